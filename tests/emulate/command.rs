@@ -4,14 +4,14 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{command, directory_with, report};
+use crate::support::{command, directory, report};
 
 const SCALE: &str = "kernel void scale(global float2 *out, global const short *in, float2 by) { out[get_global_id(0)] = by * in[get_global_id(0)]; }";
 const REDUCE: &str = include_str!("../../examples/reduce.cl");
 
 #[test]
 fn run_takes_values_and_files_and_prints_or_saves() {
-    let directory = directory_with(&[
+    let directory = directory(&[
         ("scale.cl", SCALE),
         ("in.txt", "1,\r\n-2\r\n"),
         ("in.bin", "\x01\0\x03\0"),
@@ -94,7 +94,7 @@ fn run_takes_values_and_files_and_prints_or_saves() {
 
 #[test]
 fn run_stops_at_its_time_limit() {
-    let directory = directory_with(&[(
+    let directory = directory(&[(
         "spin.cl",
         "kernel void spin(volatile global int *v) { while (!*v); }",
     )]);
@@ -112,7 +112,7 @@ fn run_stops_at_its_time_limit() {
 
 #[test]
 fn test_walks_directories_filters_and_counts() {
-    let directory = directory_with(&[
+    let directory = directory(&[
         ("good.cl", REDUCE),
         ("deep/bad.cl", &REDUCE.replace("10 100", "10 101")),
         ("deep/typed.cl", "kernel void k(global TYPE *v) { *v = 3; }"),
@@ -157,7 +157,7 @@ cypress: 4 passed, 1 failed, 0 skipped
 
 #[test]
 fn strict_fails_on_a_program_that_the_device_refuses() {
-    let directory = directory_with(&[(
+    let directory = directory(&[(
         "k.cl",
         "kernel void k(global int *v) { v[1] = atomic_inc(v); }",
     )]);

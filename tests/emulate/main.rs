@@ -9,6 +9,10 @@ mod faults;
 mod host_float;
 mod kernels;
 mod piglit;
+#[path = "../support/schema.rs"]
+mod schema;
+#[path = "../support/scratch.rs"]
+mod scratch;
 mod soft_float;
 mod software_modes;
 mod support;

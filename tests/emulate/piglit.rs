@@ -7,7 +7,7 @@ use radeon_target::codegen::{BuildOptions, Emit, Language, Source};
 use radeon_target::emulate::piglit::{Outcome, Status, TestFile, Tester};
 
 use crate::corpus::{Program, programs};
-use crate::support::{command, compiler, directory_with};
+use crate::support::{command, compiler, directory};
 
 const DEVICES: [&str; 4] = ["cedar", "cypress", "cayman", "tahiti"];
 
@@ -144,7 +144,7 @@ fn a_wrong_rewrite_makes_test_fail() {
         (right, 0, "4 passed, 0 failed"),
         (wrong, 1, "0 passed, 4 failed"),
     ] {
-        let directory = directory_with(&[("dec.program_test", &sections), ("rewritten.ll", &ir)]);
+        let directory = directory(&[("dec.program_test", &sections), ("rewritten.ll", &ir)]);
         let (actual, stdout, _) = command(directory.path(), "test dec.program_test -d cypress");
         assert!(actual == code && stdout.contains(counts), "{stdout}");
     }

@@ -6,6 +6,8 @@ use radeon_target::emulate::{Emulator, Launch, Outputs, RunError};
 use radeon_target::inkwell::context::Context;
 use radeon_target::{Environment, Subtarget};
 
+pub use crate::scratch::directory;
+
 /// A device of each back end.
 pub const FAMILIES: [&str; 2] = ["cypress", "tahiti"];
 
@@ -64,24 +66,8 @@ pub fn command(directory: &Path, arguments: &str) -> (i32, String, String) {
     (output.status.code().unwrap(), stdout, stderr)
 }
 
-pub fn directory_with(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let directory = tempfile::tempdir().unwrap();
-    for (name, contents) in files {
-        let path = directory.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, contents).unwrap();
-    }
-    directory
-}
-
 /// The exit code and the `--json` report of a subcommand, which must fit its schema.
 pub fn report(directory: &Path, subcommand: &str, arguments: &str) -> (i32, serde_json::Value) {
     let (code, stdout, _) = command(directory, &format!("{subcommand} --json {arguments}"));
-    let schema = command(directory, &format!("schema {subcommand}")).1;
-    let [report, schema] = [stdout, schema].map(|text| serde_json::from_str(&text).unwrap());
-    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-    compiler.add_resource("urn:report", schema).unwrap();
-    let index = compiler.compile("urn:report", &mut schemas).unwrap();
-    schemas.validate(&report, index).unwrap();
-    (code, report)
+    (code, crate::schema::checked_report(subcommand, stdout))
 }

@@ -14,12 +14,17 @@ mod legalize;
 #[allow(dead_code)]
 mod piglit;
 mod random;
+#[path = "../support/schema.rs"]
+mod schema;
+#[path = "../support/scratch.rs"]
+mod scratch;
 
 use std::path::Path;
 use std::process::Command;
 
 use radeon_target::codegen::{Cause, Compiler, Emit, Error, Options, Output, Source};
 use radeon_target::{Environment, Subtarget, Toolchain};
+use scratch::directory;
 
 const STORE: &str = "kernel void k(global int *o) { o[get_global_id(0)] = 7; }\n";
 
@@ -103,17 +108,6 @@ fn finish(command: &mut Command, code: i32) -> String {
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert_eq!(output.status.code(), Some(code), "{command:?}: {text}");
     text
-}
-
-/// A directory with these files.
-fn directory(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let directory = tempfile::tempdir().unwrap();
-    for (name, contents) in files {
-        let path = directory.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, contents).unwrap();
-    }
-    directory
 }
 
 fn listing(directory: &Path) -> Vec<String> {

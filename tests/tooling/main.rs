@@ -7,6 +7,8 @@ mod flags;
 mod inspect;
 mod llvm_facts;
 mod queries;
+#[path = "../support/schema.rs"]
+mod schema;
 mod toolchain;
 
 use std::ffi::OsStr;
@@ -67,22 +69,8 @@ fn fail(command: &mut Command, code: i32) -> String {
 
 /// What the command prints with `--json`, checked against its own schema.
 fn json_with_input(ours: &mut Command, input: &[u8]) -> Value {
-    let report = serde_json::from_slice(&succeed(ours.arg("--json"), input)).unwrap();
-    let schema = text(command(["schema"]).arg(ours.get_args().next().unwrap()));
-    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-    compiler
-        .add_resource("urn:report", serde_json::from_str(&schema).unwrap())
-        .unwrap();
-    let index = compiler.compile("urn:report", &mut schemas).unwrap();
-    schemas
-        .validate(&report, index)
-        .unwrap_or_else(|error| panic!("{ours:?}: {error:#}"));
-    assert!(
-        schemas
-            .validate(&serde_json::json!({ "schema_version": 1 }), index)
-            .is_err()
-    );
-    report
+    let printed = succeed(ours.arg("--json"), input);
+    schema::checked_report(ours.get_args().next().unwrap(), printed)
 }
 
 fn json(ours: &mut Command) -> Value {
