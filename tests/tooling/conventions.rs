@@ -106,6 +106,24 @@ fn completions_and_the_man_page_cover_the_subcommands() {
 }
 
 #[test]
+fn each_subcommand_has_one_description_in_both_helps() {
+    let help = text(&mut command(["-h"]));
+    let listed = help.split("Commands:\n").nth(1).unwrap();
+    let entries = listed
+        .lines()
+        .take_while(|line| !line.starts_with("  help"))
+        .filter(|line| !line.starts_with("   "));
+    let mut count = 0;
+    for entry in entries {
+        let (name, description) = entry.trim().split_once(' ').unwrap();
+        let own = text(&mut command([name, "--help"]));
+        assert!(own.starts_with(description.trim()), "{name}: {own}");
+        count += 1;
+    }
+    assert!(count > 10);
+}
+
+#[test]
 fn the_command_does_not_load_llvm() {
     let binary = std::fs::read(env!("CARGO_BIN_EXE_radeon-target")).unwrap();
     assert!(!String::from_utf8_lossy(&binary).contains("libLLVM"));

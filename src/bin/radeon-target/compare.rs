@@ -10,7 +10,6 @@ use crate::output::HEADING;
 use crate::table::{Table, field, listed, size};
 use crate::{Context, Failure, output};
 
-/// Put devices side by side and show what they have in common
 #[derive(clap::Args)]
 pub struct Args {
     /// Devices, generations, or lists of them with colons between

@@ -10,7 +10,6 @@ use crate::output::HEADING;
 use crate::table::{field, listed, size};
 use crate::{Context, Failure, output};
 
-/// Show what a device is and what it can do
 #[derive(clap::Args)]
 pub struct Args {
     /// A chip, alias, retail name or PCI id [default: $RADEON_TARGET_DEVICE]

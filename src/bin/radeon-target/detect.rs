@@ -10,7 +10,6 @@ use serde::Serialize;
 use crate::table::Table;
 use crate::{Context, Failure, output};
 
-/// List this machine's cards
 #[derive(clap::Args)]
 pub struct Args {
     /// The root of sysfs [default: $RADEON_TARGET_SYSFS, or /sys]

@@ -7,7 +7,7 @@ use crate::{Context, Failure, detect};
 /// Stands for this machine's card, or in a list for all of them.
 const NATIVE: &str = "native";
 
-/// `-F`, for a subcommand that takes its device as a positional argument.
+// `-F`, for a subcommand that takes its device as a positional argument.
 #[derive(clap::Args)]
 pub struct Features {
     /// Feature string, such as +mwgs-3-64-1-1,-fp64 [default: $RADEON_TARGET_FEATURES]
@@ -15,7 +15,7 @@ pub struct Features {
     features: Vec<String>,
 }
 
-/// `-d` and `-F`.
+// `-d` and `-F`.
 #[derive(clap::Args)]
 pub struct Targets {
     /// Devices and generations, separated by colons [default: $RADEON_TARGET_DEVICE]

@@ -10,7 +10,6 @@ use serde::Serialize;
 use crate::devices::{self, Targets};
 use crate::{Context, Failure, output};
 
-/// Print what a build system needs to compile for devices with stock clang
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

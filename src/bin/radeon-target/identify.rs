@@ -12,7 +12,6 @@ use crate::{Context, Failure, output};
 
 const MAX_INPUT_BYTES: u64 = 4 << 20;
 
-/// Find the chip in a PCI id, a retail name, or a line of lspci, dmesg, clinfo or glxinfo
 #[derive(clap::Args)]
 pub struct Args {
     /// The text; without it, or with -, each line of standard input

@@ -16,7 +16,6 @@ use crate::{Context, Failure, devices, output};
 
 const MAX_OBJECT_BYTES: u64 = 256 << 20;
 
-/// Show the kernels of a compiled object with their registers, memory and occupancy
 #[derive(clap::Args)]
 pub struct Args {
     /// An ELF object for r600 or amdgcn, or - for standard input

@@ -9,7 +9,6 @@ use serde::Serialize;
 use crate::devices::Features;
 use crate::{Context, Failure, output};
 
-/// Print a device's data layout
 #[derive(clap::Args)]
 pub struct Args {
     /// A chip, alias, retail name or PCI id [default: $RADEON_TARGET_DEVICE]

@@ -8,7 +8,6 @@ use crate::facts::{ChipFacts, ability_names};
 use crate::table::{Table, listed, size};
 use crate::{Context, Failure, output};
 
-/// List the chips
 #[derive(clap::Args)]
 pub struct Args {
     /// Only chips of these generations, such as evergreen,ni

@@ -56,23 +56,40 @@ struct Cli {
     command: Command,
 }
 
+// Only the chosen subcommand's arguments are built. A doc comment on a struct of arguments would
+// then replace the description given here, so those structs have plain comments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// List the chips
     List(list::Args),
+    /// Show what a device is and what it can do
     Describe(describe::Args),
+    /// Print a device's data layout
     Layout(layout::Args),
+    /// Compile OpenCL C or LLVM IR for devices
     Compile(compile::CompileArgs),
+    /// Report all that stands between programs and devices
     Check(compile::CheckArgs),
+    /// Run a kernel on this machine, as a device would
     Run(emulate::RunArgs),
+    /// Run tests in piglit's format on this machine, as devices would
     Test(emulate::TestArgs),
+    /// Find the chip in a PCI id, a retail name, or a line of lspci, dmesg, clinfo or glxinfo
     Identify(identify::Args),
+    /// List this machine's cards
     Detect(detect::Args),
+    /// Put devices side by side and show what they have in common
     Compare(compare::Args),
+    /// Print what a build system needs to compile for devices with stock clang
     Flags(flags::Args),
+    /// Work out how many waves of a kernel a compute unit holds, and the best group size
     Occupancy(occupancy::Args),
+    /// Show the kernels of a compiled object with their registers, memory and occupancy
     Inspect(inspect::Args),
     /// Print the whole device database as JSON
     Export,
+    /// Print the JSON Schema of a subcommand's --json output
     Schema(schema::Args),
     /// Print a completion script for a shell
     Completions {

@@ -9,7 +9,6 @@ use serde::Serialize;
 use crate::devices::Features;
 use crate::{Context, Failure, output};
 
-/// Work out how many waves of a kernel a compute unit holds, and the best group size
 #[derive(clap::Args)]
 pub struct Args {
     /// A chip, alias, retail name or PCI id [default: $RADEON_TARGET_DEVICE]

@@ -31,7 +31,6 @@ const REPORTS: &[Report] = &[
     ("test", of::<crate::emulate::TestReport>),
 ];
 
-/// Print the JSON Schema of a subcommand's --json output
 #[derive(clap::Args)]
 pub struct Args {
     /// The subcommand; without one, an object with the schema of each

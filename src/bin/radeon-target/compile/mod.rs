@@ -21,7 +21,6 @@ use crate::pipeline;
 #[cfg(not(feature = "_llvm"))]
 use crate::{Context, Failure};
 
-/// Report all that stands between programs and devices
 #[derive(clap::Args)]
 pub struct CheckArgs {
     /// .cl, .ll and .bc files, directories of them, or - for standard input
@@ -39,7 +38,6 @@ pub struct CheckArgs {
     pipeline: pipeline::Args,
 }
 
-/// Compile OpenCL C or LLVM IR for devices
 #[derive(clap::Args)]
 pub struct CompileArgs {
     /// The file for one input and one device, or - for standard output; else a directory, which

@@ -37,7 +37,6 @@ Arguments, one --arg for each parameter of the kernel:
 
 This tests the IR that the device's back end would get, not the machine code.";
 
-/// Run a kernel on this machine, as a device would
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENT_HELP, mut_arg("time_limit", rename_build_limit))]
 pub struct RunArgs {
@@ -97,7 +96,6 @@ pub struct RunArgs {
     pipeline: pipeline::Args,
 }
 
-/// Run tests in piglit's format on this machine, as devices would
 #[derive(clap::Args)]
 #[command(mut_arg("time_limit", rename_build_limit))]
 pub struct TestArgs {
@@ -127,7 +125,7 @@ pub struct TestArgs {
     pipeline: pipeline::Args,
 }
 
-/// What stops a wrong kernel.
+// What stops a wrong kernel.
 #[derive(clap::Args)]
 struct Guards {
     /// Stop a kernel after this long

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 #[cfg(feature = "_llvm")]
 pub use running::*;
 
-/// How programs are built.
+// How programs are built.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Building")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
