@@ -1,112 +1,58 @@
 //! Cutting from libclc the few functions that a program calls.
 //!
-//! Even with no body read, opening the library takes as long as optimising a small kernel. So each cut
-//! is kept for the next program that calls the same functions.
+//! Even with no body read, opening the library takes as long as optimising a small kernel. So each
+//! thread opens it once.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use inkwell::context::Context;
-use inkwell::llvm_sys::LLVMLinkage;
 use inkwell::module::Module;
 
-use super::ir::ModuleExt;
-use super::{Cause, Codegen, Diagnostic, Error, LLVM_VERSION, handler, link};
+use super::{Cause, Codegen, Diagnostic, LLVM_VERSION, handler, ir};
 use crate::{Processor, Toolchain};
-
-/// Bounds the memory of a long batch.
-const KEPT_CUTS: usize = 256;
 
 thread_local! {
     static LIBRARIES: RefCell<HashMap<PathBuf, Library>> = RefCell::default();
 }
 
 struct Library {
-    /// Declared first, since it borrows `bitcode`.
-    opened: Option<Opened>,
-    bitcode: Box<[u8]>,
-    /// By the sorted names that were asked for.
-    cuts: HashMap<Vec<String>, Rc<[u8]>>,
-}
-
-/// The library with no body read yet. Linking uses it up.
-struct Opened {
-    /// Declared first, since it borrows `context`.
+    /// Declared first, since it borrows the others.
     module: Module<'static>,
-    context: Context,
+    _context: Context,
+    _bitcode: Vec<u8>,
 }
 
 /// Bitcode with those of `names` that libclc defines, and all that they need.
-pub(super) fn cut(target: &Codegen, mut names: Vec<String>) -> Result<Rc<[u8]>, Error> {
-    names.sort();
-    with_library(target, |library, path| {
-        if let Some(cut) = library.cuts.get(&names) {
-            return Ok(cut.clone());
-        }
-        let Opened {
-            context: _context,
-            module,
-        } = library.open(target, path)?;
-        let cut = module.get_context().create_module("libclc");
-        target.retarget(&cut);
-        names
-            .iter()
-            .filter_map(|name| module.get_function(name))
-            .for_each(|function| {
-                cut.add_function(
-                    &function.get_name().to_string_lossy(),
-                    function.get_type(),
-                    None,
-                );
-            });
-        link::absorb(&cut, module)?;
-        if library.cuts.len() == KEPT_CUTS {
-            library.cuts.clear();
-        }
-        Ok(library
-            .cuts
-            .entry(names)
-            .or_insert(cut.bitcode().into())
-            .clone())
+pub(super) fn cut(target: &Codegen, names: &[String]) -> Result<Vec<u8>, Diagnostic> {
+    with_library(target, |library| {
+        let empty = library.get_context().create_module("libclc");
+        target.retarget(&empty);
+        ir::extract(library, names, empty)
     })
 }
 
 /// Opens the library ahead of need, while a worker would be idle. A failure comes again in `cut`.
 pub(super) fn prefetch(target: &Codegen) {
-    let _ = with_library(target, |library, path| {
-        library.opened = Some(library.open(target, path)?);
-        Ok(())
-    });
+    let _ = with_library(target, |_| ());
 }
 
-fn with_library<T>(
-    target: &Codegen,
-    work: impl FnOnce(&mut Library, &Path) -> Result<T, Error>,
-) -> Result<T, Error> {
+fn with_library<T>(target: &Codegen, work: impl FnOnce(&Module<'_>) -> T) -> Result<T, Diagnostic> {
     let toolchain = Toolchain::new(LLVM_VERSION, &target.settings().libclc_environment());
     let path = toolchain
         .libclc(with_a_library(target.class.processor))
         .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))?;
     LIBRARIES.with_borrow_mut(|libraries| {
-        if !libraries.contains_key(&path) {
-            let bitcode = std::fs::read(&path)
-                .map_err(|error| unusable(&path, error))?
-                .into();
-            libraries.insert(
-                path.clone(),
-                Library {
-                    opened: None,
-                    bitcode,
-                    cuts: HashMap::new(),
-                },
-            );
-        }
-        work(
-            libraries.get_mut(&path).expect("it was just inserted"),
-            &path,
-        )
+        let library = match libraries.entry(path) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let library = Library::open(new.key())?;
+                new.insert(library)
+            }
+        };
+        Ok(work(&library.module))
     })
 }
 
@@ -128,13 +74,11 @@ fn unusable(path: &Path, why: impl std::fmt::Display) -> Diagnostic {
 }
 
 impl Library {
-    fn open(&mut self, target: &Codegen, path: &Path) -> Result<Opened, Diagnostic> {
-        if let Some(opened) = self.opened.take() {
-            return Ok(opened);
-        }
+    fn open(path: &Path) -> Result<Library, Diagnostic> {
+        let bitcode = std::fs::read(path).map_err(|error| unusable(path, error))?;
         let context = Context::create();
         let (module, messages) = handler::capture(&context, Cause::Link, || {
-            super::ir::open_lazily(&context, &self.bitcode)
+            ir::open_lazily(&context, &bitcode)
         });
         let module = module.ok_or_else(|| {
             unusable(
@@ -142,10 +86,12 @@ impl Library {
                 messages.iter().map(Diagnostic::message).collect::<String>(),
             )
         })?;
-        target.retarget(&module);
-        link::relink(&module, LLVMLinkage::LLVMLinkOnceODRLinkage);
-        // SAFETY: `Opened` and `cut` drop the module before its context, and `self` outlives both.
+        // SAFETY: `Library` drops the module before its context and its bitcode, neither of which moves.
         let module = unsafe { std::mem::transmute::<Module<'_>, Module<'static>>(module) };
-        Ok(Opened { module, context })
+        Ok(Library {
+            module,
+            _context: context,
+            _bitcode: bitcode,
+        })
     }
 }

@@ -41,7 +41,11 @@ pub(super) fn builtins(target: &Codegen, module: &Module<'_>) -> Result<(), Erro
         .collect();
     names.retain(|name| name.starts_with("_Z") || name.starts_with("__clc"));
     if !names.is_empty() {
-        let cut = ir::parse(module.get_context(), "libclc", &libclc::cut(target, names)?);
+        let cut = ir::parse(
+            module.get_context(),
+            "libclc",
+            &libclc::cut(target, &names)?,
+        );
         absorb(
             module,
             cut.map_err(|message| Diagnostic::error(Cause::Crash, message))?,
@@ -87,7 +91,7 @@ pub(super) fn check_calls(module: &Module<'_>) -> Result<(), Error> {
 }
 
 /// Gives every external definition `linkage`. The linker takes a `linkonce` one only if it is used.
-pub(super) fn relink(library: &Module<'_>, linkage: LLVMLinkage) {
+fn relink(library: &Module<'_>, linkage: LLVMLinkage) {
     for global in library
         .functions()
         .into_iter()
@@ -101,7 +105,7 @@ pub(super) fn relink(library: &Module<'_>, linkage: LLVMLinkage) {
     }
 }
 
-pub(super) fn absorb<'ctx>(module: &Module<'ctx>, library: Module<'ctx>) -> Result<(), Error> {
+fn absorb<'ctx>(module: &Module<'ctx>, library: Module<'ctx>) -> Result<(), Error> {
     let (linked, mut messages) =
         handler::capture(module.get_context(), Cause::Link, || module.absorb(library));
     if !linked && !messages.iter().any(Diagnostic::is_error) {

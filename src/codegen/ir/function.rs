@@ -2,7 +2,9 @@
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMBasicBlockRef, LLVMContextRef};
-use inkwell::llvm_sys::{LLVMAttributeFunctionIndex as WHOLE, LLVMLinkage};
+use inkwell::llvm_sys::{
+    LLVMAttributeFunctionIndex as WHOLE, LLVMAttributeReturnIndex as RESULT, LLVMLinkage,
+};
 
 use super::{Type, Value, lent, list};
 
@@ -269,29 +271,40 @@ impl Function {
                 ty.0,
             )));
             new.set_name(&name);
-            new.set_convention(self.convention());
-            new.set_linkage(self.linkage());
-            LLVMSetVisibility(new.raw(), LLVMGetVisibility(self.raw()));
-            let kept = self
-                .parameters()
-                .into_iter()
-                .zip(types)
-                .zip(1..)
-                .filter(|((old, new), _)| old.ty() == **new);
-            for index in kept.map(|(_, index)| index).chain([WHOLE]) {
-                self.attributes(index)
-                    .into_iter()
-                    .for_each(|one| LLVMAddAttributeAtIndex(new.raw(), index, one));
-            }
-            for (kind, node) in self.all_metadata() {
-                LLVMGlobalSetMetadata(new.raw(), kind, node);
-            }
-            for block in self.blocks() {
-                LLVMRemoveBasicBlockFromParent(block);
-                LLVMAppendExistingBasicBlock(new.raw(), block);
-            }
+            self.copy_properties_to(new);
+            self.move_body_to(new);
             self.replace_uses(new.0);
             new
+        }
+    }
+
+    /// All but the name and the body. A parameter of another type gets no attributes.
+    pub(super) fn copy_properties_to(self, other: Function) {
+        other.set_convention(self.convention());
+        other.set_linkage(self.linkage());
+        let parameters = self.parameters().into_iter().zip(other.parameters());
+        let kept = parameters
+            .zip(1..)
+            .filter(|((old, new), _)| old.ty() == new.ty());
+        unsafe {
+            LLVMSetVisibility(other.raw(), LLVMGetVisibility(self.raw()));
+            for index in kept.map(|(_, index)| index).chain([RESULT, WHOLE]) {
+                self.attributes(index)
+                    .into_iter()
+                    .for_each(|one| LLVMAddAttributeAtIndex(other.raw(), index, one));
+            }
+            for (kind, node) in self.all_metadata() {
+                LLVMGlobalSetMetadata(other.raw(), kind, node);
+            }
+        }
+    }
+
+    pub(super) fn move_body_to(self, other: Function) {
+        for block in self.blocks() {
+            unsafe {
+                LLVMRemoveBasicBlockFromParent(block);
+                LLVMAppendExistingBasicBlock(other.raw(), block);
+            }
         }
     }
 }

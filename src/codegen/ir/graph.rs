@@ -110,7 +110,7 @@ impl CallGraph {
 }
 
 /// The functions and variables among `values` and inside their constant expressions.
-fn globals_in(values: impl Iterator<Item = Value>) -> Vec<Value> {
+pub(super) fn globals_in(values: impl Iterator<Item = Value>) -> Vec<Value> {
     let mut pending: Vec<_> = values.filter(|value| value.is_constant()).collect();
     pending.reverse();
     let (mut globals, mut seen) = (Vec::new(), HashSet::new());

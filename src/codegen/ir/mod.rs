@@ -10,6 +10,7 @@
 
 mod body;
 mod builder;
+mod extract;
 mod function;
 mod graph;
 mod module;
@@ -19,6 +20,7 @@ mod value;
 
 pub(crate) use body::Block;
 pub(crate) use builder::{Builder, UNNAMED};
+pub(crate) use extract::extract;
 pub(crate) use function::{Function, convention};
 pub(crate) use graph::CallGraph;
 pub(crate) use inkwell::llvm_sys::{

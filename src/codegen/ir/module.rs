@@ -42,7 +42,7 @@ pub(crate) fn parse<'ctx>(
     }
 }
 
-/// Opens bitcode so that a function's body is read only if it is linked. A failure goes to the
+/// Opens bitcode so that a function's body is read only if it is needed. A failure goes to the
 /// diagnostic handler. `bitcode` must outlive the result.
 pub(crate) fn open_lazily<'ctx>(
     context: impl AsContextRef<'ctx>,

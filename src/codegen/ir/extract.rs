@@ -1,0 +1,118 @@
+//! Copying a few functions out of a large module that stays open.
+//!
+//! The C API's only way is the linker, which uses its source up. So each function is lent to a twin
+//! in an empty module for as long as it takes to write that as bitcode.
+
+use std::collections::HashSet;
+use std::ffi::CString;
+
+use inkwell::llvm_sys::LLVMLinkage;
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::LLVMModuleRef;
+use inkwell::module::Module;
+
+use super::graph::globals_in;
+use super::{Function, ModuleExt, Value, lent, list};
+
+/// Bitcode with those of `names` that `library` has, and all that they lead to, for the linker to take
+/// what it needs of. `into` is an empty module of the same context. The library may be a lazy one.
+pub(crate) fn extract<'ctx>(
+    library: &Module<'ctx>,
+    names: &[String],
+    into: Module<'ctx>,
+) -> Vec<u8> {
+    let (from, to) = (library.as_mut_ptr(), into.as_mut_ptr());
+    for alias in library.aliases() {
+        alias.replace_uses(alias.operand(0));
+    }
+    let roots = names
+        .iter()
+        .filter_map(|name| CString::new(name.as_str()).ok())
+        .map(|name| Value(unsafe { LLVMGetNamedFunction(from, name.as_ptr()) }))
+        .filter(|function| !function.0.is_null());
+    let pairs: Vec<_> = read_reachable(from, roots.collect())
+        .into_iter()
+        .map(|global| (global, twin(global, to)))
+        .collect();
+    copy_named_metadata(library, to);
+
+    pairs.iter().for_each(|&(own, twin)| hand_over(own, twin));
+    let bitcode = into.bitcode();
+    pairs.iter().for_each(|&(own, twin)| hand_over(twin, own));
+    bitcode
+}
+
+/// `found` and every global that they lead to, with the bodies read.
+fn read_reachable(module: LLVMModuleRef, mut found: Vec<Value>) -> Vec<Value> {
+    // A pass manager reads the function that it is run on, even if it has no pass.
+    let reader = unsafe { LLVMCreateFunctionPassManagerForModule(module) };
+    let (mut seen, mut next) = (HashSet::<Value>::from_iter(found.clone()), 0);
+    while let Some(&global) = found.get(next) {
+        let named = match global.as_function() {
+            Some(function) => {
+                unsafe { LLVMRunFunctionPassManager(reader, global.0) };
+                let instructions = function.instructions().into_iter();
+                globals_in(instructions.flat_map(Value::operands))
+            }
+            None => globals_in(global.operands()),
+        };
+        found.extend(named.into_iter().filter(|&other| seen.insert(other)));
+        next += 1;
+    }
+    unsafe { LLVMDisposePassManager(reader) };
+    found
+}
+
+/// A function like `global` but for its body, or a variable just like it.
+fn twin(global: Value, module: LLVMModuleRef) -> Value {
+    let (ty, space) = (global.value_type().0, global.ty().space().unwrap_or(0));
+    unsafe {
+        let twin = match global.as_function() {
+            Some(function) => {
+                let twin = Function(Value(LLVMAddFunction(module, c"".as_ptr(), ty)));
+                function.copy_properties_to(twin);
+                *twin
+            }
+            None => {
+                let twin = Value(LLVMAddGlobalInAddressSpace(module, ty, c"".as_ptr(), space));
+                LLVMSetGlobalConstant(twin.0, global.is_read_only().into());
+                LLVMSetInitializer(twin.0, LLVMGetInitializer(global.0));
+                LLVMSetVisibility(twin.0, LLVMGetVisibility(global.0));
+                twin
+            }
+        };
+        twin.set_name(&global.name());
+        twin.set_alignment(global.alignment());
+        twin.set_linkage(if global.is_declaration() || global.is_internal() {
+            global.linkage()
+        } else {
+            LLVMLinkage::LLVMLinkOnceODRLinkage
+        });
+        LLVMSetUnnamedAddress(twin.0, LLVMGetUnnamedAddress(global.0));
+        twin
+    }
+}
+
+/// Gives `to` the uses of `from`, and its body.
+fn hand_over(from: Value, to: Value) {
+    from.replace_uses(to);
+    if let (Some(from), Some(to)) = (from.as_function(), to.as_function()) {
+        from.move_body_to(to);
+        for (old, new) in from.parameters().into_iter().zip(to.parameters()) {
+            old.replace_uses(new);
+        }
+    }
+}
+
+/// The module's flags are among it.
+fn copy_named_metadata(from: &Module<'_>, to: LLVMModuleRef) {
+    let first = unsafe { LLVMGetFirstNamedMetadata(from.as_mut_ptr()) };
+    for named in unsafe { list(first, LLVMGetNextNamedMetadata) } {
+        let mut length = 0;
+        let name = unsafe { lent(LLVMGetNamedMetadataName(named, &mut length), length) };
+        let name = CString::new(name).unwrap_or_default();
+        for node in from.named_nodes(&name) {
+            unsafe { LLVMAddNamedMetadataOperand(to, name.as_ptr(), node.0) };
+        }
+    }
+}
