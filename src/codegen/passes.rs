@@ -8,14 +8,8 @@ use crate::Abilities;
 
 /// Runs a pipeline, spelled as for `opt -passes`.
 pub(crate) fn run(target: &Codegen, module: &Module<'_>, passes: &str) -> Result<(), Error> {
-    // As clang sets them.
+    // As clang sets them. `default<…>` chooses the vectorisers itself.
     let options = PassBuilderOptions::create();
-    let vectorize = matches!(
-        target.settings().opt_level,
-        OptLevel::O2 | OptLevel::O3 | OptLevel::Os
-    );
-    options.set_loop_vectorization(vectorize);
-    options.set_loop_slp_vectorization(vectorize && !target.suffers(super::Errata::VECTORS));
     options.set_loop_unrolling(target.settings().opt_level != OptLevel::O1);
     options.set_loop_interleaving(target.settings().opt_level != OptLevel::O1);
     let (result, messages) = handler::capture(module.get_context(), Cause::Backend, || {

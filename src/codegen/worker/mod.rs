@@ -1,5 +1,6 @@
 //! LLVM in a process of its own, so that its crash or hang is an [`Error`](super::Error) in ours.
 
+mod post_mortem;
 mod process;
 mod protocol;
 mod serve;

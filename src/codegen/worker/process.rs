@@ -8,8 +8,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::post_mortem::PostMortem;
 use super::protocol::{self, Job, Message, Order, Request, Response};
-use crate::Abilities;
 use crate::codegen::{Cause, Diagnostic, Error, LLVM_VERSION, Limits};
 
 /// How soon a cancellation or the time limit is noticed.
@@ -17,10 +17,6 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// How long a worker gets to say where it is, before it is killed.
 const LAST_WORDS: Duration = Duration::from_secs(1);
-
-/// In LLVM's trace. A back end without scratch memory crashes in this pass when it needs to spill,
-/// and nothing short of running it can tell whether it will.
-const REGISTER_ALLOCATOR: &str = "Running pass 'Greedy Register Allocator'";
 
 /// A running worker. Each pipe has a thread, so that none can block past a limit.
 pub(crate) struct Worker {
@@ -101,16 +97,13 @@ impl Worker {
             time,
             ..limits.clone()
         };
-        let is_bitcode =
-            !job.unit.from_clang && crate::codegen::source::is_bitcode(&job.unit.bytes);
-        let cannot_spill = !job.abilities().contains(Abilities::SCRATCH_MEMORY);
+        let mut post_mortem = PostMortem::of(job);
         // A worker that has died shows below.
         let _ = self.requests.send(Order::Request(request));
-        let mut kernels = None;
         let stopped = loop {
             match self.messages.recv_timeout(POLL) {
                 Ok(Ok(Message::Done(response))) => return response,
-                Ok(Ok(Message::Loaded(names))) => kernels = Some(names),
+                Ok(Ok(Message::Loaded(names))) => post_mortem.kernels = Some(names),
                 Ok(Err(greeting)) => {
                     break Some(wrong_worker(format!(
                         "the worker says `{greeting}`, not `{}`",
@@ -128,36 +121,7 @@ impl Worker {
         let (status, stderr) = self.end(stopped.is_some());
         let failure =
             stopped.unwrap_or_else(|| limits.explain_death("the LLVM worker", status, &stderr));
-        let was_killed = status.is_some_and(|status| {
-            std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGKILL)
-        });
-        Err(match kernels {
-            Some(kernels)
-                if failure.cause() == Cause::Crash
-                    && cannot_spill
-                    && !was_killed
-                    && stderr.contains(REGISTER_ALLOCATOR) =>
-            {
-                blame(crate::codegen::check::out_of_registers(), &kernels, &stderr)
-            }
-            Some(kernels) => blame(failure, &kernels, &stderr),
-            // LLVM's reader trusts its input, and gives up on a broken module with debug information.
-            None if failure.cause() == Cause::Crash
-                && !was_killed
-                && (is_bitcode || stderr.contains("Broken module")) =>
-            {
-                Diagnostic::error(
-                    Cause::InvalidIr,
-                    format!(
-                        "the module is damaged: on reading it, {}",
-                        failure.message()
-                    ),
-                )
-                .with_help("build it again")
-            }
-            None => failure,
-        }
-        .into())
+        Err(post_mortem.explain(failure, status, &stderr).into())
     }
 
     /// Reaps the worker. With `interrupt` it is aborted first, which makes LLVM say where it was.
@@ -191,30 +155,6 @@ impl Drop for Worker {
         // It may have ended already.
         let _ = self.child.kill();
         let _ = self.child.wait();
-    }
-}
-
-/// Names the kernel that LLVM's trace names, or else those that it may have been.
-fn blame(failure: Diagnostic, kernels: &[String], stderr: &str) -> Diagnostic {
-    let passes: Vec<_> = stderr
-        .lines()
-        .filter(|line| line.contains("Running pass"))
-        .collect();
-    let is_named = |kernel: &&String| {
-        passes.iter().any(|line| {
-            line.contains(&format!("'@{kernel}'")) || line.ends_with(&format!("\"{kernel}\""))
-        })
-    };
-    match (kernels.iter().find(is_named), kernels) {
-        (_, []) => failure,
-        (Some(kernel), _) | (None, [kernel]) => failure.in_kernel(kernel),
-        (None, _) if kernels.len() <= 8 => failure.in_kernel(kernels.join("` or `")),
-        (None, _) => failure.in_kernel(format!(
-            "{}` or another of the {}, up to `{}",
-            kernels[0],
-            kernels.len(),
-            kernels[kernels.len() - 1]
-        )),
     }
 }
 
