@@ -68,6 +68,9 @@ impl<'a> Batch<'a> {
         let source = task / self.classes.len();
         let compile = |&device: &usize| {
             let subtarget = &self.subtargets[device];
+            if matches!(emit, Emit::Ir | Emit::Bitcode) {
+                session.front_end.start_afresh();
+            }
             let translation = self.translate(session, source, subtarget);
             (
                 source,
@@ -100,7 +103,7 @@ impl<'a> Batch<'a> {
             let shared = self.take((index, family.clone()), members);
             session.get_ready(source, subtarget)?;
             if let Some(translation) =
-                shared.get_or_init(|| session.translate_shared(source, &family))
+                shared.get_or_init(|| session.front_end.translate_shared(source, &family))
             {
                 return Ok(translation.clone());
             }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::PoisonError;
 
-use super::clang::{Family, FrontEnd, Translation};
+use super::clang::{FrontEnd, Translation};
 use super::source::is_bitcode;
 use super::worker::{Job, Request, Response, Worker};
 use super::{
@@ -14,7 +14,7 @@ use crate::Subtarget;
 
 pub(crate) struct Session<'a> {
     compiler: &'a Compiler,
-    front_end: FrontEnd<'a>,
+    pub(super) front_end: FrontEnd<'a>,
     worker: Option<Worker>,
     /// Whether the worker has nothing to do until clang has started.
     is_fresh: bool,
@@ -79,14 +79,6 @@ impl<'a> Session<'a> {
             ));
         }
         Ok(())
-    }
-
-    pub(super) fn translate_shared(
-        &mut self,
-        source: &Source,
-        family: &Family,
-    ) -> Option<Translation> {
-        self.front_end.translate_shared(source, family)
     }
 
     /// Sends a request, to a new worker if the last one has died.

@@ -54,7 +54,8 @@ fn clang_starts_once_for_each_back_end() {
         "#!/bin/sh\necho >> \"$0.log\"\nexec {} \"$@\"\n",
         llvm_tool("clang").get_program().display()
     );
-    let directory = directory(&[("a.cl", STORE), ("b.cl", STORE), ("script", &counting)]);
+    let wide = "kernel void k(local long *o) { if (0) atom_inc(o); }";
+    let directory = directory(&[("a.cl", STORE), ("below/b.cl", wide), ("script", &counting)]);
     let clang = directory.path().join("counting");
     finish(
         Command::new("install")
@@ -195,22 +196,8 @@ fn output_does_not_depend_on_jobs_and_one_failure_stops_no_other() {
 fn check_and_compile_report_the_same_json() {
     let directory = directory(&[("a.cl", STORE)]);
     let results = |subcommand| {
-        let report: serde_json::Value = serde_json::from_str(&run(
-            directory.path(),
-            &[subcommand, "a.cl", "-d", "rv770:SI", "--json", "--report"],
-            1,
-        ))
-        .unwrap();
-        let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-        compiler
-            .add_resource(
-                "urn:report",
-                serde_json::from_str(&run(directory.path(), &["schema", subcommand], 0)).unwrap(),
-            )
-            .unwrap();
-        let schema = compiler.compile("urn:report", &mut schemas).unwrap();
-        schemas.validate(&report, schema).unwrap();
-        report["results"].clone()
+        let arguments = [subcommand, "a.cl", "-d", "rv770:SI", "--json", "--report"];
+        schema::checked_report(subcommand, run(directory.path(), &arguments, 1))["results"].take()
     };
     let checked = results("check");
     assert_eq!(listing(directory.path()), ["a.cl"]);
@@ -225,4 +212,63 @@ fn check_and_compile_report_the_same_json() {
         (&"refused".into(), &"memory_ops".into())
     );
     assert_eq!(checked[1]["report"]["kernels"][0]["name"], "k");
+}
+
+/// Each source's result in one batch on one thread, which must be its result alone.
+fn assert_order_is_unseen(sources: &[Source], device: &str, emit: Emit) {
+    let compiler = compiler(options()).jobs(1.try_into().unwrap());
+    compiler.compile_all(sources, &[subtarget(device)], emit, |index, _, together| {
+        let alone = build(&sources[index], device, options(), emit);
+        assert!(together == alone, "{index} as {emit:?}: {together:?}");
+    });
+}
+
+#[test]
+fn a_pragma_about_warnings_ends_with_its_source() {
+    let pragma = "#pragma clang diagnostic error \"-Wunused-variable\"\n";
+    let directory = directory(&[("strict.h", pragma)]);
+    let unused = cl("kernel void k(global int *o) { int unused; *o = 1; }");
+    let includes = Source::memory(directory.path().join("a.cl"), "#include \"strict.h\"\n");
+    let beside = Source::memory(
+        directory.path().join("b.cl"),
+        "// includes nothing\nkernel void k() { int unused; }",
+    );
+    let sources = [cl(&format!("{pragma}{STORE}")), unused, includes, beside];
+    assert_order_is_unseen(&sources, "cypress", Emit::Object);
+}
+
+#[test]
+fn earlier_types_and_metadata_do_not_show() {
+    let source = |attributes| {
+        cl(&format!(
+            "struct S {{ int a[5]; struct {{ char b[9]; }} c; }};
+            {attributes} kernel void k(global struct S *s, int i) {{ s[i].a[i] = s->c.b[i]; }}"
+        ))
+    };
+    let sources = [
+        source("__attribute__((reqd_work_group_size(8, 1, 1)))"),
+        source("__attribute__((vec_type_hint(int), reqd_work_group_size(8, 1, 1)))"),
+    ];
+    for emit in [Emit::Ir, Emit::Bitcode, Emit::Object] {
+        assert_order_is_unseen(&sources, "tahiti", emit);
+    }
+}
+
+#[test]
+fn built_ins_that_were_linked_before_link_the_same_again() {
+    let sources = [
+        "log(*o)",
+        "pow(*o, o[1]) + log(*o)",
+        "log(*o)",
+        "sin(*o)",
+        "cos(*o)",
+    ]
+    .map(|value| {
+        cl(&format!(
+            "kernel void k(global float *o) {{ *o = {value}; }}"
+        ))
+    });
+    for device in ["cypress", "tahiti"] {
+        assert_order_is_unseen(&sources, device, Emit::Bitcode);
+    }
 }

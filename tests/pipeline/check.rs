@@ -295,3 +295,14 @@ fn what_no_back_end_has_is_named() {
         );
     }
 }
+
+#[test]
+fn a_source_that_asks_about_wide_atomics_gets_the_truth() {
+    let source = cl("#ifdef cl_khr_int64_extended_atomics
+        kernel void with() {}
+        #else
+        kernel void without() {}
+        #endif");
+    assert_has(&ir(&source, "cypress"), &["@without("]);
+    assert_has(&ir(&source, "tahiti"), &["@with("]);
+}

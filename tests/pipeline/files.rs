@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use radeon_target::codegen::BuildOptions;
+
 use super::*;
 
 #[test]
@@ -246,5 +248,60 @@ fn an_output_that_cannot_be_written_is_an_error_and_leaves_nothing() {
     assert_eq!(
         (listing(here), fs::read(here.join("old.o")).unwrap()),
         (vec!["k.cl".into(), "old.o".into()], b"old".into())
+    );
+}
+
+#[test]
+fn a_quoted_header_is_never_taken_from_the_temporary_directory() {
+    let directory = directory(&[
+        ("tmp/up.h", "#error the wrong header"),
+        ("up.h", "#define A 1"),
+        ("src/1.cl", "#define B 2"),
+        ("src/headers", "#define C 4"),
+        (
+            "src/k.cl",
+            "#include \"../up.h\"\n#include \"1.cl\"\n#include \"headers\"
+            kernel void k(global int *o) { *o = A + B + C; }",
+        ),
+    ]);
+    let here = directory.path();
+    let arguments = ["compile", "src/k.cl", "-dcedar", "--emit=llvm-ir", "-o-"];
+    let mut compile = command(here, &arguments);
+    assert_has(
+        &finish(compile.env("TMPDIR", here.join("tmp")), 0),
+        &["store i32 7"],
+    );
+}
+
+#[test]
+fn macros_mean_what_they_mean_to_clang() {
+    let directory = directory(&[("first.h", "#define FROM_HEADER ((uint)N)")]);
+    let header = format!("-include {}/first.h", directory.path().display());
+    let cases = [
+        ("-DN", "N", 1),
+        ("-DN=2 -UN -DN=3", "N", 3),
+        (
+            "'-DN(x)=x == 4' -Weverything -Wno-unsafe-buffer-usage -Werror",
+            "N(4)",
+            1,
+        ),
+        ("'-DN=5 // five'", "N", 5),
+        ("'-DN=6 /* six */' -DM=1", "N * M", 6),
+        (r#"'-DN="a\n"'"#, "sizeof N", 3),
+        // The default header comes after them.
+        ("-DCHAR_BIT=9", "CHAR_BIT", 8),
+        (&format!("-DN=7 {header}"), "FROM_HEADER", 7),
+    ];
+    for (given, expression, value) in cases {
+        let source = cl(&format!(
+            "kernel void k(global int *o) {{ *o = {expression}; }}\n"
+        ));
+        let source = source.build_options(BuildOptions::parse(given).unwrap());
+        assert_has(&ir(&source, "cypress"), &[&format!("store i32 {value},")]);
+    }
+    let source = cl(STORE).build_options(BuildOptions::new().define("1x"));
+    assert_has(
+        &refused(&source, "cypress", options(), Cause::Source),
+        &["<command line>:1:9"],
     );
 }

@@ -3,6 +3,7 @@
 //! One that is done in software is turned on only for a source that asks for it. Otherwise each
 //! literal such as `0.5` would be a double, and each call such as `sqrt(2)` ambiguous.
 
+use super::mentions::Mentions;
 use super::server::Reply;
 use crate::codegen::Diagnostic;
 use crate::{Abilities, Capabilities, Feature, Subtarget};
@@ -130,18 +131,26 @@ impl Extensions {
         self
     }
 
-    /// Has `compile` try `text` with more and more extensions, for as long as its errors ask for them.
+    /// Has `compile` try a source with more and more extensions, for as long as its errors ask for them.
     pub(super) fn negotiate(
         self,
-        text: &str,
+        source: &Mentions,
         mut compile: impl FnMut(Extensions) -> Result<Reply, Diagnostic>,
     ) -> Result<Reply, Diagnostic> {
-        let enables = |extension: &Extension| {
-            text.lines().any(|line| {
-                line.trim_start().starts_with('#') && line.contains(extension.macros[0])
-            })
+        let is_named = |extension: &Extension| source.has_directive_with(extension.macros[0]);
+        // Atomics only add functions, so a source that cannot ask about them may as well have them.
+        // That spares a failure, which costs a clang.
+        let cannot_tell = |extension: &Extension| {
+            extension.capability.is_none()
+                && !source.may_read_files()
+                && !extension
+                    .macros
+                    .iter()
+                    .any(|name| source.has_directive_with(name))
         };
-        let mut attempt = self.raise(State::OnDemand, enables);
+        let mut attempt = self
+            .raise(State::OnDemand, is_named)
+            .raise(State::Lacking, cannot_tell);
         let mut reply = compile(attempt)?;
         while reply.bitcode.is_none() {
             let errors: Vec<_> = reply

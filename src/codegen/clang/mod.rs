@@ -1,17 +1,20 @@
 //! From OpenCL C to unoptimised bitcode, by way of clang. Nothing here loads LLVM.
 
 mod extensions;
+mod mentions;
 mod options;
+mod prelude;
 mod server;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use extensions::Extensions;
 pub(crate) use extensions::has_extension;
+use mentions::Mentions;
 pub use options::BuildOptions;
+use prelude::Prelude;
 use server::{Reply, Server};
 
 use super::options::Unit;
@@ -84,6 +87,12 @@ impl<'a> FrontEnd<'a> {
         }
     }
 
+    /// Has the next source go to a new clang. One that has seen other sources gives the same program,
+    /// but numbers its types and metadata otherwise.
+    pub(crate) fn start_afresh(&mut self) {
+        self.servers.clear();
+    }
+
     /// The IR of `source` for one subtarget.
     pub(crate) fn translate(
         &mut self,
@@ -143,16 +152,22 @@ impl<'a> FrontEnd<'a> {
         }
         let text = text::decode(&bytes)
             .map_err(|error| error.at(Some(Location::new(source.name(), 1))))?;
-        let (user_arguments, mut warnings) = source
+        let (mut user_arguments, mut warnings) = source
             .options()
             .arguments(self.options.settings.relaxed_math);
-        let reply = family.extensions.negotiate(&text, |attempt| {
+        let mentions = Mentions::new(&text, &user_arguments);
+        let prelude = Prelude::take_from(&mut user_arguments);
+        if mentions.may_read_files() {
+            user_arguments.splice(..0, ["-iquote".into(), directory_of(source).into()]);
+        }
+        let reply = family.extensions.negotiate(&mentions, |attempt| {
             let arguments = arguments(source, family, attempt.switches(), &user_arguments);
             let poisoned = poisoned
                 .iter()
                 .map(String::as_str)
                 .chain(attempt.watched().map(|name| name as &str));
-            self.run(arguments, &(prelude(source, poisoned) + &text))
+            let input = prelude.text(&source.name(), poisoned) + &text;
+            self.run(arguments, &input, &mentions)
         })?;
         let messages = reply.messages.trim_end();
         let Some(bitcode) = reply.bitcode else {
@@ -181,7 +196,12 @@ impl<'a> FrontEnd<'a> {
         })
     }
 
-    fn run(&mut self, arguments: Vec<OsString>, text: &str) -> Result<Reply, Diagnostic> {
+    fn run(
+        &mut self,
+        arguments: Vec<OsString>,
+        text: &str,
+        mentions: &Mentions,
+    ) -> Result<Reply, Diagnostic> {
         let mut server = match self
             .servers
             .iter()
@@ -199,7 +219,8 @@ impl<'a> FrontEnd<'a> {
             }
         };
         let reply = server.compile(text, self.limits)?;
-        if server.is_ready() {
+        // clang would apply a pragma about warnings to the sources that follow.
+        if server.is_ready() && !mentions.may_set_diagnostics(&reply.headers) {
             self.servers
                 .drain(..self.servers.len().saturating_sub(LIVE_SERVERS - 1));
             self.servers.push((arguments, server));
@@ -244,31 +265,14 @@ fn arguments(
             .into_iter()
             .flat_map(|list| ["-Xclang".into(), format!("-cl-ext={list}").into()]),
     );
-    let directory = source
-        .path()
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    arguments.extend(["-iquote".into(), directory.into()]);
     arguments.extend(user.iter().cloned());
     arguments
 }
 
-/// Makes any use of the `poisoned` names an error, and gives the text that follows its file's name.
-fn prelude<'a>(source: &Source, poisoned: impl Iterator<Item = &'a str>) -> String {
-    let mut prelude = String::from(
-        "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n",
-    );
-    for name in poisoned {
-        let _ = writeln!(prelude, "#undef {name}\n#pragma GCC poison {name}");
-    }
-    let escape = |byte: u8| {
-        if byte.is_ascii_alphanumeric() {
-            char::from(byte).into()
-        } else {
-            format!("\\{byte:03o}")
-        }
-    };
-    let name: String = source.name().bytes().map(escape).collect();
-    prelude + &format!("#pragma clang diagnostic pop\n#line 1 \"{name}\"\n")
+fn directory_of(source: &Source) -> &Path {
+    source
+        .path()
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

@@ -20,6 +20,10 @@ use crate::codegen::{Cause, Diagnostic, Limits};
 /// clang frees little, so a process is replaced after this many sources.
 const SOURCES: usize = 64;
 
+/// clang looks for a quoted header beside the pipe first. This many directories deep, no `../`
+/// reaches the files of others.
+const DEPTH: usize = 16;
+
 /// Opening a pipe cannot wait for a reader and for clang's death at once.
 const POLL: Duration = Duration::from_micros(400);
 
@@ -34,6 +38,7 @@ pub(super) struct Reply {
 pub(super) struct Server {
     child: Child,
     directory: TempDir,
+    pipes: PathBuf,
     messages: File,
     headers: File,
     served: usize,
@@ -68,6 +73,9 @@ impl Server {
         let (stderr, messages) = create("messages").map_err(temporary)?;
         let (_, headers) = create("headers").map_err(temporary)?;
 
+        let pipes = path(&["_"; DEPTH].join("/"));
+        fs::create_dir_all(&pipes).map_err(temporary)?;
+
         let mut command = Command::new(clang);
         command
             .args(arguments)
@@ -76,7 +84,7 @@ impl Server {
         command.arg(
             [
                 OsStr::new("-fdebug-prefix-map="),
-                directory.path().as_os_str(),
+                pipes.as_os_str(),
                 OsStr::new("=."),
             ]
             .into_iter()
@@ -84,7 +92,7 @@ impl Server {
         );
         // The driver would start a process for each input that it knew of. Its own input comes last.
         for index in 0..SOURCES {
-            command.arg("-Xclang").arg(path(&format!("{index}.cl")));
+            command.arg("-Xclang").arg(pipe_path(&pipes, index));
         }
         command
             .arg("-o")
@@ -100,7 +108,7 @@ impl Server {
                 Ok(())
             })
         };
-        make_pipe(&path("0.cl")).map_err(temporary)?;
+        make_pipe(&pipe_path(&pipes, 0)).map_err(temporary)?;
         let child = command
             .stdin(Stdio::null())
             .stdout(Stdio::null())
@@ -115,6 +123,7 @@ impl Server {
         Ok(Server {
             child,
             directory,
+            pipes,
             messages,
             headers,
             served: 0,
@@ -171,7 +180,7 @@ impl Server {
     }
 
     fn input(&self) -> PathBuf {
-        self.directory.path().join(format!("{}.cl", self.served))
+        pipe_path(&self.pipes, self.served)
     }
 
     /// Waits until clang opens its next input, or ends.
@@ -214,6 +223,11 @@ impl Drop for Server {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// Under a name that no source would include.
+fn pipe_path(pipes: &Path, index: usize) -> PathBuf {
+    pipes.join(format!("radeon-target-input-{index}.cl"))
 }
 
 fn make_pipe(path: &Path) -> io::Result<()> {
