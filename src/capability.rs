@@ -9,6 +9,7 @@ pub(crate) struct CapabilityData {
 
 /// How a device provides a [`Capability`]. A later variant is a better one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum ExecutionMode {
     /// Not at all.
     Unsupported,

@@ -81,10 +81,29 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Sends a request, to a new worker if the last one has died.
-    pub(crate) fn request(&mut self, request: Request) -> Result<Response, Error> {
-        let limits = &self.compiler.limits;
-        self.worker()?.request(request, limits)
+    /// Sends a request about a translated source, to a new worker if the last one has died.
+    pub(crate) fn request(
+        &mut self,
+        source: &Source,
+        translation: &Translation,
+        subtarget: &Subtarget,
+        request: impl FnOnce(Job) -> Request,
+    ) -> Result<Response, Error> {
+        let Compiler {
+            options, limits, ..
+        } = self.compiler;
+        let unit = &translation.unit;
+        let job = Job::new(subtarget, options.settings.for_source(source), unit.clone());
+        let response = self.worker()?.request(request(job), limits);
+        response.map_err(|error| {
+            let error = error.after(&translation.warnings);
+            match error.kind() {
+                ErrorKind::Fault => {
+                    error.noting(self.keep_reproducer(source, &unit.bytes, subtarget))
+                }
+                _ => error,
+            }
+        })
     }
 
     pub(super) fn compile(
@@ -94,28 +113,15 @@ impl<'a> Session<'a> {
         subtarget: &Subtarget,
         emit: Emit,
     ) -> Result<Output, Error> {
-        let job = Job::new(
-            subtarget,
-            self.compiler.options.settings.for_source(source),
-            translation.unit.clone(),
-        );
-        match self.request(Request::Compile(job, emit)) {
-            Ok(Response::Compiled(output)) => Ok(output.of(translation)),
-            Ok(Response::Ran(_)) => unreachable!("a worker answers the request that it was sent"),
-            Err(error) if error.kind() == ErrorKind::Fault => {
-                let note = self.keep_reproducer(source, &translation.unit.bytes, subtarget);
-                Err(error.after(&translation.warnings).noting(note))
-            }
-            Err(error) => Err(error.after(&translation.warnings)),
+        match self.request(source, &translation, subtarget, |job| {
+            Request::Compile(job, emit)
+        })? {
+            Response::Compiled(output) => Ok(output.of(translation)),
+            Response::Ran(_) => unreachable!("a worker answers the request that it was sent"),
         }
     }
 
-    pub(crate) fn keep_reproducer(
-        &self,
-        source: &Source,
-        ir: &[u8],
-        subtarget: &Subtarget,
-    ) -> Diagnostic {
+    fn keep_reproducer(&self, source: &Source, ir: &[u8], subtarget: &Subtarget) -> Diagnostic {
         let note = |text: String| Diagnostic::new(Severity::Note, Cause::Crash, text);
         let Some(directory) = &self.compiler.reproducers else {
             return note("`--keep-reproducers DIR` keeps the IR that led to this".into());

@@ -12,6 +12,7 @@ const IMPLICIT_OFFSETS: u32 = 4;
 
 /// A dimension of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Dimension {
     /// Dimension 0.
     X,

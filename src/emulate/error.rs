@@ -62,14 +62,27 @@ fn no_such_kernel(wanted: Option<&str>, kernels: &[String]) -> String {
 
 /// The place of a work-item in its launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct WorkItemId {
+    pub(super) global_id: [u32; 3],
+    pub(super) group_id: [u32; 3],
+    pub(super) local_id: [u32; 3],
+}
+
+impl WorkItemId {
     /// As `get_global_id` gives it.
-    pub global_id: [u32; 3],
+    pub fn global_id(self) -> [u32; 3] {
+        self.global_id
+    }
+
     /// As `get_group_id` gives it.
-    pub group_id: [u32; 3],
+    pub fn group_id(self) -> [u32; 3] {
+        self.group_id
+    }
+
     /// As `get_local_id` gives it.
-    pub local_id: [u32; 3],
+    pub fn local_id(self) -> [u32; 3] {
+        self.local_id
+    }
 }
 
 impl fmt::Display for WorkItemId {
@@ -134,6 +147,7 @@ pub enum Fault {
 
 /// The direction of a memory access. An atomic operation is a write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Access {
     /// From memory.
     Read,

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::{Emulator, Launch, Outputs, RunError};
 use crate::Subtarget;
 use crate::codegen::session::Session;
-use crate::codegen::worker::{Job, Request, Response};
-use crate::codegen::{Codegen, Compiler, Diagnostic, Error, ErrorKind, Prepared, Source};
+use crate::codegen::worker::{Request, Response};
+use crate::codegen::{Codegen, Compiler, Diagnostic, Error, Prepared, Source};
 
 /// Launches of one program's kernels.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Batch {
-    pub(super) launches: Vec<Launch>,
-    pub(super) bounds_checks: bool,
+    launches: Vec<Launch>,
+    bounds_checks: bool,
 }
 
 /// What came of running a program that compiled.
@@ -48,11 +48,7 @@ impl Compiler {
         subtarget: &Subtarget,
         launches: Vec<Launch>,
     ) -> Result<Runs, Error> {
-        Batch {
-            launches,
-            bounds_checks: true,
-        }
-        .send(self, &mut Session::new(self), source, subtarget)
+        Batch::new(launches, true).send(&mut Session::new(self), source, subtarget)
     }
 
     /// As [`run`](Self::run), without checking memory accesses. One that is out of bounds gives
@@ -63,15 +59,18 @@ impl Compiler {
         subtarget: &Subtarget,
         launches: Vec<Launch>,
     ) -> Result<Runs, Error> {
-        Batch {
-            launches,
-            bounds_checks: false,
-        }
-        .send(self, &mut Session::new(self), source, subtarget)
+        Batch::new(launches, false).send(&mut Session::new(self), source, subtarget)
     }
 }
 
 impl Batch {
+    pub(super) fn new(launches: Vec<Launch>, bounds_checks: bool) -> Batch {
+        Batch {
+            launches,
+            bounds_checks,
+        }
+    }
+
     /// How long the kernels may run, on top of the time allowed for compiling.
     pub(crate) fn time_limit(&self) -> Duration {
         self.launches
@@ -82,29 +81,14 @@ impl Batch {
 
     pub(super) fn send(
         self,
-        compiler: &Compiler,
         session: &mut Session<'_>,
         source: &Source,
         subtarget: &Subtarget,
     ) -> Result<Runs, Error> {
         let translation = session.translate(source, subtarget)?;
-        let job = Job::new(
-            subtarget,
-            compiler.options.settings.for_source(source),
-            translation.unit.clone(),
-        );
-        let response =
-            session
-                .request(Request::Run(job, self))
-                .map_err(|error| match error.kind() {
-                    ErrorKind::Fault => error.noting(session.keep_reproducer(
-                        source,
-                        &translation.unit.bytes,
-                        subtarget,
-                    )),
-                    _ => error,
-                });
-        match response.map_err(|error| error.after(&translation.warnings))? {
+        match session.request(source, &translation, subtarget, |job| {
+            Request::Run(job, self)
+        })? {
             Response::Ran(runs) => Ok(Runs {
                 diagnostics: [translation.warnings, runs.diagnostics].concat(),
                 ..runs

@@ -30,10 +30,8 @@ struct Function<'a> {
     exported: bool,
 }
 
-impl From<object::Error> for InspectError {
-    fn from(error: object::Error) -> Self {
-        damaged(&error.to_string())
-    }
+fn unreadable(error: object::Error) -> InspectError {
+    damaged(&error.to_string())
 }
 
 fn damaged(reason: &str) -> InspectError {
@@ -44,7 +42,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<CompiledObject, InspectError> {
     if !bytes.starts_with(&elf::ELFMAG) {
         return Err(InspectError::NotElf);
     }
-    match FileKind::parse(bytes)? {
+    match FileKind::parse(bytes).map_err(unreadable)? {
         FileKind::Elf32 => read_class::<elf::FileHeader32<Endianness>>(bytes),
         _ => read_class::<elf::FileHeader64<Endianness>>(bytes),
     }
@@ -53,13 +51,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<CompiledObject, InspectError> {
 fn read_class<Elf: FileHeader<Endian = Endianness>>(
     bytes: &[u8],
 ) -> Result<CompiledObject, InspectError> {
-    let processor = processor(Elf::parse(bytes)?)?;
-    let file = ElfFile::<Elf>::parse(bytes)?;
+    let processor = processor(Elf::parse(bytes).map_err(unreadable)?)?;
+    let file = ElfFile::<Elf>::parse(bytes).map_err(unreadable)?;
     let mut functions = Vec::new();
     let mut descriptors = HashMap::new();
     let mut undefined_symbols = Vec::new();
     for symbol in file.symbols() {
-        let name = String::from_utf8_lossy(symbol.name_bytes()?).into_owned();
+        let name = String::from_utf8_lossy(symbol.name_bytes().map_err(unreadable)?).into_owned();
         let Some(section) = symbol.section_index() else {
             if symbol.is_undefined() && !name.is_empty() && !DRIVER_SYMBOLS.contains(&&*name) {
                 undefined_symbols.push(name);
@@ -68,8 +66,10 @@ fn read_class<Elf: FileHeader<Endian = Endianness>>(
         };
         let contents = || {
             let range = file
-                .section_by_index(section)?
-                .data_range(symbol.address(), symbol.size())?;
+                .section_by_index(section)
+                .map_err(unreadable)?
+                .data_range(symbol.address(), symbol.size())
+                .map_err(unreadable)?;
             range.ok_or_else(|| damaged("a symbol lies outside its section"))
         };
         let kind = symbol.elf_symbol().st_type();
@@ -94,7 +94,7 @@ fn read_class<Elf: FileHeader<Endian = Endianness>>(
     let chip = processor.chip();
     let records = match file.section_by_name(".AMDGPU.config") {
         Some(section) => {
-            let records = config::records(section.data()?, chip.isa());
+            let records = config::records(section.data().map_err(unreadable)?, chip.isa());
             records
                 .and_then(|records| pair(&functions, records))
                 .ok_or_else(|| damaged("its .AMDGPU.config does not match its functions"))?
@@ -125,7 +125,7 @@ fn read_class<Elf: FileHeader<Endian = Endianness>>(
 }
 
 fn processor(header: &impl FileHeader<Endian = Endianness>) -> Result<Processor, InspectError> {
-    let endian = header.endian()?;
+    let endian = header.endian().map_err(unreadable)?;
     let machine = header.e_machine(endian);
     if machine != elf::EM_AMDGPU {
         return Err(InspectError::ForeignMachine(machine.0));

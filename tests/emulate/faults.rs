@@ -125,7 +125,7 @@ fn the_time_limit_names_the_item_and_leaves_the_emulator_usable() {
             panic!("{error}")
         };
         assert_eq!(
-            (&*kernel, item.global_id, fault),
+            (&*kernel, item.global_id(), fault),
             ("spin", [3, 0, 0], Fault::TimeLimit(limit))
         );
         assert_eq!(

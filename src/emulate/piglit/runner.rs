@@ -251,11 +251,7 @@ impl<'a> Tester<'a> {
         }
         let runs = BuildOptions::parse(&options).and_then(|options| {
             let source = source.build_options(options.followed_by(&self.build_options));
-            Batch {
-                launches,
-                bounds_checks: self.bounds_checks,
-            }
-            .send(self.compiler, session, &source, subtarget)
+            Batch::new(launches, self.bounds_checks).send(session, &source, subtarget)
         });
         match runs {
             Ok(runs) => Ok(Ok(runs.into_results())),
