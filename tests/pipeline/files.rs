@@ -305,3 +305,24 @@ fn macros_mean_what_they_mean_to_clang() {
         &["<command line>:1:9"],
     );
 }
+
+/// A limit on the size of files stands in for a full disk, which only root could set up.
+#[test]
+fn no_room_is_named_and_leaves_what_was_there() {
+    let empty = "define amdgpu_kernel void @k() { ret void }";
+    let directory = directory(&[("k.cl", STORE), ("k.ll", empty), ("k.o", "old")]);
+    let here = directory.path();
+    for (input, said) in [("k.cl", "set TMPDIR"), ("k.ll", "cannot write k.o")] {
+        let mut limited = Command::new("sh");
+        limited
+            .args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$@""#, "sh"])
+            .arg(env!("CARGO_BIN_EXE_radeon-target"))
+            .args(["compile", input, "-d", "cedar", "-o", "k.o"]);
+        assert_has(
+            &finish(limited.current_dir(here).env("TMPDIR", here), 1),
+            &[said],
+        );
+        assert_eq!(listing(here), ["k.cl", "k.ll", "k.o"]);
+        assert_eq!(fs::read(here.join("k.o")).unwrap(), b"old");
+    }
+}

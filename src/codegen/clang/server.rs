@@ -24,6 +24,9 @@ const SOURCES: usize = 64;
 /// reaches the files of others.
 const DEPTH: usize = 16;
 
+/// With fewer bytes free than this, a failure that clang does not explain is put down to the disk.
+const ROOM_NEEDED: usize = 1 << 20;
+
 /// Opening a pipe cannot wait for a reader and for clang's death at once.
 const POLL: Duration = Duration::from_micros(400);
 
@@ -151,12 +154,16 @@ impl Server {
             pipe = self.await_reader(limits, start)?;
         }
         let messages = String::from_utf8_lossy(&rest_of(&mut self.messages)).into_owned();
+        let output = self.directory.path().join("output");
+        let bitcode = fs::read(&output)
+            .ok()
+            .filter(|_| pipe.is_ok() && fs::remove_file(&output).is_ok());
+        // On a full disk clang cannot even write that it is full.
+        if bitcode.is_none() && (!messages.contains("error") || messages.contains("IO failure")) {
+            fs::write(&output, vec![0; ROOM_NEEDED]).map_err(temporary)?;
+        }
         match pipe {
             Ok(next) => {
-                let output = self.directory.path().join("output");
-                let bitcode = fs::read(&output)
-                    .ok()
-                    .filter(|_| fs::remove_file(&output).is_ok());
                 self.waiting = bitcode.is_some().then_some(next);
                 let headers = rest_of(&mut self.headers);
                 Ok(Reply {
