@@ -315,3 +315,29 @@ fn a_call_through_a_table_of_functions() {
     );
     assert!(call(2).unwrap_err().to_string().contains("trap"));
 }
+
+#[test]
+fn a_search_that_the_optimiser_solves_still_ends() {
+    let source = "kernel void k(global uint *o, int n, uint a, uint b) {
+        uint found = 99;
+        for (int i = 0; i < n; i++) { found = min(a, b); if (found == i) break; }
+        if (n == -1) for (;;);
+        *o = found;
+    }";
+    let launch = |n: i32| {
+        Launch::new(&[1])
+            .argument(Argument::buffer(&[0u32]))
+            .argument(Argument::scalar(n))
+            .argument(Argument::scalar(3u32))
+            .argument(Argument::scalar(5u32))
+    };
+    with_emulator("cypress", "", "search.cl", source, |emulator, _| {
+        for (n, expected) in [(0, 99), (2, 3), (8, 3)] {
+            let outputs = emulator.run(&launch(n)).unwrap();
+            assert_eq!(outputs.buffer::<u32>(0).unwrap(), [expected]);
+        }
+        let endless = launch(-1).time_limit(std::time::Duration::from_millis(50));
+        let error = emulator.run(&endless).unwrap_err().to_string();
+        assert!(error.contains("still running"), "{error}");
+    });
+}

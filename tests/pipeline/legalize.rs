@@ -249,3 +249,19 @@ fn float_literals_stay_floats_unless_the_source_asks_for_doubles() {
         &["@without("],
     );
 }
+
+#[test]
+fn an_empty_loop_on_one_path_gets_an_exit() {
+    let source = cl("kernel void k(global int *o, int n) { while (n == 3); *o = 1; }");
+    for device in ["cedar", "cayman"] {
+        assert_has(
+            &assembly(&source, device),
+            &["LOOP_START", "LOOP_BREAK", "MEM_RAT"],
+        );
+    }
+    let endless = cl("kernel void k() { for (;;); }");
+    assert_has(
+        &refused(&endless, "cedar", options(), Cause::Unsupported),
+        &["no exit"],
+    );
+}

@@ -6,6 +6,7 @@ mod calls;
 mod canonicalize;
 pub(super) mod constants;
 mod copies;
+mod dead_ends;
 mod fences;
 mod lanes;
 mod local_reads;
@@ -60,6 +61,9 @@ pub(super) fn after_optimizing(target: &Codegen, module: &Module<'_>) -> Result<
     }
     if !target.can(Abilities::SCRATCH_MEMORY) {
         padding::align_stack_to_words(module);
+    }
+    if target.suffers(Errata::DEAD_ENDS) {
+        dead_ends::add_exits(target, module)?;
     }
     if target.suffers(Errata::FENCES) {
         fences::make_accesses_volatile(module);
