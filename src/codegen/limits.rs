@@ -8,6 +8,12 @@ use std::time::{Duration, Instant};
 
 use super::{Cause, Diagnostic};
 
+/// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
+pub(super) const MAX_NESTING: usize = 256;
+
+pub(super) const SHORTEN_CHAINS: &str =
+    "split any expression, `else if` or metadata that chains thousands of parts";
+
 /// The limits on clang and on a worker, for one program on one device.
 #[derive(Clone, Debug)]
 pub(crate) struct Limits {
@@ -109,6 +115,10 @@ impl Limits {
             return Diagnostic::error(Cause::Toolchain, line).with_help(format!(
                 "install LLVM {version} (on Debian, `apt-get install llvm-{version}`)"
             ));
+        }
+        if stderr.contains("fatal runtime error: stack overflow") {
+            let message = format!("the program nests too deeply: {who} ran out of stack");
+            return Diagnostic::error(Cause::Input, message).with_help(SHORTEN_CHAINS);
         }
         let how = match status {
             Some(status) if status.signal() == Some(libc::SIGKILL) => "was killed".into(),

@@ -42,7 +42,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// A file, which is read when it is compiled. Its extension gives its language.
+    /// A file, which is read each time that it is compiled, so not a pipe. Its extension gives its
+    /// language.
     pub fn file(path: impl Into<PathBuf>) -> Source {
         let path = path.into();
         Source {

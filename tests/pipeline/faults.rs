@@ -192,3 +192,39 @@ fn the_command_itself_does_not_load_llvm() {
         [false, true]
     );
 }
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    let parentheses = |depth| {
+        let (open, close) = ("(".repeat(depth), ")".repeat(depth));
+        cl(&STORE.replace('7', &format!("{open}7{close}")))
+    };
+    let types = |depth: usize| {
+        let chain = (1..depth).map(|n| format!("%t{n} = type {{ %t{} }}\n", n + 1));
+        ll(&format!(
+            "{}%t{depth} = type {{ i32 }}\n%list = type {{ %list* }}
+            define amdgpu_kernel void @k(%t1 %a) {{ ret void }}",
+            chain.collect::<String>()
+        ))
+    };
+    for within in [parentheses(250), types(256)] {
+        assert_has(&ir(&within, "tahiti"), &["@k("]);
+    }
+    for (source, cause) in [
+        (parentheses(100_000), Cause::Source),
+        (types(257), Cause::Input),
+    ] {
+        assert_has(&refused(&source, "tahiti", options(), cause), &["of 256"]);
+    }
+}
+
+#[test]
+fn a_stack_that_runs_out_is_named() {
+    let nodes = (0..200_000).map(|n| format!("!{n} = !{{!{}}}\n", n + 1));
+    let metadata = nodes.collect::<String>() + "!200000 = !{}\n!all = !{!0}";
+    let operators = STORE.replace('7', &("~".repeat(200_000) + "7"));
+    for source in [ll(&metadata), cl(&operators)] {
+        let error = build(&source, "cedar", options(), Emit::Object).unwrap_err();
+        assert_has(&error.to_string(), &["out of stack", "help: "]);
+    }
+}

@@ -326,3 +326,23 @@ fn no_room_is_named_and_leaves_what_was_there() {
         assert_eq!(fs::read(here.join("k.o")).unwrap(), b"old");
     }
 }
+
+#[test]
+fn a_pipe_serves_every_device() {
+    let directory = directory(&[("k.cl", STORE)]);
+    let mut piped = Command::new("sh");
+    piped
+        .args(["-c", r#"cat k.cl | "$@""#, "sh"])
+        .arg(env!("CARGO_BIN_EXE_radeon-target"))
+        .args(["check", "/dev/stdin", "-xcl", "-dcedar:tahiti"]);
+    assert_eq!(
+        finish(piped.current_dir(&directory), 0),
+        "/dev/stdin on cedar: ok\n/dev/stdin on tahiti: ok\n"
+    );
+}
+
+#[test]
+fn a_device_as_a_header_is_not_read_for_ever() {
+    let source = cl(&format!("#include \"/dev/zero\"\n{STORE}"));
+    assert_has(&ir(&source, "cedar"), &["store i32 7"]);
+}

@@ -4,6 +4,7 @@ mod era;
 pub(super) mod intrinsics;
 mod kernels;
 mod layout;
+mod nesting;
 mod stack;
 mod strict_math;
 mod syntax;
@@ -18,9 +19,6 @@ use super::source::is_bitcode;
 use super::{Cause, Codegen, DIALECT, Diagnostic, Era, Error, LLVM_VERSION, handler, text};
 use crate::{AddressSpace, DataLayout};
 use tokens::Tokens;
-
-/// LLVM's parser recurses, and has no limit of its own.
-const MAX_NESTING: isize = 256;
 
 /// The first LLVM with today's address spaces, and the first that wrote opaque pointers by default.
 const RENUMBERED_IN: u32 = 7;
@@ -121,14 +119,7 @@ fn parse_text<'ctx>(
 ) -> Result<(Module<'ctx>, Origin), Diagnostic> {
     let text = text::decode(&unit.bytes)?;
     let mut tokens = Tokens::new(&text);
-    if tokens.depth() > MAX_NESTING {
-        let too_deep = format!(
-            "{}: brackets nest deeper than the limit of {MAX_NESTING}",
-            unit.name
-        );
-        return Err(Diagnostic::error(Cause::Input, too_deep)
-            .with_help("name the inner types and constants"));
-    }
+    nesting::check(&unit.name, &tokens)?;
     let mut origin = Origin {
         triple: tokens.take_target("triple"),
         layout: tokens.take_target("datalayout"),
@@ -315,7 +306,7 @@ pub fn fuzz_rewrites(text: &str) {
     let mut tokens = Tokens::new(text);
     assert_eq!(tokens.to_string(), text);
     tokens.take_target("datalayout");
-    if tokens.depth() <= MAX_NESTING {
+    if nesting::check("", &tokens).is_ok() {
         syntax::upgrade(&mut tokens);
         era::renumber(&mut tokens, None);
         strict_math::remove_relaxations(&mut tokens);

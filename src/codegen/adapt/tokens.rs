@@ -63,15 +63,6 @@ impl<'a> Tokens<'a> {
         range.for_each(|index| self.set(index, ""));
     }
 
-    /// The deepest nesting of brackets.
-    pub(super) fn depth(&self) -> isize {
-        let depths = self.0.iter().scan(0, |depth, token| {
-            *depth = 0.max(*depth + token.depth_change());
-            Some(*depth)
-        });
-        depths.max().unwrap_or(0)
-    }
-
     /// The number in `addrspace(N)`, if that starts at `index`.
     pub(super) fn address_space(&self, index: usize) -> Option<u32> {
         (self.at(index) == "addrspace" && self.at(index + 1) == "(")

@@ -43,10 +43,10 @@ impl Mentions {
     /// Whether it or one of its `headers` may change which warnings are given.
     pub(super) fn may_set_diagnostics(&self, headers: &[PathBuf]) -> bool {
         const PRAGMA: &str = "diagnostic";
-        let header_may = |path| {
-            std::fs::read(path).map_or(true, |bytes| {
-                join_lines(&String::from_utf8_lossy(&bytes)).contains(PRAGMA)
-            })
+        // A device or a pipe cannot be read a second time.
+        let header_may = |path: &PathBuf| {
+            let bytes = path.is_file().then(|| std::fs::read(path).ok()).flatten();
+            bytes.is_none_or(|bytes| join_lines(&String::from_utf8_lossy(&bytes)).contains(PRAGMA))
         };
         self.has(PRAGMA) || self.has_unlisted_headers || headers.iter().any(header_may)
     }

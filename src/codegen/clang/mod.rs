@@ -17,6 +17,7 @@ pub use options::BuildOptions;
 use prelude::Prelude;
 use server::{Reply, Server};
 
+use super::limits::MAX_NESTING;
 use super::options::Unit;
 use super::{
     Cause, Diagnostic, Error, LLVM_VERSION, Language, Limits, Location, Options, Source, text,
@@ -171,11 +172,16 @@ impl<'a> FrontEnd<'a> {
         })?;
         let messages = reply.messages.trim_end();
         let Some(bitcode) = reply.bitcode else {
-            return Err(Diagnostic::error(
-                Cause::Source,
-                format!("clang does not compile it:\n{messages}"),
-            )
-            .into());
+            let error = if messages.is_empty() {
+                Diagnostic::error(Cause::Request, "clang gives neither code nor a reason")
+                    .with_help("leave out any build option that changes what it emits")
+            } else {
+                Diagnostic::error(
+                    Cause::Source,
+                    format!("clang does not compile it:\n{messages}"),
+                )
+            };
+            return Err(error.into());
         };
         if !messages.is_empty() {
             warnings.push(Diagnostic::warning(
@@ -260,6 +266,7 @@ fn arguments(
     }
     let mut arguments: Vec<OsString> = words.into_iter().map(Into::into).collect();
     arguments.push(format!("-mcpu={processor}").into());
+    arguments.push(format!("-fbracket-depth={MAX_NESTING}").into());
     arguments.extend(
         extensions
             .into_iter()

@@ -8,13 +8,14 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use crate::codegen::limits::SHORTEN_CHAINS;
 use crate::codegen::{Cause, Diagnostic, Limits};
 
 /// clang frees little, so a process is replaced after this many sources.
@@ -182,7 +183,16 @@ impl Server {
                 messages,
                 headers: Vec::new(),
             }),
-            Err(status) => Err(limits.explain_death("clang", Some(status), &messages)),
+            Err(status) => {
+                let death = limits.explain_death("clang", Some(status), &messages);
+                // clang does not say when it has run out of stack.
+                Err(match (death.cause(), status.signal()) {
+                    (Cause::Crash, Some(libc::SIGSEGV)) => {
+                        death.with_help(format!("it may have run out of stack: {SHORTEN_CHAINS}"))
+                    }
+                    _ => death,
+                })
+            }
         }
     }
 

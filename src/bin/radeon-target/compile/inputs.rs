@@ -1,7 +1,8 @@
 //! From the paths that were given to the programs in them.
 
 use std::collections::HashSet;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use radeon_target::codegen::{Language, Source};
@@ -9,7 +10,7 @@ use radeon_target::codegen::{Language, Source};
 use crate::Failure;
 
 /// One more than the library accepts, so that it refuses the rest.
-const MAX_STDIN_BYTES: u64 = (64 << 20) + 1;
+const MAX_STREAM_BYTES: u64 = (64 << 20) + 1;
 
 /// Each program once, in the order given. A directory gives its programs, at any depth, sorted by
 /// path; those for which `is_output` holds are left out, so that a second run sees what the first did.
@@ -20,14 +21,7 @@ pub fn sources(
     let mut sources = Vec::new();
     for path in paths {
         if path == "-" {
-            let mut bytes = Vec::new();
-            let read = std::io::stdin()
-                .take(MAX_STDIN_BYTES)
-                .read_to_end(&mut bytes);
-            read.map_err(|error| {
-                Failure::refused(format_args!("cannot read standard input: {error}"))
-            })?;
-            sources.push(Source::memory("stdin", bytes));
+            sources.push(read_once("stdin".as_ref(), Ok(io::stdin()))?);
         } else if path.is_dir() {
             let before = sources.len();
             for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
@@ -42,6 +36,8 @@ pub fn sources(
                     path.display()
                 )));
             }
+        } else if path.exists() && !path.is_file() {
+            sources.push(read_once(path, File::open(path))?);
         } else {
             sources.push(Source::file(path));
         }
@@ -50,4 +46,15 @@ pub fn sources(
     sources
         .retain(|source| seen.insert(source.path().canonicalize().unwrap_or(source.path().into())));
     Ok(sources)
+}
+
+/// A file is read again for each device, but a pipe would then be empty.
+fn read_once(name: &Path, stream: io::Result<impl Read>) -> Result<Source, Failure> {
+    let mut bytes = Vec::new();
+    stream
+        .and_then(|stream| stream.take(MAX_STREAM_BYTES).read_to_end(&mut bytes))
+        .map_err(|error| {
+            Failure::refused(format_args!("cannot read {}: {error}", name.display()))
+        })?;
+    Ok(Source::memory(name, bytes))
 }
