@@ -11,8 +11,10 @@ use crate::inspect::CompiledObject;
 /// What a compilation produced.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Output {
+    #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
     /// The object, where `bytes` is something else.
+    #[serde(with = "serde_bytes")]
     object: Option<Vec<u8>>,
     diagnostics: Vec<Diagnostic>,
     #[serde(skip)]

@@ -106,6 +106,7 @@ pub(crate) struct Settings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Unit {
     pub(crate) name: String,
+    #[serde(with = "serde_bytes")]
     pub(crate) bytes: Vec<u8>,
     pub(crate) from_clang: bool,
     /// Whether any bound on a kernel's work-group size is clang's default, and not the source's.
