@@ -1,4 +1,4 @@
-//! IR as text. Only our rewrites run: LLVM's parser is a worker's risk.
+//! IR as text or bitcode. Only our own code runs: LLVM's parser is a worker's risk.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| radeon_target::codegen::fuzz_rewrites(text));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| radeon_target::codegen::fuzz_rewrites(bytes));

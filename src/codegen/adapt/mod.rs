@@ -300,10 +300,14 @@ fn verify(module: &Module<'_>) -> Result<(), Diagnostic> {
     ))
 }
 
-/// Runs each rewrite of text, for `fuzz/`.
+/// Runs all that reads a module before LLVM does, for `fuzz/`.
 #[cfg(fuzzing)]
-pub fn fuzz_rewrites(text: &str) {
-    let mut tokens = Tokens::new(text);
+pub fn fuzz_rewrites(bytes: &[u8]) {
+    crate::toolchain::producer::major_version(bytes);
+    let Ok(text) = text::decode(bytes) else {
+        return;
+    };
+    let mut tokens = Tokens::new(&text);
     assert_eq!(tokens.to_string(), text);
     tokens.take_target("datalayout");
     if nesting::check("", &tokens).is_ok() {
