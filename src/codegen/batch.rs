@@ -66,24 +66,22 @@ impl<'a> Batch<'a> {
         emit: Emit,
     ) -> Vec<(usize, usize, Result<Output, Error>)> {
         let source = task / self.classes.len();
+        // A clang that has seen another source gives the same program, but numbers its types and
+        // metadata otherwise.
+        let history_shows = matches!(emit, Emit::Ir | Emit::Bitcode);
+        let devices = &self.classes[task % self.classes.len()];
         let compile = |&device: &usize| {
             let subtarget = &self.subtargets[device];
-            if matches!(emit, Emit::Ir | Emit::Bitcode) {
-                session.front_end.start_afresh();
-            }
             let translation = self.translate(session, source, subtarget);
-            (
-                source,
-                device,
-                translation.and_then(|translation| {
-                    session.compile(&self.sources[source], translation, subtarget, emit)
-                }),
-            )
+            if history_shows || task + 1 == self.tasks() && devices.last() == Some(&device) {
+                session.front_end.wind_down();
+            }
+            let output = translation.and_then(|translation| {
+                session.compile(&self.sources[source], translation, subtarget, emit)
+            });
+            (source, device, output)
         };
-        self.classes[task % self.classes.len()]
-            .iter()
-            .map(compile)
-            .collect()
+        devices.iter().map(compile).collect()
     }
 
     fn translate(

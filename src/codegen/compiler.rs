@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::batch::Batch;
@@ -119,6 +119,7 @@ impl Compiler {
     ) -> Result<Output, Error> {
         let mut session = Session::new(self);
         let translation = session.translate(source, subtarget)?;
+        session.front_end.wind_down();
         session.compile(source, translation, subtarget, emit)
     }
 
@@ -195,6 +196,14 @@ impl Compiler {
                 }
             }
         });
+    }
+}
+
+impl Drop for Compiler {
+    fn drop(&mut self) {
+        // So that they end side by side.
+        let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
+        idle.iter_mut().for_each(Worker::kill);
     }
 }
 

@@ -77,6 +77,7 @@ pub(crate) struct FrontEnd<'a> {
     limits: &'a Limits,
     /// With their arguments; the one used last is last.
     servers: Vec<(Vec<OsString>, Server)>,
+    ending: Vec<Server>,
 }
 
 impl<'a> FrontEnd<'a> {
@@ -85,13 +86,14 @@ impl<'a> FrontEnd<'a> {
             options,
             limits,
             servers: Vec::new(),
+            ending: Vec::new(),
         }
     }
 
-    /// Has the next source go to a new clang. One that has seen other sources gives the same program,
-    /// but numbers its types and metadata otherwise.
-    pub(crate) fn start_afresh(&mut self) {
-        self.servers.clear();
+    /// Ends each clang, without waiting. Another source would go to a new one.
+    pub(crate) fn wind_down(&mut self) {
+        self.ending = self.servers.drain(..).map(|(_, server)| server).collect();
+        self.ending.iter_mut().for_each(Server::kill);
     }
 
     /// The IR of `source` for one subtarget.

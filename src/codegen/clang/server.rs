@@ -140,6 +140,12 @@ impl Server {
         self.waiting.is_some() && self.served + 1 < SOURCES
     }
 
+    /// Starts to end it. Dropping it waits for the end, which takes some milliseconds.
+    pub(super) fn kill(&mut self) {
+        // It may have ended already.
+        let _ = self.child.kill();
+    }
+
     pub(super) fn compile(&mut self, text: &str, limits: &Limits) -> Result<Reply, Diagnostic> {
         let start = Instant::now();
         let mut pipe = match self.waiting.take() {
@@ -236,8 +242,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        // It may have ended already.
-        let _ = self.child.kill();
+        self.kill();
         let _ = self.child.wait();
     }
 }

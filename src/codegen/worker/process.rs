@@ -81,6 +81,12 @@ impl Worker {
         self.stderr.is_some() && matches!(self.child.try_wait(), Ok(None))
     }
 
+    /// Starts to end it. Dropping it waits for the end, which takes some milliseconds.
+    pub(crate) fn kill(&mut self) {
+        // It may have ended already.
+        let _ = self.child.kill();
+    }
+
     /// Has it get ready for a job like `job`.
     pub(crate) fn prefetch(&self, job: Job) {
         // A worker that has died shows at the next request.
@@ -152,8 +158,7 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        // It may have ended already.
-        let _ = self.child.kill();
+        self.kill();
         let _ = self.child.wait();
     }
 }
