@@ -37,7 +37,9 @@ impl Mentions {
     }
 
     pub(super) fn may_read_files(&self) -> bool {
-        self.has("include") || self.has("embed")
+        ["include", "import", "embed"]
+            .iter()
+            .any(|word| self.has(word))
     }
 
     /// Whether it or one of its `headers` may change which warnings are given.
