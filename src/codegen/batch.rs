@@ -70,9 +70,14 @@ impl<'a> Batch<'a> {
         // metadata otherwise.
         let history_shows = matches!(emit, Emit::Ir | Emit::Bitcode);
         let devices = &self.classes[task % self.classes.len()];
+        let families: Vec<_> = self
+            .subtargets
+            .iter()
+            .map(|subtarget| Family::of(subtarget, &self.sources[source]))
+            .collect();
         let compile = |&device: &usize| {
             let subtarget = &self.subtargets[device];
-            let translation = self.translate(session, source, subtarget);
+            let translation = self.translate(session, source, device, &families);
             if history_shows || task + 1 == self.tasks() && devices.last() == Some(&device) {
                 session.front_end.wind_down();
             }
@@ -88,20 +93,17 @@ impl<'a> Batch<'a> {
         &self,
         session: &mut Session<'_>,
         index: usize,
-        subtarget: &Subtarget,
+        device: usize,
+        families: &[Family],
     ) -> Result<Translation, Error> {
-        let source = &self.sources[index];
-        let family = Family::of(subtarget, source);
-        let members = self
-            .subtargets
-            .iter()
-            .filter(|other| Family::of(other, source) == family)
-            .count();
+        let (source, subtarget) = (&self.sources[index], &self.subtargets[device]);
+        let family = &families[device];
+        let members = families.iter().filter(|&other| other == family).count();
         if members > 1 {
             let shared = self.take((index, family.clone()), members);
             session.get_ready(source, subtarget)?;
             if let Some(translation) =
-                shared.get_or_init(|| session.front_end.translate_shared(source, &family))
+                shared.get_or_init(|| session.front_end.translate_shared(source, family))
             {
                 return Ok(translation.clone());
             }

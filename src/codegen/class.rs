@@ -1,6 +1,6 @@
 //! Subtargets for which a program is linked and optimised alike.
 
-use crate::{Capabilities, Processor, Subtarget, WorkGroupSize};
+use crate::{Abilities, Capabilities, Processor, Subtarget, WorkGroupSize};
 
 /// All that the stages up to optimisation may ask of a subtarget. They run with the class's processor
 /// whichever device is asked for, so one run serves every device of a class, and none can tell.
@@ -17,20 +17,23 @@ pub(crate) struct Class {
 impl Class {
     pub(super) fn of(subtarget: &Subtarget) -> Class {
         let chip = subtarget.nearest_chip();
-        let own = chip.processor();
         let consulted = Capabilities::DOUBLE_OPS
             | Capabilities::HALF_OPS
             | Capabilities::NO_ALIAS
             | Capabilities::NO_INLINE;
         Class {
-            processor: Processor::all()
-                .find(|other| {
-                    (other.triple(), other.abilities()) == (own.triple(), own.abilities())
-                })
-                .unwrap_or(own),
+            processor: oldest_alike(chip.processor(), Abilities::all()),
             capabilities: subtarget.supported() & consulted,
             default_group_size: subtarget.stated_work_group_size(),
             max_group_size: chip.max_work_group_size(),
         }
     }
+}
+
+/// The oldest processor with the back end of `own` that agrees with it on the abilities in `compared`.
+pub(super) fn oldest_alike(own: Processor, compared: Abilities) -> Processor {
+    let traits = |processor: Processor| (processor.triple(), processor.abilities() & compared);
+    Processor::all()
+        .find(|&other| traits(other) == traits(own))
+        .unwrap_or(own)
 }

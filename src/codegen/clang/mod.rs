@@ -17,6 +17,7 @@ pub use options::BuildOptions;
 use prelude::Prelude;
 use server::{Reply, Server};
 
+use super::class::oldest_alike;
 use super::limits::MAX_NESTING;
 use super::options::Unit;
 use super::{
@@ -53,18 +54,9 @@ impl Family {
         } else {
             Abilities::FLAT_POINTERS
         };
-        let class = |processor: Processor| {
-            (
-                processor.triple(),
-                processor.abilities() & (Abilities::MEMORY_OPS | flat),
-            )
-        };
         let own = subtarget.nearest_chip().processor();
-        let processor = Processor::all()
-            .find(|&other| class(other) == class(own))
-            .unwrap_or(own);
         Family {
-            processor,
+            processor: oldest_alike(own, Abilities::MEMORY_OPS | flat),
             extensions: Extensions::of(subtarget),
             debug_info: subtarget.has_feature(Feature::Debug),
         }

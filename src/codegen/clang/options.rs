@@ -119,12 +119,9 @@ impl BuildOptions {
     }
 
     pub(super) fn is_opencl_1(&self) -> bool {
-        let standards = self
-            .arguments
+        self.arguments
             .iter()
-            .filter_map(|argument| argument.to_str()?.strip_prefix("-cl-std="));
-        standards
-            .into_iter()
+            .filter_map(|argument| argument.to_str()?.strip_prefix("-cl-std="))
             .all(|standard| standard.to_ascii_uppercase().starts_with("CL1."))
     }
 

@@ -12,6 +12,7 @@ use inkwell::llvm_sys::prelude::LLVMModuleRef;
 use inkwell::module::Module;
 
 use super::graph::globals_in;
+use super::module::copy_variable;
 use super::{Function, ModuleExt, Value, lent, list};
 
 /// Bitcode with those of `names` that `library` has, and all that they lead to, for the linker to take
@@ -65,32 +66,26 @@ fn read_reachable(module: LLVMModuleRef, mut found: Vec<Value>) -> Vec<Value> {
 
 /// A function like `global` but for its body, or a variable just like it.
 fn twin(global: Value, module: LLVMModuleRef) -> Value {
-    let (ty, space) = (global.value_type().0, global.ty().space().unwrap_or(0));
-    unsafe {
-        let twin = match global.as_function() {
-            Some(function) => {
-                let twin = Function(Value(LLVMAddFunction(module, c"".as_ptr(), ty)));
-                function.copy_properties_to(twin);
-                *twin
-            }
-            None => {
-                let twin = Value(LLVMAddGlobalInAddressSpace(module, ty, c"".as_ptr(), space));
-                LLVMSetGlobalConstant(twin.0, global.is_read_only().into());
-                LLVMSetInitializer(twin.0, LLVMGetInitializer(global.0));
-                LLVMSetVisibility(twin.0, LLVMGetVisibility(global.0));
-                twin
-            }
-        };
-        twin.set_name(&global.name());
-        twin.set_alignment(global.alignment());
-        twin.set_linkage(if global.is_declaration() || global.is_internal() {
-            global.linkage()
-        } else {
-            LLVMLinkage::LLVMLinkOnceODRLinkage
-        });
-        LLVMSetUnnamedAddress(twin.0, LLVMGetUnnamedAddress(global.0));
-        twin
+    let twin = match global.as_function() {
+        Some(function) => {
+            let ty = function.value_type().0;
+            let twin = Function(Value(unsafe { LLVMAddFunction(module, c"".as_ptr(), ty) }));
+            function.copy_properties_to(twin);
+            twin.set_alignment(function.alignment());
+            *twin
+        }
+        None => {
+            let twin = copy_variable(global, module, global.ty().space().unwrap_or(0));
+            unsafe { LLVMSetVisibility(twin.0, LLVMGetVisibility(global.0)) };
+            twin
+        }
+    };
+    twin.set_name(&global.name());
+    if !global.is_declaration() && !global.is_internal() {
+        twin.set_linkage(LLVMLinkage::LLVMLinkOnceODRLinkage);
     }
+    unsafe { LLVMSetUnnamedAddress(twin.0, LLVMGetUnnamedAddress(global.0)) };
+    twin
 }
 
 /// Gives `to` the uses of `from`, and its body.

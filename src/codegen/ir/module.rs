@@ -8,6 +8,7 @@ use inkwell::llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::linker::LLVMLinkModules2;
+use inkwell::llvm_sys::prelude::LLVMModuleRef;
 use inkwell::module::Module;
 
 use super::{Function, Type, Value, lent, list, message};
@@ -59,6 +60,19 @@ pub(crate) fn open_lazily<'ctx>(
         let failed = LLVMGetBitcodeModuleInContext2(context.as_ctx_ref(), buffer, &mut module) != 0;
         (!failed).then(|| Module::new(module))
     }
+}
+
+/// Adds to `module` an unnamed variable in `space` that holds what `variable` does.
+pub(super) fn copy_variable(variable: Value, module: LLVMModuleRef, space: u32) -> Value {
+    let Type(ty) = variable.value_type();
+    let copy = Value(unsafe { LLVMAddGlobalInAddressSpace(module, ty, c"".as_ptr(), space) });
+    unsafe { LLVMSetGlobalConstant(copy.0, variable.is_read_only().into()) };
+    copy.set_linkage(variable.linkage());
+    copy.set_alignment(variable.alignment());
+    if let Some(initializer) = variable.initializer() {
+        copy.set_initializer(initializer);
+    }
+    copy
 }
 
 /// What the pipeline needs of a module beyond inkwell's methods, or without their panics on odd text.
@@ -181,20 +195,8 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
 
     fn move_variable(&self, variable: Value, space: u32) {
         let name = variable.name();
-        let Type(ty) = variable.value_type();
+        let moved = copy_variable(variable, self.as_mut_ptr(), space);
         unsafe {
-            let moved = Value(LLVMAddGlobalInAddressSpace(
-                self.as_mut_ptr(),
-                ty,
-                c"".as_ptr(),
-                space,
-            ));
-            LLVMSetGlobalConstant(moved.0, variable.is_read_only().into());
-            moved.set_linkage(variable.linkage());
-            moved.set_alignment(variable.alignment());
-            if let Some(initializer) = variable.initializer() {
-                moved.set_initializer(initializer);
-            }
             variable.replace_uses(Value(LLVMConstAddrSpaceCast(moved.0, variable.ty().0)));
             LLVMDeleteGlobal(variable.0);
             moved.set_name(&name);
