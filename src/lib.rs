@@ -58,7 +58,7 @@ pub use generated::capabilities::{Capabilities, Capability};
 pub use generated::chips::{Generation, Isa};
 pub use generated::features::Feature;
 pub use generated::layouts::{AddressSpace, Dialect};
-pub use generated::llvm::Abilities;
+pub use generated::llvm::{Abilities, Encoding};
 #[cfg(feature = "_llvm")]
 pub use inkwell;
 pub use layout::{DataLayout, LayoutChange, LayoutDiff, LayoutSubject, Type, TypeLayout};

@@ -97,8 +97,8 @@ macro_rules! parse_by_name {
 }
 
 use crate::{
-    AddressSpace, AmdilGeneration, Capability, Chip, Dialect, ExecutionMode, Feature, Generation,
-    Isa, Processor, Resource,
+    AddressSpace, AmdilGeneration, Capability, Chip, Dialect, Encoding, ExecutionMode, Feature,
+    Generation, Isa, Processor, Resource,
 };
 
 display_by_name!(
@@ -109,12 +109,13 @@ display_by_name!(
     Dialect,
     ExecutionMode
 );
-display_by_name!(Feature, Generation, Isa, Processor, Resource);
+display_by_name!(Encoding, Feature, Generation, Isa, Processor, Resource);
 parse_by_name!(
     AddressSpace: "address space",
     AmdilGeneration: "AMDIL generation",
     Capability: "capability",
     Dialect: "dialect",
+    Encoding: "encoding",
     ExecutionMode: "execution mode",
     Feature: "feature",
     Isa: "instruction set",

@@ -4,7 +4,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use crate::generated::features::FeatureSet;
-use crate::generated::llvm::{BACKENDS, Errata, PROCESSORS};
+use crate::generated::llvm::{BACKENDS, Encoding, Errata, PROCESSORS};
 use crate::{Abilities, Chip, DataLayout, Dialect, ParseError, names};
 
 /// What LLVM compiles for: a value of `-mcpu`. Several chips may share one.
@@ -26,6 +26,7 @@ pub(crate) struct ProcessorData {
     pub name: &'static str,
     pub elf_machine: u8,
     pub backend: Backend,
+    pub encoding: Encoding,
     pub libclc_file: Option<&'static str>,
     pub abilities: Abilities,
     pub errata: Errata,
@@ -81,6 +82,11 @@ impl Processor {
     /// The low byte of `e_flags` in an object compiled for it.
     pub fn elf_machine(self) -> u8 {
         self.data().elf_machine
+    }
+
+    /// The instructions that it runs.
+    pub fn encoding(self) -> Encoding {
+        self.data().encoding
     }
 
     /// The name of its file in libclc's directory; there is none before Evergreen.

@@ -104,26 +104,43 @@ defvar R600Errata = [ErratumVectors, ErratumAtomicAddress, ErratumFences, Erratu
                      ErratumDeadEnds, ErratumGlobalVariables, ErratumUnusedLocalReads,
                      ErratumCanonicalize, ErratumConstantTables, ErratumShaderArguments];
 
+// One for each of AMD's instruction set manuals.
+class Encoding<string spelling, string prose> : Named<spelling, prose>;
+
+def EncodingR600 : Encoding<"r600", "The instructions of R600.">;
+def EncodingR700 : Encoding<"r700", "The instructions of R700.">;
+def EncodingEvergreen : Encoding<"evergreen",
+    "The instructions of Evergreen, and of the Northern Islands chips with five slots.">;
+def EncodingCayman : Encoding<"cayman", "The instructions of the chips with four slots.">;
+def EncodingSouthernIslands : Encoding<"southern-islands", "The instructions of GCN 1.">;
+def EncodingSeaIslands : Encoding<"sea-islands", "The instructions of GCN 2.">;
+
 // A value of -mcpu. `elf_machine` is the low byte of an object's e_flags.
 class Processor<string mcpu, int machine, Backend back> {
   string name = mcpu;
   int elf_machine = machine;
   Backend backend = back;
+  Encoding encoding;
   string libclc_file = ?;
   list<Ability> abilities = [];
   list<Erratum> errata = R600Errata;
 }
 
-class ShaderProcessor<string mcpu, int machine> : Processor<mcpu, machine, BackendR600>;
+class ShaderProcessor<string mcpu, int machine, Encoding instructions>
+    : Processor<mcpu, machine, BackendR600> {
+  let encoding = instructions;
+}
 
 class EvergreenProcessor<string mcpu, int machine, string libclc, list<Ability> own = []>
     : Processor<mcpu, machine, BackendR600> {
+  let encoding = EncodingEvergreen;
   let libclc_file = libclc # "-r600--.bc";
   let abilities = [AbilityMemoryOps] # own;
 }
 
 class Gfx6Processor<string mcpu, int machine, list<Ability> own = []>
     : Processor<mcpu, machine, BackendAmdgcn> {
+  let encoding = EncodingSouthernIslands;
   let libclc_file = "tahiti-amdgcn-mesa-mesa3d.bc";
   let abilities = [AbilityMemoryOps, AbilityCalls, AbilityFp64, AbilityFp16, AbilityFmaF32,
                    AbilityAtomics64, AbilityReturningGlobalAtomics, AbilityScratchMemory,
@@ -131,15 +148,17 @@ class Gfx6Processor<string mcpu, int machine, list<Ability> own = []>
   let errata = [ErratumMinMaxChains];
 }
 
-class Gfx7Processor<string mcpu, int machine> : Gfx6Processor<mcpu, machine, [AbilityFlatPointers]>;
+class Gfx7Processor<string mcpu, int machine> : Gfx6Processor<mcpu, machine, [AbilityFlatPointers]> {
+  let encoding = EncodingSeaIslands;
+}
 
-def ProcR600 : ShaderProcessor<"r600", 0x01>;
-def ProcR630 : ShaderProcessor<"r630", 0x02>;
-def ProcRS880 : ShaderProcessor<"rs880", 0x03>;
-def ProcRV670 : ShaderProcessor<"rv670", 0x04>;
-def ProcRV710 : ShaderProcessor<"rv710", 0x05>;
-def ProcRV730 : ShaderProcessor<"rv730", 0x06>;
-def ProcRV770 : ShaderProcessor<"rv770", 0x07>;
+def ProcR600 : ShaderProcessor<"r600", 0x01, EncodingR600>;
+def ProcR630 : ShaderProcessor<"r630", 0x02, EncodingR600>;
+def ProcRS880 : ShaderProcessor<"rs880", 0x03, EncodingR600>;
+def ProcRV670 : ShaderProcessor<"rv670", 0x04, EncodingR600>;
+def ProcRV710 : ShaderProcessor<"rv710", 0x05, EncodingR700>;
+def ProcRV730 : ShaderProcessor<"rv730", 0x06, EncodingR700>;
+def ProcRV770 : ShaderProcessor<"rv770", 0x07, EncodingR700>;
 
 def ProcCedar : EvergreenProcessor<"cedar", 0x08, "cedar">;
 def ProcCypress : EvergreenProcessor<"cypress", 0x09, "cypress", [AbilityFmaF32]>;
@@ -149,6 +168,7 @@ def ProcSumo : EvergreenProcessor<"sumo", 0x0c, "cedar">;
 def ProcBarts : EvergreenProcessor<"barts", 0x0d, "barts">;
 def ProcCaicos : EvergreenProcessor<"caicos", 0x0e, "barts">;
 def ProcCayman : EvergreenProcessor<"cayman", 0x0f, "cayman", [AbilityFmaF32]> {
+  let encoding = EncodingCayman;
   let errata = R600Errata # [ErratumCompareChannel];
 }
 def ProcTurks : EvergreenProcessor<"turks", 0x10, "barts">;

@@ -61,6 +61,62 @@ bitflags::bitflags! {
     }
 }
 
+/// A set of machine instructions, with their bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// The instructions of R600.
+    R600,
+    /// The instructions of R700.
+    R700,
+    /// The instructions of Evergreen, and of the Northern Islands chips with five slots.
+    Evergreen,
+    /// The instructions of the chips with four slots.
+    Cayman,
+    /// The instructions of GCN 1.
+    SouthernIslands,
+    /// The instructions of GCN 2.
+    SeaIslands,
+}
+
+impl Encoding {
+    /// Every value.
+    pub const ALL: &'static [Self] = &[
+        Self::R600,
+        Self::R700,
+        Self::Evergreen,
+        Self::Cayman,
+        Self::SouthernIslands,
+        Self::SeaIslands,
+    ];
+
+    /// The spelling that `Display` prints and `FromStr` reads.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::R600 => "r600",
+            Self::R700 => "r700",
+            Self::Evergreen => "evergreen",
+            Self::Cayman => "cayman",
+            Self::SouthernIslands => "southern-islands",
+            Self::SeaIslands => "sea-islands",
+        }
+    }
+
+    /// What it is, in a sentence.
+    pub const fn description(self) -> &'static str {
+        match self {
+            Self::R600 => "The instructions of R600.",
+            Self::R700 => "The instructions of R700.",
+            Self::Evergreen => {
+                "The instructions of Evergreen, and of the Northern Islands chips with five slots."
+            }
+            Self::Cayman => "The instructions of the chips with four slots.",
+            Self::SouthernIslands => "The instructions of GCN 1.",
+            Self::SeaIslands => "The instructions of GCN 2.",
+        }
+    }
+}
+
 pub(crate) static BACKENDS: [BackendData; 2] = [
     BackendData {
         triple: "r600--",
@@ -118,6 +174,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "r600",
         elf_machine: 0x1,
         backend: Backend(0),
+        encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
         errata: Errata::VECTORS
@@ -135,6 +192,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "r630",
         elf_machine: 0x2,
         backend: Backend(0),
+        encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
         errata: Errata::VECTORS
@@ -152,6 +210,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "rs880",
         elf_machine: 0x3,
         backend: Backend(0),
+        encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
         errata: Errata::VECTORS
@@ -169,6 +228,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "rv670",
         elf_machine: 0x4,
         backend: Backend(0),
+        encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
         errata: Errata::VECTORS
@@ -186,6 +246,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "rv710",
         elf_machine: 0x5,
         backend: Backend(0),
+        encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
         errata: Errata::VECTORS
@@ -203,6 +264,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "rv730",
         elf_machine: 0x6,
         backend: Backend(0),
+        encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
         errata: Errata::VECTORS
@@ -220,6 +282,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "rv770",
         elf_machine: 0x7,
         backend: Backend(0),
+        encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
         errata: Errata::VECTORS
@@ -237,6 +300,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "cedar",
         elf_machine: 0x8,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
         errata: Errata::VECTORS
@@ -254,6 +318,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "cypress",
         elf_machine: 0x9,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("cypress-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
         errata: Errata::VECTORS
@@ -271,6 +336,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "juniper",
         elf_machine: 0xa,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
         errata: Errata::VECTORS
@@ -288,6 +354,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "redwood",
         elf_machine: 0xb,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
         errata: Errata::VECTORS
@@ -305,6 +372,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "sumo",
         elf_machine: 0xc,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
         errata: Errata::VECTORS
@@ -322,6 +390,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "barts",
         elf_machine: 0xd,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
         errata: Errata::VECTORS
@@ -339,6 +408,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "caicos",
         elf_machine: 0xe,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
         errata: Errata::VECTORS
@@ -356,6 +426,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "cayman",
         elf_machine: 0xf,
         backend: Backend(0),
+        encoding: Encoding::Cayman,
         libclc_file: Some("cayman-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
         errata: Errata::VECTORS
@@ -374,6 +445,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "turks",
         elf_machine: 0x10,
         backend: Backend(0),
+        encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
         errata: Errata::VECTORS
@@ -391,6 +463,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "tahiti",
         elf_machine: 0x20,
         backend: Backend(1),
+        encoding: Encoding::SouthernIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -407,6 +480,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "pitcairn",
         elf_machine: 0x21,
         backend: Backend(1),
+        encoding: Encoding::SouthernIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -423,6 +497,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "verde",
         elf_machine: 0x21,
         backend: Backend(1),
+        encoding: Encoding::SouthernIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -439,6 +514,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "oland",
         elf_machine: 0x3a,
         backend: Backend(1),
+        encoding: Encoding::SouthernIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -455,6 +531,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "hainan",
         elf_machine: 0x3a,
         backend: Backend(1),
+        encoding: Encoding::SouthernIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -471,6 +548,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "kaveri",
         elf_machine: 0x22,
         backend: Backend(1),
+        encoding: Encoding::SeaIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -488,6 +566,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "hawaii",
         elf_machine: 0x23,
         backend: Backend(1),
+        encoding: Encoding::SeaIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -505,6 +584,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "kabini",
         elf_machine: 0x25,
         backend: Backend(1),
+        encoding: Encoding::SeaIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -522,6 +602,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "bonaire",
         elf_machine: 0x26,
         backend: Backend(1),
+        encoding: Encoding::SeaIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -539,6 +620,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "gfx702",
         elf_machine: 0x24,
         backend: Backend(1),
+        encoding: Encoding::SeaIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)
@@ -556,6 +638,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         name: "gfx705",
         elf_machine: 0x3b,
         backend: Backend(1),
+        encoding: Encoding::SeaIslands,
         libclc_file: Some("tahiti-amdgcn-mesa-mesa3d.bc"),
         abilities: Abilities::MEMORY_OPS
             .union(Abilities::CALLS)

@@ -2,8 +2,13 @@
 
 use crate::Result;
 use crate::emit::Kind::*;
-use crate::emit::{Fields, File};
+use crate::emit::{Enum, Fields, File};
 use crate::records::Records;
+
+const ENCODING: Enum = Enum {
+    class: "Encoding",
+    prefix: "Encoding",
+};
 
 const BACKEND: Fields = &[
     ("triple", Str),
@@ -27,6 +32,7 @@ const PROCESSOR: Fields = &[
     ("name", Str),
     ("elf_machine", Hex),
     ("backend", Handle("Backend")),
+    ("encoding", Variant(ENCODING)),
     ("libclc_file", Optional(&Str)),
     ("abilities", Flags("Abilities")),
     ("errata", Flags("Errata")),
@@ -45,6 +51,7 @@ pub fn llvm(records: &Records) -> Result<String> {
         "pub(crate) struct Errata: u32",
         "What a back end gets wrong.",
     )?;
+    file.enumeration(ENCODING, "A set of machine instructions, with their bits.")?;
     file.table("Backend", "BACKENDS", "BackendData", BACKEND)?;
     file.table("Processor", "PROCESSORS", "ProcessorData", PROCESSOR)?;
     Ok(file.text)
