@@ -1,0 +1,6 @@
+// Written by scripts/regenerate from td/isa/. Do not edit.
+
+//! The tables of the instruction sets.
+
+#[rustfmt::skip]
+pub(crate) mod registers;

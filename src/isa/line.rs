@@ -1,0 +1,151 @@
+//! The lines of a listing, which are handed on one at a time and never kept.
+
+use core::fmt;
+use core::ops::{ControlFlow, Range};
+
+use crate::isa::text::Text;
+
+/// What a [`Line`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LineKind {
+    /// An instruction.
+    Instruction,
+    /// The constants that follow a TeraScale group.
+    Literal,
+    /// Bytes that are no instruction.
+    Data,
+    /// The name of a place to which code jumps. It has no bytes.
+    Label,
+    /// The heading of a TeraScale clause, a run of instructions of one kind. It has no bytes.
+    Clause,
+}
+
+impl LineKind {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Instruction => "instruction",
+            Self::Literal => "literal",
+            Self::Data => "data",
+            Self::Label => "label",
+            Self::Clause => "clause",
+        }
+    }
+}
+
+/// A line of a listing. `Display` prints its text.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    kind: LineKind,
+    offset: usize,
+    bytes: &'a [u8],
+    pub(crate) text: &'a Text,
+    group: Option<u32>,
+    slot: Option<char>,
+}
+
+impl<'a> Line<'a> {
+    /// What it shows.
+    pub fn kind(&self) -> LineKind {
+        self.kind
+    }
+
+    /// Where its bytes are, from the start of the code.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// The bytes that it stands for.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// Its text, in ASCII, with no indentation. A label ends in a colon.
+    pub fn text(&self) -> &'a str {
+        self.text.as_str()
+    }
+
+    /// On TeraScale, the number of its group: the arithmetic instructions that issue together.
+    pub fn group(&self) -> Option<u32> {
+        self.group
+    }
+
+    /// On TeraScale, the unit that executes it within its group: `x`, `y`, `z`, `w` or `t`.
+    pub fn slot(&self) -> Option<char> {
+        self.slot
+    }
+}
+
+impl fmt::Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.text())
+    }
+}
+
+impl fmt::Debug for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}({:#x}: {self})", self.kind, self.offset)
+    }
+}
+
+/// What a family's printer writes to: it fills `text`, and then calls `emit`.
+pub(crate) struct Lines<'a> {
+    pub text: Text,
+    code: &'a [u8],
+    sink: &'a mut dyn FnMut(&Line) -> ControlFlow<()>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(code: &'a [u8], sink: &'a mut dyn FnMut(&Line) -> ControlFlow<()>) -> Self {
+        Self {
+            text: Text::new(),
+            code,
+            sink,
+        }
+    }
+
+    /// Hands on `text` as the line for these bytes of the code, and clears it.
+    #[inline]
+    pub fn emit(&mut self, kind: LineKind, bytes: Range<usize>) -> ControlFlow<()> {
+        self.emit_in_group(kind, bytes, None, None)
+    }
+
+    #[inline]
+    pub fn emit_in_group(
+        &mut self,
+        kind: LineKind,
+        bytes: Range<usize>,
+        group: Option<u32>,
+        slot: Option<char>,
+    ) -> ControlFlow<()> {
+        let flow = (self.sink)(&Line {
+            kind,
+            offset: bytes.start,
+            bytes: &self.code[bytes],
+            text: &self.text,
+            group,
+            slot,
+        });
+        self.text.clear();
+        flow
+    }
+
+    /// Shows these bytes as data: a `.long` for each word, and a `.byte` for each that is left.
+    pub fn data(&mut self, bytes: Range<usize>) -> ControlFlow<()> {
+        let (words, rest) = self.code[bytes.clone()].as_chunks();
+        let mut offset = bytes.start;
+        for word in words {
+            self.text.push(".long 0x");
+            self.text.hex(u32::from_le_bytes(*word), 8);
+            self.emit(LineKind::Data, offset..offset + 4)?;
+            offset += 4;
+        }
+        for (offset, &byte) in (offset..).zip(rest) {
+            self.text.push(".byte 0x");
+            self.text.hex(byte.into(), 2);
+            self.emit(LineKind::Data, offset..offset + 1)?;
+        }
+        ControlFlow::Continue(())
+    }
+}

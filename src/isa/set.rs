@@ -1,0 +1,103 @@
+//! The questions that every chip's instruction set answers, each passed to the chip's family.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use crate::generated::chips::Isa;
+use crate::generated::isa::registers::REGISTER_CLASSES;
+use crate::generated::llvm::Encoding;
+use crate::isa::catalog::{InstructionInfo, RegisterClass};
+use crate::isa::finding::{Finding, Findings, StatedResources};
+use crate::isa::line::{Line, Lines};
+use crate::isa::{gcn, terascale};
+use crate::{Chip, Subtarget};
+
+/// The instructions and registers of a chip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InstructionSet {
+    chip: Chip,
+}
+
+impl Subtarget {
+    /// The instructions and registers of its silicon, which no feature string changes.
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.nearest_chip().into()
+    }
+}
+
+impl From<Chip> for InstructionSet {
+    fn from(chip: Chip) -> Self {
+        Self { chip }
+    }
+}
+
+impl InstructionSet {
+    /// The generation whose encoding it follows.
+    pub fn encoding(self) -> Encoding {
+        self.chip.processor().encoding()
+    }
+
+    pub(crate) fn is_gcn(self) -> bool {
+        self.chip.isa() == Isa::Gcn
+    }
+
+    /// Every instruction that the chip has.
+    pub fn instructions(self) -> impl Iterator<Item = InstructionInfo> {
+        let gcn = self.is_gcn().then(|| gcn::instructions(self.chip));
+        let terascale = (!self.is_gcn()).then(|| terascale::instructions(self.chip));
+        let gcn = gcn.into_iter().flatten();
+        gcn.chain(terascale.into_iter().flatten())
+    }
+
+    /// Whether the chip has an instruction with this mnemonic, in either case.
+    pub fn has(self, mnemonic: &str) -> bool {
+        self.instructions()
+            .any(|it| it.name.eq_ignore_ascii_case(mnemonic))
+    }
+
+    /// The chip's register files and special registers.
+    pub fn register_classes(self) -> impl Iterator<Item = RegisterClass> {
+        let encoding = self.encoding();
+        let all = REGISTER_CLASSES.iter().copied();
+        all.filter(move |class| class.encodings.contains(encoding))
+    }
+
+    /// Disassembles the code of one kernel or function, and gives each line to `each` until that
+    /// fails. Every byte is in exactly one line; those that are no instruction are data.
+    pub fn disassemble<E>(
+        self,
+        code: &[u8],
+        mut each: impl FnMut(&Line) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut outcome = Ok(());
+        let mut sink = |line: &Line| match each(line) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => {
+                outcome = Err(error);
+                ControlFlow::Break(())
+            }
+        };
+        let _ = self.list(code, &mut Lines::new(code, &mut sink));
+        outcome
+    }
+
+    fn list(self, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {
+        if self.is_gcn() {
+            gcn::list(self.chip, code, lines)
+        } else {
+            terascale::list(self.chip, code, lines)
+        }
+    }
+
+    /// Checks the code of one kernel or function against the manuals' rules. The findings are in
+    /// the order of the code, with at most 100 for each rule; sound code has none.
+    pub fn verify(self, code: &[u8], stated: &StatedResources) -> Vec<Finding> {
+        let mut findings = Findings::default();
+        if self.is_gcn() {
+            gcn::verify(self.chip, code, stated, &mut findings);
+        } else {
+            terascale::verify(self.chip, code, stated, &mut findings);
+        }
+        findings.into_sorted()
+    }
+}

@@ -1,0 +1,1 @@
+// The instructions of R600, R700, Evergreen and Cayman.
