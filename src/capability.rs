@@ -5,6 +5,7 @@ use crate::{Capabilities, Capability};
 
 pub(crate) struct CapabilityData {
     pub id: u32,
+    pub flag_bit: u8,
 }
 
 /// How a device provides a [`Capability`]. A later variant is a better one.
@@ -42,7 +43,7 @@ impl Capability {
 
 impl From<Capability> for Capabilities {
     fn from(capability: Capability) -> Self {
-        Self::from_bits_retain(1 << capability as u32)
+        Self::from_bits_retain(1 << CAPABILITIES[capability as usize].flag_bit)
     }
 }
 

@@ -1,7 +1,8 @@
 // The capabilities of AMDIL, with the ids of AMDILDeviceInfo::Caps (Mesa 65917004d, June 2012).
 // On a subtarget each is unsupported, software or hardware; amdil.td has the rules.
 
-class Capability<int number, string spelling, string prose> : Named<spelling, prose> {
+class Capability<int number, string spelling, string prose>
+    : Flag<!sub(number, 1), spelling, prose> {
   int id = number;
 }
 

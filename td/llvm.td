@@ -1,20 +1,20 @@
 // What LLVM makes of these chips: back ends, processors, and what each can emit.
 // Source: llc and clang 19 and 22, and Debian's libclc of the same versions.
 
-class Ability<string spelling, string prose> : Named<spelling, prose>;
+class Ability<int number, string spelling, string prose> : Flag<number, spelling, prose>;
 
-def AbilityMemoryOps : Ability<"memory_ops", "Loads and stores to global and local memory.">;
-def AbilityCalls : Ability<"calls", "Function calls, so recursion and indirect calls too.">;
-def AbilityFp64 : Ability<"fp64", "Arithmetic on 64-bit floats.">;
-def AbilityFp16 : Ability<"fp16", "Arithmetic on 16-bit floats, by way of 32-bit floats.">;
-def AbilityFmaF32 : Ability<"fma_f32", "Fused multiply-add of 32-bit floats.">;
-def AbilityFlatPointers : Ability<"flat_pointers", "Memory access through generic pointers.">;
-def AbilityAtomics64 : Ability<"atomics_64", "Atomic operations on 64-bit integers.">;
-def AbilityReturningGlobalAtomics : Ability<"returning_global_atomics",
+def AbilityMemoryOps : Ability<0, "memory_ops", "Loads and stores to global and local memory.">;
+def AbilityCalls : Ability<1, "calls", "Function calls, so recursion and indirect calls too.">;
+def AbilityFp64 : Ability<2, "fp64", "Arithmetic on 64-bit floats.">;
+def AbilityFp16 : Ability<3, "fp16", "Arithmetic on 16-bit floats, by way of 32-bit floats.">;
+def AbilityFmaF32 : Ability<4, "fma_f32", "Fused multiply-add of 32-bit floats.">;
+def AbilityFlatPointers : Ability<5, "flat_pointers", "Memory access through generic pointers.">;
+def AbilityAtomics64 : Ability<6, "atomics_64", "Atomic operations on 64-bit integers.">;
+def AbilityReturningGlobalAtomics : Ability<7, "returning_global_atomics",
     "Global atomic operations whose result is used.">;
-def AbilityScratchMemory : Ability<"scratch_memory",
+def AbilityScratchMemory : Ability<8, "scratch_memory",
     "Private memory outside the registers, for large arrays and spills.">;
-def AbilityDynamicAlloca : Ability<"dynamic_alloca",
+def AbilityDynamicAlloca : Ability<9, "dynamic_alloca",
     "Private arrays whose size is known only at run time.">;
 
 // What a back end gets wrong. The pipeline has a rewrite, a refusal or a warning for each, and

@@ -9,6 +9,12 @@ class Named<string spelling, string prose> {
   string doc = prose;
 }
 
+// A record that is also a bit of a public set. Users store such sets as numbers, so a released
+// record keeps its bit for good.
+class Flag<int number, string spelling, string prose> : Named<spelling, prose> {
+  int flag_bit = number;
+}
+
 include "capabilities.td"
 include "features.td"
 include "layouts.td"

@@ -243,33 +243,93 @@ bitflags::bitflags! {
 }
 
 pub(crate) static CAPABILITIES: [CapabilityData; 29] = [
-    CapabilityData { id: 1 },
-    CapabilityData { id: 2 },
-    CapabilityData { id: 3 },
-    CapabilityData { id: 4 },
-    CapabilityData { id: 5 },
-    CapabilityData { id: 6 },
-    CapabilityData { id: 7 },
-    CapabilityData { id: 8 },
-    CapabilityData { id: 9 },
-    CapabilityData { id: 10 },
-    CapabilityData { id: 11 },
-    CapabilityData { id: 12 },
-    CapabilityData { id: 13 },
-    CapabilityData { id: 14 },
-    CapabilityData { id: 15 },
-    CapabilityData { id: 16 },
-    CapabilityData { id: 17 },
-    CapabilityData { id: 18 },
-    CapabilityData { id: 19 },
-    CapabilityData { id: 20 },
-    CapabilityData { id: 21 },
-    CapabilityData { id: 22 },
-    CapabilityData { id: 23 },
-    CapabilityData { id: 24 },
-    CapabilityData { id: 25 },
-    CapabilityData { id: 26 },
-    CapabilityData { id: 27 },
-    CapabilityData { id: 28 },
-    CapabilityData { id: 29 },
+    CapabilityData { id: 1, flag_bit: 0 },
+    CapabilityData { id: 2, flag_bit: 1 },
+    CapabilityData { id: 3, flag_bit: 2 },
+    CapabilityData { id: 4, flag_bit: 3 },
+    CapabilityData { id: 5, flag_bit: 4 },
+    CapabilityData { id: 6, flag_bit: 5 },
+    CapabilityData { id: 7, flag_bit: 6 },
+    CapabilityData { id: 8, flag_bit: 7 },
+    CapabilityData { id: 9, flag_bit: 8 },
+    CapabilityData {
+        id: 10,
+        flag_bit: 9,
+    },
+    CapabilityData {
+        id: 11,
+        flag_bit: 10,
+    },
+    CapabilityData {
+        id: 12,
+        flag_bit: 11,
+    },
+    CapabilityData {
+        id: 13,
+        flag_bit: 12,
+    },
+    CapabilityData {
+        id: 14,
+        flag_bit: 13,
+    },
+    CapabilityData {
+        id: 15,
+        flag_bit: 14,
+    },
+    CapabilityData {
+        id: 16,
+        flag_bit: 15,
+    },
+    CapabilityData {
+        id: 17,
+        flag_bit: 16,
+    },
+    CapabilityData {
+        id: 18,
+        flag_bit: 17,
+    },
+    CapabilityData {
+        id: 19,
+        flag_bit: 18,
+    },
+    CapabilityData {
+        id: 20,
+        flag_bit: 19,
+    },
+    CapabilityData {
+        id: 21,
+        flag_bit: 20,
+    },
+    CapabilityData {
+        id: 22,
+        flag_bit: 21,
+    },
+    CapabilityData {
+        id: 23,
+        flag_bit: 22,
+    },
+    CapabilityData {
+        id: 24,
+        flag_bit: 23,
+    },
+    CapabilityData {
+        id: 25,
+        flag_bit: 24,
+    },
+    CapabilityData {
+        id: 26,
+        flag_bit: 25,
+    },
+    CapabilityData {
+        id: 27,
+        flag_bit: 26,
+    },
+    CapabilityData {
+        id: 28,
+        flag_bit: 27,
+    },
+    CapabilityData {
+        id: 29,
+        flag_bit: 28,
+    },
 ];

@@ -1,5 +1,6 @@
 //! Turns records into Rust: enums, flag sets and tables.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -85,7 +86,7 @@ impl {class} {{
         )?)
     }
 
-    /// A bitflags type in which the nth record of the class is bit n.
+    /// A bitflags type. A public one has the bits that its records state; a private one counts them.
     pub fn flags(&mut self, class: &str, declaration: &str, doc: &str) -> Result<()> {
         writeln!(self.text, "\nbitflags::bitflags! {{\n    /// {doc}")?;
         writeln!(
@@ -93,7 +94,15 @@ impl {class} {{
             "    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]"
         )?;
         writeln!(self.text, "    {declaration} {{")?;
-        for (bit, record) in self.records.of(class)?.into_iter().enumerate() {
+        let mut taken = HashSet::new();
+        for (place, record) in (0..).zip(self.records.of(class)?) {
+            let bit = match declaration.starts_with("pub struct") {
+                true => record.get("flag_bit")?.as_u64(),
+                false => Some(place),
+            };
+            let bit = bit
+                .filter(|&bit| taken.insert(bit))
+                .ok_or_else(|| format!("{} needs a bit of its own", record.def))?;
             writeln!(self.text, "        /// {}", record.text("doc")?)?;
             writeln!(self.text, "        const {} = 1 << {bit};", flag(record)?)?;
         }

@@ -30,7 +30,7 @@ pub fn capabilities(records: &Records) -> Result<String> {
         "Capability",
         "CAPABILITIES",
         "CapabilityData",
-        &[("id", Int)],
+        &[("id", Int), ("flag_bit", Int)],
     )?;
     Ok(file.text)
 }

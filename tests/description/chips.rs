@@ -94,3 +94,22 @@ fn lists_take_devices_generations_and_ids() {
         );
     }
 }
+
+#[test]
+fn released_flags_keep_their_bits() {
+    let capabilities = "HALF_OPS DOUBLE_OPS BYTE_OPS SHORT_OPS LONG_OPS IMAGES BYTE_STORES \
+        CONSTANT_MEM LOCAL_MEM PRIVATE_MEM REGION_MEM FMA ARENA_SEGMENT MULTI_UAV RESERVED0 \
+        NO_ALIAS SIGNED_24BIT_OPS DEBUG CACHED_MEM BARRIER_DETECT RESERVED1 BYTE_LDS_OPS \
+        ARENA_VECTORS TMR_REG NO_INLINE MACRO_DB HW_64BIT_DIV_MOD ARENA_UAV PRIVATE_UAV";
+    for (bit, name) in capabilities.split(' ').enumerate() {
+        let capability: radeon_target::Capability = name.parse().unwrap();
+        let set = radeon_target::Capabilities::from_name(name).unwrap();
+        assert_eq!((set.bits(), set), (1 << bit, capability.into()), "{name}");
+    }
+    let abilities = "MEMORY_OPS CALLS FP64 FP16 FMA_F32 FLAT_POINTERS ATOMICS_64 \
+        RETURNING_GLOBAL_ATOMICS SCRATCH_MEMORY DYNAMIC_ALLOCA";
+    for (bit, name) in abilities.split(' ').enumerate() {
+        let set = radeon_target::Abilities::from_name(name).unwrap();
+        assert_eq!(set.bits(), 1 << bit, "{name}");
+    }
+}
