@@ -20,6 +20,8 @@ mod list;
 mod manual;
 mod occupancy;
 mod pipeline;
+#[cfg(test)]
+mod released;
 mod schema;
 mod table;
 

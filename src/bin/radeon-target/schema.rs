@@ -2,7 +2,7 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use crate::Failure;
 use crate::output::SCHEMA_VERSION;
@@ -38,11 +38,16 @@ pub struct Args {
     subcommand: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
-    let mut schemas: Map<_, _> = REPORTS
+/// The schema of each subcommand.
+pub fn all() -> Map<String, Value> {
+    REPORTS
         .iter()
         .map(|(name, schema)| (name.to_string(), schema().to_value()))
-        .collect();
+        .collect()
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let mut schemas = all();
     let chosen = args.subcommand.and_then(|name| schemas.remove(&name));
     outln!("{:#}", chosen.unwrap_or(schemas.into()));
     Ok(())
