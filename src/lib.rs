@@ -39,6 +39,8 @@ mod generated;
 pub mod identify;
 #[cfg(feature = "inspect")]
 pub mod inspect;
+#[cfg(feature = "isa")]
+pub mod isa;
 mod layout;
 mod names;
 mod occupancy;

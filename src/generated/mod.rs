@@ -4,5 +4,7 @@ pub(crate) mod amdil;
 pub(crate) mod capabilities;
 pub(crate) mod chips;
 pub(crate) mod features;
+#[cfg(feature = "isa")]
+pub(crate) mod isa;
 pub(crate) mod layouts;
 pub(crate) mod llvm;

@@ -1,6 +1,7 @@
 //! Writes the generated files of radeon-target from td/.
 
 mod emit;
+mod isa;
 mod llvm;
 mod matrix;
 mod records;
@@ -43,6 +44,9 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
             root.join(format!("src/generated/{module}.rs")),
             rustfmt(&text)?,
         ));
+    }
+    for (name, text) in isa::files(&records)? {
+        files.push((root.join("src/generated/isa").join(name), text));
     }
     Ok(files)
 }
