@@ -21,55 +21,57 @@ extern crate alloc;
 #[cfg(all(feature = "llvm19-1", feature = "llvm22-1"))]
 compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
-mod cal;
-mod capability;
-mod chip;
 #[cfg(feature = "_llvm")]
 pub mod codegen;
-mod device_class;
+mod device;
+#[cfg(feature = "_llvm")]
+mod diagnostic;
+#[cfg(feature = "_llvm")]
+mod driver;
 #[cfg(feature = "_llvm")]
 pub mod emulate;
-#[cfg(feature = "std")]
-mod environment;
-mod error;
-mod feature;
 #[cfg(feature = "std")]
 pub mod flags;
 mod generated;
 pub mod identify;
+#[cfg(feature = "_llvm")]
+mod input;
 #[cfg(feature = "inspect")]
 pub mod inspect;
 #[cfg(feature = "isa")]
 pub mod isa;
+#[cfg(feature = "_llvm")]
+mod jit;
 mod layout;
-mod names;
-mod occupancy;
-mod processor;
+#[cfg(feature = "_llvm")]
+mod llvm;
+#[cfg(feature = "_llvm")]
+mod opencl;
+#[cfg(feature = "_llvm")]
+mod pipeline;
+#[cfg(feature = "_llvm")]
+mod process;
+#[cfg(feature = "_llvm")]
+mod program;
+#[cfg(feature = "_llvm")]
+mod run;
 mod subtarget;
 #[cfg(feature = "std")]
 mod toolchain;
-mod work_group;
 
-pub use capability::ExecutionMode;
-pub use chip::Chip;
-#[cfg(feature = "std")]
-pub use environment::{Environment, EnvironmentError};
-pub use error::{ParseError, ParseErrorKind};
-pub use generated::amdil::AmdilGeneration;
-pub use generated::capabilities::{Capabilities, Capability};
-pub use generated::chips::{Generation, Isa};
-pub use generated::features::Feature;
-pub use generated::layouts::{AddressSpace, Dialect};
-pub use generated::llvm::{Abilities, Encoding};
+pub use device::{
+    Abilities, AmdilGeneration, Capabilities, Capability, Chip, Encoding, ExecutionMode, Feature,
+    Generation, Isa, Occupancy, OccupancyLimit, ParseError, ParseErrorKind, Processor,
+    ResourceUsage, WorkGroupSize,
+};
 #[cfg(feature = "_llvm")]
 pub use inkwell;
-pub use layout::{DataLayout, LayoutChange, LayoutDiff, LayoutSubject, Type, TypeLayout};
-pub use occupancy::{Occupancy, OccupancyLimit, ResourceUsage};
-pub use processor::Processor;
+pub use layout::{
+    AddressSpace, DataLayout, Dialect, LayoutChange, LayoutDiff, LayoutSubject, Type, TypeLayout,
+};
 pub use subtarget::{CommonGround, Resource, Subtarget, SubtargetBuilder, Unmet, ValidationError};
 #[cfg(feature = "std")]
-pub use toolchain::{Toolchain, ToolchainError};
-pub use work_group::WorkGroupSize;
+pub use toolchain::{Environment, EnvironmentError, Toolchain, ToolchainError};
 
 /// The manual's Rust examples, as doctests.
 #[cfg(doctest)]

@@ -14,7 +14,10 @@ mod quote;
 
 use std::path::{Path, PathBuf};
 
-use crate::{Abilities, Capability, Dialect, Processor, Subtarget, Toolchain, ToolchainError};
+use crate::device::{Abilities, Capability, Processor};
+use crate::layout::Dialect;
+use crate::subtarget::Subtarget;
+use crate::toolchain::{Toolchain, ToolchainError};
 
 /// The settings for a list of devices, and the toolchain that was found for them.
 #[derive(Clone, Debug)]

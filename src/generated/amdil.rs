@@ -1,9 +1,9 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
+use super::capabilities::Capabilities;
 use super::features::FeatureSet;
-use crate::Capabilities;
-use crate::cal::CalVersionData;
-use crate::device_class::{DeviceClass, DeviceClassData, LegacyName, Rule};
+use crate::device::amdil_class::{DeviceClass, DeviceClassData, LegacyName, Rule};
+use crate::device::cal::CalVersionData;
 
 /// A generation as AMDIL names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
-use crate::capability::CapabilityData;
+use crate::device::capability::CapabilityData;
 
 /// Something a device does in hardware, in software or not at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,10 +1,10 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
-use crate::cal::CalVersion;
-use crate::chip::{ChipData, GenerationData};
-use crate::device_class::DeviceClass;
+use crate::device::amdil_class::DeviceClass;
+use crate::device::cal::CalVersion;
+use crate::device::chip::{ChipData, GenerationData};
+use crate::device::{Chip, Processor};
 use crate::identify::Outsiders;
-use crate::{Chip, Processor};
 
 /// A family of chips, oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

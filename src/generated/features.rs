@@ -1,7 +1,7 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
-use crate::Capability;
-use crate::feature::FeatureData;
+use super::capabilities::Capability;
+use crate::device::feature::FeatureData;
 
 /// A switch in a feature string: `+name` or `-name`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
 use super::features::FeatureSet;
-use crate::processor::{Backend, BackendData, ProcessorData};
+use crate::device::processor::{Backend, BackendData, ProcessorData};
 
 bitflags::bitflags! {
     /// What LLVM's back end can emit for a processor, whatever the silicon has.

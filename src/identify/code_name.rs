@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::outsiders;
 use super::words::Word;
-use crate::{Chip, Generation, names};
+use crate::device::{Chip, Generation, names};
 
 /// Words that show a text to be about a GPU.
 const CONTEXT: [&str; 10] = [

@@ -12,8 +12,8 @@ use alloc::vec::Vec;
 #[cfg(feature = "std")]
 pub use sysfs::{Card, detect};
 
+use crate::device::{Chip, names};
 use crate::generated::chips::OUTSIDERS;
-use crate::{Chip, names};
 use words::Word;
 
 /// No tool prints a longer line about a GPU; the rest of a text is not read.

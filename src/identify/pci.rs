@@ -1,7 +1,7 @@
 //! PCI ids in their many spellings.
 
 use super::words::Word;
-use crate::Chip;
+use crate::device::Chip;
 
 pub(super) const AMD: u16 = 0x1002;
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::words::{self, Word};
 use super::{Evidence, Identification, outsiders};
-use crate::Chip;
+use crate::device::Chip;
 
 /// Words after which a number belongs to another vendor's or a newer product.
 const FOREIGN: [&str; 12] = [

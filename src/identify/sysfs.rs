@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::pci::{self, AMD};
-use crate::Chip;
+use crate::device::Chip;
 
 /// An AMD display controller. What its driver does not expose is `None`.
 #[derive(Clone, Debug, PartialEq, Eq)]

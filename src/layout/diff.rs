@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::LayoutSubject::*;
-use super::{DataLayout, LayoutSubject, Type, parse};
+use super::LayoutSubject::{self};
+use super::{DataLayout, Type, parse};
 
 /// The differences in meaning between two layouts. It prints one change a line.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,11 +8,12 @@ use core::fmt;
 
 use smallvec::SmallVec;
 
+pub use crate::generated::layouts::{AddressSpace, Dialect};
 pub use diff::{LayoutChange, LayoutDiff};
 pub use types::{Type, TypeLayout};
 
+use crate::device::ParseError;
 use crate::generated::layouts::ADDRESS_SPACES;
-use crate::{AddressSpace, Dialect, ParseError};
 
 /// A data layout string, parsed. It borrows the text and prints it back byte for byte.
 ///

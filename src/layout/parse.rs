@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::LayoutSubject::*;
-use super::{LayoutSubject, Spec, Values};
-use crate::error::Quoted;
-use crate::{ParseError, ParseErrorKind};
+use super::LayoutSubject::{self};
+use super::{Spec, Values};
+use crate::device::parse_error::Quoted;
+use crate::device::{ParseError, ParseErrorKind};
 
 /// What a specification should have had.
 type Expected<T> = Result<T, &'static str>;

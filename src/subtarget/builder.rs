@@ -1,7 +1,7 @@
 //! A subtarget from typed values.
 
-use super::Request;
-use crate::{Chip, Feature, Subtarget, WorkGroupSize};
+use super::{Request, Subtarget};
+use crate::device::{Chip, Feature, WorkGroupSize};
 
 /// Builds what [`Subtarget::new`] would parse.
 ///

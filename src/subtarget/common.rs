@@ -1,6 +1,7 @@
 //! What several subtargets have in common.
 
-use crate::{Abilities, Capabilities, Subtarget};
+use super::Subtarget;
+use crate::device::{Abilities, Capabilities};
 
 /// What one kernel may rely on if it is to serve several devices.
 ///

@@ -5,11 +5,11 @@ use core::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Request;
-use crate::device_class::LegacyName;
-use crate::error::Quoted;
+use super::{Request, Subtarget};
+use crate::device::amdil_class::LegacyName;
+use crate::device::parse_error::Quoted;
+use crate::device::{Chip, ParseError, ParseErrorKind};
 use crate::generated::features::{FeatureSet, feature_named};
-use crate::{Chip, ParseError, ParseErrorKind, Subtarget};
 
 /// An entry that makes the original forget its device.
 const TEST: &str = "test";

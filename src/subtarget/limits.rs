@@ -1,6 +1,7 @@
 //! AMDIL's limits and resource ids.
 
-use crate::{Capabilities, Subtarget};
+use super::Subtarget;
+use crate::device::Capabilities;
 
 /// Something that AMDIL addresses by an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -16,13 +16,14 @@ pub use common::CommonGround;
 pub use limits::Resource;
 pub use validate::{Unmet, ValidationError};
 
-use crate::device_class::{DeviceClass, DeviceClassData, LegacyName};
+use crate::device::amdil_class::{DeviceClass, DeviceClassData, LegacyName};
+use crate::device::{
+    AmdilGeneration, Capabilities, Capability, Chip, ExecutionMode, Feature, ParseError,
+    WorkGroupSize, names,
+};
 use crate::generated::chips::chip_named;
 use crate::generated::features::FeatureSet;
-use crate::{
-    AmdilGeneration, Capabilities, Capability, Chip, DataLayout, Dialect, ExecutionMode, Feature,
-    ParseError, WorkGroupSize, names,
-};
+use crate::layout::{DataLayout, Dialect};
 
 /// The CAL version of a subtarget that names none: it passes every threshold.
 const NEWEST_CAL: u32 = u32::MAX;

@@ -3,9 +3,9 @@
 use core::fmt::{self, Display};
 use core::str::FromStr;
 
-use super::legacy;
-use crate::device_class::LegacyName;
-use crate::{ParseError, ParseErrorKind, Subtarget};
+use super::{Subtarget, legacy};
+use crate::device::amdil_class::LegacyName;
+use crate::device::{ParseError, ParseErrorKind};
 
 impl Subtarget {
     /// The shortest feature string that, with [`device_name`](Self::device_name), gives this

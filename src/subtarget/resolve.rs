@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::error::{Quoted, trimmed_span};
+use super::Subtarget;
+use crate::device::parse_error::{Quoted, trimmed_span};
+use crate::device::{Chip, Generation, ParseError, ParseErrorKind, names};
 use crate::identify::identify;
-use crate::{Chip, Generation, ParseError, ParseErrorKind, Subtarget, names};
 
 /// Stands for every chip in a list.
 const ALL: &str = "all";

@@ -10,10 +10,10 @@ use core::ops::Range;
 use smallvec::SmallVec;
 
 use super::Request;
-use crate::ParseErrorKind::*;
-use crate::error::Quoted;
+use crate::device::ParseErrorKind::*;
+use crate::device::parse_error::Quoted;
+use crate::device::{Feature, ParseError, names};
 use crate::generated::features::feature_named;
-use crate::{Feature, ParseError, names};
 
 #[inline]
 pub(super) fn apply(features: &str, request: &mut Request) -> Result<(), ParseError> {

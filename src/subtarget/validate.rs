@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::{Capability, Feature, Subtarget, WorkGroupSize};
+use super::Subtarget;
+use crate::device::{Capability, Feature, WorkGroupSize};
 
 /// One thing that a feature string asks for and its chip lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

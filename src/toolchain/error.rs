@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::{Environment, Processor};
+use super::Environment;
+use crate::device::Processor;
 
 /// A part of the toolchain is missing or of the wrong version. The message says what to install.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,9 @@
 //! Finds clang and libclc without loading LLVM.
 
+mod environment;
 mod error;
+#[cfg(feature = "_llvm")]
+pub(crate) mod linked;
 pub(crate) mod producer;
 
 use std::fs::File;
@@ -8,10 +11,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::device::Processor;
+pub use environment::{Environment, EnvironmentError};
 pub use error::ToolchainError;
 use error::{Part, Problem};
-
-use crate::{Environment, Processor};
 
 /// Where distributions put libclc.
 const LIBCLC_DIRECTORIES: [&str; 5] = [

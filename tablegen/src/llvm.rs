@@ -42,7 +42,7 @@ pub fn llvm(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::features::FeatureSet;
-         use crate::processor::{Backend, BackendData, ProcessorData};",
+         use crate::device::processor::{Backend, BackendData, ProcessorData};",
     );
     let doc = "What LLVM's back end can emit for a processor, whatever the silicon has.";
     file.flags("Ability", "pub struct Abilities: u32", doc)?;

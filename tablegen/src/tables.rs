@@ -16,7 +16,7 @@ const AMDIL_GENERATION: Enum = named("AmdilGeneration", "Amdil");
 const ISA: Enum = named("Isa", "Isa");
 
 pub fn capabilities(records: &Records) -> Result<String> {
-    let mut file = File::new(records, "use crate::capability::CapabilityData;");
+    let mut file = File::new(records, "use crate::device::capability::CapabilityData;");
     file.enumeration(
         CAPABILITY,
         "Something a device does in hardware, in software or not at all.",
@@ -44,7 +44,7 @@ pub fn features(records: &Records) -> Result<String> {
     ];
     let mut file = File::new(
         records,
-        "use crate::Capability; use crate::feature::FeatureData;",
+        "use super::capabilities::Capability; use crate::device::feature::FeatureData;",
     );
     file.enumeration(FEATURE, "A switch in a feature string: `+name` or `-name`.")?;
     file.flags(
@@ -106,9 +106,9 @@ pub fn amdil(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::features::FeatureSet;
-         use crate::Capabilities;
-         use crate::cal::CalVersionData;
-         use crate::device_class::{DeviceClass, DeviceClassData, LegacyName, Rule};",
+         use super::capabilities::Capabilities;
+         use crate::device::cal::CalVersionData;
+         use crate::device::amdil_class::{DeviceClass, DeviceClassData, LegacyName, Rule};",
     );
     file.enumeration(AMDIL_GENERATION, "A generation as AMDIL names it.")?;
     file.table("DeviceClass", "DEVICE_CLASSES", "DeviceClassData", CLASS)?;
@@ -165,11 +165,11 @@ pub fn chips(records: &Records) -> Result<String> {
     ];
     let mut file = File::new(
         records,
-        "use crate::cal::CalVersion;
-         use crate::chip::{ChipData, GenerationData};
-         use crate::device_class::DeviceClass;
+        "use crate::device::cal::CalVersion;
+         use crate::device::chip::{ChipData, GenerationData};
+         use crate::device::amdil_class::DeviceClass;
          use crate::identify::Outsiders;
-         use crate::{Chip, Processor};",
+         use crate::device::{Chip, Processor};",
     );
     file.enumeration(GENERATION, "A family of chips, oldest first.")?;
     file.enumeration(ISA, "An instruction set.")?;

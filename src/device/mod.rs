@@ -1,0 +1,31 @@
+//! Chips, LLVM's processors, and what each can do.
+//!
+//! `chip`, `processor`, `capability`, `feature`, `cal` and `amdil_class` each give methods to one
+//! table of `generated/`. `occupancy` and `work_group` compute with those figures. `names` compares
+//! names as people type them, and `parse_error` says what is wrong with one.
+
+pub(crate) mod amdil_class;
+pub(crate) mod cal;
+pub(crate) mod capability;
+pub(crate) mod chip;
+pub(crate) mod feature;
+pub(crate) mod names;
+mod occupancy;
+pub(crate) mod parse_error;
+pub(crate) mod processor;
+mod work_group;
+
+pub use crate::generated::amdil::AmdilGeneration;
+pub use crate::generated::capabilities::{Capabilities, Capability};
+pub use crate::generated::chips::{Generation, Isa};
+pub use crate::generated::features::Feature;
+pub use crate::generated::llvm::{Abilities, Encoding};
+pub use capability::ExecutionMode;
+pub use chip::Chip;
+pub use occupancy::{Occupancy, OccupancyLimit, ResourceUsage};
+pub use parse_error::{ParseError, ParseErrorKind};
+pub use processor::Processor;
+pub use work_group::WorkGroupSize;
+
+#[cfg(feature = "_llvm")]
+pub(crate) use crate::generated::llvm::Errata;

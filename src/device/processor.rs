@@ -1,0 +1,139 @@
+//! LLVM's processors and back ends.
+
+use core::fmt;
+use core::str::FromStr;
+
+use super::{Abilities, Chip, Encoding, Errata, ParseError, names};
+use crate::generated::features::FeatureSet;
+use crate::generated::llvm::{BACKENDS, PROCESSORS};
+use crate::layout::{DataLayout, Dialect};
+
+/// What LLVM compiles for: a value of `-mcpu`. Several chips may share one.
+///
+/// ```
+/// use radeon_target::{Abilities, Chip};
+///
+/// let processor = "hemlock".parse::<Chip>()?.processor();
+/// assert_eq!((processor.name(), processor.triple()), ("cypress", "r600--"));
+/// assert!(!processor.abilities().contains(Abilities::FP64));
+/// # Ok::<(), radeon_target::ParseError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Processor(pub(crate) u8);
+
+/// See `Processor` in td/llvm.td.
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+pub(crate) struct ProcessorData {
+    pub name: &'static str,
+    pub elf_machine: u8,
+    pub backend: Backend,
+    pub encoding: Encoding,
+    pub libclc_file: Option<&'static str>,
+    pub abilities: Abilities,
+    pub errata: Errata,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Backend(pub u8);
+
+/// See `Backend` in td/llvm.td.
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+pub(crate) struct BackendData {
+    pub triple: &'static str,
+    pub layout_llvm19: &'static str,
+    pub layout_llvm22: &'static str,
+    pub features: FeatureSet,
+    pub intrinsic_prefix: &'static str,
+    pub local_id: &'static str,
+    pub group_id: &'static str,
+    pub barrier: &'static str,
+    pub implicit_arguments: &'static str,
+    pub implicit_arguments_space: u32,
+    pub dispatch_packet: Option<&'static str>,
+    pub local_size: &'static str,
+    pub global_size: &'static str,
+    pub group_count: &'static str,
+    pub processor_macros: &'static [&'static str],
+}
+
+impl Processor {
+    /// Every processor, oldest first.
+    pub fn all() -> impl ExactSizeIterator<Item = Self> + Clone {
+        (0..PROCESSORS.len() as u8).map(Self)
+    }
+
+    fn data(self) -> &'static ProcessorData {
+        &PROCESSORS[usize::from(self.0)]
+    }
+
+    pub(crate) fn backend(self) -> &'static BackendData {
+        &BACKENDS[usize::from(self.data().backend.0)]
+    }
+
+    /// The name that `llc -mcpu` takes.
+    pub fn name(self) -> &'static str {
+        self.data().name
+    }
+
+    /// The target triple under which Mesa runs compute kernels.
+    pub fn triple(self) -> &'static str {
+        self.backend().triple
+    }
+
+    /// The low byte of `e_flags` in an object compiled for it.
+    pub fn elf_machine(self) -> u8 {
+        self.data().elf_machine
+    }
+
+    /// The instructions that it runs.
+    pub fn encoding(self) -> Encoding {
+        self.data().encoding
+    }
+
+    /// The name of its file in libclc's directory; there is none before Evergreen.
+    pub fn libclc_file(self) -> Option<&'static str> {
+        self.data().libclc_file
+    }
+
+    /// What LLVM can emit for it.
+    pub fn abilities(self) -> Abilities {
+        self.data().abilities
+    }
+
+    #[cfg(feature = "_llvm")]
+    pub(crate) fn errata(self) -> Errata {
+        self.data().errata
+    }
+
+    /// Its data layout in a dialect.
+    pub fn data_layout(self, dialect: Dialect) -> DataLayout<'static> {
+        DataLayout::from_table(match dialect {
+            Dialect::Amdil => self.chip().data().device_class.data().layout,
+            Dialect::Llvm19 => self.backend().layout_llvm19,
+            Dialect::Llvm22 => self.backend().layout_llvm22,
+        })
+    }
+
+    /// A chip that runs its code: the namesake, or else the first for which LLVM emits the same.
+    pub(crate) fn chip(self) -> Chip {
+        Chip::named(self.name())
+            .or_else(|| Chip::all().find(|chip| chip.processor().abilities() == self.abilities()))
+            .expect("every processor is like that of some chip")
+    }
+}
+
+impl FromStr for Processor {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let found = Self::all().find(|it| names::same(it.name(), text));
+        found
+            .ok_or_else(|| ParseError::unknown_name("processor", text, Self::all().map(Self::name)))
+    }
+}
+
+impl fmt::Debug for Processor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Processor({self})")
+    }
+}

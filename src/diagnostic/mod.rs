@@ -1,0 +1,253 @@
+//! What the pipeline says about a program.
+
+mod error;
+
+use std::fmt;
+
+pub use error::{Error, ErrorKind};
+
+use serde::{Deserialize, Serialize};
+
+/// What a [`Diagnostic`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The input cannot be read, or is past a limit on its size.
+    Input,
+    /// clang has something to say about the source.
+    Source,
+    /// The IR does not parse or verify.
+    InvalidIr,
+    /// The module does not say which numbering of address spaces it uses.
+    AmbiguousEra,
+    /// The module's triple or data layout belongs to another target.
+    ForeignTarget,
+    /// The device, its features or the options ask for what cannot be had.
+    Request,
+    /// A library does not link, or a call does not match its function.
+    Link,
+    /// 64-bit floating point.
+    Doubles,
+    /// OpenCL images and samplers.
+    Images,
+    /// `printf`.
+    Printf,
+    /// Atomics on 64-bit values.
+    WideAtomics,
+    /// Atomics on global memory whose result is needed.
+    AtomicResult,
+    /// Functions that call themselves.
+    Recursion,
+    /// Calls through a pointer.
+    IndirectCall,
+    /// Private arrays whose size is not a constant.
+    DynamicArray,
+    /// More private memory than a work-item has.
+    PrivateMemory,
+    /// Generic pointers that no single address space explains.
+    FlatPointer,
+    /// Global, constant or local memory where LLVM has no instructions for it.
+    MemoryOps,
+    /// Stores of less than 32 bits to global memory.
+    ByteStores,
+    /// More local memory than a work-group has.
+    LocalMemory,
+    /// A work-group size that the device cannot launch.
+    WorkGroupSize,
+    /// More registers than a work-item may have.
+    Registers,
+    /// A function or variable that nothing defines.
+    Undefined,
+    /// Any other operation that the back end cannot emit.
+    Unsupported,
+    /// Arithmetic that the pipeline does in software.
+    Emulated,
+    /// A message of LLVM's own.
+    Backend,
+    /// A tool or a library that is missing or of the wrong version.
+    Toolchain,
+    /// A process that died.
+    Crash,
+    /// A process that ran past its time limit.
+    TimeLimit,
+    /// A process that ran past its memory limit.
+    MemoryLimit,
+    /// Work that the caller stopped.
+    Cancelled,
+}
+
+/// Whether a [`Diagnostic`] stops the compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth knowing.
+    Note,
+    /// Worth a look.
+    Warning,
+    /// No code comes out.
+    Error,
+}
+
+/// A line of a source file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+pub struct Location {
+    file: String,
+    line: u32,
+}
+
+impl Location {
+    pub(crate) fn new(file: String, line: u32) -> Location {
+        Location { file, line }
+    }
+
+    /// The file, as the source or its debug information names it.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+}
+
+/// One finding: what it is, where, and the way out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+pub struct Diagnostic {
+    severity: Severity,
+    cause: Cause,
+    message: Box<str>,
+    kernel: Option<Box<str>>,
+    location: Option<Location>,
+    devices: Vec<String>,
+    help: Option<Box<str>>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(severity: Severity, cause: Cause, message: impl Into<String>) -> Diagnostic {
+        let message = message.into().into();
+        Diagnostic {
+            severity,
+            cause,
+            message,
+            kernel: None,
+            location: None,
+            devices: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub(crate) fn error(cause: Cause, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Error, cause, message)
+    }
+
+    pub(crate) fn warning(cause: Cause, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, cause, message)
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            help: Some(help.into().into()),
+            ..self
+        }
+    }
+
+    pub(crate) fn in_kernel(self, kernel: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            kernel: Some(kernel.into().into()),
+            ..self
+        }
+    }
+
+    pub(crate) fn at(self, location: Option<Location>) -> Diagnostic {
+        Diagnostic {
+            location: location.or(self.location),
+            ..self
+        }
+    }
+
+    /// Lists the chips of which `can` holds.
+    pub(crate) fn possible_on(self, can: impl Fn(crate::device::Chip) -> bool) -> Diagnostic {
+        let devices = crate::device::Chip::all()
+            .filter(|&chip| can(chip))
+            .map(|chip| chip.name().into())
+            .collect();
+        Diagnostic { devices, ..self }
+    }
+
+    pub(crate) fn possible_with(self, abilities: crate::device::Abilities) -> Diagnostic {
+        self.possible_on(|chip| chip.processor().abilities().contains(abilities))
+    }
+
+    pub(crate) fn possible_without(self, errata: crate::device::Errata) -> Diagnostic {
+        self.possible_on(|chip| !chip.processor().errata().intersects(errata))
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Whether this stops the compilation.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What this is about, for programs to match on.
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// What is wrong, for people to read.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The kernel or shader concerned.
+    pub fn kernel(&self) -> Option<&str> {
+        self.kernel.as_deref()
+    }
+
+    /// The source line, where it is known.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+
+    /// The chips on which this would be no obstacle.
+    pub fn devices(&self) -> impl Iterator<Item = &str> {
+        self.devices.iter().map(String::as_str)
+    }
+
+    /// The way out.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Location { file, line }) = &self.location {
+            write!(f, "{file}:{line}: ")?;
+        }
+        f.write_str(match self.severity {
+            Severity::Note => "note: ",
+            Severity::Warning => "warning: ",
+            Severity::Error => "error: ",
+        })?;
+        if let Some(kernel) = &self.kernel {
+            write!(f, "kernel `{kernel}`: ")?;
+        }
+        f.write_str(&self.message)?;
+        if !self.devices.is_empty() {
+            write!(f, "\n  possible on: {}", self.devices.join(", "))?;
+        }
+        self.help
+            .iter()
+            .try_for_each(|help| write!(f, "\n  help: {help}"))
+    }
+}

@@ -1,0 +1,193 @@
+//! The parent's side.
+
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::post_mortem::PostMortem;
+use super::protocol::{self, Message, Order};
+use super::{Job, Request, Response};
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::process::Limits;
+use crate::toolchain::linked::LLVM_VERSION;
+
+/// How soon a cancellation or the time limit is noticed.
+const POLL: Duration = Duration::from_millis(20);
+
+/// How long a worker gets to say where it is, before it is killed.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// A running worker. Each pipe has a thread, so that none can block past a limit.
+pub(crate) struct Worker {
+    child: Child,
+    requests: Sender<Order>,
+    /// An error is the greeting of a program that is not our worker.
+    messages: Receiver<Result<Message, String>>,
+    stderr: Option<JoinHandle<String>>,
+}
+
+fn wrong_worker(message: String) -> Diagnostic {
+    let help = format!(
+        "install it with `cargo install radeon-target --features llvm{LLVM_VERSION}-1`, or set RADEON_TARGET_WORKER to its path"
+    );
+    Diagnostic::error(Cause::Toolchain, message).with_help(help)
+}
+
+impl Worker {
+    /// Returns at once; the worker loads LLVM meanwhile.
+    pub(crate) fn start(
+        program: &Path,
+        arguments: &[OsString],
+        limits: &Limits,
+    ) -> Result<Worker, Diagnostic> {
+        let mut command = Command::new(program);
+        limits.confine(&mut command);
+        let child = command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
+        let mut child = child.map_err(|error| {
+            wrong_worker(format!(
+                "cannot run the worker {}: {error}",
+                program.display()
+            ))
+        })?;
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped");
+        };
+        let (requests, outbox) = mpsc::channel();
+        thread::spawn(move || {
+            outbox
+                .iter()
+                .try_for_each(|request| protocol::send(&mut stdin, &request))
+        });
+        let (inbox, messages) = mpsc::channel();
+        thread::spawn(move || forward(stdout, &inbox));
+        Ok(Worker {
+            child,
+            requests,
+            messages,
+            stderr: Some(thread::spawn(move || last_lines(stderr))),
+        })
+    }
+
+    /// Whether it can take another request.
+    pub(crate) fn is_alive(&mut self) -> bool {
+        self.stderr.is_some() && matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Starts to end it. Dropping it waits for the end, which takes some milliseconds.
+    pub(crate) fn kill(&mut self) {
+        // It may have ended already.
+        let _ = self.child.kill();
+    }
+
+    /// Has it get ready for a job like `job`.
+    pub(crate) fn prefetch(&self, job: Job) {
+        // A worker that has died shows at the next request.
+        let _ = self.requests.send(Order::Prefetch(job));
+    }
+
+    pub(crate) fn request(&mut self, request: Request, limits: &Limits) -> Result<Response, Error> {
+        let start = Instant::now();
+        let (job, time) = match &request {
+            Request::Compile(job, _) => (job, limits.time),
+            Request::Run(job, batch) => (job, limits.time.saturating_add(batch.time_limit())),
+        };
+        let limits = &Limits {
+            time,
+            ..limits.clone()
+        };
+        let mut post_mortem = PostMortem::of(job);
+        // A worker that has died shows below.
+        let _ = self.requests.send(Order::Request(request));
+        let stopped = loop {
+            match self.messages.recv_timeout(POLL) {
+                Ok(Ok(Message::Done(response))) => return response,
+                Ok(Ok(Message::Loaded(names))) => post_mortem.kernels = Some(names),
+                Ok(Err(greeting)) => {
+                    break Some(wrong_worker(format!(
+                        "the worker says `{greeting}`, not `{}`",
+                        protocol::greeting().trim_end()
+                    )));
+                }
+                Err(RecvTimeoutError::Disconnected) => break None,
+                Err(RecvTimeoutError::Timeout) => {
+                    if let Err(stopped) = limits.check("LLVM", start) {
+                        break Some(stopped);
+                    }
+                }
+            }
+        };
+        let (status, stderr) = self.end(stopped.is_some());
+        let failure =
+            stopped.unwrap_or_else(|| limits.explain_death("the LLVM worker", status, &stderr));
+        Err(post_mortem.explain(failure, status, &stderr).into())
+    }
+
+    /// Reaps the worker. With `interrupt` it is aborted first, which makes LLVM say where it was.
+    fn end(&mut self, interrupt: bool) -> (Option<std::process::ExitStatus>, String) {
+        if interrupt {
+            // SAFETY: the child has not been reaped, so the id is still its own.
+            unsafe { libc::kill(self.child.id() as libc::pid_t, libc::SIGABRT) };
+        }
+        let start = Instant::now();
+        let stderr = self.stderr.take();
+        let has_spoken = || stderr.as_ref().is_none_or(JoinHandle::is_finished);
+        while !(has_spoken() && matches!(self.child.try_wait(), Ok(Some(_))))
+            && start.elapsed() < LAST_WORDS
+        {
+            thread::sleep(Duration::from_millis(1));
+        }
+        let _ = self.child.kill();
+        let status = self.child.wait().ok();
+        (
+            status,
+            stderr
+                .filter(JoinHandle::is_finished)
+                .and_then(|thread| thread.join().ok())
+                .unwrap_or_default(),
+        )
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn forward(stdout: ChildStdout, inbox: &Sender<Result<Message, String>>) {
+    let mut stdout = BufReader::new(stdout);
+    let mut greeting = Vec::new();
+    let _ = stdout.by_ref().take(100).read_until(b'\n', &mut greeting);
+    if greeting == protocol::greeting().as_bytes() {
+        while protocol::receive(&mut stdout).is_ok_and(|message| inbox.send(Ok(message)).is_ok()) {}
+    } else if !greeting.is_empty() {
+        let _ = inbox.send(Err(String::from_utf8_lossy(&greeting)
+            .trim_end()
+            .escape_debug()
+            .to_string()));
+    }
+}
+
+/// Reads to the end, and keeps as much of it as a crash report takes.
+fn last_lines(stderr: impl Read) -> String {
+    let mut lines = std::collections::VecDeque::new();
+    for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
+        if lines.len() == 1000 {
+            lines.pop_front();
+        }
+        lines.push_back(String::from_utf8_lossy(&line).into_owned());
+    }
+    Vec::from(lines).join("\n")
+}

@@ -1,0 +1,158 @@
+//! The worker's side.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::sync::mpsc;
+
+use inkwell::context::Context;
+
+use super::protocol::{self, Message, Order};
+use super::{Job, Request, Response};
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::{self, ModuleExt};
+use crate::pipeline::builtins::libclc;
+use crate::pipeline::optimizer_key::Class;
+use crate::pipeline::{Codegen, Prepared};
+use crate::program::{Options, Settings, Unit};
+use crate::subtarget::Subtarget;
+
+/// Serves a [`Compiler`](crate::codegen::Compiler) over standard input and output, and ends the
+/// process when it leaves.
+///
+/// This is all of `radeon-target-worker`. A program that does not want to ship that binary can call
+/// this itself, and name its own executable in [`Compiler::worker`](crate::codegen::Compiler::worker).
+pub fn serve() -> ! {
+    let (orders, inbox) = mpsc::channel();
+    // On a thread of its own, so that the worker notices in the midst of a job that its parent is gone.
+    std::thread::spawn(move || {
+        while protocol::receive(&mut io::stdin().lock())
+            .is_ok_and(|order: Order| orders.send(order).is_ok())
+        {}
+        exit(0);
+    });
+    // SAFETY: this only installs signal handlers, which print the pass and function at a crash.
+    unsafe { inkwell::llvm_sys::error_handling::LLVMEnablePrettyStackTrace() };
+    let result = take_stdout().and_then(|mut out| {
+        out.write_all(protocol::greeting().as_bytes())?;
+        let mut server = Server { out, last: None };
+        inbox.iter().try_for_each(|order| server.obey(order))
+    });
+    exit(result.is_err().into())
+}
+
+/// Ends at once: LLVM's destructors take time, and may run beside a job.
+fn exit(code: i32) -> ! {
+    // SAFETY: nothing is left to flush.
+    unsafe { libc::_exit(code) }
+}
+
+/// Keeps standard output for the protocol, and sends whatever LLVM prints there to standard error.
+fn take_stdout() -> io::Result<File> {
+    let out = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: both descriptors are open.
+    unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) };
+    Ok(out.into())
+}
+
+/// The last program, linked and optimised, for the next device of its class.
+struct Optimized {
+    class: Class,
+    settings: Settings,
+    unit: Unit,
+    kernels: Vec<String>,
+    bitcode: Vec<u8>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+struct Server {
+    out: File,
+    last: Option<Optimized>,
+}
+
+impl Server {
+    fn obey(&mut self, order: Order) -> io::Result<()> {
+        match order {
+            Order::Prefetch(job) => {
+                target_of(&job).iter().for_each(libclc::prefetch);
+                Ok(())
+            }
+            Order::Request(request) => {
+                // Dropped after the answer has gone, since that takes a while.
+                let context = Context::create();
+                let response = self.respond(request, &context);
+                protocol::send(&mut self.out, &Message::Done(response))
+            }
+        }
+    }
+
+    fn respond(&mut self, request: Request, context: &Context) -> Result<Response, Error> {
+        match request {
+            Request::Compile(job, emit) => {
+                let (target, prepared) = self.prepare(job, context)?;
+                Ok(Response::Compiled(target.emit(prepared, emit)?))
+            }
+            Request::Run(job, batch) => {
+                let (target, prepared) = self.prepare(job, context)?;
+                Ok(Response::Ran(batch.serve(&target, &prepared)))
+            }
+        }
+    }
+
+    /// The first device of a class goes through bitcode as the others do, so that its place in a batch
+    /// cannot show in its code.
+    fn prepare<'ctx>(
+        &mut self,
+        job: Job,
+        context: &'ctx Context,
+    ) -> Result<(Codegen, Prepared<'ctx>), Error> {
+        let target = target_of(&job)?;
+        let known = self.last.take().filter(|last| {
+            (last.class, &last.settings, &last.unit) == (target.class, &job.settings, &job.unit)
+        });
+        let optimized = known.map_or_else(|| self.optimize(&target, job), Ok)?;
+        self.announce(&optimized.kernels);
+        let optimized = self.last.insert(optimized);
+        let module = llvm::parse(context, &optimized.unit.name, &optimized.bitcode)
+            .map_err(|message| Diagnostic::error(Cause::Crash, message))?;
+        let prepared = target.finish(module, optimized.diagnostics.clone())?;
+        Ok((target, prepared))
+    }
+
+    fn optimize(&mut self, target: &Codegen, job: Job) -> Result<Optimized, Error> {
+        let context = Context::create();
+        let module = target.load_unit(&context, &job.unit)?;
+        let entries = module
+            .definitions()
+            .into_iter()
+            .filter(|function| function.is_entry());
+        let kernels: Vec<_> = entries.map(|kernel| kernel.name()).collect();
+        self.announce(&kernels);
+        let diagnostics = target.link_and_optimize(&module)?;
+        Ok(Optimized {
+            class: target.class,
+            settings: job.settings,
+            unit: job.unit,
+            kernels,
+            bitcode: module.bitcode(),
+            diagnostics,
+        })
+    }
+
+    fn announce(&mut self, kernels: &[String]) {
+        // A parent that has gone is noticed when the result is sent.
+        let _ = protocol::send(&mut self.out, &Message::Loaded(kernels.to_vec()));
+    }
+}
+
+fn target_of(job: &Job) -> Result<Codegen, Error> {
+    let subtarget = Subtarget::new(&job.device, &job.features)
+        .map_err(|error| Diagnostic::error(Cause::Request, error.to_string()))?;
+    Codegen::with_options(
+        &subtarget,
+        Options {
+            settings: job.settings.clone(),
+            ..Options::new()
+        },
+    )
+}

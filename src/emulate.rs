@@ -1,0 +1,13 @@
+//! Runs kernels on the host, from the IR that a device's back end would get.
+//!
+//! This tests the IR, not the machine code: LLVM's back end for the device takes no part.
+//! [`Emulator`] runs a prepared module in this process,
+//! [`Compiler::run`](crate::codegen::Compiler::run) runs a source in a worker, and [`piglit`] runs
+//! test files.
+
+pub use crate::driver::Runs;
+pub use crate::jit::Emulator;
+pub use crate::run::{
+    Access, Argument, DataError, DataType, Element, Fault, Launch, Outputs, RunError, WorkItemId,
+    piglit,
+};

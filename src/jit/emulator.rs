@@ -1,0 +1,148 @@
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+
+use super::runtime::{self, Code, Memory};
+use super::translate::translate;
+use crate::llvm::{Function, Jit, Layout, ModuleExt};
+use crate::pipeline::{Codegen, Prepared};
+use crate::run::grid::{Grid, Limits};
+use crate::run::signature::Signature;
+use crate::run::{Launch, Outputs, RunError};
+
+/// From this many work-items, optimising the host code is likely to repay its time.
+const ITEMS_WORTH_OPTIMIZING: u64 = 1024;
+
+/// Runs the kernels of a prepared module in this process.
+///
+/// Each kernel is compiled for the host when it is first launched.
+pub struct Emulator<'a, 'ctx> {
+    module: &'a Module<'ctx>,
+    limits: Limits,
+    jit: Jit,
+    compiled: HashMap<Variant, Code>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variant {
+    kernel: Function,
+    bounds_checks: bool,
+    optimize: bool,
+}
+
+impl std::fmt::Debug for Emulator<'_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Emulator").finish_non_exhaustive()
+    }
+}
+
+impl<'a, 'ctx> Emulator<'a, 'ctx> {
+    /// An emulator of `target`'s device, for a module that `target` has prepared.
+    ///
+    /// # Errors
+    ///
+    /// If LLVM cannot generate code for this host.
+    pub fn new(target: &Codegen, prepared: &'a Prepared<'ctx>) -> Result<Self, RunError> {
+        let limits = Limits {
+            default_group_size: target.subtarget().default_work_group_size().to_array(),
+            max_group_items: target.chip.max_work_group_size(),
+            local_bytes: target.chip.local_memory_per_group().into(),
+        };
+        let module = prepared.module();
+        Ok(Emulator {
+            module,
+            limits,
+            jit: Jit::new().map_err(RunError::Host)?,
+            compiled: HashMap::new(),
+        })
+    }
+
+    /// Runs a kernel to its end, checking every memory access.
+    pub fn run(&mut self, launch: &Launch) -> Result<Outputs, RunError> {
+        self.launch(launch, true)
+    }
+
+    /// Runs a kernel without checking its memory accesses.
+    ///
+    /// # Safety
+    ///
+    /// The kernel must stay within its buffers and variables: anything else is this process's memory.
+    pub unsafe fn run_unchecked(&mut self, launch: &Launch) -> Result<Outputs, RunError> {
+        self.launch(launch, false)
+    }
+
+    pub(crate) fn launch(
+        &mut self,
+        launch: &Launch,
+        bounds_checks: bool,
+    ) -> Result<Outputs, RunError> {
+        let kernel = self.find_kernel(launch.kernel.as_deref())?;
+        let invalid = |reason| RunError::InvalidLaunch {
+            kernel: kernel.name(),
+            reason,
+        };
+        let signature = Signature::of(kernel, Layout::of(self.module));
+        let grid = Grid::new(launch, &signature, &self.limits).map_err(invalid)?;
+        let optimize = grid.groups() * grid.items_per_group() >= ITEMS_WORTH_OPTIMIZING;
+        let variant = Variant {
+            kernel,
+            bounds_checks,
+            optimize,
+        };
+        if !self.compiled.contains_key(&variant) {
+            let code = self.compile(variant, &signature)?;
+            self.compiled.insert(variant, code);
+        }
+        let code = &self.compiled[&variant];
+        let memory = Memory::new(
+            code,
+            &signature,
+            &launch.arguments,
+            &grid,
+            self.limits.local_bytes,
+        )
+        .map_err(invalid)?;
+        runtime::dispatch(&kernel.name(), code, &memory, &grid, launch)?;
+        Ok(Outputs {
+            kernel: kernel.name(),
+            group_size: grid.group_size,
+            buffers: memory.into_buffers(),
+        })
+    }
+
+    fn find_kernel(&self, wanted: Option<&str>) -> Result<Function, RunError> {
+        let kernels: Vec<_> = self
+            .module
+            .functions()
+            .into_iter()
+            .filter(|function| function.is_kernel())
+            .collect();
+        let found = match wanted {
+            Some(name) => kernels.iter().find(|kernel| kernel.name() == name),
+            None => kernels.first().filter(|_| kernels.len() == 1),
+        };
+        found.copied().ok_or_else(|| RunError::NoSuchKernel {
+            wanted: wanted.map(String::from),
+            kernels: kernels.iter().map(|kernel| kernel.name()).collect(),
+        })
+    }
+
+    fn compile(&mut self, variant: Variant, signature: &Signature) -> Result<Code, RunError> {
+        let host = translate(
+            self.module,
+            variant.kernel,
+            signature,
+            variant.bounds_checks,
+        )?;
+        let entry = self
+            .jit
+            .load(&host.module, host.entry, variant.optimize)
+            .map_err(RunError::Host)?;
+        // SAFETY: the translation gave the entry this signature, and the JIT outlives the code's uses.
+        let entry = unsafe { std::mem::transmute::<usize, runtime::Entry>(entry) };
+        Ok(Code {
+            entry,
+            needs: host.needs,
+        })
+    }
+}

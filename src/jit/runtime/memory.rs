@@ -1,0 +1,177 @@
+//! The device's memory for one launch.
+//!
+//! All address spaces share one range of addresses, so that a cast between them keeps the number
+//! and a pointer read back from memory still leads to its object.
+
+use serde_bytes::ByteBuf;
+
+use super::region::Region;
+use super::{AddressRange, Code, Storage};
+use crate::run::Argument;
+use crate::run::grid::Grid;
+use crate::run::launch::Contents;
+use crate::run::signature::{ParameterKind, Signature};
+
+/// Each work-item has its own variables at these addresses.
+pub(super) const PRIVATE: AddressRange = AddressRange {
+    next: 0x0100_0000,
+    end: 0x1000_0000,
+};
+/// The number of dimensions and the global offset, as Mesa passes them.
+pub(in crate::jit) const IMPLICIT_ARGUMENTS: u64 = 0x1001_0000;
+/// An HSA kernel dispatch packet, of which the sizes are filled in.
+pub(in crate::jit) const DISPATCH_PACKET: u64 = 0x1002_0000;
+pub(in crate::jit) const ARGUMENTS: u64 = 0x1003_0000;
+/// Variables, then whatever a 32-bit argument points to.
+pub(in crate::jit) const VARIABLES: AddressRange = AddressRange {
+    next: 0x2000_0000,
+    end: 0xffff_0000,
+};
+/// Buffers behind 64-bit pointers, placed so that losing the upper half shows.
+const FAR_BUFFERS: AddressRange = AddressRange {
+    next: 1 << 40,
+    end: 1 << 48,
+};
+
+pub(in crate::jit) struct Memory {
+    /// In order of address.
+    pub(super) regions: Vec<Region>,
+    /// For each argument, its buffer.
+    buffers: Vec<Option<Region>>,
+}
+
+impl Memory {
+    /// Checks the arguments against the parameters and puts them in place.
+    pub fn new(
+        code: &Code,
+        signature: &Signature,
+        arguments: &[Argument],
+        grid: &Grid,
+        local_limit: u64,
+    ) -> Result<Memory, String> {
+        if arguments.len() != signature.parameters.len() {
+            return Err(format!(
+                "it has {} parameters, but {} arguments are given",
+                signature.parameters.len(),
+                arguments.len()
+            ));
+        }
+        let mut local_bytes: u64 = code
+            .needs
+            .variables
+            .iter()
+            .filter(|variable| variable.storage == Storage::Local)
+            .map(|variable| variable.initial.len() as u64)
+            .sum();
+        for (index, (parameter, argument)) in signature.parameters.iter().zip(arguments).enumerate()
+        {
+            parameter
+                .check(&argument.0)
+                .map_err(|reason| format!("argument {index} {reason}"))?;
+            if let (
+                ParameterKind::Local,
+                &(Contents::Local(bytes) | Contents::LocalOrNull(bytes)),
+            ) = (parameter.kind, &argument.0)
+            {
+                local_bytes = local_bytes.saturating_add(bytes);
+            }
+        }
+        if local_bytes > local_limit {
+            return Err(format!(
+                "it needs {local_bytes} bytes of local memory, and the device has {local_limit}"
+            ));
+        }
+
+        let variables = code.needs.variables.iter();
+        let mut regions: Vec<_> = variables
+            .map(|variable| {
+                Region::new(
+                    &variable.name,
+                    variable.address,
+                    variable.storage,
+                    &variable.initial,
+                )
+            })
+            .collect();
+        let mut buffers = vec![None; arguments.len()];
+        let mut block = vec![0; signature.bytes as usize];
+        let (mut near, mut far) = (code.needs.free_addresses, FAR_BUFFERS);
+        for (index, (parameter, argument)) in signature.parameters.iter().zip(arguments).enumerate()
+        {
+            let slot = &mut block[parameter.offset as usize..][..parameter.size as usize];
+            let (storage, contents) = match &argument.0 {
+                Contents::Value { bytes, .. } => {
+                    slot.copy_from_slice(bytes);
+                    continue;
+                }
+                Contents::Buffer(bytes) => (Storage::Writable, bytes),
+                &(Contents::Local(bytes) | Contents::LocalOrNull(bytes))
+                    if parameter.kind == ParameterKind::Local =>
+                {
+                    (Storage::Local, &vec![0; bytes as usize])
+                }
+                _ => continue,
+            };
+            let addresses = if parameter.size == 8 {
+                &mut far
+            } else {
+                &mut near
+            };
+            let address = addresses.take(contents.len() as u64, 1).ok_or_else(|| {
+                format!("argument {index} does not fit in the device's addresses")
+            })?;
+            slot.iter_mut()
+                .zip(address.to_le_bytes())
+                .for_each(|(byte, value)| *byte = value);
+            let region = Region::new(&format!("argument {index}"), address, storage, contents);
+            buffers[index] = (storage == Storage::Writable).then(|| region.clone());
+            regions.push(region);
+        }
+        regions.push(Region::new(
+            "the kernel's arguments",
+            ARGUMENTS,
+            Storage::Constant,
+            &block,
+        ));
+        regions.extend(launch_information(grid));
+        regions.sort_by_key(|region| region.address);
+        Ok(Memory { regions, buffers })
+    }
+
+    pub fn into_buffers(self) -> Vec<Option<ByteBuf>> {
+        drop(self.regions);
+        // SAFETY: a running kernel borrows the memory, which this call owns.
+        self.buffers
+            .into_iter()
+            .map(|buffer| Some(unsafe { buffer?.contents() }.into()))
+            .collect()
+    }
+}
+
+fn launch_information(grid: &Grid) -> [Region; 2] {
+    let bytes = |words: &[u32]| {
+        words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect::<Vec<_>>()
+    };
+    let [x, y, z] = grid.offset;
+    let implicit = bytes(&[grid.dimensions, x, y, z]);
+    let ([x, y, z], [width, height, depth]) = (grid.group_size, grid.global_size);
+    let mut packet = bytes(&[grid.dimensions << 16, x | y << 16, z, width, height, depth]);
+    packet.resize(64, 0);
+    [
+        Region::new(
+            "the implicit arguments",
+            IMPLICIT_ARGUMENTS,
+            Storage::Constant,
+            &implicit,
+        ),
+        Region::new(
+            "the dispatch packet",
+            DISPATCH_PACKET,
+            Storage::Constant,
+            &packet,
+        ),
+    ]
+}

@@ -1,0 +1,119 @@
+//! Calls: direct, through a pointer, and of inline assembly.
+
+use inkwell::llvm_sys::LLVMValueKind::*;
+use inkwell::llvm_sys::core::*;
+
+use super::body::Body;
+use super::{Program, Result, Unsupported};
+use crate::llvm::{Builder, Function, Predicate, Type, Value};
+
+impl Body<'_> {
+    pub fn call(&mut self, call: Value) -> Result<Option<Value>> {
+        let mut called = call.called().expect("this is a call");
+        while called.kind() == LLVMGlobalAliasValueKind {
+            called = called.operand(0);
+        }
+        if called.is_inline_asm() {
+            return self.assembly(called, call);
+        }
+        if let Some(name) = call.intrinsic_stem() {
+            return self.intrinsic(&name, Function(called), call);
+        }
+        let signature = call.called_type();
+        if unsafe { LLVMIsFunctionVarArg(signature.0) } != 0 {
+            return Err(Unsupported("a call with variable arguments".into()));
+        }
+        let arguments = [vec![self.item], self.operands(call)?].concat();
+        let target = match called.as_function() {
+            Some(callee) if callee.value_type() == signature => *self.program.defined(callee)?,
+            _ => {
+                let address = self.value(called)?;
+                let address = self.builder.resize_lanes(address, 64, false);
+                self.builder
+                    .call_function(self.program.resolver(signature), &[self.item, address])
+            }
+        };
+        self.program.needs.has_calls = true;
+        let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        Ok(Some(self.builder.call_value(
+            target,
+            self.host_type(call.ty()).function(&parameters),
+            &arguments,
+        )))
+    }
+
+    /// Only empty assembly, which hides a value or a place from the optimiser, means anything here.
+    fn assembly(&mut self, assembly: Value, call: Value) -> Result<Option<Value>> {
+        let mut length = 0;
+        unsafe { LLVMGetInlineAsmAsmString(assembly.0, &mut length) };
+        match call.inputs()[..] {
+            _ if length == 0 && call.ty().is_void() => Ok(None),
+            [input] if length == 0 && input.ty() == call.ty() => self.value(input).map(Some),
+            _ => Err(Unsupported("inline assembly".into())),
+        }
+    }
+}
+
+impl Program {
+    fn defined(&mut self, function: Function) -> Result<Function> {
+        if function.is_declaration() {
+            return Err(Unsupported(format!(
+                "the undefined function `{}`",
+                function.name()
+            )));
+        }
+        Ok(self.function(function))
+    }
+
+    /// A function's address is a small number, at which no data lies.
+    pub(super) fn function_address(&mut self, function: Function) -> Result<u64> {
+        self.defined(function)?;
+        let known = self.pointed_to.iter().position(|&known| known == function);
+        self.pointed_to.extend(known.is_none().then_some(function));
+        Ok(address_of(known.unwrap_or(self.pointed_to.len() - 1)))
+    }
+
+    /// The host's function from an address to the function of this signature that has it.
+    fn resolver(&mut self, signature: Type) -> Function {
+        let model = self.prelude["locate"];
+        *self
+            .resolvers
+            .entry(signature)
+            .or_insert_with(|| model.add_sibling("resolve", model.value_type()))
+    }
+
+    /// Once every address is known. Any other address is a trap.
+    pub(super) fn define_resolvers(&self) {
+        for (&signature, resolver) in &self.resolvers {
+            resolver.make_internal();
+            let (builder, parameters) = (
+                Builder::at_end(resolver.append_block()),
+                resolver.parameters(),
+            );
+            let (item, address) = (parameters[0], parameters[1]);
+            for (index, function) in self
+                .pointed_to
+                .iter()
+                .enumerate()
+                .filter(|(_, function)| function.value_type() == signature)
+            {
+                let (found, next) = (resolver.append_block(), resolver.append_block());
+                let matches = builder.compare(
+                    Predicate::LLVMIntEQ,
+                    address,
+                    address.ty().constant(address_of(index) as i64),
+                );
+                builder.branch(matches, found, next);
+                builder.move_to(found);
+                builder.ret(Some(*self.functions[function]));
+                builder.move_to(next);
+            }
+            builder.call_function(self.prelude["trap"], &[item]);
+            unsafe { LLVMBuildUnreachable(builder.raw) };
+        }
+    }
+}
+
+fn address_of(index: usize) -> u64 {
+    4 * (index as u64 + 1)
+}

@@ -1,0 +1,236 @@
+//! The operations that instructions and constant expressions share.
+
+use inkwell::llvm_sys::LLVMAtomicOrdering;
+use inkwell::llvm_sys::core::*;
+
+use super::body::Body;
+use super::{Result, Unsupported};
+use crate::layout::AddressSpace;
+use crate::llvm::{Builder, Kind, Opcode, Predicate, Type, UNNAMED, Value, space};
+
+impl Body<'_> {
+    /// Translates anything but a terminator, and gives its result if it has one.
+    pub fn operation(&mut self, device: Value) -> Result<Option<Value>> {
+        use Opcode::*;
+        let ty = self.host_type(device.ty());
+        let unsupported = || Unsupported(format!("`{}`", device.printed()));
+        let opcode = device.opcode().ok_or_else(unsupported)?;
+        match opcode {
+            LLVMPHI => return Ok(Some(self.builder.phi(ty))),
+            LLVMCall => return self.call(device),
+            LLVMAlloca => return self.alloca(device).map(Some),
+            LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg => {
+                return self.access(opcode, device);
+            }
+            _ => {}
+        }
+        let operands = self.operands(device)?;
+        let builder = &self.builder;
+        Ok(Some(match (opcode, &operands[..]) {
+            (LLVMAdd | LLVMSub | LLVMMul | LLVMAnd | LLVMOr | LLVMXor, &[x, y])
+            | (LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem, &[x, y]) => {
+                builder.binary(opcode, x, y)
+            }
+            (LLVMShl | LLVMLShr | LLVMAShr, &[x, count]) => {
+                builder.binary(opcode, x, wrap(builder, count, ty.bits()))
+            }
+            (LLVMUDiv | LLVMURem | LLVMSDiv | LLVMSRem, &[x, y]) => divide(builder, opcode, x, y),
+            (LLVMFNeg, &[x]) => Value(unsafe { LLVMBuildFNeg(builder.raw, x.0, UNNAMED) }),
+            (LLVMICmp, &[x, y]) => builder.compare(unsafe { LLVMGetICmpPredicate(device.0) }, x, y),
+            (LLVMFCmp, &[x, y]) => {
+                builder.compare_floats(unsafe { LLVMGetFCmpPredicate(device.0) }, x, y)
+            }
+            (LLVMSelect, &[condition, then, otherwise]) => {
+                builder.select(condition, then, otherwise)
+            }
+            (LLVMFreeze, &[x]) => x,
+
+            (LLVMTrunc | LLVMZExt | LLVMPtrToInt | LLVMIntToPtr, &[x]) => {
+                builder.resize_lanes(x, ty.bits(), false)
+            }
+            #[cfg(not(feature = "llvm19-1"))]
+            (LLVMPtrToAddr, &[x]) => builder.resize_lanes(x, ty.bits(), false),
+            (LLVMSExt | LLVMBitCast | LLVMFPExt | LLVMFPTrunc | LLVMSIToFP | LLVMUIToFP, &[x]) => {
+                builder.cast(opcode, x, ty)
+            }
+            (LLVMFPToSI | LLVMFPToUI, &[x]) => {
+                // Out of range the result is undefined; saturating makes it the same on every host.
+                let x = if x.ty().bits() < 32 {
+                    builder.resize_float(x, x.ty().with_scalar(builder.float()))
+                } else {
+                    x
+                };
+                builder.intrinsic(
+                    if opcode == LLVMFPToSI {
+                        "fptosi.sat"
+                    } else {
+                        "fptoui.sat"
+                    },
+                    &[ty, x.ty()],
+                    &[x],
+                )
+            }
+            (LLVMAddrSpaceCast, &[x]) => {
+                let is_null = builder.compare(
+                    Predicate::LLVMIntEQ,
+                    x,
+                    null(device.operand(0).ty(), x.ty()),
+                );
+                builder.select(
+                    is_null,
+                    null(device.ty(), ty),
+                    builder.resize_lanes(x, ty.bits(), false),
+                )
+            }
+            (LLVMGetElementPtr, &[base, ref indices @ ..]) => self
+                .element_address(device, base, indices)
+                .ok_or_else(unsupported)?,
+
+            (LLVMExtractElement, &[vector, index]) => {
+                builder.extract_lane(vector, lane(builder, index, vector.ty()))
+            }
+            (LLVMInsertElement, &[vector, value, index]) => {
+                builder.insert_lane(vector, value, lane(builder, index, ty))
+            }
+            (LLVMShuffleVector, &[x, y]) => unsafe {
+                let lanes = ty.lanes().ok_or_else(unsupported)?;
+                let int = builder.int(32);
+                let mask = builder.assemble(int.vector(lanes), |lane| {
+                    int.constant(LLVMGetMaskValue(device.0, lane).max(0).into())
+                });
+                Value(LLVMBuildShuffleVector(
+                    builder.raw,
+                    x.0,
+                    y.0,
+                    mask.0,
+                    UNNAMED,
+                ))
+            },
+            (LLVMExtractValue, &[whole]) => path(device)
+                .iter()
+                .fold(whole, |part, &index| builder.member(part, index)),
+            (LLVMInsertValue, &[whole, value]) => insert(builder, whole, &path(device), value),
+
+            (LLVMFence, _) => Value(unsafe {
+                LLVMBuildFence(
+                    builder.raw,
+                    LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent,
+                    0,
+                    UNNAMED,
+                )
+            }),
+            _ => return Err(unsupported()),
+        }))
+    }
+
+    /// `getelementptr`, in the pointer's own width.
+    fn element_address(&self, device: Value, base: Value, indices: &[Value]) -> Option<Value> {
+        let (builder, layout, ty) = (
+            &self.builder,
+            self.program.layout,
+            self.host_type(device.ty()),
+        );
+        let mut indexed = Type(unsafe { LLVMGetGEPSourceElementType(device.0) });
+        let mut address = builder.broadcast(base, ty);
+        for (position, &index) in indices.iter().enumerate() {
+            let offset = if position > 0 && indexed.kind() == Kind::LLVMStructTypeKind {
+                let field = builder.member(index, 0).as_int()? as u32;
+                let offset = layout.offset(indexed, field);
+                indexed = indexed.member(field);
+                ty.splat(offset as i64)
+            } else {
+                if position > 0 {
+                    indexed = indexed.element();
+                }
+                let index = builder.broadcast(builder.resize_lanes(index, ty.bits(), true), ty);
+                builder.binary(
+                    Opcode::LLVMMul,
+                    index,
+                    ty.splat(layout.size(indexed) as i64),
+                )
+            };
+            address = builder.binary(Opcode::LLVMAdd, address, offset);
+        }
+        Some(address)
+    }
+}
+
+/// A null pointer is all ones in the region, local and private spaces, where 0 is an address.
+fn null(pointer: Type, host: Type) -> Value {
+    let spaces = [
+        AddressSpace::Region,
+        AddressSpace::Local,
+        AddressSpace::Private,
+    ]
+    .map(space)
+    .map(Some);
+    host.splat(if spaces.contains(&pointer.scalar().space()) {
+        -1
+    } else {
+        0
+    })
+}
+
+/// `value` modulo `limit`, as the devices take a shift count.
+fn wrap(builder: &Builder, value: Value, limit: u32) -> Value {
+    if limit.is_power_of_two() {
+        builder.binary(Opcode::LLVMAnd, value, value.ty().splat((limit - 1).into()))
+    } else {
+        builder.binary(Opcode::LLVMURem, value, value.ty().splat(limit.into()))
+    }
+}
+
+fn lane(builder: &Builder, index: Value, vector: Type) -> Value {
+    wrap(
+        builder,
+        builder.resize_lanes(index, 32, false),
+        vector.lanes().unwrap_or(1),
+    )
+}
+
+/// Divides by 1 where the host would trap; a GPU gives some value and goes on.
+fn divide(builder: &Builder, opcode: Opcode, dividend: Value, divisor: Value) -> Value {
+    let ty = divisor.ty();
+    let equal = |x, y| builder.compare(Predicate::LLVMIntEQ, x, y);
+    let mut traps = equal(divisor, ty.zero());
+    if matches!(opcode, Opcode::LLVMSDiv | Opcode::LLVMSRem) {
+        let lowest = builder.binary(
+            Opcode::LLVMShl,
+            ty.splat(1),
+            ty.splat((ty.bits() - 1).into()),
+        );
+        let overflows = builder.binary(
+            Opcode::LLVMAnd,
+            equal(dividend, lowest),
+            equal(divisor, ty.splat(-1)),
+        );
+        traps = builder.binary(Opcode::LLVMOr, traps, overflows);
+    }
+    builder.binary(
+        opcode,
+        dividend,
+        builder.select(traps, ty.splat(1), divisor),
+    )
+}
+
+/// The indices of `extractvalue` or `insertvalue`.
+fn path(instruction: Value) -> Vec<u32> {
+    unsafe {
+        std::slice::from_raw_parts(
+            LLVMGetIndices(instruction.0),
+            LLVMGetNumIndices(instruction.0) as usize,
+        )
+    }
+    .to_vec()
+}
+
+fn insert(builder: &Builder, whole: Value, path: &[u32], value: Value) -> Value {
+    match *path {
+        [] => value,
+        [index, ref rest @ ..] => builder.with_member(
+            whole,
+            index,
+            insert(builder, builder.member(whole, index), rest, value),
+        ),
+    }
+}

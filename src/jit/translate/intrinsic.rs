@@ -1,0 +1,207 @@
+//! Intrinsics: the targets' own, those that take pointers, and the rest, which the host has too.
+
+use std::f64::consts::TAU;
+
+use inkwell::llvm_sys::core::LLVMBuildMemSet;
+
+use super::body::Body;
+use super::{Result, Unsupported};
+use crate::jit::runtime::{ARGUMENTS, DISPATCH_PACKET, Field, IMPLICIT_ARGUMENTS};
+use crate::llvm::{Function, Opcode, Predicate, Value};
+use crate::run::Access;
+
+/// Hints, and waits for what the host does at once.
+const WITHOUT_EFFECT: &[&str] = &[
+    "assume",
+    "dbg.",
+    "donothing",
+    "experimental.noalias.scope.decl",
+    "invariant.end",
+    "lifetime.",
+    "prefetch",
+    "sideeffect",
+    "amdgcn.buffer.wbinvl1",
+    "amdgcn.s.dcache.inv",
+    "amdgcn.s.sleep",
+    "amdgcn.s.waitcnt",
+    "amdgcn.sched.barrier",
+];
+
+/// Each is followed by `.x`, `.y` or `.z`.
+const FIELDS: &[(&str, Field)] = &[
+    ("r600.read.tidig", Field::LocalId),
+    ("amdgcn.workitem.id", Field::LocalId),
+    ("r600.read.tgid", Field::GroupId),
+    ("amdgcn.workgroup.id", Field::GroupId),
+    ("r600.read.local.size", Field::GroupSize),
+    ("r600.read.ngroups", Field::GroupCount),
+    ("r600.read.global.size", Field::GlobalSize),
+];
+
+impl Body<'_> {
+    pub fn intrinsic(
+        &mut self,
+        name: &str,
+        callee: Function,
+        call: Value,
+    ) -> Result<Option<Value>> {
+        if WITHOUT_EFFECT.iter().any(|prefix| name.starts_with(prefix)) {
+            return Ok(None);
+        }
+        let unsupported = || Unsupported(format!("the intrinsic `{}`", callee.name()));
+        let operands = self.operands(call).map_err(|_| unsupported())?;
+        match (name, &operands[..]) {
+            ("r600.group.barrier" | "amdgcn.s.barrier", _) => {
+                self.program.needs.barriers += 1;
+                self.call_prelude(
+                    "barrier",
+                    &[self
+                        .builder
+                        .int(32)
+                        .constant(self.program.needs.barriers.into())],
+                );
+            }
+            ("trap" | "debugtrap" | "ubsantrap", _) => {
+                self.call_prelude("trap", &[]);
+            }
+            ("memcpy" | "memcpy.inline" | "memmove", &[_, _, bytes, _]) => {
+                let from = self.host_pointer(call.operand(1), bytes, Access::Read)?;
+                let to = self.host_pointer(call.operand(0), bytes, Access::Write)?;
+                self.copy(to, from, bytes);
+            }
+            ("memset" | "memset.inline", &[_, byte, bytes, _]) => {
+                let to = self.host_pointer(call.operand(0), bytes, Access::Write)?;
+                unsafe { LLVMBuildMemSet(self.builder.raw, to.0, byte.0, bytes.0, 1) };
+            }
+            ("stackrestore", &[mark]) => {
+                self.call_prelude("release", &[self.builder.resize_lanes(mark, 64, false)]);
+            }
+            _ => {
+                let value = self
+                    .field(name)
+                    .or_else(|| self.emulated(name, call, &operands))
+                    .or_else(|| self.portable(name, call, &operands));
+                return value.map(Some).ok_or_else(unsupported);
+            }
+        }
+        Ok(None)
+    }
+
+    /// An id or a size.
+    fn field(&self, name: &str) -> Option<Value> {
+        let (name, axis) = name.rsplit_once('.')?;
+        let axis = ["x", "y", "z"].iter().position(|&known| known == axis)?;
+        let &(_, field) = FIELDS.iter().find(|(known, _)| *known == name)?;
+        let int = self.builder.int(32);
+        let address =
+            self.builder
+                .gep(int, self.item, &[self.long(3 * field as u64 + axis as u64)]);
+        Some(self.builder.load(int, address, 4))
+    }
+
+    /// Where the hardware approximates, these give the host's more exact result.
+    fn emulated(&self, name: &str, call: Value, operands: &[Value]) -> Option<Value> {
+        use Opcode::*;
+        let (builder, ty) = (&self.builder, self.host_type(call.ty()));
+        let math = |name, operands: &[Value]| builder.intrinsic(name, &[ty], operands);
+        let reciprocal = |x| builder.binary(LLVMFDiv, ty.real(1.0), x);
+        let low_24_bits =
+            |x, signed| builder.resize_lanes(builder.resize_lanes(x, 24, false), ty.bits(), signed);
+        Some(match (name, operands) {
+            ("r600.implicitarg.ptr" | "amdgcn.implicitarg.ptr", _) => {
+                ty.splat(IMPLICIT_ARGUMENTS as i64)
+            }
+            ("amdgcn.dispatch.ptr", _) => ty.splat(DISPATCH_PACKET as i64),
+            ("amdgcn.kernarg.segment.ptr", _) => ty.splat(ARGUMENTS as i64),
+            ("stacksave", _) => {
+                builder.resize_lanes(self.call_prelude("enter", &[]), ty.bits(), false)
+            }
+            ("invariant.start" | "is.constant", _) => ty.zero(),
+            ("canonicalize" | "launder.invariant.group" | "strip.invariant.group", &[x]) => x,
+            ("ptrmask", &[address, mask]) if mask.ty() == ty => {
+                builder.binary(LLVMAnd, address, mask)
+            }
+            // As the devices' multiply-add instructions, which are fused only for doubles.
+            ("fmuladd", _) if ty.bits() == 64 => math("fma", operands),
+            ("fmuladd", &[x, y, z]) => builder.binary(LLVMFAdd, builder.binary(LLVMFMul, x, y), z),
+
+            ("r600.recipsqrt.ieee" | "amdgcn.rsq", _) => reciprocal(math("sqrt", operands)),
+            ("amdgcn.rcp", &[x]) => reciprocal(x),
+            ("amdgcn.sqrt", _) => math("sqrt", operands),
+            ("amdgcn.exp2", _) => math("exp2", operands),
+            ("amdgcn.log", _) => math("log2", operands),
+            ("amdgcn.sin", &[turns]) => {
+                math("sin", &[builder.binary(LLVMFMul, turns, ty.real(TAU))])
+            }
+            ("amdgcn.cos", &[turns]) => {
+                math("cos", &[builder.binary(LLVMFMul, turns, ty.real(TAU))])
+            }
+            ("amdgcn.fmed3", &[x, y, z]) => math(
+                "maxnum",
+                &[
+                    math("minnum", &[x, y]),
+                    math("minnum", &[math("maxnum", &[x, y]), z]),
+                ],
+            ),
+            ("amdgcn.mul.i24" | "amdgcn.mul.u24", &[x, y]) => {
+                let signed = name.ends_with("i24");
+                builder.binary(LLVMMul, low_24_bits(x, signed), low_24_bits(y, signed))
+            }
+            ("amdgcn.ubfe" | "amdgcn.sbfe", &[x, offset, width]) => {
+                let shift = if name == "amdgcn.sbfe" {
+                    LLVMAShr
+                } else {
+                    LLVMLShr
+                };
+                let wrap = |count| {
+                    builder.binary(
+                        LLVMAnd,
+                        builder.resize_lanes(count, ty.bits(), false),
+                        ty.splat((ty.bits() - 1).into()),
+                    )
+                };
+                let unused = wrap(builder.binary(LLVMSub, width.ty().zero(), width));
+                let field = builder.binary(
+                    shift,
+                    builder.binary(LLVMShl, builder.binary(shift, x, wrap(offset)), unused),
+                    unused,
+                );
+                builder.select(
+                    builder.compare(Predicate::LLVMIntEQ, unused, ty.zero()),
+                    ty.zero(),
+                    field,
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    /// An intrinsic on numbers that belongs to no target.
+    fn portable(&self, name: &str, call: Value, operands: &[Value]) -> Option<Value> {
+        let on_numbers = call
+            .inputs()
+            .into_iter()
+            .chain([call])
+            .all(|value| self.host_type(value.ty()) == value.ty());
+        let callee = call.callee()?;
+        if !callee.is_intrinsic()
+            || !on_numbers
+            || operands.is_empty()
+            || name.starts_with("r600.")
+            || name.starts_with("amdgcn.")
+        {
+            return None;
+        }
+        let host = self.builder.function();
+        let declaration = host
+            .sibling(&callee.name())
+            .unwrap_or_else(|| host.add_sibling(&callee.name(), callee.value_type()));
+        let result = self.builder.call_function(declaration, operands);
+        // Some give poison for some operands, as `ctlz` does for 0.
+        Some(if result.ty().is_integer() {
+            self.builder.freeze(result)
+        } else {
+            result
+        })
+    }
+}

@@ -1,0 +1,385 @@
+//! Instructions, constants, arguments and variables.
+
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
+use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMLinkage, LLVMVisibility};
+
+use super::{Function, Opcode, Type, lent, list};
+use crate::diagnostic::Location;
+
+/// Any value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Value(pub(crate) LLVMValueRef);
+
+/// One use of a pointer to reach memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Access {
+    /// Which operand of the instruction the pointer is.
+    pub(crate) operand: u32,
+    pub(crate) pointer: Value,
+    /// What is read or written; `None` for `memcpy` and its kin.
+    pub(crate) ty: Option<Type>,
+    pub(crate) writes: bool,
+}
+
+impl Access {
+    pub(crate) fn space(&self) -> u32 {
+        self.pointer
+            .ty()
+            .space()
+            .expect("memory is reached through a pointer")
+    }
+}
+
+impl Value {
+    fn is(self, test: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> bool {
+        !unsafe { test(self.0) }.is_null()
+    }
+
+    pub(crate) fn ty(self) -> Type {
+        Type(unsafe { LLVMTypeOf(self.0) })
+    }
+
+    pub(crate) fn name(self) -> String {
+        let mut length = 0;
+        unsafe { lent(LLVMGetValueName2(self.0, &mut length), length) }
+    }
+
+    pub(crate) fn set_name(self, name: &str) {
+        unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
+    }
+
+    pub(crate) fn is_instruction(self) -> bool {
+        self.is(LLVMIsAInstruction)
+    }
+
+    pub(crate) fn is_constant(self) -> bool {
+        self.is(LLVMIsAConstant)
+    }
+
+    pub(crate) fn is_variable(self) -> bool {
+        self.is(LLVMIsAGlobalVariable)
+    }
+
+    pub(crate) fn is_inline_asm(self) -> bool {
+        self.is(LLVMIsAInlineAsm)
+    }
+
+    /// Whether this is `undef` or `poison`.
+    pub(crate) fn is_undef(self) -> bool {
+        unsafe { LLVMIsUndef(self.0) != 0 }
+    }
+
+    pub(crate) fn is_zero(self) -> bool {
+        unsafe { LLVMIsNull(self.0) != 0 }
+    }
+
+    pub(crate) fn as_function(self) -> Option<Function> {
+        self.is(LLVMIsAFunction).then_some(Function(self))
+    }
+
+    /// The sign-extended value of an integer constant of at most 64 bits.
+    pub(crate) fn as_int(self) -> Option<i64> {
+        (self.is(LLVMIsAConstantInt) && self.ty().int_width()? <= 64)
+            .then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
+    }
+
+    /// The text of a metadata string.
+    pub(crate) fn as_text(self) -> Option<String> {
+        let mut length = 0;
+        self.is(LLVMIsAMDString)
+            .then(|| unsafe { lent(LLVMGetMDString(self.0, &mut length), length as usize) })
+    }
+
+    /// The operands of a metadata node that are present; none for any other value.
+    pub(crate) fn node_operands(self) -> Vec<Value> {
+        if !self.is(LLVMIsAMDNode) {
+            return Vec::new();
+        }
+        let mut raw =
+            vec![std::ptr::null_mut(); unsafe { LLVMGetMDNodeNumOperands(self.0) } as usize];
+        unsafe { LLVMGetMDNodeOperands(self.0, raw.as_mut_ptr()) };
+        raw.into_iter()
+            .filter(|operand| !operand.is_null())
+            .map(Value)
+            .collect()
+    }
+
+    /// The opcode of an instruction or a constant expression.
+    pub(crate) fn opcode(self) -> Option<Opcode> {
+        if self.is_instruction() {
+            return Some(unsafe { LLVMGetInstructionOpcode(self.0) });
+        }
+        self.is(LLVMIsAConstantExpr)
+            .then(|| unsafe { LLVMGetConstOpcode(self.0) })
+    }
+
+    pub(crate) fn is_a(self, opcode: Opcode) -> bool {
+        self.opcode() == Some(opcode)
+    }
+
+    pub(crate) fn operands(self) -> impl Iterator<Item = Value> + use<> {
+        let count = if self.is(LLVMIsAUser) {
+            unsafe { LLVMGetNumOperands(self.0) }
+        } else {
+            0
+        };
+        (0..count as u32)
+            .map(move |index| self.operand(index))
+            .filter(|operand| !operand.0.is_null())
+    }
+
+    /// The operand must exist.
+    pub(crate) fn operand(self, index: u32) -> Value {
+        Value(unsafe { LLVMGetOperand(self.0, index) })
+    }
+
+    /// The operand must exist.
+    pub(crate) fn set_operand(self, index: u32, value: Value) {
+        unsafe { LLVMSetOperand(self.0, index, value.0) }
+    }
+
+    /// The users of anything but plain constant data, which keeps no list.
+    pub(crate) fn users(self) -> Vec<Value> {
+        let uses = unsafe { list(LLVMGetFirstUse(self.0), LLVMGetNextUse) };
+        uses.into_iter()
+            .map(|used| Value(unsafe { LLVMGetUser(used) }))
+            .collect()
+    }
+
+    pub(crate) fn is_used(self) -> bool {
+        !unsafe { LLVMGetFirstUse(self.0) }.is_null()
+    }
+
+    pub(crate) fn replace_uses(self, with: Value) {
+        unsafe { LLVMReplaceAllUsesWith(self.0, with.0) }
+    }
+}
+
+/// For instructions only.
+impl Value {
+    pub(crate) fn erase(self) {
+        unsafe { LLVMInstructionEraseFromParent(self.0) }
+    }
+
+    pub(crate) fn replace(self, with: Value) {
+        self.replace_uses(with);
+        self.erase();
+    }
+
+    pub(crate) fn block(self) -> LLVMBasicBlockRef {
+        unsafe { LLVMGetInstructionParent(self.0) }
+    }
+
+    pub(crate) fn is_in_entry_block(self) -> bool {
+        unsafe { LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(self.block())) == self.block() }
+    }
+
+    /// The alignment that a call states for a pointer that it passes.
+    pub(crate) fn argument_alignment(self, argument: u32) -> u32 {
+        let stated = unsafe {
+            LLVMGetCallSiteEnumAttribute(
+                self.0,
+                argument + 1,
+                super::function::attribute_kind("align"),
+            )
+        };
+        if stated.is_null() {
+            1
+        } else {
+            unsafe { LLVMGetEnumAttributeValue(stated) as u32 }
+        }
+    }
+
+    pub(crate) fn set_argument_alignment(self, argument: u32, bytes: u32) {
+        unsafe { LLVMSetInstrParamAlignment(self.0, argument + 1, bytes) }
+    }
+
+    pub(crate) fn next(self) -> Value {
+        Value(unsafe { LLVMGetNextInstruction(self.0) })
+    }
+
+    /// What a call calls: a function, inline assembly or a pointer.
+    pub(crate) fn called(self) -> Option<Value> {
+        self.is(LLVMIsACallInst)
+            .then(|| Value(unsafe { LLVMGetCalledValue(self.0) }))
+    }
+
+    pub(crate) fn callee(self) -> Option<Function> {
+        self.called()?.as_function()
+    }
+
+    /// The function type that a call assumes.
+    pub(crate) fn called_type(self) -> Type {
+        Type(unsafe { LLVMGetCalledFunctionType(self.0) })
+    }
+
+    /// The name of the intrinsic that this calls, less `llvm.`.
+    pub(crate) fn intrinsic(self) -> Option<String> {
+        self.callee()?
+            .name()
+            .strip_prefix("llvm.")
+            .map(String::from)
+    }
+
+    pub(crate) fn set_call_convention(self, convention: u32) {
+        unsafe { LLVMSetInstructionCallConv(self.0, convention) }
+    }
+
+    /// Each way in which the instruction reaches memory.
+    pub(crate) fn accesses(self) -> Vec<Access> {
+        let access = |operand, ty, writes| Access {
+            operand,
+            pointer: self.operand(operand),
+            ty,
+            writes,
+        };
+        match self.opcode() {
+            Some(Opcode::LLVMLoad) => vec![access(0, Some(self.ty()), false)],
+            Some(Opcode::LLVMStore) => vec![access(1, Some(self.operand(0).ty()), true)],
+            Some(Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg) => {
+                vec![access(0, Some(self.operand(1).ty()), true)]
+            }
+            _ if self.is(LLVMIsAMemSetInst) => vec![access(0, None, true)],
+            _ if self.is(LLVMIsAMemIntrinsic) => {
+                vec![access(0, None, true), access(1, None, false)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_atomic(self) -> bool {
+        match self.opcode() {
+            Some(Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg) => true,
+            Some(Opcode::LLVMLoad | Opcode::LLVMStore) => {
+                LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
+                    != unsafe { LLVMGetOrdering(self.0) }
+            }
+            _ => false,
+        }
+    }
+
+    pub(crate) fn rmw_operation(self) -> Option<LLVMAtomicRMWBinOp> {
+        self.is_a(Opcode::LLVMAtomicRMW)
+            .then(|| unsafe { LLVMGetAtomicRMWBinOp(self.0) })
+    }
+
+    /// Of an `atomicrmw`.
+    pub(crate) fn set_rmw_operation(self, operation: LLVMAtomicRMWBinOp) {
+        unsafe { LLVMSetAtomicRMWBinOp(self.0, operation) }
+    }
+
+    /// Of a load, a store or an atomic.
+    pub(crate) fn is_volatile(self) -> bool {
+        unsafe { LLVMGetVolatile(self.0) != 0 }
+    }
+
+    /// Of a load, a store or an atomic.
+    pub(crate) fn set_volatile(self, volatile: bool) {
+        unsafe { LLVMSetVolatile(self.0, volatile.into()) }
+    }
+
+    /// Of a load, a store, an atomic, a stack slot or a variable.
+    pub(crate) fn alignment(self) -> u32 {
+        unsafe { LLVMGetAlignment(self.0) }
+    }
+
+    /// As [`Value::alignment`].
+    pub(crate) fn set_alignment(self, bytes: u32) {
+        unsafe { LLVMSetAlignment(self.0, bytes) }
+    }
+
+    /// The element type of an `alloca` or a `getelementptr`.
+    pub(crate) fn element_type(self) -> Option<Type> {
+        match self.opcode()? {
+            Opcode::LLVMAlloca => Some(Type(unsafe { LLVMGetAllocatedType(self.0) })),
+            Opcode::LLVMGetElementPtr => Some(Type(unsafe { LLVMGetGEPSourceElementType(self.0) })),
+            _ => None,
+        }
+    }
+
+    /// The edges of a `phi`.
+    pub(crate) fn incoming(self) -> Vec<(Value, LLVMBasicBlockRef)> {
+        let edge = |index| unsafe {
+            (
+                Value(LLVMGetIncomingValue(self.0, index)),
+                LLVMGetIncomingBlock(self.0, index),
+            )
+        };
+        (0..unsafe { LLVMCountIncoming(self.0) })
+            .map(edge)
+            .collect()
+    }
+
+    /// Adds an edge to a `phi`.
+    pub(crate) fn add_incoming(self, mut value: Value, mut block: LLVMBasicBlockRef) {
+        unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut block, 1) }
+    }
+
+    /// The source line of an instruction or a function, where debug information gives one.
+    pub(crate) fn location(self) -> Option<Location> {
+        let line = unsafe { LLVMGetDebugLocLine(self.0) };
+        let mut length = 0;
+        (line != 0).then(|| {
+            let file = unsafe {
+                lent(
+                    LLVMGetDebugLocFilename(self.0, &mut length),
+                    length as usize,
+                )
+            };
+            Location::new(file, line)
+        })
+    }
+}
+
+/// For functions and variables only.
+impl Value {
+    pub(crate) fn is_declaration(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.0) != 0 }
+    }
+
+    /// The type of what a global holds, or of a function.
+    pub(crate) fn value_type(self) -> Type {
+        Type(unsafe { LLVMGlobalGetValueType(self.0) })
+    }
+
+    pub(crate) fn linkage(self) -> LLVMLinkage {
+        unsafe { LLVMGetLinkage(self.0) }
+    }
+
+    pub(crate) fn set_linkage(self, linkage: LLVMLinkage) {
+        unsafe { LLVMSetLinkage(self.0, linkage) }
+    }
+
+    pub(crate) fn is_internal(self) -> bool {
+        matches!(
+            self.linkage(),
+            LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage
+        )
+    }
+
+    pub(crate) fn make_internal(self) {
+        if !self.is_internal() {
+            unsafe {
+                LLVMSetVisibility(self.0, LLVMVisibility::LLVMDefaultVisibility);
+                inkwell::llvm_sys::comdat::LLVMSetComdat(self.0, std::ptr::null_mut());
+            }
+            self.set_linkage(LLVMLinkage::LLVMInternalLinkage);
+        }
+    }
+
+    /// Of a variable.
+    pub(crate) fn is_read_only(self) -> bool {
+        unsafe { LLVMIsGlobalConstant(self.0) != 0 }
+    }
+
+    /// Of a variable.
+    pub(crate) fn initializer(self) -> Option<Value> {
+        Some(Value(unsafe { LLVMGetInitializer(self.0) })).filter(|value| !value.0.is_null())
+    }
+
+    /// Of a variable.
+    pub(crate) fn set_initializer(self, value: Value) {
+        unsafe { LLVMSetInitializer(self.0, value.0) }
+    }
+}

@@ -1,0 +1,152 @@
+//! What the device, its features and the options say about each function.
+
+use inkwell::module::Module;
+
+use super::Codegen;
+use crate::device::{Abilities, Capabilities};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::layout::AddressSpace;
+use crate::llvm::{self, Function, ModuleExt, Type};
+
+const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";
+const REQUIRED_SIZE: &str = "reqd_work_group_size";
+const SIZE_HINT: &str = "work_group_size_hint";
+const SUBNORMALS: &str = "denormal-fp-math-f32";
+
+/// What clang gives each OpenCL kernel that states no bounds.
+const CLANG_BOUNDS: &str = "1,256";
+
+/// The three sizes of `reqd_work_group_size`.
+pub(crate) fn required_size(kernel: Function) -> Option<[u64; 3]> {
+    let sizes = kernel
+        .metadata(REQUIRED_SIZE)?
+        .into_iter()
+        .map(|size| size.as_int().map(|size| u64::from(size as u32)));
+    sizes.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// The fewest and the most work-items that a group of `kernel` may have.
+pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
+    let bounds = kernel.setting(GROUP_BOUNDS)?;
+    let (least, most) = bounds.split_once(',')?;
+    Some((least.trim().parse().ok()?, most.trim().parse().ok()?))
+}
+
+/// Makes clang's kernels state no bounds, as their source did.
+pub(super) fn forget_default_group_bounds(module: &Module<'_>) {
+    for function in module.definitions() {
+        if function
+            .setting(GROUP_BOUNDS)
+            .is_some_and(|bounds| bounds == CLANG_BOUNDS)
+        {
+            function.unset(|key| key == GROUP_BOUNDS);
+        }
+    }
+}
+
+/// For the program's own functions, before any library joins them.
+pub(super) fn of_program(target: &Codegen, module: &Module<'_>) -> Vec<Diagnostic> {
+    let capabilities = target.class.capabilities;
+    let no_inline = capabilities.contains(Capabilities::NO_INLINE);
+    for function in module.definitions() {
+        if function.is_kernel() {
+            bound_group_size(target, module, function);
+            if capabilities.contains(Capabilities::NO_ALIAS) {
+                separate_buffers(function);
+            }
+        } else if function.is_entry() {
+            if target.suffers(crate::device::Errata::SHADER_ARGUMENTS) {
+                (0..function.parameters().len())
+                    .for_each(|index| function.add_parameter_flag(index, "inreg"));
+            }
+        } else if no_inline && !function.has_flag("alwaysinline") {
+            function.add_flag("noinline");
+        }
+    }
+    let ignored = || {
+        Diagnostic::warning(
+            Cause::Request,
+            "`+no-inline` has no effect: the back end has no calls",
+        )
+    };
+    (no_inline && !target.can(Abilities::CALLS))
+        .then(ignored)
+        .into_iter()
+        .collect()
+}
+
+/// For every function, once all are linked.
+pub(super) fn of_all(target: &Codegen, module: &Module<'_>) {
+    let functions = module.definitions();
+    // LLVM inlines only between functions that agree on subnormals, and the hardware has one mode a kernel.
+    let mut modes: Vec<_> = functions
+        .iter()
+        .filter(|function| function.is_entry())
+        .map(|entry| entry.setting(SUBNORMALS))
+        .collect();
+    modes.dedup();
+    for function in functions {
+        // The machine knows the processor. What was inferred for a library no longer holds once
+        // its intrinsics are translated, and is inferred again.
+        function.unset(|key| {
+            matches!(key, "target-cpu" | "target-features" | "frame-pointer")
+                || key.starts_with("amdgpu-no-")
+        });
+        // Old front ends did not know to say this of functions with barriers.
+        function.add_flag("convergent");
+        match modes.as_slice() {
+            [Some(mode)] => function.set(SUBNORMALS, mode),
+            [None] => function.unset(|key| key == SUBNORMALS),
+            _ => {}
+        }
+        if let Some(cap) = target
+            .settings()
+            .max_registers
+            .filter(|_| function.is_entry() && target.can(Abilities::SCRATCH_MEMORY))
+        {
+            // Fewer make LLVM's allocator give up; the cap is still checked in the object.
+            function.set("amdgpu-num-vgpr", &cap.max(16).to_string());
+        }
+    }
+}
+
+/// A default size bounds the group from above, and is a hint; it is never made a required size.
+fn bound_group_size(target: &Codegen, module: &Module<'_>, kernel: Function) {
+    if kernel.setting(GROUP_BOUNDS).is_some() {
+        return;
+    }
+    if let Some(size) = required_size(kernel) {
+        let items = size.into_iter().fold(1, u64::saturating_mul);
+        return kernel.set(GROUP_BOUNDS, &format!("{items},{items}"));
+    }
+    let default = target
+        .class
+        .default_group_size
+        .filter(|_| kernel.metadata(SIZE_HINT).is_none());
+    let most = default
+        .and_then(|size| size.items())
+        .unwrap_or(target.class.max_group_size);
+    kernel.set(GROUP_BOUNDS, &format!("1,{most}"));
+    if let Some(size) = default {
+        let int = Type(inkwell::types::AsTypeRef::as_type_ref(
+            &module.get_context().i32_type(),
+        ));
+        kernel.set_metadata(
+            SIZE_HINT,
+            &size.to_array().map(|size| int.constant(size.into())),
+        );
+    }
+}
+
+fn separate_buffers(kernel: Function) {
+    let buffers = [AddressSpace::Global, AddressSpace::Constant].map(llvm::space);
+    for (index, parameter) in kernel.parameters().into_iter().enumerate() {
+        if parameter
+            .ty()
+            .space()
+            .is_some_and(|space| buffers.contains(&space))
+        {
+            kernel.add_parameter_flag(index, "noalias");
+        }
+    }
+}

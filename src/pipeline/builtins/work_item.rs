@@ -1,0 +1,158 @@
+//! Work-item ids, launch sizes and barriers, as each back end spells them.
+
+use crate::device::Processor;
+use crate::layout::AddressSpace;
+use crate::llvm::{self, Builder, Opcode, Value};
+
+/// Offsets in `hsa_kernel_dispatch_packet_t`, which Mesa's radeonsi fills in too.
+const PACKET_LOCAL_SIZES: u32 = 4;
+const PACKET_GLOBAL_SIZES: u32 = 12;
+
+/// Mesa puts the number of dimensions after a kernel's arguments, then the three global offsets.
+const IMPLICIT_OFFSETS: u32 = 4;
+
+/// A dimension of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dimension {
+    /// Dimension 0.
+    X,
+    /// Dimension 1.
+    Y,
+    /// Dimension 2.
+    Z,
+}
+
+impl Dimension {
+    pub(in crate::pipeline) const ALL: [Dimension; 3] = [Dimension::X, Dimension::Y, Dimension::Z];
+
+    pub(in crate::pipeline) fn suffix(self) -> &'static str {
+        [".x", ".y", ".z"][self as usize]
+    }
+}
+
+/// What a work-item can ask about its place in a launch, as OpenCL's `get_…` functions do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WorkItem {
+    /// Its index in its work-group.
+    LocalId,
+    /// The index of its work-group.
+    GroupId,
+    /// Its index in the launch, the global offset included.
+    GlobalId,
+    /// The work-items in a work-group.
+    LocalSize,
+    /// The work-items in the launch.
+    GlobalSize,
+    /// The work-groups in the launch.
+    GroupCount,
+    /// The global id of the launch's first work-item.
+    GlobalOffset,
+}
+
+impl WorkItem {
+    /// Each query, with the function of OpenCL C that asks it.
+    pub(in crate::pipeline) const FUNCTIONS: [(WorkItem, &str); 7] = [
+        (WorkItem::LocalId, "get_local_id"),
+        (WorkItem::GroupId, "get_group_id"),
+        (WorkItem::GlobalId, "get_global_id"),
+        (WorkItem::LocalSize, "get_local_size"),
+        (WorkItem::GlobalSize, "get_global_size"),
+        (WorkItem::GroupCount, "get_num_groups"),
+        (WorkItem::GlobalOffset, "get_global_offset"),
+    ];
+}
+
+/// clang's name for one of [`WorkItem::FUNCTIONS`].
+pub(in crate::pipeline) fn mangled(name: &str) -> String {
+    format!("_Z{}{name}j", name.len())
+}
+
+/// Builds the answer to `query`, an `i32`.
+pub(in crate::pipeline) fn query(
+    builder: &Builder,
+    processor: Processor,
+    what: WorkItem,
+    dimension: Dimension,
+) -> Value {
+    let (backend, int, index) = (processor.backend(), builder.int(32), dimension as u32);
+    let ask = |other| query(builder, processor, other, dimension);
+    let intrinsic = |stem: &str| builder.call(&[stem, dimension.suffix()].concat(), int, &[]);
+    let field = |packet, offset, bytes| {
+        let packet = builder.call(
+            packet,
+            builder.pointer(llvm::space(AddressSpace::Constant)),
+            &[],
+        );
+        let address = builder.offset(packet, offset + index * bytes);
+        builder.resize(
+            builder.load_invariant(builder.int(bytes * 8), address, bytes),
+            int,
+        )
+    };
+    match (what, backend.dispatch_packet) {
+        (WorkItem::LocalId, _) => intrinsic(backend.local_id),
+        (WorkItem::GroupId, _) => intrinsic(backend.group_id),
+        (WorkItem::LocalSize, None) => intrinsic(backend.local_size),
+        (WorkItem::GlobalSize, None) => intrinsic(backend.global_size),
+        (WorkItem::GroupCount, None) => intrinsic(backend.group_count),
+        (WorkItem::LocalSize, Some(packet)) => field(packet, PACKET_LOCAL_SIZES, 2),
+        (WorkItem::GlobalSize, Some(packet)) => field(packet, PACKET_GLOBAL_SIZES, 4),
+        (WorkItem::GroupCount, Some(_)) => builder.binary(
+            Opcode::LLVMUDiv,
+            ask(WorkItem::GlobalSize),
+            ask(WorkItem::LocalSize),
+        ),
+        (WorkItem::GlobalOffset, _) => {
+            implicit_argument(builder, processor, IMPLICIT_OFFSETS + 4 * index)
+        }
+        (WorkItem::GlobalId, _) => {
+            let id = index_in_launch(builder, processor, dimension);
+            builder.binary(Opcode::LLVMAdd, id, ask(WorkItem::GlobalOffset))
+        }
+    }
+}
+
+/// Builds the global id less the global offset.
+pub(in crate::pipeline) fn index_in_launch(
+    builder: &Builder,
+    processor: Processor,
+    dimension: Dimension,
+) -> Value {
+    let ask = |what| query(builder, processor, what, dimension);
+    let first = builder.binary(
+        Opcode::LLVMMul,
+        ask(WorkItem::GroupId),
+        ask(WorkItem::LocalSize),
+    );
+    builder.binary(Opcode::LLVMAdd, first, ask(WorkItem::LocalId))
+}
+
+/// Builds the number of dimensions of the launch.
+pub(in crate::pipeline) fn dimensions(builder: &Builder, processor: Processor) -> Value {
+    implicit_argument(builder, processor, 0)
+}
+
+fn implicit_argument(builder: &Builder, processor: Processor, offset: u32) -> Value {
+    let backend = processor.backend();
+    let arguments = builder.call(
+        backend.implicit_arguments,
+        builder.pointer(backend.implicit_arguments_space),
+        &[],
+    );
+    builder.load_invariant(builder.int(32), builder.offset(arguments, offset), 4)
+}
+
+/// Builds a work-group barrier that also orders local and global memory.
+pub(in crate::pipeline) fn barrier(builder: &Builder, processor: Processor) {
+    // A back end without fences has a barrier that orders memory by itself.
+    let fence = || {
+        if !processor.errata().contains(crate::device::Errata::FENCES) {
+            builder.fence();
+        }
+    };
+    fence();
+    builder.call(processor.backend().barrier, builder.void(), &[]);
+    fence();
+}

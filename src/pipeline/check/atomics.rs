@@ -1,0 +1,97 @@
+//! Atomic operations.
+
+use inkwell::llvm_sys::LLVMAtomicRMWBinOp::*;
+
+use crate::device::{Abilities, Errata};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::layout::AddressSpace;
+use crate::llvm::{self, Opcode, Value};
+use crate::pipeline::Codegen;
+use crate::toolchain::linked::LLVM_VERSION;
+
+pub(super) fn too_wide() -> Diagnostic {
+    Diagnostic::error(
+        Cause::WideAtomics,
+        "64-bit atomics (cl_khr_int64_base_atomics) are used, and the device has none",
+    )
+    .possible_with(Abilities::ATOMICS_64)
+    .with_help("use 32-bit atomics")
+}
+
+pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+    if !instruction.is_atomic() || !target.can(Abilities::MEMORY_OPS) {
+        return None;
+    }
+    let access = instruction.accesses()[0];
+    let bytes = access.ty?.size(&target.data);
+    if bytes > 8 {
+        return Some(
+            Diagnostic::error(
+                Cause::WideAtomics,
+                "no device has atomics on more than 64 bits",
+            )
+            .with_help("use 32-bit atomics"),
+        );
+    }
+    if bytes > 4 && !target.can(Abilities::ATOMICS_64) {
+        return Some(too_wide());
+    }
+
+    let is_load_or_store = matches!(instruction.opcode()?, Opcode::LLVMLoad | Opcode::LLVMStore);
+    if target.can(Abilities::RETURNING_GLOBAL_ATOMICS) {
+        let narrow = Diagnostic::error(
+            Cause::Unsupported,
+            "LLVM 19 has no atomics on less than 32 bits for GCN",
+        );
+        return (LLVM_VERSION == 19 && bytes < 4 && !is_load_or_store)
+            .then(|| narrow.with_help("use 32-bit atomics, or LLVM 22"));
+    }
+    if access.space() == llvm::space(AddressSpace::Private) || bytes < 4 && is_load_or_store {
+        let message =
+            "an atomic on private memory, or an atomic load or store of less than 32 bits";
+        return Some(
+            Diagnostic::error(Cause::Unsupported, message)
+                .possible_with(Abilities::RETURNING_GLOBAL_ATOMICS)
+                .with_help("use a volatile access"),
+        );
+    }
+    if access.space() != llvm::space(AddressSpace::Global) {
+        return None;
+    }
+    let is_native = instruction.rmw_operation().is_none_or(|operation| {
+        matches!(
+            operation,
+            LLVMAtomicRMWBinOpXchg
+                | LLVMAtomicRMWBinOpAdd
+                | LLVMAtomicRMWBinOpSub
+                | LLVMAtomicRMWBinOpAnd
+                | LLVMAtomicRMWBinOpOr
+                | LLVMAtomicRMWBinOpXor
+                | LLVMAtomicRMWBinOpMax
+                | LLVMAtomicRMWBinOpMin
+                | LLVMAtomicRMWBinOpUMax
+                | LLVMAtomicRMWBinOpUMin
+        )
+    });
+    let what = if instruction.is_used() || !access.writes {
+        "the result of a global atomic is used"
+    } else if bytes < 4 || !is_native {
+        "a global atomic needs a compare-and-swap loop, which uses its result"
+    } else {
+        let doubtful =
+            instruction.is_a(Opcode::LLVMAtomicCmpXchg) && target.suffers(Errata::COMPARE_CHANNEL);
+        let message = "a global compare-and-swap may misbehave on this chip: LLVM passes the comparand in another channel than Mesa does";
+        return doubtful.then(|| {
+            Diagnostic::warning(Cause::Backend, message)
+                .with_help("test it on the card, or swap in local memory")
+        });
+    };
+    Some(
+        Diagnostic::error(
+            Cause::AtomicResult,
+            format!("{what}, and the back end has only the forms without one"),
+        )
+        .possible_with(Abilities::RETURNING_GLOBAL_ATOMICS)
+        .with_help("ignore the result of a 32-bit integer atomic, or work in local memory"),
+    )
+}

@@ -1,0 +1,119 @@
+//! Calls: recursive, indirect, and of functions that nothing defines.
+
+use std::collections::HashSet;
+
+use crate::device::{Abilities, Capabilities};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::llvm::{Function, Value};
+use crate::pipeline::Codegen;
+
+/// `cycle` holds the recursive functions, if the instruction is in one.
+pub(super) fn of_instruction(
+    target: &Codegen,
+    instruction: Value,
+    cycle: Option<&HashSet<Function>>,
+) -> Option<Diagnostic> {
+    let called = instruction
+        .called()
+        .filter(|called| !called.is_inline_asm())?;
+    let has_calls = target.can(Abilities::CALLS);
+    let Some(callee) = called.as_function() else {
+        let indirect = Diagnostic::error(
+            Cause::IndirectCall,
+            "a call through a pointer, and the back end has no calls",
+        );
+        return (!has_calls).then(|| {
+            indirect
+                .possible_with(Abilities::CALLS)
+                .with_help("call each function by name")
+        });
+    };
+    if callee.is_declaration() {
+        let may_link_later =
+            target.settings().relocatable && has_calls && !callee.name().starts_with("llvm.");
+        return (!callee.is_intrinsic() && !may_link_later).then(|| undefined(target, callee));
+    }
+    if cycle.is_some_and(|cycle| cycle.contains(&callee)) {
+        let recursion = |why| {
+            Diagnostic::error(
+                Cause::Recursion,
+                format!("`{}` is recursive, and {why}", callee.name()),
+            )
+            .with_help("make it a loop")
+        };
+        return match (has_calls, target.settings().forbid_recursion) {
+            (false, _) => {
+                Some(recursion("the back end has no calls").possible_with(Abilities::CALLS))
+            }
+            (true, true) => Some(recursion("recursion is forbidden")),
+            (true, false) => None,
+        };
+    }
+    None
+}
+
+/// The name in the source of a function that clang has mangled.
+fn source_name(name: &str) -> Option<&str> {
+    let rest = name.strip_prefix("_Z")?;
+    let digits = rest.find(|c: char| !c.is_ascii_digit())?;
+    rest[digits..].get(..rest[..digits].parse().ok()?)
+}
+
+fn undefined(target: &Codegen, function: Function) -> Diagnostic {
+    let symbol = function.name();
+    let name = source_name(&symbol).unwrap_or(&symbol);
+    let is_builtin = name != symbol;
+    let types: Vec<_> = function
+        .parameters()
+        .into_iter()
+        .map(Value::ty)
+        .chain([function.value_type().result()])
+        .collect();
+    let takes = |spelling: &str| types.iter().any(|ty| ty.scalar().to_string() == spelling);
+
+    if symbol.contains("ocl_image") || name == "__translate_sampler_initializer" {
+        let why = if target.subtarget.missing(Capabilities::IMAGES).is_empty() {
+            "libclc has no image functions for any device"
+        } else {
+            "the device has none"
+        };
+        return Diagnostic::error(Cause::Images, format!("images are used, and {why}"))
+            .with_help("pass the pixels in a buffer");
+    }
+    if matches!(name, "printf" | "__printf_alloc") {
+        return Diagnostic::error(
+            Cause::Printf,
+            "`printf` is called, and no driver for these devices has a buffer for it",
+        )
+        .with_help("write the values to a buffer");
+    }
+    if is_builtin && name.starts_with("atom") && takes("i64") && !target.can(Abilities::ATOMICS_64)
+    {
+        return super::atomics::too_wide();
+    }
+    if is_builtin && takes("double") && !target.can(Abilities::FP64) {
+        return super::operations::doubles_unavailable(target).unwrap_or_else(|| {
+            Diagnostic::error(
+                Cause::Doubles,
+                format!("`{name}` on doubles is not among the functions that are done in software"),
+            )
+            .possible_with(Abilities::FP64)
+            .with_help("call it on floats")
+        });
+    }
+    let (what, help) = match (is_builtin, symbol.starts_with("llvm.")) {
+        (true, _) => (
+            format!("`{name}` (`{symbol}`) is not in libclc"),
+            "define it, or link a library that does",
+        ),
+        (_, true) => (
+            format!("`{name}` is not an intrinsic of this LLVM"),
+            "use its successor, or an OpenCL built-in",
+        ),
+        _ => (
+            format!("`{name}` is undefined"),
+            "define it, link a library that does, or on GCN ask for a relocatable object",
+        ),
+    };
+    Diagnostic::error(Cause::Undefined, what).with_help(help)
+}

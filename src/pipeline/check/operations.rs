@@ -1,0 +1,188 @@
+//! Types, intrinsics and control flow that the back end has no instructions for.
+
+use std::collections::{HashMap, HashSet};
+
+use inkwell::llvm_sys::LLVMTypeKind::*;
+
+use crate::device::{Abilities, Capabilities, Errata, Processor};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::llvm::{Function, Opcode, Type, Value};
+use crate::pipeline::Codegen;
+use crate::subtarget::Subtarget;
+
+/// Intrinsics that LLVM leaves to a C library: always, and on doubles.
+const NEED_LIBM: [&str; 8] = [
+    "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",
+];
+const NEED_LIBM_ON_DOUBLES: [&str; 9] = [
+    "sin", "cos", "exp", "exp2", "exp10", "log", "log2", "log10", "pow",
+];
+
+/// The refusal of doubles, on a subtarget that has them neither in hardware nor in software.
+pub(super) fn doubles_unavailable(target: &Codegen) -> Option<Diagnostic> {
+    let has_doubles =
+        |subtarget: &Subtarget| subtarget.missing(Capabilities::DOUBLE_OPS).is_empty();
+    let by_default = |chip: crate::device::Chip| has_doubles(&Subtarget::from(chip));
+    if has_doubles(&target.subtarget) {
+        return None;
+    }
+    Some(match by_default(target.chip) {
+        true => Diagnostic::error(
+            Cause::Doubles,
+            "doubles are used, and `-fp64` turns them off",
+        )
+        .with_help("use floats, or drop `-fp64` from the features"),
+        false => Diagnostic::error(
+            Cause::Doubles,
+            "doubles are used, and the device has no double_ops (cl_khr_fp64)",
+        )
+        .possible_on(|chip| {
+            by_default(chip) && chip.processor().abilities().contains(Abilities::MEMORY_OPS)
+        })
+        .with_help("use floats, or pass `-F +soft-fp64` to have doubles done in software"),
+    })
+}
+
+pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+    let unsupported =
+        |what: String, help: &str| Diagnostic::error(Cause::Unsupported, what).with_help(help);
+    let mut has_double = false;
+    for value in instruction.operands().chain([instruction]) {
+        let ty = value.ty().scalar();
+        match ty.kind() {
+            LLVMDoubleTypeKind => has_double = true,
+            LLVMFP128TypeKind
+            | LLVMX86_FP80TypeKind
+            | LLVMPPC_FP128TypeKind
+            | LLVMScalableVectorTypeKind => {
+                return Some(unsupported(
+                    format!("no device has the type `{ty}`"),
+                    "use float or double",
+                ));
+            }
+            LLVMBFloatTypeKind if !target.can(Abilities::FP16) => {
+                return Some(unsupported(
+                    "the back end has no `bfloat`".into(),
+                    "use float or half",
+                ));
+            }
+            _ => {}
+        }
+        let value = if value.is_constant() && value.opcode().is_some() {
+            value.operand(0)
+        } else {
+            value
+        };
+        if value.as_function().is_some()
+            && instruction.called() != Some(value)
+            && target.suffers(Errata::GLOBAL_VARIABLES)
+        {
+            let message = format!(
+                "the address of `{}` is taken, and the back end has no calls",
+                value.name()
+            );
+            return Some(
+                Diagnostic::error(Cause::IndirectCall, message)
+                    .possible_with(Abilities::CALLS)
+                    .with_help("call each function by name"),
+            );
+        }
+    }
+    if has_double && let Some(refusal) = doubles_unavailable(target) {
+        return Some(refusal);
+    }
+    if instruction.is_a(Opcode::LLVMFRem) && !target.can(Abilities::FMA_F32) {
+        return Some(
+            unsupported("the back end has no `frem`".into(), "call OpenCL's `fmod`")
+                .possible_with(Abilities::FMA_F32),
+        );
+    }
+
+    let name = instruction.intrinsic()?;
+    let stem = name.split('.').next()?;
+    let own = target.processor().backend().intrinsic_prefix;
+    if !name.starts_with(own)
+        && Processor::all().any(|other| name.starts_with(other.backend().intrinsic_prefix))
+    {
+        let foreign = unsupported(
+            format!("`llvm.{name}` belongs to the other family's back end"),
+            "use an OpenCL built-in",
+        );
+        return Some(
+            foreign
+                .possible_on(|chip| name.starts_with(chip.processor().backend().intrinsic_prefix)),
+        );
+    }
+    if stem.starts_with("fpto") && instruction.ty().scalar().int_width() > Some(64) {
+        return Some(unsupported(
+            format!("the back end has no `llvm.{name}`"),
+            "convert to 64 bits or fewer",
+        ));
+    }
+    if NEED_LIBM.contains(&stem) || has_double && NEED_LIBM_ON_DOUBLES.contains(&stem) {
+        return Some(unsupported(
+            format!("the back end has no `llvm.{name}`"),
+            &format!("call OpenCL's `{stem}`"),
+        ));
+    }
+    let is_dead_end =
+        matches!(stem, "trap" | "debugtrap" | "ubsantrap") && target.suffers(Errata::DEAD_ENDS);
+    is_dead_end.then(|| {
+        unsupported("the back end has no traps".into(), "return instead")
+            .possible_without(Errata::DEAD_ENDS)
+    })
+}
+
+pub(super) fn of_shader_arguments(target: &Codegen, function: Function) -> Option<Diagnostic> {
+    if !function.is_entry() || function.is_kernel() || !target.suffers(Errata::SHADER_ARGUMENTS) {
+        return None;
+    }
+    let is_register = |ty: &Type| ty.lanes() == Some(4) && ty.size(&target.data) == 16;
+    let odd = function
+        .parameters()
+        .into_iter()
+        .map(Value::ty)
+        .find(|ty| !is_register(ty))?;
+    let error = Diagnostic::error(
+        Cause::Unsupported,
+        format!("a shader takes `{odd}`, and the back end passes only whole registers"),
+    );
+    Some(
+        error
+            .possible_without(Errata::SHADER_ARGUMENTS)
+            .with_help("take `<4 x float>` or `<4 x i32>`"),
+    )
+}
+
+/// Finds a loop from which no path leads out of the function.
+pub(super) fn of_control_flow(target: &Codegen, function: Function) -> Option<Diagnostic> {
+    if !target.suffers(Errata::DEAD_ENDS) {
+        return None;
+    }
+    let edges = function.edges();
+    let (mut predecessors, mut pending) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for (end, successors) in &edges {
+        successors
+            .iter()
+            .for_each(|&successor| predecessors.entry(successor).or_default().push(end.block()));
+        pending.extend(successors.is_empty().then(|| end.block()));
+    }
+    let mut leave = HashSet::new();
+    while let Some(block) = pending.pop() {
+        leave.insert(block);
+        pending.extend(predecessors.remove(&block).unwrap_or_default());
+    }
+    let (stuck, _) = edges
+        .iter()
+        .find(|(end, _)| !leave.contains(&end.block()))?;
+    let error = Diagnostic::error(
+        Cause::Unsupported,
+        "a loop has no exit, which the back end cannot express",
+    );
+    Some(
+        error
+            .at(stuck.location())
+            .possible_without(Errata::DEAD_ENDS)
+            .with_help("give the loop a way out"),
+    )
+}

@@ -1,0 +1,196 @@
+//! The stages in order: load, adapt, link, legalize, optimise, check, emit.
+
+use inkwell::context::Context;
+use inkwell::module::Module;
+
+use super::adapt::{self, Role};
+use super::{Codegen, Output, attributes, check, emit, legalize, link, passes, soft_float};
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::ModuleExt;
+use crate::opencl;
+use crate::program::{Emit, Settings, Source, Unit};
+
+/// A module that has passed every stage but the last: the IR that the back end gets.
+#[derive(Debug)]
+pub struct Prepared<'ctx> {
+    pub(crate) module: Module<'ctx>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl<'ctx> Prepared<'ctx> {
+    /// The IR. What is changed in it now is not checked again.
+    pub fn module(&self) -> &Module<'ctx> {
+        &self.module
+    }
+
+    /// The warnings and notes so far.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl Codegen {
+    /// Compiles a module to an object.
+    ///
+    /// # Errors
+    ///
+    /// With all that stands in the way.
+    pub fn compile(&self, module: Module<'_>) -> Result<Output, Error> {
+        self.emit(self.prepare(module)?, Emit::Object)
+    }
+
+    /// Reports what [`compile`](Self::compile) would, and leaves the module as it is.
+    ///
+    /// # Errors
+    ///
+    /// With all that stands in the way.
+    pub fn check(&self, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
+        // LLVM 19 crashes on copying a module that is still being built.
+        if module
+            .definitions()
+            .into_iter()
+            .any(|function| function.has_open_block())
+        {
+            return Err(Diagnostic::error(
+                Cause::InvalidIr,
+                "the module is not valid IR: a block has no terminator",
+            )
+            .into());
+        }
+        Ok(self.compile(module.duplicate())?.into_diagnostics())
+    }
+
+    /// Compiles OpenCL C, or IR of any era.
+    ///
+    /// # Errors
+    ///
+    /// With all that stands in the way.
+    pub fn compile_source(&self, source: &Source, emit: Emit) -> Result<Output, Error> {
+        let translation = self.translate(source)?;
+        let target = self.with_settings(self.settings().for_source(source))?;
+        let context = Context::create();
+        let output = target
+            .load_unit(&context, &translation.unit)
+            .and_then(|module| target.prepare_adapted(module))
+            .and_then(|prepared| target.emit(prepared, emit));
+        Ok(output
+            .map_err(|error| error.after(&translation.warnings))?
+            .of(translation))
+    }
+
+    /// Reads OpenCL C, or IR of any era, as a module for the device, to which the caller may add.
+    ///
+    /// # Errors
+    ///
+    /// If the source does not compile or parse, or was built for a target with other sizes.
+    pub fn load<'ctx>(
+        &self,
+        context: &'ctx Context,
+        source: &Source,
+    ) -> Result<Module<'ctx>, Error> {
+        self.load_unit(context, &self.translate(source)?.unit)
+    }
+
+    /// Runs every stage but the last.
+    ///
+    /// # Errors
+    ///
+    /// With all that stands in the way, but for what only the back end finds.
+    pub fn prepare<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
+        self.prepare_adapted(adapt::adapt(self, module)?)
+    }
+
+    /// Runs the last stage on a module that this pipeline has prepared.
+    ///
+    /// # Errors
+    ///
+    /// If the back end reports an error, or a kernel is past a limit on registers or local memory.
+    pub fn emit(&self, prepared: Prepared<'_>, emit: Emit) -> Result<Output, Error> {
+        let Prepared {
+            module,
+            diagnostics,
+        } = prepared;
+        Ok(emit::emit(self, module, emit)
+            .map_err(|error| error.after(&diagnostics))?
+            .after(&diagnostics))
+    }
+
+    pub(crate) fn with_settings(&self, settings: Settings) -> Result<Codegen, Error> {
+        Codegen::with_options(
+            &self.subtarget,
+            crate::program::Options {
+                settings,
+                environment: self.options.environment.clone(),
+            },
+        )
+    }
+
+    pub(crate) fn translate(&self, source: &Source) -> Result<opencl::Translation, Error> {
+        opencl::FrontEnd::new(&self.options, &crate::process::Limits::default())
+            .translate(source, &self.subtarget)
+    }
+
+    pub(crate) fn load_unit<'ctx>(
+        &self,
+        context: &'ctx Context,
+        unit: &Unit,
+    ) -> Result<Module<'ctx>, Error> {
+        let module = adapt::load(
+            self,
+            context.create_module("").get_context(),
+            unit,
+            Role::Program,
+        )?;
+        if unit.default_group_bounds {
+            attributes::forget_default_group_bounds(&module);
+        }
+        Ok(module)
+    }
+
+    fn prepare_adapted<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
+        let diagnostics = self.link_and_optimize(&module)?;
+        self.finish(module, diagnostics)
+    }
+
+    /// The stages that every device of a class has in common.
+    pub(crate) fn link_and_optimize(&self, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
+        let diagnostics = attributes::of_program(self, module);
+        link::libraries(self, module)?;
+        soft_float::define_builtins(self, module);
+        link::builtins(self, module)?;
+        link::check_calls(module)?;
+        attributes::of_all(self, module);
+        legalize::before_optimizing(self, module)?;
+        passes::optimize(self, module)?;
+        Ok(diagnostics)
+    }
+
+    /// The stages after those, up to the back end.
+    pub(crate) fn finish<'ctx>(
+        &self,
+        module: Module<'ctx>,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Result<Prepared<'ctx>, Error> {
+        diagnostics.extend(soft_float::lower(self, &module)?);
+        legalize::after_optimizing(self, &module)?;
+        soft_float::thaw_halves(self, &module);
+
+        diagnostics.extend(check::of_module(self, &module));
+        let diagnostics = Error::unless_clean(diagnostics)?;
+        if !self.settings().debug_info && !self.subtarget.has_feature(crate::device::Feature::Debug)
+        {
+            module.strip_debug_info();
+        }
+        if let Some(complaints) = module.complaints() {
+            return Err(Diagnostic::error(
+                Cause::Crash,
+                format!("a rewrite left invalid IR: {complaints}"),
+            )
+            .into());
+        }
+        Ok(Prepared {
+            module,
+            diagnostics,
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! Calls, for back ends that have none, and calls of kernels, which none has.
+
+use std::collections::HashMap;
+
+use inkwell::llvm_sys::LLVMLinkage;
+use inkwell::module::Module;
+
+use crate::device::Abilities;
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::{CallGraph, Function, ModuleExt};
+use crate::pipeline::{Codegen, passes};
+
+/// Inlining can double a program's size at each level of calls; past this it would look like a hang.
+const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
+
+/// How clang 21 and later name the copy of a kernel that holds its body.
+const KERNEL_COPY: &str = "__clang_ocl_kern_imp_";
+
+/// Hides all but the entry points, so that what they do not use is dropped. This also keeps the body
+/// of a C99 `inline` function, which counts on a definition elsewhere.
+pub(super) fn internalize(target: &Codegen, module: &Module<'_>) {
+    let functions = module.definitions();
+    let is_library = target.settings().relocatable
+        || target.can(Abilities::CALLS) && !functions.iter().any(|function| function.is_entry());
+    let stays = |linkage| {
+        is_library
+            && matches!(
+                linkage,
+                LLVMLinkage::LLVMExternalLinkage | LLVMLinkage::LLVMWeakAnyLinkage
+            )
+    };
+    for function in functions {
+        if function.name().starts_with(KERNEL_COPY) {
+            force_inlining(function);
+            function.make_internal();
+        } else if !function.is_entry() && !stays(function.linkage()) {
+            function.make_internal();
+        }
+    }
+    // A variable that can be written may be read by the host, or by a later launch.
+    let local = crate::llvm::space(crate::layout::AddressSpace::Local);
+    let hidden = module
+        .variables()
+        .into_iter()
+        .filter(|variable| variable.is_read_only() || variable.ty().space() == Some(local));
+    for global in hidden
+        .chain(module.aliases())
+        .filter(|global| !global.is_declaration() && !stays(global.linkage()))
+    {
+        global.make_internal();
+    }
+    if let Some(annotations) = module.get_global("llvm.global.annotations") {
+        // SAFETY: nothing uses this list, which would keep alive all that it names.
+        unsafe { annotations.delete() };
+    }
+}
+
+/// Comes before any other pass, which would take a call of a kernel to be unreachable.
+pub(super) fn inline_kernels(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    let called = || {
+        module
+            .definitions()
+            .into_iter()
+            .filter(|function| function.is_kernel() && !function.calls().is_empty())
+    };
+    if called().next().is_none() {
+        return passes::run(target, module, "globaldce");
+    }
+    let recursive = CallGraph::new(module).recursive();
+    let refuse = |kernel: Function| {
+        let error = Diagnostic::error(Cause::Recursion, "a kernel cannot call itself")
+            .in_kernel(kernel.name());
+        error
+            .at(kernel.location())
+            .with_help("move its body to a function, or make it a loop")
+    };
+    Error::unless_clean(
+        called()
+            .filter(|kernel| recursive.contains(kernel))
+            .map(refuse)
+            .collect(),
+    )?;
+    called().for_each(force_inlining);
+    passes::run(target, module, "always-inline,globaldce")
+}
+
+/// Has every function inlined that is not recursive. The optimiser may yet turn the others into loops.
+pub(super) fn mark_for_inlining(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    let graph = CallGraph::new(module);
+    let mut sizes = HashMap::new();
+    for function in graph.bottom_up() {
+        let size = graph
+            .callees(function)
+            .iter()
+            .map(|callee| sizes[callee])
+            .fold(function.instructions().len() as u64, u64::saturating_add);
+        if size > MAX_INLINED_INSTRUCTIONS {
+            let message = format!(
+                "with its calls inlined, `{}` passes the limit of {MAX_INLINED_INSTRUCTIONS} instructions",
+                function.name()
+            );
+            let error = Diagnostic::error(Cause::Input, message)
+                .at(function.location())
+                .with_help("make the repeated calls in a loop");
+            return Err(if target.can(Abilities::CALLS) {
+                error
+            } else {
+                error.possible_with(Abilities::CALLS)
+            }
+            .into());
+        }
+        sizes.insert(function, size);
+    }
+    let recursive = graph.recursive();
+    for function in module.definitions() {
+        function.remove_flag("optnone");
+        function.remove_flag("noinline");
+        if !function.is_entry() && !recursive.contains(&function) {
+            function.add_flag("alwaysinline");
+        }
+    }
+    Ok(())
+}
+
+fn force_inlining(function: Function) {
+    function.remove_flag("optnone");
+    function.remove_flag("noinline");
+    function.add_flag("alwaysinline");
+}

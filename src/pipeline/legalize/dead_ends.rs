@@ -1,0 +1,44 @@
+//! Empty loops without an exit, in a kernel that can return.
+//!
+//! The optimiser leaves one behind when it works out how a search ends, but cannot prove that it ends
+//! in one of the ways that it found. The back end needs an exit, so it gets one that is never taken.
+
+use inkwell::module::Module;
+
+use crate::diagnostic::Error;
+use crate::llvm::{Block, Builder, ModuleExt, Opcode, Predicate};
+use crate::pipeline::builtins::work_item;
+use crate::pipeline::{Codegen, Dimension, WorkItem, passes};
+
+pub(super) fn add_exits(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    let mut has_changed = false;
+    for kernel in module.definitions().into_iter().filter(|f| f.is_kernel()) {
+        let ends = kernel.edges();
+        if !ends.iter().any(|(end, _)| end.is_a(Opcode::LLVMRet)) {
+            continue;
+        }
+        for (end, successors) in ends {
+            let spin = Block(end.block());
+            if successors != [spin.0] || spin.instructions() != [end] {
+                continue;
+            }
+            let exit = kernel.append_block();
+            Builder::at_end(exit).ret(None);
+            let builder = Builder::before(end);
+            let size = work_item::query(
+                &builder,
+                target.processor(),
+                WorkItem::LocalSize,
+                Dimension::X,
+            );
+            let never = builder.compare(Predicate::LLVMIntEQ, size, builder.i32(0));
+            builder.branch(never, exit, spin);
+            end.erase();
+            has_changed = true;
+        }
+    }
+    if has_changed {
+        passes::run(target, module, "function(mergereturn)")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! Linking what a program needs from the user's libraries and from libclc.
+
+use inkwell::llvm_sys::LLVMLinkage;
+use inkwell::module::Module;
+
+use super::Codegen;
+use super::adapt::{self, Role};
+use super::builtins::libclc;
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::{self, Builder, ModuleExt, diagnostics};
+
+/// The fences of OpenCL C, which libclc lacks for r600.
+const FENCES: [&str; 3] = [
+    "_Z9mem_fencej",
+    "_Z14read_mem_fencej",
+    "_Z15write_mem_fencej",
+];
+
+/// Links the user's libraries. They may use each other in any order.
+pub(super) fn libraries(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    let mut units = target.settings().libraries.iter();
+    let load = |unit| adapt::load(target, module.get_context(), unit, Role::Library);
+    let Some(all) = units.next().map(load).transpose()? else {
+        return Ok(());
+    };
+    for unit in units {
+        let library = load(unit)?;
+        // Weak definitions are all kept, and give way to those that are there already.
+        relink(&library, LLVMLinkage::LLVMWeakODRLinkage);
+        absorb(&all, library)?;
+    }
+    relink(&all, LLVMLinkage::LLVMLinkOnceODRLinkage);
+    absorb(module, all)
+}
+
+/// Links the OpenCL built-ins that are still undefined.
+pub(super) fn builtins(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    super::builtins::queries::expand(module, target.processor());
+    let mut names: Vec<_> = module
+        .undefined()
+        .into_iter()
+        .map(|function| function.name())
+        .collect();
+    names.retain(|name| name.starts_with("_Z") || name.starts_with("__clc"));
+    if !names.is_empty() {
+        let cut = llvm::parse(
+            module.get_context(),
+            "libclc",
+            &libclc::cut(target, &names)?,
+        );
+        absorb(
+            module,
+            cut.map_err(|message| Diagnostic::error(Cause::Crash, message))?,
+        )?;
+        adapt::intrinsics::translate(module, target.processor());
+    }
+    for fence in module
+        .undefined()
+        .into_iter()
+        .filter(|function| FENCES.contains(&function.name().as_str()))
+    {
+        for call in fence.calls().into_iter().filter(|call| call.ty().is_void()) {
+            Builder::before(call).fence();
+            call.erase();
+        }
+    }
+    Ok(())
+}
+
+/// A call that does not match its function is valid IR, which the optimiser would take as unreachable.
+pub(super) fn check_calls(module: &Module<'_>) -> Result<(), Error> {
+    let mut errors = Vec::new();
+    for function in module.definitions() {
+        for call in function.calls() {
+            if call.called_type() != function.value_type() {
+                let message = format!(
+                    "`{}` is called as `{}` but defined as `{}`",
+                    function.name(),
+                    call.called_type(),
+                    function.value_type()
+                );
+                errors.push(
+                    Diagnostic::error(Cause::Link, message)
+                        .at(call.location())
+                        .with_help("make the declaration match the definition"),
+                );
+            } else if !function.is_entry() {
+                call.set_call_convention(function.convention());
+            }
+        }
+    }
+    Error::unless_clean(errors).map(drop)
+}
+
+/// Gives every external definition `linkage`. The linker takes a `linkonce` one only if it is used.
+fn relink(library: &Module<'_>, linkage: LLVMLinkage) {
+    for global in library
+        .functions()
+        .into_iter()
+        .map(|function| *function)
+        .chain(library.variables())
+        .chain(library.aliases())
+    {
+        if !global.is_declaration() && !global.is_internal() {
+            global.set_linkage(linkage);
+        }
+    }
+}
+
+fn absorb<'ctx>(module: &Module<'ctx>, library: Module<'ctx>) -> Result<(), Error> {
+    let (linked, mut messages) =
+        diagnostics::capture(module.get_context(), Cause::Link, || module.absorb(library));
+    if !linked && !messages.iter().any(Diagnostic::is_error) {
+        messages.push(Diagnostic::error(Cause::Link, "a library does not link"));
+    }
+    Error::unless_clean(messages).map(drop)
+}

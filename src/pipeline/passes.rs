@@ -1,0 +1,43 @@
+//! LLVM's own passes.
+
+use inkwell::module::Module;
+use inkwell::passes::PassBuilderOptions;
+
+use super::Codegen;
+use crate::device::Abilities;
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::diagnostics;
+use crate::program::OptLevel;
+
+/// Runs a pipeline, spelled as for `opt -passes`.
+pub(crate) fn run(target: &Codegen, module: &Module<'_>, passes: &str) -> Result<(), Error> {
+    // As clang sets them. `default<…>` chooses the vectorisers itself.
+    let options = PassBuilderOptions::create();
+    options.set_loop_unrolling(target.settings().opt_level != OptLevel::O1);
+    options.set_loop_interleaving(target.settings().opt_level != OptLevel::O1);
+    let (result, messages) = diagnostics::capture(module.get_context(), Cause::Backend, || {
+        module.run_passes(passes, &target.optimizer, options)
+    });
+    result.map_err(|error| {
+        Diagnostic::error(
+            Cause::Crash,
+            format!("LLVM does not take the passes `{passes}`: {error}"),
+        )
+    })?;
+    Error::unless_clean(messages).map(drop)
+}
+
+pub(super) fn optimize(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    match target.settings().opt_level {
+        OptLevel::O0 if target.can(Abilities::SCRATCH_MEMORY) => {
+            run(target, module, "always-inline,globaldce")
+        }
+        // Without scratch memory each stack slot takes a register for good.
+        OptLevel::O0 => run(
+            target,
+            module,
+            "always-inline,globaldce,function(sroa,early-cse,sccp,simplifycfg,sroa,instsimplify,adce),globaldce",
+        ),
+        level => run(target, module, &format!("default<{level:?}>")),
+    }
+}

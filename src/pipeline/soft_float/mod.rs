@@ -1,0 +1,242 @@
+//! Floating point in integer instructions, for what a device or its back end lacks.
+//!
+//! The routines are built as IR on demand, so that they need no compiler, suit every data layout
+//! and LLVM version, and use nothing that the r600 back end lacks: no 128-bit integers, no tables
+//! and no memory. Values keep their types in loads, stores, phis and selects, which it does take.
+
+mod arithmetic;
+mod builtins;
+mod compare;
+mod convert;
+mod format;
+mod freezes;
+mod parameters;
+mod routine;
+mod word;
+
+use inkwell::llvm_sys::LLVMAtomicRMWBinOp;
+use inkwell::llvm_sys::core::LLVMGetFCmpPredicate;
+use inkwell::module::Module;
+
+use super::{Codegen, passes};
+use crate::device::{Abilities, Capabilities};
+use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
+use crate::llvm::{Builder, ModuleExt, Opcode, Type, Value};
+pub(super) use builtins::define_builtins;
+use format::{Format, Rounding};
+pub(super) use freezes::thaw_halves;
+use routine::Routine;
+
+/// What a subtarget has that its back end does not.
+#[derive(Clone, Copy)]
+struct Software {
+    fp64: bool,
+    fp16: bool,
+    fma_f32: bool,
+}
+
+impl Software {
+    fn of(target: &Codegen) -> Software {
+        let emulated = |capability, ability| {
+            target.class.capabilities.contains(capability) && !target.can(ability)
+        };
+        Software {
+            fp64: emulated(Capabilities::DOUBLE_OPS, Abilities::FP64),
+            fp16: emulated(Capabilities::HALF_OPS, Abilities::FP16),
+            // OpenCL and LLVM promise `fma` on every device.
+            fma_f32: !target.can(Abilities::FMA_F32),
+        }
+    }
+
+    fn covers(self, ty: Type) -> bool {
+        match Format::of(ty) {
+            Some(Format::Double) => self.fp64,
+            Some(Format::Half) => self.fp16,
+            Some(Format::Single) | None => false,
+        }
+    }
+}
+
+/// Replaces the arithmetic that the back end lacks.
+///
+/// Gives a note for each kind that it replaced, and an error for each operation without a routine.
+pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
+    let wanted = Software::of(target);
+    let (mut used, mut findings) = (Vec::new(), Vec::new());
+    if wanted.fp16 {
+        module
+            .definitions()
+            .into_iter()
+            .for_each(parameters::pass_halves_as_integers);
+    }
+    for function in module.definitions() {
+        for instruction in function.instructions() {
+            let Some(format) = software_format(instruction, wanted) else {
+                continue;
+            };
+            let Some(replacement) = replace(instruction) else {
+                let refusal = refusal(instruction, format).in_kernel(function.name());
+                findings.extend((!findings.contains(&refusal)).then_some(refusal));
+                continue;
+            };
+            instruction.replace(replacement);
+            // Or the optimiser turns the routines' tests of bits back into floating point.
+            function.add_flag("noimplicitfloat");
+            used.extend((!used.contains(&format)).then_some(format));
+        }
+    }
+    if !used.is_empty() {
+        passes::run(
+            target,
+            module,
+            "always-inline,globaldce,function(instcombine<no-verify-fixpoint>,early-cse,adce)",
+        )?;
+    }
+    findings.extend(used.into_iter().map(|format| {
+        let what = match format {
+            Format::Double => "double arithmetic",
+            Format::Half => "half arithmetic",
+            Format::Single => "`fma` on floats",
+        };
+        Diagnostic::new(
+            Severity::Note,
+            Cause::Emulated,
+            format!(
+                "{what} is emulated in software, since LLVM cannot emit it for {}",
+                target.processor()
+            ),
+        )
+    }));
+    Ok(findings)
+}
+
+/// The format for whose sake `instruction` must be replaced.
+fn software_format(instruction: Value, wanted: Software) -> Option<Format> {
+    use Opcode::*;
+    let opcode = instruction.opcode()?;
+    let computes = match opcode {
+        LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMFNeg | LLVMFCmp => true,
+        LLVMFPExt | LLVMFPTrunc | LLVMFPToSI | LLVMFPToUI | LLVMSIToFP | LLVMUIToFP => true,
+        LLVMAtomicRMW => {
+            instruction.ty().is_real()
+                && instruction.rmw_operation() != Some(LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg)
+        }
+        LLVMCall => match instruction.intrinsic_stem()?.as_str() {
+            "fma" if Format::of(instruction.ty()) == Some(Format::Single) => {
+                return wanted.fma_f32.then_some(Format::Single);
+            }
+            _ => true,
+        },
+        _ => false,
+    };
+    if !computes {
+        return None;
+    }
+    let types = instruction
+        .inputs()
+        .into_iter()
+        .chain([instruction])
+        .map(Value::ty);
+    let formats: Vec<_> = types
+        .filter_map(|ty| Some((Format::of(ty)?, wanted.covers(ty))))
+        .collect();
+    // Every chip has instructions that convert between half and float.
+    if matches!(opcode, LLVMFPExt | LLVMFPTrunc)
+        && formats.iter().all(|&(format, _)| format != Format::Double)
+    {
+        return None;
+    }
+    [Format::Double, Format::Half]
+        .into_iter()
+        .find(|&format| formats.contains(&(format, true)))
+}
+
+fn replace(instruction: Value) -> Option<Value> {
+    use Opcode::*;
+    let builder = Builder::before(instruction);
+    let (result, mut operands) = (instruction.ty(), instruction.inputs());
+    let rounding = Rounding::NearestEven;
+    let routine = match instruction.opcode()? {
+        LLVMFAdd => Routine::Add,
+        LLVMFSub => Routine::Subtract,
+        LLVMFMul => Routine::Multiply,
+        LLVMFDiv => Routine::Divide,
+        LLVMFNeg => Routine::Negate,
+        LLVMFCmp => Routine::Compare(unsafe { LLVMGetFCmpPredicate(instruction.0) } as u32),
+        LLVMFPExt | LLVMFPTrunc => Routine::ToFormat(Format::of(result)?, rounding),
+        opcode @ (LLVMFPToSI | LLVMFPToUI) => Routine::ToInteger {
+            bits: result.bits(),
+            signed: opcode == LLVMFPToSI,
+        },
+        opcode @ (LLVMSIToFP | LLVMUIToFP) => Routine::FromInteger {
+            signed: opcode == LLVMSIToFP,
+            rounding,
+        },
+        LLVMCall => match instruction.intrinsic_stem()?.as_str() {
+            "sqrt" => Routine::SquareRoot,
+            // One rounding is cheaper than two, and is what the chips with doubles do.
+            "fma" | "fmuladd" => Routine::FusedMultiplyAdd,
+            "fabs" => Routine::Absolute,
+            "copysign" => Routine::CopySign,
+            "canonicalize" => Routine::Canonicalize,
+            "is.fpclass" => Routine::IsInClass(operands.pop()?.as_int()? as u32),
+            "minnum" | "minimumnum" => Routine::Extremum {
+                greater: false,
+                nan_wins: false,
+            },
+            "maxnum" | "maximumnum" => Routine::Extremum {
+                greater: true,
+                nan_wins: false,
+            },
+            "minimum" => Routine::Extremum {
+                greater: false,
+                nan_wins: true,
+            },
+            "maximum" => Routine::Extremum {
+                greater: true,
+                nan_wins: true,
+            },
+            "rint" | "nearbyint" | "roundeven" => Routine::ToWholeNumber(Rounding::NearestEven),
+            "round" => Routine::ToWholeNumber(Rounding::NearestAway),
+            "trunc" => Routine::ToWholeNumber(Rounding::TowardZero),
+            "ceil" => Routine::ToWholeNumber(Rounding::Up),
+            "floor" => Routine::ToWholeNumber(Rounding::Down),
+            "fptosi.sat" => Routine::ToInteger {
+                bits: result.bits(),
+                signed: true,
+            },
+            "fptoui.sat" => Routine::ToInteger {
+                bits: result.bits(),
+                signed: false,
+            },
+            _ => return None,
+        },
+        _ => return None,
+    };
+    routine.apply(&builder, &operands, result)
+}
+
+fn refusal(instruction: Value, format: Format) -> Diagnostic {
+    let operation = match (instruction.intrinsic(), instruction.opcode()) {
+        (Some(name), _) => format!("`llvm.{name}`"),
+        (_, Some(Opcode::LLVMFRem)) => format!("`frem` on {}", instruction.ty()),
+        (_, Some(Opcode::LLVMAtomicRMW)) => format!("`atomicrmw` on {}", instruction.ty()),
+        _ => format!(
+            "converting {} to {}",
+            instruction.operand(0).ty(),
+            instruction.ty()
+        ),
+    };
+    let cause = if format == Format::Double {
+        Cause::Doubles
+    } else {
+        Cause::Unsupported
+    };
+    let refusal = Diagnostic::error(
+        cause,
+        format!("{operation} is not among the operations that are done in software"),
+    );
+    refusal
+        .at(instruction.location())
+        .with_help("do it on floats")
+}

@@ -1,0 +1,276 @@
+//! From a subtarget to inkwell's `TargetMachine`, modules and kernels.
+
+use std::sync::Once;
+
+use inkwell::OptimizationLevel;
+use inkwell::builder::BuilderError;
+use inkwell::context::Context;
+use inkwell::module::Module;
+use inkwell::targets::{
+    CodeModel, InitializationConfig, RelocMode, Target, TargetData, TargetMachine, TargetTriple,
+};
+use inkwell::types::{BasicMetadataTypeEnum, PointerType};
+use inkwell::values::{FunctionValue, IntValue};
+
+use super::builtins::work_item;
+use super::optimizer_key::Class;
+use super::{Dimension, WorkItem};
+use crate::device::{Abilities, Chip, Errata, Processor};
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::layout::AddressSpace;
+use crate::llvm::{Builder, convention};
+use crate::program::{OptLevel, Options, Settings};
+use crate::subtarget::Subtarget;
+use crate::toolchain::linked::DIALECT;
+
+/// A stage of the graphics pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShaderStage {
+    /// `amdgpu_vs`.
+    Vertex,
+    /// `amdgpu_gs`.
+    Geometry,
+    /// `amdgpu_ps`.
+    Pixel,
+    /// `amdgpu_cs`.
+    Compute,
+}
+
+/// The pipeline for one subtarget, in this process.
+///
+/// LLVM ends the process when it fails in a way that no check foresaw. Where that matters, hand the
+/// module's bitcode to a [`Compiler`](super::Compiler), which runs LLVM in a worker.
+#[derive(Debug)]
+pub struct Codegen {
+    pub(crate) subtarget: Subtarget,
+    pub(crate) chip: Chip,
+    pub(crate) options: Options,
+    pub(crate) machine: TargetMachine,
+    pub(crate) class: Class,
+    /// For the class's processor.
+    pub(crate) optimizer: TargetMachine,
+    pub(crate) data: TargetData,
+}
+
+/// The chip of a subtarget that code can be made for.
+pub(crate) fn validate(subtarget: &Subtarget) -> Result<Chip, Error> {
+    let refuse = |why: String| Diagnostic::error(Cause::Request, why);
+    let chip = subtarget
+        .chip()
+        .filter(|_| !subtarget.is_legacy())
+        .ok_or_else(|| {
+            refuse("a legacy subtarget repeats old answers and is no target for code".into())
+                .with_help("use `Subtarget::new`")
+        })?;
+    let unmet = subtarget.validate().err();
+    let unmet = unmet.iter().flat_map(|error| error.unmet());
+    Error::unless_clean(
+        unmet
+            .map(|unmet| {
+                refuse(unmet.to_string()).with_help("change the feature string, or the device")
+            })
+            .collect(),
+    )?;
+    Ok(chip)
+}
+
+impl Codegen {
+    /// The pipeline with default [`Options`].
+    ///
+    /// # Errors
+    ///
+    /// If the subtarget is a legacy one, or asks for more than its chip has.
+    pub fn new(subtarget: &Subtarget) -> Result<Codegen, Error> {
+        Codegen::with_options(subtarget, Options::new())
+    }
+
+    /// As [`new`](Self::new), with `options`.
+    pub fn with_options(subtarget: &Subtarget, options: Options) -> Result<Codegen, Error> {
+        let chip = validate(subtarget)?;
+        let (class, level) = (Class::of(subtarget), options.settings.opt_level);
+        let optimizer = machine(class.processor, "", level)?;
+        let machine = machine(
+            chip.processor(),
+            &subtarget.llvm_features().to_string(),
+            level,
+        )?;
+        Ok(Codegen {
+            subtarget: subtarget.clone(),
+            chip,
+            options,
+            class,
+            optimizer,
+            data: machine.get_target_data(),
+            machine,
+        })
+    }
+
+    /// What the code is for.
+    pub fn subtarget(&self) -> &Subtarget {
+        &self.subtarget
+    }
+
+    /// LLVM's description of the same. Code emitted with it directly gets no rewrites and no checks.
+    pub fn target_machine(&self) -> &TargetMachine {
+        &self.machine
+    }
+
+    /// An empty module with the device's triple and data layout.
+    pub fn module<'ctx>(&self, context: &'ctx Context, name: &str) -> Module<'ctx> {
+        let module = context.create_module(name);
+        self.retarget(&module);
+        module
+    }
+
+    /// A pointer into `space`; `None` for a space that only AMDIL had.
+    pub fn pointer_type<'ctx>(
+        &self,
+        context: &'ctx Context,
+        space: AddressSpace,
+    ) -> Option<PointerType<'ctx>> {
+        Some(context.ptr_type(self.address_space(space)?))
+    }
+
+    /// The linked LLVM's number for `space`; `None` for a space that only AMDIL had.
+    pub fn address_space(&self, space: AddressSpace) -> Option<inkwell::AddressSpace> {
+        space.number(DIALECT)?.try_into().ok()
+    }
+
+    /// Adds a kernel, for the caller to give a body.
+    pub fn add_kernel<'ctx>(
+        &self,
+        module: &Module<'ctx>,
+        name: &str,
+        parameters: &[BasicMetadataTypeEnum<'ctx>],
+    ) -> FunctionValue<'ctx> {
+        add_entry(module, name, parameters, convention::KERNEL)
+    }
+
+    /// Adds a shader, for the caller to give a body. Its parameters arrive in registers.
+    pub fn add_shader<'ctx>(
+        &self,
+        module: &Module<'ctx>,
+        name: &str,
+        stage: ShaderStage,
+        parameters: &[BasicMetadataTypeEnum<'ctx>],
+    ) -> FunctionValue<'ctx> {
+        let convention = match stage {
+            ShaderStage::Vertex => convention::VERTEX,
+            ShaderStage::Geometry => convention::GEOMETRY,
+            ShaderStage::Pixel => convention::PIXEL,
+            ShaderStage::Compute => convention::COMPUTE,
+        };
+        add_entry(module, name, parameters, convention)
+    }
+
+    /// Builds a work-item's id, or a size of the launch, as an `i32`.
+    ///
+    /// # Errors
+    ///
+    /// If `builder` is not positioned in a function.
+    pub fn build_work_item<'ctx>(
+        &self,
+        builder: &inkwell::builder::Builder<'ctx>,
+        what: WorkItem,
+        dimension: Dimension,
+    ) -> Result<IntValue<'ctx>, BuilderError> {
+        let builder = Builder::of(builder).ok_or(BuilderError::UnsetPosition)?;
+        // SAFETY: the value is an integer, in the builder's context.
+        Ok(unsafe {
+            IntValue::new(work_item::query(&builder, self.processor(), what, dimension).0)
+        })
+    }
+
+    /// Builds a work-group barrier that also orders local and global memory.
+    ///
+    /// # Errors
+    ///
+    /// If `builder` is not positioned in a function.
+    pub fn build_barrier(
+        &self,
+        builder: &inkwell::builder::Builder<'_>,
+    ) -> Result<(), BuilderError> {
+        work_item::barrier(
+            &Builder::of(builder).ok_or(BuilderError::UnsetPosition)?,
+            self.processor(),
+        );
+        Ok(())
+    }
+
+    pub(crate) fn retarget(&self, module: &Module<'_>) {
+        module.set_triple(&self.machine.get_triple());
+        module.set_data_layout(&self.data.get_data_layout());
+    }
+
+    pub(crate) fn processor(&self) -> Processor {
+        self.chip.processor()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.options.settings
+    }
+
+    pub(crate) fn can(&self, abilities: Abilities) -> bool {
+        self.processor().abilities().contains(abilities)
+    }
+
+    pub(crate) fn suffers(&self, errata: Errata) -> bool {
+        self.processor().errata().contains(errata)
+    }
+}
+
+fn add_entry<'ctx>(
+    module: &Module<'ctx>,
+    name: &str,
+    parameters: &[BasicMetadataTypeEnum<'ctx>],
+    convention: u32,
+) -> FunctionValue<'ctx> {
+    let function = module.add_function(
+        name,
+        module.get_context().void_type().fn_type(parameters, false),
+        None,
+    );
+    function.set_call_conventions(convention);
+    function
+}
+
+fn machine(processor: Processor, features: &str, level: OptLevel) -> Result<TargetMachine, Error> {
+    static TARGET: Once = Once::new();
+    TARGET.call_once(|| Target::initialize_amd_gpu(&InitializationConfig::default()));
+    let level = match level {
+        // LLVM's -O0 register allocator spills, which takes scratch memory.
+        OptLevel::O0 if processor.abilities().contains(Abilities::SCRATCH_MEMORY) => {
+            OptimizationLevel::None
+        }
+        OptLevel::O0 | OptLevel::O1 => OptimizationLevel::Less,
+        OptLevel::O2 | OptLevel::Os | OptLevel::Oz => OptimizationLevel::Default,
+        OptLevel::O3 => OptimizationLevel::Aggressive,
+    };
+    let triple = TargetTriple::create(processor.triple());
+
+    let create = |target: Target| {
+        target.create_target_machine(
+            &triple,
+            processor.name(),
+            features,
+            level,
+            RelocMode::Default,
+            // The back end has one code model. Under the small one, the optimiser turns constant
+            // tables of pointers into `llvm.load.relative`, which is invalid outside space 0.
+            CodeModel::Medium,
+        )
+    };
+    Target::from_triple(&triple)
+        .ok()
+        .and_then(create)
+        .ok_or_else(|| {
+            let missing = Diagnostic::error(
+                Cause::Toolchain,
+                format!("the linked LLVM has no back end for {}", processor.triple()),
+            );
+            missing
+                .with_help("use an LLVM that was built with the AMDGPU target, as Debian's is")
+                .into()
+        })
+}

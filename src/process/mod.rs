@@ -1,0 +1,5 @@
+//! Child processes and threads.
+
+pub(crate) mod limits;
+
+pub(crate) use limits::Limits;

@@ -1,0 +1,150 @@
+//! OpenCL's build options.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::OptLevel;
+use crate::diagnostic::{Cause, Diagnostic, Error};
+
+/// Options whose value may be the next word.
+const WITH_VALUE: [&str; 6] = ["-D", "-U", "-I", "-include", "-isystem", "-iquote"];
+
+/// Options that let clang break IEEE 754.
+const RELAXING: [&str; 12] = [
+    "-cl-fast-relaxed-math",
+    "-cl-finite-math-only",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeros",
+    "-cl-unsafe-math-optimizations",
+    "-fapprox-func",
+    "-fassociative-math",
+    "-ffast-math",
+    "-ffinite-math-only",
+    "-fno-signed-zeros",
+    "-freciprocal-math",
+    "-funsafe-math-optimizations",
+];
+
+/// What `clBuildProgram` would be given.
+///
+/// ```
+/// use radeon_target::codegen::BuildOptions;
+///
+/// let options = BuildOptions::parse("-cl-std=CL1.1 -I 'my headers'")?.define("TYPE=float4");
+/// # Ok::<(), radeon_target::codegen::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BuildOptions {
+    /// One option each, its value joined to it.
+    arguments: Vec<OsString>,
+    pub(crate) opt_level: Option<OptLevel>,
+    pub(crate) debug_info: bool,
+}
+
+impl BuildOptions {
+    /// No options: OpenCL C 1.2.
+    pub fn new() -> BuildOptions {
+        BuildOptions::default()
+    }
+
+    /// Splits `text` into words as a shell does, without expanding anything.
+    ///
+    /// # Errors
+    ///
+    /// On an open quote, and on any option but `-D`, `-U`, `-I`, `-include`, `-isystem`, `-iquote`,
+    /// `-cl-…`, `-f…`, `-W…`, `-w`, `-g` and `-O…`: the target and the output are not the program's to set.
+    pub fn parse(text: &str) -> Result<BuildOptions, Error> {
+        let refuse =
+            |why: String| Diagnostic::error(Cause::Request, format!("build options: {why}"));
+        let mut words = shlex::split(text)
+            .ok_or_else(|| refuse("a quote is not closed".into()))?
+            .into_iter();
+        let mut options = BuildOptions::new();
+        while let Some(word) = words.next() {
+            if WITH_VALUE.contains(&word.as_str()) {
+                let value = words.next().filter(|value| !value.is_empty());
+                options.arguments.push(
+                    (word.clone()
+                        + &value.ok_or_else(|| refuse(format!("`{word}` needs a value")))?)
+                        .into(),
+                );
+            } else if let Some(level) = word.strip_prefix("-O").and_then(OptLevel::from_flag) {
+                options.opt_level = Some(level);
+            } else if word == "-cl-opt-disable" {
+                options.opt_level = Some(OptLevel::O0);
+            } else if word == "-g" {
+                options.debug_info = true;
+            } else if word == "-w"
+                || WITH_VALUE
+                    .iter()
+                    .chain(&["-cl-", "-f", "-W"])
+                    .any(|start| word.starts_with(start))
+            {
+                options.arguments.push(word.into());
+            } else {
+                let known =
+                    "use -D, -U, -I, -include, -isystem, -iquote, -cl-…, -f…, -W…, -w, -g or -O…";
+                return Err(refuse(format!("`{word}` is not an OpenCL build option"))
+                    .with_help(known)
+                    .into());
+            }
+        }
+        Ok(options)
+    }
+
+    /// Adds `-D`, for `NAME` or `NAME=VALUE`.
+    pub fn define(self, definition: &str) -> BuildOptions {
+        self.joined("-D", definition.as_ref())
+    }
+
+    /// Adds `-I`.
+    pub fn include_dir(self, directory: impl AsRef<Path>) -> BuildOptions {
+        self.joined("-I", directory.as_ref().as_os_str())
+    }
+
+    /// These options, and then `later`.
+    pub(crate) fn followed_by(mut self, later: &BuildOptions) -> BuildOptions {
+        self.arguments.extend_from_slice(&later.arguments);
+        self.opt_level = later.opt_level.or(self.opt_level);
+        self.debug_info |= later.debug_info;
+        self
+    }
+
+    fn joined(mut self, flag: &str, value: &std::ffi::OsStr) -> BuildOptions {
+        // A bare flag would take the next argument as its value.
+        if !value.is_empty() {
+            self.arguments
+                .push([flag.as_ref(), value].into_iter().collect());
+        }
+        self
+    }
+
+    pub(crate) fn is_opencl_1(&self) -> bool {
+        self.arguments
+            .iter()
+            .filter_map(|argument| argument.to_str()?.strip_prefix("-cl-std="))
+            .all(|standard| standard.to_ascii_uppercase().starts_with("CL1."))
+    }
+
+    /// The arguments for clang, and a warning for each one that `relaxed_math` forbids.
+    pub(crate) fn arguments(&self, relaxed_math: Option<bool>) -> (Vec<OsString>, Vec<Diagnostic>) {
+        let forbidden = |argument: &OsString| {
+            relaxed_math == Some(false) && RELAXING.iter().any(|name| argument == name)
+        };
+        let (dropped, mut kept): (Vec<_>, Vec<_>) =
+            self.arguments.iter().cloned().partition(forbidden);
+        if relaxed_math == Some(true) {
+            kept.push(RELAXING[0].into());
+        }
+        let warn = |name: &OsString| {
+            Diagnostic::warning(
+                Cause::Request,
+                format!(
+                    "`{}` is ignored: relaxed floating point is forbidden",
+                    name.display()
+                ),
+            )
+        };
+        (kept, dropped.iter().map(warn).collect())
+    }
+}

@@ -1,0 +1,14 @@
+//! What is to be compiled, and how.
+//!
+//! `source` is a program in a file or in memory, and `build_options` is what `clBuildProgram` would
+//! be given with it. `options` holds the settings that apply to every source and device.
+
+mod build_options;
+mod options;
+mod source;
+
+pub use build_options::BuildOptions;
+pub use options::{Emit, Era, OptLevel, Options};
+pub(crate) use options::{Settings, Unit};
+pub(crate) use source::is_bitcode;
+pub use source::{Language, Source};

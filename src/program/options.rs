@@ -1,0 +1,207 @@
+//! How to compile, whatever the source and the device.
+
+use std::ffi::OsString;
+
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+use crate::diagnostic::Error;
+use crate::toolchain::Environment;
+
+/// How hard to optimise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// Only what the back end needs.
+    O0,
+    /// LLVM's `-O1`.
+    O1,
+    /// LLVM's `-O2`.
+    #[default]
+    O2,
+    /// LLVM's `-O3`.
+    O3,
+    /// LLVM's `-Os`.
+    Os,
+    /// LLVM's `-Oz`.
+    Oz,
+}
+
+impl OptLevel {
+    /// The level that follows `-O`: `0` to `3`, `s` or `z`.
+    pub fn from_flag(level: &str) -> Option<OptLevel> {
+        use OptLevel::*;
+        [O0, O1, O2, O3, Os, Oz]
+            .into_iter()
+            .find(|known| format!("{known:?}")[1..] == *level)
+    }
+}
+
+/// What to produce.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Emit {
+    /// An ELF object.
+    #[default]
+    Object,
+    /// The back end's assembly listing.
+    Assembly,
+    /// The IR that the back end would get, as text.
+    Ir,
+    /// The same as bitcode.
+    Bitcode,
+}
+
+impl Emit {
+    /// The usual file extension, without a dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Emit::Object => "o",
+            Emit::Assembly => "s",
+            Emit::Ir => "ll",
+            Emit::Bitcode => "bc",
+        }
+    }
+}
+
+/// The numbering of address spaces that a module uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Era {
+    /// AMDIL's, which LLVM kept up to version 6: private is 0 and constant is 2.
+    Amdil,
+    /// That of LLVM 7 and later: private is 5 and constant is 4.
+    Modern,
+}
+
+/// Settings for [`Codegen`](super::Codegen) and [`Compiler`](super::Compiler).
+///
+/// ```
+/// use radeon_target::codegen::{OptLevel, Options};
+///
+/// let strict = Options::new().opt_level(OptLevel::O3).max_registers(32).forbid_recursion(true);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) settings: Settings,
+    pub(crate) environment: Environment,
+}
+
+/// The part of [`Options`] that a worker needs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub(crate) opt_level: OptLevel,
+    pub(crate) era: Option<Era>,
+    pub(crate) relocatable: bool,
+    pub(crate) max_registers: Option<u32>,
+    pub(crate) max_local_memory: Option<u32>,
+    pub(crate) forbid_recursion: bool,
+    pub(crate) relaxed_math: Option<bool>,
+    pub(crate) debug_info: bool,
+    pub(crate) libraries: Vec<Unit>,
+    pub(crate) libclc: Option<OsString>,
+    pub(crate) any_version: bool,
+}
+
+/// IR, as text or bitcode, and the name by which messages call it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Unit {
+    pub(crate) name: String,
+    #[serde(with = "serde_bytes")]
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) from_clang: bool,
+    /// Whether any bound on a kernel's work-group size is clang's default, and not the source's.
+    pub(crate) default_group_bounds: bool,
+}
+
+impl Options {
+    /// `-O2`, the device's own limits, and the tools where Debian installs them.
+    pub fn new() -> Options {
+        Options::default()
+    }
+
+    /// Sets how hard to optimise.
+    pub fn opt_level(mut self, level: OptLevel) -> Options {
+        self.settings.opt_level = level;
+        self
+    }
+
+    /// Says which era IR comes from, where that would otherwise be detected.
+    pub fn era(mut self, era: Era) -> Options {
+        self.settings.era = Some(era);
+        self
+    }
+
+    /// Keeps external functions and allows undefined ones, on devices that have calls.
+    pub fn relocatable(mut self, relocatable: bool) -> Options {
+        self.settings.relocatable = relocatable;
+        self
+    }
+
+    /// Refuses a kernel that needs more vector registers for each work-item.
+    pub fn max_registers(mut self, registers: u32) -> Options {
+        self.settings.max_registers = Some(registers);
+        self
+    }
+
+    /// Refuses a kernel that needs more bytes of local memory for each work-group.
+    pub fn max_local_memory(mut self, bytes: u32) -> Options {
+        self.settings.max_local_memory = Some(bytes);
+        self
+    }
+
+    /// Refuses recursion even on devices that have calls.
+    pub fn forbid_recursion(mut self, forbid: bool) -> Options {
+        self.settings.forbid_recursion = forbid;
+        self
+    }
+
+    /// `true` compiles OpenCL C with `-cl-fast-relaxed-math`. `false` forbids relaxed floating point,
+    /// whatever the build options or the IR say.
+    pub fn relaxed_math(mut self, relaxed: bool) -> Options {
+        self.settings.relaxed_math = Some(relaxed);
+        self
+    }
+
+    /// Links what each program needs from an IR library. Earlier libraries win, and libclc comes last.
+    ///
+    /// # Errors
+    ///
+    /// If the library cannot be read, or is not IR.
+    pub fn library(mut self, library: &Source) -> Result<Options, Error> {
+        self.settings.libraries.push(library.read_ir()?);
+        Ok(self)
+    }
+
+    /// Takes the tools' paths and the switches from `environment`. A [`relaxed_math`](Self::relaxed_math)
+    /// call wins over it.
+    pub fn environment(mut self, environment: &Environment) -> Options {
+        self.settings.relaxed_math = self.settings.relaxed_math.or(environment.relaxed_math());
+        self.settings.libclc = environment.libclc().map(Into::into);
+        self.settings.any_version = !environment.checks_versions();
+        self.environment = environment.clone();
+        self
+    }
+}
+
+impl Settings {
+    /// These settings as the build options of `source` amend them.
+    pub(crate) fn for_source(&self, source: &Source) -> Settings {
+        let build = source.options();
+        Settings {
+            opt_level: build.opt_level.unwrap_or(self.opt_level),
+            debug_info: build.debug_info,
+            ..self.clone()
+        }
+    }
+
+    /// The variables that decide which libclc is used.
+    pub(crate) fn libclc_environment(&self) -> Environment {
+        let lookup = |name: &str| match name {
+            Environment::LIBCLC => self.libclc.clone(),
+            Environment::NO_VERSION_CHECK => self.any_version.then(|| "1".into()),
+            _ => None,
+        };
+        Environment::from_lookup(lookup).expect("any path is valid, and so is 1")
+    }
+}

@@ -1,0 +1,147 @@
+//! Programs to compile.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::{BuildOptions, Unit};
+use crate::diagnostic::{Cause, Diagnostic, Error};
+
+/// Far above any real kernel; it bounds the memory that a wrong path can cost.
+const MAX_INPUT_BYTES: u64 = 64 << 20;
+
+/// The language of a [`Source`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// OpenCL C, which clang compiles.
+    OpenCl,
+    /// LLVM IR, as text or bitcode.
+    Ir,
+}
+
+impl Language {
+    /// The language that the extension `.cl`, `.ll` or `.bc` stands for, in either case.
+    pub fn of_path(path: impl AsRef<Path>) -> Option<Language> {
+        match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
+            "cl" => Some(Language::OpenCl),
+            "ll" | "bc" => Some(Language::Ir),
+            _ => None,
+        }
+    }
+}
+
+/// A program, in a file or in memory.
+#[derive(Clone, Debug)]
+pub struct Source {
+    path: PathBuf,
+    contents: Option<Vec<u8>>,
+    language: Option<Language>,
+    options: BuildOptions,
+}
+
+impl Source {
+    /// A file, which is read each time that it is compiled, so not a pipe. Its extension gives its
+    /// language.
+    pub fn file(path: impl Into<PathBuf>) -> Source {
+        let path = path.into();
+        Source {
+            language: Language::of_path(&path),
+            path,
+            contents: None,
+            options: BuildOptions::new(),
+        }
+    }
+
+    /// A program that is compiled as if it were the file `path`.
+    pub fn memory(path: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) -> Source {
+        Source {
+            contents: Some(contents.into()),
+            ..Source::file(path)
+        }
+    }
+
+    /// Sets the language, whatever the extension.
+    pub fn language(self, language: Language) -> Source {
+        Source {
+            language: Some(language),
+            ..self
+        }
+    }
+
+    /// Sets what `clBuildProgram` would be given.
+    pub fn build_options(self, options: BuildOptions) -> Source {
+        Source { options, ..self }
+    }
+
+    /// The path that it was made with.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn options(&self) -> &BuildOptions {
+        &self.options
+    }
+
+    pub(crate) fn is_opencl(&self) -> bool {
+        self.language == Some(Language::OpenCl)
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.path.to_string_lossy().into_owned()
+    }
+
+    /// The contents and their language.
+    pub(crate) fn read(&self) -> Result<(Cow<'_, [u8]>, Language), Error> {
+        let refuse =
+            |why: String| Diagnostic::error(Cause::Input, format!("{}: {why}", self.name()));
+        let bytes = match &self.contents {
+            Some(contents) => Cow::Borrowed(contents.as_slice()),
+            None => {
+                let mut bytes = Vec::new();
+                let read = File::open(&self.path)
+                    .and_then(|file| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes));
+                read.map_err(|error| refuse(format!("cannot read it: {error}")))?;
+                Cow::Owned(bytes)
+            }
+        };
+        if bytes.len() as u64 > MAX_INPUT_BYTES {
+            let too_large = refuse(format!(
+                "it is larger than the limit of {} MiB",
+                MAX_INPUT_BYTES >> 20
+            ));
+            return Err(too_large.with_help("split it into several programs").into());
+        }
+        let language = self
+            .language
+            .or(is_bitcode(&bytes).then_some(Language::Ir))
+            .ok_or_else(|| {
+                refuse("its extension names no language".into())
+                    .with_help("name it .cl, .ll or .bc, or pass `-x cl` or `-x ir`")
+            })?;
+        Ok((bytes, language))
+    }
+
+    pub(crate) fn read_ir(&self) -> Result<Unit, Error> {
+        match self.read()? {
+            (bytes, Language::Ir) => Ok(Unit {
+                name: self.name(),
+                bytes: bytes.into_owned(),
+                from_clang: false,
+                default_group_bounds: false,
+            }),
+            _ => Err(Diagnostic::error(
+                Cause::Input,
+                format!("{}: a library must be LLVM IR", self.name()),
+            )
+            .with_help("compile it with `--relocatable --emit llvm-bc` first, or #include it")
+            .into()),
+        }
+    }
+}
+
+/// Whether `bytes` start as bitcode does, bare or in its wrapper.
+pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
+}

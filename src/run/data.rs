@@ -1,0 +1,211 @@
+//! OpenCL's scalar and vector types, and their values as text and as bytes.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::number::{Syntax, half_from_f64, half_to_f64, parse_float, parse_integer};
+
+/// An OpenCL scalar or vector type, such as `uint` or `float4`.
+///
+/// ```
+/// use radeon_target::emulate::DataType;
+///
+/// let short3: DataType = "short3".parse()?;
+/// let bytes = short3.encode("1, -2, 0x10")?;
+/// assert_eq!(bytes, [1, 0, 0xfe, 0xff, 16, 0, 0, 0]);
+/// assert_eq!(short3.decode(&bytes), ["1", "-2", "16"]);
+/// # Ok::<(), radeon_target::emulate::DataError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DataType {
+    pub(super) class: Class,
+    pub(super) lane_bytes: usize,
+    lanes: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    Signed,
+    Unsigned,
+    Float,
+}
+
+/// The value of one lane.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Lane {
+    Integer(i128),
+    Float(f64),
+}
+
+/// Text that is no type, or no value of its type.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct DataError(String);
+
+const SCALARS: [(&str, Class, usize); 11] = [
+    ("char", Class::Signed, 1),
+    ("uchar", Class::Unsigned, 1),
+    ("short", Class::Signed, 2),
+    ("ushort", Class::Unsigned, 2),
+    ("int", Class::Signed, 4),
+    ("uint", Class::Unsigned, 4),
+    ("long", Class::Signed, 8),
+    ("ulong", Class::Unsigned, 8),
+    ("half", Class::Float, 2),
+    ("float", Class::Float, 4),
+    ("double", Class::Float, 8),
+];
+
+impl DataType {
+    /// The number of values in one element: 1 for a scalar.
+    pub fn lanes(self) -> usize {
+        self.lanes
+    }
+
+    /// The bytes of one element. Three lanes take the room of four.
+    pub fn size(self) -> usize {
+        self.lane_bytes * self.lanes.next_power_of_two()
+    }
+
+    /// Lays numbers out as the device does.
+    ///
+    /// They are decimal or hexadecimal, with commas or white space between them; `nan` and `inf` are
+    /// floats too. An integer may be given by its signed or its unsigned value. The text may be that
+    /// of a file, in UTF-8 or UTF-16.
+    pub fn encode(self, text: impl AsRef<[u8]>) -> Result<Vec<u8>, DataError> {
+        let text = crate::input::decode(text.as_ref())
+            .map_err(|error| DataError(error.message().into()))?;
+        let numbers = text
+            .split(|c: char| c == ',' || c.is_whitespace())
+            .filter(|number| !number.is_empty());
+        let lanes = numbers
+            .map(|number| self.parse_lane(number, Syntax::Plain))
+            .collect::<Result<Vec<_>, _>>()?;
+        if !lanes.len().is_multiple_of(self.lanes) {
+            return Err(DataError(format!(
+                "{self} needs a multiple of {} values, not {}",
+                self.lanes,
+                lanes.len()
+            )));
+        }
+        Ok(self.repeat(&lanes, lanes.len() / self.lanes))
+    }
+
+    /// The numbers in `bytes`, each spelled so that [`encode`](Self::encode) reads it back.
+    pub fn decode(self, bytes: &[u8]) -> Vec<String> {
+        self.read(bytes).map(|lane| self.spell(lane)).collect()
+    }
+
+    /// The bits of one lane.
+    pub(super) fn parse_lane(self, text: &str, syntax: Syntax) -> Result<u64, DataError> {
+        let scalar = DataType { lanes: 1, ..self };
+        let wrong = |why: &str| DataError(format!("`{}` {why} {scalar}", excerpt(text)));
+        if self.class == Class::Float {
+            let value = parse_float(text).ok_or_else(|| wrong("is not a valid"))?;
+            return Ok(match self.lane_bytes {
+                2 => half_from_f64(value).into(),
+                4 => (value as f32).to_bits().into(),
+                _ => value.to_bits(),
+            });
+        }
+        let value = parse_integer(text, syntax).ok_or_else(|| wrong("is not a valid"))?;
+        let values = 1i128
+            << if syntax == Syntax::Piglit {
+                64
+            } else {
+                8 * self.lane_bytes
+            };
+        if !(-values / 2..values).contains(&value) {
+            return Err(wrong("is out of range for"));
+        }
+        Ok(value as u64)
+    }
+
+    /// `count` elements whose lanes cycle through `pattern`; zeros if that is empty.
+    pub(super) fn repeat(self, pattern: &[u64], count: usize) -> Vec<u8> {
+        let mut bytes = vec![0; count * self.size()];
+        let elements = bytes.chunks_exact_mut(self.size());
+        let lanes =
+            elements.flat_map(|element| element.chunks_exact_mut(self.lane_bytes).take(self.lanes));
+        for (lane, bits) in lanes.zip(pattern.iter().cycle()) {
+            lane.copy_from_slice(&bits.to_le_bytes()[..self.lane_bytes]);
+        }
+        bytes
+    }
+
+    pub(super) fn read(self, bytes: &[u8]) -> impl Iterator<Item = Lane> {
+        let lanes = bytes
+            .chunks_exact(self.size())
+            .flat_map(move |element| element.chunks_exact(self.lane_bytes).take(self.lanes));
+        lanes.map(move |lane| {
+            let bits = lane
+                .iter()
+                .rfold(0u64, |bits, &byte| bits << 8 | u64::from(byte));
+            let unused = 64 - 8 * self.lane_bytes;
+            match (self.class, self.lane_bytes) {
+                (Class::Unsigned, _) => Lane::Integer(bits.into()),
+                (Class::Signed, _) => Lane::Integer(((bits as i64) << unused >> unused).into()),
+                (Class::Float, 2) => Lane::Float(half_to_f64(bits as u16)),
+                (Class::Float, 4) => Lane::Float(f32::from_bits(bits as u32).into()),
+                (Class::Float, _) => Lane::Float(f64::from_bits(bits)),
+            }
+        })
+    }
+
+    pub(super) fn spell(self, lane: Lane) -> String {
+        let text = match lane {
+            Lane::Integer(value) => return value.to_string(),
+            Lane::Float(value) if value.is_nan() => return "nan".into(),
+            Lane::Float(value) if self.lane_bytes == 8 => format!("{value:?}"),
+            Lane::Float(value) => format!("{:?}", value as f32),
+        };
+        text.strip_suffix(".0").unwrap_or(&text).into()
+    }
+}
+
+/// The start of a user's text, short enough for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(40).flat_map(char::escape_debug).collect();
+    if text.chars().nth(40).is_some() {
+        start + "…"
+    } else {
+        start
+    }
+}
+
+impl FromStr for DataType {
+    type Err = DataError;
+
+    fn from_str(text: &str) -> Result<Self, DataError> {
+        let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let lanes = [("", 1), ("2", 2), ("3", 3), ("4", 4), ("8", 8), ("16", 16)]
+            .into_iter()
+            .find(|(suffix, _)| *suffix == &text[name.len()..]);
+        match (SCALARS.iter().find(|scalar| scalar.0 == name), lanes) {
+            (Some(&(_, class, lane_bytes)), Some((_, lanes))) => Ok(DataType {
+                class,
+                lane_bytes,
+                lanes,
+            }),
+            _ => Err(DataError(format!(
+                "`{}` is not a type; the types are {}, and their vectors of 2, 3, 4, 8 or 16",
+                excerpt(text),
+                SCALARS.map(|scalar| scalar.0).join(", ")
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for DataType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scalar = SCALARS
+            .iter()
+            .find(|scalar| (scalar.1, scalar.2) == (self.class, self.lane_bytes));
+        f.write_str(scalar.ok_or(fmt::Error)?.0)?;
+        if self.lanes > 1 {
+            write!(f, "{}", self.lanes)
+        } else {
+            Ok(())
+        }
+    }
+}

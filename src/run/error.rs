@@ -1,0 +1,165 @@
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Why a launch gave no results.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// The launch names no kernel of the program, or none where the program has several.
+    #[error("{}", no_such_kernel(.wanted.as_deref(), .kernels))]
+    #[non_exhaustive]
+    NoSuchKernel {
+        /// The name in the launch.
+        wanted: Option<String>,
+        /// The program's kernels.
+        kernels: Vec<String>,
+    },
+    /// The arguments or sizes do not suit the kernel or the device.
+    #[error("cannot launch kernel `{kernel}`: {reason}")]
+    #[non_exhaustive]
+    InvalidLaunch {
+        /// The kernel's name.
+        kernel: String,
+        /// What is wrong.
+        reason: String,
+    },
+    /// The kernel is valid for the device, but has no meaning on the host.
+    #[error("kernel `{kernel}` uses {what}, which the emulator cannot run")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The kernel's name.
+        kernel: String,
+        /// The construct.
+        what: String,
+    },
+    /// A work-item went wrong. Of several, this is the first in the lowest work-group.
+    #[error("kernel `{kernel}`, {item}: {fault}")]
+    #[non_exhaustive]
+    Fault {
+        /// The kernel's name.
+        kernel: String,
+        /// The work-item.
+        item: WorkItemId,
+        /// What it did.
+        fault: Fault,
+    },
+    /// The host could not compile the kernel or give it memory.
+    #[error("the host cannot run the kernel: {0}")]
+    Host(String),
+}
+
+fn no_such_kernel(wanted: Option<&str>, kernels: &[String]) -> String {
+    match (wanted, kernels.join(", ")) {
+        _ if kernels.is_empty() => "the program has no kernel".into(),
+        (Some(wanted), kernels) => {
+            format!("there is no kernel `{wanted}`; the program has {kernels}")
+        }
+        (None, kernels) => format!("the program has several kernels; name one of {kernels}"),
+    }
+}
+
+/// The place of a work-item in its launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorkItemId {
+    pub(crate) global_id: [u32; 3],
+    pub(crate) group_id: [u32; 3],
+    pub(crate) local_id: [u32; 3],
+}
+
+impl WorkItemId {
+    /// As `get_global_id` gives it.
+    pub fn global_id(self) -> [u32; 3] {
+        self.global_id
+    }
+
+    /// As `get_group_id` gives it.
+    pub fn group_id(self) -> [u32; 3] {
+        self.group_id
+    }
+
+    /// As `get_local_id` gives it.
+    pub fn local_id(self) -> [u32; 3] {
+        self.local_id
+    }
+}
+
+impl fmt::Display for WorkItemId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [global, local, group] = [self.global_id, self.local_id, self.group_id]
+            .map(|[x, y, z]| format!("({x}, {y}, {z})"));
+        write!(f, "work-item {global}, local id {local} in group {group}")
+    }
+}
+
+/// What a work-item did wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It reached outside the buffer or variable that its pointer came from.
+    #[error(
+        "{access} of {bytes} bytes is out of bounds: offset {offset} in {object}, which has {size} bytes"
+    )]
+    #[non_exhaustive]
+    OutOfBounds {
+        /// Which way the data went.
+        access: Access,
+        /// The width of the access.
+        bytes: u64,
+        /// Its distance from the start of the object.
+        offset: i64,
+        /// The buffer or variable, in words.
+        object: String,
+        /// The object's size.
+        size: u64,
+    },
+    /// It used a null pointer, or one that leads into no buffer or variable.
+    #[error("{access} is out of bounds: {}", if *.address < 4096 { "the pointer is null".into() } else { format!("nothing lies at address {address:#x}") })]
+    #[non_exhaustive]
+    WildPointer {
+        /// Which way the data went.
+        access: Access,
+        /// The address on the device.
+        address: u64,
+    },
+    /// It wrote to the constant that this names.
+    #[error("write to {0}, which is constant")]
+    ReadOnly(String),
+    /// The address of an atomic operation is not a multiple of its width.
+    #[error("an atomic operation is not aligned to its width")]
+    MisalignedAtomic,
+    /// It ended, or waits at another barrier, while others of its group wait at a barrier.
+    #[error("does not reach a barrier at which others of its group wait")]
+    MissedBarrier,
+    /// It was running when this time limit passed.
+    #[error("still running at the time limit of {0:?}")]
+    TimeLimit(Duration),
+    /// Its calls or private variables outgrew the emulator's stack.
+    #[error("stack overflow: the calls nest too deeply or the private variables are too large")]
+    StackOverflow,
+    /// It reached `unreachable` or a trap.
+    #[error(
+        "reached a trap, or code that the optimiser removed because its behaviour is undefined"
+    )]
+    Trap,
+}
+
+/// The direction of a memory access. An atomic operation is a write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Access {
+    /// From memory.
+    Read,
+    /// To memory.
+    Write,
+}
+
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Access::Read => "read",
+            Access::Write => "write",
+        })
+    }
+}

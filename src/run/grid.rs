@@ -1,0 +1,148 @@
+//! The index space of a launch.
+
+use std::array;
+
+use super::signature::Signature;
+use super::{Launch, WorkItemId};
+
+/// What the device allows a launch.
+pub(crate) struct Limits {
+    pub default_group_size: [u32; 3],
+    pub max_group_items: u32,
+    pub local_bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    pub dimensions: u32,
+    pub global_size: [u32; 3],
+    pub group_size: [u32; 3],
+    pub offset: [u32; 3],
+}
+
+impl Grid {
+    /// Checks the sizes as an OpenCL 1.2 runtime does.
+    pub fn new(launch: &Launch, kernel: &Signature, device: &Limits) -> Result<Grid, String> {
+        let dimensions = launch.global_size.len();
+        if !(1..=3).contains(&dimensions) {
+            return Err(format!(
+                "the global size has {dimensions} dimensions, not 1, 2 or 3"
+            ));
+        }
+        let padded = |what: &str, sizes: &[u32], filler: u32| {
+            if sizes.iter().skip(dimensions).any(|&size| size != filler) {
+                return Err(format!(
+                    "the {what} has more dimensions than the global size"
+                ));
+            }
+            Ok(array::from_fn(|i| sizes.get(i).copied().unwrap_or(filler)))
+        };
+        let global_size: [u32; 3] = padded("global size", &launch.global_size, 1)?;
+        let offset = padded("global offset", &launch.global_offset, 0)?;
+        let max_items = kernel
+            .max_group_items
+            .map_or(device.max_group_items, |max| {
+                max.min(device.max_group_items)
+            });
+        let group_size = match (&launch.group_size, kernel.required_group_size) {
+            (Some(given), _) => padded("group size", given, 1)?,
+            (None, Some(required)) => required,
+            (None, None) => fit(device.default_group_size, global_size, max_items),
+        };
+        let (global, group) = (spell(global_size), spell(group_size));
+
+        if global_size.contains(&0) || group_size.contains(&0) {
+            Err(format!(
+                "a size is 0: the global size is {global} and the group size {group}"
+            ))
+        } else if let Some(required) = kernel
+            .required_group_size
+            .filter(|&required| required != group_size)
+        {
+            Err(format!(
+                "it requires groups of {}, not {group}",
+                spell(required)
+            ))
+        } else if product(group_size) > device.max_group_items.into() {
+            Err(format!(
+                "a group of {group} exceeds the device's {} work-items",
+                device.max_group_items
+            ))
+        } else if product(group_size) > max_items.into() {
+            Err(format!(
+                "a group of {group} exceeds the {max_items} work-items that it was compiled for"
+            ))
+        } else if (0..3).any(|i| !global_size[i].is_multiple_of(group_size[i])) {
+            Err(format!(
+                "the group size {group} does not divide the global size {global}"
+            ))
+        } else if (0..3).any(|i| offset[i].checked_add(global_size[i] - 1).is_none())
+            || product(global_size) >> 63 != 0
+        {
+            Err(format!(
+                "the global size {global} and its offset give ids that are too large"
+            ))
+        } else {
+            Ok(Grid {
+                dimensions: dimensions as u32,
+                global_size,
+                group_size,
+                offset,
+            })
+        }
+    }
+
+    pub fn group_counts(&self) -> [u32; 3] {
+        array::from_fn(|i| self.global_size[i] / self.group_size[i])
+    }
+
+    pub fn groups(&self) -> u64 {
+        product(self.group_counts()) as u64
+    }
+
+    pub fn items_per_group(&self) -> u64 {
+        product(self.group_size) as u64
+    }
+
+    /// Work-item number `item` of work-group number `group`; x varies fastest.
+    pub fn work_item(&self, group: u64, item: u64) -> WorkItemId {
+        let split = |index: u64, [x, y, _]: [u32; 3]| {
+            let rows = index / u64::from(x);
+            [
+                (index % u64::from(x)) as u32,
+                (rows % u64::from(y)) as u32,
+                (rows / u64::from(y)) as u32,
+            ]
+        };
+        let (group_id, local_id) = (
+            split(group, self.group_counts()),
+            split(item, self.group_size),
+        );
+        let global_id =
+            array::from_fn(|i| self.offset[i] + group_id[i] * self.group_size[i] + local_id[i]);
+        WorkItemId {
+            global_id,
+            group_id,
+            local_id,
+        }
+    }
+}
+
+/// In each dimension, the greatest divisor of the global size that is within the wish.
+fn fit(wish: [u32; 3], global_size: [u32; 3], mut max_items: u32) -> [u32; 3] {
+    array::from_fn(|i| {
+        let size = (1..=wish[i].min(max_items))
+            .rfind(|&size| global_size[i].is_multiple_of(size))
+            .unwrap_or(1);
+        max_items /= size;
+        size
+    })
+}
+
+fn product(sizes: [u32; 3]) -> u128 {
+    sizes.into_iter().map(u128::from).product()
+}
+
+fn spell([x, y, z]: [u32; 3]) -> String {
+    format!("{x}x{y}x{z}")
+}

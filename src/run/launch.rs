@@ -1,0 +1,211 @@
+//! What goes into a run and what comes out, as plain data.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::DataType;
+use super::data::Class;
+
+/// One run of one kernel: its sizes and its arguments.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[must_use]
+pub struct Launch {
+    pub(crate) kernel: Option<String>,
+    pub(crate) global_size: Vec<u32>,
+    pub(crate) group_size: Option<Vec<u32>>,
+    pub(crate) global_offset: Vec<u32>,
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) time_limit: Duration,
+    pub(crate) threads: Option<NonZeroUsize>,
+}
+
+impl Launch {
+    /// How long a launch may run unless it says otherwise.
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+    /// A launch of this many work-items, in one, two or three dimensions.
+    pub fn new(global_size: &[u32]) -> Self {
+        Launch {
+            kernel: None,
+            global_size: global_size.to_vec(),
+            group_size: None,
+            global_offset: Vec::new(),
+            arguments: Vec::new(),
+            time_limit: Self::DEFAULT_TIME_LIMIT,
+            threads: None,
+        }
+    }
+
+    /// Names the kernel, which a program with only one does not need.
+    pub fn kernel(mut self, name: impl Into<String>) -> Self {
+        self.kernel = Some(name.into());
+        self
+    }
+
+    /// Sets the size of a work-group, which must divide the global size.
+    ///
+    /// Otherwise it is the kernel's required size or, failing that, the subtarget's default
+    /// (`+mwgs`), lowered in each dimension until it divides the global size.
+    pub fn group_size(mut self, size: &[u32]) -> Self {
+        self.group_size = Some(size.to_vec());
+        self
+    }
+
+    /// Sets the global id of the first work-item.
+    pub fn global_offset(mut self, offset: &[u32]) -> Self {
+        self.global_offset = offset.to_vec();
+        self
+    }
+
+    /// Adds the argument for the kernel's next parameter.
+    pub fn argument(mut self, argument: Argument) -> Self {
+        self.arguments.push(argument);
+        self
+    }
+
+    /// Limits the time that the kernel runs, which does not include compiling it.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.time_limit = limit;
+        self
+    }
+
+    /// Limits the threads that run work-groups. The default is one for each core.
+    pub fn threads(mut self, threads: NonZeroUsize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+}
+
+/// What a kernel's parameter receives.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Argument(pub(crate) Contents);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Contents {
+    /// `float` is known where passing the wrong kind of number should be an error.
+    Value {
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+        float: Option<bool>,
+    },
+    Buffer(#[serde(with = "serde_bytes")] Vec<u8>),
+    Local(u64),
+    Null,
+    /// OpenCL's size without a value: local memory for a `local` pointer, else a null pointer.
+    LocalOrNull(u64),
+}
+
+impl Argument {
+    /// A number.
+    pub fn scalar<T: Element>(value: T) -> Self {
+        Argument(Contents::Value {
+            bytes: to_bytes(&[value]),
+            float: Some(T::IS_FLOAT),
+        })
+    }
+
+    /// A vector, a struct or anything else passed by value. Only its size is checked.
+    pub fn value<T: Element>(lanes: &[T]) -> Self {
+        Argument(Contents::Value {
+            bytes: to_bytes(lanes),
+            float: None,
+        })
+    }
+
+    /// A scalar or vector from [`DataType::encode`].
+    pub fn encoded(ty: DataType, bytes: Vec<u8>) -> Self {
+        Argument(Contents::Value {
+            bytes,
+            float: Some(ty.class == Class::Float),
+        })
+    }
+
+    /// A buffer for a `global` or `constant` pointer, which starts as a copy of `elements`.
+    pub fn buffer<T: Element>(elements: &[T]) -> Self {
+        Argument::bytes(to_bytes(elements))
+    }
+
+    /// A buffer that starts as these bytes.
+    pub fn bytes(bytes: Vec<u8>) -> Self {
+        Argument(Contents::Buffer(bytes))
+    }
+
+    /// This many bytes in each work-group, for a `local` pointer.
+    pub fn local(bytes: u64) -> Self {
+        Argument(Contents::Local(bytes))
+    }
+
+    /// A null pointer.
+    pub fn null() -> Self {
+        Argument(Contents::Null)
+    }
+}
+
+/// The buffers as a kernel left them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outputs {
+    pub(crate) kernel: String,
+    pub(crate) group_size: [u32; 3],
+    pub(crate) buffers: Vec<Option<serde_bytes::ByteBuf>>,
+}
+
+impl Outputs {
+    /// The kernel that ran.
+    pub fn kernel(&self) -> &str {
+        &self.kernel
+    }
+
+    /// The size that its work-groups had.
+    pub fn group_size(&self) -> [u32; 3] {
+        self.group_size
+    }
+
+    /// The bytes of argument number `index`, if that is a buffer.
+    pub fn bytes(&self, index: usize) -> Option<&[u8]> {
+        Some(self.buffers.get(index)?.as_ref()?)
+    }
+
+    /// The elements of argument number `index`, if that is a buffer.
+    pub fn buffer<T: Element>(&self, index: usize) -> Option<Vec<T>> {
+        Some(T::read_all(self.bytes(index)?))
+    }
+}
+
+/// A Rust number that OpenCL has too.
+pub trait Element: sealed::Bytes {}
+
+mod sealed {
+    pub trait Bytes: Copy {
+        const IS_FLOAT: bool;
+        fn append_to(self, bytes: &mut Vec<u8>);
+        fn read_all(bytes: &[u8]) -> Vec<Self>;
+    }
+}
+
+macro_rules! elements {
+    ($is_float:literal: $($number:ty)*) => {$(
+        impl Element for $number {}
+        impl sealed::Bytes for $number {
+            const IS_FLOAT: bool = $is_float;
+            fn append_to(self, bytes: &mut Vec<u8>) {
+                bytes.extend_from_slice(&self.to_le_bytes());
+            }
+            fn read_all(bytes: &[u8]) -> Vec<Self> {
+                bytes.as_chunks().0.iter().map(|&chunk| Self::from_le_bytes(chunk)).collect()
+            }
+        }
+    )*};
+}
+
+elements!(false: i8 u8 i16 u16 i32 u32 i64 u64);
+elements!(true: f32 f64);
+
+fn to_bytes<T: Element>(elements: &[T]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(size_of_val(elements));
+    elements
+        .iter()
+        .for_each(|element| element.append_to(&mut bytes));
+    bytes
+}

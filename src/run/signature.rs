@@ -1,0 +1,129 @@
+//! What a kernel expects of a launch.
+
+use super::launch::Contents;
+use crate::layout::AddressSpace;
+use crate::llvm::{Function, Layout, Type, space};
+use crate::pipeline::attributes::{group_bounds, required_size};
+
+pub(crate) struct Signature {
+    pub parameters: Vec<Parameter>,
+    /// The size of the block that holds all arguments.
+    pub bytes: u64,
+    pub required_group_size: Option<[u32; 3]>,
+    /// The most work-items in a group that the kernel was compiled for.
+    pub max_group_items: Option<u32>,
+}
+
+pub(crate) struct Parameter {
+    pub kind: ParameterKind,
+    /// Its place in the block of arguments.
+    pub offset: u64,
+    pub size: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ParameterKind {
+    Value {
+        float: Option<bool>,
+    },
+    /// A value that the kernel sees through a pointer into the block of arguments.
+    ByReference,
+    Buffer,
+    Local,
+}
+
+impl Signature {
+    pub fn of(kernel: Function, layout: Layout) -> Signature {
+        let mut bytes = 0u64;
+        let parameters = kernel
+            .parameters()
+            .into_iter()
+            .enumerate()
+            .map(|(index, parameter)| {
+                let referenced = kernel.passed_in_memory(index);
+                let ty = referenced.map_or(parameter.ty(), |(ty, _)| ty);
+                let kind = if referenced.is_some() {
+                    ParameterKind::ByReference
+                } else {
+                    ParameterKind::of(ty)
+                };
+                let (offset, size) = (
+                    bytes.next_multiple_of(layout.alignment(ty)),
+                    layout.size(ty),
+                );
+                bytes = offset + size;
+                Parameter { kind, offset, size }
+            });
+        let parameters = parameters.collect();
+        Signature {
+            parameters,
+            bytes,
+            required_group_size: required_size(kernel).map(|size| size.map(|size| size as u32)),
+            max_group_items: group_bounds(kernel).and_then(|(_, most)| most.try_into().ok()),
+        }
+    }
+}
+
+impl ParameterKind {
+    fn of(ty: Type) -> ParameterKind {
+        match ty.scalar().space() {
+            Some(number) if number == space(AddressSpace::Local) => ParameterKind::Local,
+            Some(_) => ParameterKind::Buffer,
+            // The pipeline may have turned a half into a 16-bit integer.
+            None if ty.bits() <= 16 => ParameterKind::Value { float: None },
+            None => ParameterKind::Value {
+                float: Some(ty.is_real()),
+            },
+        }
+    }
+}
+
+impl Parameter {
+    /// Says why `argument` cannot be passed here.
+    pub fn check(&self, argument: &Contents) -> Result<(), String> {
+        use ParameterKind::*;
+        let number = |float| {
+            if float {
+                "floating point"
+            } else {
+                "an integer"
+            }
+        };
+        let (given, wanted) = match (argument, self.kind) {
+            (Contents::Value { bytes, .. }, Value { .. } | ByReference)
+                if bytes.len() as u64 != self.size =>
+            {
+                return Err(format!(
+                    "has {} bytes, but the parameter has {}",
+                    bytes.len(),
+                    self.size
+                ));
+            }
+            (
+                &Contents::Value {
+                    float: Some(given), ..
+                },
+                Value {
+                    float: Some(wanted),
+                },
+            ) if given != wanted => (number(given), number(wanted)),
+            (Contents::Value { .. }, Value { .. } | ByReference)
+            | (Contents::Buffer(_) | Contents::Null | Contents::LocalOrNull(_), Buffer)
+            | (Contents::Local(_) | Contents::LocalOrNull(_), Local) => return Ok(()),
+            (given, wanted) => (
+                match given {
+                    Contents::Value { .. } => "a value",
+                    Contents::Buffer(_) => "a buffer",
+                    Contents::Local(_) => "local memory",
+                    Contents::Null | Contents::LocalOrNull(_) => "null",
+                },
+                match wanted {
+                    Value { .. } | ByReference => "a value",
+                    Buffer => "a pointer to a buffer",
+                    Local => "a pointer to local memory",
+                },
+            ),
+        };
+        Err(format!("is {given}, but the parameter is {wanted}"))
+    }
+}
