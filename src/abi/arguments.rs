@@ -1,0 +1,186 @@
+//! Where each argument lies in the buffer that the driver fills.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::convention::Abi;
+use super::error::AbiError;
+use super::types::ParameterType;
+use crate::generated::abi::{ArgumentKind, LaunchValue};
+
+/// A figure of the launch, and its place in the argument buffer or the dispatch packet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LaunchField {
+    pub(crate) value: LaunchValue,
+    pub(crate) offset: u32,
+    pub(crate) width: u32,
+    pub(crate) count: u32,
+}
+
+impl LaunchField {
+    /// What it holds.
+    pub fn value(self) -> LaunchValue {
+        self.value
+    }
+
+    /// Its first byte.
+    pub fn offset(self) -> u32 {
+        self.offset
+    }
+
+    /// The bytes of each of its little-endian integers.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// How many integers it has: three if there is one for each dimension.
+    pub fn count(self) -> u32 {
+        self.count
+    }
+
+    /// The end of the last of `fields`.
+    pub(crate) fn end_of(fields: &[LaunchField]) -> u32 {
+        let ends = fields.iter().map(|it| it.offset + it.width * it.count);
+        ends.max().unwrap_or(0)
+    }
+}
+
+/// One of a kernel's own parameters, and its place in the argument buffer.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Argument {
+    pub(crate) name: String,
+    pub(crate) type_name: String,
+    ty: ParameterType,
+    offset: u32,
+    size: u32,
+    align: u32,
+}
+
+impl Argument {
+    /// Its name in the source; empty where that is not known.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its type as OpenCL C spells it, such as `float4*`; empty where that is not known.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// Its type.
+    pub fn ty(&self) -> ParameterType {
+        self.ty
+    }
+
+    /// How it is passed.
+    pub fn kind(&self) -> ArgumentKind {
+        self.ty.kind()
+    }
+
+    /// Its first byte, counted from the start of the buffer.
+    pub fn offset(&self) -> u32 {
+        self.offset
+    }
+
+    /// The bytes that it takes in the buffer.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// Its alignment, which counts from where the kernel's own arguments start: byte 36 on TeraScale.
+    pub fn align(&self) -> u32 {
+        self.align
+    }
+
+    /// The alignment that stored formats state: for a local pointer, that of what it points to.
+    #[cfg(feature = "inspect")]
+    pub(crate) fn type_align(&self) -> u32 {
+        match self.ty {
+            ParameterType::Local(pointee) => pointee.align(),
+            _ => self.align,
+        }
+    }
+}
+
+/// The argument buffer of a kernel: its own arguments, and the implicit ones around them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ArgumentLayout {
+    pub(crate) abi: Abi,
+    pub(crate) arguments: Vec<Argument>,
+    /// Where the implicit arguments start that follow the kernel's own.
+    pub(crate) suffix_offset: u32,
+}
+
+impl Abi {
+    /// Places the arguments of a kernel with these parameters.
+    ///
+    /// # Errors
+    ///
+    /// If they take 4 GiB or more.
+    pub fn layout(self, parameters: &[ParameterType]) -> Result<ArgumentLayout, AbiError> {
+        self.place(parameters).ok_or(AbiError::TooLarge)
+    }
+
+    fn place(self, parameters: &[ParameterType]) -> Option<ArgumentLayout> {
+        let convention = self.data();
+        let (start, address) = (self.first_argument(), convention.address_bytes);
+        let mut arguments = Vec::with_capacity(parameters.len());
+        let mut used = 0u32;
+        for &ty in parameters {
+            let (size, align) = match ty {
+                ParameterType::Value(value) => (value.size(), value.align()),
+                ParameterType::Local(_) => (convention.local_offset_bytes, address),
+                ParameterType::Sampler => (convention.sampler_bytes, convention.sampler_bytes),
+                ParameterType::Global | ParameterType::Constant | ParameterType::Image => {
+                    (address, address)
+                }
+            };
+            let place = used.checked_next_multiple_of(align)?;
+            used = place.checked_add(size)?;
+            arguments.push(Argument {
+                name: String::new(),
+                type_name: String::new(),
+                ty,
+                offset: place.checked_add(start)?,
+                size,
+                align,
+            });
+        }
+        let suffix_offset = used
+            .checked_next_multiple_of(convention.suffix_alignment)?
+            .checked_add(start)?;
+        suffix_offset.checked_add(LaunchField::end_of(convention.suffix))?;
+        Some(ArgumentLayout {
+            abi: self,
+            arguments,
+            suffix_offset,
+        })
+    }
+
+    /// Where a kernel's own arguments start.
+    pub(crate) fn first_argument(self) -> u32 {
+        LaunchField::end_of(self.data().prefix)
+    }
+}
+
+impl ArgumentLayout {
+    /// The kernel's own arguments, in order.
+    pub fn arguments(&self) -> &[Argument] {
+        &self.arguments
+    }
+
+    /// The figures of the launch that the driver adds, in order of offset.
+    pub fn implicit_arguments(&self) -> impl Iterator<Item = LaunchField> + use<> {
+        let (convention, base) = (self.abi.data(), self.suffix_offset);
+        let suffix = convention.suffix.iter().map(move |&field| LaunchField {
+            offset: base + field.offset,
+            ..field
+        });
+        convention.prefix.iter().copied().chain(suffix)
+    }
+
+    /// The bytes of the whole buffer.
+    pub fn size(&self) -> u32 {
+        self.suffix_offset + LaunchField::end_of(self.abi.data().suffix)
+    }
+}

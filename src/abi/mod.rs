@@ -1,0 +1,40 @@
+//! How a kernel is launched: the calling convention of Mesa's Clover, from `td/abi.td`.
+//!
+//! [`Abi`] is one family's convention, and says which buffers the driver binds. It turns a list of
+//! [`ParameterType`]s into an [`ArgumentLayout`], which places each argument and fills the argument
+//! buffer for an [`NdRange`]. It also places the [`EntryRegister`]s, which hold ids and addresses when
+//! a kernel starts. `docs/abi.md` states the whole convention in prose.
+//!
+//! ```
+//! use radeon_target::Subtarget;
+//! use radeon_target::abi::{ArgumentValue, NdRange, ParameterType};
+//!
+//! let abi = Subtarget::new("cypress", "")?.abi();
+//! let layout = abi.layout(&[ParameterType::Global, ParameterType::Value("float3".parse()?)])?;
+//! let offsets: Vec<_> = layout.arguments().iter().map(|it| it.offset()).collect();
+//! assert_eq!(offsets, [36, 52]);
+//!
+//! let values = [ArgumentValue::Address(0x1000), ArgumentValue::Bytes(&[0; 16])];
+//! let buffer = layout.fill(&NdRange::new(&[1024], &[64])?, &values)?;
+//! assert_eq!(buffer.bytes()[..4], 16u32.to_le_bytes()); // the number of groups
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub(crate) mod arguments;
+pub(crate) mod convention;
+pub(crate) mod entry;
+pub(crate) mod error;
+pub(crate) mod fill;
+pub(crate) mod stated;
+pub(crate) mod types;
+
+pub use arguments::{Argument, ArgumentLayout, LaunchField};
+pub use convention::{Abi, Binding};
+pub use entry::EntryRegister;
+pub use error::AbiError;
+pub use fill::{ArgumentBuffer, ArgumentValue, NdRange};
+pub use types::{ParameterType, ValueType};
+
+pub use crate::generated::abi::{
+    ArgumentKind, BoundBuffer, BufferSlot, EntryValue, LaunchValue, Need, RegisterBank, ScalarType,
+};

@@ -1,0 +1,30 @@
+//! Fields of the words in which an object states what its kernels use.
+#![cfg_attr(not(feature = "inspect"), allow(dead_code))]
+
+/// See `StatedBits` in td/abi.td.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StatedBits {
+    pub first: u32,
+    pub width: u32,
+    pub register: Option<u32>,
+    pub header: Option<usize>,
+    pub descriptor: Option<usize>,
+    pub key: Option<&'static str>,
+}
+
+impl StatedBits {
+    fn mask(self) -> u32 {
+        u32::MAX >> (32 - self.width)
+    }
+
+    /// The field's value in `word`.
+    pub fn of(self, word: u32) -> u32 {
+        word >> self.first & self.mask()
+    }
+
+    /// `word` with the field set to `value`.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+    pub fn set(self, word: u32, value: u32) -> u32 {
+        word & !(self.mask() << self.first) | (value & self.mask()) << self.first
+    }
+}

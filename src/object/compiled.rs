@@ -1,0 +1,118 @@
+//! An object as a whole.
+
+use super::error::InspectError;
+use super::kernel::Kernel;
+use super::loader::{self, LoadError};
+use super::section::{FileBytes, Function, Section};
+use super::{clover, elf};
+use crate::device::{Chip, Processor};
+
+/// An ELF object for `r600--`, `amdgcn-mesa-mesa3d`, `amdgcn--` or `amdgcn-amd-amdhsa`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CompiledObject {
+    pub(super) processor: Processor,
+    pub(super) file: FileBytes,
+    pub(super) is_clover: bool,
+    pub(super) sections: Vec<Section>,
+    pub(super) kernels: Vec<Kernel>,
+    pub(super) functions: Vec<Function>,
+    pub(super) function_names: Vec<String>,
+    pub(super) undefined_symbols: Vec<String>,
+    pub(super) linkage: Linkage,
+}
+
+/// What only the loader's rules ask about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Linkage {
+    /// The global symbols that it defines.
+    pub exported: Vec<String>,
+    /// The sections that have relocations and are not loaded.
+    pub relocated_unloaded: Vec<String>,
+    /// Whether a linker has given its sections addresses.
+    pub is_linked: bool,
+    /// The size of `.AMDGPU.config`.
+    pub config_bytes: usize,
+}
+
+impl CompiledObject {
+    /// Reads an ELF object, or the one in a Clover binary.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are neither, are damaged, or are for another machine.
+    pub fn parse(bytes: &[u8]) -> Result<Self, InspectError> {
+        if elf::is_elf(bytes) {
+            elf::read(bytes)
+        } else {
+            clover::read(bytes)
+        }
+    }
+
+    /// The processor in its header. Of two that share a flag, such as pitcairn and verde, the first.
+    pub fn processor(&self) -> Processor {
+        self.processor
+    }
+
+    /// A chip that runs it: the processor's namesake where there is one.
+    pub fn chip(&self) -> Chip {
+        self.processor.chip()
+    }
+
+    /// Whether it was read from a Clover binary.
+    pub fn is_clover(&self) -> bool {
+        self.is_clover
+    }
+
+    /// The ELF file, out of any container.
+    pub fn elf(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// The sections that belong in the device's memory.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// Its kernels and shaders, in the order of their code. A TeraScale object does not mark
+    /// kernels, so there every exported function counts as one.
+    pub fn kernels(&self) -> &[Kernel] {
+        &self.kernels
+    }
+
+    /// The kernel or shader of this name.
+    pub fn kernel(&self, name: &str) -> Option<&Kernel> {
+        self.kernels.iter().find(|kernel| kernel.name() == name)
+    }
+
+    /// The names of its other functions.
+    pub fn functions(&self) -> &[String] {
+        &self.function_names
+    }
+
+    /// The same functions, with their code. One with private linkage has no symbol and is not here.
+    pub fn function_code(&self) -> &[Function] {
+        &self.functions
+    }
+
+    /// The symbols that it uses and does not define, apart from those that the driver fills in.
+    pub fn undefined_symbols(&self) -> &[String] {
+        &self.undefined_symbols
+    }
+
+    /// Each reason why Mesa's Clover would refuse it or launch it wrongly.
+    pub fn load_errors(&self) -> Vec<LoadError> {
+        loader::check(self)
+    }
+
+    /// A binary for `clCreateProgramWithBinary` in Mesa's Clover, on a 64-bit little-endian host.
+    ///
+    /// # Errors
+    ///
+    /// With the first of [`load_errors`](Self::load_errors).
+    pub fn to_clover(&self) -> Result<Vec<u8>, LoadError> {
+        match self.load_errors().into_iter().next() {
+            Some(error) => Err(error),
+            None => Ok(clover::write(self)),
+        }
+    }
+}

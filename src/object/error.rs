@@ -1,0 +1,29 @@
+//! Why bytes are no object.
+
+/// Why bytes could not be read as a [`CompiledObject`](crate::inspect::CompiledObject).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InspectError {
+    /// It is neither an ELF file nor a Clover binary.
+    #[error("not an ELF object, nor a Clover binary; compiling a kernel makes either")]
+    NotElf,
+    /// It is for a machine with this `e_machine`.
+    #[error("the object is not for an AMD GPU (ELF machine {0})")]
+    ForeignMachine(u16),
+    /// Its `e_flags` name a newer GPU, or none.
+    #[error("the object is not for a GPU from R600 to Sea Islands (processor flag {0:#04x})")]
+    UnknownProcessor(u8),
+    /// It is cut short or inconsistent.
+    #[error("the object is truncated or damaged: {0}")]
+    Damaged(String),
+    /// It is a Clover binary of IR, or of another driver's code.
+    #[error("the Clover binary holds no machine code for an AMD GPU")]
+    NoMachineCode,
+    /// A later release wrote it, and described its kernels in the format with this version.
+    #[error("the object describes its kernels in format {0}, which takes a later radeon-target")]
+    LaterFormat(u32),
+}
+
+pub(super) fn damaged(reason: impl ToString) -> InspectError {
+    InspectError::Damaged(reason.to_string())
+}

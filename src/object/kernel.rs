@@ -1,0 +1,193 @@
+//! A kernel or shader, and all that a runtime needs to launch it.
+
+use std::ops::RangeInclusive;
+
+use super::description::KernelDescription;
+use super::section::{FileBytes, Function};
+use crate::abi::{ArgumentLayout, EntryRegister};
+use crate::device::{Chip, ResourceUsage, WorkGroupSize};
+use crate::generated::abi::Need;
+
+/// A kernel or shader in a [`CompiledObject`](crate::inspect::CompiledObject).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Kernel {
+    pub(super) function: Function,
+    pub(super) is_shader: bool,
+    pub(super) header: Option<FileBytes>,
+    /// Its part of `.AMDGPU.config`.
+    pub(super) record: Option<FileBytes>,
+    pub(super) register_words: Vec<RegisterWord>,
+    pub(super) entry_registers: Vec<EntryRegister>,
+    pub(super) registers: u32,
+    pub(super) scalar_registers: Option<u32>,
+    pub(super) allocated_registers: u32,
+    pub(super) allocated_scalar_registers: Option<u32>,
+    pub(super) local_memory: u32,
+    pub(super) scratch: u32,
+    pub(super) stack_entries: Option<u32>,
+    pub(super) description: Option<KernelDescription>,
+    pub(super) needs: Vec<Need>,
+}
+
+/// A value that the driver writes to one of the chip's registers before a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterWord {
+    pub(super) name: &'static str,
+    pub(super) address: u32,
+    pub(super) value: u32,
+}
+
+impl RegisterWord {
+    /// AMD's name for the register.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The register's byte address.
+    pub fn address(self) -> u32 {
+        self.address
+    }
+
+    /// The value, before the driver adds any local memory that arguments ask for.
+    pub fn value(self) -> u32 {
+        self.value
+    }
+}
+
+impl Kernel {
+    /// Its symbol.
+    pub fn name(&self) -> &str {
+        &self.function.name
+    }
+
+    /// Whether it is a graphics shader and not a compute kernel.
+    pub fn is_shader(&self) -> bool {
+        self.is_shader
+    }
+
+    /// Its machine code from the first instruction on, before relocation.
+    pub fn code(&self) -> &[u8] {
+        &self.function.code
+    }
+
+    /// The bytes of its machine code.
+    pub fn code_size(&self) -> u64 {
+        self.code().len() as u64
+    }
+
+    /// The index of its section among the object's.
+    pub fn section(&self) -> usize {
+        self.function.section
+    }
+
+    /// The offset of its first instruction in that section.
+    pub fn entry_offset(&self) -> u64 {
+        self.function.entry_offset
+    }
+
+    /// The `amd_kernel_code_t` that stands before the code of a GCN kernel for Mesa.
+    pub fn header(&self) -> Option<&[u8]> {
+        self.header.as_deref()
+    }
+
+    /// Where its symbol points: at the header if there is one.
+    pub(super) fn symbol_offset(&self) -> u64 {
+        self.entry_offset() - self.header().map_or(0, |header| header.len() as u64)
+    }
+
+    /// The registers that a driver programs from the object.
+    pub fn register_words(&self) -> &[RegisterWord] {
+        &self.register_words
+    }
+
+    /// Where its first instruction finds ids and addresses; empty for a shader, and for GCN code
+    /// that has no [`header`](Self::header).
+    pub fn entry_registers(&self) -> &[EntryRegister] {
+        &self.entry_registers
+    }
+
+    /// GPRs or VGPRs of a work-item. Only Mesa's GCN kernels state the exact use; for other GCN
+    /// code this is the allocation, as are the scalar registers.
+    pub fn registers(&self) -> u32 {
+        self.registers
+    }
+
+    /// SGPRs of a wave, on GCN.
+    pub fn scalar_registers(&self) -> Option<u32> {
+        self.scalar_registers
+    }
+
+    /// The GPRs or VGPRs that the chip sets aside for a work-item, which may be more than it uses.
+    pub fn allocated_registers(&self) -> u32 {
+        self.allocated_registers
+    }
+
+    /// The SGPRs that the chip sets aside for a wave, on GCN.
+    pub fn allocated_scalar_registers(&self) -> Option<u32> {
+        self.allocated_scalar_registers
+    }
+
+    /// Bytes of local memory that it declares; any passed as an argument comes on top.
+    pub fn local_memory(&self) -> u32 {
+        self.local_memory
+    }
+
+    /// Bytes of scratch memory for a work-item, [`stack_size`](Self::stack_size) included.
+    pub fn scratch(&self) -> u32 {
+        self.scratch
+    }
+
+    /// The bytes of scratch memory that are there for recursion and for arrays of variable size; 0
+    /// if it has neither, or the object does not say.
+    pub fn stack_size(&self) -> u32 {
+        self.description.as_ref().map_or(0, |it| it.stack_bytes)
+    }
+
+    /// Entries of the control-flow stack, on TeraScale.
+    pub fn stack_entries(&self) -> Option<u32> {
+        self.stack_entries
+    }
+
+    /// What the hardware sets aside for it, for [`Chip::occupancy`].
+    pub fn usage(&self) -> ResourceUsage {
+        ResourceUsage::new(self.allocated_registers)
+            .with_scalar_registers(self.allocated_scalar_registers.unwrap_or(0))
+            .with_local_memory(self.local_memory)
+    }
+
+    /// Its arguments. An ELF object of another compiler, or of release 0.1.0, does not state them.
+    pub fn layout(&self) -> Option<&ArgumentLayout> {
+        self.description.as_ref().map(|it| &it.layout)
+    }
+
+    /// What it takes from a runtime beyond Clover's convention, as far as the object says.
+    pub fn needs(&self) -> &[Need] {
+        &self.needs
+    }
+
+    /// The only size of group that it may be launched with, if the object states one.
+    pub fn required_group_size(&self) -> Option<WorkGroupSize> {
+        self.description.as_ref()?.required_group_size
+    }
+
+    /// How many work-items a group may have on `chip`: what it was compiled for, as far as its
+    /// registers leave room. The range is empty if no group launches.
+    pub fn group_sizes(&self, chip: Chip) -> RangeInclusive<u32> {
+        let (least, most) = self
+            .description
+            .as_ref()
+            .map_or((1, u32::MAX), |it| it.group_items);
+        let (least, most) = (least.max(1), most.min(chip.max_work_group_size()));
+        let fits = |&items: &u32| chip.occupancy(self.usage(), items).groups() > 0;
+        least..=(least..=most).rfind(fits).unwrap_or(0)
+    }
+
+    /// The one of [`group_sizes`](Self::group_sizes) that keeps the most work-items resident, in
+    /// whole waves if it can be; the smallest of equals.
+    pub fn best_group_size(&self, chip: Chip) -> Option<u32> {
+        let sizes = self.group_sizes(chip);
+        let whole = (sizes.clone().rev()).filter(|size| size.is_multiple_of(chip.wavefront_size()));
+        let best = whole.max_by_key(|&size| chip.occupancy(self.usage(), size).waves());
+        best.or(sizes.last())
+    }
+}

@@ -1,0 +1,184 @@
+//! The rules by which Mesa loads and launches an object. It checks few of them itself: most that
+//! are broken crash the host or give wrong results.
+
+use std::collections::HashSet;
+
+use super::compiled::CompiledObject;
+use super::config;
+use super::kernel::Kernel;
+use super::section::{Relocation, Section};
+use crate::generated::abi::{self as bits, EntryValue, Need};
+
+/// The section from whose start Clover counts a kernel's offset.
+pub(crate) const TEXT: &str = ".text";
+
+/// A reason why Mesa's Clover would refuse an object, or launch it wrongly.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{rule}")]
+pub struct LoadError {
+    pub(crate) rule: BrokenRule,
+    kernel: Option<String>,
+}
+
+impl LoadError {
+    /// The kernel at fault, unless the whole object is.
+    pub fn kernel(&self) -> Option<&str> {
+        self.kernel.as_deref()
+    }
+
+    /// What another runtime could supply, so that the object would run there.
+    pub fn need(&self) -> Option<Need> {
+        match self.rule {
+            BrokenRule::Needs(need) => Some(need),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum BrokenRule {
+    #[error("Mesa launches no kernels before Evergreen")]
+    NoDriver,
+    #[error("Clover launches compute kernels, and this is a shader")]
+    Shader,
+    #[error("the object does not state the kernel's arguments")]
+    Undescribed,
+    #[error("Clover does not supply {}", lacking(*.0))]
+    Needs(Need),
+    #[error("Mesa loads only objects that no linker has finished")]
+    Linked,
+    #[error("Mesa links nothing, and `{}` is undefined", .0.escape_debug())]
+    Undefined(String),
+    #[error("Mesa takes every global symbol for a kernel, and `{}` is none", .0.escape_debug())]
+    Exported(String),
+    #[error("Mesa cuts .AMDGPU.config into equal parts, which do not match the kernels")]
+    Config,
+    #[error("Mesa uploads only .text, and not the section {}", .0.escape_debug())]
+    NotUploaded(String),
+    #[error("Mesa refuses relocations for the section {}, which it does not load", .0.escape_debug())]
+    RelocatedUnloaded(String),
+    #[error("Mesa cannot fill in the address of `{}` (relocation type {})", .0.escape_debug(), .1)]
+    Relocation(String, u32),
+    #[error("Mesa reads the start of .text as a kernel's header, and no kernel is there")]
+    NoKernelFirst,
+    #[error("Mesa finds a kernel only at an aligned offset in .text, and on GCN after a header")]
+    Misplaced,
+    #[error("the code expects `{}` in a register where Mesa does not put it", .0.name())]
+    Displaced(EntryValue),
+    #[error("the code expects {0} bytes of arguments, and Clover passes {1}")]
+    ArgumentBytes(u32, u32),
+    #[error("the kernel has scratch memory, and its header does not turn that on")]
+    ScratchOff,
+}
+
+fn lacking(need: Need) -> &'static str {
+    match need {
+        Need::WritableData => "memory for the program's own global variables",
+        Need::Apertures => "the addresses by which generic pointers reach local and private memory",
+        Need::HiddenArguments => "the implicit arguments of HSA",
+        Need::Queue => "an HSA queue",
+        Need::DispatchId => "the number of a launch",
+    }
+}
+
+pub(super) fn check(object: &CompiledObject) -> Vec<LoadError> {
+    let error = |rule, kernel: Option<&Kernel>| LoadError {
+        rule,
+        kernel: kernel.map(|kernel| kernel.name().into()),
+    };
+    if !object.processor.abi().has_driver() {
+        return vec![error(BrokenRule::NoDriver, None)];
+    }
+    let mut errors = Vec::new();
+    for kernel in &object.kernels {
+        let rules = of_kernel(object, kernel).into_iter();
+        errors.extend(rules.map(|rule| error(rule, Some(kernel))));
+    }
+    // Mesa first looks at the code when it launches a kernel.
+    if !object.kernels.is_empty() {
+        errors.extend(of_object(object).into_iter().map(|rule| error(rule, None)));
+    }
+    errors
+}
+
+fn of_object(object: &CompiledObject) -> Vec<BrokenRule> {
+    let (convention, linkage) = (object.processor.abi().data(), &object.linkage);
+    let undefined = object.undefined_symbols.iter().cloned();
+    let mut broken: Vec<_> = undefined.map(BrokenRule::Undefined).collect();
+    broken.extend(linkage.is_linked.then_some(BrokenRule::Linked));
+    // A writable section is a need of each kernel.
+    let fixed = || object.sections.iter().filter(|it| !it.is_writable());
+    if convention.links {
+        let unloaded = linkage.relocated_unloaded.iter().cloned();
+        broken.extend(unloaded.map(BrokenRule::RelocatedUnloaded));
+        let is_first = |it: &Kernel| it.symbol_offset() == 0 && is_text(object, it.section());
+        broken.extend((!object.kernels.iter().any(is_first)).then_some(BrokenRule::NoKernelFirst));
+    } else {
+        let kernels: HashSet<_> = object.kernels.iter().map(Kernel::name).collect();
+        let others = linkage
+            .exported
+            .iter()
+            .filter(|it| !kernels.contains(it.as_str()));
+        broken.extend(others.cloned().map(BrokenRule::Exported));
+        let share = linkage.config_bytes / object.kernels.len();
+        let has_share = |it: &Kernel| it.record.as_ref().is_some_and(|it| it.len() == share);
+        broken.extend((!object.kernels.iter().all(has_share)).then_some(BrokenRule::Config));
+        let left = fixed().filter(|it| it.name() != TEXT && it.size() > 0);
+        broken.extend(left.map(|it| BrokenRule::NotUploaded(it.name().into())));
+    }
+    let mut relocations = fixed().flat_map(Section::relocations);
+    let wrong = relocations.find(|relocation| !comes_out_right(object, relocation));
+    broken.extend(wrong.map(|it| BrokenRule::Relocation(it.symbol().into(), it.kind())));
+    broken
+}
+
+fn comes_out_right(object: &CompiledObject, relocation: &Relocation) -> bool {
+    let convention = object.processor.abi().data();
+    let is_found = match relocation.target() {
+        Some((section, offset)) => convention.links || is_text(object, section) && offset == 0,
+        // The loader would lay local memory that has a symbol over the kernel's own.
+        None => convention.driver_symbols.contains(&relocation.symbol()),
+    };
+    is_found && relocation.addend().is_none() && convention.relocations.contains(&relocation.kind())
+}
+
+fn is_text(object: &CompiledObject, section: usize) -> bool {
+    object.sections[section].name() == TEXT
+}
+
+fn of_kernel(object: &CompiledObject, kernel: &Kernel) -> Vec<BrokenRule> {
+    let convention = object.processor.abi().data();
+    if kernel.is_shader() {
+        return vec![BrokenRule::Shader];
+    }
+    let mut broken: Vec<_> = kernel
+        .needs()
+        .iter()
+        .copied()
+        .map(BrokenRule::Needs)
+        .collect();
+    broken.extend(kernel.layout().is_none().then_some(BrokenRule::Undescribed));
+    let is_placed = is_text(object, kernel.section())
+        && kernel
+            .symbol_offset()
+            .is_multiple_of(convention.code_alignment)
+        && kernel.header().map_or(0, <[u8]>::len) == convention.header_bytes;
+    broken.extend((!is_placed).then_some(BrokenRule::Misplaced));
+
+    // A value that Mesa lacks does no harm if the code never reads it and it displaces nothing.
+    let is_supplied = |value| (convention.entry.iter()).any(|it| it.value == value && it.supplied);
+    let unset = kernel.entry_registers().iter().filter(|it| !it.is_set());
+    let displaced = unset.map(|it| it.value()).find(|&value| is_supplied(value));
+    broken.extend(displaced.map(BrokenRule::Displaced));
+
+    let stated = |field| config::in_header(kernel.header()?, field);
+    if let (Some(bytes), Some(layout)) = (stated(bits::ARGUMENT_BYTES), kernel.layout())
+        && ![layout.suffix_offset, layout.size()].contains(&bytes)
+    {
+        broken.push(BrokenRule::ArgumentBytes(bytes, layout.size()));
+    }
+    if kernel.scratch() > 0 && stated(bits::SCRATCH_ENABLED) == Some(0) {
+        broken.push(BrokenRule::ScratchOff);
+    }
+    broken
+}

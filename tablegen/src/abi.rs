@@ -1,0 +1,140 @@
+//! The tables of td/abi.td.
+
+use std::fmt::Write;
+
+use crate::Result;
+use crate::emit::Kind::{self, *};
+use crate::emit::{Enum, Fields, File};
+use crate::records::Records;
+
+const fn named(class: &'static str, prefix: &'static str) -> Enum {
+    Enum { class, prefix }
+}
+
+const LAUNCH_VALUE: Enum = named("LaunchValue", "Launch");
+const BOUND_BUFFER: Enum = named("BoundBuffer", "Bound");
+const BUFFER_SLOT: Enum = named("BufferSlot", "Slot");
+const ENTRY_VALUE: Enum = named("EntryValue", "Entry");
+const REGISTER_BANK: Enum = named("RegisterBank", "Bank");
+
+const ENUMS: [(Enum, &str); 8] = [
+    (named("ScalarType", "Scalar"), "A scalar type of OpenCL C."),
+    (named("ArgumentKind", "Kind"), "How an argument is passed."),
+    (
+        named("Need", "Need"),
+        "Something that a kernel takes from its runtime, and Mesa's Clover does not give.",
+    ),
+    (LAUNCH_VALUE, "A figure of a launch that the driver passes."),
+    (BOUND_BUFFER, "A buffer that the driver binds on TeraScale."),
+    (BUFFER_SLOT, "A way in which TeraScale code reaches memory."),
+    (ENTRY_VALUE, "What a register holds when a kernel starts."),
+    (REGISTER_BANK, "A kind of register."),
+];
+
+const LAUNCH_FIELDS: Kind = Slice(&Inline(
+    "LaunchField",
+    &[
+        ("value", Variant(LAUNCH_VALUE)),
+        ("offset", Int),
+        ("width", Int),
+        ("count", Int),
+    ],
+));
+
+const BINDING: Fields = &[
+    ("slot", Variant(BUFFER_SLOT)),
+    ("index", Int),
+    ("buffer", Variant(BOUND_BUFFER)),
+    ("stride", Int),
+];
+
+const STATED_BITS: Fields = &[
+    ("first", Int),
+    ("width", Int),
+    ("register", Optional(&Hex)),
+    ("header", Optional(&Int)),
+    ("descriptor", Optional(&Int)),
+    ("key", Optional(&Str)),
+];
+
+const ENTRY_RULE: Fields = &[
+    ("value", Variant(ENTRY_VALUE)),
+    ("bank", Variant(REGISTER_BANK)),
+    ("words", Int),
+    ("fixed", Optional(&Int)),
+    ("enable", Optional(&Inline("StatedBits", STATED_BITS))),
+    ("enabled_from", Int),
+    ("from_driver", Bool),
+    ("supplied", Bool),
+];
+
+const PROGRAM_REGISTER: Fields = &[("name", Str), ("address", Hex), ("begins_record", Bool)];
+
+const ENCODINGS: Kind = Slice(&Variant(named("Encoding", "Encoding")));
+
+const CONVENTION: Fields = &[
+    ("encodings", ENCODINGS),
+    ("driverless", ENCODINGS),
+    ("prefix", LAUNCH_FIELDS),
+    ("suffix", LAUNCH_FIELDS),
+    ("suffix_alignment", Int),
+    ("address_bytes", Int),
+    ("local_offset_bytes", Int),
+    ("sampler_bytes", Int),
+    ("dispatch_packet", LAUNCH_FIELDS),
+    ("dispatch_packet_bytes", Int),
+    ("bindings", Slice(&Inline("Binding", BINDING))),
+    ("entry", Slice(&Inline("EntryRule", ENTRY_RULE))),
+    ("buffer_at_null", Bool),
+    (
+        "null_is_all_ones",
+        Slice(&Variant(named("AddressSpace", "Space"))),
+    ),
+    ("max_private_bytes", Int),
+    ("default_stack_bytes", Int),
+    (
+        "registers",
+        Slice(&Inline("ProgramRegister", PROGRAM_REGISTER)),
+    ),
+    ("code_alignment", Int),
+    ("header_bytes", Int),
+    ("table_section", Str),
+    ("links", Bool),
+    ("relocations", Slice(&Int)),
+    ("driver_symbols", Slice(&Str)),
+];
+
+pub fn abi(records: &Records) -> Result<String> {
+    let mut file = File::new(
+        records,
+        "#![cfg_attr(not(feature = \"inspect\"), allow(dead_code))]
+
+         use super::layouts::AddressSpace;
+         use super::llvm::Encoding;
+         use crate::abi::arguments::LaunchField;
+         use crate::abi::convention::{Binding, Convention, ProgramRegister};
+         use crate::abi::entry::EntryRule;
+         use crate::abi::stated::StatedBits;
+         use crate::abi::types::{ScalarData, Stored};",
+    );
+    for (of, doc) in ENUMS {
+        file.enumeration(of, doc)?;
+    }
+    file.table("ScalarType", "SCALARS", "ScalarData", &[("bytes", Int)])?;
+    file.table("ArgumentKind", "KINDS", "Stored", &[("stored", Int)])?;
+    file.table("Need", "NEEDS", "Stored", &[("stored", Int)])?;
+    file.table("Convention", "CONVENTIONS", "Convention", CONVENTION)?;
+    for record in records.of("StatedBits")? {
+        if record.get("!anonymous")? == false {
+            let (name, value) = (
+                record.def,
+                file.structure("StatedBits", STATED_BITS, record)?,
+            );
+            writeln!(
+                file.text,
+                "\npub(crate) const {name}: StatedBits = {value};"
+            )?;
+        }
+    }
+    Ok(file.text)
+}
