@@ -6,11 +6,12 @@ use inkwell::llvm_sys::LLVMRealPredicate;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMBasicBlockRef;
 
-use super::{Builder, Function, Predicate, Type, UNNAMED, Value, list};
+use super::builder::UNNAMED;
+use super::{Builder, Function, Predicate, Type, Value, list};
 
 /// A basic block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Block(pub(crate) LLVMBasicBlockRef);
+pub(crate) struct Block(pub(super) LLVMBasicBlockRef);
 
 impl Block {
     pub(crate) fn function(self) -> Function {
@@ -22,6 +23,11 @@ impl Block {
             .into_iter()
             .map(Value)
             .collect()
+    }
+
+    /// Nothing may branch to it.
+    pub(crate) fn erase(self) {
+        unsafe { LLVMDeleteBasicBlock(self.0) }
     }
 
     pub(crate) fn successors(self) -> Vec<Block> {
@@ -134,6 +140,10 @@ impl Builder {
 
     pub(crate) fn branch(&self, condition: Value, then: Block, otherwise: Block) -> Value {
         Value(unsafe { LLVMBuildCondBr(self.raw, condition.0, then.0, otherwise.0) })
+    }
+
+    pub(crate) fn unreachable(&self) -> Value {
+        Value(unsafe { LLVMBuildUnreachable(self.raw) })
     }
 
     pub(crate) fn ret(&self, value: Option<Value>) -> Value {

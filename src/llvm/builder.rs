@@ -6,14 +6,15 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMContextRef, LLVMModuleRef};
 use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMInlineAsmDialect};
+use inkwell::values::{AsValueRef, IntValue};
 
 use super::{Opcode, Type, Value};
 
-pub(crate) const UNNAMED: *const c_char = c"".as_ptr();
+pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 
 /// Inserts instructions at one place. The caller gives each instruction operands that suit it.
 pub(crate) struct Builder {
-    pub(crate) raw: LLVMBuilderRef,
+    pub(super) raw: LLVMBuilderRef,
     pub(super) context: LLVMContextRef,
     pub(super) module: LLVMModuleRef,
     pub(super) owned: bool,
@@ -23,7 +24,7 @@ impl Builder {
     /// Inserts before `instruction`, with its source line.
     pub(crate) fn before(instruction: Value) -> Builder {
         unsafe {
-            let module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(instruction.block()));
+            let module = LLVMGetGlobalParent(instruction.block().function().0.0);
             let context = LLVMGetModuleContext(module);
             let raw = LLVMCreateBuilderInContext(context);
             LLVMPositionBuilderBefore(raw, instruction.0);
@@ -37,17 +38,27 @@ impl Builder {
         }
     }
 
-    /// Inserts where the user's builder stands, if it stands in a function. It must outlive the result.
-    pub(crate) fn of(builder: &inkwell::builder::Builder<'_>) -> Option<Builder> {
+    /// Has `build` insert where the user's builder stands. `None` if that is not in a function.
+    pub(crate) fn borrow<T>(
+        builder: &inkwell::builder::Builder<'_>,
+        build: impl FnOnce(&Builder) -> T,
+    ) -> Option<T> {
         let function = builder.get_insert_block()?.get_parent()?;
-        let module =
-            unsafe { LLVMGetGlobalParent(inkwell::values::AsValueRef::as_value_ref(&function)) };
-        Some(Builder {
+        let module = unsafe { LLVMGetGlobalParent(function.as_value_ref()) };
+        Some(build(&Builder {
             raw: builder.as_mut_ptr(),
             context: unsafe { LLVMGetModuleContext(module) },
             module,
             owned: false,
-        })
+        }))
+    }
+
+    /// As [`borrow`](Self::borrow), for a `build` that gives an integer.
+    pub(crate) fn borrow_for_int<'ctx>(
+        builder: &inkwell::builder::Builder<'ctx>,
+        build: impl FnOnce(&Builder) -> Value,
+    ) -> Option<IntValue<'ctx>> {
+        Builder::borrow(builder, build).map(|value| unsafe { IntValue::new(value.0) })
     }
 
     pub(crate) fn int(&self, bits: u32) -> Type {

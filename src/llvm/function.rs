@@ -1,12 +1,12 @@
 //! Functions and their attributes.
 
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMBasicBlockRef, LLVMContextRef};
+use inkwell::llvm_sys::prelude::{LLVMAttributeRef, LLVMContextRef};
 use inkwell::llvm_sys::{
     LLVMAttributeFunctionIndex as WHOLE, LLVMAttributeReturnIndex as RESULT, LLVMLinkage,
 };
 
-use super::{Type, Value, lent, list};
+use super::{Block, Type, Value, lent, list};
 
 /// Calling conventions, as `llvm/IR/CallingConv.h` numbers them.
 pub(crate) mod convention {
@@ -26,7 +26,7 @@ pub(crate) mod convention {
 
 /// A function, defined or declared.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Function(pub(crate) Value);
+pub(crate) struct Function(pub(super) Value);
 
 impl std::ops::Deref for Function {
     type Target = Value;
@@ -87,37 +87,30 @@ impl Function {
             .collect()
     }
 
-    pub(crate) fn blocks(self) -> Vec<LLVMBasicBlockRef> {
-        unsafe { list(LLVMGetFirstBasicBlock(self.raw()), LLVMGetNextBasicBlock) }
+    pub(crate) fn blocks(self) -> Vec<Block> {
+        let raw = unsafe { list(LLVMGetFirstBasicBlock(self.raw()), LLVMGetNextBasicBlock) };
+        raw.into_iter().map(Block).collect()
     }
 
     pub(crate) fn has_open_block(self) -> bool {
         self.blocks()
             .into_iter()
-            .any(|block| unsafe { LLVMGetBasicBlockTerminator(block) }.is_null())
+            .any(|block| unsafe { LLVMGetBasicBlockTerminator(block.0) }.is_null())
     }
 
-    /// Each block, with those that it may branch to.
-    pub(crate) fn edges(self) -> Vec<(Value, Vec<LLVMBasicBlockRef>)> {
-        let edges = |block| unsafe {
-            let end = LLVMGetBasicBlockTerminator(block);
-            (
-                Value(end),
-                (0..LLVMGetNumSuccessors(end))
-                    .map(|index| LLVMGetSuccessor(end, index))
-                    .collect(),
-            )
+    /// The terminator of each block, with the blocks that it may branch to.
+    pub(crate) fn edges(self) -> Vec<(Value, Vec<Block>)> {
+        let edges = |block: Block| {
+            let end = Value(unsafe { LLVMGetBasicBlockTerminator(block.0) });
+            (end, block.successors())
         };
         self.blocks().into_iter().map(edges).collect()
     }
 
     pub(crate) fn instructions(self) -> Vec<Value> {
-        let of_block =
-            |block| unsafe { list(LLVMGetFirstInstruction(block), LLVMGetNextInstruction) };
         self.blocks()
             .into_iter()
-            .flat_map(of_block)
-            .map(Value)
+            .flat_map(Block::instructions)
             .collect()
     }
 
@@ -133,20 +126,20 @@ impl Function {
         unsafe { LLVMDeleteFunction(self.raw()) }
     }
 
-    fn flag(self, name: &str) -> LLVMAttributeRef {
+    fn enum_attribute(self, name: &str) -> LLVMAttributeRef {
         unsafe { LLVMCreateEnumAttribute(self.context(), attribute_kind(name), 0) }
     }
 
-    pub(crate) fn has_flag(self, name: &str) -> bool {
+    pub(crate) fn has_attribute(self, name: &str) -> bool {
         !unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), WHOLE, attribute_kind(name)) }.is_null()
     }
 
-    pub(crate) fn add_flag(self, name: &str) {
-        unsafe { LLVMAddAttributeAtIndex(self.raw(), WHOLE, self.flag(name)) }
+    pub(crate) fn add_attribute(self, name: &str) {
+        unsafe { LLVMAddAttributeAtIndex(self.raw(), WHOLE, self.enum_attribute(name)) }
     }
 
-    /// Removes the flag from the function and from its calls.
-    pub(crate) fn remove_flag(self, name: &str) {
+    /// Removes the attribute from the function and from its calls.
+    pub(crate) fn remove_attribute(self, name: &str) {
         let kind = attribute_kind(name);
         unsafe { LLVMRemoveEnumAttributeAtIndex(self.raw(), WHOLE, kind) };
         for call in self.calls() {
@@ -154,8 +147,10 @@ impl Function {
         }
     }
 
-    pub(crate) fn add_parameter_flag(self, parameter: usize, name: &str) {
-        unsafe { LLVMAddAttributeAtIndex(self.raw(), parameter as u32 + 1, self.flag(name)) }
+    pub(crate) fn add_parameter_attribute(self, parameter: usize, name: &str) {
+        unsafe {
+            LLVMAddAttributeAtIndex(self.raw(), parameter as u32 + 1, self.enum_attribute(name))
+        }
     }
 
     /// The type and stated alignment of a parameter that is passed `byref` or `byval`.
@@ -174,7 +169,7 @@ impl Function {
         ))
     }
 
-    pub(crate) fn setting(self, key: &str) -> Option<String> {
+    pub(crate) fn string_attribute(self, key: &str) -> Option<String> {
         let found = unsafe {
             LLVMGetStringAttributeAtIndex(self.raw(), WHOLE, key.as_ptr().cast(), key.len() as u32)
         };
@@ -187,7 +182,7 @@ impl Function {
         })
     }
 
-    pub(crate) fn set(self, key: &str, value: &str) {
+    pub(crate) fn set_string_attribute(self, key: &str, value: &str) {
         let (key_length, value_length) = (key.len() as u32, value.len() as u32);
         unsafe {
             let (key, value) = (key.as_ptr().cast(), value.as_ptr().cast());
@@ -198,7 +193,7 @@ impl Function {
     }
 
     /// Removes each string attribute whose key `unwanted` picks.
-    pub(crate) fn unset(self, unwanted: impl Fn(&str) -> bool) {
+    pub(crate) fn remove_string_attributes(self, unwanted: impl Fn(&str) -> bool) {
         for attribute in self.attributes(WHOLE) {
             if unsafe { LLVMIsStringAttribute(attribute) } != 0 {
                 let mut length = 0;
@@ -300,7 +295,7 @@ impl Function {
     }
 
     pub(super) fn move_body_to(self, other: Function) {
-        for block in self.blocks() {
+        for Block(block) in self.blocks() {
             unsafe {
                 LLVMRemoveBasicBlockFromParent(block);
                 LLVMAppendExistingBasicBlock(other.raw(), block);

@@ -1,49 +1,62 @@
-//! The view of LLVM IR that the rewrites and checks work with.
+//! Every use of LLVM's C API, as the view of IR that the pipeline and the JIT work with.
 //!
 //! inkwell's typed values panic on types that they do not model and cannot see into constant
-//! expressions, and a rewrite must take any valid module. These handles cover LLVM's C API instead.
+//! expressions, and a rewrite must take any valid module. So `value`, `types`, `function`, `module`
+//! and `layout` wrap LLVM's own handles, and `shape` takes them apart into lanes and members.
+//! `builder`, `body` and `replica` build instructions, and `graph` follows calls. `library` keeps
+//! bitcode open, `diagnostics` catches LLVM's messages, and `orc` loads code for the host.
 //!
 //! # Safety
 //!
 //! A handle is valid until its value is erased or a pass runs, so none is kept across either. Methods
-//! that need a kind of value say so; all others check. Every `unsafe` block here rests on that.
+//! that need a kind of value say so; all others check. Every `unsafe` block here rests on that, and
+//! no raw handle leaves this folder.
+
+#![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
 mod body;
 mod builder;
 pub(crate) mod diagnostics;
-mod extract;
 mod function;
 mod graph;
 mod layout;
+mod library;
 mod module;
 mod orc;
+mod replica;
 mod shape;
 mod types;
 mod value;
 
+use crate::layout::AddressSpace;
 pub(crate) use body::Block;
-pub(crate) use builder::{Builder, UNNAMED};
-pub(crate) use extract::extract;
+pub(crate) use builder::Builder;
 pub(crate) use function::{Function, convention};
 pub(crate) use graph::CallGraph;
 pub(crate) use inkwell::llvm_sys::{
-    LLVMIntPredicate as Predicate, LLVMOpcode as Opcode, LLVMTypeKind as Kind,
+    LLVMAtomicRMWBinOp as RmwOperation, LLVMIntPredicate as Predicate, LLVMLinkage as Linkage,
+    LLVMOpcode as Opcode, LLVMRealPredicate as RealPredicate, LLVMTypeKind as Kind,
+    LLVMValueKind as ValueKind,
 };
 pub(crate) use layout::Layout;
-pub(crate) use module::{ModuleExt, open_lazily, parse};
+pub(crate) use library::Library;
+pub(crate) use module::{ModuleExt, parse};
 pub(crate) use orc::Jit;
 pub(crate) use types::Type;
-pub(crate) use value::{Access, Value};
+pub(crate) use value::{PointerUse, Value};
 
 use std::ffi::{CStr, c_char};
-
-use crate::layout::AddressSpace;
 
 /// The number that the linked LLVM gives to `space`.
 pub(crate) fn space(space: AddressSpace) -> u32 {
     space
         .number(crate::toolchain::linked::DIALECT)
         .expect("LLVM numbers each space that the pipeline asks for")
+}
+
+/// Has LLVM print the pass and the function that it is at, should the process crash.
+pub(crate) fn trace_crashes() {
+    unsafe { inkwell::llvm_sys::error_handling::LLVMEnablePrettyStackTrace() }
 }
 
 /// The contents of a buffer, without the NUL that inkwell counts in.
@@ -61,7 +74,7 @@ unsafe fn lent(text: *const c_char, length: usize) -> String {
 }
 
 /// Copies and frees a message that LLVM hands over.
-pub(super) unsafe fn message(text: *mut c_char) -> String {
+unsafe fn message(text: *mut c_char) -> String {
     if text.is_null() {
         return String::new();
     }

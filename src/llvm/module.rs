@@ -5,7 +5,6 @@ use std::ptr::null_mut;
 
 use inkwell::context::AsContextRef;
 use inkwell::llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
-use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::linker::LLVMLinkModules2;
 use inkwell::llvm_sys::prelude::LLVMModuleRef;
@@ -43,25 +42,6 @@ pub(crate) fn parse<'ctx>(
     }
 }
 
-/// Opens bitcode so that a function's body is read only if it is needed. A failure goes to the
-/// diagnostic handler. `bitcode` must outlive the result.
-pub(crate) fn open_lazily<'ctx>(
-    context: impl AsContextRef<'ctx>,
-    bitcode: &[u8],
-) -> Option<Module<'ctx>> {
-    let mut module = null_mut();
-    unsafe {
-        let buffer = LLVMCreateMemoryBufferWithMemoryRange(
-            bitcode.as_ptr().cast(),
-            bitcode.len(),
-            c"library".as_ptr(),
-            0,
-        );
-        let failed = LLVMGetBitcodeModuleInContext2(context.as_ctx_ref(), buffer, &mut module) != 0;
-        (!failed).then(|| Module::new(module))
-    }
-}
-
 /// Adds to `module` an unnamed variable in `space` that holds what `variable` does.
 pub(super) fn copy_variable(variable: Value, module: LLVMModuleRef, space: u32) -> Value {
     let Type(ty) = variable.value_type();
@@ -82,6 +62,9 @@ pub(crate) trait ModuleExt<'ctx> {
     fn aliases(&self) -> Vec<Value>;
     /// The nodes of the named metadata `name`.
     fn named_nodes(&self, name: &CStr) -> Vec<Value>;
+    fn int_type(&self, bits: u32) -> Type;
+    /// Removes the list that `annotate` attributes make, which keeps alive all that it names.
+    fn drop_annotations(&self);
     fn label(&self) -> String;
     fn layout_string(&self) -> String;
     fn triple_string(&self) -> String;
@@ -90,11 +73,11 @@ pub(crate) trait ModuleExt<'ctx> {
     /// A copy, even of a module that does not verify.
     fn duplicate(&self) -> Module<'ctx>;
     /// The verifier's complaints, if it has any.
-    fn complaints(&self) -> Option<String>;
+    fn verifier_errors(&self) -> Option<String>;
     /// Replaces `variable` by one in `space`, to which its users cast.
     fn move_variable(&self, variable: Value, space: u32);
     /// Links `library` in; a failure goes to the diagnostic handler.
-    fn absorb(&self, library: Module<'ctx>) -> bool;
+    fn link_in(&self, library: Module<'ctx>) -> bool;
 
     fn definitions(&self) -> Vec<Function> {
         self.functions()
@@ -152,6 +135,16 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         raw.into_iter().map(Value).collect()
     }
 
+    fn int_type(&self, bits: u32) -> Type {
+        Type(unsafe { LLVMIntTypeInContext(self.get_context().raw(), bits) })
+    }
+
+    fn drop_annotations(&self) {
+        if let Some(annotations) = self.get_global("llvm.global.annotations") {
+            unsafe { annotations.delete() };
+        }
+    }
+
     fn label(&self) -> String {
         let mut length = 0;
         unsafe {
@@ -186,7 +179,7 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         unsafe { Module::new(LLVMCloneModule(self.as_mut_ptr())) }
     }
 
-    fn complaints(&self) -> Option<String> {
+    fn verifier_errors(&self) -> Option<String> {
         let mut text = null_mut();
         let action = LLVMVerifierFailureAction::LLVMReturnStatusAction;
         let broken = unsafe { LLVMVerifyModule(self.as_mut_ptr(), action, &mut text) } != 0;
@@ -203,7 +196,7 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         }
     }
 
-    fn absorb(&self, library: Module<'ctx>) -> bool {
+    fn link_in(&self, library: Module<'ctx>) -> bool {
         let raw = library.as_mut_ptr();
         // The linker destroys the library, whether or not it succeeds.
         std::mem::forget(library);

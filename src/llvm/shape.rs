@@ -3,7 +3,8 @@
 use inkwell::llvm_sys::LLVMValueKind;
 use inkwell::llvm_sys::core::*;
 
-use super::{Builder, Kind, Opcode, Type, UNNAMED, Value, message};
+use super::builder::UNNAMED;
+use super::{Builder, Kind, Opcode, Type, Value, message};
 
 impl Type {
     fn context(self) -> inkwell::llvm_sys::prelude::LLVMContextRef {

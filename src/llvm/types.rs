@@ -10,7 +10,7 @@ use super::Value;
 
 /// Any type. Types live as long as their context.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Type(pub(crate) LLVMTypeRef);
+pub(crate) struct Type(pub(super) LLVMTypeRef);
 
 impl Type {
     pub(crate) fn kind(self) -> Kind {
@@ -64,6 +64,11 @@ impl Type {
     /// The result of a function type, which `self` must be.
     pub(crate) fn result(self) -> Type {
         Type(unsafe { LLVMGetReturnType(self.0) })
+    }
+
+    /// Of a function type.
+    pub(crate) fn is_variadic(self) -> bool {
+        unsafe { LLVMIsFunctionVarArg(self.0) != 0 }
     }
 
     /// The bytes that a value takes in memory; 0 for a type without a size.

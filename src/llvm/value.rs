@@ -1,19 +1,19 @@
 //! Instructions, constants, arguments and variables.
 
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
+use inkwell::llvm_sys::prelude::LLVMValueRef;
 use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMLinkage, LLVMVisibility};
 
-use super::{Function, Opcode, Type, lent, list};
+use super::{Block, Function, Opcode, Type, lent, list};
 use crate::diagnostic::Location;
 
 /// Any value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Value(pub(crate) LLVMValueRef);
+pub(crate) struct Value(pub(super) LLVMValueRef);
 
 /// One use of a pointer to reach memory.
 #[derive(Clone, Copy)]
-pub(crate) struct Access {
+pub(crate) struct PointerUse {
     /// Which operand of the instruction the pointer is.
     pub(crate) operand: u32,
     pub(crate) pointer: Value,
@@ -22,7 +22,7 @@ pub(crate) struct Access {
     pub(crate) writes: bool,
 }
 
-impl Access {
+impl PointerUse {
     pub(crate) fn space(&self) -> u32 {
         self.pointer
             .ty()
@@ -167,12 +167,12 @@ impl Value {
         self.erase();
     }
 
-    pub(crate) fn block(self) -> LLVMBasicBlockRef {
-        unsafe { LLVMGetInstructionParent(self.0) }
+    pub(crate) fn block(self) -> Block {
+        Block(unsafe { LLVMGetInstructionParent(self.0) })
     }
 
     pub(crate) fn is_in_entry_block(self) -> bool {
-        unsafe { LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(self.block())) == self.block() }
+        unsafe { LLVMGetEntryBasicBlock(self.block().function().0.0) == self.block().0 }
     }
 
     /// The alignment that a call states for a pointer that it passes.
@@ -227,8 +227,8 @@ impl Value {
     }
 
     /// Each way in which the instruction reaches memory.
-    pub(crate) fn accesses(self) -> Vec<Access> {
-        let access = |operand, ty, writes| Access {
+    pub(crate) fn accesses(self) -> Vec<PointerUse> {
+        let access = |operand, ty, writes| PointerUse {
             operand,
             pointer: self.operand(operand),
             ty,
@@ -299,11 +299,11 @@ impl Value {
     }
 
     /// The edges of a `phi`.
-    pub(crate) fn incoming(self) -> Vec<(Value, LLVMBasicBlockRef)> {
+    pub(crate) fn incoming(self) -> Vec<(Value, Block)> {
         let edge = |index| unsafe {
             (
                 Value(LLVMGetIncomingValue(self.0, index)),
-                LLVMGetIncomingBlock(self.0, index),
+                Block(LLVMGetIncomingBlock(self.0, index)),
             )
         };
         (0..unsafe { LLVMCountIncoming(self.0) })
@@ -312,8 +312,8 @@ impl Value {
     }
 
     /// Adds an edge to a `phi`.
-    pub(crate) fn add_incoming(self, mut value: Value, mut block: LLVMBasicBlockRef) {
-        unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut block, 1) }
+    pub(crate) fn add_incoming(self, mut value: Value, mut block: Block) {
+        unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut block.0, 1) }
     }
 
     /// The source line of an instruction or a function, where debug information gives one.

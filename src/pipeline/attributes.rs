@@ -6,7 +6,7 @@ use super::Codegen;
 use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
-use crate::llvm::{self, Function, ModuleExt, Type};
+use crate::llvm::{self, Function, ModuleExt};
 
 const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";
 const REQUIRED_SIZE: &str = "reqd_work_group_size";
@@ -27,7 +27,7 @@ pub(crate) fn required_size(kernel: Function) -> Option<[u64; 3]> {
 
 /// The fewest and the most work-items that a group of `kernel` may have.
 pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
-    let bounds = kernel.setting(GROUP_BOUNDS)?;
+    let bounds = kernel.string_attribute(GROUP_BOUNDS)?;
     let (least, most) = bounds.split_once(',')?;
     Some((least.trim().parse().ok()?, most.trim().parse().ok()?))
 }
@@ -36,10 +36,10 @@ pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
 pub(super) fn forget_default_group_bounds(module: &Module<'_>) {
     for function in module.definitions() {
         if function
-            .setting(GROUP_BOUNDS)
+            .string_attribute(GROUP_BOUNDS)
             .is_some_and(|bounds| bounds == CLANG_BOUNDS)
         {
-            function.unset(|key| key == GROUP_BOUNDS);
+            function.remove_string_attributes(|key| key == GROUP_BOUNDS);
         }
     }
 }
@@ -57,10 +57,10 @@ pub(super) fn of_program(target: &Codegen, module: &Module<'_>) -> Vec<Diagnosti
         } else if function.is_entry() {
             if target.suffers(crate::device::Errata::SHADER_ARGUMENTS) {
                 (0..function.parameters().len())
-                    .for_each(|index| function.add_parameter_flag(index, "inreg"));
+                    .for_each(|index| function.add_parameter_attribute(index, "inreg"));
             }
-        } else if no_inline && !function.has_flag("alwaysinline") {
-            function.add_flag("noinline");
+        } else if no_inline && !function.has_attribute("alwaysinline") {
+            function.add_attribute("noinline");
         }
     }
     let ignored = || {
@@ -82,21 +82,21 @@ pub(super) fn of_all(target: &Codegen, module: &Module<'_>) {
     let mut modes: Vec<_> = functions
         .iter()
         .filter(|function| function.is_entry())
-        .map(|entry| entry.setting(SUBNORMALS))
+        .map(|entry| entry.string_attribute(SUBNORMALS))
         .collect();
     modes.dedup();
     for function in functions {
         // The machine knows the processor. What was inferred for a library no longer holds once
         // its intrinsics are translated, and is inferred again.
-        function.unset(|key| {
+        function.remove_string_attributes(|key| {
             matches!(key, "target-cpu" | "target-features" | "frame-pointer")
                 || key.starts_with("amdgpu-no-")
         });
         // Old front ends did not know to say this of functions with barriers.
-        function.add_flag("convergent");
+        function.add_attribute("convergent");
         match modes.as_slice() {
-            [Some(mode)] => function.set(SUBNORMALS, mode),
-            [None] => function.unset(|key| key == SUBNORMALS),
+            [Some(mode)] => function.set_string_attribute(SUBNORMALS, mode),
+            [None] => function.remove_string_attributes(|key| key == SUBNORMALS),
             _ => {}
         }
         if let Some(cap) = target
@@ -105,19 +105,19 @@ pub(super) fn of_all(target: &Codegen, module: &Module<'_>) {
             .filter(|_| function.is_entry() && target.can(Abilities::SCRATCH_MEMORY))
         {
             // Fewer make LLVM's allocator give up; the cap is still checked in the object.
-            function.set("amdgpu-num-vgpr", &cap.max(16).to_string());
+            function.set_string_attribute("amdgpu-num-vgpr", &cap.max(16).to_string());
         }
     }
 }
 
 /// A default size bounds the group from above, and is a hint; it is never made a required size.
 fn bound_group_size(target: &Codegen, module: &Module<'_>, kernel: Function) {
-    if kernel.setting(GROUP_BOUNDS).is_some() {
+    if kernel.string_attribute(GROUP_BOUNDS).is_some() {
         return;
     }
     if let Some(size) = required_size(kernel) {
         let items = size.into_iter().fold(1, u64::saturating_mul);
-        return kernel.set(GROUP_BOUNDS, &format!("{items},{items}"));
+        return kernel.set_string_attribute(GROUP_BOUNDS, &format!("{items},{items}"));
     }
     let default = target
         .class
@@ -126,11 +126,9 @@ fn bound_group_size(target: &Codegen, module: &Module<'_>, kernel: Function) {
     let most = default
         .and_then(|size| size.items())
         .unwrap_or(target.class.max_group_size);
-    kernel.set(GROUP_BOUNDS, &format!("1,{most}"));
+    kernel.set_string_attribute(GROUP_BOUNDS, &format!("1,{most}"));
     if let Some(size) = default {
-        let int = Type(inkwell::types::AsTypeRef::as_type_ref(
-            &module.get_context().i32_type(),
-        ));
+        let int = module.int_type(32);
         kernel.set_metadata(
             SIZE_HINT,
             &size.to_array().map(|size| int.constant(size.into())),
@@ -146,7 +144,7 @@ fn separate_buffers(kernel: Function) {
             .space()
             .is_some_and(|space| buffers.contains(&space))
         {
-            kernel.add_parameter_flag(index, "noalias");
+            kernel.add_parameter_attribute(index, "noalias");
         }
     }
 }

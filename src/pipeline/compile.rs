@@ -181,7 +181,7 @@ impl Codegen {
         {
             module.strip_debug_info();
         }
-        if let Some(complaints) = module.complaints() {
+        if let Some(complaints) = module.verifier_errors() {
             return Err(Diagnostic::error(
                 Cause::Crash,
                 format!("a rewrite left invalid IR: {complaints}"),

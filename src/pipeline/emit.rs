@@ -92,10 +92,9 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
     {
         // The back end moves private arrays to local memory, knowing neither our limit nor a cap.
         let features = format!("{},-promote-alloca", target.subtarget.llvm_features());
-        spare
-            .definitions()
-            .into_iter()
-            .for_each(|function| function.set("target-features", features.trim_start_matches(',')));
+        spare.definitions().into_iter().for_each(|function| {
+            function.set_string_attribute("target-features", features.trim_start_matches(','))
+        });
         result = checked_object(target, &spare.duplicate());
     }
     let (object, diagnostics) = result?;

@@ -1,13 +1,12 @@
 //! Linking what a program needs from the user's libraries and from libclc.
 
-use inkwell::llvm_sys::LLVMLinkage;
 use inkwell::module::Module;
 
 use super::Codegen;
 use super::adapt::{self, Role};
 use super::builtins::libclc;
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{self, Builder, ModuleExt, diagnostics};
+use crate::llvm::{self, Builder, Linkage, ModuleExt, diagnostics};
 
 /// The fences of OpenCL C, which libclc lacks for r600.
 const FENCES: [&str; 3] = [
@@ -26,11 +25,11 @@ pub(super) fn libraries(target: &Codegen, module: &Module<'_>) -> Result<(), Err
     for unit in units {
         let library = load(unit)?;
         // Weak definitions are all kept, and give way to those that are there already.
-        relink(&library, LLVMLinkage::LLVMWeakODRLinkage);
-        absorb(&all, library)?;
+        relink(&library, Linkage::LLVMWeakODRLinkage);
+        link_in(&all, library)?;
     }
-    relink(&all, LLVMLinkage::LLVMLinkOnceODRLinkage);
-    absorb(module, all)
+    relink(&all, Linkage::LLVMLinkOnceODRLinkage);
+    link_in(module, all)
 }
 
 /// Links the OpenCL built-ins that are still undefined.
@@ -48,7 +47,7 @@ pub(super) fn builtins(target: &Codegen, module: &Module<'_>) -> Result<(), Erro
             "libclc",
             &libclc::cut(target, &names)?,
         );
-        absorb(
+        link_in(
             module,
             cut.map_err(|message| Diagnostic::error(Cause::Crash, message))?,
         )?;
@@ -93,7 +92,7 @@ pub(super) fn check_calls(module: &Module<'_>) -> Result<(), Error> {
 }
 
 /// Gives every external definition `linkage`. The linker takes a `linkonce` one only if it is used.
-fn relink(library: &Module<'_>, linkage: LLVMLinkage) {
+fn relink(library: &Module<'_>, linkage: Linkage) {
     for global in library
         .functions()
         .into_iter()
@@ -107,9 +106,10 @@ fn relink(library: &Module<'_>, linkage: LLVMLinkage) {
     }
 }
 
-fn absorb<'ctx>(module: &Module<'ctx>, library: Module<'ctx>) -> Result<(), Error> {
-    let (linked, mut messages) =
-        diagnostics::capture(module.get_context(), Cause::Link, || module.absorb(library));
+fn link_in<'ctx>(module: &Module<'ctx>, library: Module<'ctx>) -> Result<(), Error> {
+    let (linked, mut messages) = diagnostics::capture(module.get_context(), Cause::Link, || {
+        module.link_in(library)
+    });
     if !linked && !messages.iter().any(Diagnostic::is_error) {
         messages.push(Diagnostic::error(Cause::Link, "a library does not link"));
     }

@@ -175,11 +175,10 @@ impl Codegen {
         what: WorkItem,
         dimension: Dimension,
     ) -> Result<IntValue<'ctx>, BuilderError> {
-        let builder = Builder::of(builder).ok_or(BuilderError::UnsetPosition)?;
-        // SAFETY: the value is an integer, in the builder's context.
-        Ok(unsafe {
-            IntValue::new(work_item::query(&builder, self.processor(), what, dimension).0)
+        Builder::borrow_for_int(builder, |builder| {
+            work_item::query(builder, self.processor(), what, dimension)
         })
+        .ok_or(BuilderError::UnsetPosition)
     }
 
     /// Builds a work-group barrier that also orders local and global memory.
@@ -191,11 +190,10 @@ impl Codegen {
         &self,
         builder: &inkwell::builder::Builder<'_>,
     ) -> Result<(), BuilderError> {
-        work_item::barrier(
-            &Builder::of(builder).ok_or(BuilderError::UnsetPosition)?,
-            self.processor(),
-        );
-        Ok(())
+        Builder::borrow(builder, |builder| {
+            work_item::barrier(builder, self.processor())
+        })
+        .ok_or(BuilderError::UnsetPosition)
     }
 
     pub(crate) fn retarget(&self, module: &Module<'_>) {

@@ -31,8 +31,7 @@ pub fn serve() -> ! {
         {}
         exit(0);
     });
-    // SAFETY: this only installs signal handlers, which print the pass and function at a crash.
-    unsafe { inkwell::llvm_sys::error_handling::LLVMEnablePrettyStackTrace() };
+    llvm::trace_crashes();
     let result = take_stdout().and_then(|mut out| {
         out.write_all(protocol::greeting().as_bytes())?;
         let mut server = Server { out, last: None };

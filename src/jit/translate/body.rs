@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use inkwell::llvm_sys::core::*;
-
 use super::{Program, Result, Unsupported};
 use crate::jit::runtime::ARGUMENTS;
 use crate::llvm::{Block, Builder, Function, Kind, Opcode, Type, Value};
@@ -114,7 +112,7 @@ impl<'p> Body<'p> {
             for (value, from) in phi
                 .incoming()
                 .into_iter()
-                .filter_map(|(value, from)| Some((value, blocks.get(&Block(from))?.0)))
+                .filter_map(|(value, from)| Some((value, *blocks.get(&from)?)))
             {
                 let incoming = self.value(value)?;
                 self.values[&phi].add_incoming(incoming, from);
@@ -149,22 +147,14 @@ impl<'p> Body<'p> {
         match (terminator.opcode(), successors) {
             (Some(Opcode::LLVMBr), &[to]) => self.builder.jump(to),
             (Some(Opcode::LLVMBr), &[then, otherwise]) => {
-                let condition = self.value(Value(unsafe { LLVMGetCondition(terminator.0) }))?;
+                let condition = self.value(terminator.condition())?;
                 self.builder.branch(condition, then, otherwise)
             }
-            (Some(Opcode::LLVMSwitch), [default, cases @ ..]) => unsafe {
+            (Some(Opcode::LLVMSwitch), [default, cases @ ..]) => {
                 let selector = self.value(terminator.operand(0))?;
-                let switch =
-                    LLVMBuildSwitch(self.builder.raw, selector.0, default.0, cases.len() as u32);
-                for (successor, to) in (1..).zip(cases) {
-                    #[cfg(feature = "llvm19-1")]
-                    let case = LLVMGetOperand(terminator.0, 2 * successor);
-                    #[cfg(not(feature = "llvm19-1"))]
-                    let case = LLVMGetSwitchCaseValue(terminator.0, successor);
-                    LLVMAddCase(switch, case, to.0);
-                }
-                Value(switch)
-            },
+                self.builder
+                    .switch_like(terminator, selector, *default, cases)
+            }
             (Some(Opcode::LLVMRet), _) => {
                 let result = terminator
                     .inputs()
@@ -176,7 +166,7 @@ impl<'p> Body<'p> {
             }
             (Some(Opcode::LLVMUnreachable), _) => {
                 self.call_prelude("trap", &[]);
-                Value(unsafe { LLVMBuildUnreachable(self.builder.raw) })
+                self.builder.unreachable()
             }
             _ => return Err(Unsupported(format!("`{}`", terminator.printed()))),
         };
@@ -209,7 +199,7 @@ impl<'p> Body<'p> {
 
 /// The reachable blocks, each after those that dominate it.
 fn reverse_postorder(function: Function) -> Vec<Block> {
-    let entry = Block(function.blocks()[0]);
+    let entry = function.blocks()[0];
     let mut path = vec![(entry, entry.successors())];
     let (mut order, mut seen) = (Vec::new(), HashSet::new());
     while let Some((block, successors)) = path.last_mut() {

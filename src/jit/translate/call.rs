@@ -1,10 +1,8 @@
 //! Calls: direct, through a pointer, and of inline assembly.
 
-use inkwell::llvm_sys::LLVMValueKind::*;
-use inkwell::llvm_sys::core::*;
-
 use super::body::Body;
 use super::{Program, Result, Unsupported};
+use crate::llvm::ValueKind::*;
 use crate::llvm::{Builder, Function, Predicate, Type, Value};
 
 impl Body<'_> {
@@ -16,11 +14,11 @@ impl Body<'_> {
         if called.is_inline_asm() {
             return self.assembly(called, call);
         }
-        if let Some(name) = call.intrinsic_stem() {
-            return self.intrinsic(&name, Function(called), call);
+        if let Some((name, callee)) = call.intrinsic_stem().zip(call.callee()) {
+            return self.intrinsic(&name, callee, call);
         }
         let signature = call.called_type();
-        if unsafe { LLVMIsFunctionVarArg(signature.0) } != 0 {
+        if signature.is_variadic() {
             return Err(Unsupported("a call with variable arguments".into()));
         }
         let arguments = [vec![self.item], self.operands(call)?].concat();
@@ -44,11 +42,10 @@ impl Body<'_> {
 
     /// Only empty assembly, which hides a value or a place from the optimiser, means anything here.
     fn assembly(&mut self, assembly: Value, call: Value) -> Result<Option<Value>> {
-        let mut length = 0;
-        unsafe { LLVMGetInlineAsmAsmString(assembly.0, &mut length) };
+        let is_empty = assembly.is_empty_assembly();
         match call.inputs()[..] {
-            _ if length == 0 && call.ty().is_void() => Ok(None),
-            [input] if length == 0 && input.ty() == call.ty() => self.value(input).map(Some),
+            _ if is_empty && call.ty().is_void() => Ok(None),
+            [input] if is_empty && input.ty() == call.ty() => self.value(input).map(Some),
             _ => Err(Unsupported("inline assembly".into())),
         }
     }
@@ -109,7 +106,7 @@ impl Program {
                 builder.move_to(next);
             }
             builder.call_function(self.prelude["trap"], &[item]);
-            unsafe { LLVMBuildUnreachable(builder.raw) };
+            builder.unreachable();
         }
     }
 }

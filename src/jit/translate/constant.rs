@@ -1,12 +1,11 @@
 //! Constants, and the variables that they name.
 
-use inkwell::llvm_sys::LLVMValueKind::*;
-
 use super::body::Body;
 use super::{Result, Unsupported};
 use crate::jit::runtime::{Storage, Variable};
 use crate::layout::AddressSpace;
-use crate::llvm::{Function, Value, space};
+use crate::llvm::ValueKind::*;
+use crate::llvm::{Value, space};
 
 impl Body<'_> {
     /// The host's value for a constant, or for something already translated.
@@ -33,8 +32,8 @@ impl Body<'_> {
             LLVMConstantExprValueKind => self.operation(device)?.ok_or_else(unsupported),
             LLVMGlobalAliasValueKind => self.value(device.operand(0)),
             LLVMGlobalVariableValueKind => Ok(ty.splat(self.variable_address(device)? as i64)),
-            LLVMFunctionValueKind => {
-                Ok(ty.splat(self.program.function_address(Function(device))? as i64))
+            _ if let Some(function) = device.as_function() => {
+                Ok(ty.splat(self.program.function_address(function)? as i64))
             }
             _ => Err(unsupported()),
         }

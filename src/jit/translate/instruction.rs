@@ -1,12 +1,9 @@
 //! The operations that instructions and constant expressions share.
 
-use inkwell::llvm_sys::LLVMAtomicOrdering;
-use inkwell::llvm_sys::core::*;
-
 use super::body::Body;
 use super::{Result, Unsupported};
 use crate::layout::AddressSpace;
-use crate::llvm::{Builder, Kind, Opcode, Predicate, Type, UNNAMED, Value, space};
+use crate::llvm::{Builder, Kind, Opcode, Predicate, Type, Value, space};
 
 impl Body<'_> {
     /// Translates anything but a terminator, and gives its result if it has one.
@@ -35,11 +32,9 @@ impl Body<'_> {
                 builder.binary(opcode, x, wrap(builder, count, ty.bits()))
             }
             (LLVMUDiv | LLVMURem | LLVMSDiv | LLVMSRem, &[x, y]) => divide(builder, opcode, x, y),
-            (LLVMFNeg, &[x]) => Value(unsafe { LLVMBuildFNeg(builder.raw, x.0, UNNAMED) }),
-            (LLVMICmp, &[x, y]) => builder.compare(unsafe { LLVMGetICmpPredicate(device.0) }, x, y),
-            (LLVMFCmp, &[x, y]) => {
-                builder.compare_floats(unsafe { LLVMGetFCmpPredicate(device.0) }, x, y)
-            }
+            (LLVMFNeg, &[x]) => builder.negate_float(x),
+            (LLVMICmp, &[x, y]) => builder.compare_like(device, x, y),
+            (LLVMFCmp, &[x, y]) => builder.compare_floats(device.real_predicate(), x, y),
             (LLVMSelect, &[condition, then, otherwise]) => {
                 builder.select(condition, then, otherwise)
             }
@@ -92,33 +87,16 @@ impl Body<'_> {
             (LLVMInsertElement, &[vector, value, index]) => {
                 builder.insert_lane(vector, value, lane(builder, index, ty))
             }
-            (LLVMShuffleVector, &[x, y]) => unsafe {
-                let lanes = ty.lanes().ok_or_else(unsupported)?;
-                let int = builder.int(32);
-                let mask = builder.assemble(int.vector(lanes), |lane| {
-                    int.constant(LLVMGetMaskValue(device.0, lane).max(0).into())
-                });
-                Value(LLVMBuildShuffleVector(
-                    builder.raw,
-                    x.0,
-                    y.0,
-                    mask.0,
-                    UNNAMED,
-                ))
-            },
-            (LLVMExtractValue, &[whole]) => path(device)
+            (LLVMShuffleVector, &[x, y]) => builder.shuffle_like(device, x, y),
+            (LLVMExtractValue, &[whole]) => device
+                .member_path()
                 .iter()
                 .fold(whole, |part, &index| builder.member(part, index)),
-            (LLVMInsertValue, &[whole, value]) => insert(builder, whole, &path(device), value),
+            (LLVMInsertValue, &[whole, value]) => {
+                insert(builder, whole, &device.member_path(), value)
+            }
 
-            (LLVMFence, _) => Value(unsafe {
-                LLVMBuildFence(
-                    builder.raw,
-                    LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent,
-                    0,
-                    UNNAMED,
-                )
-            }),
+            (LLVMFence, _) => builder.sequential_fence(),
             _ => return Err(unsupported()),
         }))
     }
@@ -130,7 +108,7 @@ impl Body<'_> {
             self.program.layout,
             self.host_type(device.ty()),
         );
-        let mut indexed = Type(unsafe { LLVMGetGEPSourceElementType(device.0) });
+        let mut indexed = device.element_type()?;
         let mut address = builder.broadcast(base, ty);
         for (position, &index) in indices.iter().enumerate() {
             let offset = if position > 0 && indexed.kind() == Kind::LLVMStructTypeKind {
@@ -211,17 +189,6 @@ fn divide(builder: &Builder, opcode: Opcode, dividend: Value, divisor: Value) ->
         dividend,
         builder.select(traps, ty.splat(1), divisor),
     )
-}
-
-/// The indices of `extractvalue` or `insertvalue`.
-fn path(instruction: Value) -> Vec<u32> {
-    unsafe {
-        std::slice::from_raw_parts(
-            LLVMGetIndices(instruction.0),
-            LLVMGetNumIndices(instruction.0) as usize,
-        )
-    }
-    .to_vec()
 }
 
 fn insert(builder: &Builder, whole: Value, path: &[u32], value: Value) -> Value {

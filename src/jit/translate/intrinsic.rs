@@ -2,8 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use inkwell::llvm_sys::core::LLVMBuildMemSet;
-
 use super::body::Body;
 use super::{Result, Unsupported};
 use crate::jit::runtime::{ARGUMENTS, DISPATCH_PACKET, Field, IMPLICIT_ARGUMENTS};
@@ -67,11 +65,11 @@ impl Body<'_> {
             ("memcpy" | "memcpy.inline" | "memmove", &[_, _, bytes, _]) => {
                 let from = self.host_pointer(call.operand(1), bytes, Access::Read)?;
                 let to = self.host_pointer(call.operand(0), bytes, Access::Write)?;
-                self.copy(to, from, bytes);
+                self.builder.move_bytes(to, from, bytes);
             }
             ("memset" | "memset.inline", &[_, byte, bytes, _]) => {
                 let to = self.host_pointer(call.operand(0), bytes, Access::Write)?;
-                unsafe { LLVMBuildMemSet(self.builder.raw, to.0, byte.0, bytes.0, 1) };
+                self.builder.fill_bytes(to, byte, bytes);
             }
             ("stackrestore", &[mark]) => {
                 self.call_prelude("release", &[self.builder.resize_lanes(mark, 64, false)]);

@@ -1,8 +1,5 @@
 //! Loads, stores, atomics and private variables, and the region behind each pointer.
 
-use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
-use inkwell::llvm_sys::core::*;
-
 use super::body::Body;
 use super::{Result, Unsupported};
 use crate::llvm::{Builder, Opcode, Type, Value};
@@ -84,7 +81,7 @@ impl Body<'_> {
         let element = self
             .program
             .layout
-            .size(Type(unsafe { LLVMGetAllocatedType(alloca.0) }));
+            .size(alloca.element_type().expect("this is an alloca"));
         let count = self.value(alloca.operand(0))?;
         let size = self.builder.binary(
             Opcode::LLVMMul,
@@ -110,12 +107,8 @@ impl Body<'_> {
         let copy = self.allocate(parameter, size, self.program.layout.alignment(ty));
         self.values.insert(parameter, copy);
         let to = self.host_pointer(parameter, size, Access::Write)?;
-        self.copy(to, from, size);
+        self.builder.move_bytes(to, from, size);
         Ok(())
-    }
-
-    pub fn copy(&self, to: Value, from: Value, bytes: Value) {
-        unsafe { LLVMBuildMemMove(self.builder.raw, to.0, 1, from.0, 1, bytes.0) };
     }
 
     /// A load, a store or an atomic operation. All atomic ones are sequentially consistent.
@@ -150,36 +143,18 @@ impl Body<'_> {
             ],
         );
         let builder = &self.builder;
-        let atomic = unsafe {
-            match opcode {
-                Opcode::LLVMAtomicRMW => LLVMBuildAtomicRMW(
-                    builder.raw,
-                    LLVMGetAtomicRMWBinOp(device.0),
-                    host.0,
-                    operands[1].0,
-                    SEQUENTIAL,
-                    0,
-                ),
-                Opcode::LLVMAtomicCmpXchg => LLVMBuildAtomicCmpXchg(
-                    builder.raw,
-                    host.0,
-                    operands[1].0,
-                    operands[2].0,
-                    SEQUENTIAL,
-                    SEQUENTIAL,
-                    0,
-                ),
-                _ => {
-                    let plain = match access {
-                        Access::Read => builder.load(self.host_type(ty), host, bytes as u32),
-                        Access::Write => builder.store(operands[0], host, bytes as u32),
-                    };
-                    LLVMSetOrdering(plain.0, SEQUENTIAL);
-                    plain.0
-                }
+        Ok(Some(match (device.rmw_operation(), opcode) {
+            (Some(operation), _) => builder.sequential_update(operation, host, operands[1]),
+            (_, Opcode::LLVMAtomicCmpXchg) => {
+                builder.sequential_swap_if(host, operands[1], operands[2])
             }
-        };
-        Ok(Some(Value(atomic)))
+            (_, Opcode::LLVMLoad) => builder
+                .load(self.host_type(ty), host, bytes as u32)
+                .make_sequential(),
+            _ => builder
+                .store(operands[0], host, bytes as u32)
+                .make_sequential(),
+        }))
     }
 
     /// Loads a device type. Aggregates go by member, since the host lays them out differently.

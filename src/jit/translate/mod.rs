@@ -19,7 +19,7 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 
 use super::runtime::{self, Needs};
-use crate::llvm::{self, Block, Builder, Function, Layout, ModuleExt, Opcode, Type, Value};
+use crate::llvm::{self, Builder, Function, Layout, ModuleExt, Opcode, Type, Value};
 use crate::run::RunError;
 use crate::run::signature::Signature;
 use body::Body;
@@ -93,7 +93,7 @@ pub(super) fn translate<'ctx>(
             kernel: kernel.name(),
             what,
         })?;
-    let builder = Builder::at_end(Block(entry.blocks()[0]));
+    let builder = Builder::at_end(entry.blocks()[0]);
     for (name, address) in runtime::callbacks() {
         let declaration = program.prelude[name];
         declaration.replace_uses(builder.cast(
@@ -145,7 +145,7 @@ impl Program {
             result.function(&parameters),
         );
         host.make_internal();
-        host.add_flag("nounwind");
+        host.add_attribute("nounwind");
         self.functions.insert(device, host);
         self.untranslated.push(device);
         host

@@ -293,7 +293,7 @@ fn forget_local_initializers(module: &Module<'_>) {
 }
 
 fn verify(module: &Module<'_>) -> Result<(), Diagnostic> {
-    let Some(complaints) = module.complaints() else {
+    let Some(complaints) = module.verifier_errors() else {
         return Ok(());
     };
     let first: Vec<_> = complaints.lines().take(12).collect();

@@ -8,12 +8,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use inkwell::context::Context;
-use inkwell::module::Module;
-
 use crate::device::Processor;
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::llvm::{self, diagnostics};
+use crate::llvm::{self, Library};
 use crate::pipeline::Codegen;
 use crate::toolchain::Toolchain;
 use crate::toolchain::linked::LLVM_VERSION;
@@ -22,19 +19,10 @@ thread_local! {
     static LIBRARIES: RefCell<HashMap<PathBuf, Library>> = RefCell::default();
 }
 
-struct Library {
-    /// Declared first, since it borrows the others.
-    module: Module<'static>,
-    _context: Context,
-    _bitcode: Vec<u8>,
-}
-
 /// Bitcode with those of `names` that libclc defines, and all that they need.
 pub(crate) fn cut(target: &Codegen, names: &[String]) -> Result<Vec<u8>, Diagnostic> {
     with_library(target, |library| {
-        let empty = library.get_context().create_module("libclc");
-        target.retarget(&empty);
-        llvm::extract(library, names, empty)
+        library.extract(names, |empty| target.retarget(empty))
     })
 }
 
@@ -43,7 +31,7 @@ pub(crate) fn prefetch(target: &Codegen) {
     let _ = with_library(target, |_| ());
 }
 
-fn with_library<T>(target: &Codegen, work: impl FnOnce(&Module<'_>) -> T) -> Result<T, Diagnostic> {
+fn with_library<T>(target: &Codegen, work: impl FnOnce(&Library) -> T) -> Result<T, Diagnostic> {
     let toolchain = Toolchain::new(LLVM_VERSION, &target.settings().libclc_environment());
     let path = toolchain
         .libclc(with_a_library(target.class.processor))
@@ -52,11 +40,11 @@ fn with_library<T>(target: &Codegen, work: impl FnOnce(&Module<'_>) -> T) -> Res
         let library = match libraries.entry(path) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let library = Library::open(new.key())?;
+                let library = open(new.key())?;
                 new.insert(library)
             }
         };
-        Ok(work(&library.module))
+        Ok(work(library))
     })
 }
 
@@ -69,33 +57,11 @@ fn with_a_library(own: Processor) -> Processor {
         .unwrap_or(own)
 }
 
-fn unusable(path: &Path, why: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(
-        Cause::Toolchain,
-        format!("cannot read {}: {why}", path.display()),
-    )
-    .with_help(format!("install libclc {LLVM_VERSION}"))
-}
-
-impl Library {
-    fn open(path: &Path) -> Result<Library, Diagnostic> {
-        let bitcode = std::fs::read(path).map_err(|error| unusable(path, error))?;
-        let context = Context::create();
-        let (module, messages) = diagnostics::capture(&context, Cause::Link, || {
-            llvm::open_lazily(&context, &bitcode)
-        });
-        let module = module.ok_or_else(|| {
-            unusable(
-                path,
-                messages.iter().map(Diagnostic::message).collect::<String>(),
-            )
-        })?;
-        // SAFETY: `Library` drops the module before its context and its bitcode, neither of which moves.
-        let module = unsafe { std::mem::transmute::<Module<'_>, Module<'static>>(module) };
-        Ok(Library {
-            module,
-            _context: context,
-            _bitcode: bitcode,
-        })
-    }
+fn open(path: &Path) -> Result<Library, Diagnostic> {
+    let bitcode = std::fs::read(path).map_err(|error| error.to_string());
+    bitcode.and_then(Library::open).map_err(|why| {
+        let message = format!("cannot read {}: {why}", path.display());
+        Diagnostic::error(Cause::Toolchain, message)
+            .with_help(format!("install libclc {LLVM_VERSION}"))
+    })
 }

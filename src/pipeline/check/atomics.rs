@@ -1,10 +1,9 @@
 //! Atomic operations.
 
-use inkwell::llvm_sys::LLVMAtomicRMWBinOp::*;
-
 use crate::device::{Abilities, Errata};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
+use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Opcode, Value};
 use crate::pipeline::Codegen;
 use crate::toolchain::linked::LLVM_VERSION;

@@ -3,7 +3,7 @@
 use crate::device::{Abilities, Capabilities, Errata};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
-use crate::llvm::{self, Access, Function, Opcode, Value};
+use crate::llvm::{self, Function, Opcode, PointerUse, Value};
 use crate::pipeline::Codegen;
 use crate::pipeline::legalize::constants::{Memory, Sources};
 use crate::subtarget::Subtarget;
@@ -43,7 +43,7 @@ fn of_slot(target: &Codegen, slot: Value) -> Option<Diagnostic> {
     })
 }
 
-fn of_access(target: &Codegen, instruction: Value, access: Access) -> Option<Diagnostic> {
+fn of_access(target: &Codegen, instruction: Value, access: PointerUse) -> Option<Diagnostic> {
     let space = AddressSpace::from_number(access.space(), DIALECT)?;
     match space {
         AddressSpace::Global | AddressSpace::Constant | AddressSpace::Local if !target.can(Abilities::MEMORY_OPS) => {

@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use inkwell::llvm_sys::LLVMTypeKind::*;
-
 use crate::device::{Abilities, Capabilities, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic};
+use crate::llvm::Kind::*;
 use crate::llvm::{Function, Opcode, Type, Value};
 use crate::pipeline::Codegen;
 use crate::subtarget::Subtarget;

@@ -1,10 +1,9 @@
 //! Atomics, for a back end that has global ones only without a result.
 
-use inkwell::llvm_sys::LLVMAtomicRMWBinOp::*;
-use inkwell::module::Module;
-
 use crate::layout::AddressSpace;
+use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
+use inkwell::module::Module;
 
 /// libclc spells `atomic_inc` as an increment that wraps at the largest value. That is a plain
 /// addition, but LLVM would expand it to a compare-and-swap loop, which needs the result.

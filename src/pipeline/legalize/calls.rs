@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use inkwell::llvm_sys::LLVMLinkage;
 use inkwell::module::Module;
 
 use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{CallGraph, Function, ModuleExt};
+use crate::llvm::{CallGraph, Function, Linkage, ModuleExt};
 use crate::pipeline::{Codegen, passes};
 
 /// Inlining can double a program's size at each level of calls; past this it would look like a hang.
@@ -26,7 +25,7 @@ pub(super) fn internalize(target: &Codegen, module: &Module<'_>) {
         is_library
             && matches!(
                 linkage,
-                LLVMLinkage::LLVMExternalLinkage | LLVMLinkage::LLVMWeakAnyLinkage
+                Linkage::LLVMExternalLinkage | Linkage::LLVMWeakAnyLinkage
             )
     };
     for function in functions {
@@ -49,10 +48,7 @@ pub(super) fn internalize(target: &Codegen, module: &Module<'_>) {
     {
         global.make_internal();
     }
-    if let Some(annotations) = module.get_global("llvm.global.annotations") {
-        // SAFETY: nothing uses this list, which would keep alive all that it names.
-        unsafe { annotations.delete() };
-    }
+    module.drop_annotations();
 }
 
 /// Comes before any other pass, which would take a call of a kernel to be unreachable.
@@ -113,17 +109,17 @@ pub(super) fn mark_for_inlining(target: &Codegen, module: &Module<'_>) -> Result
     }
     let recursive = graph.recursive();
     for function in module.definitions() {
-        function.remove_flag("optnone");
-        function.remove_flag("noinline");
+        function.remove_attribute("optnone");
+        function.remove_attribute("noinline");
         if !function.is_entry() && !recursive.contains(&function) {
-            function.add_flag("alwaysinline");
+            function.add_attribute("alwaysinline");
         }
     }
     Ok(())
 }
 
 fn force_inlining(function: Function) {
-    function.remove_flag("optnone");
-    function.remove_flag("noinline");
-    function.add_flag("alwaysinline");
+    function.remove_attribute("optnone");
+    function.remove_attribute("noinline");
+    function.add_attribute("alwaysinline");
 }

@@ -6,7 +6,7 @@
 use inkwell::module::Module;
 
 use crate::diagnostic::Error;
-use crate::llvm::{Block, Builder, ModuleExt, Opcode, Predicate};
+use crate::llvm::{Builder, ModuleExt, Opcode, Predicate};
 use crate::pipeline::builtins::work_item;
 use crate::pipeline::{Codegen, Dimension, WorkItem, passes};
 
@@ -18,8 +18,8 @@ pub(super) fn add_exits(target: &Codegen, module: &Module<'_>) -> Result<(), Err
             continue;
         }
         for (end, successors) in ends {
-            let spin = Block(end.block());
-            if successors != [spin.0] || spin.instructions() != [end] {
+            let spin = end.block();
+            if successors != [spin] || spin.instructions() != [end] {
                 continue;
             }
             let exit = kernel.append_block();

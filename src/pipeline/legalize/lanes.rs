@@ -81,7 +81,7 @@ pub(super) fn assemble(builder: &Builder, ty: Type, lanes: impl Iterator<Item = 
 
 /// The bytes of a lane, if that is a whole number and the lane is no pointer.
 pub(super) fn lane_bytes(ty: Type) -> Option<u32> {
-    use inkwell::llvm_sys::LLVMTypeKind::*;
+    use crate::llvm::Kind::*;
     match ty.scalar().kind() {
         LLVMHalfTypeKind => Some(2),
         LLVMFloatTypeKind => Some(4),

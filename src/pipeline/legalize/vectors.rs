@@ -27,7 +27,7 @@ pub(super) fn scalarize(target: &Codegen, module: &Module<'_>) -> Result<(), Err
     module
         .definitions()
         .into_iter()
-        .for_each(|function| function.add_flag("noimplicitfloat"));
+        .for_each(|function| function.add_attribute("noimplicitfloat"));
     let on_chip = [AddressSpace::Local, AddressSpace::Private].map(llvm::space);
     let mut any_vector = false;
     for instruction in module.instructions() {

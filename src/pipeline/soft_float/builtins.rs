@@ -3,15 +3,14 @@
 //! They are written in ordinary floating-point IR, which the optimiser understands and
 //! [`lower`](super::lower) replaces afterwards.
 
-use inkwell::llvm_sys::LLVMRealPredicate::{self, *};
-use inkwell::llvm_sys::core::LLVMDeleteBasicBlock;
-use inkwell::module::Module;
-
 use super::Software;
 use super::format::{Format, Rounding};
 use super::routine::Routine;
+use crate::llvm::RealPredicate::*;
+use crate::llvm::RealPredicate::{self};
 use crate::llvm::{Builder, Kind, ModuleExt, Opcode, Predicate, Type, Value};
 use crate::pipeline::Codegen;
+use inkwell::module::Module;
 
 /// Built-ins that are an intrinsic, with their number of operands.
 const INTRINSICS: &[(&str, &str, usize)] = &[
@@ -31,7 +30,7 @@ const INTRINSICS: &[(&str, &str, usize)] = &[
     ("round", "round", 1),
 ];
 
-const RELATIONS: &[(&str, LLVMRealPredicate)] = &[
+const RELATIONS: &[(&str, RealPredicate)] = &[
     ("isequal", LLVMRealOEQ),
     ("isnotequal", LLVMRealUNE),
     ("isgreater", LLVMRealOGT),
@@ -96,7 +95,7 @@ pub(in crate::pipeline) fn define_builtins(target: &Codegen, module: &Module<'_>
             result,
         };
         let Some(value) = builtin.body() else {
-            unsafe { LLVMDeleteBasicBlock(block.0) };
+            block.erase();
             continue;
         };
         builder.ret((result.kind() != Kind::LLVMVoidTypeKind).then_some(value));

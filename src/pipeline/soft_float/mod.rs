@@ -14,14 +14,12 @@ mod parameters;
 mod routine;
 mod word;
 
-use inkwell::llvm_sys::LLVMAtomicRMWBinOp;
-use inkwell::llvm_sys::core::LLVMGetFCmpPredicate;
 use inkwell::module::Module;
 
 use super::{Codegen, passes};
 use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
-use crate::llvm::{Builder, ModuleExt, Opcode, Type, Value};
+use crate::llvm::{Builder, ModuleExt, Opcode, RmwOperation, Type, Value};
 pub(super) use builtins::define_builtins;
 use format::{Format, Rounding};
 pub(super) use freezes::thaw_halves;
@@ -81,7 +79,7 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
             };
             instruction.replace(replacement);
             // Or the optimiser turns the routines' tests of bits back into floating point.
-            function.add_flag("noimplicitfloat");
+            function.add_attribute("noimplicitfloat");
             used.extend((!used.contains(&format)).then_some(format));
         }
     }
@@ -119,7 +117,7 @@ fn software_format(instruction: Value, wanted: Software) -> Option<Format> {
         LLVMFPExt | LLVMFPTrunc | LLVMFPToSI | LLVMFPToUI | LLVMSIToFP | LLVMUIToFP => true,
         LLVMAtomicRMW => {
             instruction.ty().is_real()
-                && instruction.rmw_operation() != Some(LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg)
+                && instruction.rmw_operation() != Some(RmwOperation::LLVMAtomicRMWBinOpXchg)
         }
         LLVMCall => match instruction.intrinsic_stem()?.as_str() {
             "fma" if Format::of(instruction.ty()) == Some(Format::Single) => {
@@ -162,7 +160,7 @@ fn replace(instruction: Value) -> Option<Value> {
         LLVMFMul => Routine::Multiply,
         LLVMFDiv => Routine::Divide,
         LLVMFNeg => Routine::Negate,
-        LLVMFCmp => Routine::Compare(unsafe { LLVMGetFCmpPredicate(instruction.0) } as u32),
+        LLVMFCmp => Routine::Compare(instruction.real_predicate() as u32),
         LLVMFPExt | LLVMFPTrunc => Routine::ToFormat(Format::of(result)?, rounding),
         opcode @ (LLVMFPToSI | LLVMFPToUI) => Routine::ToInteger {
             bits: result.bits(),

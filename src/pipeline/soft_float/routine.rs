@@ -68,8 +68,8 @@ impl Routine {
             .function()
             .add_sibling(&name, long.function(&vec![long; arity]));
         function.make_internal();
-        function.add_flag("alwaysinline");
-        function.add_flag("nounwind");
+        function.add_attribute("alwaysinline");
+        function.add_attribute("nounwind");
         let builder = Builder::at_end(function.append_block());
         let operands: Vec<_> = function
             .parameters()

@@ -164,7 +164,7 @@ impl<'b> Word<'b> {
         let phi = builder.phi(first.0.ty());
         [first, second]
             .into_iter()
-            .for_each(|(value, from)| phi.add_incoming(value, from.0));
+            .for_each(|(value, from)| phi.add_incoming(value, from));
         self.with(phi)
     }
 
@@ -211,13 +211,13 @@ impl<'b> Word<'b> {
         builder.move_to(body);
         let carried = |first: Self| {
             let phi = builder.phi(first.value.ty());
-            phi.add_incoming(first.value, before.0);
+            phi.add_incoming(first.value, before);
             any.with(phi)
         };
         let (turns, state) = (carried(any.int(times)), state.map(carried));
         let (turns_left, next) = (turns - 1, step(state));
         for (phi, value) in state.into_iter().zip(next).chain([(turns, turns_left)]) {
-            phi.value.add_incoming(value.value, body.0);
+            phi.value.add_incoming(value.value, body);
         }
         builder.branch(turns_left.is_set().value, body, after);
         builder.move_to(after);

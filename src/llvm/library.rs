@@ -6,41 +6,79 @@
 use std::collections::HashSet;
 use std::ffi::CString;
 
+use inkwell::context::Context;
 use inkwell::llvm_sys::LLVMLinkage;
+use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMModuleRef;
 use inkwell::module::Module;
 
 use super::graph::globals_in;
 use super::module::copy_variable;
-use super::{Function, ModuleExt, Value, lent, list};
+use super::{Function, ModuleExt, Value, diagnostics, lent, list};
+use crate::diagnostic::{Cause, Diagnostic};
 
-/// Bitcode with those of `names` that `library` has, and all that they lead to, for the linker to take
-/// what it needs of. `into` is an empty module of the same context. The library may be a lazy one.
-pub(crate) fn extract<'ctx>(
-    library: &Module<'ctx>,
-    names: &[String],
-    into: Module<'ctx>,
-) -> Vec<u8> {
-    let (from, to) = (library.as_mut_ptr(), into.as_mut_ptr());
-    for alias in library.aliases() {
-        alias.replace_uses(alias.operand(0));
+/// Bitcode that is kept open. A function's body is read only when it is needed.
+pub(crate) struct Library {
+    /// Declared first, so that it is dropped before the two that it borrows.
+    module: Module<'static>,
+    _context: Context,
+    _bitcode: Vec<u8>,
+}
+
+/// Globals that have handed their uses and bodies to their twins, until this is dropped.
+struct Loan(Vec<(Value, Value)>);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|&(own, twin)| hand_over(twin, own));
     }
-    let roots = names
-        .iter()
-        .filter_map(|name| CString::new(name.as_str()).ok())
-        .map(|name| Value(unsafe { LLVMGetNamedFunction(from, name.as_ptr()) }))
-        .filter(|function| !function.0.is_null());
-    let pairs: Vec<_> = read_reachable(from, roots.collect())
-        .into_iter()
-        .map(|global| (global, twin(global, to)))
-        .collect();
-    copy_named_metadata(library, to);
+}
 
-    pairs.iter().for_each(|&(own, twin)| hand_over(own, twin));
-    let bitcode = into.bitcode();
-    pairs.iter().for_each(|&(own, twin)| hand_over(twin, own));
-    bitcode
+impl Library {
+    /// Fails with what LLVM says.
+    pub(crate) fn open(bitcode: Vec<u8>) -> Result<Library, String> {
+        let (context, mut module) = (Context::create(), std::ptr::null_mut());
+        let (failed, messages) = diagnostics::capture(&context, Cause::Link, || unsafe {
+            let (start, name) = (bitcode.as_ptr().cast(), c"library".as_ptr());
+            let buffer = LLVMCreateMemoryBufferWithMemoryRange(start, bitcode.len(), name, 0);
+            LLVMGetBitcodeModuleInContext2(context.raw(), buffer, &mut module) != 0
+        });
+        if failed {
+            return Err(messages.iter().map(Diagnostic::message).collect());
+        }
+        Ok(Library {
+            module: unsafe { Module::new(module) },
+            _context: context,
+            _bitcode: bitcode,
+        })
+    }
+
+    /// Bitcode with those of `names` that the library has, and all that they lead to, for the linker
+    /// to take what it needs of. `retarget` gives the new module its triple and layout.
+    pub(crate) fn extract(&self, names: &[String], retarget: impl FnOnce(&Module<'_>)) -> Vec<u8> {
+        let library = &self.module;
+        let into = library.get_context().create_module("libclc");
+        retarget(&into);
+        let (from, to) = (library.as_mut_ptr(), into.as_mut_ptr());
+        for alias in library.aliases() {
+            alias.replace_uses(alias.operand(0));
+        }
+        let roots = names
+            .iter()
+            .filter_map(|name| CString::new(name.as_str()).ok())
+            .map(|name| Value(unsafe { LLVMGetNamedFunction(from, name.as_ptr()) }))
+            .filter(|function| !function.0.is_null());
+        let pairs: Vec<_> = read_reachable(from, roots.collect())
+            .into_iter()
+            .map(|global| (global, twin(global, to)))
+            .collect();
+        copy_named_metadata(library, to);
+
+        pairs.iter().for_each(|&(own, twin)| hand_over(own, twin));
+        let _loan = Loan(pairs);
+        into.bitcode()
+    }
 }
 
 /// `found` and every global that they lead to, with the bodies read.

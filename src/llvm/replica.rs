@@ -1,0 +1,106 @@
+//! Building an instruction like one of another module, on other operands.
+
+use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
+use inkwell::llvm_sys::core::*;
+
+use super::builder::UNNAMED;
+use super::{Block, Builder, RealPredicate, RmwOperation, Value};
+
+/// What an instruction states besides its operands.
+impl Value {
+    /// Of an `fcmp`.
+    pub(crate) fn real_predicate(self) -> RealPredicate {
+        unsafe { LLVMGetFCmpPredicate(self.0) }
+    }
+
+    /// Of a conditional `br`.
+    pub(crate) fn condition(self) -> Value {
+        Value(unsafe { LLVMGetCondition(self.0) })
+    }
+
+    /// The indices of `extractvalue` or `insertvalue`.
+    pub(crate) fn member_path(self) -> Vec<u32> {
+        unsafe {
+            std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize)
+        }
+        .to_vec()
+    }
+
+    /// Of inline assembly: whether it has no text.
+    pub(crate) fn is_empty_assembly(self) -> bool {
+        let mut length = 0;
+        unsafe { LLVMGetInlineAsmAsmString(self.0, &mut length) };
+        length == 0
+    }
+
+    /// Makes a load or a store atomic, and sequentially consistent.
+    pub(crate) fn make_sequential(self) -> Value {
+        unsafe { LLVMSetOrdering(self.0, SEQUENTIAL) };
+        self
+    }
+}
+
+impl Builder {
+    /// A `switch` with the cases of `like`, which lead to `cases` in the same order.
+    pub(crate) fn switch_like(
+        &self,
+        like: Value,
+        selector: Value,
+        default: Block,
+        cases: &[Block],
+    ) -> Value {
+        unsafe {
+            let switch = LLVMBuildSwitch(self.raw, selector.0, default.0, cases.len() as u32);
+            for (successor, to) in (1..).zip(cases) {
+                #[cfg(feature = "llvm19-1")]
+                let case = LLVMGetOperand(like.0, 2 * successor);
+                #[cfg(not(feature = "llvm19-1"))]
+                let case = LLVMGetSwitchCaseValue(like.0, successor);
+                LLVMAddCase(switch, case, to.0);
+            }
+            Value(switch)
+        }
+    }
+
+    /// A `shufflevector` with the mask of `like`. A lane that is undefined there is the first here.
+    pub(crate) fn shuffle_like(&self, like: Value, left: Value, right: Value) -> Value {
+        let int = self.int(32);
+        let mask = self.assemble(like.ty().with_scalar(int), |lane| {
+            int.constant(unsafe { LLVMGetMaskValue(like.0, lane) }.max(0).into())
+        });
+        Value(unsafe { LLVMBuildShuffleVector(self.raw, left.0, right.0, mask.0, UNNAMED) })
+    }
+
+    pub(crate) fn negate_float(&self, value: Value) -> Value {
+        Value(unsafe { LLVMBuildFNeg(self.raw, value.0, UNNAMED) })
+    }
+
+    pub(crate) fn sequential_fence(&self) -> Value {
+        Value(unsafe { LLVMBuildFence(self.raw, SEQUENTIAL, 0, UNNAMED) })
+    }
+
+    pub(crate) fn sequential_update(
+        &self,
+        operation: RmwOperation,
+        at: Value,
+        with: Value,
+    ) -> Value {
+        Value(unsafe { LLVMBuildAtomicRMW(self.raw, operation, at.0, with.0, SEQUENTIAL, 0) })
+    }
+
+    pub(crate) fn sequential_swap_if(&self, at: Value, expected: Value, new: Value) -> Value {
+        Value(unsafe {
+            LLVMBuildAtomicCmpXchg(self.raw, at.0, expected.0, new.0, SEQUENTIAL, SEQUENTIAL, 0)
+        })
+    }
+
+    /// `memmove`, at any alignment.
+    pub(crate) fn move_bytes(&self, to: Value, from: Value, bytes: Value) {
+        unsafe { LLVMBuildMemMove(self.raw, to.0, 1, from.0, 1, bytes.0) };
+    }
+
+    /// `memset`, at any alignment.
+    pub(crate) fn fill_bytes(&self, to: Value, byte: Value, bytes: Value) {
+        unsafe { LLVMBuildMemSet(self.raw, to.0, byte.0, bytes.0, 1) };
+    }
+}
