@@ -3,7 +3,10 @@
 //! [`Codegen`] works in this process, on modules that you build or load. [`Compiler`] runs the same
 //! pipeline in worker processes. Either gives code, or an [`Error`] with all that stands in the way.
 //!
+//! Both need the feature `llvm22-1` or `llvm19-1`; without one, only sources, options and errors are here.
+//!
 //! ```
+//! # #[cfg(feature = "_llvm")] {
 //! use radeon_target::codegen::{Codegen, Dimension, WorkItem};
 //! use radeon_target::inkwell::context::Context;
 //! use radeon_target::{AddressSpace, Subtarget};
@@ -21,13 +24,17 @@
 //! builder.build_return(None)?;
 //!
 //! assert!(target.compile(module)?.bytes().starts_with(b"\x7fELF"));
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Location, Severity};
+#[cfg(feature = "_llvm")]
 pub use crate::driver::{Compiler, serve};
 #[cfg(fuzzing)]
 pub use crate::pipeline::adapt::fuzz_rewrites;
+#[cfg(feature = "_llvm")]
 pub use crate::pipeline::{Codegen, Dimension, Output, Prepared, ShaderStage, WorkItem};
 pub use crate::program::{BuildOptions, Emit, Era, Language, OptLevel, Options, Source};
+#[cfg(feature = "_llvm")]
 pub use crate::toolchain::linked::DIALECT;

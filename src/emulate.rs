@@ -3,11 +3,11 @@
 //! This tests the IR, not the machine code: LLVM's back end for the device takes no part.
 //! [`Emulator`] runs a prepared module in this process,
 //! [`Compiler::run`](crate::codegen::Compiler::run) runs a source in a worker, and [`piglit`] runs
-//! test files.
+//! test files on any [`Engine`]. Launches, values and test files need only the feature `emulate`.
 
-pub use crate::driver::Runs;
+#[cfg(feature = "_llvm")]
 pub use crate::jit::Emulator;
 pub use crate::run::{
-    Access, Argument, DataError, DataType, Element, Fault, Launch, Outputs, RunError, WorkItemId,
-    piglit,
+    Access, Argument, DataError, DataType, Element, Engine, Fault, Launch, Outputs, RunError, Runs,
+    WorkItemId, piglit,
 };

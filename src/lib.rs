@@ -14,7 +14,6 @@
 //! [`Subtarget`] is a chip with a feature string applied. These need neither `std` nor LLVM.
 
 #![cfg_attr(not(feature = "std"), no_std)]
-#![cfg_attr(not(feature = "_llvm"), forbid(unsafe_code))]
 
 extern crate alloc;
 
@@ -22,19 +21,22 @@ extern crate alloc;
 compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
 #[cfg(feature = "_llvm")]
+mod child;
+#[cfg(feature = "emulate")]
 pub mod codegen;
 mod device;
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod diagnostic;
 #[cfg(feature = "_llvm")]
 mod driver;
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
 pub mod emulate;
 #[cfg(feature = "std")]
 pub mod flags;
 mod generated;
 pub mod identify;
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
 mod input;
 #[cfg(feature = "inspect")]
 pub mod inspect;
@@ -45,15 +47,17 @@ mod jit;
 mod layout;
 #[cfg(feature = "_llvm")]
 mod llvm;
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
 mod opencl;
+#[cfg(feature = "emulate")]
+mod parallel;
 #[cfg(feature = "_llvm")]
 mod pipeline;
-#[cfg(feature = "_llvm")]
-mod process;
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod program;
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod run;
 mod subtarget;
 #[cfg(feature = "std")]

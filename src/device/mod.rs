@@ -27,5 +27,4 @@ pub use parse_error::{ParseError, ParseErrorKind};
 pub use processor::Processor;
 pub use work_group::WorkGroupSize;
 
-#[cfg(feature = "_llvm")]
 pub(crate) use crate::generated::llvm::Errata;

@@ -100,9 +100,18 @@ impl Processor {
         self.data().abilities
     }
 
-    #[cfg(feature = "_llvm")]
+    #[cfg(feature = "emulate")]
     pub(crate) fn errata(self) -> Errata {
         self.data().errata
+    }
+
+    /// The oldest processor with the same back end that agrees on the abilities in `compared`.
+    #[cfg(feature = "_llvm")]
+    pub(crate) fn oldest_alike(self, compared: Abilities) -> Processor {
+        let traits = |processor: Processor| (processor.triple(), processor.abilities() & compared);
+        Processor::all()
+            .find(|&other| traits(other) == traits(self))
+            .unwrap_or(self)
     }
 
     /// Its data layout in a dialect.

@@ -251,3 +251,9 @@ impl fmt::Display for Diagnostic {
             .try_for_each(|help| write!(f, "\n  help: {help}"))
     }
 }
+
+impl From<crate::input::NotText> for Diagnostic {
+    fn from(error: crate::input::NotText) -> Diagnostic {
+        Diagnostic::error(Cause::Input, error.to_string()).with_help("save it as UTF-8")
+    }
+}

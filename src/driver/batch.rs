@@ -1,35 +1,36 @@
 //! Splitting a batch so that what devices share is done once.
 //!
-//! A task is one source for every device of a [`Class`], in a row on one worker, which links and
-//! optimises it once. clang's work is shared further, among all devices of a [`Family`].
+//! A task is one source for a class of devices, which are those with one [`OptimizerKey`]. They go in
+//! a row to one worker, which links and optimises the source once. clang's work is shared further,
+//! among all devices with one [`FrontEndKey`].
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::session::Session;
+use super::lease::Lease;
 use crate::diagnostic::Error;
-use crate::opencl::{Family, Translation};
+use crate::opencl::{FrontEndKey, FrontEndOutput};
 use crate::pipeline::Output;
-use crate::pipeline::optimizer_key::Class;
+use crate::pipeline::optimizer_key::OptimizerKey;
 use crate::program::{Emit, Source};
 use crate::subtarget::Subtarget;
 
-/// `None` inside if the source does not compile for the family as a whole.
-type Shared = Arc<OnceLock<Option<Translation>>>;
+/// `None` inside if the source does not compile for all devices of the key at once.
+type Shared = Arc<OnceLock<Option<FrontEndOutput>>>;
 
 pub(super) struct Batch<'a> {
     sources: &'a [Source],
     subtargets: &'a [Subtarget],
     /// The indices of each class's subtargets.
     classes: Vec<Vec<usize>>,
-    /// By source and family, with the number of devices that have yet to take it.
-    translations: Mutex<HashMap<(usize, Family), (usize, Shared)>>,
+    /// By source and key, with the number of devices that have yet to take it.
+    shared_ir: Mutex<HashMap<(usize, FrontEndKey), (usize, Shared)>>,
 }
 
 impl<'a> Batch<'a> {
     pub(super) fn new(sources: &'a [Source], subtargets: &'a [Subtarget]) -> Batch<'a> {
-        let mut classes: Vec<(Class, Vec<usize>)> = Vec::new();
-        for (device, class) in subtargets.iter().map(Class::of).enumerate() {
+        let mut classes: Vec<(OptimizerKey, Vec<usize>)> = Vec::new();
+        for (device, class) in subtargets.iter().map(OptimizerKey::of).enumerate() {
             match classes.iter_mut().find(|(known, _)| *known == class) {
                 Some((_, devices)) => devices.push(device),
                 None => classes.push((class, vec![device])),
@@ -51,7 +52,7 @@ impl<'a> Batch<'a> {
             sources,
             subtargets,
             classes,
-            translations: Mutex::default(),
+            shared_ir: Mutex::default(),
         }
     }
 
@@ -63,66 +64,58 @@ impl<'a> Batch<'a> {
     /// Each result comes with the indices of its source and its subtarget.
     pub(super) fn compile(
         &self,
-        session: &mut Session<'_>,
+        lease: &mut Lease<'_>,
         task: usize,
         emit: Emit,
     ) -> Vec<(usize, usize, Result<Output, Error>)> {
         let source = task / self.classes.len();
-        // A clang that has seen another source gives the same program, but numbers its types and
-        // metadata otherwise.
-        let history_shows = matches!(emit, Emit::Ir | Emit::Bitcode);
         let devices = &self.classes[task % self.classes.len()];
-        let families: Vec<_> = self
+        let keys: Vec<_> = self
             .subtargets
             .iter()
-            .map(|subtarget| Family::of(subtarget, &self.sources[source]))
+            .map(|subtarget| FrontEndKey::of(subtarget, &self.sources[source]))
             .collect();
         let compile = |&device: &usize| {
             let subtarget = &self.subtargets[device];
-            let translation = self.translate(session, source, device, &families);
-            if history_shows || task + 1 == self.tasks() && devices.last() == Some(&device) {
-                session.front_end.wind_down();
-            }
-            let output = translation.and_then(|translation| {
-                session.compile(&self.sources[source], translation, subtarget, emit)
+            let front_end = self.run_front_end(lease, source, device, &keys);
+            let output = front_end.and_then(|front_end| {
+                lease.compile(&self.sources[source], front_end, subtarget, emit)
             });
             (source, device, output)
         };
         devices.iter().map(compile).collect()
     }
 
-    fn translate(
+    fn run_front_end(
         &self,
-        session: &mut Session<'_>,
+        lease: &mut Lease<'_>,
         index: usize,
         device: usize,
-        families: &[Family],
-    ) -> Result<Translation, Error> {
+        keys: &[FrontEndKey],
+    ) -> Result<FrontEndOutput, Error> {
         let (source, subtarget) = (&self.sources[index], &self.subtargets[device]);
-        let family = &families[device];
-        let members = families.iter().filter(|&other| other == family).count();
+        let key = &keys[device];
+        let members = keys.iter().filter(|&other| other == key).count();
         if members > 1 {
-            let shared = self.take((index, family.clone()), members);
-            session.get_ready(source, subtarget)?;
-            if let Some(translation) =
-                shared.get_or_init(|| session.front_end.translate_shared(source, family))
+            let shared = self.take((index, key.clone()), members);
+            lease.get_ready(source, subtarget)?;
+            if let Some(front_end) =
+                shared.get_or_init(|| lease.front_end().compile_shared(source, subtarget))
             {
-                return Ok(translation.clone());
+                return Ok(front_end.clone());
             }
         }
-        session.translate(source, subtarget)
+        lease.run_front_end(source, subtarget)
     }
 
-    fn take(&self, key: (usize, Family), members: usize) -> Shared {
-        let mut translations = self
-            .translations
+    fn take(&self, key: (usize, FrontEndKey), members: usize) -> Shared {
+        let mut shared_ir = self
+            .shared_ir
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        let (left, shared) = translations
-            .remove(&key)
-            .unwrap_or((members, Arc::default()));
+        let (left, shared) = shared_ir.remove(&key).unwrap_or((members, Arc::default()));
         if left > 1 {
-            translations.insert(key, (left - 1, shared.clone()));
+            shared_ir.insert(key, (left - 1, shared.clone()));
         }
         shared
     }

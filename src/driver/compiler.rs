@@ -1,6 +1,5 @@
 //! Compiling in worker processes, one program or many.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -9,11 +8,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::batch::Batch;
-use super::session::Session;
+use super::lease::Lease;
 use super::worker::Worker;
+use crate::child::ChildLimits;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::parallel;
 use crate::pipeline::Output;
-use crate::process::Limits;
 use crate::program::{Emit, Options, Source};
 use crate::subtarget::Subtarget;
 
@@ -35,19 +35,19 @@ const WORKER_NAME: &str = "radeon-target-worker";
 /// ```
 pub struct Compiler {
     pub(crate) options: Options,
-    pub(crate) limits: Limits,
+    pub(crate) limits: ChildLimits,
     pub(super) worker: (PathBuf, Vec<OsString>),
     pub(super) reproducers: Option<PathBuf>,
     pub(super) idle: Mutex<Vec<Worker>>,
-    jobs: NonZeroUsize,
+    pub(super) jobs: NonZeroUsize,
 }
 
 impl Compiler {
     /// How long clang, and then LLVM, may take over one program for one device.
-    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
+    pub const DEFAULT_TIME_LIMIT: Duration = ChildLimits::DEFAULT_TIME;
 
     /// How many bytes each process may allocate.
-    pub const DEFAULT_MEMORY_LIMIT: u64 = 8 << 30;
+    pub const DEFAULT_MEMORY_LIMIT: u64 = ChildLimits::DEFAULT_MEMORY;
 
     /// A compiler that uses every core. Its worker is the one that the options' environment names,
     /// or else the `radeon-target-worker` beside this executable, or else the one on `PATH`.
@@ -65,7 +65,7 @@ impl Compiler {
         let jobs = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         Compiler {
             options,
-            limits: Limits::default(),
+            limits: ChildLimits::default(),
             worker: (program, Vec::new()),
             reproducers: None,
             idle: Mutex::default(),
@@ -120,10 +120,9 @@ impl Compiler {
         subtarget: &Subtarget,
         emit: Emit,
     ) -> Result<Output, Error> {
-        let mut session = Session::new(self);
-        let translation = session.translate(source, subtarget)?;
-        session.front_end.wind_down();
-        session.compile(source, translation, subtarget, emit)
+        let mut lease = Lease::new(self);
+        let front_end = lease.run_front_end(source, subtarget)?;
+        lease.compile(source, front_end, subtarget, emit)
     }
 
     /// Reports what [`compile`](Self::compile) would.
@@ -150,9 +149,11 @@ impl Compiler {
     ) {
         let batch = Batch::new(sources, subtargets);
         let mut results = Vec::new();
-        self.in_order(
+        parallel::in_order(
             batch.tasks(),
-            |session, task| batch.compile(session, task, emit),
+            self.jobs,
+            || self.limits.is_cancelled(),
+            |task| batch.compile(&mut Lease::new(self), task, emit),
             |_, of_class| {
                 results.extend(of_class);
                 if results.len() == subtargets.len() {
@@ -163,42 +164,6 @@ impl Compiler {
                 }
             },
         );
-    }
-
-    /// Runs `work` for each index below `count`, each thread with a session of its own, and hands
-    /// the results to `done` in order.
-    pub(crate) fn in_order<T: Send>(
-        &self,
-        count: usize,
-        work: impl Fn(&mut Session<'_>, usize) -> T + Sync,
-        mut done: impl FnMut(usize, T),
-    ) {
-        let next = std::sync::atomic::AtomicUsize::new(0);
-        let take = || {
-            Some(next.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
-                .filter(|&index| index < count && !self.limits.is_cancelled())
-        };
-        let (results, finished) = std::sync::mpsc::channel();
-        std::thread::scope(|scope| {
-            for results in vec![results; self.jobs.get().min(count)] {
-                let work = &work;
-                scope.spawn(move || {
-                    let mut session = Session::new(self);
-                    while take().is_some_and(|index| {
-                        results.send((index, work(&mut session, index))).is_ok()
-                    }) {}
-                });
-            }
-            let (mut early, mut due) = (HashMap::new(), 0);
-            for (index, result) in finished {
-                early.insert(index, result);
-                while let Some(result) = early.remove(&due).filter(|_| !self.limits.is_cancelled())
-                {
-                    done(due, result);
-                    due += 1;
-                }
-            }
-        });
     }
 }
 

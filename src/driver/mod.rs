@@ -1,11 +1,14 @@
-//! LLVM in worker processes.
+//! The pipeline and the JIT in worker processes, so that LLVM's crashes and hangs are errors.
+//!
+//! `compiler` is the public face, and keeps idle workers. A `lease` is one of them at work on one
+//! program. `batch` splits many programs for many devices so that shared work is done once, and `run`
+//! makes the compiler an engine. `worker/` is both ends of the pipe.
 
 mod batch;
 mod compiler;
-pub(crate) mod run;
-pub(crate) mod session;
+mod lease;
+mod run;
 mod worker;
 
 pub use compiler::Compiler;
-pub use run::Runs;
 pub use worker::serve;

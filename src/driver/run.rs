@@ -1,44 +1,15 @@
-//! Runs in a worker process: both ends of the request.
+//! The engine that runs IR in a worker.
 
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
+use std::num::NonZeroUsize;
 
 use super::Compiler;
-use super::session::Session;
-use super::worker::{Request, Response};
-use crate::diagnostic::{Diagnostic, Error};
-use crate::jit::Emulator;
-use crate::pipeline::{Codegen, Prepared};
+use super::lease::Lease;
+use crate::diagnostic::Error;
 use crate::program::Source;
-use crate::run::{Launch, Outputs, RunError};
+use crate::run::engine::sealed::Execute;
+use crate::run::piglit::Tester;
+use crate::run::{Engine, Launch, Launches, Runs};
 use crate::subtarget::Subtarget;
-
-/// Launches of one program's kernels.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Batch {
-    launches: Vec<Launch>,
-    bounds_checks: bool,
-}
-
-/// What came of running a program that compiled.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Runs {
-    diagnostics: Vec<Diagnostic>,
-    results: Vec<Result<Outputs, RunError>>,
-}
-
-impl Runs {
-    /// The compiler's warnings and notes.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// The result of each launch, in order.
-    pub fn into_results(self) -> Vec<Result<Outputs, RunError>> {
-        self.results
-    }
-}
 
 impl Compiler {
     /// Compiles a program once and runs each launch in the emulator, all in a worker process.
@@ -52,7 +23,7 @@ impl Compiler {
         subtarget: &Subtarget,
         launches: Vec<Launch>,
     ) -> Result<Runs, Error> {
-        Batch::new(launches, true).send(&mut Session::new(self), source, subtarget)
+        Engine::run(self, source, subtarget, launches)
     }
 
     /// As [`run`](Self::run), without checking memory accesses. One that is out of bounds gives
@@ -63,56 +34,45 @@ impl Compiler {
         subtarget: &Subtarget,
         launches: Vec<Launch>,
     ) -> Result<Runs, Error> {
-        Batch::new(launches, false).send(&mut Session::new(self), source, subtarget)
+        self.execute(
+            source,
+            subtarget,
+            Launches {
+                launches,
+                bounds_checks: false,
+            },
+        )
     }
 }
 
-impl Batch {
-    pub(crate) fn new(launches: Vec<Launch>, bounds_checks: bool) -> Batch {
-        Batch {
-            launches,
-            bounds_checks,
-        }
-    }
+impl Engine for Compiler {}
 
-    /// How long the kernels may run, on top of the time allowed for compiling.
-    pub(crate) fn time_limit(&self) -> Duration {
-        self.launches
-            .iter()
-            .map(|launch| launch.time_limit)
-            .fold(Duration::ZERO, Duration::saturating_add)
-    }
-
-    pub(crate) fn send(
-        self,
-        session: &mut Session<'_>,
+impl Execute for Compiler {
+    fn execute(
+        &self,
         source: &Source,
         subtarget: &Subtarget,
+        launches: Launches,
     ) -> Result<Runs, Error> {
-        let translation = session.translate(source, subtarget)?;
-        match session.request(source, &translation, subtarget, |job| {
-            Request::Run(job, self)
-        })? {
-            Response::Ran(runs) => Ok(Runs {
-                diagnostics: [translation.warnings, runs.diagnostics].concat(),
-                ..runs
-            }),
-            Response::Compiled(_) => unreachable!("a worker answers the request that it was sent"),
-        }
+        let mut lease = Lease::new(self);
+        let front_end = lease.run_front_end(source, subtarget)?;
+        let mut runs = lease.request(source, &front_end, subtarget, launches)?;
+        runs.diagnostics.splice(..0, front_end.warnings);
+        Ok(runs)
     }
 
-    /// The worker's part.
-    pub(crate) fn serve(self, target: &Codegen, prepared: &Prepared<'_>) -> Runs {
-        let mut emulator = Emulator::new(target, prepared);
-        let results = self.launches.iter().map(|launch| {
-            emulator
-                .as_mut()
-                .map_err(|error| error.clone())?
-                .launch(launch, self.bounds_checks)
-        });
-        Runs {
-            diagnostics: prepared.diagnostics().to_vec(),
-            results: results.collect(),
-        }
+    fn concurrency(&self) -> NonZeroUsize {
+        self.jobs
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.limits.is_cancelled()
+    }
+}
+
+impl<'a> Tester<'a> {
+    /// As [`with_engine`](Self::with_engine), running IR in the compiler's worker processes.
+    pub fn new(compiler: &'a Compiler) -> Self {
+        Tester::with_engine(compiler)
     }
 }

@@ -14,10 +14,10 @@ mod quote;
 
 use std::path::{Path, PathBuf};
 
-use crate::device::{Abilities, Capability, Processor};
+use crate::device::Processor;
 use crate::layout::Dialect;
 use crate::subtarget::Subtarget;
-use crate::toolchain::{Toolchain, ToolchainError};
+use crate::toolchain::{Toolchain, ToolchainError, arguments};
 
 /// The settings for a list of devices, and the toolchain that was found for them.
 #[derive(Clone, Debug)]
@@ -197,71 +197,12 @@ impl DeviceFlags {
     /// Macros for kernels: `RADEON_CAP_*` (0 unsupported, 1 software, 2 hardware), `RADEON_EMITS_*`
     /// (0 or 1) for what LLVM can emit, and three limits.
     pub fn defines(&self) -> Vec<(String, u32)> {
-        let (gpu, chip) = (&self.subtarget, self.subtarget.nearest_chip());
-        let capability = |it: &Capability| {
-            (
-                format!("RADEON_CAP_{}", it.name().to_uppercase()),
-                gpu.mode(*it) as u32,
-            )
-        };
-        let ability = |(name, it)| {
-            (
-                format!("RADEON_EMITS_{name}"),
-                self.processor().abilities().contains(it).into(),
-            )
-        };
-        let limits = [
-            ("RADEON_WAVEFRONT_SIZE".into(), gpu.wavefront_size()),
-            (
-                "RADEON_MAX_WORK_GROUP_SIZE".into(),
-                chip.max_work_group_size(),
-            ),
-            (
-                "RADEON_LOCAL_MEMORY_SIZE".into(),
-                chip.local_memory_per_group(),
-            ),
-        ];
-        let abilities = Abilities::all().iter_names().map(ability);
-        Capability::ALL
-            .iter()
-            .map(capability)
-            .chain(abilities)
-            .chain(limits)
-            .collect()
+        arguments::macros(&self.subtarget)
     }
 
     /// The arguments that make clang compile OpenCL for the device.
     pub fn clang_arguments(&self) -> Vec<String> {
-        let processor = self.processor();
-        let mut arguments = vec![
-            format!("--target={}", processor.triple()),
-            format!("-mcpu={processor}"),
-        ];
-        arguments.extend(
-            self.definitions()
-                .map(|definition| format!("-D{definition}")),
-        );
-        let mut to_front_end = |option: &str, value: &str| {
-            arguments.extend(["-Xclang", option, "-Xclang", value].map(String::from));
-        };
-        let implied = Subtarget::from(self.subtarget.nearest_chip())
-            .llvm_features()
-            .to_string();
-        for feature in self
-            .subtarget
-            .llvm_features()
-            .to_string()
-            .split_terminator(',')
-        {
-            if !implied.split(',').any(|it| it == feature) {
-                to_front_end("-target-feature", feature);
-            }
-        }
-        // Last, because in a CMake list a lone `[` in the path would swallow what follows.
-        if let Some(libclc) = self.libclc() {
-            to_front_end("-mlink-builtin-bitcode", libclc);
-        }
-        arguments
+        arguments::to_object(&self.subtarget, self.libclc())
     }
 
     fn definitions(&self) -> impl Iterator<Item = String> {

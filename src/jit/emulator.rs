@@ -1,3 +1,5 @@
+//! Compiling a module's kernels for the host, and launching them.
+
 use std::collections::HashMap;
 
 use inkwell::module::Module;
@@ -6,9 +8,9 @@ use super::runtime::{self, Code, Memory};
 use super::translate::translate;
 use crate::llvm::{Function, Jit, Layout, ModuleExt};
 use crate::pipeline::{Codegen, Prepared};
-use crate::run::grid::{Grid, Limits};
+use crate::run::grid::{Grid, LaunchLimits};
 use crate::run::signature::Signature;
-use crate::run::{Launch, Outputs, RunError};
+use crate::run::{Launch, Launches, Outputs, RunError, Runs};
 
 /// From this many work-items, optimising the host code is likely to repay its time.
 const ITEMS_WORTH_OPTIMIZING: u64 = 1024;
@@ -18,7 +20,7 @@ const ITEMS_WORTH_OPTIMIZING: u64 = 1024;
 /// Each kernel is compiled for the host when it is first launched.
 pub struct Emulator<'a, 'ctx> {
     module: &'a Module<'ctx>,
-    limits: Limits,
+    limits: LaunchLimits,
     jit: Jit,
     compiled: HashMap<Variant, Code>,
 }
@@ -41,14 +43,19 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
     ///
     /// # Errors
     ///
-    /// If LLVM cannot generate code for this host.
+    /// If LLVM cannot generate code for this host, or the module has been changed into invalid IR.
     pub fn new(target: &Codegen, prepared: &'a Prepared<'ctx>) -> Result<Self, RunError> {
-        let limits = Limits {
+        let limits = LaunchLimits {
             default_group_size: target.subtarget().default_work_group_size().to_array(),
             max_group_items: target.chip.max_work_group_size(),
             local_bytes: target.chip.local_memory_per_group().into(),
         };
         let module = prepared.module();
+        if let Some(errors) = module.verifier_errors() {
+            return Err(RunError::Host(format!(
+                "the module is not valid IR: {errors}"
+            )));
+        }
         Ok(Emulator {
             module,
             limits,
@@ -67,15 +74,12 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
     /// # Safety
     ///
     /// The kernel must stay within its buffers and variables: anything else is this process's memory.
+    #[expect(unsafe_code)]
     pub unsafe fn run_unchecked(&mut self, launch: &Launch) -> Result<Outputs, RunError> {
         self.launch(launch, false)
     }
 
-    pub(crate) fn launch(
-        &mut self,
-        launch: &Launch,
-        bounds_checks: bool,
-    ) -> Result<Outputs, RunError> {
+    fn launch(&mut self, launch: &Launch, bounds_checks: bool) -> Result<Outputs, RunError> {
         let kernel = self.find_kernel(launch.kernel.as_deref())?;
         let invalid = |reason| RunError::InvalidLaunch {
             kernel: kernel.name(),
@@ -138,11 +142,26 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
             .jit
             .load(&host.module, host.entry, variant.optimize)
             .map_err(RunError::Host)?;
+        #[expect(unsafe_code)]
         // SAFETY: the translation gave the entry this signature, and the JIT outlives the code's uses.
         let entry = unsafe { std::mem::transmute::<usize, runtime::Entry>(entry) };
         Ok(Code {
             entry,
             needs: host.needs,
         })
+    }
+}
+
+/// The result of each launch. Without bounds checks a kernel can harm this process, so only a worker
+/// calls this.
+pub(crate) fn run_all(target: &Codegen, prepared: &Prepared<'_>, launches: &Launches) -> Runs {
+    let mut emulator = Emulator::new(target, prepared);
+    let results = launches.launches.iter().map(|launch| {
+        let emulator = emulator.as_mut().map_err(|error| error.clone())?;
+        emulator.launch(launch, launches.bounds_checks)
+    });
+    Runs {
+        diagnostics: prepared.diagnostics().to_vec(),
+        results: results.collect(),
     }
 }

@@ -7,14 +7,12 @@ use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, ModuleExt};
+use crate::opencl::prelude::{DEFAULT_BOUND, STATED_BOUND};
 
 const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";
 const REQUIRED_SIZE: &str = "reqd_work_group_size";
 const SIZE_HINT: &str = "work_group_size_hint";
 const SUBNORMALS: &str = "denormal-fp-math-f32";
-
-/// What clang gives each OpenCL kernel that states no bounds.
-const CLANG_BOUNDS: &str = "1,256";
 
 /// The three sizes of `reqd_work_group_size`.
 pub(crate) fn required_size(kernel: Function) -> Option<[u64; 3]> {
@@ -32,14 +30,17 @@ pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
     Some((least.trim().parse().ok()?, most.trim().parse().ok()?))
 }
 
-/// Makes clang's kernels state no bounds, as their source did.
+/// Leaves clang's kernels the bounds that their source states, and no others.
 pub(super) fn forget_default_group_bounds(module: &Module<'_>) {
     for function in module.definitions() {
-        if function
-            .string_attribute(GROUP_BOUNDS)
-            .is_some_and(|bounds| bounds == CLANG_BOUNDS)
-        {
-            function.remove_string_attributes(|key| key == GROUP_BOUNDS);
+        match group_bounds(function) {
+            Some((1, DEFAULT_BOUND)) => {
+                function.remove_string_attributes(|key| key == GROUP_BOUNDS)
+            }
+            Some((least, STATED_BOUND)) => {
+                function.set_string_attribute(GROUP_BOUNDS, &format!("{least},{DEFAULT_BOUND}"))
+            }
+            _ => {}
         }
     }
 }

@@ -5,10 +5,11 @@ use inkwell::module::Module;
 
 use super::adapt::{self, Role};
 use super::{Codegen, Output, attributes, check, emit, legalize, link, passes, soft_float};
+use crate::child::ChildLimits;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::ModuleExt;
-use crate::opencl;
-use crate::program::{Emit, Settings, Source, Unit};
+use crate::opencl::{FrontEnd, FrontEndOutput};
+use crate::program::{Emit, IrFile, Settings, Source};
 
 /// A module that has passed every stage but the last: the IR that the back end gets.
 #[derive(Debug)]
@@ -66,16 +67,16 @@ impl Codegen {
     ///
     /// With all that stands in the way.
     pub fn compile_source(&self, source: &Source, emit: Emit) -> Result<Output, Error> {
-        let translation = self.translate(source)?;
+        let front_end = self.run_front_end(source)?;
         let target = self.with_settings(self.settings().for_source(source))?;
         let context = Context::create();
         let output = target
-            .load_unit(&context, &translation.unit)
+            .load_unit(&context, &front_end.ir)
             .and_then(|module| target.prepare_adapted(module))
             .and_then(|prepared| target.emit(prepared, emit));
         Ok(output
-            .map_err(|error| error.after(&translation.warnings))?
-            .of(translation))
+            .map_err(|error| error.after(&front_end.warnings))?
+            .of(front_end))
     }
 
     /// Reads OpenCL C, or IR of any era, as a module for the device, to which the caller may add.
@@ -88,7 +89,7 @@ impl Codegen {
         context: &'ctx Context,
         source: &Source,
     ) -> Result<Module<'ctx>, Error> {
-        self.load_unit(context, &self.translate(source)?.unit)
+        self.load_unit(context, &self.run_front_end(source)?.ir)
     }
 
     /// Runs every stage but the last.
@@ -125,15 +126,15 @@ impl Codegen {
         )
     }
 
-    pub(crate) fn translate(&self, source: &Source) -> Result<opencl::Translation, Error> {
-        opencl::FrontEnd::new(&self.options, &crate::process::Limits::default())
-            .translate(source, &self.subtarget)
+    fn run_front_end(&self, source: &Source) -> Result<FrontEndOutput, Error> {
+        let (options, limits) = (&self.options, &ChildLimits::default());
+        FrontEnd { options, limits }.compile(source, &self.subtarget)
     }
 
     pub(crate) fn load_unit<'ctx>(
         &self,
         context: &'ctx Context,
-        unit: &Unit,
+        unit: &IrFile,
     ) -> Result<Module<'ctx>, Error> {
         let module = adapt::load(
             self,
@@ -141,7 +142,7 @@ impl Codegen {
             unit,
             Role::Program,
         )?;
-        if unit.default_group_bounds {
+        if unit.from_clang {
             attributes::forget_default_group_bounds(&module);
         }
         Ok(module)

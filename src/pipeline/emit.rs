@@ -9,6 +9,7 @@ use crate::device::Errata;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::inspect::CompiledObject;
 use crate::llvm::{ModuleExt, Opcode, diagnostics};
+use crate::opencl::FrontEndOutput;
 use crate::program::Emit;
 
 /// What a compilation produced.
@@ -55,10 +56,10 @@ impl Output {
     }
 
     /// Adds what the front end learnt.
-    pub(crate) fn of(self, translation: crate::opencl::Translation) -> Output {
+    pub(crate) fn of(self, front_end: FrontEndOutput) -> Output {
         Output {
-            headers: translation.headers,
-            ..self.after(&translation.warnings)
+            headers: front_end.headers,
+            ..self.after(&front_end.warnings)
         }
     }
 

@@ -51,7 +51,7 @@ pub(super) fn builtins(target: &Codegen, module: &Module<'_>) -> Result<(), Erro
             module,
             cut.map_err(|message| Diagnostic::error(Cause::Crash, message))?,
         )?;
-        adapt::intrinsics::translate(module, target.processor());
+        adapt::intrinsics::respell(module, target.processor());
     }
     for fence in module
         .undefined()

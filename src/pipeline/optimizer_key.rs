@@ -6,7 +6,7 @@ use crate::subtarget::Subtarget;
 /// All that the stages up to optimisation may ask of a subtarget. They run with the class's processor
 /// whichever device is asked for, so one run serves every device of a class, and none can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Class {
+pub(crate) struct OptimizerKey {
     /// The oldest with the same back end and abilities.
     pub(crate) processor: Processor,
     /// Of those that the stages consult.
@@ -15,26 +15,18 @@ pub(crate) struct Class {
     pub(crate) max_group_size: u32,
 }
 
-impl Class {
-    pub(crate) fn of(subtarget: &Subtarget) -> Class {
+impl OptimizerKey {
+    pub(crate) fn of(subtarget: &Subtarget) -> OptimizerKey {
         let chip = subtarget.nearest_chip();
         let consulted = Capabilities::DOUBLE_OPS
             | Capabilities::HALF_OPS
             | Capabilities::NO_ALIAS
             | Capabilities::NO_INLINE;
-        Class {
-            processor: oldest_alike(chip.processor(), Abilities::all()),
+        OptimizerKey {
+            processor: chip.processor().oldest_alike(Abilities::all()),
             capabilities: subtarget.supported() & consulted,
             default_group_size: subtarget.stated_work_group_size(),
             max_group_size: chip.max_work_group_size(),
         }
     }
-}
-
-/// The oldest processor with the back end of `own` that agrees with it on the abilities in `compared`.
-pub(crate) fn oldest_alike(own: Processor, compared: Abilities) -> Processor {
-    let traits = |processor: Processor| (processor.triple(), processor.abilities() & compared);
-    Processor::all()
-        .find(|&other| traits(other) == traits(own))
-        .unwrap_or(own)
 }

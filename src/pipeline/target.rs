@@ -13,7 +13,7 @@ use inkwell::types::{BasicMetadataTypeEnum, PointerType};
 use inkwell::values::{FunctionValue, IntValue};
 
 use super::builtins::work_item;
-use super::optimizer_key::Class;
+use super::optimizer_key::OptimizerKey;
 use super::{Dimension, WorkItem};
 use crate::device::{Abilities, Chip, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
@@ -47,7 +47,7 @@ pub struct Codegen {
     pub(crate) chip: Chip,
     pub(crate) options: Options,
     pub(crate) machine: TargetMachine,
-    pub(crate) class: Class,
+    pub(crate) class: OptimizerKey,
     /// For the class's processor.
     pub(crate) optimizer: TargetMachine,
     pub(crate) data: TargetData,
@@ -88,7 +88,7 @@ impl Codegen {
     /// As [`new`](Self::new), with `options`.
     pub fn with_options(subtarget: &Subtarget, options: Options) -> Result<Codegen, Error> {
         let chip = validate(subtarget)?;
-        let (class, level) = (Class::of(subtarget), options.settings.opt_level);
+        let (class, level) = (OptimizerKey::of(subtarget), options.settings.opt_level);
         let optimizer = machine(class.processor, "", level)?;
         let machine = machine(
             chip.processor(),

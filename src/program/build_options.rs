@@ -119,6 +119,21 @@ impl BuildOptions {
         self
     }
 
+    /// Whether a `-D` defines the macro `name`.
+    pub(crate) fn defines(&self, name: &str) -> bool {
+        self.arguments
+            .iter()
+            .filter_map(|argument| argument.to_str()?.strip_prefix("-D"))
+            .any(|definition| definition.split('=').next() == Some(name))
+    }
+
+    /// Whether there is an `-include`.
+    pub(crate) fn includes_header(&self) -> bool {
+        self.arguments
+            .iter()
+            .any(|argument| argument.as_encoded_bytes().starts_with(b"-include"))
+    }
+
     pub(crate) fn is_opencl_1(&self) -> bool {
         self.arguments
             .iter()

@@ -9,6 +9,8 @@ mod source;
 
 pub use build_options::BuildOptions;
 pub use options::{Emit, Era, OptLevel, Options};
-pub(crate) use options::{Settings, Unit};
+#[cfg(feature = "_llvm")]
+pub(crate) use options::{IrFile, Settings};
+#[cfg(feature = "_llvm")]
 pub(crate) use source::is_bitcode;
 pub use source::{Language, Source};

@@ -98,20 +98,18 @@ pub(crate) struct Settings {
     pub(crate) forbid_recursion: bool,
     pub(crate) relaxed_math: Option<bool>,
     pub(crate) debug_info: bool,
-    pub(crate) libraries: Vec<Unit>,
+    pub(crate) libraries: Vec<IrFile>,
     pub(crate) libclc: Option<OsString>,
     pub(crate) any_version: bool,
 }
 
 /// IR, as text or bitcode, and the name by which messages call it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Unit {
+pub(crate) struct IrFile {
     pub(crate) name: String,
     #[serde(with = "serde_bytes")]
     pub(crate) bytes: Vec<u8>,
     pub(crate) from_clang: bool,
-    /// Whether any bound on a kernel's work-group size is clang's default, and not the source's.
-    pub(crate) default_group_bounds: bool,
 }
 
 impl Options {

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{BuildOptions, Unit};
+use super::BuildOptions;
+use super::options::IrFile;
 use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::input;
 
 /// Far above any real kernel; it bounds the memory that a wrong path can cost.
-const MAX_INPUT_BYTES: u64 = 64 << 20;
+const MAX_INPUT_BYTES: usize = 64 << 20;
 
 /// The language of a [`Source`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,8 +44,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// A file, which is read each time that it is compiled, so not a pipe. Its extension gives its
-    /// language.
+    /// A file, which is read each time that it is compiled, so a pipe needs
+    /// [`stream`](Self::stream). Its extension gives its language.
     pub fn file(path: impl Into<PathBuf>) -> Source {
         let path = path.into();
         Source {
@@ -59,6 +61,19 @@ impl Source {
         Source {
             contents: Some(contents.into()),
             ..Source::file(path)
+        }
+    }
+
+    /// A program that is read now, to its end, and compiled as if it were the file `path`.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is past the limit on a program's size.
+    pub fn stream(path: impl Into<PathBuf>, from: impl Read) -> Result<Source, Error> {
+        let path = path.into();
+        match input::read(from, MAX_INPUT_BYTES) {
+            Ok(contents) => Ok(Source::memory(path, contents)),
+            Err(error) => Err(unreadable(&path, &error).into()),
         }
     }
 
@@ -94,42 +109,34 @@ impl Source {
 
     /// The contents and their language.
     pub(crate) fn read(&self) -> Result<(Cow<'_, [u8]>, Language), Error> {
-        let refuse =
-            |why: String| Diagnostic::error(Cause::Input, format!("{}: {why}", self.name()));
         let bytes = match &self.contents {
-            Some(contents) => Cow::Borrowed(contents.as_slice()),
-            None => {
-                let mut bytes = Vec::new();
-                let read = File::open(&self.path)
-                    .and_then(|file| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes));
-                read.map_err(|error| refuse(format!("cannot read it: {error}")))?;
-                Cow::Owned(bytes)
+            Some(contents) => {
+                input::within(contents.len(), MAX_INPUT_BYTES).map(|()| contents.into())
             }
+            None => File::open(&self.path)
+                .and_then(|file| input::read(file, MAX_INPUT_BYTES))
+                .map(Cow::Owned),
         };
-        if bytes.len() as u64 > MAX_INPUT_BYTES {
-            let too_large = refuse(format!(
-                "it is larger than the limit of {} MiB",
-                MAX_INPUT_BYTES >> 20
-            ));
-            return Err(too_large.with_help("split it into several programs").into());
-        }
+        let bytes = bytes.map_err(|error| unreadable(&self.path, &error))?;
         let language = self
             .language
             .or(is_bitcode(&bytes).then_some(Language::Ir))
             .ok_or_else(|| {
-                refuse("its extension names no language".into())
-                    .with_help("name it .cl, .ll or .bc, or pass `-x cl` or `-x ir`")
+                Diagnostic::error(
+                    Cause::Input,
+                    format!("{}: its extension names no language", self.name()),
+                )
+                .with_help("name it .cl, .ll or .bc, or pass `-x cl` or `-x ir`")
             })?;
         Ok((bytes, language))
     }
 
-    pub(crate) fn read_ir(&self) -> Result<Unit, Error> {
+    pub(crate) fn read_ir(&self) -> Result<IrFile, Error> {
         match self.read()? {
-            (bytes, Language::Ir) => Ok(Unit {
+            (bytes, Language::Ir) => Ok(IrFile {
                 name: self.name(),
                 bytes: bytes.into_owned(),
                 from_clang: false,
-                default_group_bounds: false,
             }),
             _ => Err(Diagnostic::error(
                 Cause::Input,
@@ -138,6 +145,17 @@ impl Source {
             .with_help("compile it with `--relocatable --emit llvm-bc` first, or #include it")
             .into()),
         }
+    }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    let refuse =
+        |why: String| Diagnostic::error(Cause::Input, format!("{}: {why}", path.display()));
+    match error.kind() {
+        io::ErrorKind::FileTooLarge => {
+            refuse(error.to_string()).with_help("split it into several programs")
+        }
+        _ => refuse(format!("cannot read it: {error}")),
     }
 }
 

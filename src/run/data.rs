@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::number::{Syntax, half_from_f64, half_to_f64, parse_float, parse_integer};
+use crate::input;
 
 /// An OpenCL scalar or vector type, such as `uint` or `float4`.
 ///
@@ -18,13 +19,13 @@ use super::number::{Syntax, half_from_f64, half_to_f64, parse_float, parse_integ
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DataType {
-    pub(super) class: Class,
+    pub(super) class: NumberKind,
     pub(super) lane_bytes: usize,
     lanes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Class {
+pub(super) enum NumberKind {
     Signed,
     Unsigned,
     Float,
@@ -42,18 +43,18 @@ pub(super) enum Lane {
 #[error("{0}")]
 pub struct DataError(String);
 
-const SCALARS: [(&str, Class, usize); 11] = [
-    ("char", Class::Signed, 1),
-    ("uchar", Class::Unsigned, 1),
-    ("short", Class::Signed, 2),
-    ("ushort", Class::Unsigned, 2),
-    ("int", Class::Signed, 4),
-    ("uint", Class::Unsigned, 4),
-    ("long", Class::Signed, 8),
-    ("ulong", Class::Unsigned, 8),
-    ("half", Class::Float, 2),
-    ("float", Class::Float, 4),
-    ("double", Class::Float, 8),
+const SCALARS: [(&str, NumberKind, usize); 11] = [
+    ("char", NumberKind::Signed, 1),
+    ("uchar", NumberKind::Unsigned, 1),
+    ("short", NumberKind::Signed, 2),
+    ("ushort", NumberKind::Unsigned, 2),
+    ("int", NumberKind::Signed, 4),
+    ("uint", NumberKind::Unsigned, 4),
+    ("long", NumberKind::Signed, 8),
+    ("ulong", NumberKind::Unsigned, 8),
+    ("half", NumberKind::Float, 2),
+    ("float", NumberKind::Float, 4),
+    ("double", NumberKind::Float, 8),
 ];
 
 impl DataType {
@@ -73,8 +74,7 @@ impl DataType {
     /// floats too. An integer may be given by its signed or its unsigned value. The text may be that
     /// of a file, in UTF-8 or UTF-16.
     pub fn encode(self, text: impl AsRef<[u8]>) -> Result<Vec<u8>, DataError> {
-        let text = crate::input::decode(text.as_ref())
-            .map_err(|error| DataError(error.message().into()))?;
+        let text = input::text(text.as_ref()).map_err(|error| DataError(error.to_string()))?;
         let numbers = text
             .split(|c: char| c == ',' || c.is_whitespace())
             .filter(|number| !number.is_empty());
@@ -100,7 +100,7 @@ impl DataType {
     pub(super) fn parse_lane(self, text: &str, syntax: Syntax) -> Result<u64, DataError> {
         let scalar = DataType { lanes: 1, ..self };
         let wrong = |why: &str| DataError(format!("`{}` {why} {scalar}", excerpt(text)));
-        if self.class == Class::Float {
+        if self.class == NumberKind::Float {
             let value = parse_float(text).ok_or_else(|| wrong("is not a valid"))?;
             return Ok(match self.lane_bytes {
                 2 => half_from_f64(value).into(),
@@ -143,11 +143,13 @@ impl DataType {
                 .rfold(0u64, |bits, &byte| bits << 8 | u64::from(byte));
             let unused = 64 - 8 * self.lane_bytes;
             match (self.class, self.lane_bytes) {
-                (Class::Unsigned, _) => Lane::Integer(bits.into()),
-                (Class::Signed, _) => Lane::Integer(((bits as i64) << unused >> unused).into()),
-                (Class::Float, 2) => Lane::Float(half_to_f64(bits as u16)),
-                (Class::Float, 4) => Lane::Float(f32::from_bits(bits as u32).into()),
-                (Class::Float, _) => Lane::Float(f64::from_bits(bits)),
+                (NumberKind::Unsigned, _) => Lane::Integer(bits.into()),
+                (NumberKind::Signed, _) => {
+                    Lane::Integer(((bits as i64) << unused >> unused).into())
+                }
+                (NumberKind::Float, 2) => Lane::Float(half_to_f64(bits as u16)),
+                (NumberKind::Float, 4) => Lane::Float(f32::from_bits(bits as u32).into()),
+                (NumberKind::Float, _) => Lane::Float(f64::from_bits(bits)),
             }
         })
     }

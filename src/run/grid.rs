@@ -6,7 +6,7 @@ use super::signature::Signature;
 use super::{Launch, WorkItemId};
 
 /// What the device allows a launch.
-pub(crate) struct Limits {
+pub(crate) struct LaunchLimits {
     pub default_group_size: [u32; 3],
     pub max_group_items: u32,
     pub local_bytes: u64,
@@ -22,7 +22,7 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// Checks the sizes as an OpenCL 1.2 runtime does.
-    pub fn new(launch: &Launch, kernel: &Signature, device: &Limits) -> Result<Grid, String> {
+    pub fn new(launch: &Launch, kernel: &Signature, device: &LaunchLimits) -> Result<Grid, String> {
         let dimensions = launch.global_size.len();
         if !(1..=3).contains(&dimensions) {
             return Err(format!(

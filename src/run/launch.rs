@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::DataType;
-use super::data::Class;
+use super::data::NumberKind;
 
 /// One run of one kernel: its sizes and its arguments.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -118,7 +118,7 @@ impl Argument {
     pub fn encoded(ty: DataType, bytes: Vec<u8>) -> Self {
         Argument(Contents::Value {
             bytes,
-            float: Some(ty.class == Class::Float),
+            float: Some(ty.class == NumberKind::Float),
         })
     }
 

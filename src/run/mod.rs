@@ -1,6 +1,11 @@
-//! What every way of running a kernel shares.
+//! What every way of running a kernel shares. Nothing here needs LLVM.
+//!
+//! `launch` is what goes in and comes out, `error` what can go wrong, and `engine` the trait that does
+//! the running. An engine holds a launch to the kernel's `signature` and works out its `grid`. `data`
+//! and `number` read and spell values, and `piglit/` runs test files on any engine.
 
 mod data;
+pub(crate) mod engine;
 mod error;
 pub(crate) mod grid;
 pub(crate) mod launch;
@@ -9,5 +14,7 @@ pub mod piglit;
 pub(crate) mod signature;
 
 pub use data::{DataError, DataType};
+pub(crate) use engine::Launches;
+pub use engine::{Engine, Runs};
 pub use error::{Access, Fault, RunError, WorkItemId};
 pub use launch::{Argument, Element, Launch, Outputs};

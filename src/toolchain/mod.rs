@@ -1,5 +1,10 @@
 //! Finds clang and libclc without loading LLVM.
+//!
+//! `environment` holds the variables that steer the search, `producer` reads which LLVM wrote a
+//! bitcode file, and `error` says what to install. `arguments` is what clang is then told, and
+//! `linked` names the LLVM of this build.
 
+pub(crate) mod arguments;
 mod environment;
 mod error;
 #[cfg(feature = "_llvm")]

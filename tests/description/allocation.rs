@@ -1,4 +1,5 @@
 //! Ordinary input allocates nothing.
+#![expect(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -11,13 +12,16 @@ thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 struct Counting;
 
 // SAFETY: every call is passed on to the system's allocator.
+// SAFETY: every call goes on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller has promised what this asks.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller has promised what this asks.
         unsafe { System.dealloc(pointer, layout) }
     }
 }

@@ -3,6 +3,8 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
+use rustix::process::Signal;
+
 use super::Job;
 use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic};
@@ -37,7 +39,8 @@ impl PostMortem {
         status: Option<ExitStatus>,
         stderr: &str,
     ) -> Diagnostic {
-        let was_killed = status.is_some_and(|status| status.signal() == Some(libc::SIGKILL));
+        let was_killed =
+            status.is_some_and(|status| status.signal() == Some(Signal::KILL.as_raw()));
         let crashed = failure.cause() == Cause::Crash && !was_killed;
         match self.kernels {
             Some(kernels) if crashed && !self.can_spill && stderr.contains(REGISTER_ALLOCATOR) => {

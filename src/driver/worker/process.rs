@@ -3,20 +3,19 @@
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use super::post_mortem::PostMortem;
 use super::protocol::{self, Message, Order};
-use super::{Job, Request, Response};
+use super::{Job, Task};
+use crate::child::{ChildLimits, Lifetime, POLL};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::process::Limits;
 use crate::toolchain::linked::LLVM_VERSION;
-
-/// How soon a cancellation or the time limit is noticed.
-const POLL: Duration = Duration::from_millis(20);
 
 /// How long a worker gets to say where it is, before it is killed.
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -26,7 +25,7 @@ pub(crate) struct Worker {
     child: Child,
     requests: Sender<Order>,
     /// An error is the greeting of a program that is not our worker.
-    messages: Receiver<Result<Message, String>>,
+    messages: Receiver<Result<Vec<u8>, String>>,
     stderr: Option<JoinHandle<String>>,
 }
 
@@ -42,27 +41,15 @@ impl Worker {
     pub(crate) fn start(
         program: &Path,
         arguments: &[OsString],
-        limits: &Limits,
+        limits: &ChildLimits,
     ) -> Result<Worker, Diagnostic> {
-        let mut command = Command::new(program);
-        limits.confine(&mut command);
-        let child = command
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn();
-        let mut child = child.map_err(|error| {
+        let spawned = limits.spawn(Command::new(program).args(arguments), Lifetime::ItsInput);
+        let (child, (mut stdin, stdout, stderr)) = spawned.map_err(|error| {
             wrong_worker(format!(
                 "cannot run the worker {}: {error}",
                 program.display()
             ))
         })?;
-        let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            unreachable!("all three are piped");
-        };
         let (requests, outbox) = mpsc::channel();
         thread::spawn(move || {
             outbox
@@ -96,23 +83,30 @@ impl Worker {
         let _ = self.requests.send(Order::Prefetch(job));
     }
 
-    pub(crate) fn request(&mut self, request: Request, limits: &Limits) -> Result<Response, Error> {
-        let start = Instant::now();
-        let (job, time) = match &request {
-            Request::Compile(job, _) => (job, limits.time),
-            Request::Run(job, batch) => (job, limits.time.saturating_add(batch.time_limit())),
-        };
-        let limits = &Limits {
+    pub(crate) fn request<T: Task>(
+        &mut self,
+        job: Job,
+        task: T,
+        limits: &ChildLimits,
+    ) -> Result<T::Answer, Error> {
+        let (start, time) = (
+            Instant::now(),
+            limits.time.saturating_add(task.extra_time()),
+        );
+        let limits = &ChildLimits {
             time,
             ..limits.clone()
         };
-        let mut post_mortem = PostMortem::of(job);
+        let mut post_mortem = PostMortem::of(&job);
         // A worker that has died shows below.
-        let _ = self.requests.send(Order::Request(request));
+        let _ = self.requests.send(task.order(job));
         let stopped = loop {
             match self.messages.recv_timeout(POLL) {
-                Ok(Ok(Message::Done(response))) => return response,
-                Ok(Ok(Message::Loaded(names))) => post_mortem.kernels = Some(names),
+                Ok(Ok(message)) => match protocol::decode(&message) {
+                    Some(Message::Done(answer)) => return answer,
+                    Some(Message::Loaded(names)) => post_mortem.kernels = Some(names),
+                    None => break None,
+                },
                 Ok(Err(greeting)) => {
                     break Some(wrong_worker(format!(
                         "the worker says `{greeting}`, not `{}`",
@@ -136,8 +130,8 @@ impl Worker {
     /// Reaps the worker. With `interrupt` it is aborted first, which makes LLVM say where it was.
     fn end(&mut self, interrupt: bool) -> (Option<std::process::ExitStatus>, String) {
         if interrupt {
-            // SAFETY: the child has not been reaped, so the id is still its own.
-            unsafe { libc::kill(self.child.id() as libc::pid_t, libc::SIGABRT) };
+            // It may have ended already, but it has not been reaped, so the id is still its own.
+            let _ = kill_process(Pid::from_child(&self.child), Signal::ABORT);
         }
         let start = Instant::now();
         let stderr = self.stderr.take();
@@ -166,7 +160,7 @@ impl Drop for Worker {
     }
 }
 
-fn forward(stdout: ChildStdout, inbox: &Sender<Result<Message, String>>) {
+fn forward(stdout: ChildStdout, inbox: &Sender<Result<Vec<u8>, String>>) {
     let mut stdout = BufReader::new(stdout);
     let mut greeting = Vec::new();
     let _ = stdout.by_ref().take(100).read_until(b'\n', &mut greeting);

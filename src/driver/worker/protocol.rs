@@ -1,16 +1,16 @@
 //! What goes over a worker's standard input and output. Both ends are the same build.
 
 use std::io::{self, Read, Write};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::device::{Abilities, Chip};
 use crate::diagnostic::Error;
-use crate::driver::Runs;
-use crate::driver::run::Batch;
 use crate::pipeline::Output;
-use crate::program::{Emit, Settings, Unit};
+use crate::program::{Emit, IrFile, Settings};
+use crate::run::{Launches, Runs};
 use crate::subtarget::Subtarget;
 use crate::toolchain::linked::LLVM_VERSION;
 
@@ -28,7 +28,7 @@ pub(crate) struct Job {
     pub(crate) device: String,
     pub(crate) features: String,
     pub(crate) settings: Settings,
-    pub(crate) unit: Unit,
+    pub(crate) unit: IrFile,
 }
 
 impl Job {
@@ -38,7 +38,7 @@ impl Job {
             .map_or(Abilities::all(), |chip: Chip| chip.processor().abilities())
     }
 
-    pub(crate) fn new(subtarget: &Subtarget, settings: Settings, unit: Unit) -> Job {
+    pub(crate) fn new(subtarget: &Subtarget, settings: Settings, unit: IrFile) -> Job {
         Job {
             device: subtarget.device_name().into(),
             features: subtarget.feature_string().to_string(),
@@ -48,32 +48,54 @@ impl Job {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Request {
-    Compile(Job, Emit),
-    Run(Job, Batch),
+/// What a worker can be asked to do with a prepared program.
+pub(crate) trait Task {
+    type Answer: Serialize + DeserializeOwned;
+
+    fn order(self, job: Job) -> Order;
+
+    /// How long it may take on top of the time allowed for compiling.
+    fn extra_time(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Response {
-    Compiled(Output),
-    Ran(Runs),
+impl Task for Emit {
+    type Answer = Output;
+
+    fn order(self, job: Job) -> Order {
+        Order::Compile(job, self)
+    }
+}
+
+impl Task for Launches {
+    type Answer = Runs;
+
+    fn order(self, job: Job) -> Order {
+        Order::Run(job, self)
+    }
+
+    fn extra_time(&self) -> Duration {
+        let limits = self.launches.iter().map(|launch| launch.time_limit);
+        limits.fold(Duration::ZERO, Duration::saturating_add)
+    }
 }
 
 /// To the worker.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Order {
+pub(crate) enum Order {
     /// A job like this one is coming. It has no answer.
     Prefetch(Job),
-    Request(Request),
+    Compile(Job, Emit),
+    Run(Job, Launches),
 }
 
-/// From the worker: any number of `Loaded`, then one `Done`, for each request.
+/// From the worker, for each task: any number of the others, then one `Done`.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Message {
+pub(super) enum Message<Answer> {
     /// The input has parsed, and has these kernels.
     Loaded(Vec<String>),
-    Done(Result<Response, Error>),
+    Done(Result<Answer, Error>),
 }
 
 pub(super) fn send(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
@@ -83,11 +105,17 @@ pub(super) fn send(to: &mut impl Write, message: &impl Serialize) -> io::Result<
     to.flush()
 }
 
-pub(super) fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<T> {
+/// The bytes of one message, for [`decode`].
+pub(super) fn receive(from: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut length = [0; 8];
     from.read_exact(&mut length)?;
     let mut bytes = Vec::new();
     from.take(u64::from_le_bytes(length))
         .read_to_end(&mut bytes)?;
-    postcard::from_bytes(&bytes).map_err(io::Error::other)
+    Ok(bytes)
+}
+
+/// `None` if the message was cut short.
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
 }

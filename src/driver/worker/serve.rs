@@ -8,13 +8,15 @@ use std::sync::mpsc;
 use inkwell::context::Context;
 
 use super::protocol::{self, Message, Order};
-use super::{Job, Request, Response};
+use super::{Job, Task};
 use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::jit;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::builtins::libclc;
-use crate::pipeline::optimizer_key::Class;
+use crate::pipeline::optimizer_key::OptimizerKey;
 use crate::pipeline::{Codegen, Prepared};
-use crate::program::{Options, Settings, Unit};
+use crate::program::{Emit, IrFile, Options, Settings};
+use crate::run::Launches;
 use crate::subtarget::Subtarget;
 
 /// Serves a [`Compiler`](crate::codegen::Compiler) over standard input and output, and ends the
@@ -26,9 +28,8 @@ pub fn serve() -> ! {
     let (orders, inbox) = mpsc::channel();
     // On a thread of its own, so that the worker notices in the midst of a job that its parent is gone.
     std::thread::spawn(move || {
-        while protocol::receive(&mut io::stdin().lock())
-            .is_ok_and(|order: Order| orders.send(order).is_ok())
-        {}
+        let next = || protocol::decode::<Order>(&protocol::receive(&mut io::stdin().lock()).ok()?);
+        while next().is_some_and(|order| orders.send(order).is_ok()) {}
         exit(0);
     });
     llvm::trace_crashes();
@@ -42,23 +43,25 @@ pub fn serve() -> ! {
 
 /// Ends at once: LLVM's destructors take time, and may run beside a job.
 fn exit(code: i32) -> ! {
+    #[expect(unsafe_code)]
     // SAFETY: nothing is left to flush.
-    unsafe { libc::_exit(code) }
+    unsafe {
+        libc::_exit(code)
+    }
 }
 
 /// Keeps standard output for the protocol, and sends whatever LLVM prints there to standard error.
 fn take_stdout() -> io::Result<File> {
     let out = io::stdout().as_fd().try_clone_to_owned()?;
-    // SAFETY: both descriptors are open.
-    unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) };
+    rustix::stdio::dup2_stdout(io::stderr())?;
     Ok(out.into())
 }
 
 /// The last program, linked and optimised, for the next device of its class.
 struct Optimized {
-    class: Class,
+    class: OptimizerKey,
     settings: Settings,
-    unit: Unit,
+    unit: IrFile,
     kernels: Vec<String>,
     bitcode: Vec<u8>,
     diagnostics: Vec<Diagnostic>,
@@ -76,26 +79,26 @@ impl Server {
                 target_of(&job).iter().for_each(libclc::prefetch);
                 Ok(())
             }
-            Order::Request(request) => {
-                // Dropped after the answer has gone, since that takes a while.
-                let context = Context::create();
-                let response = self.respond(request, &context);
-                protocol::send(&mut self.out, &Message::Done(response))
+            Order::Compile(job, emit) => {
+                self.answer::<Emit>(job, |target, prepared| target.emit(prepared, emit))
             }
+            Order::Run(job, launches) => self.answer::<Launches>(job, |target, prepared| {
+                Ok(jit::run_all(target, &prepared, &launches))
+            }),
         }
     }
 
-    fn respond(&mut self, request: Request, context: &Context) -> Result<Response, Error> {
-        match request {
-            Request::Compile(job, emit) => {
-                let (target, prepared) = self.prepare(job, context)?;
-                Ok(Response::Compiled(target.emit(prepared, emit)?))
-            }
-            Request::Run(job, batch) => {
-                let (target, prepared) = self.prepare(job, context)?;
-                Ok(Response::Ran(batch.serve(&target, &prepared)))
-            }
-        }
+    fn answer<T: Task>(
+        &mut self,
+        job: Job,
+        work: impl FnOnce(&Codegen, Prepared<'_>) -> Result<T::Answer, Error>,
+    ) -> io::Result<()> {
+        // Dropped after the answer has gone, since that takes a while.
+        let context = Context::create();
+        let answer = self
+            .prepare(job, &context)
+            .and_then(|(target, prepared)| work(&target, prepared));
+        protocol::send(&mut self.out, &Message::Done(answer))
     }
 
     /// The first device of a class goes through bitcode as the others do, so that its place in a batch
@@ -140,7 +143,7 @@ impl Server {
 
     fn announce(&mut self, kernels: &[String]) {
         // A parent that has gone is noticed when the result is sent.
-        let _ = protocol::send(&mut self.out, &Message::Loaded(kernels.to_vec()));
+        let _ = protocol::send(&mut self.out, &Message::<()>::Loaded(kernels.to_vec()));
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each work-item is a coroutine. It suspends at a barrier, and for good at a fault, so the
 //! functions here must own nothing that needs dropping when they pause.
 
+use std::mem::offset_of;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use corosensei::Yielder;
@@ -43,6 +44,13 @@ pub(in crate::jit) struct Item {
     nowhere: Region,
 }
 
+// The offsets that `prelude.ll` and the reads of ids and sizes spell out.
+const _: () = assert!(
+    offset_of!(Item, fields) == 0
+        && offset_of!(Item, group) == 64
+        && offset_of!(Item, stop_from) == 72
+);
+
 /// Why a work-item gave up its thread.
 pub(super) enum Pause {
     /// With the number of the barrier in the code.
@@ -67,6 +75,7 @@ impl Item {
     }
 
     fn pause(&self, why: Pause) {
+        // SAFETY: only the work-item's own coroutine calls this, and it set the pointer first.
         unsafe { &*self.yielder }.suspend(why);
     }
 
@@ -97,6 +106,7 @@ extern "C" fn enter(item: &Item) -> u64 {
     if (&raw const on_the_stack as usize) < item.stack_floor {
         item.end(Pause::Fault(Fault::StackOverflow));
     }
+    // SAFETY: the dispatch owns the counter, and outlives its work-items.
     if item.group >= unsafe { &*item.stop_from }.load(Ordering::Relaxed) {
         item.end(Pause::Stopped);
     }
@@ -136,6 +146,7 @@ extern "C" fn locate(item: &Item, address: u64) -> *const Region {
     let found = if address < PRIVATE.end {
         nearest(&item.private[..item.live], address)
     } else {
+        // SAFETY: the group's regions outlive its work-items.
         nearest(unsafe { &*item.shared }, address)
     };
     found.unwrap_or(&item.nowhere)

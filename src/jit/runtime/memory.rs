@@ -141,10 +141,8 @@ impl Memory {
     pub fn into_buffers(self) -> Vec<Option<ByteBuf>> {
         drop(self.regions);
         // SAFETY: a running kernel borrows the memory, which this call owns.
-        self.buffers
-            .into_iter()
-            .map(|buffer| Some(unsafe { buffer?.contents() }.into()))
-            .collect()
+        let contents = |buffer: Option<Region>| Some(unsafe { buffer?.contents() }.into());
+        self.buffers.into_iter().map(contents).collect()
     }
 }
 

@@ -1,4 +1,11 @@
-//! What translated code runs on: device memory, work-items and their scheduling.
+//! What translated code runs on.
+//!
+//! `memory` lays out a launch as `region`s, each with a device address and host memory behind it.
+//! `item` is a work-item's state, with the functions that its code calls. `dispatch` spreads groups
+//! over threads, and runs the work-items of each as coroutines. The code holds raw pointers to all
+//! of these, which is why this folder may be unsafe.
+
+#![allow(unsafe_code)]
 
 mod dispatch;
 mod item;

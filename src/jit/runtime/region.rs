@@ -1,6 +1,7 @@
 //! Buffers and variables, each with a device address and host memory behind it.
 
 use std::cell::UnsafeCell;
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use crate::run::{Access, Fault};
@@ -22,9 +23,18 @@ pub(super) struct Region {
     words: Arc<UnsafeCell<Vec<u64>>>,
 }
 
+// The offsets that `prelude.ll` spells out.
+const _: () = assert!(
+    offset_of!(Region, address) == 0
+        && offset_of!(Region, size) == 8
+        && offset_of!(Region, writable_size) == 16
+        && offset_of!(Region, host) == 24
+);
+
 // SAFETY: the vector changes only while one thread owns it. Its contents are raced on only by
 // kernels, as they would be on the device, and are read here only after those have ended.
 unsafe impl Send for Region {}
+// SAFETY: as for `Send`.
 unsafe impl Sync for Region {}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +66,7 @@ impl Region {
     pub fn new(name: &str, address: u64, storage: Storage, contents: &[u8]) -> Region {
         let mut region = Region::empty(Some(name.into()), storage);
         region.reset(address, contents.len() as u64);
+        // SAFETY: the region has just been given that many bytes of its own.
         unsafe {
             region
                 .host
@@ -96,6 +107,7 @@ impl Region {
     ///
     /// No kernel may be running.
     pub unsafe fn contents(&self) -> Vec<u8> {
+        // SAFETY: `host` leads to `size` bytes, and the caller sees to it that none is being written.
         unsafe { std::slice::from_raw_parts(self.host, self.size as usize) }.to_vec()
     }
 

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Program, Result, Unsupported};
+use super::{HostProgram, Result, Unsupported};
 use crate::jit::runtime::ARGUMENTS;
 use crate::llvm::{Block, Builder, Function, Kind, Opcode, Type, Value};
 use crate::run::signature::{ParameterKind, Signature};
 
 /// The translation of one function.
 pub(super) struct Body<'p> {
-    pub program: &'p mut Program,
+    pub program: &'p mut HostProgram,
     pub builder: Builder,
     /// At the end of a block that runs before all others.
     pub prologue: Builder,
@@ -22,7 +22,7 @@ pub(super) struct Body<'p> {
 }
 
 impl<'p> Body<'p> {
-    pub fn new(program: &'p mut Program, host: Function) -> Self {
+    pub fn new(program: &'p mut HostProgram, host: Function) -> Self {
         let (prologue, builder) = (
             Builder::at_end(host.append_block()),
             Builder::at_end(host.append_block()),

@@ -1,7 +1,7 @@
 //! Calls: direct, through a pointer, and of inline assembly.
 
 use super::body::Body;
-use super::{Program, Result, Unsupported};
+use super::{HostProgram, Result, Unsupported};
 use crate::llvm::ValueKind::*;
 use crate::llvm::{Builder, Function, Predicate, Type, Value};
 
@@ -51,7 +51,7 @@ impl Body<'_> {
     }
 }
 
-impl Program {
+impl HostProgram {
     fn defined(&mut self, function: Function) -> Result<Function> {
         if function.is_declaration() {
             return Err(Unsupported(format!(

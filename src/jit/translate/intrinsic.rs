@@ -1,4 +1,4 @@
-//! Intrinsics: the targets' own, those that take pointers, and the rest, which the host has too.
+//! Intrinsics: the targets' own, those that take pointers, and those that the host has too.
 
 use std::f64::consts::TAU;
 
@@ -24,6 +24,19 @@ const WITHOUT_EFFECT: &[&str] = &[
     "amdgcn.s.waitcnt",
     "amdgcn.sched.barrier",
 ];
+
+/// Functions of numbers alone that every host has. No other intrinsic reaches the host's back end,
+/// which might abort on it, or run it with this process's rights.
+const PORTABLE: &str = "abs acos arithmetic.fence asin atan atan2 bitreverse bswap ceil convert.from.fp16 \
+    convert.to.fp16 copysign cos cosh ctlz ctpop cttz exp exp10 exp2 expect expect.with.probability fabs \
+    floor fma fptosi.sat fptoui.sat frexp fshl fshr is.fpclass ldexp llrint llround log log10 log2 lrint \
+    lround maximum maximumnum maxnum minimum minimumnum minnum modf nearbyint pow powi rint round roundeven \
+    sadd.sat sadd.with.overflow scmp sin sincos sinh smax smin smul.with.overflow sqrt sshl.sat ssub.sat \
+    ssub.with.overflow tan tanh trunc uadd.sat uadd.with.overflow ucmp umax umin umul.with.overflow ushl.sat \
+    usub.sat usub.with.overflow smul.fix smul.fix.sat umul.fix umul.fix.sat vector.reverse \
+    vector.reduce.add vector.reduce.and vector.reduce.fadd vector.reduce.fmax vector.reduce.fmaximum \
+    vector.reduce.fmin vector.reduce.fminimum vector.reduce.fmul vector.reduce.mul vector.reduce.or \
+    vector.reduce.smax vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.xor";
 
 /// Each is followed by `.x`, `.y` or `.z`.
 const FIELDS: &[(&str, Field)] = &[
@@ -174,7 +187,7 @@ impl Body<'_> {
         })
     }
 
-    /// An intrinsic on numbers that belongs to no target.
+    /// One of [`PORTABLE`].
     fn portable(&self, name: &str, call: Value, operands: &[Value]) -> Option<Value> {
         let on_numbers = call
             .inputs()
@@ -182,12 +195,8 @@ impl Body<'_> {
             .chain([call])
             .all(|value| self.host_type(value.ty()) == value.ty());
         let callee = call.callee()?;
-        if !callee.is_intrinsic()
-            || !on_numbers
-            || operands.is_empty()
-            || name.starts_with("r600.")
-            || name.starts_with("amdgcn.")
-        {
+        let is_allowed = PORTABLE.split(' ').any(|allowed| allowed == name);
+        if !(is_allowed && callee.is_intrinsic() && on_numbers) {
             return None;
         }
         let host = self.builder.function();

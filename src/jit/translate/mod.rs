@@ -6,6 +6,9 @@
 //!
 //! Nothing that makes behaviour undefined is carried over: no flags, no metadata, no poison.
 //! A wrong kernel therefore gives a fault or some value, but cannot harm the process.
+//!
+//! `body` walks a function's blocks. It hands each `instruction` on to `memory`, `call` or
+//! `intrinsic`, and each operand to `constant`. `prelude.ll` has the checks that the result calls.
 
 mod body;
 mod call;
@@ -37,7 +40,7 @@ pub(super) struct HostModule<'ctx> {
 }
 
 /// What the functions of one translation share.
-struct Program {
+struct HostProgram {
     layout: Layout,
     bounds_checks: bool,
     /// The functions of `prelude.ll`.
@@ -66,7 +69,7 @@ pub(super) fn translate<'ctx>(
         include_bytes!("prelude.ll"),
     )
     .map_err(RunError::Host)?;
-    let mut program = Program {
+    let mut program = HostProgram {
         layout: Layout::of(device),
         bounds_checks,
         prelude: module
@@ -109,7 +112,7 @@ pub(super) fn translate<'ctx>(
     })
 }
 
-impl Program {
+impl HostProgram {
     fn translate(&mut self, kernel: Function, signature: &Signature) -> Result<Function> {
         // It has the signature of an entry: a work-item in, nothing out.
         let model = self.prelude["stop"];

@@ -92,7 +92,7 @@ fn foreign(name: &str, processor: Processor) -> Option<Meaning> {
         })
 }
 
-pub(crate) fn translate(module: &Module<'_>, processor: Processor) {
+pub(crate) fn respell(module: &Module<'_>, processor: Processor) {
     for function in module
         .functions()
         .into_iter()

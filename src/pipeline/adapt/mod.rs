@@ -18,7 +18,7 @@ use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::input;
 use crate::layout::{AddressSpace, DataLayout};
 use crate::llvm::{self, ModuleExt, diagnostics};
-use crate::program::{Era, Unit, is_bitcode};
+use crate::program::{Era, IrFile, is_bitcode};
 use crate::toolchain::linked::{DIALECT, LLVM_VERSION};
 use tokens::Tokens;
 
@@ -46,7 +46,7 @@ pub(super) enum Role {
 pub(super) fn load<'ctx>(
     target: &Codegen,
     context: ContextRef<'ctx>,
-    unit: &Unit,
+    unit: &IrFile,
     role: Role,
 ) -> Result<Module<'ctx>, Error> {
     let parse = || {
@@ -91,7 +91,7 @@ fn origin(module: &Module<'_>, producer: Option<u32>) -> Origin {
 
 fn parse_bitcode<'ctx>(
     context: ContextRef<'ctx>,
-    unit: &Unit,
+    unit: &IrFile,
 ) -> Result<(Module<'ctx>, Origin), Diagnostic> {
     let module = llvm::parse(context, "", &unit.bytes).map_err(|message| {
         let why = message
@@ -114,12 +114,22 @@ fn parse_bitcode<'ctx>(
     Ok((module, origin))
 }
 
+/// IR spells any byte of a string or a name as `\XX`, so that is what one that is not UTF-8 becomes.
+fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
+    let mut text = String::new();
+    for chunk in input::program(bytes)?.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
+    }
+    Ok(input::unix_lines(&text))
+}
+
 fn parse_text<'ctx>(
     target: &Codegen,
     context: ContextRef<'ctx>,
-    unit: &Unit,
+    unit: &IrFile,
 ) -> Result<(Module<'ctx>, Origin), Diagnostic> {
-    let text = input::decode(&unit.bytes)?;
+    let text = decode(&unit.bytes)?;
     let mut tokens = Tokens::new(&text);
     nesting::check(&unit.name, &tokens)?;
     let mut origin = Origin {
@@ -218,7 +228,7 @@ fn adapt_from<'ctx>(
     if era == Era::Amdil {
         forget_local_initializers(&module);
     }
-    intrinsics::translate(&module, target.processor());
+    intrinsics::respell(&module, target.processor());
     stack::move_out_of_generic_space(&module);
     target.retarget(&module);
     verify(&module)?;
@@ -307,7 +317,7 @@ fn verify(module: &Module<'_>) -> Result<(), Diagnostic> {
 #[cfg(fuzzing)]
 pub fn fuzz_rewrites(bytes: &[u8]) {
     crate::toolchain::producer::major_version(bytes);
-    let Ok(text) = input::decode(bytes) else {
+    let Ok(text) = decode(bytes) else {
         return;
     };
     let mut tokens = Tokens::new(&text);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::tokens::Tokens;
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::process::limits::MAX_NESTING;
+use crate::input::MAX_NESTING;
 
 pub(super) fn check(name: &str, tokens: &Tokens<'_>) -> Result<(), Diagnostic> {
     let refuse = |what: &str, help: &str| {

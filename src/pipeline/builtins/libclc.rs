@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::device::Processor;
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::llvm::{self, Library};
+use crate::llvm::Library;
 use crate::pipeline::Codegen;
 use crate::toolchain::Toolchain;
 use crate::toolchain::linked::LLVM_VERSION;

@@ -5,7 +5,7 @@ use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Opcode, PointerUse, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::legalize::constants::{Memory, Sources};
+use crate::pipeline::legalize::constants::{ConstantMemory, Sources};
 use crate::subtarget::Subtarget;
 use crate::toolchain::linked::DIALECT;
 
@@ -79,8 +79,8 @@ pub(super) fn of_constant_reads(target: &Codegen, function: Function) -> Option<
     function.instructions().into_iter().find_map(|instruction| {
         let read = instruction.accesses().into_iter().find(|access| !access.writes)?;
         let (what, help) = match (sources.memory(read.pointer)?, read.ty) {
-            (Memory::Either, _) => ("a constant pointer may lead to a table or to an argument, which the device keeps in different memories", "pass the table as an argument too"),
-            (Memory::Tables(_), None) => ("a constant table is copied with a length that is not a constant of at most 64 KiB", "copy it in a loop"),
+            (ConstantMemory::Either, _) => ("a constant pointer may lead to a table or to an argument, which the device keeps in different memories", "pass the table as an argument too"),
+            (ConstantMemory::Tables(_), None) => ("a constant table is copied with a length that is not a constant of at most 64 KiB", "copy it in a loop"),
             _ => return None,
         };
         Some(Diagnostic::error(Cause::Unsupported, what).at(instruction.location()).possible_without(Errata::CONSTANT_TABLES).with_help(help))

@@ -15,7 +15,7 @@ use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
 
 /// Which of the two memories a pointer leads to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::pipeline) enum Memory {
+pub(in crate::pipeline) enum ConstantMemory {
     /// With any one of the tables.
     Tables(Value),
     Arguments,
@@ -50,35 +50,43 @@ impl Sources {
     }
 
     /// `None` for a pointer into another space.
-    pub(in crate::pipeline) fn memory(&self, pointer: Value) -> Option<Memory> {
+    pub(in crate::pipeline) fn memory(&self, pointer: Value) -> Option<ConstantMemory> {
         if !is_constant_pointer(pointer) {
             return None;
         }
         let Some(table) = self.table else {
-            return Some(Memory::Arguments);
+            return Some(ConstantMemory::Arguments);
         };
         let of_origin = |origin: Value| match origin.is_instruction() {
-            false if origin.is_variable() => Memory::Tables(table),
-            false => Memory::Arguments,
+            false if origin.is_variable() => ConstantMemory::Tables(table),
+            false => ConstantMemory::Arguments,
             // Read from memory, or made from a number.
             true if !self.has_arguments
                 || origin.is_a(Opcode::LLVMLoad) && is_constant_pointer(origin.operand(0)) =>
             {
-                Memory::Tables(table)
+                ConstantMemory::Tables(table)
             }
-            true => Memory::Either,
+            true => ConstantMemory::Either,
         };
         let Some(origins) = pointers::origins(&[pointer]) else {
-            return Some(Memory::Either);
+            return Some(ConstantMemory::Either);
         };
         let memories = origins
             .iter()
             .filter(|origin| !origin.is_zero())
             .map(|&origin| of_origin(origin));
         Some(
-            match memories.reduce(|all, one| if all == one { all } else { Memory::Either }) {
-                Some(Memory::Tables(_)) if origins[0].is_variable() => Memory::Tables(origins[0]),
-                memory => memory.unwrap_or(Memory::Arguments),
+            match memories.reduce(|all, one| {
+                if all == one {
+                    all
+                } else {
+                    ConstantMemory::Either
+                }
+            }) {
+                Some(ConstantMemory::Tables(_)) if origins[0].is_variable() => {
+                    ConstantMemory::Tables(origins[0])
+                }
+                memory => memory.unwrap_or(ConstantMemory::Arguments),
             },
         )
     }
@@ -92,7 +100,7 @@ pub(super) fn unroll_copies(module: &Module<'_>) {
             let [to, from] = copy.accesses()[..] else {
                 continue;
             };
-            let (Some(Memory::Tables(_)), Some(length @ 0..=0x10000)) =
+            let (Some(ConstantMemory::Tables(_)), Some(length @ 0..=0x10000)) =
                 (sources.memory(from.pointer), copy.operand(2).as_int())
             else {
                 continue;
@@ -143,7 +151,7 @@ pub(super) fn name_tables(module: &Module<'_>) {
             if choosing.contains(&load.block()) {
                 load.set_volatile(true);
             }
-            if let (Memory::Tables(table), false) = (memory, pointer.is_constant()) {
+            if let (ConstantMemory::Tables(table), false) = (memory, pointer.is_constant()) {
                 let builder = Builder::before(load);
                 let [address, start] = [pointer, table]
                     .map(|pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, builder.int(32)));

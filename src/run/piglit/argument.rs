@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::run::data::{Class, Lane, excerpt};
+use crate::run::data::{Lane, NumberKind, excerpt};
 use crate::run::launch::Contents;
 use crate::run::number::{Syntax, last_place, parse_float, parse_integer};
 use crate::run::{Argument, DataType};
@@ -137,13 +137,13 @@ fn parse_tolerance(ty: DataType, words: &[&str]) -> Result<Tolerance, String> {
     let whole =
         |text| parse_integer(text, Syntax::Piglit).and_then(|number| u64::try_from(number).ok());
     let tolerance = match (words, ty.class) {
-        ([], Class::Float) => Some(Tolerance::LastPlaces(0)),
+        ([], NumberKind::Float) => Some(Tolerance::LastPlaces(0)),
         ([], _) => Some(Tolerance::Integer(0)),
-        ([_, amount], Class::Float) => parse_float(amount)
+        ([_, amount], NumberKind::Float) => parse_float(amount)
             .filter(|&amount| amount >= 0.0)
             .map(Tolerance::Absolute),
         ([_, amount], _) => whole(amount).map(|amount| Tolerance::Integer(amount.into())),
-        ([_, amount, "ulp"], Class::Float) => whole(amount).map(Tolerance::LastPlaces),
+        ([_, amount, "ulp"], NumberKind::Float) => whole(amount).map(Tolerance::LastPlaces),
         _ => None,
     };
     tolerance.ok_or_else(|| format!("`{}` is no tolerance for {ty}: give an amount that is not negative or, for floating point, `N ulp`", excerpt(&words.join(" "))))

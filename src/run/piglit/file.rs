@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 
 use super::argument::TestArgument;
 use super::sections::Reader;
-use crate::input::decode;
+use crate::input;
 
 /// A program and its test cases.
 #[derive(Clone, Debug)]
 pub struct TestFile {
     pub(super) path: PathBuf,
-    pub(super) program: Program,
+    pub(super) program: TestProgram,
     pub(super) config: Config,
     pub(super) cases: Vec<Case>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Program {
-    Text(String),
+pub(super) enum TestProgram {
+    Text(Vec<u8>),
     File(PathBuf),
     /// Machine code, which the emulator cannot run.
     Binary,
@@ -88,13 +88,9 @@ impl TestFile {
 
     /// Reads and parses a file.
     pub fn read(path: impl AsRef<Path>) -> Result<TestFile, TestFileError> {
-        use std::io::Read;
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(&path).and_then(|file| {
-            file.take(Self::MAX_BYTES as u64 + 1)
-                .read_to_end(&mut bytes)
-        });
-        read.map_err(|error| TestFileError::whole(format_args!("cannot read the file: {error}")))?;
+        let bytes = std::fs::File::open(&path)
+            .and_then(|file| input::read(file, Self::MAX_BYTES))
+            .map_err(unreadable)?;
         Self::parse(path, &bytes)
     }
 
@@ -104,13 +100,8 @@ impl TestFile {
     /// sections between `/*!` and `!*/`; without those, the test is that it compiles.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<TestFile, TestFileError> {
         let path = path.as_ref();
-        if bytes.len() > Self::MAX_BYTES {
-            return Err(TestFileError::whole(format_args!(
-                "the file is over the limit of {} MiB",
-                Self::MAX_BYTES >> 20
-            )));
-        }
-        let text = decode(bytes).map_err(|error| TestFileError::whole(error.message()))?;
+        input::within(bytes.len(), Self::MAX_BYTES).map_err(unreadable)?;
+        let text = input::text(bytes).map_err(TestFileError::whole)?;
         if text.trim().is_empty() {
             return Err(TestFileError::whole("the file is empty"));
         }
@@ -124,7 +115,7 @@ impl TestFile {
             if let Some((sections, line)) = find_comment(&text)? {
                 reader.read(sections, line)?;
             }
-            reader.programs.push(Program::Text(text));
+            reader.programs.push(TestProgram::Text(bytes.into()));
         }
         reader.finish()
     }
@@ -137,8 +128,8 @@ impl TestFile {
     /// The file that its `program_source_file` names.
     pub fn program_file(&self) -> Option<&Path> {
         match &self.program {
-            Program::File(path) => Some(path),
-            Program::Text(_) | Program::Binary => None,
+            TestProgram::File(path) => Some(path),
+            TestProgram::Text(_) | TestProgram::Binary => None,
         }
     }
 
@@ -146,6 +137,10 @@ impl TestFile {
     pub fn case_count(&self) -> usize {
         self.cases.len()
     }
+}
+
+fn unreadable(error: std::io::Error) -> TestFileError {
+    TestFileError::whole(format_args!("cannot read the file: {error}"))
 }
 
 /// The inside of the `/*! … !*/` comment, and the line on which it starts.

@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use super::file::{Case, Config, Program};
+use super::file::{Case, Config, TestProgram};
 use super::report::Verdict;
 use super::{CaseResult, Outcome, TestFile};
 use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Error, ErrorKind, Severity};
-use crate::driver::Compiler;
-use crate::driver::run::Batch;
-use crate::driver::session::Session;
+use crate::parallel;
 use crate::program::{BuildOptions, Language, Source};
-use crate::run::{Launch, Outputs, RunError};
+use crate::run::{Engine, Launch, Launches, Outputs, RunError};
 use crate::subtarget::Subtarget;
 
 /// The version of OpenCL C that programs get unless they ask for another, times ten.
@@ -20,11 +18,11 @@ const DEFAULT_VERSION: u32 = 12;
 /// What `platform_regex` is matched against.
 const PLATFORM: &str = "radeon-target";
 
-/// Runs test files in the worker processes of a [`Compiler`].
+/// Runs test files on an [`Engine`].
 #[derive(Debug)]
 #[must_use]
 pub struct Tester<'a> {
-    compiler: &'a Compiler,
+    engine: &'a dyn Engine,
     filter: String,
     build_options: BuildOptions,
     time_limit: Duration,
@@ -33,9 +31,9 @@ pub struct Tester<'a> {
 
 impl<'a> Tester<'a> {
     /// A tester that runs every case, with bounds checks and the default time limit.
-    pub fn new(compiler: &'a Compiler) -> Self {
+    pub fn with_engine(engine: &'a dyn Engine) -> Self {
         Tester {
-            compiler,
+            engine,
             filter: String::new(),
             build_options: BuildOptions::new(),
             time_limit: Launch::DEFAULT_TIME_LIMIT,
@@ -79,38 +77,6 @@ impl<'a> Tester<'a> {
     ///
     /// Only if a tool is missing or the work is cancelled: all else is the outcome of a case.
     pub fn run(&self, file: &TestFile, subtarget: &Subtarget) -> Result<Vec<CaseResult>, Error> {
-        self.run_in(&mut Session::new(self.compiler), file, subtarget)
-    }
-
-    /// Runs each file on each device, as many at once as the compiler has jobs.
-    ///
-    /// `done` gets the two indices and what [`run`](Self::run) gives, in order.
-    pub fn run_all(
-        &self,
-        files: &[TestFile],
-        subtargets: &[Subtarget],
-        mut done: impl FnMut(usize, usize, Result<Vec<CaseResult>, Error>),
-    ) {
-        let devices = subtargets.len();
-        let work = |session: &mut Session<'_>, index: usize| {
-            self.run_in(
-                session,
-                &files[index / devices],
-                &subtargets[index % devices],
-            )
-        };
-        self.compiler
-            .in_order(files.len() * devices, work, |index, results| {
-                done(index / devices, index % devices, results)
-            });
-    }
-
-    fn run_in(
-        &self,
-        session: &mut Session<'_>,
-        file: &TestFile,
-        subtarget: &Subtarget,
-    ) -> Result<Vec<CaseResult>, Error> {
         let matches = |name: Option<&str>| {
             name.is_some_and(|name| name.to_lowercase().contains(&self.filter))
         };
@@ -127,7 +93,7 @@ impl<'a> Tester<'a> {
         };
 
         if file.cases.is_empty() && whole_file {
-            let verdict = unmet.map_or_else(|| self.only_build(session, file, subtarget), Ok)?;
+            let verdict = unmet.map_or_else(|| self.only_build(file, subtarget), Ok)?;
             return Ok(vec![result(
                 file.config.name.clone().unwrap_or("build".into()),
                 verdict,
@@ -150,7 +116,7 @@ impl<'a> Tester<'a> {
         for cases in cases.chunks((TestFile::MAX_BUFFER_BYTES / largest.max(1)).max(1)) {
             match &unmet {
                 Some(unmet) => verdicts.extend(vec![unmet.clone(); cases.len()]),
-                None => verdicts.extend(self.run_cases(session, file, subtarget, cases)?),
+                None => verdicts.extend(self.run_cases(file, subtarget, cases)?),
             }
         }
         let names = cases.iter().map(|case| {
@@ -164,15 +130,29 @@ impl<'a> Tester<'a> {
             .collect())
     }
 
-    fn only_build(
+    /// Runs each file on each device, as many at once as the engine takes.
+    ///
+    /// `done` gets the two indices and what [`run`](Self::run) gives, in order.
+    pub fn run_all(
         &self,
-        session: &mut Session<'_>,
-        file: &TestFile,
-        subtarget: &Subtarget,
-    ) -> Result<Verdict, Error> {
+        files: &[TestFile],
+        subtargets: &[Subtarget],
+        mut done: impl FnMut(usize, usize, Result<Vec<CaseResult>, Error>),
+    ) {
+        let devices = subtargets.len();
+        parallel::in_order(
+            files.len() * devices,
+            self.engine.concurrency(),
+            || self.engine.is_cancelled(),
+            |index| self.run(&files[index / devices], &subtargets[index % devices]),
+            |index, results| done(index / devices, index % devices, results),
+        );
+    }
+
+    fn only_build(&self, file: &TestFile, subtarget: &Subtarget) -> Result<Verdict, Error> {
         Ok(
             match (
-                self.launch(session, file, subtarget, Vec::new())?,
+                self.launch(file, subtarget, Vec::new())?,
                 file.config.expect_build_fail,
             ) {
                 (Ok(_), false) | (Err((Outcome::BuildFailed | Outcome::Refused, _)), true) => {
@@ -189,7 +169,6 @@ impl<'a> Tester<'a> {
 
     fn run_cases(
         &self,
-        session: &mut Session<'_>,
         file: &TestFile,
         subtarget: &Subtarget,
         cases: &[&Case],
@@ -203,7 +182,7 @@ impl<'a> Tester<'a> {
                     .err()
             })
             .collect();
-        let mut results = match self.launch(session, file, subtarget, launches)? {
+        let mut results = match self.launch(file, subtarget, launches)? {
             Ok(results) => results.into_iter(),
             Err(verdict) => return Ok(vec![verdict; cases.len()]),
         };
@@ -217,19 +196,18 @@ impl<'a> Tester<'a> {
     /// The result of each launch, or else the verdict on the whole program.
     fn launch(
         &self,
-        session: &mut Session<'_>,
         file: &TestFile,
         subtarget: &Subtarget,
         launches: Vec<Launch>,
     ) -> Result<Result<Vec<Result<Outputs, RunError>>, Verdict>, Error> {
         let source = match &file.program {
-            Program::Text(text) => {
-                Source::memory(&file.path, text.as_str()).language(Language::OpenCl)
+            TestProgram::Text(text) => {
+                Source::memory(&file.path, text.as_slice()).language(Language::OpenCl)
             }
-            Program::File(path) => {
+            TestProgram::File(path) => {
                 Source::file(path).language(Language::of_path(path).unwrap_or(Language::OpenCl))
             }
-            Program::Binary => {
+            TestProgram::Binary => {
                 return Ok(Err((
                     Outcome::NotEmulated,
                     "the program is machine code".into(),
@@ -250,7 +228,15 @@ impl<'a> Tester<'a> {
         }
         let runs = BuildOptions::parse(&options).and_then(|options| {
             let source = source.build_options(options.followed_by(&self.build_options));
-            Batch::new(launches, self.bounds_checks).send(session, &source, subtarget)
+            let bounds_checks = self.bounds_checks;
+            self.engine.execute(
+                &source,
+                subtarget,
+                Launches {
+                    launches,
+                    bounds_checks,
+                },
+            )
         });
         match runs {
             Ok(runs) => Ok(Ok(runs.into_results())),

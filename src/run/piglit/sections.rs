@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::argument::parse_argument;
-use super::file::{Case, Config, Program};
+use super::file::{Case, Config, TestProgram};
 use super::{TestFile, TestFileError};
 use crate::run::data::excerpt;
 use crate::run::number::{Syntax, parse_integer};
@@ -27,7 +27,7 @@ pub(super) struct Reader<'a> {
     /// What `[config]` says for all cases.
     defaults: Case,
     cases: Vec<Case>,
-    pub programs: Vec<Program>,
+    pub programs: Vec<TestProgram>,
 }
 
 fn section_name(line: &str) -> Option<String> {
@@ -87,9 +87,9 @@ impl<'a> Reader<'a> {
                     }
                     self.section = Section::None;
                     self.programs.push(if name == "program source" {
-                        Program::Text(source)
+                        TestProgram::Text(source.into())
                     } else {
-                        Program::Binary
+                        TestProgram::Binary
                     });
                     Ok(())
                 }
@@ -202,8 +202,8 @@ impl<'a> Reader<'a> {
             "need_image_support" => config.needs_images = boolean(value)?,
             "program_source_file" => self
                 .programs
-                .push(Program::File(self.path.with_file_name("").join(value))),
-            "program_binary_file" => self.programs.push(Program::Binary),
+                .push(TestProgram::File(self.path.with_file_name("").join(value))),
+            "program_binary_file" => self.programs.push(TestProgram::Binary),
             _ => return Ok(false),
         }
         Ok(true)

@@ -2,15 +2,12 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use radeon_target::codegen::{Language, Source};
 
 use crate::Failure;
-
-/// One more than the library accepts, so that it refuses the rest.
-const MAX_STREAM_BYTES: u64 = (64 << 20) + 1;
 
 /// Each program once, in the order given. A directory gives its programs, at any depth, sorted by
 /// path; those for which `is_output` holds are left out, so that a second run sees what the first did.
@@ -21,7 +18,7 @@ pub fn sources(
     let mut sources = Vec::new();
     for path in paths {
         if path == "-" {
-            sources.push(read_once("stdin".as_ref(), Ok(io::stdin()))?);
+            sources.push(Source::stream("stdin", io::stdin())?);
         } else if path.is_dir() {
             let before = sources.len();
             for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
@@ -37,7 +34,11 @@ pub fn sources(
                 )));
             }
         } else if path.exists() && !path.is_file() {
-            sources.push(read_once(path, File::open(path))?);
+            // A file is read again for each device, but a pipe would then be empty.
+            let pipe = File::open(path).map_err(|error| {
+                Failure::refused(format_args!("cannot read {}: {error}", path.display()))
+            })?;
+            sources.push(Source::stream(path, pipe)?);
         } else {
             sources.push(Source::file(path));
         }
@@ -46,15 +47,4 @@ pub fn sources(
     sources
         .retain(|source| seen.insert(source.path().canonicalize().unwrap_or(source.path().into())));
     Ok(sources)
-}
-
-/// A file is read again for each device, but a pipe would then be empty.
-fn read_once(name: &Path, stream: io::Result<impl Read>) -> Result<Source, Failure> {
-    let mut bytes = Vec::new();
-    stream
-        .and_then(|stream| stream.take(MAX_STREAM_BYTES).read_to_end(&mut bytes))
-        .map_err(|error| {
-            Failure::refused(format_args!("cannot read {}: {error}", name.display()))
-        })?;
-    Ok(Source::memory(name, bytes))
 }

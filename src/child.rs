@@ -1,61 +1,90 @@
 //! What a child process may use, and how it is stopped.
 
+use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Resource, Rlimit, Signal, setrlimit};
+
 use crate::diagnostic::{Cause, Diagnostic};
 
-/// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
-pub(crate) const MAX_NESTING: usize = 256;
+/// How soon a cancellation or the time limit is noticed.
+pub(crate) const POLL: Duration = Duration::from_millis(20);
 
 pub(crate) const SHORTEN_CHAINS: &str =
     "split any expression, `else if` or metadata that chains thousands of parts";
 
+pub(crate) type Pipes = (ChildStdin, ChildStdout, ChildStderr);
+
+/// How long a child may live.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lifetime {
+    /// On Linux it is killed when the thread that started it ends, however that comes about.
+    ThisThread,
+    /// It ends by itself when its input does.
+    ItsInput,
+}
+
 /// The limits on clang and on a worker, for one program on one device.
 #[derive(Clone, Debug)]
-pub(crate) struct Limits {
+pub(crate) struct ChildLimits {
     pub(crate) time: Duration,
     pub(crate) memory: u64,
     pub(crate) cancel: Arc<AtomicBool>,
 }
 
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits {
-            time: crate::driver::Compiler::DEFAULT_TIME_LIMIT,
-            memory: crate::driver::Compiler::DEFAULT_MEMORY_LIMIT,
+impl Default for ChildLimits {
+    fn default() -> ChildLimits {
+        ChildLimits {
+            time: ChildLimits::DEFAULT_TIME,
+            memory: ChildLimits::DEFAULT_MEMORY,
             cancel: Arc::default(),
         }
     }
 }
 
-impl Limits {
-    /// Limits the child's memory, and has it leave no core file.
-    pub(crate) fn confine(&self, command: &mut Command) {
-        let memory = self.memory as libc::rlim_t;
-        let set = move || {
-            for (resource, limit) in [(libc::RLIMIT_DATA, memory), (libc::RLIMIT_CORE, 0)] {
+impl ChildLimits {
+    pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(300);
+    pub(crate) const DEFAULT_MEMORY: u64 = 8 << 30;
+
+    /// Starts `command` with pipes for its three streams, a limit on its memory, and no core file.
+    pub(crate) fn spawn(
+        &self,
+        command: &mut Command,
+        lifetime: Lifetime,
+    ) -> io::Result<(Child, Pipes)> {
+        let memory = self.memory;
+        let confine = move || {
+            for (resource, limit) in [(Resource::Data, memory), (Resource::Core, 0)] {
+                let (current, maximum) = (Some(limit), Some(limit));
                 // This fails only where a lower limit holds already.
-                // SAFETY: the pointer is to a live value.
-                unsafe {
-                    libc::setrlimit(
-                        resource,
-                        &libc::rlimit {
-                            rlim_cur: limit,
-                            rlim_max: limit,
-                        },
-                    )
-                };
+                let _ = setrlimit(resource, Rlimit { current, maximum });
+            }
+            #[cfg(target_os = "linux")]
+            if lifetime == Lifetime::ThisThread {
+                rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
             }
             Ok(())
         };
-        // SAFETY: `setrlimit` may be called between fork and exec.
-        unsafe { command.pre_exec(set) };
-        // Symbolizing a crash takes seconds, and tells a user nothing.
-        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        #[expect(unsafe_code)]
+        // SAFETY: `confine` makes only system calls, which is allowed between fork and exec.
+        unsafe {
+            command.pre_exec(confine)
+        };
+        let mut child = command
+            // Symbolizing a crash takes seconds, and tells a user nothing.
+            .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
+            (Some(stdin), Some(stdout), Some(stderr)) => Ok((child, (stdin, stdout, stderr))),
+            _ => unreachable!("all three are piped"),
+        }
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -121,7 +150,7 @@ impl Limits {
             return Diagnostic::error(Cause::Input, message).with_help(SHORTEN_CHAINS);
         }
         let how = match status {
-            Some(status) if status.signal() == Some(libc::SIGKILL) => "was killed".into(),
+            Some(status) if status.signal() == Some(Signal::KILL.as_raw()) => "was killed".into(),
             Some(status) => format!("died ({status})"),
             None => "died".into(),
         };

@@ -1,41 +1,46 @@
-//! The child processes of one thread of a [`Compiler`].
+//! One worker of a [`Compiler`], taken for one piece of work.
 
 use std::io::Write;
 use std::path::Path;
 use std::sync::PoisonError;
 
 use super::Compiler;
-use super::worker::{Job, Request, Response, Worker};
+use super::worker::{Job, Task, Worker};
 use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Severity};
-use crate::opencl::{FrontEnd, Translation};
+use crate::opencl::{FrontEnd, FrontEndOutput};
 use crate::pipeline::{Output, target};
 use crate::program::{Emit, Source, is_bitcode};
 use crate::subtarget::Subtarget;
 
-pub(crate) struct Session<'a> {
+pub(super) struct Lease<'a> {
     compiler: &'a Compiler,
-    pub(super) front_end: FrontEnd<'a>,
     worker: Option<Worker>,
     /// Whether the worker has nothing to do until clang has started.
     is_fresh: bool,
 }
 
-impl<'a> Session<'a> {
-    pub(crate) fn new(compiler: &'a Compiler) -> Session<'a> {
+impl<'a> Lease<'a> {
+    pub(super) fn new(compiler: &'a Compiler) -> Lease<'a> {
         let worker = compiler
             .idle
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .pop();
-        let mut session = Session {
+        let mut lease = Lease {
             compiler,
             is_fresh: worker.is_none(),
-            front_end: FrontEnd::new(&compiler.options, &compiler.limits),
             worker,
         };
         // So that it loads LLVM while clang runs. A failure comes again with the first request.
-        let _ = session.worker();
-        session
+        let _ = lease.worker();
+        lease
+    }
+
+    pub(super) fn front_end(&self) -> FrontEnd<'a> {
+        let Compiler {
+            options, limits, ..
+        } = self.compiler;
+        FrontEnd { options, limits }
     }
 
     fn worker(&mut self) -> Result<&mut Worker, Diagnostic> {
@@ -50,13 +55,13 @@ impl<'a> Session<'a> {
         )?))
     }
 
-    pub(crate) fn translate(
+    pub(super) fn run_front_end(
         &mut self,
         source: &Source,
         subtarget: &Subtarget,
-    ) -> Result<Translation, Error> {
+    ) -> Result<FrontEndOutput, Error> {
         self.get_ready(source, subtarget)?;
-        self.front_end.translate(source, subtarget)
+        self.front_end().compile(source, subtarget)
     }
 
     pub(super) fn get_ready(
@@ -65,7 +70,7 @@ impl<'a> Session<'a> {
         subtarget: &Subtarget,
     ) -> Result<(), Error> {
         if self.compiler.limits.is_cancelled() {
-            return Err(crate::process::limits::cancelled().into());
+            return Err(crate::child::cancelled().into());
         }
         target::validate(subtarget)?;
         if std::mem::take(&mut self.is_fresh)
@@ -81,22 +86,22 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Sends a request about a translated source, to a new worker if the last one has died.
-    pub(crate) fn request(
+    /// Sends a request about a source's IR, to a new worker if the last one has died.
+    pub(super) fn request<T: Task>(
         &mut self,
         source: &Source,
-        translation: &Translation,
+        front_end: &FrontEndOutput,
         subtarget: &Subtarget,
-        request: impl FnOnce(Job) -> Request,
-    ) -> Result<Response, Error> {
+        task: T,
+    ) -> Result<T::Answer, Error> {
         let Compiler {
             options, limits, ..
         } = self.compiler;
-        let unit = &translation.unit;
+        let unit = &front_end.ir;
         let job = Job::new(subtarget, options.settings.for_source(source), unit.clone());
-        let response = self.worker()?.request(request(job), limits);
+        let response = self.worker()?.request(job, task, limits);
         response.map_err(|error| {
-            let error = error.after(&translation.warnings);
+            let error = error.after(&front_end.warnings);
             match error.kind() {
                 ErrorKind::Fault => {
                     error.noting(self.keep_reproducer(source, &unit.bytes, subtarget))
@@ -109,16 +114,13 @@ impl<'a> Session<'a> {
     pub(super) fn compile(
         &mut self,
         source: &Source,
-        translation: Translation,
+        front_end: FrontEndOutput,
         subtarget: &Subtarget,
         emit: Emit,
     ) -> Result<Output, Error> {
-        match self.request(source, &translation, subtarget, |job| {
-            Request::Compile(job, emit)
-        })? {
-            Response::Compiled(output) => Ok(output.of(translation)),
-            Response::Ran(_) => unreachable!("a worker answers the request that it was sent"),
-        }
+        Ok(self
+            .request(source, &front_end, subtarget, emit)?
+            .of(front_end))
     }
 
     fn keep_reproducer(&self, source: &Source, ir: &[u8], subtarget: &Subtarget) -> Diagnostic {
@@ -145,7 +147,7 @@ impl<'a> Session<'a> {
     }
 }
 
-impl Drop for Session<'_> {
+impl Drop for Lease<'_> {
     fn drop(&mut self) {
         self.compiler
             .idle

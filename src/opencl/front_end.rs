@@ -1,0 +1,182 @@
+//! From a source to IR, for one subtarget or for all that are alike.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::extensions::Extensions;
+use super::{clang, prelude};
+use crate::child::ChildLimits;
+use crate::device::{Abilities, Feature, Processor};
+use crate::diagnostic::{Cause, Diagnostic, Error, Location};
+use crate::input;
+use crate::program::{IrFile, Language, Options, Source};
+use crate::subtarget::Subtarget;
+use crate::toolchain::linked::LLVM_VERSION;
+use crate::toolchain::{Toolchain, arguments};
+
+/// A program as IR, and what was learnt on the way.
+#[derive(Clone)]
+pub(crate) struct FrontEndOutput {
+    pub(crate) ir: IrFile,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) headers: Vec<PathBuf>,
+}
+
+/// What clang is told about a subtarget, apart from macros. Subtargets that agree on this get the
+/// same IR from any source that does not ask which of them it is for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct FrontEndKey {
+    /// The oldest of their processors, whose built-ins the others have too.
+    processor: Processor,
+    extensions: Extensions,
+    debug_info: bool,
+}
+
+impl FrontEndKey {
+    pub(crate) fn of(subtarget: &Subtarget, source: &Source) -> FrontEndKey {
+        // From OpenCL C 2.0 on, flat pointers show in the language.
+        let flat = if source.options().is_opencl_1() {
+            Abilities::empty()
+        } else {
+            Abilities::FLAT_POINTERS
+        };
+        let own = subtarget.nearest_chip().processor();
+        FrontEndKey {
+            processor: own.oldest_alike(Abilities::MEMORY_OPS | flat),
+            extensions: Extensions::of(subtarget),
+            debug_info: subtarget.has_feature(Feature::Debug),
+        }
+    }
+}
+
+/// Runs clang.
+#[derive(Clone, Copy)]
+pub(crate) struct FrontEnd<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) limits: &'a ChildLimits,
+}
+
+impl FrontEnd<'_> {
+    /// The IR of `source` for one subtarget.
+    pub(crate) fn compile(
+        self,
+        source: &Source,
+        subtarget: &Subtarget,
+    ) -> Result<FrontEndOutput, Error> {
+        let key = FrontEndKey {
+            processor: subtarget.nearest_chip().processor(),
+            ..FrontEndKey::of(subtarget, source)
+        };
+        let mut macros = arguments::macros(subtarget);
+        macros.retain(|(name, _)| !source.options().defines(name));
+        self.compile_as(source, &key, &macros, &BTreeSet::new())
+    }
+
+    /// The IR of `source` for every subtarget with the key of `subtarget`. Each macro that would tell
+    /// them apart is poisoned, so a success proves that they share it; else each needs its own.
+    pub(crate) fn compile_shared(
+        self,
+        source: &Source,
+        subtarget: &Subtarget,
+    ) -> Option<FrontEndOutput> {
+        // Such a header comes before the prelude, where nothing is poisoned yet.
+        if source.options().includes_header() {
+            return None;
+        }
+        let key = FrontEndKey::of(subtarget, source);
+        let backend = key.processor.backend();
+        let siblings = Processor::all()
+            .filter(|other| other.triple() == backend.triple)
+            .map(|other| format!("__{other}__"));
+        let clangs = backend.processor_macros.iter().chain(&["__has_builtin"]);
+        let ours = arguments::macros(subtarget)
+            .into_iter()
+            .map(|(name, _)| name);
+        let poisoned = siblings.chain(clangs.map(ToString::to_string)).chain(ours);
+        self.compile_as(source, &key, &[], &poisoned.collect()).ok()
+    }
+
+    fn compile_as(
+        self,
+        source: &Source,
+        key: &FrontEndKey,
+        macros: &[(String, u32)],
+        poisoned: &BTreeSet<String>,
+    ) -> Result<FrontEndOutput, Error> {
+        let (bytes, language) = source.read()?;
+        let ir = |bytes| IrFile {
+            name: source.name(),
+            bytes,
+            from_clang: language == Language::OpenCl,
+        };
+        if language == Language::Ir {
+            return Ok(FrontEndOutput {
+                ir: ir(bytes.into_owned()),
+                warnings: Vec::new(),
+                headers: Vec::new(),
+            });
+        }
+        let bytes = input::program(&bytes)
+            .map_err(|error| Diagnostic::from(error).at(Some(Location::new(source.name(), 1))))?;
+        let clang = Toolchain::new(LLVM_VERSION, &self.options.environment)
+            .clang()
+            .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))?;
+        let (user, mut warnings) = source
+            .options()
+            .arguments(self.options.settings.relaxed_math);
+        let debug_info = key.debug_info || source.options().debug_info;
+        let reply = key.extensions.negotiate(|attempt| {
+            let mut own: Vec<OsString> = vec!["-iquote".into(), directory_of(source).into()];
+            own.extend(attempt.switches());
+            own.extend_from_slice(&user);
+            let arguments = arguments::to_bitcode(key.processor, macros, debug_info, &own);
+            let watched = attempt.watched().map(|name| name as &str);
+            let prelude = prelude::text(
+                &source.name(),
+                poisoned.iter().map(String::as_str).chain(watched),
+            );
+            clang::run(
+                &clang,
+                &arguments,
+                [prelude.as_bytes(), &bytes].concat(),
+                self.limits,
+            )
+        })?;
+        let messages = reply.messages.trim_end();
+        let Some(bitcode) = reply.bitcode else {
+            return Err(refusal(messages).into());
+        };
+        if !messages.is_empty() {
+            warnings.push(Diagnostic::warning(
+                Cause::Source,
+                format!("clang says:\n{messages}"),
+            ));
+        }
+        Ok(FrontEndOutput {
+            ir: ir(bitcode),
+            warnings,
+            headers: reply.headers,
+        })
+    }
+}
+
+fn refusal(messages: &str) -> Diagnostic {
+    if messages.is_empty() {
+        Diagnostic::error(Cause::Request, "clang gives neither code nor a reason")
+            .with_help("leave out any build option that changes what it emits")
+    } else {
+        Diagnostic::error(
+            Cause::Source,
+            format!("clang does not compile it:\n{messages}"),
+        )
+    }
+}
+
+fn directory_of(source: &Source) -> &Path {
+    source
+        .path()
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}

@@ -1,5 +1,0 @@
-//! Child processes and threads.
-
-pub(crate) mod limits;
-
-pub(crate) use limits::Limits;

@@ -1,0 +1,81 @@
+//! The one thing that a way of running kernels must do.
+
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Launch, Outputs, RunError};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::program::Source;
+use crate::subtarget::Subtarget;
+
+/// A way to run kernels. Only this crate implements it.
+pub trait Engine: sealed::Execute + Debug + Sync + RefUnwindSafe {
+    /// Builds a program once, and runs each launch with every memory access checked.
+    ///
+    /// # Errors
+    ///
+    /// If the program does not build. A launch that fails is in the [`Runs`].
+    fn run(
+        &self,
+        source: &Source,
+        subtarget: &Subtarget,
+        launches: Vec<Launch>,
+    ) -> Result<Runs, Error> {
+        self.execute(
+            source,
+            subtarget,
+            Launches {
+                launches,
+                bounds_checks: true,
+            },
+        )
+    }
+}
+
+pub(crate) mod sealed {
+    use std::num::NonZeroUsize;
+
+    use super::*;
+
+    pub trait Execute {
+        fn execute(
+            &self,
+            source: &Source,
+            subtarget: &Subtarget,
+            launches: Launches,
+        ) -> Result<Runs, Error>;
+
+        /// How many programs it may be given at once.
+        fn concurrency(&self) -> NonZeroUsize;
+
+        fn is_cancelled(&self) -> bool;
+    }
+}
+
+/// Launches of one program's kernels.
+#[derive(Serialize, Deserialize)]
+pub struct Launches {
+    pub(crate) launches: Vec<Launch>,
+    pub(crate) bounds_checks: bool,
+}
+
+/// What came of running a program that compiled.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Runs {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) results: Vec<Result<Outputs, RunError>>,
+}
+
+impl Runs {
+    /// The compiler's warnings and notes.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The result of each launch, in order.
+    pub fn into_results(self) -> Vec<Result<Outputs, RunError>> {
+        self.results
+    }
+}
