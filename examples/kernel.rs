@@ -33,9 +33,10 @@ pub(crate) fn saxpy(subtarget: &Subtarget) -> Result<String, Box<dyn std::error:
     let builder = context.create_builder();
     builder.position_at_end(context.append_basic_block(kernel, "entry"));
     let id = target.build_work_item(&builder, WorkItem::GlobalId, Dimension::X)?;
+    #[expect(unsafe_code)]
     // SAFETY: one index suits a pointer to floats.
-    let [y, x] = [y, x]
-        .map(|buffer| unsafe { builder.build_gep(float, buffer.into_pointer_value(), &[id], "") });
+    let element = |buffer| unsafe { builder.build_gep(float, buffer, &[id], "") };
+    let [y, x] = [y, x].map(|buffer| element(buffer.into_pointer_value()));
     let (y, x) = (y?, x?);
     let product = builder.build_float_mul(
         a.into_float_value(),

@@ -20,6 +20,7 @@ extern crate alloc;
 #[cfg(all(feature = "llvm19-1", feature = "llvm22-1"))]
 compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
+pub mod abi;
 #[cfg(feature = "_llvm")]
 mod child;
 #[cfg(feature = "emulate")]
@@ -47,6 +48,8 @@ mod jit;
 mod layout;
 #[cfg(feature = "_llvm")]
 mod llvm;
+#[cfg(feature = "inspect")]
+mod object;
 #[cfg(feature = "emulate")]
 mod opencl;
 #[cfg(feature = "emulate")]

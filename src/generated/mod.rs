@@ -1,5 +1,6 @@
 //! The tables that `scripts/regenerate` writes from `td/`.
 
+pub(crate) mod abi;
 pub(crate) mod amdil;
 pub(crate) mod capabilities;
 pub(crate) mod chips;

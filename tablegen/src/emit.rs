@@ -139,7 +139,7 @@ impl {class} {{
         )?)
     }
 
-    fn structure(&self, name: &str, fields: Fields, record: Record) -> Result<String> {
+    pub fn structure(&self, name: &str, fields: Fields, record: Record) -> Result<String> {
         // An enum's own methods carry the name and prose of its records.
         let is_variant = record.list("!superclasses")?.contains(&"Named".into());
         for key in record.fields.keys() {

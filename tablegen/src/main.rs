@@ -1,5 +1,6 @@
 //! Writes the generated files of radeon-target from td/.
 
+mod abi;
 mod emit;
 mod isa;
 mod llvm;
@@ -31,6 +32,7 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let records = Records::load(&root.join("td"))?;
     let modules = [
+        ("abi", abi::abi(&records)?),
         ("amdil", tables::amdil(&records)?),
         ("capabilities", tables::capabilities(&records)?),
         ("chips", tables::chips(&records)?),
