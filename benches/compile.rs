@@ -28,7 +28,9 @@ fn main() {
     // cargo sets this, and every program would first look for each of its libraries there.
     #[expect(unsafe_code)]
     // SAFETY: there is no other thread yet.
-    unsafe { std::env::remove_var("LD_LIBRARY_PATH") };
+    unsafe {
+        std::env::remove_var("LD_LIBRARY_PATH")
+    };
     let chosen: Vec<_> = std::env::args()
         .skip(1)
         .filter(|word| !word.starts_with("--"))

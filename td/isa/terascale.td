@@ -1,1 +1,62 @@
 // The instructions of R600, R700, Evergreen and Cayman.
+//
+// Sources: AMD's instruction set manual of each generation (R600 chapter 8, R700 10, Evergreen 10,
+// Cayman 9). The slots, and the instructions marked as Mesa's, follow Mesa 25.0 (r600_isa.c).
+
+defvar TsR600 = [EncodingR600];
+defvar TsR700 = [EncodingR700];
+defvar TsEvergreen = [EncodingEvergreen];
+defvar TsCayman = [EncodingCayman];
+defvar TsEarly = TsR600 # TsR700;
+defvar TsLate = TsEvergreen # TsCayman;
+defvar TsFromR700 = TsR700 # TsLate;
+defvar TsToEvergreen = TsEarly # TsEvergreen;
+defvar TsAll = TsEarly # TsLate;
+
+// What a generation allows. The records follow the order of the encodings.
+class TsLimits<Encoding set> {
+  Encoding encoding = set;
+  // Whether a group has a fifth slot, for the trans unit.
+  bit has_trans = true;
+  // The most instructions in a clause of fetches.
+  int fetch_clause = 16;
+  // A group reads constants through this many ports, each this many channels wide.
+  int constant_ports = 2;
+  int constant_port_channels = 2;
+  // The last registers, which hold nothing from one clause to the next. The driver sets their
+  // number; this is Mesa's.
+  int clause_temporaries = 4;
+  // Subentries that the stack needs besides those pushed. The manuals ask for 2 everywhere; this is
+  // the least that they, Mesa or LLVM allow.
+  int stack_reserve = 2;
+  // Waves no wider than this have eight subentries in a stack entry, and wider ones four.
+  int narrow_wave = 32;
+  // Whether ALU_ELSE_AFTER also pushes before its clause.
+  bit else_after_pushes = true;
+  // The channel from which a global compare-and-swap takes its comparand. The manuals give both Z
+  // and W; this is Mesa's.
+  int comparand_channel = 3;
+}
+
+def TsLimitsR600 : TsLimits<EncodingR600> {
+  let fetch_clause = 8;
+  let constant_ports = 4;
+  let constant_port_channels = 1;
+}
+def TsLimitsR700 : TsLimits<EncodingR700>;
+def TsLimitsEvergreen : TsLimits<EncodingEvergreen> {
+  let stack_reserve = 1;
+  let else_after_pushes = false;
+}
+def TsLimitsCayman : TsLimits<EncodingCayman> {
+  let has_trans = false;
+  let stack_reserve = 0;
+  let else_after_pushes = false;
+  let comparand_channel = 2;
+}
+
+include "isa/terascale/registers.td"
+include "isa/terascale/formats.td"
+include "isa/terascale/control.td"
+include "isa/terascale/alu.td"
+include "isa/terascale/memory.td"

@@ -4,3 +4,5 @@
 
 #[rustfmt::skip]
 pub(crate) mod registers;
+#[rustfmt::skip]
+pub(crate) mod terascale;

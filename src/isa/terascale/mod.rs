@@ -1,18 +1,73 @@
-//! The instructions of one family.
+//! The instructions of R600, R700, Evergreen and Cayman.
+//!
+//! A program is control flow, followed by the clauses of arithmetic or fetches that it runs. The
+//! same bits mean different things in each [`Section`]. `tables` holds what is generated from
+//! `td/`; `instruction` decodes and encodes with it, and `operand` reads the fields as operands.
+//! `program` finds a program's clauses, `group` the instructions that issue together, and `ports`
+//! whether they can read their operands. On these stand `print` and `listing`, the rules in
+//! `verify`, and `repair`, which mends what LLVM gets wrong.
+//!
+//! ```
+//! use radeon_target::Encoding;
+//! use radeon_target::isa::terascale::{Instruction, Section};
+//!
+//! let bytes = [0x01, 0x00, 0x00, 0x80, 0x90, 0x0c, 0x40, 0x20];
+//! let copy = Instruction::decode(Encoding::Evergreen, Section::Alu, &bytes).unwrap();
+//! assert_eq!(copy.to_string(), "MOV R2.y, R1.x LAST");
+//! assert!(copy.encode().eq(bytes));
+//!
+//! let negation = copy.with_field("SRC0_NEG", 1).unwrap();
+//! assert_eq!(negation.to_string(), "MOV R2.y, -R1.x LAST");
+//! ```
+
+pub(crate) mod group;
+pub(crate) mod instruction;
+mod listing;
+pub(crate) mod operand;
+pub(crate) mod ports;
+mod print;
+pub(crate) mod program;
+pub(crate) mod tables;
+mod verify;
 
 use core::ops::ControlFlow;
 
-use crate::Chip;
+pub use instruction::Instruction;
+pub use tables::Section;
+
+use crate::device::{Capabilities, Chip};
+use crate::generated::isa::terascale::OPCODES;
 use crate::isa::catalog::InstructionInfo;
 use crate::isa::finding::{Findings, StatedResources};
 use crate::isa::line::Lines;
+use crate::isa::terascale::program::Program;
+use crate::subtarget::Subtarget;
 
-pub(crate) fn instructions(_chip: Chip) -> impl Iterator<Item = InstructionInfo> {
-    core::iter::empty()
+fn has_doubles(chip: Chip) -> bool {
+    let hardware = Subtarget::from(chip).hardware();
+    hardware.contains(Capabilities::DOUBLE_OPS)
 }
 
-pub(crate) fn list(_chip: Chip, _code: &[u8], _lines: &mut Lines) -> ControlFlow<()> {
-    ControlFlow::Continue(())
+pub(crate) fn instructions(chip: Chip) -> impl Iterator<Item = InstructionInfo> {
+    let (encoding, has_doubles) = (chip.processor().encoding(), has_doubles(chip));
+    let rows = OPCODES
+        .iter()
+        .filter(move |row| has_doubles || !row.needs_doubles);
+    rows.filter_map(move |row| row.info(encoding))
 }
 
-pub(crate) fn verify(_chip: Chip, _code: &[u8], _stated: &StatedResources, _: &mut Findings) {}
+pub(crate) fn list(chip: Chip, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {
+    listing::list(chip.processor().encoding(), code, lines)
+}
+
+pub(crate) fn verify(chip: Chip, code: &[u8], stated: &StatedResources, findings: &mut Findings) {
+    let program = Program::read(chip.processor().encoding(), code);
+    let mut verifier = verify::ProgramVerifier {
+        program: &program,
+        stated,
+        has_doubles: has_doubles(chip),
+        wavefront_size: chip.wavefront_size(),
+        findings,
+    };
+    verifier.run();
+}

@@ -1,0 +1,367 @@
+//! The text of one instruction: its mnemonic, its operands, and then each other field that is not 0.
+
+use core::fmt;
+
+use crate::generated::isa::terascale::{FIELD_NAMES, Field, Format, Role, SourceKind, Type};
+use crate::isa::terascale::group::{SLOT_NAMES, TRANS};
+use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::operand::{CACHE_LINE, LDS_OFFSET_FIELDS, SOURCE_FIELDS, WINDOW_FIELDS};
+use crate::isa::terascale::ports;
+use crate::isa::terascale::program::Clause;
+use crate::isa::terascale::tables::{Placement, Section};
+use crate::isa::text::Text;
+
+/// What a listing knows about an instruction besides its bits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Surroundings<'a> {
+    /// Where its program begins.
+    pub base: usize,
+    pub slot: Option<u8>,
+    pub literals: &'a [u32],
+}
+
+pub(super) fn print(instruction: &Instruction, surroundings: Surroundings, text: &mut Text) {
+    text.push(instruction.row().name());
+    let mut printer = InstructionPrinter {
+        instruction,
+        surroundings,
+        text,
+        shown: [false; _],
+        has_operand: false,
+    };
+    match instruction.section() {
+        Section::Control => printer.control(),
+        Section::Alu => printer.alu(),
+        Section::Fetch => printer.fetch(),
+    }
+    printer.other_fields();
+}
+
+/// The name of a place to which control flow jumps, or of a clause.
+pub(super) fn label(text: &mut Text, offset: usize) {
+    text.push(".L");
+    text.hex(offset.try_into().unwrap_or(u32::MAX), 4);
+}
+
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Text::new();
+        print(self, Surroundings::default(), &mut text);
+        f.pad(text.as_str())
+    }
+}
+
+struct InstructionPrinter<'a> {
+    instruction: &'a Instruction,
+    surroundings: Surroundings<'a>,
+    text: &'a mut Text,
+    /// The fields that the text has accounted for.
+    shown: [bool; FIELD_NAMES.len()],
+    has_operand: bool,
+}
+
+impl InstructionPrinter<'_> {
+    /// A field's value, which the caller is about to show.
+    fn take(&mut self, field: Field) -> u32 {
+        self.shown[field as usize] = true;
+        self.instruction.get(field)
+    }
+
+    fn operand(&mut self) {
+        self.text.push(if self.has_operand { ", " } else { " " });
+        self.has_operand = true;
+    }
+
+    fn figure(&mut self, name: &str, value: u32) {
+        self.text.push_byte(b' ');
+        self.text.push(name);
+        self.text.push_byte(b'(');
+        self.text.decimal(value);
+        self.text.push_byte(b')');
+    }
+
+    fn channel(&mut self, channel: u32) {
+        self.text
+            .push_padded(&[b'.', SLOT_NAMES[channel as usize] as u8], 2);
+    }
+
+    fn placement(&self, field: Field) -> Option<&'static Placement> {
+        let mut all = self
+            .instruction
+            .format()
+            .placements(self.instruction.encoding());
+        all.find(|it| it.field == field)
+    }
+
+    fn value(&mut self, field: Field) {
+        let value = self.take(field);
+        match self.placement(field).and_then(|it| it.value_name(value)) {
+            Some(name) => self.text.push(name),
+            None => self.text.decimal(value),
+        }
+    }
+
+    fn control(&mut self) {
+        let instruction = self.instruction;
+        let runs_clause = Clause::named_by(instruction, 0).is_some();
+        if runs_clause || instruction.target().is_some() {
+            self.operand();
+            self.take(Field::Addr);
+            label(
+                self.text,
+                instruction.address().saturating_add(self.surroundings.base),
+            );
+        }
+        if runs_clause {
+            self.take(Field::Count);
+            self.take(Field::Count3);
+            self.figure("COUNT", instruction.clause_length() as u32);
+        }
+        match instruction.format() {
+            Format::AluClause | Format::AluExtension => self.windows(),
+            Format::Export | Format::BufferExport | Format::Rat => self.export(),
+            Format::WaveSync => {
+                self.operand();
+                self.value(Field::GwsOpcode);
+            }
+            _ => {}
+        }
+    }
+
+    fn windows(&mut self) {
+        const LOCK_LOOP_INDEX: u32 = 3;
+        for (window, [mode, bank, line]) in WINDOW_FIELDS.into_iter().enumerate() {
+            let count = self.instruction.locked_constants(window);
+            if count > 0 {
+                let (bank, first) = (self.take(bank), self.take(line) * CACHE_LINE);
+                let index = if self.take(mode) == LOCK_LOOP_INDEX {
+                    "+AL"
+                } else {
+                    ""
+                };
+                let last = first + count - 1;
+                let locked = format_args!(" KC{window}(CB{bank}:{first}-{last}{index})");
+                let _ = fmt::write(self.text, locked);
+            }
+        }
+    }
+
+    fn export(&mut self) {
+        if let Some(operation) = self.instruction.rat_operation() {
+            self.take(Field::RatInst);
+            self.text.push_byte(b' ');
+            self.text.push(operation.row().name());
+            self.operand();
+            self.text.push("RAT");
+            self.value(Field::RatId);
+        }
+        if self.instruction.format() == Format::Export {
+            self.operand();
+            self.value(Field::Type);
+            self.text.push_byte(b'[');
+            self.value(Field::ArrayBase);
+            self.text.push_byte(b']');
+            self.register(Field::RwGpr, Some(Field::RwRel));
+            self.swizzle(Field::SrcSel);
+            return;
+        }
+        self.register(Field::RwGpr, Some(Field::RwRel));
+        self.text.push_byte(b'.');
+        self.mask(Field::CompMask);
+        if self.instruction.get(Field::Type) & 1 != 0 {
+            self.register(Field::IndexGpr, None);
+        }
+    }
+
+    fn fetch(&mut self) {
+        let instruction = self.instruction;
+        if instruction.has(Field::SemanticId) {
+            self.operand();
+            self.text.push("SEM");
+            self.value(Field::SemanticId);
+        } else if instruction.has(Field::DstGpr) {
+            self.register(Field::DstGpr, Some(Field::DstRel));
+        }
+        self.swizzle(Field::DstSel);
+        self.register(Field::SrcGpr, Some(Field::SrcRel));
+        self.swizzle(Field::SrcSel);
+        if instruction.has(Field::SrcChan) {
+            let channel = self.take(Field::SrcChan);
+            self.channel(channel);
+        }
+        for field in [Field::Buffer, Field::Resource, Field::Sampler] {
+            if instruction.has(field) {
+                let value = self.take(field);
+                self.figure(field.name(), value);
+            }
+        }
+    }
+
+    /// A whole register, to which the loop index may be added.
+    fn register(&mut self, number: Field, relative: Option<Field>) {
+        self.operand();
+        self.text.push_byte(b'R');
+        let number = self.take(number);
+        self.text.decimal(number);
+        if relative.is_some_and(|field| self.take(field) != 0) {
+            self.text.push("[AL]");
+        }
+    }
+
+    fn swizzle(&mut self, field: Field) {
+        if self.instruction.has(field) {
+            self.take(field);
+            self.text.push_byte(b'.');
+            for select in self.instruction.swizzle(field) {
+                self.text.push_byte(b"xyzw01?_"[select as usize]);
+            }
+        }
+    }
+
+    fn mask(&mut self, field: Field) {
+        let mask = self.take(field);
+        for (channel, letter) in (0..).zip(*b"xyzw") {
+            self.text.push_byte(if mask >> channel & 1 != 0 {
+                letter
+            } else {
+                b'_'
+            });
+        }
+    }
+
+    fn alu(&mut self) {
+        let instruction = self.instruction;
+        let is_alone = self.surroundings.slot.is_none();
+        if !is_alone {
+            self.take(Field::Last);
+        }
+        self.result();
+        for n in 0..instruction.row().sources().len() {
+            self.source(n);
+        }
+        let bits = LDS_OFFSET_FIELDS.into_iter().rev();
+        let offset = bits.fold(0, |high, field| high << 1 | self.take(field));
+        if offset != 0 {
+            self.figure("IDX_OFFSET", offset);
+        }
+        let (slot, swizzle) = (self.surroundings.slot, instruction.get(Field::BankSwizzle));
+        let cycles = slot.and_then(|slot| ports::swizzles(slot).get(swizzle as usize));
+        if let Some(cycles) = cycles.filter(|_| swizzle != 0) {
+            self.take(Field::BankSwizzle);
+            self.text.push(if slot == Some(TRANS) {
+                " SCL_"
+            } else {
+                " VEC_"
+            });
+            self.text.push_padded(&cycles.map(|cycle| b'0' + cycle), 3);
+        }
+    }
+
+    fn result(&mut self) {
+        let instruction = self.instruction;
+        if let Some(destination) = instruction.destination() {
+            self.take(Field::WriteMask);
+            self.register(Field::DstGpr, None);
+            self.index(Field::DstRel);
+            self.take(Field::DstChan);
+            self.channel(destination.channel.into());
+            return;
+        }
+        if instruction.has(Field::MovaDst) {
+            self.operand();
+            self.value(Field::MovaDst);
+        } else if instruction.role() == Role::Address {
+            self.operand();
+            self.text.push("AR");
+            let channel = self.take(Field::DstChan);
+            self.channel(channel);
+        } else if instruction.row().result != Type::None {
+            self.operand();
+            self.text.push("____");
+        }
+        // A listing has the slot, which is all that these still decide.
+        if self.surroundings.slot.is_some() {
+            self.take(Field::DstGpr);
+            self.take(Field::DstChan);
+        }
+    }
+
+    fn index(&mut self, relative: Field) {
+        if self.take(relative) != 0 {
+            self.text.push_byte(b'[');
+            self.value(Field::IndexMode);
+            self.text.push_byte(b']');
+        }
+    }
+
+    fn source(&mut self, n: usize) {
+        let (fields, source) = (&SOURCE_FIELDS[n], self.instruction.source(n));
+        self.operand();
+        if self.take(fields.negate) != 0 {
+            self.text.push_byte(b'-');
+        }
+        let absolute = fields.absolute.is_some_and(|field| self.take(field) != 0);
+        let bar = if absolute { "|" } else { "" };
+        self.text.push(bar);
+        self.take(fields.select);
+        let literal = self.surroundings.literals.get(usize::from(source.channel));
+        match (source.row, literal) {
+            (Some(row), Some(&literal)) if row.kind == SourceKind::Literal => {
+                self.take(fields.channel);
+                self.text.push("0x");
+                self.text.hex(literal, 1);
+                if self.instruction.row().sources()[n] == Type::Float {
+                    let _ = fmt::write(self.text, format_args!("({:?})", f32::from_bits(literal)));
+                }
+            }
+            (Some(row), _) => {
+                self.text.push(row.name());
+                if row.kind == SourceKind::Gpr {
+                    self.text.decimal(source.index());
+                } else if row.count > 1 {
+                    self.text.push_byte(b'[');
+                    self.text.decimal(source.index());
+                    self.text.push_byte(b']');
+                }
+                if row.count > 1 {
+                    self.index(fields.relative);
+                }
+                use SourceKind::{Literal, PreviousVector};
+                if row.count > 1 || matches!(row.kind, Literal | PreviousVector) {
+                    self.take(fields.channel);
+                    self.channel(source.channel.into());
+                } else if self.surroundings.slot.is_some() {
+                    self.take(fields.channel);
+                }
+            }
+            (None, _) => {
+                self.text.push("RESERVED_");
+                self.text.decimal(source.select.into());
+            }
+        }
+        self.text.push(bar);
+    }
+
+    fn other_fields(&mut self) {
+        let instruction = self.instruction;
+        for placement in instruction.format().placements(instruction.encoding()) {
+            let field = placement.field;
+            if self.shown[field as usize] || instruction.read(placement.bits) == 0 {
+                continue;
+            }
+            self.text.push_byte(b' ');
+            self.text.push(field.name());
+            if placement.bits.1 > 1 {
+                self.text.push_byte(b'(');
+                match field {
+                    Field::CompMask | Field::Normalized => self.mask(field),
+                    _ => self.value(field),
+                }
+                self.text.push_byte(b')');
+            }
+        }
+        if instruction.reserved_bits() != 0 {
+            self.text.push(" RESERVED_BITS");
+        }
+    }
+}
