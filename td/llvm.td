@@ -1,4 +1,5 @@
 // What LLVM makes of these chips: back ends, processors, and what each can emit.
+// An ability holds for the newest LLVM; an erratum says where an older one falls short of it.
 // Source: llc and clang 19 and 22, and Debian's libclc of the same versions.
 
 class Ability<int number, string spelling, string prose> : Flag<number, spelling, prose>;
@@ -17,30 +18,62 @@ def AbilityScratchMemory : Ability<8, "scratch_memory",
 def AbilityDynamicAlloca : Ability<9, "dynamic_alloca",
     "Private arrays whose size is known only at run time.">;
 
-// What a back end gets wrong. The pipeline has a rewrite, a refusal or a warning for each, and
-// docs/pipeline.md has the evidence.
-class Erratum<string spelling, string prose> : Named<spelling, prose>;
+// One fault of a back end, with the major versions of LLVM that have it. The pipeline has a rewrite, a
+// refusal or a warning for each. tests/errata/NAME.ll shows it, in just those versions.
+class Erratum<string spelling, string prose, list<int> versions = [19, 22]>
+    : Named<spelling, prose> {
+  list<int> llvm = versions;
+}
 
-def ErratumVectors : Erratum<"vectors", "Crashes on many operations on vectors.">;
+def ErratumVectorLanes : Erratum<"vector_lanes",
+    "Crashes on lanes of one vector that are chosen at run time.">;
+def ErratumSubvectors : Erratum<"subvectors",
+    "Cannot select a vector that is built from a shorter one.">;
+def ErratumLoopedVectors : Erratum<"looped_vectors",
+    "Crashes on a vector of ids that is carried round a loop.">;
+def ErratumNarrowVectors : Erratum<"narrow_vectors",
+    "Splits and merges some stores of short vectors of bytes without end.">;
 def ErratumAtomicAddress : Erratum<"atomic_address",
     "Gives global atomics a byte address, where the hardware counts 32-bit words.">;
 def ErratumCompareChannel : Erratum<"compare_channel",
     "Puts the comparand of a global compare-and-swap in channel W, where Mesa uses Z.">;
+def ErratumWrappingAtomics : Erratum<"wrapping_atomics",
+    "Expands an atomic increment that wraps to a compare-and-swap, and cannot select that.">;
+def ErratumPrivateAtomics : Erratum<"private_atomics",
+    "Cannot select an atomic on private memory.">;
+def ErratumRegionAtomics : Erratum<"region_atomics", "Cannot select an atomic on region memory.">;
+def ErratumNarrowAtomicAccesses : Erratum<"narrow_atomic_accesses",
+    "Cannot select an atomic load or store of less than 32 bits.">;
 def ErratumUnusedLocalReads : Erratum<"unused_local_reads",
     "Crashes on a read of local memory whose result is not used.">;
+def ErratumMovesAcrossSpaces : Erratum<"moves_across_spaces",
+    "Cannot lower a memmove between an on-chip memory and another.">;
 def ErratumCanonicalize : Erratum<"canonicalize", "Cannot select llvm.canonicalize.">;
 def ErratumConstantTables : Erratum<"constant_tables",
     "Reads a constant table from the wrong memory unless the address plainly names it.">;
 def ErratumShaderArguments : Erratum<"shader_arguments",
-    "Aborts on a shader's argument unless it is a whole register of four words, marked inreg.">;
-def ErratumFences : Erratum<"fences", "Cannot select a fence.">;
+    "Aborts on a shader's argument that is not marked inreg.">;
+def ErratumNarrowShaderArguments : Erratum<"narrow_shader_arguments",
+    "Aborts on a shader's argument that is not a whole register of four words.">;
 def ErratumIndirectArguments : Erratum<"indirect_arguments",
     "Reads a struct argument's first word as its address.">;
-def ErratumDeadEnds : Erratum<"dead_ends", "Has no traps, and no loops without an exit.">;
+def ErratumHalfArguments : Erratum<"half_arguments",
+    "Cannot load a kernel's argument that is a half.">;
+def ErratumFrozenHalves : Erratum<"frozen_halves", "Aborts on a freeze of a half.", [19]>;
+def ErratumFences : Erratum<"fences", "Cannot select a fence.">;
+def ErratumTraps : Erratum<"traps", "Turns a trap into a call of abort, and has no calls.">;
+def ErratumEndlessLoops : Erratum<"endless_loops", "Crashes on a loop without an exit.">;
 def ErratumGlobalVariables : Erratum<"global_variables",
-    "Has no addresses for variables in global memory, nor for functions.">;
+    "Has no addresses for variables in global memory.">;
+def ErratumFunctionAddresses : Erratum<"function_addresses", "Has no addresses for functions.">;
+def ErratumRemainders : Erratum<"remainders",
+    "Expands frem to a fused multiply-add, which the processor lacks.">;
 def ErratumMinMaxChains : Erratum<"min_max_chains",
     "Crashes when one compare-and-select of floats feeds another.">;
+def ErratumNarrowAtomics : Erratum<"narrow_atomics",
+    "Aborts on an atomic update of less than 32 bits.", [19]>;
+def ErratumVariableArrays : Erratum<"variable_arrays",
+    "Has no private arrays whose size is known only at run time.", [19]>;
 
 class Backend<string targetTriple> {
   string triple = targetTriple;
@@ -100,9 +133,14 @@ def BackendAmdgcn : Backend<"amdgcn-mesa-mesa3d"> {
   ];
 }
 
-defvar R600Errata = [ErratumVectors, ErratumAtomicAddress, ErratumFences, ErratumIndirectArguments,
-                     ErratumDeadEnds, ErratumGlobalVariables, ErratumUnusedLocalReads,
-                     ErratumCanonicalize, ErratumConstantTables, ErratumShaderArguments];
+defvar R600Errata = [
+  ErratumVectorLanes, ErratumSubvectors, ErratumLoopedVectors, ErratumNarrowVectors,
+  ErratumAtomicAddress, ErratumWrappingAtomics, ErratumPrivateAtomics, ErratumRegionAtomics,
+  ErratumNarrowAtomicAccesses, ErratumUnusedLocalReads, ErratumMovesAcrossSpaces,
+  ErratumCanonicalize, ErratumConstantTables, ErratumShaderArguments, ErratumNarrowShaderArguments,
+  ErratumIndirectArguments, ErratumHalfArguments, ErratumFrozenHalves, ErratumFences, ErratumTraps,
+  ErratumEndlessLoops, ErratumGlobalVariables, ErratumFunctionAddresses
+];
 
 // One for each of AMD's instruction set manuals.
 class Encoding<string spelling, string prose> : Named<spelling, prose>;
@@ -123,7 +161,7 @@ class Processor<string mcpu, int machine, Backend back> {
   Encoding encoding;
   string libclc_file = ?;
   list<Ability> abilities = [];
-  list<Erratum> errata = R600Errata;
+  list<Erratum> errata = R600Errata # [ErratumRemainders];
 }
 
 class ShaderProcessor<string mcpu, int machine, Encoding instructions>
@@ -145,7 +183,7 @@ class Gfx6Processor<string mcpu, int machine, list<Ability> own = []>
   let abilities = [AbilityMemoryOps, AbilityCalls, AbilityFp64, AbilityFp16, AbilityFmaF32,
                    AbilityAtomics64, AbilityReturningGlobalAtomics, AbilityScratchMemory,
                    AbilityDynamicAlloca] # own;
-  let errata = [ErratumMinMaxChains];
+  let errata = [ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays];
 }
 
 class Gfx7Processor<string mcpu, int machine> : Gfx6Processor<mcpu, machine, [AbilityFlatPointers]> {
@@ -161,7 +199,9 @@ def ProcRV730 : ShaderProcessor<"rv730", 0x06, EncodingR700>;
 def ProcRV770 : ShaderProcessor<"rv770", 0x07, EncodingR700>;
 
 def ProcCedar : EvergreenProcessor<"cedar", 0x08, "cedar">;
-def ProcCypress : EvergreenProcessor<"cypress", 0x09, "cypress", [AbilityFmaF32]>;
+def ProcCypress : EvergreenProcessor<"cypress", 0x09, "cypress", [AbilityFmaF32]> {
+  let errata = R600Errata;
+}
 def ProcJuniper : EvergreenProcessor<"juniper", 0x0a, "cedar">;
 def ProcRedwood : EvergreenProcessor<"redwood", 0x0b, "cedar">;
 def ProcSumo : EvergreenProcessor<"sumo", 0x0c, "cedar">;

@@ -5,7 +5,7 @@ use core::str::FromStr;
 
 use super::{Abilities, Chip, Encoding, Errata, ParseError, names};
 use crate::generated::features::FeatureSet;
-use crate::generated::llvm::{BACKENDS, PROCESSORS};
+use crate::generated::llvm::{BACKENDS, ERRATA, PROCESSORS};
 use crate::layout::{DataLayout, Dialect};
 
 /// What LLVM compiles for: a value of `-mcpu`. Several chips may share one.
@@ -31,6 +31,11 @@ pub(crate) struct ProcessorData {
     pub libclc_file: Option<&'static str>,
     pub abilities: Abilities,
     pub errata: Errata,
+}
+
+/// See `Erratum` in td/llvm.td.
+pub(crate) struct ErratumData {
+    pub llvm: &'static [u32],
 }
 
 #[derive(Clone, Copy)]
@@ -100,9 +105,12 @@ impl Processor {
         self.data().abilities
     }
 
-    #[cfg(feature = "emulate")]
-    pub(crate) fn errata(self) -> Errata {
-        self.data().errata
+    /// What that major version of LLVM gets wrong for it.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+    pub(crate) fn errata(self, llvm: u32) -> Errata {
+        let all = Errata::all().iter().zip(&ERRATA);
+        let present = all.filter(|(_, data)| data.llvm.contains(&llvm));
+        self.data().errata & present.map(|(erratum, _)| erratum).collect()
     }
 
     /// The oldest processor with the same back end that agrees on the abilities in `compared`.

@@ -76,6 +76,8 @@ pub enum Cause {
     MemoryLimit,
     /// Work that the caller stopped.
     Cancelled,
+    /// The IR after a stage, where that was asked for.
+    Stage,
 }
 
 /// Whether a [`Diagnostic`] stops the compilation.
@@ -185,8 +187,10 @@ impl Diagnostic {
         self.possible_on(|chip| chip.processor().abilities().contains(abilities))
     }
 
+    #[cfg(feature = "_llvm")]
     pub(crate) fn possible_without(self, errata: crate::device::Errata) -> Diagnostic {
-        self.possible_on(|chip| !chip.processor().errata().intersects(errata))
+        let llvm = crate::toolchain::linked::LLVM_VERSION;
+        self.possible_on(|chip| !chip.processor().errata(llvm).intersects(errata))
     }
 
     pub(crate) fn is_error(&self) -> bool {

@@ -11,7 +11,7 @@ use super::lease::Lease;
 use crate::diagnostic::Error;
 use crate::opencl::{FrontEndKey, FrontEndOutput};
 use crate::pipeline::Output;
-use crate::pipeline::optimizer_key::OptimizerKey;
+use crate::pipeline::optimizer::OptimizerKey;
 use crate::program::{Emit, Source};
 use crate::subtarget::Subtarget;
 

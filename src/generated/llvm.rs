@@ -1,7 +1,7 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
 use super::features::FeatureSet;
-use crate::device::processor::{Backend, BackendData, ProcessorData};
+use crate::device::processor::{Backend, BackendData, ErratumData, ProcessorData};
 
 bitflags::bitflags! {
     /// What LLVM's back end can emit for a processor, whatever the silicon has.
@@ -33,33 +33,96 @@ bitflags::bitflags! {
 bitflags::bitflags! {
     /// What a back end gets wrong.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Errata: u32 {
-        /// Crashes on many operations on vectors.
-        const VECTORS = 1 << 0;
+    pub(crate) struct Errata: u64 {
+        /// Crashes on lanes of one vector that are chosen at run time.
+        const VECTOR_LANES = 1 << 0;
+        /// Cannot select a vector that is built from a shorter one.
+        const SUBVECTORS = 1 << 1;
+        /// Crashes on a vector of ids that is carried round a loop.
+        const LOOPED_VECTORS = 1 << 2;
+        /// Splits and merges some stores of short vectors of bytes without end.
+        const NARROW_VECTORS = 1 << 3;
         /// Gives global atomics a byte address, where the hardware counts 32-bit words.
-        const ATOMIC_ADDRESS = 1 << 1;
+        const ATOMIC_ADDRESS = 1 << 4;
         /// Puts the comparand of a global compare-and-swap in channel W, where Mesa uses Z.
-        const COMPARE_CHANNEL = 1 << 2;
+        const COMPARE_CHANNEL = 1 << 5;
+        /// Expands an atomic increment that wraps to a compare-and-swap, and cannot select that.
+        const WRAPPING_ATOMICS = 1 << 6;
+        /// Cannot select an atomic on private memory.
+        const PRIVATE_ATOMICS = 1 << 7;
+        /// Cannot select an atomic on region memory.
+        const REGION_ATOMICS = 1 << 8;
+        /// Cannot select an atomic load or store of less than 32 bits.
+        const NARROW_ATOMIC_ACCESSES = 1 << 9;
         /// Crashes on a read of local memory whose result is not used.
-        const UNUSED_LOCAL_READS = 1 << 3;
+        const UNUSED_LOCAL_READS = 1 << 10;
+        /// Cannot lower a memmove between an on-chip memory and another.
+        const MOVES_ACROSS_SPACES = 1 << 11;
         /// Cannot select llvm.canonicalize.
-        const CANONICALIZE = 1 << 4;
+        const CANONICALIZE = 1 << 12;
         /// Reads a constant table from the wrong memory unless the address plainly names it.
-        const CONSTANT_TABLES = 1 << 5;
-        /// Aborts on a shader's argument unless it is a whole register of four words, marked inreg.
-        const SHADER_ARGUMENTS = 1 << 6;
-        /// Cannot select a fence.
-        const FENCES = 1 << 7;
+        const CONSTANT_TABLES = 1 << 13;
+        /// Aborts on a shader's argument that is not marked inreg.
+        const SHADER_ARGUMENTS = 1 << 14;
+        /// Aborts on a shader's argument that is not a whole register of four words.
+        const NARROW_SHADER_ARGUMENTS = 1 << 15;
         /// Reads a struct argument's first word as its address.
-        const INDIRECT_ARGUMENTS = 1 << 8;
-        /// Has no traps, and no loops without an exit.
-        const DEAD_ENDS = 1 << 9;
-        /// Has no addresses for variables in global memory, nor for functions.
-        const GLOBAL_VARIABLES = 1 << 10;
+        const INDIRECT_ARGUMENTS = 1 << 16;
+        /// Cannot load a kernel's argument that is a half.
+        const HALF_ARGUMENTS = 1 << 17;
+        /// Aborts on a freeze of a half.
+        const FROZEN_HALVES = 1 << 18;
+        /// Cannot select a fence.
+        const FENCES = 1 << 19;
+        /// Turns a trap into a call of abort, and has no calls.
+        const TRAPS = 1 << 20;
+        /// Crashes on a loop without an exit.
+        const ENDLESS_LOOPS = 1 << 21;
+        /// Has no addresses for variables in global memory.
+        const GLOBAL_VARIABLES = 1 << 22;
+        /// Has no addresses for functions.
+        const FUNCTION_ADDRESSES = 1 << 23;
+        /// Expands frem to a fused multiply-add, which the processor lacks.
+        const REMAINDERS = 1 << 24;
         /// Crashes when one compare-and-select of floats feeds another.
-        const MIN_MAX_CHAINS = 1 << 11;
+        const MIN_MAX_CHAINS = 1 << 25;
+        /// Aborts on an atomic update of less than 32 bits.
+        const NARROW_ATOMICS = 1 << 26;
+        /// Has no private arrays whose size is known only at run time.
+        const VARIABLE_ARRAYS = 1 << 27;
     }
 }
+
+pub(crate) static ERRATA: [ErratumData; 28] = [
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19, 22] },
+    ErratumData { llvm: &[19] },
+    ErratumData { llvm: &[19] },
+];
 
 /// A set of machine instructions, with their bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -177,16 +240,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "r630",
@@ -195,16 +272,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "rs880",
@@ -213,16 +304,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "rv670",
@@ -231,16 +336,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "rv710",
@@ -249,16 +368,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "rv730",
@@ -267,16 +400,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "rv770",
@@ -285,16 +432,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "cedar",
@@ -303,16 +464,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "cypress",
@@ -321,16 +496,29 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cypress-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES),
     },
     ProcessorData {
         name: "juniper",
@@ -339,16 +527,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "redwood",
@@ -357,16 +559,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "sumo",
@@ -375,16 +591,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "barts",
@@ -393,16 +623,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "caicos",
@@ -411,16 +655,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "cayman",
@@ -429,16 +687,29 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Cayman,
         libclc_file: Some("cayman-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
             .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::COMPARE_CHANNEL),
     },
     ProcessorData {
@@ -448,16 +719,30 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
-        errata: Errata::VECTORS
+        errata: Errata::VECTOR_LANES
+            .union(Errata::SUBVECTORS)
+            .union(Errata::LOOPED_VECTORS)
+            .union(Errata::NARROW_VECTORS)
             .union(Errata::ATOMIC_ADDRESS)
-            .union(Errata::FENCES)
-            .union(Errata::INDIRECT_ARGUMENTS)
-            .union(Errata::DEAD_ENDS)
-            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::WRAPPING_ATOMICS)
+            .union(Errata::PRIVATE_ATOMICS)
+            .union(Errata::REGION_ATOMICS)
+            .union(Errata::NARROW_ATOMIC_ACCESSES)
             .union(Errata::UNUSED_LOCAL_READS)
+            .union(Errata::MOVES_ACROSS_SPACES)
             .union(Errata::CANONICALIZE)
             .union(Errata::CONSTANT_TABLES)
-            .union(Errata::SHADER_ARGUMENTS),
+            .union(Errata::SHADER_ARGUMENTS)
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
+            .union(Errata::INDIRECT_ARGUMENTS)
+            .union(Errata::HALF_ARGUMENTS)
+            .union(Errata::FROZEN_HALVES)
+            .union(Errata::FENCES)
+            .union(Errata::TRAPS)
+            .union(Errata::ENDLESS_LOOPS)
+            .union(Errata::GLOBAL_VARIABLES)
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::REMAINDERS),
     },
     ProcessorData {
         name: "tahiti",
@@ -474,7 +759,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "pitcairn",
@@ -491,7 +778,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "verde",
@@ -508,7 +797,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "oland",
@@ -525,7 +816,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "hainan",
@@ -542,7 +835,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "kaveri",
@@ -560,7 +855,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "hawaii",
@@ -578,7 +875,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "kabini",
@@ -596,7 +895,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "bonaire",
@@ -614,7 +915,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "gfx702",
@@ -632,7 +935,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
     ProcessorData {
         name: "gfx705",
@@ -650,6 +955,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
-        errata: Errata::MIN_MAX_CHAINS,
+        errata: Errata::MIN_MAX_CHAINS
+            .union(Errata::NARROW_ATOMICS)
+            .union(Errata::VARIABLE_ARRAYS),
     },
 ];

@@ -3,7 +3,8 @@
 use inkwell::module::Module;
 
 use super::Codegen;
-use crate::device::{Abilities, Capabilities};
+use super::optimizer::Optimizer;
+use crate::device::{Abilities, Capabilities, Feature};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, ModuleExt};
@@ -46,8 +47,8 @@ pub(super) fn forget_default_group_bounds(module: &Module<'_>) {
 }
 
 /// For the program's own functions, before any library joins them.
-pub(super) fn of_program(target: &Codegen, module: &Module<'_>) -> Vec<Diagnostic> {
-    let capabilities = target.class.capabilities;
+pub(super) fn of_program(target: &Optimizer, module: &Module<'_>) -> Vec<Diagnostic> {
+    let capabilities = target.key.capabilities;
     let no_inline = capabilities.contains(Capabilities::NO_INLINE);
     for function in module.definitions() {
         if function.is_kernel() {
@@ -55,12 +56,7 @@ pub(super) fn of_program(target: &Codegen, module: &Module<'_>) -> Vec<Diagnosti
             if capabilities.contains(Capabilities::NO_ALIAS) {
                 separate_buffers(function);
             }
-        } else if function.is_entry() {
-            if target.suffers(crate::device::Errata::SHADER_ARGUMENTS) {
-                (0..function.parameters().len())
-                    .for_each(|index| function.add_parameter_attribute(index, "inreg"));
-            }
-        } else if no_inline && !function.has_attribute("alwaysinline") {
+        } else if no_inline && !function.is_entry() && !function.has_attribute("alwaysinline") {
             function.add_attribute("noinline");
         }
     }
@@ -77,7 +73,7 @@ pub(super) fn of_program(target: &Codegen, module: &Module<'_>) -> Vec<Diagnosti
 }
 
 /// For every function, once all are linked.
-pub(super) fn of_all(target: &Codegen, module: &Module<'_>) {
+pub(super) fn of_all(target: &Optimizer, module: &Module<'_>) {
     let functions = module.definitions();
     // LLVM inlines only between functions that agree on subnormals, and the hardware has one mode a kernel.
     let mut modes: Vec<_> = functions
@@ -101,7 +97,7 @@ pub(super) fn of_all(target: &Codegen, module: &Module<'_>) {
             _ => {}
         }
         if let Some(cap) = target
-            .settings()
+            .settings
             .max_registers
             .filter(|_| function.is_entry() && target.can(Abilities::SCRATCH_MEMORY))
         {
@@ -112,7 +108,7 @@ pub(super) fn of_all(target: &Codegen, module: &Module<'_>) {
 }
 
 /// A default size bounds the group from above, and is a hint; it is never made a required size.
-fn bound_group_size(target: &Codegen, module: &Module<'_>, kernel: Function) {
+fn bound_group_size(target: &Optimizer, module: &Module<'_>, kernel: Function) {
     if kernel.string_attribute(GROUP_BOUNDS).is_some() {
         return;
     }
@@ -121,12 +117,12 @@ fn bound_group_size(target: &Codegen, module: &Module<'_>, kernel: Function) {
         return kernel.set_string_attribute(GROUP_BOUNDS, &format!("{items},{items}"));
     }
     let default = target
-        .class
+        .key
         .default_group_size
         .filter(|_| kernel.metadata(SIZE_HINT).is_none());
     let most = default
         .and_then(|size| size.items())
-        .unwrap_or(target.class.max_group_size);
+        .unwrap_or(target.key.max_group_size);
     kernel.set_string_attribute(GROUP_BOUNDS, &format!("1,{most}"));
     if let Some(size) = default {
         let int = module.int_type(32);
@@ -147,5 +143,12 @@ fn separate_buffers(kernel: Function) {
         {
             kernel.add_parameter_attribute(index, "noalias");
         }
+    }
+}
+
+/// Source lines come with every module from clang, for the checks to cite.
+pub(super) fn strip_unwanted_lines(target: &Codegen, module: &Module<'_>) {
+    if !target.settings().debug_info && !target.subtarget.has_feature(Feature::Debug) {
+        module.strip_debug_info();
     }
 }

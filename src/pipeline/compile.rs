@@ -1,15 +1,15 @@
-//! The stages in order: load, adapt, link, legalize, optimise, check, emit.
+//! `Codegen`'s ways into the pipeline, and out of it.
 
 use inkwell::context::Context;
 use inkwell::module::Module;
 
 use super::adapt::{self, Role};
-use super::{Codegen, Output, attributes, check, emit, legalize, link, passes, soft_float};
+use super::{Codegen, Output, attributes, emit, stages};
 use crate::child::ChildLimits;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::ModuleExt;
 use crate::opencl::{FrontEnd, FrontEndOutput};
-use crate::program::{Emit, IrFile, Settings, Source};
+use crate::program::{Emit, IrFile, Options, Settings, Source};
 
 /// A module that has passed every stage but the last: the IR that the back end gets.
 #[derive(Debug)]
@@ -68,7 +68,8 @@ impl Codegen {
     /// With all that stands in the way.
     pub fn compile_source(&self, source: &Source, emit: Emit) -> Result<Output, Error> {
         let front_end = self.run_front_end(source)?;
-        let target = self.with_settings(self.settings().for_source(source))?;
+        let options = self.options(self.settings().for_source(source));
+        let target = Codegen::with_options(&self.subtarget, options)?;
         let context = Context::create();
         let output = target
             .load_unit(&context, &front_end.ir)
@@ -98,7 +99,7 @@ impl Codegen {
     ///
     /// With all that stands in the way, but for what only the back end finds.
     pub fn prepare<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
-        self.prepare_adapted(adapt::adapt(self, module)?)
+        self.prepare_adapted(adapt::adapt(&self.optimizer, module)?)
     }
 
     /// Runs the last stage on a module that this pipeline has prepared.
@@ -116,18 +117,18 @@ impl Codegen {
             .after(&diagnostics))
     }
 
-    pub(crate) fn with_settings(&self, settings: Settings) -> Result<Codegen, Error> {
-        Codegen::with_options(
-            &self.subtarget,
-            crate::program::Options {
-                settings,
-                environment: self.options.environment.clone(),
-            },
-        )
+    fn options(&self, settings: Settings) -> Options {
+        Options {
+            settings,
+            environment: self.environment.clone(),
+        }
     }
 
     fn run_front_end(&self, source: &Source) -> Result<FrontEndOutput, Error> {
-        let (options, limits) = (&self.options, &ChildLimits::default());
+        let (options, limits) = (
+            &self.options(self.settings().clone()),
+            &ChildLimits::default(),
+        );
         FrontEnd { options, limits }.compile(source, &self.subtarget)
     }
 
@@ -137,7 +138,7 @@ impl Codegen {
         unit: &IrFile,
     ) -> Result<Module<'ctx>, Error> {
         let module = adapt::load(
-            self,
+            &self.optimizer,
             context.create_module("").get_context(),
             unit,
             Role::Program,
@@ -149,46 +150,17 @@ impl Codegen {
     }
 
     fn prepare_adapted<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
-        let diagnostics = self.link_and_optimize(&module)?;
+        let diagnostics = stages::run_shared(&self.optimizer, &module)?;
         self.finish(module, diagnostics)
     }
 
-    /// The stages that every device of a class has in common.
-    pub(crate) fn link_and_optimize(&self, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
-        let diagnostics = attributes::of_program(self, module);
-        link::libraries(self, module)?;
-        soft_float::define_builtins(self, module);
-        link::builtins(self, module)?;
-        link::check_calls(module)?;
-        attributes::of_all(self, module);
-        legalize::before_optimizing(self, module)?;
-        passes::optimize(self, module)?;
-        Ok(diagnostics)
-    }
-
-    /// The stages after those, up to the back end.
+    /// Prepares a module that has been through the shared stages.
     pub(crate) fn finish<'ctx>(
         &self,
         module: Module<'ctx>,
-        mut diagnostics: Vec<Diagnostic>,
+        diagnostics: Vec<Diagnostic>,
     ) -> Result<Prepared<'ctx>, Error> {
-        diagnostics.extend(soft_float::lower(self, &module)?);
-        legalize::after_optimizing(self, &module)?;
-        soft_float::thaw_halves(self, &module);
-
-        diagnostics.extend(check::of_module(self, &module));
-        let diagnostics = Error::unless_clean(diagnostics)?;
-        if !self.settings().debug_info && !self.subtarget.has_feature(crate::device::Feature::Debug)
-        {
-            module.strip_debug_info();
-        }
-        if let Some(complaints) = module.verifier_errors() {
-            return Err(Diagnostic::error(
-                Cause::Crash,
-                format!("a rewrite left invalid IR: {complaints}"),
-            )
-            .into());
-        }
+        let diagnostics = stages::run_device(self, &module, diagnostics)?;
         Ok(Prepared {
             module,
             diagnostics,

@@ -4,11 +4,10 @@ use inkwell::module::Module;
 use inkwell::targets::FileType;
 use serde::{Deserialize, Serialize};
 
-use super::{Codegen, check, legalize};
-use crate::device::Errata;
+use super::{Codegen, check, stages};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::inspect::CompiledObject;
 use crate::llvm::{ModuleExt, Opcode, diagnostics};
+use crate::object::CompiledObject;
 use crate::opencl::FrontEndOutput;
 use crate::program::Emit;
 
@@ -76,9 +75,7 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
         Emit::Bitcode => Some(module.bitcode()),
         Emit::Object | Emit::Assembly => None,
     };
-    if target.suffers(Errata::ATOMIC_ADDRESS) {
-        legalize::address_words(&module);
-    }
+    let notes = stages::run_machine_code(target, &module)?;
     // The back end changes the module as it goes, so a second run needs a copy.
     let has_arrays = || {
         module
@@ -98,7 +95,7 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
         });
         result = checked_object(target, &spare.duplicate());
     }
-    let (object, diagnostics) = result?;
+    let (object, diagnostics) = result.map_err(|error| error.after(&notes))?;
     let assembly = spare
         .filter(|_| emit == Emit::Assembly)
         .map(|spare| machine_code(target, &spare, FileType::Assembly))
@@ -110,7 +107,7 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
     Ok(Output {
         bytes,
         object,
-        diagnostics,
+        diagnostics: [notes, diagnostics].concat(),
         headers: Vec::new(),
     })
 }

@@ -2,9 +2,9 @@
 
 use inkwell::module::Module;
 
-use super::Codegen;
 use super::adapt::{self, Role};
 use super::builtins::libclc;
+use super::optimizer::Optimizer;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{self, Builder, Linkage, ModuleExt, diagnostics};
 
@@ -16,8 +16,8 @@ const FENCES: [&str; 3] = [
 ];
 
 /// Links the user's libraries. They may use each other in any order.
-pub(super) fn libraries(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
-    let mut units = target.settings().libraries.iter();
+pub(super) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    let mut units = target.settings.libraries.iter();
     let load = |unit| adapt::load(target, module.get_context(), unit, Role::Library);
     let Some(all) = units.next().map(load).transpose()? else {
         return Ok(());
@@ -33,7 +33,7 @@ pub(super) fn libraries(target: &Codegen, module: &Module<'_>) -> Result<(), Err
 }
 
 /// Links the OpenCL built-ins that are still undefined.
-pub(super) fn builtins(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(super) fn builtins(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     super::builtins::queries::expand(module, target.processor());
     let mut names: Vec<_> = module
         .undefined()

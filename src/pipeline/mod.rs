@@ -1,4 +1,9 @@
 //! From IR to machine code, in this process.
+//!
+//! `target` is [`Codegen`], and `compile` its methods that run the pipeline. A module is made fit by
+//! `adapt/`, goes through the table in `stages/`, and ends in `emit`. The stages' work is in
+//! `attributes`, `link`, `builtins/`, `passes`, `soft_float/`, `legalize/` and `check/`. Those that
+//! like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
 
 pub(crate) mod adapt;
 pub(crate) mod attributes;
@@ -8,9 +13,11 @@ mod compile;
 mod emit;
 mod legalize;
 mod link;
-pub(crate) mod optimizer_key;
+mod machine;
+pub(crate) mod optimizer;
 mod passes;
 mod soft_float;
+pub(crate) mod stages;
 pub(crate) mod target;
 
 pub use builtins::work_item::{Dimension, WorkItem};

@@ -3,20 +3,20 @@
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 
-use super::Codegen;
+use super::optimizer::Optimizer;
 use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::diagnostics;
 use crate::program::OptLevel;
 
 /// Runs a pipeline, spelled as for `opt -passes`.
-pub(crate) fn run(target: &Codegen, module: &Module<'_>, passes: &str) -> Result<(), Error> {
+pub(crate) fn run(target: &Optimizer, module: &Module<'_>, passes: &str) -> Result<(), Error> {
     // As clang sets them. `default<…>` chooses the vectorisers itself.
     let options = PassBuilderOptions::create();
-    options.set_loop_unrolling(target.settings().opt_level != OptLevel::O1);
-    options.set_loop_interleaving(target.settings().opt_level != OptLevel::O1);
+    options.set_loop_unrolling(target.settings.opt_level != OptLevel::O1);
+    options.set_loop_interleaving(target.settings.opt_level != OptLevel::O1);
     let (result, messages) = diagnostics::capture(module.get_context(), Cause::Backend, || {
-        module.run_passes(passes, &target.optimizer, options)
+        module.run_passes(passes, &target.machine, options)
     });
     result.map_err(|error| {
         Diagnostic::error(
@@ -27,8 +27,8 @@ pub(crate) fn run(target: &Codegen, module: &Module<'_>, passes: &str) -> Result
     Error::unless_clean(messages).map(drop)
 }
 
-pub(super) fn optimize(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
-    match target.settings().opt_level {
+pub(super) fn optimize(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    match target.settings.opt_level {
         OptLevel::O0 if target.can(Abilities::SCRATCH_MEMORY) => {
             run(target, module, "always-inline,globaldce")
         }

@@ -1,27 +1,23 @@
 //! From a subtarget to inkwell's `TargetMachine`, modules and kernels.
 
-use std::sync::Once;
-
-use inkwell::OptimizationLevel;
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
 use inkwell::module::Module;
-use inkwell::targets::{
-    CodeModel, InitializationConfig, RelocMode, Target, TargetData, TargetMachine, TargetTriple,
-};
+use inkwell::targets::{TargetData, TargetMachine};
 use inkwell::types::{BasicMetadataTypeEnum, PointerType};
 use inkwell::values::{FunctionValue, IntValue};
 
 use super::builtins::work_item;
-use super::optimizer_key::OptimizerKey;
-use super::{Dimension, WorkItem};
+use super::optimizer::Optimizer;
+use super::{Dimension, WorkItem, machine};
 use crate::device::{Abilities, Chip, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::layout::AddressSpace;
 use crate::llvm::{Builder, convention};
-use crate::program::{OptLevel, Options, Settings};
+use crate::program::{Options, Settings};
 use crate::subtarget::Subtarget;
-use crate::toolchain::linked::DIALECT;
+use crate::toolchain::Environment;
+use crate::toolchain::linked::{DIALECT, LLVM_VERSION};
 
 /// A stage of the graphics pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,12 +41,9 @@ pub enum ShaderStage {
 pub struct Codegen {
     pub(crate) subtarget: Subtarget,
     pub(crate) chip: Chip,
-    pub(crate) options: Options,
-    pub(crate) machine: TargetMachine,
-    pub(crate) class: OptimizerKey,
-    /// For the class's processor.
-    pub(crate) optimizer: TargetMachine,
-    pub(crate) data: TargetData,
+    pub(super) environment: Environment,
+    pub(super) machine: TargetMachine,
+    pub(crate) optimizer: Optimizer,
 }
 
 /// The chip of a subtarget that code can be made for.
@@ -88,21 +81,13 @@ impl Codegen {
     /// As [`new`](Self::new), with `options`.
     pub fn with_options(subtarget: &Subtarget, options: Options) -> Result<Codegen, Error> {
         let chip = validate(subtarget)?;
-        let (class, level) = (OptimizerKey::of(subtarget), options.settings.opt_level);
-        let optimizer = machine(class.processor, "", level)?;
-        let machine = machine(
-            chip.processor(),
-            &subtarget.llvm_features().to_string(),
-            level,
-        )?;
+        let features = subtarget.llvm_features().to_string();
         Ok(Codegen {
             subtarget: subtarget.clone(),
             chip,
-            options,
-            class,
-            optimizer,
-            data: machine.get_target_data(),
-            machine,
+            environment: options.environment,
+            machine: machine::new(chip.processor(), &features, options.settings.opt_level)?,
+            optimizer: Optimizer::new(subtarget, options.settings)?,
         })
     }
 
@@ -119,7 +104,7 @@ impl Codegen {
     /// An empty module with the device's triple and data layout.
     pub fn module<'ctx>(&self, context: &'ctx Context, name: &str) -> Module<'ctx> {
         let module = context.create_module(name);
-        self.retarget(&module);
+        self.optimizer.retarget(&module);
         module
     }
 
@@ -196,9 +181,8 @@ impl Codegen {
         .ok_or(BuilderError::UnsetPosition)
     }
 
-    pub(crate) fn retarget(&self, module: &Module<'_>) {
-        module.set_triple(&self.machine.get_triple());
-        module.set_data_layout(&self.data.get_data_layout());
+    pub(super) fn data(&self) -> &TargetData {
+        &self.optimizer.data
     }
 
     pub(crate) fn processor(&self) -> Processor {
@@ -206,15 +190,16 @@ impl Codegen {
     }
 
     pub(crate) fn settings(&self) -> &Settings {
-        &self.options.settings
+        &self.optimizer.settings
     }
 
     pub(crate) fn can(&self, abilities: Abilities) -> bool {
         self.processor().abilities().contains(abilities)
     }
 
+    /// Whether the linked LLVM has any of these faults.
     pub(crate) fn suffers(&self, errata: Errata) -> bool {
-        self.processor().errata().contains(errata)
+        self.processor().errata(LLVM_VERSION).intersects(errata)
     }
 }
 
@@ -231,44 +216,4 @@ fn add_entry<'ctx>(
     );
     function.set_call_conventions(convention);
     function
-}
-
-fn machine(processor: Processor, features: &str, level: OptLevel) -> Result<TargetMachine, Error> {
-    static TARGET: Once = Once::new();
-    TARGET.call_once(|| Target::initialize_amd_gpu(&InitializationConfig::default()));
-    let level = match level {
-        // LLVM's -O0 register allocator spills, which takes scratch memory.
-        OptLevel::O0 if processor.abilities().contains(Abilities::SCRATCH_MEMORY) => {
-            OptimizationLevel::None
-        }
-        OptLevel::O0 | OptLevel::O1 => OptimizationLevel::Less,
-        OptLevel::O2 | OptLevel::Os | OptLevel::Oz => OptimizationLevel::Default,
-        OptLevel::O3 => OptimizationLevel::Aggressive,
-    };
-    let triple = TargetTriple::create(processor.triple());
-
-    let create = |target: Target| {
-        target.create_target_machine(
-            &triple,
-            processor.name(),
-            features,
-            level,
-            RelocMode::Default,
-            // The back end has one code model. Under the small one, the optimiser turns constant
-            // tables of pointers into `llvm.load.relative`, which is invalid outside space 0.
-            CodeModel::Medium,
-        )
-    };
-    Target::from_triple(&triple)
-        .ok()
-        .and_then(create)
-        .ok_or_else(|| {
-            let missing = Diagnostic::error(
-                Cause::Toolchain,
-                format!("the linked LLVM has no back end for {}", processor.triple()),
-            );
-            missing
-                .with_help("use an LLVM that was built with the AMDGPU target, as Debian's is")
-                .into()
-        })
 }

@@ -101,6 +101,7 @@ pub(crate) struct Settings {
     pub(crate) libraries: Vec<IrFile>,
     pub(crate) libclc: Option<OsString>,
     pub(crate) any_version: bool,
+    pub(crate) print_after: Vec<String>,
 }
 
 /// IR, as text or bitcode, and the name by which messages call it.
@@ -158,6 +159,15 @@ impl Options {
     /// whatever the build options or the IR say.
     pub fn relaxed_math(mut self, relaxed: bool) -> Options {
         self.settings.relaxed_math = Some(relaxed);
+        self
+    }
+
+    /// Adds a note with the IR as the stage `name` leaves it, or with `all` one for each stage that runs.
+    ///
+    /// This is for looking into the pipeline: the stages and their names may change with any release.
+    /// Compiling with an unknown name fails, and lists the known ones.
+    pub fn print_after(mut self, name: &str) -> Options {
+        self.settings.print_after.push(name.into());
         self
     }
 

@@ -84,6 +84,8 @@ pub(crate) fn to_bitcode(
     } else {
         "-gline-tables-only"
     });
+    // The names of a kernel's arguments go into its description.
+    words.push("-cl-kernel-arg-info");
     words.extend(["-gdwarf-4", "-fdebug-compilation-dir=."]);
     if !user.iter().any(|argument| argument == "-Werror") {
         // An error only since clang 22, and common in the kernels of these cards' time.

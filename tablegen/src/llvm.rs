@@ -42,15 +42,16 @@ pub fn llvm(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::features::FeatureSet;
-         use crate::device::processor::{Backend, BackendData, ProcessorData};",
+         use crate::device::processor::{Backend, BackendData, ErratumData, ProcessorData};",
     );
     let doc = "What LLVM's back end can emit for a processor, whatever the silicon has.";
     file.flags("Ability", "pub struct Abilities: u32", doc)?;
     file.flags(
         "Erratum",
-        "pub(crate) struct Errata: u32",
+        "pub(crate) struct Errata: u64",
         "What a back end gets wrong.",
     )?;
+    file.table("Erratum", "ERRATA", "ErratumData", &[("llvm", Slice(&Int))])?;
     file.enumeration(ENCODING, "A set of machine instructions, with their bits.")?;
     file.table("Backend", "BACKENDS", "BackendData", BACKEND)?;
     file.table("Processor", "PROCESSORS", "ProcessorData", PROCESSOR)?;

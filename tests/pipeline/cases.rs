@@ -9,7 +9,7 @@ use super::*;
 /// What only LLVM 22 can emit for GCN.
 const GCN_ON_LLVM_19: [(&str, &str); 2] = [
     ("atomic-subword-local.ll", "unsupported"),
-    ("dynamic-alloca.ll", "backend"),
+    ("dynamic-alloca.ll", "dynamic_array"),
 ];
 
 fn outcome(result: &Result<Output, Error>) -> String {

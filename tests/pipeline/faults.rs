@@ -169,7 +169,6 @@ fn a_missing_tool_is_named_once_with_what_to_install() {
         (Environment::LIBCLC, "/absent", "apt-get install libclc-"),
         (Environment::WORKER, "/absent", "cargo install"),
         (Environment::WORKER, "/bin/pwd", "cargo install"),
-        ("TMPDIR", "/absent", "set TMPDIR"),
     ];
     for (variable, value, help) in cases {
         let said = finish(

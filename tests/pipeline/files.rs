@@ -252,9 +252,9 @@ fn an_output_that_cannot_be_written_is_an_error_and_leaves_nothing() {
 }
 
 #[test]
-fn a_quoted_header_is_never_taken_from_the_temporary_directory() {
+fn a_quoted_header_is_taken_from_beside_the_source() {
     let directory = directory(&[
-        ("tmp/up.h", "#error the wrong header"),
+        ("1.cl", "#error the wrong header"),
         ("up.h", "#define A 1"),
         ("src/1.cl", "#define B 2"),
         ("src/headers", "#define C 4"),
@@ -268,7 +268,7 @@ fn a_quoted_header_is_never_taken_from_the_temporary_directory() {
     let arguments = ["compile", "src/k.cl", "-dcedar", "--emit=llvm-ir", "-o-"];
     let mut compile = command(here, &arguments);
     assert_has(
-        &finish(compile.env("TMPDIR", here.join("tmp")), 0),
+        &finish(compile.env("TMPDIR", "/absent"), 0),
         &["store i32 7"],
     );
 }
@@ -309,22 +309,16 @@ fn macros_mean_what_they_mean_to_clang() {
 /// A limit on the size of files stands in for a full disk, which only root could set up.
 #[test]
 fn no_room_is_named_and_leaves_what_was_there() {
-    let empty = "define amdgpu_kernel void @k() { ret void }";
-    let directory = directory(&[("k.cl", STORE), ("k.ll", empty), ("k.o", "old")]);
+    let directory = directory(&[("k.cl", STORE), ("k.o", "old")]);
     let here = directory.path();
-    for (input, said) in [("k.cl", "set TMPDIR"), ("k.ll", "cannot write k.o")] {
-        let mut limited = Command::new("sh");
-        limited
-            .args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$@""#, "sh"])
-            .arg(env!("CARGO_BIN_EXE_radeon-target"))
-            .args(["compile", input, "-d", "cedar", "-o", "k.o"]);
-        assert_has(
-            &finish(limited.current_dir(here).env("TMPDIR", here), 1),
-            &[said],
-        );
-        assert_eq!(listing(here), ["k.cl", "k.ll", "k.o"]);
-        assert_eq!(fs::read(here.join("k.o")).unwrap(), b"old");
-    }
+    let mut limited = Command::new("sh");
+    limited
+        .args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$@""#, "sh"])
+        .arg(env!("CARGO_BIN_EXE_radeon-target"))
+        .args(["compile", "k.cl", "-d", "cedar", "-o", "k.o"]);
+    assert_has(&finish(limited.current_dir(here), 1), &["cannot write k.o"]);
+    assert_eq!(listing(here), ["k.cl", "k.o"]);
+    assert_eq!(fs::read(here.join("k.o")).unwrap(), b"old");
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl Worker {
             time,
             ..limits.clone()
         };
-        let mut post_mortem = PostMortem::of(&job);
+        let (mut post_mortem, mut said) = (PostMortem::of(&job), Vec::new());
         // A worker that has died shows below.
         let _ = self.requests.send(task.order(job));
         let stopped = loop {
@@ -105,6 +105,7 @@ impl Worker {
                 Ok(Ok(message)) => match protocol::decode(&message) {
                     Some(Message::Done(answer)) => return answer,
                     Some(Message::Loaded(names)) => post_mortem.kernels = Some(names),
+                    Some(Message::Prepared(diagnostics)) => said = diagnostics,
                     None => break None,
                 },
                 Ok(Err(greeting)) => {
@@ -124,7 +125,7 @@ impl Worker {
         let (status, stderr) = self.end(stopped.is_some());
         let failure =
             stopped.unwrap_or_else(|| limits.explain_death("the LLVM worker", status, &stderr));
-        Err(post_mortem.explain(failure, status, &stderr).into())
+        Err(Error::from(post_mortem.explain(failure, status, &stderr)).after(&said))
     }
 
     /// Reaps the worker. With `interrupt` it is aborted first, which makes LLVM say where it was.

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::device::{Abilities, Chip};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::pipeline::Output;
 use crate::program::{Emit, IrFile, Settings};
 use crate::run::{Launches, Runs};
@@ -95,6 +95,8 @@ pub(crate) enum Order {
 pub(super) enum Message<Answer> {
     /// The input has parsed, and has these kernels.
     Loaded(Vec<String>),
+    /// What the stages have said, which a crash of the back end would otherwise take with it.
+    Prepared(Vec<Diagnostic>),
     Done(Result<Answer, Error>),
 }
 

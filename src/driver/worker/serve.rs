@@ -13,8 +13,8 @@ use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::jit;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::builtins::libclc;
-use crate::pipeline::optimizer_key::OptimizerKey;
-use crate::pipeline::{Codegen, Prepared};
+use crate::pipeline::optimizer::OptimizerKey;
+use crate::pipeline::{Codegen, Prepared, stages};
 use crate::program::{Emit, IrFile, Options, Settings};
 use crate::run::Launches;
 use crate::subtarget::Subtarget;
@@ -59,7 +59,7 @@ fn take_stdout() -> io::Result<File> {
 
 /// The last program, linked and optimised, for the next device of its class.
 struct Optimized {
-    class: OptimizerKey,
+    key: OptimizerKey,
     settings: Settings,
     unit: IrFile,
     kernels: Vec<String>,
@@ -76,7 +76,9 @@ impl Server {
     fn obey(&mut self, order: Order) -> io::Result<()> {
         match order {
             Order::Prefetch(job) => {
-                target_of(&job).iter().for_each(libclc::prefetch);
+                if let Ok(target) = target_of(&job) {
+                    libclc::prefetch(&target.optimizer);
+                }
                 Ok(())
             }
             Order::Compile(job, emit) => {
@@ -110,14 +112,18 @@ impl Server {
     ) -> Result<(Codegen, Prepared<'ctx>), Error> {
         let target = target_of(&job)?;
         let known = self.last.take().filter(|last| {
-            (last.class, &last.settings, &last.unit) == (target.class, &job.settings, &job.unit)
+            (last.key, &last.settings, &last.unit)
+                == (target.optimizer.key, &job.settings, &job.unit)
         });
         let optimized = known.map_or_else(|| self.optimize(&target, job), Ok)?;
-        self.announce(&optimized.kernels);
+        self.announce(Message::Loaded(optimized.kernels.clone()));
         let optimized = self.last.insert(optimized);
         let module = llvm::parse(context, &optimized.unit.name, &optimized.bitcode)
             .map_err(|message| Diagnostic::error(Cause::Crash, message))?;
         let prepared = target.finish(module, optimized.diagnostics.clone())?;
+        if !prepared.diagnostics().is_empty() {
+            self.announce(Message::Prepared(prepared.diagnostics().to_vec()));
+        }
         Ok((target, prepared))
     }
 
@@ -129,10 +135,10 @@ impl Server {
             .into_iter()
             .filter(|function| function.is_entry());
         let kernels: Vec<_> = entries.map(|kernel| kernel.name()).collect();
-        self.announce(&kernels);
-        let diagnostics = target.link_and_optimize(&module)?;
+        self.announce(Message::Loaded(kernels.clone()));
+        let diagnostics = stages::run_shared(&target.optimizer, &module)?;
         Ok(Optimized {
-            class: target.class,
+            key: target.optimizer.key,
             settings: job.settings,
             unit: job.unit,
             kernels,
@@ -141,9 +147,9 @@ impl Server {
         })
     }
 
-    fn announce(&mut self, kernels: &[String]) {
+    fn announce(&mut self, message: Message<()>) {
         // A parent that has gone is noticed when the result is sent.
-        let _ = protocol::send(&mut self.out, &Message::<()>::Loaded(kernels.to_vec()));
+        let _ = protocol::send(&mut self.out, &message);
     }
 }
 

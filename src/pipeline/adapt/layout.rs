@@ -7,7 +7,7 @@ use inkwell::module::Module;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::{AddressSpace, DataLayout, LayoutSubject};
 use crate::llvm::{self, ModuleExt, Type};
-use crate::pipeline::Codegen;
+use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::linked::DIALECT;
 
 const ARCHITECTURES: [&str; 5] = ["", "amdil", "amdil64", "r600", "amdgcn"];
@@ -20,7 +20,7 @@ pub(super) fn is_radeon(layout: &DataLayout<'_>) -> bool {
 }
 
 pub(super) fn check_triple(
-    target: &Codegen,
+    target: &Optimizer,
     module: &Module<'_>,
     triple: &str,
 ) -> Result<(), Diagnostic> {
@@ -46,12 +46,12 @@ pub(super) fn check_triple(
 
 /// `renumbered` gives today's number for each of the module's address spaces, which `module` uses already.
 pub(super) fn check(
-    target: &Codegen,
+    target: &Optimizer,
     module: &Module<'_>,
     theirs: &DataLayout<'_>,
     renumbered: impl Fn(u32) -> u32,
 ) -> Result<(), Diagnostic> {
-    let ours = target.subtarget.data_layout(DIALECT);
+    let ours = target.layout();
     let diff = theirs.diff(&ours);
     // The spaces that have changed size from one of these toolchains to the next.
     let moved: Vec<_> = (0..10)
@@ -80,7 +80,7 @@ pub(super) fn check(
         .iter()
         .map(|change| format!("\n    {change}"))
         .collect();
-    let device = target.subtarget.device_name();
+    let device = &target.device_name;
     Err(Diagnostic::error(
         Cause::ForeignTarget,
         format!("the module's data layout gives other sizes than that of {device}:{changes}"),

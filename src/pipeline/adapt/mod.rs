@@ -1,4 +1,9 @@
 //! Loading IR of any age, and making it a valid module for the device and the linked LLVM.
+//!
+//! What LLVM cannot parse or change is edited as text, in `tokens`: `nesting` bounds it, `syntax`
+//! brings it up to date, `era` renumbers its address spaces, and `strict_math` takes its relaxations
+//! away. The parsed module then has its `kernels` marked, its `layout` checked, its `intrinsics`
+//! respelled and its `stack` moved.
 
 mod era;
 pub(super) mod intrinsics;
@@ -13,13 +18,13 @@ mod tokens;
 use inkwell::context::ContextRef;
 use inkwell::module::Module;
 
-use super::Codegen;
+use super::optimizer::Optimizer;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::input;
 use crate::layout::{AddressSpace, DataLayout};
 use crate::llvm::{self, ModuleExt, diagnostics};
 use crate::program::{Era, IrFile, is_bitcode};
-use crate::toolchain::linked::{DIALECT, LLVM_VERSION};
+use crate::toolchain::linked::LLVM_VERSION;
 use tokens::Tokens;
 
 /// The first LLVM with today's address spaces, and the first that wrote opaque pointers by default.
@@ -44,7 +49,7 @@ pub(super) enum Role {
 
 /// Parses and adapts.
 pub(super) fn load<'ctx>(
-    target: &Codegen,
+    target: &Optimizer,
     context: ContextRef<'ctx>,
     unit: &IrFile,
     role: Role,
@@ -59,7 +64,7 @@ pub(super) fn load<'ctx>(
     // LLVM warns here when it drops old debug information, which concerns nobody.
     let (module, origin) = diagnostics::capture(context, Cause::InvalidIr, parse).0?;
     let era = target
-        .settings()
+        .settings
         .era
         .filter(|_| role == Role::Program && !unit.from_clang);
     let module = adapt_from(target, module, &origin, era, role)?;
@@ -69,13 +74,13 @@ pub(super) fn load<'ctx>(
 }
 
 /// Adapts a module that was built or parsed elsewhere.
-pub(super) fn adapt<'ctx>(target: &Codegen, module: Module<'ctx>) -> Result<Module<'ctx>, Error> {
+pub(super) fn adapt<'ctx>(target: &Optimizer, module: Module<'ctx>) -> Result<Module<'ctx>, Error> {
     let origin = origin(&module, None);
     // A module that `load` returned has the device's layout, and must not be renumbered again.
     let era = target
-        .settings()
+        .settings
         .era
-        .filter(|_| origin.layout != target.subtarget.data_layout(DIALECT).as_str());
+        .filter(|_| origin.layout != target.layout().as_str());
     adapt_from(target, module, &origin, era, Role::Program)
 }
 
@@ -125,7 +130,7 @@ fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
 }
 
 fn parse_text<'ctx>(
-    target: &Codegen,
+    target: &Optimizer,
     context: ContextRef<'ctx>,
     unit: &IrFile,
 ) -> Result<(Module<'ctx>, Origin), Diagnostic> {
@@ -153,15 +158,12 @@ fn parse_text<'ctx>(
 
 /// Parses text without `target` lines under the device's layout, which decides unstated alignments.
 fn parse_tokens<'ctx>(
-    target: &Codegen,
+    target: &Optimizer,
     context: ContextRef<'ctx>,
     name: &str,
     tokens: &Tokens<'_>,
 ) -> Result<Module<'ctx>, Diagnostic> {
-    let text = format!(
-        "target datalayout = \"{}\"\n{tokens}",
-        target.subtarget.data_layout(DIALECT)
-    );
+    let text = format!("target datalayout = \"{}\"\n{tokens}", target.layout());
     llvm::parse(context, "ir", text.as_bytes()).map_err(|message| {
         let line = message
             .split(':')
@@ -182,7 +184,7 @@ fn parse_tokens<'ctx>(
 }
 
 fn adapt_from<'ctx>(
-    target: &Codegen,
+    target: &Optimizer,
     module: Module<'ctx>,
     origin: &Origin,
     era: Option<Era>,
@@ -217,12 +219,12 @@ fn adapt_from<'ctx>(
         })?;
     }
     layout::check_triple(target, &module, &origin.triple)?;
-    let module = if target.settings().relaxed_math == Some(false) {
+    let module = if target.settings.relaxed_math == Some(false) {
         make_math_strict(target, module)?
     } else {
         module
     };
-    if role == Role::Program && !target.settings().relocatable && !is_from_opencl_c(&module) {
+    if role == Role::Program && !target.settings.relocatable && !is_from_opencl_c(&module) {
         kernels::mark(&module, true);
     }
     if era == Era::Amdil {
@@ -242,7 +244,7 @@ fn is_from_opencl_c(module: &Module<'_>) -> bool {
 
 /// Renumbers the address spaces of an old module. LLVM cannot change a type, so this goes through text.
 fn modernize<'ctx>(
-    target: &Codegen,
+    target: &Optimizer,
     module: Module<'ctx>,
     origin: &Origin,
     era: Option<Era>,
@@ -262,7 +264,7 @@ fn modernize<'ctx>(
 }
 
 fn make_math_strict<'ctx>(
-    target: &Codegen,
+    target: &Optimizer,
     module: Module<'ctx>,
 ) -> Result<Module<'ctx>, Diagnostic> {
     let text = module.text();
@@ -276,7 +278,7 @@ fn make_math_strict<'ctx>(
 
 /// The module that `tokens`, an edit of the text of `original`, spell.
 fn reparse<'ctx>(
-    target: &Codegen,
+    target: &Optimizer,
     original: &Module<'ctx>,
     mut tokens: Tokens<'_>,
 ) -> Result<Module<'ctx>, Diagnostic> {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::device::Processor;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::Library;
-use crate::pipeline::Codegen;
+use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::Toolchain;
 use crate::toolchain::linked::LLVM_VERSION;
 
@@ -20,21 +20,21 @@ thread_local! {
 }
 
 /// Bitcode with those of `names` that libclc defines, and all that they need.
-pub(crate) fn cut(target: &Codegen, names: &[String]) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn cut(target: &Optimizer, names: &[String]) -> Result<Vec<u8>, Diagnostic> {
     with_library(target, |library| {
         library.extract(names, |empty| target.retarget(empty))
     })
 }
 
 /// Opens the library ahead of need, while a worker would be idle. A failure comes again in `cut`.
-pub(crate) fn prefetch(target: &Codegen) {
+pub(crate) fn prefetch(target: &Optimizer) {
     let _ = with_library(target, |_| ());
 }
 
-fn with_library<T>(target: &Codegen, work: impl FnOnce(&Library) -> T) -> Result<T, Diagnostic> {
-    let toolchain = Toolchain::new(LLVM_VERSION, &target.settings().libclc_environment());
+fn with_library<T>(target: &Optimizer, work: impl FnOnce(&Library) -> T) -> Result<T, Diagnostic> {
+    let toolchain = Toolchain::new(LLVM_VERSION, &target.settings.libclc_environment());
     let path = toolchain
-        .libclc(with_a_library(target.class.processor))
+        .libclc(with_a_library(target.key.processor))
         .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))?;
     LIBRARIES.with_borrow_mut(|libraries| {
         let library = match libraries.entry(path) {

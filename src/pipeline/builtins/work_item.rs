@@ -3,6 +3,7 @@
 use crate::device::Processor;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, Opcode, Value};
+use crate::toolchain::linked::LLVM_VERSION;
 
 /// Offsets in `hsa_kernel_dispatch_packet_t`, which Mesa's radeonsi fills in too.
 const PACKET_LOCAL_SIZES: u32 = 4;
@@ -148,7 +149,10 @@ fn implicit_argument(builder: &Builder, processor: Processor, offset: u32) -> Va
 pub(in crate::pipeline) fn barrier(builder: &Builder, processor: Processor) {
     // A back end without fences has a barrier that orders memory by itself.
     let fence = || {
-        if !processor.errata().contains(crate::device::Errata::FENCES) {
+        if !processor
+            .errata(LLVM_VERSION)
+            .contains(crate::device::Errata::FENCES)
+        {
             builder.fence();
         }
     };

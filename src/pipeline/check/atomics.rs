@@ -6,7 +6,6 @@ use crate::layout::AddressSpace;
 use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Opcode, Value};
 use crate::pipeline::Codegen;
-use crate::toolchain::linked::LLVM_VERSION;
 
 pub(super) fn too_wide() -> Diagnostic {
     Diagnostic::error(
@@ -22,7 +21,7 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
         return None;
     }
     let access = instruction.accesses()[0];
-    let bytes = access.ty?.size(&target.data);
+    let bytes = access.ty?.size(target.data());
     if bytes > 8 {
         return Some(
             Diagnostic::error(
@@ -37,24 +36,38 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
     }
 
     let is_load_or_store = matches!(instruction.opcode()?, Opcode::LLVMLoad | Opcode::LLVMStore);
-    if target.can(Abilities::RETURNING_GLOBAL_ATOMICS) {
-        let narrow = Diagnostic::error(
-            Cause::Unsupported,
-            "LLVM 19 has no atomics on less than 32 bits for GCN",
-        );
-        return (LLVM_VERSION == 19 && bytes < 4 && !is_load_or_store)
-            .then(|| narrow.with_help("use 32-bit atomics, or LLVM 22"));
-    }
-    if access.space() == llvm::space(AddressSpace::Private) || bytes < 4 && is_load_or_store {
-        let message =
-            "an atomic on private memory, or an atomic load or store of less than 32 bits";
-        return Some(
+    let unsupported = |erratum, message: &str, help| {
+        target.suffers(erratum).then(|| {
             Diagnostic::error(Cause::Unsupported, message)
-                .possible_with(Abilities::RETURNING_GLOBAL_ATOMICS)
-                .with_help("use a volatile access"),
-        );
+                .possible_without(erratum)
+                .with_help(help)
+        })
+    };
+    let of_place = (access.space() == llvm::space(AddressSpace::Private)).then(|| {
+        unsupported(
+            Errata::PRIVATE_ATOMICS,
+            "an atomic on private memory",
+            "use a volatile access",
+        )
+    });
+    let of_width = (bytes < 4).then(|| match is_load_or_store {
+        true => unsupported(
+            Errata::NARROW_ATOMIC_ACCESSES,
+            "an atomic load or store of less than 32 bits",
+            "use a volatile access",
+        ),
+        false => unsupported(
+            Errata::NARROW_ATOMICS,
+            "this LLVM has no atomics on less than 32 bits for GCN",
+            "use 32-bit atomics, or LLVM 22",
+        ),
+    });
+    if let Some(refusal) = of_place.flatten().or(of_width.flatten()) {
+        return Some(refusal);
     }
-    if access.space() != llvm::space(AddressSpace::Global) {
+    if access.space() != llvm::space(AddressSpace::Global)
+        || target.can(Abilities::RETURNING_GLOBAL_ATOMICS)
+    {
         return None;
     }
     let is_native = instruction.rmw_operation().is_none_or(|operation| {

@@ -36,11 +36,23 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
 
 fn of_slot(target: &Codegen, slot: Value) -> Option<Diagnostic> {
     let is_static = slot.operand(0).as_int().is_some() && slot.is_in_entry_block();
-    (!is_static && !target.can(Abilities::DYNAMIC_ALLOCA)).then(|| {
-        Diagnostic::error(Cause::DynamicArray, "a private array is allocated dynamically, and the device keeps private arrays in registers")
-            .possible_with(Abilities::DYNAMIC_ALLOCA)
+    if is_static {
+        return None;
+    }
+    let refuse = |why| {
+        let message = format!("a private array is allocated dynamically, and {why}");
+        Diagnostic::error(Cause::DynamicArray, message)
             .with_help("give it a constant size, at the start of its function")
-    })
+    };
+    if !target.can(Abilities::DYNAMIC_ALLOCA) {
+        return Some(
+            refuse("the device keeps private arrays in registers")
+                .possible_with(Abilities::DYNAMIC_ALLOCA),
+        );
+    }
+    target
+        .suffers(Errata::VARIABLE_ARRAYS)
+        .then(|| refuse("LLVM has that only from version 22 on"))
 }
 
 fn of_access(target: &Codegen, instruction: Value, access: PointerUse) -> Option<Diagnostic> {
@@ -50,7 +62,7 @@ fn of_access(target: &Codegen, instruction: Value, access: PointerUse) -> Option
             Some(no_memory(target, &format!("{} memory is used", space.name())))
         }
         AddressSpace::Generic if !target.can(Abilities::FLAT_POINTERS) => Some(flat()),
-        AddressSpace::Region if instruction.rmw_operation().is_none() || !target.can(Abilities::RETURNING_GLOBAL_ATOMICS) => Some(
+        AddressSpace::Region if instruction.rmw_operation().is_none() || target.suffers(Errata::REGION_ATOMICS) => Some(
             Diagnostic::error(Cause::Unsupported, format!("region memory (address space {}) is used, which LLVM can neither load nor store", access.space()))
                 .with_help("use global memory; if the module means constant memory by that number, pass `--era amdil`"),
         ),
@@ -59,7 +71,7 @@ fn of_access(target: &Codegen, instruction: Value, access: PointerUse) -> Option
         }
         AddressSpace::Global if access.writes && !has_byte_stores(&target.subtarget) => {
             let is_narrow = match access.ty {
-                Some(ty) => ty.size(&target.data) % 4 != 0,
+                Some(ty) => ty.size(target.data()) % 4 != 0,
                 None => instruction.operand(2).as_int().is_none_or(|bytes| bytes % 4 != 0),
             };
             is_narrow.then(|| {

@@ -1,4 +1,7 @@
 //! All that stands between a finished module and the back end, found in one go.
+//!
+//! This file walks what each kernel reaches. `calls`, `memory`, `atomics` and `operations` each judge
+//! one instruction, and `resources` a kernel's needs in all, before the back end and in its object.
 
 mod atomics;
 mod calls;

@@ -74,7 +74,7 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
         };
         if value.as_function().is_some()
             && instruction.called() != Some(value)
-            && target.suffers(Errata::GLOBAL_VARIABLES)
+            && target.suffers(Errata::FUNCTION_ADDRESSES)
         {
             let message = format!(
                 "the address of `{}` is taken, and the back end has no calls",
@@ -90,10 +90,10 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
     if has_double && let Some(refusal) = doubles_unavailable(target) {
         return Some(refusal);
     }
-    if instruction.is_a(Opcode::LLVMFRem) && !target.can(Abilities::FMA_F32) {
+    if instruction.is_a(Opcode::LLVMFRem) && target.suffers(Errata::REMAINDERS) {
         return Some(
             unsupported("the back end has no `frem`".into(), "call OpenCL's `fmod`")
-                .possible_with(Abilities::FMA_F32),
+                .possible_without(Errata::REMAINDERS),
         );
     }
 
@@ -124,19 +124,22 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
             &format!("call OpenCL's `{stem}`"),
         ));
     }
-    let is_dead_end =
-        matches!(stem, "trap" | "debugtrap" | "ubsantrap") && target.suffers(Errata::DEAD_ENDS);
-    is_dead_end.then(|| {
+    let is_trap =
+        matches!(stem, "trap" | "debugtrap" | "ubsantrap") && target.suffers(Errata::TRAPS);
+    is_trap.then(|| {
         unsupported("the back end has no traps".into(), "return instead")
-            .possible_without(Errata::DEAD_ENDS)
+            .possible_without(Errata::TRAPS)
     })
 }
 
 pub(super) fn of_shader_arguments(target: &Codegen, function: Function) -> Option<Diagnostic> {
-    if !function.is_entry() || function.is_kernel() || !target.suffers(Errata::SHADER_ARGUMENTS) {
+    if !function.is_entry()
+        || function.is_kernel()
+        || !target.suffers(Errata::NARROW_SHADER_ARGUMENTS)
+    {
         return None;
     }
-    let is_register = |ty: &Type| ty.lanes() == Some(4) && ty.size(&target.data) == 16;
+    let is_register = |ty: &Type| ty.lanes() == Some(4) && ty.size(target.data()) == 16;
     let odd = function
         .parameters()
         .into_iter()
@@ -148,14 +151,14 @@ pub(super) fn of_shader_arguments(target: &Codegen, function: Function) -> Optio
     );
     Some(
         error
-            .possible_without(Errata::SHADER_ARGUMENTS)
+            .possible_without(Errata::NARROW_SHADER_ARGUMENTS)
             .with_help("take `<4 x float>` or `<4 x i32>`"),
     )
 }
 
 /// Finds a loop from which no path leads out of the function.
 pub(super) fn of_control_flow(target: &Codegen, function: Function) -> Option<Diagnostic> {
-    if !target.suffers(Errata::DEAD_ENDS) {
+    if !target.suffers(Errata::ENDLESS_LOOPS) {
         return None;
     }
     let edges = function.edges();
@@ -181,7 +184,7 @@ pub(super) fn of_control_flow(target: &Codegen, function: Function) -> Option<Di
     Some(
         error
             .at(stuck.location())
-            .possible_without(Errata::DEAD_ENDS)
+            .possible_without(Errata::ENDLESS_LOOPS)
             .with_help("give the loop a way out"),
     )
 }

@@ -24,7 +24,7 @@ pub(super) fn of_entry(target: &Codegen, entry: Function, reachable: &[Value]) -
         let alignment = array.alignment().max(1);
         end.checked_next_multiple_of(alignment.into())
             .unwrap_or(end)
-            .saturating_add(array.value_type().size(&target.data))
+            .saturating_add(array.value_type().size(target.data()))
     });
     let local_memory =
         local_memory(target, local_bytes).filter(|_| target.can(Abilities::MEMORY_OPS));
@@ -153,7 +153,7 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
     let size = |slot: Value| {
         Some(
             slot.element_type()?
-                .size(&target.data)
+                .size(target.data())
                 .saturating_mul(slot.operand(0).as_int()?.unsigned_abs()),
         )
     };

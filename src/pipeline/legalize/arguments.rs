@@ -1,12 +1,13 @@
-//! Structs as kernel arguments. clang passes them `byref`, for which r600 reads the struct's first
-//! word as an address. They become arrays of the same size and alignment, which it reads rightly.
+//! Arguments of kernels and shaders that r600 does not take as they are.
 
 use inkwell::module::Module;
 
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, Type};
-use crate::pipeline::Codegen;
+use crate::pipeline::optimizer::Optimizer;
 
-pub(super) fn pass_structs_by_value(target: &Codegen, module: &Module<'_>) {
+/// clang passes a struct `byref`, for which r600 reads its first word as an address. It becomes an
+/// array of the same size and alignment.
+pub(in crate::pipeline) fn pass_structs_by_value(target: &Optimizer, module: &Module<'_>) {
     for kernel in module
         .definitions()
         .into_iter()
@@ -18,7 +19,7 @@ pub(super) fn pass_structs_by_value(target: &Codegen, module: &Module<'_>) {
     }
 }
 
-fn rewrite(target: &Codegen, kernel: Function) {
+fn rewrite(target: &Optimizer, kernel: Function) {
     let builder = Builder::before(kernel.instructions()[0]);
     let old = kernel.parameters();
     let words = |(ty, alignment): (Type, Option<u32>)| {
@@ -51,4 +52,14 @@ fn rewrite(target: &Codegen, kernel: Function) {
         }
     }
     kernel.erase();
+}
+
+/// A shader's arguments arrive in registers, which r600 must be told.
+pub(in crate::pipeline) fn mark_shader_registers(module: &Module<'_>) {
+    for shader in module.definitions() {
+        if shader.is_entry() && !shader.is_kernel() {
+            (0..shader.parameters().len())
+                .for_each(|index| shader.add_parameter_attribute(index, "inreg"));
+        }
+    }
 }

@@ -7,7 +7,7 @@ use inkwell::module::Module;
 
 /// libclc spells `atomic_inc` as an increment that wraps at the largest value. That is a plain
 /// addition, but LLVM would expand it to a compare-and-swap loop, which needs the result.
-pub(super) fn avoid_loops(module: &Module<'_>) {
+pub(in crate::pipeline) fn avoid_loops(module: &Module<'_>) {
     for instruction in module.instructions() {
         let plain = match instruction.rmw_operation() {
             Some(LLVMAtomicRMWBinOpUIncWrap) => LLVMAtomicRMWBinOpAdd,

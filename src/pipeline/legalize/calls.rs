@@ -7,7 +7,8 @@ use inkwell::module::Module;
 use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, Linkage, ModuleExt};
-use crate::pipeline::{Codegen, passes};
+use crate::pipeline::optimizer::Optimizer;
+use crate::pipeline::passes;
 
 /// Inlining can double a program's size at each level of calls; past this it would look like a hang.
 const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
@@ -17,9 +18,9 @@ const KERNEL_COPY: &str = "__clang_ocl_kern_imp_";
 
 /// Hides all but the entry points, so that what they do not use is dropped. This also keeps the body
 /// of a C99 `inline` function, which counts on a definition elsewhere.
-pub(super) fn internalize(target: &Codegen, module: &Module<'_>) {
+pub(in crate::pipeline) fn internalize(target: &Optimizer, module: &Module<'_>) {
     let functions = module.definitions();
-    let is_library = target.settings().relocatable
+    let is_library = target.settings.relocatable
         || target.can(Abilities::CALLS) && !functions.iter().any(|function| function.is_entry());
     let stays = |linkage| {
         is_library
@@ -52,7 +53,10 @@ pub(super) fn internalize(target: &Codegen, module: &Module<'_>) {
 }
 
 /// Comes before any other pass, which would take a call of a kernel to be unreachable.
-pub(super) fn inline_kernels(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(in crate::pipeline) fn inline_kernels(
+    target: &Optimizer,
+    module: &Module<'_>,
+) -> Result<(), Error> {
     let called = || {
         module
             .definitions()
@@ -81,7 +85,7 @@ pub(super) fn inline_kernels(target: &Codegen, module: &Module<'_>) -> Result<()
 }
 
 /// Has every function inlined that is not recursive. The optimiser may yet turn the others into loops.
-pub(super) fn mark_for_inlining(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let graph = CallGraph::new(module);
     let mut sizes = HashMap::new();
     for function in graph.bottom_up() {
@@ -122,4 +126,21 @@ fn force_inlining(function: Function) {
     function.remove_attribute("optnone");
     function.remove_attribute("noinline");
     function.add_attribute("alwaysinline");
+}
+
+/// Inlines everything where the back end has no calls, or where a generic pointer must be traced,
+/// which works only within a function.
+pub(in crate::pipeline) fn inline_as_needed(
+    target: &Optimizer,
+    module: &Module<'_>,
+) -> Result<(), Error> {
+    let must_infer =
+        !target.can(Abilities::FLAT_POINTERS) && super::pointers::any_generic_access(module);
+    if must_infer || !target.can(Abilities::CALLS) {
+        mark_for_inlining(target, module)?;
+    }
+    if must_infer {
+        passes::run(target, module, "always-inline,globaldce,function(sroa)")?;
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use inkwell::module::Module;
 
 use crate::llvm::{Builder, ModuleExt, Opcode};
 
-pub(super) fn multiply_by_one(module: &Module<'_>) {
+pub(in crate::pipeline) fn multiply_by_one(module: &Module<'_>) {
     for function in module
         .functions()
         .into_iter()

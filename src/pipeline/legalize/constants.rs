@@ -93,7 +93,7 @@ impl Sources {
 }
 
 /// Turns each copy of a known length out of a table into loads and stores; the back end's would be a loop.
-pub(super) fn unroll_copies(module: &Module<'_>) {
+pub(in crate::pipeline) fn unroll_copies(module: &Module<'_>) {
     for function in module.definitions() {
         let sources = Sources::of(function);
         for copy in function.instructions() {
@@ -130,7 +130,7 @@ pub(super) fn unroll_copies(module: &Module<'_>) {
     }
 }
 
-pub(super) fn name_tables(module: &Module<'_>) {
+pub(in crate::pipeline) fn name_tables(module: &Module<'_>) {
     for function in module.definitions() {
         let sources = Sources::of(function);
         let instructions = function.instructions();

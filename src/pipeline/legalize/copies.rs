@@ -5,8 +5,8 @@ use inkwell::module::Module;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Value};
 
-/// On-chip memories overlap no other space. r600 does not know, and hangs on such a `memmove`.
-pub(super) fn move_across_spaces_as_copy(module: &Module<'_>) {
+/// On-chip memories overlap no other space. r600 does not know, and gives up on such a `memmove`.
+pub(in crate::pipeline) fn move_across_spaces_as_copy(module: &Module<'_>) {
     let on_chip = [AddressSpace::Local, AddressSpace::Private].map(llvm::space);
     let generic = llvm::space(AddressSpace::Generic);
     for memmove in module
@@ -27,7 +27,7 @@ pub(super) fn move_across_spaces_as_copy(module: &Module<'_>) {
 }
 
 /// Makes `call` one of the intrinsic `stem`, in the form that suits its operands now.
-pub(super) fn redeclare(call: Value, stem: &str) {
+pub(in crate::pipeline) fn redeclare(call: Value, stem: &str) {
     let arguments: Vec<_> = call.operands().take(4).collect();
     let spaces: String = arguments
         .iter()

@@ -10,7 +10,7 @@ use crate::llvm::{Builder, ModuleExt, Opcode, Predicate};
 use crate::pipeline::builtins::work_item;
 use crate::pipeline::{Codegen, Dimension, WorkItem, passes};
 
-pub(super) fn add_exits(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(in crate::pipeline) fn add_exits(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
     let mut has_changed = false;
     for kernel in module.definitions().into_iter().filter(|f| f.is_kernel()) {
         let ends = kernel.edges();
@@ -38,7 +38,7 @@ pub(super) fn add_exits(target: &Codegen, module: &Module<'_>) -> Result<(), Err
         }
     }
     if has_changed {
-        passes::run(target, module, "function(mergereturn)")?;
+        passes::run(&target.optimizer, module, "function(mergereturn)")?;
     }
     Ok(())
 }

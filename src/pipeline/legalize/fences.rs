@@ -8,7 +8,7 @@ use inkwell::module::Module;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, ModuleExt, Opcode};
 
-pub(super) fn make_accesses_volatile(module: &Module<'_>) {
+pub(in crate::pipeline) fn make_accesses_volatile(module: &Module<'_>) {
     let shared = [AddressSpace::Global, AddressSpace::Local].map(llvm::space);
     for function in module.definitions() {
         let (fences, others): (Vec<_>, Vec<_>) = function

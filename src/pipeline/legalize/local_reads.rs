@@ -6,7 +6,7 @@ use inkwell::module::Module;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
 
-pub(super) fn keep_results_used(module: &Module<'_>) {
+pub(in crate::pipeline) fn keep_results_used(module: &Module<'_>) {
     let local = Some(llvm::space(AddressSpace::Local));
     for function in module.definitions() {
         // Within one block the back end drops a dead read by itself; a later block it does not see.

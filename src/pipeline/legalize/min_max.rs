@@ -8,7 +8,7 @@ use inkwell::module::Module;
 
 use crate::llvm::{Builder, ModuleExt, Opcode, Value};
 
-pub(super) fn break_chains(module: &Module<'_>) {
+pub(in crate::pipeline) fn break_chains(module: &Module<'_>) {
     for inner in module
         .instructions()
         .into_iter()

@@ -8,7 +8,7 @@ use crate::llvm::{self, ModuleExt, Opcode};
 
 const WORD: u32 = 4;
 
-pub(super) fn align_stack_to_words(module: &Module<'_>) {
+pub(in crate::pipeline) fn align_stack_to_words(module: &Module<'_>) {
     let private = Some(llvm::space(AddressSpace::Private));
     for function in module.definitions() {
         let instructions = function.instructions();

@@ -7,13 +7,15 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
+use crate::diagnostic::Error;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
+use crate::pipeline::{Codegen, passes};
 
 /// Bounds the recursion of a rebuild; a longer chain is left, and reported by the check.
 const LONGEST_CHAIN: usize = 1024;
 
-pub(super) fn any_generic_access(module: &Module<'_>) -> bool {
+pub(in crate::pipeline) fn any_generic_access(module: &Module<'_>) -> bool {
     let generic = llvm::space(AddressSpace::Generic);
     module
         .instructions()
@@ -22,8 +24,19 @@ pub(super) fn any_generic_access(module: &Module<'_>) -> bool {
         .any(|access| access.space() == generic)
 }
 
+/// As [`infer_spaces`], where no optimiser follows to remove what is left dead.
+pub(in crate::pipeline) fn infer_and_sweep(
+    target: &Codegen,
+    module: &Module<'_>,
+) -> Result<(), Error> {
+    if infer_spaces(module) {
+        passes::run(&target.optimizer, module, "function(adce)")?;
+    }
+    Ok(())
+}
+
 /// Returns whether anything changed; the pointers that were replaced are left dead.
-pub(super) fn infer_spaces(module: &Module<'_>) -> bool {
+pub(in crate::pipeline) fn infer_spaces(module: &Module<'_>) -> bool {
     module
         .definitions()
         .into_iter()
@@ -109,7 +122,7 @@ fn sources(value: Value) -> Option<Vec<Value>> {
 }
 
 /// Where `pointers` may come from, `undef` apart; `None` if the way there is too long.
-pub(super) fn origins(pointers: &[Value]) -> Option<Vec<Value>> {
+pub(in crate::pipeline) fn origins(pointers: &[Value]) -> Option<Vec<Value>> {
     let (mut pending, mut seen, mut found) = (pointers.to_vec(), HashSet::new(), Vec::new());
     while let Some(value) = pending.pop() {
         if seen.insert(value) && !value.is_undef() {

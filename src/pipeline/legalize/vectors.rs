@@ -18,11 +18,11 @@ use crate::program::OptLevel;
 /// Taking sixteen bytes apart and joining them again takes fewer steps than this.
 const LONGEST_TRACE: usize = 256;
 
-pub(super) fn scalarize(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(in crate::pipeline) fn scalarize(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
     // The back end would merge neighbours after us, into vectors that it cannot take. So that is done
     // first, and then forbidden.
     if target.settings().opt_level != OptLevel::O0 {
-        passes::run(target, module, "function(load-store-vectorizer)")?;
+        passes::run(&target.optimizer, module, "function(load-store-vectorizer)")?;
     }
     module
         .definitions()
@@ -56,12 +56,18 @@ pub(super) fn scalarize(target: &Codegen, module: &Module<'_>) -> Result<(), Err
     if !any_vector {
         return Ok(());
     }
-    passes::run(target, module, "function(scalarizer,early-cse,bdce,adce)")?;
+    passes::run(
+        &target.optimizer,
+        module,
+        "function(scalarizer,early-cse,bdce,adce)",
+    )?;
     for store in module
         .instructions()
         .into_iter()
         .filter(|&instruction| mixes_lengths(target, instruction))
     {
+        // Or the back end merges the words into that store again.
+        store.set_volatile(true);
         WideAccess::of(target, store)
             .into_iter()
             .for_each(|access| access.split(&[1]));
@@ -73,7 +79,7 @@ pub(super) fn scalarize(target: &Codegen, module: &Module<'_>) -> Result<(), Err
 /// that as a shuffle, and widen the shorter run with an `insert_subvector` that it cannot select.
 fn mixes_lengths(target: &Codegen, store: Value) -> bool {
     use Opcode::*;
-    if !store.is_a(LLVMStore) || !matches!(store.operand(0).ty().size(&target.data), 8 | 16) {
+    if !store.is_a(LLVMStore) || !matches!(store.operand(0).ty().size(target.data()), 8 | 16) {
         return false;
     }
     let (mut pending, mut seen, mut lengths) =
@@ -86,11 +92,11 @@ fn mixes_lengths(target: &Codegen, store: Value) -> bool {
                 .take(2)
                 .any(|part| part.is_constant() && !part.is_undef())
         {
-            lengths.insert(store.operand(0).ty().size(&target.data));
+            lengths.insert(store.operand(0).ty().size(target.data()));
         }
         match value.opcode() {
             Some(LLVMLoad) => {
-                lengths.extend(Some(value.ty().size(&target.data)).filter(|&bytes| bytes > 4))
+                lengths.extend(Some(value.ty().size(target.data())).filter(|&bytes| bytes > 4))
             }
             Some(
                 LLVMInsertElement | LLVMExtractElement | LLVMBitCast | LLVMFreeze | LLVMTrunc
@@ -128,7 +134,7 @@ struct WideAccess {
 impl WideAccess {
     fn of(target: &Codegen, instruction: Value) -> Option<WideAccess> {
         let ty = accessed_type(instruction)?;
-        let lane_bytes = ty.scalar().size(&target.data) as u32;
+        let lane_bytes = ty.scalar().size(target.data()) as u32;
         let is_wide_scalar =
             lane_bytes == 8 && lanes::lane_bytes(ty).is_some() && instruction.alignment() >= 4;
         let lanes = ty.lanes().or(is_wide_scalar.then_some(1))?;

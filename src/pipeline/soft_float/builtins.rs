@@ -9,7 +9,7 @@ use super::routine::Routine;
 use crate::llvm::RealPredicate::*;
 use crate::llvm::RealPredicate::{self};
 use crate::llvm::{Builder, Kind, ModuleExt, Opcode, Predicate, Type, Value};
-use crate::pipeline::Codegen;
+use crate::pipeline::optimizer::Optimizer;
 use inkwell::module::Module;
 
 /// Built-ins that are an intrinsic, with their number of operands.
@@ -61,7 +61,7 @@ const ROUNDINGS: &[(&str, Rounding, &str)] = &[
 /// Gives a body to each declared built-in on software types that the routines can serve.
 ///
 /// The others stay undefined, to be linked or refused by name.
-pub(in crate::pipeline) fn define_builtins(target: &Codegen, module: &Module<'_>) {
+pub(in crate::pipeline) fn define_builtins(target: &Optimizer, module: &Module<'_>) {
     let wanted = Software::of(target);
     for function in module.undefined() {
         let mangled = function.name();

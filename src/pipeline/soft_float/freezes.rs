@@ -2,17 +2,11 @@
 
 use inkwell::module::Module;
 
-use super::Software;
 use super::format::Format;
 use crate::llvm::{ModuleExt, Opcode, Value};
-use crate::pipeline::Codegen;
-use crate::toolchain::linked::LLVM_VERSION;
 
 /// Drops each such freeze. Only the back end comes after this, and it has no use for them.
-pub(in crate::pipeline) fn thaw_halves(target: &Codegen, module: &Module<'_>) {
-    if LLVM_VERSION > 19 || !Software::of(target).fp16 {
-        return;
-    }
+pub(in crate::pipeline) fn thaw_halves(module: &Module<'_>) {
     for freeze in module
         .instructions()
         .into_iter()

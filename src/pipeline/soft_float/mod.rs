@@ -3,6 +3,11 @@
 //! The routines are built as IR on demand, so that they need no compiler, suit every data layout
 //! and LLVM version, and use nothing that the r600 back end lacks: no 128-bit integers, no tables
 //! and no memory. Values keep their types in loads, stores, phis and selects, which it does take.
+//!
+//! This file finds the instructions to replace, and `routine` names and calls what replaces them.
+//! `arithmetic`, `compare` and `convert` are the routines' bodies, written in `word`s over a
+//! `format`. `builtins` defines OpenCL's functions on these types. `parameters` and `freezes` keep
+//! halves from the places where the back end fails on them.
 
 mod arithmetic;
 mod builtins;
@@ -16,6 +21,7 @@ mod word;
 
 use inkwell::module::Module;
 
+use super::optimizer::Optimizer;
 use super::{Codegen, passes};
 use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
@@ -23,6 +29,7 @@ use crate::llvm::{Builder, ModuleExt, Opcode, RmwOperation, Type, Value};
 pub(super) use builtins::define_builtins;
 use format::{Format, Rounding};
 pub(super) use freezes::thaw_halves;
+pub(super) use parameters::pass_halves_as_integers;
 use routine::Routine;
 
 /// What a subtarget has that its back end does not.
@@ -34,9 +41,9 @@ struct Software {
 }
 
 impl Software {
-    fn of(target: &Codegen) -> Software {
+    fn of(target: &Optimizer) -> Software {
         let emulated = |capability, ability| {
-            target.class.capabilities.contains(capability) && !target.can(ability)
+            target.key.capabilities.contains(capability) && !target.can(ability)
         };
         Software {
             fp64: emulated(Capabilities::DOUBLE_OPS, Abilities::FP64),
@@ -59,14 +66,8 @@ impl Software {
 ///
 /// Gives a note for each kind that it replaced, and an error for each operation without a routine.
 pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
-    let wanted = Software::of(target);
+    let wanted = Software::of(&target.optimizer);
     let (mut used, mut findings) = (Vec::new(), Vec::new());
-    if wanted.fp16 {
-        module
-            .definitions()
-            .into_iter()
-            .for_each(parameters::pass_halves_as_integers);
-    }
     for function in module.definitions() {
         for instruction in function.instructions() {
             let Some(format) = software_format(instruction, wanted) else {
@@ -85,7 +86,7 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
     }
     if !used.is_empty() {
         passes::run(
-            target,
+            &target.optimizer,
             module,
             "always-inline,globaldce,function(instcombine<no-verify-fixpoint>,early-cse,adce)",
         )?;

@@ -1,10 +1,16 @@
 //! Half parameters of kernels, which the r600 back end cannot load.
 
-use super::format::Format;
-use crate::llvm::{Builder, Function, Opcode, Type, Value};
+use inkwell::module::Module;
 
-/// Replaces a kernel by one that takes each half as a 16-bit integer, in the same bytes.
-pub(super) fn pass_halves_as_integers(old: Function) {
+use super::format::Format;
+use crate::llvm::{Builder, Function, ModuleExt, Opcode, Type, Value};
+
+/// Replaces each kernel by one that takes each half as a 16-bit integer, in the same bytes.
+pub(in crate::pipeline) fn pass_halves_as_integers(module: &Module<'_>) {
+    module.definitions().into_iter().for_each(replace);
+}
+
+fn replace(old: Function) {
     let without_halves = |ty: Type| {
         if Format::of(ty) == Some(Format::Half) {
             ty.with_bits(16)

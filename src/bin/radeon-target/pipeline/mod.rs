@@ -62,6 +62,10 @@ pub struct Args {
     #[arg(long)]
     no_recursion: bool,
 
+    /// Show the IR after a stage of the pipeline, such as optimize, or after all
+    #[arg(long, value_name = "STAGE", value_delimiter = ',')]
+    print_after: Vec<String>,
+
     /// How many programs to work on at once [default: one for each core]
     #[arg(short, long)]
     jobs: Option<NonZeroUsize>,

@@ -45,6 +45,10 @@ impl Args {
             .max_local_memory
             .into_iter()
             .fold(options, Options::max_local_memory);
+        options = self
+            .print_after
+            .iter()
+            .fold(options, |options, stage| options.print_after(stage));
         options = self.libraries.iter().try_fold(options, |options, path| {
             options.library(&Source::file(path))
         })?;

@@ -1,0 +1,61 @@
+//! Each stage: its name, the devices that need it, and its work.
+
+use super::When::{Always, Lacks, Suffers};
+use super::Work::{Edit, EditFor, Report, Try};
+use super::{Stage, Stages, When, Work};
+use crate::device::{Abilities, Errata};
+use crate::pipeline::legalize::{
+    arguments, atomics, calls, canonicalize, constants, copies, dead_ends, fences, local_reads,
+    min_max, padding, pointers, vectors,
+};
+use crate::pipeline::{attributes, check, link, passes, soft_float};
+
+const VECTORS: Errata = Errata::VECTOR_LANES
+    .union(Errata::SUBVECTORS)
+    .union(Errata::LOOPED_VECTORS)
+    .union(Errata::NARROW_VECTORS);
+
+#[rustfmt::skip]
+pub(super) const STAGES: Stages = Stages {
+    shared: &[
+        stage("program-attributes", Always,                               Report(|target, module| Ok(attributes::of_program(target, module)))),
+        stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),    Edit(arguments::mark_shader_registers)),
+        stage("link-libraries",     Always,                               Try(link::libraries)),
+        stage("soft-builtins",      Always,                               EditFor(soft_float::define_builtins)),
+        stage("link-builtins",      Always,                               Try(link::builtins)),
+        stage("match-calls",        Always,                               Try(|_, module| link::check_calls(module))),
+        stage("attributes",         Always,                               EditFor(attributes::of_all)),
+        stage("internalize",        Always,                               EditFor(calls::internalize)),
+        stage("inline-kernels",     Always,                               Try(calls::inline_kernels)),
+        stage("structs-by-value",   Suffers(Errata::INDIRECT_ARGUMENTS),  EditFor(arguments::pass_structs_by_value)),
+        stage("inline",             Always,                               Try(calls::inline_as_needed)),
+        stage("infer-spaces",       Always,                               Edit(|module| _ = pointers::infer_spaces(module))),
+        stage("optimize",           Always,                               Try(passes::optimize)),
+    ],
+    device: &[
+        stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),      Edit(soft_float::pass_halves_as_integers)),
+        stage("soft-float",         Always,                               Report(soft_float::lower)),
+        stage("infer-spaces-again", Always,                               Try(pointers::infer_and_sweep)),
+        stage("move-as-copy",       Suffers(Errata::MOVES_ACROSS_SPACES), Edit(copies::move_across_spaces_as_copy)),
+        stage("plain-increments",   Suffers(Errata::WRAPPING_ATOMICS),    Edit(atomics::avoid_loops)),
+        stage("unroll-copies",      Suffers(Errata::CONSTANT_TABLES),     Edit(constants::unroll_copies)),
+        stage("scalarize",          Suffers(VECTORS),                     Try(vectors::scalarize)),
+        stage("name-tables",        Suffers(Errata::CONSTANT_TABLES),     Edit(constants::name_tables)),
+        stage("pack-stack",         Lacks(Abilities::SCRATCH_MEMORY),     Edit(padding::align_stack_to_words)),
+        stage("exit-loops",         Suffers(Errata::ENDLESS_LOOPS),       Try(dead_ends::add_exits)),
+        stage("order-accesses",     Suffers(Errata::FENCES),              Edit(fences::make_accesses_volatile)),
+        stage("use-local-reads",    Suffers(Errata::UNUSED_LOCAL_READS),  Edit(local_reads::keep_results_used)),
+        stage("multiply-by-one",    Suffers(Errata::CANONICALIZE),        Edit(canonicalize::multiply_by_one)),
+        stage("break-chains",       Suffers(Errata::MIN_MAX_CHAINS),      Edit(min_max::break_chains)),
+        stage("thaw-halves",        Suffers(Errata::FROZEN_HALVES),       Edit(soft_float::thaw_halves)),
+        stage("check",              Always,                               Report(|target, module| Ok(check::of_module(target, module)))),
+        stage("strip-lines",        Always,                               EditFor(attributes::strip_unwanted_lines)),
+    ],
+    machine_code: &[
+        stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),      Edit(atomics::address_words)),
+    ],
+};
+
+const fn stage<Target>(name: &'static str, when: When, work: Work<Target>) -> Stage<Target> {
+    Stage { name, when, work }
+}

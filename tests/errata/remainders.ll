@@ -1,0 +1,9 @@
+; DEVICE: cedar
+; STOCK: no libcall available for fma
+; OURS: error: {{.*}}no `frem`
+
+define amdgpu_kernel void @k(ptr addrspace(1) %o, float %x, float %y) {
+  %r = frem float %x, %y
+  store float %r, ptr addrspace(1) %o
+  ret void
+}
