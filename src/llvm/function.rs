@@ -253,6 +253,11 @@ impl Function {
         }
     }
 
+    /// Drops the debug information of a declaration, which does not suit a definition.
+    pub(crate) fn forget_declaration(self) {
+        unsafe { LLVMGlobalEraseMetadata(self.raw(), self.metadata_kind("dbg")) }
+    }
+
     /// Moves the body, name and attributes to a new function with other parameter types. The caller
     /// replaces the uses of each old parameter, then erases `self`.
     pub(crate) fn with_parameters(self, types: &[Type]) -> Function {

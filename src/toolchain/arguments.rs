@@ -94,7 +94,7 @@ pub(crate) fn to_bitcode(
     let own = device(processor, macros)
         .into_iter()
         .chain(words.into_iter().map(String::from))
-        .chain(to_front_end("-header-include-file", "-"))
+        .chain(to_front_end("-header-include-file", "/dev/stdout"))
         .chain([format!("-fbracket-depth={}", crate::input::MAX_NESTING)]);
     own.map(Into::into).chain(user.iter().cloned()).collect()
 }

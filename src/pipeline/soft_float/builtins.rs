@@ -100,6 +100,7 @@ pub(in crate::pipeline) fn define_builtins(target: &Optimizer, module: &Module<'
         };
         builder.ret((result.kind() != Kind::LLVMVoidTypeKind).then_some(value));
         function.make_internal();
+        function.forget_declaration();
     }
 }
 
