@@ -92,6 +92,8 @@ impl fmt::Debug for Line<'_> {
 /// What a family's printer writes to: it fills `text`, and then calls `emit`.
 pub(crate) struct Lines<'a> {
     pub text: Text,
+    /// The number of the function in a listing of several, which keeps their labels apart.
+    pub scope: u32,
     code: &'a [u8],
     sink: &'a mut dyn FnMut(&Line) -> ControlFlow<()>,
 }
@@ -100,6 +102,7 @@ impl<'a> Lines<'a> {
     pub fn new(code: &'a [u8], sink: &'a mut dyn FnMut(&Line) -> ControlFlow<()>) -> Self {
         Self {
             text: Text::new(),
+            scope: 0,
             code,
             sink,
         }

@@ -3,14 +3,13 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use crate::generated::chips::Isa;
+use crate::device::{Chip, Encoding, Isa};
 use crate::generated::isa::registers::REGISTER_CLASSES;
-use crate::generated::llvm::Encoding;
 use crate::isa::catalog::{InstructionInfo, RegisterClass};
 use crate::isa::finding::{Finding, Findings, StatedResources};
 use crate::isa::line::{Line, Lines};
 use crate::isa::{gcn, terascale};
-use crate::{Chip, Subtarget};
+use crate::subtarget::Subtarget;
 
 /// The instructions and registers of a chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +42,9 @@ impl InstructionSet {
 
     /// Every instruction that the chip has.
     pub fn instructions(self) -> impl Iterator<Item = InstructionInfo> {
-        let gcn = self.is_gcn().then(|| gcn::instructions(self.chip));
+        let gcn = self
+            .is_gcn()
+            .then(|| gcn::form::instructions(self.encoding()));
         let terascale = (!self.is_gcn()).then(|| terascale::instructions(self.chip));
         let gcn = gcn.into_iter().flatten();
         gcn.chain(terascale.into_iter().flatten())
@@ -67,6 +68,16 @@ impl InstructionSet {
     pub fn disassemble<E>(
         self,
         code: &[u8],
+        each: impl FnMut(&Line) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.disassemble_in(0, code, each)
+    }
+
+    /// The same, with `scope` in the name of each label.
+    pub(crate) fn disassemble_in<E>(
+        self,
+        scope: u32,
+        code: &[u8],
         mut each: impl FnMut(&Line) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut outcome = Ok(());
@@ -77,16 +88,14 @@ impl InstructionSet {
                 ControlFlow::Break(())
             }
         };
-        let _ = self.list(code, &mut Lines::new(code, &mut sink));
-        outcome
-    }
-
-    fn list(self, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {
-        if self.is_gcn() {
-            gcn::list(self.chip, code, lines)
+        let lines = &mut Lines::new(code, &mut sink);
+        lines.scope = scope;
+        let _ = if self.is_gcn() {
+            gcn::listing::list(self.encoding(), code, lines)
         } else {
             terascale::list(self.chip, code, lines)
-        }
+        };
+        outcome
     }
 
     /// Checks the code of one kernel or function against the manuals' rules. The findings are in
@@ -94,7 +103,7 @@ impl InstructionSet {
     pub fn verify(self, code: &[u8], stated: &StatedResources) -> Vec<Finding> {
         let mut findings = Findings::default();
         if self.is_gcn() {
-            gcn::verify(self.chip, code, stated, &mut findings);
+            gcn::verify::verify(self.encoding(), code, stated, &mut findings);
         } else {
             terascale::verify(self.chip, code, stated, &mut findings);
         }

@@ -3,6 +3,10 @@
 //! The tables of the instruction sets.
 
 #[rustfmt::skip]
+pub(crate) mod gcn_forms;
+#[rustfmt::skip]
+pub(crate) mod gcn_names;
+#[rustfmt::skip]
 pub(crate) mod registers;
 #[rustfmt::skip]
 pub(crate) mod terascale;

@@ -1,18 +1,35 @@
-//! The instructions of one family.
+//! The instructions of Southern Islands and Sea Islands, the first two generations of GCN.
+//!
+//! `form` has the types of the generated tables, and `codes` what the number in an operand's field
+//! can stand for. `instruction` decodes bytes into an [`Instruction`], `operand` reads its
+//! [`Operand`]s, and `encode` makes one from operands. `print` writes LLVM's syntax, `spelling`
+//! knows what that syntax cannot say, `listing` prints whole code, and `verify` checks it.
+//!
+//! ```
+//! use radeon_target::Encoding;
+//! use radeon_target::isa::gcn::{Instruction, Modifier, Operand};
+//!
+//! let operands = [Operand::vector(0), Operand::scalar(4), Operand::Float(0.5)];
+//! let encoding = Encoding::SouthernIslands;
+//! let add = Instruction::new(encoding, "v_add_f32", &operands, &[(Modifier::Clamp, 1)])?;
+//! assert_eq!(add.to_string(), "v_add_f32_e64 v0, s4, 0.5 clamp");
+//!
+//! let bytes: Vec<u8> = add.words().flat_map(u32::to_le_bytes).collect();
+//! assert!(Instruction::decode(encoding, &bytes)?.operands().eq(operands));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use core::ops::ControlFlow;
+pub(crate) mod codes;
+pub(crate) mod encode;
+pub(crate) mod form;
+pub(crate) mod instruction;
+pub(crate) mod listing;
+pub(crate) mod operand;
+mod print;
+mod spelling;
+pub(crate) mod verify;
 
-use crate::Chip;
-use crate::isa::catalog::InstructionInfo;
-use crate::isa::finding::{Findings, StatedResources};
-use crate::isa::line::Lines;
-
-pub(crate) fn instructions(_chip: Chip) -> impl Iterator<Item = InstructionInfo> {
-    core::iter::empty()
-}
-
-pub(crate) fn list(_chip: Chip, _code: &[u8], _lines: &mut Lines) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
-pub(crate) fn verify(_chip: Chip, _code: &[u8], _stated: &StatedResources, _: &mut Findings) {}
+pub use crate::generated::isa::gcn_names::{Modifier, Special};
+pub use encode::EncodeError;
+pub use instruction::{DecodeError, Instruction};
+pub use operand::Operand;

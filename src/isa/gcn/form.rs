@@ -1,0 +1,300 @@
+//! The rows of the generated tables, and the search for the form of a word. td/isa/gcn/formats.td
+//! explains each field.
+
+use crate::device::Encoding;
+use crate::generated::isa::gcn_forms::{
+    FORMATS, FORMS, OPERANDS, Op, SETTINGS, SIGNATURES, STRINGS,
+};
+use crate::generated::isa::gcn_names::{self, MODIFIERS, Modifier, SYMBOLS, Special};
+use crate::isa::catalog::InstructionInfo;
+use crate::isa::table::{BitRange, Encodings, Span};
+
+/// The encodings of GCN, in the order of the tables that are worked out for each.
+pub(crate) const GENERATIONS: [Encoding; 2] = [Encoding::SouthernIslands, Encoding::SeaIslands];
+
+/// The place of an encoding in `GENERATIONS`.
+#[inline]
+pub(crate) fn generation(encoding: Encoding) -> Option<usize> {
+    GENERATIONS.iter().position(|it| *it == encoding)
+}
+
+pub(crate) struct Format {
+    pub name: Span,
+    pub words: u8,
+    pub prefix: u16,
+    pub prefix_width: u8,
+    pub opcode: BitRange,
+    pub one_scalar: bool,
+}
+
+/// One way to encode an instruction.
+pub(crate) struct Form {
+    /// What it does, for code that must tell instructions apart.
+    #[allow(dead_code)]
+    pub op: Op,
+    /// The mnemonic, and then a suffix of `suffix` bytes.
+    pub name: Span,
+    pub suffix: u8,
+    /// Whether it is the instruction's shortest form.
+    pub is_first: bool,
+    pub opcode: u16,
+    pub signature: u16,
+    pub encodings: Encodings,
+    pub in_llvm: Encodings,
+    pub flow: Flow,
+    /// A scalar register that it reads without naming it.
+    pub implied: Option<Special>,
+}
+
+/// Where control goes after an instruction, besides the target of a branch operand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Next,
+    /// Only to its target.
+    Jump,
+    /// To an address in registers.
+    Indirect,
+    /// Elsewhere, and then perhaps to the next instruction.
+    Call,
+    End,
+}
+
+/// The layout of a form.
+pub(crate) struct Signature {
+    pub format: u8,
+    /// The start and length of a run of `OPERANDS`.
+    pub operands: (u16, u8),
+    /// Likewise, of `SETTINGS`.
+    pub settings: (u16, u8),
+    pub setting_bits: u64,
+    pub neg_bits: u64,
+    pub abs_bits: u64,
+    /// The bits that LLVM's assembler can set, and those that it always sets.
+    pub spelled_bits: u64,
+    pub forced_bits: u64,
+}
+
+pub(crate) struct OperandField {
+    pub role: Role,
+    pub place: BitRange,
+    pub base: u16,
+    pub shift: u8,
+    pub words: u8,
+    pub number: Number,
+    pub written: bool,
+    /// The kinds of code that the chip takes here, and those that LLVM's assembler takes too.
+    pub kinds: u8,
+    pub spelled_kinds: u8,
+    pub position: Option<u8>,
+}
+
+/// How an operand's field is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Registers or a constant, of a fixed size.
+    Value,
+    /// A value that chooses a lane.
+    Lane,
+    /// No, one or two registers, by `idxen`, `offen` and `addr64`.
+    BufferAddress,
+    /// Absent with `lds`, and one longer with `tfe`.
+    BufferResult,
+    /// Present only with `glc`.
+    FlatResult,
+    /// A register for each channel of `dmask`, and one for `tfe`.
+    ImageData,
+    /// The same, of which LLVM takes only some sizes.
+    ImageAtomic,
+    /// Four registers, and one for `tfe`.
+    Gathered,
+    /// Eight registers or, with `r128`, four, of which LLVM still names eight.
+    ImageDescriptor,
+    /// Present only if its bit of the export's mask is set.
+    Exported,
+    /// A number, a register or a literal.
+    ScalarOffset,
+    /// The word after the instruction.
+    Constant,
+    /// A signed count of words from the next instruction.
+    Branch,
+    // The rest are numbers, and differ in how they are printed.
+    Decimal,
+    UnlessZero,
+    Hex,
+    Counters,
+    Message,
+    HardwareRegister,
+    Attribute,
+    Parameter,
+    ExportTarget,
+}
+
+/// How an operand's bits are understood.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Number {
+    Integer,
+    Half,
+    Float,
+}
+
+pub(crate) struct Setting {
+    pub modifier: Modifier,
+    pub place: BitRange,
+}
+
+pub(crate) struct ModifierData {
+    pub name: Span,
+    pub style: Style,
+}
+
+/// How a modifier is printed.
+#[derive(Clone, Copy)]
+pub(crate) enum Style {
+    OnOperands,
+    Flag,
+    Decimal,
+    Hex,
+    Scale,
+    DataFormat,
+}
+
+pub(crate) struct RegisterFile {
+    pub prefix: Span,
+    pub first: u16,
+    pub count: u16,
+}
+
+pub(crate) struct SpecialData {
+    pub special: Special,
+    pub name: Span,
+    pub code: u16,
+    /// 0 if it serves for any size.
+    pub words: u8,
+    pub kind: u8,
+    pub encodings: Encodings,
+    pub reserves: u8,
+}
+
+/// A set of named values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Symbols {
+    DataLayout,
+    ExportTarget,
+    HardwareRegister,
+    Message,
+    NumberKind,
+    Parameter,
+}
+
+impl Symbols {
+    pub fn name(self, value: u32) -> Option<&'static str> {
+        let mut symbols = SYMBOLS.iter();
+        let (.., name) = symbols.find(|it| it.0 == self && u32::from(it.1) == value)?;
+        Some(name.of(gcn_names::STRINGS))
+    }
+}
+
+impl Modifier {
+    /// Its name in a listing.
+    pub fn name(self) -> &'static str {
+        MODIFIERS[self as usize].name.of(gcn_names::STRINGS)
+    }
+}
+
+impl Form {
+    pub fn mnemonic(&self) -> &'static str {
+        Span(self.name.0, self.name.1 - self.suffix).of(STRINGS)
+    }
+
+    #[inline]
+    pub const fn signature(&self) -> &'static Signature {
+        &SIGNATURES[self.signature as usize]
+    }
+
+    pub fn info(&self) -> InstructionInfo {
+        InstructionInfo {
+            name: self.mnemonic(),
+            format: self.signature().format().name.of(STRINGS),
+            opcode: self.opcode,
+        }
+    }
+}
+
+impl Signature {
+    #[inline]
+    pub fn format(&self) -> &'static Format {
+        &FORMATS[usize::from(self.format)]
+    }
+
+    #[inline]
+    pub fn operands(&self) -> &'static [OperandField] {
+        &OPERANDS[self.operands.0.into()..][..self.operands.1.into()]
+    }
+
+    #[inline]
+    pub fn settings(&self) -> &'static [Setting] {
+        &SETTINGS[self.settings.0.into()..][..self.settings.1.into()]
+    }
+}
+
+/// Every instruction of an encoding, in its shortest form.
+pub(crate) fn instructions(encoding: Encoding) -> impl Iterator<Item = InstructionInfo> {
+    let wanted = move |form: &&Form| form.is_first && form.encodings.contains(encoding);
+    FORMS.iter().filter(wanted).map(Form::info)
+}
+
+/// The longest prefix of a format.
+const PREFIX_WIDTH: u8 = 9;
+
+/// Where each format's opcodes start in a row of `FORM_INDEX`, whose first entry is for no format.
+const fn first_slot(format: usize) -> usize {
+    match format {
+        0 => 1,
+        _ => first_slot(format - 1) + (1 << FORMATS[format - 1].opcode.1),
+    }
+}
+
+/// For each value of a word's highest bits, its format's first slot and opcode field.
+static BY_PREFIX: [(u16, BitRange); 1 << PREFIX_WIDTH] = {
+    let mut table = [(0, BitRange(0, 0)); _];
+    let mut longest = [0; 1 << PREFIX_WIDTH];
+    let mut index = 0;
+    while index < FORMATS.len() {
+        let format = &FORMATS[index];
+        let spare = PREFIX_WIDTH - format.prefix_width;
+        let mut bits = (format.prefix as usize) << spare;
+        while bits >> spare == format.prefix as usize {
+            if format.prefix_width > longest[bits] {
+                longest[bits] = format.prefix_width;
+                table[bits] = (first_slot(index) as u16, format.opcode);
+            }
+            bits += 1;
+        }
+        index += 1;
+    }
+    table
+};
+
+/// For each generation and slot, a place in `FORMS` or one past its end.
+static FORM_INDEX: [[u16; first_slot(FORMATS.len())]; GENERATIONS.len()] = {
+    let mut table = [[u16::MAX; _]; _];
+    let mut step = 0;
+    while step < FORMS.len() * GENERATIONS.len() {
+        let (index, generation) = (step / GENERATIONS.len(), step % GENERATIONS.len());
+        let form = &FORMS[index];
+        if form.encodings.contains(GENERATIONS[generation]) {
+            let slot = first_slot(form.signature().format as usize) + form.opcode as usize;
+            table[generation][slot] = index as u16;
+        }
+        step += 1;
+    }
+    table
+};
+
+/// The form of the instruction that starts with `word`.
+#[inline]
+pub(crate) fn find(generation: usize, word: u32) -> Option<&'static Form> {
+    let (first, opcode) = BY_PREFIX[(word >> (32 - PREFIX_WIDTH)) as usize];
+    let slot = usize::from(first) + opcode.get(word.into()) as usize;
+    FORMS.get(usize::from(FORM_INDEX[generation][slot]))
+}

@@ -1,0 +1,160 @@
+//! The tables of GCN. `model` reads the instructions, which this file writes out; `names` writes
+//! the registers, modifiers and other named things.
+
+mod model;
+mod names;
+
+use std::fmt::Write;
+
+use crate::Result;
+use crate::isa::model::Strings;
+use crate::records::Records;
+use model::{Form, Format, Operand, Setting, Signature};
+
+/// The name and text of each of its modules in src/generated/isa/.
+pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
+    Ok(vec![
+        ("gcn_forms", forms(records)?),
+        ("gcn_names", names::module(records)?),
+    ])
+}
+
+/// `v_add_f32` as `VAddF32`.
+fn camel_case(name: &str) -> String {
+    let word = |word: &str| word[..1].to_uppercase() + &word[1..];
+    name.split('_').map(word).collect()
+}
+
+fn table(name: &str, element: &str, rows: &[String]) -> String {
+    let count = rows.len();
+    let rows: String = rows.iter().map(|row| format!("    {row},\n")).collect();
+    format!("\npub(crate) static {name}: [{element}; {count}] = [\n{rows}];\n")
+}
+
+/// The place in `pool` at which `run` stands, after adding it if need be.
+fn intern<T: PartialEq + Clone>(pool: &mut Vec<T>, run: &[T]) -> usize {
+    let found = (0..=pool.len()).find(|&start| pool[start..].starts_with(run));
+    found.unwrap_or_else(|| {
+        pool.extend_from_slice(run);
+        pool.len() - run.len()
+    })
+}
+
+fn forms(records: &Records) -> Result<String> {
+    let formats = records.of("GcnFormat")?.into_iter();
+    let formats = formats.map(|record| Format::read(records, record));
+    let formats = formats.collect::<Result<Vec<_>>>()?;
+    let forms = model::forms(records, &formats)?;
+
+    let mut strings = Strings::default();
+    let mut text = String::from(
+        "use crate::generated::isa::gcn_names::{Modifier, Special};
+use crate::isa::gcn::form::{Flow, Form, Format, Number, OperandField, Role, Setting, Signature};
+use crate::isa::table::{BitRange, Encodings, Span};
+
+/// An instruction, whatever its form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+",
+    );
+    let first_forms = forms.iter().filter(|form| form.is_first);
+    let ops: Vec<_> = first_forms.map(|form| camel_case(form.mnemonic)).collect();
+    for line in ops.chunks(4) {
+        writeln!(text, "    {},", line.join(", "))?;
+    }
+    text += "}\n";
+
+    let rows = formats.iter().map(|it| format_row(it, &mut strings));
+    text += &table("FORMATS", "Format", &rows.collect::<Result<Vec<_>>>()?);
+
+    let (mut signatures, mut rows) = (Vec::new(), Vec::new());
+    for form in &forms {
+        let signature = intern(&mut signatures, &[&form.signature]);
+        rows.push(form_row(form, signature, &mut strings)?);
+    }
+    text += &table("FORMS", "Form", &rows);
+    text += &signature_tables(&signatures, &formats)?;
+    // The printer copies 32 bytes from the start of any name.
+    strings.add(&" ".repeat(32))?;
+    Ok(text + "\n" + &strings.constant("STRINGS"))
+}
+
+fn format_row(format: &Format, strings: &mut Strings) -> Result<String> {
+    Ok(format!(
+        "Format {{ name: {}, words: {}, prefix: {:#b}, prefix_width: {}, opcode: {}, \
+         one_scalar: {} }}",
+        strings.add(format.name)?,
+        format.words,
+        format.prefix,
+        format.prefix_width,
+        format.opcode,
+        format.one_scalar,
+    ))
+}
+
+fn form_row(form: &Form, signature: usize, strings: &mut Strings) -> Result<String> {
+    let special = |def| format!("Some(Special::{})", names::variant(def));
+    let implied = form.implied.map_or("None".into(), special);
+    Ok(format!(
+        "Form {{ op: Op::{}, name: {}, suffix: {}, is_first: {}, opcode: {}, signature: \
+         {signature}, encodings: {}, in_llvm: {}, flow: Flow::{}, implied: {implied} }}",
+        camel_case(form.mnemonic),
+        strings.add(&format!("{}{}", form.mnemonic, form.suffix))?,
+        form.suffix.len(),
+        form.is_first,
+        form.opcode,
+        form.encodings,
+        form.in_llvm,
+        form.flow,
+    ))
+}
+
+fn signature_tables(signatures: &[&Signature], formats: &[Format]) -> Result<String> {
+    let (mut operands, mut settings, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+    for signature in signatures {
+        let format = formats.iter().position(|it| *it == signature.format);
+        let bits_of = |modifier| signature.setting_bits(|it| it.modifier == modifier);
+        rows.push(format!(
+            "Signature {{ format: {}, operands: ({}, {}), settings: ({}, {}), setting_bits: {:#x}, \
+             neg_bits: {:#x}, abs_bits: {:#x}, spelled_bits: {:#x}, forced_bits: {:#x} }}",
+            format.ok_or("a form has an unnamed format")?,
+            intern(&mut operands, &signature.operands),
+            signature.operands.len(),
+            intern(&mut settings, &signature.settings),
+            signature.settings.len(),
+            signature.setting_bits(|_| true),
+            bits_of("GcnNeg"),
+            bits_of("GcnAbs"),
+            signature.spelled_bits(),
+            signature.setting_bits(|it| it.forced),
+        ));
+    }
+    let operands: Vec<_> = operands.iter().map(operand_row).collect();
+    let settings: Vec<_> = settings.iter().map(setting_row).collect();
+    Ok(table("SIGNATURES", "Signature", &rows)
+        + &table("OPERANDS", "OperandField", &operands)
+        + &table("SETTINGS", "Setting", &settings))
+}
+
+fn operand_row(operand: &Operand) -> String {
+    format!(
+        "OperandField {{ role: Role::{}, place: {}, base: {}, shift: {}, words: {}, number: \
+         Number::{}, written: {}, kinds: {:#04x}, spelled_kinds: {:#04x}, position: {:?} }}",
+        operand.role,
+        operand.place,
+        operand.base,
+        operand.shift,
+        operand.words,
+        operand.number,
+        operand.written,
+        operand.kinds,
+        operand.kinds & !operand.unspelled,
+        operand.position,
+    )
+}
+
+fn setting_row(setting: &Setting) -> String {
+    let modifier = names::variant(setting.modifier);
+    let place = setting.place;
+    format!("Setting {{ modifier: Modifier::{modifier}, place: {place} }}")
+}

@@ -1,0 +1,28 @@
+//! Southern Islands and Sea Islands. `samples` makes random instructions, which `round_trip` holds
+//! to the encoder and `assembler` to llvm-mc. `rules` breaks each rule of the verifier.
+
+mod assembler;
+mod llvm_mc;
+mod round_trip;
+mod rules;
+mod samples;
+
+use radeon_target::Subtarget;
+use radeon_target::isa::InstructionSet;
+
+/// A chip of each generation.
+const CHIPS: [&str; 2] = ["tahiti", "bonaire"];
+
+fn set_of(chip: &str) -> InstructionSet {
+    Subtarget::new(chip, "").unwrap().instruction_set()
+}
+
+/// The text of each line.
+fn listing(chip: &str, code: &[u8]) -> Vec<String> {
+    let mut lines = Vec::new();
+    let Ok(()) = set_of(chip).disassemble(code, |line| {
+        lines.push(line.text().to_owned());
+        Ok::<_, std::convert::Infallible>(())
+    });
+    lines
+}

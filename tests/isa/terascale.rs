@@ -1,0 +1,1 @@
+//! R600, R700, Evergreen and Cayman.
