@@ -61,6 +61,12 @@ impl<'a> Line<'a> {
         self.bytes
     }
 
+    /// Those bytes as 32-bit words, without any that are left over.
+    pub fn words(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
+        let (words, _) = self.bytes.as_chunks();
+        words.iter().copied().map(u32::from_le_bytes)
+    }
+
     /// Its text, in ASCII, with no indentation. A label ends in a colon.
     pub fn text(&self) -> &'a str {
         self.text.as_str()

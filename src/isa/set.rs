@@ -65,6 +65,10 @@ impl InstructionSet {
 
     /// Disassembles the code of one kernel or function, and gives each line to `each` until that
     /// fails. Every byte is in exactly one line; those that are no instruction are data.
+    ///
+    /// # Errors
+    ///
+    /// With the first error of `each`.
     pub fn disassemble<E>(
         self,
         code: &[u8],

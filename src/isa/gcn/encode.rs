@@ -30,6 +30,10 @@ impl Instruction {
     /// Encodes an instruction in the shortest form that can hold its operands and modifiers. A
     /// mnemonic that ends in `_e32` or `_e64` asks for that form. The operands are those that
     /// [`operands`](Self::operands) gives, and modifiers that are left out are 0.
+    ///
+    /// # Errors
+    ///
+    /// With the reason why the longest form cannot hold them.
     pub fn new(
         encoding: Encoding,
         mnemonic: &str,

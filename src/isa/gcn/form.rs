@@ -30,7 +30,7 @@ pub(crate) struct Format {
 /// One way to encode an instruction.
 pub(crate) struct Form {
     /// What it does, for code that must tell instructions apart.
-    #[allow(dead_code)]
+    #[cfg_attr(not(feature = "inspect"), allow(dead_code))]
     pub op: Op,
     /// The mnemonic, and then a suffix of `suffix` bytes.
     pub name: Span,

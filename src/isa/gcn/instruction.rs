@@ -35,6 +35,10 @@ pub enum DecodeError {
 
 impl Instruction {
     /// Decodes the instruction at the start of `bytes`, without allocating.
+    ///
+    /// # Errors
+    ///
+    /// If they start with no instruction of this encoding.
     #[inline]
     pub fn decode(encoding: Encoding, bytes: &[u8]) -> Result<Self, DecodeError> {
         let generation = form::generation(encoding).ok_or(DecodeError::UnknownOpcode)?;

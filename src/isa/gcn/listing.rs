@@ -97,3 +97,21 @@ fn print_words(instruction: &Instruction, lines: &mut Lines) {
     }
     lines.text.push(" ; ");
 }
+
+/// The bytes between two functions without the zeros and `s_nop`s that align either, and how many
+/// of those came first.
+#[cfg(feature = "inspect")]
+pub(crate) fn without_padding(gap: &[u8]) -> (usize, &[u8]) {
+    use crate::generated::isa::gcn_forms::Op;
+    let is_padding = |word: &[u8]| {
+        let instruction = Instruction::decode(Encoding::SouthernIslands, word);
+        word.iter().all(|byte| *byte == 0) || instruction.is_ok_and(|it| it.form.op == Op::SNop)
+    };
+    let before = 4 * gap.chunks(4).take_while(|it| is_padding(it)).count();
+    let rest = gap.get(before..).unwrap_or_default();
+    let last = rest.chunks(4).rposition(|it| !is_padding(it));
+    (
+        before,
+        &rest[..last.map_or(0, |it| rest.len().min(4 * it + 4))],
+    )
+}

@@ -1,0 +1,24 @@
+//! Lists and verifies all the code of an object, without LLVM.
+//!
+//! `routine` finds the kernels and functions of a [`MachineCode`], each a [`Routine`] that can be
+//! verified against what the object states about it. `listing` prints them as text.
+//!
+//! ```no_run
+//! use radeon_target::inspect::CompiledObject;
+//! use radeon_target::machine_code::MachineCode;
+//!
+//! let object = CompiledObject::parse(&std::fs::read("saxpy.o")?)?;
+//! let code = MachineCode::of_object(&object, object.chip())?;
+//! code.write_listing(std::io::stdout(), false)?;
+//! for routine in code.routines() {
+//!     for finding in routine.verify() {
+//!         eprintln!("{routine}: {finding}");
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod listing;
+mod routine;
+
+pub use routine::{MachineCode, Routine};
