@@ -56,6 +56,8 @@ fn operand_bits(random: &mut fastrand::Rng) -> u64 {
         };
         bits = bits & !(0x1ff << first) | code << first;
     }
+    // LLVM has some instructions only with `gds`.
+    bits |= u64::from(random.bool()) << 17;
     match random.u8(..4) {
         0 => bits & 0xffff_ffff | u64::from(random.choice(LITERALS).unwrap()) << 32,
         1 | 2 => bits & !(0x1f << 59 | 0xf << 8),
