@@ -3,8 +3,8 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use serde::ser::{SerializeSeq, Serializer};
 use serde::Serialize;
+use serde::ser::{SerializeSeq, Serializer};
 
 use crate::machine_code::{MachineCode, Routine};
 
@@ -163,7 +163,11 @@ impl fmt::Display for VerifyReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for it in &self.findings {
             let (within, offset) = (it.within, it.offset);
-            writeln!(f, "{within}, offset {offset:#x}: {} [{}]", it.message, it.rule)?;
+            writeln!(
+                f,
+                "{within}, offset {offset:#x}: {} [{}]",
+                it.message, it.rule
+            )?;
         }
         if self.sound {
             let bytes: usize = self.routines.iter().map(|it| it.code_size).sum();

@@ -66,7 +66,11 @@ impl CodeInput {
         let chip = inspect::chip_for(&object, device, context, |why| self.refused(why))?;
         let mut code = MachineCode::of_object(&object, chip).map_err(|it| self.refused(it))?;
         let names = || code.routines().iter().filter_map(Routine::name);
-        if let Some(unknown) = self.kernels.iter().find(|it| !names().any(|name| name == *it)) {
+        if let Some(unknown) = self
+            .kernels
+            .iter()
+            .find(|it| !names().any(|name| name == *it))
+        {
             let known = listed(names().map(str::escape_debug));
             let unknown = unknown.escape_debug();
             return Err(self.refused(format_args!("it has no kernel `{unknown}`, only: {known}")));

@@ -12,16 +12,21 @@ fn run(chip: &str, text: &str, arguments: &[&str]) -> Output {
     output.expect("llvm-mc-22 is missing: scripts/test installs it")
 }
 
-/// The code that a listing assembles to.
-pub fn assemble(chip: &str, text: &str) -> Vec<u8> {
+/// The object that a listing assembles to.
+pub fn object(chip: &str, text: &str) -> Vec<u8> {
     let output = run(chip, text, &["-filetype=obj"]);
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{errors:.2000}");
-    let object = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&object, output.stdout).unwrap();
+    output.stdout
+}
+
+/// The code in that object.
+pub fn assemble(chip: &str, text: &str) -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, object(chip, text)).unwrap();
     let mut command = Command::new("llvm-objcopy-22");
     command.args(["-O", "binary", "--only-section=.text"]);
-    command.arg(object.path()).arg("-").output().unwrap().stdout
+    command.arg(file.path()).arg("-").output().unwrap().stdout
 }
 
 /// The bytes of each instruction, or why it is refused.

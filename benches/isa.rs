@@ -1,0 +1,146 @@
+//! Reads the code of all of piglit's programs, and times `disassemble` beside llvm-objdump.
+//!
+//! With no argument it first compiles the programs, which takes a build with LLVM and some minutes.
+//! An argument names a directory that holds objects already, in a folder for each chip.
+
+#[path = "../tests/isa/gcn/llvm_mc.rs"]
+mod llvm_mc;
+#[path = "../tests/support/piglit.rs"]
+#[allow(dead_code)]
+mod piglit;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use radeon_target::inspect::CompiledObject;
+use radeon_target::isa::LineKind;
+use radeon_target::machine_code::MachineCode;
+use radeon_target::{Chip, Isa};
+
+const COMMAND: &str = env!("CARGO_BIN_EXE_radeon-target");
+const CHIPS: [&str; 4] = ["cypress", "cayman", "tahiti", "bonaire"];
+const TIMED_BYTES: usize = 4 << 20;
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    let given = std::env::args().skip(1).find(|it| !it.starts_with("--"));
+    let directory = given.map_or_else(|| compile_piglit(scratch.path()), PathBuf::from);
+    println!("| chip | objects | bytes | instructions | mnemonics | `.long` | `.int` | findings |");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    let [.., bonaire] = CHIPS.map(|chip| sweep(chip, &directory.join(chip)));
+    time_listings(&bonaire, scratch.path());
+}
+
+fn compile_piglit(directory: &Path) -> PathBuf {
+    for chip in CHIPS {
+        fs::create_dir(directory.join(chip)).unwrap();
+        for program in piglit::programs() {
+            let mut command = Command::new(COMMAND);
+            command.arg("compile").arg(program.source);
+            command.arg(format!("--build-options={}", program.options.join(" ")));
+            let object = directory.join(chip).join(program.name + ".o");
+            // A program that is refused has no code to read.
+            let output = command.args(["-d", chip, "-o"]).arg(object).output();
+            output.unwrap();
+        }
+    }
+    directory.into()
+}
+
+/// Prints a row about the objects in a folder, and gives all their code.
+fn sweep(name: &str, folder: &Path) -> Vec<u8> {
+    let chip: Chip = name.parse().unwrap();
+    let entries = fs::read_dir(folder).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    assert!(!paths.is_empty(), "no objects: build with `llvm22-1`");
+    paths.sort();
+    let (mut all, mut mnemonics) = (Vec::new(), HashSet::new());
+    let [mut instructions, mut unknown, mut as_words, mut findings] = [0; 4];
+    for path in &paths {
+        let object = CompiledObject::parse(&fs::read(path).unwrap()).unwrap();
+        let code = MachineCode::of_object(&object, chip).unwrap();
+        let start = all.len();
+        for routine in code.routines() {
+            all.extend(routine.code());
+            let Ok(()) = routine.disassemble(|line| {
+                match line.text().split(' ').next().unwrap() {
+                    ".long" => unknown += 1,
+                    ".int" => as_words += 1,
+                    word if line.kind() == LineKind::Instruction => {
+                        let mnemonic = word.trim_end_matches("_e32").trim_end_matches("_e64");
+                        mnemonics.insert(mnemonic.to_owned());
+                    }
+                    _ => {}
+                }
+                instructions += usize::from(line.kind() == LineKind::Instruction);
+                Ok::<_, std::convert::Infallible>(())
+            });
+            for finding in routine.verify() {
+                eprintln!("{}: {routine}: {finding}", path.display());
+                findings += 1;
+            }
+        }
+        if chip.isa() == Isa::Gcn {
+            let again = llvm_mc::assemble(name, &listing(&code));
+            assert!(again == all[start..], "{} differs", path.display());
+        }
+    }
+    let (objects, bytes, mnemonics) = (paths.len(), all.len(), mnemonics.len());
+    println!(
+        "| {name} | {objects} | {bytes} | {instructions} | {mnemonics} | {unknown} | {as_words} | \
+         {findings} |"
+    );
+    all
+}
+
+fn listing(code: &MachineCode) -> String {
+    let mut text = Vec::new();
+    code.write_listing(&mut text, false).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+/// llvm-objdump refuses our chips, so it gets those of the same instructions that gfx803 has.
+fn time_listings(code: &[u8], scratch: &Path) {
+    let filled =
+        |code: &[u8]| -> Vec<u8> { code.iter().cycle().take(TIMED_BYTES).copied().collect() };
+    let (ours, theirs, object) = (scratch.join("a"), scratch.join("b"), scratch.join("b.o"));
+    let code = filled(code);
+    fs::write(&ours, &code).unwrap();
+    let text = listing(&MachineCode::raw(&code, "bonaire".parse().unwrap()));
+    let lines = text.lines().filter(|line| !line.trim().starts_with('.'));
+    let lines: Vec<_> = lines.map(|line| line.replace(".L", "0 ;")).collect();
+    let encodings = llvm_mc::encodings("gfx803", &lines).into_iter().flatten();
+    fs::write(&theirs, filled(&encodings.flatten().collect::<Vec<_>>())).unwrap();
+    fs::write(
+        &object,
+        llvm_mc::object("gfx803", &format!(".incbin {theirs:?}")),
+    )
+    .unwrap();
+
+    let mut objdump = Command::new("llvm-objdump-22");
+    objdump.args(["-d", "--mcpu=gfx803"]).arg(&object);
+    println!("\n| 4 MiB of code | ours | llvm-objdump | times faster |\n|---|--:|--:|--:|");
+    for flags in [&[][..], &["--encodings"], &["--json"]] {
+        let mut command = Command::new(COMMAND);
+        command.args(["disassemble", "-d", "bonaire", "--raw"]);
+        let ours = best_of(20, command.arg(&ours).args(flags));
+        let peer = best_of(3, &mut objdump);
+        let ratio = peer.as_secs_f64() / ours.as_secs_f64();
+        let flags = flags.concat();
+        println!("| `disassemble {flags}` | {ours:.1?} | {peer:.2?} | {ratio:.1} |");
+    }
+}
+
+fn best_of(runs: usize, command: &mut Command) -> Duration {
+    // cargo sets this, and every program would first look for each of its libraries there.
+    command.env_remove("LD_LIBRARY_PATH").stdout(Stdio::null());
+    let time = |_| {
+        let start = Instant::now();
+        assert!(command.status().unwrap().success(), "{command:?}");
+        start.elapsed()
+    };
+    (0..runs).map(time).min().unwrap()
+}
