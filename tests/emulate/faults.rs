@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use radeon_target::emulate::{Argument, Fault, Launch, RunError};
 
-use crate::support::{FAMILIES, run, with_emulator};
+use crate::support::{FAMILIES, run, run_ir, with_emulator};
 
 fn one_buffer(items: u32, length: usize) -> Launch {
     Launch::new(&[items]).argument(Argument::buffer(&vec![0i32; length]))
@@ -228,4 +228,33 @@ fn a_launch_that_does_not_fit_says_why() {
             assert!(message.contains(expected), "`{message}` lacks `{expected}`");
         }
     });
+}
+
+#[test]
+fn an_intrinsic_that_is_not_on_the_list_never_reaches_the_host() {
+    let calls = [
+        ("x86.sse2.cvtsd2si", "<2 x double> %pair"),
+        ("x86.sse42.crc32.32.32", "i32 %x, i32 %x"),
+        ("x86.rdpkru", "i32 %x"),
+        ("aarch64.crc32w", "i32 %x, i32 %x"),
+    ];
+    for (name, arguments) in calls {
+        let ir = format!(
+            "define amdgpu_kernel void @k(ptr addrspace(1) %o, i32 %x) {{
+                %real = sitofp i32 %x to double
+                %pair = insertelement <2 x double> zeroinitializer, double %real, i32 0
+                %v = call i32 @llvm.{name}({arguments})
+                store i32 %v, ptr addrspace(1) %o
+                ret void
+            }}"
+        );
+        let launch = Launch::new(&[1])
+            .argument(Argument::buffer(&[0]))
+            .argument(Argument::scalar(1));
+        let error = run_ir("tahiti", &ir, &launch).unwrap_err();
+        assert!(
+            matches!(&error, RunError::Unsupported { what, .. } if what.contains(name)),
+            "{error}"
+        );
+    }
 }

@@ -9,6 +9,8 @@ mod faults;
 mod host_float;
 mod kernels;
 mod piglit;
+#[path = "../support/pinned.rs"]
+mod pinned;
 #[path = "../support/schema.rs"]
 mod schema;
 #[path = "../support/scratch.rs"]

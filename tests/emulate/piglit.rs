@@ -1,17 +1,20 @@
 //! A sample of piglit's programs, from Debian's package, which `scripts/test` unpacks.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use radeon_target::Subtarget;
 use radeon_target::codegen::{BuildOptions, Emit, Language, Source};
 use radeon_target::emulate::piglit::{Outcome, Status, TestFile, Tester};
+use regex_lite::Regex;
 
 use crate::corpus::{Program, programs};
+use crate::pinned::assert_pinned;
 use crate::support::{command, compiler, directory};
 
 const DEVICES: [&str; 4] = ["cedar", "cypress", "cayman", "tahiti"];
 
-/// Every program is parsed, and one in this many is run.
+/// Every program is parsed, and one in this many is run, as are those with a known failure.
 const SAMPLE_STRIDE: usize = 13;
 
 fn program(name: &str) -> Program {
@@ -21,61 +24,81 @@ fn program(name: &str) -> Program {
     found.unwrap_or_else(|| panic!("piglit has no {name}"))
 }
 
-/// Whether `known-failures.tsv` explains this case. There `*` stands for any text.
-fn is_known(path: &Path, case: &str) -> bool {
-    let matches = |pattern: &str, text: &str| {
-        regex_lite::Regex::new(&format!("^{}$", pattern.replace('*', ".*")))
-            .unwrap()
-            .is_match(text)
-    };
-    let mut rows = include_str!("known-failures.tsv")
-        .lines()
-        .skip(1)
-        .map(|row| row.split('\t').collect::<Vec<_>>());
-    rows.any(|row| {
-        matches(row[0], &path.file_name().unwrap().to_string_lossy()) && matches(row[1], case)
-    })
+/// The rows of `known-failures.tsv`: patterns for a file's name and for its cases' names.
+fn known_failures() -> Vec<[Regex; 2]> {
+    let glob = |pattern: &str| Regex::new(&format!("^{}$", pattern.replace('*', ".*"))).unwrap();
+    let rows = include_str!("known-failures.tsv").lines().skip(1);
+    rows.map(|row| [0, 1].map(|column| glob(row.split('\t').nth(column).unwrap())))
+        .collect()
 }
 
+fn file_name(path: &Path) -> &str {
+    path.file_name().unwrap().to_str().unwrap()
+}
+
+/// The pinned file counts the cases that do not pass. Each failure among them needs a known cause, and
+/// each known cause a failure.
 #[test]
-fn a_sample_passes_on_four_devices() {
-    let files = programs().into_iter().map(|Program { test: path, .. }| {
+fn each_case_of_a_sample_has_its_outcome() {
+    let known = known_failures();
+    let all = programs().into_iter().map(|Program { test: path, .. }| {
         TestFile::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
     });
-    let files: Vec<_> = files
-        .collect::<Vec<_>>()
-        .into_iter()
+    let all: Vec<_> = all.collect();
+    let first_with = |[name, _]: &[Regex; 2]| {
+        all.iter()
+            .position(|file| name.is_match(file_name(file.path())))
+            .unwrap()
+    };
+    let chosen: BTreeSet<_> = (0..all.len())
         .step_by(SAMPLE_STRIDE)
+        .chain(known.iter().map(first_with))
         .collect();
-    let (mut passed, mut unexplained) = ([0; 4], Vec::new());
-    Tester::new(&compiler()).run_all(
-        &files,
-        &DEVICES.map(|device| Subtarget::new(device, "").unwrap()),
-        |file, device, results| {
-            let path = files[file].path();
-            for case in results.unwrap() {
-                match case.outcome() {
-                    Outcome::Passed | Outcome::Tolerated => passed[device] += 1,
-                    Outcome::Unmet | Outcome::Refused => {}
-                    Outcome::BuildFailed if case.reason().contains("is not in libclc") => {}
-                    _ if is_known(path, case.name()) => {}
-                    _ => unexplained.push(format!(
-                        "{} on {}: {}: {}",
-                        path.display(),
-                        DEVICES[device],
-                        case.name(),
-                        case.reason()
-                    )),
-                }
+    let files: Vec<_> = chosen.into_iter().map(|index| all[index].clone()).collect();
+
+    let (mut counts, mut causes_seen) = (BTreeMap::<_, usize>::new(), BTreeSet::new());
+    let subtargets = DEVICES.map(|device| Subtarget::new(device, "").unwrap());
+    Tester::new(&compiler()).run_all(&files, &subtargets, |file, device, results| {
+        let (name, device) = (file_name(files[file].path()), DEVICES[device]);
+        for case in results.unwrap() {
+            let outcome = case.outcome();
+            let program = if outcome == Outcome::Passed {
+                "*"
+            } else {
+                name
+            };
+            *counts
+                .entry(format!("{device}\t{program}\t{outcome:?}"))
+                .or_default() += 1;
+            let old_libclc =
+                cfg!(feature = "llvm19-1") && case.reason().contains("is not in libclc");
+            if outcome.status() == Status::Failed && !old_libclc || outcome == Outcome::NotEmulated
+            {
+                let cause = known
+                    .iter()
+                    .position(|[file, test]| file.is_match(name) && test.is_match(case.name()));
+                assert!(
+                    cause.is_some(),
+                    "{name} on {device}: {}: {}",
+                    case.name(),
+                    case.reason()
+                );
+                causes_seen.extend(cause);
             }
-        },
-    );
-    assert!(unexplained.is_empty(), "{}", unexplained.join("\n"));
-    let cases: usize = files.iter().map(TestFile::case_count).sum();
-    assert!(
-        passed.iter().all(|&passed| passed > cases * 3 / 4),
-        "of {cases} cases, only {passed:?} ran"
-    );
+        }
+    });
+    let rows = counts
+        .into_iter()
+        .map(|(what, count)| format!("{what}\t{count}"));
+    assert_pinned("piglit-emulation", rows.collect());
+    // The causes were found with LLVM 22, and some of these programs do not compile with 19.
+    for (row, patterns) in known
+        .iter()
+        .enumerate()
+        .filter(|_| cfg!(feature = "llvm22-1"))
+    {
+        assert!(causes_seen.contains(&row), "{patterns:?} no longer fails");
+    }
 }
 
 #[test]

@@ -49,13 +49,16 @@ fn shared_work_gives_what_separate_work_gives() {
 }
 
 #[test]
-fn clang_starts_once_for_each_back_end() {
+fn like_devices_share_one_run_of_clang() {
     let counting = format!(
-        "#!/bin/sh\necho >> \"$0.log\"\nexec {} \"$@\"\n",
+        "#!/bin/sh\n[ $# = 1 ] || echo >> \"$0.log\"\nexec {} \"$@\"\n",
         llvm_tool("clang").get_program().display()
     );
-    let wide = "kernel void k(local long *o) { if (0) atom_inc(o); }";
-    let directory = directory(&[("a.cl", STORE), ("below/b.cl", wide), ("script", &counting)]);
+    let directory = directory(&[
+        ("a.cl", STORE),
+        ("below/b.cl", STORE),
+        ("script", &counting),
+    ]);
     let clang = directory.path().join("counting");
     finish(
         Command::new("install")
@@ -73,7 +76,7 @@ fn clang_starts_once_for_each_back_end() {
             .env(Environment::NO_VERSION_CHECK, "1"),
         0,
     );
-    // Each start is preceded by one that asks the script for its version.
+    // Two sources and two back ends. The script does not count being asked for its version.
     assert_eq!(
         std::fs::read(clang.with_extension("log")).unwrap().len(),
         2 * 2
@@ -218,8 +221,8 @@ fn check_and_compile_report_the_same_json() {
 fn assert_order_is_unseen(sources: &[Source], device: &str, emit: Emit) {
     let compiler = compiler(options()).jobs(1.try_into().unwrap());
     compiler.compile_all(sources, &[subtarget(device)], emit, |index, _, together| {
-        let alone = build(&sources[index], device, options(), emit);
-        assert!(together == alone, "{index} as {emit:?}: {together:?}");
+        let alone = build(&sources[index], device, options(), emit).unwrap();
+        assert!(together.unwrap() == alone, "{index} as {emit:?}");
     });
 }
 

@@ -136,39 +136,28 @@ fn piglit_gives_objects_for_every_chip_from_evergreen_on() {
     assert_eq!(objects, 2 * 23);
 }
 
+/// The pinned file lists what is refused, and why. All the rest compiles.
 #[test]
-fn the_piglit_sample_beats_stock_clang_and_never_faults() {
-    let sources: Vec<_> = piglit::programs()
-        .iter()
-        .filter(|program| program.in_sample)
-        .map(piglit::Program::to_source)
-        .collect();
-    assert_eq!(sources.len(), 261);
-    let allowed = [
-        Cause::WideAtomics,
-        Cause::AtomicResult,
-        Cause::Images,
-        Cause::Source,
-        Cause::Backend,
-    ];
-    for (device, floor) in [("cypress", 190), ("tahiti", 252)] {
-        let mut compiled = 0;
-        compiler(options()).compile_all(
-            &sources,
-            &[subtarget(device)],
-            Emit::Object,
-            |index, _, result| match result {
-                Ok(_) => compiled += 1,
-                // libclc 19 lacks it.
-                Err(error)
-                    if cfg!(feature = "llvm19-1") && error.to_string().contains("`mad_hi`") => {}
-                Err(error) => assert!(
-                    error.causes().all(|cause| allowed.contains(&cause)),
-                    "{:?} on {device}: {error}",
-                    sources[index].path()
-                ),
-            },
-        );
-        assert!(compiled >= floor, "{compiled} on {device}");
-    }
+fn each_program_of_the_piglit_sample_has_its_outcome() {
+    let mut programs = piglit::programs();
+    programs.retain(|program| program.in_sample);
+    let sources: Vec<_> = programs.iter().map(piglit::Program::to_source).collect();
+    let devices = ["cypress", "tahiti"];
+    let (mut refusals, mut results) = (std::collections::BTreeSet::new(), 0);
+    compiler(options()).compile_all(
+        &sources,
+        &devices.map(subtarget),
+        Emit::Object,
+        |index, device, result| {
+            let name = programs[index].test.file_name().unwrap().display();
+            refusals.extend(
+                result
+                    .is_err()
+                    .then(|| format!("{}\t{name}\t{}", devices[device], outcome(&result))),
+            );
+            results += 1;
+        },
+    );
+    assert_eq!(results, 2 * 261);
+    pinned::assert_pinned("piglit-refusals", refusals);
 }

@@ -302,7 +302,7 @@ fn macros_mean_what_they_mean_to_clang() {
     let source = cl(STORE).build_options(BuildOptions::new().define("1x"));
     assert_has(
         &refused(&source, "cypress", options(), Cause::Source),
-        &["<command line>:1:9"],
+        &["<command line>:", "macro name must be an identifier"],
     );
 }
 

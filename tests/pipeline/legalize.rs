@@ -29,10 +29,9 @@ fn a_global_atomic_gets_the_address_that_a_store_gets() {
             "cypress",
         );
         assert_has(&code, &["MEM_RAT", "2(2.802597e-45)"]);
+        let readers = lines(&code, "KC0[2].Y");
         assert!(
-            lines(&code, "KC0[2].Y")
-                .iter()
-                .all(|line| line.starts_with("LSHR")),
+            !readers.is_empty() && readers.iter().all(|line| line.starts_with("LSHR")),
             "{code}"
         );
     }
@@ -165,22 +164,18 @@ fn chains_of_float_choices_compile_even_when_nothing_is_poison() {
 }
 
 #[test]
-fn unused_local_reads_compile() {
+fn only_the_local_reads_that_are_used_remain() {
     let bodies = [
-        "(void)*(volatile local int *)p;",
-        "*o = ((volatile local int4 *)p)->y;",
-        "long v = *p; if (n) { o[n] = 1; o[o[1]] = v; }",
+        ("(void)*(volatile local int *)p;", 0),
+        ("*o = ((volatile local int4 *)p)->y;", 1),
+        ("long v = *p; if (n) { o[n] = 1; o[o[1]] = v; }", 1),
     ];
-    for body in bodies {
-        assert_has(
-            &assembly(
-                &cl(&format!(
-                    "kernel void k(global int *o, local long *p, int n) {{ {body} }}"
-                )),
-                "cedar",
-            ),
-            &["CF_END"],
-        );
+    for (body, reads) in bodies {
+        let source = cl(&format!(
+            "kernel void k(global int *o, local long *p, int n) {{ {body} }}"
+        ));
+        let code = assembly(&source, "cedar");
+        assert_eq!(lines(&code, "LDS_READ_RET").len(), reads, "{code}");
     }
 }
 
@@ -226,27 +221,6 @@ fn odd_intrinsics_compile() {
             "cedar",
         ),
         &["EXP_IEEE"],
-    );
-}
-
-#[test]
-fn float_literals_stay_floats_unless_the_source_asks_for_doubles() {
-    let body = "kernel void k(global float *o) { *o = sin(*o * 0.1); }";
-    assert!(!ir(&cl(body), "cypress").contains("double"));
-    let asks = |macro_name| {
-        format!(
-            "#ifdef {macro_name}\nkernel void with() {{}}\n#else\nkernel void without() {{}}\n#endif\n"
-        )
-    };
-    assert_has(&ir(&cl(&asks("cl_khr_fp64")), "cypress"), &["@with("]);
-    assert_has(&ir(&cl(&asks("cl_khr_fp64")), "barts"), &["@without("]);
-    assert_has(
-        &ir(&cl(&asks("cl_khr_fp64")), "tahiti -fp64"),
-        &["@without("],
-    );
-    assert_has(
-        &ir(&cl(&asks("cl_khr_int64_base_atomics")), "cypress"),
-        &["@without("],
     );
 }
 

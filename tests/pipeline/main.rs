@@ -8,11 +8,14 @@ mod check;
 mod faults;
 mod features;
 mod files;
+mod front_end;
 mod inkwell;
 mod legalize;
 #[path = "../support/piglit.rs"]
 #[allow(dead_code)]
 mod piglit;
+#[path = "../support/pinned.rs"]
+mod pinned;
 mod random;
 #[path = "../support/schema.rs"]
 mod schema;
