@@ -48,6 +48,8 @@ mod jit;
 mod layout;
 #[cfg(feature = "_llvm")]
 mod llvm;
+#[cfg(all(feature = "inspect", feature = "isa"))]
+pub mod machine_code;
 #[cfg(feature = "inspect")]
 mod object;
 #[cfg(feature = "emulate")]
@@ -59,6 +61,8 @@ mod pipeline;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod program;
+#[cfg(feature = "cli")]
+pub mod report;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod run;

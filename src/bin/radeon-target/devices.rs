@@ -138,10 +138,15 @@ pub fn chip(subtarget: &Subtarget) -> Chip {
 
 /// The chip that an argument names.
 pub fn named(device: &str, context: &Context) -> Result<Chip, Failure> {
+    named_or_default(Some(device), context)
+}
+
+/// The chip that an argument names, or else the environment's.
+pub fn named_or_default(device: Option<&str>, context: &Context) -> Result<Chip, Failure> {
     let none = Features {
         features: vec![String::new()],
     };
-    Ok(chip(&none.one(Some(device), context)?))
+    Ok(chip(&none.one(device, context)?))
 }
 
 fn is_native(device: &str) -> bool {

@@ -147,18 +147,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     };
     let bytes = read(&args.object).map_err(|error| refused(&error))?;
     let object = CompiledObject::parse(&bytes).map_err(|error| refused(&error))?;
-    let chip = args
-        .device
-        .as_deref()
-        .map(|device| devices::named(device, context))
-        .transpose()?
-        .unwrap_or(object.chip());
-    if chip != object.chip() && !runs_on(&object, chip) {
-        return Err(refused(&format_args!(
-            "it was compiled for {}, not for {chip}",
-            object.processor()
-        )));
-    }
+    let chip = chip_for(&object, args.device.as_deref(), context, |why| {
+        refused(&why)
+    })?;
     let report = ObjectReport::new(&object, chip, args.group_size);
     if context.json {
         return output::json(&report);
@@ -167,11 +158,29 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The chip that `device` names, which must run the object, or else the object's own.
+pub fn chip_for(
+    object: &CompiledObject,
+    device: Option<&str>,
+    context: &Context,
+    refused: impl FnOnce(String) -> Failure,
+) -> Result<Chip, Failure> {
+    let named = device.map(|device| devices::named(device, context));
+    let chip = named.transpose()?.unwrap_or(object.chip());
+    if chip != object.chip() && !runs_on(object, chip) {
+        let processor = object.processor();
+        return Err(refused(format!(
+            "it was compiled for {processor}, not for {chip}"
+        )));
+    }
+    Ok(chip)
+}
+
 fn runs_on(object: &CompiledObject, chip: Chip) -> bool {
     chip.processor().elf_machine() == object.processor().elf_machine()
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> = if path == "-" {
         Box::new(io::stdin())
     } else {

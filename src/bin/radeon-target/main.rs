@@ -8,6 +8,7 @@ mod compile;
 mod describe;
 mod detect;
 mod devices;
+mod disassemble;
 mod emulate;
 mod export;
 mod facts;
@@ -24,6 +25,7 @@ mod pipeline;
 mod released;
 mod schema;
 mod table;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -89,6 +91,10 @@ enum Command {
     Occupancy(occupancy::Args),
     /// Show the kernels of a compiled object with their registers, memory and occupancy
     Inspect(inspect::Args),
+    /// Print the machine code of a compiled object
+    Disassemble(disassemble::Args),
+    /// Check the machine code of a compiled object against the rules of AMD's manuals
+    Verify(disassemble::CodeInput),
     /// Print the whole device database as JSON
     Export,
     /// Print the JSON Schema of a subcommand's --json output
@@ -118,6 +124,8 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Layout(args) => layout::run(args, context),
         Command::Occupancy(args) => occupancy::run(args, context),
         Command::Inspect(args) => inspect::run(args, context),
+        Command::Disassemble(args) => disassemble::run(args, context),
+        Command::Verify(input) => verify::run(input, context),
         Command::List(args) => list::run(args, context),
         Command::Describe(args) => describe::run(args, context),
         Command::Identify(args) => identify::run(args, context),

@@ -42,6 +42,24 @@ pub fn print_bytes(bytes: &[u8]) {
     write(io::stdout(), bytes);
 }
 
+/// Standard output, for text that is written while it is made. It fails once output is lost, so
+/// that the work stops; [`finish`] has the cause.
+pub struct Stream;
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        print_bytes(bytes);
+        if is_closed() {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 fn write(mut stdout: impl Write, bytes: &[u8]) {
     if !is_closed()
         && let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush())
@@ -71,8 +89,12 @@ pub fn json(report: &impl Serialize) -> Result<(), Failure> {
         schema_version: SCHEMA_VERSION,
         report,
     };
-    let text = serde_json::to_string_pretty(&versioned).map_err(Failure::fault)?;
-    print_bytes((text + "\n").as_bytes());
+    let mut out = io::BufWriter::with_capacity(64 << 10, Stream);
+    match serde_json::to_writer_pretty(&mut out, &versioned) {
+        Err(error) if !error.is_io() => return Err(Failure::fault(error)),
+        // `finish` reports an error in writing.
+        _ => _ = out.write_all(b"\n"),
+    }
     Ok(())
 }
 

@@ -18,6 +18,7 @@ const REPORTS: &[Report] = &[
     ("compare", of::<crate::compare::CompareReport>),
     ("describe", of::<crate::describe::DescribeReport>),
     ("detect", of::<crate::detect::DetectReport>),
+    ("disassemble", of::<radeon_target::report::ListingReport>),
     ("export", of::<crate::export::Database>),
     ("flags", of::<crate::flags::FlagsReport>),
     ("identify", of::<crate::identify::IdentifyReport>),
@@ -29,6 +30,7 @@ const REPORTS: &[Report] = &[
     ("run", of::<crate::emulate::RunReport>),
     #[cfg(feature = "_llvm")]
     ("test", of::<crate::emulate::TestReport>),
+    ("verify", of::<radeon_target::report::VerifyReport>),
 ];
 
 #[derive(clap::Args)]
