@@ -9,5 +9,5 @@
 pub use crate::jit::Emulator;
 pub use crate::run::{
     Access, Argument, DataError, DataType, Element, Engine, Fault, Launch, Outputs, RunError, Runs,
-    WorkItemId, piglit,
+    TextArgument, WorkItemId, piglit,
 };

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub use crate::input::read_binary;
 pub use crate::object::{
     CompiledObject, Function, InspectError, Kernel, LoadError, RegisterWord, Relocation, Section,
 };

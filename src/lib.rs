@@ -37,7 +37,7 @@ pub mod emulate;
 pub mod flags;
 mod generated;
 pub mod identify;
-#[cfg(feature = "emulate")]
+#[cfg(feature = "inspect")]
 mod input;
 #[cfg(feature = "inspect")]
 pub mod inspect;
@@ -61,7 +61,7 @@ mod pipeline;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod program;
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 pub mod report;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]

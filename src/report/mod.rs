@@ -1,5 +1,49 @@
-//! What the command prints with `--json`. `machine_code` has the reports of `disassemble` and `verify`.
+//! What the command prints, as values. Each report is JSON through [`write_json`], and most are text
+//! for people through `Display`, where `{:#}` makes the headings bold.
+//!
+//! ```
+//! use radeon_target::Subtarget;
+//! use radeon_target::report::{DescribeReport, write_json};
+//!
+//! let report = DescribeReport::new(&Subtarget::new("cypress", "")?);
+//! assert!(report.to_string().starts_with("cypress: Evergreen"));
+//! write_json(&report, std::io::stdout())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! There is a file for each subcommand's report. `facts` is what several of them say of a device,
+//! `json` has the version and the schemas, and `table` lays text out.
 
+mod batch;
+mod compare;
+mod describe;
+mod detect;
+mod export;
+mod facts;
+mod flags;
+mod identify;
+mod json;
+mod layout;
+mod list;
 mod machine_code;
+mod object;
+mod occupancy;
+mod run;
+mod table;
+mod test;
 
+pub use batch::BatchReport;
+pub use compare::CompareReport;
+pub use describe::DescribeReport;
+pub use detect::DetectReport;
+pub use export::Database;
+pub use flags::FlagsReport;
+pub use identify::IdentifyReport;
+pub use json::{schema, write_json};
+pub use layout::LayoutReport;
+pub use list::ListReport;
 pub use machine_code::{ListingReport, VerifyReport};
+pub use object::ObjectReport;
+pub use occupancy::OccupancyReport;
+pub use run::RunReport;
+pub use test::TestReport;

@@ -41,7 +41,7 @@ pub(super) enum Lane {
 /// Text that is no type, or no value of its type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct DataError(String);
+pub struct DataError(pub(super) String);
 
 const SCALARS: [(&str, NumberKind, usize); 11] = [
     ("char", NumberKind::Signed, 1),

@@ -2,7 +2,8 @@
 //!
 //! `launch` is what goes in and comes out, `error` what can go wrong, and `engine` the trait that does
 //! the running. An engine holds a launch to the kernel's `signature` and works out its `grid`. `data`
-//! and `number` read and spell values, and `piglit/` runs test files on any engine.
+//! and `number` read and spell values, `text_argument` whole arguments, and
+//! `piglit/` runs test files on any engine.
 
 mod data;
 pub(crate) mod engine;
@@ -12,9 +13,11 @@ pub(crate) mod launch;
 mod number;
 pub mod piglit;
 pub(crate) mod signature;
+mod text_argument;
 
 pub use data::{DataError, DataType};
 pub(crate) use engine::Launches;
 pub use engine::{Engine, Runs};
 pub use error::{Access, Fault, RunError, WorkItemId};
 pub use launch::{Argument, Element, Launch, Outputs};
+pub use text_argument::TextArgument;

@@ -99,6 +99,15 @@ impl Subtarget {
         SubtargetBuilder::new(chip)
     }
 
+    /// The same with `+cal=VERSION` added; 0 means the newest.
+    #[must_use]
+    pub fn with_cal_version(mut self, version: u32) -> Self {
+        self.request.set_cal(version);
+        (self.hardware, self.software) =
+            self.class().modes(self.request.features, self.request.cal);
+        self
+    }
+
     #[inline]
     fn of_chip(name: &'static str, chip: Chip, request: Request) -> Self {
         let class = chip.data().device_class;

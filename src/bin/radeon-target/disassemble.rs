@@ -8,7 +8,6 @@ use radeon_target::inspect::InspectError::NotElf;
 use radeon_target::machine_code::{MachineCode, Routine};
 use radeon_target::report::ListingReport;
 
-use crate::table::listed;
 use crate::{Context, Failure, devices, inspect, output};
 
 #[derive(clap::Args)]
@@ -71,7 +70,8 @@ impl CodeInput {
             .iter()
             .find(|it| !names().any(|name| name == *it))
         {
-            let known = listed(names().map(str::escape_debug));
+            let known = names().map(|name| name.escape_debug().to_string());
+            let known = known.collect::<Vec<_>>().join(", ");
             let unknown = unknown.escape_debug();
             return Err(self.refused(format_args!("it has no kernel `{unknown}`, only: {known}")));
         }

@@ -1,11 +1,8 @@
 //! `radeon-target flags`
 
-use std::collections::BTreeMap;
-
-use radeon_target::flags::{BuildFlags, DeviceFlags};
+use radeon_target::flags::BuildFlags;
+use radeon_target::report::FlagsReport;
 use radeon_target::{Subtarget, Toolchain};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::devices::{self, Targets};
 use crate::{Context, Failure, output};
@@ -40,38 +37,6 @@ enum Format {
     Json,
 }
 
-/// Settings for a build system.
-#[derive(Serialize, JsonSchema)]
-pub struct FlagsReport<'a> {
-    llvm: Llvm<'a>,
-    devices: Vec<Device<'a>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Llvm<'a> {
-    /// Whether clang, and libclc for each device that has one, were found in this version.
-    found: bool,
-    version: u32,
-    prefix: Option<String>,
-    clang: Option<&'a str>,
-    /// What to install.
-    problem: Option<&'a str>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Device<'a> {
-    device_name: &'a str,
-    triple: &'static str,
-    processor: &'static str,
-    features: String,
-    llvm_features: String,
-    cal_version: Option<u32>,
-    data_layout: &'static str,
-    libclc: Option<&'a str>,
-    defines: BTreeMap<String, u32>,
-    clang_arguments: Vec<String>,
-}
-
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let gpus = args
         .targets
@@ -91,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Format::Sh => flags.to_shell(),
         Format::Cmake => flags.to_cmake(),
         Format::Clang => flags.to_clang(),
-        Format::Json => return output::json(&report(&flags)),
+        Format::Json => return output::json(&FlagsReport::new(&flags)),
     };
     output::print_bytes(text.as_bytes());
     Ok(())
@@ -106,40 +71,6 @@ fn settle(gpu: Subtarget, cal: Option<&str>) -> Result<Subtarget, Failure> {
         .map(|text| chip.parse_cal_version(text))
         .transpose()
         .map_err(Failure::refused)?;
-    match chosen.or(gpu.cal_version()).or(chip.default_cal_version()) {
-        Some(version) => format!("{gpu},+cal={version}")
-            .parse()
-            .map_err(Failure::fault),
-        None => Ok(gpu),
-    }
-}
-
-fn report(flags: &BuildFlags) -> FlagsReport<'_> {
-    let llvm = Llvm {
-        found: flags.problem().is_none(),
-        version: flags.llvm_major(),
-        prefix: flags.llvm_prefix(),
-        clang: flags.clang(),
-        problem: flags.problem(),
-    };
-    FlagsReport {
-        llvm,
-        devices: flags.devices().iter().map(device).collect(),
-    }
-}
-
-fn device(flags: &DeviceFlags) -> Device<'_> {
-    let gpu = flags.subtarget();
-    Device {
-        device_name: gpu.device_name(),
-        triple: flags.processor().triple(),
-        processor: flags.processor().name(),
-        features: gpu.feature_string().to_string(),
-        llvm_features: gpu.llvm_features().to_string(),
-        cal_version: gpu.cal_version(),
-        data_layout: flags.data_layout(),
-        libclc: flags.libclc(),
-        defines: flags.defines().into_iter().collect(),
-        clang_arguments: flags.clang_arguments(),
-    }
+    let version = chosen.or(gpu.cal_version()).or(chip.default_cal_version());
+    Ok(version.map_or(gpu.clone(), |version| gpu.with_cal_version(version)))
 }

@@ -1,11 +1,8 @@
 //! `radeon-target list`
 
+use radeon_target::report::ListReport;
 use radeon_target::{Abilities, Capabilities, Capability, Chip, Generation, Subtarget};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use crate::facts::{ChipFacts, ability_names};
-use crate::table::{Table, listed, size};
 use crate::{Context, Failure, output};
 
 #[derive(clap::Args)]
@@ -33,15 +30,13 @@ pub struct Args {
     emits: Vec<Abilities>,
 }
 
-/// The chips that pass the filters.
-#[derive(Serialize, JsonSchema)]
-pub struct ListReport {
-    chips: Vec<ChipFacts>,
-}
-
 fn ability(name: &str) -> Result<Abilities, String> {
-    Abilities::from_name(&name.trim().to_uppercase().replace('-', "_"))
-        .ok_or_else(|| format!("choose from {}", listed(ability_names(Abilities::all()))))
+    Abilities::from_name(&name.trim().to_uppercase().replace('-', "_")).ok_or_else(|| {
+        let known = Abilities::all()
+            .iter_names()
+            .map(|(name, _)| name.to_lowercase());
+        format!("choose from {}", known.collect::<Vec<_>>().join(", "))
+    })
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
@@ -61,36 +56,5 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
                 .abilities()
                 .contains(args.emits.iter().copied().collect())
     });
-    if context.json {
-        return output::json(&ListReport {
-            chips: chips.map(Into::into).collect(),
-        });
-    }
-    let mut table = Table::new([
-        "chip",
-        "generation",
-        "ISA",
-        "units",
-        "wavefront",
-        "local",
-        "doubles",
-        "processor",
-    ]);
-    for chip in chips {
-        let doubles = Subtarget::from(chip)
-            .hardware()
-            .contains(Capabilities::DOUBLE_OPS);
-        table.row([
-            chip.to_string(),
-            chip.generation().to_string(),
-            chip.isa().to_string(),
-            chip.compute_units().to_string(),
-            chip.wavefront_size().to_string(),
-            size(chip.local_memory_per_group()),
-            if doubles { "yes" } else { "no" }.to_string(),
-            chip.processor().to_string(),
-        ]);
-    }
-    output::print(table);
-    Ok(())
+    output::report(&ListReport::new(&chips.collect::<Vec<_>>()), context)
 }

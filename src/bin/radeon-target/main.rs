@@ -10,8 +10,6 @@ mod detect;
 mod devices;
 mod disassemble;
 mod emulate;
-mod export;
-mod facts;
 mod failure;
 mod flags;
 mod identify;
@@ -24,13 +22,13 @@ mod pipeline;
 #[cfg(test)]
 mod released;
 mod schema;
-mod table;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use radeon_target::Environment;
+use radeon_target::report::Database;
 
 use failure::Failure;
 
@@ -136,7 +134,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Check(args) => compile::check(args, context),
         Command::Run(args) => emulate::run(args, context),
         Command::Test(args) => emulate::test(args, context),
-        Command::Export => export::run(),
+        Command::Export => output::json(&Database::default()),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
         Command::Schema(args) => schema::run(args),

@@ -9,14 +9,12 @@ use std::sync::OnceLock;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use crate::Failure;
+use crate::{Context, Failure};
 
+#[cfg(feature = "_llvm")]
 pub const HEADING: Style = Style::new().bold();
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-
-/// Raised when a key is removed or changes its meaning; new keys leave it alone.
-pub const SCHEMA_VERSION: u32 = 1;
 
 /// The first error in writing to stdout.
 static STDOUT_ERROR: OnceLock<io::Error> = OnceLock::new();
@@ -77,24 +75,22 @@ pub fn warn(message: impl fmt::Display) {
     errln!("{WARNING}warning{WARNING:#}: {message}");
 }
 
-/// Prints a report, which must be a struct, as JSON with `schema_version` in front.
+/// Prints a report as JSON.
 pub fn json(report: &impl Serialize) -> Result<(), Failure> {
-    #[derive(Serialize)]
-    struct Versioned<T> {
-        schema_version: u32,
-        #[serde(flatten)]
-        report: T,
-    }
-    let versioned = Versioned {
-        schema_version: SCHEMA_VERSION,
-        report,
-    };
     let mut out = io::BufWriter::with_capacity(64 << 10, Stream);
-    match serde_json::to_writer_pretty(&mut out, &versioned) {
-        Err(error) if !error.is_io() => return Err(Failure::fault(error)),
+    match radeon_target::report::write_json(report, &mut out) {
         // `finish` reports an error in writing.
-        _ => _ = out.write_all(b"\n"),
+        Err(error) if !is_closed() => Err(Failure::fault(error)),
+        _ => Ok(()),
     }
+}
+
+/// Prints a report as JSON or for people, as was asked.
+pub fn report(report: &(impl Serialize + fmt::Display), context: &Context) -> Result<(), Failure> {
+    if context.json {
+        return json(report);
+    }
+    print(format_args!("{report:#}"));
     Ok(())
 }
 

@@ -6,15 +6,15 @@ use std::path::Path;
 use clap::CommandFactory;
 use serde_json::Value;
 
-/// Fails for each released line that `now` lacks, of those for which `applies` holds.
-fn keep(list: &str, now: BTreeSet<String>, applies: impl Fn(&str) -> bool) {
+/// Fails for each released line that `now` lacks.
+fn keep(list: &str, now: BTreeSet<String>) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("api").join(list);
     if std::env::var_os("RECORD_API").is_some() {
         let text: String = now.iter().map(|line| format!("{line}\n")).collect();
         std::fs::write(&path, text).unwrap();
     }
     let released = std::fs::read_to_string(path).unwrap();
-    let released: Vec<_> = released.lines().filter(|line| applies(line)).collect();
+    let released: Vec<_> = released.lines().collect();
     assert!(released.len() > 100, "{list} is cut short");
     let lost: Vec<_> = released.iter().filter(|&&it| !now.contains(it)).collect();
     assert!(lost.is_empty(), "gone or changed: {lost:#?}");
@@ -48,9 +48,7 @@ fn flags_stay() {
             }
         }
     }
-    keep("flags.txt", lines, |line| {
-        line.strip_prefix("schema #1 takes ").is_none_or(is_built)
-    });
+    keep("flags.txt", lines);
 }
 
 #[test]
@@ -59,14 +57,7 @@ fn json_keys_stay() {
     for (name, schema) in crate::schema::all() {
         describe(&schema, &schema, &name, &mut lines);
     }
-    keep("json.txt", lines, |line| {
-        line.split(['.', ' ']).next().is_some_and(is_built)
-    });
-}
-
-/// Whether this build has the subcommand's report.
-fn is_built(subcommand: &str) -> bool {
-    cfg!(feature = "_llvm") || !["check", "compile", "run", "test"].contains(&subcommand)
+    keep("json.txt", lines);
 }
 
 /// A line for the type of each key under `path`, and for each value of an enum.

@@ -4,48 +4,15 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use radeon_target::Subtarget;
-use radeon_target::codegen::{Diagnostic, Emit, ErrorKind, Output, Source};
+use radeon_target::codegen::{Emit, ErrorKind, Output, Source};
 use radeon_target::inspect::CompiledObject;
-use schemars::JsonSchema;
-use serde::Serialize;
+use radeon_target::report::{BatchReport, ObjectReport};
 
 use super::outputs::{self, Writer};
 use super::{CheckArgs, CompileArgs, depfile, inputs};
 use crate::failure::Exit;
-use crate::inspect::ObjectReport;
 use crate::output::{self, ERROR};
 use crate::{Context, Failure, pipeline};
-
-/// What became of each input on each device.
-#[derive(Serialize, JsonSchema)]
-pub struct BatchReport {
-    /// By input, then by device.
-    results: Vec<JobReport>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct JobReport {
-    input: String,
-    device: String,
-    status: Status,
-    /// The file that was written.
-    output: Option<String>,
-    /// Why no file was written, though the program compiled.
-    write_error: Option<String>,
-    diagnostics: Vec<Diagnostic>,
-    /// With `--report`.
-    report: Option<ObjectReport>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Status {
-    Ok,
-    /// Exit code 1.
-    Refused,
-    /// Exit code 3.
-    Fault,
-}
 
 pub fn check(args: CheckArgs, context: &Context) -> Result<(), Failure> {
     let subtargets = args.targets.all(context)?;
@@ -191,7 +158,8 @@ fn run(
     let compiler = args.pipeline.compiler(context)?;
     let total = sources.len() * subtargets.len();
     let progress = pipeline::progress(total);
-    let (mut results, mut exits, mut missing_tools) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut results, mut exits, mut missing_tools) =
+        (BatchReport::default(), Vec::new(), Vec::new());
 
     let mut finish =
         |index: usize, device: usize, result: Result<Output, radeon_target::codegen::Error>| {
@@ -228,11 +196,11 @@ fn run(
                 ObjectReport::new(&object, chip, subtarget.stated_work_group_size())
             });
             match report.as_ref().filter(|_| !context.json) {
-                Some(report) if stdout_is_taken => output::eprint(report),
+                Some(report) if stdout_is_taken => output::eprint(format_args!("{report:#}")),
                 Some(report) if total > 1 => {
-                    output::print(format_args!("{}\n{report}\n", subject.trim_end()))
+                    output::print(format_args!("{}\n{report:#}\n", subject.trim_end()))
                 }
-                Some(report) => output::print(report),
+                Some(report) => output::print(format_args!("{report:#}")),
                 None => {}
             }
             let exit = result
@@ -241,27 +209,17 @@ fn run(
                 .map(pipeline::exit_of)
                 .or(delivered.is_err().then_some(Exit::Refused));
             exits.extend(exit);
-            results.extend(context.json.then(|| {
-                JobReport {
-                    input: source.path().to_string_lossy().into(),
-                    device: subtarget.device_name().into(),
-                    status: exit.map_or(Status::Ok, |exit| {
-                        if exit == Exit::Fault {
-                            Status::Fault
-                        } else {
-                            Status::Refused
-                        }
-                    }),
-                    output: delivered
-                        .clone()
-                        .ok()
-                        .flatten()
-                        .map(|path| path.to_string_lossy().into()),
-                    write_error: delivered.err(),
-                    diagnostics,
-                    report,
+            match &result {
+                _ if !context.json => {}
+                Ok(_) => {
+                    let written = delivered
+                        .as_ref()
+                        .map(Option::as_deref)
+                        .map_err(String::as_str);
+                    results.add_compiled(source, subtarget, &diagnostics, written, report);
                 }
-            }));
+                Err(error) => results.add_failed(source, subtarget, error),
+            }
         };
     pipeline::interruptibly(|| {
         compiler.compile_all(&sources, subtargets, emit, |index, device, result| {
@@ -273,7 +231,7 @@ fn run(
     });
 
     if context.json {
-        output::json(&BatchReport { results })?;
+        output::json(&results)?;
     } else if total > 1 && !exits.is_empty() {
         errln!("{} of {total} failed", exits.len());
     }

@@ -14,7 +14,7 @@ mod outputs;
 use std::path::PathBuf;
 
 #[cfg(feature = "_llvm")]
-pub use {batch::BatchReport, inputs::sources, outputs::Writer};
+pub use {inputs::sources, outputs::Writer};
 
 use crate::devices::Targets;
 use crate::pipeline;

@@ -3,8 +3,6 @@
 #![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 
 #[cfg(feature = "_llvm")]
-mod argument;
-#[cfg(feature = "_llvm")]
 mod run;
 #[cfg(feature = "_llvm")]
 mod test;
@@ -14,10 +12,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 #[cfg(feature = "_llvm")]
-pub use self::{
-    run::{RunReport, run},
-    test::{TestReport, test},
-};
+pub use self::{run::run, test::test};
 use crate::devices::Targets;
 use crate::pipeline;
 #[cfg(not(feature = "_llvm"))]

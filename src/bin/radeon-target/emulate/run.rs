@@ -1,30 +1,11 @@
 //! `radeon-target run`
 
-use radeon_target::emulate::{DataType, Launch, RunError};
-use schemars::JsonSchema;
-use serde::Serialize;
+use radeon_target::emulate::{Launch, RunError, TextArgument};
+use radeon_target::report::RunReport;
 
-use super::{RunArgs, argument};
+use super::RunArgs;
 use crate::compile::{Writer, sources};
 use crate::{Context, Failure, output, pipeline};
-
-/// The buffers as the kernel left them.
-#[derive(Serialize, JsonSchema)]
-pub struct RunReport {
-    device: String,
-    kernel: String,
-    group_size: [u32; 3],
-    buffers: Vec<BufferReport>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct BufferReport {
-    /// Its place among the arguments, from 0.
-    index: usize,
-    r#type: String,
-    /// Every lane of every element: a number, or "nan", "inf" or "-inf".
-    values: Vec<serde_json::Value>,
-}
 
 pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     let [subtarget] = &args.targets.all(context)?[..] else {
@@ -55,11 +36,11 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     }
     let mut types = Vec::new();
     for (index, text) in args.arguments.iter().enumerate() {
-        let parsed = argument::parse(text)
+        let parsed = TextArgument::parse(text)
             .map_err(|error| Failure::refused(format_args!("argument {index}: {error}")))?;
-        launch = launch.argument(parsed.argument);
-        types.push(parsed.buffer);
-        writer.protect(parsed.file);
+        types.push(parsed.element_type());
+        writer.protect(parsed.file());
+        launch = launch.argument(parsed.into());
     }
     let saved = args
         .save
@@ -93,47 +74,15 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
         let Some((ty, bytes)) = buffer(*index) else {
             continue;
         };
-        let text = as_text.then(|| {
-            elements(ty, bytes)
-                .map(|element| element + "\n")
-                .collect::<String>()
-        });
+        let line = |element| ty.decode(element).join(" ") + "\n";
+        let text = as_text.then(|| bytes.chunks(ty.size()).map(line).collect::<String>());
         writer
             .write(path, text.as_ref().map_or(bytes, String::as_bytes))
             .map_err(Failure::refused)?;
     }
     let printed = (0..types.len()).filter(|index| wanted.is_empty() || args.print.contains(index));
-    let printed = printed.filter_map(|index| Some((index, buffer(index)?)));
-    if context.json {
-        let number = |text: String| text.parse().map_or(text.into(), serde_json::Value::Number);
-        let buffers = printed.map(|(index, (ty, bytes))| BufferReport {
-            index,
-            r#type: ty.to_string(),
-            values: ty.decode(bytes).into_iter().map(number).collect(),
-        });
-        return output::json(&RunReport {
-            device: subtarget.device_name().into(),
-            kernel: outputs.kernel().into(),
-            group_size: outputs.group_size(),
-            buffers: buffers.collect(),
-        });
-    }
-    for (index, (ty, bytes)) in printed {
-        let separator = if ty.lanes() > 1 { ", " } else { " " };
-        outln!(
-            "{index}: {ty}[{}] = {}",
-            bytes.len() / ty.size(),
-            elements(ty, bytes).collect::<Vec<_>>().join(separator)
-        );
-    }
-    Ok(())
-}
-
-/// Each element as text, with blanks between its lanes.
-fn elements(ty: DataType, bytes: &[u8]) -> impl Iterator<Item = String> {
-    bytes
-        .chunks(ty.size())
-        .map(move |element| ty.decode(element).join(" "))
+    let printed = printed.filter_map(|index| Some((index, types[index]?)));
+    output::report(&RunReport::new(subtarget, &outputs, printed), context)
 }
 
 fn failure(error: RunError) -> Failure {

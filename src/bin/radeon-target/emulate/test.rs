@@ -1,85 +1,11 @@
 //! `radeon-target test`
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
 use radeon_target::emulate::piglit::{Outcome, Status, TestFile, Tester};
-use schemars::JsonSchema;
-use serde::Serialize;
+use radeon_target::report::TestReport;
 
 use super::TestArgs;
 use crate::failure::Exit;
-use crate::output::{self, ERROR, WARNING};
-use crate::{Context, Failure, pipeline};
-
-/// What came of each case on each device. The counts are of cases, over all devices.
-#[derive(Serialize, JsonSchema)]
-pub struct TestReport {
-    #[serde(flatten)]
-    counts: Counts,
-    devices: Vec<DeviceReport>,
-    cases: Vec<CaseReport>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct DeviceReport {
-    device: String,
-    #[serde(flatten)]
-    counts: Counts,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Counts {
-    passed: usize,
-    failed: usize,
-    skipped: usize,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct CaseReport {
-    file: String,
-    device: String,
-    name: String,
-    status: Status,
-    outcome: Outcome,
-    /// Why it ended so, unless it plainly passed.
-    reason: Option<String>,
-}
-
-impl CaseReport {
-    fn new(file: &Path, device: &str, name: &str, outcome: Outcome, reason: &str) -> Self {
-        let reason = (!reason.is_empty()).then(|| reason.into());
-        CaseReport {
-            file: file.display().to_string(),
-            device: device.into(),
-            name: name.into(),
-            status: outcome.status(),
-            outcome,
-            reason,
-        }
-    }
-}
-
-impl Counts {
-    fn of<'a>(cases: impl Iterator<Item = &'a CaseReport> + Clone) -> Counts {
-        let count = |status| cases.clone().filter(|case| case.status == status).count();
-        Counts {
-            passed: count(Status::Passed),
-            failed: count(Status::Failed),
-            skipped: count(Status::Skipped),
-        }
-    }
-}
-
-impl std::fmt::Display for Counts {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "{} passed, {} failed, {} skipped",
-            self.passed, self.failed, self.skipped
-        )
-    }
-}
+use crate::{Context, Failure, output, pipeline};
 
 pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
     let subtargets = args.targets.all(context)?;
@@ -88,29 +14,24 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
             Failure::refused(format_args!("{}: {error}", subtarget.device_name()))
         })?;
     }
-    let show = |cases: &[CaseReport]| {
-        cases
-            .chunk_by(|a, b| (&a.file, &a.device, &a.reason) == (&b.file, &b.device, &b.reason))
-            .filter(|_| !context.json)
-            .for_each(|alike| print_line(alike, args.quiet))
+    let show = |part: &TestReport| {
+        if !context.json {
+            output::print(format_args!("{:#}", part.details(!args.quiet)));
+        }
     };
 
-    let (mut files, mut cases) = (Vec::new(), Vec::new());
-    for (path, file) in read_files(&args.files)? {
+    let (mut files, mut report) = (Vec::new(), TestReport::default());
+    for (path, file) in TestFile::read_all(&args.files).map_err(Failure::refused)? {
         match file {
             Ok(file) => files.push(file),
-            Err(reason) => cases.extend(subtargets.iter().map(|it| {
-                CaseReport::new(
-                    &path,
-                    it.device_name(),
-                    "the file",
-                    Outcome::InvalidFile,
-                    &reason,
-                )
-            })),
+            Err(error) => {
+                for subtarget in &subtargets {
+                    report.append(TestReport::of_invalid_file(&path, subtarget, &error));
+                }
+            }
         }
     }
-    show(&cases);
+    show(&report);
 
     let (compiler, build_options) = (
         args.pipeline.compiler(context)?,
@@ -127,26 +48,18 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
             .bounds_checks(!args.guards.no_bounds_checks);
         tester.run_all(&files, &subtargets, |file, device, results| {
             progress.inc(1);
-            let (path, device, first) = (
-                files[file].path(),
-                subtargets[device].device_name(),
-                cases.len(),
-            );
+            let (path, subtarget) = (files[file].path(), &subtargets[device]);
             let results = results
                 .map_err(|error| missing_tool = Some(error))
                 .unwrap_or_default();
-            cases.extend(results.iter().map(|case| {
-                CaseReport::new(path, device, case.name(), case.outcome(), case.reason())
-            }));
-            progress.suspend(|| show(&cases[first..]));
+            let part = TestReport::of_file(path, subtarget, &results);
+            progress.suspend(|| show(&part));
             if progress.is_hidden() && !(args.quiet || context.json || results.is_empty()) {
-                errln!(
-                    "[{}/{steps}] {} on {device}: {}",
-                    progress.position(),
-                    path.display(),
-                    Counts::of(cases[first..].iter())
-                );
+                let (step, path, device) =
+                    (progress.position(), path.display(), subtarget.device_name());
+                output::eprint(format_args!("[{step}/{steps}] {path} on {device}: {part}"));
             }
+            report.append(part);
         });
         progress.finish_and_clear();
         drop(compiler);
@@ -154,127 +67,19 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
     if let Some(error) = missing_tool {
         return Err(error.into());
     }
-    if let Some(filter) = args.filter.filter(|_| cases.is_empty()) {
+    if let Some(filter) = args.filter.filter(|_| report.outcomes().len() == 0) {
         return Err(Failure::refused(format_args!(
             "no case has `{filter}` in its name"
         )));
     }
 
-    let exit = cases
-        .iter()
-        .filter_map(|case| match (case.outcome, case.status) {
-            (Outcome::Crashed, _) => Some(Exit::Fault),
-            (Outcome::Passed | Outcome::Unmet, _) => None,
-            (_, status) => (status == Status::Failed || args.strict).then_some(Exit::Refused),
-        });
-    let exit = exit.max();
-    let devices = subtargets.iter().map(|subtarget| {
-        let device = subtarget.device_name().to_owned();
-        DeviceReport {
-            counts: Counts::of(cases.iter().filter(|case| case.device == device)),
-            device,
-        }
+    let exits = report.outcomes().filter_map(|outcome| match outcome {
+        Outcome::Crashed => Some(Exit::Fault),
+        Outcome::Passed | Outcome::Unmet => None,
+        _ => (outcome.status() == Status::Failed || args.strict).then_some(Exit::Refused),
     });
-    let report = TestReport {
-        counts: Counts::of(cases.iter()),
-        devices: devices.collect(),
-        cases,
-    };
-    if context.json {
-        output::json(&report)?;
-    } else {
-        for DeviceReport { device, counts } in
-            report.devices.iter().filter(|_| subtargets.len() > 1)
-        {
-            outln!("{device}: {counts}");
-        }
-        outln!("{}", report.counts);
-    }
-    exit.map_or(Ok(()), |exit| Err(Failure::reported(exit)))
-}
-
-/// One line for neighbours that have one reason, as the cases of a program that does not compile do.
-fn print_line(alike: &[CaseReport], quiet: bool) {
-    let CaseReport {
-        file,
-        device,
-        name,
-        status,
-        reason,
-        ..
-    } = &alike[0];
-    let (style, label) = match status {
-        Status::Failed => (ERROR, "FAIL"),
-        Status::Skipped if !quiet => (WARNING, "SKIP"),
-        Status::Passed if reason.is_some() => (WARNING, "NOTE"),
-        _ => return,
-    };
-    let reason = reason.as_deref().unwrap_or_default();
-    match alike {
-        [_, _, ..] if !matches!(alike[0].outcome, Outcome::WrongResult | Outcome::RunFailed) => {
-            outln!(
-                "{style}{label}{style:#} {file} on {device}: {} cases: {reason}",
-                alike.len()
-            )
-        }
-        [_] => outln!("{style}{label}{style:#} {file} on {device}: {name}: {reason}"),
-        _ => alike.chunks(1).for_each(|case| print_line(case, quiet)),
-    }
-}
-
-type Parsed = Result<TestFile, String>;
-
-/// Each file once, in the order given. A directory gives its tests at any depth, sorted by path,
-/// less the programs that others among them name.
-fn read_files(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Parsed)>, Failure> {
-    let identity = |path: &Path| path.canonicalize().unwrap_or(path.into());
-    let read = |path: PathBuf| {
-        (
-            path.clone(),
-            TestFile::read(path).map_err(|error| error.to_string()),
-        )
-    };
-    let is_test = |path: &Path| {
-        path.is_file()
-            && path.extension().is_some_and(|it| {
-                it.eq_ignore_ascii_case("cl") || it.eq_ignore_ascii_case("program_test")
-            })
-    };
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            files.push(read(path.clone()));
-            continue;
-        }
-        let entries = walkdir::WalkDir::new(path)
-            .sort_by_file_name()
-            .into_iter()
-            .map(|entry| entry.map(walkdir::DirEntry::into_path));
-        let entries = entries
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(Failure::refused)?;
-        let mut found: Vec<_> = entries
-            .into_iter()
-            .filter(|path| is_test(path))
-            .map(read)
-            .collect();
-        if found.is_empty() {
-            return Err(Failure::refused(format_args!(
-                "{} holds no .cl or .program_test file",
-                path.display()
-            )));
-        }
-        let named: HashSet<_> = found
-            .iter()
-            .filter_map(|(_, file)| file.as_ref().ok()?.program_file().map(identity))
-            .collect();
-        found.retain(|(path, file)| {
-            !(file.as_ref().is_ok_and(|file| file.case_count() == 0)
-                && named.contains(&identity(path)))
-        });
-        files.extend(found);
-    }
-    let mut seen = HashSet::new();
-    files.retain(|(path, _)| seen.insert(identity(path)));
-    Ok(files)
+    output::report(&report, context)?;
+    exits
+        .max()
+        .map_or(Ok(()), |exit| Err(Failure::reported(exit)))
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use radeon_target::{Abilities, Capabilities, Chip, Dialect, Resource, Subtarget};
+use crate::device::{Abilities, Capabilities, Chip};
+use crate::layout::{AddressSpace, Dialect};
+use crate::subtarget::{Resource, Subtarget};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A piece of silicon. Sizes are in bytes.
-#[derive(Serialize, JsonSchema)]
-pub struct ChipFacts {
+#[derive(Debug, Serialize, JsonSchema)]
+pub(super) struct ChipFacts {
     name: &'static str,
     aliases: &'static [&'static str],
     generation: &'static str,
@@ -39,8 +41,8 @@ pub struct ChipFacts {
 }
 
 /// What AMDIL's subtarget answers. Sizes are in bytes.
-#[derive(Serialize, JsonSchema)]
-pub struct SubtargetFacts {
+#[derive(Debug, Serialize, JsonSchema)]
+pub(super) struct SubtargetFacts {
     device_name: String,
     device_class: &'static str,
     /// AMDIL's name; `chip.generation` is finer.
@@ -67,11 +69,11 @@ pub struct SubtargetFacts {
     data_layout: &'static str,
 }
 
-pub fn capability_names(capabilities: Capabilities) -> Vec<&'static str> {
+pub(super) fn capability_names(capabilities: Capabilities) -> Vec<&'static str> {
     capabilities.members().map(|it| it.name()).collect()
 }
 
-pub fn ability_names(abilities: Abilities) -> Vec<String> {
+pub(super) fn ability_names(abilities: Abilities) -> Vec<String> {
     abilities
         .iter_names()
         .map(|(name, _)| name.to_lowercase())
@@ -144,4 +146,27 @@ impl From<&Subtarget> for SubtargetFacts {
             data_layout: gpu.data_layout(Dialect::Amdil).as_str(),
         }
     }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub(super) struct DeviceFacts {
+    #[serde(flatten)]
+    subtarget: SubtargetFacts,
+    chip: ChipFacts,
+}
+
+impl From<&Subtarget> for DeviceFacts {
+    fn from(gpu: &Subtarget) -> Self {
+        Self {
+            subtarget: gpu.into(),
+            chip: gpu.nearest_chip().into(),
+        }
+    }
+}
+
+pub(super) fn address_spaces(dialect: Dialect) -> BTreeMap<&'static str, u32> {
+    AddressSpace::ALL
+        .iter()
+        .filter_map(|space| Some((space.name(), space.number(dialect)?)))
+        .collect()
 }

@@ -1,30 +1,66 @@
-//! The values of `--arg`.
+//! Arguments as the command line spells them.
 
-use std::error::Error;
 use std::fs::File;
-use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use radeon_target::emulate::{Argument, DataType};
+use super::{Argument, DataError, DataType};
+use crate::input;
 
 /// No device of these generations gives one buffer more.
 const MAX_BYTES: usize = 1 << 30;
 
-pub struct Parsed {
-    pub argument: Argument,
-    /// The type of its elements, if it is a buffer.
-    pub buffer: Option<DataType>,
-    /// The file that it was read from.
-    pub file: Option<PathBuf>,
+/// An [`Argument`] that was read from text, such as `float=2.5`, `int[256]=0,1`, `float[]=@FILE`,
+/// `struct:int=1,2`, `local:1024` or `null`.
+///
+/// ```
+/// use radeon_target::emulate::{Launch, TextArgument};
+///
+/// let buffer = TextArgument::parse("int2[64]=1,-1")?;
+/// assert_eq!(buffer.element_type(), Some("int2".parse()?));
+/// let launch = Launch::new(&[64]).argument(buffer.into());
+/// # Ok::<(), radeon_target::emulate::DataError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TextArgument {
+    argument: Argument,
+    buffer: Option<DataType>,
+    file: Option<PathBuf>,
 }
 
-pub fn parse(text: &str) -> Result<Parsed, Box<dyn Error>> {
+impl TextArgument {
+    /// Reads the text, and any file that it names after `@` or `raw@`.
+    ///
+    /// # Errors
+    ///
+    /// If it is none of the forms, or its values do not suit its type or its length.
+    pub fn parse(text: &str) -> Result<TextArgument, DataError> {
+        parse(text).map_err(|error| DataError(error.to_string()))
+    }
+
+    /// The type of its elements, if it is a buffer.
+    pub fn element_type(&self) -> Option<DataType> {
+        self.buffer
+    }
+
+    /// The file that it was read from.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+}
+
+impl From<TextArgument> for Argument {
+    fn from(parsed: TextArgument) -> Argument {
+        parsed.argument
+    }
+}
+
+fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
     let (head, values) = text
         .split_once('=')
         .map_or((text, None), |(head, values)| (head, Some(values)));
     let head = head.trim();
     let file = values.and_then(|values| values.strip_prefix("raw@").or(values.strip_prefix('@')));
-    let contents = |ty: DataType| -> Result<Vec<u8>, Box<dyn Error>> {
+    let contents = |ty: DataType| -> Result<Vec<u8>, Box<dyn std::error::Error>> {
         let values = values.ok_or_else(|| format!("expected values, as in `{head}=1`"))?;
         let bytes = match file {
             Some(path) if values.starts_with("raw") => read(path)?,
@@ -79,7 +115,7 @@ pub fn parse(text: &str) -> Result<Parsed, Box<dyn Error>> {
         }
         Argument::encoded(ty, bytes)
     };
-    Ok(Parsed {
+    Ok(TextArgument {
         argument,
         buffer,
         file: file.map(PathBuf::from),
@@ -102,14 +138,7 @@ fn buffer_size(ty: DataType, length: &str) -> Result<Option<usize>, String> {
 }
 
 fn read(path: &str) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| format!("cannot read {path}: {error}"))? {
-        ..=MAX_BYTES => Ok(bytes),
-        _ => Err(format!(
-            "{path} is over the limit of {} GiB",
-            MAX_BYTES >> 30
-        )),
-    }
+    File::open(path)
+        .and_then(|file| input::read(file, MAX_BYTES))
+        .map_err(|error| format!("cannot read {path}: {error}"))
 }

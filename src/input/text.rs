@@ -1,28 +1,6 @@
-//! Users' files: no more of them than a limit, and their text as editors save it.
+//! Text as editors save it.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
-
-/// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
-#[cfg(feature = "_llvm")]
-pub(crate) const MAX_NESTING: usize = 256;
-
-/// Reads to the end, or fails with `FileTooLarge` as soon as there are more than `limit` bytes.
-pub(crate) fn read(from: impl Read, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    from.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    within(bytes.len(), limit)?;
-    Ok(bytes)
-}
-
-/// Holds bytes that are in memory already to the same limit.
-pub(crate) fn within(bytes: usize, limit: usize) -> io::Result<()> {
-    if bytes <= limit {
-        return Ok(());
-    }
-    let message = format!("it is larger than the limit of {} MiB", limit >> 20);
-    Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
-}
 
 /// A file that cannot be text.
 #[derive(Debug, thiserror::Error)]

@@ -2,10 +2,26 @@
 
 use std::fmt;
 
-use crate::output::HEADING;
+use anstyle::Style;
+
+/// `style` for `{:#}`, and else none.
+pub(super) fn styled(f: &fmt::Formatter<'_>, style: Style) -> Style {
+    if f.alternate() { style } else { Style::new() }
+}
+
+pub(super) fn heading(f: &fmt::Formatter<'_>) -> Style {
+    styled(f, Style::new().bold())
+}
+
+/// A heading, after an empty line.
+pub(super) fn section(f: &mut fmt::Formatter<'_>, title: &str) -> fmt::Result {
+    let style = heading(f);
+    writeln!(f, "\n{style}{title}{style:#}")
+}
 
 /// Left-aligned columns under a row of headings.
-pub struct Table(Vec<Vec<String>>);
+#[derive(Debug)]
+pub(super) struct Table(Vec<Vec<String>>);
 
 impl Table {
     pub fn new(headings: impl IntoIterator<Item = impl ToString>) -> Self {
@@ -33,11 +49,7 @@ impl fmt::Display for Table {
                 line += cell;
                 line += &" ".repeat(width + 2 - cell.chars().count());
             }
-            let style = if index == 0 {
-                HEADING
-            } else {
-                anstyle::Style::new()
-            };
+            let style = if index == 0 { heading(f) } else { Style::new() };
             writeln!(f, "{style}{}{style:#}", line.trim_end())?;
         }
         Ok(())
@@ -45,7 +57,7 @@ impl fmt::Display for Table {
 }
 
 /// The items with commas between, or `none`.
-pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     if items.is_empty() {
         "none".into()
@@ -54,8 +66,12 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
-/// Prints a labelled line of a card, wrapped at blanks.
-pub fn field(label: &str, value: impl fmt::Display) {
+/// Writes a labelled line of a card, wrapped at blanks.
+pub(super) fn field(
+    f: &mut fmt::Formatter<'_>,
+    label: &str,
+    value: impl fmt::Display,
+) -> fmt::Result {
     const WIDTH: usize = 80;
     let value = value.to_string();
     // A list is wrapped between its items, which may have blanks of their own.
@@ -68,15 +84,17 @@ pub fn field(label: &str, value: impl fmt::Display) {
         }
     }
     for (index, line) in lines.iter().enumerate() {
-        outln!(
+        writeln!(
+            f,
             "  {:<15}{}",
             if index == 0 { label } else { "" },
             line.trim_end()
-        );
+        )?;
     }
+    Ok(())
 }
 
-pub fn size(bytes: u32) -> String {
+pub(super) fn size(bytes: u32) -> String {
     if bytes > 0 && bytes.is_multiple_of(1024) {
         format!("{} KiB", bytes / 1024)
     } else {

@@ -1,0 +1,41 @@
+//! Users' files. This file reads no more of one than a limit, and `text` takes its encoding off.
+
+#[cfg(feature = "emulate")]
+mod text;
+
+use std::io::{self, Read};
+
+#[cfg(feature = "emulate")]
+pub(crate) use text::{NotText, text};
+#[cfg(feature = "_llvm")]
+pub(crate) use text::{program, unix_lines};
+
+/// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
+#[cfg(feature = "_llvm")]
+pub(crate) const MAX_NESTING: usize = 256;
+
+/// Reads to the end, or fails with `FileTooLarge` as soon as there are more than `limit` bytes.
+pub(crate) fn read(from: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    from.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    within(bytes.len(), limit)?;
+    Ok(bytes)
+}
+
+/// Reads an object, a Clover binary or bare machine code, to its end.
+///
+/// # Errors
+///
+/// If it cannot be read, or as soon as it passes 256 MiB.
+pub fn read_binary(from: impl Read) -> io::Result<Vec<u8>> {
+    read(from, 256 << 20)
+}
+
+/// Holds bytes that are in memory already to the same limit.
+pub(crate) fn within(bytes: usize, limit: usize) -> io::Result<()> {
+    if bytes <= limit {
+        return Ok(());
+    }
+    let message = format!("it is larger than the limit of {} MiB", limit >> 20);
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
+}

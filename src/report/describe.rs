@@ -1,0 +1,237 @@
+//! `describe`
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::facts::{ChipFacts, SubtargetFacts, ability_names};
+use super::table::{field, heading, listed, section, size};
+use crate::device::{Abilities, Capabilities, Capability, Chip};
+use crate::layout::Dialect;
+use crate::subtarget::{Resource, Subtarget};
+
+/// A device with a feature string applied.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct DescribeReport {
+    #[serde(flatten)]
+    subtarget: SubtargetFacts,
+    #[serde(skip)]
+    gpu: Subtarget,
+    legacy: bool,
+    /// The shortest feature string that gives this subtarget.
+    features: String,
+    llvm_features: String,
+    /// Null for a legacy name that is no chip.
+    chip: Option<ChipFacts>,
+    /// Where the original answered otherwise.
+    amdil_differences: Vec<String>,
+    /// What the feature string asks for and the chip cannot meet.
+    warnings: Vec<String>,
+}
+
+impl DescribeReport {
+    /// All that is known of `gpu`.
+    pub fn new(gpu: &Subtarget) -> Self {
+        let unmet = gpu.validate().err().filter(|_| !gpu.is_legacy());
+        let unmet = unmet.iter().flat_map(|error| error.unmet());
+        DescribeReport {
+            subtarget: gpu.into(),
+            gpu: gpu.clone(),
+            legacy: gpu.is_legacy(),
+            features: gpu.feature_string().to_string(),
+            llvm_features: gpu.llvm_features().to_string(),
+            chip: gpu.chip().map(Into::into),
+            amdil_differences: amdil_differences(gpu),
+            warnings: unmet.map(ToString::to_string).collect(),
+        }
+    }
+
+    /// What the feature string asks for and the chip cannot meet. `Display` leaves these out.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl fmt::Display for DescribeReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (gpu, bold) = (&self.gpu, heading(f));
+        let chip = gpu.chip().filter(|_| !gpu.is_legacy());
+        match chip {
+            Some(chip) => write_chip(f, gpu, chip)?,
+            None => {
+                writeln!(
+                    f,
+                    "{bold}{}{bold:#}: as the original AMDIL back end saw it",
+                    gpu.device_name().escape_debug()
+                )?;
+                field(f, "wavefront", gpu.wavefront_size())?;
+                field(
+                    f,
+                    "default group",
+                    [0, 1, 2]
+                        .map(|it| gpu.default_size(it).to_string())
+                        .join("x"),
+                )?;
+            }
+        }
+        field(
+            f,
+            "pointers",
+            if gpu.is_64bit() { "64 bits" } else { "32 bits" },
+        )?;
+        field(f, "features", listed(gpu.features()))?;
+        field(
+            f,
+            "CAL version",
+            gpu.cal_version()
+                .map_or("newest".into(), |it| it.to_string()),
+        )?;
+
+        section(f, "Capabilities")?;
+        field(f, "hardware", listed(gpu.hardware().members()))?;
+        field(f, "software", listed(gpu.software().members()))?;
+        field(
+            f,
+            "unsupported",
+            listed(gpu.missing(Capabilities::all()).members()),
+        )?;
+
+        if let Some(processor) = chip.map(Chip::processor) {
+            section(f, "LLVM")?;
+            field(
+                f,
+                "target",
+                format_args!("{}, processor {processor}", processor.triple()),
+            )?;
+            field(f, "libclc", listed(processor.libclc_file()))?;
+            field(f, "can emit", listed(ability_names(processor.abilities())))?;
+            field(
+                f,
+                "cannot emit",
+                listed(ability_names(Abilities::all() - processor.abilities())),
+            )?;
+        }
+        write_amdil(f, gpu, &self.amdil_differences)
+    }
+}
+
+fn write_chip(f: &mut fmt::Formatter<'_>, gpu: &Subtarget, chip: Chip) -> fmt::Result {
+    let bold = heading(f);
+    let generation = chip.generation().title();
+    let integrated = if chip.is_integrated() {
+        ", integrated"
+    } else {
+        ""
+    };
+    writeln!(
+        f,
+        "{bold}{chip}{bold:#}: {generation} ({}){integrated}",
+        chip.architecture()
+    )?;
+    if !chip.aliases().is_empty() {
+        field(f, "also called", listed(chip.aliases()))?;
+    }
+    field(f, "sold as", listed(chip.products()))?;
+    field(f, "ISA", chip.isa())?;
+    field(f, "compute units", chip.compute_units())?;
+    field(f, "wavefront", chip.wavefront_size())?;
+    let (most, default) = (chip.max_work_group_size(), gpu.default_work_group_size());
+    field(
+        f,
+        "work-group",
+        format_args!("at most {most} work-items; default {default}"),
+    )?;
+    field(
+        f,
+        "registers",
+        format_args!("at most {} a work-item", chip.max_registers_per_work_item()),
+    )?;
+    let (group, unit) = (
+        size(chip.local_memory_per_group()),
+        size(chip.local_memory_per_compute_unit()),
+    );
+    field(
+        f,
+        "local memory",
+        format_args!("{group} a work-group, {unit} a compute unit"),
+    )
+}
+
+fn write_amdil(f: &mut fmt::Formatter<'_>, gpu: &Subtarget, differences: &[String]) -> fmt::Result {
+    section(f, "AMDIL")?;
+    field(
+        f,
+        "class",
+        format_args!(
+            "{} ({}), flag {:#x}",
+            gpu.device_class(),
+            gpu.generation(),
+            gpu.device_flag()
+        ),
+    )?;
+    let [lds, gds, scratch] = [
+        gpu.max_lds_size(),
+        gpu.max_gds_size(),
+        gpu.max_scratch_size(),
+    ]
+    .map(size);
+    field(
+        f,
+        "memories",
+        format_args!("LDS {lds}, GDS {gds}, scratch {scratch}"),
+    )?;
+    let constant = format_args!(
+        "{} constant of {}",
+        gpu.max_num_cbs(),
+        size(gpu.max_cb_size())
+    );
+    field(
+        f,
+        "buffers",
+        format_args!("{constant}, UAVs {}", gpu.max_num_uavs()),
+    )?;
+    let id = |it: &Resource| Some(format!("{it}={}", gpu.resource_id(*it)?));
+    field(
+        f,
+        "resource ids",
+        listed(Resource::ALL.iter().filter_map(id)),
+    )?;
+    field(f, "data layout", gpu.data_layout(Dialect::Amdil))?;
+    if !differences.is_empty() {
+        field(f, "differed", differences.join("; "))?;
+    }
+    Ok(())
+}
+
+fn amdil_differences(gpu: &Subtarget) -> Vec<String> {
+    let Some(chip) = gpu.chip().filter(|_| !gpu.is_legacy()) else {
+        return Vec::new();
+    };
+    let Some(name) = chip.amdil_name() else {
+        return vec![format!(
+            "the original did not know {chip} and took it for an R700 device"
+        )];
+    };
+    let Ok(original) = Subtarget::legacy(name, &gpu.feature_string().to_string()) else {
+        return Vec::new();
+    };
+    let answers = |gpu: &Subtarget| {
+        let mode = |it: &Capability| format!("{it} was {}", gpu.mode(*it));
+        let others = [
+            format!("the wavefront was {}", gpu.wavefront_size()),
+            format!("is_64bit was {}", gpu.is_64bit()),
+            format!("the flag was {:#x}", gpu.device_flag()),
+        ];
+        Capability::ALL
+            .iter()
+            .map(mode)
+            .chain(others)
+            .collect::<Vec<_>>()
+    };
+    let pairs = answers(&original).into_iter().zip(answers(gpu));
+    pairs
+        .filter(|(then, now)| then != now)
+        .map(|(then, _)| then)
+        .collect()
+}

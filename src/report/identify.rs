@@ -1,0 +1,99 @@
+//! `identify`
+
+use std::fmt;
+use std::io::{self, Read};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::table::listed;
+use crate::identify::{Evidence, identify};
+use crate::input;
+
+const MAX_INPUT_BYTES: usize = 4 << 20;
+
+/// The chips in a text.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct IdentifyReport {
+    /// The chips of all lines, each once; empty when nothing matches.
+    chips: Vec<&'static str>,
+    /// The lines that matched.
+    matches: Vec<Match>,
+    #[serde(skip)]
+    has_several_lines: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct Match {
+    text: String,
+    /// Where there are several, the PCI id decides.
+    chips: Vec<&'static str>,
+    /// pci_id, cal_target, chip_name or retail_name.
+    evidence: Option<&'static str>,
+    /// Whether the name was also used for a GPU newer than Sea Islands.
+    may_be_newer: bool,
+}
+
+impl IdentifyReport {
+    /// Looks at each line of `text`.
+    pub fn new(text: &str) -> Self {
+        let lines = text
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
+        let mut report = IdentifyReport {
+            chips: Vec::new(),
+            matches: Vec::new(),
+            has_several_lines: lines.clone().nth(1).is_some(),
+        };
+        for line in lines {
+            let found = identify(line);
+            let chips: Vec<_> = found.chips().iter().map(|chip| chip.name()).collect();
+            for chip in &chips {
+                if !report.chips.contains(chip) {
+                    report.chips.push(chip);
+                }
+            }
+            report.matches.extend((!chips.is_empty()).then(|| Match {
+                text: line.into(),
+                chips,
+                evidence: found.evidence().map(Evidence::name),
+                may_be_newer: found.may_be_newer(),
+            }));
+        }
+        report
+    }
+
+    /// As [`new`](Self::new), for what a tool prints: UTF-8, or UTF-16 with a byte-order mark.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is longer than 4 MiB.
+    pub fn read(from: impl Read) -> io::Result<Self> {
+        let bytes = input::read(from, MAX_INPUT_BYTES)?;
+        Ok(Self::new(&encoding_rs::UTF_8.decode(&bytes).0))
+    }
+
+    /// Whether no line names a chip.
+    pub fn is_empty(&self) -> bool {
+        self.matches.is_empty()
+    }
+}
+
+impl fmt::Display for IdentifyReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for found in &self.matches {
+            let caveat = match (found.chips.len(), found.may_be_newer) {
+                (_, true) => " or a newer GPU (the PCI id decides)",
+                (1, false) => "",
+                _ => " (the PCI id decides)",
+            };
+            write!(f, "{}{caveat}", listed(&found.chips))?;
+            if self.has_several_lines {
+                write!(f, "  <- {}", found.text.replace(char::is_control, " "))?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

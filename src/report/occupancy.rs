@@ -1,0 +1,94 @@
+//! `occupancy`
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::device::{Chip, ResourceUsage, WorkGroupSize};
+use crate::subtarget::Subtarget;
+
+/// The occupancy of a device.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct OccupancyReport {
+    device_name: String,
+    #[serde(flatten)]
+    occupancy: Fill,
+}
+
+/// What one compute unit holds of a kernel.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Occupancy")]
+pub(super) struct Fill {
+    group_size: u32,
+    /// 0 if the kernel cannot launch at this size.
+    groups: u32,
+    waves: u32,
+    max_waves: u32,
+    /// The resource that runs out first.
+    limit: &'static str,
+    /// Whether the model rests on an inference here.
+    estimate: bool,
+    /// Null if the kernel launches at no size.
+    best_group_size: Option<u32>,
+    best_waves: u32,
+}
+
+impl Fill {
+    /// The occupancy at `size`, or else at the best size.
+    pub fn new(chip: Chip, usage: ResourceUsage, size: Option<WorkGroupSize>) -> Self {
+        let best_group_size = chip.best_group_size(usage);
+        let items = size.map(|size| size.items().unwrap_or(u32::MAX));
+        let group_size = items.or(best_group_size).unwrap_or(chip.wavefront_size());
+        let occupancy = chip.occupancy(usage, group_size);
+        Self {
+            group_size,
+            groups: occupancy.groups(),
+            waves: occupancy.waves(),
+            max_waves: occupancy.max_waves(),
+            limit: occupancy.limit().name(),
+            estimate: occupancy.is_estimate(),
+            best_group_size,
+            best_waves: best_group_size.map_or(0, |size| chip.occupancy(usage, size).waves()),
+        }
+    }
+}
+
+impl fmt::Display for Fill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            group_size,
+            groups,
+            waves,
+            max_waves,
+            ..
+        } = self;
+        match groups {
+            0 => write!(f, "a group of {group_size} cannot launch")?,
+            _ => write!(f, "{waves} of {max_waves} waves in groups of {group_size}")?,
+        }
+        let estimate = if self.estimate { " (estimate)" } else { "" };
+        write!(f, ", limited by {}{estimate}", self.limit.replace('_', " "))
+    }
+}
+
+impl OccupancyReport {
+    /// What a compute unit of `gpu` holds of a kernel with this `usage`, in groups of `size`.
+    pub fn new(gpu: &Subtarget, usage: ResourceUsage, size: WorkGroupSize) -> Self {
+        OccupancyReport {
+            device_name: gpu.device_name().into(),
+            occupancy: Fill::new(gpu.nearest_chip(), usage, Some(size)),
+        }
+    }
+}
+
+impl fmt::Display for OccupancyReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "per compute unit: {}", self.occupancy)?;
+        let waves = self.occupancy.best_waves;
+        match self.occupancy.best_group_size {
+            Some(size) => writeln!(f, "best group size: {size}, with {waves} waves"),
+            None => writeln!(f, "best group size: none launches"),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `run`
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::run::{DataType, Outputs};
+use crate::subtarget::Subtarget;
+
+/// The buffers as the kernel left them.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct RunReport<'a> {
+    device: &'a str,
+    kernel: &'a str,
+    group_size: [u32; 3],
+    buffers: Vec<BufferReport<'a>>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct BufferReport<'a> {
+    /// Its place among the arguments, from 0.
+    index: usize,
+    r#type: String,
+    /// Every lane of every element: a number, or "nan", "inf" or "-inf".
+    #[schemars(with = "Vec<serde_json::Value>")]
+    values: Elements<'a>,
+}
+
+/// A buffer's bytes, which are spelled only as they are written out.
+#[derive(Debug)]
+struct Elements<'a>(DataType, &'a [u8]);
+
+impl Elements<'_> {
+    /// The lanes of each.
+    fn spelled(&self) -> impl ExactSizeIterator<Item = Vec<String>> {
+        self.1
+            .chunks(self.0.size())
+            .map(|element| self.0.decode(element))
+    }
+}
+
+impl Serialize for Elements<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let number = |text: String| text.parse().map_or(text.into(), serde_json::Value::Number);
+        serializer.collect_seq(self.spelled().flatten().map(number))
+    }
+}
+
+impl<'a> RunReport<'a> {
+    /// Shows these arguments, each by its index and the type of its elements. Any that is no buffer
+    /// is left out.
+    pub fn new(
+        subtarget: &'a Subtarget,
+        outputs: &'a Outputs,
+        buffers: impl IntoIterator<Item = (usize, DataType)>,
+    ) -> Self {
+        let buffer = |(index, ty): (usize, DataType)| {
+            Some(BufferReport {
+                index,
+                r#type: ty.to_string(),
+                values: Elements(ty, outputs.bytes(index)?),
+            })
+        };
+        RunReport {
+            device: subtarget.device_name(),
+            kernel: outputs.kernel(),
+            group_size: outputs.group_size(),
+            buffers: buffers.into_iter().filter_map(buffer).collect(),
+        }
+    }
+}
+
+impl fmt::Display for RunReport<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for BufferReport {
+            index,
+            r#type,
+            values,
+        } in &self.buffers
+        {
+            write!(f, "{index}: {type}[{}] = ", values.spelled().len())?;
+            let separator = if values.0.lanes() > 1 { ", " } else { " " };
+            for (place, lanes) in values.spelled().enumerate() {
+                write!(
+                    f,
+                    "{}{}",
+                    if place == 0 { "" } else { separator },
+                    lanes.join(" ")
+                )?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! `test`
+
+use std::fmt;
+use std::path::Path;
+
+use anstyle::AnsiColor;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::table::styled;
+use crate::run::piglit::{CaseResult, Outcome, Status, TestFileError};
+use crate::subtarget::Subtarget;
+
+/// What came of each case on each device. The counts are of cases, over all devices.
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct TestReport {
+    #[serde(flatten)]
+    counts: Counts,
+    devices: Vec<DeviceReport>,
+    cases: Vec<CaseReport>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct DeviceReport {
+    device: String,
+    #[serde(flatten)]
+    counts: Counts,
+}
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+struct Counts {
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct CaseReport {
+    file: String,
+    device: String,
+    name: String,
+    status: Status,
+    outcome: Outcome,
+    /// Why it ended so, unless it plainly passed.
+    reason: Option<String>,
+}
+
+impl CaseReport {
+    fn new(file: &Path, device: &str, name: &str, outcome: Outcome, reason: &str) -> Self {
+        let reason = (!reason.is_empty()).then(|| reason.into());
+        CaseReport {
+            file: file.display().to_string(),
+            device: device.into(),
+            name: name.into(),
+            status: outcome.status(),
+            outcome,
+            reason,
+        }
+    }
+}
+
+impl Counts {
+    fn add(&mut self, status: Status) {
+        *match status {
+            Status::Passed => &mut self.passed,
+            Status::Failed => &mut self.failed,
+            Status::Skipped => &mut self.skipped,
+        } += 1;
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} passed, {} failed, {} skipped",
+            self.passed, self.failed, self.skipped
+        )
+    }
+}
+
+impl TestReport {
+    /// What came of one file's cases on one device.
+    pub fn of_file(path: &Path, subtarget: &Subtarget, results: &[CaseResult]) -> Self {
+        let device = subtarget.device_name();
+        let case = |case: &CaseResult| {
+            CaseReport::new(path, device, case.name(), case.outcome(), case.reason())
+        };
+        Self::of(subtarget, results.iter().map(case).collect())
+    }
+
+    /// A file that cannot be used, as one failed case.
+    pub fn of_invalid_file(path: &Path, subtarget: &Subtarget, error: &TestFileError) -> Self {
+        let (device, reason) = (subtarget.device_name(), error.to_string());
+        Self::of(
+            subtarget,
+            vec![CaseReport::new(
+                path,
+                device,
+                "the file",
+                Outcome::InvalidFile,
+                &reason,
+            )],
+        )
+    }
+
+    fn of(subtarget: &Subtarget, cases: Vec<CaseReport>) -> Self {
+        let mut report = TestReport::default();
+        report.device(subtarget.device_name());
+        cases.into_iter().for_each(|case| report.add(case));
+        report
+    }
+
+    /// Adds the cases of `other`.
+    pub fn append(&mut self, other: TestReport) {
+        for DeviceReport { device, .. } in &other.devices {
+            self.device(device);
+        }
+        other.cases.into_iter().for_each(|case| self.add(case));
+    }
+
+    fn add(&mut self, case: CaseReport) {
+        self.counts.add(case.status);
+        self.device(&case.device).add(case.status);
+        self.cases.push(case);
+    }
+
+    fn device(&mut self, name: &str) -> &mut Counts {
+        let index = self.devices.iter().position(|known| known.device == name);
+        let index = index.unwrap_or_else(|| {
+            self.devices.push(DeviceReport {
+                device: name.into(),
+                counts: Counts::default(),
+            });
+            self.devices.len() - 1
+        });
+        &mut self.devices[index].counts
+    }
+
+    /// How each case ended.
+    pub fn outcomes(&self) -> impl ExactSizeIterator<Item = Outcome> {
+        self.cases.iter().map(|case| case.outcome)
+    }
+
+    /// A line for each case that did not plainly pass; for one that was skipped only with `skips`.
+    /// The report's own `Display` gives the counts.
+    pub fn details(&self, skips: bool) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            self.cases
+                .chunk_by(|a, b| (&a.file, &a.device, &a.reason) == (&b.file, &b.device, &b.reason))
+                .filter(|alike| skips || alike[0].status != Status::Skipped)
+                .try_for_each(|alike| write_alike(f, alike))
+        })
+    }
+}
+
+impl fmt::Display for TestReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.devices.len() > 1 {
+            for DeviceReport { device, counts } in &self.devices {
+                writeln!(f, "{device}: {counts}")?;
+            }
+        }
+        writeln!(f, "{}", self.counts)
+    }
+}
+
+/// One line for neighbours that have one reason, as the cases of a program that does not compile do.
+fn write_alike(f: &mut fmt::Formatter<'_>, alike: &[CaseReport]) -> fmt::Result {
+    let CaseReport {
+        file,
+        device,
+        status,
+        outcome,
+        reason,
+        ..
+    } = &alike[0];
+    let (colour, label) = match status {
+        Status::Failed => (AnsiColor::Red, "FAIL"),
+        Status::Skipped => (AnsiColor::Yellow, "SKIP"),
+        Status::Passed if reason.is_some() => (AnsiColor::Yellow, "NOTE"),
+        Status::Passed => return Ok(()),
+    };
+    let (style, reason) = (
+        styled(f, colour.on_default().bold()),
+        reason.as_deref().unwrap_or_default(),
+    );
+    let mut line = |what: &str| {
+        writeln!(
+            f,
+            "{style}{label}{style:#} {file} on {device}: {what}: {reason}"
+        )
+    };
+    if alike.len() > 1 && !matches!(outcome, Outcome::WrongResult | Outcome::RunFailed) {
+        line(&format!("{} cases", alike.len()))
+    } else {
+        alike.iter().try_for_each(|case| line(&case.name))
+    }
+}
