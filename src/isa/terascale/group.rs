@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::device::Encoding;
 use crate::generated::isa::terascale::{Field, Format, Slots, SourceKind};
 use crate::isa::terascale::instruction::Instruction;
-use crate::isa::terascale::operand::AluSource;
+use crate::isa::terascale::operand::{AluSource, RegisterChannel};
 use crate::isa::terascale::tables::{Limits, Section};
 
 /// The size of an ALU instruction, and of a pair of literals.
@@ -25,6 +25,24 @@ pub(crate) struct Member {
     pub instruction: Instruction,
     pub offset: usize,
     pub slot: u8,
+}
+
+impl Member {
+    /// The array that it writes at an index in `AR`.
+    pub fn indexed_write(&self) -> Option<RegisterChannel> {
+        let written = self.instruction.destination();
+        written.filter(|it| it.relative && self.instruction.indexes_by_address())
+    }
+
+    /// The registers that it reads without an index. Given the group before, those count too that
+    /// it reads as `PV` or `PS`.
+    pub fn direct_reads(&self, previous: Option<&Group>) -> impl Iterator<Item = RegisterChannel> {
+        let registers = self.instruction.sources().filter_map(move |source| {
+            let forwarded = || previous?.in_slot(forwarded_slot(source)?)?.destination();
+            source.register().or_else(forwarded)
+        });
+        registers.filter(|it| !it.relative)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,6 +76,11 @@ impl Group {
 
     pub fn end(&self) -> usize {
         self.instructions.end + 4 * self.literals.len()
+    }
+
+    /// What it takes of a clause's 128 slots.
+    pub fn length(&self) -> usize {
+        self.members.len() + self.literals.len() / 2
     }
 
     pub fn has_unknown(&self) -> bool {
@@ -104,6 +127,15 @@ impl Group {
             }
         }
         (reads, pops)
+    }
+
+    /// How many values wait in each queue after the group, given how many did before.
+    pub fn queued_after(&self, before: [u32; 2]) -> [u32; 2] {
+        let pops = self.queue_reads().1.into();
+        [0, 1].map(|queue| {
+            let added = self.each().filter(|it| it.row().queued > queue).count();
+            before[usize::from(queue)].saturating_sub(pops) + added as u32
+        })
     }
 }
 

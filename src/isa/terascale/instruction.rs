@@ -108,6 +108,15 @@ impl Instruction {
         })
     }
 
+    /// Another instruction of the same format, with the same fields.
+    pub(crate) fn with_opcode(self, opcode: Opcode) -> Option<Self> {
+        let other = Self::blank(self.encoding, opcode).filter(|it| it.format() == self.format())?;
+        let mut placements = self.format().placements(self.encoding);
+        placements.try_fold(other, |other, it| {
+            other.try_with(it.field, self.read(it.bits))
+        })
+    }
+
     fn if_whole(self) -> Option<Self> {
         (self.format() != Format::Rat || self.rat_operation().is_some()).then_some(self)
     }

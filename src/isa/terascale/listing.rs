@@ -9,11 +9,8 @@ use crate::isa::line::{LineKind, Lines};
 use crate::isa::terascale::group::{Group, SLOT_NAMES, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::print::{Surroundings, label, print};
-use crate::isa::terascale::program::{CONTROL_SIZE, Clause, Program};
+use crate::isa::terascale::program::{CONTROL_SIZE, Clause, PROGRAM_ALIGNMENT, Program};
 use crate::isa::terascale::tables::Section;
-
-/// A program begins at a multiple of this.
-const PROGRAM_ALIGNMENT: usize = 256;
 
 /// Lists a program and, as in a whole `.text`, any that plainly follow it. The rest is data.
 pub(super) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {

@@ -3,9 +3,9 @@
 //! A program is control flow, followed by the clauses of arithmetic or fetches that it runs. The
 //! same bits mean different things in each [`Section`]. `tables` holds what is generated from
 //! `td/`; `instruction` decodes and encodes with it, and `operand` reads the fields as operands.
-//! `program` finds a program's clauses, `group` the instructions that issue together, and `ports`
-//! whether they can read their operands. On these stand `print` and `listing`, the rules in
-//! `verify`, and `repair`, which mends what LLVM gets wrong.
+//! `program` finds a program's clauses, `group` the instructions that issue together, `ports`
+//! whether they can read their operands, and `arrays` the registers that an index reaches. On these
+//! stand `print` and `listing`, the rules in `verify`, and `repair`, which mends LLVM's code.
 //!
 //! ```
 //! use radeon_target::Encoding;
@@ -20,6 +20,7 @@
 //! assert_eq!(negation.to_string(), "MOV R2.y, -R1.x LAST");
 //! ```
 
+pub(crate) mod arrays;
 pub(crate) mod group;
 pub(crate) mod instruction;
 mod listing;
@@ -27,6 +28,8 @@ pub(crate) mod operand;
 pub(crate) mod ports;
 mod print;
 pub(crate) mod program;
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+pub(crate) mod repair;
 pub(crate) mod tables;
 mod verify;
 

@@ -9,6 +9,8 @@ use crate::isa::terascale::group::{CLAUSE_SLOTS, Group, SLOT_SIZE, groups};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;
 
+/// A program begins at a multiple of this.
+pub(crate) const PROGRAM_ALIGNMENT: usize = 256;
 pub(crate) const CONTROL_SIZE: usize = Section::Control.instruction_size();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -238,10 +238,7 @@ impl ProgramVerifier<'_> {
             let message = "the group reads the queues of local memory both with and without a pop";
             self.report(offset, "lds-queue", message);
         }
-        for (queue, count) in (0..).zip(queued) {
-            let added = group.each().filter(|it| it.row().queued > queue).count() as u32;
-            *count = count.saturating_sub(pops.into()) + added;
-        }
+        *queued = group.queued_after(*queued);
     }
 }
 

@@ -5,7 +5,7 @@
 
 mod alu;
 mod flow;
-pub(crate) mod indexed;
+mod indexed;
 
 use alloc::vec::Vec;
 use core::fmt::Display;

@@ -1,0 +1,198 @@
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::process::{Command, Stdio};
+
+use super::mend_llvm_object;
+use super::trace::{Reading, trace};
+use crate::isa::finding::StatedResources;
+use crate::isa::set::InstructionSet;
+use crate::object::CompiledObject;
+
+/// What stands for libclc, so that the back end is all that is tested.
+const PRELUDE: &str = "#define get_global_id(n) __builtin_r600_read_tidig_x()\n";
+
+fn stock_clang(processor: &str, source: &str) -> CompiledObject {
+    let spawn = |clang| {
+        let mut clang = Command::new(clang);
+        clang.args([
+            "-target",
+            "r600--",
+            "-O2",
+            "-cl-no-stdinc",
+            "-Duint=unsigned",
+            "-w",
+        ]);
+        clang.args([
+            &format!("-mcpu={processor}"),
+            "-x",
+            "cl",
+            "-c",
+            "-",
+            "-o",
+            "-",
+        ]);
+        clang
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .ok()
+    };
+    let clang = ["clang-22", "clang-19"].into_iter().find_map(spawn);
+    let mut clang = clang.expect("clang is missing: scripts/test installs it");
+    write!(clang.stdin.take().unwrap(), "{PRELUDE}{source}").unwrap();
+    CompiledObject::parse(&clang.wait_with_output().unwrap().stdout).expect(source)
+}
+
+fn mend(object: &CompiledObject) -> Option<CompiledObject> {
+    let bytes = mend_llvm_object(object, |_| 0)?;
+    Some(CompiledObject::parse(&bytes).unwrap())
+}
+
+fn broken_rules(object: &CompiledObject) -> Vec<&'static str> {
+    let set = InstructionSet::from(object.chip());
+    let findings = object.kernels().iter().flat_map(|kernel| {
+        let stated = StatedResources::default().with_registers(kernel.registers());
+        set.verify(kernel.code(), &stated)
+    });
+    findings.map(|finding| finding.rule()).collect()
+}
+
+/// Whether the chip computes with `code` what LLVM meant by `meant`, whatever the index.
+fn computes(code: &CompiledObject, meant: &CompiledObject) -> bool {
+    assert_eq!(code.kernels().len(), meant.kernels().len());
+    code.kernels()
+        .iter()
+        .zip(meant.kernels())
+        .all(|(new, old)| {
+            assert_eq!((new.name(), new.entry_offset() % 256), (old.name(), 0));
+            (2..10).all(|index| {
+                trace(code, new, Reading::Executed, index)
+                    == trace(meant, old, Reading::Meant, index)
+            })
+        })
+}
+
+/// Mends an object that has a fault, and checks all that can be checked of the result.
+fn assert_cured(object: &CompiledObject, rule: &str) {
+    assert!(broken_rules(object).contains(&rule));
+    assert!(!computes(object, object));
+    let mended = mend(object).unwrap();
+    assert_eq!(broken_rules(&mended), [""; 0]);
+    assert!(computes(&mended, object));
+    assert_eq!(mend(&mended), None);
+}
+
+fn listing(object: &CompiledObject, kernel: &str) -> String {
+    let (mut text, set) = (String::new(), InstructionSet::from(object.chip()));
+    let code = object.kernel(kernel).unwrap().code();
+    set.disassemble(code, |line| writeln!(text, "{line}"))
+        .unwrap();
+    text
+}
+
+#[test]
+fn an_overfull_clause_is_cut() {
+    let source = include_str!("../../../tests/isa/terascale/clause-overflow.cl");
+    assert_cured(&stock_clang("cayman", source), "clause-length");
+    assert_eq!(mend(&stock_clang("cypress", source)), None);
+}
+
+#[test]
+fn a_read_is_parted_from_an_indexed_write() {
+    let source = include_str!("../../../tests/isa/terascale/indexed-write.cl");
+    for processor in ["cypress", "cayman"] {
+        assert_cured(&stock_clang(processor, source), "indexed-write");
+    }
+}
+
+#[test]
+fn atomics_get_the_opcodes_and_channels_that_mesa_uses() {
+    let operations = [
+        ("fetch_and_add", "ADD"),
+        ("fetch_and_sub", "SUB"),
+        ("fetch_and_and", "AND"),
+        ("fetch_and_or", "OR"),
+        ("fetch_and_xor", "XOR"),
+        ("fetch_and_min", "MIN_INT"),
+        ("fetch_and_umax", "MAX_UINT"),
+        ("lock_test_and_set", "STORE_TYPED"),
+    ];
+    let mut source = "kernel void swap(global int *p, int old, int new) {
+        if (old > 3) __sync_val_compare_and_swap(p, old, new);
+    }\n"
+    .to_owned();
+    for (builtin, name) in operations {
+        let element = if builtin.contains("umax") {
+            "uint"
+        } else {
+            "int"
+        };
+        writeln!(
+            source,
+            "kernel void {name}(global {element} *p, int v) {{ __sync_{builtin}(p, v); }}"
+        )
+        .unwrap();
+    }
+    for (processor, copies) in [("cypress", false), ("cayman", true)] {
+        let object = stock_clang(processor, &source);
+        let mended = mend(&object).unwrap();
+        assert!(broken_rules(&mended).is_empty() && computes(&mended, &object));
+        for (_, name) in operations {
+            assert!(listing(&object, name).contains("_RTN RAT0"));
+            assert!(listing(&mended, name).contains(&format!("MEM_RAT {name} RAT0")));
+        }
+        assert!(listing(&mended, "STORE_TYPED").contains(".x___, R"));
+        let swap = listing(&mended, "swap");
+        let (before, after) = swap.split_once("MEM_RAT CMPXCHG_INT RAT0, ").unwrap();
+        let register = after.split_once('.').unwrap().0;
+        let runs_one = before
+            .lines()
+            .next_back()
+            .unwrap()
+            .ends_with("COUNT(1) BARRIER");
+        let copy = format!("MOV {register}.z, {register}.w\n");
+        assert_eq!(runs_one && after.contains(&copy), copies, "{swap}");
+    }
+}
+
+/// A kernel of multiplications, reads of a table and uses of an array, some of them in branches.
+fn random_kernel(random: &mut fastrand::Rng, name: usize) -> String {
+    let mut body = String::new();
+    for _ in 0..random.usize(4..24) {
+        let [x, y, z] = [(); 3].map(|()| random.choice(["p", "q", "r", "s"]).unwrap());
+        let (element, constant) = (random.u8(0..8), random.u32(..) | 1);
+        body += &match random.u8(0..8) {
+            0 => format!(
+                "_Pragma(\"unroll\") for (int j = 0; j < 30; j++) {x} = ({x} ^ i) * {constant}u;"
+            ),
+            1 => format!("{x} += table[{y} & 7];"),
+            2 => format!("a[{element}] = {z}; a[{x} & 31] = {y}; {z} = a[{element}];"),
+            3 => format!("a[{x} & 31] = {y}; {x} = a[{element}] + {z};"),
+            4 => format!("{x} = a[{y} & 31] ^ {constant}u;"),
+            5 => format!("if ({x} > {y}) {{ o[{z}] = {x}; a[{y} & 31] = {z}; }}"),
+            _ => format!("{x} += {y} ^ {z}; {y} -= {z} >> {element};"),
+        };
+    }
+    format!(
+        "kernel void k{name}(global uint *o, global const uint *in) {{
+            uint i = get_global_id(0), a[40], p = in[i], q = in[i + 1], r = in[i + 2], s = in[i + 3];
+            _Pragma(\"nounroll\") for (uint j = 0; j < 40; j++) a[j] = in[j];
+            {body}
+            o[i] = p ^ q ^ r ^ s;
+        }}\n"
+    )
+}
+
+#[test]
+fn random_kernels_keep_their_meaning_and_their_tables() {
+    let mut random = fastrand::Rng::with_seed(12);
+    // The address of a static table is in the code; another's is in its symbol.
+    for (processor, linkage) in [("cypress", "static"), ("cayman", "static"), ("cayman", "")] {
+        let mut source =
+            format!("{linkage} constant uint table[8] = {{3, 1, 4, 1, 5, 9, 2, 6}};\n");
+        source.extend((0..8).map(|name| random_kernel(&mut random, name)));
+        let object = stock_clang(processor, &source);
+        assert!(!object.sections()[0].relocations().is_empty());
+        assert_cured(&object, "indexed-write");
+    }
+}

@@ -1,1 +1,0 @@
-//! R600, R700, Evergreen and Cayman.

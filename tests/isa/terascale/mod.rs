@@ -1,0 +1,51 @@
+//! R600 to Cayman. `round_trip` holds each instruction to the encoder, `listing` checks listings of
+//! sound and damaged code, and `rules` breaks each rule of the verifier in programs that `builder`
+//! makes. `llc` compares listings with LLVM's, and `compiled` runs the pipeline's code through both.
+
+mod builder;
+#[cfg(all(feature = "_llvm", feature = "cli"))]
+mod compiled;
+mod listing;
+mod llc;
+mod round_trip;
+mod rules;
+
+use std::convert::Infallible;
+
+use radeon_target::Subtarget;
+use radeon_target::isa::{InstructionSet, LineKind};
+
+/// A chip of each generation, with all its instructions.
+const CHIPS: [&str; 4] = ["rv670", "rv770", "cypress", "cayman"];
+
+fn set_of(chip: &str) -> InstructionSet {
+    Subtarget::new(chip, "").unwrap().instruction_set()
+}
+
+#[derive(Debug)]
+struct ListedLine {
+    kind: LineKind,
+    offset: usize,
+    text: String,
+    group: Option<u32>,
+    slot: Option<char>,
+}
+
+/// The listing, which must show each byte once.
+fn lines(set: InstructionSet, code: &[u8]) -> Vec<ListedLine> {
+    let (mut lines, mut end) = (Vec::new(), 0);
+    let Ok(()) = set.disassemble(code, |line| {
+        assert_eq!(line.offset(), end, "{line:?}");
+        end += line.bytes().len();
+        lines.push(ListedLine {
+            kind: line.kind(),
+            offset: line.offset(),
+            text: line.text().to_owned(),
+            group: line.group(),
+            slot: line.slot(),
+        });
+        Ok::<_, Infallible>(())
+    });
+    assert_eq!(end, code.len());
+    lines
+}
