@@ -26,10 +26,24 @@ const INPUT: &str = if cfg!(target_os = "linux") {
 
 /// What clang made of a source.
 pub(super) struct Reply {
-    /// `None` after an error.
-    pub(super) bitcode: Option<Vec<u8>>,
+    pub(super) succeeded: bool,
+    pub(super) output: Vec<u8>,
     pub(super) messages: String,
-    pub(super) headers: Vec<PathBuf>,
+}
+
+impl Reply {
+    /// The headers, a line each, and the bitcode after them, if any.
+    pub(super) fn headers_and_bitcode(&self) -> (Vec<PathBuf>, &[u8]) {
+        let (mut headers, mut rest) = (Vec::new(), &self.output[..]);
+        while !is_bitcode(rest) {
+            let Some(end) = rest.iter().position(|&byte| byte == b'\n') else {
+                return (headers, &[]);
+            };
+            headers.push(unescape(&rest[..end]));
+            rest = &rest[end + 1..];
+        }
+        (headers, rest)
+    }
 }
 
 pub(super) fn run(
@@ -65,12 +79,11 @@ pub(super) fn run(
     let status = child.wait().ok();
     let (stdout, stderr) = written?;
     let messages = String::from_utf8_lossy(&stderr).into_owned();
-    let (headers, bitcode) = split_output(&stdout);
     match status.and_then(|status| status.code()) {
         Some(code @ (0 | 1)) => Ok(Reply {
-            bitcode: (code == 0 && !bitcode.is_empty()).then(|| bitcode.into()),
+            succeeded: code == 0,
+            output: stdout,
             messages,
-            headers,
         }),
         _ => {
             let death = limits.explain_death("clang", status, &messages);
@@ -97,19 +110,6 @@ fn collect(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
         sender.send(bytes)
     });
     receiver
-}
-
-/// The headers, a line each, and the bitcode after them.
-fn split_output(mut output: &[u8]) -> (Vec<PathBuf>, &[u8]) {
-    let mut headers = Vec::new();
-    while !is_bitcode(output) {
-        let Some(end) = output.iter().position(|&byte| byte == b'\n') else {
-            return (headers, &[]);
-        };
-        headers.push(unescape(&output[..end]));
-        output = &output[end + 1..];
-    }
-    (headers, output)
 }
 
 /// clang writes a header's path with `\` before each `\` and `"`.

@@ -22,7 +22,7 @@ pub(super) const EXTENSIONS: [Extension; 4] = [
     },
     Extension {
         macros: &["cl_khr_fp16"],
-        signs: &["fp16", "half"],
+        signs: &["fp16", "half", "HALF_", "_H'"],
         capability: Some(Capabilities::HALF_OPS),
         ability: Abilities::FP16,
     },
@@ -51,6 +51,9 @@ pub(super) enum Support {
     Native,
     /// Done in software, and so off unless the source does not compile without it.
     OnDemand,
+    /// The same, for a source that is known not to ask.
+    #[cfg(feature = "_llvm")]
+    Unwatched,
     On,
     /// Off, unless clang misses it. It is then turned on, so that the checks can name the cause.
     Lacking,

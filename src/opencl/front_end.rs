@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::extensions::Extensions;
+use super::negotiate::Run;
 use super::{clang, prelude};
 use crate::child::ChildLimits;
 use crate::device::{Abilities, Feature, Processor};
@@ -126,27 +127,32 @@ impl FrontEnd<'_> {
             .options()
             .arguments(self.options.settings.relaxed_math);
         let debug_info = key.debug_info || source.options().debug_info;
-        let reply = key.extensions.negotiate(|attempt| {
+        let reply = key.extensions.negotiate(|attempt, run| {
             let mut own: Vec<OsString> = vec!["-iquote".into(), directory_of(source).into()];
             own.extend(attempt.switches());
             own.extend_from_slice(&user);
-            let arguments = arguments::to_bitcode(key.processor, macros, debug_info, &own);
-            let watched = attempt.watched().map(|name| name as &str);
-            let prelude = prelude::text(
-                &source.name(),
-                poisoned.iter().map(String::as_str).chain(watched),
-            );
-            clang::run(
-                &clang,
-                &arguments,
-                [prelude.as_bytes(), &bytes].concat(),
-                self.limits,
-            )
+            let mut arguments = arguments::to_bitcode(key.processor, macros, debug_info, &own);
+            let mut directives: String =
+                poisoned.iter().map(|name| prelude::poison(name)).collect();
+            match run {
+                Run::Compile => directives.extend(attempt.watched().map(prelude::poison)),
+                Run::Preprocess { defined } => {
+                    arguments.push("-E".into());
+                    directives.extend(attempt.watched().map(|name| prelude::define(name, defined)));
+                }
+            }
+            let text = [
+                prelude::text(&source.name(), &directives).as_bytes(),
+                &bytes,
+            ]
+            .concat();
+            clang::run(&clang, &arguments, text, self.limits)
         })?;
         let messages = reply.messages.trim_end();
-        let Some(bitcode) = reply.bitcode else {
+        let (headers, bitcode) = reply.headers_and_bitcode();
+        if !reply.succeeded || bitcode.is_empty() {
             return Err(refusal(messages).into());
-        };
+        }
         if !messages.is_empty() {
             warnings.push(Diagnostic::warning(
                 Cause::Source,
@@ -154,9 +160,9 @@ impl FrontEnd<'_> {
             ));
         }
         Ok(FrontEndOutput {
-            ir: ir(bitcode),
+            ir: ir(bitcode.into()),
             warnings,
-            headers: reply.headers,
+            headers,
         })
     }
 }

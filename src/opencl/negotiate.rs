@@ -12,6 +12,17 @@ use super::clang::Reply;
 use super::extensions::{EXTENSIONS, Extensions, Support};
 use crate::diagnostic::Diagnostic;
 
+const POISONED: &str = "poisoned identifier";
+
+/// What clang is to do with a source.
+#[derive(Clone, Copy)]
+pub(super) enum Run {
+    /// Compile it, with the watched macros poisoned.
+    Compile,
+    /// Only preprocess it, with the watched macros defined or not.
+    Preprocess { defined: bool },
+}
+
 impl Extensions {
     /// clang's arguments for these.
     pub(super) fn switches(self) -> impl Iterator<Item = OsString> {
@@ -37,66 +48,104 @@ impl Extensions {
         (0..EXTENSIONS.len()).filter(move |&index| self.0[index] == support)
     }
 
-    fn with(mut self, index: usize) -> Extensions {
-        self.0[index] = Support::On;
+    fn with(mut self, index: usize, support: Support) -> Extensions {
+        self.0[index] = support;
         self
     }
 
-    /// The first success of `compile`, or else the first failure that misses no extension.
+    /// The first try that compiles, or that fails and misses no extension.
     pub(super) fn negotiate(
         self,
-        mut compile: impl FnMut(Extensions) -> Result<Reply, Diagnostic>,
+        run: impl Fn(Extensions, Run) -> Result<Reply, Diagnostic>,
     ) -> Result<Reply, Diagnostic> {
         let (mut attempt, mut pending, mut seen) = (self, VecDeque::new(), HashSet::new());
-        let mut plain_failure = None;
         loop {
-            let reply = compile(attempt)?;
-            if reply.bitcode.is_some() {
+            let reply = run(attempt, Run::Compile)?;
+            if reply.succeeded {
                 return Ok(reply);
             }
             let errors = errors_in(&reply.messages);
-            let says = |sign: &&str| errors.iter().any(|error| error.contains(sign));
-            let is_missed = |&index: &usize| EXTENSIONS[index].signs.iter().any(says);
-            let (missed, others): (Vec<_>, Vec<_>) =
-                attempt.indices(Support::OnDemand).partition(is_missed);
-            let asks = !missed.is_empty() || !others.is_empty() && says(&"poisoned identifier");
-            let lacking = attempt
-                .indices(Support::Lacking)
-                .filter(is_missed)
-                .fold(attempt, Extensions::with);
-            let is_plain = !asks && lacking == attempt;
-            // Even a plain failure may be cured: only doubles have `M_PI`.
-            let next: Vec<_> = if asks || is_plain {
-                missed
-                    .into_iter()
-                    .chain(others)
-                    .map(|index| attempt.with(index))
-                    .collect()
-            } else {
-                vec![lacking]
-            };
+            // clang also reads the `#elif` that follows a branch that it has taken, to throw it away.
+            if attempt.watched().next().is_some() && only_elifs_are_poisoned(&errors) {
+                let text = |defined| run(attempt, Run::Preprocess { defined });
+                let (without, with) = (text(false)?, text(true)?);
+                if without.succeeded && without.output == with.output {
+                    let unwatched = attempt
+                        .indices(Support::OnDemand)
+                        .fold(attempt, |all, index| all.with(index, Support::Unwatched));
+                    let reply = run(unwatched, Run::Compile)?;
+                    if reply.succeeded {
+                        return Ok(reply);
+                    }
+                }
+            }
+            let next = attempt.after(&errors);
+            if next.is_empty() {
+                return Ok(reply);
+            }
             pending.extend(next.into_iter().filter(|&next| seen.insert(next)));
             match pending.pop_front() {
                 Some(next) => attempt = next,
-                None => return Ok(plain_failure.unwrap_or(reply)),
-            }
-            if is_plain {
-                plain_failure.get_or_insert(reply);
+                None => return Ok(reply),
             }
         }
     }
+
+    /// What to try after these errors, the likeliest first.
+    fn after(self, errors: &[ClangError<'_>]) -> Vec<Extensions> {
+        let says = |sign: &&str| errors.iter().any(|error| error.message.contains(sign));
+        let is_missed = |&index: &usize| EXTENSIONS[index].signs.iter().any(says);
+        let (mut wanted, others): (Vec<_>, Vec<_>) =
+            self.indices(Support::OnDemand).partition(is_missed);
+        // That error does not say which name was poisoned.
+        if says(&POISONED) {
+            wanted.extend(others);
+        }
+        if !wanted.is_empty() {
+            return wanted
+                .into_iter()
+                .map(|index| self.with(index, Support::On))
+                .collect();
+        }
+        let lacking = self.indices(Support::Lacking).filter(is_missed);
+        let next = lacking.fold(self, |all, index| all.with(index, Support::On));
+        Vec::from_iter((next != self).then_some(next))
+    }
 }
 
-/// What clang's errors and notes say, without their places and the lines of source that they show.
-fn errors_in(messages: &str) -> Vec<&str> {
-    let is_excerpt = |line: &&str| {
+/// An error or a note of clang's, without its place.
+struct ClangError<'a> {
+    message: &'a str,
+    /// The line of source that it shows.
+    excerpt: &'a str,
+}
+
+fn only_elifs_are_poisoned(errors: &[ClangError<'_>]) -> bool {
+    let is_elif = |error: &ClangError<'_>| {
+        let line = error.excerpt.split_once('|').unwrap_or_default().1;
+        line.trim_start_matches([' ', '#']).starts_with("elif")
+    };
+    let mut poisoned = errors
+        .iter()
+        .filter(|error| error.message.contains(POISONED))
+        .peekable();
+    poisoned.peek().is_some() && poisoned.all(is_elif)
+}
+
+fn errors_in(messages: &str) -> Vec<ClangError<'_>> {
+    let is_excerpt = |line: &str| {
         line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit())
             .starts_with('|')
     };
-    messages
+    let following = messages.lines().skip(1).chain([""]);
+    let errors = messages
         .lines()
-        .filter(|line| !is_excerpt(line))
-        .filter_map(|line| line.split_once("error: ").or(line.split_once("note: ")))
-        .map(|(_, message)| message)
+        .zip(following)
+        .filter(|(line, _)| !is_excerpt(line));
+    errors
+        .filter_map(|(line, excerpt)| {
+            let (_, message) = line.split_once("error: ").or(line.split_once("note: "))?;
+            Some(ClangError { message, excerpt })
+        })
         .collect()
 }

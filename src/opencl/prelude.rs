@@ -8,13 +8,22 @@ pub(crate) const DEFAULT_BOUND: u64 = 256;
 /// What that bound becomes where a source states it, so that the two differ in the IR.
 pub(crate) const STATED_BOUND: u64 = 0x7fff_0100;
 
-/// The prelude for the file `name`. Any use of a `poisoned` name that clang does not skip is an error.
-pub(super) fn text<'a>(name: &str, poisoned: impl Iterator<Item = &'a str>) -> String {
-    // As in clang's own prelude, the 3 makes what follows a system header, which draws no warning.
-    let mut text = String::from("#line 1 \"<built-in>\"\n# 1 \"<built-in>\" 3\n");
-    for name in poisoned {
-        let _ = writeln!(text, "#undef {name}\n#pragma GCC poison {name}");
+/// Makes any use of `name` that clang does not skip an error.
+pub(super) fn poison(name: &str) -> String {
+    format!("#undef {name}\n#pragma GCC poison {name}\n")
+}
+
+pub(super) fn define(name: &str, defined: bool) -> String {
+    match defined {
+        true => format!("#define {name} 1\n"),
+        false => format!("#undef {name}\n"),
     }
+}
+
+/// The prelude for the file `name`, with these directives.
+pub(super) fn text(name: &str, directives: &str) -> String {
+    // As in clang's own prelude, the 3 makes what follows a system header, which draws no warning.
+    let mut text = format!("#line 1 \"<built-in>\"\n# 1 \"<built-in>\" 3\n{directives}");
     for attribute in [
         "amdgpu_flat_work_group_size",
         "__amdgpu_flat_work_group_size__",

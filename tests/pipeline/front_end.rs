@@ -47,7 +47,7 @@ fn what_clang_skips_turns_nothing_on() {
         "#define N 1 // works without cl_khr_fp64\n",
         &format!("/*\n{DOUBLES}*/\n"),
         &format!("#ifdef WIDE\n{DOUBLES}typedef double number;\n#endif\n"),
-        "#if 1\n#elif defined cl_khr_fp64\n#endif\n",
+        &format!("#if 1\n#elif defined cl_khr_fp64\n{DOUBLES}#endif\n"),
         "#define NAME \"cl_khr_fp64\"\n",
         "#define has_cl_khr_fp64 0\n",
         // Halves are asked for, in words that name doubles too.
@@ -70,8 +70,9 @@ fn what_clang_reads_turns_doubles_on() {
         "#if defined(cl_khr_\\\nfp64)\n#endif\n",
         "_Pragma(\"OPENCL EXTENSION cl_khr_fp64 : enable\")\n",
         "typedef double number;\n",
+        &format!("#if 1\n#elif defined cl_khr_fp64\n#endif\n{DOUBLES}"),
         "typedef double4 numbers;\n",
-        "constant float TURN = 2 * M_PI;\n",
+        "#if 0\n#elif defined cl_khr_fp64\nconstant int J = 1;\n#endif\n",
         &format!("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{DOUBLES}"),
     ];
     for front in read {
