@@ -1,4 +1,4 @@
-//! The tables that `scripts/regenerate` writes from `td/`.
+//! The tables that `scripts/regenerate` writes from `td/`, each named after its source there.
 
 pub(crate) mod abi;
 pub(crate) mod amdil;

@@ -1,4 +1,7 @@
 //! From what a user has (a PCI id, a line of `lspci`, a renderer string, a retail name) to chips.
+//!
+//! A text is cut into `words`, among which `pci` looks for ids, `code_name` for the names of chips
+//! and `retail` for those of cards. `sysfs` finds the cards of this machine.
 
 mod code_name;
 mod pci;

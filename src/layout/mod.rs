@@ -1,4 +1,6 @@
 //! LLVM data layouts and address spaces.
+//!
+//! `parse` reads a layout string, `types` gives sizes and alignments under it, and `diff` compares two.
 
 mod diff;
 mod parse;

@@ -11,8 +11,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! There is a file for each subcommand's report. `facts` is what several of them say of a device,
-//! `json` has the version and the schemas, and `table` lays text out.
+//! `compare`, `describe`, `detect`, `export`, `flags`, `identify`, `layout`, `list`, `occupancy`, `run`
+//! and `test` each have the report of that subcommand. `batch` serves `compile` and `check`, `object`
+//! serves `inspect`, and `machine_code` serves `disassemble` and `verify`. `facts` is what several of
+//! them say of a device, `json` has the version and the schemas, and `table` lays text out.
 
 mod batch;
 mod compare;

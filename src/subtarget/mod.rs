@@ -1,4 +1,8 @@
 //! A device with a feature string applied.
+//!
+//! A feature string is read by `strict`, or by `legacy` as the original read it; `builder` takes typed
+//! values instead, and `resolve` any name of a device. `print` spells a subtarget, and `validate` holds
+//! it to its chip. `limits` has AMDIL's figures, and `common` what several subtargets share.
 
 mod builder;
 mod common;
