@@ -12,6 +12,8 @@ use crate::isa::terascale::tables::Section;
 /// A program begins at a multiple of this.
 pub(crate) const PROGRAM_ALIGNMENT: usize = 256;
 pub(crate) const CONTROL_SIZE: usize = Section::Control.instruction_size();
+/// The bytes that an ALU clause loses each time its `COUNT` wraps.
+pub(crate) const WRAPPED_SIZE: usize = CLAUSE_SLOTS * SLOT_SIZE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Clause {
@@ -138,21 +140,24 @@ impl<'a> Program<'a> {
 
     /// Where `COUNT` has wrapped, sound groups go on for a multiple of 128 slots that nothing runs.
     fn find_uncounted(&mut self) {
-        const WRAP: usize = CLAUSE_SLOTS * SLOT_SIZE;
         for index in 0..self.clauses.len() {
             let clause = self.clauses[index];
             let next = self
                 .clauses
                 .get(index + 1)
                 .map_or(usize::MAX, |it| it.start);
-            let room = next.min(self.code.len()).saturating_sub(clause.end) / WRAP * WRAP;
+            let room =
+                next.min(self.code.len()).saturating_sub(clause.end) / WRAPPED_SIZE * WRAPPED_SIZE;
             if clause.role != Role::AluClause || room == 0 {
                 continue;
             }
             let ends = groups(self.encoding, self.code, clause.start..clause.end + room)
                 .take_while(|it| it.is_complete && !it.has_unknown() && it.misplaced().is_none())
                 .filter_map(|group| group.end().checked_sub(clause.end));
-            let uncounted = ends.filter(|past| past % WRAP == 0).last().unwrap_or(0);
+            let uncounted = ends
+                .filter(|past| past % WRAPPED_SIZE == 0)
+                .last()
+                .unwrap_or(0);
             self.clauses[index] = Clause {
                 end: clause.end + uncounted,
                 uncounted,

@@ -23,16 +23,16 @@ use crate::object::compiled::CompiledObject;
 
 const LE: LittleEndian = LittleEndian;
 
-/// The object with its global atomics, overfull clauses, reads after indexed writes and counts of
-/// registers mended. `None` if there is nothing to mend, as on GCN. What has no cure is left for
-/// the verifier. `array_registers` gives, for a kernel's name, the end of its arrays.
+/// The object with its code and its counts of registers mended. `None` if there is nothing to mend,
+/// as on GCN. What has no cure is left for the verifier. `array_registers` gives, for a kernel's
+/// name, the end of its arrays.
 pub(crate) fn mend_llvm_object(
     object: &CompiledObject,
     array_registers: impl Fn(&str) -> u32,
 ) -> Option<Vec<u8>> {
     let encoding = Some(object.processor().encoding()).filter(|&it| is_terascale(it))?;
-    let mut bytes = object.elf().to_vec();
-    for kernel in object.kernels() {
+    let mut bytes = mend_code(encoding, object.elf()).unwrap_or_else(|| object.elf().to_vec());
+    for kernel in CompiledObject::parse(&bytes).ok()?.kernels() {
         let needed = array_registers(kernel.name());
         if needed > kernel.registers() && may_leave_arrays_uncounted(encoding, kernel.code()) {
             // The count is in the value of the record's first register.
@@ -44,7 +44,7 @@ pub(crate) fn mend_llvm_object(
                 .to_le_bytes();
         }
     }
-    mend_code(encoding, &bytes).or((bytes != object.elf()).then_some(bytes))
+    (bytes != object.elf()).then_some(bytes)
 }
 
 fn mend_code(encoding: Encoding, bytes: &[u8]) -> Option<Vec<u8>> {

@@ -155,6 +155,32 @@ fn atomics_get_the_opcodes_and_channels_that_mesa_uses() {
     }
 }
 
+#[test]
+fn a_kernel_that_ends_in_a_clause_gets_its_end() {
+    let source = |last: &str| {
+        format!(
+            "kernel void k(global uint *o, volatile local uint *shared) {{
+                uint i = get_global_id(0), t = o[i];
+                if (t > 5) o[t] = i;
+                _Pragma(\"unroll\") for (uint j = 0; j < 40; j++) t = (t ^ i) * 16777619u;
+                shared[i] = t;
+                {last}
+            }}"
+        )
+    };
+    for processor in ["cypress", "cayman"] {
+        let unfinished = stock_clang(processor, &source(""));
+        assert!(!broken_rules(&unfinished).is_empty());
+        let mended = mend(&unfinished).unwrap();
+        assert_eq!(broken_rules(&mended), [""; 0]);
+        // With one more store LLVM finishes the kernel, which does the same until then.
+        let finished = stock_clang(processor, &source("o[0] = 0;"));
+        let expected = trace(&finished, &finished.kernels()[0], Reading::Meant, 2);
+        let done = trace(&mended, &mended.kernels()[0], Reading::Executed, 2);
+        assert_eq!(done, expected[..expected.len() - 1]);
+    }
+}
+
 /// A kernel of multiplications, reads of a table and uses of an array, some of them in branches.
 fn random_kernel(random: &mut fastrand::Rng, name: usize) -> String {
     let mut body = String::new();

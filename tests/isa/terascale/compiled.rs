@@ -122,6 +122,10 @@ fn the_pipeline_mends_what_llvm_gets_wrong() {
     for chip in ["cypress", "cayman"] {
         sound_case(include_str!("clause-overflow.cl"), chip);
         sound_case(include_str!("indexed-write.cl"), chip);
+        sound_case(
+            "kernel void k(global int *p) { *p = 1; barrier(CLK_LOCAL_MEM_FENCE); }",
+            chip,
+        );
         let object = sound_case(atomics, chip);
         let lines = lines(set_of(chip), object.kernels()[0].code());
         let operations = lines

@@ -1,13 +1,14 @@
 //! Mends the machine code that LLVM's back end gets wrong. It relies on how that back end packs
 //! groups, so it is not for code from elsewhere.
 //!
-//! A program is taken apart into steps, mended, and laid out again by `layout`. `atomics` corrects
-//! the global atomics, `hazards` parts reads from the indexed writes before them, and `split` cuts
-//! a clause that is too long. `regroup` has what the last two share.
+//! `reading` takes a program apart, and `layout` puts it together again. In between, `atomics`
+//! corrects the global atomics, `hazards` parts reads from the indexed writes before them, and
+//! `split` cuts a clause that is too long. `regroup` has what the last two share.
 
 mod atomics;
 mod hazards;
 mod layout;
+mod reading;
 mod regroup;
 mod split;
 
@@ -17,10 +18,11 @@ use alloc::vec::Vec;
 use crate::device::Encoding;
 use crate::generated::isa::terascale::Opcode;
 use crate::isa::terascale::arrays::DirectUses;
-use crate::isa::terascale::group::Group;
+use crate::isa::terascale::group::{Group, groups};
 use crate::isa::terascale::instruction::Instruction;
-use crate::isa::terascale::program::{CONTROL_SIZE, Clause, Program};
-use crate::isa::terascale::tables::{Section, is_terascale};
+use crate::isa::terascale::program::Clause;
+use crate::isa::terascale::repair::reading::{ControlPart, well_laid_out};
+use crate::isa::terascale::tables::Section;
 
 /// The code of a kernel, mended.
 #[derive(Default)]
@@ -40,17 +42,12 @@ enum ControlStep<'a> {
 /// Mends one kernel or shader. `None` if it needs nothing, or has a fault for which there is no
 /// cure here; the verifier tells which.
 pub(crate) fn repair(encoding: Encoding, code: &[u8]) -> Option<RepairedCode> {
-    let program = well_laid_out(encoding, code)?;
-    // LLVM ends the control flow once more after a store that ends it, and then pads it.
-    let mut control = code[..program.clauses.first()?.start].as_chunks().0;
-    if let [rest @ .., [0, 0, 0, 0, 0, 0, 0, 0]] = control {
-        control = rest;
-    }
-    let mut changed = false;
-    let mut steps = Vec::new();
-    for offset in (0..control.len()).map(|index| index * CONTROL_SIZE) {
-        steps.push(mend(&program, program.control_at(offset)?, &mut changed)?);
-    }
+    let (parts, mut changed) = match well_laid_out(encoding, code) {
+        Some(program) => (reading::parts(&program)?, false),
+        None => (reading::unfinished_parts(encoding, code)?, true),
+    };
+    let steps = parts.into_iter().map(|part| mend(code, part, &mut changed));
+    let steps = steps.collect::<Option<Vec<_>>>()?;
     changed.then(|| layout::lay_out(&steps)).flatten()
 }
 
@@ -68,20 +65,10 @@ pub(crate) fn may_leave_arrays_uncounted(encoding: Encoding, code: &[u8]) -> boo
     })
 }
 
-/// A program whose clauses lie within the code, one after another.
-fn well_laid_out(encoding: Encoding, code: &[u8]) -> Option<Program<'_>> {
-    let program = is_terascale(encoding).then(|| Program::read(encoding, code))?;
-    let mut end = program.control_end;
-    for clause in &program.clauses {
-        end = (end <= clause.start && clause.end <= code.len()).then_some(clause.end)?;
-    }
-    Some(program)
-}
-
 /// The steps that take the place of one instruction.
 fn mend<'a>(
-    program: &Program<'a>,
-    instruction: Instruction,
+    code: &'a [u8],
+    (instruction, bytes): ControlPart,
     changed: &mut bool,
 ) -> Option<Vec<ControlStep<'a>>> {
     if instruction.opcode() == Opcode::AluExtended {
@@ -91,21 +78,17 @@ fn mend<'a>(
         *changed = true;
         return Some(steps);
     }
-    if Clause::named_by(&instruction, 0).is_none() {
-        return Some(vec![ControlStep::Plain(instruction)]);
+    match Clause::named_by(&instruction, 0).map(|it| it.section()) {
+        None => Some(vec![ControlStep::Plain(instruction)]),
+        Some(Section::Fetch) => Some(vec![ControlStep::Fetch(instruction, &code[bytes])]),
+        Some(_) => {
+            let groups: Vec<_> = groups(instruction.encoding(), code, bytes).collect();
+            if groups.iter().any(|it| !it.is_complete || it.has_unknown()) {
+                return None;
+            }
+            let steps = split::fit(instruction, hazards::separate(&groups, changed)?)?;
+            *changed |= steps.len() > 1;
+            Some(steps)
+        }
     }
-    let clause = &program.clauses[program.clause_of(&instruction)?];
-    if clause.section() == Section::Fetch {
-        return Some(vec![ControlStep::Fetch(
-            instruction,
-            &program.code[clause.bytes()],
-        )]);
-    }
-    let groups: Vec<_> = program.groups(clause).collect();
-    if groups.iter().any(|it| !it.is_complete || it.has_unknown()) {
-        return None;
-    }
-    let steps = split::fit(instruction, hazards::separate(&groups, changed)?)?;
-    *changed |= steps.len() > 1;
-    Some(steps)
 }

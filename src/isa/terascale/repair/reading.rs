@@ -1,0 +1,76 @@
+//! Takes LLVM's code apart into control-flow instructions and their clauses.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::device::Encoding;
+use crate::generated::isa::terascale::{Field, Opcode};
+use crate::isa::terascale::group::groups;
+use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::program::{CONTROL_SIZE, Clause, Program, WRAPPED_SIZE};
+use crate::isa::terascale::tables::Section;
+
+/// A control-flow instruction, and the bytes of its clause if it runs one.
+pub(super) type ControlPart = (Instruction, Range<usize>);
+
+/// A program that ends, and whose clauses lie within the code, one after another.
+pub(super) fn well_laid_out(encoding: Encoding, code: &[u8]) -> Option<Program<'_>> {
+    let program = Program::read(encoding, code);
+    let mut end = program.control_end;
+    program
+        .control_at(end.checked_sub(CONTROL_SIZE)?)
+        .filter(Instruction::ends_flow)?;
+    for clause in &program.clauses {
+        end = (end <= clause.start && clause.end <= code.len()).then_some(clause.end)?;
+    }
+    Some(program)
+}
+
+pub(super) fn parts(program: &Program) -> Option<Vec<ControlPart>> {
+    // LLVM ends the control flow once more after a store that ends it, and then pads it.
+    let mut control = program.code[..program.clauses.first()?.start].as_chunks().0;
+    if let [rest @ .., [0, 0, 0, 0, 0, 0, 0, 0]] = control {
+        control = rest;
+    }
+    let part = |bytes: &[u8; CONTROL_SIZE]| {
+        let instruction = Instruction::decode(program.encoding, Section::Control, bytes)?;
+        let clause = match Clause::named_by(&instruction, 0) {
+            Some(_) => program.clauses[program.clause_of(&instruction)?].bytes(),
+            None => 0..0,
+        };
+        Some((instruction, clause))
+    };
+    control.iter().map(part).collect()
+}
+
+/// If a kernel's last act is in a clause, as a barrier or a write to local memory is, LLVM overlooks
+/// the return. It then writes no end, and leaves each clause just after the instruction that runs
+/// it. Its jumps count as if it had moved them.
+pub(super) fn unfinished_parts(encoding: Encoding, code: &[u8]) -> Option<Vec<ControlPart>> {
+    let (mut parts, mut offset) = (Vec::new(), 0);
+    let control = |offset| {
+        let instruction = Instruction::decode(encoding, Section::Control, code.get(offset..)?);
+        // LLVM sets this on all control flow. In an ALU instruction the bit is CLAMP.
+        instruction.filter(|it| it.is_set(Field::Barrier))
+    };
+    while offset < code.len() {
+        let (instruction, start) = (control(offset)?, offset + CONTROL_SIZE);
+        let clause = Clause::named_by(&instruction, 0);
+        offset = start + clause.map_or(0, |it| it.bytes().len());
+        if clause.is_some_and(|it| it.section() == Section::Alu) {
+            // Its count may have wrapped as well.
+            let mut ends = groups(encoding, code, start..code.len()).map(|it| it.end());
+            offset = ends.find(|&end| {
+                end.checked_sub(offset)
+                    .is_some_and(|past| past % WRAPPED_SIZE == 0)
+                    && (end == code.len() || control(end).is_some())
+            })?;
+        }
+        parts.push((instruction.with(Field::EndOfProgram, false), start..offset));
+    }
+    let nop = || Instruction::blank(encoding, Opcode::CfNop)?.try_with(Field::EndOfProgram, 1);
+    let end = Instruction::blank(encoding, Opcode::End).or_else(nop)?;
+    let is_whole = offset == code.len() && !parts.last()?.1.is_empty();
+    parts.push((end.with(Field::Barrier, true), 0..0));
+    is_whole.then_some(parts)
+}
