@@ -8,6 +8,6 @@
 #[cfg(feature = "_llvm")]
 pub use crate::jit::Emulator;
 pub use crate::run::{
-    Access, Argument, DataError, DataType, Element, Engine, Fault, Launch, Outputs, RunError, Runs,
-    TextArgument, WorkItemId, piglit,
+    Access, Argument, CodePlace, DataError, DataType, Element, Engine, Fault, Launch, Outputs,
+    RunError, Runs, TextArgument, WorkItemId, piglit,
 };

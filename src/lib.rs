@@ -66,6 +66,8 @@ pub mod report;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod run;
+#[cfg(feature = "emulate")]
+pub mod simulate;
 mod subtarget;
 #[cfg(feature = "std")]
 mod toolchain;

@@ -1,7 +1,11 @@
+//! What can go wrong in a launch.
+
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Location;
 
 /// Why a launch gave no results.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -35,7 +39,7 @@ pub enum RunError {
         what: String,
     },
     /// A work-item went wrong. Of several, this is the first in the lowest work-group.
-    #[error("kernel `{kernel}`, {item}: {fault}")]
+    #[error("kernel `{kernel}`, {item}: {fault}{}", .place.as_ref().map(|place| format!("\n  at {place}")).unwrap_or_default())]
     #[non_exhaustive]
     Fault {
         /// The kernel's name.
@@ -44,6 +48,8 @@ pub enum RunError {
         item: WorkItemId,
         /// What it did.
         fault: Fault,
+        /// The instruction, where machine code was run.
+        place: Option<Box<CodePlace>>,
     },
     /// The host could not compile the kernel or give it memory.
     #[error("the host cannot run the kernel: {0}")]
@@ -93,6 +99,46 @@ impl fmt::Display for WorkItemId {
     }
 }
 
+/// An instruction of machine code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CodePlace {
+    pub(crate) offset: i64,
+    pub(crate) instruction: String,
+    pub(crate) location: Option<Location>,
+}
+
+impl CodePlace {
+    /// Its distance in bytes from the kernel's first instruction. A function may lie before that.
+    pub fn offset(&self) -> i64 {
+        self.offset
+    }
+
+    /// The instruction, as `disassemble` prints it.
+    pub fn instruction(&self) -> &str {
+        &self.instruction
+    }
+
+    /// Its line of source, if the object has debug information.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+}
+
+impl fmt::Display for CodePlace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{}:{}, ", location.file(), location.line())?;
+        }
+        let sign = if self.offset < 0 { "-" } else { "" };
+        write!(
+            f,
+            "offset {sign}{:#x}: {}",
+            self.offset.unsigned_abs(),
+            self.instruction
+        )
+    }
+}
+
 /// What a work-item did wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
@@ -135,7 +181,7 @@ pub enum Fault {
     /// It was running when this time limit passed.
     #[error("still running at the time limit of {0:?}")]
     TimeLimit(Duration),
-    /// Its calls or private variables outgrew the emulator's stack.
+    /// Its calls or private variables outgrew its stack, or its scratch memory.
     #[error("stack overflow: the calls nest too deeply or the private variables are too large")]
     StackOverflow,
     /// It reached `unreachable` or a trap.
@@ -143,6 +189,30 @@ pub enum Fault {
         "reached a trap, or code that the optimiser removed because its behaviour is undefined"
     )]
     Trap,
+    /// It and another wave used these bytes of local memory with no barrier between, and one changed them.
+    #[error(
+        "races with another wave on local memory at offset {address}: no barrier stands between them"
+    )]
+    #[non_exhaustive]
+    LocalRace {
+        /// The first of the bytes.
+        address: u32,
+    },
+    /// It used the register that this names while a result was still on its way there.
+    #[error("uses {0} before it has waited for the result")]
+    UnawaitedResult(String),
+    /// It read through a cache what the kernel had written past that cache. This says what and how.
+    #[error("may read a stale value: {0}")]
+    StaleRead(String),
+    /// It pushed more onto TeraScale's stack of lane masks than the object states room for.
+    #[error("stack overflow: the control flow needs more than the {0} entries that are stated")]
+    ControlStackOverflow(u32),
+    /// Its code is no instruction, or does what the manuals forbid or leave undefined. This says what.
+    #[error("the code is not valid: {0}")]
+    InvalidCode(String),
+    /// It reached what this names, which the simulator does not do.
+    #[error("{0} is not simulated")]
+    NotSimulated(String),
 }
 
 /// The direction of a memory access. An atomic operation is a write.

@@ -1,7 +1,8 @@
 //! What every way of running a kernel shares. Nothing here needs LLVM.
 //!
 //! `launch` is what goes in and comes out, `error` what can go wrong, and `engine` the trait that does
-//! the running. An engine holds a launch to the kernel's `signature` and works out its `grid`. `data`
+//! the running. An engine holds a launch to the kernel's `signature` and works out its `grid`, and
+//! spreads its `groups` over threads. `data`
 //! and `number` read and spell values, `text_argument` whole arguments, and
 //! `piglit/` runs test files on any engine.
 
@@ -9,6 +10,7 @@ mod data;
 pub(crate) mod engine;
 mod error;
 pub(crate) mod grid;
+pub(crate) mod groups;
 pub(crate) mod launch;
 mod number;
 pub mod piglit;
@@ -18,6 +20,6 @@ mod text_argument;
 pub use data::{DataError, DataType};
 pub(crate) use engine::Launches;
 pub use engine::{Engine, Runs};
-pub use error::{Access, Fault, RunError, WorkItemId};
+pub use error::{Access, CodePlace, Fault, RunError, WorkItemId};
 pub use launch::{Argument, Element, Launch, Outputs};
 pub use text_argument::TextArgument;

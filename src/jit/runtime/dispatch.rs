@@ -1,9 +1,6 @@
-//! Work-groups over threads, and the work-items of a group in turn on one thread.
+//! The work-items of a group, in turn on one thread.
 
-use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::{io, panic, thread};
+use std::io;
 
 use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult};
@@ -12,24 +9,16 @@ use super::item::{Item, Pause};
 use super::region::Region;
 use super::{Code, Memory, Storage};
 use crate::run::grid::Grid;
+use crate::run::groups::{self, GroupHalt, GroupQueue};
 use crate::run::{Fault, Launch, RunError};
 
 /// How much address space the stacks of work-items that wait at barriers may take together.
 const ALL_STACKS: u64 = 4 << 30;
 
-struct Dispatch<'a> {
+struct GroupRunner<'a> {
     code: &'a Code,
     grid: &'a Grid,
-    next_group: AtomicU64,
-    /// A fault stops only the groups after its own, so that the one reported is always the same.
-    stop_from: AtomicU64,
-}
-
-/// Why a thread gave up. The order is that of importance.
-enum Halt {
-    Host(io::Error),
-    Fault { group: u64, item: u64, fault: Fault },
-    Stopped { group: u64, item: u64 },
+    queue: &'a GroupQueue,
 }
 
 pub(in crate::jit) fn dispatch(
@@ -39,71 +28,15 @@ pub(in crate::jit) fn dispatch(
     grid: &Grid,
     launch: &Launch,
 ) -> Result<(), RunError> {
-    let dispatch = &Dispatch {
-        code,
-        grid,
-        next_group: AtomicU64::new(0),
-        stop_from: AtomicU64::new(u64::MAX),
-    };
-    let threads = launch
-        .threads
-        .or(thread::available_parallelism().ok())
-        .map_or(1, NonZeroUsize::get);
     let stacks_each = if code.needs.barriers == 0 {
         1
     } else {
         grid.items_per_group()
     };
     let affordable = (ALL_STACKS / (stacks_each * code.needs.stack().0 as u64)).max(1);
-    let threads = grid.groups().min(affordable).min(threads as u64);
-    let halts = thread::scope(|scope| {
-        // Nothing is sent: the channel closes when the last thread ends.
-        let (running, all_ended) = mpsc::channel::<()>();
-        let spawn = |_| {
-            let running = running.clone();
-            thread::Builder::new().spawn_scoped(scope, move || {
-                let _running = running;
-                dispatch.run_groups(memory)
-            })
-        };
-        let (threads, refused): (Vec<_>, Vec<_>) = (0..threads).map(spawn).partition(Result::is_ok);
-        if threads.is_empty() {
-            return refused
-                .into_iter()
-                .filter_map(Result::err)
-                .map(Halt::Host)
-                .collect();
-        }
-        drop(running);
-        if all_ended.recv_timeout(launch.time_limit) == Err(RecvTimeoutError::Timeout) {
-            dispatch.stop_from.store(0, Relaxed);
-        }
-        let ended = threads.into_iter().flatten().map(|thread| {
-            thread
-                .join()
-                .unwrap_or_else(|payload| panic::resume_unwind(payload))
-        });
-        ended.filter_map(Result::err).collect::<Vec<_>>()
-    });
-    let first = halts.into_iter().min_by_key(|halt| match *halt {
-        Halt::Host(_) => (0, 0),
-        Halt::Fault { group, .. } => (1, group),
-        Halt::Stopped { group, .. } => (2, group),
-    });
-    let (group, item, fault) = match first {
-        None => return Ok(()),
-        Some(Halt::Host(error)) => {
-            return Err(RunError::Host(format!(
-                "no thread or stack for a work-item: {error}"
-            )));
-        }
-        Some(Halt::Fault { group, item, fault }) => (group, item, fault),
-        Some(Halt::Stopped { group, item }) => (group, item, Fault::TimeLimit(launch.time_limit)),
-    };
-    Err(RunError::Fault {
-        kernel: kernel.into(),
-        item: grid.work_item(group, item),
-        fault,
+    let threads = groups::threads(launch.threads).min(affordable);
+    groups::run(kernel, grid, threads, launch.time_limit, |queue| {
+        GroupRunner { code, grid, queue }.run_groups(memory)
     })
 }
 
@@ -120,15 +53,11 @@ struct Fiber {
     item: *mut Item,
 }
 
-impl Dispatch<'_> {
-    fn run_groups(&self, memory: &Memory) -> Result<(), Halt> {
+impl GroupRunner<'_> {
+    fn run_groups(&self, memory: &Memory) -> Result<(), GroupHalt> {
         let mut regions: Vec<_> = memory.regions.iter().map(Region::share).collect();
         let mut slots = Vec::new();
-        loop {
-            let group = self.next_group.fetch_add(1, Relaxed);
-            if group >= self.grid.groups() {
-                return Ok(());
-            }
+        self.queue.drain(|group| {
             for region in regions
                 .iter_mut()
                 .filter(|region| region.storage == Storage::Local)
@@ -136,14 +65,24 @@ impl Dispatch<'_> {
                 region.reset(region.address, region.size);
             }
             self.run_group(group, &regions, &mut slots)
-                .inspect_err(|_| {
-                    self.stop_from.fetch_min(group, Relaxed);
-                })?;
-        }
+        })
     }
 
     /// Runs every work-item up to its next barrier, again and again until all have ended.
-    fn run_group(&self, group: u64, regions: &[Region], slots: &mut Vec<Slot>) -> Result<(), Halt> {
+    fn run_group(
+        &self,
+        group: u64,
+        regions: &[Region],
+        slots: &mut Vec<Slot>,
+    ) -> Result<(), GroupHalt> {
+        let halt = |item, fault| {
+            Err(GroupHalt::At {
+                group,
+                item,
+                fault,
+                place: None,
+            })
+        };
         let mut waiting = Vec::new();
         loop {
             let mut resumed = std::mem::take(&mut waiting).into_iter();
@@ -153,11 +92,11 @@ impl Dispatch<'_> {
                     Some(fiber) => fiber,
                     None => self
                         .start(group, item, regions, slots.pop())
-                        .map_err(Halt::Host)?,
+                        .map_err(GroupHalt::Host)?,
                 };
                 let barrier = match fiber.resume() {
-                    Some(Pause::Fault(fault)) => return Err(Halt::Fault { group, item, fault }),
-                    Some(Pause::Stopped) => return Err(Halt::Stopped { group, item }),
+                    Some(Pause::Fault(fault)) => return halt(item, Some(fault)),
+                    Some(Pause::Stopped) => return halt(item, None),
                     Some(Pause::Barrier(number)) => {
                         waiting.push(fiber);
                         Some(number)
@@ -171,11 +110,7 @@ impl Dispatch<'_> {
                     first_barrier = barrier;
                 } else if barrier != first_barrier {
                     let item = if first_barrier.is_none() { 0 } else { item };
-                    return Err(Halt::Fault {
-                        group,
-                        item,
-                        fault: Fault::MissedBarrier,
-                    });
+                    return halt(item, Some(Fault::MissedBarrier));
                 }
             }
             if waiting.is_empty() {
@@ -197,7 +132,7 @@ impl Dispatch<'_> {
             Some(slot) => slot,
             None => Slot {
                 stack: DefaultStack::new(stack_bytes)?,
-                item: Box::new(Item::new(&self.stop_from)),
+                item: Box::new(Item::new(&self.queue.stop_from)),
             },
         };
         let place = grid.work_item(group, number);

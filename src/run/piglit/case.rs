@@ -4,7 +4,7 @@ use super::Outcome;
 use super::argument::TestArgument;
 use super::file::Case;
 use super::report::Verdict;
-use crate::run::{Argument, Launch, Outputs, RunError};
+use crate::run::{Argument, Fault, Launch, Outputs, RunError};
 use crate::subtarget::Subtarget;
 
 impl Case {
@@ -64,7 +64,13 @@ impl Case {
     pub fn judge(&self, result: Result<Outputs, RunError>) -> Verdict {
         let outputs = match result {
             Ok(outputs) => outputs,
-            Err(error @ RunError::Unsupported { .. }) => {
+            Err(
+                error @ (RunError::Unsupported { .. }
+                | RunError::Fault {
+                    fault: Fault::NotSimulated(_),
+                    ..
+                }),
+            ) => {
                 return (Outcome::NotEmulated, error.to_string());
             }
             Err(error @ RunError::Host(_)) => return (Outcome::Crashed, error.to_string()),

@@ -1,0 +1,148 @@
+//! Work-groups over threads, under a time limit, with the same first fault on every run.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{io, panic, thread};
+
+use super::grid::Grid;
+use super::{CodePlace, Fault, RunError};
+
+/// The groups that are still to run.
+pub(crate) struct GroupQueue {
+    count: u64,
+    next: AtomicU64,
+    /// Groups of this number and above are to stop. A fault stops only those after its own, so that
+    /// the one reported is always the same.
+    pub(crate) stop_from: AtomicU64,
+}
+
+/// Why a thread gave up.
+pub(crate) enum GroupHalt {
+    Host(io::Error),
+    /// Without a fault, the work-item was told to stop.
+    At {
+        group: u64,
+        item: u64,
+        fault: Option<Fault>,
+        place: Option<Box<CodePlace>>,
+    },
+}
+
+impl GroupQueue {
+    /// Has `run` do group after group, by number, until none is left or one halts.
+    pub(crate) fn drain(
+        &self,
+        mut run: impl FnMut(u64) -> Result<(), GroupHalt>,
+    ) -> Result<(), GroupHalt> {
+        loop {
+            let group = self.next.fetch_add(1, Relaxed);
+            if group >= self.count {
+                return Ok(());
+            }
+            run(group).inspect_err(|_| _ = self.stop_from.fetch_min(group, Relaxed))?;
+        }
+    }
+}
+
+/// As many threads as are `wanted`, or else one for each core.
+pub(crate) fn threads(wanted: Option<NonZeroUsize>) -> u64 {
+    let threads = wanted.or_else(|| thread::available_parallelism().ok());
+    threads.map_or(1, |threads| threads.get() as u64)
+}
+
+/// Runs `work` on up to `threads` threads. Each is to drain the queue.
+pub(crate) fn run(
+    kernel: &str,
+    grid: &Grid,
+    threads: u64,
+    time_limit: Duration,
+    work: impl Fn(&GroupQueue) -> Result<(), GroupHalt> + Sync,
+) -> Result<(), RunError> {
+    let queue = GroupQueue {
+        count: grid.groups(),
+        next: AtomicU64::new(0),
+        stop_from: AtomicU64::new(u64::MAX),
+    };
+    let (queue, work) = (&queue, &work);
+    let halts = thread::scope(|scope| {
+        // Nothing is sent: the channel closes when the last thread ends.
+        let (running, all_ended) = mpsc::channel::<()>();
+        let spawn = |_| {
+            let running = running.clone();
+            thread::Builder::new().spawn_scoped(scope, move || {
+                let _running = running;
+                work(queue)
+            })
+        };
+        let (threads, refused): (Vec<_>, Vec<_>) = (0..threads.min(queue.count))
+            .map(spawn)
+            .partition(Result::is_ok);
+        if threads.is_empty() {
+            return refused
+                .into_iter()
+                .filter_map(Result::err)
+                .map(GroupHalt::Host)
+                .collect();
+        }
+        drop(running);
+        if all_ended.recv_timeout(time_limit) == Err(RecvTimeoutError::Timeout) {
+            queue.stop_from.store(0, Relaxed);
+        }
+        let ended = threads.into_iter().flatten().map(|thread| {
+            thread
+                .join()
+                .unwrap_or_else(|payload| panic::resume_unwind(payload))
+        });
+        ended.filter_map(Result::err).collect::<Vec<_>>()
+    });
+    let importance = |halt: &GroupHalt| match halt {
+        GroupHalt::Host(_) => None,
+        GroupHalt::At { group, fault, .. } => Some((fault.is_none(), *group)),
+    };
+    match halts.into_iter().min_by_key(importance) {
+        None => Ok(()),
+        Some(GroupHalt::Host(error)) => Err(RunError::Host(format!(
+            "no thread or stack for a work-item: {error}"
+        ))),
+        Some(GroupHalt::At {
+            group,
+            item,
+            fault,
+            place,
+        }) => Err(RunError::Fault {
+            kernel: kernel.into(),
+            item: grid.work_item(group, item),
+            fault: fault.unwrap_or(Fault::TimeLimit(time_limit)),
+            place,
+        }),
+    }
+}
+
+impl Grid {
+    /// Whether every id fits in 32 bits, and every count in 63.
+    pub(crate) fn has_countable_ids(&self) -> bool {
+        let items: u128 = self.global_size.into_iter().map(u128::from).product();
+        items >> 63 == 0
+            && (0..3).all(|i| {
+                self.offset[i]
+                    .checked_add(self.global_size[i] - 1)
+                    .is_some()
+            })
+    }
+
+    /// The number of the group that has the work-item with this global id, and the item's there.
+    pub(crate) fn locate(&self, id: [u32; 3]) -> Option<(u64, u32)> {
+        (0..3).try_rfold((0, 0), |(group, item), i| {
+            let (index, size) = (id[i].checked_sub(self.offset[i])?, self.group_size[i]);
+            let groups = u64::from(self.group_counts()[i]);
+            (index < self.global_size[i]).then(|| {
+                (
+                    group * groups + u64::from(index / size),
+                    item * size + index % size,
+                )
+            })
+        })
+    }
+}

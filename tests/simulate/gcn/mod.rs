@@ -1,0 +1,1 @@
+//! Southern Islands and Sea Islands.

@@ -1,0 +1,1 @@
+//! Evergreen and Cayman.
