@@ -5,7 +5,7 @@ use core::ops::Range;
 use smallvec::SmallVec;
 
 use crate::device::Encoding;
-use crate::generated::isa::terascale::{Field, Format, Slots, SourceKind};
+use crate::generated::isa::terascale::{Slots, SourceKind, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, RegisterChannel};
 use crate::isa::terascale::tables::{Limits, Section};
@@ -60,7 +60,7 @@ impl Group {
     /// Adds an instruction. Its slot is that of its destination's channel, or the trans slot if
     /// only that will do, or if that channel or a later one is taken.
     pub fn push(&mut self, instruction: Instruction, offset: usize) {
-        let channel = instruction.get(Field::DstChan) as u8;
+        let channel = instruction.get(WordField::DstChan) as u8;
         let taken = || self.members.iter().any(|it| it.slot >= channel);
         let slot = match instruction.row().slots(instruction.encoding()) {
             Slots::Trans => TRANS,
@@ -163,7 +163,7 @@ pub(crate) fn groups(
 }
 
 fn group_at(encoding: Encoding, code: &[u8], start: usize) -> Group {
-    let last = Format::Op2.bits(encoding, Field::Last);
+    let last = WordFormat::Op2.bits(encoding, WordField::Last);
     let mut group = Group {
         instructions: start..start,
         ..Group::default()

@@ -3,7 +3,9 @@
 use core::fmt;
 
 use crate::device::Encoding;
-use crate::generated::isa::terascale::{Field, Format, OPCODES, Opcode, Role, SPACES, Space};
+use crate::generated::isa::terascale::{
+    OPCODES, Opcode, OpcodeRole, SPACES, Space, WordField, WordFormat,
+};
 use crate::isa::catalog::InstructionInfo;
 use crate::isa::table::BitRange;
 use crate::isa::terascale::tables::{OpcodeRow, Section, SpaceRow, is_terascale};
@@ -95,8 +97,8 @@ impl Instruction {
     pub(crate) fn blank(encoding: Encoding, opcode: Opcode) -> Option<Self> {
         let row = opcode.row();
         let number = row.number(encoding)?.into();
-        if row.format == Format::RatOperation {
-            return Self::blank(encoding, Opcode::MemRat)?.try_with(Field::RatInst, number);
+        if row.format == WordFormat::RatOperation {
+            return Self::blank(encoding, Opcode::MemRat)?.try_with(WordField::RatInst, number);
         }
         let space = row.format.space();
         let bits = space.opcode[encoding as usize].set(space.pattern, number)?;
@@ -118,13 +120,13 @@ impl Instruction {
     }
 
     fn if_whole(self) -> Option<Self> {
-        (self.format() != Format::Rat || self.rat_operation().is_some()).then_some(self)
+        (self.format() != WordFormat::Rat || self.rat_operation().is_some()).then_some(self)
     }
 
     /// What a `MEM_RAT` or one of its kin does.
     pub(crate) fn rat_operation(&self) -> Option<Opcode> {
         SpaceRow::find(Space::Rat as usize, self.encoding, first_half(self.words))
-            .filter(|_| self.format() == Format::Rat)
+            .filter(|_| self.format() == WordFormat::Rat)
     }
 
     #[inline]
@@ -143,34 +145,34 @@ impl Instruction {
     }
 
     #[inline]
-    pub(crate) fn format(&self) -> Format {
+    pub(crate) fn format(&self) -> WordFormat {
         self.row().format
     }
 
     #[inline]
-    pub(crate) fn role(&self) -> Role {
+    pub(crate) fn role(&self) -> OpcodeRole {
         self.row().role
     }
 
     /// Where a field is, with no width if it lacks the field.
     #[inline]
-    pub(crate) fn place(&self, field: Field) -> BitRange {
+    pub(crate) fn place(&self, field: WordField) -> BitRange {
         self.format().bits(self.encoding, field)
     }
 
     #[inline]
-    pub(crate) fn has(&self, field: Field) -> bool {
+    pub(crate) fn has(&self, field: WordField) -> bool {
         self.place(field).1 != 0
     }
 
     /// A field's value; 0 if it lacks the field.
     #[inline]
-    pub(crate) fn get(&self, field: Field) -> u32 {
+    pub(crate) fn get(&self, field: WordField) -> u32 {
         self.read(self.place(field))
     }
 
     #[inline]
-    pub(crate) fn is_set(&self, field: Field) -> bool {
+    pub(crate) fn is_set(&self, field: WordField) -> bool {
         self.get(field) != 0
     }
 
@@ -182,7 +184,7 @@ impl Instruction {
 
     /// `None` if the value does not fit. Only 0 fits a field that it lacks.
     #[inline]
-    pub(crate) fn try_with(mut self, field: Field, value: u32) -> Option<Self> {
+    pub(crate) fn try_with(mut self, field: WordField, value: u32) -> Option<Self> {
         let BitRange(first, width) = self.place(field);
         let word = &mut self.words[usize::from(first / 32) % 4];
         *word = BitRange(first % 32, width).set((*word).into(), value)? as u32;
@@ -192,7 +194,7 @@ impl Instruction {
     /// For a value that is known to fit.
     #[inline]
     #[track_caller]
-    pub(crate) fn with(self, field: Field, value: impl Into<u32>) -> Self {
+    pub(crate) fn with(self, field: WordField, value: impl Into<u32>) -> Self {
         let changed = self.try_with(field, value.into());
         changed.expect("the value fits the field")
     }

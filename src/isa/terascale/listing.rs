@@ -4,7 +4,7 @@ use alloc::vec;
 use core::ops::{ControlFlow, Range};
 
 use crate::device::Encoding;
-use crate::generated::isa::terascale::{Field, Role};
+use crate::generated::isa::terascale::{OpcodeRole, WordField};
 use crate::isa::line::{LineKind, Lines};
 use crate::isa::terascale::group::{Group, SLOT_NAMES, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;
@@ -62,8 +62,8 @@ fn is_plainly_code(program: &Program) -> bool {
     };
     let is_empty_kernel = |it: Instruction| {
         let plain = Instruction::blank(program.encoding, it.opcode());
-        let plain = plain.and_then(|it| it.try_with(Field::Barrier, 1));
-        program.control_end == CONTROL_SIZE && plain == it.try_with(Field::EndOfProgram, 0)
+        let plain = plain.and_then(|it| it.try_with(WordField::Barrier, 1));
+        program.control_end == CONTROL_SIZE && plain == it.try_with(WordField::EndOfProgram, 0)
     };
     last.is_some_and(|it| it.ends_flow() && (!program.clauses.is_empty() || is_empty_kernel(it)))
         && program.control().all(|(_, it)| it.is_some())
@@ -139,9 +139,9 @@ impl ProgramLister<'_, '_> {
     fn clause(&mut self, program: &Program, clause: &Clause) -> ControlFlow<()> {
         label(&mut self.lines.text, self.base + clause.start);
         self.lines.text.push(match clause.role {
-            Role::AluClause if clause.uncounted > 0 => ": ALU clause, longer than its COUNT",
-            Role::AluClause => ": ALU clause",
-            Role::GdsClause => ": GDS clause",
+            OpcodeRole::AluClause if clause.uncounted > 0 => ": ALU clause, longer than its COUNT",
+            OpcodeRole::AluClause => ": ALU clause",
+            OpcodeRole::GdsClause => ": GDS clause",
             _ => ": fetch clause",
         });
         self.emit(LineKind::Clause, clause.start..clause.start)?;

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::generated::isa::terascale::{Field, Format, Role, SourceKind};
+use crate::generated::isa::terascale::{OpcodeRole, SourceKind, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::SourceRow;
 
@@ -20,56 +20,72 @@ const MASKED: u32 = 7;
 
 /// The fields of one of an ALU instruction's three sources.
 pub(crate) struct SourceFields {
-    pub select: Field,
-    pub channel: Field,
-    pub relative: Field,
-    pub negate: Field,
-    pub absolute: Option<Field>,
+    pub select: WordField,
+    pub channel: WordField,
+    pub relative: WordField,
+    pub negate: WordField,
+    pub absolute: Option<WordField>,
 }
 
 pub(crate) const SOURCE_FIELDS: [SourceFields; 3] = [
     SourceFields {
-        select: Field::Src0Sel,
-        channel: Field::Src0Chan,
-        relative: Field::Src0Rel,
-        negate: Field::Src0Neg,
-        absolute: Some(Field::Src0Abs),
+        select: WordField::Src0Sel,
+        channel: WordField::Src0Chan,
+        relative: WordField::Src0Rel,
+        negate: WordField::Src0Neg,
+        absolute: Some(WordField::Src0Abs),
     },
     SourceFields {
-        select: Field::Src1Sel,
-        channel: Field::Src1Chan,
-        relative: Field::Src1Rel,
-        negate: Field::Src1Neg,
-        absolute: Some(Field::Src1Abs),
+        select: WordField::Src1Sel,
+        channel: WordField::Src1Chan,
+        relative: WordField::Src1Rel,
+        negate: WordField::Src1Neg,
+        absolute: Some(WordField::Src1Abs),
     },
     SourceFields {
-        select: Field::Src2Sel,
-        channel: Field::Src2Chan,
-        relative: Field::Src2Rel,
-        negate: Field::Src2Neg,
+        select: WordField::Src2Sel,
+        channel: WordField::Src2Chan,
+        relative: WordField::Src2Rel,
+        negate: WordField::Src2Neg,
         absolute: None,
     },
 ];
 
 /// The mode, bank and first line of each window that a clause can lock on a constant buffer.
-pub(crate) const WINDOW_FIELDS: [[Field; 3]; 4] = [
-    [Field::KcacheMode0, Field::KcacheBank0, Field::KcacheAddr0],
-    [Field::KcacheMode1, Field::KcacheBank1, Field::KcacheAddr1],
-    [Field::KcacheMode2, Field::KcacheBank2, Field::KcacheAddr2],
-    [Field::KcacheMode3, Field::KcacheBank3, Field::KcacheAddr3],
+pub(crate) const WINDOW_FIELDS: [[WordField; 3]; 4] = [
+    [
+        WordField::KcacheMode0,
+        WordField::KcacheBank0,
+        WordField::KcacheAddr0,
+    ],
+    [
+        WordField::KcacheMode1,
+        WordField::KcacheBank1,
+        WordField::KcacheAddr1,
+    ],
+    [
+        WordField::KcacheMode2,
+        WordField::KcacheBank2,
+        WordField::KcacheAddr2,
+    ],
+    [
+        WordField::KcacheMode3,
+        WordField::KcacheBank3,
+        WordField::KcacheAddr3,
+    ],
 ];
 
 /// The constants in a line of the constant cache.
 pub(crate) const CACHE_LINE: u32 = 16;
 
 /// The bits of a local-memory instruction's offset, the lowest first.
-pub(crate) const LDS_OFFSET_FIELDS: [Field; 6] = [
-    Field::IdxOffset0,
-    Field::IdxOffset1,
-    Field::IdxOffset2,
-    Field::IdxOffset3,
-    Field::IdxOffset4,
-    Field::IdxOffset5,
+pub(crate) const LDS_OFFSET_FIELDS: [WordField; 6] = [
+    WordField::IdxOffset0,
+    WordField::IdxOffset1,
+    WordField::IdxOffset2,
+    WordField::IdxOffset3,
+    WordField::IdxOffset4,
+    WordField::IdxOffset5,
 ];
 
 /// A source of an ALU instruction.
@@ -143,22 +159,25 @@ impl Instruction {
     /// The register that an ALU instruction writes, if it writes one.
     #[inline]
     pub(crate) fn destination(&self) -> Option<RegisterChannel> {
-        let writes = self.format() == Format::Op3 || self.is_set(Field::WriteMask);
-        (writes && self.has(Field::DstGpr)).then(|| RegisterChannel {
-            number: self.get(Field::DstGpr) as u8,
-            channel: self.get(Field::DstChan) as u8,
-            relative: self.is_set(Field::DstRel),
+        let writes = self.format() == WordFormat::Op3 || self.is_set(WordField::WriteMask);
+        (writes && self.has(WordField::DstGpr)).then(|| RegisterChannel {
+            number: self.get(WordField::DstGpr) as u8,
+            channel: self.get(WordField::DstChan) as u8,
+            relative: self.is_set(WordField::DstRel),
         })
     }
 
     /// Whether the relative operands of an ALU instruction add the address register.
     pub(crate) fn indexes_by_address(&self) -> bool {
-        !matches!(self.get(Field::IndexMode), INDEX_LOOP | INDEX_GLOBAL)
+        !matches!(self.get(WordField::IndexMode), INDEX_LOOP | INDEX_GLOBAL)
     }
 
     /// Whether they name registers that waves share, and not the work-item's own.
     pub(crate) fn indexes_shared_registers(&self) -> bool {
-        matches!(self.get(Field::IndexMode), INDEX_GLOBAL | INDEX_GLOBAL_AR)
+        matches!(
+            self.get(WordField::IndexMode),
+            INDEX_GLOBAL | INDEX_GLOBAL_AR
+        )
     }
 
     pub(crate) fn reads_address(&self) -> bool {
@@ -169,12 +188,12 @@ impl Instruction {
 
     /// On Cayman `MOVA_INT` can load other registers than `AR`.
     pub(crate) fn loads_address(&self) -> bool {
-        self.role() == Role::Address && !self.is_set(Field::MovaDst)
+        self.role() == OpcodeRole::Address && !self.is_set(WordField::MovaDst)
     }
 
     /// The offset of the control-flow instruction to which this one can go.
     pub(crate) fn target(&self) -> Option<usize> {
-        use Role::{Call, Jump, LoopEnd, LoopExit, LoopStart, Pop, Push};
+        use OpcodeRole::{Call, Jump, LoopEnd, LoopExit, LoopStart, Pop, Push};
         matches!(
             self.role(),
             Jump | Push | Pop | LoopStart | LoopEnd | LoopExit | Call
@@ -184,18 +203,19 @@ impl Instruction {
 
     /// `ADDR` in bytes.
     pub(crate) fn address(&self) -> usize {
-        (self.get(Field::Addr) as usize).saturating_mul(8)
+        (self.get(WordField::Addr) as usize).saturating_mul(8)
     }
 
     /// The length of the clause that it runs: instructions, and in an ALU clause pairs of literals.
     pub(crate) fn clause_length(&self) -> usize {
-        (self.get(Field::Count) + (self.get(Field::Count3) << self.place(Field::Count).1)) as usize
+        (self.get(WordField::Count)
+            + (self.get(WordField::Count3) << self.place(WordField::Count).1)) as usize
             + 1
     }
 
     /// Whether the next control-flow instruction does not follow it.
     pub(crate) fn ends_flow(&self) -> bool {
-        self.role() == Role::End || self.is_set(Field::EndOfProgram)
+        self.role() == OpcodeRole::End || self.is_set(WordField::EndOfProgram)
     }
 
     /// How many constants it locks in a window.
@@ -204,57 +224,57 @@ impl Instruction {
     }
 
     /// The three bits for each channel of `SRC_SEL` or `DST_SEL`.
-    pub(crate) fn swizzle(&self, field: Field) -> impl Iterator<Item = u32> + use<> {
+    pub(crate) fn swizzle(&self, field: WordField) -> impl Iterator<Item = u32> + use<> {
         let value = self.get(field);
         (0..self.place(field).1 / 3).map(move |channel| value >> (3 * channel) & 7)
     }
 
     /// The registers that a fetch, export or write to memory uses.
     pub(crate) fn register_uses(&self) -> impl Iterator<Item = RegisterUse> + use<> {
-        let selected = self.swizzle(Field::SrcSel).filter(|&select| select < 4);
+        let selected = self.swizzle(WordField::SrcSel).filter(|&select| select < 4);
         let selected = selected.fold(0, |all, channel| all | 1 << channel);
-        let filled = (0..).zip(self.swizzle(Field::DstSel));
+        let filled = (0..).zip(self.swizzle(WordField::DstSel));
         let filled = filled.fold(0, |all, (channel, it)| {
             all | u8::from(it != MASKED) << channel
         });
         let (single, mask) = (
-            1 << self.get(Field::SrcChan),
-            self.get(Field::CompMask) as u8,
+            1 << self.get(WordField::SrcChan),
+            self.get(WordField::CompMask) as u8,
         );
         // The odd types are those with an index.
-        let index = self.get(Field::Type) as u8 & 1;
-        let burst = self.get(Field::BurstCount) + 1;
+        let index = self.get(WordField::Type) as u8 & 1;
+        let burst = self.get(WordField::BurstCount) + 1;
         let uses = |field, count, channels, written| RegisterUse {
             numbers: self.get(field)..self.get(field) + count,
             channels: if self.has(field) { channels } else { 0 },
             written,
         };
         let pair = match self.format() {
-            Format::Export | Format::BufferExport | Format::Rat => [
-                uses(Field::RwGpr, burst, selected | mask, false),
+            WordFormat::Export | WordFormat::BufferExport | WordFormat::Rat => [
+                uses(WordField::RwGpr, burst, selected | mask, false),
                 uses(
-                    Field::IndexGpr,
+                    WordField::IndexGpr,
                     1,
-                    index & u8::from(self.has(Field::CompMask)),
+                    index & u8::from(self.has(WordField::CompMask)),
                     false,
                 ),
             ],
-            Format::MemoryRead => [
+            WordFormat::MemoryRead => [
                 uses(
-                    Field::SrcGpr,
+                    WordField::SrcGpr,
                     1,
-                    single * self.get(Field::Indexed) as u8,
+                    single * self.get(WordField::Indexed) as u8,
                     false,
                 ),
-                uses(Field::DstGpr, burst, filled, true),
+                uses(WordField::DstGpr, burst, filled, true),
             ],
-            Format::Vertex | Format::Semantic => [
-                uses(Field::SrcGpr, 1, single, false),
-                uses(Field::DstGpr, 1, filled, true),
+            WordFormat::Vertex | WordFormat::Semantic => [
+                uses(WordField::SrcGpr, 1, single, false),
+                uses(WordField::DstGpr, 1, filled, true),
             ],
             _ => [
-                uses(Field::SrcGpr, 1, selected, false),
-                uses(Field::DstGpr, burst, filled | mask, true),
+                uses(WordField::SrcGpr, 1, selected, false),
+                uses(WordField::DstGpr, burst, filled | mask, true),
             ],
         };
         pair.into_iter().filter(|it| it.channels != 0)

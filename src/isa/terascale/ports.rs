@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::generated::isa::terascale::{Field, SourceKind};
+use crate::generated::isa::terascale::{SourceKind, WordField};
 use crate::isa::terascale::group::{Member, TRANS, forwarded_slot};
 use crate::isa::terascale::operand::{AluSource, RegisterChannel};
 use crate::isa::terascale::tables::Limits;
@@ -54,7 +54,7 @@ pub(crate) struct Ports {
 impl Ports {
     pub fn reserve(&mut self, member: &Member) -> Result<(), PortConflict> {
         let instruction = &member.instruction;
-        let cycles = swizzles(member.slot).get(instruction.get(Field::BankSwizzle) as usize);
+        let cycles = swizzles(member.slot).get(instruction.get(WordField::BankSwizzle) as usize);
         let cycles = cycles.ok_or(PortConflict::ReservedSwizzle)?;
         let mut first_free_cycle = 0;
         if member.slot == TRANS {

@@ -2,7 +2,9 @@
 
 use core::fmt;
 
-use crate::generated::isa::terascale::{FIELD_NAMES, Field, Format, Role, SourceKind, Type};
+use crate::generated::isa::terascale::{
+    AluType, FIELD_NAMES, OpcodeRole, SourceKind, WordField, WordFormat,
+};
 use crate::isa::terascale::group::{SLOT_NAMES, TRANS};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{CACHE_LINE, LDS_OFFSET_FIELDS, SOURCE_FIELDS, WINDOW_FIELDS};
@@ -62,7 +64,7 @@ struct InstructionPrinter<'a> {
 
 impl InstructionPrinter<'_> {
     /// A field's value, which the caller is about to show.
-    fn take(&mut self, field: Field) -> u32 {
+    fn take(&mut self, field: WordField) -> u32 {
         self.shown[field as usize] = true;
         self.instruction.get(field)
     }
@@ -85,7 +87,7 @@ impl InstructionPrinter<'_> {
             .push_padded(&[b'.', SLOT_NAMES[channel as usize] as u8], 2);
     }
 
-    fn placement(&self, field: Field) -> Option<&'static Placement> {
+    fn placement(&self, field: WordField) -> Option<&'static Placement> {
         let mut all = self
             .instruction
             .format()
@@ -93,7 +95,7 @@ impl InstructionPrinter<'_> {
         all.find(|it| it.field == field)
     }
 
-    fn value(&mut self, field: Field) {
+    fn value(&mut self, field: WordField) {
         let value = self.take(field);
         match self.placement(field).and_then(|it| it.value_name(value)) {
             Some(name) => self.text.push(name),
@@ -106,23 +108,23 @@ impl InstructionPrinter<'_> {
         let runs_clause = Clause::named_by(instruction, 0).is_some();
         if runs_clause || instruction.target().is_some() {
             self.operand();
-            self.take(Field::Addr);
+            self.take(WordField::Addr);
             label(
                 self.text,
                 instruction.address().saturating_add(self.surroundings.base),
             );
         }
         if runs_clause {
-            self.take(Field::Count);
-            self.take(Field::Count3);
+            self.take(WordField::Count);
+            self.take(WordField::Count3);
             self.figure("COUNT", instruction.clause_length() as u32);
         }
         match instruction.format() {
-            Format::AluClause | Format::AluExtension => self.windows(),
-            Format::Export | Format::BufferExport | Format::Rat => self.export(),
-            Format::WaveSync => {
+            WordFormat::AluClause | WordFormat::AluExtension => self.windows(),
+            WordFormat::Export | WordFormat::BufferExport | WordFormat::Rat => self.export(),
+            WordFormat::WaveSync => {
                 self.operand();
-                self.value(Field::GwsOpcode);
+                self.value(WordField::GwsOpcode);
             }
             _ => {}
         }
@@ -148,48 +150,48 @@ impl InstructionPrinter<'_> {
 
     fn export(&mut self) {
         if let Some(operation) = self.instruction.rat_operation() {
-            self.take(Field::RatInst);
+            self.take(WordField::RatInst);
             self.text.push_byte(b' ');
             self.text.push(operation.row().name());
             self.operand();
             self.text.push("RAT");
-            self.value(Field::RatId);
+            self.value(WordField::RatId);
         }
-        if self.instruction.format() == Format::Export {
+        if self.instruction.format() == WordFormat::Export {
             self.operand();
-            self.value(Field::Type);
+            self.value(WordField::Type);
             self.text.push_byte(b'[');
-            self.value(Field::ArrayBase);
+            self.value(WordField::ArrayBase);
             self.text.push_byte(b']');
-            self.register(Field::RwGpr, Some(Field::RwRel));
-            self.swizzle(Field::SrcSel);
+            self.register(WordField::RwGpr, Some(WordField::RwRel));
+            self.swizzle(WordField::SrcSel);
             return;
         }
-        self.register(Field::RwGpr, Some(Field::RwRel));
+        self.register(WordField::RwGpr, Some(WordField::RwRel));
         self.text.push_byte(b'.');
-        self.mask(Field::CompMask);
-        if self.instruction.get(Field::Type) & 1 != 0 {
-            self.register(Field::IndexGpr, None);
+        self.mask(WordField::CompMask);
+        if self.instruction.get(WordField::Type) & 1 != 0 {
+            self.register(WordField::IndexGpr, None);
         }
     }
 
     fn fetch(&mut self) {
         let instruction = self.instruction;
-        if instruction.has(Field::SemanticId) {
+        if instruction.has(WordField::SemanticId) {
             self.operand();
             self.text.push("SEM");
-            self.value(Field::SemanticId);
-        } else if instruction.has(Field::DstGpr) {
-            self.register(Field::DstGpr, Some(Field::DstRel));
+            self.value(WordField::SemanticId);
+        } else if instruction.has(WordField::DstGpr) {
+            self.register(WordField::DstGpr, Some(WordField::DstRel));
         }
-        self.swizzle(Field::DstSel);
-        self.register(Field::SrcGpr, Some(Field::SrcRel));
-        self.swizzle(Field::SrcSel);
-        if instruction.has(Field::SrcChan) {
-            let channel = self.take(Field::SrcChan);
+        self.swizzle(WordField::DstSel);
+        self.register(WordField::SrcGpr, Some(WordField::SrcRel));
+        self.swizzle(WordField::SrcSel);
+        if instruction.has(WordField::SrcChan) {
+            let channel = self.take(WordField::SrcChan);
             self.channel(channel);
         }
-        for field in [Field::Buffer, Field::Resource, Field::Sampler] {
+        for field in [WordField::Buffer, WordField::Resource, WordField::Sampler] {
             if instruction.has(field) {
                 let value = self.take(field);
                 self.figure(field.name(), value);
@@ -198,7 +200,7 @@ impl InstructionPrinter<'_> {
     }
 
     /// A whole register, to which the loop index may be added.
-    fn register(&mut self, number: Field, relative: Option<Field>) {
+    fn register(&mut self, number: WordField, relative: Option<WordField>) {
         self.operand();
         self.text.push_byte(b'R');
         let number = self.take(number);
@@ -208,7 +210,7 @@ impl InstructionPrinter<'_> {
         }
     }
 
-    fn swizzle(&mut self, field: Field) {
+    fn swizzle(&mut self, field: WordField) {
         if self.instruction.has(field) {
             self.take(field);
             self.text.push_byte(b'.');
@@ -218,7 +220,7 @@ impl InstructionPrinter<'_> {
         }
     }
 
-    fn mask(&mut self, field: Field) {
+    fn mask(&mut self, field: WordField) {
         let mask = self.take(field);
         for (channel, letter) in (0..).zip(*b"xyzw") {
             self.text.push_byte(if mask >> channel & 1 != 0 {
@@ -233,7 +235,7 @@ impl InstructionPrinter<'_> {
         let instruction = self.instruction;
         let is_alone = self.surroundings.slot.is_none();
         if !is_alone {
-            self.take(Field::Last);
+            self.take(WordField::Last);
         }
         self.result();
         for n in 0..instruction.row().sources().len() {
@@ -244,10 +246,13 @@ impl InstructionPrinter<'_> {
         if offset != 0 {
             self.figure("IDX_OFFSET", offset);
         }
-        let (slot, swizzle) = (self.surroundings.slot, instruction.get(Field::BankSwizzle));
+        let (slot, swizzle) = (
+            self.surroundings.slot,
+            instruction.get(WordField::BankSwizzle),
+        );
         let cycles = slot.and_then(|slot| ports::swizzles(slot).get(swizzle as usize));
         if let Some(cycles) = cycles.filter(|_| swizzle != 0) {
-            self.take(Field::BankSwizzle);
+            self.take(WordField::BankSwizzle);
             self.text.push(if slot == Some(TRANS) {
                 " SCL_"
             } else {
@@ -260,36 +265,36 @@ impl InstructionPrinter<'_> {
     fn result(&mut self) {
         let instruction = self.instruction;
         if let Some(destination) = instruction.destination() {
-            self.take(Field::WriteMask);
-            self.register(Field::DstGpr, None);
-            self.index(Field::DstRel);
-            self.take(Field::DstChan);
+            self.take(WordField::WriteMask);
+            self.register(WordField::DstGpr, None);
+            self.index(WordField::DstRel);
+            self.take(WordField::DstChan);
             self.channel(destination.channel.into());
             return;
         }
-        if instruction.has(Field::MovaDst) {
+        if instruction.has(WordField::MovaDst) {
             self.operand();
-            self.value(Field::MovaDst);
-        } else if instruction.role() == Role::Address {
+            self.value(WordField::MovaDst);
+        } else if instruction.role() == OpcodeRole::Address {
             self.operand();
             self.text.push("AR");
-            let channel = self.take(Field::DstChan);
+            let channel = self.take(WordField::DstChan);
             self.channel(channel);
-        } else if instruction.row().result != Type::None {
+        } else if instruction.row().result != AluType::None {
             self.operand();
             self.text.push("____");
         }
         // A listing has the slot, which is all that these still decide.
         if self.surroundings.slot.is_some() {
-            self.take(Field::DstGpr);
-            self.take(Field::DstChan);
+            self.take(WordField::DstGpr);
+            self.take(WordField::DstChan);
         }
     }
 
-    fn index(&mut self, relative: Field) {
+    fn index(&mut self, relative: WordField) {
         if self.take(relative) != 0 {
             self.text.push_byte(b'[');
-            self.value(Field::IndexMode);
+            self.value(WordField::IndexMode);
             self.text.push_byte(b']');
         }
     }
@@ -310,7 +315,7 @@ impl InstructionPrinter<'_> {
                 self.take(fields.channel);
                 self.text.push("0x");
                 self.text.hex(literal, 1);
-                if self.instruction.row().sources()[n] == Type::Float {
+                if self.instruction.row().sources()[n] == AluType::Float {
                     let _ = fmt::write(self.text, format_args!("({:?})", f32::from_bits(literal)));
                 }
             }
@@ -354,7 +359,7 @@ impl InstructionPrinter<'_> {
             if placement.bits.1 > 1 {
                 self.text.push_byte(b'(');
                 match field {
-                    Field::CompMask | Field::Normalized => self.mask(field),
+                    WordField::CompMask | WordField::Normalized => self.mask(field),
                     _ => self.value(field),
                 }
                 self.text.push_byte(b')');

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::device::Encoding;
-use crate::generated::isa::terascale::Role;
+use crate::generated::isa::terascale::OpcodeRole;
 use crate::isa::terascale::group::{CLAUSE_SLOTS, Group, SLOT_SIZE, groups};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;
@@ -19,7 +19,7 @@ pub(crate) const WRAPPED_SIZE: usize = CLAUSE_SLOTS * SLOT_SIZE;
 pub(crate) struct Clause {
     pub start: usize,
     pub end: usize,
-    pub role: Role,
+    pub role: OpcodeRole,
     /// The offset of the first control-flow instruction that runs it.
     pub runner: usize,
     /// Bytes at its end that `COUNT` leaves out, since the compiler let the field wrap.
@@ -29,7 +29,7 @@ pub(crate) struct Clause {
 impl Clause {
     /// The clause that a control-flow instruction names, which may lie outside the code.
     pub fn named_by(instruction: &Instruction, runner: usize) -> Option<Self> {
-        use Role::{AluClause, GdsClause, TextureClause, VertexClause};
+        use OpcodeRole::{AluClause, GdsClause, TextureClause, VertexClause};
         let (role, start) = (instruction.role(), instruction.address());
         let mut clause = matches!(role, AluClause | GdsClause | TextureClause | VertexClause)
             .then_some(Self {
@@ -45,7 +45,7 @@ impl Clause {
     }
 
     pub fn section(&self) -> Section {
-        if self.role == Role::AluClause {
+        if self.role == OpcodeRole::AluClause {
             Section::Alu
         } else {
             Section::Fetch
@@ -140,15 +140,17 @@ impl<'a> Program<'a> {
 
     /// Where `COUNT` has wrapped, sound groups go on for a multiple of 128 slots that nothing runs.
     fn find_uncounted(&mut self) {
+        // LLVM's wrap once. A bound keeps a listing of many programs from looking ahead in each.
+        const MOST_WRAPS: usize = 2;
         for index in 0..self.clauses.len() {
             let clause = self.clauses[index];
             let next = self
                 .clauses
                 .get(index + 1)
                 .map_or(usize::MAX, |it| it.start);
-            let room =
-                next.min(self.code.len()).saturating_sub(clause.end) / WRAPPED_SIZE * WRAPPED_SIZE;
-            if clause.role != Role::AluClause || room == 0 {
+            let gap = next.min(self.code.len()).saturating_sub(clause.end);
+            let room = (gap / WRAPPED_SIZE).min(MOST_WRAPS) * WRAPPED_SIZE;
+            if clause.role != OpcodeRole::AluClause || room == 0 {
                 continue;
             }
             let ends = groups(self.encoding, self.code, clause.start..clause.end + room)

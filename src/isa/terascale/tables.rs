@@ -2,8 +2,8 @@
 
 use crate::device::Encoding;
 use crate::generated::isa::terascale::{
-    FIELD_NAMES, FORMATS, Field, Format, LIMITS, OPCODES, Opcode, PLACEMENTS, Role, SOURCES,
-    SPACES, STRINGS, Slots, SourceKind, Space, Type, VALUE_NAMES,
+    AluType, FIELD_NAMES, FORMATS, LIMITS, OPCODES, Opcode, OpcodeRole, PLACEMENTS, SOURCES,
+    SPACES, STRINGS, Slots, SourceKind, Space, VALUE_NAMES, WordField, WordFormat,
 };
 use crate::isa::table::{BitRange, Encodings, Span};
 
@@ -125,7 +125,7 @@ pub(crate) struct FormatRow {
     pub placements: (u16, u16),
 }
 
-impl Format {
+impl WordFormat {
     pub fn name(self) -> &'static str {
         FORMATS[self as usize].name.of(STRINGS)
     }
@@ -143,15 +143,15 @@ impl Format {
 
     /// Where a field is. One that the format lacks has no width.
     #[inline]
-    pub fn bits(self, encoding: Encoding, field: Field) -> BitRange {
+    pub fn bits(self, encoding: Encoding, field: WordField) -> BitRange {
         BITS_BY_FIELD[encoding as usize][self as usize][field as usize]
     }
 }
 
 /// Where a format has a field. See `TsField` in td/isa/terascale/formats.td.
 pub(crate) struct Placement {
-    format: Format,
-    pub field: Field,
+    format: WordFormat,
+    pub field: WordField,
     pub bits: BitRange,
     encodings: Encodings,
     /// The start and length of its run of `VALUE_NAMES`.
@@ -160,8 +160,8 @@ pub(crate) struct Placement {
 
 impl Placement {
     pub const fn new(
-        format: Format,
-        field: Field,
+        format: WordFormat,
+        field: WordField,
         bits: BitRange,
         encodings: Encodings,
         values: (u8, u8),
@@ -182,7 +182,7 @@ impl Placement {
     }
 }
 
-impl Field {
+impl WordField {
     pub fn name(self) -> &'static str {
         FIELD_NAMES[self as usize].of(STRINGS)
     }
@@ -192,12 +192,12 @@ impl Field {
 pub(crate) struct OpcodeRow {
     pub opcode: Opcode,
     name: Span,
-    pub format: Format,
+    pub format: WordFormat,
     numbers: [i16; GENERATIONS],
     slots: [Slots; GENERATIONS],
-    pub role: Role,
-    pub result: Type,
-    sources: [Type; 3],
+    pub role: OpcodeRole,
+    pub result: AluType,
+    sources: [AluType; 3],
     source_count: u8,
     pub pushes: u8,
     pub pops: u8,
@@ -206,16 +206,16 @@ pub(crate) struct OpcodeRow {
 }
 
 impl OpcodeRow {
-    pub const fn new(opcode: Opcode, name: Span, format: Format, numbers: [i16; 4]) -> Self {
+    pub const fn new(opcode: Opcode, name: Span, format: WordFormat, numbers: [i16; 4]) -> Self {
         Self {
             opcode,
             name,
             format,
             numbers,
             slots: [Slots::None; _],
-            role: Role::Plain,
-            result: Type::None,
-            sources: [Type::None; _],
+            role: OpcodeRole::Plain,
+            result: AluType::None,
+            sources: [AluType::None; _],
             source_count: 0,
             pushes: 0,
             pops: 0,
@@ -224,7 +224,7 @@ impl OpcodeRow {
         }
     }
 
-    pub const fn alu(mut self, slots: [Slots; 4], result: Type, sources: &[Type]) -> Self {
+    pub const fn alu(mut self, slots: [Slots; 4], result: AluType, sources: &[AluType]) -> Self {
         self.sources
             .split_at_mut(sources.len())
             .0
@@ -238,7 +238,7 @@ impl OpcodeRow {
         }
     }
 
-    pub const fn role(self, role: Role) -> Self {
+    pub const fn role(self, role: OpcodeRole) -> Self {
         Self { role, ..self }
     }
 
@@ -274,7 +274,7 @@ impl OpcodeRow {
         self.slots[encoding as usize]
     }
 
-    pub fn sources(&self) -> &[Type] {
+    pub fn sources(&self) -> &[AluType] {
         &self.sources[..self.source_count.into()]
     }
 }

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::generated::isa::terascale::{Field, Opcode, SourceKind};
+use crate::generated::isa::terascale::{Opcode, SourceKind, WordField};
 use crate::isa::terascale::group::{Group, Member, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, RegisterChannel, SOURCE_FIELDS, WINDOW_FIELDS};
@@ -81,7 +81,7 @@ pub(super) fn trace(
                 .take_while(|it| Some(it.0) < instruction.target());
             let marks = before
                 .filter_map(|it| it.1)
-                .filter(|it| is_flow(it) || it.has(Field::RwGpr));
+                .filter(|it| is_flow(it) || it.has(WordField::RwGpr));
             tracer
                 .events
                 .push(hash((instruction.opcode(), marks.count())));
@@ -103,8 +103,9 @@ impl Tracer<'_> {
     }
 
     fn access(&mut self, instruction: &Instruction) {
-        let mut value =
-            hash([Field::Buffer, Field::Offset, Field::Format].map(|it| instruction.get(it)));
+        let mut value = hash(
+            [WordField::Buffer, WordField::Offset, WordField::Format].map(|it| instruction.get(it)),
+        );
         for used in instruction.register_uses() {
             // No operation on memory reads Z here but the one that the repair copies there.
             let skips_z = instruction.opcode() == Opcode::MemRat;
@@ -123,7 +124,7 @@ impl Tracer<'_> {
                 }
             }
         }
-        if instruction.has(Field::RwGpr) {
+        if instruction.has(WordField::RwGpr) {
             self.events.push(value);
         }
     }
@@ -159,7 +160,7 @@ impl Tracer<'_> {
                 let operands: Vec<_> = operands.collect();
                 let state = (
                     instruction.reads_address().then_some(address),
-                    instruction.is_set(Field::PredSel).then_some(predicate),
+                    instruction.is_set(WordField::PredSel).then_some(predicate),
                 );
                 let value = hash((instruction.opcode(), operands, state));
                 results[usize::from(member.slot)] = value;
@@ -168,7 +169,7 @@ impl Tracer<'_> {
                 } else {
                     address
                 };
-                predicate = if instruction.is_set(Field::UpdatePred) {
+                predicate = if instruction.is_set(WordField::UpdatePred) {
                     value
                 } else {
                     predicate
@@ -199,7 +200,7 @@ impl Tracer<'_> {
 
     fn finish(&mut self, member: &Member, value: u64, writes: &mut Vec<(RegisterChannel, u64)>) {
         let instruction = &member.instruction;
-        if instruction.is_set(Field::UpdateExecMask) || instruction.has(Field::IdxOffset0) {
+        if instruction.is_set(WordField::UpdateExecMask) || instruction.has(WordField::IdxOffset0) {
             self.events.push(value);
         }
         if instruction.row().queued > 0 {

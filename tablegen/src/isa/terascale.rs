@@ -40,11 +40,21 @@ fn camel_case(name: &str) -> String {
     name.split('_').map(word).collect()
 }
 
-/// The def `TsRoleJump`, of the class `TsRole`, as `Role::Jump`.
+/// The enum for the class `Ts{class}`, where the bare name is taken in the crate.
+fn enum_name(class: &str) -> &str {
+    match class {
+        "Format" => "WordFormat",
+        "Role" => "OpcodeRole",
+        "Type" => "AluType",
+        other => other,
+    }
+}
+
+/// The def `TsSlotsAny`, of the class `TsSlots`, as `Slots::Any`.
 fn variant(class: &str, record: Record) -> Result<String> {
     let name = record.def.strip_prefix(&format!("Ts{class}"));
     let name = name.ok_or_else(|| format!("{} does not begin with Ts{class}", record.def))?;
-    Ok(format!("{class}::{name}"))
+    Ok(format!("{}::{name}", enum_name(class)))
 }
 
 struct TeraScaleEmitter<'a> {
@@ -77,12 +87,12 @@ impl<'a> TeraScaleEmitter<'a> {
     fn tag(&mut self, class: &str) -> Result<()> {
         let mut variants = Vec::new();
         for record in self.records.of(&format!("Ts{class}"))? {
-            let name = &variant(class, record)?[class.len() + 2..];
+            let name = &variant(class, record)?[enum_name(class).len() + 2..];
             let doc = record.fields.get("doc").and_then(|doc| doc.as_str());
             let doc = doc.map_or(String::new(), |doc| format!("/// {doc}\n    "));
             variants.push(doc + name);
         }
-        self.enumeration(class, &variants)
+        self.enumeration(enum_name(class), &variants)
     }
 
     fn link(&self, record: Record, field: &str) -> Result<Record<'a>> {
@@ -172,7 +182,7 @@ impl<'a> TeraScaleEmitter<'a> {
                 let values = Vec::from_iter(values);
                 names.insert(name);
                 placements.push(format!(
-                    "Placement::new({format}, Field::{}, {}, {}, ({}, {}))",
+                    "Placement::new({format}, WordField::{}, {}, {}, ({}, {}))",
                     camel_case(name),
                     BitRange::read(field)?,
                     Encodings::read(self.records, field, "encodings")?,
@@ -190,7 +200,7 @@ impl<'a> TeraScaleEmitter<'a> {
         let fields = Vec::from_iter(names.iter().map(|name| camel_case(name)));
         let spans = names.iter().map(|name| self.strings.add(name));
         let spans = spans.collect::<Result<Vec<_>>>()?;
-        self.enumeration("Field", &fields)?;
+        self.enumeration("WordField", &fields)?;
         self.table("FIELD_NAMES", "Span", &spans)?;
         self.table("VALUE_NAMES", "Span", &value_names)?;
         self.tag("Format")?;
@@ -255,7 +265,7 @@ impl<'a> TeraScaleEmitter<'a> {
             )?;
         }
         let role = variant("Role", self.link(record, "role")?)?;
-        if role != "Role::Plain" {
+        if role != "OpcodeRole::Plain" {
             write!(row, ".role({role})")?;
         }
         for count in ["pushes", "pops", "queued"] {

@@ -259,7 +259,7 @@ def TsRolePredicate : TsRole<"Computes a predicate.">;
 def TsRoleKill : TsRole<"Discards pixels.">;
 def TsRoleAddress : TsRole<"Loads the address register.">;
 
-// `codes` and `units` have an entry for each of R600, R700, Evergreen and Cayman. An opcode of -1
+// `opcodes` and `slots` have an entry for each of R600, R700, Evergreen and Cayman. An opcode of -1
 // says that the generation lacks the instruction.
 class TsInstruction<string mnemonic, TsFormat layout, list<int> codes> {
   string name = mnemonic;

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::Field;
+use crate::generated::isa::terascale::WordField;
 use crate::isa::terascale::group::{Group, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::CONTROL_SIZE;
@@ -37,7 +37,7 @@ pub(super) fn lay_out(steps: &[Vec<ControlStep>]) -> Option<RepairedCode> {
                 let start = output.code.len();
                 groups.iter().for_each(|group| output.add_group(group));
                 let slots = (output.code.len() - start) / SLOT_SIZE;
-                aimed(*runner, start)?.try_with(Field::Count, slots as u32 - 1)?
+                aimed(*runner, start)?.try_with(WordField::Count, slots as u32 - 1)?
             }
         };
         output.set_control(index, instruction);
@@ -46,7 +46,7 @@ pub(super) fn lay_out(steps: &[Vec<ControlStep>]) -> Option<RepairedCode> {
 }
 
 fn aimed(instruction: Instruction, offset: usize) -> Option<Instruction> {
-    instruction.try_with(Field::Addr, (offset / CONTROL_SIZE).try_into().ok()?)
+    instruction.try_with(WordField::Addr, (offset / CONTROL_SIZE).try_into().ok()?)
 }
 
 impl RepairedCode {
@@ -61,7 +61,7 @@ impl RepairedCode {
         for (number, instruction) in (1..).zip(group.each()) {
             let is_last = number == group.members.len();
             self.code
-                .extend(instruction.with(Field::Last, is_last).encode());
+                .extend(instruction.with(WordField::Last, is_last).encode());
         }
         for (old, literal) in (group.instructions.end..).step_by(4).zip(&group.literals) {
             self.literals.push((old, self.code.len()));

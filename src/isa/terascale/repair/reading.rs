@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::device::Encoding;
-use crate::generated::isa::terascale::{Field, Opcode};
+use crate::generated::isa::terascale::{Opcode, WordField};
 use crate::isa::terascale::group::groups;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::{CONTROL_SIZE, Clause, Program, WRAPPED_SIZE};
@@ -51,7 +51,7 @@ pub(super) fn unfinished_parts(encoding: Encoding, code: &[u8]) -> Option<Vec<Co
     let control = |offset| {
         let instruction = Instruction::decode(encoding, Section::Control, code.get(offset..)?);
         // LLVM sets this on all control flow. In an ALU instruction the bit is CLAMP.
-        instruction.filter(|it| it.is_set(Field::Barrier))
+        instruction.filter(|it| it.is_set(WordField::Barrier))
     };
     while offset < code.len() {
         let (instruction, start) = (control(offset)?, offset + CONTROL_SIZE);
@@ -66,11 +66,14 @@ pub(super) fn unfinished_parts(encoding: Encoding, code: &[u8]) -> Option<Vec<Co
                     && (end == code.len() || control(end).is_some())
             })?;
         }
-        parts.push((instruction.with(Field::EndOfProgram, false), start..offset));
+        parts.push((
+            instruction.with(WordField::EndOfProgram, false),
+            start..offset,
+        ));
     }
-    let nop = || Instruction::blank(encoding, Opcode::CfNop)?.try_with(Field::EndOfProgram, 1);
+    let nop = || Instruction::blank(encoding, Opcode::CfNop)?.try_with(WordField::EndOfProgram, 1);
     let end = Instruction::blank(encoding, Opcode::End).or_else(nop)?;
     let is_whole = offset == code.len() && !parts.last()?.1.is_empty();
-    parts.push((end.with(Field::Barrier, true), 0..0));
+    parts.push((end.with(WordField::Barrier, true), 0..0));
     is_whole.then_some(parts)
 }

@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Field, Slots, SourceKind};
+use crate::generated::isa::terascale::{Slots, SourceKind, WordField};
 use crate::isa::terascale::group::{Group, Member, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, SOURCE_FIELDS};
@@ -79,12 +79,12 @@ fn choose_swizzles(members: &mut [Member], taken: &Ports) -> bool {
     } else {
         swizzles(member.slot).len() as u32
     };
-    let present = member.instruction.get(Field::BankSwizzle);
+    let present = member.instruction.get(WordField::BankSwizzle);
     let mut candidates = [present]
         .into_iter()
         .chain((0..others).filter(|&it| it != present));
     candidates.any(|swizzle| {
-        member.instruction = member.instruction.with(Field::BankSwizzle, swizzle);
+        member.instruction = member.instruction.with(WordField::BankSwizzle, swizzle);
         let mut ports = taken.clone();
         ports.reserve(member).is_ok() && choose_swizzles(rest, &ports)
     })

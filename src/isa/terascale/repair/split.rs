@@ -4,7 +4,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Field, Opcode, Role};
+use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::group::{CLAUSE_SLOTS, Group};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::repair::ControlStep;
@@ -54,8 +54,8 @@ fn may_begin_clause(groups: &[Group]) -> Vec<bool> {
         queued = group.queued_after(queued);
         // These take effect, or lose it, when the clause ends.
         has_effect |= group.each().any(|it| {
-            it.is_set(Field::UpdateExecMask)
-                || it.role() == Role::Kill
+            it.is_set(WordField::UpdateExecMask)
+                || it.role() == OpcodeRole::Kill
                 || it.opcode() == Opcode::SetMode
         });
     }
@@ -63,8 +63,8 @@ fn may_begin_clause(groups: &[Group]) -> Vec<bool> {
     for (group, free) in groups.iter().zip(&mut free).rev() {
         needs_address &= !group.each().any(|it| it.loads_address());
         needs_address |= group.each().any(|it| it.reads_address());
-        needs_predicate &= !group.each().any(|it| it.is_set(Field::UpdatePred));
-        needs_predicate |= group.each().any(|it| it.is_set(Field::PredSel));
+        needs_predicate &= !group.each().any(|it| it.is_set(WordField::UpdatePred));
+        needs_predicate |= group.each().any(|it| it.is_set(WordField::PredSel));
         *free &= !needs_address && !needs_predicate;
     }
     free

@@ -1,6 +1,8 @@
 //! The rules for the groups of an ALU clause, and for the values that pass between them.
 
-use crate::generated::isa::terascale::{Field, Format, Opcode, Role, Slots, SourceKind};
+use crate::generated::isa::terascale::{
+    Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat,
+};
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, SLOT_SIZE, TRANS, forwarded_slot};
 use crate::isa::terascale::operand::{AluSource, REGISTER_COUNT, RegisterChannel};
 use crate::isa::terascale::ports::{self, PortConflict};
@@ -43,7 +45,7 @@ impl ProgramVerifier<'_> {
             self.check_queues(&group, &mut state.queued);
             for instruction in group.each() {
                 state.has_address |= instruction.loads_address();
-                state.has_predicate |= instruction.is_set(Field::UpdatePred);
+                state.has_predicate |= instruction.is_set(WordField::UpdatePred);
                 if let Some(written) = instruction.destination() {
                     state.written[usize::from(written.number)] |= 1 << written.channel;
                 }
@@ -109,13 +111,13 @@ impl ProgramVerifier<'_> {
         let mut deciders = group.members.iter().filter(|member| {
             let instruction = &member.instruction;
             let is_pair = instruction.row().slots(instruction.encoding()) == Slots::Pair;
-            instruction.role() == Role::Predicate && !(is_pair && member.slot % 2 == 1)
+            instruction.role() == OpcodeRole::Predicate && !(is_pair && member.slot % 2 == 1)
         });
         let kills = || {
             group
                 .members
                 .iter()
-                .find(|it| it.instruction.role() == Role::Kill)
+                .find(|it| it.instruction.role() == OpcodeRole::Kill)
         };
         if let Some(second) = deciders.next().and_then(|_| deciders.next().or_else(kills)) {
             let message =
@@ -163,7 +165,7 @@ impl ProgramVerifier<'_> {
             let message = format_args!("only chips with doubles have {}", instruction.row().name());
             self.report(offset, "missing-instruction", message);
         }
-        if instruction.is_set(Field::PredSel) && !state.has_predicate {
+        if instruction.is_set(WordField::PredSel) && !state.has_predicate {
             let message = "it depends on the predicate, which no earlier group of this clause sets";
             self.report(offset, "carried-value", message);
         }
@@ -183,7 +185,7 @@ impl ProgramVerifier<'_> {
         // An instruction of three sources has no write mask, and drops its result out of bounds.
         let written = instruction
             .destination()
-            .filter(|_| instruction.format() != Format::Op3);
+            .filter(|_| instruction.format() != WordFormat::Op3);
         if let Some(written) = written.filter(|it| is_own(member, *it))
             && !self.is_temporary(written.number.into())
         {

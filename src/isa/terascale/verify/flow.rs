@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Field, Opcode, Role};
+use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::isa::terascale::verify::ProgramVerifier;
@@ -97,10 +97,10 @@ impl ProgramVerifier<'_> {
             }
             is_control
         });
-        let pop_count = instruction.get(Field::PopCount);
+        let pop_count = instruction.get(WordField::PopCount);
         let else_pushes = row.opcode == Opcode::AluElseAfter && self.limits().else_after_pushes;
-        let pushes = u32::from(row.pushes) + u32::from(else_pushes || row.role == Role::Push);
-        let pops = if row.role == Role::Pop {
+        let pushes = u32::from(row.pushes) + u32::from(else_pushes || row.role == OpcodeRole::Push);
+        let pops = if row.role == OpcodeRole::Pop {
             pop_count
         } else {
             row.pops.into()
@@ -108,13 +108,13 @@ impl ProgramVerifier<'_> {
         let mut after = self.pop(walk, offset, before, pops);
         after.pushes += pushes;
         let jump = match row.role {
-            Role::Jump => target.map(|it| (it, self.pop(walk, offset, after, pop_count))),
+            OpcodeRole::Jump => target.map(|it| (it, self.pop(walk, offset, after, pop_count))),
             // Compilers point a push that only saves the mask at the next instruction.
-            Role::Push if target == Some(next) => None,
-            Role::Push => target.map(|it| (it, self.pop(walk, offset, before, pop_count))),
+            OpcodeRole::Push if target == Some(next) => None,
+            OpcodeRole::Push => target.map(|it| (it, self.pop(walk, offset, before, pop_count))),
             // A subroutine may be called at many depths, so it is checked on its own.
-            Role::Call => target.map(|it| (it, StackShape::default())),
-            Role::LoopStart => {
+            OpcodeRole::Call => target.map(|it| (it, StackShape::default())),
+            OpcodeRole::LoopStart => {
                 after = StackShape {
                     loops: before.loops + 1,
                     innermost: Some(offset),
@@ -130,7 +130,7 @@ impl ProgramVerifier<'_> {
                 }
                 None
             }
-            Role::LoopEnd => {
+            OpcodeRole::LoopEnd => {
                 after = walk.outside(before).unwrap_or(before);
                 if target.is_some() && !self.ends_loop(Some(offset), before.innermost) {
                     self.report(
@@ -143,7 +143,9 @@ impl ProgramVerifier<'_> {
                 }
                 None
             }
-            Role::LoopExit if target.is_some() && !self.ends_loop(target, before.innermost) => {
+            OpcodeRole::LoopExit
+                if target.is_some() && !self.ends_loop(target, before.innermost) =>
+            {
                 let message = format_args!("{} must point at the end of its loop", row.name());
                 self.report(offset, "jump-target", message);
                 None
@@ -173,7 +175,7 @@ impl ProgramVerifier<'_> {
     fn ends_loop(&self, end: Option<usize>, start: Option<usize>) -> bool {
         let end = end.and_then(|end| self.program.control_at(end));
         end.zip(start).is_some_and(|(end, start)| {
-            end.role() == Role::LoopEnd && end.target() == Some(start + CONTROL_SIZE)
+            end.role() == OpcodeRole::LoopEnd && end.target() == Some(start + CONTROL_SIZE)
         })
     }
 }

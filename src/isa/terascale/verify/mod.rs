@@ -10,7 +10,7 @@ mod indexed;
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use crate::generated::isa::terascale::{Format, Opcode, Role};
+use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordFormat};
 use crate::isa::finding::{Findings, StatedResources};
 use crate::isa::terascale::group::{CLAUSE_SLOTS, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;
@@ -114,9 +114,9 @@ impl ProgramVerifier<'_> {
                 continue;
             };
             let belongs = match fetch.format() {
-                Format::Gds | Format::Tessellation => clause.role == Role::GdsClause,
-                Format::Texture => clause.role == Role::TextureClause,
-                _ => clause.role != Role::GdsClause,
+                WordFormat::Gds | WordFormat::Tessellation => clause.role == OpcodeRole::GdsClause,
+                WordFormat::Texture => clause.role == OpcodeRole::TextureClause,
+                _ => clause.role != OpcodeRole::GdsClause,
             };
             if let Some(runner) = program.control_at(clause.runner).filter(|_| !belongs) {
                 let (name, runner) = (fetch.row().name(), runner.row().name());
