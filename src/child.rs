@@ -94,7 +94,7 @@ impl ChildLimits {
     /// Fails once `who`, at work since `start`, should be stopped.
     pub(crate) fn check(&self, who: &str, start: Instant) -> Result<(), Diagnostic> {
         if self.is_cancelled() {
-            return Err(cancelled());
+            return Err(Diagnostic::cancelled());
         }
         if start.elapsed() > self.time {
             let message = format!(
@@ -116,7 +116,7 @@ impl ChildLimits {
         stderr: &str,
     ) -> Diagnostic {
         if self.is_cancelled() {
-            return cancelled();
+            return Diagnostic::cancelled();
         }
         let out_of_memory = [
             "out of memory",
@@ -168,8 +168,4 @@ impl ChildLimits {
             format!("{who} {how}{}", reason.unwrap_or_default()),
         )
     }
-}
-
-pub(crate) fn cancelled() -> Diagnostic {
-    Diagnostic::error(Cause::Cancelled, "the work was cancelled")
 }

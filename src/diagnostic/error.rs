@@ -88,3 +88,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl Diagnostic {
+    pub(crate) fn cancelled() -> Diagnostic {
+        Diagnostic::error(Cause::Cancelled, "the work was cancelled")
+    }
+}

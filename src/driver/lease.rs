@@ -70,7 +70,7 @@ impl<'a> Lease<'a> {
         subtarget: &Subtarget,
     ) -> Result<(), Error> {
         if self.compiler.limits.is_cancelled() {
-            return Err(crate::child::cancelled().into());
+            return Err(Diagnostic::cancelled().into());
         }
         target::validate(subtarget)?;
         if std::mem::take(&mut self.is_fresh)

@@ -2,12 +2,14 @@
 //!
 //! `compiler` is the public face, and keeps idle workers. A `lease` is one of them at work on one
 //! program. `batch` splits many programs for many devices so that shared work is done once, and `run`
-//! makes the compiler an engine. `worker/` is both ends of the pipe.
+//! makes the compiler an engine, as `simulate` makes it the source of the simulator's objects.
+//! `worker/` is both ends of the pipe.
 
 mod batch;
 mod compiler;
 mod lease;
 mod run;
+mod simulate;
 mod worker;
 
 pub use compiler::Compiler;

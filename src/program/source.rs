@@ -107,8 +107,11 @@ impl Source {
         self.path.to_string_lossy().into_owned()
     }
 
-    /// The contents and their language.
-    pub(crate) fn read(&self) -> Result<(Cow<'_, [u8]>, Language), Error> {
+    pub(crate) fn has_language(&self) -> bool {
+        self.language.is_some() || self.contents.as_deref().is_some_and(is_bitcode)
+    }
+
+    pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>, Error> {
         let bytes = match &self.contents {
             Some(contents) => {
                 input::within(contents.len(), MAX_INPUT_BYTES).map(|()| contents.into())
@@ -117,7 +120,12 @@ impl Source {
                 .and_then(|file| input::read(file, MAX_INPUT_BYTES))
                 .map(Cow::Owned),
         };
-        let bytes = bytes.map_err(|error| unreadable(&self.path, &error))?;
+        Ok(bytes.map_err(|error| unreadable(&self.path, &error))?)
+    }
+
+    /// The contents and their language.
+    pub(crate) fn read(&self) -> Result<(Cow<'_, [u8]>, Language), Error> {
+        let bytes = self.bytes()?;
         let language = self
             .language
             .or(is_bitcode(&bytes).then_some(Language::Ir))

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::run::{DataType, Outputs};
+use crate::simulate::Profile;
 use crate::subtarget::Subtarget;
 
 /// The buffers as the kernel left them.
@@ -15,6 +16,9 @@ pub struct RunReport<'a> {
     kernel: &'a str,
     group_size: [u32; 3],
     buffers: Vec<BufferReport<'a>>,
+    /// With `--profile`, what was executed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<Profile>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -67,7 +71,14 @@ impl<'a> RunReport<'a> {
             kernel: outputs.kernel(),
             group_size: outputs.group_size(),
             buffers: buffers.into_iter().filter_map(buffer).collect(),
+            profile: None,
         }
+    }
+
+    /// Adds what the kernel executed.
+    #[must_use]
+    pub fn with_profile(self, profile: Option<Profile>) -> Self {
+        RunReport { profile, ..self }
     }
 }
 
@@ -91,6 +102,8 @@ impl fmt::Display for RunReport<'_> {
             }
             writeln!(f)?;
         }
-        Ok(())
+        self.profile.iter().try_for_each(|profile| {
+            write!(f, "kernel `{}`:\n{profile}", self.kernel.escape_debug())
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! `test`
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -9,6 +10,7 @@ use serde::Serialize;
 
 use super::table::styled;
 use crate::run::piglit::{CaseResult, Outcome, Status, TestFileError};
+use crate::simulate::Profile;
 use crate::subtarget::Subtarget;
 
 /// What came of each case on each device. The counts are of cases, over all devices.
@@ -18,6 +20,9 @@ pub struct TestReport {
     counts: Counts,
     devices: Vec<DeviceReport>,
     cases: Vec<CaseReport>,
+    /// With `--profile`, what the kernels of each name executed, over all files and devices.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    profiles: BTreeMap<String, Profile>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -119,6 +124,11 @@ impl TestReport {
         other.cases.into_iter().for_each(|case| self.add(case));
     }
 
+    /// Sets what the kernels of each name executed.
+    pub fn set_profiles(&mut self, profiles: BTreeMap<String, Profile>) {
+        self.profiles = profiles;
+    }
+
     fn add(&mut self, case: CaseReport) {
         self.counts.add(case.status);
         self.device(&case.device).add(case.status);
@@ -156,6 +166,9 @@ impl TestReport {
 
 impl fmt::Display for TestReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (kernel, profile) in &self.profiles {
+            write!(f, "kernel `{}`:\n{profile}", kernel.escape_debug())?;
+        }
         if self.devices.len() > 1 {
             for DeviceReport { device, counts } in &self.devices {
                 writeln!(f, "{device}: {counts}")?;

@@ -68,6 +68,11 @@ impl DataType {
         self.lane_bytes * self.lanes.next_power_of_two()
     }
 
+    /// Whether it is floating point; `None` for 16 bits or fewer, since a half is often passed as its bits.
+    pub(crate) fn is_wide_float(self) -> Option<bool> {
+        (self.lane_bytes > 2).then_some(self.class == NumberKind::Float)
+    }
+
     /// Lays numbers out as the device does.
     ///
     /// They are decimal or hexadecimal, with commas or white space between them; `nan` and `inf` are

@@ -56,6 +56,25 @@ pub enum RunError {
     Host(String),
 }
 
+impl RunError {
+    /// The one of these named kernels that is `wanted`, or the only one.
+    pub(crate) fn choose_kernel<T: Copy>(
+        kernels: Vec<(String, T)>,
+        wanted: Option<&str>,
+    ) -> Result<T, RunError> {
+        let found = match wanted {
+            Some(wanted) => kernels.iter().find(|(name, _)| name == wanted),
+            None => kernels.first().filter(|_| kernels.len() == 1),
+        };
+        found
+            .map(|&(_, kernel)| kernel)
+            .ok_or_else(|| RunError::NoSuchKernel {
+                wanted: wanted.map(String::from),
+                kernels: kernels.into_iter().map(|(name, _)| name).collect(),
+            })
+    }
+}
+
 fn no_such_kernel(wanted: Option<&str>, kernels: &[String]) -> String {
     match (wanted, kernels.join(", ")) {
         _ if kernels.is_empty() => "the program has no kernel".into(),

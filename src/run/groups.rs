@@ -6,8 +6,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, panic, thread};
 
-use super::grid::Grid;
+use super::Argument;
+use super::grid::{Grid, LaunchLimits};
+use super::signature::Signature;
 use super::{CodePlace, Fault, RunError};
+use crate::subtarget::Subtarget;
 
 /// The groups that are still to run.
 pub(crate) struct GroupQueue {
@@ -143,6 +146,35 @@ impl Grid {
                     item * size + index % size,
                 )
             })
+        })
+    }
+}
+
+impl LaunchLimits {
+    pub(crate) fn of(subtarget: &Subtarget) -> LaunchLimits {
+        let chip = subtarget.nearest_chip();
+        LaunchLimits {
+            default_group_size: subtarget.default_work_group_size().to_array(),
+            max_group_items: chip.max_work_group_size(),
+            local_bytes: chip.local_memory_per_group().into(),
+        }
+    }
+}
+
+impl Signature {
+    /// Says why `arguments` cannot be passed.
+    pub(crate) fn check(&self, arguments: &[Argument]) -> Result<(), String> {
+        let (wanted, given) = (self.parameters.len(), arguments.len());
+        if given != wanted {
+            return Err(format!(
+                "it has {wanted} parameters, but {given} arguments are given"
+            ));
+        }
+        let mut pairs = self.parameters.iter().zip(arguments).enumerate();
+        pairs.try_for_each(|(index, (parameter, argument))| {
+            parameter
+                .check(&argument.0)
+                .map_err(|reason| format!("argument {index} {reason}"))
         })
     }
 }

@@ -89,6 +89,8 @@ pub(crate) enum Contents {
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
         float: Option<bool>,
+        /// Known for a struct that is given in its members' type.
+        alignment: Option<u32>,
     },
     Buffer(#[serde(with = "serde_bytes")] Vec<u8>),
     Local(u64),
@@ -103,6 +105,7 @@ impl Argument {
         Argument(Contents::Value {
             bytes: to_bytes(&[value]),
             float: Some(T::IS_FLOAT),
+            alignment: None,
         })
     }
 
@@ -111,6 +114,7 @@ impl Argument {
         Argument(Contents::Value {
             bytes: to_bytes(lanes),
             float: None,
+            alignment: None,
         })
     }
 
@@ -119,6 +123,7 @@ impl Argument {
         Argument(Contents::Value {
             bytes,
             float: Some(ty.class == NumberKind::Float),
+            alignment: None,
         })
     }
 

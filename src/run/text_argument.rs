@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::launch::Contents;
 use super::{Argument, DataError, DataType};
 use crate::input;
 
@@ -86,7 +87,12 @@ fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
                 .map_err(|_| "expected a number of bytes, as in `local:1024`")?,
         )
     } else if let Some(name) = head.strip_prefix("struct:") {
-        Argument::value(&contents(name.parse()?)?)
+        let ty: DataType = name.parse()?;
+        Argument(Contents::Value {
+            bytes: contents(ty)?,
+            float: None,
+            alignment: Some(ty.size() as u32),
+        })
     } else if let Some((name, length)) =
         head.strip_suffix(']').and_then(|head| head.split_once('['))
     {

@@ -129,6 +129,14 @@ impl Targets {
     pub fn all(&self, context: &Context) -> Result<Vec<Subtarget>, Failure> {
         self.features.all(&self.devices, context)
     }
+
+    /// As [`all`](Self::all), with `chip` in place of the environment's devices.
+    pub fn all_or(&self, chip: Chip, context: &Context) -> Result<Vec<Subtarget>, Failure> {
+        match self.devices[..] {
+            [] => self.features.all(&[chip.name().into()], context),
+            _ => self.all(context),
+        }
+    }
 }
 
 /// The chip of a subtarget that is not a legacy one.

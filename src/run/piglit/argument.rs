@@ -163,6 +163,7 @@ impl TestArgument {
             TestArgument::Value(bytes) => Contents::Value {
                 bytes: bytes.clone(),
                 float: None,
+                alignment: None,
             },
             // piglit passes the size of a handle whatever the length, and its tests count on that.
             TestArgument::Null(bytes) => Contents::LocalOrNull(*bytes.max(&8) as u64),

@@ -8,13 +8,13 @@ mod batch;
 mod depfile;
 #[cfg(feature = "_llvm")]
 mod inputs;
-#[cfg(feature = "_llvm")]
 mod outputs;
 
 use std::path::PathBuf;
 
 #[cfg(feature = "_llvm")]
-pub use {inputs::sources, outputs::Writer};
+pub use inputs::sources;
+pub use outputs::Writer;
 
 use crate::devices::Targets;
 use crate::pipeline;
@@ -66,10 +66,10 @@ pub use batch::{check, compile};
 
 #[cfg(not(feature = "_llvm"))]
 pub fn compile(_: CompileArgs, _: &Context) -> Result<(), Failure> {
-    pipeline::unavailable()
+    Err(pipeline::unavailable())
 }
 
 #[cfg(not(feature = "_llvm"))]
 pub fn check(_: CheckArgs, _: &Context) -> Result<(), Failure> {
-    pipeline::unavailable()
+    Err(pipeline::unavailable())
 }

@@ -2,7 +2,7 @@
 
 #![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 
-#[cfg(feature = "_llvm")]
+mod engine;
 mod run;
 #[cfg(feature = "_llvm")]
 mod test;
@@ -11,8 +11,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use run::run;
 #[cfg(feature = "_llvm")]
-pub use self::{run::run, test::test};
+pub use test::test;
+
 use crate::devices::Targets;
 use crate::pipeline;
 #[cfg(not(feature = "_llvm"))]
@@ -30,12 +32,13 @@ Arguments, one --arg for each parameter of the kernel:
   local:1024              this many bytes of local memory
   null                    a null pointer
 
-This tests the IR that the device's back end would get, not the machine code.";
+By default a source is run as the IR that the device's back end would get. With --engine machine its
+machine code is run, as that of an object always is.";
 
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENT_HELP, mut_arg("time_limit", rename_build_limit))]
 pub struct RunArgs {
-    /// A .cl, .ll or .bc file, or - for standard input
+    /// A .cl, .ll or .bc file, an object or a Clover binary, or - for standard input
     input: PathBuf,
 
     #[command(flatten)]
@@ -85,6 +88,9 @@ pub struct RunArgs {
     threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
+    engine: engine::Args,
+
+    #[command(flatten)]
     guards: Guards,
 
     #[command(flatten)]
@@ -114,6 +120,9 @@ pub struct TestArgs {
     quiet: bool,
 
     #[command(flatten)]
+    engine: engine::Args,
+
+    #[command(flatten)]
     guards: Guards,
 
     #[command(flatten)]
@@ -127,7 +136,7 @@ struct Guards {
     #[arg(long = "time-limit", value_name = "SECONDS", default_value = "10", value_parser = pipeline::seconds)]
     kernel_time_limit: Duration,
 
-    /// Do not check memory accesses
+    /// Do not check the memory accesses of IR
     #[arg(long)]
     no_bounds_checks: bool,
 }
@@ -145,11 +154,6 @@ fn destination(text: &str) -> Result<(usize, PathBuf), String> {
 }
 
 #[cfg(not(feature = "_llvm"))]
-pub fn run(_: RunArgs, _: &Context) -> Result<(), Failure> {
-    pipeline::unavailable()
-}
-
-#[cfg(not(feature = "_llvm"))]
 pub fn test(_: TestArgs, _: &Context) -> Result<(), Failure> {
-    pipeline::unavailable()
+    Err(pipeline::unavailable())
 }

@@ -1,29 +1,59 @@
 //! `radeon-target run`
 
-use radeon_target::emulate::{Launch, RunError, TextArgument};
+use radeon_target::Subtarget;
+use radeon_target::codegen::Language;
+use radeon_target::emulate::{Launch, Outputs, RunError, TextArgument};
+use radeon_target::inspect::{CompiledObject, InspectError};
 use radeon_target::report::RunReport;
+use radeon_target::simulate::{Profile, Simulator};
 
 use super::RunArgs;
-use crate::compile::{Writer, sources};
-use crate::{Context, Failure, output, pipeline};
+use crate::compile::Writer;
+use crate::{Context, Failure, inspect, output, pipeline};
+
+type Profiles = std::collections::BTreeMap<String, Profile>;
+
+enum Input {
+    Object(CompiledObject),
+    /// With its bytes, if it had to be read to tell.
+    Source(Option<Vec<u8>>),
+}
+
+fn read(args: &RunArgs) -> Result<Input, Failure> {
+    let path = &args.input;
+    let refused =
+        |why: &dyn std::fmt::Display| Failure::refused(format_args!("{}: {why}", path.display()));
+    if path.is_dir() {
+        return Err(Failure::refused(format_args!(
+            "{} is a directory, and `run` takes one program",
+            path.display()
+        )));
+    }
+    if args.pipeline.has_language() || Language::of_path(path).is_some() {
+        return Ok(Input::Source(None));
+    }
+    let bytes = inspect::read(path).map_err(|error| refused(&error))?;
+    match CompiledObject::parse(&bytes) {
+        Ok(object) => Ok(Input::Object(object)),
+        Err(InspectError::NotElf) => Ok(Input::Source(Some(bytes))),
+        Err(error) => Err(refused(&error)),
+    }
+}
 
 pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
-    let [subtarget] = &args.targets.all(context)?[..] else {
+    let input = read(&args)?;
+    let subtargets = match &input {
+        Input::Object(object) => args.targets.all_or(object.chip(), context)?,
+        Input::Source(_) => args.targets.all(context)?,
+    };
+    let [subtarget] = &subtargets[..] else {
         return Err(Failure::usage(
             "`run` takes one device; `test` takes several",
         ));
     };
-    if args.input.is_dir() {
-        return Err(Failure::refused(format_args!(
-            "{} is a directory, and `run` takes one program",
-            args.input.display()
-        )));
-    }
-    let source = args
-        .pipeline
-        .configure(sources(std::slice::from_ref(&args.input), |_| false)?.remove(0))?;
+    let is_machine = args.engine.is_machine(matches!(input, Input::Object(_)))?;
     let mut writer = Writer::new();
-    writer.protect([source.path()]);
+    writer.protect([&args.input]);
     writer.protect(args.pipeline.libraries());
 
     let mut launch = Launch::new(&args.global_size)
@@ -61,13 +91,16 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
         )));
     }
 
-    let compiler = args.pipeline.compiler(context)?;
-    let runs = pipeline::interruptibly(move || match args.guards.no_bounds_checks {
-        true => compiler.run_unchecked(&source, subtarget, vec![launch]),
-        false => compiler.run(&source, subtarget, vec![launch]),
-    })?;
-    pipeline::print_diagnostics("", runs.diagnostics());
-    let outputs = runs.into_results().remove(0).map_err(failure)?;
+    let (outputs, profile) = match input {
+        Input::Object(object) => {
+            let simulator = args.engine.configure(Simulator::new(), context);
+            let outputs = simulator
+                .run_object(&object, subtarget, &launch)
+                .map_err(failure)?;
+            (outputs, simulator.profiles())
+        }
+        Input::Source(bytes) => run_source(&args, context, bytes, subtarget, launch, is_machine)?,
+    };
     let buffer = |index: usize| types[index].zip(outputs.bytes(index));
 
     for ((index, path), as_text) in saved {
@@ -82,7 +115,64 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     }
     let printed = (0..types.len()).filter(|index| wanted.is_empty() || args.print.contains(index));
     let printed = printed.filter_map(|index| Some((index, types[index]?)));
-    output::report(&RunReport::new(subtarget, &outputs, printed), context)
+    output::report(
+        &RunReport::new(subtarget, &outputs, printed).with_profile(profile.into_values().next()),
+        context,
+    )
+}
+
+#[cfg(feature = "_llvm")]
+fn run_source(
+    args: &RunArgs,
+    context: &Context,
+    bytes: Option<Vec<u8>>,
+    subtarget: &Subtarget,
+    launch: Launch,
+    is_machine: bool,
+) -> Result<(Outputs, Profiles), Failure> {
+    use radeon_target::codegen::Source;
+    use radeon_target::emulate::Engine;
+
+    let source = match bytes {
+        Some(bytes) => Source::memory(
+            if args.input == *"-" {
+                "stdin".as_ref()
+            } else {
+                &*args.input
+            },
+            bytes,
+        ),
+        None => crate::compile::sources(std::slice::from_ref(&args.input), |_| false)?.remove(0),
+    };
+    let (source, compiler) = (
+        args.pipeline.configure(source)?,
+        args.pipeline.compiler(context)?,
+    );
+    let (runs, profiles) = pipeline::interruptibly(move || {
+        let simulator = args
+            .engine
+            .configure(Simulator::with_compiler(&compiler), context);
+        let runs = match (is_machine, args.guards.no_bounds_checks) {
+            (true, _) => simulator.run(&source, subtarget, vec![launch]),
+            (false, true) => compiler.run_unchecked(&source, subtarget, vec![launch]),
+            (false, false) => compiler.run(&source, subtarget, vec![launch]),
+        };
+        runs.map(|runs| (runs, simulator.profiles()))
+    })?;
+    pipeline::print_diagnostics("", runs.diagnostics());
+    Ok((runs.into_results().remove(0).map_err(failure)?, profiles))
+}
+
+#[cfg(not(feature = "_llvm"))]
+fn run_source(
+    _: &RunArgs,
+    _: &Context,
+    _: Option<Vec<u8>>,
+    _: &Subtarget,
+    _: Launch,
+    _: bool,
+) -> Result<(Outputs, Profiles), Failure> {
+    Err(pipeline::unavailable())
 }
 
 fn failure(error: RunError) -> Failure {

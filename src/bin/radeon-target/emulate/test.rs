@@ -2,12 +2,14 @@
 
 use radeon_target::emulate::piglit::{Outcome, Status, TestFile, Tester};
 use radeon_target::report::TestReport;
+use radeon_target::simulate::Simulator;
 
 use super::TestArgs;
 use crate::failure::Exit;
 use crate::{Context, Failure, output, pipeline};
 
 pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
+    let is_machine = args.engine.is_machine(false)?;
     let subtargets = args.targets.all(context)?;
     for subtarget in &subtargets {
         subtarget.validate().map_err(|error| {
@@ -41,7 +43,10 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
     let progress = pipeline::progress(if args.quiet { 0 } else { steps });
     let mut missing_tool = None;
     pipeline::interruptibly(|| {
-        let tester = Tester::new(&compiler)
+        let simulator = args
+            .engine
+            .configure(Simulator::with_compiler(&compiler), context);
+        let tester = Tester::with_engine(if is_machine { &simulator } else { &compiler })
             .filter(args.filter.as_deref().unwrap_or_default())
             .build_options(build_options)
             .time_limit(args.guards.kernel_time_limit)
@@ -62,6 +67,8 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
             report.append(part);
         });
         progress.finish_and_clear();
+        report.set_profiles(simulator.profiles());
+        drop(simulator);
         drop(compiler);
     });
     if let Some(error) = missing_tool {

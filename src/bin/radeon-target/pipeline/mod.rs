@@ -83,6 +83,16 @@ pub struct Args {
     keep_reproducers: Option<PathBuf>,
 }
 
+impl Args {
+    pub fn has_language(&self) -> bool {
+        self.language.is_some()
+    }
+
+    pub fn libraries(&self) -> &[PathBuf] {
+        &self.libraries
+    }
+}
+
 pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
     let duration = text
         .parse()
@@ -95,10 +105,10 @@ pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
 
 /// What a subcommand that needs LLVM says in a build without it.
 #[cfg(not(feature = "_llvm"))]
-pub fn unavailable() -> Result<(), crate::Failure> {
-    Err(crate::Failure::refused(
+pub fn unavailable() -> crate::Failure {
+    crate::Failure::refused(
         "this radeon-target was built without LLVM\n  help: install LLVM, clang and libclc 22 (on Debian, \
          `apt-get install llvm-22-dev clang-22 libclc-22 libpolly-22-dev libzstd-dev zlib1g-dev`), then run \
          `cargo install radeon-target --features llvm22-1`; for LLVM 19 the feature is `llvm19-1`",
-    ))
+    )
 }

@@ -1,6 +1,5 @@
 //! From those arguments to a compiler, and from its findings to the terminal.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
@@ -88,10 +87,6 @@ impl Args {
         Ok(language
             .fold(source, Source::language)
             .build_options(self.build_options()?))
-    }
-
-    pub fn libraries(&self) -> &[PathBuf] {
-        &self.libraries
     }
 }
 

@@ -1,0 +1,227 @@
+//! The engine that runs objects.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::panic::RefUnwindSafe;
+use std::sync::{Mutex, PoisonError};
+
+use super::clover::{self, Submission};
+use super::observe::{Profile, TraceSink, TraceStep};
+use super::{arguments, lines};
+use crate::abi::NdRange;
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::object::{CompiledObject, Kernel};
+use crate::program::Source;
+use crate::run::engine::sealed::Execute;
+use crate::run::grid::{Grid, LaunchLimits};
+use crate::run::{Engine, Launch, Launches, Outputs, RunError, Runs};
+use crate::subtarget::Subtarget;
+
+/// What turns a source into an object for the simulator.
+pub(crate) trait ObjectMaker: Engine {
+    /// The object's bytes, and the warnings and notes.
+    fn make_object(
+        &self,
+        source: &Source,
+        subtarget: &Subtarget,
+    ) -> Result<(Vec<u8>, Vec<Diagnostic>), Error>;
+}
+
+/// Launches an object's kernels as Mesa's Clover would, and runs their machine code.
+///
+/// As an [`Engine`] it takes a [`Source`] whose bytes are an object or a Clover binary. It takes
+/// other sources too if it was made by `Simulator::with_compiler`.
+#[derive(Default)]
+#[must_use]
+pub struct Simulator<'a> {
+    pub(crate) maker: Option<&'a dyn ObjectMaker>,
+    trace: Option<([u32; 3], Box<TraceSink<'a>>)>,
+    /// By kernel, if they are wanted.
+    profiles: Option<Mutex<BTreeMap<String, Profile>>>,
+}
+
+impl<'a> Simulator<'a> {
+    /// A simulator of objects, which needs no LLVM.
+    pub fn new() -> Self {
+        Simulator::default()
+    }
+
+    /// Hands `sink` each instruction that the work-item with this global id executes.
+    pub fn trace(
+        mut self,
+        item: [u32; 3],
+        sink: impl Fn(&TraceStep) + Send + Sync + RefUnwindSafe + 'a,
+    ) -> Self {
+        self.trace = Some((item, Box::new(sink)));
+        self
+    }
+
+    /// Counts what each kernel executes, for [`profiles`](Self::profiles). That takes longer.
+    pub fn profile(mut self) -> Self {
+        self.profiles = Some(Mutex::default());
+        self
+    }
+
+    /// For each kernel's name, the sum of its launches that have run to their end.
+    pub fn profiles(&self) -> BTreeMap<String, Profile> {
+        let profiles = self
+            .profiles
+            .as_ref()
+            .map(|all| all.lock().unwrap_or_else(PoisonError::into_inner));
+        profiles.map(|all| all.clone()).unwrap_or_default()
+    }
+
+    /// Runs one kernel of `object` to its end on the chip of `subtarget`.
+    ///
+    /// An object of another compiler does not state its kernels' parameters. The launch's arguments
+    /// are then laid out by the ABI as they are, each value aligned as its size suggests.
+    ///
+    /// # Errors
+    ///
+    /// If the launch does not suit the kernel or the chip, or with the first fault.
+    pub fn run_object(
+        &self,
+        object: &CompiledObject,
+        subtarget: &Subtarget,
+        launch: &Launch,
+    ) -> Result<Outputs, RunError> {
+        let kernel = find_kernel(object, launch.kernel.as_deref())?;
+        let invalid = |reason| RunError::InvalidLaunch {
+            kernel: kernel.name().into(),
+            reason,
+        };
+        let Submission {
+            memory,
+            mut dispatch,
+            buffers,
+        } = submit(object, kernel, subtarget, launch).map_err(invalid)?;
+        (dispatch.time_limit, dispatch.threads) = (launch.time_limit, launch.threads);
+        dispatch.trace = self.trace.as_ref().map(|(item, sink)| (*item, &**sink));
+        let profile = dispatch
+            .execute(&memory, self.profiles.is_some())
+            .map_err(|mut error| {
+                if let RunError::Fault {
+                    place: Some(place), ..
+                } = &mut error
+                {
+                    place.location = lines::locate(
+                        object,
+                        kernel.entry_offset().wrapping_add_signed(place.offset),
+                    );
+                }
+                error
+            })?;
+        if let Some(all) = &self.profiles {
+            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+            all.entry(kernel.name().into()).or_default().add(&profile);
+        }
+        let contents = |buffer: Option<(u64, usize)>| {
+            buffer.map(|(address, size)| memory.read(address, size).unwrap_or_default().into())
+        };
+        Ok(Outputs {
+            kernel: kernel.name().into(),
+            group_size: dispatch.range.group_size,
+            buffers: buffers.into_iter().map(contents).collect(),
+        })
+    }
+
+    fn object_of(
+        &self,
+        source: &Source,
+        subtarget: &Subtarget,
+    ) -> Result<(CompiledObject, Vec<Diagnostic>), Error> {
+        let (bytes, diagnostics) = match self.maker.filter(|_| source.has_language()) {
+            Some(maker) => maker.make_object(source, subtarget)?,
+            None => (source.bytes()?.into_owned(), Vec::new()),
+        };
+        let object = CompiledObject::parse(&bytes).map_err(|error| {
+            Diagnostic::error(Cause::Input, format!("{}: {error}", source.name()))
+        })?;
+        Ok((object, diagnostics))
+    }
+}
+
+fn find_kernel<'o>(
+    object: &'o CompiledObject,
+    wanted: Option<&str>,
+) -> Result<&'o Kernel, RunError> {
+    let kernels = object.kernels().iter().filter(|kernel| !kernel.is_shader());
+    RunError::choose_kernel(
+        kernels
+            .map(|kernel| (kernel.name().into(), kernel))
+            .collect(),
+        wanted,
+    )
+}
+
+fn submit<'o>(
+    object: &CompiledObject,
+    kernel: &'o Kernel,
+    subtarget: &Subtarget,
+    launch: &Launch,
+) -> Result<Submission<'o>, String> {
+    let chip = subtarget.nearest_chip();
+    if !object.runs_on(chip) {
+        return Err(format!(
+            "it was compiled for {}, not for {chip}",
+            object.processor()
+        ));
+    }
+    if kernel.header().is_none() && chip.processor().abi().data().header_bytes > 0 {
+        return Err(
+            "it lacks the header that Mesa launches by; compile it for amdgcn-mesa-mesa3d".into(),
+        );
+    }
+    let (signature, layout) = arguments::signature(kernel, chip, &launch.arguments)?;
+    signature.check(&launch.arguments)?;
+    let grid = Grid::new(launch, &signature, &LaunchLimits::of(subtarget))?;
+    let range = NdRange {
+        dimensions: grid.dimensions,
+        global_size: grid.global_size,
+        group_size: grid.group_size,
+        offset: grid.offset,
+    };
+    clover::submit(object, kernel, chip, &layout, range, &launch.arguments)
+}
+
+impl Engine for Simulator<'_> {}
+
+impl Execute for Simulator<'_> {
+    fn execute(
+        &self,
+        source: &Source,
+        subtarget: &Subtarget,
+        launches: Launches,
+    ) -> Result<Runs, Error> {
+        let (object, diagnostics) = self.object_of(source, subtarget)?;
+        let mut results = Vec::new();
+        for launch in launches.launches {
+            if self.is_cancelled() {
+                return Err(Diagnostic::cancelled().into());
+            }
+            results.push(self.run_object(&object, subtarget, &launch));
+        }
+        Ok(Runs {
+            diagnostics,
+            results,
+        })
+    }
+
+    fn concurrency(&self) -> NonZeroUsize {
+        self.maker
+            .map_or(NonZeroUsize::MIN, |maker| maker.concurrency())
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.maker.is_some_and(|maker| maker.is_cancelled())
+    }
+}
+
+impl fmt::Debug for Simulator<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulator")
+            .field("compiler", &self.maker)
+            .finish_non_exhaustive()
+    }
+}
