@@ -1,0 +1,100 @@
+//! What a work-group has written to global memory, so that a stale read of it can be told.
+//!
+//! TeraScale's writes go past the caches through which it reads. A kernel sees one of them only if
+//! the writer has waited for its acknowledgement and the read is uncached (Evergreen manual, pp. 39
+//! and 102). The log has a fixed size and forgets old writes, so it may miss a stale read, but never
+//! reports a sound one.
+
+use std::ops::Range;
+
+use super::local::MAX_WAVES;
+
+/// The words that the log can hold.
+const ENTRIES: usize = 1 << 13;
+
+/// The number of the acknowledgement that covers a write, among those that its wave asks for.
+pub(super) type Ticket = u32;
+
+/// The ticket of a write that asks for no acknowledgement.
+pub(super) const UNACKNOWLEDGED: Ticket = Ticket::MAX;
+
+#[derive(Clone, Copy, Default)]
+struct WrittenWord {
+    /// Its address in words, without the highest bits.
+    word: u32,
+    /// Those of other groups are void.
+    group: u32,
+    ticket: Ticket,
+    wave: u8,
+    /// A bit for each byte that was written.
+    bytes: u8,
+}
+
+#[derive(Default)]
+pub(super) struct WriteLog {
+    /// Empty until the first write.
+    entries: Vec<WrittenWord>,
+    group: u32,
+    /// The addresses from the lowest write of the group to the highest.
+    span: Range<u64>,
+    /// For each wave, the last ticket that it has waited for.
+    awaited: [Ticket; MAX_WAVES as usize],
+}
+
+impl WriteLog {
+    pub(super) fn start_group(&mut self) {
+        self.group = self.group.wrapping_add(1);
+        self.span = 0..0;
+        self.awaited = Default::default();
+    }
+
+    /// Notes that `wave` wrote some `bytes` of the word at `address`.
+    #[inline]
+    pub(super) fn add(&mut self, address: u64, bytes: u8, wave: u32, ticket: Ticket) {
+        if self.span.is_empty() {
+            self.entries.resize(ENTRIES, WrittenWord::default());
+            self.span = address..address;
+        }
+        self.span = self.span.start.min(address)..self.span.end.max(address.saturating_add(4));
+        let (word, group) = ((address / 4) as u32, self.group);
+        let entry = &mut self.entries[place(word)];
+        let is_known = (entry.word, entry.group) == (word, group);
+        *entry = WrittenWord {
+            word,
+            group,
+            ticket,
+            wave: wave as u8,
+            bytes: bytes | if is_known { entry.bytes } else { 0 },
+        };
+    }
+
+    pub(super) fn wait(&mut self, wave: u32, ticket: Ticket) {
+        let awaited = &mut self.awaited[wave as usize];
+        *awaited = ticket.max(*awaited);
+    }
+
+    /// False if the group has written none of these addresses.
+    #[inline]
+    pub(super) fn may_have(&self, addresses: Range<u64>) -> bool {
+        addresses.start < self.span.end && self.span.start < addresses.end
+    }
+
+    /// If the group wrote one of the `length` bytes at `address`, which lie in one word: whether the
+    /// writer has waited for the acknowledgement.
+    #[inline]
+    pub(super) fn is_awaited(&self, address: u64, length: u32) -> Option<bool> {
+        let word = (address / 4) as u32;
+        let entry = self.entries.get(place(word))?;
+        let bytes = ((1 << length) - 1) << (address % 4);
+        let is_written = (entry.word, entry.group) == (word, self.group)
+            && entry.bytes & bytes != 0
+            && self.span.contains(&address);
+        is_written.then(|| entry.ticket <= self.awaited[usize::from(entry.wave)])
+    }
+}
+
+/// Neighbouring words get neighbouring entries, and buffers at round addresses different ones.
+fn place(word: u32) -> usize {
+    let page = word / ENTRIES as u32;
+    word.wrapping_add(page.wrapping_mul(0x9e37_79b1) >> 16) as usize % ENTRIES
+}
