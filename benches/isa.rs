@@ -39,7 +39,7 @@ fn compile_piglit(directory: &Path) -> PathBuf {
         fs::create_dir(directory.join(chip)).unwrap();
         for program in piglit::programs() {
             let mut command = Command::new(COMMAND);
-            command.arg("compile").arg(program.source);
+            command.args(["compile", "-x", "cl"]).arg(program.source);
             command.arg(format!("--build-options={}", program.options.join(" ")));
             let object = directory.join(chip).join(program.name + ".o");
             // A program that is refused has no code to read.

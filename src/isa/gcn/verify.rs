@@ -189,9 +189,10 @@ impl Walk<'_> {
                 self.findings.report(offset, "jump-target", message);
             }
         }
-        if let Some(offset) = self.runs_off.filter(|_| !self.has_exit) {
-            let message =
-                "the code ends here, and no path through it has an `s_endpgm` or a return";
+        // Drivers join shaders from parts, of which only the last has an exit.
+        let is_kernel = self.stated.registers.is_some() && !self.stated.is_shader;
+        if let Some(offset) = self.runs_off.filter(|_| is_kernel && !self.has_exit) {
+            let message = "the code ends here, and no path through it has an `s_endpgm`";
             self.findings.report(offset, "program-end", message);
         }
         let ((used, offset), reserved) = (self.scalars_used, self.scalars_reserved);

@@ -1,8 +1,11 @@
 //! Southern Islands and Sea Islands. `samples` makes random instructions, which `round_trip` holds
-//! to the encoder and `assembler` to llvm-mc. `rules` breaks each rule of the verifier.
+//! to the encoder and `assembler` to llvm-mc. `rules` breaks each rule of the verifier, and `compiled`
+//! reads real objects, whole and damaged.
 
 mod assembler;
-mod llvm_mc;
+#[cfg(feature = "cli")]
+mod compiled;
+pub mod llvm_mc;
 mod round_trip;
 mod rules;
 mod samples;

@@ -81,10 +81,14 @@ fn only_data_that_can_be_run_is_reported() {
 }
 
 #[test]
-fn code_needs_an_exit_unless_it_loops() {
+fn a_kernel_needs_an_exit_unless_it_loops() {
     assert_eq!(findings("s_nop 0 / s_nop 0"), [(4, "program-end")]);
     assert_eq!(findings("s_nop 0 / s_branch -2"), []);
-    assert_eq!(findings("s_setpc_b64 s[0:1]"), []);
+    let part = llvm_mc::assemble("tahiti", "s_nop 0");
+    let shader = StatedResources::default()
+        .with_registers(8)
+        .with_shader(true);
+    assert_eq!(set_of("tahiti").verify(&part, &shader), []);
 }
 
 #[test]
