@@ -55,6 +55,7 @@ fn sweep(name: &str, folder: &Path) -> Vec<u8> {
     let chip: Chip = name.parse().unwrap();
     let entries = fs::read_dir(folder).unwrap();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|it| it == "o"));
     assert!(!paths.is_empty(), "no objects: build with `llvm22-1`");
     paths.sort();
     let (mut all, mut mnemonics) = (Vec::new(), HashSet::new());

@@ -31,6 +31,13 @@ impl Text {
         &self.bytes[..self.length.into()]
     }
 
+    /// Its bytes and then scraps, for a copy of a fixed size.
+    #[cfg(feature = "inspect")]
+    #[inline]
+    pub fn padded(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn as_str(&self) -> &str {
         str::from_utf8(self.as_bytes()).unwrap_or_default()
     }
@@ -39,8 +46,9 @@ impl Text {
     #[inline]
     pub fn push_padded<const N: usize>(&mut self, padded: &[u8; N], length: u8) {
         const { assert!(N <= CHUNK) };
-        self.bytes[self.length.into()..][..N].copy_from_slice(padded);
-        self.length = self.length.saturating_add(length);
+        let start = self.length;
+        self.bytes[start.into()..][..N].copy_from_slice(padded);
+        self.length = start.saturating_add(length);
     }
 
     #[inline]

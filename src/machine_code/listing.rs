@@ -8,6 +8,10 @@ use crate::isa::text::{Text, hex_digits};
 
 /// The listing is written in pieces of about this size.
 const PIECE: usize = 64 << 10;
+/// More than any line takes without its words, scraps included.
+const LONGEST_LINE: usize = 1024;
+/// Few instructions have a longer text.
+const USUAL_TEXT: usize = 64;
 /// Where the comment starts, unless the text is longer.
 const COMMENT_COLUMN: usize = 52;
 
@@ -23,33 +27,97 @@ impl MachineCode<'_> {
     }
 
     fn write_pieces(&self, out: &mut dyn Write, with_words: bool) -> io::Result<()> {
-        let mut piece = Vec::with_capacity(2 * PIECE);
+        let mut piece = Piece {
+            bytes: vec![0; PIECE + LONGEST_LINE],
+            length: 0,
+            out,
+        };
         for (index, routine) in self.routines().iter().enumerate() {
             if index > 0 {
-                piece.push(b'\n');
+                piece.write_all(b"\n")?;
             }
             heading(routine, &mut piece)?;
-            let offset_digits = (routine.code().len() | 0x1000).ilog(16) as usize + 1;
-            routine.disassemble(|line| {
-                append(line, offset_digits.min(8), with_words, &mut piece);
-                write_if_full(&mut piece, out)
-            })?;
-            write_if_full(&mut piece, out)?;
+            let offset_digits = (routine.code().len() | 0x1000).ilog(16).min(7) as usize + 1;
+            routine.disassemble(|line| piece.append(line, offset_digits, with_words))?;
         }
-        out.write_all(&piece)
+        piece.flush()
     }
 }
 
-#[inline]
-fn write_if_full(piece: &mut Vec<u8>, out: &mut dyn Write) -> io::Result<()> {
-    if piece.len() >= PIECE {
-        out.write_all(piece)?;
-        piece.clear();
-    }
-    Ok(())
+/// A buffer that always has room for a line, so that one is made of copies of fixed sizes, each of
+/// which may overwrite the scraps of the last.
+struct Piece<'a> {
+    bytes: Vec<u8>,
+    length: usize,
+    out: &'a mut dyn Write,
 }
 
-fn heading(routine: &Routine, piece: &mut Vec<u8>) -> io::Result<()> {
+impl Write for Piece<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = (&mut self.bytes[self.length..]).write(bytes)?;
+        self.advance(written)?;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let length = std::mem::take(&mut self.length);
+        self.out.write_all(&self.bytes[..length])
+    }
+}
+
+impl Piece<'_> {
+    #[inline]
+    fn advance(&mut self, bytes: usize) -> io::Result<()> {
+        self.length += bytes;
+        if self.length >= PIECE {
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn append(&mut self, line: &Line, offset_digits: usize, with_words: bool) -> io::Result<()> {
+        let text = line.text.as_bytes();
+        if matches!(line.kind(), LineKind::Label | LineKind::Clause) {
+            self.write_all(text)?;
+            return self.write_all(b"\n");
+        }
+        let room = &mut self.bytes[self.length..][..LONGEST_LINE];
+        let mut put = |at: usize, bytes: &[u8]| {
+            room[at..][..bytes.len()].copy_from_slice(bytes);
+            at + bytes.len()
+        };
+        let mut start = put(0, b"    ");
+        if let Some(group) = line.group() {
+            start = put(start, group_and_slot(group, line.slot()).as_bytes());
+        }
+        put(start, &line.text.padded()[..USUAL_TEXT]);
+        if text.len() > USUAL_TEXT {
+            put(start, text);
+        }
+        put(start + text.len(), &[b' '; COMMENT_COLUMN]);
+        let comment = put((start + text.len()).max(COMMENT_COLUMN - 1), b" ; ");
+        let offset = (line.offset() as u32) << (4 * (8 - offset_digits));
+        put(comment, &hex_digits(offset));
+        let end = comment + offset_digits;
+        if !with_words {
+            let end = put(end, b"\n");
+            return self.advance(end);
+        }
+        let end = put(end, b":");
+        self.advance(end)?;
+        for word in line.words() {
+            let room = &mut self.bytes[self.length..][..9];
+            room[0] = b' ';
+            room[1..].copy_from_slice(&hex_digits(word));
+            self.advance(9)?;
+        }
+        self.bytes[self.length] = b'\n';
+        self.advance(1)
+    }
+}
+
+fn heading(routine: &Routine, piece: &mut Piece) -> io::Result<()> {
     let Some((section, offset)) = routine.place() else {
         return Ok(());
     };
@@ -67,37 +135,7 @@ fn heading(routine: &Routine, piece: &mut Vec<u8>) -> io::Result<()> {
     writeln!(piece, "; {kind}, {size} bytes at {section}+{offset:#x}")
 }
 
-#[inline]
-fn append(line: &Line, offset_digits: usize, with_words: bool, piece: &mut Vec<u8>) {
-    if matches!(line.kind(), LineKind::Label | LineKind::Clause) {
-        piece.extend_from_slice(line.text.as_bytes());
-        return piece.push(b'\n');
-    }
-    let start = piece.len();
-    piece.extend_from_slice(b"    ");
-    if let Some(group) = line.group() {
-        group_and_slot(group, line.slot(), piece);
-    }
-    piece.extend_from_slice(line.text.as_bytes());
-    // Copies of a fixed size that are then cut back are the quickest.
-    let comment = piece.len().max(start + COMMENT_COLUMN - 1);
-    piece.extend_from_slice(&[b' '; COMMENT_COLUMN]);
-    piece.truncate(comment);
-    piece.extend_from_slice(b" ; ");
-    let offset = (line.offset() as u32) << (4 * (8 - offset_digits));
-    piece.extend_from_slice(&hex_digits(offset));
-    piece.truncate(comment + 3 + offset_digits);
-    if with_words {
-        piece.push(b':');
-        for word in line.words() {
-            piece.push(b' ');
-            piece.extend_from_slice(&hex_digits(word));
-        }
-    }
-    piece.push(b'\n');
-}
-
-fn group_and_slot(group: u32, slot: Option<char>, piece: &mut Vec<u8>) {
+fn group_and_slot(group: u32, slot: Option<char>) -> Text {
     let mut text = Text::new();
     let digits = group.max(1).ilog10() as u8 + 1;
     text.push_padded(b"    ", 4u8.saturating_sub(digits));
@@ -106,5 +144,5 @@ fn group_and_slot(group: u32, slot: Option<char>, piece: &mut Vec<u8>) {
         Some(slot) => text.push_padded(&[b' ', slot as u8, b':', b' '], 4),
         None => text.push("    "),
     }
-    piece.extend_from_slice(text.as_bytes());
+    text
 }

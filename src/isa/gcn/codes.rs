@@ -78,11 +78,16 @@ impl Coded {
         }
     }
 
+    /// It must have one or two words.
+    pub const fn index(self) -> CodeIndex {
+        CodeIndex((self.words as u16 - 1) * CODES as u16 + self.code)
+    }
+
     /// One of the `KIND_` bits, or 0 if it names nothing.
     #[inline]
     pub fn kind(self, generation: usize) -> u8 {
         match self.words {
-            1 | 2 => KINDS[generation][usize::from(self.words - 1)][usize::from(self.code) % CODES],
+            1 | 2 => self.index().kind(generation),
             _ => self.work_out_kind(GENERATIONS[generation]),
         }
     }
@@ -106,7 +111,7 @@ impl Coded {
     #[inline]
     pub fn print(self, text: &mut Text) {
         let name = match self.words {
-            1 | 2 => NAMES[usize::from(self.words - 1)][usize::from(self.code) % CODES],
+            1 | 2 => *self.index().name(),
             _ => self.work_out_name(),
         };
         text.push_padded(&name.bytes, name.length());
@@ -141,12 +146,12 @@ impl Coded {
 
 /// Up to 15 bytes of text, and their count in the last byte.
 #[derive(Clone, Copy)]
-struct ShortName {
-    bytes: [u8; 16],
+pub(crate) struct ShortName {
+    pub bytes: [u8; 16],
 }
 
 impl ShortName {
-    const fn length(self) -> u8 {
+    pub const fn length(self) -> u8 {
         self.bytes[15]
     }
 
@@ -174,32 +179,53 @@ impl ShortName {
     }
 }
 
-/// The nth of the codes of one word, and then of two.
-const fn nth(index: usize) -> Coded {
-    Coded {
-        code: (index % CODES) as u16,
-        words: (index / CODES % 2) as u8 + 1,
+/// Nearly every operand has one or two words, so for those the answers are worked out beforehand.
+/// This is the place of one in those tables.
+#[derive(Clone, Copy)]
+pub(crate) struct CodeIndex(u16);
+
+const INDICES: usize = 2 * CODES;
+
+impl CodeIndex {
+    /// The index of a later code of the same size.
+    pub fn plus(self, codes: u16) -> Self {
+        Self(self.0 + codes)
+    }
+
+    #[inline]
+    pub fn kind(self, generation: usize) -> u8 {
+        KINDS[generation][usize::from(self.0) % INDICES]
+    }
+
+    #[inline]
+    pub fn name(self) -> &'static ShortName {
+        &NAMES[usize::from(self.0) % INDICES]
     }
 }
 
-// Nearly every operand has one or two words, so for those the answers are worked out beforehand.
-static KINDS: [[[u8; CODES]; 2]; GENERATIONS.len()] = {
-    let mut table = [[[0; _]; _]; _];
-    let mut index = 0;
-    while index < GENERATIONS.len() * 2 * CODES {
-        let generation = index / CODES / 2;
-        let kind = nth(index).work_out_kind(GENERATIONS[generation]);
-        table[generation][index / CODES % 2][index % CODES] = kind;
-        index += 1;
+const fn coded_at(index: usize) -> Coded {
+    Coded {
+        code: (index % CODES) as u16,
+        words: (index / CODES) as u8 + 1,
+    }
+}
+
+static KINDS: [[u8; INDICES]; GENERATIONS.len()] = {
+    let mut table = [[0; _]; _];
+    let mut step = 0;
+    while step < GENERATIONS.len() * INDICES {
+        let (generation, index) = (step / INDICES, step % INDICES);
+        table[generation][index] = coded_at(index).work_out_kind(GENERATIONS[generation]);
+        step += 1;
     }
     table
 };
 
-static NAMES: [[ShortName; CODES]; 2] = {
-    let mut table = [[ShortName { bytes: [0; _] }; _]; _];
+static NAMES: [ShortName; INDICES] = {
+    let mut table = [ShortName { bytes: [0; _] }; _];
     let mut index = 0;
-    while index < 2 * CODES {
-        table[index / CODES][index % CODES] = nth(index).work_out_name();
+    while index < INDICES {
+        table[index] = coded_at(index).work_out_name();
         index += 1;
     }
     table

@@ -42,6 +42,8 @@ pub(crate) struct Form {
     pub encodings: Encodings,
     pub in_llvm: Encodings,
     pub flow: Flow,
+    /// Whether its last operand is the target of a jump.
+    pub is_branch: bool,
     /// A scalar register that it reads without naming it.
     pub implied: Option<Special>,
 }

@@ -135,7 +135,7 @@ impl Instruction {
     /// Where it jumps, if it is a branch that stands at `offset`.
     #[inline]
     pub(crate) fn target(&self, offset: usize) -> Option<i64> {
-        let field = self.fields().last().filter(|it| it.role == Role::Branch)?;
+        let field = self.fields().last().filter(|_| self.form.is_branch)?;
         let words = field.place.get(self.bits) as i16;
         Some((offset + self.size()) as i64 + 4 * i64::from(words))
     }

@@ -5,8 +5,10 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use crate::device::Encoding;
+use crate::isa::gcn::form::{self, GENERATIONS};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::print::Label;
+use crate::isa::gcn::shortcut;
 use crate::isa::line::{LineKind, Lines};
 
 /// A set of the offsets of whole words in some code, its end included.
@@ -29,33 +31,61 @@ impl WordSet {
     }
 }
 
-/// The offsets at which a line starts and to which some branch jumps.
-fn labels(encoding: Encoding, code: &[u8]) -> WordSet {
-    let (mut targets, mut inner_words) = (WordSet::new(code), WordSet::new(code));
-    let mut offset = 0;
-    while offset < code.len() {
-        if let Ok(instruction) = Instruction::decode(encoding, &code[offset..]) {
-            let target = instruction.target(offset).map(usize::try_from);
-            if let Some(Ok(target)) = target
-                && target <= code.len()
-            {
-                targets.insert(target);
-            }
-            if instruction.size() > 4 {
-                offset += 4;
-                inner_words.insert(offset);
-            }
+/// Tells where lines start, for offsets that rise, without decoding all that lies between.
+struct LineStarts<'a> {
+    encoding: Encoding,
+    code: &'a [u8],
+    known: usize,
+}
+
+impl LineStarts<'_> {
+    /// A word that follows no long instruction starts a line, wherever the one before starts. From
+    /// there on, long instructions alternate with their second words.
+    fn has(&mut self, offset: usize) -> bool {
+        let decode = |offset| Instruction::decode(self.encoding, &self.code[offset..]);
+        let mut start = offset;
+        while start > self.known && decode(start - 4).is_ok_and(|it| it.size() > 4) {
+            start -= 4;
         }
-        offset += 4;
+        self.known = offset - (offset - start) % 8;
+        self.known == offset
     }
-    for (targets, inner_words) in targets.0.iter_mut().zip(inner_words.0) {
-        *targets &= !inner_words;
+}
+
+/// The offsets at which a line starts and to which some branch jumps.
+fn labels(generation: usize, code: &[u8]) -> WordSet {
+    let encoding = GENERATIONS[generation];
+    let starts = || LineStarts {
+        encoding,
+        code,
+        known: 0,
+    };
+    let (mut branch_starts, mut target_starts) = (starts(), starts());
+    let mut targets = WordSet::new(code);
+    for (word, offset) in code.as_chunks().0.iter().zip((0..).step_by(4)) {
+        if form::find(generation, u32::from_le_bytes(*word)).is_some_and(|it| it.is_branch)
+            && branch_starts.has(offset)
+            && let Ok(branch) = Instruction::decode(encoding, word)
+            && let Some(Ok(target)) = branch.target(offset).map(usize::try_from)
+            && target <= code.len()
+        {
+            targets.insert(target);
+        }
+    }
+    for (chunk, first) in targets.0.iter_mut().zip((0..).step_by(256)) {
+        let mut rest = *chunk;
+        while rest != 0 {
+            let bit = rest.trailing_zeros();
+            rest &= rest - 1;
+            *chunk ^= u64::from(!target_starts.has(first + 4 * bit as usize)) << bit;
+        }
     }
     targets
 }
 
 pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {
-    let (labels, scope) = (labels(encoding, code), lines.scope);
+    let generation = form::generation(encoding).unwrap_or_default();
+    let (labels, scope) = (labels(generation, code), lines.scope);
     let label = |offset| Label { scope, offset };
     let mut offset = 0;
     loop {
@@ -64,6 +94,12 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
             lines.text.push(":");
             lines.emit(LineKind::Label, offset..offset)?;
         }
+        if let Some(size) = shortcut::print(generation, &code[offset..], &mut lines.text) {
+            lines.emit(LineKind::Instruction, offset..offset + size)?;
+            offset += size;
+            continue;
+        }
+        lines.text.clear();
         if offset == code.len() {
             return ControlFlow::Continue(());
         }

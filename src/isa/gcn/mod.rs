@@ -3,7 +3,8 @@
 //! `form` has the types of the generated tables, and `codes` what the number in an operand's field
 //! can stand for. `instruction` decodes bytes into an [`Instruction`], `operand` reads its
 //! [`Operand`]s, and `encode` makes one from operands. `print` writes LLVM's syntax, `spelling`
-//! knows what that syntax cannot say, `listing` prints whole code, and `verify` checks it.
+//! knows what that syntax cannot say, `listing` prints whole code, most of it by a `shortcut`, and
+//! `verify` checks it.
 //!
 //! ```
 //! use radeon_target::Encoding;
@@ -26,6 +27,7 @@ pub(crate) mod instruction;
 pub(crate) mod listing;
 pub(crate) mod operand;
 mod print;
+mod shortcut;
 mod spelling;
 pub(crate) mod verify;
 

@@ -8,7 +8,7 @@ use crate::generated::isa::gcn_names::{
     LEAST_INLINE, LGKM_COUNT, LITERAL_CODE, MODIFIERS, MOST_INLINE, Modifier, VM_COUNT,
 };
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::form::{Number, OperandField, Role, Setting, Style, Symbols};
+use crate::isa::gcn::form::{Form, Number, OperandField, Role, Setting, Style, Symbols};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::Content;
 use crate::isa::text::Text;
@@ -42,14 +42,20 @@ impl Label {
     }
 }
 
+impl Form {
+    #[inline]
+    pub(super) fn print_name(&self, text: &mut Text) {
+        if let Some(padded) = STRINGS.as_bytes()[self.name.0.into()..].first_chunk::<32>() {
+            text.push_padded(padded, self.name.1);
+        }
+    }
+}
+
 impl Instruction {
     /// A branch names `target`, if that is given.
     #[inline]
     pub(super) fn print(&self, target: Option<Label>, text: &mut Text) {
-        let name = self.form.name;
-        if let Some(padded) = STRINGS.as_bytes()[name.0.into()..].first_chunk::<32>() {
-            text.push_padded(padded, name.1);
-        }
+        self.form.print_name(text);
         let signature = self.form.signature();
         let set = self.bits & signature.setting_bits;
         let on_operands = set & (signature.neg_bits | signature.abs_bits);
@@ -128,7 +134,7 @@ fn hex(number: u32, text: &mut Text) {
 }
 
 /// `lit()` keeps the assembler from choosing a constant that needs no word of its own.
-fn literal(field: &OperandField, word: u32, text: &mut Text) {
+pub(super) fn literal(field: &OperandField, word: u32, text: &mut Text) {
     let is_small = |integer: i32| (LEAST_INLINE..=MOST_INLINE).contains(&integer);
     let is_float = |bits: fn(f32) -> u32| INLINE_FLOATS.iter().any(|it| bits(it.0) == word);
     let has_short_form = match (field.number, field.words) {

@@ -14,7 +14,8 @@ use crate::isa::gcn::operand::Content;
 use crate::isa::table::BitRange;
 
 /// The kinds of source that reach a vector unit from the scalar one.
-const FROM_SCALAR_UNIT: u8 = KIND_SCALAR | KIND_M0 | KIND_EXEC | KIND_STATUS | KIND_LITERAL;
+pub(super) const FROM_SCALAR_UNIT: u8 =
+    KIND_SCALAR | KIND_M0 | KIND_EXEC | KIND_STATUS | KIND_LITERAL;
 
 /// The highest attribute that LLVM's assembler takes.
 const LAST_ATTRIBUTE: u16 = 32;

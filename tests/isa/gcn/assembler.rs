@@ -31,7 +31,14 @@ fn every_instruction_assembles_from_our_text_to_our_bytes() {
         for (instruction, theirs) in samples.iter().zip(llvm_mc::encodings(chip, &texts)) {
             let (ours, name) = (bytes(instruction), instruction.info().name());
             assert!(theirs.is_err() || !NOT_IN_LLVM.contains(&name), "{name}");
-            if !listing(chip, &ours).iter().any(|it| it.starts_with(".int")) {
+            // More code follows, as it does for most instructions.
+            let lines = listing(chip, &[&ours[..], &[0xff; 4]].concat());
+            let line = lines.iter().find(|it| !it.starts_with(".L")).unwrap();
+            assert!(
+                line.ends_with(&instruction.to_string()) || line.contains(".L"),
+                "{line}"
+            );
+            if !line.starts_with(".int") {
                 assert_eq!(theirs, Ok(ours), "{chip}: {instruction}");
                 assembled.insert(name);
             }

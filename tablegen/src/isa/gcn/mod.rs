@@ -93,11 +93,13 @@ fn format_row(format: &Format, strings: &mut Strings) -> Result<String> {
 }
 
 fn form_row(form: &Form, signature: usize, strings: &mut Strings) -> Result<String> {
+    let is_branch = form.signature.operands.iter().any(|it| it.role == "Branch");
     let special = |def| format!("Some(Special::{})", names::variant(def));
     let implied = form.implied.map_or("None".into(), special);
     Ok(format!(
         "Form {{ op: Op::{}, name: {}, suffix: {}, is_first: {}, opcode: {}, signature: \
-         {signature}, encodings: {}, in_llvm: {}, flow: Flow::{}, implied: {implied} }}",
+         {signature}, encodings: {}, in_llvm: {}, flow: Flow::{}, is_branch: {is_branch}, \
+         implied: {implied} }}",
         camel_case(form.mnemonic),
         strings.add(&format!("{}{}", form.mnemonic, form.suffix))?,
         form.suffix.len(),

@@ -1,0 +1,160 @@
+//! Decodes, checks and prints the plainest instructions in one step, with hardly a branch: those
+//! with no modifier, whose operands are all registers or constants of one or two words. They are
+//! four in five of a compiler's, and get the text that `print` would give them.
+
+use crate::generated::isa::gcn_forms::{FORMATS, OPERANDS, SIGNATURES};
+use crate::generated::isa::gcn_names::KIND_LITERAL;
+use crate::isa::gcn::codes::{CodeIndex, Coded};
+use crate::isa::gcn::form::{self, Form, GENERATIONS, Number, Role, Signature};
+use crate::isa::gcn::print;
+use crate::isa::gcn::spelling::FROM_SCALAR_UNIT;
+use crate::isa::text::Text;
+
+/// So many operands are always printed, as nothing if need be, since a loop would be mispredicted.
+const USUAL_OPERANDS: usize = 3;
+const MOST_OPERANDS: usize = 5;
+
+/// What a `Signature` comes to.
+#[derive(Clone, Copy)]
+struct Plan {
+    operands: [Step; MOST_OPERANDS],
+    count: u8,
+    words: u8,
+    most_scalars: u8,
+    /// Bits that must be 0. All are, where there is no shortcut.
+    other_bits: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    first_bit: u8,
+    mask: u16,
+    /// What the field's 0 stands for.
+    base: CodeIndex,
+    kinds: u8,
+    /// The kinds that count towards `most_scalars`.
+    scalar_kinds: u8,
+    /// All ones, or 0 for an operand that only fills the plan.
+    shown: u8,
+}
+
+static PLANS: [Plan; SIGNATURES.len()] = {
+    let mut plans = [Plan::NONE; _];
+    let mut index = 0;
+    while index < plans.len() {
+        plans[index] = Plan::of(&SIGNATURES[index]);
+        index += 1;
+    }
+    plans
+};
+
+impl Plan {
+    const NONE: Self = Self {
+        // An operand that is always valid.
+        operands: [Step {
+            first_bit: 0,
+            mask: 0,
+            base: Coded { code: 0, words: 1 }.index(),
+            kinds: !0,
+            scalar_kinds: 0,
+            shown: 0,
+        }; _],
+        count: 0,
+        words: 0,
+        most_scalars: 0,
+        other_bits: !0,
+    };
+
+    const fn of(signature: &Signature) -> Self {
+        let format = &FORMATS[signature.format as usize];
+        let own_bits = u64::MAX >> (64 - 32 * format.words);
+        let mut plan = Self {
+            count: signature.operands.1,
+            words: format.words,
+            most_scalars: if format.one_scalar { 1 } else { u8::MAX },
+            other_bits: own_bits & !signature.spelled_bits | signature.setting_bits,
+            ..Self::NONE
+        };
+        if plan.count == 0 || signature.forced_bits != 0 {
+            return Self::NONE;
+        }
+        let mut index = 0;
+        while index < plan.count as usize {
+            let field = &OPERANDS[signature.operands.0 as usize + index];
+            let (code, words) = (field.base, field.words);
+            let is_plain = matches!(field.role, Role::Value) && field.shift == 0 && words <= 2;
+            if !is_plain || matches!(field.number, Number::Half) && !field.written {
+                return Self::NONE;
+            }
+            plan.operands[index] = Step {
+                first_bit: field.place.0,
+                mask: field.place.max() as u16,
+                base: Coded { code, words }.index(),
+                kinds: field.spelled_kinds,
+                scalar_kinds: if field.written { 0 } else { FROM_SCALAR_UNIT },
+                shown: !0,
+            };
+            index += 1;
+        }
+        plan
+    }
+}
+
+/// Prints the instruction at the start of `code` and gives its size, or leaves scraps in `text`.
+#[inline]
+pub(super) fn print(generation: usize, code: &[u8], text: &mut Text) -> Option<usize> {
+    let bits = u64::from_le_bytes(*code.first_chunk()?);
+    let form = form::find(generation, bits as u32)?;
+    let plan = &PLANS[usize::from(form.signature)];
+    if bits & plan.other_bits != 0 || !form.in_llvm.contains(GENERATIONS[generation]) {
+        return None;
+    }
+    form.print_name(text);
+    let mut tally = Tally {
+        is_valid: plan.count > 0,
+        scalars: form.implied.is_some().into(),
+        words: plan.words,
+    };
+    for index in 0..USUAL_OPERANDS {
+        print_operand(generation, form, index, bits, &mut tally, text);
+    }
+    for index in USUAL_OPERANDS..plan.count.into() {
+        print_operand(generation, form, index, bits, &mut tally, text);
+    }
+    (tally.is_valid && tally.scalars <= plan.most_scalars).then_some(4 * usize::from(tally.words))
+}
+
+/// What the operands so far come to.
+struct Tally {
+    is_valid: bool,
+    scalars: u8,
+    words: u8,
+}
+
+#[inline(always)]
+fn print_operand(
+    generation: usize,
+    form: &Form,
+    index: usize,
+    bits: u64,
+    tally: &mut Tally,
+    text: &mut Text,
+) {
+    let step = &PLANS[usize::from(form.signature)].operands[index];
+    let code = step.base.plus((bits >> step.first_bit) as u16 & step.mask);
+    let kind = code.kind(generation) & step.kinds;
+    tally.is_valid &= kind != 0;
+    tally.scalars += u8::from(kind & step.scalar_kinds != 0);
+    match index {
+        0 => text.push_byte(b' '),
+        _ => text.push_padded(b", ", 2 & step.shown),
+    }
+    if kind == KIND_LITERAL {
+        tally.words = 2;
+        let field = &form.signature().operands()[index];
+        print::literal(field, (bits >> 32) as u32, text);
+    } else {
+        let name = code.name();
+        text.push_padded(&name.bytes, name.length() & step.shown);
+    }
+}
