@@ -64,15 +64,15 @@ fn encode(
     operands: &[Operand],
     modifiers: &[(Modifier, u32)],
 ) -> Result<Instruction, EncodeError> {
-    let signature = form.signature();
-    let (format, fields) = (signature.format(), signature.operands());
+    let layout = form.layout();
+    let (format, fields) = (layout.format(), layout.operands());
     if operands.len() != fields.len() {
         return Err(EncodeError::OperandCount(fields.len()));
     }
     let mut bits = u64::from(format.prefix) << (32 - format.prefix_width)
         | u64::from(form.opcode) << format.opcode.0;
     for &(modifier, value) in modifiers {
-        let mut settings = signature.settings().iter();
+        let mut settings = layout.settings().iter();
         let setting = settings.find(|setting| setting.modifier == modifier);
         let changed = setting.and_then(|setting| setting.place.set(bits, value));
         bits = changed
@@ -109,9 +109,6 @@ fn place(field: &OperandField, operand: Operand, mut bits: u64) -> Option<u64> {
         Operand::Immediate(number) => return place.set(bits, number.into()),
         Operand::Literal(word) if field.kinds & KIND_LITERAL != 0 => {
             bits = bits & u64::from(u32::MAX) | u64::from(word) << 32;
-            if field.role == Role::Constant {
-                return Some(bits);
-            }
             LITERAL_CODE
         }
         Operand::Literal(_) => return None,

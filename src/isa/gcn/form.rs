@@ -2,9 +2,7 @@
 //! explains each field.
 
 use crate::device::Encoding;
-use crate::generated::isa::gcn_forms::{
-    FORMATS, FORMS, OPERANDS, Op, SETTINGS, SIGNATURES, STRINGS,
-};
+use crate::generated::isa::gcn_forms::{FORMATS, FORMS, LAYOUTS, OPERANDS, Op, SETTINGS, STRINGS};
 use crate::generated::isa::gcn_names::{self, MODIFIERS, Modifier, SYMBOLS, Special};
 use crate::isa::catalog::InstructionInfo;
 use crate::isa::table::{BitRange, Encodings, Span};
@@ -38,7 +36,7 @@ pub(crate) struct Form {
     /// Whether it is the instruction's shortest form.
     pub is_first: bool,
     pub opcode: u16,
-    pub signature: u16,
+    pub layout: u16,
     pub encodings: Encodings,
     pub in_llvm: Encodings,
     pub flow: Flow,
@@ -62,7 +60,7 @@ pub(crate) enum Flow {
 }
 
 /// The layout of a form.
-pub(crate) struct Signature {
+pub(crate) struct FormLayout {
     pub format: u8,
     /// The start and length of a run of `OPERANDS`.
     pub operands: (u16, u8),
@@ -209,20 +207,20 @@ impl Form {
     }
 
     #[inline]
-    pub const fn signature(&self) -> &'static Signature {
-        &SIGNATURES[self.signature as usize]
+    pub const fn layout(&self) -> &'static FormLayout {
+        &LAYOUTS[self.layout as usize]
     }
 
     pub fn info(&self) -> InstructionInfo {
         InstructionInfo {
             name: self.mnemonic(),
-            format: self.signature().format().name.of(STRINGS),
+            format: self.layout().format().name.of(STRINGS),
             opcode: self.opcode,
         }
     }
 }
 
-impl Signature {
+impl FormLayout {
     #[inline]
     pub fn format(&self) -> &'static Format {
         &FORMATS[usize::from(self.format)]
@@ -285,7 +283,7 @@ static FORM_INDEX: [[u16; first_slot(FORMATS.len())]; GENERATIONS.len()] = {
         let (index, generation) = (step / GENERATIONS.len(), step % GENERATIONS.len());
         let form = &FORMS[index];
         if form.encodings.contains(GENERATIONS[generation]) {
-            let slot = first_slot(form.signature().format as usize) + form.opcode as usize;
+            let slot = first_slot(form.layout().format as usize) + form.opcode as usize;
             table[generation][slot] = index as u16;
         }
         step += 1;

@@ -50,7 +50,7 @@ impl Instruction {
         match instruction {
             Ok(Self { words: 1, .. }) => instruction,
             _ if second.is_some() => instruction,
-            Err(_) if form.signature().format().words == 1 => instruction,
+            Err(_) if form.layout().format().words == 1 => instruction,
             _ => Err(DecodeError::Truncated),
         }
     }
@@ -63,9 +63,9 @@ impl Instruction {
         second: u32,
     ) -> Result<Self, DecodeError> {
         let bits = u64::from(first) | u64::from(second) << 32;
-        let signature = form.signature();
+        let layout = form.layout();
         let mut kinds = 0;
-        for field in signature.operands() {
+        for field in layout.operands() {
             if let Content::Coded(coded) = field.read(bits) {
                 let kind = coded.kind(generation) & field.kinds_on(generation);
                 if kind == 0 {
@@ -74,7 +74,7 @@ impl Instruction {
                 kinds |= kind;
             }
         }
-        let words = signature.format().words + u8::from(kinds & KIND_LITERAL != 0);
+        let words = layout.format().words + u8::from(kinds & KIND_LITERAL != 0);
         Ok(Self {
             form,
             bits: if words == 1 { first.into() } else { bits },
@@ -108,7 +108,7 @@ impl Instruction {
 
     /// The modifiers that its form has, each with its value.
     pub fn modifiers(&self) -> impl ExactSizeIterator<Item = (Modifier, u32)> + use<> {
-        let (bits, settings) = (self.bits, self.form.signature().settings().iter());
+        let (bits, settings) = (self.bits, self.form.layout().settings().iter());
         settings.map(move |setting| (setting.modifier, setting.place.get(bits)))
     }
 
@@ -121,7 +121,7 @@ impl Instruction {
     /// The size, type and direction of each operand.
     #[inline]
     pub(crate) fn fields(&self) -> &'static [OperandField] {
-        self.form.signature().operands()
+        self.form.layout().operands()
     }
 
     pub(crate) fn encoding(&self) -> Encoding {

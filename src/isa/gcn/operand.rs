@@ -3,7 +3,7 @@
 use crate::generated::isa::gcn_names::{
     BUFFER_ADDR64, BUFFER_IDXEN, BUFFER_LDS, BUFFER_OFFEN, BUFFER_TFE, EXPORT_COMPR, EXPORT_ENABLE,
     EXPORT_SOURCES, FILE_SCALAR, FILE_TRAP, FILE_VECTOR, FLAT_GLC, IMAGE_DMASK, IMAGE_R128,
-    IMAGE_TFE, LITERAL_CODE, OFFSET_IS_IMMEDIATE, Special,
+    IMAGE_TFE, OFFSET_IS_IMMEDIATE, Special,
 };
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{OperandField, Role};
@@ -91,7 +91,7 @@ impl OperandField {
         let field = self.place_in(bits).get(bits);
         let get = |range: BitRange| range.get(bits) as u8;
         let words = match self.role {
-            Role::Value | Role::Lane => self.words,
+            Role::Value | Role::Lane | Role::Constant => self.words,
             Role::BufferAddress if get(BUFFER_ADDR64) == 1 => 2,
             Role::BufferAddress => get(BUFFER_IDXEN) + get(BUFFER_OFFEN),
             Role::BufferResult if get(BUFFER_LDS) == 1 => 0,
@@ -107,7 +107,6 @@ impl OperandField {
                 return Content::Number((field ^ OFFSET_IS_IMMEDIATE.mask() as u32) as u16);
             }
             Role::ScalarOffset => 1,
-            Role::Constant => return Content::Coded(self.coded(LITERAL_CODE.into(), 1)),
             _ => return Content::Number(field as u16),
         };
         match words {

@@ -56,11 +56,11 @@ impl Instruction {
     #[inline]
     pub(super) fn print(&self, target: Option<Label>, text: &mut Text) {
         self.form.print_name(text);
-        let signature = self.form.signature();
-        let set = self.bits & signature.setting_bits;
-        let on_operands = set & (signature.neg_bits | signature.abs_bits);
+        let layout = self.form.layout();
+        let set = self.bits & layout.setting_bits;
+        let on_operands = set & (layout.neg_bits | layout.abs_bits);
         let mut separator = (b"  ", 1);
-        for field in signature.operands() {
+        for field in layout.operands() {
             let content = field.read(self.bits);
             if field.role != Role::Value && is_left_out(field.role, content) {
                 continue;
@@ -89,9 +89,11 @@ impl Instruction {
             }
         }
         // A data format of 0 is not the default, and so is printed.
-        if set != on_operands || signature.settings().first().is_some_and(is_data_format) {
+        if set != on_operands || layout.settings().first().is_some_and(is_data_format) {
             for (modifier, value) in self.modifiers() {
-                print_modifier(modifier, value, text);
+                if value != 0 || modifier == Modifier::DataFormat {
+                    print_modifier(modifier, value, text);
+                }
             }
         }
     }
@@ -234,7 +236,11 @@ fn hardware_register(value: u32, text: &mut Text) {
 #[inline]
 fn print_modifier(modifier: Modifier, value: u32, text: &mut Text) {
     let style = MODIFIERS[modifier as usize].style;
-    let mut name = |after: &str| [" ", modifier.name(), after].map(|it| text.push(it));
+    let mut name = |after: &str| {
+        text.push_byte(b' ');
+        text.push(modifier.name());
+        text.push(after);
+    };
     match (style, value) {
         (Style::DataFormat, DEFAULT_DATA_FORMAT) => {}
         (Style::DataFormat, _) => {
@@ -244,8 +250,8 @@ fn print_modifier(modifier: Modifier, value: u32, text: &mut Text) {
             text.push(Symbols::NumberKind.name(value / 16).unwrap_or_default());
             text.push("]");
         }
-        (Style::OnOperands, _) | (_, 0) => {}
-        (Style::Flag, _) => _ = name(""),
+        (Style::OnOperands, _) => {}
+        (Style::Flag, _) => name(""),
         (Style::Decimal, _) => {
             name(":");
             text.decimal(value);

@@ -2,10 +2,10 @@
 //! with no modifier, whose operands are all registers or constants of one or two words. They are
 //! four in five of a compiler's, and get the text that `print` would give them.
 
-use crate::generated::isa::gcn_forms::{FORMATS, OPERANDS, SIGNATURES};
+use crate::generated::isa::gcn_forms::{FORMATS, LAYOUTS, OPERANDS};
 use crate::generated::isa::gcn_names::KIND_LITERAL;
 use crate::isa::gcn::codes::{CodeIndex, Coded};
-use crate::isa::gcn::form::{self, Form, GENERATIONS, Number, Role, Signature};
+use crate::isa::gcn::form::{self, Form, FormLayout, GENERATIONS, Number, Role};
 use crate::isa::gcn::print;
 use crate::isa::gcn::spelling::FROM_SCALAR_UNIT;
 use crate::isa::text::Text;
@@ -14,7 +14,7 @@ use crate::isa::text::Text;
 const USUAL_OPERANDS: usize = 3;
 const MOST_OPERANDS: usize = 5;
 
-/// What a `Signature` comes to.
+/// What a `FormLayout` comes to.
 #[derive(Clone, Copy)]
 struct Plan {
     operands: [Step; MOST_OPERANDS],
@@ -38,11 +38,11 @@ struct Step {
     shown: u8,
 }
 
-static PLANS: [Plan; SIGNATURES.len()] = {
+static PLANS: [Plan; LAYOUTS.len()] = {
     let mut plans = [Plan::NONE; _];
     let mut index = 0;
     while index < plans.len() {
-        plans[index] = Plan::of(&SIGNATURES[index]);
+        plans[index] = Plan::of(&LAYOUTS[index]);
         index += 1;
     }
     plans
@@ -65,25 +65,29 @@ impl Plan {
         other_bits: !0,
     };
 
-    const fn of(signature: &Signature) -> Self {
-        let format = &FORMATS[signature.format as usize];
+    const fn of(layout: &FormLayout) -> Self {
+        let format = &FORMATS[layout.format as usize];
         let own_bits = u64::MAX >> (64 - 32 * format.words);
         let mut plan = Self {
-            count: signature.operands.1,
+            count: layout.operands.1,
             words: format.words,
             most_scalars: if format.one_scalar { 1 } else { u8::MAX },
-            other_bits: own_bits & !signature.spelled_bits | signature.setting_bits,
+            other_bits: own_bits & !layout.spelled_bits | layout.setting_bits,
             ..Self::NONE
         };
-        if plan.count == 0 || signature.forced_bits != 0 {
+        if plan.count == 0 || layout.forced_bits != 0 {
             return Self::NONE;
         }
         let mut index = 0;
         while index < plan.count as usize {
-            let field = &OPERANDS[signature.operands.0 as usize + index];
+            let field = &OPERANDS[layout.operands.0 as usize + index];
             let (code, words) = (field.base, field.words);
-            let is_plain = matches!(field.role, Role::Value) && field.shift == 0 && words <= 2;
-            if !is_plain || matches!(field.number, Number::Half) && !field.written {
+            let is_coded = matches!(field.role, Role::Value | Role::Constant);
+            if !is_coded
+                || field.shift != 0
+                || words > 2
+                || matches!(field.number, Number::Half) && !field.written
+            {
                 return Self::NONE;
             }
             plan.operands[index] = Step {
@@ -105,7 +109,7 @@ impl Plan {
 pub(super) fn print(generation: usize, code: &[u8], text: &mut Text) -> Option<usize> {
     let bits = u64::from_le_bytes(*code.first_chunk()?);
     let form = form::find(generation, bits as u32)?;
-    let plan = &PLANS[usize::from(form.signature)];
+    let plan = &PLANS[usize::from(form.layout)];
     if bits & plan.other_bits != 0 || !form.in_llvm.contains(GENERATIONS[generation]) {
         return None;
     }
@@ -140,7 +144,7 @@ fn print_operand(
     tally: &mut Tally,
     text: &mut Text,
 ) {
-    let step = &PLANS[usize::from(form.signature)].operands[index];
+    let step = &PLANS[usize::from(form.layout)].operands[index];
     let code = step.base.plus((bits >> step.first_bit) as u16 & step.mask);
     let kind = code.kind(generation) & step.kinds;
     tally.is_valid &= kind != 0;
@@ -151,7 +155,7 @@ fn print_operand(
     }
     if kind == KIND_LITERAL {
         tally.words = 2;
-        let field = &form.signature().operands()[index];
+        let field = &form.layout().operands()[index];
         print::literal(field, (bits >> 32) as u32, text);
     } else {
         let name = code.name();

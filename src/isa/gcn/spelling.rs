@@ -23,14 +23,14 @@ const LAST_ATTRIBUTE: u16 = 32;
 impl Instruction {
     #[inline]
     pub(super) fn has_exact_text(&self) -> bool {
-        let signature = self.form.signature();
-        let format = signature.format();
+        let layout = self.form.layout();
+        let format = layout.format();
         let own_bits = self.bits & u64::MAX >> (64 - 32 * format.words);
         let mut exact = self.form.in_llvm.contains(self.encoding())
-            && own_bits & !signature.spelled_bits == 0
-            && own_bits & signature.forced_bits == signature.forced_bits;
+            && own_bits & !layout.spelled_bits == 0
+            && own_bits & layout.forced_bits == layout.forced_bits;
         let mut scalars = u8::from(self.form.implied.is_some());
-        for field in signature.operands() {
+        for field in layout.operands() {
             let content = field.read(self.bits);
             if let Content::Coded(coded) = content {
                 let kind = coded.kind(self.generation.into());

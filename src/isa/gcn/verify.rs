@@ -151,7 +151,7 @@ impl Walk<'_> {
     fn check_scalar_sources(&mut self, offset: usize, instruction: &Instruction) {
         let counted = instruction.scalar_sources().filter(|it| it.0 != Role::Lane);
         let mut codes = counted.map(|(_, source)| source.code);
-        if instruction.form.signature().format().one_scalar
+        if instruction.form.layout().format().one_scalar
             && let Some(first) = codes.next()
             && codes.any(|code| code != first)
         {

@@ -141,6 +141,7 @@ def GcnHardwareFirstBit : GcnField<6, 5>;
 def GcnHardwareLastBit : GcnField<11, 5>;
 // The word after the instruction, whatever the other operands are.
 def GcnConstant : GcnOperand<"Constant", BitRange<0, 0>> {
+  let base = GcnConstants.literal;
   let kinds = [GcnKindLiteral];
 }
 def GcnSopkResult : GcnScalarResult<GcnSdst, 1>;

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use crate::Result;
 use crate::isa::model::Strings;
 use crate::records::Records;
-use model::{Form, Format, Operand, Setting, Signature};
+use model::{Form, FormLayout, Format, Operand, Setting};
 
 /// The name and text of each of its modules in src/generated/isa/.
 pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
@@ -49,7 +49,7 @@ fn forms(records: &Records) -> Result<String> {
     let mut strings = Strings::default();
     let mut text = String::from(
         "use crate::generated::isa::gcn_names::{Modifier, Special};
-use crate::isa::gcn::form::{Flow, Form, Format, Number, OperandField, Role, Setting, Signature};
+use crate::isa::gcn::form::{Flow, Form, Format, Number, OperandField, Role, Setting, FormLayout};
 use crate::isa::table::{BitRange, Encodings, Span};
 
 /// An instruction, whatever its form.
@@ -67,13 +67,13 @@ pub(crate) enum Op {
     let rows = formats.iter().map(|it| format_row(it, &mut strings));
     text += &table("FORMATS", "Format", &rows.collect::<Result<Vec<_>>>()?);
 
-    let (mut signatures, mut rows) = (Vec::new(), Vec::new());
+    let (mut layouts, mut rows) = (Vec::new(), Vec::new());
     for form in &forms {
-        let signature = intern(&mut signatures, &[&form.signature]);
-        rows.push(form_row(form, signature, &mut strings)?);
+        let layout = intern(&mut layouts, &[&form.layout]);
+        rows.push(form_row(form, layout, &mut strings)?);
     }
     text += &table("FORMS", "Form", &rows);
-    text += &signature_tables(&signatures, &formats)?;
+    text += &layout_tables(&layouts, &formats)?;
     // The printer copies 32 bytes from the start of any name.
     strings.add(&" ".repeat(32))?;
     Ok(text + "\n" + &strings.constant("STRINGS"))
@@ -92,13 +92,13 @@ fn format_row(format: &Format, strings: &mut Strings) -> Result<String> {
     ))
 }
 
-fn form_row(form: &Form, signature: usize, strings: &mut Strings) -> Result<String> {
-    let is_branch = form.signature.operands.iter().any(|it| it.role == "Branch");
+fn form_row(form: &Form, layout: usize, strings: &mut Strings) -> Result<String> {
+    let is_branch = form.layout.operands.iter().any(|it| it.role == "Branch");
     let special = |def| format!("Some(Special::{})", names::variant(def));
     let implied = form.implied.map_or("None".into(), special);
     Ok(format!(
-        "Form {{ op: Op::{}, name: {}, suffix: {}, is_first: {}, opcode: {}, signature: \
-         {signature}, encodings: {}, in_llvm: {}, flow: Flow::{}, is_branch: {is_branch}, \
+        "Form {{ op: Op::{}, name: {}, suffix: {}, is_first: {}, opcode: {}, layout: \
+         {layout}, encodings: {}, in_llvm: {}, flow: Flow::{}, is_branch: {is_branch}, \
          implied: {implied} }}",
         camel_case(form.mnemonic),
         strings.add(&format!("{}{}", form.mnemonic, form.suffix))?,
@@ -111,29 +111,29 @@ fn form_row(form: &Form, signature: usize, strings: &mut Strings) -> Result<Stri
     ))
 }
 
-fn signature_tables(signatures: &[&Signature], formats: &[Format]) -> Result<String> {
+fn layout_tables(layouts: &[&FormLayout], formats: &[Format]) -> Result<String> {
     let (mut operands, mut settings, mut rows) = (Vec::new(), Vec::new(), Vec::new());
-    for signature in signatures {
-        let format = formats.iter().position(|it| *it == signature.format);
-        let bits_of = |modifier| signature.setting_bits(|it| it.modifier == modifier);
+    for layout in layouts {
+        let format = formats.iter().position(|it| *it == layout.format);
+        let bits_of = |modifier| layout.setting_bits(|it| it.modifier == modifier);
         rows.push(format!(
-            "Signature {{ format: {}, operands: ({}, {}), settings: ({}, {}), setting_bits: {:#x}, \
+            "FormLayout {{ format: {}, operands: ({}, {}), settings: ({}, {}), setting_bits: {:#x}, \
              neg_bits: {:#x}, abs_bits: {:#x}, spelled_bits: {:#x}, forced_bits: {:#x} }}",
             format.ok_or("a form has an unnamed format")?,
-            intern(&mut operands, &signature.operands),
-            signature.operands.len(),
-            intern(&mut settings, &signature.settings),
-            signature.settings.len(),
-            signature.setting_bits(|_| true),
+            intern(&mut operands, &layout.operands),
+            layout.operands.len(),
+            intern(&mut settings, &layout.settings),
+            layout.settings.len(),
+            layout.setting_bits(|_| true),
             bits_of("GcnNeg"),
             bits_of("GcnAbs"),
-            signature.spelled_bits(),
-            signature.setting_bits(|it| it.forced),
+            layout.spelled_bits(),
+            layout.setting_bits(|it| it.forced),
         ));
     }
     let operands: Vec<_> = operands.iter().map(operand_row).collect();
     let settings: Vec<_> = settings.iter().map(setting_row).collect();
-    Ok(table("SIGNATURES", "Signature", &rows)
+    Ok(table("LAYOUTS", "FormLayout", &rows)
         + &table("OPERANDS", "OperandField", &operands)
         + &table("SETTINGS", "Setting", &settings))
 }

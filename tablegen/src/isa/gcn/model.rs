@@ -42,7 +42,7 @@ pub struct Setting<'a> {
 
 /// The layout of a form, which many share.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Signature<'a> {
+pub struct FormLayout<'a> {
     pub format: Format<'a>,
     pub operands: Vec<Operand<'a>>,
     pub settings: Vec<Setting<'a>>,
@@ -54,7 +54,7 @@ pub struct Form<'a> {
     pub suffix: &'a str,
     pub is_first: bool,
     pub opcode: u16,
-    pub signature: Signature<'a>,
+    pub layout: FormLayout<'a>,
     pub encodings: Encodings,
     pub in_llvm: Encodings,
     pub flow: &'a str,
@@ -105,7 +105,7 @@ impl<'a> Operand<'a> {
     }
 }
 
-impl<'a> Signature<'a> {
+impl<'a> FormLayout<'a> {
     fn read(records: &'a Records, form: Record) -> Result<Self> {
         let operand = |record| Operand::read(records, record);
         let setting = |record: Record| {
@@ -164,8 +164,8 @@ pub fn forms<'a>(records: &'a Records, formats: &[Format]) -> Result<Vec<Form<'a
         let in_llvm = Encodings::read(records, record, "in_llvm")?;
         let own = references(records, record, "forms")?;
         for (index, form) in own.into_iter().enumerate() {
-            let (opcode, signature) = (integer(form, "opcode")?, Signature::read(records, form)?);
-            if signature.has_overlap() || opcode >> signature.format.opcode.width != 0 {
+            let (opcode, layout) = (integer(form, "opcode")?, FormLayout::read(records, form)?);
+            if layout.has_overlap() || opcode >> layout.format.opcode.width != 0 {
                 return Err(format!("the fields of {} overlap", record.def).into());
             }
             let known = boolean(form, "in_llvm")?;
@@ -174,7 +174,7 @@ pub fn forms<'a>(records: &'a Records, formats: &[Format]) -> Result<Vec<Form<'a
                 suffix: form.text("suffix")?,
                 is_first: index == 0,
                 opcode,
-                signature,
+                layout,
                 encodings,
                 in_llvm: Encodings(if known { in_llvm.0 & encodings.0 } else { 0 }),
                 flow: record.text("flow")?,
@@ -183,7 +183,7 @@ pub fn forms<'a>(records: &'a Records, formats: &[Format]) -> Result<Vec<Form<'a
         }
     }
     let place = |form: &Form| {
-        let format = formats.iter().position(|it| *it == form.signature.format);
+        let format = formats.iter().position(|it| *it == form.layout.format);
         (format, form.opcode)
     };
     forms.sort_by_key(|form| (place(form), form.encodings.0));
