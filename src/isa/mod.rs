@@ -1,11 +1,11 @@
 //! The machine instructions of each chip: what they are, and how to read, write, print and check
 //! them. Nothing here needs `std` or LLVM.
 //!
-//! An [`InstructionSet`] answers alike for every chip. It tells which instructions and registers
-//! there are (`catalog`), prints code as [`Line`]s (`line`, built in a `text` buffer), and checks
-//! code against the manuals' rules, giving [`Finding`]s (`finding`). The two families share no
-//! formats, so each has its own typed instructions, in [`gcn`] and [`terascale`]. `table` has the
-//! types of which their generated tables are made.
+//! An [`InstructionSet`] (`set`) answers alike for every chip. It tells which instructions and
+//! registers there are (`catalog`), prints code as [`Line`]s (`line`, built in a `text` buffer),
+//! and checks code against the manuals' rules, giving [`Finding`]s (`finding`). The two families
+//! share no formats, so each has its own typed instructions, in [`gcn`] and [`terascale`]. `table`
+//! has the types of which their generated tables are made.
 //!
 //! ```
 //! use radeon_target::Subtarget;

@@ -122,11 +122,13 @@ impl<'a> MachineCode<'a> {
 }
 
 fn stated_resources(kernel: &Kernel) -> StatedResources {
+    // GCN code without a header may be a compute shader of a graphics driver.
+    let lacks_header = kernel.scalar_registers().is_some() && kernel.header().is_none();
     StatedResources {
         registers: Some(kernel.allocated_registers()),
         scalar_registers: kernel.allocated_scalar_registers(),
         stack_entries: kernel.stack_entries(),
-        is_shader: kernel.is_shader(),
+        is_shader: kernel.is_shader() || lacks_header,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::generated::isa::gcn_names::{
     FILE_SCALAR, FILE_TRAP, FILE_VECTOR, FIRST_FLOAT_CODE, INLINE_FLOATS, KIND_LITERAL,
     LITERAL_CODE, MOST_INLINE, Modifier, OFFSET_IS_IMMEDIATE, ZERO_CODE,
 };
-use crate::isa::gcn::form::{self, Form, OperandField, Role};
+use crate::isa::gcn::form::{self, FieldRole, Form, OperandField};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::{Content, Operand};
 
@@ -103,7 +103,7 @@ fn place(field: &OperandField, operand: Operand, mut bits: u64) -> Option<u64> {
     let code = match operand {
         Operand::Off => return Some(bits),
         Operand::Branch(words) => return place.set(bits, (words as u16).into()),
-        Operand::Immediate(number) if field.role == Role::ScalarOffset => {
+        Operand::Immediate(number) if field.role == FieldRole::ScalarOffset => {
             return OFFSET_IS_IMMEDIATE.set(place.set(bits, number.into())?, 1);
         }
         Operand::Immediate(number) => return place.set(bits, number.into()),
@@ -122,7 +122,7 @@ fn place(field: &OperandField, operand: Operand, mut bits: u64) -> Option<u64> {
             FIRST_FLOAT_CODE + INLINE_FLOATS.iter().position(|it| it.0 == float)? as u16
         }
     };
-    if field.role == Role::Exported {
+    if field.role == FieldRole::Exported {
         bits = field.enable_bit().set(bits, 1)?;
     }
     place.set(bits, (code.checked_sub(field.base)? >> field.shift).into())

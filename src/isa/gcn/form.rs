@@ -16,7 +16,7 @@ pub(crate) fn generation(encoding: Encoding) -> Option<usize> {
     GENERATIONS.iter().position(|it| *it == encoding)
 }
 
-pub(crate) struct Format {
+pub(crate) struct FormatData {
     pub name: Span,
     pub words: u8,
     pub prefix: u16,
@@ -75,12 +75,12 @@ pub(crate) struct FormLayout {
 }
 
 pub(crate) struct OperandField {
-    pub role: Role,
+    pub role: FieldRole,
     pub place: BitRange,
     pub base: u16,
     pub shift: u8,
     pub words: u8,
-    pub number: Number,
+    pub number: NumberType,
     pub written: bool,
     /// The kinds of code that the chip takes here, and those that LLVM's assembler takes too.
     pub kinds: u8,
@@ -90,7 +90,7 @@ pub(crate) struct OperandField {
 
 /// How an operand's field is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum FieldRole {
     /// Registers or a constant, of a fixed size.
     Value,
     /// A value that chooses a lane.
@@ -131,7 +131,7 @@ pub(crate) enum Role {
 
 /// How an operand's bits are understood.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Number {
+pub(crate) enum NumberType {
     Integer,
     Half,
     Float,
@@ -222,7 +222,7 @@ impl Form {
 
 impl FormLayout {
     #[inline]
-    pub fn format(&self) -> &'static Format {
+    pub fn format(&self) -> &'static FormatData {
         &FORMATS[usize::from(self.format)]
     }
 

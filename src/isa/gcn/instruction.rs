@@ -5,7 +5,7 @@ use core::fmt;
 use crate::device::Encoding;
 use crate::generated::isa::gcn_names::{KIND_LITERAL, LITERAL_OFFSETS, Modifier};
 use crate::isa::catalog::InstructionInfo;
-use crate::isa::gcn::form::{self, Form, GENERATIONS, OperandField, Role};
+use crate::isa::gcn::form::{self, FieldRole, Form, GENERATIONS, OperandField};
 use crate::isa::gcn::operand::{Content, Operand};
 
 /// An instruction of GCN. `Display` prints it in LLVM's syntax.
@@ -144,7 +144,9 @@ impl Instruction {
 impl OperandField {
     #[inline]
     pub fn kinds_on(&self, generation: usize) -> u8 {
-        if self.role == Role::ScalarOffset && !LITERAL_OFFSETS.contains(GENERATIONS[generation]) {
+        if self.role == FieldRole::ScalarOffset
+            && !LITERAL_OFFSETS.contains(GENERATIONS[generation])
+        {
             return self.kinds & !KIND_LITERAL;
         }
         self.kinds

@@ -6,7 +6,7 @@ use crate::generated::isa::gcn_names::{
     IMAGE_TFE, OFFSET_IS_IMMEDIATE, Special,
 };
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::form::{OperandField, Role};
+use crate::isa::gcn::form::{FieldRole, OperandField};
 use crate::isa::table::BitRange;
 
 /// What an instruction reads or writes. Registers have 32 bits, and a wider value takes several.
@@ -74,7 +74,7 @@ pub(crate) enum Content {
 impl OperandField {
     #[inline]
     pub fn read(&self, bits: u64) -> Content {
-        if self.role == Role::Value {
+        if self.role == FieldRole::Value {
             Content::Coded(self.coded(self.place.get(bits), self.words))
         } else {
             self.read_by_role(bits)
@@ -91,22 +91,22 @@ impl OperandField {
         let field = self.place_in(bits).get(bits);
         let get = |range: BitRange| range.get(bits) as u8;
         let words = match self.role {
-            Role::Value | Role::Lane | Role::Constant => self.words,
-            Role::BufferAddress if get(BUFFER_ADDR64) == 1 => 2,
-            Role::BufferAddress => get(BUFFER_IDXEN) + get(BUFFER_OFFEN),
-            Role::BufferResult if get(BUFFER_LDS) == 1 => 0,
-            Role::BufferResult => self.words + get(BUFFER_TFE),
-            Role::FlatResult => self.words * get(FLAT_GLC),
-            Role::ImageData | Role::ImageAtomic => {
+            FieldRole::Value | FieldRole::Lane | FieldRole::Constant => self.words,
+            FieldRole::BufferAddress if get(BUFFER_ADDR64) == 1 => 2,
+            FieldRole::BufferAddress => get(BUFFER_IDXEN) + get(BUFFER_OFFEN),
+            FieldRole::BufferResult if get(BUFFER_LDS) == 1 => 0,
+            FieldRole::BufferResult => self.words + get(BUFFER_TFE),
+            FieldRole::FlatResult => self.words * get(FLAT_GLC),
+            FieldRole::ImageData | FieldRole::ImageAtomic => {
                 get(IMAGE_DMASK).count_ones().max(1) as u8 + get(IMAGE_TFE)
             }
-            Role::Gathered => self.words + get(IMAGE_TFE),
-            Role::ImageDescriptor => self.words >> get(IMAGE_R128),
-            Role::Exported => get(self.enable_bit()),
-            Role::ScalarOffset if get(OFFSET_IS_IMMEDIATE) == 1 => {
+            FieldRole::Gathered => self.words + get(IMAGE_TFE),
+            FieldRole::ImageDescriptor => self.words >> get(IMAGE_R128),
+            FieldRole::Exported => get(self.enable_bit()),
+            FieldRole::ScalarOffset if get(OFFSET_IS_IMMEDIATE) == 1 => {
                 return Content::Number((field ^ OFFSET_IS_IMMEDIATE.mask() as u32) as u16);
             }
-            Role::ScalarOffset => 1,
+            FieldRole::ScalarOffset => 1,
             _ => return Content::Number(field as u16),
         };
         match words {
@@ -117,7 +117,7 @@ impl OperandField {
 
     /// Its field, which for a compressed export is not its own.
     pub fn place_in(&self, bits: u64) -> BitRange {
-        if self.role == Role::Exported && EXPORT_COMPR.get(bits) == 1 {
+        if self.role == FieldRole::Exported && EXPORT_COMPR.get(bits) == 1 {
             let width = self.place.1;
             return BitRange(
                 EXPORT_SOURCES.0 + self.position.unwrap_or(0) / 2 * width,
@@ -136,7 +136,7 @@ impl OperandField {
     pub fn operand(&self, bits: u64, literal: u32) -> Operand {
         let coded = match self.read(bits) {
             Content::Coded(coded) => coded,
-            Content::Number(words) if self.role == Role::Branch => {
+            Content::Number(words) if self.role == FieldRole::Branch => {
                 return Operand::Branch(words as i16);
             }
             Content::Number(number) => return Operand::Immediate(number),

@@ -8,7 +8,7 @@ use crate::generated::isa::gcn_names::{
     LEAST_INLINE, LGKM_COUNT, LITERAL_CODE, MODIFIERS, MOST_INLINE, Modifier, VM_COUNT,
 };
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::form::{Form, Number, OperandField, Role, Setting, Style, Symbols};
+use crate::isa::gcn::form::{FieldRole, Form, NumberType, OperandField, Setting, Style, Symbols};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::Content;
 use crate::isa::text::Text;
@@ -62,7 +62,7 @@ impl Instruction {
         let mut separator = (b"  ", 1);
         for field in layout.operands() {
             let content = field.read(self.bits);
-            if field.role != Role::Value && is_left_out(field.role, content) {
+            if field.role != FieldRole::Value && is_left_out(field.role, content) {
                 continue;
             }
             text.push_padded(separator.0, separator.1);
@@ -71,18 +71,18 @@ impl Instruction {
                 Content::Coded(coded) if coded.code == LITERAL_CODE => {
                     literal(field, self.literal(), text);
                 }
-                Content::Coded(coded) if field.role == Role::ImageDescriptor => {
+                Content::Coded(coded) if field.role == FieldRole::ImageDescriptor => {
                     self.whole(field, coded).unwrap_or(coded).print(text);
                 }
                 Content::Coded(coded) if on_operands == 0 => coded.print(text),
                 Content::Coded(coded) => self.print_modified(field, coded, text),
                 Content::Off => text.push("off"),
                 Content::Number(value) => {
-                    match target.filter(|_| field.role == Role::Branch) {
+                    match target.filter(|_| field.role == FieldRole::Branch) {
                         Some(label) => label.print(text),
                         None => number(field.role, value.into(), text),
                     }
-                    if field.role == Role::ExportTarget {
+                    if field.role == FieldRole::ExportTarget {
                         separator = (b"  ", 1);
                     }
                 }
@@ -122,11 +122,13 @@ fn is_data_format(setting: &Setting) -> bool {
     setting.modifier == Modifier::DataFormat
 }
 
-fn is_left_out(role: Role, content: Content) -> bool {
+fn is_left_out(role: FieldRole, content: Content) -> bool {
     matches!(
         (role, content),
-        (Role::BufferResult | Role::FlatResult, Content::Off)
-            | (Role::UnlessZero, Content::Number(0))
+        (
+            FieldRole::BufferResult | FieldRole::FlatResult,
+            Content::Off
+        ) | (FieldRole::UnlessZero, Content::Number(0))
     )
 }
 
@@ -140,10 +142,10 @@ pub(super) fn literal(field: &OperandField, word: u32, text: &mut Text) {
     let is_small = |integer: i32| (LEAST_INLINE..=MOST_INLINE).contains(&integer);
     let is_float = |bits: fn(f32) -> u32| INLINE_FLOATS.iter().any(|it| bits(it.0) == word);
     let has_short_form = match (field.number, field.words) {
-        _ if field.role != Role::Value => false,
-        (Number::Half, _) => is_small((word as i16).into()) || is_float(half_bits),
+        _ if field.role != FieldRole::Value => false,
+        (NumberType::Half, _) => is_small((word as i16).into()) || is_float(half_bits),
         (_, 1) => is_small(word as i32) || is_float(f32::to_bits),
-        (Number::Integer, _) => word <= MOST_INLINE as u32,
+        (NumberType::Integer, _) => word <= MOST_INLINE as u32,
         _ => word <= MOST_INLINE as u32 || is_float(|it| (f64::from(it).to_bits() >> 32) as u32),
     };
     if has_short_form {
@@ -161,7 +163,7 @@ fn half_bits(float: f32) -> u32 {
     sign << 15 | (exponent + 15 - 127) << 10
 }
 
-fn number(role: Role, value: u32, text: &mut Text) {
+fn number(role: FieldRole, value: u32, text: &mut Text) {
     let symbol = |symbols: Symbols, unnamed, text: &mut Text| match symbols.name(value) {
         Some(name) => text.push(name),
         None => {
@@ -170,25 +172,25 @@ fn number(role: Role, value: u32, text: &mut Text) {
         }
     };
     match role {
-        Role::Hex | Role::ScalarOffset => hex(value, text),
-        Role::Branch => {
+        FieldRole::Hex | FieldRole::ScalarOffset => hex(value, text),
+        FieldRole::Branch => {
             let words = value as i16;
             text.push(if words < 0 { "-" } else { "" });
             text.decimal(words.unsigned_abs().into());
         }
-        Role::Counters => counters(value, text),
-        Role::HardwareRegister => hardware_register(value, text),
-        Role::Message => match Symbols::Message.name(value) {
+        FieldRole::Counters => counters(value, text),
+        FieldRole::HardwareRegister => hardware_register(value, text),
+        FieldRole::Message => match Symbols::Message.name(value) {
             Some(name) => ["sendmsg(", name, ")"].iter().for_each(|it| text.push(it)),
             None => hex(value, text),
         },
-        Role::Attribute => {
+        FieldRole::Attribute => {
             text.push("attr");
             text.decimal(value / 4);
             text.push([".x", ".y", ".z", ".w"][value as usize % 4]);
         }
-        Role::Parameter => symbol(Symbols::Parameter, "invalid_param_", text),
-        Role::ExportTarget => symbol(Symbols::ExportTarget, "invalid_target_", text),
+        FieldRole::Parameter => symbol(Symbols::Parameter, "invalid_param_", text),
+        FieldRole::ExportTarget => symbol(Symbols::ExportTarget, "invalid_target_", text),
         _ => text.decimal(value),
     }
 }

@@ -5,7 +5,7 @@
 use crate::generated::isa::gcn_forms::{FORMATS, LAYOUTS, OPERANDS};
 use crate::generated::isa::gcn_names::KIND_LITERAL;
 use crate::isa::gcn::codes::{CodeIndex, Coded};
-use crate::isa::gcn::form::{self, Form, FormLayout, GENERATIONS, Number, Role};
+use crate::isa::gcn::form::{self, FieldRole, Form, FormLayout, GENERATIONS, NumberType};
 use crate::isa::gcn::print;
 use crate::isa::gcn::spelling::FROM_SCALAR_UNIT;
 use crate::isa::text::Text;
@@ -82,11 +82,11 @@ impl Plan {
         while index < plan.count as usize {
             let field = &OPERANDS[layout.operands.0 as usize + index];
             let (code, words) = (field.base, field.words);
-            let is_coded = matches!(field.role, Role::Value | Role::Constant);
+            let is_coded = matches!(field.role, FieldRole::Value | FieldRole::Constant);
             if !is_coded
                 || field.shift != 0
                 || words > 2
-                || matches!(field.number, Number::Half) && !field.written
+                || matches!(field.number, NumberType::Half) && !field.written
             {
                 return Self::NONE;
             }

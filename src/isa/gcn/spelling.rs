@@ -8,7 +8,7 @@ use crate::generated::isa::gcn_names::{
     LITERAL_CODE, Special,
 };
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::form::{Number, OperandField, Role, Symbols};
+use crate::isa::gcn::form::{FieldRole, NumberType, OperandField, Symbols};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::Content;
 use crate::isa::table::BitRange;
@@ -36,11 +36,11 @@ impl Instruction {
                 let kind = coded.kind(self.generation.into());
                 exact &= kind & field.spelled_kinds != 0;
                 scalars += u8::from(kind & FROM_SCALAR_UNIT != 0 && !field.written);
-                if coded.code == LITERAL_CODE && field.number == Number::Half {
+                if coded.code == LITERAL_CODE && field.number == NumberType::Half {
                     exact &= self.literal() <= u16::MAX.into();
                 }
             }
-            exact &= field.role == Role::Value || self.is_spelled(field, content);
+            exact &= field.role == FieldRole::Value || self.is_spelled(field, content);
         }
         exact && (scalars <= 1 || !format.one_scalar || self.reads_one_scalar_for_llvm())
     }
@@ -52,7 +52,7 @@ impl Instruction {
     }
 
     /// The sources that come from the scalar unit.
-    pub(super) fn scalar_sources(&self) -> impl Iterator<Item = (Role, Coded)> {
+    pub(super) fn scalar_sources(&self) -> impl Iterator<Item = (FieldRole, Coded)> {
         let sources = self.fields().iter().filter(|field| !field.written);
         sources.filter_map(|field| match field.read(self.bits) {
             Content::Coded(coded) if coded.kind(self.generation.into()) & FROM_SCALAR_UNIT != 0 => {
@@ -67,7 +67,7 @@ impl Instruction {
     fn reads_one_scalar_for_llvm(&self) -> bool {
         let counted = self
             .scalar_sources()
-            .filter(|it| *it != (Role::Lane, Special::M0.coded()));
+            .filter(|it| *it != (FieldRole::Lane, Special::M0.coded()));
         let implied = self.form.implied.map(Special::coded);
         let mut sources = counted.map(|(_, coded)| coded).chain(implied);
         let first = sources.next();
@@ -78,18 +78,20 @@ impl Instruction {
         let get = |range: BitRange| range.get(self.bits);
         let is_named = |symbols: Symbols| symbols.name(get(field.place)).is_some();
         match (field.role, content) {
-            (Role::BufferAddress, _) if get(BUFFER_ADDR64) == 1 => {
+            (FieldRole::BufferAddress, _) if get(BUFFER_ADDR64) == 1 => {
                 get(BUFFER_IDXEN) + get(BUFFER_OFFEN) == 0
             }
-            (Role::BufferResult, _) if get(BUFFER_LDS) + get(BUFFER_TFE) == 2 => false,
-            (Role::ImageAtomic, _) => {
+            (FieldRole::BufferResult, _) if get(BUFFER_LDS) + get(BUFFER_TFE) == 2 => false,
+            (FieldRole::ImageAtomic, _) => {
                 let channels = get(IMAGE_DMASK);
                 let data = (1 << field.words) - 1;
                 channels == data || channels == (data << field.words | data)
             }
-            (Role::ImageDescriptor, Content::Coded(coded)) => self.whole(field, coded).is_some(),
-            (Role::Gathered, _) => get(IMAGE_DMASK).count_ones() == 1,
-            (Role::Exported, _) if get(EXPORT_COMPR) == 1 => {
+            (FieldRole::ImageDescriptor, Content::Coded(coded)) => {
+                self.whole(field, coded).is_some()
+            }
+            (FieldRole::Gathered, _) => get(IMAGE_DMASK).count_ones() == 1,
+            (FieldRole::Exported, _) if get(EXPORT_COMPR) == 1 => {
                 let is_off = matches!(content, Content::Off);
                 matches!(get(EXPORT_ENABLE), 0 | 0x3 | 0xc | 0xf)
                     && get(EXPORT_SOURCES) >> 16 == 0
@@ -97,12 +99,12 @@ impl Instruction {
             }
             (_, Content::Off) => get(field.place) == 0,
             // A literal that would fit the field would be put there.
-            (Role::ScalarOffset, Content::Coded(coded)) => {
+            (FieldRole::ScalarOffset, Content::Coded(coded)) => {
                 coded.code != LITERAL_CODE || self.literal() > u8::MAX.into()
             }
-            (Role::Attribute, Content::Number(value)) => value / 4 <= LAST_ATTRIBUTE,
-            (Role::Parameter, _) => is_named(Symbols::Parameter),
-            (Role::ExportTarget, _) => is_named(Symbols::ExportTarget),
+            (FieldRole::Attribute, Content::Number(value)) => value / 4 <= LAST_ATTRIBUTE,
+            (FieldRole::Parameter, _) => is_named(Symbols::Parameter),
+            (FieldRole::ExportTarget, _) => is_named(Symbols::ExportTarget),
             _ => true,
         }
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::device::Encoding;
 use crate::isa::finding::{Findings, StatedResources};
-use crate::isa::gcn::form::{Flow, GENERATIONS, Role};
+use crate::isa::gcn::form::{FieldRole, Flow, GENERATIONS};
 use crate::isa::gcn::instruction::{DecodeError, Instruction};
 use crate::isa::gcn::listing::WordSet;
 use crate::isa::gcn::operand::Operand;
@@ -149,7 +149,9 @@ impl Walk<'_> {
     }
 
     fn check_scalar_sources(&mut self, offset: usize, instruction: &Instruction) {
-        let counted = instruction.scalar_sources().filter(|it| it.0 != Role::Lane);
+        let counted = instruction
+            .scalar_sources()
+            .filter(|it| it.0 != FieldRole::Lane);
         let mut codes = counted.map(|(_, source)| source.code);
         if instruction.form.layout().format().one_scalar
             && let Some(first) = codes.next()

@@ -40,7 +40,7 @@ let shared = GcnExportEnable in
 def GcnExp : GcnFormat<"EXP", 2, 0b111110, 6, BitRange<0, 0>>;
 def GcnFlat : GcnFormat<"FLAT", 2, 0b110111, 6, BitRange<18, 7>>;
 
-// What an operand holds. `number` is a variant of `Number` in src/isa/gcn/form.rs.
+// What an operand holds. `number` is a variant of `NumberType` in src/isa/gcn/form.rs.
 class GcnType<int size, string kind> {
   int words = size;
   string number = kind;
@@ -58,7 +58,7 @@ def GcnF16 : GcnType<1, "Half">;
 def GcnF32 : GcnType<1, "Float">;
 def GcnF64 : GcnType<2, "Float">;
 
-// `role` is a variant of `Role` in src/isa/gcn/form.rs, which says how the field is read.
+// `role` is a variant of `FieldRole` in src/isa/gcn/form.rs, which says how the field is read.
 class GcnOperand<string how, BitRange where> {
   string role = how;
   BitRange place = where;

@@ -59,6 +59,10 @@ fn a_shader_and_a_private_function_are_listed() {
           store i32 %y, ptr addrspace(1) %p
           ret void
         }
+        define amdgpu_cs float @compute_part(float %x) {
+          %y = fadd float %x, %x
+          ret float %y
+        }
         define amdgpu_ps float @part(i32 inreg %m0, float %i) {
           %v = call float @llvm.amdgcn.interp.p1(float %i, i32 1, i32 2, i32 %m0)
           call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %v, float %v, float %v, float %v,

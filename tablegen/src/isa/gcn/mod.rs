@@ -49,7 +49,7 @@ fn forms(records: &Records) -> Result<String> {
     let mut strings = Strings::default();
     let mut text = String::from(
         "use crate::generated::isa::gcn_names::{Modifier, Special};
-use crate::isa::gcn::form::{Flow, Form, Format, Number, OperandField, Role, Setting, FormLayout};
+use crate::isa::gcn::form::{Flow, Form, FormatData, NumberType, OperandField, FieldRole, Setting, FormLayout};
 use crate::isa::table::{BitRange, Encodings, Span};
 
 /// An instruction, whatever its form.
@@ -65,7 +65,7 @@ pub(crate) enum Op {
     text += "}\n";
 
     let rows = formats.iter().map(|it| format_row(it, &mut strings));
-    text += &table("FORMATS", "Format", &rows.collect::<Result<Vec<_>>>()?);
+    text += &table("FORMATS", "FormatData", &rows.collect::<Result<Vec<_>>>()?);
 
     let (mut layouts, mut rows) = (Vec::new(), Vec::new());
     for form in &forms {
@@ -81,7 +81,7 @@ pub(crate) enum Op {
 
 fn format_row(format: &Format, strings: &mut Strings) -> Result<String> {
     Ok(format!(
-        "Format {{ name: {}, words: {}, prefix: {:#b}, prefix_width: {}, opcode: {}, \
+        "FormatData {{ name: {}, words: {}, prefix: {:#b}, prefix_width: {}, opcode: {}, \
          one_scalar: {} }}",
         strings.add(format.name)?,
         format.words,
@@ -140,8 +140,8 @@ fn layout_tables(layouts: &[&FormLayout], formats: &[Format]) -> Result<String> 
 
 fn operand_row(operand: &Operand) -> String {
     format!(
-        "OperandField {{ role: Role::{}, place: {}, base: {}, shift: {}, words: {}, number: \
-         Number::{}, written: {}, kinds: {:#04x}, spelled_kinds: {:#04x}, position: {:?} }}",
+        "OperandField {{ role: FieldRole::{}, place: {}, base: {}, shift: {}, words: {}, number: \
+         NumberType::{}, written: {}, kinds: {:#04x}, spelled_kinds: {:#04x}, position: {:?} }}",
         operand.role,
         operand.place,
         operand.base,
