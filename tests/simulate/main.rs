@@ -2,4 +2,8 @@
 #![cfg(all(feature = "_llvm", feature = "cli"))]
 
 mod gcn;
+mod generated;
+#[path = "../support/scratch.rs"]
+mod scratch;
+mod support;
 mod terascale;
