@@ -21,7 +21,8 @@
 //!
 //! `dispatch` checks that state, and `schedule` spreads its work-groups over threads and runs each
 //! group's waves in turn. `wave` is what `terascale/` and `gcn/` implement for that, on whole `lanes`.
-//! `memory` is global memory, and `local` a group's own. `observe` has the trace and the profile.
+//! `memory` is global memory, `written` what a group has changed of it, and `local` a group's own.
+//! `observe` has the trace and the profile.
 
 mod arguments;
 mod clover;
@@ -37,6 +38,7 @@ mod schedule;
 pub(crate) mod simulator;
 mod terascale;
 mod wave;
+mod written;
 
 pub use dispatch::Dispatch;
 pub use memory::{MapError, Memory};

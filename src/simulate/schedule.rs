@@ -7,6 +7,7 @@ use super::local::{LocalMemory, MAX_WAVES};
 use super::memory::Memory;
 use super::observe::Profile;
 use super::wave::{Core, GroupState, WaveEnd, WavePlace};
+use super::written::WriteLog;
 use crate::run::grid::Grid;
 use crate::run::groups::{self, GroupHalt, GroupQueue};
 use crate::run::{CodePlace, Fault, RunError};
@@ -65,6 +66,7 @@ pub(super) fn run<C: Core>(
         let mut state = GroupState {
             memory,
             local: LocalMemory::new(local_bytes, waves),
+            written: WriteLog::default(),
             profile: wanted.then(Profile::default),
             traced: None,
             number: 0,
@@ -102,6 +104,7 @@ impl<'a, C: Core> Schedule<'a, C> {
     ) -> Result<(), GroupHalt> {
         let (group, lanes) = (state.number, self.dispatch.chip.wavefront_size());
         state.local.start_group();
+        state.written.start_group();
         for (index, wave) in (0..).zip(&mut *waves) {
             let place = WavePlace {
                 group_id: self.grid.work_item(group, 0).group_id(),

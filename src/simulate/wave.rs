@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::local::LocalMemory;
 use super::memory::Memory;
 use super::observe::{Profile, TraceSink, TraceStep};
+use super::written::WriteLog;
 use crate::run::Fault;
 
 /// What each word holds that nothing has written. It is a NaN as a float, and with itself as a
@@ -79,6 +80,7 @@ pub(super) fn fault_in(lane: u32, fault: Fault) -> WaveFault {
 pub(super) struct GroupState<'a> {
     pub(super) memory: &'a Memory,
     pub(super) local: LocalMemory,
+    pub(super) written: WriteLog,
     /// To be counted into, if a profile is wanted.
     pub(super) profile: Option<Profile>,
     /// The lane whose instructions are to be told, if the running wave has it.
