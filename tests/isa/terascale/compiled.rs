@@ -4,10 +4,11 @@
 #[allow(dead_code)]
 mod piglit;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{env, fs};
 
-use radeon_target::codegen::{BuildOptions, Cause, Compiler, Emit, Error, Options, Output, Source};
+use radeon_target::codegen::{BuildOptions, Cause, Compiler, Emit, Options, Output, Source};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::isa::LineKind;
 use radeon_target::machine_code::MachineCode;
@@ -15,10 +16,9 @@ use radeon_target::{Environment, Subtarget};
 
 use super::{lines, llc, set_of};
 
-fn compile(source: &Source, chip: &str) -> Result<Output, Error> {
+fn compiler() -> Compiler {
     let options = Options::new().environment(&Environment::from_env().unwrap());
-    let compiler = Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[]);
-    compiler.compile(source, &Subtarget::new(chip, "").unwrap(), Emit::Bitcode)
+    Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
 }
 
 /// The object, in which every word must be an instruction and no rule broken.
@@ -38,14 +38,21 @@ fn sound_object(output: &Output, chip: &str, name: &str) -> CompiledObject {
     object
 }
 
-/// Returns how many programs compiled.
+/// Returns how many programs compiled. One that fails a check does not stop the others.
 fn sweep(chip: &str, programs: &[(String, Source)]) -> usize {
-    let (mut compiled, mut instructions) = (0, 0);
+    let (compiler, subtarget) = (compiler(), Subtarget::new(chip, "").unwrap());
+    let (mut compiled, mut instructions, mut failed) = (0, 0, Vec::new());
     for (name, source) in programs {
-        match compile(source, chip) {
+        match compiler.compile(source, &subtarget, Emit::Bitcode) {
             Ok(output) => {
-                sound_object(&output, chip, name);
-                instructions += llc::assert_agrees(chip, output.bytes());
+                let check = || {
+                    sound_object(&output, chip, name);
+                    llc::assert_agrees(chip, output.bytes())
+                };
+                match catch_unwind(AssertUnwindSafe(check)) {
+                    Ok(count) => instructions += count,
+                    Err(_) => failed.push(name),
+                }
                 compiled += 1;
             }
             Err(error) if error.causes().any(|it| it == Cause::Crash) => {
@@ -58,6 +65,7 @@ fn sweep(chip: &str, programs: &[(String, Source)]) -> usize {
         "{chip}: {compiled} of {} programs, {instructions} instructions",
         programs.len()
     );
+    assert!(failed.is_empty(), "{failed:?}");
     compiled
 }
 
@@ -79,7 +87,7 @@ fn a_sample_of_piglit_is_sound_and_agrees_with_llc() {
     ];
     let sample = piglit_programs().filter(|it| wanted.iter().any(|part| it.0.contains(part)));
     let sample: Vec<_> = sample.collect();
-    for chip in ["cypress", "cayman"] {
+    for chip in ["cedar", "cypress", "barts", "cayman"] {
         assert!(sweep(chip, &sample) >= 6);
     }
 }
@@ -109,8 +117,14 @@ fn all_of_piglit_is_sound_and_agrees_with_llc() {
 }
 
 fn sound_case(text: &str, chip: &str) -> CompiledObject {
+    let (source, subtarget) = (
+        Source::memory("k.cl", text),
+        Subtarget::new(chip, "").unwrap(),
+    );
     sound_object(
-        &compile(&Source::memory("k.cl", text), chip).unwrap(),
+        &compiler()
+            .compile(&source, &subtarget, Emit::Object)
+            .unwrap(),
         chip,
         text,
     )

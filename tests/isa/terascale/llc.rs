@@ -158,12 +158,9 @@ fn alu_agrees(line: &ListedLine, theirs: &str, is_last: bool, literals: &[u32]) 
         .trim()
         .strip_prefix('*')
         .map_or((rest, false), |it| (it, true));
-    let mut operands: Vec<_> = rest
-        .split(", ")
-        .map(|it| it.trim().trim_end_matches(','))
-        .collect();
-    let modifiers =
-        operands.pop_if(|it| it.is_empty() || it.contains("BS:") || it.contains("Pred_sel"));
+    let first_modifier = rest.find("Pred_sel").or(rest.find("BS:"));
+    let (operands, modifiers) = rest.split_at(first_modifier.unwrap_or(rest.len()));
+    let mut operands: Vec<_> = operands.trim_matches([' ', ',']).split(", ").collect();
     if name.starts_with("LDS_") && operands[0] == "OQAP" {
         operands.remove(0);
     }
@@ -187,7 +184,6 @@ fn alu_agrees(line: &ListedLine, theirs: &str, is_last: bool, literals: &[u32]) 
         Some((bits, rest)) => bits.to_owned() + rest.split_once(')').unwrap().1,
         None => it.to_owned(),
     };
-    let modifiers = modifiers.unwrap_or("");
     let operands_agree = expected
         .into_iter()
         .all(|it| ours.next().map(plain) == Some(it));
