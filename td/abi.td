@@ -161,7 +161,8 @@ class PropertyBit<int bitNumber> : HeaderBits<56, bitNumber, 1>;
 // Every stage's first register has these fields at the same bits as the compute stage's.
 def GPRS : RegisterBits<SqPgmResourcesLs, 0, 8>;
 def STACK_ENTRIES : RegisterBits<SqPgmResourcesLs, 8, 8>;
-def LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 14>;
+// An object states the count alone; the driver adds that of waves in the upper bits.
+def LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 32>;
 
 def RSRC1 : Rsrc1Bits<0, 32>;
 // Both count granules, less one.
@@ -252,6 +253,15 @@ class LocalIdVgpr<EntryValue what, int index> : EntryRule<what, BankVgpr> {
   let enabled_from = index;
 }
 
+// Address 0 is in use in these spaces, so there the null pointer is all ones.
+class AllOnesNull<AddressSpace where> {
+  AddressSpace space = where;
+}
+
+def NullLocal : AllOnesNull<SpaceLocal>;
+def NullPrivate : AllOnesNull<SpacePrivate>;
+def NullRegion : AllOnesNull<SpaceRegion>;
+
 class Convention {
   list<Encoding> encodings;
   // Those of them for which Mesa has no compute. LLVM lays out their arguments all the same.
@@ -273,7 +283,8 @@ class Convention {
   list<EntryRule> entry;
   // Whether the first buffer gets the address that also stands for null.
   bit buffer_at_null = false;
-  list<AddressSpace> null_is_all_ones = [SpaceLocal, SpacePrivate, SpaceRegion];
+  // Whether the driver gives each kernel at least the registers and stack of the one at offset 0.
+  bit first_kernel_is_floor = false;
   // The most scratch memory of a work-item; 0 where the driver sets none up.
   int max_private_bytes = 0;
   // What a kernel gets beyond its fixed frames if its stack can grow: LLVM's guess for HSA.
@@ -313,6 +324,7 @@ def TeraScaleConvention : Convention {
     Channel<EntryGroupIdX, 1, 0>, Channel<EntryGroupIdY, 1, 1>, Channel<EntryGroupIdZ, 1, 2>
   ];
   let buffer_at_null = true;
+  let first_kernel_is_floor = true;
   let registers = TeraScaleRegisters;
   let table_section = ".text";
   // R_AMDGPU_ABS32.

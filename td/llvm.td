@@ -23,6 +23,13 @@ def AbilityDynamicAlloca : Ability<9, "dynamic_alloca",
 class Erratum<string spelling, string prose, list<int> versions = [19, 22]>
     : Named<spelling, prose> {
   list<int> llvm = versions;
+  bit silent = false;
+}
+
+// One that gives an object, and no error. Those who call stock clang are warned of these.
+class WrongCode<string spelling, string prose, list<int> versions = [19, 22]>
+    : Erratum<spelling, prose, versions> {
+  let silent = true;
 }
 
 def ErratumVectorLanes : Erratum<"vector_lanes",
@@ -33,9 +40,9 @@ def ErratumLoopedVectors : Erratum<"looped_vectors",
     "Crashes on a vector of ids that is carried round a loop.">;
 def ErratumNarrowVectors : Erratum<"narrow_vectors",
     "Splits and merges some stores of short vectors of bytes without end.">;
-def ErratumAtomicAddress : Erratum<"atomic_address",
+def ErratumAtomicAddress : WrongCode<"atomic_address",
     "Gives global atomics a byte address, where the hardware counts 32-bit words.">;
-def ErratumCompareChannel : Erratum<"compare_channel",
+def ErratumCompareChannel : WrongCode<"compare_channel",
     "Puts the comparand of a global compare-and-swap in channel W, where Mesa uses Z.">;
 def ErratumWrappingAtomics : Erratum<"wrapping_atomics",
     "Expands an atomic increment that wraps to a compare-and-swap, and cannot select that.">;
@@ -49,13 +56,13 @@ def ErratumUnusedLocalReads : Erratum<"unused_local_reads",
 def ErratumMovesAcrossSpaces : Erratum<"moves_across_spaces",
     "Cannot lower a memmove between an on-chip memory and another.">;
 def ErratumCanonicalize : Erratum<"canonicalize", "Cannot select llvm.canonicalize.">;
-def ErratumConstantTables : Erratum<"constant_tables",
+def ErratumConstantTables : WrongCode<"constant_tables",
     "Reads a constant table from the wrong memory unless the address plainly names it.">;
 def ErratumShaderArguments : Erratum<"shader_arguments",
     "Aborts on a shader's argument that is not marked inreg.">;
 def ErratumNarrowShaderArguments : Erratum<"narrow_shader_arguments",
     "Aborts on a shader's argument that is not a whole register of four words.">;
-def ErratumIndirectArguments : Erratum<"indirect_arguments",
+def ErratumIndirectArguments : WrongCode<"indirect_arguments",
     "Reads a struct argument's first word as its address.">;
 def ErratumHalfArguments : Erratum<"half_arguments",
     "Cannot load a kernel's argument that is a half.">;
@@ -74,6 +81,26 @@ def ErratumNarrowAtomics : Erratum<"narrow_atomics",
     "Aborts on an atomic update of less than 32 bits.", [19]>;
 def ErratumVariableArrays : Erratum<"variable_arrays",
     "Has no private arrays whose size is known only at run time.", [19]>;
+
+// Where the code does not fit the way in which Mesa launches it: see abi.td.
+def ErratumLocalArguments : WrongCode<"local_arguments",
+    "Lays a kernel's own local arrays where Mesa puts its local arguments.">;
+def ErratumPointerTables : WrongCode<"pointer_tables",
+    "Puts a constant table of pointers in a writable section, which Mesa does not load.">;
+def ErratumLaunchSizes : WrongCode<"launch_sizes",
+    "Reads the sizes of a launch from among the kernel's arguments when libclc asks for them.">;
+def ErratumUnsuppliedRegisters : WrongCode<"unsupplied_registers",
+    "Unless it optimises, expects the arguments' address in registers that Mesa does not set.">;
+def ErratumLocalPointers : WrongCode<"local_pointers",
+    "Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.">;
+def ErratumSharedArrays : WrongCode<"shared_arrays",
+    "Moves private arrays to local memory by a wrong group size, so that work-items share them.">;
+def ErratumFunctionFirst : WrongCode<"function_first",
+    "Starts .text with a called function, whose code Mesa reads as a kernel's header.">;
+def ErratumFixedStack : WrongCode<"fixed_stack",
+    "States no room for recursion, nor for arrays of variable size.">;
+def ErratumPaddedRegisters : Erratum<"padded_registers",
+    "Allocates far more registers than a kernel with local memory uses.", [22]>;
 
 class Backend<string targetTriple> {
   string triple = targetTriple;
@@ -95,6 +122,10 @@ class Backend<string targetTriple> {
   string local_size = "llvm.r600.read.local.size";
   string global_size = "llvm.r600.read.global.size";
   string group_count = "llvm.r600.read.ngroups";
+  // Without scratch memory, the registers that it keeps back from private arrays.
+  int reserved_registers = 0;
+  // With scratch memory, the lowest cap on registers at which its allocator does not give up.
+  int lowest_register_cap = 0;
   // The macros by which clang tells its processors apart, besides `__NAME__` of each.
   list<string> processor_macros;
 }
@@ -109,6 +140,7 @@ def BackendR600 : Backend<"r600--"> {
   let barrier = "llvm.r600.group.barrier";
   let implicit_arguments = "llvm.r600.implicitarg.ptr";
   let implicit_arguments_space = SpaceParamI.llvm;
+  let reserved_registers = 3;
   let processor_macros = ["__HAS_FMAF__"];
 }
 
@@ -126,6 +158,7 @@ def BackendAmdgcn : Backend<"amdgcn-mesa-mesa3d"> {
   let implicit_arguments = "llvm.amdgcn.implicitarg.ptr";
   let implicit_arguments_space = SpaceConstant.llvm;
   let dispatch_packet = "llvm.amdgcn.dispatch.ptr";
+  let lowest_register_cap = 16;
   let processor_macros = [
     "FP_FAST_FMAF", "__GFX6__", "__GFX7__", "__amdgcn_processor__", "__amdgcn_target_id__",
     "__gfx600__", "__gfx601__", "__gfx602__", "__gfx700__", "__gfx701__", "__gfx702__",
@@ -139,7 +172,8 @@ defvar R600Errata = [
   ErratumNarrowAtomicAccesses, ErratumUnusedLocalReads, ErratumMovesAcrossSpaces,
   ErratumCanonicalize, ErratumConstantTables, ErratumShaderArguments, ErratumNarrowShaderArguments,
   ErratumIndirectArguments, ErratumHalfArguments, ErratumFrozenHalves, ErratumFences, ErratumTraps,
-  ErratumEndlessLoops, ErratumGlobalVariables, ErratumFunctionAddresses
+  ErratumEndlessLoops, ErratumGlobalVariables, ErratumFunctionAddresses, ErratumLocalArguments,
+  ErratumPointerTables
 ];
 
 // One for each of AMD's instruction set manuals.
@@ -183,7 +217,11 @@ class Gfx6Processor<string mcpu, int machine, list<Ability> own = []>
   let abilities = [AbilityMemoryOps, AbilityCalls, AbilityFp64, AbilityFp16, AbilityFmaF32,
                    AbilityAtomics64, AbilityReturningGlobalAtomics, AbilityScratchMemory,
                    AbilityDynamicAlloca] # own;
-  let errata = [ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays];
+  let errata = [
+    ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays, ErratumLocalArguments,
+    ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
+    ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters
+  ];
 }
 
 class Gfx7Processor<string mcpu, int machine> : Gfx6Processor<mcpu, machine, [AbilityFlatPointers]> {

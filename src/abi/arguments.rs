@@ -48,8 +48,8 @@ impl LaunchField {
 /// One of a kernel's own parameters, and its place in the argument buffer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Argument {
-    pub(crate) name: String,
-    pub(crate) type_name: String,
+    name: String,
+    type_name: String,
     ty: ParameterType,
     offset: u32,
     size: u32,
@@ -100,6 +100,13 @@ impl Argument {
             _ => self.align,
         }
     }
+
+    /// Its kind, its size and [`type_align`](Self::type_align), as a description holds them.
+    #[cfg(feature = "_llvm")]
+    pub(crate) fn stored(&self) -> [u32; 3] {
+        let kind = crate::generated::abi::KINDS[self.kind() as usize].stored;
+        [kind, self.size, self.type_align()]
+    }
 }
 
 /// The argument buffer of a kernel: its own arguments, and the implicit ones around them.
@@ -119,6 +126,20 @@ impl Abi {
     /// If they take 4 GiB or more.
     pub fn layout(self, parameters: &[ParameterType]) -> Result<ArgumentLayout, AbiError> {
         self.place(parameters).ok_or(AbiError::TooLarge)
+    }
+
+    /// The same, for parameters that each come with a name and the name of their type.
+    #[cfg(feature = "inspect")]
+    pub(crate) fn named_layout(
+        self,
+        parameters: Vec<(ParameterType, String, String)>,
+    ) -> Result<ArgumentLayout, AbiError> {
+        let types: Vec<_> = parameters.iter().map(|&(ty, ..)| ty).collect();
+        let mut layout = self.layout(&types)?;
+        for (argument, (_, name, type_name)) in layout.arguments.iter_mut().zip(parameters) {
+            (argument.name, argument.type_name) = (name, type_name);
+        }
+        Ok(layout)
     }
 
     fn place(self, parameters: &[ParameterType]) -> Option<ArgumentLayout> {
@@ -158,7 +179,7 @@ impl Abi {
     }
 
     /// Where a kernel's own arguments start.
-    pub(crate) fn first_argument(self) -> u32 {
+    fn first_argument(self) -> u32 {
         LaunchField::end_of(self.data().prefix)
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Convention {
     pub bindings: &'static [Binding],
     pub entry: &'static [EntryRule],
     pub buffer_at_null: bool,
-    pub null_is_all_ones: &'static [AddressSpace],
+    pub first_kernel_is_floor: bool,
     pub max_private_bytes: u32,
     pub default_stack_bytes: u32,
     pub registers: &'static [ProgramRegister],
@@ -36,6 +36,12 @@ pub(crate) struct Convention {
     pub links: bool,
     pub relocations: &'static [u32],
     pub driver_symbols: &'static [&'static str],
+}
+
+/// See `AllOnesNull` in td/abi.td.
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+pub(crate) struct AllOnesNull {
+    pub space: AddressSpace,
 }
 
 /// See `ProgramRegister` in td/abi.td.

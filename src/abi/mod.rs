@@ -1,9 +1,10 @@
 //! How a kernel is launched: the calling convention of Mesa's Clover, from `td/abi.td`.
 //!
-//! [`Abi`] is one family's convention, and says which buffers the driver binds. It turns a list of
-//! [`ParameterType`]s into an [`ArgumentLayout`], which places each argument and fills the argument
-//! buffer for an [`NdRange`]. It also places the [`EntryRegister`]s, which hold ids and addresses when
-//! a kernel starts. `docs/abi.md` states the whole convention in prose.
+//! [`Abi`] is one family's `convention`, and says which buffers the driver binds. It turns a list of
+//! parameter `types` into an [`ArgumentLayout`], which places the `arguments` and can `fill` the
+//! argument buffer for an [`NdRange`], or give an `error`. It also places the registers that hold
+//! ids and addresses at a kernel's `entry`. `stated` reads the fields in which an object states its
+//! resources, and `tests` gives all this bad input. `docs/abi.md` has the convention in prose.
 //!
 //! ```
 //! use radeon_target::Subtarget;
@@ -26,6 +27,8 @@ pub(crate) mod entry;
 pub(crate) mod error;
 pub(crate) mod fill;
 pub(crate) mod stated;
+#[cfg(test)]
+mod tests;
 pub(crate) mod types;
 
 pub use arguments::{Argument, ArgumentLayout, LaunchField};

@@ -127,4 +127,20 @@ impl ParameterType {
             Self::Sampler => ArgumentKind::Sampler,
         }
     }
+
+    /// The type that [`Argument::stored`](super::Argument::stored) wrote.
+    #[cfg(feature = "inspect")]
+    pub(crate) fn from_stored([kind, size, align]: [u32; 3]) -> Option<Self> {
+        let kinds = &crate::generated::abi::KINDS;
+        Some(
+            match ArgumentKind::ALL[kinds.iter().position(|it| it.stored == kind)?] {
+                ArgumentKind::Value => Self::Value(ValueType::new(size, align)?),
+                ArgumentKind::Local => Self::Local(ValueType::new(align, align)?),
+                ArgumentKind::Global => Self::Global,
+                ArgumentKind::Constant => Self::Constant,
+                ArgumentKind::Image => Self::Image,
+                ArgumentKind::Sampler => Self::Sampler,
+            },
+        )
+    }
 }

@@ -34,8 +34,12 @@ pub(crate) struct ProcessorData {
 }
 
 /// See `Erratum` in td/llvm.td.
+#[cfg_attr(not(feature = "std"), allow(dead_code))]
 pub(crate) struct ErratumData {
+    pub name: &'static str,
+    pub doc: &'static str,
     pub llvm: &'static [u32],
+    pub silent: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +62,8 @@ pub(crate) struct BackendData {
     pub local_size: &'static str,
     pub global_size: &'static str,
     pub group_count: &'static str,
+    pub reserved_registers: u32,
+    pub lowest_register_cap: u32,
     pub processor_macros: &'static [&'static str],
 }
 

@@ -1,4 +1,6 @@
 //! What the pipeline says about a program.
+//!
+//! A [`Diagnostic`] is one finding, and `error` gathers those that stop a compilation.
 
 mod error;
 
@@ -78,6 +80,8 @@ pub enum Cause {
     Cancelled,
     /// The IR after a stage, where that was asked for.
     Stage,
+    /// What Mesa's Clover would not load, or would launch wrongly.
+    Launch,
 }
 
 /// Whether a [`Diagnostic`] stops the compilation.

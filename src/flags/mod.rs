@@ -1,5 +1,7 @@
 //! What a build system needs to compile for some devices with stock clang.
 //!
+//! [`BuildFlags`] has the settings, and `quote` writes them for shells and for CMake.
+//!
 //! ```
 //! use radeon_target::flags::BuildFlags;
 //! use radeon_target::{Environment, Subtarget, Toolchain};
@@ -15,6 +17,7 @@ mod quote;
 use std::path::{Path, PathBuf};
 
 use crate::device::Processor;
+use crate::generated::llvm::{ERRATA, Errata};
 use crate::layout::Dialect;
 use crate::subtarget::Subtarget;
 use crate::toolchain::{Toolchain, ToolchainError, arguments};
@@ -36,7 +39,26 @@ pub struct DeviceFlags {
     libclc: Option<String>,
 }
 
-enum Value {
+/// A fault of stock LLVM that gives wrong code, and no error. Compiling with this library avoids it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Erratum {
+    name: &'static str,
+    description: &'static str,
+}
+
+impl Erratum {
+    /// Its name, such as `launch_sizes`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// What LLVM does, in a sentence.
+    pub fn description(self) -> &'static str {
+        self.description
+    }
+}
+
+enum VariableValue {
     Text(String),
     List(Vec<String>),
 }
@@ -99,6 +121,25 @@ impl BuildFlags {
         self.problem.as_deref()
     }
 
+    /// A warning for each of the devices' [`errata`](DeviceFlags::errata), with those that it concerns.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut concerned = Vec::<(Erratum, Vec<&str>)>::new();
+        for device in &self.devices {
+            let name = device.subtarget.device_name();
+            for erratum in device.errata() {
+                match concerned.iter_mut().find(|(known, _)| *known == erratum) {
+                    Some((_, names)) => names.push(name),
+                    None => concerned.push((erratum, vec![name])),
+                }
+            }
+        }
+        let warning = |(erratum, names): (Erratum, Vec<&str>)| {
+            let (name, what, devices) = (erratum.name, erratum.description, names.join(", "));
+            format!("stock clang may emit wrong code for {devices} ({name}): {what}")
+        };
+        concerned.into_iter().map(warning).collect()
+    }
+
     /// The settings of each device.
     pub fn devices(&self) -> &[DeviceFlags] {
         &self.devices
@@ -107,8 +148,8 @@ impl BuildFlags {
     /// `export` lines for `eval`. A list is one string of quoted words.
     pub fn to_shell(&self) -> String {
         let line = |(name, value)| match value {
-            Value::Text(text) => format!("export {name}={}\n", quote::shell(&text)),
-            Value::List(words) => {
+            VariableValue::Text(text) => format!("export {name}={}\n", quote::shell(&text)),
+            VariableValue::List(words) => {
                 format!("export {name}={}\n", quote::shell(&quote::words(&words)))
             }
         };
@@ -118,8 +159,8 @@ impl BuildFlags {
     /// `set` commands for `include`.
     pub fn to_cmake(&self) -> String {
         let line = |(name, value)| match value {
-            Value::Text(text) => format!("set({name} {})\n", quote::cmake(&text, false)),
-            Value::List(items) => {
+            VariableValue::Text(text) => format!("set({name} {})\n", quote::cmake(&text, false)),
+            VariableValue::List(items) => {
                 let items: Vec<_> = items.iter().map(|item| quote::cmake(item, true)).collect();
                 format!("set({name} {})\n", items.join(" "))
             }
@@ -135,14 +176,14 @@ impl BuildFlags {
             .collect()
     }
 
-    fn variables(&self) -> Vec<(String, Value)> {
-        fn text(value: Option<impl ToString>) -> Value {
-            Value::Text(value.map(|it| it.to_string()).unwrap_or_default())
+    fn variables(&self) -> Vec<(String, VariableValue)> {
+        fn text(value: Option<impl ToString>) -> VariableValue {
+            VariableValue::Text(value.map(|it| it.to_string()).unwrap_or_default())
         }
         let shared = [
             (
                 "DEVICES",
-                Value::List(self.devices.iter().map(DeviceFlags::key).collect()),
+                VariableValue::List(self.devices.iter().map(DeviceFlags::key).collect()),
             ),
             ("LLVM_FOUND", text(Some(u8::from(self.problem.is_none())))),
             ("LLVM_VERSION", text(Some(self.llvm_major))),
@@ -162,8 +203,11 @@ impl BuildFlags {
                 ("CAL_VERSION", text(gpu.cal_version())),
                 ("DATA_LAYOUT", text(Some(device.data_layout()))),
                 ("LIBCLC", text(device.libclc())),
-                ("DEFINES", Value::List(device.definitions().collect())),
-                ("CLANG_FLAGS", Value::List(device.clang_arguments())),
+                (
+                    "DEFINES",
+                    VariableValue::List(device.definitions().collect()),
+                ),
+                ("CLANG_FLAGS", VariableValue::List(device.clang_arguments())),
             ];
             variables.extend(
                 own.map(|(name, value)| (format!("RADEON_{}_{name}", device.key()), value)),
@@ -203,6 +247,21 @@ impl DeviceFlags {
     /// The arguments that make clang compile OpenCL for the device.
     pub fn clang_arguments(&self) -> Vec<String> {
         arguments::to_object(&self.subtarget, self.libclc())
+    }
+
+    /// The ways in which code that is compiled with those arguments may be wrong.
+    pub fn errata(&self) -> Vec<Erratum> {
+        let major = self.dialect.name().trim_start_matches("llvm").parse();
+        let present = self
+            .processor()
+            .errata(major.expect("the dialect is one of LLVM's"));
+        (Errata::all().iter().zip(&ERRATA))
+            .filter(|(erratum, data)| data.silent && present.contains(*erratum))
+            .map(|(_, data)| Erratum {
+                name: data.name,
+                description: data.doc,
+            })
+            .collect()
     }
 
     fn definitions(&self) -> impl Iterator<Item = String> {

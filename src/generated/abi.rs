@@ -1,11 +1,11 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
-#![cfg_attr(not(feature = "inspect"), allow(dead_code))]
+#![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 
 use super::layouts::AddressSpace;
 use super::llvm::Encoding;
 use crate::abi::arguments::LaunchField;
-use crate::abi::convention::{Binding, Convention, ProgramRegister};
+use crate::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister};
 use crate::abi::entry::EntryRule;
 use crate::abi::stated::StatedBits;
 use crate::abi::types::{ScalarData, Stored};
@@ -505,6 +505,18 @@ pub(crate) static NEEDS: [Stored; 5] = [
     Stored { stored: 4 },
 ];
 
+pub(crate) static ALL_ONES_NULLS: [AllOnesNull; 3] = [
+    AllOnesNull {
+        space: AddressSpace::Local,
+    },
+    AllOnesNull {
+        space: AddressSpace::Private,
+    },
+    AllOnesNull {
+        space: AddressSpace::Region,
+    },
+];
+
 pub(crate) static CONVENTIONS: [Convention; 2] = [
     Convention {
         encodings: &[
@@ -655,11 +667,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
             },
         ],
         buffer_at_null: true,
-        null_is_all_ones: &[
-            AddressSpace::Local,
-            AddressSpace::Private,
-            AddressSpace::Region,
-        ],
+        first_kernel_is_floor: true,
         max_private_bytes: 0,
         default_stack_bytes: 0,
         registers: &[
@@ -1058,11 +1066,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
             },
         ],
         buffer_at_null: false,
-        null_is_all_ones: &[
-            AddressSpace::Local,
-            AddressSpace::Private,
-            AddressSpace::Region,
-        ],
+        first_kernel_is_floor: false,
         max_private_bytes: 131056,
         default_stack_bytes: 4096,
         registers: &[
@@ -1161,7 +1165,7 @@ pub(crate) const STACK_ENTRIES: StatedBits = StatedBits {
 
 pub(crate) const LOCAL_WORDS: StatedBits = StatedBits {
     first: 0,
-    width: 14,
+    width: 32,
     register: Some(0x288e8),
     header: None,
     descriptor: None,

@@ -90,38 +90,250 @@ bitflags::bitflags! {
         const NARROW_ATOMICS = 1 << 26;
         /// Has no private arrays whose size is known only at run time.
         const VARIABLE_ARRAYS = 1 << 27;
+        /// Lays a kernel's own local arrays where Mesa puts its local arguments.
+        const LOCAL_ARGUMENTS = 1 << 28;
+        /// Puts a constant table of pointers in a writable section, which Mesa does not load.
+        const POINTER_TABLES = 1 << 29;
+        /// Reads the sizes of a launch from among the kernel's arguments when libclc asks for them.
+        const LAUNCH_SIZES = 1 << 30;
+        /// Unless it optimises, expects the arguments' address in registers that Mesa does not set.
+        const UNSUPPLIED_REGISTERS = 1 << 31;
+        /// Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.
+        const LOCAL_POINTERS = 1 << 32;
+        /// Moves private arrays to local memory by a wrong group size, so that work-items share them.
+        const SHARED_ARRAYS = 1 << 33;
+        /// Starts .text with a called function, whose code Mesa reads as a kernel's header.
+        const FUNCTION_FIRST = 1 << 34;
+        /// States no room for recursion, nor for arrays of variable size.
+        const FIXED_STACK = 1 << 35;
+        /// Allocates far more registers than a kernel with local memory uses.
+        const PADDED_REGISTERS = 1 << 36;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 28] = [
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19, 22] },
-    ErratumData { llvm: &[19] },
-    ErratumData { llvm: &[19] },
+pub(crate) static ERRATA: [ErratumData; 37] = [
+    ErratumData {
+        name: "vector_lanes",
+        doc: "Crashes on lanes of one vector that are chosen at run time.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "subvectors",
+        doc: "Cannot select a vector that is built from a shorter one.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "looped_vectors",
+        doc: "Crashes on a vector of ids that is carried round a loop.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "narrow_vectors",
+        doc: "Splits and merges some stores of short vectors of bytes without end.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "atomic_address",
+        doc: "Gives global atomics a byte address, where the hardware counts 32-bit words.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "compare_channel",
+        doc: "Puts the comparand of a global compare-and-swap in channel W, where Mesa uses Z.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "wrapping_atomics",
+        doc: "Expands an atomic increment that wraps to a compare-and-swap, and cannot select that.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "private_atomics",
+        doc: "Cannot select an atomic on private memory.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "region_atomics",
+        doc: "Cannot select an atomic on region memory.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "narrow_atomic_accesses",
+        doc: "Cannot select an atomic load or store of less than 32 bits.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "unused_local_reads",
+        doc: "Crashes on a read of local memory whose result is not used.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "moves_across_spaces",
+        doc: "Cannot lower a memmove between an on-chip memory and another.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "canonicalize",
+        doc: "Cannot select llvm.canonicalize.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "constant_tables",
+        doc: "Reads a constant table from the wrong memory unless the address plainly names it.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "shader_arguments",
+        doc: "Aborts on a shader's argument that is not marked inreg.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "narrow_shader_arguments",
+        doc: "Aborts on a shader's argument that is not a whole register of four words.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "indirect_arguments",
+        doc: "Reads a struct argument's first word as its address.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "half_arguments",
+        doc: "Cannot load a kernel's argument that is a half.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "frozen_halves",
+        doc: "Aborts on a freeze of a half.",
+        llvm: &[19],
+        silent: false,
+    },
+    ErratumData {
+        name: "fences",
+        doc: "Cannot select a fence.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "traps",
+        doc: "Turns a trap into a call of abort, and has no calls.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "endless_loops",
+        doc: "Crashes on a loop without an exit.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "global_variables",
+        doc: "Has no addresses for variables in global memory.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "function_addresses",
+        doc: "Has no addresses for functions.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "remainders",
+        doc: "Expands frem to a fused multiply-add, which the processor lacks.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "min_max_chains",
+        doc: "Crashes when one compare-and-select of floats feeds another.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "narrow_atomics",
+        doc: "Aborts on an atomic update of less than 32 bits.",
+        llvm: &[19],
+        silent: false,
+    },
+    ErratumData {
+        name: "variable_arrays",
+        doc: "Has no private arrays whose size is known only at run time.",
+        llvm: &[19],
+        silent: false,
+    },
+    ErratumData {
+        name: "local_arguments",
+        doc: "Lays a kernel's own local arrays where Mesa puts its local arguments.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "pointer_tables",
+        doc: "Puts a constant table of pointers in a writable section, which Mesa does not load.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "launch_sizes",
+        doc: "Reads the sizes of a launch from among the kernel's arguments when libclc asks for them.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "unsupplied_registers",
+        doc: "Unless it optimises, expects the arguments' address in registers that Mesa does not set.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "local_pointers",
+        doc: "Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "shared_arrays",
+        doc: "Moves private arrays to local memory by a wrong group size, so that work-items share them.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "function_first",
+        doc: "Starts .text with a called function, whose code Mesa reads as a kernel's header.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "fixed_stack",
+        doc: "States no room for recursion, nor for arrays of variable size.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "padded_registers",
+        doc: "Allocates far more registers than a kernel with local memory uses.",
+        llvm: &[22],
+        silent: false,
+    },
 ];
 
 /// A set of machine instructions, with their bits.
@@ -196,6 +408,8 @@ pub(crate) static BACKENDS: [BackendData; 2] = [
         local_size: "llvm.r600.read.local.size",
         global_size: "llvm.r600.read.global.size",
         group_count: "llvm.r600.read.ngroups",
+        reserved_registers: 3,
+        lowest_register_cap: 0,
         processor_macros: &["__HAS_FMAF__"],
     },
     BackendData {
@@ -213,6 +427,8 @@ pub(crate) static BACKENDS: [BackendData; 2] = [
         local_size: "llvm.r600.read.local.size",
         global_size: "llvm.r600.read.global.size",
         group_count: "llvm.r600.read.ngroups",
+        reserved_registers: 0,
+        lowest_register_cap: 16,
         processor_macros: &[
             "FP_FAST_FMAF",
             "__GFX6__",
@@ -263,6 +479,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -295,6 +513,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -327,6 +547,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -359,6 +581,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -391,6 +615,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -423,6 +649,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -455,6 +683,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -487,6 +717,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -518,7 +750,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::TRAPS)
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
-            .union(Errata::FUNCTION_ADDRESSES),
+            .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES),
     },
     ProcessorData {
         name: "juniper",
@@ -550,6 +784,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -582,6 +818,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -614,6 +852,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -646,6 +886,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -678,6 +920,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -710,6 +954,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::COMPARE_CHANNEL),
     },
     ProcessorData {
@@ -742,6 +988,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::ENDLESS_LOOPS)
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -761,7 +1009,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::DYNAMIC_ALLOCA),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "pitcairn",
@@ -780,7 +1037,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::DYNAMIC_ALLOCA),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "verde",
@@ -799,7 +1065,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::DYNAMIC_ALLOCA),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "oland",
@@ -818,7 +1093,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::DYNAMIC_ALLOCA),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "hainan",
@@ -837,7 +1121,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::DYNAMIC_ALLOCA),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "kaveri",
@@ -857,7 +1150,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::FLAT_POINTERS),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "hawaii",
@@ -877,7 +1179,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::FLAT_POINTERS),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "kabini",
@@ -897,7 +1208,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::FLAT_POINTERS),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "bonaire",
@@ -917,7 +1237,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::FLAT_POINTERS),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "gfx702",
@@ -937,7 +1266,16 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::FLAT_POINTERS),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
     ProcessorData {
         name: "gfx705",
@@ -957,6 +1295,15 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::FLAT_POINTERS),
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
-            .union(Errata::VARIABLE_ARRAYS),
+            .union(Errata::VARIABLE_ARRAYS)
+            .union(Errata::LOCAL_ARGUMENTS)
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::LAUNCH_SIZES)
+            .union(Errata::UNSUPPLIED_REGISTERS)
+            .union(Errata::LOCAL_POINTERS)
+            .union(Errata::SHARED_ARRAYS)
+            .union(Errata::FUNCTION_FIRST)
+            .union(Errata::FIXED_STACK)
+            .union(Errata::PADDED_REGISTERS),
     },
 ];

@@ -6,7 +6,8 @@ use inkwell::module::Module;
 
 use super::runtime::{self, Code, Memory};
 use super::translate::translate;
-use crate::llvm::{Function, Jit, Layout, ModuleExt};
+use crate::abi::Abi;
+use crate::llvm::{Function, Jit, ModuleExt};
 use crate::pipeline::{Codegen, Prepared};
 use crate::run::grid::{Grid, LaunchLimits};
 use crate::run::signature::Signature;
@@ -20,6 +21,7 @@ const ITEMS_WORTH_OPTIMIZING: u64 = 1024;
 /// Each kernel is compiled for the host when it is first launched.
 pub struct Emulator<'a, 'ctx> {
     module: &'a Module<'ctx>,
+    abi: Abi,
     limits: LaunchLimits,
     jit: Jit,
     compiled: HashMap<Variant, Code>,
@@ -45,11 +47,6 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
     ///
     /// If LLVM cannot generate code for this host, or the module has been changed into invalid IR.
     pub fn new(target: &Codegen, prepared: &'a Prepared<'ctx>) -> Result<Self, RunError> {
-        let limits = LaunchLimits {
-            default_group_size: target.subtarget().default_work_group_size().to_array(),
-            max_group_items: target.chip.max_work_group_size(),
-            local_bytes: target.chip.local_memory_per_group().into(),
-        };
         let module = prepared.module();
         if let Some(errors) = module.verifier_errors() {
             return Err(RunError::Host(format!(
@@ -58,7 +55,8 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
         }
         Ok(Emulator {
             module,
-            limits,
+            abi: target.processor().abi(),
+            limits: LaunchLimits::of(target.subtarget()),
             jit: Jit::new().map_err(RunError::Host)?,
             compiled: HashMap::new(),
         })
@@ -80,12 +78,14 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
     }
 
     fn launch(&mut self, launch: &Launch, bounds_checks: bool) -> Result<Outputs, RunError> {
-        let kernel = self.find_kernel(launch.kernel.as_deref())?;
+        let kernels = self.module.kernels().into_iter().map(|it| (it.name(), it));
+        let kernel = RunError::choose_kernel(kernels.collect(), launch.kernel.as_deref())?;
         let invalid = |reason| RunError::InvalidLaunch {
             kernel: kernel.name(),
             reason,
         };
-        let signature = Signature::of(kernel, Layout::of(self.module));
+        let signature = Signature::of(kernel, self.module, self.abi);
+        let signature = signature.map_err(|error| invalid(error.to_string()))?;
         let grid = Grid::new(launch, &signature, &self.limits).map_err(invalid)?;
         let optimize = grid.groups() * grid.items_per_group() >= ITEMS_WORTH_OPTIMIZING;
         let variant = Variant {
@@ -111,23 +111,6 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
             kernel: kernel.name(),
             group_size: grid.group_size,
             buffers: memory.into_buffers(),
-        })
-    }
-
-    fn find_kernel(&self, wanted: Option<&str>) -> Result<Function, RunError> {
-        let kernels: Vec<_> = self
-            .module
-            .functions()
-            .into_iter()
-            .filter(|function| function.is_kernel())
-            .collect();
-        let found = match wanted {
-            Some(name) => kernels.iter().find(|kernel| kernel.name() == name),
-            None => kernels.first().filter(|_| kernels.len() == 1),
-        };
-        found.copied().ok_or_else(|| RunError::NoSuchKernel {
-            wanted: wanted.map(String::from),
-            kernels: kernels.iter().map(|kernel| kernel.name()).collect(),
         })
     }
 

@@ -1,39 +1,39 @@
 //! A kernel's signature, read from its IR.
 
+use inkwell::module::Module;
+
+use crate::abi::{Abi, AbiError, ArgumentKind};
 use crate::layout::AddressSpace;
-use crate::llvm::{Function, Layout, Type, space};
+use crate::llvm::{Function, Type, space};
 use crate::pipeline::attributes::{group_bounds, required_size};
+use crate::pipeline::launch::parameters;
 use crate::run::signature::{Parameter, ParameterKind, Signature};
 
 impl Signature {
-    pub(super) fn of(kernel: Function, layout: Layout) -> Signature {
-        let mut bytes = 0u64;
-        let parameters = kernel
-            .parameters()
-            .into_iter()
+    pub(super) fn of(
+        kernel: Function,
+        module: &Module<'_>,
+        abi: Abi,
+    ) -> Result<Signature, AbiError> {
+        let layout = parameters::layout(kernel, module, abi)?;
+        let placed = kernel.parameters().into_iter().zip(layout.arguments());
+        let parameters = placed
             .enumerate()
-            .map(|(index, parameter)| {
-                let referenced = kernel.passed_in_memory(index);
-                let ty = referenced.map_or(parameter.ty(), |(ty, _)| ty);
-                let kind = if referenced.is_some() {
-                    ParameterKind::ByReference
-                } else {
-                    ParameterKind::of(ty)
-                };
-                let (offset, size) = (
-                    bytes.next_multiple_of(layout.alignment(ty)),
-                    layout.size(ty),
-                );
-                bytes = offset + size;
-                Parameter { kind, offset, size }
+            .map(|(index, (parameter, argument))| Parameter {
+                kind: match kernel.passed_in_memory(index) {
+                    Some(_) => ParameterKind::ByReference,
+                    None if argument.kind() == ArgumentKind::Sampler => ParameterKind::Buffer,
+                    None => ParameterKind::of(parameter.ty()),
+                },
+                offset: argument.offset().into(),
+                size: argument.size().into(),
             });
-        let parameters = parameters.collect();
-        Signature {
-            parameters,
-            bytes,
+        Ok(Signature {
+            parameters: parameters.collect(),
+            layout,
             required_group_size: required_size(kernel).map(|size| size.map(|size| size as u32)),
             max_group_items: group_bounds(kernel).and_then(|(_, most)| most.try_into().ok()),
-        }
+        })
     }
 }
 

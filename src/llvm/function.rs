@@ -6,7 +6,7 @@ use inkwell::llvm_sys::{
     LLVMAttributeFunctionIndex as WHOLE, LLVMAttributeReturnIndex as RESULT, LLVMLinkage,
 };
 
-use super::{Block, Type, Value, lent, list};
+use super::{Block, Builder, Type, Value, lent, list};
 
 /// Calling conventions, as `llvm/IR/CallingConv.h` numbers them.
 pub(crate) mod convention {
@@ -155,18 +155,32 @@ impl Function {
 
     /// The type and stated alignment of a parameter that is passed `byref` or `byval`.
     pub(crate) fn passed_in_memory(self, parameter: usize) -> Option<(Type, Option<u32>)> {
-        let find = |name| {
-            let found = unsafe {
-                LLVMGetEnumAttributeAtIndex(self.raw(), parameter as u32 + 1, attribute_kind(name))
-            };
-            (!found.is_null()).then_some(found)
-        };
+        let find = |name| self.parameter_attribute(parameter, name);
         let ty =
             Type(unsafe { LLVMGetTypeAttributeValue(find("byref").or_else(|| find("byval"))?) });
-        Some((
-            ty,
-            find("align").map(|align| unsafe { LLVMGetEnumAttributeValue(align) } as u32),
-        ))
+        Some((ty, self.parameter_alignment(parameter)))
+    }
+
+    /// Makes a pointer parameter stand for a `ty` that lies among a kernel's arguments.
+    pub(crate) fn pass_by_reference(self, parameter: usize, ty: Type, alignment: u32) {
+        unsafe {
+            let byref = LLVMCreateTypeAttribute(self.context(), attribute_kind("byref"), ty.0);
+            LLVMAddAttributeAtIndex(self.raw(), parameter as u32 + 1, byref);
+            LLVMSetParamAlignment(LLVMGetParam(self.raw(), parameter as u32), alignment);
+        }
+    }
+
+    /// The stated alignment of what a parameter points to.
+    pub(crate) fn parameter_alignment(self, parameter: usize) -> Option<u32> {
+        let align = self.parameter_attribute(parameter, "align")?;
+        unsafe { LLVMGetEnumAttributeValue(align) }.try_into().ok()
+    }
+
+    fn parameter_attribute(self, parameter: usize, name: &str) -> Option<LLVMAttributeRef> {
+        let found = unsafe {
+            LLVMGetEnumAttributeAtIndex(self.raw(), parameter as u32 + 1, attribute_kind(name))
+        };
+        (!found.is_null()).then_some(found)
     }
 
     pub(crate) fn string_attribute(self, key: &str) -> Option<String> {
@@ -258,9 +272,36 @@ impl Function {
         unsafe { LLVMGlobalEraseMetadata(self.raw(), self.metadata_kind("dbg")) }
     }
 
-    /// Moves the body, name and attributes to a new function with other parameter types. The caller
-    /// replaces the uses of each old parameter, then erases `self`.
-    pub(crate) fn with_parameters(self, types: &[Type]) -> Function {
+    /// Replaces a defined function by one with these parameter types, at the module's end. `convert`
+    /// gets the index of each that differs, the new parameter and the old type, and builds the old value.
+    pub(super) fn retype(
+        self,
+        types: &[Type],
+        convert: impl Fn(&Builder, usize, Value, Type) -> Value,
+    ) {
+        let function = self.with_parameters(types);
+        let builder = Builder::before(function.instructions()[0]);
+        let parameters = self.parameters().into_iter().zip(function.parameters());
+        for (index, (old, new)) in parameters.enumerate() {
+            old.replace_uses(match old.ty() == new.ty() {
+                true => new,
+                false => convert(&builder, index, new, old.ty()),
+            });
+        }
+        self.erase();
+    }
+
+    pub(super) fn parameter_types(self) -> Vec<Type> {
+        self.parameters().into_iter().map(Value::ty).collect()
+    }
+
+    /// Puts a defined function after all others. Its handle is then no longer valid.
+    pub(crate) fn move_last(self) {
+        self.retype(&self.parameter_types(), |_, _, new, _| new);
+    }
+
+    /// Moves the body, name and attributes to a new function with other parameter types.
+    fn with_parameters(self, types: &[Type]) -> Function {
         let name = self.name();
         self.set_name("");
         unsafe {

@@ -54,6 +54,12 @@ pub(crate) fn space(space: AddressSpace) -> u32 {
         .expect("LLVM numbers each space that the pipeline asks for")
 }
 
+/// Whether a generic null pointer, cast to the space with this number, is all ones.
+pub(crate) fn null_is_all_ones(number: u32) -> bool {
+    let mut spaces = crate::generated::abi::ALL_ONES_NULLS.iter();
+    spaces.any(|it| space(it.space) == number)
+}
+
 /// Has LLVM print the pass and the function that it is at, should the process crash.
 pub(crate) fn trace_crashes() {
     unsafe { inkwell::llvm_sys::error_handling::LLVMEnablePrettyStackTrace() }

@@ -10,7 +10,7 @@ use inkwell::llvm_sys::linker::LLVMLinkModules2;
 use inkwell::llvm_sys::prelude::LLVMModuleRef;
 use inkwell::module::Module;
 
-use super::{Function, Type, Value, lent, list, message};
+use super::{Builder, Function, Type, Value, lent, list, message};
 
 /// Parses text or bitcode. LLVM's message on failure starts with `name`.
 pub(crate) fn parse<'ctx>(
@@ -63,6 +63,11 @@ pub(crate) trait ModuleExt<'ctx> {
     /// The nodes of the named metadata `name`.
     fn named_nodes(&self, name: &CStr) -> Vec<Value>;
     fn int_type(&self, bits: u32) -> Type;
+    fn pointer_type(&self, space: u32) -> Type;
+    /// A metadata string.
+    fn text_node(&self, text: &str) -> Value;
+    /// Has the object hold these bytes in a section of this name, under no symbol.
+    fn add_section(&self, name: &str, bytes: &[u8]);
     /// Removes the list that `annotate` attributes make, which keeps alive all that it names.
     fn drop_annotations(&self);
     fn label(&self) -> String;
@@ -84,6 +89,24 @@ pub(crate) trait ModuleExt<'ctx> {
             .into_iter()
             .filter(|function| !function.is_declaration())
             .collect()
+    }
+
+    fn kernels(&self) -> Vec<Function> {
+        let functions = self.functions().into_iter();
+        functions.filter(|function| function.is_kernel()).collect()
+    }
+
+    /// Gives each kernel the parameter types that `types_of` says, and keeps the kernels' order. See
+    /// [`Function::retype`] for `convert`.
+    fn retype_kernels(
+        &self,
+        types_of: impl Fn(Function) -> Vec<Type>,
+        convert: impl Fn(&Builder, usize, Value, Type) -> Value,
+    ) {
+        let planned = self.kernels().into_iter().map(|it| (it, types_of(it)));
+        for (kernel, types) in planned.skip_while(|(it, types)| it.parameter_types() == *types) {
+            kernel.retype(&types, &convert);
+        }
     }
 
     fn instructions(&self) -> Vec<Value> {
@@ -137,6 +160,29 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
 
     fn int_type(&self, bits: u32) -> Type {
         Type(unsafe { LLVMIntTypeInContext(self.get_context().raw(), bits) })
+    }
+
+    fn pointer_type(&self, space: u32) -> Type {
+        Type(unsafe { LLVMPointerTypeInContext(self.get_context().raw(), space) })
+    }
+
+    fn text_node(&self, text: &str) -> Value {
+        let context = self.get_context().raw();
+        let node = unsafe { LLVMMDStringInContext2(context, text.as_ptr().cast(), text.len()) };
+        Value(unsafe { LLVMMetadataAsValue(context, node) })
+    }
+
+    fn add_section(&self, name: &str, bytes: &[u8]) {
+        let contents = self.get_context().const_string(bytes, false);
+        let space = super::space(crate::layout::AddressSpace::Constant)
+            .try_into()
+            .ok();
+        let variable = self.add_global(contents.get_type(), space, "section");
+        variable.set_initializer(&contents);
+        variable.set_constant(true);
+        variable.set_alignment(1);
+        variable.set_linkage(inkwell::module::Linkage::Private);
+        Value(inkwell::values::AsValueRef::as_value_ref(&variable)).set_section(name);
     }
 
     fn drop_annotations(&self) {

@@ -343,6 +343,18 @@ impl Value {
         Type(unsafe { LLVMGlobalGetValueType(self.0) })
     }
 
+    /// Its name in the object. LLVM takes a leading byte 1 to mean "as it is", and drops it.
+    pub(crate) fn symbol(self) -> String {
+        let name = self.name();
+        name.strip_prefix('\u{1}').unwrap_or(&name).into()
+    }
+
+    /// An empty name leaves the choice to LLVM.
+    pub(crate) fn set_section(self, name: &str) {
+        let name = std::ffi::CString::new(name).expect("our own names hold no NUL");
+        unsafe { LLVMSetSection(self.0, name.as_ptr()) }
+    }
+
     pub(crate) fn linkage(self) -> LLVMLinkage {
         unsafe { LLVMGetLinkage(self.0) }
     }
@@ -366,6 +378,11 @@ impl Value {
             }
             self.set_linkage(LLVMLinkage::LLVMInternalLinkage);
         }
+    }
+
+    /// Whether a variable's initial value names a function or a variable.
+    pub(crate) fn holds_addresses(self) -> bool {
+        !super::graph::globals_in(self.initializer().into_iter()).is_empty()
     }
 
     /// Of a variable.

@@ -121,12 +121,18 @@ impl TableKernel {
     fn read(reader: &mut WireReader) -> Option<Self> {
         let (name, _attributes) = (reader.text()?, reader.bytes()?);
         let required_group_size = match reader.list(WireReader::words)?[..] {
-            [[x, 0], [y, 0], [z, 0]] => WorkGroupSize::new(x, y, z),
+            [[0, 0], [0, 0], [0, 0]] => None,
+            [[x, 0], [y, 0], [z, 0]] => Some(WorkGroupSize::new(x, y, z)?),
             _ => return None,
         };
-        let [_section, offset] = reader.words()?;
+        let [CODE_ID, offset] = reader.words()? else {
+            return None;
+        };
         let arguments = reader.list(|reader| {
-            let [kind, host_size, size, align, _extension, meaning] = reader.words()?;
+            // The fifth word chooses between zeros and the sign.
+            let [kind, host_size, size, align, 0 | 1, meaning] = reader.words()? else {
+                return None;
+            };
             Some(TableArgument {
                 kind,
                 host_size,
@@ -182,8 +188,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<CompiledObject, InspectError> {
     let (table, code) = split(&mut WireReader(bytes))
         .ok_or_else(|| damaged("it starts as a Clover binary does, but is not a whole one"))?;
     let code = code.filter(|code| elf::is_elf(code));
-    let mut object = elf::read(code.ok_or(InspectError::NoMachineCode)?)?;
-    object.is_clover = true;
+    let code = code.ok_or(InspectError::NoMachineCode)?;
+    let mut object = elf::read(code)?;
+    object.clover_offset = Some(code.as_ptr().addr() - bytes.as_ptr().addr());
 
     let abi = object.processor.abi();
     let mut listed: HashMap<_, _> = table.iter().map(|it| (it.name.as_str(), it)).collect();
@@ -209,9 +216,15 @@ fn split<'a>(reader: &mut WireReader<'a>) -> Option<(Vec<TableKernel>, Option<&'
     let sections = reader.list(|reader| Some((reader.words()?, reader.bytes()?)))?;
     let _formats = reader.list(|reader| Some((reader.list(WireReader::word)?, reader.bytes()?)))?;
     let _strings_in_buffer = reader.word()?;
-    let code = sections
+    let code = match sections
         .iter()
-        .find(|([_, kind, _], _)| *kind == EXECUTABLE);
-    let code = code.and_then(|(_, bytes)| WireReader(bytes).bytes());
+        .find(|([_, kind, _], _)| *kind == EXECUTABLE)
+    {
+        Some(&([id, _, size], bytes)) => {
+            let is_sound = |code: &&[u8]| id == CODE_ID && code.len() == size as usize;
+            Some(WireReader(bytes).bytes().filter(is_sound)?)
+        }
+        None => None,
+    };
     reader.0.is_empty().then_some((table, code))
 }

@@ -12,7 +12,8 @@ use crate::device::{Chip, Processor};
 pub struct CompiledObject {
     pub(super) processor: Processor,
     pub(super) file: FileBytes,
-    pub(super) is_clover: bool,
+    /// Where the ELF file starts in the Clover binary that it came in.
+    pub(super) clover_offset: Option<usize>,
     pub(super) sections: Vec<Section>,
     pub(super) kernels: Vec<Kernel>,
     pub(super) functions: Vec<Function>,
@@ -24,14 +25,16 @@ pub struct CompiledObject {
 /// What only the loader's rules ask about.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Linkage {
-    /// The global symbols that it defines.
+    /// The global symbols that it defines; weak ones are not among them.
     pub exported: Vec<String>,
     /// The sections that have relocations and are not loaded.
     pub relocated_unloaded: Vec<String>,
     /// Whether a linker has given its sections addresses.
     pub is_linked: bool,
-    /// The size of `.AMDGPU.config`.
-    pub config_bytes: usize,
+    /// The index of `.text`, from whose start Clover counts a kernel's offset; the first, of several.
+    pub text: Option<usize>,
+    /// The section `.AMDGPU.config`.
+    pub config: FileBytes,
 }
 
 impl CompiledObject {
@@ -58,9 +61,21 @@ impl CompiledObject {
         self.processor.chip()
     }
 
+    /// Whether its code is that of `chip`'s processor.
+    pub fn runs_on(&self, chip: Chip) -> bool {
+        chip.processor().elf_machine() == self.processor.elf_machine()
+    }
+
     /// Whether it was read from a Clover binary.
     pub fn is_clover(&self) -> bool {
-        self.is_clover
+        self.clover_offset.is_some()
+    }
+
+    /// Where the contents of one of its sections lie in the bytes that were parsed.
+    #[cfg(feature = "report")]
+    pub(crate) fn file_offset(&self, section: &Section) -> Option<usize> {
+        let start = self.clover_offset.unwrap_or(0) + section.bytes.range.start;
+        (!section.bytes.is_empty()).then_some(start)
     }
 
     /// The ELF file, out of any container.

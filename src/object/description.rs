@@ -2,11 +2,12 @@
 
 use super::error::{InspectError, damaged};
 use super::wire::WireReader;
-use crate::abi::{Abi, ArgumentLayout, ParameterType, ValueType};
+use crate::abi::{Abi, ArgumentLayout, ParameterType};
 use crate::device::WorkGroupSize;
-use crate::generated::abi::{ArgumentKind, KINDS, NEEDS, Need};
+use crate::generated::abi::{NEEDS, Need};
 
-pub(crate) const SECTION: &str = ".radeon_target.kernels";
+/// LLVM leaves a section with this prefix out of the device's memory.
+pub(crate) const SECTION: &str = ".AMDGPU.comment.radeon_target";
 const VERSION: u32 = 1;
 
 /// How a kernel is to be launched.
@@ -43,25 +44,20 @@ fn read_kernel(reader: &mut WireReader, abi: Abi) -> Option<KernelDescription> {
         let number = reader.word()?;
         Some(Need::ALL[NEEDS.iter().position(|it| it.stored == number)?])
     })?;
-    let stored = reader.list(|reader| {
-        let names = (reader.text()?, reader.text()?);
-        let [kind, offset, size, align] = reader.words()?;
-        let ty = match ArgumentKind::ALL[KINDS.iter().position(|it| it.stored == kind)?] {
-            ArgumentKind::Value => ParameterType::Value(ValueType::new(size, align)?),
-            ArgumentKind::Local => ParameterType::Local(ValueType::new(align, align)?),
-            ArgumentKind::Global => ParameterType::Global,
-            ArgumentKind::Constant => ParameterType::Constant,
-            ArgumentKind::Image => ParameterType::Image,
-            ArgumentKind::Sampler => ParameterType::Sampler,
-        };
-        Some((ty, (offset, size), names))
+    let mut places = Vec::new();
+    let parameters = reader.list(|reader| {
+        let (name, type_name) = (reader.text()?, reader.text()?);
+        let [offset, kind, size, align] = reader.words()?;
+        places.push((offset, size));
+        Some((
+            ParameterType::from_stored([kind, size, align])?,
+            name,
+            type_name,
+        ))
     })?;
-    let types: Vec<_> = stored.iter().map(|&(ty, ..)| ty).collect();
-    let mut layout = abi.layout(&types).ok()?;
-    for (argument, (_, place, names)) in layout.arguments.iter_mut().zip(stored) {
-        (argument.name, argument.type_name) = names;
-        ((argument.offset(), argument.size()) == place).then_some(())?;
-    }
+    let layout = abi.named_layout(parameters).ok()?;
+    let derived = layout.arguments().iter().map(|it| (it.offset(), it.size()));
+    derived.eq(places).then_some(())?;
     Some(KernelDescription {
         name,
         layout,
@@ -73,7 +69,6 @@ fn read_kernel(reader: &mut WireReader, abi: Abi) -> Option<KernelDescription> {
 }
 
 #[cfg(feature = "_llvm")]
-#[allow(dead_code)]
 pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
     let mut writer = super::wire::WireWriter::default();
     writer.words(&[VERSION]);
@@ -88,13 +83,8 @@ pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
         writer.list(kernel.layout.arguments(), |writer, argument| {
             writer.bytes(argument.name().as_bytes());
             writer.bytes(argument.type_name().as_bytes());
-            let kind = KINDS[argument.kind() as usize].stored;
-            writer.words(&[
-                kind,
-                argument.offset(),
-                argument.size(),
-                argument.type_align(),
-            ]);
+            writer.words(&[argument.offset()]);
+            writer.words(&argument.stored());
         });
     });
     writer.0

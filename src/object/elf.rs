@@ -57,7 +57,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
             object: CompiledObject {
                 processor,
                 file: FileBytes::new(bytes),
-                is_clover: false,
+                clover_offset: None,
                 sections: Vec::new(),
                 kernels: Vec::new(),
                 functions: Vec::new(),
@@ -75,8 +75,9 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
         reader.read_relocations()?;
 
         let (mut object, abi) = (reader.object, processor.abi());
-        let config = named.get(".AMDGPU.config");
-        object.linkage.config_bytes = config.map_or(0, |section| section.len());
+        object.linkage.text = object.sections.iter().position(|it| it.name == ".text");
+        let config = named.get(config::SECTION);
+        object.linkage.config = config.cloned().unwrap_or_default();
         let records = config.map(|section| config::records(section, abi));
         functions::sort_out(&mut object, reader.functions, records, &reader.descriptors)?;
         let described = named.get(description::SECTION).map_or(&[][..], |it| it);
@@ -149,7 +150,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
                 }
                 continue;
             }
-            if !symbol.is_local() {
+            if symbol.st_bind() == elf::STB_GLOBAL {
                 self.object.linkage.exported.push(name.clone());
             }
             let contents = || {

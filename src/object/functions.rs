@@ -62,7 +62,9 @@ pub(super) fn describe(object: &mut CompiledObject, descriptions: Vec<KernelDesc
     let mut by_name: HashMap<_, _> = (descriptions.into_iter())
         .map(|description| (description.name.clone(), description))
         .collect();
-    let has_variables = object.sections.iter().any(Section::is_writable);
+    // On TeraScale LLVM gives local arrays a writable section, which nothing refers to.
+    let links = object.processor.abi().data().links;
+    let has_variables = links && object.sections.iter().any(Section::is_writable);
     for kernel in &mut object.kernels {
         kernel.description = by_name.remove(kernel.name());
         let stated = kernel.description.as_ref().map_or(&[][..], |it| &it.needs);

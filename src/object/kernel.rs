@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::config;
 use super::description::KernelDescription;
 use super::section::{FileBytes, Function};
+use crate::abi::stated::StatedBits;
 use crate::abi::{ArgumentLayout, EntryRegister};
 use crate::device::{Chip, ResourceUsage, WorkGroupSize};
 use crate::generated::abi::Need;
@@ -90,6 +92,11 @@ impl Kernel {
         self.header.as_deref()
     }
 
+    /// The value of a field of that header.
+    pub(crate) fn stated(&self, field: StatedBits) -> Option<u32> {
+        config::in_header(self.header()?, field)
+    }
+
     /// Where its symbol points: at the header if there is one.
     pub(super) fn symbol_offset(&self) -> u64 {
         self.entry_offset() - self.header().map_or(0, |header| header.len() as u64)
@@ -168,6 +175,13 @@ impl Kernel {
     /// The only size of group that it may be launched with, if the object states one.
     pub fn required_group_size(&self) -> Option<WorkGroupSize> {
         self.description.as_ref()?.required_group_size
+    }
+
+    /// Whether a group of so many work-items is within any bounds that the object states.
+    #[cfg(feature = "report")]
+    pub(crate) fn is_compiled_for(&self, items: Option<u32>) -> bool {
+        let mut bounds = self.description.iter().map(|it| it.group_items);
+        bounds.all(|(least, most)| items.is_some_and(|it| (least..=most).contains(&it)))
     }
 
     /// How many work-items a group may have on `chip`: what it was compiled for, as far as its

@@ -4,13 +4,10 @@
 use std::collections::HashSet;
 
 use super::compiled::CompiledObject;
-use super::config;
 use super::kernel::Kernel;
 use super::section::{Relocation, Section};
+use crate::device::{Chip, ResourceUsage};
 use crate::generated::abi::{self as bits, EntryValue, Need};
-
-/// The section from whose start Clover counts a kernel's offset.
-pub(crate) const TEXT: &str = ".text";
 
 /// A reason why Mesa's Clover would refuse an object, or launch it wrongly.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,8 +50,6 @@ pub(crate) enum BrokenRule {
     Exported(String),
     #[error("Mesa cuts .AMDGPU.config into equal parts, which do not match the kernels")]
     Config,
-    #[error("Mesa uploads only .text, and not the section {}", .0.escape_debug())]
-    NotUploaded(String),
     #[error("Mesa refuses relocations for the section {}, which it does not load", .0.escape_debug())]
     RelocatedUnloaded(String),
     #[error("Mesa cannot fill in the address of `{}` (relocation type {})", .0.escape_debug(), .1)]
@@ -67,6 +62,10 @@ pub(crate) enum BrokenRule {
     Displaced(EntryValue),
     #[error("the code expects {0} bytes of arguments, and Clover passes {1}")]
     ArgumentBytes(u32, u32),
+    #[error(
+        "Mesa gives it the {0} registers of the first kernel, which leave no room for its groups"
+    )]
+    Crowded(u32),
     #[error("the kernel has scratch memory, and its header does not turn that on")]
     ScratchOff,
 }
@@ -106,8 +105,6 @@ fn of_object(object: &CompiledObject) -> Vec<BrokenRule> {
     let undefined = object.undefined_symbols.iter().cloned();
     let mut broken: Vec<_> = undefined.map(BrokenRule::Undefined).collect();
     broken.extend(linkage.is_linked.then_some(BrokenRule::Linked));
-    // A writable section is a need of each kernel.
-    let fixed = || object.sections.iter().filter(|it| !it.is_writable());
     if convention.links {
         let unloaded = linkage.relocated_unloaded.iter().cloned();
         broken.extend(unloaded.map(BrokenRule::RelocatedUnloaded));
@@ -120,13 +117,14 @@ fn of_object(object: &CompiledObject) -> Vec<BrokenRule> {
             .iter()
             .filter(|it| !kernels.contains(it.as_str()));
         broken.extend(others.cloned().map(BrokenRule::Exported));
-        let share = linkage.config_bytes / object.kernels.len();
-        let has_share = |it: &Kernel| it.record.as_ref().is_some_and(|it| it.len() == share);
+        let share = linkage.config.len() / object.kernels.len();
+        let exported: HashSet<_> = linkage.exported.iter().map(String::as_str).collect();
+        let has_share = |it: &Kernel| {
+            exported.contains(it.name()) && it.record.as_ref().is_some_and(|it| it.len() == share)
+        };
         broken.extend((!object.kernels.iter().all(has_share)).then_some(BrokenRule::Config));
-        let left = fixed().filter(|it| it.name() != TEXT && it.size() > 0);
-        broken.extend(left.map(|it| BrokenRule::NotUploaded(it.name().into())));
     }
-    let mut relocations = fixed().flat_map(Section::relocations);
+    let mut relocations = object.sections.iter().flat_map(Section::relocations);
     let wrong = relocations.find(|relocation| !comes_out_right(object, relocation));
     broken.extend(wrong.map(|it| BrokenRule::Relocation(it.symbol().into(), it.kind())));
     broken
@@ -143,7 +141,18 @@ fn comes_out_right(object: &CompiledObject, relocation: &Relocation) -> bool {
 }
 
 fn is_text(object: &CompiledObject, section: usize) -> bool {
-    object.sections[section].name() == TEXT
+    object.linkage.text == Some(section)
+}
+
+/// Whether `kernel` cannot have its largest group on `chip`, for the registers of the first kernel.
+pub(crate) fn is_crowded(object: &CompiledObject, kernel: &Kernel, chip: Chip) -> bool {
+    let (floor, sizes) = (object.kernels[0].registers(), kernel.group_sizes(chip));
+    object.processor.abi().data().first_kernel_is_floor
+        && !sizes.is_empty()
+        && chip
+            .occupancy(ResourceUsage::new(floor), *sizes.end())
+            .groups()
+            == 0
 }
 
 fn of_kernel(object: &CompiledObject, kernel: &Kernel) -> Vec<BrokenRule> {
@@ -165,19 +174,21 @@ fn of_kernel(object: &CompiledObject, kernel: &Kernel) -> Vec<BrokenRule> {
         && kernel.header().map_or(0, <[u8]>::len) == convention.header_bytes;
     broken.extend((!is_placed).then_some(BrokenRule::Misplaced));
 
+    let floor = object.kernels[0].registers();
+    broken.extend(is_crowded(object, kernel, object.chip()).then_some(BrokenRule::Crowded(floor)));
+
     // A value that Mesa lacks does no harm if the code never reads it and it displaces nothing.
     let is_supplied = |value| (convention.entry.iter()).any(|it| it.value == value && it.supplied);
     let unset = kernel.entry_registers().iter().filter(|it| !it.is_set());
     let displaced = unset.map(|it| it.value()).find(|&value| is_supplied(value));
     broken.extend(displaced.map(BrokenRule::Displaced));
 
-    let stated = |field| config::in_header(kernel.header()?, field);
-    if let (Some(bytes), Some(layout)) = (stated(bits::ARGUMENT_BYTES), kernel.layout())
+    if let (Some(bytes), Some(layout)) = (kernel.stated(bits::ARGUMENT_BYTES), kernel.layout())
         && ![layout.suffix_offset, layout.size()].contains(&bytes)
     {
         broken.push(BrokenRule::ArgumentBytes(bytes, layout.size()));
     }
-    if kernel.scratch() > 0 && stated(bits::SCRATCH_ENABLED) == Some(0) {
+    if kernel.scratch() > 0 && kernel.stated(bits::SCRATCH_ENABLED) == Some(0) {
         broken.push(BrokenRule::ScratchOff);
     }
     broken

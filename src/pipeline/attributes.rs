@@ -10,6 +10,7 @@ use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, ModuleExt};
 use crate::opencl::prelude::{DEFAULT_BOUND, STATED_BOUND};
 
+const FEATURES: &str = "target-features";
 const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";
 const REQUIRED_SIZE: &str = "reqd_work_group_size";
 const SIZE_HINT: &str = "work_group_size_hint";
@@ -29,6 +30,35 @@ pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
     let bounds = kernel.string_attribute(GROUP_BOUNDS)?;
     let (least, most) = bounds.split_once(',')?;
     Some((least.trim().parse().ok()?, most.trim().parse().ok()?))
+}
+
+/// The work-items of the largest group that `kernel` has to allow, if its source or the features say.
+/// A bound that is the device's own may be a default that an earlier compiler wrote.
+pub(super) fn stated_group_items(target: &Codegen, kernel: Function) -> Option<u32> {
+    let required = required_size(kernel).map(|size| size.into_iter().fold(1, u64::saturating_mul));
+    let (least, most) = required.map(|it| (it, it)).or(group_bounds(kernel))?;
+    let most = u32::try_from(most).unwrap_or(u32::MAX);
+    let from_features = target
+        .subtarget
+        .stated_work_group_size()
+        .and_then(|it| it.items());
+    match most < target.chip.max_work_group_size() || from_features == Some(most) {
+        true => Some(most),
+        false => least.try_into().ok().filter(|&least| least > 1),
+    }
+}
+
+/// Keeps the back end from moving private arrays to registers or local memory. Returns whether it
+/// was free to.
+pub(super) fn forbid_moving_arrays(target: &Codegen, module: &Module<'_>) -> bool {
+    let features = format!("{},-promote-alloca", target.subtarget.llvm_features());
+    let features = features.trim_start_matches(',');
+    let mut functions = module.definitions();
+    functions.retain(|it| it.string_attribute(FEATURES).as_deref() != Some(features));
+    functions
+        .iter()
+        .for_each(|it| it.set_string_attribute(FEATURES, features));
+    !functions.is_empty()
 }
 
 /// Leaves clang's kernels the bounds that their source states, and no others.
@@ -86,7 +116,7 @@ pub(super) fn of_all(target: &Optimizer, module: &Module<'_>) {
         // The machine knows the processor. What was inferred for a library no longer holds once
         // its intrinsics are translated, and is inferred again.
         function.remove_string_attributes(|key| {
-            matches!(key, "target-cpu" | "target-features" | "frame-pointer")
+            matches!(key, "target-cpu" | FEATURES | "frame-pointer")
                 || key.starts_with("amdgpu-no-")
         });
         // Old front ends did not know to say this of functions with barriers.
@@ -101,8 +131,9 @@ pub(super) fn of_all(target: &Optimizer, module: &Module<'_>) {
             .max_registers
             .filter(|_| function.is_entry() && target.can(Abilities::SCRATCH_MEMORY))
         {
-            // Fewer make LLVM's allocator give up; the cap is still checked in the object.
-            function.set_string_attribute("amdgpu-num-vgpr", &cap.max(16).to_string());
+            // The cap itself is checked in the object.
+            let lowest = target.processor().backend().lowest_register_cap;
+            function.set_string_attribute("amdgpu-num-vgpr", &cap.max(lowest).to_string());
         }
     }
 }

@@ -3,7 +3,7 @@
 use inkwell::context::Context;
 use inkwell::module::Module;
 
-use super::adapt::{self, Role};
+use super::adapt::{self, ModuleRole};
 use super::{Codegen, Output, attributes, emit, stages};
 use crate::child::ChildLimits;
 use crate::diagnostic::{Cause, Diagnostic, Error};
@@ -141,7 +141,7 @@ impl Codegen {
             &self.optimizer,
             context.create_module("").get_context(),
             unit,
-            Role::Program,
+            ModuleRole::Program,
         )?;
         if unit.from_clang {
             attributes::forget_default_group_bounds(&module);

@@ -4,10 +4,12 @@ use inkwell::module::Module;
 use inkwell::targets::FileType;
 use serde::{Deserialize, Serialize};
 
-use super::{Codegen, check, stages};
+use super::launch::{rules, settle};
+use super::{Codegen, attributes, check, mend, stages};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{ModuleExt, Opcode, diagnostics};
-use crate::object::CompiledObject;
+use crate::llvm::{ModuleExt, diagnostics};
+use crate::object::edit::restate_listing;
+use crate::object::{CompiledObject, InspectError};
 use crate::opencl::FrontEndOutput;
 use crate::program::Emit;
 
@@ -25,7 +27,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// The object, assembly, IR or bitcode that was asked for.
+    /// The object, Clover binary, assembly, IR or bitcode that was asked for.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -38,6 +40,15 @@ impl Output {
     /// The ELF object, whatever was asked for: one is always made, to be checked.
     pub fn object(&self) -> &[u8] {
         self.object.as_ref().unwrap_or(&self.bytes)
+    }
+
+    /// That object, read: each kernel's code and arguments, what it uses, and how it may be launched.
+    ///
+    /// # Errors
+    ///
+    /// Only if this was deserialised from damaged data.
+    pub fn describe(&self) -> Result<CompiledObject, InspectError> {
+        CompiledObject::parse(self.object())
     }
 
     /// The warnings and notes.
@@ -69,59 +80,108 @@ impl Output {
     }
 }
 
+/// What heads a listing that is not the object's code.
+const MENDED: &str = "; This is LLVM's code, which has faults: the object is mended. Disassemble that to see what runs.\n";
+
+/// An object that has not been judged yet.
+struct Draft {
+    object: CompiledObject,
+    diagnostics: Vec<Diagnostic>,
+    is_mended: bool,
+}
+
 pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<Output, Error> {
     let ir = match emit {
         Emit::Ir => Some(module.text().into_bytes()),
         Emit::Bitcode => Some(module.bitcode()),
-        Emit::Object | Emit::Assembly => None,
+        Emit::Object | Emit::Assembly | Emit::Clover => None,
     };
-    let notes = stages::run_machine_code(target, &module)?;
-    // The back end changes the module as it goes, so a second run needs a copy.
-    let has_arrays = || {
-        module
-            .instructions()
-            .into_iter()
-            .any(|instruction| instruction.is_a(Opcode::LLVMAlloca))
+    let Draft {
+        object,
+        diagnostics,
+        is_mended,
+    } = settled_object(target, &module)?;
+    let diagnostics = judge(target, &module, &object, emit, diagnostics)?;
+    let bytes = match emit {
+        Emit::Assembly => {
+            let (listing, ..) = run_back_end(target, &module, FileType::Assembly)?;
+            let preface = if is_mended { MENDED } else { "" };
+            Some([preface.as_bytes(), &restate_listing(&listing, &object)].concat())
+        }
+        Emit::Clover => Some(object.to_clover().expect("it keeps the loader's rules")),
+        Emit::Object | Emit::Ir | Emit::Bitcode => ir,
     };
-    let spare = (emit == Emit::Assembly || has_arrays()).then(|| module.duplicate());
-    let mut result = checked_object(target, &module);
-    if let (Err(error), Some(spare)) = (&result, &spare)
-        && error.causes().any(|cause| cause == Cause::LocalMemory)
-    {
-        // The back end moves private arrays to local memory, knowing neither our limit nor a cap.
-        let features = format!("{},-promote-alloca", target.subtarget.llvm_features());
-        spare.definitions().into_iter().for_each(|function| {
-            function.set_string_attribute("target-features", features.trim_start_matches(','))
-        });
-        result = checked_object(target, &spare.duplicate());
-    }
-    let (object, diagnostics) = result.map_err(|error| error.after(&notes))?;
-    let assembly = spare
-        .filter(|_| emit == Emit::Assembly)
-        .map(|spare| machine_code(target, &spare, FileType::Assembly))
-        .transpose()?;
-    let (bytes, object) = match ir.or(assembly.map(|(text, _)| text)) {
-        Some(bytes) => (bytes, Some(object)),
-        None => (object, None),
+    let elf = object.elf().to_vec();
+    let (bytes, object) = match bytes {
+        Some(bytes) => (bytes, Some(elf)),
+        None => (elf, None),
     };
     Ok(Output {
         bytes,
         object,
-        diagnostics: [notes, diagnostics].concat(),
+        diagnostics,
         headers: Vec::new(),
     })
 }
 
-fn checked_object(
+/// Adds what the object shows to `findings`. Each check assumes that those before it have passed.
+fn judge(
     target: &Codegen,
     module: &Module<'_>,
-) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
-    let (bytes, mut diagnostics) = machine_code(target, module, FileType::Object)?;
-    let object = CompiledObject::parse(&bytes).map_err(|error| {
-        Diagnostic::error(Cause::Crash, format!("LLVM wrote a broken object: {error}"))
-    })?;
-    diagnostics.extend(check::of_object(target, &object));
-    Ok((bytes, Error::unless_clean(diagnostics)?))
+    object: &CompiledObject,
+    emit: Emit,
+    mut findings: Vec<Diagnostic>,
+) -> Result<Vec<Diagnostic>, Error> {
+    findings.extend(check::of_object(target, object));
+    findings.extend(rules::of_kernels(target, module, object));
+    findings = Error::unless_clean(findings)?;
+    findings.extend(check::of_code(target, module, object));
+    findings.extend(rules::of_loader(target, object, emit == Emit::Clover));
+    Error::unless_clean(findings)
+}
+
+/// Runs the back end until nothing in its object calls for another try, which is nearly always once.
+fn settled_object(target: &Codegen, module: &Module<'_>) -> Result<Draft, Error> {
+    let read = |bytes: &[u8]| {
+        CompiledObject::parse(bytes).map_err(|error| {
+            Diagnostic::error(Cause::Crash, format!("LLVM wrote a broken object: {error}"))
+        })
+    };
+    let replace = |object, bytes: Option<Vec<u8>>| bytes.map_or(Ok(object), |it| read(&it));
+    loop {
+        let (bytes, diagnostics, lowered) = run_back_end(target, module, FileType::Object)?;
+        let object = read(&bytes)?;
+        let mended = mend::mend(&lowered, &object);
+        let (is_mended, object) = (mended.is_some(), replace(object, mended)?);
+        // The back end moves private arrays to local memory, knowing neither our limit nor a cap.
+        let lacks_room = check::of_object(target, &object)
+            .iter()
+            .any(|it| it.cause() == Cause::LocalMemory);
+        if lacks_room && attributes::forbid_moving_arrays(target, module)
+            || settle::revise(target, module, &object)
+        {
+            continue;
+        }
+        let restated = settle::restate(target, module, &object);
+        return Ok(Draft {
+            object: replace(object, restated)?,
+            diagnostics,
+            is_mended,
+        });
+    }
+}
+
+/// The last stages and the back end change a module as they go, so they get a copy, which is returned.
+fn run_back_end<'ctx>(
+    target: &Codegen,
+    module: &Module<'ctx>,
+    kind: FileType,
+) -> Result<(Vec<u8>, Vec<Diagnostic>, Module<'ctx>), Error> {
+    let copy = module.duplicate();
+    let notes = stages::run_machine_code(target, &copy)?;
+    let (bytes, warnings) =
+        machine_code(target, &copy, kind).map_err(|error| error.after(&notes))?;
+    Ok((bytes, [notes, warnings].concat(), copy))
 }
 
 fn machine_code(

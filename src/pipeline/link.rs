@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use super::adapt::{self, Role};
+use super::adapt::{self, ModuleRole};
 use super::builtins::libclc;
 use super::optimizer::Optimizer;
 use crate::diagnostic::{Cause, Diagnostic, Error};
@@ -18,7 +18,7 @@ const FENCES: [&str; 3] = [
 /// Links the user's libraries. They may use each other in any order.
 pub(super) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let mut units = target.settings.libraries.iter();
-    let load = |unit| adapt::load(target, module.get_context(), unit, Role::Library);
+    let load = |unit| adapt::load(target, module.get_context(), unit, ModuleRole::Library);
     let Some(all) = units.next().map(load).transpose()? else {
         return Ok(());
     };

@@ -14,7 +14,7 @@ use crate::object::repair::mend_llvm_object;
 pub(super) fn mend(module: &Module<'_>, object: &CompiledObject) -> Option<Vec<u8>> {
     let layout = Layout::of(module);
     let ends: HashMap<_, _> = (module.definitions().into_iter())
-        .map(|kernel| (kernel.name(), end_of_arrays(kernel, layout)))
+        .map(|kernel| (kernel.symbol(), end_of_arrays(kernel, layout)))
         .collect();
     mend_llvm_object(object, |kernel| ends.get(kernel).copied().unwrap_or(0))
 }

@@ -2,8 +2,9 @@
 //!
 //! `target` is [`Codegen`], and `compile` its methods that run the pipeline. A module is made fit by
 //! `adapt/`, goes through the table in `stages/`, and ends in `emit`. The stages' work is in
-//! `attributes`, `link`, `builtins/`, `passes`, `soft_float/`, `legalize/` and `check/`. Those that
-//! like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
+//! `attributes`, `link`, `builtins/`, `passes`, `soft_float/`, `legalize/`, `launch/` and `check/`.
+//! Those that like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
+//! `mend` corrects TeraScale's object.
 
 pub(crate) mod adapt;
 pub(crate) mod attributes;
@@ -11,9 +12,11 @@ pub(crate) mod builtins;
 pub(crate) mod check;
 mod compile;
 mod emit;
+pub(crate) mod launch;
 mod legalize;
 mod link;
 mod machine;
+mod mend;
 pub(crate) mod optimizer;
 mod passes;
 mod soft_float;

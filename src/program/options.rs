@@ -50,6 +50,8 @@ pub enum Emit {
     Ir,
     /// The same as bitcode.
     Bitcode,
+    /// A binary that `clCreateProgramWithBinary` takes in Mesa's Clover.
+    Clover,
 }
 
 impl Emit {
@@ -60,6 +62,7 @@ impl Emit {
             Emit::Assembly => "s",
             Emit::Ir => "ll",
             Emit::Bitcode => "bc",
+            Emit::Clover => "clover",
         }
     }
 }
@@ -96,6 +99,8 @@ pub(crate) struct Settings {
     pub(crate) max_registers: Option<u32>,
     pub(crate) max_local_memory: Option<u32>,
     pub(crate) forbid_recursion: bool,
+    pub(crate) stack_size: Option<u32>,
+    pub(crate) kernels: Vec<String>,
     pub(crate) relaxed_math: Option<bool>,
     pub(crate) debug_info: bool,
     pub(crate) libraries: Vec<IrFile>,
@@ -152,6 +157,21 @@ impl Options {
     /// Refuses recursion even on devices that have calls.
     pub fn forbid_recursion(mut self, forbid: bool) -> Options {
         self.settings.forbid_recursion = forbid;
+        self
+    }
+
+    /// Sets the bytes of stack that each work-item gets for recursion, calls through pointers and
+    /// arrays of variable size, beyond its fixed frames. The default is 4096. A kernel that has none of
+    /// these gets none.
+    pub fn stack_size(mut self, bytes: u32) -> Options {
+        self.settings.stack_size = Some(bytes);
+        self
+    }
+
+    /// Compiles this kernel, and any named in other calls, and drops the rest. A program that lacks
+    /// one of them is refused.
+    pub fn kernel(mut self, name: impl Into<String>) -> Options {
+        self.settings.kernels.push(name.into());
         self
     }
 

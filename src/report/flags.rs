@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::flags::{BuildFlags, DeviceFlags};
+use crate::flags::{BuildFlags, DeviceFlags, Erratum};
 
 /// Settings for a build system.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FlagsReport<'a> {
     llvm: Llvm<'a>,
     devices: Vec<Device<'a>>,
+    /// One for each erratum of the devices.
+    warnings: Vec<String>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -37,6 +39,14 @@ struct Device<'a> {
     libclc: Option<&'a str>,
     defines: BTreeMap<String, u32>,
     clang_arguments: Vec<String>,
+    /// The ways in which code compiled with those arguments may be wrong.
+    errata: Vec<ErratumReport>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct ErratumReport {
+    name: &'static str,
+    description: &'static str,
 }
 
 impl<'a> FlagsReport<'a> {
@@ -52,12 +62,17 @@ impl<'a> FlagsReport<'a> {
         FlagsReport {
             llvm,
             devices: flags.devices().iter().map(device).collect(),
+            warnings: flags.warnings(),
         }
     }
 }
 
 fn device(flags: &DeviceFlags) -> Device<'_> {
     let gpu = flags.subtarget();
+    let erratum = |it: Erratum| ErratumReport {
+        name: it.name(),
+        description: it.description(),
+    };
     Device {
         device_name: gpu.device_name(),
         triple: flags.processor().triple(),
@@ -69,5 +84,6 @@ fn device(flags: &DeviceFlags) -> Device<'_> {
         libclc: flags.libclc(),
         defines: flags.defines().into_iter().collect(),
         clang_arguments: flags.clang_arguments(),
+        errata: flags.errata().into_iter().map(erratum).collect(),
     }
 }

@@ -13,8 +13,8 @@
 //!
 //! `compare`, `describe`, `detect`, `export`, `flags`, `identify`, `layout`, `list`, `occupancy`, `run`
 //! and `test` each have the report of that subcommand. `batch` serves `compile` and `check`, `object`
-//! serves `inspect`, and `machine_code` serves `disassemble` and `verify`. `facts` is what several of
-//! them say of a device, `json` has the version and the schemas, and `table` lays text out.
+//! and `kernel` serve `inspect`, and `machine_code` serves `disassemble` and `verify`. `facts` is what
+//! several of them say of a device, `json` has the version and the schemas, and `table` lays text out.
 
 mod batch;
 mod compare;
@@ -25,6 +25,7 @@ mod facts;
 mod flags;
 mod identify;
 mod json;
+mod kernel;
 mod layout;
 mod list;
 mod machine_code;

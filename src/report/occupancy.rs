@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::device::{Chip, ResourceUsage, WorkGroupSize};
+use crate::object::Kernel;
 use crate::subtarget::Subtarget;
 
 /// The occupancy of a device.
@@ -35,12 +36,31 @@ pub(super) struct Fill {
 }
 
 impl Fill {
-    /// The occupancy at `size`, or else at the best size.
-    pub fn new(chip: Chip, usage: ResourceUsage, size: Option<WorkGroupSize>) -> Self {
-        let best_group_size = chip.best_group_size(usage);
-        let items = size.map(|size| size.items().unwrap_or(u32::MAX));
-        let group_size = items.or(best_group_size).unwrap_or(chip.wavefront_size());
-        let occupancy = chip.occupancy(usage, group_size);
+    /// The occupancy at `size`, or else at the best size that the kernel may have.
+    pub fn of_kernel(chip: Chip, kernel: &Kernel, size: Option<WorkGroupSize>) -> Self {
+        let best = kernel.best_group_size(chip);
+        let least = (*kernel.group_sizes(chip).start()).max(chip.wavefront_size());
+        let items = size.map_or(Some(best.unwrap_or(least)), WorkGroupSize::items);
+        Self::new(
+            chip,
+            kernel.usage(),
+            items,
+            kernel.is_compiled_for(items),
+            best,
+        )
+    }
+
+    /// `items` is `None` if their number overflows.
+    fn new(
+        chip: Chip,
+        usage: ResourceUsage,
+        items: Option<u32>,
+        is_allowed: bool,
+        best_group_size: Option<u32>,
+    ) -> Self {
+        let group_size = items.unwrap_or(u32::MAX);
+        // The empty group is one whose size is at fault.
+        let occupancy = chip.occupancy(usage, if is_allowed { group_size } else { 0 });
         Self {
             group_size,
             groups: occupancy.groups(),
@@ -75,9 +95,10 @@ impl fmt::Display for Fill {
 impl OccupancyReport {
     /// What a compute unit of `gpu` holds of a kernel with this `usage`, in groups of `size`.
     pub fn new(gpu: &Subtarget, usage: ResourceUsage, size: WorkGroupSize) -> Self {
+        let chip = gpu.nearest_chip();
         OccupancyReport {
             device_name: gpu.device_name().into(),
-            occupancy: Fill::new(gpu.nearest_chip(), usage, Some(size)),
+            occupancy: Fill::new(chip, usage, size.items(), true, chip.best_group_size(usage)),
         }
     }
 }

@@ -4,12 +4,25 @@ use std::array;
 
 use super::signature::Signature;
 use super::{Launch, WorkItemId};
+use crate::abi::NdRange;
+use crate::subtarget::Subtarget;
 
 /// What the device allows a launch.
 pub(crate) struct LaunchLimits {
     pub default_group_size: [u32; 3],
     pub max_group_items: u32,
     pub local_bytes: u64,
+}
+
+impl LaunchLimits {
+    pub(crate) fn of(subtarget: &Subtarget) -> LaunchLimits {
+        let chip = subtarget.nearest_chip();
+        LaunchLimits {
+            default_group_size: subtarget.default_work_group_size().to_array(),
+            max_group_items: chip.max_work_group_size(),
+            local_bytes: chip.local_memory_per_group().into(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +64,13 @@ impl Grid {
         };
         let (global, group) = (spell(global_size), spell(group_size));
 
+        let grid = Grid {
+            dimensions: dimensions as u32,
+            global_size,
+            group_size,
+            offset,
+        };
+
         if global_size.contains(&0) || group_size.contains(&0) {
             Err(format!(
                 "a size is 0: the global size is {global} and the group size {group}"
@@ -76,19 +96,46 @@ impl Grid {
             Err(format!(
                 "the group size {group} does not divide the global size {global}"
             ))
-        } else if (0..3).any(|i| offset[i].checked_add(global_size[i] - 1).is_none())
-            || product(global_size) >> 63 != 0
-        {
+        } else if !grid.has_countable_ids() {
             Err(format!(
                 "the global size {global} and its offset give ids that are too large"
             ))
         } else {
-            Ok(Grid {
-                dimensions: dimensions as u32,
-                global_size,
-                group_size,
-                offset,
+            Ok(grid)
+        }
+    }
+
+    /// Whether every id fits in 32 bits, and every count in 63.
+    pub(crate) fn has_countable_ids(&self) -> bool {
+        product(self.global_size) >> 63 == 0
+            && (0..3).all(|i| {
+                self.offset[i]
+                    .checked_add(self.global_size[i] - 1)
+                    .is_some()
             })
+    }
+
+    /// The number of the group that has the work-item with this global id, and the item's there.
+    pub(crate) fn locate(&self, id: [u32; 3]) -> Option<(u64, u32)> {
+        (0..3).try_rfold((0, 0), |(group, item), i| {
+            let (index, size) = (id[i].checked_sub(self.offset[i])?, self.group_size[i]);
+            let groups = u64::from(self.group_counts()[i]);
+            (index < self.global_size[i]).then(|| {
+                (
+                    group * groups + u64::from(index / size),
+                    item * size + index % size,
+                )
+            })
+        })
+    }
+
+    /// The same sizes, for the ABI to write out.
+    pub fn range(&self) -> NdRange {
+        NdRange {
+            dimensions: self.dimensions,
+            global_size: self.global_size,
+            group_size: self.group_size,
+            offset: self.offset,
         }
     }
 

@@ -6,11 +6,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, panic, thread};
 
-use super::Argument;
-use super::grid::{Grid, LaunchLimits};
-use super::signature::Signature;
+use super::grid::Grid;
 use super::{CodePlace, Fault, RunError};
-use crate::subtarget::Subtarget;
 
 /// The groups that are still to run.
 pub(crate) struct GroupQueue {
@@ -120,61 +117,5 @@ pub(crate) fn run(
             fault: fault.unwrap_or(Fault::TimeLimit(time_limit)),
             place,
         }),
-    }
-}
-
-impl Grid {
-    /// Whether every id fits in 32 bits, and every count in 63.
-    pub(crate) fn has_countable_ids(&self) -> bool {
-        let items: u128 = self.global_size.into_iter().map(u128::from).product();
-        items >> 63 == 0
-            && (0..3).all(|i| {
-                self.offset[i]
-                    .checked_add(self.global_size[i] - 1)
-                    .is_some()
-            })
-    }
-
-    /// The number of the group that has the work-item with this global id, and the item's there.
-    pub(crate) fn locate(&self, id: [u32; 3]) -> Option<(u64, u32)> {
-        (0..3).try_rfold((0, 0), |(group, item), i| {
-            let (index, size) = (id[i].checked_sub(self.offset[i])?, self.group_size[i]);
-            let groups = u64::from(self.group_counts()[i]);
-            (index < self.global_size[i]).then(|| {
-                (
-                    group * groups + u64::from(index / size),
-                    item * size + index % size,
-                )
-            })
-        })
-    }
-}
-
-impl LaunchLimits {
-    pub(crate) fn of(subtarget: &Subtarget) -> LaunchLimits {
-        let chip = subtarget.nearest_chip();
-        LaunchLimits {
-            default_group_size: subtarget.default_work_group_size().to_array(),
-            max_group_items: chip.max_work_group_size(),
-            local_bytes: chip.local_memory_per_group().into(),
-        }
-    }
-}
-
-impl Signature {
-    /// Says why `arguments` cannot be passed.
-    pub(crate) fn check(&self, arguments: &[Argument]) -> Result<(), String> {
-        let (wanted, given) = (self.parameters.len(), arguments.len());
-        if given != wanted {
-            return Err(format!(
-                "it has {wanted} parameters, but {given} arguments are given"
-            ));
-        }
-        let mut pairs = self.parameters.iter().zip(arguments).enumerate();
-        pairs.try_for_each(|(index, (parameter, argument))| {
-            parameter
-                .check(&argument.0)
-                .map_err(|reason| format!("argument {index} {reason}"))
-        })
     }
 }

@@ -1,11 +1,12 @@
 //! What a kernel expects of a launch.
 
+use super::Argument;
 use super::launch::Contents;
+use crate::abi::ArgumentLayout;
 
 pub(crate) struct Signature {
     pub parameters: Vec<Parameter>,
-    /// The size of the block that holds all arguments.
-    pub bytes: u64,
+    pub layout: ArgumentLayout,
     pub required_group_size: Option<[u32; 3]>,
     /// The most work-items in a group that the kernel was compiled for.
     pub max_group_items: Option<u32>,
@@ -13,7 +14,7 @@ pub(crate) struct Signature {
 
 pub(crate) struct Parameter {
     pub kind: ParameterKind,
-    /// Its place in the block of arguments.
+    /// Its place in the argument buffer.
     pub offset: u64,
     pub size: u64,
 }
@@ -27,6 +28,24 @@ pub(crate) enum ParameterKind {
     ByReference,
     Buffer,
     Local,
+}
+
+impl Signature {
+    /// Says why `arguments` cannot be passed.
+    pub(crate) fn check(&self, arguments: &[Argument]) -> Result<(), String> {
+        let (wanted, given) = (self.parameters.len(), arguments.len());
+        if given != wanted {
+            return Err(format!(
+                "it has {wanted} parameters, but {given} arguments are given"
+            ));
+        }
+        let mut pairs = self.parameters.iter().zip(arguments).enumerate();
+        pairs.try_for_each(|(index, (parameter, argument))| {
+            parameter
+                .check(&argument.0)
+                .map_err(|reason| format!("argument {index} {reason}"))
+        })
+    }
 }
 
 impl Parameter {

@@ -15,7 +15,7 @@ pub(super) fn signature(
     kernel: &Kernel,
     chip: Chip,
     arguments: &[Argument],
-) -> Result<(Signature, ArgumentLayout), String> {
+) -> Result<Signature, String> {
     let layout = match kernel.layout() {
         Some(stated) => stated.clone(),
         None => layout_of(chip.processor().abi(), arguments)
@@ -40,13 +40,12 @@ pub(super) fn signature(
             size: argument.size().into(),
         }
     });
-    let signature = Signature {
+    Ok(Signature {
         parameters: parameters.collect(),
-        bytes: layout.size().into(),
+        layout,
         required_group_size: kernel.required_group_size().map(|size| size.to_array()),
         max_group_items: Some(*kernel.group_sizes(chip).end()),
-    };
-    Ok((signature, layout))
+    })
 }
 
 fn layout_of(abi: Abi, arguments: &[Argument]) -> Option<ArgumentLayout> {

@@ -9,7 +9,6 @@ use std::sync::{Mutex, PoisonError};
 use super::clover::{self, Submission};
 use super::observe::{Profile, TraceSink, TraceStep};
 use super::{arguments, lines};
-use crate::abi::NdRange;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::object::{CompiledObject, Kernel};
 use crate::program::Source;
@@ -173,16 +172,17 @@ fn submit<'o>(
             "it lacks the header that Mesa launches by; compile it for amdgcn-mesa-mesa3d".into(),
         );
     }
-    let (signature, layout) = arguments::signature(kernel, chip, &launch.arguments)?;
+    let signature = arguments::signature(kernel, chip, &launch.arguments)?;
     signature.check(&launch.arguments)?;
     let grid = Grid::new(launch, &signature, &LaunchLimits::of(subtarget))?;
-    let range = NdRange {
-        dimensions: grid.dimensions,
-        global_size: grid.global_size,
-        group_size: grid.group_size,
-        offset: grid.offset,
-    };
-    clover::submit(object, kernel, chip, &layout, range, &launch.arguments)
+    clover::submit(
+        object,
+        kernel,
+        chip,
+        &signature.layout,
+        grid.range(),
+        &launch.arguments,
+    )
 }
 
 impl Engine for Simulator<'_> {}

@@ -17,6 +17,8 @@ const BUFFER_SLOT: Enum = named("BufferSlot", "Slot");
 const ENTRY_VALUE: Enum = named("EntryValue", "Entry");
 const REGISTER_BANK: Enum = named("RegisterBank", "Bank");
 
+const SPACE: Enum = named("AddressSpace", "Space");
+
 const ENUMS: [(Enum, &str); 8] = [
     (named("ScalarType", "Scalar"), "A scalar type of OpenCL C."),
     (named("ArgumentKind", "Kind"), "How an argument is passed."),
@@ -86,10 +88,7 @@ const CONVENTION: Fields = &[
     ("bindings", Slice(&Inline("Binding", BINDING))),
     ("entry", Slice(&Inline("EntryRule", ENTRY_RULE))),
     ("buffer_at_null", Bool),
-    (
-        "null_is_all_ones",
-        Slice(&Variant(named("AddressSpace", "Space"))),
-    ),
+    ("first_kernel_is_floor", Bool),
     ("max_private_bytes", Int),
     ("default_stack_bytes", Int),
     (
@@ -107,12 +106,12 @@ const CONVENTION: Fields = &[
 pub fn abi(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
-        "#![cfg_attr(not(feature = \"inspect\"), allow(dead_code))]
+        "#![cfg_attr(not(feature = \"_llvm\"), allow(dead_code))]
 
          use super::layouts::AddressSpace;
          use super::llvm::Encoding;
          use crate::abi::arguments::LaunchField;
-         use crate::abi::convention::{Binding, Convention, ProgramRegister};
+         use crate::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister};
          use crate::abi::entry::EntryRule;
          use crate::abi::stated::StatedBits;
          use crate::abi::types::{ScalarData, Stored};",
@@ -123,6 +122,8 @@ pub fn abi(records: &Records) -> Result<String> {
     file.table("ScalarType", "SCALARS", "ScalarData", &[("bytes", Int)])?;
     file.table("ArgumentKind", "KINDS", "Stored", &[("stored", Int)])?;
     file.table("Need", "NEEDS", "Stored", &[("stored", Int)])?;
+    let space: Fields = &[("space", Variant(SPACE))];
+    file.table("AllOnesNull", "ALL_ONES_NULLS", "AllOnesNull", space)?;
     file.table("Convention", "CONVENTIONS", "Convention", CONVENTION)?;
     for record in records.of("StatedBits")? {
         if record.get("!anonymous")? == false {

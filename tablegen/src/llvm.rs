@@ -25,7 +25,16 @@ const BACKEND: Fields = &[
     ("local_size", Str),
     ("global_size", Str),
     ("group_count", Str),
+    ("reserved_registers", Int),
+    ("lowest_register_cap", Int),
     ("processor_macros", Slice(&Str)),
+];
+
+const ERRATUM: Fields = &[
+    ("name", Str),
+    ("doc", Str),
+    ("llvm", Slice(&Int)),
+    ("silent", Bool),
 ];
 
 const PROCESSOR: Fields = &[
@@ -51,7 +60,7 @@ pub fn llvm(records: &Records) -> Result<String> {
         "pub(crate) struct Errata: u64",
         "What a back end gets wrong.",
     )?;
-    file.table("Erratum", "ERRATA", "ErratumData", &[("llvm", Slice(&Int))])?;
+    file.table("Erratum", "ERRATA", "ErratumData", ERRATUM)?;
     file.enumeration(ENCODING, "A set of machine instructions, with their bits.")?;
     file.table("Backend", "BACKENDS", "BackendData", BACKEND)?;
     file.table("Processor", "PROCESSORS", "ProcessorData", PROCESSOR)?;

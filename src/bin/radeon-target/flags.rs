@@ -48,6 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     if let Some(problem) = flags.problem() {
         output::warn(problem);
     }
+    flags.warnings().into_iter().for_each(output::warn);
     let text = match if context.json {
         Format::Json
     } else {

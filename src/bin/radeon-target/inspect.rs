@@ -12,7 +12,7 @@ use crate::{Context, Failure, devices, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An ELF object for r600 or amdgcn, or - for standard input
+    /// An ELF object for r600 or amdgcn, a Clover binary, or - for standard input
     object: PathBuf,
 
     /// The device for which to work out occupancy [default: the object's processor]

@@ -18,7 +18,7 @@ const MAX_PRIVATE_BYTES: u64 = 16 << 20;
 
 /// The triples of numbers at the start of an [`Item`].
 #[derive(Clone, Copy)]
-pub(in crate::jit) enum Field {
+pub(in crate::jit) enum ItemField {
     LocalId,
     GroupId,
     GroupSize,

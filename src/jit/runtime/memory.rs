@@ -17,9 +17,8 @@ pub(super) const PRIVATE: AddressRange = AddressRange {
     next: 0x0100_0000,
     end: 0x1000_0000,
 };
-/// The number of dimensions and the global offset, as Mesa passes them.
+/// A copy of what follows the kernel's own arguments.
 pub(in crate::jit) const IMPLICIT_ARGUMENTS: u64 = 0x1001_0000;
-/// An HSA kernel dispatch packet, of which the sizes are filled in.
 pub(in crate::jit) const DISPATCH_PACKET: u64 = 0x1002_0000;
 pub(in crate::jit) const ARGUMENTS: u64 = 0x1003_0000;
 /// Variables, then whatever a 32-bit argument points to.
@@ -49,13 +48,7 @@ impl Memory {
         grid: &Grid,
         local_limit: u64,
     ) -> Result<Memory, String> {
-        if arguments.len() != signature.parameters.len() {
-            return Err(format!(
-                "it has {} parameters, but {} arguments are given",
-                signature.parameters.len(),
-                arguments.len()
-            ));
-        }
+        signature.check(arguments)?;
         let mut local_bytes: u64 = code
             .needs
             .variables
@@ -63,11 +56,7 @@ impl Memory {
             .filter(|variable| variable.storage == Storage::Local)
             .map(|variable| variable.initial.len() as u64)
             .sum();
-        for (index, (parameter, argument)) in signature.parameters.iter().zip(arguments).enumerate()
-        {
-            parameter
-                .check(&argument.0)
-                .map_err(|reason| format!("argument {index} {reason}"))?;
+        for (parameter, argument) in signature.parameters.iter().zip(arguments) {
             if let (
                 ParameterKind::Local,
                 &(Contents::Local(bytes) | Contents::LocalOrNull(bytes)),
@@ -94,7 +83,9 @@ impl Memory {
             })
             .collect();
         let mut buffers = vec![None; arguments.len()];
-        let mut block = vec![0; signature.bytes as usize];
+        let (layout, range) = (&signature.layout, grid.range());
+        let mut block = vec![0; layout.size() as usize];
+        range.write(layout.implicit_arguments(), &mut block);
         let (mut near, mut far) = (code.needs.free_addresses, FAR_BUFFERS);
         for (index, (parameter, argument)) in signature.parameters.iter().zip(arguments).enumerate()
         {
@@ -133,7 +124,22 @@ impl Memory {
             Storage::Constant,
             &block,
         ));
-        regions.extend(launch_information(grid));
+        let implicit = &block[layout.suffix_offset as usize..];
+        let packet = layout.abi.fill_dispatch_packet(&range);
+        regions.extend([
+            Region::new(
+                "the implicit arguments",
+                IMPLICIT_ARGUMENTS,
+                Storage::Constant,
+                implicit,
+            ),
+            Region::new(
+                "the dispatch packet",
+                DISPATCH_PACKET,
+                Storage::Constant,
+                &packet,
+            ),
+        ]);
         regions.sort_by_key(|region| region.address);
         Ok(Memory { regions, buffers })
     }
@@ -144,32 +150,4 @@ impl Memory {
         let contents = |buffer: Option<Region>| Some(unsafe { buffer?.contents() }.into());
         self.buffers.into_iter().map(contents).collect()
     }
-}
-
-fn launch_information(grid: &Grid) -> [Region; 2] {
-    let bytes = |words: &[u32]| {
-        words
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .collect::<Vec<_>>()
-    };
-    let [x, y, z] = grid.offset;
-    let implicit = bytes(&[grid.dimensions, x, y, z]);
-    let ([x, y, z], [width, height, depth]) = (grid.group_size, grid.global_size);
-    let mut packet = bytes(&[grid.dimensions << 16, x | y << 16, z, width, height, depth]);
-    packet.resize(64, 0);
-    [
-        Region::new(
-            "the implicit arguments",
-            IMPLICIT_ARGUMENTS,
-            Storage::Constant,
-            &implicit,
-        ),
-        Region::new(
-            "the dispatch packet",
-            DISPATCH_PACKET,
-            Storage::Constant,
-            &packet,
-        ),
-    ]
 }

@@ -13,7 +13,7 @@ mod memory;
 mod region;
 
 pub(super) use dispatch::dispatch;
-pub(super) use item::{Field, callbacks};
+pub(super) use item::{ItemField, callbacks};
 pub(super) use memory::{ARGUMENTS, DISPATCH_PACKET, IMPLICIT_ARGUMENTS, Memory, VARIABLES};
 pub(super) use region::{AddressRange, Storage};
 

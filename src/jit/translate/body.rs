@@ -54,7 +54,7 @@ impl<'p> Body<'p> {
                 self.read(device.ty(), pointer, false)
             });
         }
-        self.program.needs.frame_bytes += 4 * signature.bytes as usize;
+        self.program.needs.frame_bytes += 4 * signature.layout.size() as usize;
         self.builder
             .call_function(self.program.function(kernel), &arguments);
         self.builder.ret(None);

@@ -2,8 +2,7 @@
 
 use super::body::Body;
 use super::{Result, Unsupported};
-use crate::layout::AddressSpace;
-use crate::llvm::{Builder, Kind, Opcode, Predicate, Type, Value, space};
+use crate::llvm::{Builder, Kind, Opcode, Predicate, Type, Value, null_is_all_ones};
 
 impl Body<'_> {
     /// Translates anything but a terminator, and gives its result if it has one.
@@ -133,20 +132,10 @@ impl Body<'_> {
     }
 }
 
-/// A null pointer is all ones in the region, local and private spaces, where 0 is an address.
+/// What a generic null pointer becomes in the space of `pointer`.
 fn null(pointer: Type, host: Type) -> Value {
-    let spaces = [
-        AddressSpace::Region,
-        AddressSpace::Local,
-        AddressSpace::Private,
-    ]
-    .map(space)
-    .map(Some);
-    host.splat(if spaces.contains(&pointer.scalar().space()) {
-        -1
-    } else {
-        0
-    })
+    let is_all_ones = pointer.scalar().space().is_some_and(null_is_all_ones);
+    host.splat(-i64::from(is_all_ones))
 }
 
 /// `value` modulo `limit`, as the devices take a shift count.

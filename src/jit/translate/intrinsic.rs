@@ -4,7 +4,9 @@ use std::f64::consts::TAU;
 
 use super::body::Body;
 use super::{Result, Unsupported};
-use crate::jit::runtime::{ARGUMENTS, DISPATCH_PACKET, Field, IMPLICIT_ARGUMENTS};
+use crate::device::processor::BackendData;
+use crate::generated::llvm::BACKENDS;
+use crate::jit::runtime::{ARGUMENTS, DISPATCH_PACKET, IMPLICIT_ARGUMENTS, ItemField};
 use crate::llvm::{Function, Opcode, Predicate, Value};
 use crate::run::Access;
 
@@ -38,16 +40,11 @@ const PORTABLE: &str = "abs acos arithmetic.fence asin atan atan2 bitreverse bsw
     vector.reduce.fmin vector.reduce.fminimum vector.reduce.fmul vector.reduce.mul vector.reduce.or \
     vector.reduce.smax vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.xor";
 
-/// Each is followed by `.x`, `.y` or `.z`.
-const FIELDS: &[(&str, Field)] = &[
-    ("r600.read.tidig", Field::LocalId),
-    ("amdgcn.workitem.id", Field::LocalId),
-    ("r600.read.tgid", Field::GroupId),
-    ("amdgcn.workgroup.id", Field::GroupId),
-    ("r600.read.local.size", Field::GroupSize),
-    ("r600.read.ngroups", Field::GroupCount),
-    ("r600.read.global.size", Field::GlobalSize),
-];
+/// Whether `name` is, less `llvm.`, the intrinsic that some back end has for a purpose.
+fn is_named(name: &str, purpose: impl Fn(&BackendData) -> Option<&str>) -> bool {
+    let mut names = BACKENDS.iter().filter_map(purpose);
+    names.any(|it| it.strip_prefix("llvm.") == Some(name))
+}
 
 impl Body<'_> {
     pub fn intrinsic(
@@ -62,7 +59,7 @@ impl Body<'_> {
         let unsupported = || Unsupported(format!("the intrinsic `{}`", callee.name()));
         let operands = self.operands(call).map_err(|_| unsupported())?;
         match (name, &operands[..]) {
-            ("r600.group.barrier" | "amdgcn.s.barrier", _) => {
+            _ if is_named(name, |it| Some(it.barrier)) => {
                 self.program.needs.barriers += 1;
                 self.call_prelude(
                     "barrier",
@@ -102,7 +99,16 @@ impl Body<'_> {
     fn field(&self, name: &str) -> Option<Value> {
         let (name, axis) = name.rsplit_once('.')?;
         let axis = ["x", "y", "z"].iter().position(|&known| known == axis)?;
-        let &(_, field) = FIELDS.iter().find(|(known, _)| *known == name)?;
+        let mut fields = BACKENDS.iter().flat_map(|backend| {
+            [
+                (backend.local_id, ItemField::LocalId),
+                (backend.group_id, ItemField::GroupId),
+                (backend.local_size, ItemField::GroupSize),
+                (backend.group_count, ItemField::GroupCount),
+                (backend.global_size, ItemField::GlobalSize),
+            ]
+        });
+        let (_, field) = fields.find(|(known, _)| known.strip_prefix("llvm.") == Some(name))?;
         let int = self.builder.int(32);
         let address =
             self.builder
@@ -119,10 +125,10 @@ impl Body<'_> {
         let low_24_bits =
             |x, signed| builder.resize_lanes(builder.resize_lanes(x, 24, false), ty.bits(), signed);
         Some(match (name, operands) {
-            ("r600.implicitarg.ptr" | "amdgcn.implicitarg.ptr", _) => {
+            _ if is_named(name, |it| Some(it.implicit_arguments)) => {
                 ty.splat(IMPLICIT_ARGUMENTS as i64)
             }
-            ("amdgcn.dispatch.ptr", _) => ty.splat(DISPATCH_PACKET as i64),
+            _ if is_named(name, |it| it.dispatch_packet) => ty.splat(DISPATCH_PACKET as i64),
             ("amdgcn.kernarg.segment.ptr", _) => ty.splat(ARGUMENTS as i64),
             ("stacksave", _) => {
                 builder.resize_lanes(self.call_prelude("enter", &[]), ty.bits(), false)

@@ -42,7 +42,7 @@ struct Origin {
 
 /// What a module is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum ModuleRole {
     Program,
     Library,
 }
@@ -52,7 +52,7 @@ pub(super) fn load<'ctx>(
     target: &Optimizer,
     context: ContextRef<'ctx>,
     unit: &IrFile,
-    role: Role,
+    role: ModuleRole,
 ) -> Result<Module<'ctx>, Error> {
     let parse = || {
         if is_bitcode(&unit.bytes) {
@@ -66,7 +66,7 @@ pub(super) fn load<'ctx>(
     let era = target
         .settings
         .era
-        .filter(|_| role == Role::Program && !unit.from_clang);
+        .filter(|_| role == ModuleRole::Program && !unit.from_clang);
     let module = adapt_from(target, module, &origin, era, role)?;
     module.set_name(&unit.name);
     module.set_source_file_name(&unit.name);
@@ -81,7 +81,7 @@ pub(super) fn adapt<'ctx>(target: &Optimizer, module: Module<'ctx>) -> Result<Mo
         .settings
         .era
         .filter(|_| origin.layout != target.layout().as_str());
-    adapt_from(target, module, &origin, era, Role::Program)
+    adapt_from(target, module, &origin, era, ModuleRole::Program)
 }
 
 fn origin(module: &Module<'_>, producer: Option<u32>) -> Origin {
@@ -188,7 +188,7 @@ fn adapt_from<'ctx>(
     module: Module<'ctx>,
     origin: &Origin,
     era: Option<Era>,
-    role: Role,
+    role: ModuleRole,
 ) -> Result<Module<'ctx>, Error> {
     let layout = Some(&origin.layout)
         .filter(|text| !text.is_empty())
@@ -224,7 +224,7 @@ fn adapt_from<'ctx>(
     } else {
         module
     };
-    if role == Role::Program && !target.settings.relocatable && !is_from_opencl_c(&module) {
+    if role == ModuleRole::Program && !target.settings.relocatable && !is_from_opencl_c(&module) {
         kernels::mark(&module, true);
     }
     if era == Era::Amdil {

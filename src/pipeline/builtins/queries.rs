@@ -1,13 +1,14 @@
-//! OpenCL's work-item functions, built in place where the dimension is a constant.
+//! OpenCL's work-item functions, built in place.
 //!
 //! For many kernels this leaves nothing to open libclc for. On GCN it also saves a 64-bit
-//! multiplication, since the dispatch packet holds a launch's size in 32 bits.
+//! multiplication, since the dispatch packet holds a launch's size in 32 bits. libclc's own
+//! answer wrongly past the third dimension, and on GCN ask for registers that Mesa does not set.
 
 use inkwell::module::Module;
 
 use super::work_item;
 use crate::device::Processor;
-use crate::llvm::{Builder, ModuleExt, Opcode};
+use crate::llvm::{Builder, ModuleExt, Opcode, Predicate, Value};
 use crate::pipeline::{Dimension, WorkItem};
 
 pub(in crate::pipeline) fn expand(module: &Module<'_>, processor: Processor) {
@@ -20,34 +21,49 @@ pub(in crate::pipeline) fn expand(module: &Module<'_>, processor: Processor) {
             continue;
         };
         for call in function.calls() {
-            let index = call
-                .operand(0)
-                .as_int()
-                .and_then(|index| usize::try_from(index).ok());
-            let Some(&dimension) = index
-                .and_then(|index| Dimension::ALL.get(index))
-                .filter(|_| call.ty().int_width().is_some())
-            else {
-                continue;
-            };
-            let builder = &Builder::before(call);
-            let ask = |what| {
-                builder.resize(
-                    work_item::query(builder, processor, what, dimension),
-                    call.ty(),
-                )
-            };
-            call.replace(match what {
-                // With the offset it may need the whole of `size_t`.
-                WorkItem::GlobalId => {
-                    let index = builder.resize(
-                        work_item::index_in_launch(builder, processor, dimension),
-                        call.ty(),
-                    );
-                    builder.binary(Opcode::LLVMAdd, index, ask(WorkItem::GlobalOffset))
-                }
-                _ => ask(what),
-            });
+            // The callee is an operand too.
+            let has_shape = call.operands().count() == 2
+                && [call, call.operand(0)]
+                    .iter()
+                    .all(|it| it.ty().int_width().is_some());
+            if has_shape {
+                call.replace(answer(call, processor, what));
+            }
         }
+    }
+}
+
+fn answer(call: Value, processor: Processor, what: WorkItem) -> Value {
+    let (builder, index, ty) = (&Builder::before(call), call.operand(0), call.ty());
+    let along = |dimension| {
+        let ask = |what| builder.resize(work_item::query(builder, processor, what, dimension), ty);
+        match what {
+            // With the offset it may need the whole of `size_t`.
+            WorkItem::GlobalId => {
+                let index = builder.resize(
+                    work_item::index_in_launch(builder, processor, dimension),
+                    ty,
+                );
+                builder.binary(Opcode::LLVMAdd, index, ask(WorkItem::GlobalOffset))
+            }
+            _ => ask(what),
+        }
+    };
+    let is_size = matches!(
+        what,
+        WorkItem::LocalSize | WorkItem::GlobalSize | WorkItem::GroupCount
+    );
+    let beyond = ty.constant(is_size.into());
+    match index.as_int() {
+        Some(index) => (Dimension::ALL.into_iter())
+            .find(|&it| it as i64 == index)
+            .map_or(beyond, along),
+        None => Dimension::ALL
+            .into_iter()
+            .fold(beyond, |otherwise, dimension| {
+                let number = index.ty().constant(dimension as i64);
+                let is_it = builder.compare(Predicate::LLVMIntEQ, index, number);
+                builder.select(is_it, along(dimension), otherwise)
+            }),
     }
 }

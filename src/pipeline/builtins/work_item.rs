@@ -1,16 +1,10 @@
 //! Work-item ids, launch sizes and barriers, as each back end spells them.
 
+use crate::abi::{LaunchField, LaunchValue};
 use crate::device::Processor;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, Opcode, Value};
 use crate::toolchain::linked::LLVM_VERSION;
-
-/// Offsets in `hsa_kernel_dispatch_packet_t`, which Mesa's radeonsi fills in too.
-const PACKET_LOCAL_SIZES: u32 = 4;
-const PACKET_GLOBAL_SIZES: u32 = 12;
-
-/// Mesa puts the number of dimensions after a kernel's arguments, then the three global offsets.
-const IMPLICIT_OFFSETS: u32 = 4;
 
 /// A dimension of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,17 +74,11 @@ pub(in crate::pipeline) fn query(
     let (backend, int, index) = (processor.backend(), builder.int(32), dimension as u32);
     let ask = |other| query(builder, processor, other, dimension);
     let intrinsic = |stem: &str| builder.call(&[stem, dimension.suffix()].concat(), int, &[]);
-    let field = |packet, offset, bytes| {
-        let packet = builder.call(
-            packet,
-            builder.pointer(llvm::space(AddressSpace::Constant)),
-            &[],
-        );
-        let address = builder.offset(packet, offset + index * bytes);
-        builder.resize(
-            builder.load_invariant(builder.int(bytes * 8), address, bytes),
-            int,
-        )
+    let abi = processor.abi().data();
+    let in_packet = |packet, value| {
+        let space = llvm::space(AddressSpace::Constant);
+        let packet = builder.call(packet, builder.pointer(space), &[]);
+        load_field(builder, packet, abi.dispatch_packet, value, index)
     };
     match (what, backend.dispatch_packet) {
         (WorkItem::LocalId, _) => intrinsic(backend.local_id),
@@ -98,15 +86,15 @@ pub(in crate::pipeline) fn query(
         (WorkItem::LocalSize, None) => intrinsic(backend.local_size),
         (WorkItem::GlobalSize, None) => intrinsic(backend.global_size),
         (WorkItem::GroupCount, None) => intrinsic(backend.group_count),
-        (WorkItem::LocalSize, Some(packet)) => field(packet, PACKET_LOCAL_SIZES, 2),
-        (WorkItem::GlobalSize, Some(packet)) => field(packet, PACKET_GLOBAL_SIZES, 4),
+        (WorkItem::LocalSize, Some(packet)) => in_packet(packet, LaunchValue::LocalSize),
+        (WorkItem::GlobalSize, Some(packet)) => in_packet(packet, LaunchValue::GlobalSize),
         (WorkItem::GroupCount, Some(_)) => builder.binary(
             Opcode::LLVMUDiv,
             ask(WorkItem::GlobalSize),
             ask(WorkItem::LocalSize),
         ),
         (WorkItem::GlobalOffset, _) => {
-            implicit_argument(builder, processor, IMPLICIT_OFFSETS + 4 * index)
+            implicit_argument(builder, processor, LaunchValue::GlobalOffset, index)
         }
         (WorkItem::GlobalId, _) => {
             let id = index_in_launch(builder, processor, dimension);
@@ -132,17 +120,43 @@ pub(in crate::pipeline) fn index_in_launch(
 
 /// Builds the number of dimensions of the launch.
 pub(in crate::pipeline) fn dimensions(builder: &Builder, processor: Processor) -> Value {
-    implicit_argument(builder, processor, 0)
+    implicit_argument(builder, processor, LaunchValue::Dimensions, 0)
 }
 
-fn implicit_argument(builder: &Builder, processor: Processor, offset: u32) -> Value {
+fn implicit_argument(
+    builder: &Builder,
+    processor: Processor,
+    value: LaunchValue,
+    index: u32,
+) -> Value {
     let backend = processor.backend();
     let arguments = builder.call(
         backend.implicit_arguments,
         builder.pointer(backend.implicit_arguments_space),
         &[],
     );
-    builder.load_invariant(builder.int(32), builder.offset(arguments, offset), 4)
+    load_field(
+        builder,
+        arguments,
+        processor.abi().data().suffix,
+        value,
+        index,
+    )
+}
+
+/// Builds item `index` of `value`, an `i32`, from the `fields` at `base`.
+fn load_field(
+    builder: &Builder,
+    base: Value,
+    fields: &[LaunchField],
+    value: LaunchValue,
+    index: u32,
+) -> Value {
+    let field = fields.iter().find(|field| field.value() == value);
+    let field = field.expect("td/abi.td passes each figure where td/llvm.td looks for it");
+    let address = builder.offset(base, field.offset() + index * field.width());
+    let item = builder.load_invariant(builder.int(8 * field.width()), address, field.width());
+    builder.resize(item, builder.int(32))
 }
 
 /// Builds a work-group barrier that also orders local and global memory.

@@ -90,13 +90,7 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
     } else if bytes < 4 || !is_native {
         "a global atomic needs a compare-and-swap loop, which uses its result"
     } else {
-        let doubtful =
-            instruction.is_a(Opcode::LLVMAtomicCmpXchg) && target.suffers(Errata::COMPARE_CHANNEL);
-        let message = "a global compare-and-swap may misbehave on this chip: LLVM passes the comparand in another channel than Mesa does";
-        return doubtful.then(|| {
-            Diagnostic::warning(Cause::Backend, message)
-                .with_help("test it on the card, or swap in local memory")
-        });
+        return None;
     };
     Some(
         Diagnostic::error(

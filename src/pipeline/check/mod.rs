@@ -2,10 +2,13 @@
 //!
 //! This file walks what each kernel reaches. `calls`, `memory`, `atomics` and `operations` each judge
 //! one instruction, and `resources` a kernel's needs in all, before the back end and in its object.
+//! `null_buffers` warns of a test that Mesa's addresses defeat, and `machine_code` verifies the object.
 
 mod atomics;
 mod calls;
+mod machine_code;
 mod memory;
+mod null_buffers;
 mod operations;
 mod resources;
 
@@ -13,6 +16,7 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
+pub(crate) use machine_code::of_code;
 pub(crate) use resources::{of_object, out_of_registers};
 
 use super::Codegen;
@@ -35,6 +39,7 @@ pub(super) fn of_module(target: &Codegen, module: &Module<'_>) -> Vec<Diagnostic
     {
         let reachable = graph.reachable(root);
         let mut of_root = resources::of_entry(target, root, &reachable);
+        of_root.extend(null_buffers::of_kernel(target, root));
         for global in &reachable {
             of_root.extend(own.get(global).into_iter().flatten().cloned());
             of_root.extend(

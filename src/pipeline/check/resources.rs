@@ -1,18 +1,12 @@
 //! What a kernel needs in all, against what the device and the user allow.
 
-use crate::device::Abilities;
+use crate::device::{Abilities, Chip};
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::inspect::CompiledObject;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Opcode, Value};
+use crate::object::CompiledObject;
 use crate::pipeline::Codegen;
 use crate::pipeline::attributes::{group_bounds, required_size};
-
-/// Without scratch memory a private word takes a register; LLVM keeps this many back from arrays.
-const RESERVED_REGISTERS: u32 = 3;
-
-/// The most scratch memory that a wave's size register can state, for each of its 64 work-items.
-const MAX_SCRATCH_BYTES: u64 = 131_056;
 
 /// `reachable` is every function and variable that `entry` leads to.
 pub(super) fn of_entry(target: &Codegen, entry: Function, reachable: &[Value]) -> Vec<Diagnostic> {
@@ -168,11 +162,13 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
         .fold(0, |total: u64, bytes| {
             total.saturating_add(bytes.div_ceil(4).saturating_mul(4))
         });
+    let scratch_bytes = |chip: Chip| u64::from(chip.processor().abi().data().max_private_bytes);
     let has_scratch = target.can(Abilities::SCRATCH_MEMORY);
     let limit = if has_scratch {
-        MAX_SCRATCH_BYTES
+        scratch_bytes(target.chip)
     } else {
-        4 * u64::from(target.chip.max_registers_per_work_item() - RESERVED_REGISTERS)
+        let reserved = target.processor().backend().reserved_registers;
+        4 * u64::from(target.chip.max_registers_per_work_item() - reserved)
     };
     let place = if has_scratch {
         "scratch memory holds"
@@ -190,13 +186,7 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
             format!("private arrays take {bytes} bytes, and {place} {limit}"),
         )
         .at(first_use)
-        .possible_on(|chip| {
-            bytes <= MAX_SCRATCH_BYTES
-                && chip
-                    .processor()
-                    .abilities()
-                    .contains(Abilities::SCRATCH_MEMORY)
-        })
+        .possible_on(|chip| bytes <= scratch_bytes(chip))
         .with_help("make them smaller, or move them to local or global memory")
     })
 }

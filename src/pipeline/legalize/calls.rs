@@ -7,14 +7,13 @@ use inkwell::module::Module;
 use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, Linkage, ModuleExt};
+use crate::object::functions::KERNEL_TWIN;
+use crate::pipeline::launch::needs;
 use crate::pipeline::optimizer::Optimizer;
 use crate::pipeline::passes;
 
 /// Inlining can double a program's size at each level of calls; past this it would look like a hang.
 const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
-
-/// How clang 21 and later name the copy of a kernel that holds its body.
-const KERNEL_COPY: &str = "__clang_ocl_kern_imp_";
 
 /// Hides all but the entry points, so that what they do not use is dropped. This also keeps the body
 /// of a C99 `inline` function, which counts on a definition elsewhere.
@@ -30,7 +29,7 @@ pub(in crate::pipeline) fn internalize(target: &Optimizer, module: &Module<'_>) 
             )
     };
     for function in functions {
-        if function.name().starts_with(KERNEL_COPY) {
+        if function.name().starts_with(KERNEL_TWIN) {
             force_inlining(function);
             function.make_internal();
         } else if !function.is_entry() && !stays(function.linkage()) {
@@ -134,13 +133,22 @@ pub(in crate::pipeline) fn inline_as_needed(
     target: &Optimizer,
     module: &Module<'_>,
 ) -> Result<(), Error> {
-    let must_infer =
-        !target.can(Abilities::FLAT_POINTERS) && super::pointers::any_generic_access(module);
+    // Even flat instructions reach on-chip memory only by addresses that Mesa does not pass.
+    let must_infer = super::pointers::any_generic_access(module)
+        && (!target.can(Abilities::FLAT_POINTERS)
+            || module
+                .instructions()
+                .into_iter()
+                .any(needs::makes_on_chip_pointer_generic));
     if must_infer || !target.can(Abilities::CALLS) {
         mark_for_inlining(target, module)?;
     }
     if must_infer {
         passes::run(target, module, "always-inline,globaldce,function(sroa)")?;
+        // The casts that this leaves dead would look as if they were needed.
+        if super::pointers::infer_spaces(module) {
+            passes::run(target, module, "function(adce)")?;
+        }
     }
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! Rewrites of what a back end cannot take, a file for each subject.
 //!
-//! `../stages.rs` says when each runs, and for which ability or erratum. Each file opens with the
-//! fault that it works round. `lanes` serves `vectors`.
+//! The table of stages says when each runs, and each file opens with the fault that it works round.
+//! `arguments` and `calls` change functions. `atomics`, `constants`, `copies`, `fences`,
+//! `local_reads`, `padding` and `pointers` change how memory is reached. `canonicalize`, `min_max` and
+//! `vectors`, which `lanes` serves, change arithmetic, and `dead_ends` changes control flow.
 
 pub(super) mod arguments;
 pub(super) mod atomics;

@@ -189,11 +189,7 @@ impl Rebuilt {
             }
             _ if value.ty() == ty => value,
             _ if value.is_undef() => ty.undef(),
-            // Address 0 is in use on the chip, so there the null pointer is all ones.
-            _ if [AddressSpace::Local, AddressSpace::Private]
-                .map(llvm::space)
-                .contains(&space) =>
-            {
+            _ if llvm::null_is_all_ones(space) => {
                 builder.cast(Opcode::LLVMIntToPtr, builder.int(32).constant(-1), ty)
             }
             _ => ty.zero(),

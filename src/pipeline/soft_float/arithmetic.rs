@@ -1,9 +1,9 @@
 //! The correctly rounded operations, for any format.
 
-use super::format::{Float, Format, Number, Rounding};
-use super::word::{Wide, Word};
+use super::format::{Float, FloatFormat, Rounding, SplitFloat};
+use super::word::{IrWord, Wide};
 
-pub(super) fn add<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
+pub(super) fn add<'b>(x: Float<'b>, y: Float<'b>) -> IrWord<'b> {
     let finite = sum(x.unpack(), y.unpack());
     let negative = x.is_infinite().pick(x.negative(), y.negative());
     let invalid = x.is_infinite() & y.is_infinite() & (x.negative() ^ y.negative());
@@ -15,7 +15,7 @@ pub(super) fn add<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
     )
 }
 
-pub(super) fn multiply<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
+pub(super) fn multiply<'b>(x: Float<'b>, y: Float<'b>) -> IrWord<'b> {
     let finite = product(x, y);
     finish(
         &[x, y],
@@ -25,10 +25,10 @@ pub(super) fn multiply<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
     )
 }
 
-pub(super) fn fused_multiply_add<'b>(x: Float<'b>, y: Float<'b>, z: Float<'b>) -> Word<'b> {
+pub(super) fn fused_multiply_add<'b>(x: Float<'b>, y: Float<'b>, z: Float<'b>) -> IrWord<'b> {
     let finite = match x.format {
-        Format::Double => wide_multiply_add(x.unpack(), y.unpack(), z.unpack()),
-        Format::Half | Format::Single => sum(product(x, y).normalized(), z.unpack()),
+        FloatFormat::Double => wide_multiply_add(x.unpack(), y.unpack(), z.unpack()),
+        FloatFormat::Half | FloatFormat::Single => sum(product(x, y).normalized(), z.unpack()),
     };
     let (infinite, negative) = (
         x.is_infinite() | y.is_infinite(),
@@ -48,10 +48,10 @@ pub(super) fn fused_multiply_add<'b>(x: Float<'b>, y: Float<'b>, z: Float<'b>) -
 }
 
 /// Long division, a bit a turn.
-pub(super) fn divide<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
+pub(super) fn divide<'b>(x: Float<'b>, y: Float<'b>) -> IrWord<'b> {
     let (dividend, divisor) = (x.unpack(), y.unpack());
     let turns = x.format.fraction_bits() + 4;
-    let [quotient, remainder] = Word::repeat(
+    let [quotient, remainder] = IrWord::repeat(
         turns,
         [x.bits.long(0), dividend.significand],
         |[quotient, remainder]| {
@@ -62,7 +62,7 @@ pub(super) fn divide<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
             ]
         },
     );
-    let finite = Number {
+    let finite = SplitFloat {
         negative: x.negative() ^ y.negative(),
         exponent: dividend.exponent - divisor.exponent - turns,
         significand: (!y.is_infinite()).pick(quotient << 1 | remainder.is_set(), 0),
@@ -77,8 +77,8 @@ pub(super) fn divide<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
 }
 
 /// The digit-by-digit method: two bits of the radicand give one of the root.
-pub(super) fn square_root(x: Float<'_>) -> Word<'_> {
-    let Number {
+pub(super) fn square_root(x: Float<'_>) -> IrWord<'_> {
+    let SplitFloat {
         negative,
         exponent,
         significand,
@@ -86,7 +86,7 @@ pub(super) fn square_root(x: Float<'_>) -> Word<'_> {
     let odd = exponent & 1;
     let turns = x.format.fraction_bits() + 3;
     let zero = x.bits.long(0);
-    let [root, remainder, _] = Word::repeat(
+    let [root, remainder, _] = IrWord::repeat(
         turns,
         [zero, zero, significand << odd],
         |[root, remainder, radicand]| {
@@ -100,7 +100,7 @@ pub(super) fn square_root(x: Float<'_>) -> Word<'_> {
         },
     );
     let halved = exponent >> 1 | (exponent & i64::from(i32::MIN));
-    let finite = Number {
+    let finite = SplitFloat {
         negative,
         exponent: halved + (31 - turns),
         significand: root << 1 | remainder.is_set(),
@@ -116,10 +116,10 @@ pub(super) fn square_root(x: Float<'_>) -> Word<'_> {
 /// Rounds `finite`, unless an operand is a NaN, the operation is invalid or the result infinite.
 fn finish<'b>(
     operands: &[Float<'b>],
-    finite: Number<'b>,
-    (infinite, negative): (Word<'b>, Word<'b>),
-    invalid: Word<'b>,
-) -> Word<'b> {
+    finite: SplitFloat<'b>,
+    (infinite, negative): (IrWord<'b>, IrWord<'b>),
+    invalid: IrWord<'b>,
+) -> IrWord<'b> {
     let format = operands[0].format;
     let special = operands
         .iter()
@@ -141,12 +141,12 @@ fn finish<'b>(
     })
 }
 
-fn is_zero_times_infinity<'b>(x: Float<'b>, y: Float<'b>) -> Word<'b> {
+fn is_zero_times_infinity<'b>(x: Float<'b>, y: Float<'b>) -> IrWord<'b> {
     (x.is_zero() & y.is_infinite()) | (x.is_infinite() & y.is_zero())
 }
 
 /// Of two normalised numbers.
-fn sum<'b>(x: Number<'b>, y: Number<'b>) -> Number<'b> {
+fn sum<'b>(x: SplitFloat<'b>, y: SplitFloat<'b>) -> SplitFloat<'b> {
     let gap = x.exponent - y.exponent;
     let swap = gap.less(0) | (gap.equals(0) & x.significand.below(y.significand));
     let greater = swap.pick(y.significand, x.significand);
@@ -154,7 +154,7 @@ fn sum<'b>(x: Number<'b>, y: Number<'b>) -> Number<'b> {
         .pick(x.significand, y.significand)
         .shift_right_sticky(swap.pick(-gap, gap));
     let significand = greater + (x.negative ^ y.negative).pick(-lesser, lesser);
-    Number {
+    SplitFloat {
         negative: significand
             .is_set()
             .pick(swap.pick(y.negative, x.negative), x.negative & y.negative),
@@ -164,16 +164,16 @@ fn sum<'b>(x: Number<'b>, y: Number<'b>) -> Number<'b> {
 }
 
 /// Exact for the formats narrower than a double.
-fn product<'b>(x: Float<'b>, y: Float<'b>) -> Number<'b> {
+fn product<'b>(x: Float<'b>, y: Float<'b>) -> SplitFloat<'b> {
     let (format, x, y) = (x.format, x.unpack(), y.unpack());
     let significand = match format {
-        Format::Double => {
+        FloatFormat::Double => {
             let Wide { high, low } = Wide::product(x.significand, y.significand);
             high | low.is_set()
         }
-        Format::Half | Format::Single => (x.significand >> 32) * (y.significand >> 32),
+        FloatFormat::Half | FloatFormat::Single => (x.significand >> 32) * (y.significand >> 32),
     };
-    Number {
+    SplitFloat {
         negative: x.negative ^ y.negative,
         exponent: x.exponent + y.exponent + 64,
         significand,
@@ -181,7 +181,11 @@ fn product<'b>(x: Float<'b>, y: Float<'b>) -> Number<'b> {
 }
 
 /// `x × y + z` in 128 bits, with both terms' leading bits at or next to bit 125.
-fn wide_multiply_add<'b>(x: Number<'b>, y: Number<'b>, z: Number<'b>) -> Number<'b> {
+fn wide_multiply_add<'b>(
+    x: SplitFloat<'b>,
+    y: SplitFloat<'b>,
+    z: SplitFloat<'b>,
+) -> SplitFloat<'b> {
     let product = Wide::product(x.significand, y.significand);
     let addend = Wide {
         high: z.significand >> 1,
@@ -201,7 +205,7 @@ fn wide_multiply_add<'b>(x: Number<'b>, y: Number<'b>, z: Number<'b>) -> Number<
     let excess = gap.int(64) - total.high.leading_zeros();
     let significand = total.shift_right_sticky(excess).low;
     let negative = swap.pick(z.negative, product_negative) ^ flipped;
-    Number {
+    SplitFloat {
         negative: significand
             .is_set()
             .pick(negative, product_negative & z.negative),

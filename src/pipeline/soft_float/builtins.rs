@@ -4,7 +4,7 @@
 //! [`lower`](super::lower) replaces afterwards.
 
 use super::Software;
-use super::format::{Format, Rounding};
+use super::format::{FloatFormat, Rounding};
 use super::routine::Routine;
 use crate::llvm::RealPredicate::*;
 use crate::llvm::RealPredicate::{self};
@@ -73,7 +73,9 @@ pub(in crate::pipeline) fn define_builtins(target: &Optimizer, module: &Module<'
             wanted.covers(result) || operands.iter().any(|operand| wanted.covers(operand.ty()));
         // libclc's own software fma flushes subnormals.
         if !(concerned
-            || wanted.fma_f32 && name == "fma" && Format::of(result) == Some(Format::Single))
+            || wanted.fma_f32
+                && name == "fma"
+                && FloatFormat::of(result) == Some(FloatFormat::Single))
         {
             continue;
         }
@@ -230,7 +232,7 @@ impl Builtin<'_> {
         if !to.is_integer() {
             return self.round_to(x, to);
         }
-        Format::of(x.ty())?;
+        FloatFormat::of(x.ty())?;
         let whole = self.rounding.map_or(x, |(_, intrinsic)| {
             builder.intrinsic(intrinsic, &[x.ty()], &[x])
         });
@@ -244,7 +246,7 @@ impl Builtin<'_> {
     }
 
     fn round_to(&self, x: Value, to: Type) -> Option<Value> {
-        let (_, format) = Format::of(x.ty()).zip(Format::of(to))?;
+        let (_, format) = FloatFormat::of(x.ty()).zip(FloatFormat::of(to))?;
         match self.rounding {
             Some((rounding, _)) if to.bits() < x.ty().bits() => {
                 Routine::ToFormat(format, rounding).apply(self.builder, &[x], to)

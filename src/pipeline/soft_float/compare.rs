@@ -1,10 +1,10 @@
 //! Ordering and classification.
 
 use super::format::Float;
-use super::word::Word;
+use super::word::IrWord;
 
 /// `fcmp`, whose predicate has a bit for each outcome: equal, greater, less and unordered.
-pub(super) fn compare<'b>(x: Float<'b>, y: Float<'b>, predicate: u32) -> Word<'b> {
+pub(super) fn compare<'b>(x: Float<'b>, y: Float<'b>, predicate: u32) -> IrWord<'b> {
     let key = |x: Float<'b>| x.negative().pick(-x.magnitude(), x.magnitude());
     let (left, right) = (key(x), key(y));
     let ordered = any_of(
@@ -15,7 +15,12 @@ pub(super) fn compare<'b>(x: Float<'b>, y: Float<'b>, predicate: u32) -> Word<'b
 }
 
 /// The greater or lesser number, with −0 below +0.
-pub(super) fn extremum<'b>(x: Float<'b>, y: Float<'b>, greater: bool, nan_wins: bool) -> Word<'b> {
+pub(super) fn extremum<'b>(
+    x: Float<'b>,
+    y: Float<'b>,
+    greater: bool,
+    nan_wins: bool,
+) -> IrWord<'b> {
     let key = |x: Float<'b>| x.negative().pick(!x.magnitude(), x.magnitude());
     let with_nan = || match nan_wins {
         true => x.nan_or(y.nan_or(y.bits)),
@@ -27,7 +32,7 @@ pub(super) fn extremum<'b>(x: Float<'b>, y: Float<'b>, greater: bool, nan_wins: 
 }
 
 /// `llvm.is.fpclass`, whose mask runs from the two NaNs through −∞ up to +∞.
-pub(super) fn is_in_class(x: Float<'_>, mask: u32) -> Word<'_> {
+pub(super) fn is_in_class(x: Float<'_>, mask: u32) -> IrWord<'_> {
     let quiet = (x.bits & x.format.quiet_bit()).is_set();
     let small = x.magnitude().below(x.format.smallest_normal());
     let normal = !small & x.magnitude().below(x.format.infinity());
@@ -38,7 +43,7 @@ pub(super) fn is_in_class(x: Float<'_>, mask: u32) -> Word<'_> {
     any_of(mask, &classes)
 }
 
-fn any_of<'b>(mask: u32, conditions: &[Word<'b>]) -> Word<'b> {
+fn any_of<'b>(mask: u32, conditions: &[IrWord<'b>]) -> IrWord<'b> {
     let chosen = conditions
         .iter()
         .enumerate()

@@ -1,9 +1,9 @@
 //! Conversions between formats and integers, and rounding to a whole number.
 
-use super::format::{Float, Format, Number, Rounding};
-use super::word::Word;
+use super::format::{Float, FloatFormat, Rounding, SplitFloat};
+use super::word::IrWord;
 
-pub(super) fn to_format(x: Float<'_>, to: Format, rounding: Rounding) -> Word<'_> {
+pub(super) fn to_format(x: Float<'_>, to: FloatFormat, rounding: Rounding) -> IrWord<'_> {
     let gained = to.fraction_bits() - x.format.fraction_bits();
     let payload = x.fraction() << gained.max(0) >> (-gained).max(0);
     let special = x.is_nan().pick(payload | to.quiet_bit(), 0) | to.infinity();
@@ -15,14 +15,14 @@ pub(super) fn to_format(x: Float<'_>, to: Format, rounding: Rounding) -> Word<'_
 }
 
 pub(super) fn from_integer(
-    integer: Word<'_>,
+    integer: IrWord<'_>,
     signed: bool,
-    to: Format,
+    to: FloatFormat,
     rounding: Rounding,
-) -> Word<'_> {
+) -> IrWord<'_> {
     let negative = integer.less(0) & i64::from(signed);
     let significand = negative.pick(-integer, integer);
-    let number = Number {
+    let number = SplitFloat {
         negative,
         exponent: integer.int(0),
         significand,
@@ -33,8 +33,8 @@ pub(super) fn from_integer(
 }
 
 /// Rounds toward zero and saturates; a NaN gives 0.
-pub(super) fn to_integer(x: Float<'_>, bits: u32, signed: bool) -> Word<'_> {
-    let Number {
+pub(super) fn to_integer(x: Float<'_>, bits: u32, signed: bool) -> IrWord<'_> {
+    let SplitFloat {
         negative,
         exponent,
         significand,
@@ -55,7 +55,7 @@ pub(super) fn to_integer(x: Float<'_>, bits: u32, signed: bool) -> Word<'_> {
         .branch(|| whole.long(0), || negative.pick(-magnitude, magnitude))
 }
 
-pub(super) fn to_whole_number(x: Float<'_>, rounding: Rounding) -> Word<'_> {
+pub(super) fn to_whole_number(x: Float<'_>, rounding: Rounding) -> IrWord<'_> {
     let (format, magnitude) = (x.format, x.magnitude());
     let fraction_bits = -x.exponent_field() + (format.bias() + format.fraction_bits());
     // Under 1 the whole magnitude is the fraction, and the step up is to the bits of 1.0.

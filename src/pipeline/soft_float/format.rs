@@ -1,10 +1,10 @@
 //! IEEE 754 binary formats: taking a number apart, and rounding one into its bits.
 
-use super::word::Word;
+use super::word::IrWord;
 use crate::llvm::{Kind, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub(super) enum FloatFormat {
     Half,
     Single,
     Double,
@@ -22,8 +22,8 @@ pub(super) enum Rounding {
 /// The bits of a floating-point number, in a 64-bit word.
 #[derive(Clone, Copy)]
 pub(super) struct Float<'b> {
-    pub format: Format,
-    pub bits: Word<'b>,
+    pub format: FloatFormat,
+    pub bits: IrWord<'b>,
 }
 
 /// The finite number ± `significand` × 2^`exponent`.
@@ -31,39 +31,39 @@ pub(super) struct Float<'b> {
 /// If it stands for an inexact result, the significand's lowest bit is set and lies at least
 /// three places below the last bit that rounding keeps.
 #[derive(Clone, Copy)]
-pub(super) struct Number<'b> {
-    pub negative: Word<'b>,
-    pub exponent: Word<'b>,
-    pub significand: Word<'b>,
+pub(super) struct SplitFloat<'b> {
+    pub negative: IrWord<'b>,
+    pub exponent: IrWord<'b>,
+    pub significand: IrWord<'b>,
 }
 
 /// Below the exponent of any product, so that zero is the lesser operand of every sum.
 const EXPONENT_OF_ZERO: i64 = -20_000;
 
-impl Format {
+impl FloatFormat {
     /// The format of a scalar or of a vector's lanes.
-    pub fn of(ty: Type) -> Option<Format> {
+    pub fn of(ty: Type) -> Option<FloatFormat> {
         match ty.scalar().kind() {
-            Kind::LLVMHalfTypeKind => Some(Format::Half),
-            Kind::LLVMFloatTypeKind => Some(Format::Single),
-            Kind::LLVMDoubleTypeKind => Some(Format::Double),
+            Kind::LLVMHalfTypeKind => Some(FloatFormat::Half),
+            Kind::LLVMFloatTypeKind => Some(FloatFormat::Single),
+            Kind::LLVMDoubleTypeKind => Some(FloatFormat::Double),
             _ => None,
         }
     }
 
     pub fn fraction_bits(self) -> i64 {
         match self {
-            Format::Half => 10,
-            Format::Single => 23,
-            Format::Double => 52,
+            FloatFormat::Half => 10,
+            FloatFormat::Single => 23,
+            FloatFormat::Double => 52,
         }
     }
 
     pub fn bias(self) -> i64 {
         match self {
-            Format::Half => 15,
-            Format::Single => 127,
-            Format::Double => 1023,
+            FloatFormat::Half => 15,
+            FloatFormat::Single => 127,
+            FloatFormat::Double => 1023,
         }
     }
 
@@ -88,13 +88,13 @@ impl Format {
         self.infinity().wrapping_add(self.smallest_normal())
     }
 
-    pub fn with_sign<'b>(self, negative: Word<'b>, magnitude: Word<'b>) -> Word<'b> {
+    pub fn with_sign<'b>(self, negative: IrWord<'b>, magnitude: IrWord<'b>) -> IrWord<'b> {
         magnitude | negative.pick(negative.long(self.sign_bit()), 0)
     }
 
     /// The bits of the number in this format that `number` rounds to.
-    pub fn round(self, number: Number<'_>, rounding: Rounding) -> Word<'_> {
-        let Number {
+    pub fn round(self, number: SplitFloat<'_>, rounding: Rounding) -> IrWord<'_> {
+        let SplitFloat {
             negative,
             exponent,
             significand,
@@ -123,11 +123,11 @@ impl Rounding {
     /// Whether to add one to a magnitude that lost `rest`, where `half` is half its last place.
     pub fn goes_away_from_zero<'b>(
         self,
-        negative: Word<'b>,
-        odd: Word<'b>,
-        rest: Word<'b>,
-        half: Word<'b>,
-    ) -> Word<'b> {
+        negative: IrWord<'b>,
+        odd: IrWord<'b>,
+        rest: IrWord<'b>,
+        half: IrWord<'b>,
+    ) -> IrWord<'b> {
         match self {
             Rounding::NearestEven => (rest + odd).above(half),
             Rounding::NearestAway => !rest.below(half),
@@ -139,7 +139,7 @@ impl Rounding {
 }
 
 impl<'b> Float<'b> {
-    pub fn negative(self) -> Word<'b> {
+    pub fn negative(self) -> IrWord<'b> {
         (self.bits & self.format.sign_bit()).is_set()
     }
 
@@ -150,41 +150,41 @@ impl<'b> Float<'b> {
         }
     }
 
-    pub fn magnitude(self) -> Word<'b> {
+    pub fn magnitude(self) -> IrWord<'b> {
         self.bits & self.format.sign_bit().wrapping_sub(1)
     }
 
-    pub fn exponent_field(self) -> Word<'b> {
+    pub fn exponent_field(self) -> IrWord<'b> {
         (self.magnitude() >> self.format.fraction_bits()).to_int()
     }
 
-    pub fn fraction(self) -> Word<'b> {
+    pub fn fraction(self) -> IrWord<'b> {
         self.bits & (self.format.smallest_normal() - 1)
     }
 
-    pub fn is_zero(self) -> Word<'b> {
+    pub fn is_zero(self) -> IrWord<'b> {
         self.magnitude().equals(0)
     }
 
-    pub fn is_infinite(self) -> Word<'b> {
+    pub fn is_infinite(self) -> IrWord<'b> {
         self.magnitude().equals(self.format.infinity())
     }
 
-    pub fn is_nan(self) -> Word<'b> {
+    pub fn is_nan(self) -> IrWord<'b> {
         self.magnitude().above(self.format.infinity())
     }
 
     /// This number made quiet if it is a NaN, else `otherwise`.
-    pub fn nan_or(self, otherwise: Word<'b>) -> Word<'b> {
+    pub fn nan_or(self, otherwise: IrWord<'b>) -> IrWord<'b> {
         self.is_nan()
             .pick(self.bits | self.format.quiet_bit(), otherwise)
     }
 
     /// The value of a finite number, normalised.
-    pub fn unpack(self) -> Number<'b> {
+    pub fn unpack(self) -> SplitFloat<'b> {
         let (format, field) = (self.format, self.exponent_field());
         let leading_bit = field.is_set().pick(field.long(format.smallest_normal()), 0);
-        Number {
+        SplitFloat {
             negative: self.negative(),
             exponent: field.at_least(1) - (format.bias() + format.fraction_bits()),
             significand: self.fraction() | leading_bit,
@@ -193,11 +193,11 @@ impl<'b> Float<'b> {
     }
 }
 
-impl Number<'_> {
+impl SplitFloat<'_> {
     /// The same value with its leading bit at bit 62, which leaves room for a carry.
     pub fn normalized(self) -> Self {
         let shift = self.significand.leading_zeros() - 1;
-        Number {
+        SplitFloat {
             exponent: self
                 .significand
                 .is_set()

@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use super::format::Format;
+use super::format::FloatFormat;
 use crate::llvm::{ModuleExt, Opcode, Value};
 
 /// Drops each such freeze. Only the back end comes after this, and it has no use for them.
@@ -39,5 +39,5 @@ fn comes_from_half(value: Value) -> bool {
     // Unreachable code may use its own result.
     std::iter::successors(Some(value), source)
         .take(64)
-        .any(|value| Format::of(value.ty()) == Some(Format::Half))
+        .any(|value| FloatFormat::of(value.ty()) == Some(FloatFormat::Half))
 }

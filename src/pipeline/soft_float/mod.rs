@@ -27,7 +27,7 @@ use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::{Builder, ModuleExt, Opcode, RmwOperation, Type, Value};
 pub(super) use builtins::define_builtins;
-use format::{Format, Rounding};
+use format::{FloatFormat, Rounding};
 pub(super) use freezes::thaw_halves;
 pub(super) use parameters::pass_halves_as_integers;
 use routine::Routine;
@@ -54,10 +54,10 @@ impl Software {
     }
 
     fn covers(self, ty: Type) -> bool {
-        match Format::of(ty) {
-            Some(Format::Double) => self.fp64,
-            Some(Format::Half) => self.fp16,
-            Some(Format::Single) | None => false,
+        match FloatFormat::of(ty) {
+            Some(FloatFormat::Double) => self.fp64,
+            Some(FloatFormat::Half) => self.fp16,
+            Some(FloatFormat::Single) | None => false,
         }
     }
 }
@@ -93,9 +93,9 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
     }
     findings.extend(used.into_iter().map(|format| {
         let what = match format {
-            Format::Double => "double arithmetic",
-            Format::Half => "half arithmetic",
-            Format::Single => "`fma` on floats",
+            FloatFormat::Double => "double arithmetic",
+            FloatFormat::Half => "half arithmetic",
+            FloatFormat::Single => "`fma` on floats",
         };
         Diagnostic::new(
             Severity::Note,
@@ -110,7 +110,7 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
 }
 
 /// The format for whose sake `instruction` must be replaced.
-fn software_format(instruction: Value, wanted: Software) -> Option<Format> {
+fn software_format(instruction: Value, wanted: Software) -> Option<FloatFormat> {
     use Opcode::*;
     let opcode = instruction.opcode()?;
     let computes = match opcode {
@@ -121,8 +121,8 @@ fn software_format(instruction: Value, wanted: Software) -> Option<Format> {
                 && instruction.rmw_operation() != Some(RmwOperation::LLVMAtomicRMWBinOpXchg)
         }
         LLVMCall => match instruction.intrinsic_stem()?.as_str() {
-            "fma" if Format::of(instruction.ty()) == Some(Format::Single) => {
-                return wanted.fma_f32.then_some(Format::Single);
+            "fma" if FloatFormat::of(instruction.ty()) == Some(FloatFormat::Single) => {
+                return wanted.fma_f32.then_some(FloatFormat::Single);
             }
             _ => true,
         },
@@ -137,15 +137,17 @@ fn software_format(instruction: Value, wanted: Software) -> Option<Format> {
         .chain([instruction])
         .map(Value::ty);
     let formats: Vec<_> = types
-        .filter_map(|ty| Some((Format::of(ty)?, wanted.covers(ty))))
+        .filter_map(|ty| Some((FloatFormat::of(ty)?, wanted.covers(ty))))
         .collect();
     // Every chip has instructions that convert between half and float.
     if matches!(opcode, LLVMFPExt | LLVMFPTrunc)
-        && formats.iter().all(|&(format, _)| format != Format::Double)
+        && formats
+            .iter()
+            .all(|&(format, _)| format != FloatFormat::Double)
     {
         return None;
     }
-    [Format::Double, Format::Half]
+    [FloatFormat::Double, FloatFormat::Half]
         .into_iter()
         .find(|&format| formats.contains(&(format, true)))
 }
@@ -162,7 +164,7 @@ fn replace(instruction: Value) -> Option<Value> {
         LLVMFDiv => Routine::Divide,
         LLVMFNeg => Routine::Negate,
         LLVMFCmp => Routine::Compare(instruction.real_predicate() as u32),
-        LLVMFPExt | LLVMFPTrunc => Routine::ToFormat(Format::of(result)?, rounding),
+        LLVMFPExt | LLVMFPTrunc => Routine::ToFormat(FloatFormat::of(result)?, rounding),
         opcode @ (LLVMFPToSI | LLVMFPToUI) => Routine::ToInteger {
             bits: result.bits(),
             signed: opcode == LLVMFPToSI,
@@ -215,7 +217,7 @@ fn replace(instruction: Value) -> Option<Value> {
     routine.apply(&builder, &operands, result)
 }
 
-fn refusal(instruction: Value, format: Format) -> Diagnostic {
+fn refusal(instruction: Value, format: FloatFormat) -> Diagnostic {
     let operation = match (instruction.intrinsic(), instruction.opcode()) {
         (Some(name), _) => format!("`llvm.{name}`"),
         (_, Some(Opcode::LLVMFRem)) => format!("`frem` on {}", instruction.ty()),
@@ -226,7 +228,7 @@ fn refusal(instruction: Value, format: Format) -> Diagnostic {
             instruction.ty()
         ),
     };
-    let cause = if format == Format::Double {
+    let cause = if format == FloatFormat::Double {
         Cause::Doubles
     } else {
         Cause::Unsupported

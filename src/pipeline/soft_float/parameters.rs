@@ -2,41 +2,27 @@
 
 use inkwell::module::Module;
 
-use super::format::Format;
+use super::format::FloatFormat;
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, Type, Value};
 
 /// Replaces each kernel by one that takes each half as a 16-bit integer, in the same bytes.
 pub(in crate::pipeline) fn pass_halves_as_integers(module: &Module<'_>) {
-    module.definitions().into_iter().for_each(replace);
-}
-
-fn replace(old: Function) {
     let without_halves = |ty: Type| {
-        if Format::of(ty) == Some(Format::Half) {
+        if FloatFormat::of(ty) == Some(FloatFormat::Half) {
             ty.with_bits(16)
         } else {
             ty
         }
     };
-    let parameters = old.parameters();
-    let types: Vec<_> = parameters
-        .iter()
-        .map(|parameter| parameter.ty().map_scalars(&without_halves))
-        .collect();
-    if !old.is_kernel()
-        || parameters
-            .iter()
-            .zip(&types)
-            .all(|(parameter, &ty)| parameter.ty() == ty)
-    {
-        return;
-    }
-    let new = old.with_parameters(&types);
-    let builder = Builder::before(new.instructions()[0]);
-    for (from, to) in parameters.into_iter().zip(new.parameters()) {
-        from.replace_uses(reinterpret(&builder, to, from.ty()));
-    }
-    old.erase();
+    let types_of = |kernel: Function| {
+        let parameters = kernel.parameters().into_iter();
+        parameters
+            .map(|it| it.ty().map_scalars(&without_halves))
+            .collect()
+    };
+    module.retype_kernels(types_of, |builder, _, new, old| {
+        reinterpret(builder, new, old)
+    });
 }
 
 fn reinterpret(builder: &Builder, value: Value, to: Type) -> Value {

@@ -1,7 +1,7 @@
 //! The routines as functions of a module, each defined when first called.
 
-use super::format::{Float, Format, Rounding};
-use super::word::Word;
+use super::format::{Float, FloatFormat, Rounding};
+use super::word::IrWord;
 use super::{arithmetic, compare, convert};
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 
@@ -21,7 +21,7 @@ pub(super) enum Routine {
     IsInClass(u32),
     Extremum { greater: bool, nan_wins: bool },
     ToWholeNumber(Rounding),
-    ToFormat(Format, Rounding),
+    ToFormat(FloatFormat, Rounding),
     ToInteger { bits: u32, signed: bool },
     FromInteger { signed: bool, rounding: Rounding },
 }
@@ -31,8 +31,8 @@ impl Routine {
     ///
     /// It works in the format of the first operand, or of the result where that is an integer.
     pub fn apply(self, builder: &Builder, operands: &[Value], result: Type) -> Option<Value> {
-        let format = Format::of(operands[0].ty()).or(Format::of(result))?;
-        let fits = |ty: Type| Format::of(ty).is_some() || (ty.is_integer() && ty.bits() <= 64);
+        let format = FloatFormat::of(operands[0].ty()).or(FloatFormat::of(result))?;
+        let fits = |ty: Type| FloatFormat::of(ty).is_some() || (ty.is_integer() && ty.bits() <= 64);
         if !fits(result) || !operands.iter().all(|operand| fits(operand.ty())) {
             return None;
         }
@@ -56,7 +56,7 @@ impl Routine {
     }
 
     /// Every routine takes and returns 64-bit integers.
-    fn function(self, caller: &Builder, format: Format, arity: usize) -> Function {
+    fn function(self, caller: &Builder, format: FloatFormat, arity: usize) -> Function {
         let words = format!("soft_float {format:?} {self:?}")
             .replace(|c: char| !c.is_alphanumeric() && c != '_', " ");
         let name = words.split_whitespace().collect::<Vec<_>>().join(".");
@@ -76,14 +76,14 @@ impl Routine {
             .into_iter()
             .map(|bits| Float {
                 format,
-                bits: Word::new(&builder, bits),
+                bits: IrWord::new(&builder, bits),
             })
             .collect();
         builder.ret(Some(self.body(&operands).to_long().value));
         function
     }
 
-    fn body<'b>(self, operands: &[Float<'b>]) -> Word<'b> {
+    fn body<'b>(self, operands: &[Float<'b>]) -> IrWord<'b> {
         let x = operands[0];
         match self {
             Routine::Add => arithmetic::add(x, operands[1]),

@@ -8,18 +8,18 @@ use crate::llvm::{Builder, Opcode, Predicate, Value};
 ///
 /// The right operand of an operator takes the width of the left. `>>` shifts zeros in.
 #[derive(Clone, Copy)]
-pub(super) struct Word<'b> {
+pub(super) struct IrWord<'b> {
     builder: &'b Builder,
     pub value: Value,
 }
 
 /// A word or a literal.
 pub(super) trait Operand<'b> {
-    fn sized_like(self, other: Word<'b>) -> Word<'b>;
+    fn sized_like(self, other: IrWord<'b>) -> IrWord<'b>;
 }
 
-impl<'b> Operand<'b> for Word<'b> {
-    fn sized_like(self, other: Word<'b>) -> Word<'b> {
+impl<'b> Operand<'b> for IrWord<'b> {
+    fn sized_like(self, other: IrWord<'b>) -> IrWord<'b> {
         self.with(
             self.builder
                 .resize_lanes(self.value, other.value.ty().bits(), false),
@@ -28,14 +28,14 @@ impl<'b> Operand<'b> for Word<'b> {
 }
 
 impl<'b> Operand<'b> for i64 {
-    fn sized_like(self, other: Word<'b>) -> Word<'b> {
+    fn sized_like(self, other: IrWord<'b>) -> IrWord<'b> {
         other.with(other.value.ty().splat(self))
     }
 }
 
 macro_rules! operators {
     ($($Trait:ident $method:ident $opcode:ident,)*) => {$(
-        impl<'b, T: Operand<'b>> $Trait<T> for Word<'b> {
+        impl<'b, T: Operand<'b>> $Trait<T> for IrWord<'b> {
             type Output = Self;
             fn $method(self, right: T) -> Self {
                 self.with(self.builder.binary(Opcode::$opcode, self.value, right.sized_like(self).value))
@@ -55,27 +55,27 @@ operators! {
     Shr shr LLVMLShr,
 }
 
-impl Not for Word<'_> {
+impl Not for IrWord<'_> {
     type Output = Self;
     fn not(self) -> Self {
         self ^ -1
     }
 }
 
-impl Neg for Word<'_> {
+impl Neg for IrWord<'_> {
     type Output = Self;
     fn neg(self) -> Self {
         0.sized_like(self) - self
     }
 }
 
-impl<'b> Word<'b> {
+impl<'b> IrWord<'b> {
     pub fn new(builder: &'b Builder, value: Value) -> Self {
-        Word { builder, value }
+        IrWord { builder, value }
     }
 
     fn with(self, value: Value) -> Self {
-        Word { value, ..self }
+        IrWord { value, ..self }
     }
 
     /// A 32-bit constant.
@@ -228,14 +228,14 @@ impl<'b> Word<'b> {
 /// 128 bits, which the r600 back end has no type for.
 #[derive(Clone, Copy)]
 pub(super) struct Wide<'b> {
-    pub high: Word<'b>,
-    pub low: Word<'b>,
+    pub high: IrWord<'b>,
+    pub low: IrWord<'b>,
 }
 
 impl<'b> Wide<'b> {
     /// The product of two words below 2^63.
-    pub fn product(x: Word<'b>, y: Word<'b>) -> Self {
-        let halves = |word: Word<'b>| (word >> 32, word & 0xffff_ffff);
+    pub fn product(x: IrWord<'b>, y: IrWord<'b>) -> Self {
+        let halves = |word: IrWord<'b>| (word >> 32, word & 0xffff_ffff);
         let ((x1, x0), (y1, y0)) = (halves(x), halves(y));
         let (lowest, middle) = (x0 * y0, x1 * y0 + x0 * y1);
         let low = lowest + (middle << 32);
@@ -245,7 +245,7 @@ impl<'b> Wide<'b> {
         }
     }
 
-    pub fn pick(condition: Word<'b>, then: Self, otherwise: Self) -> Self {
+    pub fn pick(condition: IrWord<'b>, then: Self, otherwise: Self) -> Self {
         Wide {
             high: condition.pick(then.high, otherwise.high),
             low: condition.pick(then.low, otherwise.low),
@@ -260,7 +260,7 @@ impl<'b> Wide<'b> {
         }
     }
 
-    pub fn negated_if(self, condition: Word<'b>) -> Self {
+    pub fn negated_if(self, condition: IrWord<'b>) -> Self {
         let negated = Wide {
             high: -self.high - self.low.is_set(),
             low: -self.low,
@@ -268,8 +268,8 @@ impl<'b> Wide<'b> {
         Wide::pick(condition, negated, self)
     }
 
-    /// As [`Word::shift_right_sticky`].
-    pub fn shift_right_sticky(self, count: Word<'b>) -> Self {
+    /// As [`IrWord::shift_right_sticky`].
+    pub fn shift_right_sticky(self, count: IrWord<'b>) -> Self {
         let count = count.at_most(127);
         let by_a_word = Wide {
             high: count.long(0),

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use radeon_target::Subtarget;
 use radeon_target::codegen::{Emit, ErrorKind, Output, Source};
-use radeon_target::inspect::CompiledObject;
 use radeon_target::report::{BatchReport, ObjectReport};
 
 use super::outputs::{self, Writer};
-use super::{CheckArgs, CompileArgs, depfile, inputs};
+use super::{CheckArgs, CompileArgs, EmitFlag, depfile, inputs};
 use crate::failure::Exit;
 use crate::output::{self, ERROR};
 use crate::{Context, Failure, pipeline};
@@ -40,11 +39,12 @@ pub fn check(args: CheckArgs, context: &Context) -> Result<(), Failure> {
 pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
     let common = &args.common;
     let subtargets = common.targets.all(context)?;
-    let emit = match args.emit.as_str() {
-        "asm" => Emit::Assembly,
-        "llvm-ir" => Emit::Ir,
-        "llvm-bc" => Emit::Bitcode,
-        _ => Emit::Object,
+    let emit = match args.emit {
+        EmitFlag::Obj => Emit::Object,
+        EmitFlag::Clover => Emit::Clover,
+        EmitFlag::Asm => Emit::Assembly,
+        EmitFlag::LlvmIr => Emit::Ir,
+        EmitFlag::LlvmBc => Emit::Bitcode,
     };
     let place = args.output.as_deref().unwrap_or(Path::new(""));
     let is_directory =
@@ -57,7 +57,9 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
             "`-o -` takes one input and one device, and neither --json nor dependency files",
         ));
     }
-    if to_stdout && matches!(emit, Emit::Object | Emit::Bitcode) && std::io::stdout().is_terminal()
+    if to_stdout
+        && matches!(emit, Emit::Object | Emit::Clover | Emit::Bitcode)
+        && std::io::stdout().is_terminal()
     {
         return Err(Failure::usage(
             "binary output is not written to a terminal: redirect it, or pass `--emit asm`",
@@ -155,7 +157,7 @@ fn run(
         .into_iter()
         .map(|source| args.pipeline.configure(source))
         .collect::<Result<Vec<_>, _>>()?;
-    let compiler = args.pipeline.compiler(context)?;
+    let compiler = args.pipeline.compiler_of(&args.kernels, context)?;
     let total = sources.len() * subtargets.len();
     let progress = pipeline::progress(total);
     let (mut results, mut exits, mut missing_tools) =
@@ -191,10 +193,8 @@ fn run(
                 .as_ref()
                 .ok()
                 .filter(|_| args.report)
-                .and_then(|compiled| CompiledObject::parse(compiled.object()).ok());
-            let report = object.zip(subtarget.chip()).map(|(object, chip)| {
-                ObjectReport::new(&object, chip, subtarget.stated_work_group_size())
-            });
+                .and_then(|compiled| compiled.describe().ok());
+            let report = object.map(|object| ObjectReport::summary(&object, subtarget));
             match report.as_ref().filter(|_| !context.json) {
                 Some(report) if stdout_is_taken => output::eprint(format_args!("{report:#}")),
                 Some(report) if total > 1 => {

@@ -30,6 +30,10 @@ pub struct CheckArgs {
     #[command(flatten)]
     targets: Targets,
 
+    /// Keep this kernel, and drop those that are not named; may be repeated
+    #[arg(short, long = "kernel", value_name = "NAME")]
+    kernels: Vec<String>,
+
     /// Print each kernel's registers, memory and occupancy
     #[arg(long)]
     report: bool,
@@ -45,9 +49,9 @@ pub struct CompileArgs {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// What to write
-    #[arg(long, default_value = "obj", value_parser = ["obj", "asm", "llvm-ir", "llvm-bc"])]
-    emit: String,
+    /// What to write; clover is a binary for clCreateProgramWithBinary in Mesa
+    #[arg(long, default_value = "obj", value_enum)]
+    emit: EmitFlag,
 
     /// Write OUTPUT.d beside each output, with its dependencies for make and ninja
     #[arg(long)]
@@ -59,6 +63,15 @@ pub struct CompileArgs {
 
     #[command(flatten)]
     common: CheckArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EmitFlag {
+    Obj,
+    Clover,
+    Asm,
+    LlvmIr,
+    LlvmBc,
 }
 
 #[cfg(feature = "_llvm")]

@@ -15,12 +15,18 @@ pub use running::*;
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub struct Args {
     /// The inputs' language, whatever their extensions
-    #[arg(short = 'x', value_parser = ["cl", "ir"])]
-    language: Option<String>,
+    #[arg(short = 'x', value_enum)]
+    language: Option<LanguageFlag>,
 
     /// Optimisation level
-    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = ["0", "1", "2", "3", "s", "z"], overrides_with = "opt_level")]
-    opt_level: String,
+    #[arg(
+        short = 'O',
+        value_name = "LEVEL",
+        default_value = "2",
+        value_enum,
+        overrides_with = "opt_level"
+    )]
+    opt_level: LevelFlag,
 
     /// Search DIR for headers
     #[arg(short = 'I', value_name = "DIR")]
@@ -39,8 +45,8 @@ pub struct Args {
     libraries: Vec<PathBuf>,
 
     /// The address-space numbers that IR uses [default: detected]
-    #[arg(long, value_parser = ["auto", "amdil", "modern"])]
-    era: Option<String>,
+    #[arg(long, value_enum)]
+    era: Option<EraFlag>,
 
     /// Keep external functions, and allow undefined ones
     #[arg(long)]
@@ -61,6 +67,10 @@ pub struct Args {
     /// Refuse recursion even where the device could do it
     #[arg(long)]
     no_recursion: bool,
+
+    /// Each work-item's stack for recursion and variable arrays [default: 4096]
+    #[arg(long, value_name = "BYTES")]
+    stack_size: Option<u32>,
 
     /// Show the IR after a stage of the pipeline, such as optimize, or after all
     #[arg(long, value_name = "STAGE", value_delimiter = ',')]
@@ -91,6 +101,33 @@ impl Args {
     pub fn libraries(&self) -> &[PathBuf] {
         &self.libraries
     }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LanguageFlag {
+    Cl,
+    Ir,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LevelFlag {
+    #[value(name = "0")]
+    O0,
+    #[value(name = "1")]
+    O1,
+    #[value(name = "2")]
+    O2,
+    #[value(name = "3")]
+    O3,
+    S,
+    Z,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EraFlag {
+    Auto,
+    Amdil,
+    Modern,
 }
 
 pub fn seconds(text: &str) -> Result<std::time::Duration, String> {

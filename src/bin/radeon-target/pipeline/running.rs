@@ -9,7 +9,7 @@ use radeon_target::codegen::{
     Severity, Source,
 };
 
-use super::Args;
+use super::{Args, EraFlag, LanguageFlag, LevelFlag};
 use crate::failure::Exit;
 use crate::output::{ERROR, HEADING, WARNING};
 use crate::{Context, Failure};
@@ -19,19 +19,33 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 impl Args {
     pub fn compiler(&self, context: &Context) -> Result<Compiler, Failure> {
+        self.compiler_of(&[], context)
+    }
+
+    /// A compiler of these kernels alone, or of all if none is named.
+    pub fn compiler_of(&self, kernels: &[String], context: &Context) -> Result<Compiler, Failure> {
         let mut options = Options::new()
             .environment(&context.environment)
-            .opt_level(OptLevel::from_flag(&self.opt_level).unwrap_or_default())
+            .opt_level(match self.opt_level {
+                LevelFlag::O0 => OptLevel::O0,
+                LevelFlag::O1 => OptLevel::O1,
+                LevelFlag::O2 => OptLevel::O2,
+                LevelFlag::O3 => OptLevel::O3,
+                LevelFlag::S => OptLevel::Os,
+                LevelFlag::Z => OptLevel::Oz,
+            })
             .relocatable(self.relocatable)
             .forbid_recursion(self.no_recursion);
-        let era = self.era.as_deref().filter(|&era| era != "auto");
-        options = era.into_iter().fold(options, |options, era| {
-            options.era(if era == "amdil" {
-                Era::Amdil
-            } else {
-                Era::Modern
-            })
-        });
+        options = match self.era {
+            Some(EraFlag::Amdil) => options.era(Era::Amdil),
+            Some(EraFlag::Modern) => options.era(Era::Modern),
+            Some(EraFlag::Auto) | None => options,
+        };
+        options = kernels.iter().fold(options, Options::kernel);
+        options = self
+            .stack_size
+            .into_iter()
+            .fold(options, Options::stack_size);
         options = self
             .relaxed_math
             .into_iter()
@@ -77,12 +91,9 @@ impl Args {
 
     /// `source`, with the language and the build options that were given.
     pub fn configure(&self, source: Source) -> Result<Source, Failure> {
-        let language = self.language.iter().map(|name| {
-            if name == "cl" {
-                Language::OpenCl
-            } else {
-                Language::Ir
-            }
+        let language = self.language.iter().map(|flag| match flag {
+            LanguageFlag::Cl => Language::OpenCl,
+            LanguageFlag::Ir => Language::Ir,
         });
         Ok(language
             .fold(source, Source::language)

@@ -1,0 +1,39 @@
+//! The object's instructions, against the rules of AMD's manuals.
+
+use inkwell::module::Module;
+
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::llvm::{ModuleExt, Value};
+use crate::machine_code::{MachineCode, Routine};
+use crate::object::CompiledObject;
+use crate::pipeline::Codegen;
+
+/// The first broken rule of each kernel and function.
+pub(crate) fn of_code(
+    target: &Codegen,
+    module: &Module<'_>,
+    object: &CompiledObject,
+) -> Vec<Diagnostic> {
+    let finding = |routine: &Routine| {
+        let broken = routine.verify().into_iter().next()?;
+        let mut callees = module.instructions().into_iter().filter_map(Value::called);
+        let error = match callees.any(Value::is_inline_asm) {
+            true => Diagnostic::error(
+                Cause::Unsupported,
+                format!("the code of {routine} is unsound: {broken}"),
+            )
+            .with_help("check the program's inline assembly"),
+            false => Diagnostic::error(
+                Cause::Crash,
+                format!("LLVM's code for {routine} is unsound: {broken}"),
+            )
+            .with_help("try another level of optimisation"),
+        };
+        let kernel = routine.name().filter(|name| object.kernel(name).is_some());
+        Some(kernel.into_iter().fold(error, Diagnostic::in_kernel))
+    };
+    match MachineCode::of_object(object, target.chip) {
+        Ok(code) => code.routines().iter().filter_map(finding).collect(),
+        Err(error) => vec![Diagnostic::error(Cause::Crash, error.to_string())],
+    }
+}

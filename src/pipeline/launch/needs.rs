@@ -1,0 +1,84 @@
+//! What a function takes from its runtime that Clover does not give.
+
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+
+use crate::abi::{LaunchField, Need};
+use crate::layout::AddressSpace;
+use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Value};
+use crate::pipeline::Codegen;
+
+/// The needs of each defined function's own instructions.
+pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
+    let of_function = |function: Function| {
+        let instructions = function.instructions().into_iter();
+        let needs = instructions.filter_map(|it| of_instruction(target, Layout::of(module), it));
+        (*function, needs.collect())
+    };
+    module.definitions().into_iter().map(of_function).collect()
+}
+
+fn of_instruction(target: &Codegen, data: Layout, instruction: Value) -> Option<Need> {
+    if makes_on_chip_pointer_generic(instruction) {
+        return Some(Need::Apertures);
+    }
+    let processor = target.processor();
+    let callee = instruction.callee().filter(|_| instruction.is_used())?;
+    match &*callee.name() {
+        "llvm.amdgcn.is.shared" | "llvm.amdgcn.is.private" => Some(Need::Apertures),
+        "llvm.amdgcn.queue.ptr" => Some(Need::Queue),
+        "llvm.amdgcn.dispatch.id" => Some(Need::DispatchId),
+        name if name == processor.backend().implicit_arguments => {
+            let passed = processor.abi().data().suffix;
+            reads_beyond(instruction, passed, data).then_some(Need::HiddenArguments)
+        }
+        _ => None,
+    }
+}
+
+/// Whether `instruction` casts a pointer to local or private memory to a generic one.
+pub(in crate::pipeline) fn makes_on_chip_pointer_generic(instruction: Value) -> bool {
+    fn is_cast(value: Value) -> bool {
+        let on_chip = [AddressSpace::Local, AddressSpace::Private].map(|it| Some(llvm::space(it)));
+        value.is_a(Opcode::LLVMAddrSpaceCast)
+            && on_chip.contains(&value.operand(0).ty().scalar().space())
+    }
+    fn holds_cast(value: Value) -> bool {
+        value.is_constant()
+            && value.opcode().is_some()
+            && (is_cast(value) || value.operands().any(holds_cast))
+    }
+    is_cast(instruction) && instruction.is_used() || instruction.operands().any(holds_cast)
+}
+
+/// Whether `pointer`, which leads to `fields`, is used at a constant offset as if others were there:
+/// past their end, or for an integer that is narrower than any of theirs.
+fn reads_beyond(pointer: Value, fields: &[LaunchField], data: Layout) -> bool {
+    let is_narrow = |user: &Value| {
+        user.is_a(Opcode::LLVMLoad)
+            && fields
+                .iter()
+                .all(|it| data.size(user.ty()) < it.width().into())
+    };
+    let mut pending = vec![(pointer, 0i64)];
+    while let Some((pointer, offset)) = pending.pop() {
+        if offset >= LaunchField::end_of(fields).into() || pointer.users().iter().any(is_narrow) {
+            return true;
+        }
+        for user in pointer
+            .users()
+            .into_iter()
+            .filter(|it| it.is_a(Opcode::LLVMGetElementPtr))
+        {
+            let step = user
+                .element_type()
+                .zip(user.operands().nth(1).and_then(Value::as_int));
+            let step = step.map(|(ty, count)| count.saturating_mul(data.size(ty) as i64));
+            // In code that nothing reaches, an address may be made from itself.
+            let step = step.filter(|&step| step > 0);
+            pending.extend(step.map(|step| (user, offset.saturating_add(step))));
+        }
+    }
+    false
+}

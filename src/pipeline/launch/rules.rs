@@ -1,0 +1,123 @@
+//! Whether the kernels of an object can be launched, and by Clover.
+
+use std::collections::HashSet;
+
+use inkwell::module::Module;
+
+use super::settle;
+use crate::abi::Need;
+use crate::device::{Abilities, OccupancyLimit, ResourceUsage};
+use crate::diagnostic::{Cause, Diagnostic, Severity};
+use crate::llvm::Function;
+use crate::object::loader::BrokenRule;
+use crate::object::{CompiledObject, Kernel, LoadError};
+use crate::pipeline::Codegen;
+use crate::pipeline::attributes::stated_group_items;
+
+/// The work-items of the group that `kernel` must allow, if its registers leave no room for them.
+pub(super) fn unfit_group(target: &Codegen, kernel: Function, code: &Kernel) -> Option<u32> {
+    let items = stated_group_items(target, kernel)?;
+    let occupancy = target.chip.occupancy(code.usage(), items);
+    // More than a work-item can have at all is another finding.
+    let is_possible = code.registers() <= target.chip.max_registers_per_work_item();
+    (is_possible && occupancy.groups() == 0 && occupancy.limit() == OccupancyLimit::Registers)
+        .then_some(items)
+}
+
+/// What keeps any runtime from launching a kernel.
+pub(in crate::pipeline) fn of_kernels(
+    target: &Codegen,
+    module: &Module<'_>,
+    object: &CompiledObject,
+) -> Vec<Diagnostic> {
+    let most = target.processor().abi().data().max_private_bytes;
+    let mut findings = Vec::new();
+    for (kernel, code) in settle::paired(module, object) {
+        let registers = unfit_group(target, kernel, code).map(|items| {
+            let used = code.registers();
+            let launches = |&count: &u32| {
+                target
+                    .chip
+                    .occupancy(ResourceUsage::new(count), items)
+                    .groups()
+                    > 0
+            };
+            let fits = (0..used).rfind(launches).unwrap_or(0);
+            let message = format!(
+                "{used} registers are needed, and a group of {items} leaves each work-item {fits}"
+            );
+            Diagnostic::error(Cause::Registers, message)
+                .possible_with(Abilities::SCRATCH_MEMORY)
+                .with_help("keep fewer values alive at once, or ask for a smaller group")
+        });
+        let stack = (code.stack_size() > 0 && code.scratch() > most).then(|| {
+            let message = format!(
+                "a stack of {} bytes and the fixed frames pass the {most} that scratch memory holds",
+                code.stack_size()
+            );
+            Diagnostic::error(Cause::PrivateMemory, message).with_help("ask for a smaller stack")
+        });
+        findings.extend(
+            registers
+                .into_iter()
+                .chain(stack)
+                .map(|it| it.in_kernel(code.name())),
+        );
+    }
+    findings
+}
+
+/// Holds the object to the rules of Mesa's loader.
+///
+/// A Clover binary must keep them all. For any other output a need of a kernel is a warning, since
+/// another runtime may meet it, and what was never meant for Clover is passed over. Any rule that is
+/// broken besides shows a fault of ours or of LLVM's.
+pub(in crate::pipeline) fn of_loader(
+    target: &Codegen,
+    object: &CompiledObject,
+    for_clover: bool,
+) -> Vec<Diagnostic> {
+    let mut errors = object.load_errors();
+    // A need explains whatever else is wrong with its kernel.
+    let mut explained = HashSet::new();
+    errors.retain(|error| {
+        error
+            .kernel()
+            .is_none_or(|it| explained.insert(it.to_owned()))
+    });
+    let is_foreign = |it: &LoadError| matches!(it.rule, BrokenRule::NoDriver | BrokenRule::Shader);
+    let is_relocatable = target.settings().relocatable;
+    if !for_clover && (is_relocatable || errors.iter().any(is_foreign)) {
+        return Vec::new();
+    }
+    let finding = |error: &LoadError| {
+        let help = match (&error.rule, error.need()) {
+            (_, Some(need)) => way_round(need),
+            (BrokenRule::NoDriver | BrokenRule::Shader, _) => {
+                "emit an object, for a driver of your own"
+            }
+            _ if is_relocatable => "do not ask for a relocatable object",
+            _ => "emit a relocatable object, which is not held to Mesa's rules",
+        };
+        let severity = match error.need() {
+            Some(_) if !for_clover => Severity::Warning,
+            _ => Severity::Error,
+        };
+        let finding = Diagnostic::new(severity, Cause::Launch, error.to_string()).with_help(help);
+        error
+            .kernel()
+            .into_iter()
+            .fold(finding, Diagnostic::in_kernel)
+    };
+    errors.iter().map(finding).collect()
+}
+
+fn way_round(need: Need) -> &'static str {
+    match need {
+        Need::WritableData => "keep the variable in a buffer, and pass that as an argument",
+        Need::Apertures => "let each pointer lead to one address space only",
+        Need::HiddenArguments | Need::Queue | Need::DispatchId => {
+            "use OpenCL's work-item functions, and none of HSA's built-ins"
+        }
+    }
+}
