@@ -1,0 +1,457 @@
+//! Kernels that stock LLVM compiles to something that Mesa refuses, or launches wrongly.
+
+use std::process::Command;
+
+use radeon_target::abi::{ArgumentKind, EntryValue, Need};
+use radeon_target::codegen::{BuildOptions, Cause, Emit, OptLevel, Severity, Source};
+use radeon_target::emulate::{Argument, Launch as EmulatedLaunch};
+use radeon_target::flags::BuildFlags;
+use radeon_target::inspect::CompiledObject;
+use radeon_target::{Environment, Isa, Subtarget, Toolchain};
+
+use crate::launch::{Launch, View, check_all};
+use crate::rig::{HostArgument, Mesa, Script, chips};
+use crate::signatures::words_read;
+use crate::{binary, build, cl, command, compiler, file, json, listing, options, path};
+
+fn with_options(source: Source, options: &str) -> Source {
+    source.build_options(BuildOptions::parse(options).unwrap())
+}
+
+#[test]
+fn mesa_launches_each_kernel_that_has_a_cure() {
+    for chip in chips() {
+        let mut sources = Vec::from(
+            [
+                "function-first.cl",
+                "local-argument-and-array.cl",
+                "local-pointers.cl",
+                "private-array-in-local-memory.cl",
+                "relocatable-tables.cl",
+                "required-group.cl",
+                "stock-clang-flags.cl",
+                "table-of-pointers.cl",
+                "variable-dimension.cl",
+            ]
+            .map(file),
+        );
+        sources
+            .extend(["-cl-opt-disable", "-g"].map(|it| with_options(file("unoptimised.cl"), it)));
+        if chip.isa() == Isa::Gcn {
+            sources.push(file("recursion.cl"));
+            sources.push(with_options(
+                file("function-first.cl"),
+                "-g -cl-opt-disable",
+            ));
+            sources.push(cl(
+                "kernel void k(global int *o) { if (o[0]) __builtin_trap(); o[1] = 1; }",
+            ));
+        }
+        let objects: Vec<_> = sources
+            .iter()
+            .map(|it| binary(it, chip.name(), options()))
+            .collect();
+        check_all(&objects);
+    }
+}
+
+#[test]
+fn a_kernel_comes_first() {
+    let object = binary(&file("function-first.cl"), "tahiti", options());
+    let (kernel, sections) = (&object.kernels()[0], object.sections());
+    assert_eq!(sections[kernel.section()].name(), ".text");
+    assert!(
+        sections[kernel.section()]
+            .bytes()
+            .starts_with(kernel.header().unwrap())
+    );
+    assert_eq!(object.functions(), ["f"]);
+}
+
+#[test]
+fn what_clover_lacks_is_a_warning_a_stated_need_and_a_refusal() {
+    let hidden = "kernel void k(global int *o) { *o = __builtin_amdgcn_workgroup_size_x(); }";
+    let number = "kernel void k(global long *o) { *o = (long)__builtin_amdgcn_queue_ptr(); }";
+    for (source, need) in [
+        (file("generic-pointer.cl"), Need::Apertures),
+        (file("global-variable.cl"), Need::WritableData),
+        (cl(hidden), Need::HiddenArguments),
+        (cl(number), Need::Queue),
+    ] {
+        let source = with_options(source, "-cl-std=CL2.0");
+        let output = build(&source, "bonaire", options(), Emit::Object).unwrap();
+        let said: Vec<_> = output
+            .diagnostics()
+            .iter()
+            .map(|it| (it.severity(), it.cause(), it.kernel()))
+            .collect();
+        assert_eq!(
+            said,
+            [(Severity::Warning, Cause::Launch, Some("k"))],
+            "{need:?}"
+        );
+        let object = output.describe().unwrap();
+        assert_eq!(object.kernels()[0].needs()[0], need);
+        assert_eq!(object.to_clover().unwrap_err().need(), Some(need));
+        let error = build(&source, "bonaire", options(), Emit::Clover).unwrap_err();
+        assert_eq!(error.causes().collect::<Vec<_>>(), [Cause::Launch]);
+    }
+}
+
+#[test]
+fn a_generic_pointer_that_can_be_traced_needs_nothing() {
+    let source = "__attribute__((noinline)) int get(int *p, int i) { return p[i]; }
+        kernel void k(global int *o, local int *l) { int own[2] = {o[2], o[3]}; *o = get(l, 1) + get(own, o[1]); }";
+    for level in [OptLevel::O0, OptLevel::O2] {
+        let source = with_options(cl(source), "-cl-std=CL2.0");
+        assert!(!listing(&source, "bonaire", options().opt_level(level)).contains("flat_load"));
+        check_all(&[binary(&source, "bonaire", options().opt_level(level))]);
+    }
+}
+
+#[test]
+fn local_arguments_lie_past_the_kernels_own_arrays() {
+    let odd = cl("kernel void k(global int *o, local float4 *arg) {
+        local char own[5]; own[o[0]] = 1; arg[o[1]] = 2; barrier(CLK_LOCAL_MEM_FENCE); *o = own[o[2]] + arg[o[3]].x; }");
+    for (source, base) in [(file("local-argument-and-array.cl"), 256), (odd, 16)] {
+        for (chip, added) in [
+            ("cypress", format!("{base}(")),
+            ("bonaire", format!("offset:{base}")),
+        ] {
+            assert_eq!(
+                binary(&source, chip, options()).kernels()[0].local_memory(),
+                base
+            );
+            let shown = build(
+                &source,
+                chip,
+                options().print_after("shift-locals"),
+                Emit::Assembly,
+            )
+            .unwrap();
+            let ir = shown.diagnostics()[0].message();
+            assert!(
+                ir.contains(&format!(
+                    "getelementptr i8, ptr addrspace(3) %1, i32 {base}"
+                )),
+                "{ir}"
+            );
+            assert!(
+                str::from_utf8(shown.bytes()).unwrap().contains(&added),
+                "{chip} {base}"
+            );
+        }
+    }
+    let passed = command(
+        &path(""),
+        "test local-argument-and-array.cl -d cypress:tahiti",
+        0,
+    )
+    .0;
+    assert!(String::from_utf8(passed).unwrap().contains("pass"));
+}
+
+#[test]
+fn local_pointers_are_read_at_clovers_offsets() {
+    let source = file("local-pointers.cl");
+    let (object, listing) = (
+        binary(&source, "tahiti", options()),
+        listing(&source, "tahiti", options()),
+    );
+    for (kernel, offsets) in [("two", [0, 8, 16]), ("after_int", [0, 8, 16])] {
+        let arguments = object
+            .kernel(kernel)
+            .unwrap()
+            .layout()
+            .unwrap()
+            .arguments()
+            .iter();
+        assert_eq!(arguments.map(|it| it.offset()).collect::<Vec<_>>(), offsets);
+        let read = words_read(&listing, kernel, Isa::Gcn);
+        assert!(
+            offsets.iter().all(|offset| read.contains(offset)),
+            "{kernel}: {read:?}"
+        );
+    }
+}
+
+#[test]
+fn a_test_for_null_is_warned_of_where_the_first_buffer_is_at_0() {
+    let tests = cl("kernel void k(global int *o, constant int *maybe) { if (maybe) *o = *maybe; }");
+    let compares =
+        cl("kernel void k(global int *o, global int *p) { *o = (o == p) + ((size_t)p & 15); }");
+    for (source, chip, count) in [
+        (&file("null-pointer.cl"), "cypress", 1),
+        (&tests, "cayman", 1),
+        (&tests, "tahiti", 0),
+        (&compares, "cypress", 0),
+    ] {
+        let output = build(source, chip, options(), Emit::Clover).unwrap();
+        let said = output
+            .diagnostics()
+            .iter()
+            .filter(|it| it.cause() == Cause::Launch && it.location().is_some());
+        assert_eq!(said.count(), count, "{chip}");
+    }
+
+    let object = binary(&file("null-pointer.cl"), "cypress", options());
+    let (kernel, mut script) = (&object.kernels()[0], Script::new());
+    let arguments = [
+        HostArgument::Buffer(vec![1; 4]),
+        HostArgument::Null,
+        HostArgument::Buffer(vec![2; 8]),
+    ];
+    script.build("binary", &object.to_clover().unwrap());
+    script.launch("null", &arguments, &Launch::plain(&object, kernel).range);
+    let mut pointers = Vec::new();
+    script.run(Mesa::newest(object.chip()), |dispatch, memory| {
+        let buffer = View::new(&object, kernel, dispatch, memory)
+            .arguments()
+            .unwrap();
+        pointers.extend([36, 40].map(|offset| memory.number(buffer + offset, 4)));
+    });
+    assert_eq!(pointers, [0, 0]);
+}
+
+#[test]
+fn each_work_item_has_its_own_private_array() {
+    let source = file("private-array-in-local-memory.cl");
+    let object = binary(&source, "tahiti", options());
+    assert_eq!(object.kernels()[0].local_memory(), 0);
+    assert!(!listing(&source, "tahiti", options()).contains("ds_write"));
+    // An array that fits in registers still goes there.
+    let plain = cl(
+        "kernel void k(global int *o) { int t[4] = {o[0], o[1], o[2], o[3]}; t[o[4]] = 1; *o = t[o[5]]; }",
+    );
+    assert_eq!(
+        binary(&plain, "tahiti", options()).kernels()[0].scratch(),
+        0
+    );
+}
+
+#[test]
+fn relocatable_tables_do_not_become_a_clover_binary() {
+    let (source, options) = (file("relocatable-tables.cl"), options().relocatable(true));
+    let error = build(&source, "cypress", options.clone(), Emit::Clover).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("every global symbol for a kernel, and `A` is none"),
+        "{error}"
+    );
+    let output = build(&source, "cypress", options, Emit::Object).unwrap();
+    assert!(output.diagnostics().is_empty() && output.describe().unwrap().to_clover().is_err());
+}
+
+#[test]
+fn tables_of_pointers_lie_in_memory_that_is_loaded() {
+    for (chip, names) in [
+        ("cypress", &[".text"][..]),
+        ("tahiti", &[".text", ".rodata"]),
+    ] {
+        let object = binary(&file("table-of-pointers.cl"), chip, options());
+        assert_eq!(
+            object
+                .sections()
+                .iter()
+                .map(|it| it.name())
+                .collect::<Vec<_>>(),
+            names
+        );
+    }
+    // Nothing relocates on TeraScale, so the table must hold the others' offsets as it is.
+    let object = binary(&file("table-of-pointers.cl"), "cypress", options());
+    let text = &object.sections()[0];
+    let word = |at: usize| u32::from_le_bytes(*text.bytes()[at..].first_chunk().unwrap()) as usize;
+    let code_end = object.kernels()[0].code().len();
+    let in_table = text
+        .relocations()
+        .iter()
+        .map(|it| it.offset() as usize)
+        .filter(|&at| at >= code_end);
+    assert_eq!(
+        in_table
+            .map(|at| [word(word(at)), word(word(at) + 4)])
+            .collect::<Vec<_>>(),
+        [[1, 2], [5, 6]]
+    );
+}
+
+#[test]
+fn unoptimised_code_finds_its_arguments() {
+    for chip in ["tahiti", "bonaire"] {
+        let object = binary(
+            &file("unoptimised.cl"),
+            chip,
+            options().opt_level(OptLevel::O0),
+        );
+        let registers = object.kernels()[0].entry_registers();
+        let arguments = registers
+            .iter()
+            .find(|it| it.value() == EntryValue::Arguments)
+            .unwrap();
+        assert!(arguments.is_set() && arguments.to_string() == "s[6:7]");
+    }
+}
+
+#[test]
+fn debug_data_is_still_sound_without_its_relocations() {
+    let source = with_options(file("function-first.cl"), "-g");
+    let object = binary(&source, "tahiti", options());
+    let saved = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&saved, object.elf()).unwrap();
+    let line_at = |address: u64| {
+        let mut dump = Command::new("llvm-dwarfdump-22");
+        let output = dump
+            .arg(format!("--lookup={address}"))
+            .arg(saved.path())
+            .output()
+            .unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        text.split_once("Line info: ")
+            .map(|(_, it)| it.split(", ").nth(1).unwrap().to_owned())
+    };
+    let (kernel, sections) = (&object.kernels()[0], object.sections());
+    let function = sections[0].size().next_multiple_of(sections[1].align());
+    assert_eq!(
+        line_at(kernel.entry_offset() + kernel.code_size() - 4).unwrap(),
+        "line 3"
+    );
+    assert_eq!(line_at(function).unwrap(), "line 2");
+}
+
+#[test]
+fn past_the_third_dimension_ids_are_0_and_sizes_1() {
+    let source = cl("kernel void k(global uint *o, uint d) {
+        if (get_global_id(0) != 12 || get_global_id(1) != 25) return;
+        o[0] = get_global_id(d); o[1] = get_local_id(d); o[2] = get_group_id(d); o[3] = get_global_offset(d);
+        o[4] = get_global_size(d); o[5] = get_local_size(d); o[6] = get_num_groups(d); o[7] = get_global_size(9); }");
+    let past = [0, 0, 0, 0, 1, 1, 1, 1];
+    let expected = [
+        (0, [12, 0, 1, 10, 4, 2, 2, 1]),
+        (1, [25, 2, 1, 20, 9, 3, 3, 1]),
+        (3, past),
+        (u32::MAX, past),
+    ];
+    let launches = expected.map(|(dimension, _)| {
+        let launch = EmulatedLaunch::new(&[4, 9])
+            .group_size(&[2, 3])
+            .global_offset(&[10, 20]);
+        launch
+            .argument(Argument::buffer(&[9u32; 8]))
+            .argument(Argument::scalar(dimension))
+    });
+    for chip in ["cypress", "tahiti"] {
+        let runs = compiler(options())
+            .run(&source, &chip.parse().unwrap(), launches.to_vec())
+            .unwrap();
+        for (result, (dimension, values)) in runs.into_results().into_iter().zip(expected) {
+            assert_eq!(
+                result.unwrap().buffer::<u32>(0).unwrap(),
+                values,
+                "{chip} {dimension}"
+            );
+        }
+    }
+}
+
+#[test]
+fn flags_warns_of_what_stock_clang_gets_wrong() {
+    let directory = path("");
+    let (flags, errors) = command(&directory, "flags -d tahiti --format clang", 0);
+    let report = json(&directory, "flags -d tahiti");
+    let toolchain = Toolchain::discover(&Environment::from_env().unwrap());
+    let library = BuildFlags::new(&[Subtarget::new("tahiti", "").unwrap()], &toolchain);
+    let errata = library.devices()[0].errata();
+    assert!(errata.iter().any(|it| it.name() == "launch_sizes"));
+    assert!(
+        !errata
+            .iter()
+            .any(|it| it.name() == "atomic_address" || it.name() == "min_max_chains")
+    );
+    for (index, erratum) in errata.iter().enumerate() {
+        assert!(errors.contains(erratum.description()), "{errors}");
+        assert_eq!(
+            report["devices"][0]["errata"][index]["name"],
+            erratum.name()
+        );
+        assert!(
+            report["warnings"][index]
+                .as_str()
+                .unwrap()
+                .contains(erratum.name())
+        );
+    }
+
+    // The warning is true of stock clang, and not of the pipeline.
+    let (clang, flags) = (library.clang().unwrap(), String::from_utf8(flags).unwrap());
+    let script = format!("{clang} {} -c stock-clang-flags.cl -o -", flags.trim());
+    let stock = Command::new("sh")
+        .args(["-c", &script])
+        .current_dir(directory)
+        .output()
+        .unwrap();
+    let ours = binary(&file("stock-clang-flags.cl"), "tahiti", options());
+    let reads_packet = |object: &CompiledObject| {
+        (object.kernels()[0].entry_registers().iter())
+            .any(|it| it.value() == EntryValue::DispatchPacket)
+    };
+    assert!(reads_packet(&ours) && !reads_packet(&CompiledObject::parse(&stock.stdout).unwrap()));
+}
+
+#[test]
+fn images_and_samplers_are_passed_as_buffers_and_words() {
+    let source = cl(
+        "typedef sampler_t S; kernel void k(S s, int n, read_only image2d_t i, sampler_t t, global int *o) { *o = n; }",
+    );
+    for (chip, offsets) in [
+        ("cypress", [36, 40, 44, 48, 52]),
+        ("tahiti", [0, 4, 8, 16, 24]),
+    ] {
+        use ArgumentKind::*;
+        let object = binary(&source, chip, options());
+        let found = object.kernels()[0]
+            .layout()
+            .unwrap()
+            .arguments()
+            .iter()
+            .map(|it| (it.kind(), it.offset()));
+        assert!(
+            found.eq([Sampler, Value, Image, Sampler, Global]
+                .into_iter()
+                .zip(offsets)),
+            "{object:#?}"
+        );
+        let read = words_read(&listing(&source, chip, options()), "k", object.chip().isa());
+        assert!(
+            read.contains(&offsets[1]) && read.contains(&offsets[4]),
+            "{read:?}"
+        );
+        check_all(&[object]);
+    }
+}
+
+#[test]
+fn unusual_ir_still_loads() {
+    let source = Source::memory(
+        "k.ll",
+        r#"@unused = addrspace(1) constant i32 1
+        @table = addrspace(4) constant [2 x i32] [i32 1, i32 2], section ".own"
+        define weak amdgpu_kernel void @weak(ptr addrspace(1) %o, i32 %i) section ".elsewhere" {
+          %p = getelementptr i32, ptr addrspace(4) @table, i32 %i
+          %x = load i32, ptr addrspace(4) %p
+          store i32 %x, ptr addrspace(1) %o
+          ret void }
+        define amdgpu_kernel void @0(i1 %flag, { i8, i64 } %pair, ptr addrspace(3) %l) { ret void }
+        define amdgpu_kernel void @"\01bare"() { ret void }"#,
+    );
+    for chip in ["cypress", "tahiti"] {
+        let object = binary(&source, chip, options().opt_level(OptLevel::O0));
+        assert_eq!(object.kernels().len(), 3);
+        assert_eq!(
+            object.kernel("weak").unwrap().layout().unwrap().arguments()[1].name(),
+            "i"
+        );
+        check_all(&[object]);
+    }
+}

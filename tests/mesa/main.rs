@@ -1,0 +1,92 @@
+//! Launching what the pipeline emits, judged by Debian's Mesa 22.3 and 25.0 with no card.
+//!
+//! `rig` runs an OpenCL host on Mesa, `submission` reads what Mesa sends to the card, and `launch`
+//! holds that to the library's description of a kernel. No test here executes machine code.
+#![cfg(all(target_os = "linux", feature = "_llvm", feature = "cli"))]
+
+mod binaries;
+mod corpus;
+mod faults;
+mod launch;
+#[path = "../support/piglit.rs"]
+#[allow(dead_code)]
+mod piglit;
+mod resources;
+mod rig;
+#[path = "../support/schema.rs"]
+mod schema;
+mod signatures;
+mod submission;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use radeon_target::codegen::{Compiler, Emit, Error, Options, Output, Source};
+use radeon_target::inspect::CompiledObject;
+use radeon_target::{Environment, Subtarget};
+
+fn options() -> Options {
+    Options::new().environment(&Environment::from_env().unwrap())
+}
+
+fn compiler(options: Options) -> Compiler {
+    Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+}
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/mesa/kernels")
+        .join(name)
+}
+
+fn file(name: &str) -> Source {
+    Source::file(path(name))
+}
+
+fn cl(text: &str) -> Source {
+    Source::memory("k.cl", text)
+}
+
+/// `target` is `DEVICE` or `DEVICE FEATURES`.
+fn build(source: &Source, target: &str, options: Options, emit: Emit) -> Result<Output, Error> {
+    let (device, features) = target.split_once(' ').unwrap_or((target, ""));
+    compiler(options).compile(source, &Subtarget::new(device, features).unwrap(), emit)
+}
+
+/// A Clover binary, read back.
+#[track_caller]
+fn binary(source: &Source, target: &str, options: Options) -> CompiledObject {
+    let output =
+        build(source, target, options, Emit::Clover).unwrap_or_else(|error| panic!("{error}"));
+    let object = CompiledObject::parse(output.bytes()).unwrap();
+    assert_eq!(object.to_clover().unwrap(), output.bytes());
+    object
+}
+
+#[track_caller]
+fn listing(source: &Source, target: &str, options: Options) -> String {
+    let output =
+        build(source, target, options, Emit::Assembly).unwrap_or_else(|error| panic!("{error}"));
+    String::from_utf8(output.into_bytes()).unwrap()
+}
+
+/// The command's standard output and standard error. It must exit with `code`.
+#[track_caller]
+fn command(directory: &Path, arguments: &str, code: i32) -> (Vec<u8>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_radeon-target"));
+    let output = command
+        .current_dir(directory)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{arguments}: {errors}");
+    (output.stdout, errors)
+}
+
+/// What the command prints with `--json`, checked against its own schema.
+#[track_caller]
+fn json(directory: &Path, arguments: &str) -> serde_json::Value {
+    let (printed, _) = command(directory, &format!("{arguments} --json"), 0);
+    schema::checked_report(arguments.split(' ').next().unwrap(), printed)
+}
