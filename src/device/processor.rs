@@ -42,6 +42,21 @@ pub(crate) struct ErratumData {
     pub silent: bool,
 }
 
+/// See `Intrinsics` in td/intrinsics.td.
+#[cfg(feature = "_llvm")]
+pub(crate) struct IntrinsicsData {
+    pub encodings: &'static [Encoding],
+    pub stems: &'static [&'static str],
+}
+
+/// See `Assembler` in td/intrinsics.td.
+#[cfg(feature = "_llvm")]
+pub(crate) struct AssemblerData {
+    pub prefixes: &'static [&'static str],
+    pub suffixes: &'static [&'static str],
+    pub aliases: &'static [&'static str],
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Backend(pub u8);
 

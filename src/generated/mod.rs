@@ -5,6 +5,8 @@ pub(crate) mod amdil;
 pub(crate) mod capabilities;
 pub(crate) mod chips;
 pub(crate) mod features;
+#[cfg(feature = "_llvm")]
+pub(crate) mod intrinsics;
 #[cfg(feature = "isa")]
 pub(crate) mod isa;
 pub(crate) mod layouts;

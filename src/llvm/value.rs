@@ -61,6 +61,13 @@ impl Value {
         self.is(LLVMIsAGlobalVariable)
     }
 
+    /// The text of inline assembly.
+    pub(crate) fn assembly(self) -> Option<String> {
+        let mut length = 0;
+        self.is_inline_asm()
+            .then(|| unsafe { lent(LLVMGetInlineAsmAsmString(self.0, &mut length), length) })
+    }
+
     pub(crate) fn is_inline_asm(self) -> bool {
         self.is(LLVMIsAInlineAsm)
     }

@@ -5,7 +5,7 @@ use crate::emit::Kind::*;
 use crate::emit::{Enum, Fields, File};
 use crate::records::Records;
 
-const ENCODING: Enum = Enum {
+pub const ENCODING: Enum = Enum {
     class: "Encoding",
     prefix: "Encoding",
 };

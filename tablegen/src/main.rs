@@ -2,6 +2,7 @@
 
 mod abi;
 mod emit;
+mod intrinsics;
 mod isa;
 mod llvm;
 mod matrix;
@@ -37,6 +38,7 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
         ("capabilities", tables::capabilities(&records)?),
         ("chips", tables::chips(&records)?),
         ("features", tables::features(&records)?),
+        ("intrinsics", intrinsics::intrinsics(&records)?),
         ("layouts", tables::layouts(&records)?),
         ("llvm", llvm::llvm(&records)?),
     ];

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::*;
 
-/// LLVM cannot select this intrinsic before Volcanic Islands, and aborts.
+/// LLVM cannot select this intrinsic, which is for exception handling on Windows, and aborts.
 const ABORTS: &str = "define amdgpu_kernel void @harmless() { ret void }
-    define amdgpu_kernel void @fatal(ptr addrspace(1) %o, i32 %x) {
-        %v = call i32 @llvm.amdgcn.perm(i32 %x, i32 1, i32 %x)
-        store i32 %v, ptr addrspace(1) %o
+    define amdgpu_kernel void @fatal(ptr addrspace(1) %o) {
+        %v = call ptr @llvm.localaddress()
+        store ptr %v, ptr addrspace(1) %o
         ret void
     }";
 

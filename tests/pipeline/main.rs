@@ -8,6 +8,7 @@ mod check;
 mod faults;
 mod features;
 mod files;
+mod foreign;
 mod front_end;
 mod inkwell;
 mod legalize;

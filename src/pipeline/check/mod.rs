@@ -6,6 +6,7 @@
 
 mod atomics;
 mod calls;
+mod foreign;
 mod machine_code;
 mod memory;
 mod null_buffers;
@@ -89,6 +90,7 @@ fn of_function(
             memory::of_instruction(target, instruction),
             atomics::of_instruction(target, instruction),
             operations::of_instruction(target, instruction),
+            foreign::of_instruction(target, instruction),
         ];
         findings.extend(
             found

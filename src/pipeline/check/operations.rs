@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::device::{Abilities, Capabilities, Errata, Processor};
+use crate::device::{Abilities, Capabilities, Errata};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::Kind::*;
 use crate::llvm::{Function, Opcode, Type, Value};
@@ -99,19 +99,6 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
 
     let name = instruction.intrinsic()?;
     let stem = name.split('.').next()?;
-    let own = target.processor().backend().intrinsic_prefix;
-    if !name.starts_with(own)
-        && Processor::all().any(|other| name.starts_with(other.backend().intrinsic_prefix))
-    {
-        let foreign = unsupported(
-            format!("`llvm.{name}` belongs to the other family's back end"),
-            "use an OpenCL built-in",
-        );
-        return Some(
-            foreign
-                .possible_on(|chip| name.starts_with(chip.processor().backend().intrinsic_prefix)),
-        );
-    }
     if stem.starts_with("fpto") && instruction.ty().scalar().int_width() > Some(64) {
         return Some(unsupported(
             format!("the back end has no `llvm.{name}`"),

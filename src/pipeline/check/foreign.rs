@@ -1,0 +1,112 @@
+//! Intrinsics and inline assembly that are meant for another chip.
+
+use crate::device::processor::IntrinsicsData;
+use crate::device::{Abilities, Chip, Isa, Processor};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::generated::intrinsics::{ASSEMBLER, INTRINSICS};
+use crate::isa::InstructionSet;
+use crate::llvm::Value;
+use crate::pipeline::Codegen;
+
+pub(super) fn of_instruction(target: &Codegen, call: Value) -> Option<Diagnostic> {
+    let assembly = call.called()?.assembly();
+    let (refusal, can): (_, Box<dyn Fn(Chip) -> bool>) = match assembly {
+        Some(text) => {
+            let used = gcn_mnemonics(&text);
+            let refusal = of_assembly(target.chip, call, &used)?;
+            let takes = move |chip: Chip| used.iter().all(|name| assembles(chip, name));
+            let can = move |chip: Chip| chip.isa() == Isa::Gcn && takes(chip);
+            (refusal, Box::new(can))
+        }
+        None => {
+            let name = call.intrinsic()?;
+            let refusal = of_intrinsic(target.processor(), &name)?;
+            (refusal, Box::new(move |chip| has(chip.processor(), &name)))
+        }
+    };
+    let function = call.block().function();
+    let is_shader = function.is_entry() && !function.is_kernel();
+    let runs_it =
+        |chip: Chip| is_shader || chip.processor().abilities().contains(Abilities::MEMORY_OPS);
+    Some(refusal.possible_on(|chip| can(chip) && runs_it(chip)))
+}
+
+fn of_intrinsic(processor: Processor, name: &str) -> Option<Diagnostic> {
+    let belongs_to = |it: Processor| name.starts_with(it.backend().intrinsic_prefix);
+    let reason = if has(processor, name) {
+        return None;
+    } else if !Processor::all().any(belongs_to) {
+        group_of(name).map(|_| "belongs to another architecture")?
+    } else if !Processor::all().any(|other| has(other, name)) {
+        "needs a later chip than Sea Islands"
+    } else if belongs_to(processor) {
+        "needs an instruction that the chip lacks"
+    } else {
+        "belongs to the other family's back end"
+    };
+    let refusal = Diagnostic::error(Cause::Unsupported, format!("`llvm.{name}` {reason}"));
+    Some(refusal.with_help("use an OpenCL built-in"))
+}
+
+/// Whether `intrinsic` is one of its back end's own, and fit for the processor.
+fn has(processor: Processor, intrinsic: &str) -> bool {
+    intrinsic.starts_with(processor.backend().intrinsic_prefix)
+        && group_of(intrinsic).is_none_or(|it| it.encodings.contains(&processor.encoding()))
+}
+
+fn group_of(intrinsic: &str) -> Option<&'static IntrinsicsData> {
+    let is_under = |stem: &&str| {
+        let rest = intrinsic.strip_prefix(stem);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    INTRINSICS.iter().find(|it| it.stems.iter().any(is_under))
+}
+
+fn of_assembly(chip: Chip, call: Value, used: &[String]) -> Option<Diagnostic> {
+    let message = if chip.isa() == Isa::Gcn {
+        let lacking = used.iter().find(|name| !assembles(chip, name))?;
+        match Chip::all().any(|other| assembles(other, lacking)) {
+            true => format!("the chip has no instruction `{lacking}`"),
+            false => format!("`{lacking}` is no instruction of any chip up to Sea Islands"),
+        }
+    } else if let Some(first) = used.first() {
+        format!("`{first}` is GCN assembly, which does not apply to a TeraScale chip")
+    } else {
+        let mut inputs = call.operands().filter(|it| !it.is_inline_asm());
+        if call.ty().is_void() && inputs.all(Value::is_constant) {
+            return None;
+        }
+        "the back end has no registers for inline assembly on a TeraScale chip".into()
+    };
+    let help = "use an OpenCL built-in, or put the assembly under `#if` for the chips that have it";
+    Some(Diagnostic::error(Cause::Unsupported, message).with_help(help))
+}
+
+fn assembles(chip: Chip, mnemonic: &str) -> bool {
+    chip.isa() == Isa::Gcn
+        && (InstructionSet::from(chip).has(mnemonic) || ASSEMBLER[0].aliases.contains(&mnemonic))
+}
+
+/// The mnemonics in `text` that look like GCN's. What only the assembler can expand, a macro or a
+/// condition, is left for it to judge.
+fn gcn_mnemonics(text: &str) -> Vec<String> {
+    let [assembler] = &ASSEMBLER;
+    let text = text.to_ascii_lowercase();
+    let hidden = [".macro", ".if", ".irp", ".rept", ".include", "/*"];
+    if hidden.iter().any(|directive| text.contains(directive)) {
+        return Vec::new();
+    }
+    let mnemonic = |line: &str| {
+        let code = line.split(';').next()?.split("//").next()?;
+        let word = code.split_whitespace().find(|word| !word.ends_with(':'))?;
+        let plain = word.chars().all(|c| c == '_' || c.is_ascii_alphanumeric());
+        let assigns = code.contains('=') || code.contains(" :");
+        let is_gcn = assembler.prefixes.iter().any(|it| word.starts_with(it));
+        let bare = assembler
+            .suffixes
+            .iter()
+            .find_map(|it| word.strip_suffix(it));
+        (plain && is_gcn && !assigns).then(|| bare.unwrap_or(word).to_owned())
+    };
+    text.lines().filter_map(mnemonic).collect()
+}

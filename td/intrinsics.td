@@ -1,0 +1,70 @@
+// What LLVM offers in its two back ends that only some of these chips have, or none.
+// Source: each intrinsic of LLVM 19 and 22 put through llc for gfx600 and gfx704, and each mnemonic
+// through llvm-mc, read beside AMD's instruction set manuals.
+
+// A stem is the start of an intrinsic's name after `llvm.`, up to a dot or the end. An intrinsic
+// under no stem is for every processor of its back end.
+class Intrinsics<list<Encoding> having, string prefix, list<string> names> {
+  list<Encoding> encodings = having;
+  list<string> stems = !foreach(name, names, prefix # name);
+}
+
+def : Intrinsics<[EncodingEvergreen, EncodingCayman], "r600.", ["group.barrier", "rat"]>;
+
+def : Intrinsics<[EncodingSouthernIslands], "amdgcn.", ["buffer.wbinvl1.sc"]>;
+
+def : Intrinsics<[EncodingSeaIslands], "amdgcn.", [
+  "buffer.wbinvl1.vol", "ds.gws.sema.release.all", "mqsad.u32.u8", "qsad.pk.u16.u8",
+  "s.dcache.inv.vol"
+]>;
+
+// Volcanic Islands and later.
+def : Intrinsics<[], "amdgcn.", [
+  "add.max", "add.min", "ashr.pk", "atomic.cond", "bitop3", "cluster", "cvt.f16", "cvt.f32",
+  "cvt.pk.bf8", "cvt.pk.f16", "cvt.pk.f32", "cvt.pk.fp8", "cvt.scale", "cvt.scalef32", "cvt.sr",
+  "dot4", "ds.add.gs", "ds.atomic", "ds.bpermute", "ds.bvh", "ds.fadd.v2bf16", "ds.load",
+  "ds.permute", "ds.read", "ds.sub.gs", "exp.row", "fdot2", "fdot2c", "flat.atomic.fadd",
+  "flat.load", "flat.prefetch", "fma.legacy", "global.atomic.csub", "global.atomic.fadd",
+  "global.atomic.ordered", "global.load", "global.prefetch", "global.store",
+  "image.atomic.add.flt", "image.atomic.max.flt", "image.atomic.min.flt", "image.atomic.pk",
+  "image.bvh", "image.bvh8", "interp.inreg", "interp.p1.f16", "interp.p10", "interp.p2.f16",
+  "interp.p2.rtz", "lds.direct", "lds.param", "mfma", "mov.dpp", "mov.dpp8", "perm", "permlane",
+  "permlane16", "permlane32", "permlane64", "permlanex16", "pk", "pops", "prng",
+  "s.barrier.init", "s.barrier.join", "s.barrier.leave", "s.barrier.signal", "s.barrier.wait",
+  "s.bitreplicate", "s.buffer.prefetch", "s.cluster", "s.dcache.wb", "s.get", "s.memrealtime",
+  "s.monitor", "s.prefetch", "s.sendmsg.rtn", "s.setprio.inc", "s.sleep.var", "s.ttracedata.imm",
+  "s.wait", "s.wakeup", "sat.pk4", "sdot2", "sdot4", "sdot8", "smfmac", "sudot4", "sudot8",
+  "swmmac", "tanh", "tensor", "udot2", "udot4", "udot8", "update.dpp", "wave.id", "wave.shuffle",
+  "wmma"
+]>;
+
+// Arithmetic on 16-bit floats came with Volcanic Islands too.
+def : Intrinsics<[], "amdgcn.", ["frexp.exp.i16"] # !foreach(name, [
+  "class", "cos", "div.fixup", "exp2", "fmad.ftz", "fmed3", "fract", "frexp.mant", "log", "rcp",
+  "rsq", "sin", "sqrt"
+], name # ".f16")>;
+
+foreach buffer = ["raw", "raw.ptr", "struct", "struct.ptr"] in
+  def : Intrinsics<[], "amdgcn." # buffer # ".buffer.atomic.", ["cond.sub", "fadd", "sub.clamp"]>;
+
+// LLVM's other back ends.
+def : Intrinsics<[], "", [
+  "aarch64", "arm", "bpf", "dx", "hexagon", "loongarch", "mips", "nvvm", "ppc", "riscv", "s390",
+  "spv", "ve", "wasm", "x86", "xcore"
+]>;
+
+// How LLVM's assembler spells GCN instructions. It has none for TeraScale.
+class Assembler {
+  // How the mnemonics of every GCN generation start, later ones included.
+  list<string> prefixes;
+  // What may follow a mnemonic, to choose its encoding.
+  list<string> suffixes;
+  // Later names that it also takes for instructions of these chips.
+  list<string> aliases;
+}
+
+def : Assembler {
+  let prefixes = ["s_", "v_", "ds_", "buffer_", "tbuffer_", "image_", "flat_", "global_", "scratch_"];
+  let suffixes = ["_e32", "_e64"];
+  let aliases = ["v_add_co_u32", "v_sub_co_u32", "v_subrev_co_u32"];
+}
