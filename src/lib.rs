@@ -89,6 +89,8 @@ pub use toolchain::{Environment, EnvironmentError, Toolchain, ToolchainError};
 /// The manual's Rust examples, as doctests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../docs/abi.md")]
+    struct Abi;
     #[doc = include_str!("../docs/amdil.md")]
     struct Amdil;
     #[doc = include_str!("../docs/devices.md")]
