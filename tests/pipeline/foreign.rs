@@ -28,7 +28,7 @@ fn calling(call: &str) -> String {
 }
 
 fn llc_takes(program: &str, device: &str) -> bool {
-    let processor = Chip::from_name(device).unwrap().processor();
+    let processor = device.parse::<Chip>().unwrap().processor();
     let mut llc = llvm_tool("llc")
         .arg(format!("-mtriple={}", processor.triple()))
         .arg(format!("-mcpu={}", processor.name()))
@@ -52,13 +52,14 @@ fn a_call_is_refused_just_where_llvm_fails_and_the_refusal_names_the_chips_that_
         "i32 @llvm.amdgcn.ds.swizzle(i32 %x, i32 31)",
         "i32 @llvm.amdgcn.mov.dpp.i32(i32 %x, i32 1, i32 15, i32 15, i1 true)",
         "i32 @llvm.amdgcn.udot4(i32 %x, i32 %x, i32 %x, i1 false)",
-        "i64 @llvm.amdgcn.qsad.pk.u16.u8(i64 %wide, i32 %x, i64 %wide)",
+        "void @llvm.amdgcn.s.dcache.inv.vol()",
         "i64 @llvm.amdgcn.s.memrealtime()",
         "half @llvm.amdgcn.rcp.f16(half %half)",
         "void @llvm.amdgcn.buffer.wbinvl1.sc()",
         "void @llvm.amdgcn.s.waitcnt(i32 0)",
         "i32 @llvm.nvvm.read.ptx.sreg.tid.x()",
-        r#"i32 asm "V_ADD_CO_U32_e32 $0, vcc, $1, $1 ; v_perm_b32", "=v,v,~{vcc}"(i32 %x)"#,
+        r#"i32 asm "V_AND_B32_e32 $0, $1, $1 ; v_perm_b32", "=v,v"(i32 %x)"#,
+        r#"i32 asm "v_add_co_u32 $0, vcc, $1, $1", "=v,v,~{vcc}"(i32 %x)"#,
         r#"i32 asm "s_nop 0\0A v_perm_b32 $0, $1, 4, 8", "=v,v"(i32 %x)"#,
         r#"i64 asm "s_here: v_floor_f64 $0, $1", "=v,v"(i64 %wide)"#,
         r#"void asm sideeffect ".macro v_mine\0A s_nop 0\0A .endm\0A v_mine\0A s_nop 0", ""()"#,

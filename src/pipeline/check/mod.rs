@@ -2,6 +2,7 @@
 //!
 //! This file walks what each kernel reaches. `calls`, `memory`, `atomics` and `operations` each judge
 //! one instruction, and `resources` a kernel's needs in all, before the back end and in its object.
+//! `foreign` knows what is meant for another chip.
 //! `null_buffers` warns of a test that Mesa's addresses defeat, and `machine_code` verifies the object.
 
 mod atomics;
