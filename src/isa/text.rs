@@ -7,7 +7,8 @@ const CAPACITY: usize = 256;
 /// The most that is copied at once.
 const CHUNK: usize = 32;
 
-/// A line of ASCII. What does not fit is dropped.
+/// A line of ASCII. One that does not fit is garbled, and causes no panic.
+#[derive(Clone)]
 pub(crate) struct Text {
     bytes: [u8; CAPACITY + CHUNK],
     length: u8,
@@ -48,7 +49,7 @@ impl Text {
         const { assert!(N <= CHUNK) };
         let start = self.length;
         self.bytes[start.into()..][..N].copy_from_slice(padded);
-        self.length = start.saturating_add(length);
+        self.length = start.wrapping_add(length);
     }
 
     #[inline]

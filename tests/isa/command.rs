@@ -146,3 +146,20 @@ fn a_listing_is_written_while_it_is_made_and_ends_with_its_reader() {
         assert!(child.wait().unwrap().success());
     }
 }
+#[cfg(feature = "_llvm")]
+#[test]
+fn a_clover_binary_is_read_as_its_object_is() {
+    let source = b"kernel void k(global int *a) { *a = 7; }";
+    for chip in ["cypress", "tahiti"] {
+        let mut compile = command("compile -x cl - -o - -d");
+        let output = compile
+            .arg(chip)
+            .stdin(file(source).reopen().unwrap())
+            .output();
+        let object = output.unwrap().stdout;
+        let clover = CompiledObject::parse(&object).unwrap().to_clover().unwrap();
+        for subcommand in ["disassemble", "verify"] {
+            assert_eq!(run(subcommand, &clover, 0), run(subcommand, &object, 0));
+        }
+    }
+}

@@ -158,7 +158,7 @@ pub enum Modifier {
     DataFormat,
     /// The channels of an image to read or write.
     Dmask,
-    /// Coordinates count texels, and do not run from 0 to 1.
+    /// Coordinates count texels.
     Unorm,
     /// The image's descriptor has 128 bits.
     R128,

@@ -65,12 +65,11 @@ fn encode(
     modifiers: &[(Modifier, u32)],
 ) -> Result<Instruction, EncodeError> {
     let layout = form.layout();
-    let (format, fields) = (layout.format(), layout.operands());
+    let fields = layout.operands();
     if operands.len() != fields.len() {
         return Err(EncodeError::OperandCount(fields.len()));
     }
-    let mut bits = u64::from(format.prefix) << (32 - format.prefix_width)
-        | u64::from(form.opcode) << format.opcode.0;
+    let mut bits = u64::from(form.fixed_bits());
     for &(modifier, value) in modifiers {
         let mut settings = layout.settings().iter();
         let setting = settings.find(|setting| setting.modifier == modifier);

@@ -211,6 +211,13 @@ impl Form {
         &LAYOUTS[self.layout as usize]
     }
 
+    /// Its format's prefix and its opcode, in their places.
+    pub const fn fixed_bits(&self) -> u32 {
+        let format = &FORMATS[self.layout().format as usize];
+        (format.prefix as u32) << (32 - format.prefix_width)
+            | (self.opcode as u32) << format.opcode.0
+    }
+
     pub fn info(&self) -> InstructionInfo {
         InstructionInfo {
             name: self.mnemonic(),
@@ -297,4 +304,23 @@ pub(crate) fn find(generation: usize, word: u32) -> Option<&'static Form> {
     let (first, opcode) = BY_PREFIX[(word >> (32 - PREFIX_WIDTH)) as usize];
     let slot = usize::from(first) + opcode.get(word.into()) as usize;
     FORMS.get(usize::from(FORM_INDEX[generation][slot]))
+}
+
+/// Whether a word may be a branch: a quicker test than `find`, which few other words pass.
+#[inline]
+pub(crate) fn may_be_branch(word: u32) -> bool {
+    static BY_PREFIX: [bool; 1 << PREFIX_WIDTH] = {
+        let mut table = [false; _];
+        let mut index = 0;
+        while index < FORMS.len() {
+            let form = &FORMS[index];
+            // No branch has an operand among its highest bits.
+            if form.is_branch {
+                table[(form.fixed_bits() >> (32 - PREFIX_WIDTH)) as usize] = true;
+            }
+            index += 1;
+        }
+        table
+    };
+    BY_PREFIX[(word >> (32 - PREFIX_WIDTH)) as usize]
 }

@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use crate::device::Encoding;
-use crate::isa::gcn::form::{self, GENERATIONS};
+use crate::isa::gcn::form;
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::print::Label;
 use crate::isa::gcn::shortcut;
 use crate::isa::line::{LineKind, Lines};
+use crate::isa::text::Text;
 
 /// A set of the offsets of whole words in some code, its end included.
 pub(super) struct WordSet(Vec<u64>);
@@ -53,8 +54,7 @@ impl LineStarts<'_> {
 }
 
 /// The offsets at which a line starts and to which some branch jumps.
-fn labels(generation: usize, code: &[u8]) -> WordSet {
-    let encoding = GENERATIONS[generation];
+fn labels(encoding: Encoding, code: &[u8]) -> WordSet {
     let starts = || LineStarts {
         encoding,
         code,
@@ -63,11 +63,11 @@ fn labels(generation: usize, code: &[u8]) -> WordSet {
     let (mut branch_starts, mut target_starts) = (starts(), starts());
     let mut targets = WordSet::new(code);
     for (word, offset) in code.as_chunks().0.iter().zip((0..).step_by(4)) {
-        if form::find(generation, u32::from_le_bytes(*word)).is_some_and(|it| it.is_branch)
-            && branch_starts.has(offset)
+        if form::may_be_branch(u32::from_le_bytes(*word))
             && let Ok(branch) = Instruction::decode(encoding, word)
             && let Some(Ok(target)) = branch.target(offset).map(usize::try_from)
             && target <= code.len()
+            && branch_starts.has(offset)
         {
             targets.insert(target);
         }
@@ -85,8 +85,9 @@ fn labels(generation: usize, code: &[u8]) -> WordSet {
 
 pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {
     let generation = form::generation(encoding).unwrap_or_default();
-    let (labels, scope) = (labels(generation, code), lines.scope);
+    let (labels, scope) = (labels(encoding, code), lines.scope);
     let label = |offset| Label { scope, offset };
+    let mut recent = RecentLines::new(code);
     let mut offset = 0;
     loop {
         if labels.contains(offset) && offset.is_multiple_of(4) {
@@ -109,29 +110,59 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
             offset = end;
             continue;
         };
-        if !instruction.has_exact_text() {
-            print_words(&instruction, lines);
+        if let Some(target) = instruction.target(offset) {
+            let target = usize::try_from(target)
+                .ok()
+                .filter(|it| labels.contains(*it));
+            print_line(&instruction, target.map(label), &mut lines.text);
+        } else {
+            recent.print(&instruction, &mut lines.text);
         }
-        let target = instruction.target(offset);
-        let target = target.and_then(|target| usize::try_from(target).ok());
-        instruction.print(
-            target.filter(|it| labels.contains(*it)).map(label),
-            &mut lines.text,
-        );
         let end = offset + instruction.size();
         lines.emit(LineKind::Instruction, offset..end)?;
         offset = end;
     }
 }
 
-/// Starts a line with the instruction's words, so that its text becomes a comment. `.long` is kept
-/// for what is no instruction.
-fn print_words(instruction: &Instruction, lines: &mut Lines) {
-    for (word, before) in instruction.words().zip([".int 0x", ", 0x"]) {
-        lines.text.push(before);
-        lines.text.hex(word, 8);
+/// An instruction without an exact text is given as its words, and its text becomes a comment.
+/// `.long` is kept for what is no instruction.
+fn print_line(instruction: &Instruction, target: Option<Label>, text: &mut Text) {
+    if !instruction.has_exact_text() {
+        for (word, before) in instruction.words().zip([".int 0x", ", 0x"]) {
+            text.push(before);
+            text.hex(word, 8);
+        }
+        text.push(" ; ");
     }
-    lines.text.push(" ; ");
+    instruction.print(target, text);
+}
+
+/// The instructions that miss the shortcut are mostly waits, loads and stores, which compilers
+/// repeat. This keeps the text of some, by a hash of their bits.
+struct RecentLines(Vec<Option<(u64, Text)>>);
+
+impl RecentLines {
+    const MOST: usize = 256;
+
+    fn new(code: &[u8]) -> Self {
+        Self(vec![
+            None;
+            (code.len() / 256).next_power_of_two().min(Self::MOST)
+        ])
+    }
+
+    #[inline]
+    fn print(&mut self, instruction: &Instruction, text: &mut Text) {
+        let hash = instruction.bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56;
+        let place = hash as usize & (self.0.len() - 1);
+        match &mut self.0[place] {
+            Some((bits, known)) if *bits == instruction.bits => text.clone_from(known),
+            entry => {
+                print_line(instruction, None, text);
+                *entry = Some((instruction.bits, text.clone()));
+            }
+        }
+    }
 }
 
 /// The bytes between two functions without the zeros and `s_nop`s that align either, and how many

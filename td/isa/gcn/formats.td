@@ -79,7 +79,8 @@ defvar GcnScalarRegisters = [GcnKindScalar, GcnKindM0, GcnKindExec];
 defvar GcnScalarValues = GcnScalarRegisters # [GcnKindStatus, GcnKindInline];
 defvar GcnValues = GcnScalarValues # [GcnKindVector, GcnKindLdsDirect];
 
-class GcnValue<BitRange place, GcnType type, list<GcnCodeKind> taken, list<GcnCodeKind> refused = []>
+class GcnValue<BitRange place, GcnType type, list<GcnCodeKind> taken,
+               list<GcnCodeKind> refused = []>
     : GcnOperand<"Value", place> {
   let words = type.words;
   let number = type.number;
@@ -131,7 +132,7 @@ def GcnTfe : GcnModifier<"tfe", "Flag", "One more register tells whether the acc
 def GcnDataFormat : GcnModifier<"format", "DataFormat",
     "The layout of an element in the low four bits, and its kind of number in the next three.">;
 def GcnDmask : GcnModifier<"dmask", "Hex", "The channels of an image to read or write.">;
-def GcnUnorm : GcnModifier<"unorm", "Flag", "Coordinates count texels, and do not run from 0 to 1.">;
+def GcnUnorm : GcnModifier<"unorm", "Flag", "Coordinates count texels.">;
 def GcnR128 : GcnModifier<"r128", "Flag", "The image's descriptor has 128 bits.">;
 def GcnLwe : GcnModifier<"lwe", "Flag", "Reports a level of detail that is not resident.">;
 def GcnDa : GcnModifier<"da", "Flag", "The image is an array.">;

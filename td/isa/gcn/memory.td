@@ -115,7 +115,8 @@ class Flat<int opcode, int result, int data, string role = "Value"> : GcnInstruc
   GcnForm<GcnFlat, opcode,
           GcnPresent<[GcnVectors<56, result, true, role>, GcnVectors<32, 2>,
                       GcnVectors<40, data>]>.all,
-          [GcnSetting<GcnGlc, GcnFlatGlc>, GcnSetting<GcnSlc, BitRange<17, 1>>] # GcnUnspelledTfe>]> {
+          [GcnSetting<GcnGlc, GcnFlatGlc>, GcnSetting<GcnSlc, BitRange<17, 1>>] #
+          GcnUnspelledTfe>]> {
   let encodings = GcnCI;
 }
 

@@ -267,7 +267,8 @@ class Vop3<int opcode, GcnType result, list<GcnType> sources = [result, result, 
 
 class Vop3Carry<int opcode, GcnType result, list<GcnType> sources = [result, result, result]>
     : GcnInstruction<[GcnForm<GcnVop3, opcode,
-          [GcnVectorResult<0, result>, GcnCarryResult]<GcnOperand> # GcnWide<result, sources>.sources,
+          [GcnVectorResult<0, result>, GcnCarryResult]<GcnOperand> #
+          GcnWide<result, sources>.sources,
           GcnWide<result, sources>.beside_carry>]>;
 
 def v_mad_legacy_f32 : Vop3<320, GcnF32>;
@@ -338,7 +339,8 @@ let encodings = GcnCI in {
 def GcnAttribute : GcnOperand<"Attribute", BitRange<8, 8>>;
 
 class Vintrp<int opcode, GcnOperand source>
-    : GcnInstruction<[GcnForm<GcnVintrp, opcode, [GcnVectorResult<18, GcnF32>, source, GcnAttribute]>]>;
+    : GcnInstruction<[GcnForm<GcnVintrp, opcode,
+          [GcnVectorResult<18, GcnF32>, source, GcnAttribute]>]>;
 
 def v_interp_p1_f32 : Vintrp<0, GcnVectors<0, 1>>;
 def v_interp_p2_f32 : Vintrp<1, GcnVectors<0, 1>>;
