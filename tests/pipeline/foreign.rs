@@ -75,9 +75,6 @@ fn a_call_is_refused_just_where_llvm_fails_and_the_refusal_names_the_chips_that_
             assert_eq!(result.is_ok(), able.contains(&device), "{call} on {device}");
             let Err(error) = result else { continue };
             assert!(error.causes().all(|it| it != Cause::Crash), "{error}");
-            if call.contains(".macro") {
-                continue;
-            }
             let refusal = &error.diagnostics()[0];
             assert_eq!(refusal.kernel(), Some("k"), "{error}");
             let named: Vec<_> = CHIPS

@@ -12,11 +12,18 @@ pub(super) fn of_instruction(target: &Codegen, call: Value) -> Option<Diagnostic
     let assembly = call.called()?.assembly();
     let (refusal, can): (_, Box<dyn Fn(Chip) -> bool>) = match assembly {
         Some(text) => {
+            let text = text.to_ascii_lowercase();
             let used = gcn_mnemonics(&text);
+            let is_plain = is_plain(&text);
+            if target.chip.isa() == Isa::Gcn && !is_plain {
+                return None;
+            }
             let refusal = of_assembly(target.chip, call, &used)?;
-            let takes = move |chip: Chip| used.iter().all(|name| assembles(chip, name));
-            let can = move |chip: Chip| chip.isa() == Isa::Gcn && takes(chip);
-            (refusal, Box::new(can))
+            let takes = move |chip| !is_plain || used.iter().all(|name| assembles(chip, name));
+            (
+                refusal,
+                Box::new(move |chip| chip.isa() == Isa::Gcn && takes(chip)),
+            )
         }
         None => {
             let name = call.intrinsic()?;
@@ -87,15 +94,15 @@ fn assembles(chip: Chip, mnemonic: &str) -> bool {
         && (InstructionSet::from(chip).has(mnemonic) || ASSEMBLER[0].aliases.contains(&mnemonic))
 }
 
-/// The mnemonics in `text` that look like GCN's. What only the assembler can expand, a macro or a
-/// condition, is left for it to judge.
+/// Whether each line stands for itself. Macros and conditions are for the assembler to judge.
+fn is_plain(text: &str) -> bool {
+    let hiding = [".macro", ".if", ".irp", ".rept", ".include", "/*"];
+    !hiding.iter().any(|directive| text.contains(directive))
+}
+
+/// The mnemonics in `text` that look like GCN's.
 fn gcn_mnemonics(text: &str) -> Vec<String> {
     let [assembler] = &ASSEMBLER;
-    let text = text.to_ascii_lowercase();
-    let hidden = [".macro", ".if", ".irp", ".rept", ".include", "/*"];
-    if hidden.iter().any(|directive| text.contains(directive)) {
-        return Vec::new();
-    }
     let mnemonic = |line: &str| {
         let code = line.split(';').next()?.split("//").next()?;
         let word = code.split_whitespace().find(|word| !word.ends_with(':'))?;
