@@ -102,6 +102,22 @@ impl Group {
         pairs.find(|it| it[0].slot >= it[1].slot).map(|it| &it[1])
     }
 
+    /// The first member that spans several slots, and one of them that holds something else.
+    pub fn missing_part(&self) -> Option<(&Member, u8)> {
+        self.members.iter().find_map(|member| {
+            let instruction = &member.instruction;
+            let mut needed = match instruction.row().slots(instruction.encoding()) {
+                Slots::Pair => member.slot & !1..(member.slot & !1) + 2,
+                Slots::Three => 0..3,
+                Slots::Four => 0..4,
+                _ => return None,
+            };
+            let opcode = |slot| self.in_slot(slot).map(|it| it.opcode());
+            let slot = needed.find(|&slot| opcode(slot) != Some(instruction.opcode()))?;
+            Some((member, slot))
+        })
+    }
+
     /// How many literals must follow. The hardware counts even a source that is not used.
     pub fn literals_named(&self) -> usize {
         let needs = |source: AluSource| match source.kind() {

@@ -46,7 +46,7 @@ use crate::isa::line::Lines;
 use crate::isa::terascale::program::Program;
 use crate::subtarget::Subtarget;
 
-fn has_doubles(chip: Chip) -> bool {
+pub(crate) fn has_doubles(chip: Chip) -> bool {
     let hardware = Subtarget::from(chip).hardware();
     hardware.contains(Capabilities::DOUBLE_OPS)
 }

@@ -5,7 +5,7 @@ use core::fmt;
 use crate::generated::isa::terascale::{
     AluType, FIELD_NAMES, OpcodeRole, SourceKind, WordField, WordFormat,
 };
-use crate::isa::terascale::group::{SLOT_NAMES, TRANS};
+use crate::isa::terascale::group::{Group, SLOT_NAMES, TRANS};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{CACHE_LINE, LDS_OFFSET_FIELDS, SOURCE_FIELDS, WINDOW_FIELDS};
 use crate::isa::terascale::ports;
@@ -43,6 +43,21 @@ pub(super) fn print(instruction: &Instruction, surroundings: Surroundings, text:
 pub(super) fn label(text: &mut Text, offset: usize) {
     text.push(".L");
     text.hex(offset.try_into().unwrap_or(u32::MAX), 4);
+}
+
+impl Group {
+    /// A member as a listing shows it, with its slot and its literals.
+    #[cfg(feature = "emulate")]
+    pub(crate) fn text_of(&self, member: &super::group::Member) -> alloc::string::String {
+        let surroundings = Surroundings {
+            base: 0,
+            slot: Some(member.slot),
+            literals: &self.literals,
+        };
+        let mut text = Text::new();
+        print(&member.instruction, surroundings, &mut text);
+        text.as_str().into()
+    }
 }
 
 impl fmt::Display for Instruction {

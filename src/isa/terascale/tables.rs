@@ -50,6 +50,17 @@ impl Limits {
     pub fn of(encoding: Encoding) -> &'static Self {
         &LIMITS[encoding as usize]
     }
+
+    /// The stack that these loops and pushed masks take, with waves of `wave_size`.
+    #[inline]
+    pub fn stack_entries(&self, loops: u32, pushes: u32, wave_size: u32) -> u32 {
+        let subentries = pushes + pushes.min(1) * self.stack_reserve;
+        if wave_size <= self.narrow_wave {
+            loops + subentries.div_ceil(8)
+        } else {
+            loops + subentries.div_ceil(4)
+        }
+    }
 }
 
 pub(crate) fn is_terascale(encoding: Encoding) -> bool {

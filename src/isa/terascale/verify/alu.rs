@@ -89,23 +89,14 @@ impl ProgramVerifier<'_> {
             self.report(member.offset, "slot", message);
             return;
         }
-        for member in &group.members {
-            let instruction = &member.instruction;
-            let needed = match instruction.row().slots(instruction.encoding()) {
-                Slots::Pair => member.slot & !1..(member.slot & !1) + 2,
-                Slots::Three => 0..3,
-                Slots::Four => 0..4,
-                _ => continue,
-            };
-            let opcode = |slot| group.in_slot(slot).map(|it| it.opcode());
-            if let Some(slot) = { needed }.find(|&slot| opcode(slot) != Some(instruction.opcode()))
-            {
-                let (name, slot) = (instruction.row().name(), SLOT_NAMES[usize::from(slot)]);
-                let message =
-                    format_args!("{name} spans several slots, and is missing from {slot}");
-                self.report(member.offset, "slot", message);
-                return;
-            }
+        if let Some((member, slot)) = group.missing_part() {
+            let (name, slot) = (
+                member.instruction.row().name(),
+                SLOT_NAMES[usize::from(slot)],
+            );
+            let message = format_args!("{name} spans several slots, and is missing from {slot}");
+            self.report(member.offset, "slot", message);
+            return;
         }
         // The two halves of a comparison of doubles are one instruction.
         let mut deciders = group.members.iter().filter(|member| {

@@ -58,9 +58,9 @@ impl ProgramVerifier<'_> {
 
     /// Goes on from the instruction at `from` to that at `to`.
     fn reach(&mut self, walk: &mut FlowWalk, from: usize, to: usize, shape: StackShape) {
-        let narrow = self.wavefront_size <= self.limits().narrow_wave;
-        let subentries = shape.pushes + shape.pushes.min(1) * self.limits().stack_reserve;
-        let entries = shape.loops + subentries.div_ceil(if narrow { 8 } else { 4 });
+        let entries = self
+            .limits()
+            .stack_entries(shape.loops, shape.pushes, self.wavefront_size);
         if entries > walk.deepest.0 {
             walk.deepest = (entries, from);
         }

@@ -1,0 +1,359 @@
+//! The clauses that read global memory.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::format::FetchFormat;
+use super::overlap::RegisterSet;
+use super::refusal::{UNDOCUMENTED, invalid, not_simulated, refusal};
+use super::rows::Row;
+use super::running::{RunningWave, blame};
+use super::setup::{ChipSetup, SlotBuffer};
+use crate::abi::BufferSlot;
+use crate::generated::isa::terascale::{Opcode, WordField};
+use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::tables::Section;
+use crate::run::{Access, Fault};
+use crate::simulate::lanes::{self, LANES, Lanes};
+use crate::simulate::wave::{WaveFault, fault_in};
+
+/// The values of `DST_SEL` after those of the four components.
+const SELECT_ZERO: u8 = 4;
+const SELECT_ONE: u8 = 5;
+
+pub(super) struct DecodedFetch {
+    pub(super) instruction: Instruction,
+    /// `None` if the buffer's descriptor has it.
+    format: Option<FetchFormat>,
+    /// The register of the index and that of the result, and whether each adds the loop index.
+    registers: [(u32, bool); 2],
+    channel: u32,
+    buffer: u32,
+    buffer_index: u32,
+    offset: u32,
+    has_stride: bool,
+    /// What goes to each channel of the result.
+    selects: [u8; 4],
+}
+
+/// Where the lanes of a fetch read.
+struct FetchPlace<'a> {
+    buffer: &'a SlotBuffer,
+    is_uncached: bool,
+    format: FetchFormat,
+    indices: Row,
+    stride: u32,
+    offset: u32,
+}
+
+pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<DecodedFetch, Fault>> {
+    let mut written = RegisterSet::default();
+    let decode = |bytes| {
+        let instruction = Instruction::decode(setup.encoding, Section::Fetch, bytes);
+        let instruction = instruction.ok_or_else(|| invalid("these bytes are no fetch"))?;
+        // The fetches of a clause are all under way at once.
+        let mut read = RegisterSet::default();
+        let uses = || instruction.register_uses();
+        uses().filter(|it| !it.written).for_each(|it| read.add(&it));
+        written.check_unused(&read)?;
+        uses()
+            .filter(|it| it.written)
+            .for_each(|it| written.add(&it));
+        DecodedFetch::new(instruction)
+    };
+    let fetches = clause.chunks(Section::Fetch.instruction_size());
+    fetches.map(decode).collect()
+}
+
+impl DecodedFetch {
+    fn new(instruction: Instruction) -> Result<DecodedFetch, Fault> {
+        if let Some(fault) = refusal(instruction.opcode()) {
+            return Err(fault);
+        } else if instruction.is_set(WordField::LdsReq) || instruction.is_set(WordField::Structured)
+        {
+            let what = "a fetch into local memory or from a structured buffer";
+            return Err(not_simulated(what, UNDOCUMENTED));
+        }
+        let has_format = !instruction.is_set(WordField::ConstFields)
+            && instruction.opcode() != Opcode::GetBufferResinfo;
+        let selects = instruction.get(WordField::DstSel);
+        Ok(DecodedFetch {
+            instruction,
+            format: has_format
+                .then(|| FetchFormat::of(&instruction))
+                .transpose()?,
+            registers: [
+                (WordField::SrcGpr, WordField::SrcRel),
+                (WordField::DstGpr, WordField::DstRel),
+            ]
+            .map(|(number, relative)| (instruction.get(number), instruction.is_set(relative))),
+            channel: instruction.get(WordField::SrcChan),
+            buffer: instruction.get(WordField::Buffer),
+            buffer_index: instruction.get(WordField::ResourceIndex),
+            offset: instruction.get(WordField::Offset),
+            has_stride: !instruction.is_set(WordField::NoStride),
+            selects: [0, 3, 6, 9].map(|first| (selects >> first & 7) as u8),
+        })
+    }
+
+    /// The channels that get a component from memory, each with its component.
+    pub(super) fn loads(&self, components: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
+        let selects = (0..).zip(self.selects.map(u32::from));
+        selects.filter(move |&(_, component)| component < components)
+    }
+}
+
+impl RunningWave<'_, '_> {
+    pub(super) fn fetch_clause(
+        &mut self,
+        first: u32,
+        fetches: &[Result<DecodedFetch, Fault>],
+    ) -> Result<(), WaveFault> {
+        let active = self.wave.stack.active;
+        for (fetch, at) in fetches.iter().zip((first..).step_by(16)) {
+            self.wave.at = at;
+            let fetch = fetch.as_ref().map_err(|it| blame(active)(it.clone()))?;
+            match fetch.instruction.opcode() {
+                Opcode::Fetch => self.fetch(fetch)?,
+                Opcode::GetBufferResinfo => self.count_elements(fetch).map_err(blame(active))?,
+                _ => self.read_back(fetch)?,
+            }
+            if self.group.traced.is_some() {
+                self.tell_fetch(&fetch.instruction);
+            }
+        }
+        Ok(())
+    }
+
+    fn fetch(&mut self, fetch: &DecodedFetch) -> Result<(), WaveFault> {
+        let (setup, active) = (self.setup, self.wave.stack.active);
+        let locate = || {
+            let number = self.resource(fetch.buffer, fetch.buffer_index);
+            let buffer = setup.buffer(BufferSlot::FetchBuffer, number)?;
+            let place = FetchPlace {
+                buffer,
+                is_uncached: buffer.is_uncached,
+                format: fetch
+                    .format
+                    .map_or_else(|| FetchFormat::of_buffer(buffer.format_word), Ok)?,
+                indices: self.index_row(fetch)?,
+                stride: if fetch.has_stride { buffer.stride } else { 0 },
+                offset: fetch.offset,
+            };
+            Ok((place, self.result_register(fetch, 0)?))
+        };
+        let (place, register) = locate().map_err(blame(active))?;
+        self.load(fetch, &place, register)
+    }
+
+    #[inline]
+    fn index_row(&self, fetch: &DecodedFetch) -> Result<Row, Fault> {
+        let (number, is_relative) = fetch.registers[0];
+        Ok(Row::of(self.register(number, is_relative)?, fetch.channel))
+    }
+
+    #[inline]
+    fn result_register(&self, fetch: &DecodedFetch, burst: u32) -> Result<u32, Fault> {
+        let (number, is_relative) = fetch.registers[1];
+        self.register(number + burst, is_relative)
+    }
+
+    fn count_elements(&mut self, fetch: &DecodedFetch) -> Result<(), Fault> {
+        let number = self.resource(fetch.buffer, fetch.buffer_index);
+        let buffer = self.setup.buffer(BufferSlot::FetchBuffer, number)?;
+        let bytes = buffer.addresses.end.saturating_sub(buffer.addresses.start);
+        let count = (bytes / u64::from(buffer.stride.max(1))) as u32;
+        let register = self.result_register(fetch, 0)?;
+        for (channel, _) in fetch.loads(1) {
+            self.fill(Row::of(register, channel), count, self.wave.stack.active);
+        }
+        self.fill_constants(fetch, register, 1, 1);
+        Ok(())
+    }
+
+    /// `MEM_RD_SCRATCH` and `MEM_RD_SCATTER`.
+    fn read_back(&mut self, fetch: &DecodedFetch) -> Result<(), WaveFault> {
+        let (instruction, active) = (&fetch.instruction, self.wave.stack.active);
+        let format = FetchFormat::of(instruction).map_err(blame(active))?;
+        let indices = instruction
+            .is_set(WordField::Indexed)
+            .then(|| self.index_row(fetch));
+        let indices = indices.transpose().map_err(blame(active))?;
+        // A burst may overwrite its own index.
+        self.wave.rows[Row::BURST_INDEX] = indices.map_or([0; LANES], |row| self.wave.rows[row]);
+        for burst in 0..=instruction.get(WordField::BurstCount) {
+            let register = self.result_register(fetch, burst).map_err(blame(active))?;
+            if instruction.opcode() == Opcode::MemRdScratch {
+                self.read_scratch(fetch, format, register, burst)?;
+                self.fill_constants(fetch, register, format.components, format.one());
+                continue;
+            }
+            let words = burst * (instruction.get(WordField::ElemSize) + 1);
+            let place = FetchPlace {
+                buffer: &self.setup.scatter_buffer().map_err(blame(active))?,
+                is_uncached: instruction.is_set(WordField::Uncached),
+                format,
+                indices: Row::BURST_INDEX,
+                stride: 4,
+                offset: 4 * (instruction.get(WordField::ArrayBase) + words),
+            };
+            self.load(fetch, &place, register)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn load(
+        &mut self,
+        fetch: &DecodedFetch,
+        place: &FetchPlace<'_>,
+        register: u32,
+    ) -> Result<(), WaveFault> {
+        let (format, active) = (place.format, self.wave.stack.active);
+        let loads = || fetch.loads(format.components);
+        if let Some(last) = loads().map(|(_, component)| component).max() {
+            let is_done = self.setup.host.run(
+                #[inline(always)]
+                || self.load_together(fetch, place, register, (last + 1) * format.bytes),
+            );
+            if !is_done {
+                self.load_apart(fetch, place, register)?;
+            }
+        }
+        self.fill_constants(fetch, register, format.components, format.one());
+        if let Some(profile) = &mut self.group.profile {
+            let bytes = loads().count() as u32 * format.bytes;
+            profile.global.read += u64::from(bytes * active.count_ones());
+        }
+        Ok(())
+    }
+
+    /// Loads if every lane reads `extent` bytes of one buffer that the group has not written.
+    #[inline(always)]
+    fn load_together(
+        &mut self,
+        fetch: &DecodedFetch,
+        place: &FetchPlace<'_>,
+        register: u32,
+        extent: u32,
+    ) -> bool {
+        let (format, active) = (place.format, self.wave.stack.active);
+        let indices = &self.wave.rows[place.indices];
+        // The lanes that are off read what the first one reads that is on.
+        let mut offsets = [indices[active.trailing_zeros() as usize % LANES]; LANES];
+        lanes::merge(&mut offsets, indices, active);
+        let (mut lowest, mut highest, mut bits) = (u32::MAX, 0, 0);
+        for offset in &mut offsets {
+            *offset = offset.wrapping_mul(place.stride).wrapping_add(place.offset);
+            (lowest, highest, bits) = (lowest.min(*offset), highest.max(*offset), bits | *offset);
+        }
+        let length = u64::from(highest - lowest) + u64::from(extent);
+        let Ok((mapped, first)) =
+            place
+                .buffer
+                .find(self.setup.memory, Access::Read, lowest, length)
+        else {
+            return false;
+        };
+        let start = mapped.address + first as u64;
+        if (bits | first as u32) & (format.bytes - 1) != 0
+            || self.group.written.may_have(start..start + length)
+        {
+            return false;
+        }
+        let changed = active | !self.wave.lanes;
+        for (channel, component) in fetch.loads(format.components) {
+            let first = first + (component * format.bytes) as usize;
+            let into = &mut self.wave.rows[Row::of(register, channel)];
+            if lowest == highest {
+                let value = format.value(mapped.words[first / 4].load(Relaxed), first % 4);
+                lanes::merge(into, &[value; LANES], changed);
+            } else if format.is_raw() {
+                let values = gather(&mapped.words[first / 4..], &offsets, lowest);
+                lanes::merge(into, &values, changed);
+            } else {
+                for lane in lanes::members(active) {
+                    let byte = first + (offsets[lane] - lowest) as usize;
+                    into[lane] = format.value(mapped.words[byte / 4].load(Relaxed), byte % 4);
+                }
+            }
+        }
+        true
+    }
+
+    /// Loads lane by lane, and finds the first fault.
+    #[inline(never)]
+    fn load_apart(
+        &mut self,
+        fetch: &DecodedFetch,
+        place: &FetchPlace<'_>,
+        register: u32,
+    ) -> Result<(), WaveFault> {
+        for lane in lanes::members(self.wave.stack.active) {
+            let index = self.wave.rows[place.indices][lane];
+            let offset = index.wrapping_mul(place.stride).wrapping_add(place.offset);
+            for (channel, component) in fetch.loads(place.format.components) {
+                let value =
+                    self.component(place, offset.wrapping_add(component * place.format.bytes));
+                let value = value.map_err(|fault| fault_in(lane as u32, fault))?;
+                self.wave.rows[Row::of(register, channel)][lane] = value;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn component(&self, place: &FetchPlace<'_>, offset: u32) -> Result<u32, Fault> {
+        let bytes = place.format.bytes;
+        let (mapped, byte) =
+            place
+                .buffer
+                .find(self.setup.memory, Access::Read, offset, bytes.into())?;
+        if byte as u32 & (bytes - 1) != 0 {
+            return Err(invalid(format!(
+                "it reads {bytes} bytes at an address that is no multiple of that"
+            )));
+        }
+        let address = mapped.address + byte as u64;
+        match self.group.written.is_awaited(address, bytes) {
+            Some(is_awaited) if !(is_awaited && place.is_uncached) => {
+                let what = format!("its group wrote offset {byte} in {}", mapped.name);
+                Err(stale(&what, is_awaited, place.is_uncached))
+            }
+            _ => Ok(place
+                .format
+                .value(mapped.words[byte / 4].load(Relaxed), byte % 4)),
+        }
+    }
+
+    /// Writes the channels that get no component from memory.
+    #[inline]
+    fn fill_constants(&mut self, fetch: &DecodedFetch, register: u32, components: u32, one: u32) {
+        for (channel, select) in (0..).zip(fetch.selects) {
+            let value = match select {
+                _ if u32::from(select) < components => continue,
+                0..3 | SELECT_ZERO => 0,
+                3 | SELECT_ONE => one,
+                _ => continue,
+            };
+            self.fill(Row::of(register, channel), value, self.wave.stack.active);
+        }
+    }
+}
+
+/// The word that each lane's offset leads to, where `lowest` leads to the first.
+#[inline(always)]
+fn gather(words: &[AtomicU32], offsets: &Lanes, lowest: u32) -> Lanes {
+    lanes::each(|lane| words[(offsets[lane] - lowest) as usize / 4].load(Relaxed))
+}
+
+/// The fault for a read of what has been written, which `what` tells.
+#[cold]
+pub(super) fn stale(what: &str, is_awaited: bool, is_uncached: bool) -> Fault {
+    let lack = match (is_awaited, is_uncached) {
+        (false, false) => "no acknowledgement of that was waited for, and the read is cached",
+        (false, true) => "no acknowledgement of that was waited for",
+        _ => "the read is cached",
+    };
+    Fault::StaleRead(format!("{what}; {lack}"))
+}

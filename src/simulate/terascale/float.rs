@@ -1,0 +1,148 @@
+//! The float mode, and the operations whose result depends on it.
+//!
+//! Rounding to nearest is the host's arithmetic, and the other three modes are `rustc_apfloat`'s.
+
+use rustc_apfloat::ieee::{Double, Half, Single};
+use rustc_apfloat::{Float, FloatConvert, Round};
+
+pub(super) const SIGN: u32 = 1 << 31;
+const EXPONENT: u32 = 0x7f80_0000;
+
+/// How floats of one width are rounded, and whether subnormal ones are kept or flushed to zero.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Precision {
+    pub(super) rounding: Round,
+    pub(super) keeps_inputs: bool,
+    pub(super) keeps_results: bool,
+}
+
+impl Precision {
+    /// From the low two bits of each: the way of rounding, and the switches for inputs and results.
+    pub(super) fn new(rounding: u32, subnormals: u32) -> Precision {
+        use Round::{NearestTiesToEven, TowardNegative, TowardPositive, TowardZero};
+        let ways = [
+            NearestTiesToEven,
+            TowardPositive,
+            TowardNegative,
+            TowardZero,
+        ];
+        Precision {
+            rounding: ways[rounding as usize % 4],
+            keeps_inputs: subnormals & 1 != 0,
+            keeps_results: subnormals & 2 != 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_nearest(self) -> bool {
+        matches!(self.rounding, Round::NearestTiesToEven)
+    }
+
+    /// The bits of a result.
+    #[inline(always)]
+    pub(super) fn result(self, value: f32) -> u32 {
+        flushed(value.to_bits(), self.keeps_results)
+    }
+
+    #[inline(always)]
+    pub(super) fn add(self, a: u32, b: u32) -> u32 {
+        if self.is_nearest() {
+            return self.result(float(a) + float(b));
+        }
+        self.exact(single(a).add_r(single(b), self.rounding).value)
+    }
+
+    #[inline(always)]
+    pub(super) fn multiply(self, a: u32, b: u32) -> u32 {
+        if self.is_nearest() {
+            return self.result(float(a) * float(b));
+        }
+        self.exact(single(a).mul_r(single(b), self.rounding).value)
+    }
+
+    /// DirectX 9's product, in which zero times anything is zero.
+    #[inline(always)]
+    pub(super) fn multiply_legacy(self, a: u32, b: u32) -> u32 {
+        let product = self.multiply(a, b);
+        if (float(a) == 0.0) | (float(b) == 0.0) {
+            0
+        } else {
+            product
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn fused(self, a: u32, b: u32, c: u32) -> u32 {
+        if self.is_nearest() {
+            return self.result(float(a).mul_add(float(b), float(c)));
+        }
+        let sum = single(a).mul_add_r(single(b), single(c), self.rounding);
+        self.exact(sum.value)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_integer(self, value: impl Into<f64> + Into<i128>) -> u32 {
+        if self.is_nearest() {
+            return (Into::<f64>::into(value) as f32).to_bits();
+        }
+        self.exact(Single::from_i128_r(value.into(), self.rounding).value)
+    }
+
+    /// The whole number to which a float rounds.
+    pub(super) fn whole(self, a: u32) -> f32 {
+        match self.rounding {
+            Round::TowardPositive => float(a).ceil(),
+            Round::TowardNegative => float(a).floor(),
+            Round::TowardZero => float(a).trunc(),
+            _ => float(a).round_ties_even(),
+        }
+    }
+
+    pub(super) fn narrow(self, value: f64) -> u32 {
+        self.exact(double(value).convert_r(self.rounding, &mut false).value)
+    }
+
+    fn exact(self, value: Single) -> u32 {
+        flushed(value.to_bits() as u32, self.keeps_results)
+    }
+}
+
+/// The modes of floats and of doubles.
+#[derive(Clone, Copy)]
+pub(super) struct FloatModes {
+    pub(super) single: Precision,
+    pub(super) double: Precision,
+}
+
+/// A subnormal float as zero of its sign, unless it `is_kept`.
+#[inline(always)]
+pub(super) fn flushed(bits: u32, is_kept: bool) -> u32 {
+    let lost = if is_kept { 0 } else { !SIGN };
+    bits & !(lost & u32::from(bits & EXPONENT == 0).wrapping_neg())
+}
+
+#[inline(always)]
+pub(super) fn float(bits: u32) -> f32 {
+    f32::from_bits(bits)
+}
+
+fn single(bits: u32) -> Single {
+    Single::from_bits(bits.into())
+}
+
+pub(super) fn double(value: f64) -> Double {
+    Double::from_bits(value.to_bits().into())
+}
+
+pub(super) fn to_half(bits: u32, rounding: Round) -> u32 {
+    let half: Half = single(bits).convert_r(rounding, &mut false).value;
+    half.to_bits() as u32
+}
+
+/// The float for the half in the low 16 bits.
+pub(super) fn of_half(bits: u32) -> u32 {
+    let wide: Single = Half::from_bits((bits & 0xffff).into())
+        .convert(&mut false)
+        .value;
+    wide.to_bits() as u32
+}

@@ -1,0 +1,269 @@
+//! The steps into which an ALU clause is decoded, and running them. Each works on a whole wave.
+
+use super::arithmetic::{Formula, FormulaRows};
+use super::doubles::DoubleStep;
+use super::local::LocalStep;
+use super::refusal::invalid;
+use super::rows::Row;
+use super::running::{RunningWave, blame};
+use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
+use crate::run::Fault;
+use crate::simulate::lanes;
+use crate::simulate::wave::{WaveFault, fault_in};
+
+/// What an indexed constant outside its window reads as.
+const NO_CONSTANT: u32 = 0x7fff_ffff;
+
+#[derive(Default)]
+pub(super) struct DecodedClause {
+    pub(super) steps: Vec<AluStep>,
+    pub(super) groups: u32,
+    pub(super) instructions: u32,
+}
+
+pub(super) struct AluStep {
+    pub(super) action: AluAction,
+    /// The offset of the instruction that it is part of.
+    pub(super) at: u32,
+    /// The value that the predicate must have in a lane.
+    pub(super) predicate: Option<bool>,
+    /// Whether it may change the lanes that are off, which is faster.
+    pub(super) is_unmasked: bool,
+    /// The slot whose result it is, if that goes to no register.
+    pub(super) forwards: Option<u8>,
+}
+
+pub(super) enum AluAction {
+    Compute(Formula, FormulaRows),
+    Double(Box<DoubleStep>),
+    Local(Box<LocalStep>),
+    Fill(Row, u32),
+    Figure(Row, WaveFigure),
+    Constant(Row, IndexedConstant),
+    Gather(Row, IndexedRegister),
+    Scatter(Row, IndexedRegister),
+    /// A fault if the index leads to this register, which the neighbouring group uses directly.
+    Apart(IndexedRegister, RegisterChannel),
+    /// The predicate is true where the row is 0.
+    SetPredicate(Row),
+    /// The lanes in which the row is not 0 go off once the clause has ended.
+    Deactivate(Row, Deactivation),
+    /// Sets `CF_IDX0` or `CF_IDX1` from the first lane that is on.
+    SetIndex(usize, Row),
+    Barrier,
+    EndSequence,
+    Fail(Box<Fault>),
+}
+
+/// For how long a lane goes off.
+#[derive(Clone, Copy)]
+pub(super) enum Deactivation {
+    Branch,
+    Break,
+    Continue,
+}
+
+/// A source that is the wave's state.
+#[derive(Clone, Copy)]
+pub(super) enum WaveFigure {
+    /// The word at this bit.
+    Mask(u32),
+    Time(u32),
+    WaveId,
+    EngineId,
+    WaveInGroup,
+    GroupWaves,
+    LoopIndex,
+    /// Each lane's address in a direct read of local memory, from the literal that describes it.
+    DirectAddress(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct IndexedRegister {
+    pub(super) base: RegisterChannel,
+    /// Whether the index is the loop's, and not `AR`.
+    pub(super) by_loop: bool,
+}
+
+/// The constants that a clause has locked.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ConstantWindow {
+    pub(super) buffer: u8,
+    /// The value of `BANK_INDEX`.
+    pub(super) buffer_index: u8,
+    pub(super) line: u8,
+    pub(super) constants: u8,
+    pub(super) follows_loop: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct IndexedConstant {
+    pub(super) window: ConstantWindow,
+    pub(super) index: u8,
+    pub(super) channel: u8,
+    pub(super) by_loop: bool,
+}
+
+/// What a clause holds from its start to its end, a barrier included.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ClauseProgress {
+    pub(super) next_step: usize,
+    pub(super) predicate: u64,
+    /// The lanes that go off, by [`Deactivation`].
+    pub(super) leaving: [u64; 3],
+}
+
+impl RunningWave<'_, '_> {
+    /// Runs the rest of a clause. False if it has stopped at a barrier.
+    #[inline(always)]
+    pub(super) fn run_steps<const TRACED: bool>(
+        &mut self,
+        steps: &[AluStep],
+        progress: &mut ClauseProgress,
+    ) -> Result<bool, WaveFault> {
+        let (active, absent, host) = (self.wave.stack.active, !self.wave.lanes, self.setup.host);
+        for (number, step) in steps.iter().enumerate().skip(progress.next_step) {
+            let lanes = match step.predicate {
+                None => active,
+                Some(true) => active & progress.predicate,
+                Some(false) => active & !progress.predicate,
+            };
+            if let AluAction::Compute(formula, at) = &step.action {
+                let spare = if step.is_unmasked { u64::MAX } else { absent };
+                formula(host, &mut self.wave.rows, at, lanes, lanes | spare);
+            } else {
+                self.wave.at = step.at;
+                if matches!(step.action, AluAction::Barrier) {
+                    progress.next_step = number + 1;
+                    return Ok(false);
+                }
+                self.run_action(&step.action, lanes, progress)?;
+            }
+            if TRACED {
+                self.note_step(step, lanes);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn run_action(
+        &mut self,
+        action: &AluAction,
+        lanes: u64,
+        progress: &mut ClauseProgress,
+    ) -> Result<(), WaveFault> {
+        match *action {
+            AluAction::Compute(..) | AluAction::Barrier => {}
+            AluAction::Double(ref step) => step.run(&mut self.wave.rows, lanes),
+            AluAction::Local(ref step) => self.access_local(step, lanes)?,
+            AluAction::Fill(row, value) => self.fill(row, value, u64::MAX),
+            AluAction::Figure(row, figure) => self.figure(row, figure),
+            AluAction::Constant(row, constant) => {
+                let value = self.constant(constant).map_err(blame(lanes))?;
+                self.fill(row, value, u64::MAX);
+            }
+            AluAction::Gather(into, from) => {
+                for lane in lanes::members(lanes) {
+                    let row = self.element(from, lane)?;
+                    self.wave.rows[into][lane] = self.wave.rows[row][lane];
+                }
+            }
+            AluAction::Scatter(from, into) => {
+                for lane in lanes::members(lanes) {
+                    let row = self.element(into, lane)?;
+                    self.wave.rows[row][lane] = self.wave.rows[from][lane];
+                }
+            }
+            AluAction::Apart(indexed, direct) => {
+                let meets = |&lane: &usize| self.index(indexed, lane) == i64::from(direct.number);
+                if let Some(lane) = lanes::members(lanes).find(meets) {
+                    let how = format!(
+                        "the group before wrote {direct}, and only one of the two names it by an index"
+                    );
+                    return Err(fault_in(lane as u32, Fault::StaleRead(how)));
+                }
+            }
+            AluAction::SetPredicate(row) => {
+                progress.predicate = progress.predicate & !lanes | self.zeros(row) & lanes;
+            }
+            AluAction::Deactivate(row, how) => {
+                progress.leaving = progress.leaving.map(|earlier| earlier & !lanes);
+                progress.leaving[how as usize] |= !self.zeros(row) & lanes;
+            }
+            AluAction::SetIndex(number, row) => {
+                if let Some(lane) = lanes::members(lanes).next() {
+                    let value = self.wave.rows[row][lane] as i32;
+                    self.wave.resource_indices[number] = value.clamp(0, 255) as u32;
+                }
+            }
+            // The waves run in turn anyway, and here that order is promised.
+            AluAction::EndSequence => self.group.local.pass_barrier(),
+            AluAction::Fail(ref fault) => {
+                return Err(blame(self.wave.stack.active)(Fault::clone(fault)));
+            }
+        }
+        Ok(())
+    }
+
+    fn zeros(&self, row: Row) -> u64 {
+        let values = &self.wave.rows[row];
+        self.setup.host.run(
+            #[inline(always)]
+            || lanes::set_where(|lane| values[lane] == 0),
+        )
+    }
+
+    fn index(&self, register: IndexedRegister, lane: usize) -> i64 {
+        let index = if register.by_loop {
+            self.wave.stack.loop_index()
+        } else {
+            self.wave.rows[Row::ADDRESS][lane] as i32
+        };
+        i64::from(register.base.number) + i64::from(index)
+    }
+
+    /// Past the registers the chip reads R0 or drops the write, which no kernel means.
+    pub(super) fn element(&self, register: IndexedRegister, lane: usize) -> Result<Row, WaveFault> {
+        match self.setup.register(self.index(register, lane)) {
+            Ok(number) => Ok(Row::of(number, register.base.channel.into())),
+            Err(fault) => Err(fault_in(lane as u32, fault)),
+        }
+    }
+
+    fn constant(&self, constant: IndexedConstant) -> Result<u32, Fault> {
+        let (window, round) = (constant.window, self.wave.stack.loop_index());
+        let index =
+            i32::from(constant.index).saturating_add(if constant.by_loop { round } else { 0 });
+        if !(0..window.constants.into()).contains(&index) {
+            return Ok(NO_CONSTANT);
+        }
+        let shift = if window.follows_loop { round } else { 0 } / CACHE_LINE as i32;
+        let line = u32::from(window.line).checked_add_signed(shift);
+        let line = line.filter(|&line| line < 1 << 16);
+        let line = line.ok_or_else(|| invalid("the loop index leads outside the constants"))?;
+        let buffer = self.resource(window.buffer.into(), window.buffer_index.into());
+        let word = 4 * (line * CACHE_LINE + index as u32) + u32::from(constant.channel);
+        self.setup.constant(buffer, word)
+    }
+
+    fn figure(&mut self, row: Row, figure: WaveFigure) {
+        let wave = &mut *self.wave;
+        let value = match figure {
+            WaveFigure::Mask(bit) => (wave.stack.active >> bit) as u32,
+            WaveFigure::Time(bit) => (wave.clock >> bit) as u32,
+            WaveFigure::WaveId => wave.id % 256,
+            WaveFigure::EngineId => wave.id / 256,
+            WaveFigure::WaveInGroup => wave.index,
+            WaveFigure::GroupWaves => wave.group_waves,
+            WaveFigure::LoopIndex => wave.stack.loop_index() as u32,
+            WaveFigure::DirectAddress(literal) => {
+                let (offset, stride) = (literal & 0x1fff, literal >> 13 & 0x7f);
+                let first = (literal >> 22 & 1) * wave.index * self.setup.wave_size;
+                wave.rows[row] = lanes::each(|lane| 4 * (offset + (first + lane as u32) * stride));
+                return;
+            }
+        };
+        self.fill(row, value, u64::MAX);
+    }
+}
