@@ -79,17 +79,29 @@ impl WriteLog {
         addresses.start < self.span.end && self.span.start < addresses.end
     }
 
+    /// The wave and the ticket of the group's last write to the word at `address`.
+    #[inline]
+    pub(super) fn last_write(&self, address: u64) -> Option<(u32, Ticket)> {
+        let entry = self.entry(address)?;
+        Some((entry.wave.into(), entry.ticket))
+    }
+
+    #[inline]
+    fn entry(&self, address: u64) -> Option<&WrittenWord> {
+        let word = (address / 4) as u32;
+        let entry = self.entries.get(place(word))?;
+        let is_own = (entry.word, entry.group) == (word, self.group);
+        (is_own && self.span.contains(&address)).then_some(entry)
+    }
+
     /// If the group wrote one of the `length` bytes at `address`, which lie in one word: whether the
     /// writer has waited for the acknowledgement.
     #[inline]
     pub(super) fn is_awaited(&self, address: u64, length: u32) -> Option<bool> {
-        let word = (address / 4) as u32;
-        let entry = self.entries.get(place(word))?;
         let bytes = ((1 << length) - 1) << (address % 4);
-        let is_written = (entry.word, entry.group) == (word, self.group)
-            && entry.bytes & bytes != 0
-            && self.span.contains(&address);
-        is_written.then(|| entry.ticket <= self.awaited[usize::from(entry.wave)])
+        self.entry(address).filter(|it| it.bytes & bytes != 0)?;
+        let (wave, ticket) = self.last_write(address)?;
+        Some(ticket <= self.awaited[wave as usize])
     }
 }
 

@@ -317,7 +317,7 @@ impl RunningWave<'_, '_> {
         let address = mapped.address + byte as u64;
         match self.group.written.is_awaited(address, bytes) {
             Some(is_awaited) if !(is_awaited && place.is_uncached) => {
-                let what = format!("its group wrote offset {byte} in {}", mapped.name);
+                let what = format!("its group wrote address {address:#x}");
                 Err(stale(&what, is_awaited, place.is_uncached))
             }
             _ => Ok(place
