@@ -13,5 +13,6 @@ mod piglit;
 #[path = "../support/schema.rs"]
 mod schema;
 #[cfg(feature = "cli")]
+#[path = "../support/stock.rs"]
 mod stock;
 mod terascale;

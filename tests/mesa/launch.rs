@@ -6,23 +6,9 @@ use radeon_target::abi::{
 };
 use radeon_target::inspect::{CompiledObject, Kernel};
 
+use crate::registers::*;
 use crate::rig::{HostArgument, Mesa, Script};
 use crate::submission::{Dispatch, Memory};
-
-// TeraScale's registers.
-const SPI_COMPUTE_NUM_THREAD_X: u32 = 0x286ec;
-const SQ_PGM_START_LS: u32 = 0x288d0;
-const SQ_LDS_ALLOC: u32 = 0x288e8;
-const CB_COLOR0_BASE: u32 = 0x28c60;
-const ALU_CONST_CACHE_LS_0: u32 = 0x28f40;
-
-// GCN's.
-const COMPUTE_NUM_THREAD_X: u32 = 0xb81c;
-const COMPUTE_PGM_LO: u32 = 0xb830;
-const COMPUTE_PGM_HI: u32 = 0xb834;
-const COMPUTE_PGM_RSRC2: u32 = 0xb84c;
-const COMPUTE_TMPRING_SIZE: u32 = 0xb860;
-const COMPUTE_USER_DATA_0: u32 = 0xb900;
 
 /// One launch that a host is to make.
 pub struct Launch<'a> {

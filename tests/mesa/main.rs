@@ -1,16 +1,20 @@
 //! Launching what the pipeline emits, judged by Debian's Mesa 22.3 and 25.0 with no card.
 //!
 //! `rig` runs an OpenCL host on Mesa, `submission` reads what Mesa sends to the card, and `launch`
-//! holds that to the library's description of a kernel. No test here executes machine code.
+//! holds that to the library's description of a kernel.
+//! `card` has the simulator execute it.
 #![cfg(all(target_os = "linux", feature = "_llvm", feature = "cli"))]
 
 mod binaries;
+mod card;
 mod corpus;
+mod executed;
 mod faults;
 mod launch;
 #[path = "../support/piglit.rs"]
 #[allow(dead_code)]
 mod piglit;
+mod registers;
 mod resources;
 mod rig;
 #[path = "../support/schema.rs"]

@@ -56,6 +56,17 @@ impl Memory {
         bytes.fold(0, |high, &byte| high << 8 | u64::from(byte))
     }
 
+    /// The address and the bytes of each buffer.
+    pub fn buffers(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        self.0.iter().map(|it| (it.address, &it.bytes[..]))
+    }
+
+    /// The addresses from `address` to the end of its buffer.
+    pub fn rest_of_buffer(&self, address: u64) -> std::ops::Range<u64> {
+        let (index, offset) = self.find(address);
+        address..address + (self.0[index].bytes.len() - offset) as u64
+    }
+
     pub fn write(&mut self, address: u64, bytes: &[u8]) {
         let (index, offset) = self.find(address);
         self.0[index].bytes[offset..][..bytes.len()].copy_from_slice(bytes);

@@ -1,9 +1,19 @@
-//! Running machine code.
-#![cfg(all(feature = "_llvm", feature = "cli"))]
+//! Running machine code. `objects` needs no build with LLVM.
+#![cfg(feature = "cli")]
 
+#[cfg(feature = "_llvm")]
 mod gcn;
+#[cfg(feature = "_llvm")]
 mod generated;
+mod objects;
+#[path = "../support/schema.rs"]
+mod schema;
 #[path = "../support/scratch.rs"]
 mod scratch;
+#[cfg(feature = "_llvm")]
+mod sources;
+#[path = "../support/stock.rs"]
+mod stock;
 mod support;
+#[cfg(feature = "_llvm")]
 mod terascale;

@@ -1,14 +1,27 @@
 use std::path::Path;
 use std::process::Command;
 
-use radeon_target::codegen::{Compiler, Options};
-use radeon_target::{Environment, Subtarget};
+use radeon_target::Subtarget;
 
 pub use crate::scratch::directory;
 
-pub fn compiler() -> Compiler {
+#[cfg(feature = "_llvm")]
+pub fn compiler() -> radeon_target::codegen::Compiler {
+    use radeon_target::Environment;
+    use radeon_target::codegen::{Compiler, Options};
+
     let options = Options::new().environment(&Environment::from_env().unwrap());
     Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+}
+
+/// One of each instruction set that is simulated.
+pub const CHIPS: [&str; 4] = ["cypress", "cayman", "tahiti", "bonaire"];
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
 }
 
 /// `DEVICE` or `DEVICE FEATURES`.
