@@ -100,6 +100,9 @@ mod manual {
     struct Emulation;
     #[doc = include_str!("../docs/features.md")]
     struct Features;
+    #[cfg(feature = "isa")]
+    #[doc = include_str!("../docs/instructions.md")]
+    struct Instructions;
     #[doc = include_str!("../docs/layouts.md")]
     struct Layouts;
     #[cfg(feature = "_llvm")]

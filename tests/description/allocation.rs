@@ -57,3 +57,19 @@ fn subtargets_and_layouts_do_not_allocate() {
         }
     }
 }
+
+#[cfg(feature = "isa")]
+#[test]
+fn decoding_and_encoding_gcn_do_not_allocate() {
+    use radeon_target::Encoding::SeaIslands;
+    use radeon_target::isa::gcn::{Instruction, Operand};
+
+    let bytes = [0xd8d8_0010_u32, 0x0100_0002]
+        .map(u32::to_le_bytes)
+        .concat();
+    let decode = || Instruction::decode(SeaIslands, &bytes).unwrap();
+    assert_eq!(allocations(|| decode().operands().last()), 0);
+    let operands = [Operand::vector(1), Operand::vector(2)];
+    let encode = || Instruction::new(SeaIslands, "ds_read_b32", &operands, &[]).unwrap();
+    assert_eq!(allocations(encode), 0);
+}
