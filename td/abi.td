@@ -183,6 +183,9 @@ def LOCAL_BYTES : HeaderBits<64, 0, 32> {
   let descriptor = 0;
   let key = "workgroup_group_segment_byte_size";
 }
+// How many bytes of a lane lie together in scratch memory. The driver copies it to the descriptor.
+def PRIVATE_ELEMENT_SIZE : HeaderBits<56, 17, 2>;
+def ELEMENT_SIZE : StatedBits<19, 2>;
 def ARGUMENT_BYTES : HeaderBits<72, 0, 32>;
 def SGPRS : HeaderBits<84, 0, 16>;
 def VGPRS : HeaderBits<84, 16, 16>;
@@ -303,6 +306,8 @@ class Convention {
   list<int> relocations;
   // Undefined symbols that the driver fills in.
   list<string> driver_symbols = [];
+  // The buffer descriptor of scratch memory, less its address and ELEMENT_SIZE.
+  list<int> scratch_descriptor = [];
 }
 
 def TeraScaleConvention : Convention {
@@ -366,4 +371,6 @@ def GcnConvention : Convention {
   // R_AMDGPU_ABS32_LO, ABS32_HI, ABS64, REL32, REL64, ABS32, REL32_LO and REL32_HI.
   let relocations = [1, 2, 3, 4, 5, 6, 10, 11];
   let driver_symbols = ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"];
+  // Swizzled, with no bound, a data format, an index stride of 64, and the lane's number added.
+  let scratch_descriptor = [0, !shl(1, 31), 0xffffffff, !or(!shl(1, 15), !shl(3, 21), !shl(1, 23))];
 }

@@ -36,6 +36,8 @@ pub(crate) struct Convention {
     pub links: bool,
     pub relocations: &'static [u32],
     pub driver_symbols: &'static [&'static str],
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
+    pub scratch_descriptor: &'static [u32],
 }
 
 /// See `AllOnesNull` in td/abi.td.

@@ -718,6 +718,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         links: false,
         relocations: &[6],
         driver_symbols: &[],
+        scratch_descriptor: &[],
     },
     Convention {
         encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
@@ -1142,6 +1143,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         links: true,
         relocations: &[1, 2, 3, 4, 5, 6, 10, 11],
         driver_symbols: &["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"],
+        scratch_descriptor: &[0x0, 0x80000000, 0xffffffff, 0xe08000],
     },
 ];
 
@@ -1269,6 +1271,24 @@ pub(crate) const LOCAL_BYTES: StatedBits = StatedBits {
     header: Some(64),
     descriptor: Some(0),
     key: Some("workgroup_group_segment_byte_size"),
+};
+
+pub(crate) const PRIVATE_ELEMENT_SIZE: StatedBits = StatedBits {
+    first: 17,
+    width: 2,
+    register: None,
+    header: Some(56),
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const ELEMENT_SIZE: StatedBits = StatedBits {
+    first: 19,
+    width: 2,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
 };
 
 pub(crate) const ARGUMENT_BYTES: StatedBits = StatedBits {

@@ -8,11 +8,13 @@ use super::memory::Memory;
 use super::wave::POISON;
 use crate::abi::stated::StatedBits;
 use crate::abi::{
-    ArgumentLayout, ArgumentValue, BoundBuffer, EntryValue, LaunchValue, NdRange, ParameterType,
-    RegisterBank,
+    Abi, ArgumentLayout, ArgumentValue, BoundBuffer, EntryValue, LaunchValue, NdRange,
+    ParameterType, RegisterBank,
 };
 use crate::device::Chip;
-use crate::generated::abi::{LOCAL_GRANULES, LOCAL_WORDS, WAVE_SCRATCH_KIB};
+use crate::generated::abi::{
+    ELEMENT_SIZE, LOCAL_GRANULES, LOCAL_WORDS, PRIVATE_ELEMENT_SIZE, WAVE_SCRATCH_KIB,
+};
 use crate::object::{CompiledObject, Kernel};
 use crate::run::Argument;
 use crate::run::launch::Contents;
@@ -44,13 +46,13 @@ pub(super) fn submit<'a>(
 ) -> Result<Submission<'a>, String> {
     let abi = chip.processor().abi();
     let (mut memory, mut placer) = (Memory::new(), Placer(PROGRAM));
-    let descriptor = scratch_descriptor(kernel);
+    let descriptor = scratch_descriptor(abi, kernel);
     let symbols: Vec<_> = abi
         .data()
         .driver_symbols
         .iter()
         .copied()
-        .zip(descriptor)
+        .zip(descriptor.iter().copied())
         .collect();
     let sections = load::sections(object, &mut memory, &mut placer, &symbols)?;
     let code = sections[kernel.section()];
@@ -115,7 +117,7 @@ pub(super) fn submit<'a>(
         let count = |axis: usize| vec![range.get(LaunchValue::GroupCount)[axis]];
         match value {
             EntryValue::ScratchDescriptor if kernel.scratch() == 0 => vec![POISON; 4],
-            EntryValue::ScratchDescriptor => descriptor.into(),
+            EntryValue::ScratchDescriptor => descriptor.clone(),
             EntryValue::DispatchPacket => wide(packet.start),
             EntryValue::Arguments => wide(block.start),
             EntryValue::GroupCountX => count(0),
@@ -197,15 +199,15 @@ fn program<'a>(
 }
 
 /// The buffer descriptor by which GCN's lanes each reach their own scratch memory.
-fn scratch_descriptor(kernel: &Kernel) -> [u32; 4] {
-    let properties = kernel
-        .header()
-        .and_then(|header| header.get(56..)?.first_chunk().copied());
-    let element_size = properties.map_or(1, |word| u32::from_le_bytes(word) >> 17 & 3);
-    [
-        SCRATCH as u32,
-        (SCRATCH >> 32) as u32 | 1 << 31,
-        u32::MAX,
-        1 << 15 | element_size << 19 | 3 << 21 | 1 << 23,
+fn scratch_descriptor(abi: Abi, kernel: &Kernel) -> Vec<u32> {
+    let &[low, high, size, format] = abi.data().scratch_descriptor else {
+        return Vec::new();
+    };
+    let element_size = kernel.stated(PRIVATE_ELEMENT_SIZE).unwrap_or(0);
+    vec![
+        low | SCRATCH as u32,
+        high | (SCRATCH >> 32) as u32,
+        size,
+        ELEMENT_SIZE.set(format, element_size),
     ]
 }

@@ -101,6 +101,7 @@ const CONVENTION: Fields = &[
     ("links", Bool),
     ("relocations", Slice(&Int)),
     ("driver_symbols", Slice(&Str)),
+    ("scratch_descriptor", Slice(&Hex)),
 ];
 
 pub fn abi(records: &Records) -> Result<String> {

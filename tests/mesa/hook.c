@@ -149,7 +149,8 @@ static void submit(int device, const struct cs *cs) {
 
 /* radeonsi does not start without these answers. r600 must get no virtual addresses. */
 static bool answer(const struct info *info) {
-    bool is_gcn = strcmp(getenv("MESA_LOADER_DRIVER_OVERRIDE"), "radeonsi") == 0;
+    const char *driver = getenv("MESA_LOADER_DRIVER_OVERRIDE");
+    bool is_gcn = driver && strcmp(driver, "radeonsi") == 0;
     uint32_t *word = info->answer;
     switch (info->question) {
     case VA_START: *word = 8 << 20; return is_gcn;
