@@ -105,6 +105,9 @@ mod manual {
     struct Instructions;
     #[doc = include_str!("../docs/layouts.md")]
     struct Layouts;
+    #[cfg(feature = "isa")]
+    #[doc = include_str!("../docs/terascale.md")]
+    struct TeraScale;
     #[cfg(feature = "_llvm")]
     #[doc = include_str!("../docs/inkwell.md")]
     struct Inkwell;
