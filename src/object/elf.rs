@@ -30,6 +30,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<CompiledObject, InspectError> {
     }
 }
 
+/// The index of a loaded section, and an offset in it.
+type SectionPlace = (usize, u64);
+
 struct ElfReader<'a, Elf: FileHeader> {
     bytes: &'a [u8],
     endian: Elf::Endian,
@@ -39,7 +42,7 @@ struct ElfReader<'a, Elf: FileHeader> {
     /// For each loaded section, its index in `object` and its address.
     loaded: HashMap<SectionIndex, (usize, u64)>,
     /// The name and the place of each symbol.
-    symbols: Vec<(Arc<str>, Option<(usize, u64)>)>,
+    symbols: Vec<(Arc<str>, Option<SectionPlace>)>,
     functions: Vec<FunctionSymbol>,
     descriptors: HashMap<String, FileBytes>,
 }
