@@ -81,6 +81,10 @@ pub(crate) trait ModuleExt<'ctx> {
     fn verifier_errors(&self) -> Option<String>;
     /// Replaces `variable` by one in `space`, to which its users cast.
     fn move_variable(&self, variable: Value, space: u32);
+    /// Replaces `variable`, which has an initial value, by one with `bytes` more zeros at its end.
+    fn pad_variable(&self, variable: Value, bytes: u32);
+    /// Removes the lists that keep unused functions and variables alive.
+    fn drop_used_lists(&self);
     /// Links `library` in; a failure goes to the diagnostic handler.
     fn link_in(&self, library: Module<'ctx>) -> bool;
 
@@ -239,6 +243,49 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
             variable.replace_uses(Value(LLVMConstAddrSpaceCast(moved.0, variable.ty().0)));
             LLVMDeleteGlobal(variable.0);
             moved.set_name(&name);
+        }
+    }
+
+    fn pad_variable(&self, variable: Value, bytes: u32) {
+        let (name, data) = (variable.name(), super::Layout::of(self));
+        let alignment = data.alignment(variable.value_type()) as u32;
+        unsafe {
+            let zeros = self.int_type(8).array(bytes.into()).zero();
+            let mut members = [LLVMGetInitializer(variable.0), zeros.0];
+            let context = self.get_context().raw();
+            let contents = Value(LLVMConstStructInContext(
+                context,
+                members.as_mut_ptr(),
+                2,
+                1,
+            ));
+            let space = LLVMGetPointerAddressSpace(variable.ty().0);
+            let padded = Value(LLVMAddGlobalInAddressSpace(
+                self.as_mut_ptr(),
+                contents.ty().0,
+                c"".as_ptr(),
+                space,
+            ));
+            LLVMSetGlobalConstant(padded.0, variable.is_read_only().into());
+            padded.set_initializer(contents);
+            padded.set_linkage(variable.linkage());
+            padded.set_alignment(variable.alignment().max(alignment));
+            let section = LLVMGetSection(variable.0);
+            if !section.is_null() {
+                LLVMSetSection(padded.0, section);
+            }
+            variable.replace_uses(padded);
+            LLVMDeleteGlobal(variable.0);
+            padded.set_name(&name);
+        }
+    }
+
+    fn drop_used_lists(&self) {
+        for list in ["llvm.used", "llvm.compiler.used"]
+            .iter()
+            .filter_map(|it| self.get_global(it))
+        {
+            unsafe { list.delete() };
         }
     }
 

@@ -54,6 +54,8 @@ pub(crate) enum BrokenRule {
     RelocatedUnloaded(String),
     #[error("Mesa cannot fill in the address of `{}` (relocation type {})", .0.escape_debug(), .1)]
     Relocation(String, u32),
+    #[error("Mesa would lay `{}`, which the object does not place, over other local memory", .0.escape_debug())]
+    Unplaced(String),
     #[error("Mesa reads the start of .text as a kernel's header, and no kernel is there")]
     NoKernelFirst,
     #[error("Mesa finds a kernel only at an aligned offset in .text, and on GCN after a header")]
@@ -126,7 +128,13 @@ fn of_object(object: &CompiledObject) -> Vec<BrokenRule> {
     }
     let mut relocations = object.sections.iter().flat_map(Section::relocations);
     let wrong = relocations.find(|relocation| !comes_out_right(object, relocation));
-    broken.extend(wrong.map(|it| BrokenRule::Relocation(it.symbol().into(), it.kind())));
+    broken.extend(wrong.map(|it| {
+        let symbol = it.symbol().to_owned();
+        match it.target() {
+            None if !object.undefined_symbols.contains(&symbol) => BrokenRule::Unplaced(symbol),
+            _ => BrokenRule::Relocation(symbol, it.kind()),
+        }
+    }));
     broken
 }
 
@@ -134,7 +142,6 @@ fn comes_out_right(object: &CompiledObject, relocation: &Relocation) -> bool {
     let convention = object.processor.abi().data();
     let is_found = match relocation.target() {
         Some((section, offset)) => convention.links || is_text(object, section) && offset == 0,
-        // The loader would lay local memory that has a symbol over the kernel's own.
         None => convention.driver_symbols.contains(&relocation.symbol()),
     };
     is_found && relocation.addend().is_none() && convention.relocations.contains(&relocation.kind())

@@ -1,7 +1,7 @@
 //! Each of piglit's programs that compiles is loaded, and each of its kernels enqueued, by Mesa.
 
 use radeon_target::Subtarget;
-use radeon_target::codegen::{Cause, Emit};
+use radeon_target::codegen::{Cause, Emit, Error, Output};
 use radeon_target::inspect::CompiledObject;
 
 use crate::launch::{Launch, check_on};
@@ -9,48 +9,60 @@ use crate::piglit::programs;
 use crate::rig::{Mesa, chips};
 use crate::{compiler, options};
 
+/// What has been done on one chip.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    programs: usize,
+    kernels: usize,
+    /// By version of Mesa.
+    enqueued: [usize; 2],
+}
+
 /// Returns how many of every `step`th program compile, on each chip.
 fn sweep(step: usize) -> [usize; 4] {
     let programs: Vec<_> = programs().into_iter().step_by(step).collect();
-    let sources: Vec<_> = programs.iter().map(|it| it.to_source()).collect();
-    let mut objects = chips().map(|_| Vec::new());
-    let mut refusals = Vec::new();
-    let targets = chips().map(Subtarget::from);
-    compiler(options()).compile_all(&sources, &targets, Emit::Clover, |program, chip, result| {
-        match result {
+    let (mut tallies, mut refusals, mut done) = ([Tally::default(); 4], Vec::new(), 0);
+    // The shim never gives memory back, so each host gets a share.
+    for share in programs.chunks(40) {
+        let sources: Vec<_> = share.iter().map(|it| it.to_source()).collect();
+        let mut objects = chips().map(|_| Vec::new());
+        let keep = |program: usize, chip: usize, result: Result<Output, Error>| match result {
             Ok(output) => objects[chip].push(CompiledObject::parse(output.bytes()).unwrap()),
-            Err(error) if error.causes().any(|cause| cause == Cause::Launch) => {
+            Err(error)
+                if error
+                    .causes()
+                    .any(|it| matches!(it, Cause::Launch | Cause::Crash)) =>
+            {
                 refusals.push(format!(
                     "{} on {}: {error}",
-                    programs[program].name,
+                    share[program].name,
                     chips()[chip]
                 ));
             }
             Err(_) => {}
+        };
+        compiler(options()).compile_all(
+            &sources,
+            &chips().map(Subtarget::from),
+            Emit::Clover,
+            keep,
+        );
+        for ((chip, objects), tally) in chips().into_iter().zip(&objects).zip(&mut tallies) {
+            let launches = Launch::of_each_kernel(objects);
+            tally.programs += objects.len();
+            tally.kernels += launches.len();
+            for (mesa, count) in Mesa::each(chip).into_iter().zip(&mut tally.enqueued) {
+                *count += check_on(mesa, &launches);
+            }
         }
-    });
-    for (chip, objects) in chips().into_iter().zip(&objects) {
-        for mesa in Mesa::each(chip) {
-            // The shim never gives memory back, so each host gets a share.
-            let made = objects.chunks(40).map(|share| {
-                let launches = share
-                    .iter()
-                    .flat_map(|object| object.kernels().iter().map(|it| Launch::plain(object, it)));
-                check_on(mesa, &launches.collect::<Vec<_>>())
-            });
-            let (made, kernels) = (
-                made.sum::<usize>(),
-                objects.iter().map(|it| it.kernels().len()).sum::<usize>(),
-            );
-            println!(
-                "{mesa}: {made} of {kernels} kernels in {} of {} programs",
-                objects.len(),
-                programs.len()
-            );
-        }
+        done += share.len();
+        println!(
+            "{done} programs, {} refused wrongly: {tallies:?}",
+            refusals.len()
+        );
     }
     assert!(refusals.is_empty(), "{}", refusals.join("\n"));
-    objects.map(|objects| objects.len())
+    tallies.map(|tally| tally.programs)
 }
 
 #[test]

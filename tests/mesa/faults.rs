@@ -436,6 +436,8 @@ fn unusual_ir_still_loads() {
     let source = Source::memory(
         "k.ll",
         r#"@unused = addrspace(1) constant i32 1
+        @llvm.used = appending addrspace(1) global [1 x ptr] [ptr @kept], section "llvm.metadata"
+        define internal void @kept() { ret void }
         @table = addrspace(4) constant [2 x i32] [i32 1, i32 2], section ".own"
         define weak amdgpu_kernel void @weak(ptr addrspace(1) %o, i32 %i) section ".elsewhere" {
           %p = getelementptr i32, ptr addrspace(4) @table, i32 %i
@@ -454,4 +456,48 @@ fn unusual_ir_still_loads() {
         );
         check_all(&[object]);
     }
+}
+
+#[test]
+fn tables_of_odd_sizes_load() {
+    let source = cl(
+        r#"constant uchar odd[3] = {1, 2, 3}; constant int even[2] = {40, 50};
+        constant char *constant names[2] = {"ab", "cdef"};
+        kernel void k(global int *o) { *o = odd[o[1]] + even[o[2]] + names[o[3]][o[4]]; }"#,
+    );
+    let objects =
+        [OptLevel::O0, OptLevel::O2].map(|it| binary(&source, "cypress", options().opt_level(it)));
+    let has = |bytes: &[u8]| {
+        objects[0].sections()[0]
+            .bytes()
+            .windows(bytes.len())
+            .any(|it| it == bytes)
+    };
+    assert!(has(&[1, 2, 3, 0]) && has(b"cdef\0\0\0\0"));
+    check_all(&objects);
+}
+
+#[test]
+fn a_kernel_with_no_defined_path_still_ends() {
+    let source = cl("kernel void k(global int *o) { __builtin_unreachable(); }");
+    for level in [OptLevel::O0, OptLevel::O2] {
+        assert!(listing(&source, "tahiti", options().opt_level(level)).contains("s_endpgm"));
+    }
+}
+
+#[test]
+fn local_memory_that_a_loader_must_place_is_not_for_clover() {
+    let source = Source::memory(
+        "k.ll",
+        "@shared = external addrspace(3) global [0 x i32]
+        define amdgpu_kernel void @k() { store volatile i32 1, ptr addrspace(3) @shared
+          ret void }",
+    );
+    let output = build(&source, "tahiti", options(), Emit::Object).unwrap();
+    assert!(
+        output.diagnostics()[0]
+            .message()
+            .contains("would lay `shared`")
+    );
+    assert!(build(&source, "tahiti", options(), Emit::Clover).is_err());
 }

@@ -19,6 +19,13 @@ pub struct Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
+    pub fn of_each_kernel(objects: &'a [CompiledObject]) -> Vec<Launch<'a>> {
+        let of_object = |object: &'a CompiledObject| {
+            object.kernels().iter().map(|it| Launch::plain(object, it))
+        };
+        objects.iter().flat_map(of_object).collect()
+    }
+
     /// With arguments that differ from each other, and the largest group that the kernel allows.
     pub fn plain(object: &'a CompiledObject, kernel: &'a Kernel) -> Launch<'a> {
         use radeon_target::abi::ArgumentKind::*;
@@ -304,9 +311,7 @@ impl<'a> View<'a> {
 
 /// Launches each kernel of `objects`, which are for one chip, on both versions of Mesa.
 pub fn check_all(objects: &[CompiledObject]) {
-    let launches: Vec<_> = (objects.iter())
-        .flat_map(|object| object.kernels().iter().map(|it| Launch::plain(object, it)))
-        .collect();
+    let launches = Launch::of_each_kernel(objects);
     let made = Mesa::each(objects[0].chip()).map(|mesa| check_on(mesa, &launches));
     assert!(made[1] > 0 && made[1] == launches.len());
 }

@@ -24,6 +24,7 @@ mod submission;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use radeon_target::codegen::{Compiler, Emit, Error, Options, Output, Source};
 use radeon_target::inspect::CompiledObject;
@@ -34,7 +35,8 @@ fn options() -> Options {
 }
 
 fn compiler(options: Options) -> Compiler {
-    Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+    let compiler = Compiler::new(options).time_limit(Duration::from_secs(100));
+    compiler.worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
 }
 
 fn path(name: &str) -> PathBuf {

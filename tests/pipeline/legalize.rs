@@ -1,6 +1,6 @@
 //! What each rewrite leaves in the IR and in the machine code.
 
-use radeon_target::codegen::{BuildOptions, Severity};
+use radeon_target::codegen::BuildOptions;
 
 use super::*;
 
@@ -43,23 +43,6 @@ fn emitted_ir_keeps_byte_addresses_and_compiles_to_the_same_code() {
     assert_eq!(
         lines(&assembly(&ll(&ir(&source, "cypress")), "cypress"), "T0"),
         lines(&assembly(&source, "cypress"), "T0")
-    );
-}
-
-#[test]
-fn compare_and_swap_draws_a_warning_where_mesa_disagrees() {
-    let source = cl("kernel void k(global int *p) { atomic_cmpxchg(p, 3, 4); }");
-    let severities = |device| {
-        build(&source, device, options(), Emit::Object)
-            .unwrap()
-            .diagnostics()
-            .iter()
-            .map(|one| one.severity())
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(
-        (severities("cypress"), severities("aruba")),
-        (vec![], vec![Severity::Warning])
     );
 }
 

@@ -1,6 +1,6 @@
 //! How a kernel starts and ends: it must read nothing that Mesa does not write, and must stop.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
@@ -47,7 +47,16 @@ pub(in crate::pipeline) fn decline_unsupplied_registers(target: &Codegen, module
 /// writes nothing. A kernel that has no other way out would run on into whatever follows it.
 pub(in crate::pipeline) fn end_each_kernel(module: &Module<'_>) {
     for kernel in module.kernels() {
-        let ends: Vec<_> = kernel.edges().into_iter().map(|(end, _)| end).collect();
+        let mut successors: HashMap<_, _> = (kernel.edges().into_iter())
+            .map(|(end, next)| (end.block(), (end, next)))
+            .collect();
+        let (mut pending, mut ends) = (vec![kernel.blocks()[0]], Vec::new());
+        while let Some(block) = pending.pop() {
+            if let Some((end, next)) = successors.remove(&block) {
+                ends.push(end);
+                pending.extend(next);
+            }
+        }
         if !ends.iter().any(|end| end.is_a(Opcode::LLVMRet)) {
             for end in ends
                 .into_iter()

@@ -96,12 +96,14 @@ pub(in crate::pipeline) fn of_loader(
             (BrokenRule::NoDriver | BrokenRule::Shader, _) => {
                 "emit an object, for a driver of your own"
             }
+            (BrokenRule::Unplaced(_), _) => "pass the local memory as an argument",
             _ if is_relocatable => "do not ask for a relocatable object",
             _ => "emit a relocatable object, which is not held to Mesa's rules",
         };
-        let severity = match error.need() {
-            Some(_) if !for_clover => Severity::Warning,
-            _ => Severity::Error,
+        let suits_others = matches!(error.rule, BrokenRule::Needs(_) | BrokenRule::Unplaced(_));
+        let severity = match suits_others && !for_clover {
+            true => Severity::Warning,
+            false => Severity::Error,
         };
         let finding = Diagnostic::new(severity, Cause::Launch, error.to_string()).with_help(help);
         error

@@ -6,6 +6,8 @@ use crate::layout::AddressSpace;
 use crate::llvm::{self, Linkage, ModuleExt, Value};
 use crate::pipeline::Codegen;
 
+const TEXT: &str = ".text";
+
 /// Any name but `.text` would do: the loader puts that section first, and the others after it.
 const FUNCTIONS: &str = ".text.functions";
 
@@ -13,18 +15,33 @@ const FUNCTIONS: &str = ".text.functions";
 /// One loader does not upload that, and the other refuses it.
 pub(in crate::pipeline) fn place_tables(target: &Codegen, module: &Module<'_>) {
     let section = target.processor().abi().data().table_section;
-    let in_memory = [AddressSpace::Constant, AddressSpace::Global].map(|it| Some(llvm::space(it)));
-    for variable in module.variables() {
-        let is_table = variable.is_read_only() && in_memory.contains(&variable.ty().space());
-        if is_table && !variable.is_declaration() {
-            // LLVM finds the right section for any other table, unless the source names one.
-            variable.set_section(if variable.holds_addresses() {
-                section
-            } else {
-                ""
-            });
+    for table in tables(module) {
+        // LLVM finds the right section for any other table, unless the source names one.
+        table.set_section(if table.holds_addresses() { section } else { "" });
+    }
+}
+
+/// Where tables lie among the code, LLVM aligns them with whole words of padding, and seeks such an
+/// amount without end after a table of another size.
+pub(in crate::pipeline) fn pad_tables(target: &Codegen, module: &Module<'_>) {
+    const WORD: u64 = 4;
+    if target.processor().abi().data().table_section != TEXT {
+        return;
+    }
+    for table in tables(module) {
+        let size = table.value_type().size(&target.optimizer.data);
+        let missing = size.max(1).next_multiple_of(WORD) - size;
+        if missing > 0 {
+            module.pad_variable(table, missing as u32);
         }
     }
+}
+
+fn tables(module: &Module<'_>) -> impl Iterator<Item = Value> {
+    let in_memory = [AddressSpace::Constant, AddressSpace::Global].map(|it| Some(llvm::space(it)));
+    module.variables().into_iter().filter(move |it| {
+        it.is_read_only() && !it.is_declaration() && in_memory.contains(&it.ty().space())
+    })
 }
 
 /// LLVM writes each function before its callers, and Mesa reads the start of `.text` as a kernel's
@@ -50,7 +67,7 @@ pub(in crate::pipeline) fn export_kernels(target: &Codegen, module: &Module<'_>)
         return;
     }
     for (kernel, number) in module.kernels().into_iter().zip(1..) {
-        kernel.set_section(".text");
+        kernel.set_section(TEXT);
         kernel.set_linkage(Linkage::LLVMExternalLinkage);
         if kernel.name().is_empty() {
             kernel.set_name(&format!("__unnamed_{number}"));

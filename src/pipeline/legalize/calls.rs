@@ -49,6 +49,10 @@ pub(in crate::pipeline) fn internalize(target: &Optimizer, module: &Module<'_>) 
         global.make_internal();
     }
     module.drop_annotations();
+    // Nothing could call a function that is kept so, and Mesa would take it for a kernel.
+    if !target.can(Abilities::CALLS) && !is_library {
+        module.drop_used_lists();
+    }
 }
 
 /// Comes before any other pass, which would take a call of a kernel to be unreachable.

@@ -63,6 +63,7 @@ pub(super) const STAGES: Stages = Stages {
     machine_code: &[
         stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(atomics::address_words)),
         stage("end-kernels",        Always,                                Edit(entry::end_each_kernel)),
+        stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),
         stage("private-arrays",     Suffers(Errata::SHARED_ARRAYS),        Try(entry::keep_arrays_private)),
         stage("reserve-stack",      Suffers(Errata::FIXED_STACK),          EditFor(stack::reserve)),
         stage("describe",           Always,                                Try(description::embed)),
