@@ -60,7 +60,7 @@ pub(crate) fn contains(set: u64, lane: usize) -> bool {
 }
 
 /// Each lane's bit in its half of a set.
-const BITS: Lanes = {
+pub(crate) const BITS: Lanes = {
     let mut bits = [0; LANES];
     let mut lane = 0;
     while lane < LANES {

@@ -16,7 +16,7 @@ pub struct Memory {
 }
 
 pub(super) struct MappedBuffer {
-    name: String,
+    pub(super) name: String,
     pub(super) address: u64,
     pub(super) size: u64,
     pub(super) is_writable: bool,

@@ -7,6 +7,8 @@ pub(crate) mod gcn_forms;
 #[rustfmt::skip]
 pub(crate) mod gcn_names;
 #[rustfmt::skip]
+pub(crate) mod gcn_state;
+#[rustfmt::skip]
 pub(crate) mod registers;
 #[rustfmt::skip]
 pub(crate) mod terascale;

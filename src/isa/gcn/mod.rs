@@ -4,7 +4,7 @@
 //! can stand for. `instruction` decodes bytes into an [`Instruction`], `operand` reads its
 //! [`Operand`]s, and `encode` makes one from operands. `print` writes LLVM's syntax, `spelling`
 //! knows what that syntax cannot say, `listing` prints whole code, most of it by a `shortcut`, and
-//! `verify` checks it.
+//! `verify` checks it. `meaning` says what each family of instructions does, for the simulator.
 //!
 //! ```
 //! use radeon_target::Encoding;
@@ -25,6 +25,8 @@ pub(crate) mod encode;
 pub(crate) mod form;
 pub(crate) mod instruction;
 pub(crate) mod listing;
+#[cfg(feature = "emulate")]
+pub(crate) mod meaning;
 pub(crate) mod operand;
 mod print;
 mod shortcut;

@@ -1,10 +1,38 @@
-//! GCN's waves.
+//! Southern Islands and Sea Islands: waves of 64 lanes, with a scalar and a vector unit.
+//!
+//! `program` is what the waves of a dispatch share, and starts each of them. `code` finds the
+//! instruction at an address, and `step` decodes it, once, into what `execute` runs on a wave's
+//! `registers`. `watch` feeds the trace and the profile, and `waits` knows which results are still on
+//! their way.
+//!
+//! The scalar unit is `scalar`, `control` and `scalar_load`. `vector` feeds a wave's registers to a
+//! `formula`, which it finds in `integer`, `float`, `division` or `compare`; `real` has the rules of
+//! floats, and `crossing` the moves between lanes and indexed registers. `transfer` reaches global
+//! and scratch memory at the places that `address` works out, with the conversions of `channels`.
+//! `shared` reaches local memory, and `atomic` serves both.
 
-use super::dispatch::Dispatch;
-use super::memory::Memory;
-use super::observe::Profile;
-use crate::run::RunError;
+mod address;
+mod atomic;
+mod channels;
+mod code;
+mod compare;
+mod control;
+mod crossing;
+mod division;
+mod execute;
+mod float;
+mod formula;
+mod integer;
+mod program;
+mod real;
+mod registers;
+mod scalar;
+mod scalar_load;
+mod shared;
+mod step;
+mod transfer;
+mod vector;
+mod waits;
+mod watch;
 
-pub(super) fn run(dispatch: &Dispatch<'_>, _: &Memory, _: bool) -> Result<Profile, RunError> {
-    Err(dispatch.invalid("GCN is not simulated".into()))
-}
+pub(super) use program::run;

@@ -171,4 +171,12 @@ class GcnInstruction<list<GcnForm> all> {
   string flow = "Next";
   // A scalar register that a vector instruction reads without naming it.
   GcnSpecial implied = ?;
+  // What it does: a variant of `Meaning` in src/isa/gcn/meaning.rs, and then that variant's fields.
+  list<string> meaning = ["Own"];
 }
+
+// A meaning, for the instructions of a family that differ only in its fields.
+class GcnMeans<list<string> what> {
+  list<string> meaning = what;
+}
+class GcnRefused<string why> : GcnMeans<["Refused", why]>;

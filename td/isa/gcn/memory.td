@@ -5,6 +5,9 @@ class GcnPresent<list<GcnOperand> operands> {
   list<GcnOperand> all = !filter(operand, operands, !ne(operand.words, 0));
 }
 
+class GcnLoads<string route, string portion = "Words"> : GcnMeans<["Load", route, portion]>;
+class GcnStores<string route, string portion = "Words"> : GcnMeans<["Store", route, portion]>;
+
 //===- Local and device-wide shared memory -===//
 
 defvar GcnGdsBit = BitRange<17, 1>;
@@ -29,53 +32,70 @@ foreach size = [1, 2] in {
   defvar names = ["add", "sub", "rsub", "inc", "dec", "min", "max", "min", "max", "and", "or",
                   "xor", "mskor", "", "", "", "cmpst", "cmpst", "min", "max"];
   defvar types = "uuuuuiiuubbbb   bfff";
+  defvar changes = ["Add", "Subtract", "SubtractFrom", "Increment", "Decrement", "SignedMin",
+                    "SignedMax", "UnsignedMin", "UnsignedMax", "And", "Or", "Xor", "MaskOr", "", "",
+                    "", "CompareSwap", "FloatCompareSwap", "FloatMin", "FloatMax"];
+  defvar words = !cast<string>(size);
   foreach i = !range(names) in if !ne(names[i], "") then {
     defvar type = !substr(types, i, 1) # width;
     defvar second = !if(!or(!eq(names[i], "mskor"), !eq(names[i], "cmpst")), size, 0);
-    def ds_ # names[i] # _ # type : Ds<!add(first, i), 0, size, second>;
-    def ds_ # names[i] # _rtn_ # type : Ds<!add(first, 32, i), size, size, second>;
+    let meaning = ["Atomic", "Local", changes[i], words] in {
+      def ds_ # names[i] # _ # type : Ds<!add(first, i), 0, size, second>;
+      def ds_ # names[i] # _rtn_ # type : Ds<!add(first, 32, i), size, size, second>;
+    }
     if !eq(second, 0) then
-      def ds_ # names[i] # _src2_ # type : Ds<!add(first, 128, i), 0, 0>;
+      def ds_ # names[i] # _src2_ # type : Ds<!add(first, 128, i), 0, 0>,
+                                           GcnMeans<["AtomicInPlace", changes[i], words]>;
   }
 
-  def ds_write_b # width : Ds<!add(first, 13), 0, size>;
-  def ds_write2_b # width : Ds<!add(first, 14), 0, size, size, GcnTwoOffsets>;
-  def ds_write2st64_b # width : Ds<!add(first, 15), 0, size, size, GcnTwoOffsets>;
-  def ds_wrxchg_rtn_b # width : Ds<!add(first, 45), size, size>;
-  def ds_wrxchg2_rtn_b # width : Ds<!add(first, 46), both, size, size, GcnTwoOffsets>;
-  def ds_wrxchg2st64_rtn_b # width : Ds<!add(first, 47), both, size, size, GcnTwoOffsets>;
-  def ds_read_b # width : Ds<!add(first, 54), size, 0>;
-  def ds_read2_b # width : Ds<!add(first, 55), both, 0, 0, GcnTwoOffsets>;
-  def ds_read2st64_b # width : Ds<!add(first, 56), both, 0, 0, GcnTwoOffsets>;
-  def ds_write_src2_b # width : Ds<!add(first, 141), 0, 0>;
+  def ds_write_b # width : Ds<!add(first, 13), 0, size>, GcnStores<"Local">;
+  def ds_write2_b # width : Ds<!add(first, 14), 0, size, size, GcnTwoOffsets>,
+                            GcnMeans<["StoreTwo", "1"]>;
+  def ds_write2st64_b # width : Ds<!add(first, 15), 0, size, size, GcnTwoOffsets>,
+                                GcnMeans<["StoreTwo", "64"]>;
+  def ds_wrxchg_rtn_b # width : Ds<!add(first, 45), size, size>,
+                                GcnMeans<["Atomic", "Local", "Swap", words]>;
+  def ds_wrxchg2_rtn_b # width : Ds<!add(first, 46), both, size, size, GcnTwoOffsets>,
+                                 GcnMeans<["SwapTwo", "1"]>;
+  def ds_wrxchg2st64_rtn_b # width : Ds<!add(first, 47), both, size, size, GcnTwoOffsets>,
+                                     GcnMeans<["SwapTwo", "64"]>;
+  def ds_read_b # width : Ds<!add(first, 54), size, 0>, GcnLoads<"Local">;
+  def ds_read2_b # width : Ds<!add(first, 55), both, 0, 0, GcnTwoOffsets>,
+                           GcnMeans<["LoadTwo", "1"]>;
+  def ds_read2st64_b # width : Ds<!add(first, 56), both, 0, 0, GcnTwoOffsets>,
+                               GcnMeans<["LoadTwo", "64"]>;
+  def ds_write_src2_b # width : Ds<!add(first, 141), 0, 0>,
+                                GcnMeans<["AtomicInPlace", "Swap", words]>;
 }
 
-def ds_gws_init : Ds<25, 0, 0, 0, GcnAlwaysGds>;
-def ds_gws_sema_v : Ds<26, 0, 0, 0, GcnAlwaysGds, 0>;
-def ds_gws_sema_br : Ds<27, 0, 0, 0, GcnAlwaysGds>;
-def ds_gws_sema_p : Ds<28, 0, 0, 0, GcnAlwaysGds, 0>;
-def ds_gws_barrier : Ds<29, 0, 0, 0, GcnAlwaysGds>;
-def ds_write_b8 : Ds<30, 0, 1>;
-def ds_write_b16 : Ds<31, 0, 1>;
+let meaning = ["Refused", "DeviceShare"] in {
+  def ds_gws_init : Ds<25, 0, 0, 0, GcnAlwaysGds>;
+  def ds_gws_sema_v : Ds<26, 0, 0, 0, GcnAlwaysGds, 0>;
+  def ds_gws_sema_br : Ds<27, 0, 0, 0, GcnAlwaysGds>;
+  def ds_gws_sema_p : Ds<28, 0, 0, 0, GcnAlwaysGds, 0>;
+  def ds_gws_barrier : Ds<29, 0, 0, 0, GcnAlwaysGds>;
+}
+def ds_write_b8 : Ds<30, 0, 1>, GcnStores<"Local", "Byte">;
+def ds_write_b16 : Ds<31, 0, 1>, GcnStores<"Local", "Short">;
 def ds_swizzle_b32 : Ds<53, 1, 0>;
-def ds_read_i8 : Ds<57, 1, 0>;
-def ds_read_u8 : Ds<58, 1, 0>;
-def ds_read_i16 : Ds<59, 1, 0>;
-def ds_read_u16 : Ds<60, 1, 0>;
+def ds_read_i8 : Ds<57, 1, 0>, GcnLoads<"Local", "SignedByte">;
+def ds_read_u8 : Ds<58, 1, 0>, GcnLoads<"Local", "Byte">;
+def ds_read_i16 : Ds<59, 1, 0>, GcnLoads<"Local", "SignedShort">;
+def ds_read_u16 : Ds<60, 1, 0>, GcnLoads<"Local", "Short">;
 def ds_consume : Ds<61, 1, 0, 0, GcnOneOffset, 0>;
 def ds_append : Ds<62, 1, 0, 0, GcnOneOffset, 0>;
-def ds_ordered_count : Ds<63, 1, 0, 0, GcnAlwaysGds>;
+def ds_ordered_count : Ds<63, 1, 0, 0, GcnAlwaysGds>, GcnRefused<"DeviceShare">;
 let encodings = GcnCI in {
   def ds_nop : Ds<20, 0, 0, 0, [], 0>;
-  def ds_gws_sema_release_all : Ds<24, 0, 0, 0, GcnAlwaysGds, 0>;
-  def ds_wrap_rtn_b32 : Ds<52, 1, 1, 1>;
-  def ds_condxchg32_rtn_b64 : Ds<126, 2, 2>;
-  def ds_write_b96 : Ds<222, 0, 3>;
-  def ds_write_b128 : Ds<223, 0, 4>;
+  def ds_gws_sema_release_all : Ds<24, 0, 0, 0, GcnAlwaysGds, 0>, GcnRefused<"DeviceShare">;
+  def ds_wrap_rtn_b32 : Ds<52, 1, 1, 1>, GcnMeans<["Atomic", "Local", "Wrap", "1"]>;
+  def ds_condxchg32_rtn_b64 : Ds<126, 2, 2>, GcnMeans<["Atomic", "Local", "SwapIfMarked", "2"]>;
+  def ds_write_b96 : Ds<222, 0, 3>, GcnStores<"Local">;
+  def ds_write_b128 : Ds<223, 0, 4>, GcnStores<"Local">;
   let in_llvm = GcnNone in
-  def ds_condxchg32_rtn_b128 : Ds<253, 4, 4>;
-  def ds_read_b96 : Ds<254, 3, 0>;
-  def ds_read_b128 : Ds<255, 4, 0>;
+  def ds_condxchg32_rtn_b128 : Ds<253, 4, 4>, GcnRefused<"Undocumented">;
+  def ds_read_b96 : Ds<254, 3, 0>, GcnLoads<"Local">;
+  def ds_read_b128 : Ds<255, 4, 0>, GcnLoads<"Local">;
 }
 
 //===- Buffers and flat addresses -===//
@@ -123,43 +143,51 @@ class Flat<int opcode, int result, int data, string role = "Value"> : GcnInstruc
 foreach i = 0...3 in {
   defvar size = !add(i, 1);
   defvar channels = !substr("xyzw", 0, size);
-  def buffer_load_format_ # channels : MubufLoad<i, size>;
-  def buffer_store_format_ # channels : MubufStore<!add(4, i), size>;
-  def tbuffer_load_format_ # channels : Mtbuf<i, size, true>;
-  def tbuffer_store_format_ # channels : Mtbuf<!add(4, i), size, false>;
+  def buffer_load_format_ # channels : MubufLoad<i, size>, GcnLoads<"Buffer", "Channels">;
+  def buffer_store_format_ # channels : MubufStore<!add(4, i), size>,
+                                        GcnStores<"Buffer", "Channels">;
+  def tbuffer_load_format_ # channels : Mtbuf<i, size, true>, GcnLoads<"Buffer", "Channels">;
+  def tbuffer_store_format_ # channels : Mtbuf<!add(4, i), size, false>,
+                                         GcnStores<"Buffer", "Channels">;
 
   defvar part = ["ubyte", "sbyte", "ushort", "sshort"][i];
-  def buffer_load_ # part : MubufLoad<!add(8, i), 1>;
-  def flat_load_ # part : Flat<!add(8, i), 1, 0>;
+  defvar portion = ["Byte", "SignedByte", "Short", "SignedShort"][i];
+  def buffer_load_ # part : MubufLoad<!add(8, i), 1>, GcnLoads<"Buffer", portion>;
+  def flat_load_ # part : Flat<!add(8, i), 1, 0>, GcnLoads<"Flat", portion>;
 
   defvar words = [1, 2, 4, 3][i];
   defvar data = !if(i, "dwordx" # words, "dword");
   let encodings = !if(!eq(words, 3), GcnCI, GcnBoth) in {
-    def buffer_load_ # data : MubufLoad<!add(12, i), words>;
-    def buffer_store_ # data : MubufStore<!add(28, i), words>;
+    def buffer_load_ # data : MubufLoad<!add(12, i), words>, GcnLoads<"Buffer">;
+    def buffer_store_ # data : MubufStore<!add(28, i), words>, GcnStores<"Buffer">;
   }
-  def flat_load_ # data : Flat<!add(12, i), words, 0>;
-  def flat_store_ # data : Flat<!add(28, i), 0, words>;
+  def flat_load_ # data : Flat<!add(12, i), words, 0>, GcnLoads<"Flat">;
+  def flat_store_ # data : Flat<!add(28, i), 0, words>, GcnStores<"Flat">;
 }
-def buffer_store_byte : MubufStore<24, 1>;
-def buffer_store_short : MubufStore<26, 1>;
-def flat_store_byte : Flat<24, 0, 1>;
-def flat_store_short : Flat<26, 0, 1>;
+def buffer_store_byte : MubufStore<24, 1>, GcnStores<"Buffer", "Byte">;
+def buffer_store_short : MubufStore<26, 1>, GcnStores<"Buffer", "Short">;
+def flat_store_byte : Flat<24, 0, 1>, GcnStores<"Flat", "Byte">;
+def flat_store_short : Flat<26, 0, 1>, GcnStores<"Flat", "Short">;
 
 // Buffers, flat addresses and images number their atomics alike. Sea Islands drops `rsub`.
 defvar GcnAtomics = ["swap", "cmpswap", "add", "sub", "rsub", "smin", "umin", "smax", "umax",
                      "and", "or", "xor", "inc", "dec", "fcmpswap", "fmin", "fmax"];
+defvar GcnChanges = ["Swap", "CompareSwap", "Add", "Subtract", "SubtractFrom", "SignedMin",
+                     "UnsignedMin", "SignedMax", "UnsignedMax", "And", "Or", "Xor", "Increment",
+                     "Decrement", "FloatCompareSwap", "FloatMin", "FloatMax"];
 
 foreach i = !range(GcnAtomics) in foreach size = [1, 2] in {
   defvar name = GcnAtomics[i] # !if(!eq(size, 2), "_x2", "");
   defvar opcode = !add(16, !mul(32, size), i);
   defvar data = !if(!eq(!find(name, "cmpswap"), -1), size, !mul(2, size));
+  defvar change = [GcnChanges[i], !cast<string>(size)];
   if !eq(GcnAtomics[i], "rsub") then {
     let encodings = GcnSI, in_llvm = GcnNone in
-    def buffer_atomic_ # name : MubufStore<opcode, data>;
+    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnMeans<["Atomic", "Buffer"] # change>;
   } else {
-    def buffer_atomic_ # name : MubufStore<opcode, data>;
-    def flat_atomic_ # name : Flat<opcode, size, data, "FlatResult">;
+    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnMeans<["Atomic", "Buffer"] # change>;
+    def flat_atomic_ # name : Flat<opcode, size, data, "FlatResult">,
+                              GcnMeans<["Atomic", "Flat"] # change>;
   }
 }
 
@@ -187,7 +215,8 @@ class Mimg<int opcode, GcnOperand data, int address = 1, bit sampled = false>
           [GcnSetting<GcnDmask, GcnImageDmask>, GcnSetting<GcnUnorm, BitRange<12, 1>>,
            GcnSetting<GcnGlc, BitRange<13, 1>>, GcnSetting<GcnSlc, BitRange<25, 1>>,
            GcnSetting<GcnR128, GcnImageR128>, GcnSetting<GcnTfe, GcnImageTfe>,
-           GcnSetting<GcnLwe, BitRange<17, 1>>, GcnSetting<GcnDa, BitRange<14, 1>>]>]>;
+           GcnSetting<GcnLwe, BitRange<17, 1>>, GcnSetting<GcnDa, BitRange<14, 1>>]>]>,
+      GcnRefused<"Image">;
 
 def GcnTexels : GcnVectors<40, 1, true, "ImageData">;
 def GcnStoredTexels : GcnVectors<40, 1, false, "ImageData">;
@@ -247,4 +276,4 @@ def exp : GcnInstruction<[GcnForm<GcnExp, 0,
     [GcnOperand<"ExportTarget", BitRange<4, 6>>, GcnExported<0>, GcnExported<1>, GcnExported<2>,
      GcnExported<3>],
     [GcnSetting<GcnDone, BitRange<11, 1>>, GcnSetting<GcnCompr, GcnExportCompr>,
-     GcnSetting<GcnVm, BitRange<12, 1>>]>]>;
+     GcnSetting<GcnVm, BitRange<12, 1>>]>]>, GcnRefused<"Graphics">;

@@ -101,7 +101,7 @@ def s_setpc_b64 : Sop1<32, 0, 2, GcnConstantKinds # [GcnKindStatus]>;
 let flow = "Call" in
 def s_swappc_b64 : Sop1<33, 2>;
 let flow = "Indirect" in
-def s_rfe_b64 : Sop1<34, 0, 2, GcnConstantKinds # [GcnKindStatus]>;
+def s_rfe_b64 : Sop1<34, 0, 2, GcnConstantKinds # [GcnKindStatus]>, GcnRefused<"Debugging">;
 def s_and_saveexec_b64 : Sop1<36, 2>;
 def s_or_saveexec_b64 : Sop1<37, 2>;
 def s_xor_saveexec_b64 : Sop1<38, 2>;
@@ -119,10 +119,10 @@ def s_movreld_b64 : Sop1<49, 2>;
 let flow = "Indirect" in
 def s_cbranch_join : Sop1<50, 0, 1, GcnConstantKinds>;
 let in_llvm = GcnNone in
-def s_mov_regrd_b32 : Sop1<51>;
+def s_mov_regrd_b32 : Sop1<51>, GcnRefused<"Debugging">;
 def s_abs_i32 : Sop1<52>;
 let in_llvm = GcnNone in
-def s_mov_fed_b32 : Sop1<53>;
+def s_mov_fed_b32 : Sop1<53>, GcnRefused<"Debugging">;
 
 class Sopc<int opcode, int a = 1>
     : GcnInstruction<[GcnForm<GcnSopc, opcode, GcnScalarOperands<0, a, 1>.all>]>;
@@ -158,14 +158,16 @@ def s_cbranch_i_fork : Sopk<17, [GcnSopkSource<2>, GcnTarget]>;
 def s_getreg_b32 : Sopk<18, [GcnSopkResult, GcnHardwareRegister]>;
 def s_setreg_b32 : Sopk<19, [GcnHardwareRegister, GcnSopkSource<1>]>;
 let in_llvm = GcnNone in
-def s_getreg_regrd_b32 : Sopk<20, [GcnSopkResult, GcnHardwareRegister]>;
+def s_getreg_regrd_b32 : Sopk<20, [GcnSopkResult, GcnHardwareRegister]>, GcnRefused<"Debugging">;
 def s_setreg_imm32_b32 : Sopk<21, [GcnHardwareRegister, GcnConstant]>;
 
 foreach i = 0...11 in {
-  defvar test = ["eq", "lg", "gt", "ge", "lt", "le"][!if(!lt(i, 6), i, !sub(i, 6))] #
-                !if(!lt(i, 6), "_i32", "_u32");
-  def s_cmp_ # test : Sopc<i>;
-  def s_cmpk_ # test : Sopk<!add(3, i), [GcnSopkSource<1>, GcnHex16]>;
+  defvar n = !if(!lt(i, 6), i, !sub(i, 6));
+  defvar test = ["eq", "lg", "gt", "ge", "lt", "le"][n] # !if(!lt(i, 6), "_i32", "_u32");
+  defvar what = ["ScalarCompare", ["2", "5", "4", "6", "1", "3"][n],
+                 !if(!lt(i, 6), "Signed", "Unsigned")];
+  def s_cmp_ # test : Sopc<i>, GcnMeans<what>;
+  def s_cmpk_ # test : Sopk<!add(3, i), [GcnSopkSource<1>, GcnHex16]>, GcnMeans<what>;
 }
 
 def GcnCount : GcnOperand<"Decimal", GcnSimm16>;
@@ -190,13 +192,13 @@ def s_cbranch_execz : Sopp<8, [GcnTarget]>;
 def s_cbranch_execnz : Sopp<9, [GcnTarget]>;
 def s_barrier : Sopp<10>;
 let encodings = GcnCI in
-def s_setkill : Sopp<11, [GcnCount]>;
+def s_setkill : Sopp<11, [GcnCount]>, GcnRefused<"Debugging">;
 def s_waitcnt : Sopp<12, [GcnOperand<"Counters", GcnSimm16>]>;
-def s_sethalt : Sopp<13, [GcnCount]>;
+def s_sethalt : Sopp<13, [GcnCount]>, GcnRefused<"Debugging">;
 def s_sleep : Sopp<14, [GcnCount]>;
 def s_setprio : Sopp<15, [GcnCount]>;
-def s_sendmsg : Sopp<16, [GcnMessage]>;
-def s_sendmsghalt : Sopp<17, [GcnMessage]>;
+def s_sendmsg : Sopp<16, [GcnMessage]>, GcnRefused<"Message">;
+def s_sendmsghalt : Sopp<17, [GcnMessage]>, GcnRefused<"Message">;
 let flow = "Call" in
 def s_trap : Sopp<18, [GcnCount]>;
 def s_icache_inv : Sopp<19>;
@@ -222,7 +224,8 @@ class GcnLoaded<int size> : GcnScalarResult<BitRange<15, 7>, size, [GcnKindM0, G
 class Smrd<int opcode, list<GcnOperand> operands = []>
     : GcnInstruction<[GcnForm<GcnSmrd, opcode, operands>]>;
 class SmrdLoad<int opcode, int size, int baseSize>
-    : Smrd<opcode, [GcnLoaded<size>, GcnAligned<BitRange<9, 6>, 1, baseSize>, GcnScalarOffset]>;
+    : Smrd<opcode, [GcnLoaded<size>, GcnAligned<BitRange<9, 6>, 1, baseSize>, GcnScalarOffset]>,
+      GcnMeans<["ScalarLoad"]>;
 
 foreach i = 0...4 in {
   defvar size = !shl(1, i);

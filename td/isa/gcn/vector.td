@@ -167,7 +167,7 @@ def v_cvt_f32_u32 : Vop1<6, GcnF32, GcnB32>;
 def v_cvt_u32_f32 : Vop1<7, GcnTruncated, GcnF32>;
 def v_cvt_i32_f32 : Vop1<8, GcnTruncated, GcnF32>;
 let in_llvm = GcnNone in
-def v_mov_fed_b32 : Vop1<9, GcnB32>;
+def v_mov_fed_b32 : Vop1<9, GcnB32>, GcnRefused<"Debugging">;
 def v_cvt_f16_f32 : Vop1<10, GcnF16, GcnF32>;
 def v_cvt_f32_f16 : Vop1<11, GcnF32, GcnF16>;
 def v_cvt_rpi_i32_f32 : Vop1<12, GcnB32, GcnF32>;
@@ -249,17 +249,23 @@ foreach x = [0, 1] in foreach wide = [0, 1] in {
   defvar size = !if(wide, "64", "32");
   defvar float = !if(wide, GcnF64, GcnF32);
   defvar integer = !if(wide, GcnB64, GcnB32);
+  defvar writesExec = !if(x, "true", "false");
   foreach i = !range(GcnFloatTests) in {
     defvar test = GcnFloatTests[i];
-    def v_cmp # exec # test # _f # size : Vopc<!add(first, i), float>;
-    def v_cmps # exec # test # _f # size : Vopc<!add(64, first, i), float>;
+    let meaning = ["Compare", !cast<string>(i), "Floats", writesExec] in {
+      def v_cmp # exec # test # _f # size : Vopc<!add(first, i), float>;
+      def v_cmps # exec # test # _f # size : Vopc<!add(64, first, i), float>;
+    }
   }
   foreach i = !range(GcnIntegerTests) in {
     defvar test = GcnIntegerTests[i];
+    let meaning = ["Compare", !cast<string>(i), "Signed", writesExec] in
     def v_cmp # exec # test # _i # size : Vopc<!add(128, first, i), integer>;
+    let meaning = ["Compare", !cast<string>(i), "Unsigned", writesExec] in
     def v_cmp # exec # test # _u # size : Vopc<!add(192, first, i), integer>;
   }
-  def v_cmp # exec # class_f # size : Vopc<!add(136, first), float, GcnB32>;
+  def v_cmp # exec # class_f # size : Vopc<!add(136, first), float, GcnB32>,
+                                      GcnMeans<["Classify", writesExec]>;
 }
 
 class Vop3<int opcode, GcnType result, list<GcnType> sources = [result, result, result]>
@@ -340,7 +346,8 @@ def GcnAttribute : GcnOperand<"Attribute", BitRange<8, 8>>;
 
 class Vintrp<int opcode, GcnOperand source>
     : GcnInstruction<[GcnForm<GcnVintrp, opcode,
-          [GcnVectorResult<18, GcnF32>, source, GcnAttribute]>]>;
+          [GcnVectorResult<18, GcnF32>, source, GcnAttribute]>]>,
+      GcnRefused<"Graphics">;
 
 def v_interp_p1_f32 : Vintrp<0, GcnVectors<0, 1>>;
 def v_interp_p2_f32 : Vintrp<1, GcnVectors<0, 1>>;

@@ -1,8 +1,9 @@
 //! The tables of GCN. `model` reads the instructions, which this file writes out; `names` writes
-//! the registers, modifiers and other named things.
+//! the registers, modifiers and other named things, and `state` what only the simulator needs.
 
 mod model;
 mod names;
+mod state;
 
 use std::fmt::Write;
 
@@ -13,9 +14,14 @@ use model::{Form, FormLayout, Format, Operand, Setting};
 
 /// The name and text of each of its modules in src/generated/isa/.
 pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
+    let formats = records.of("GcnFormat")?.into_iter();
+    let formats = formats.map(|record| Format::read(records, record));
+    let formats = formats.collect::<Result<Vec<_>>>()?;
+    let all = model::forms(records, &formats)?;
     Ok(vec![
-        ("gcn_forms", forms(records)?),
+        ("gcn_forms", forms(&formats, &all)?),
         ("gcn_names", names::module(records)?),
+        ("gcn_state", state::module(records, &all)?),
     ])
 }
 
@@ -40,12 +46,7 @@ fn intern<T: PartialEq + Clone>(pool: &mut Vec<T>, run: &[T]) -> usize {
     })
 }
 
-fn forms(records: &Records) -> Result<String> {
-    let formats = records.of("GcnFormat")?.into_iter();
-    let formats = formats.map(|record| Format::read(records, record));
-    let formats = formats.collect::<Result<Vec<_>>>()?;
-    let forms = model::forms(records, &formats)?;
-
+fn forms(formats: &[Format], forms: &[Form]) -> Result<String> {
     let mut strings = Strings::default();
     let mut text = String::from(
         "use crate::generated::isa::gcn_names::{Modifier, Special};
@@ -68,12 +69,12 @@ pub(crate) enum Op {
     text += &table("FORMATS", "FormatData", &rows.collect::<Result<Vec<_>>>()?);
 
     let (mut layouts, mut rows) = (Vec::new(), Vec::new());
-    for form in &forms {
+    for form in forms {
         let layout = intern(&mut layouts, &[&form.layout]);
         rows.push(form_row(form, layout, &mut strings)?);
     }
     text += &table("FORMS", "Form", &rows);
-    text += &layout_tables(&layouts, &formats)?;
+    text += &layout_tables(&layouts, formats)?;
     // The printer copies 32 bytes from the start of any name.
     strings.add(&" ".repeat(32))?;
     Ok(text + "\n" + &strings.constant("STRINGS"))

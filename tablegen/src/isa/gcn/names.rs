@@ -13,7 +13,7 @@ pub fn variant(def: &str) -> &str {
 }
 
 /// `GcnBufferTfe` as `BUFFER_TFE`.
-fn constant_name(def: &str) -> String {
+pub fn constant_name(def: &str) -> String {
     let mut name = String::new();
     for letter in variant(def).chars() {
         if letter.is_uppercase() && !name.is_empty() {

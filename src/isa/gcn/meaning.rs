@@ -1,0 +1,115 @@
+//! What an instruction does, where it is one of a family whose members differ in a few fields.
+
+use crate::generated::isa::gcn_forms::Op;
+use crate::generated::isa::gcn_state::MEANINGS;
+
+/// Sizes that are not stated here are those of the operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    /// It is in no family.
+    Own,
+    /// The relations in which it holds (1 less, 2 equal, 4 greater, 8 unordered), and whether it
+    /// also writes `exec`.
+    Compare(u8, Domain, bool),
+    /// With whether it also writes `exec`.
+    Classify(bool),
+    ScalarCompare(u8, Domain),
+    ScalarLoad,
+    Load(Route, Portion),
+    Store(Route, Portion),
+    /// With the words of its value.
+    Atomic(Route, Change, u8),
+    /// An atomic whose operand lies in local memory too.
+    AtomicInPlace(Change, u8),
+    // These reach two places in local memory, whose offsets count so many elements each.
+    LoadTwo(u8),
+    StoreTwo(u8),
+    SwapTwo(u8),
+    Refused(Unserved),
+}
+
+/// How a comparison reads its operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Domain {
+    Signed,
+    Unsigned,
+    Floats,
+}
+
+/// How an address is found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    Local,
+    Buffer,
+    Flat,
+}
+
+/// What is moved for each register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Portion {
+    Words,
+    Byte,
+    SignedByte,
+    Short,
+    SignedShort,
+    /// A channel of an element, converted as its format says.
+    Channels,
+}
+
+/// What an atomic makes of the value in memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Change {
+    Swap,
+    CompareSwap,
+    FloatCompareSwap,
+    /// Each word of the operand whose highest bit is set is stored without that bit.
+    SwapIfMarked,
+    Add,
+    Subtract,
+    SubtractFrom,
+    Increment,
+    Decrement,
+    /// Subtracts the first operand if that leaves no less than 0, and else adds the second.
+    Wrap,
+    SignedMin,
+    SignedMax,
+    UnsignedMin,
+    UnsignedMax,
+    FloatMin,
+    FloatMax,
+    And,
+    Or,
+    Xor,
+    /// Clears the bits of the first operand, and sets those of the second.
+    MaskOr,
+}
+
+/// Why a kernel has no use for an instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unserved {
+    Graphics,
+    Image,
+    DeviceShare,
+    Debugging,
+    Message,
+    Undocumented,
+}
+
+impl Unserved {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Graphics => "a graphics instruction",
+            Self::Image => "an image instruction",
+            Self::DeviceShare => "it needs the device's shared memory, which no launch allocates",
+            Self::Debugging => "it serves a debugger or a trap handler",
+            Self::Message => "it signals the host or the graphics pipeline",
+            Self::Undocumented => "no source says what it does",
+        }
+    }
+}
+
+impl Op {
+    pub(crate) fn meaning(self) -> Meaning {
+        MEANINGS[self as usize]
+    }
+}

@@ -1,0 +1,437 @@
+//! Loads, stores and atomics on global and scratch memory, through a descriptor or a flat address.
+
+use std::sync::PoisonError;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+
+use super::address::Addressing;
+use super::channels::ElementFormat;
+use super::execute::WaveTurn;
+use super::registers::{GcnWave, M0, NO_REGISTERS, RegisterSet, VectorRow, row};
+use super::step::Decoding;
+use crate::generated::isa::gcn_names::Modifier;
+use crate::generated::isa::gcn_state::{DIRECT_ADDRESS, LATE_STORE_DATA};
+use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::meaning::{Change, Meaning, Portion, Route};
+use crate::run::{Access, Fault};
+use crate::simulate::lanes::{self, LANES, Lanes};
+use crate::simulate::memory::Memory;
+use crate::simulate::wave::{POISON, WaveFault, fault_in};
+
+pub(super) struct TransferStep {
+    meaning: Meaning,
+    addressing: Addressing,
+    data: Coded,
+    result: Coded,
+    /// The format that the instruction states.
+    format: Option<u32>,
+    loads_into_local: bool,
+    reads_data_late: bool,
+}
+
+/// The addresses of one word, or part of a word, for some lanes.
+struct Reach {
+    /// In scratch memory, they count from the start of the wave's own.
+    addresses: Lanes<u64>,
+    lanes: u64,
+    is_scratch: bool,
+}
+
+impl TransferStep {
+    pub fn decode(decoding: &mut Decoding<'_>, route: Route) -> Result<Self, Fault> {
+        let meaning = decoding.op.meaning();
+        let format = decoding
+            .instruction
+            .modifiers()
+            .find(|it| it.0 == Modifier::DataFormat)
+            .map(|it| it.1);
+        let (mut result, loads_into_local) =
+            (decoding.vector_result(), decoding.has(Modifier::Lds));
+        let data = match meaning {
+            Meaning::Load(..) => NO_REGISTERS,
+            _ => decoding.sources[usize::from(route == Route::Flat)].registers,
+        };
+        if decoding.has(Modifier::Addr64)
+            && (decoding.has(Modifier::Idxen) || decoding.has(Modifier::Offen))
+        {
+            return Err(Fault::InvalidCode(
+                "`addr64` cannot stand with `idxen` or `offen`".into(),
+            ));
+        }
+        match (meaning, decoding.results.first()) {
+            (Meaning::Atomic(Route::Buffer, _, words), _) if decoding.has(Modifier::Glc) => {
+                result = Coded { words, ..data };
+                decoding.also_writes.insert(result);
+            }
+            (_, Some(named)) if loads_into_local && named.field.words > 1 => {
+                return Err(Fault::InvalidCode(
+                    "only one word can be loaded into local memory".into(),
+                ));
+            }
+            // The register that `tfe` adds is written only if a page is missing.
+            (_, Some(named)) => result.words = result.words.min(named.field.words),
+            _ => {}
+        }
+        Ok(Self {
+            meaning,
+            addressing: Addressing::decode(decoding, route, format.is_some()),
+            data,
+            result,
+            format,
+            loads_into_local,
+            reads_data_late: LATE_STORE_DATA.contains(decoding.program.encoding),
+        })
+    }
+
+    pub fn read_registers(&self) -> RegisterSet {
+        let mut set = RegisterSet::of(self.addressing.registers);
+        set.insert(self.data);
+        set
+    }
+
+    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
+        turn.program.host.run(
+            #[inline(always)]
+            || {
+                let active = turn.wave.exec();
+                let mut reach = Reach {
+                    addresses: [0; LANES],
+                    lanes: 0,
+                    is_scratch: false,
+                };
+                match self.meaning {
+                    Meaning::Load(_, Portion::Channels) | Meaning::Store(_, Portion::Channels) => {
+                        self.convert(turn, &mut reach)?
+                    }
+                    Meaning::Load(_, portion) => {
+                        for index in 0..usize::from(self.result.words.max(1)) {
+                            self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
+                            turn.load(&reach, portion.bytes(), index)?;
+                        }
+                        if portion != Portion::Words {
+                            turn.wave.results[0]
+                                .0
+                                .iter_mut()
+                                .for_each(|word| *word = portion.extend(*word));
+                        }
+                    }
+                    Meaning::Store(_, portion) => {
+                        for index in 0..usize::from(self.data.words) {
+                            self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
+                            let words = turn.wave.rows[row(self.data) + index].0;
+                            turn.store(&reach, portion.bytes(), &words)?;
+                        }
+                    }
+                    Meaning::Atomic(_, change, words) => {
+                        self.update(turn, &mut reach, change, words)?
+                    }
+                    _ => {}
+                }
+                if self.loads_into_local {
+                    self.pass_to_local(turn, active)?;
+                }
+                turn.wave.keep_results(self.result, active);
+                turn.wave.waits.start_memory(
+                    self.result,
+                    if self.reads_data_late {
+                        self.data
+                    } else {
+                        NO_REGISTERS
+                    },
+                );
+                Ok(())
+            },
+        )
+    }
+
+    /// The chip ignores the bits of an address that lie below the size of what is moved.
+    #[inline(always)]
+    fn reach(
+        &self,
+        turn: &mut WaveTurn<'_, '_>,
+        further: u32,
+        bytes: u32,
+        reach: &mut Reach,
+    ) -> Result<(), WaveFault> {
+        let active = turn.wave.exec();
+        reach.lanes = active
+            & self
+                .addressing
+                .reach(turn.wave, further, &mut reach.addresses);
+        let descriptor = self
+            .addressing
+            .descriptor(turn.wave)
+            .filter(|it| it.swizzles());
+        let scratch = turn
+            .program
+            .scratch
+            .as_ref()
+            .filter(|all| descriptor.is_some_and(|it| all.contains(&it.base())));
+        let size = u64::from(turn.program.wave_scratch);
+        let start = scratch.map_or(0, |all| all.start + u64::from(turn.wave.index) * size);
+        for address in &mut reach.addresses {
+            *address = address.wrapping_sub(start) & !(u64::from(bytes.min(4)) - 1);
+        }
+        reach.is_scratch = scratch.is_some();
+        if reach.is_scratch {
+            let end = |lane: usize| reach.addresses[lane].saturating_add(bytes.into());
+            let furthest = lanes::members(active).map(end).max().unwrap_or(0);
+            if furthest > size || reach.lanes != active {
+                let lane = lanes::members(active)
+                    .find(|&lane| end(lane) > size || reach.lanes >> lane & 1 == 0);
+                return Err(fault_in(lane.unwrap_or(0) as u32, Fault::StackOverflow));
+            }
+            let words = turn.wave.scratch.len().max(furthest.div_ceil(4) as usize);
+            turn.wave
+                .scratch
+                .resize_with(words, || AtomicU32::new(POISON));
+        }
+        Ok(())
+    }
+
+    /// An element is in range as a whole or not at all.
+    #[inline(never)]
+    fn convert(&self, turn: &mut WaveTurn<'_, '_>, reach: &mut Reach) -> Result<(), WaveFault> {
+        let Some(descriptor) = self.addressing.descriptor(turn.wave) else {
+            return Ok(());
+        };
+        let format = ElementFormat::new(self.format, descriptor);
+        let (bytes, words) = (format.bytes().min(4), format.bytes().div_ceil(4) as usize);
+        let data = &turn.wave.rows[row(self.data)..][..self.data.words.into()];
+        let packed: Lanes<[u32; 4]> = lanes::each(|lane| {
+            format.pack(std::array::from_fn(|index| {
+                data.get(index).map_or(0, |it| it.0[lane])
+            }))
+        });
+        let mut whole = if words == 0 { 0 } else { u64::MAX };
+        for index in 0..words {
+            whole &= self
+                .addressing
+                .reach(turn.wave, 4 * index as u32, &mut reach.addresses);
+        }
+        for index in 0..words {
+            self.reach(turn, 4 * index as u32, bytes, reach)?;
+            reach.lanes &= whole;
+            match self.meaning {
+                Meaning::Load(..) => turn.load(reach, bytes, index)?,
+                _ => turn.store(reach, bytes, &lanes::each(|lane| packed[lane][index]))?,
+            }
+        }
+        let results = &mut turn.wave.results;
+        for lane in 0..LANES {
+            let values = format.unpack(results.each_ref().map(|it| it.0[lane]));
+            for (result, value) in results.iter_mut().zip(values) {
+                result.0[lane] = if whole >> lane & 1 != 0 { value } else { 0 };
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn update(
+        &self,
+        turn: &mut WaveTurn<'_, '_>,
+        reach: &mut Reach,
+        change: Change,
+        words: u8,
+    ) -> Result<(), WaveFault> {
+        let bytes = 4 * u32::from(words);
+        self.reach(turn, 0, bytes, reach)?;
+        if let Some(lane) = lanes::members(reach.lanes)
+            .find(|&lane| !reach.addresses[lane].is_multiple_of(bytes.into()))
+        {
+            return Err(fault_in(lane as u32, Fault::MisalignedAtomic));
+        }
+        let (program, first, has_second) = (turn.program, row(self.data), self.data.words > words);
+        let _alone = (words > 1).then(|| {
+            program
+                .wide_atomics
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        });
+        let (wave, mut olds, mut news) = (&*turn.wave, [0; LANES], [0; LANES]);
+        visit(
+            (program.memory, &wave.scratch),
+            reach,
+            Access::Write,
+            bytes,
+            |lane, there, _| {
+                let a = wave.lane_value(first, words, lane);
+                let b = if has_second {
+                    wave.lane_value(first + usize::from(words), words, lane)
+                } else {
+                    0
+                };
+                let high = if words > 1 {
+                    u64::from(there[1].load(SeqCst)) << 32
+                } else {
+                    0
+                };
+                let _ = there[0].fetch_update(SeqCst, SeqCst, |low| {
+                    olds[lane] = high | u64::from(low);
+                    news[lane] = change.apply(olds[lane], a, b, words);
+                    Some(news[lane] as u32)
+                });
+                if words > 1 && news[lane] >> 32 != high >> 32 {
+                    there[1].store((news[lane] >> 32) as u32, SeqCst);
+                }
+            },
+        )?;
+        for index in 0..usize::from(words) {
+            let word =
+                |values: &Lanes<u64>| lanes::each(|lane| (values[lane] >> (32 * index)) as u32);
+            turn.wave.results[index].0 = word(&olds);
+            turn.count_transfer(reach, Access::Read, 4);
+            turn.after_store(reach, 4, &word(&news));
+            reach
+                .addresses
+                .iter_mut()
+                .for_each(|address| *address = address.wrapping_add(4));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn pass_to_local(&self, turn: &mut WaveTurn<'_, '_>, active: u64) -> Result<(), WaveFault> {
+        let start = DIRECT_ADDRESS.get(turn.wave.scalars.get(M0)) + self.addressing.offset;
+        for lane in lanes::members(active) {
+            let (address, word) = (start + 4 * lane as u32, turn.wave.results[0].0[lane]);
+            turn.group
+                .local
+                .write(address, 4, word)
+                .map_err(|fault| fault_in(lane as u32, fault))?;
+            if turn.traced_lane(1 << lane).is_some() {
+                turn.note_memory("local", address.into(), word);
+            }
+        }
+        turn.count(|profile| &mut profile.local, Access::Write, active, 4);
+        Ok(())
+    }
+}
+
+/// Calls `touch` with each lane, the words from its address on, and its first bit in them.
+#[inline(always)]
+fn visit(
+    (memory, scratch): (&Memory, &[AtomicU32]),
+    reach: &Reach,
+    access: Access,
+    bytes: u32,
+    mut touch: impl FnMut(usize, &[AtomicU32], u32),
+) -> Result<(), WaveFault> {
+    // Neighbouring lanes mostly reach one buffer, so the last is tried first.
+    let (mut start, mut places, mut words) =
+        (0, if reach.is_scratch { u64::MAX } else { 0 }, scratch);
+    for lane in lanes::members(reach.lanes) {
+        let address = reach.addresses[lane];
+        if address.wrapping_sub(start) >= places {
+            let found = memory.find(access, address, bytes.into());
+            let buffer = found.map_err(|fault| fault_in(lane as u32, fault))?.0;
+            (start, places, words) = (
+                buffer.address,
+                buffer.size - u64::from(bytes) + 1,
+                &buffer.words,
+            );
+        }
+        touch(
+            lane,
+            &words[((address - start) / 4) as usize..],
+            8 * (address % 4) as u32,
+        );
+    }
+    Ok(())
+}
+
+impl WaveTurn<'_, '_> {
+    /// Loads into one of the wave's results.
+    #[inline(always)]
+    fn load(&mut self, reach: &Reach, bytes: u32, result: usize) -> Result<(), WaveFault> {
+        let GcnWave {
+            results, scratch, ..
+        } = &mut *self.wave;
+        let VectorRow(words) = &mut *results[result];
+        *words = [0; LANES];
+        visit(
+            (self.group.memory, scratch),
+            reach,
+            Access::Read,
+            bytes,
+            #[inline(always)]
+            |lane, there, first| {
+                words[lane] = there[0].load(Relaxed) >> first;
+            },
+        )?;
+        self.count_transfer(reach, Access::Read, bytes);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn store(&mut self, reach: &Reach, bytes: u32, words: &Lanes) -> Result<(), WaveFault> {
+        let (memories, bits) = (
+            (self.group.memory, &self.wave.scratch[..]),
+            u32::MAX >> (32 - 8 * bytes),
+        );
+        if bytes == 4 {
+            visit(
+                memories,
+                reach,
+                Access::Write,
+                4,
+                #[inline(always)]
+                |lane, there, _| there[0].store(words[lane], Relaxed),
+            )?;
+        } else {
+            // Another thread may be storing to the word's other bytes.
+            visit(
+                memories,
+                reach,
+                Access::Write,
+                bytes,
+                #[inline(always)]
+                |lane, there, first| {
+                    let changed =
+                        |old: u32| Some(old ^ (old ^ words[lane] << first) & bits << first);
+                    let _ = there[0].fetch_update(Relaxed, Relaxed, changed);
+                },
+            )?;
+        }
+        self.after_store(reach, bytes, words);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn after_store(&mut self, reach: &Reach, bytes: u32, words: &Lanes) {
+        if !reach.is_scratch {
+            let (wave, barriers) = (self.wave.index, self.wave.barriers);
+            for address in lanes::members(reach.lanes).map(|lane| reach.addresses[lane]) {
+                self.group.written.add(
+                    address & !3,
+                    ((1 << bytes) - 1) << (address % 4),
+                    wave,
+                    barriers,
+                );
+            }
+        }
+        if let Some(lane) = self.traced_lane(reach.lanes) {
+            let space = if reach.is_scratch {
+                "scratch"
+            } else {
+                "global"
+            };
+            self.note_memory(
+                space,
+                reach.addresses[lane],
+                words[lane] & u32::MAX >> (32 - 8 * bytes),
+            );
+        }
+        self.count_transfer(reach, Access::Write, bytes);
+    }
+
+    #[inline(always)]
+    fn count_transfer(&mut self, reach: &Reach, access: Access, bytes: u32) {
+        if reach.is_scratch {
+            self.count(|profile| &mut profile.scratch, access, reach.lanes, bytes);
+        } else {
+            self.count(|profile| &mut profile.global, access, reach.lanes, bytes);
+        }
+    }
+}
