@@ -1,0 +1,74 @@
+//! What the tables say of a chip, in the form in which the steps ask for it.
+
+use crate::abi::{Abi, BoundBuffer, BufferSlot};
+use crate::device::{Chip, Encoding};
+use crate::generated::isa::terascale::{Opcode, SOURCES, Slots, SourceKind};
+use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::operand::REGISTER_COUNT;
+use crate::isa::terascale::tables::Limits;
+
+pub(super) struct ChipFacts {
+    pub encoding: Encoding,
+    pub limits: &'static Limits,
+    pub abi: Abi,
+    /// How many a work-item can have.
+    pub registers: u32,
+    pub wavefront_size: u32,
+    /// The bits and the `SRC_SEL` of each constant that needs no literal.
+    inline_constants: Vec<(u32, u16)>,
+}
+
+impl ChipFacts {
+    pub fn of(chip: Chip) -> ChipFacts {
+        let encoding = chip.processor().encoding();
+        let limits = Limits::of(encoding);
+        let lasting = REGISTER_COUNT as u32 - limits.clause_temporaries;
+        // No other compiler uses the halves of doubles as plain words.
+        let inline = (SOURCES.iter())
+            .filter(|row| row.kind == SourceKind::Inline && !row.name().contains("DBL"));
+        ChipFacts {
+            encoding,
+            limits,
+            abi: chip.processor().abi(),
+            registers: chip.max_registers_per_work_item().min(lasting),
+            wavefront_size: chip.wavefront_size(),
+            inline_constants: inline.map(|row| (row.value, row.first)).collect(),
+        }
+    }
+
+    pub fn has(&self, opcode: Opcode) -> bool {
+        opcode.row().number(self.encoding).is_some()
+    }
+
+    /// An instruction with every field 0.
+    pub fn blank(&self, opcode: Opcode) -> Instruction {
+        Instruction::blank(self.encoding, opcode).expect("only what the chip has is selected")
+    }
+
+    pub fn slots(&self, opcode: Opcode) -> Slots {
+        match opcode {
+            // The sources disagree on whether the trans unit has it. Mesa keeps it out.
+            Opcode::FltToInt => Slots::Vector,
+            _ => opcode.row().slots(self.encoding),
+        }
+    }
+
+    pub fn inline_constant(&self, bits: u32) -> Option<u16> {
+        let found = self.inline_constants.iter().find(|it| it.0 == bits);
+        found.map(|it| it.1)
+    }
+
+    /// The number at which the driver binds a buffer. Fetches count in bytes.
+    pub fn binding(&self, slot: BufferSlot, buffer: BoundBuffer) -> u32 {
+        let bindings = self.abi.bindings().iter();
+        let mut found = bindings.filter(|it| it.slot() == slot && it.buffer() == buffer);
+        let found = found.find(|it| slot != BufferSlot::FetchBuffer || it.stride() == 1);
+        found.expect("td/abi.td binds each buffer").index()
+    }
+}
+
+/// The first `SRC_SEL` of a kind of source. `value` tells the windows and the queues apart.
+pub(super) fn source_select(kind: SourceKind, value: u32) -> u16 {
+    let row = (SOURCES.iter()).find(|row| row.kind == kind && row.value == value);
+    row.expect("the tables have each kind of source").first
+}

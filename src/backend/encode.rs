@@ -1,0 +1,77 @@
+//! A kernel's bytes: its control flow, its fetch clauses, and its ALU clauses.
+
+use super::clauses::{ControlBody, ControlProgram};
+use super::error::GenerateError;
+use super::packet::AluPacket;
+use crate::generated::isa::terascale::WordField;
+use crate::isa::terascale::group::SLOT_SIZE;
+use crate::isa::terascale::tables::Section;
+
+/// A kernel's code, and what it must state.
+#[derive(Debug)]
+pub(crate) struct KernelCode {
+    pub(super) bytes: Vec<u8>,
+    /// The offsets of the literals that stand for `Datum::TableBase`.
+    pub(super) table_bases: Vec<usize>,
+    pub(super) registers: u32,
+    pub(super) stack_entries: u32,
+    pub(super) local_bytes: u32,
+}
+
+pub(super) fn encode(
+    program: &ControlProgram,
+    local_bytes: u32,
+) -> Result<KernelCode, GenerateError> {
+    let control_size = program.control.len() * SLOT_SIZE;
+    let mut code = KernelCode {
+        bytes: vec![0; control_size],
+        table_bases: Vec::new(),
+        registers: program.registers,
+        stack_entries: program.stack_entries,
+        local_bytes,
+    };
+    let mut addresses = vec![0; program.control.len()];
+    // Fetches come first, so that only they need padding, and only once.
+    for ((_, body), address) in program.control.iter().zip(&mut addresses) {
+        if let ControlBody::Fetches(fetches) = body {
+            let start = (code.bytes.len()).next_multiple_of(Section::Fetch.instruction_size());
+            code.bytes.resize(start, 0);
+            code.bytes.extend(fetches.iter().flat_map(|it| it.encode()));
+            *address = start / SLOT_SIZE;
+        }
+    }
+    let mut control = Vec::with_capacity(control_size);
+    for ((instruction, body), mut address) in program.control.iter().zip(addresses) {
+        match body {
+            ControlBody::Target(target) => address = *target,
+            ControlBody::Groups(groups) => {
+                address = code.bytes.len() / SLOT_SIZE;
+                groups.iter().for_each(|it| code.add_group(it));
+            }
+            ControlBody::None | ControlBody::Fetches(_) => {}
+        }
+        let address = u32::try_from(address).ok();
+        let placed = address.and_then(|it| instruction.try_with(WordField::Addr, it));
+        control.extend(placed.ok_or(GenerateError::Length)?.encode());
+    }
+    code.bytes[..control_size].copy_from_slice(&control);
+    Ok(code)
+}
+
+impl KernelCode {
+    fn add_group(&mut self, group: &AluPacket) {
+        let mut instructions = group.instructions().peekable();
+        while let Some(instruction) = instructions.next() {
+            let is_last = instructions.peek().is_none();
+            (self.bytes).extend(instruction.with(WordField::Last, is_last).encode());
+        }
+        for literal in &group.literals {
+            if literal.constant().is_none() {
+                self.table_bases.push(self.bytes.len());
+            }
+            (self.bytes).extend(literal.constant().unwrap_or(0).to_le_bytes());
+        }
+        let end = self.bytes.len().next_multiple_of(SLOT_SIZE);
+        self.bytes.resize(end, 0);
+    }
+}

@@ -1,0 +1,218 @@
+//! The registers, handed out a channel at a time.
+//!
+//! A value keeps one place for all its life. Blocks are taken in an order in which a value is made
+//! before it is used, so the places of those alive on entry are known, and differ.
+
+use super::error::GenerateError;
+use super::ir::{Datum, GprWord, KernelIr, Temp};
+use super::tie::ChannelTie;
+
+/// The chip writes the ids to this many registers, whether or not a kernel reads them.
+const PRESET_REGISTERS: u32 = 2;
+
+/// For each channel, a bit for each register.
+#[derive(Clone, Copy, Default)]
+pub(super) struct WordSet([u128; 4]);
+
+impl WordSet {
+    pub fn insert(&mut self, word: GprWord) {
+        self.0[usize::from(word.channel)] |= 1 << word.register;
+    }
+
+    pub fn remove(&mut self, word: GprWord) {
+        self.0[usize::from(word.channel)] &= !(1 << word.register);
+    }
+
+    pub fn contains(&self, word: GprWord) -> bool {
+        self.0[usize::from(word.channel)] >> word.register & 1 != 0
+    }
+
+    /// The registers that a kernel with these words must state.
+    pub fn count(&self) -> u32 {
+        let any = self.0.iter().fold(0, |all, it| all | it);
+        (u128::BITS - any.leading_zeros()).max(PRESET_REGISTERS)
+    }
+
+    /// The first register that has none of `channels` in the set.
+    pub fn first_without(&self, channels: u8) -> u8 {
+        let chosen = (0..4).filter(|channel| channels >> channel & 1 != 0);
+        let any = chosen.fold(0, |all, channel| all | self.0[channel]);
+        any.trailing_ones() as u8
+    }
+
+    /// For each channel, the first word that is not in the set; the lowest first. Channel x comes
+    /// last among equals, since writes and local memory can use no other.
+    pub fn gaps(&self) -> [GprWord; 4] {
+        let mut gaps = [3, 2, 1, 0].map(|channel| GprWord {
+            register: self.first_without(1 << channel),
+            channel,
+        });
+        gaps.sort_by_key(|it| it.register);
+        gaps
+    }
+}
+
+pub(super) struct RegisterPool<'a> {
+    limit: u32,
+    ties: &'a [Option<ChannelTie>],
+    arrays: WordSet,
+    pub taken: WordSet,
+    /// All that has ever been taken.
+    pub used: WordSet,
+    places: Vec<Option<GprWord>>,
+    /// How often the current block has yet to read each value.
+    reads_left: Vec<u32>,
+    bundle_registers: Vec<Option<u8>>,
+    /// Values that edges pass to one another form a web. If they share a place, no copy is needed.
+    webs: Vec<usize>,
+    web_places: Vec<Option<GprWord>>,
+}
+
+impl<'a> RegisterPool<'a> {
+    pub fn new(kernel: &KernelIr, ties: &'a [Option<ChannelTie>], limit: u32) -> Self {
+        let mut arrays = WordSet::default();
+        for array in &kernel.arrays {
+            let (first, channel) = (array.first.register, array.first.channel);
+            (first..first + array.length).for_each(|register| {
+                arrays.insert(GprWord { register, channel });
+            });
+        }
+        RegisterPool {
+            limit,
+            ties,
+            arrays,
+            taken: arrays,
+            used: arrays,
+            places: vec![None; kernel.temps],
+            reads_left: vec![0; kernel.temps],
+            bundle_registers: vec![None; kernel.temps],
+            webs: webs(kernel),
+            web_places: vec![None; kernel.temps],
+        }
+    }
+
+    /// Begins a block in which `live` are alive, and which reads `reads`. A value that outlives the
+    /// block counts as read.
+    pub fn enter(&mut self, live: &[Temp], reads: impl Iterator<Item = Temp>) {
+        self.taken = self.arrays;
+        for &temp in live {
+            self.taken.insert(self.place(temp));
+        }
+        reads.for_each(|temp| self.reads_left[temp.index()] += 1);
+    }
+
+    pub fn place(&self, temp: Temp) -> GprWord {
+        self.known_place(temp)
+            .expect("a value is made before it is read")
+    }
+
+    pub fn known_place(&self, temp: Temp) -> Option<GprWord> {
+        self.places[temp.index()]
+    }
+
+    pub fn is_read(&self, temp: Temp) -> bool {
+        self.reads_left[temp.index()] > 0
+    }
+
+    /// Notes a read. The last one frees the value's place, even for a result of the same group.
+    pub fn read(&mut self, temp: Temp) {
+        self.reads_left[temp.index()] -= 1;
+        self.free_if_unread(temp);
+    }
+
+    pub fn unread(&mut self, temp: Temp) {
+        self.reads_left[temp.index()] += 1;
+        self.taken.insert(self.place(temp));
+    }
+
+    pub fn free_if_unread(&mut self, temp: Temp) {
+        if !self.is_read(temp) {
+            self.taken.remove(self.place(temp));
+        }
+    }
+
+    pub fn exists(&self, word: GprWord) -> bool {
+        u32::from(word.register) < self.limit
+    }
+
+    /// Where a value must go, if a write has tied it.
+    pub fn tied_place(&self, temp: Temp) -> Option<GprWord> {
+        let tie = self.ties[temp.index()]?;
+        let register = self.bundle_registers[tie.bundle];
+        Some(GprWord {
+            register: register.unwrap_or_else(|| self.taken.first_without(tie.channels)),
+            channel: tie.channel,
+        })
+    }
+
+    /// Where the rest of its web is. That may be taken.
+    pub fn web_place(&self, temp: Temp) -> Option<GprWord> {
+        self.web_places[self.webs[temp.index()]]
+    }
+
+    pub fn assign(&mut self, temp: Temp, place: GprWord) -> Result<(), GenerateError> {
+        if !self.exists(place) {
+            return Err(GenerateError::Registers);
+        }
+        self.places[temp.index()] = Some(place);
+        self.web_places[self.webs[temp.index()]].get_or_insert(place);
+        let mut channels = 1 << place.channel;
+        if let Some(tie) = self.ties[temp.index()]
+            && self.bundle_registers[tie.bundle].is_none()
+        {
+            self.bundle_registers[tie.bundle] = Some(place.register);
+            channels = tie.channels;
+        }
+        for channel in (0..4).filter(|channel| channels >> channel & 1 != 0) {
+            self.taken.insert(GprWord { channel, ..place });
+            self.used.insert(GprWord { channel, ..place });
+        }
+        Ok(())
+    }
+
+    /// Places a block's parameters, each where `passed` or its web already is if that is free.
+    pub fn assign_parameters(
+        &mut self,
+        parameters: &[Temp],
+        passed: &[Datum],
+    ) -> Result<(), GenerateError> {
+        let mut rest = Vec::new();
+        for (&parameter, value) in parameters.iter().zip(passed) {
+            let given = value.temp().and_then(|it| self.known_place(it));
+            let mut wishes = self.web_place(parameter).into_iter().chain(given);
+            match wishes.find(|&it| !self.taken.contains(it)) {
+                Some(place) => self.assign(parameter, place)?,
+                None => rest.push(parameter),
+            }
+        }
+        for parameter in rest {
+            self.assign(parameter, self.taken.gaps()[0])?;
+        }
+        for &parameter in parameters {
+            self.web_places[self.webs[parameter.index()]] = self.known_place(parameter);
+        }
+        Ok(())
+    }
+}
+
+/// For each value, one that stands for its web. A value joins the first parameter that it is passed
+/// to, unless that would close a circle.
+fn webs(kernel: &KernelIr) -> Vec<usize> {
+    fn root(parents: &mut [usize], mut member: usize) -> usize {
+        while parents[member] != member {
+            parents[member] = parents[parents[member]];
+            member = parents[member];
+        }
+        member
+    }
+    let mut parents: Vec<_> = (0..kernel.temps).collect();
+    // Later edges come first, so that a loop's own prevail over the one that enters it.
+    for edge in kernel.blocks.iter().rev().flat_map(|it| &it.edges) {
+        for (parameter, value) in kernel.blocks[edge.to].parameters.iter().zip(&edge.values) {
+            if let Some(value) = value.temp().filter(|it| parents[it.index()] == it.index()) {
+                parents[value.index()] = root(&mut parents, parameter.index());
+            }
+        }
+    }
+    (0..kernel.temps).map(|it| root(&mut parents, it)).collect()
+}

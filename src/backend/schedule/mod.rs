@@ -1,0 +1,170 @@
+//! Orders each block's steps, and gives their results registers in the same pass. The two go
+//! together because an instruction's slot is the channel of its result.
+//!
+//! This file goes through the blocks, and chooses what comes next among the first few steps that are
+//! left. `arithmetic` fills a group, and `transfers` makes fetches and writes.
+
+mod arithmetic;
+mod transfers;
+
+use std::cmp::Reverse;
+
+use super::chip::ChipFacts;
+use super::copies;
+use super::error::GenerateError;
+use super::ir::{BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction, Temp};
+use super::order::StepOrder;
+use super::packet::{AluPacket, PlacedAlu, Site};
+use super::registers::{RegisterPool, WordSet};
+use super::tie::ChannelTie;
+use crate::isa::terascale::instruction::Instruction;
+
+/// A piece of a block's code.
+pub(super) enum CodePiece {
+    Group(Box<AluPacket>),
+    Fetches(Vec<Instruction>),
+    Control(Instruction),
+}
+
+#[derive(Default)]
+pub(super) struct ScheduledBlock {
+    pub pieces: Vec<CodePiece>,
+    pub test: Option<BranchTest<Site>>,
+    /// For each edge, what passes its values.
+    pub copies: Vec<Vec<PlacedAlu>>,
+}
+
+pub(super) struct ScheduledKernel {
+    pub blocks: Vec<ScheduledBlock>,
+    pub used: WordSet,
+}
+
+pub(super) struct ScheduleJob<'a> {
+    pub chip: &'a ChipFacts,
+    pub kernel: &'a KernelIr,
+    pub ties: &'a [Option<ChannelTie>],
+    pub live: &'a [Vec<Temp>],
+    pub is_acknowledged: bool,
+}
+
+impl ScheduleJob<'_> {
+    /// `horizon` is how many of the steps that are left may be chosen from.
+    pub fn run(&self, horizon: usize) -> Result<ScheduledKernel, GenerateError> {
+        let blocks = &self.kernel.blocks;
+        let mut pool = RegisterPool::new(self.kernel, self.ties, self.chip.registers);
+        let mut first_edges: Vec<Option<&IrEdge>> = vec![None; blocks.len()];
+        let mut code = Vec::new();
+        for (number, block) in blocks.iter().enumerate() {
+            let passed_on = block.edges.iter().flat_map(|it| &self.live[it.to]);
+            let kept: Vec<_> = passed_on.copied().chain(block.temps_at_end()).collect();
+            let reads = block.steps.iter().flat_map(IrStep::temps_read);
+            pool.enter(&self.live[number], reads.chain(kept.iter().copied()));
+            match first_edges[number] {
+                Some(edge) => pool.assign_parameters(&block.parameters, &edge.values)?,
+                None => (self.kernel.preset.iter()).try_for_each(|it| pool.assign(it.0, it.1))?,
+            }
+            code.push(BlockScheduler::new(self, &mut pool, block, horizon).run()?);
+            kept.into_iter().for_each(|temp| pool.read(temp));
+            for edge in &block.edges {
+                first_edges[edge.to].get_or_insert(edge);
+            }
+        }
+        let copies = |edge: &IrEdge| {
+            let pairs = blocks[edge.to].parameters.iter().zip(&edge.values);
+            let pairs = pairs.map(|(&to, &from)| (pool.place(to), site(&pool, from)));
+            copies::in_sequence(pairs.collect())
+        };
+        let finish = |(block, pieces): (&IrBlock, _)| ScheduledBlock {
+            pieces,
+            test: block.test.map(|test| BranchTest {
+                opcode: test.opcode,
+                inputs: test.inputs.map(|it| site(&pool, it)),
+            }),
+            copies: block.edges.iter().map(copies).collect(),
+        };
+        Ok(ScheduledKernel {
+            blocks: blocks.iter().zip(code).map(finish).collect(),
+            used: pool.used,
+        })
+    }
+}
+
+fn site(pool: &RegisterPool<'_>, datum: Datum) -> Site {
+    let word = datum.temp().map(|it| pool.place(it));
+    word.map_or(Site::Fixed(datum), Site::Register)
+}
+
+struct BlockScheduler<'a, 'pool> {
+    job: &'a ScheduleJob<'a>,
+    pool: &'a mut RegisterPool<'pool>,
+    steps: &'a [IrStep],
+    order: StepOrder,
+    horizon: usize,
+    /// The first steps that are left, in their first order. The oldest is always ready.
+    window: Vec<usize>,
+    /// The first step that has not been in the window.
+    unseen: usize,
+    /// A step of two groups, whose first half is in the last group.
+    begun: Option<usize>,
+    pieces: Vec<CodePiece>,
+}
+
+impl<'a, 'pool> BlockScheduler<'a, 'pool> {
+    fn new(
+        job: &'a ScheduleJob<'a>,
+        pool: &'a mut RegisterPool<'pool>,
+        block: &'a IrBlock,
+        horizon: usize,
+    ) -> Self {
+        BlockScheduler {
+            job,
+            pool,
+            steps: &block.steps,
+            order: StepOrder::of(&block.steps),
+            horizon,
+            window: Vec::new(),
+            unseen: 0,
+            begun: None,
+            pieces: Vec::new(),
+        }
+    }
+
+    /// Arithmetic goes first while it needs no more registers, so that clauses are long.
+    fn run(mut self) -> Result<Vec<CodePiece>, GenerateError> {
+        loop {
+            let end = (self.unseen + self.horizon - self.window.len()).min(self.steps.len());
+            self.window.extend(self.unseen..end);
+            self.unseen = end;
+            let Some(&oldest) = self.window.first() else {
+                return Ok(self.pieces);
+            };
+            let mut arithmetic = self.ready(arithmetic::is_arithmetic);
+            arithmetic.sort_by_key(|&it| Reverse(self.order.heights[it]));
+            if self.group(None, &arithmetic)? || self.control() {
+                continue;
+            }
+            match self.steps[oldest].action {
+                StepAction::Fetch { .. } => self.fetches()?,
+                _ => _ = self.group(Some(oldest), &arithmetic)?,
+            }
+        }
+    }
+
+    fn ready(&self, is_wanted: impl Fn(StepAction) -> bool) -> Vec<usize> {
+        let is_ready = |&it: &usize| self.order.waits[it] == 0 && is_wanted(self.steps[it].action);
+        self.window.iter().copied().filter(is_ready).collect()
+    }
+
+    /// Lets what follows these steps go ahead.
+    fn retire(&mut self, done: &[usize]) {
+        self.window.retain(|it| !done.contains(it));
+        for &step in done {
+            for &follower in &self.order.followers[step] {
+                self.order.waits[follower] -= 1;
+            }
+            for &result in &self.steps[step].results {
+                self.pool.free_if_unread(result);
+            }
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! Loads and stores of any size and alignment, in each kind of memory.
+
+use smallvec::SmallVec;
+
+use super::fold::low_bits;
+use super::integer::Number;
+use super::{Selector, ZERO};
+use crate::abi::BoundBuffer;
+use crate::backend::ir::{Datum, FIRST_TABLE, GprWord, IrStep, RegisterArray, StepAction, Temp};
+use crate::generated::isa::terascale::Opcode::{self, *};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MemoryKind {
+    Global,
+    /// Global memory that the kernel does not write.
+    ConstantBuffer,
+    Table,
+    /// One of those two, as the address says.
+    AnyConstant,
+    Arguments,
+    Local,
+    Private(RegisterArray),
+}
+
+/// Where an access begins.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MemoryPlace {
+    pub kind: MemoryKind,
+    pub base: Datum,
+    /// The sum with `base` does not wrap.
+    pub offset: u32,
+    /// Of that sum.
+    pub alignment: u32,
+    pub is_volatile: bool,
+}
+
+impl MemoryPlace {
+    /// The place `bytes` further on.
+    pub fn after(self, bytes: u32) -> MemoryPlace {
+        MemoryPlace {
+            offset: self.offset.wrapping_add(bytes),
+            alignment: 1 << (self.alignment | bytes).trailing_zeros(),
+            ..self
+        }
+    }
+
+    /// The offsets and sizes of the accesses that reach `bytes` bytes from here.
+    fn pieces(self, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
+        let is_by_words = matches!(
+            self.kind,
+            MemoryKind::Arguments | MemoryKind::Local | MemoryKind::Private(_)
+        );
+        let widest = match self.alignment {
+            narrow @ ..4 => narrow,
+            _ if is_by_words => 4,
+            _ => 16,
+        };
+        let mut done = 0;
+        std::iter::from_fn(move || {
+            let size = 1 << (bytes - done).min(widest).checked_ilog2()?;
+            done += size;
+            Some((done - size, size))
+        })
+    }
+}
+
+impl RegisterArray {
+    /// A private address counts the bytes of channel x of every register, then those of y, and so on.
+    pub fn address(self) -> u32 {
+        (u32::from(self.first.channel) << 7 | u32::from(self.first.register)) * 4
+    }
+}
+
+impl Selector {
+    pub fn barrier(&mut self) {
+        self.push(IrStep::new(StepAction::Barrier, &[], &[]));
+    }
+
+    pub fn fence(&mut self) {
+        self.push(IrStep::new(StepAction::Fence, &[], &[]));
+    }
+
+    /// Finds registers for private arrays, given the words and the alignment in words of each. If
+    /// one pointer may lead to any of them they must be `adjacent`. `None` if they do not fit.
+    pub fn place_arrays(
+        &mut self,
+        sizes: &[(u32, u32)],
+        adjacent: bool,
+    ) -> Option<Vec<RegisterArray>> {
+        let mut ends = [u32::from(crate::isa::terascale::arrays::FIRST_ELEMENT); 4];
+        let mut arrays = Vec::new();
+        for &(words, alignment) in sizes {
+            // Channel x is left free for as long as can be, since every write needs it.
+            let start = |channel: usize| ends[channel].next_multiple_of(alignment);
+            let fits = |&it: &usize| start(it).saturating_add(words) <= self.chip.registers;
+            let others = if adjacent { &[3][..] } else { &[3, 2, 1] };
+            let channel = others
+                .iter()
+                .copied()
+                .filter(fits)
+                .min_by_key(|&it| ends[it]);
+            let channel = channel.or(Some(0).filter(|it| !adjacent && fits(it)))?;
+            let first = GprWord {
+                register: start(channel) as u8,
+                channel: channel as u8,
+            };
+            ends[channel] = start(channel) + words;
+            let length = words as u8;
+            arrays.push(RegisterArray { first, length });
+        }
+        self.kernel.arrays.clone_from(&arrays);
+        Some(arrays)
+    }
+
+    pub fn load(&mut self, place: MemoryPlace, bytes: u32) -> Number {
+        if place.kind == MemoryKind::AnyConstant {
+            let is_table = self.op(SetgeUint, [place.base, FIRST_TABLE.into()]);
+            let mut loaded = self.either(is_table, &[8 * bytes], |this, is_table| {
+                let kind = match is_table {
+                    true => MemoryKind::Table,
+                    false => MemoryKind::ConstantBuffer,
+                };
+                vec![this.load(MemoryPlace { kind, ..place }, bytes)]
+            });
+            return loaded.remove(0);
+        }
+        let mut whole = Number::constant(8 * bytes, 0);
+        for (offset, size) in place.pieces(bytes) {
+            let piece = self.load_piece(place.after(offset), size);
+            self.deposit(&mut whole, 8 * offset, &piece);
+        }
+        whole
+    }
+
+    fn load_piece(&mut self, place: MemoryPlace, bytes: u32) -> Number {
+        let word = match place.kind {
+            MemoryKind::Local => {
+                let opcode =
+                    [LdsUbyteReadRet, LdsUshortReadRet, LdsReadRet][bytes.ilog2() as usize];
+                let address = self.address(place);
+                let read = self.local(opcode, &[address], 8 * bytes, place.is_volatile);
+                return Number::narrow(8 * bytes, read);
+            }
+            MemoryKind::Private(array) => {
+                let index = self.element_index(place, array);
+                self.read_element(array, index)
+            }
+            MemoryKind::Arguments => match self.address(place).constant().map(|it| it / 4) {
+                Some(word @ ..256) => Datum::Argument(word as u8),
+                _ => return self.fetch(place, BoundBuffer::Arguments, bytes),
+            },
+            MemoryKind::Table => {
+                let base = self.op(AddInt, [place.base, Datum::TableBase]);
+                return self.fetch(MemoryPlace { base, ..place }, BoundBuffer::Code, bytes);
+            }
+            _ => return self.fetch(place, BoundBuffer::GlobalPool, bytes),
+        };
+        let field = match self.first_bit(place) {
+            Datum::Constant(first) => return self.extract(&word.into(), first, 8 * bytes),
+            first => self.op(BfeUint, [word, first, (8 * bytes).into()]),
+        };
+        Number::narrow(8 * bytes, field)
+    }
+
+    fn fetch(&mut self, place: MemoryPlace, buffer: BoundBuffer, bytes: u32) -> Number {
+        // LLVM keeps the offset below 2^15 too.
+        let (address, offset) = match i16::try_from(place.offset) {
+            Ok(offset) => (place.base, offset.cast_unsigned()),
+            Err(_) => (self.address(place), 0),
+        };
+        let address = self.in_register(address);
+        let results: SmallVec<[Temp; 4]> = (0..bytes.div_ceil(4))
+            .map(|_| self.temp(8 * bytes))
+            .collect();
+        let action = StepAction::Fetch {
+            buffer,
+            offset,
+            bytes: bytes as u8,
+            is_mutable: place.kind == MemoryKind::Global,
+        };
+        self.push(IrStep {
+            is_volatile: place.is_volatile,
+            ..IrStep::new(action, &[address], &results)
+        });
+        Number::from_fn(8 * bytes, |index| Datum::Temp(results[index]))
+    }
+
+    /// Stores the whole bytes that hold `value`. `None` if the memory cannot be written.
+    pub fn store(&mut self, place: MemoryPlace, value: &Number) -> Option<()> {
+        for (offset, bytes) in place.pieces(value.bits.div_ceil(8)) {
+            let (place, piece) = (
+                place.after(offset),
+                self.extract(value, 8 * offset, 8 * bytes),
+            );
+            match place.kind {
+                MemoryKind::Global => self.store_global(place, &piece),
+                MemoryKind::Private(array) => self.store_private(place, array, &piece),
+                MemoryKind::Local => {
+                    let opcode = [LdsByteWrite, LdsShortWrite, LdsWrite][bytes.ilog2() as usize];
+                    let address = self.address(place);
+                    self.local(opcode, &[address, piece.low()], 0, false);
+                }
+                _ => return None,
+            }
+        }
+        Some(())
+    }
+
+    fn store_global(&mut self, place: MemoryPlace, piece: &Number) {
+        if piece.bits < 32 {
+            let [mask, value] = self.within_word(place, piece);
+            return self.write(place, RatMskor, 0b1001, &[value, mask]);
+        }
+        let operation = match self.chip.has(RatStoreRaw) {
+            true => RatStoreRaw,
+            false => RatStoreDword,
+        };
+        let channels = low_bits(piece.bits / 32) as u8;
+        self.write(place, operation, channels, &piece.words);
+    }
+
+    fn store_private(&mut self, place: MemoryPlace, array: RegisterArray, piece: &Number) {
+        let (index, mut word) = (self.element_index(place, array), piece.low());
+        if piece.bits < 32 {
+            let [mask, value] = self.within_word(place, piece);
+            let old = self.read_element(array, index);
+            word = self.op(BfiInt, [mask, value, old]);
+        }
+        let action = StepAction::WriteArray(array);
+        self.push(IrStep::new(action, &[index, word], &[]));
+    }
+
+    /// The mask of a byte or a short within its word, and its value there.
+    pub(super) fn within_word(&mut self, place: MemoryPlace, piece: &Number) -> [Datum; 2] {
+        let first = self.first_bit(place);
+        [low_bits(piece.bits).into(), piece.low()].map(|it| self.op(LshlInt, [it, first]))
+    }
+
+    pub(super) fn first_bit(&mut self, place: MemoryPlace) -> Datum {
+        if place.alignment >= 4 {
+            return ZERO;
+        }
+        let address = self.address(place);
+        let byte = self.op(AndInt, [address, 3.into()]);
+        self.op(LshlInt, [byte, 3.into()])
+    }
+
+    pub fn address(&mut self, place: MemoryPlace) -> Datum {
+        self.op(AddInt, [place.base, place.offset.into()])
+    }
+
+    fn element_index(&mut self, place: MemoryPlace, array: RegisterArray) -> Datum {
+        let offset = place.offset.wrapping_sub(array.address());
+        let address = self.address(MemoryPlace { offset, ..place });
+        match self.maker(address) {
+            Some((LshlInt, [index, Datum::Constant(2), _])) if self.width(index) <= 30 => index,
+            _ => self.op(LshrInt, [address, 2.into()]),
+        }
+    }
+
+    fn read_element(&mut self, array: RegisterArray, index: Datum) -> Datum {
+        let result = self.temp(32);
+        let action = StepAction::ReadArray(array);
+        self.push(IrStep::new(action, &[index], &[result]));
+        Datum::Temp(result)
+    }
+
+    /// An operation on the word of the pool that holds `place`.
+    pub(super) fn write(
+        &mut self,
+        place: MemoryPlace,
+        operation: Opcode,
+        channels: u8,
+        data: &[Datum],
+    ) {
+        let address = self.address(place);
+        let index = self.op(LshrInt, [address, 2.into()]);
+        let action = StepAction::Write {
+            operation,
+            channels,
+        };
+        self.push(IrStep::new(action, &[&[index], data].concat(), &[]));
+    }
+
+    /// An operation on local memory, and its result of `bits` bits if it has one.
+    pub(super) fn local(
+        &mut self,
+        opcode: Opcode,
+        sources: &[Datum],
+        bits: u32,
+        is_volatile: bool,
+    ) -> Datum {
+        let result = (opcode.row().queued > 0).then(|| self.temp(bits));
+        let mut step = IrStep::new(StepAction::Local(opcode), sources, result.as_slice());
+        self.fit_constant_ports(&mut step.inputs);
+        self.push(IrStep {
+            is_volatile,
+            ..step
+        });
+        result.map_or(ZERO, Datum::Temp)
+    }
+}

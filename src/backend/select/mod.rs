@@ -1,0 +1,238 @@
+//! Builds a kernel's IR, choosing instructions for each operation that it is asked for.
+//!
+//! This file has the blocks and single instructions, which `fold` simplifies. `integer` and `bits`
+//! compute on a [`Number`] of any width, `divide` divides, `float` and `convert` have the floats of 32
+//! bits, and `memory` and `atomic` reach each kind of memory.
+
+pub(crate) mod atomic;
+mod bits;
+mod convert;
+mod divide;
+pub(crate) mod float;
+mod fold;
+pub(crate) mod integer;
+pub(crate) mod memory;
+
+use std::collections::HashMap;
+
+use smallvec::SmallVec;
+
+use super::chip::ChipFacts;
+use super::ir::{
+    BranchTest, Datum, GprWord, IrBlock, IrEdge, IrStep, KernelIr, StepAction, StepInput, Temp,
+};
+use crate::abi::EntryValue;
+use crate::device::Chip;
+use crate::generated::isa::terascale::{AluType, Opcode};
+use integer::Number;
+
+const ZERO: Datum = Datum::Constant(0);
+const ONES: Datum = Datum::Constant(u32::MAX);
+const SIGN: u32 = 1 << 31;
+
+/// What is known of a value.
+#[derive(Clone, Copy)]
+struct TempFacts {
+    /// The instruction that makes it, with its sources, if they have no modifiers.
+    maker: Option<(Opcode, [Datum; 3])>,
+    block: usize,
+    /// All bits from this one up are 0.
+    width: u32,
+    /// Whether it is all zeros or all ones.
+    is_mask: bool,
+}
+
+pub(crate) struct Selector {
+    chip: ChipFacts,
+    kernel: KernelIr,
+    block: usize,
+    facts: Vec<TempFacts>,
+    /// What the current block has computed.
+    computed: HashMap<(Opcode, SmallVec<[StepInput; 3]>), Temp>,
+}
+
+impl Selector {
+    /// It builds in the kernel's first block.
+    pub fn new(chip: Chip) -> Selector {
+        let mut selector = Selector {
+            chip: ChipFacts::of(chip),
+            kernel: KernelIr::default(),
+            block: 0,
+            facts: Vec::new(),
+            computed: HashMap::new(),
+        };
+        selector.add_block(&[]);
+        selector
+    }
+
+    pub fn finish(mut self) -> KernelIr {
+        self.kernel.temps = self.facts.len();
+        self.kernel
+    }
+
+    /// A new block, and its parameters, which have these widths.
+    pub fn add_block(&mut self, widths: &[u32]) -> (usize, Vec<Number>) {
+        let mut block = IrBlock::default();
+        let mut parameter = |&bits: &u32| {
+            Number::from_fn(bits, |index| {
+                let temp = self.temp(bits - 32 * index as u32);
+                block.parameters.push(temp);
+                Datum::Temp(temp)
+            })
+        };
+        let parameters = widths.iter().map(&mut parameter).collect();
+        self.kernel.blocks.push(block);
+        (self.kernel.blocks.len() - 1, parameters)
+    }
+
+    /// Goes on in a block. One that is given no edge ends the work-item.
+    pub fn move_to(&mut self, block: usize) {
+        self.block = block;
+        self.computed = HashMap::new();
+    }
+
+    pub fn jump(&mut self, edge: IrEdge) {
+        self.kernel.blocks[self.block].edges.push(edge);
+    }
+
+    /// Takes the first edge if `condition` is not 0.
+    pub fn branch(&mut self, condition: Datum, then: IrEdge, otherwise: IrEdge) {
+        use Opcode::*;
+        if let Some(known) = condition.constant() {
+            return self.jump(if known != 0 { then } else { otherwise });
+        }
+        let condition = self.mask_of(condition).unwrap_or(condition);
+        let is_near = |it: Temp| self.facts[it.index()].block == self.block;
+        let maker = (self.maker(condition)).filter(|_| condition.temp().is_some_and(is_near));
+        let (opcode, inputs) = match maker {
+            Some((SeteInt, [a, b, _])) => (PredSeteInt, [a, b]),
+            Some((SetneInt, [a, b, _])) => (PredSetneInt, [a, b]),
+            Some((SetgtInt, [a, b, _])) => (PredSetgtInt, [a, b]),
+            Some((SetgeInt, [a, b, _])) => (PredSetgeInt, [a, b]),
+            Some((SetgtUint, [a, b, _])) => (PredSetgtUint, [a, b]),
+            Some((SetgeUint, [a, b, _])) => (PredSetgeUint, [a, b]),
+            _ => (PredSetneInt, [condition, ZERO]),
+        };
+        let block = &mut self.kernel.blocks[self.block];
+        block.test = Some(BranchTest { opcode, inputs });
+        block.edges.extend([then, otherwise]);
+    }
+
+    /// Runs one of two pieces of code, which give numbers of the same `widths`.
+    pub fn either(
+        &mut self,
+        condition: Datum,
+        widths: &[u32],
+        mut arm: impl FnMut(&mut Self, bool) -> Vec<Number>,
+    ) -> Vec<Number> {
+        let [then, otherwise] = [(); 2].map(|()| self.add_block(&[]).0);
+        let (join, results) = self.add_block(widths);
+        self.branch(condition, edge(then, &[]), edge(otherwise, &[]));
+        for (block, holds) in [(then, true), (otherwise, false)] {
+            self.move_to(block);
+            let values = arm(self, holds);
+            self.jump(edge(join, &values));
+        }
+        self.move_to(join);
+        results
+    }
+
+    /// Runs `round` on `state` at least once. It gives the next state, and whether to go on.
+    pub fn repeat(
+        &mut self,
+        state: &[Number],
+        round: impl FnOnce(&mut Self, &[Number]) -> (Vec<Number>, Datum),
+    ) -> Vec<Number> {
+        let widths: Vec<_> = state.iter().map(|it| it.bits).collect();
+        let ((head, current), (after, _)) = (self.add_block(&widths), self.add_block(&[]));
+        self.jump(edge(head, state));
+        self.move_to(head);
+        let (next, goes_on) = round(self, &current);
+        self.branch(goes_on, edge(head, &next), edge(after, &[]));
+        self.move_to(after);
+        next
+    }
+
+    /// An id that the chip puts in a register. It has at most `bits` bits.
+    pub fn entry_value(&mut self, value: EntryValue, bits: u32) -> Option<Datum> {
+        let registers = self.chip.abi.entry_registers(&[value]);
+        let register = registers.into_iter().find(|it| it.value() == value)?;
+        let place = GprWord {
+            register: register.register() as u8,
+            channel: register.channel()? as u8,
+        };
+        if let Some(&(known, _)) = self.kernel.preset.iter().find(|it| it.1 == place) {
+            return Some(Datum::Temp(known));
+        }
+        let temp = self.temp(bits);
+        self.kernel.preset.push((temp, place));
+        Some(Datum::Temp(temp))
+    }
+
+    /// The result of one ALU instruction, or something simpler with the same value.
+    pub fn op<const N: usize>(&mut self, opcode: Opcode, sources: [Datum; N]) -> Datum {
+        let mut all = [ZERO; 3];
+        all[..N].copy_from_slice(&sources);
+        let folded = self.fold(opcode, &mut all);
+        folded.unwrap_or_else(|| self.emit(opcode, all))
+    }
+
+    fn emit(&mut self, opcode: Opcode, sources: [Datum; 3]) -> Datum {
+        let types = opcode.row().sources();
+        let input = |(&datum, &ty)| match ty {
+            AluType::Float => self.with_modifiers(datum, types.len() < 3),
+            _ => StepInput::from(datum),
+        };
+        let mut inputs: SmallVec<[_; 3]> = sources.iter().zip(types).map(input).collect();
+        self.fit_constant_ports(&mut inputs);
+        let key = (opcode, inputs);
+        if let Some(&known) = self.computed.get(&key) {
+            return Datum::Temp(known);
+        }
+        let temp = self.temp(self.result_width(opcode, sources));
+        self.facts[temp.index()].is_mask = self.gives_mask(opcode, sources);
+        self.facts[temp.index()].maker = Some((opcode, sources));
+        self.push(IrStep {
+            inputs: key.1.clone(),
+            ..IrStep::new(StepAction::Alu(opcode), &[], &[temp])
+        });
+        self.computed.insert(key, temp);
+        Datum::Temp(temp)
+    }
+
+    /// An instruction has ports for two arguments, whichever they are, but not always for three.
+    fn fit_constant_ports(&mut self, inputs: &mut [StepInput]) {
+        let ports = self.chip.limits.constant_ports;
+        let arguments = (inputs.iter_mut()).filter(|it| matches!(it.datum, Datum::Argument(_)));
+        for input in arguments.skip(ports) {
+            input.datum = self.in_register(input.datum);
+        }
+    }
+
+    fn in_register(&mut self, datum: Datum) -> Datum {
+        match datum {
+            Datum::Temp(_) => datum,
+            _ => self.emit(Opcode::Mov, [datum, ZERO, ZERO]),
+        }
+    }
+
+    fn temp(&mut self, width: u32) -> Temp {
+        self.facts.push(TempFacts {
+            maker: None,
+            block: self.block,
+            width: width.min(32),
+            is_mask: false,
+        });
+        Temp(self.facts.len() as u32 - 1)
+    }
+
+    fn push(&mut self, step: IrStep) {
+        self.kernel.blocks[self.block].steps.push(step);
+    }
+}
+
+/// An edge that passes `values` to the parameters of a block.
+pub(crate) fn edge(to: usize, values: &[Number]) -> IrEdge {
+    let values = values.iter().flat_map(|it| it.words.clone()).collect();
+    IrEdge { to, values }
+}

@@ -1,0 +1,83 @@
+//! What a code generator must know of a constant or an instruction, besides its operands.
+
+use inkwell::llvm_sys::LLVMAtomicOrdering::*;
+use inkwell::llvm_sys::core::*;
+
+use super::{Opcode, Predicate, Value, ValueKind};
+
+impl Value {
+    /// The bits of a constant integer or float, in words of 32, the lowest first.
+    pub(crate) fn constant_words(self) -> Option<Vec<u32>> {
+        let (ty, bits) = (self.ty(), self.ty().bits());
+        let integer = match self.kind() {
+            _ if ty.lanes().is_some() || bits == 0 => return None,
+            ValueKind::LLVMConstantIntValueKind => self,
+            ValueKind::LLVMConstantFPValueKind => {
+                Value(unsafe { LLVMConstBitCast(self.0, ty.with_bits(bits).0) })
+            }
+            _ => return None,
+        };
+        let count = bits.div_ceil(32);
+        if bits <= 64 {
+            let value = unsafe { LLVMConstIntGetZExtValue(integer.0) };
+            return Some((0..count).map(|it| (value >> (32 * it)) as u32).collect());
+        }
+        // The C API gives wider ones only as signed decimal text.
+        let text = integer.printed();
+        let digits = text.rsplit(' ').next()?;
+        let sign = if digits.starts_with('-') { -1 } else { 1 };
+        let mut words = vec![0u32; count as usize];
+        for digit in digits.chars().filter_map(|it| it.to_digit(10)) {
+            words
+                .iter_mut()
+                .fold(sign * i64::from(digit), |carry, word| {
+                    let sum = 10 * i64::from(*word) + carry;
+                    *word = sum as u32;
+                    sum >> 32
+                });
+        }
+        *words.last_mut()? &= u32::MAX >> (32 * count - bits);
+        Some(words)
+    }
+
+    /// Of an `icmp`.
+    pub(crate) fn predicate(self) -> Predicate {
+        unsafe { LLVMGetICmpPredicate(self.0) }
+    }
+
+    /// Of a `getelementptr`.
+    pub(crate) fn is_in_bounds(self) -> bool {
+        unsafe { LLVMIsInBounds(self.0) != 0 }
+    }
+
+    /// Of a load, a store or an atomic: whether other accesses must stay on their side of it.
+    pub(crate) fn orders_others(self) -> bool {
+        let ordering = match self.is_a(Opcode::LLVMAtomicCmpXchg) {
+            true => unsafe { LLVMGetCmpXchgSuccessOrdering(self.0) },
+            false => unsafe { LLVMGetOrdering(self.0) },
+        };
+        !matches!(
+            ordering,
+            LLVMAtomicOrderingNotAtomic | LLVMAtomicOrderingUnordered | LLVMAtomicOrderingMonotonic
+        )
+    }
+
+    /// The values of a `switch`, in the order of its successors after the default.
+    pub(crate) fn cases(self) -> Vec<Value> {
+        let case = |successor| unsafe {
+            #[cfg(feature = "llvm19-1")]
+            return Value(LLVMGetOperand(self.0, 2 * successor));
+            #[cfg(not(feature = "llvm19-1"))]
+            return Value(LLVMGetSwitchCaseValue(self.0, successor));
+        };
+        let successors = unsafe { LLVMGetNumSuccessors(self.0) };
+        (1..successors).map(case).collect()
+    }
+
+    /// Of a `shufflevector` instruction. A lane that is undefined has `None`.
+    pub(crate) fn shuffle_mask(self) -> Vec<Option<usize>> {
+        let lane = |index| unsafe { LLVMGetMaskValue(self.0, index) }.try_into().ok();
+        let lanes = unsafe { LLVMGetNumMaskElements(self.0) };
+        (0..lanes).map(lane).collect()
+    }
+}

@@ -1,0 +1,112 @@
+//! `atomicrmw` and `cmpxchg`.
+
+use super::Translated;
+use super::kernel::KernelTranslator;
+use crate::backend::select::Selector;
+use crate::backend::select::atomic::WordUpdate;
+use crate::backend::select::integer::Number;
+use crate::backend::select::integer::Signedness::{Signed, Unsigned};
+use crate::backend::select::memory::{MemoryKind, MemoryPlace};
+use crate::generated::isa::terascale::Opcode as Alu;
+use crate::llvm::{RmwOperation, Value};
+
+impl KernelTranslator<'_> {
+    /// `None` if the memory has no such operation.
+    pub fn atomic(&mut self, atomic: Value, place: MemoryPlace) -> Translated<Option<Vec<Number>>> {
+        use RmwOperation::*;
+        let operation = atomic.rmw_operation();
+        let first = self.scalar(atomic.operand(1))?;
+        let value = self.scalar(atomic.operand(1 + u32::from(operation.is_none())))?;
+        let native = match operation {
+            None => Some(WordUpdate::ExchangeIf(first.low())),
+            Some(LLVMAtomicRMWBinOpXchg) => Some(WordUpdate::Exchange),
+            Some(LLVMAtomicRMWBinOpAdd) => Some(WordUpdate::Add),
+            Some(LLVMAtomicRMWBinOpSub) => Some(WordUpdate::Subtract),
+            Some(LLVMAtomicRMWBinOpAnd) => Some(WordUpdate::And),
+            Some(LLVMAtomicRMWBinOpOr) => Some(WordUpdate::Or),
+            Some(LLVMAtomicRMWBinOpXor) => Some(WordUpdate::Xor),
+            Some(LLVMAtomicRMWBinOpMin) => Some(WordUpdate::SignedMin),
+            Some(LLVMAtomicRMWBinOpMax) => Some(WordUpdate::SignedMax),
+            Some(LLVMAtomicRMWBinOpUMin) => Some(WordUpdate::UnsignedMin),
+            Some(LLVMAtomicRMWBinOpUMax) => Some(WordUpdate::UnsignedMax),
+            Some(_) => None,
+        };
+        let (select, bits) = (&mut self.select, value.bits);
+        let mut is_known = bits == 32 || !atomic.ty().is_real();
+        let mut update = |select: &mut Selector, old: &Number| {
+            let new = updated(select, operation, old, &first, &value);
+            is_known &= new.is_some();
+            new.unwrap_or_else(|| old.clone())
+        };
+        let old = match (place.kind, native) {
+            _ if place.alignment < bits / 8 => None,
+            (MemoryKind::Private(_), _) => {
+                let old = select.load(place, bits / 8);
+                let new = update(select, &old);
+                select.store(place, &new).map(|()| old)
+            }
+            (_, Some(native)) if bits == 32 => {
+                let old = select.update_word(place, native, value.low(), atomic.is_used());
+                old.map(Number::from)
+            }
+            (MemoryKind::Local, _) if bits <= 32 => {
+                Some(select.update_by_loop(place, bits, update))
+            }
+            _ => None,
+        };
+        Ok(old.filter(|_| is_known).map(|old| {
+            let is_equal = select.is_equal(&old, &first);
+            let succeeded = operation.is_none().then(|| select.truth(is_equal));
+            [old].into_iter().chain(succeeded).collect()
+        }))
+    }
+}
+
+/// What an atomic makes of `old`. Without an operation it is a compare-and-swap with `expected`.
+fn updated(
+    select: &mut Selector,
+    operation: Option<RmwOperation>,
+    old: &Number,
+    expected: &Number,
+    value: &Number,
+) -> Option<Number> {
+    use RmwOperation::*;
+    let Some(operation) = operation else {
+        let is_equal = select.is_equal(old, expected);
+        return Some(select.choose(is_equal, value, old));
+    };
+    let (words, one) = ([old.low(), value.low()], Number::constant(old.bits, 1));
+    Some(match operation {
+        LLVMAtomicRMWBinOpXchg => value.clone(),
+        LLVMAtomicRMWBinOpAdd => select.add(old, value),
+        LLVMAtomicRMWBinOpSub => select.subtract(old, value),
+        LLVMAtomicRMWBinOpAnd => select.bitwise(Alu::AndInt, old, value),
+        LLVMAtomicRMWBinOpOr => select.bitwise(Alu::OrInt, old, value),
+        LLVMAtomicRMWBinOpXor => select.bitwise(Alu::XorInt, old, value),
+        LLVMAtomicRMWBinOpNand => {
+            let both = select.bitwise(Alu::AndInt, old, value);
+            select.bitwise(Alu::XorInt, &both, &Number::constant(old.bits, -1))
+        }
+        LLVMAtomicRMWBinOpMin => select.extreme(old, value, Signed, false),
+        LLVMAtomicRMWBinOpMax => select.extreme(old, value, Signed, true),
+        LLVMAtomicRMWBinOpUMin => select.extreme(old, value, Unsigned, false),
+        LLVMAtomicRMWBinOpUMax => select.extreme(old, value, Unsigned, true),
+        LLVMAtomicRMWBinOpUIncWrap => {
+            let (wraps, next) = (
+                select.is_greater(old, value, Unsigned, true),
+                select.add(old, &one),
+            );
+            select.choose(wraps, &Number::constant(old.bits, 0), &next)
+        }
+        LLVMAtomicRMWBinOpUDecWrap => {
+            let next = select.subtract(old, &one);
+            select.extreme(&next, value, Unsigned, false)
+        }
+        LLVMAtomicRMWBinOpFAdd => select.op(Alu::Add, words).into(),
+        LLVMAtomicRMWBinOpFSub => select.float_difference(words[0], words[1]).into(),
+        LLVMAtomicRMWBinOpFMin => select.op(Alu::MinDx10, words).into(),
+        LLVMAtomicRMWBinOpFMax => select.op(Alu::MaxDx10, words).into(),
+        #[allow(unreachable_patterns, reason = "LLVM 19 has no others")]
+        _ => return None,
+    })
+}

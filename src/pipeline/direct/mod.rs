@@ -1,0 +1,123 @@
+//! The way from LLVM's module into our own code generator, `crate::backend`.
+//!
+//! This file makes an object of the kernels. `kernel` walks one of them, and its `instruction`s,
+//! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
+//! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
+//! `origin` finds to which array or memory a pointer leads, and `tables` lays out the constant tables.
+//! `read_back` finds the one need that a kernel may have of its runtime.
+
+mod access;
+mod atomic;
+mod copy;
+mod instruction;
+mod intrinsic;
+mod kernel;
+mod origin;
+pub(super) mod read_back;
+mod shape;
+mod tables;
+
+use std::fmt::Display;
+
+use inkwell::module::Module;
+
+use super::launch::{description, rules};
+use super::{Codegen, check};
+use crate::backend::elf::ObjectParts;
+use crate::backend::error::GenerateError;
+use crate::device::{Chip, Errata, Processor};
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::{CallGraph, Function, Layout, ModuleExt};
+use crate::machine_code::MachineCode;
+use crate::object::CompiledObject;
+use crate::program::Settings;
+use crate::toolchain::linked::LLVM_VERSION;
+use kernel::KernelTranslator;
+use tables::ConstantTables;
+
+/// The faults of LLVM's back end that this one shares, and so the rewrites and refusals that it needs.
+const SHARED_ERRATA: Errata = Errata::LOCAL_ARGUMENTS
+    .union(Errata::INDIRECT_ARGUMENTS)
+    .union(Errata::WRAPPING_ATOMICS)
+    .union(Errata::REGION_ATOMICS)
+    .union(Errata::TRAPS)
+    .union(Errata::GLOBAL_VARIABLES)
+    .union(Errata::FUNCTION_ADDRESSES)
+    .union(Errata::REMAINDERS);
+
+/// The faults of the back end that `settings` choose.
+pub(super) fn errata(processor: Processor, settings: &Settings) -> Errata {
+    let of_llvm = processor.errata(LLVM_VERSION);
+    match settings.is_direct() {
+        true => of_llvm & SHARED_ERRATA,
+        false => of_llvm,
+    }
+}
+
+/// Refuses a chip that the chosen back end does not serve.
+pub(super) fn check_device(chip: Chip, settings: &Settings) -> Result<(), Diagnostic> {
+    if !settings.is_direct() || crate::backend::serves(chip) {
+        return Ok(());
+    }
+    let generation = chip.generation().title();
+    let message = format!("the direct back end makes no code for {generation}");
+    Err(Diagnostic::error(Cause::Unsupported, message)
+        .possible_on(crate::backend::serves)
+        .with_help("use `--backend llvm`"))
+}
+
+/// What the translation gives, or why it stops.
+type Translated<T> = Result<T, Diagnostic>;
+
+fn lacks(what: impl Display) -> Diagnostic {
+    let message = format!("the direct back end does not compile {what}");
+    Diagnostic::error(Cause::Unsupported, message).with_help("try `--backend llvm`")
+}
+
+/// The bytes of the object.
+pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, Error> {
+    let is_foreign = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
+    if let Some(other) = module.definitions().into_iter().find(is_foreign) {
+        return Err(lacks(format_args!("`{}`, which is no kernel", other.name())).into());
+    }
+    let (layout, graph) = (Layout::of(module), CallGraph::new(module));
+    let tables = ConstantTables::of(module, layout)?;
+    let mut kernels = Vec::new();
+    for kernel in module.kernels() {
+        let variables = graph.reachable(kernel);
+        let code = KernelTranslator::translate(target, module, kernel, &variables, &tables)
+            .and_then(|ir| {
+                let registers = rules::register_budget(target, kernel);
+                crate::backend::generate(target.chip, ir, registers).map_err(refusal)
+            });
+        kernels.push((
+            kernel.symbol(),
+            code.map_err(|it| it.in_kernel(kernel.name()))?,
+        ));
+    }
+    let parts = ObjectParts {
+        kernels,
+        tables: tables.bytes,
+        table_names: tables.names,
+        description: description::section(target, module)?,
+    };
+    Ok(parts.write(target.processor()).map_err(refusal)?)
+}
+
+/// The object as `disassemble` shows it, since the generator writes no text.
+pub(super) fn listing(target: &Codegen, object: &CompiledObject) -> Result<Vec<u8>, Diagnostic> {
+    let broken = |error: &dyn Display| Diagnostic::error(Cause::Crash, error.to_string());
+    let code = MachineCode::of_object(object, target.chip).map_err(|it| broken(&it))?;
+    let mut text = Vec::new();
+    (code.write_listing(&mut text, false)).map_err(|it| broken(&it))?;
+    Ok(text)
+}
+
+fn refusal(error: GenerateError) -> Diagnostic {
+    match error {
+        GenerateError::Registers => check::out_of_registers(),
+        GenerateError::Length => Diagnostic::error(Cause::Unsupported, error.to_string())
+            .with_help("unroll or inline less, or split the kernel"),
+        GenerateError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
+    }
+}

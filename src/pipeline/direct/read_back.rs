@@ -1,0 +1,45 @@
+//! Whether a kernel may read global memory that it or its group has written.
+//!
+//! Such a read must go past the cache (Evergreen manual, page 102). A fetch cannot ask for that: the
+//! driver says so when it binds the buffer, and Clover does not. Each parameter is taken to point to
+//! a buffer of its own.
+
+use std::collections::HashMap;
+
+use super::origin::{PointerOrigin, PointerOrigins};
+use crate::layout::AddressSpace;
+use crate::llvm::{self, Function};
+
+pub(in crate::pipeline) fn may_read_back(kernel: Function) -> bool {
+    let origins = PointerOrigins::of(&kernel.instructions());
+    let (global, parameters) = (llvm::space(AddressSpace::Global), kernel.parameters());
+    // Sets of buffers have a bit for each parameter, which distant ones share.
+    let bits: HashMap<_, _> = parameters.into_iter().zip((0..64).cycle()).collect();
+    let buffers = |pointer| match origins.get(pointer) {
+        PointerOrigin::Parameter(parameter) => 1 << bits[&parameter],
+        _ => u64::MAX,
+    };
+    let mut pending = Vec::from_iter(kernel.blocks().first().copied());
+    let mut written_before: HashMap<_, _> = pending.iter().map(|&it| (it, 0)).collect();
+    while let Some(block) = pending.pop() {
+        let mut written = written_before[&block];
+        for instruction in block.instructions() {
+            // A copy lists its write first, and makes it last.
+            let accesses = instruction.accesses().into_iter().rev();
+            for access in accesses.filter(|it| it.space() == global) {
+                match access.writes {
+                    true => written |= buffers(access.pointer),
+                    false if written & buffers(access.pointer) != 0 => return true,
+                    false => {}
+                }
+            }
+        }
+        for next in block.successors() {
+            let merged = written | written_before.get(&next).unwrap_or(&0);
+            if written_before.insert(next, merged) != Some(merged) {
+                pending.push(next);
+            }
+        }
+    }
+    false
+}
