@@ -88,9 +88,9 @@ def ErratumLocalArguments : WrongCode<"local_arguments",
 def ErratumPointerTables : WrongCode<"pointer_tables",
     "Puts a constant table of pointers in a writable section, which Mesa does not load.">;
 def ErratumLaunchSizes : WrongCode<"launch_sizes",
-    "Reads the sizes of a launch from among the kernel's arguments when libclc asks for them.">;
+    "Reads the sizes of a launch from the kernel's own arguments, if asked as libclc 22 asks.">;
 def ErratumUnsuppliedRegisters : WrongCode<"unsupplied_registers",
-    "Unless it optimises, expects the arguments' address in registers that Mesa does not set.">;
+    "Unless it optimises, expects the arguments' address in registers that Mesa does not set.", [22]>;
 def ErratumLocalPointers : WrongCode<"local_pointers",
     "Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.">;
 def ErratumSharedArrays : WrongCode<"shared_arrays",

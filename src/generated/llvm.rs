@@ -94,7 +94,7 @@ bitflags::bitflags! {
         const LOCAL_ARGUMENTS = 1 << 28;
         /// Puts a constant table of pointers in a writable section, which Mesa does not load.
         const POINTER_TABLES = 1 << 29;
-        /// Reads the sizes of a launch from among the kernel's arguments when libclc asks for them.
+        /// Reads the sizes of a launch from the kernel's own arguments, if asked as libclc 22 asks.
         const LAUNCH_SIZES = 1 << 30;
         /// Unless it optimises, expects the arguments' address in registers that Mesa does not set.
         const UNSUPPLIED_REGISTERS = 1 << 31;
@@ -294,14 +294,14 @@ pub(crate) static ERRATA: [ErratumData; 37] = [
     },
     ErratumData {
         name: "launch_sizes",
-        doc: "Reads the sizes of a launch from among the kernel's arguments when libclc asks for them.",
+        doc: "Reads the sizes of a launch from the kernel's own arguments, if asked as libclc 22 asks.",
         llvm: &[19, 22],
         silent: true,
     },
     ErratumData {
         name: "unsupplied_registers",
         doc: "Unless it optimises, expects the arguments' address in registers that Mesa does not set.",
-        llvm: &[19, 22],
+        llvm: &[22],
         silent: true,
     },
     ErratumData {

@@ -1,8 +1,8 @@
 //! Every use of LLVM's C API, as the view of IR that the pipeline and the JIT work with.
 //!
 //! inkwell's typed values panic on types that they do not model and cannot see into constant
-//! expressions, and a rewrite must take any valid module. So `value`, `types`, `function`, `module`
-//! and `layout` wrap LLVM's own handles, and `shape` takes them apart into lanes and members.
+//! expressions, and a rewrite must take any valid module. So `value`, `global`, `types`, `function`,
+//! `module` and `layout` wrap LLVM's own handles, and `shape` takes them apart into lanes and members.
 //! `builder`, `body` and `replica` build instructions, and `graph` follows calls. `library` keeps
 //! bitcode open, `diagnostics` catches LLVM's messages, and `orc` loads code for the host.
 //!
@@ -18,6 +18,7 @@ mod body;
 mod builder;
 pub(crate) mod diagnostics;
 mod function;
+mod global;
 mod graph;
 mod layout;
 mod library;

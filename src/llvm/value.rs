@@ -2,7 +2,7 @@
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMValueRef;
-use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMLinkage, LLVMVisibility};
+use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp};
 
 use super::{Block, Function, Opcode, Type, lent, list};
 use crate::diagnostic::Location;
@@ -336,74 +336,5 @@ impl Value {
             };
             Location::new(file, line)
         })
-    }
-}
-
-/// For functions and variables only.
-impl Value {
-    pub(crate) fn is_declaration(self) -> bool {
-        unsafe { LLVMIsDeclaration(self.0) != 0 }
-    }
-
-    /// The type of what a global holds, or of a function.
-    pub(crate) fn value_type(self) -> Type {
-        Type(unsafe { LLVMGlobalGetValueType(self.0) })
-    }
-
-    /// Its name in the object. LLVM takes a leading byte 1 to mean "as it is", and drops it.
-    pub(crate) fn symbol(self) -> String {
-        let name = self.name();
-        name.strip_prefix('\u{1}').unwrap_or(&name).into()
-    }
-
-    /// An empty name leaves the choice to LLVM.
-    pub(crate) fn set_section(self, name: &str) {
-        let name = std::ffi::CString::new(name).expect("our own names hold no NUL");
-        unsafe { LLVMSetSection(self.0, name.as_ptr()) }
-    }
-
-    pub(crate) fn linkage(self) -> LLVMLinkage {
-        unsafe { LLVMGetLinkage(self.0) }
-    }
-
-    pub(crate) fn set_linkage(self, linkage: LLVMLinkage) {
-        unsafe { LLVMSetLinkage(self.0, linkage) }
-    }
-
-    pub(crate) fn is_internal(self) -> bool {
-        matches!(
-            self.linkage(),
-            LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage
-        )
-    }
-
-    pub(crate) fn make_internal(self) {
-        if !self.is_internal() {
-            unsafe {
-                LLVMSetVisibility(self.0, LLVMVisibility::LLVMDefaultVisibility);
-                inkwell::llvm_sys::comdat::LLVMSetComdat(self.0, std::ptr::null_mut());
-            }
-            self.set_linkage(LLVMLinkage::LLVMInternalLinkage);
-        }
-    }
-
-    /// Whether a variable's initial value names a function or a variable.
-    pub(crate) fn holds_addresses(self) -> bool {
-        !super::graph::globals_in(self.initializer().into_iter()).is_empty()
-    }
-
-    /// Of a variable.
-    pub(crate) fn is_read_only(self) -> bool {
-        unsafe { LLVMIsGlobalConstant(self.0) != 0 }
-    }
-
-    /// Of a variable.
-    pub(crate) fn initializer(self) -> Option<Value> {
-        Some(Value(unsafe { LLVMGetInitializer(self.0) })).filter(|value| !value.0.is_null())
-    }
-
-    /// Of a variable.
-    pub(crate) fn set_initializer(self, value: Value) {
-        unsafe { LLVMSetInitializer(self.0, value.0) }
     }
 }

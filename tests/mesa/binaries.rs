@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::launch::{View, check_all};
 use crate::rig::{Mesa, Script, chips, compile_c};
-use crate::{binary, build, cl, command, file, json, options};
+use crate::{binary, build, cl, command, file, json, options, with_options};
 
 const SAXPY: &str = include_str!("../../examples/saxpy.cl");
 
@@ -183,8 +183,7 @@ fn one_refused_kernel_does_not_cost_the_others() {
 
     // Nor does a variable that only another kernel uses.
     let text = "global int n; kernel void counts(global int *o) { *o = n++; } kernel void plain(global int *o) { *o = 1; }";
-    let source = cl(text)
-        .build_options(radeon_target::codegen::BuildOptions::parse("-cl-std=CL2.0").unwrap());
+    let source = with_options(cl(text), "-cl-std=CL2.0");
     assert_eq!(
         binary(&source, "bonaire", options().kernel("plain"))
             .kernels()

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use radeon_target::abi::{ArgumentKind, EntryValue, Need};
-use radeon_target::codegen::{BuildOptions, Cause, Emit, OptLevel, Severity, Source};
+use radeon_target::codegen::{Cause, Emit, OptLevel, Severity};
 use radeon_target::emulate::{Argument, Launch as EmulatedLaunch};
 use radeon_target::flags::BuildFlags;
 use radeon_target::inspect::CompiledObject;
@@ -12,11 +12,9 @@ use radeon_target::{Environment, Isa, Subtarget, Toolchain};
 use crate::launch::{Launch, View, check_all};
 use crate::rig::{HostArgument, Mesa, Script, chips};
 use crate::signatures::words_read;
-use crate::{binary, build, cl, command, compiler, file, json, listing, options, path};
-
-fn with_options(source: Source, options: &str) -> Source {
-    source.build_options(BuildOptions::parse(options).unwrap())
-}
+use crate::{
+    binary, build, cl, command, compiler, file, json, listing, options, path, with_options,
+};
 
 #[test]
 fn mesa_launches_each_kernel_that_has_a_cure() {
@@ -53,19 +51,6 @@ fn mesa_launches_each_kernel_that_has_a_cure() {
             .collect();
         check_all(&objects);
     }
-}
-
-#[test]
-fn a_kernel_comes_first() {
-    let object = binary(&file("function-first.cl"), "tahiti", options());
-    let (kernel, sections) = (&object.kernels()[0], object.sections());
-    assert_eq!(sections[kernel.section()].name(), ".text");
-    assert!(
-        sections[kernel.section()]
-            .bytes()
-            .starts_with(kernel.header().unwrap())
-    );
-    assert_eq!(object.functions(), ["f"]);
 }
 
 #[test]
@@ -144,11 +129,11 @@ fn local_arguments_lie_past_the_kernels_own_arrays() {
     }
     let passed = command(
         &path(""),
-        "test local-argument-and-array.cl -d cypress:tahiti",
+        "test local-argument-and-array.cl -d cypress --engine machine",
         0,
     )
     .0;
-    assert!(String::from_utf8(passed).unwrap().contains("pass"));
+    assert!(String::from_utf8(passed).unwrap().contains("1 passed"));
 }
 
 #[test]
@@ -230,54 +215,6 @@ fn each_work_item_has_its_own_private_array() {
 }
 
 #[test]
-fn relocatable_tables_do_not_become_a_clover_binary() {
-    let (source, options) = (file("relocatable-tables.cl"), options().relocatable(true));
-    let error = build(&source, "cypress", options.clone(), Emit::Clover).unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .contains("every global symbol for a kernel, and `A` is none"),
-        "{error}"
-    );
-    let output = build(&source, "cypress", options, Emit::Object).unwrap();
-    assert!(output.diagnostics().is_empty() && output.describe().unwrap().to_clover().is_err());
-}
-
-#[test]
-fn tables_of_pointers_lie_in_memory_that_is_loaded() {
-    for (chip, names) in [
-        ("cypress", &[".text"][..]),
-        ("tahiti", &[".text", ".rodata"]),
-    ] {
-        let object = binary(&file("table-of-pointers.cl"), chip, options());
-        assert_eq!(
-            object
-                .sections()
-                .iter()
-                .map(|it| it.name())
-                .collect::<Vec<_>>(),
-            names
-        );
-    }
-    // Nothing relocates on TeraScale, so the table must hold the others' offsets as it is.
-    let object = binary(&file("table-of-pointers.cl"), "cypress", options());
-    let text = &object.sections()[0];
-    let word = |at: usize| u32::from_le_bytes(*text.bytes()[at..].first_chunk().unwrap()) as usize;
-    let code_end = object.kernels()[0].code().len();
-    let in_table = text
-        .relocations()
-        .iter()
-        .map(|it| it.offset() as usize)
-        .filter(|&at| at >= code_end);
-    assert_eq!(
-        in_table
-            .map(|at| [word(word(at)), word(word(at) + 4)])
-            .collect::<Vec<_>>(),
-        [[1, 2], [5, 6]]
-    );
-}
-
-#[test]
 fn unoptimised_code_finds_its_arguments() {
     for chip in ["tahiti", "bonaire"] {
         let object = binary(
@@ -292,32 +229,6 @@ fn unoptimised_code_finds_its_arguments() {
             .unwrap();
         assert!(arguments.is_set() && arguments.to_string() == "s[6:7]");
     }
-}
-
-#[test]
-fn debug_data_is_still_sound_without_its_relocations() {
-    let source = with_options(file("function-first.cl"), "-g");
-    let object = binary(&source, "tahiti", options());
-    let saved = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&saved, object.elf()).unwrap();
-    let line_at = |address: u64| {
-        let mut dump = Command::new("llvm-dwarfdump-22");
-        let output = dump
-            .arg(format!("--lookup={address}"))
-            .arg(saved.path())
-            .output()
-            .unwrap();
-        let text = String::from_utf8(output.stdout).unwrap();
-        text.split_once("Line info: ")
-            .map(|(_, it)| it.split(", ").nth(1).unwrap().to_owned())
-    };
-    let (kernel, sections) = (&object.kernels()[0], object.sections());
-    let function = sections[0].size().next_multiple_of(sections[1].align());
-    assert_eq!(
-        line_at(kernel.entry_offset() + kernel.code_size() - 4).unwrap(),
-        "line 3"
-    );
-    assert_eq!(line_at(function).unwrap(), "line 2");
 }
 
 #[test]
@@ -383,7 +294,7 @@ fn flags_warns_of_what_stock_clang_gets_wrong() {
         );
     }
 
-    // The warning is true of stock clang, and not of the pipeline.
+    // The warning is true of stock clang with libclc 22, and not of the pipeline.
     let (clang, flags) = (library.clang().unwrap(), String::from_utf8(flags).unwrap());
     let script = format!("{clang} {} -c stock-clang-flags.cl -o -", flags.trim());
     let stock = Command::new("sh")
@@ -396,7 +307,9 @@ fn flags_warns_of_what_stock_clang_gets_wrong() {
         (object.kernels()[0].entry_registers().iter())
             .any(|it| it.value() == EntryValue::DispatchPacket)
     };
-    assert!(reads_packet(&ours) && !reads_packet(&CompiledObject::parse(&stock.stdout).unwrap()));
+    assert!(reads_packet(&ours));
+    let stock = CompiledObject::parse(&stock.stdout).unwrap();
+    assert_eq!(reads_packet(&stock), library.llvm_major() == 19);
 }
 
 #[test]
@@ -429,75 +342,4 @@ fn images_and_samplers_are_passed_as_buffers_and_words() {
         );
         check_all(&[object]);
     }
-}
-
-#[test]
-fn unusual_ir_still_loads() {
-    let source = Source::memory(
-        "k.ll",
-        r#"@unused = addrspace(1) constant i32 1
-        @llvm.used = appending addrspace(1) global [1 x ptr] [ptr @kept], section "llvm.metadata"
-        define internal void @kept() { ret void }
-        @table = addrspace(4) constant [2 x i32] [i32 1, i32 2], section ".own"
-        define weak amdgpu_kernel void @weak(ptr addrspace(1) %o, i32 %i) section ".elsewhere" {
-          %p = getelementptr i32, ptr addrspace(4) @table, i32 %i
-          %x = load i32, ptr addrspace(4) %p
-          store i32 %x, ptr addrspace(1) %o
-          ret void }
-        define amdgpu_kernel void @0(i1 %flag, { i8, i64 } %pair, ptr addrspace(3) %l) { ret void }
-        define amdgpu_kernel void @"\01bare"() { ret void }"#,
-    );
-    for chip in ["cypress", "tahiti"] {
-        let object = binary(&source, chip, options().opt_level(OptLevel::O0));
-        assert_eq!(object.kernels().len(), 3);
-        assert_eq!(
-            object.kernel("weak").unwrap().layout().unwrap().arguments()[1].name(),
-            "i"
-        );
-        check_all(&[object]);
-    }
-}
-
-#[test]
-fn tables_of_odd_sizes_load() {
-    let source = cl(
-        r#"constant uchar odd[3] = {1, 2, 3}; constant int even[2] = {40, 50};
-        constant char *constant names[2] = {"ab", "cdef"};
-        kernel void k(global int *o) { *o = odd[o[1]] + even[o[2]] + names[o[3]][o[4]]; }"#,
-    );
-    let objects =
-        [OptLevel::O0, OptLevel::O2].map(|it| binary(&source, "cypress", options().opt_level(it)));
-    let has = |bytes: &[u8]| {
-        objects[0].sections()[0]
-            .bytes()
-            .windows(bytes.len())
-            .any(|it| it == bytes)
-    };
-    assert!(has(&[1, 2, 3, 0]) && has(b"cdef\0\0\0\0"));
-    check_all(&objects);
-}
-
-#[test]
-fn a_kernel_with_no_defined_path_still_ends() {
-    let source = cl("kernel void k(global int *o) { __builtin_unreachable(); }");
-    for level in [OptLevel::O0, OptLevel::O2] {
-        assert!(listing(&source, "tahiti", options().opt_level(level)).contains("s_endpgm"));
-    }
-}
-
-#[test]
-fn local_memory_that_a_loader_must_place_is_not_for_clover() {
-    let source = Source::memory(
-        "k.ll",
-        "@shared = external addrspace(3) global [0 x i32]
-        define amdgpu_kernel void @k() { store volatile i32 1, ptr addrspace(3) @shared
-          ret void }",
-    );
-    let output = build(&source, "tahiti", options(), Emit::Object).unwrap();
-    assert!(
-        output.diagnostics()[0]
-            .message()
-            .contains("would lay `shared`")
-    );
-    assert!(build(&source, "tahiti", options(), Emit::Clover).is_err());
 }

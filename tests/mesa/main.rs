@@ -11,6 +11,7 @@ mod corpus;
 mod executed;
 mod faults;
 mod launch;
+mod loading;
 #[path = "../support/piglit.rs"]
 #[allow(dead_code)]
 mod piglit;
@@ -26,7 +27,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use radeon_target::codegen::{Compiler, Emit, Error, Options, Output, Source};
+use radeon_target::codegen::{BuildOptions, Compiler, Emit, Error, Options, Output, Source};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::{Environment, Subtarget};
 
@@ -51,6 +52,10 @@ fn file(name: &str) -> Source {
 
 fn cl(text: &str) -> Source {
     Source::memory("k.cl", text)
+}
+
+fn with_options(source: Source, options: &str) -> Source {
+    source.build_options(BuildOptions::parse(options).unwrap())
 }
 
 /// `target` is `DEVICE` or `DEVICE FEATURES`.

@@ -169,6 +169,13 @@ fn a_kernel_fits_its_group_or_is_refused() {
     assert!(fitted.kernels()[0].registers() <= 62);
     assert_eq!(fitted.kernels()[0].group_sizes(cypress), 256..=256);
     check_all(&[fitted]);
+    let [ir, machine] = ["ir", "machine"].map(|engine| {
+        let arguments = "-g 256 -a float[32768]=0.5,0.25,-0.125,0.75,0.125,1,-0.5,0 -a int=2";
+        let run =
+            format!("run required-group-cannot-launch.cl -d cypress --engine {engine} {arguments}");
+        json(&path(""), &run)
+    });
+    assert!(ir == machine);
 
     let wide = text.replace("32", "45");
     let free = wide.replace("__attribute__((reqd_work_group_size(256, 1, 1)))", "");

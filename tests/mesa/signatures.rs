@@ -4,7 +4,7 @@ use fastrand::Rng;
 use radeon_target::abi::{NdRange, ParameterType, ScalarType, ValueType};
 use radeon_target::codegen::OptLevel;
 use radeon_target::inspect::{CompiledObject, Kernel};
-use radeon_target::{Chip, Isa};
+use radeon_target::{Chip, Isa, Toolchain};
 
 use crate::launch::{Launch, check_on};
 use crate::rig::{HostArgument, Mesa, chips};
@@ -58,8 +58,8 @@ impl Program {
             members.push(ty.array(length).unwrap());
         }
         let (attribute, ty) = match self.rng.u8(..4) {
-            // clang passes a struct of one member as that member, with its alignment.
-            0 if members.len() > 1 => (
+            // clang aligns a struct of one member as that member, and version 19 any as its members.
+            0 if members.len() > 1 && Toolchain::LINKED_LLVM != Some(19) => (
                 "__attribute__((packed))",
                 ValueType::new(members.iter().map(|it| it.size()).sum(), 1),
             ),

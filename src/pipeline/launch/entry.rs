@@ -13,7 +13,18 @@ use crate::program::OptLevel;
 
 /// LLVM asks for every register that it has not proved unused, and proves nothing at `-O0`. Mesa
 /// leaves no room for those that it lacks, so the arguments' address would be in the wrong ones.
+/// Version 19 does so too, for a module that names an old version of HSA's objects.
 pub(in crate::pipeline) fn decline_unsupplied_registers(target: &Codegen, module: &Module<'_>) {
+    if target
+        .processor()
+        .abi()
+        .data()
+        .entry
+        .iter()
+        .all(|it| it.supplied)
+    {
+        return;
+    }
     let graph = CallGraph::new(module);
     let uses = needs::of_each_function(target, module);
     for function in module.definitions() {

@@ -56,7 +56,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("export-kernels",     Always,                                EditFor(sections::export_kernels)),
         stage("place-tables",       Suffers(Errata::POINTER_TABLES),       EditFor(sections::place_tables)),
         stage("place-functions",    Suffers(Errata::FUNCTION_FIRST),       EditFor(sections::put_kernels_first)),
-        stage("decline-registers",  Suffers(Errata::UNSUPPLIED_REGISTERS), EditFor(entry::decline_unsupplied_registers)),
+        stage("decline-registers",  Always,                                EditFor(entry::decline_unsupplied_registers)),
         stage("check",              Always,                                Report(|target, module| Ok(check::of_module(target, module)))),
         stage("strip-lines",        Always,                                EditFor(attributes::strip_unwanted_lines)),
     ],
