@@ -27,6 +27,7 @@
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![cfg_attr(not(feature = "_llvm"), allow(rustdoc::broken_intra_doc_links))]
 
 pub use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Location, Severity};
 #[cfg(feature = "_llvm")]

@@ -4,6 +4,7 @@
 //! [`Emulator`] runs a prepared module in this process,
 //! [`Compiler::run`](crate::codegen::Compiler::run) runs a source in a worker, and [`piglit`] runs
 //! test files on any [`Engine`]. Launches, values and test files need only the feature `emulate`.
+#![cfg_attr(not(feature = "_llvm"), allow(rustdoc::broken_intra_doc_links))]
 
 #[cfg(feature = "_llvm")]
 pub use crate::jit::Emulator;

@@ -36,7 +36,7 @@ pub enum ShaderStage {
 /// The pipeline for one subtarget, in this process.
 ///
 /// LLVM ends the process when it fails in a way that no check foresaw. Where that matters, hand the
-/// module's bitcode to a [`Compiler`](super::Compiler), which runs LLVM in a worker.
+/// module's bitcode to a [`Compiler`](crate::codegen::Compiler), which runs LLVM in a worker.
 #[derive(Debug)]
 pub struct Codegen {
     pub(crate) subtarget: Subtarget,

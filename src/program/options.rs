@@ -77,7 +77,7 @@ pub enum Era {
     Modern,
 }
 
-/// Settings for [`Codegen`](super::Codegen) and [`Compiler`](super::Compiler).
+/// Settings for `Codegen` and `Compiler`.
 ///
 /// ```
 /// use radeon_target::codegen::{OptLevel, Options};

@@ -120,7 +120,7 @@ fn imports_point_down_and_never_through_the_root() {
 
 #[test]
 fn the_top_floor_only_re_exports() {
-    let import = Regex::new(r"#\[cfg.*\]|pub use [^;]*;").unwrap();
+    let import = Regex::new(r"#!?\[cfg.*\]|pub use [^;]*;").unwrap();
     for file in library()
         .iter()
         .filter(|file| FLOORS[5].contains(&file.module()))
