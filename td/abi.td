@@ -163,6 +163,7 @@ def GPRS : RegisterBits<SqPgmResourcesLs, 0, 8>;
 def STACK_ENTRIES : RegisterBits<SqPgmResourcesLs, 8, 8>;
 // An object states the count alone; the driver adds that of waves in the upper bits.
 def LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 32>;
+def GROUP_LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 14>;
 
 def RSRC1 : Rsrc1Bits<0, 32>;
 // Both count granules, less one.

@@ -1174,6 +1174,15 @@ pub(crate) const LOCAL_WORDS: StatedBits = StatedBits {
     key: None,
 };
 
+pub(crate) const GROUP_LOCAL_WORDS: StatedBits = StatedBits {
+    first: 0,
+    width: 14,
+    register: Some(0x288e8),
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
 pub(crate) const RSRC1: StatedBits = StatedBits {
     first: 0,
     width: 32,

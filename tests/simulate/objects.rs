@@ -108,7 +108,7 @@ fn a_launch_that_does_not_suit_the_object_is_refused() {
     for (arguments, code, reason) in [
         ("-a int[1]=1", 1, "name one of"),
         ("-k once -a int[1]=1 -d tahiti", 1, "compiled for cypress"),
-        ("-k once -a int[1]=1 --engine ir", 2, "machine code"),
+        ("-k once -a int[1]=1 --engine ir", 2, "holds no IR"),
         ("-k once -a int[1]=1 -g 512 --group-size 512", 1, "256"),
     ] {
         let printed = command(directory.path(), &format!("run k.o {arguments}"), code);

@@ -82,7 +82,11 @@ fn a_barrier_that_one_wave_misses_is_a_fault() {
 fn a_fault_has_its_line_where_the_object_has_lines() {
     let source = "kernel void k(global int *o, int i) {\n o[0] = 1;\n o[i] = 2;\n}";
     let directory = directory(&[("k.cl", source)]);
-    command(directory.path(), "compile k.cl -d tahiti -g -o k.o", 0);
+    command(
+        directory.path(),
+        "compile k.cl -d tahiti -F +debug -o k.o",
+        0,
+    );
     let printed = command(directory.path(), "run k.o -a int[4]=0 -a int=4", 1);
     assert_has(&printed, &["k.cl:3", "buffer_store_dword"]);
 }

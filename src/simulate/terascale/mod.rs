@@ -40,7 +40,7 @@ use super::observe::Profile;
 use super::schedule;
 use super::wave::{Core, GroupState, WaveEnd, WaveFault, WavePlace};
 use crate::abi::{EntryRegister, EntryValue};
-use crate::generated::abi::LOCAL_WORDS;
+use crate::generated::abi::GROUP_LOCAL_WORDS;
 use crate::run::RunError;
 use crate::subtarget::Subtarget;
 
@@ -74,7 +74,7 @@ pub(super) fn run(
         setup,
         code,
         entry: Subtarget::from(dispatch.chip).abi().entry_registers(&[]),
-        local_bytes: 4 * dispatch.stated(LOCAL_WORDS),
+        local_bytes: 4 * dispatch.stated(GROUP_LOCAL_WORDS),
         waves_made: AtomicU32::new(0),
     };
     schedule::run(&core, dispatch, memory, profile)
