@@ -196,7 +196,8 @@ fn integers(opcode: Opcode) -> Option<Formula> {
         MinUint => vector!(|a, b| a.min(b)),
         AshrInt => vector!(|a, b| (a as i32).wrapping_shr(b) as u32),
         LshrInt => vector!(|a, b| a.wrapping_shr(b)),
-        LshlInt => vector!(|a, b| a.unbounded_shl(b)),
+        // The manuals give 0 for a count above 31, but Mesa leaves out a mask on the count.
+        LshlInt => vector!(|a, b| a.wrapping_shl(b)),
         MulloInt | MulloUint => vector!(|a, b| a.wrapping_mul(b)),
         MulhiInt => vector!(|a, b| ((signed(a) * signed(b)) >> 32) as u32),
         MulhiUint => vector!(|a, b| high_product(a, b)),
