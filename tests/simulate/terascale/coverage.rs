@@ -37,7 +37,15 @@ fn programs(bench: &Bench, instruction: Instruction) -> Vec<Vec<u8>> {
         code
     };
     match instruction.section() {
-        Section::Control => vec![patched("NOP", &[with("ADDR", 2)], Some(8))],
+        Section::Control => {
+            let (body, size) = match &instruction.info().name()[..2] {
+                "AL" => ("ALU: NOP LAST", 8),
+                "TC" | "VC" => ("TC: FETCH FORMAT=13", 16),
+                _ => return vec![patched("NOP", &[with("ADDR", 2)], Some(8))],
+            };
+            let clause = (bench.code(body).len() as u32 - size) / 8;
+            vec![patched(body, &[with("ADDR", clause)], Some(8))]
+        }
         Section::Alu => Vec::from_iter([1, 4].map(|slots| {
             let group = Vec::from_iter((0..slots).map(|slot| {
                 let member = with("WRITE_MASK", 1).with_field("DST_CHAN", slot).unwrap();

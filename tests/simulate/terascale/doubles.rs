@@ -192,5 +192,12 @@ fn the_manuals_examples_come_out() {
 #[test]
 fn a_chip_without_doubles_refuses_them() {
     let sum = short("ALU: ADD_64 4.x 2.y 2.w, ADD_64 4.y 2.x 2.z");
-    Bench::counting("cedar", 1).assert_fault(&sum, "only chips with doubles have ADD_64");
+    let code = Bench::counting("cypress", 1).code(&sum);
+    let error = Bench::counting("cedar", 1).launch(&code).err().unwrap();
+    assert!(
+        error
+            .to_string()
+            .contains("only chips with doubles have ADD_64"),
+        "{error}"
+    );
 }
