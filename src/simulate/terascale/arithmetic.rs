@@ -8,9 +8,10 @@ use std::f64::consts::TAU;
 
 use rustc_apfloat::Round;
 
-use super::float::{Precision, SIGN, float, flushed, of_half, to_half};
+use super::float::{Precision, SIGN, float, flushed};
 use super::rows::{Row, Rows};
 use crate::generated::isa::terascale::Opcode;
+use crate::simulate::float::{from_half, to_half};
 use crate::simulate::lanes::{self, HostVectors};
 
 const ONE: u32 = 1f32.to_bits();
@@ -23,7 +24,8 @@ pub(super) struct FormulaRows {
     pub(super) precision: Precision,
 }
 
-/// Computes at least the lanes of the first set, and changes at most those of the second.
+/// Computes at least the lanes of the first set, and changes at most those of the second, which
+/// must be selected.
 pub(super) type Formula = fn(HostVectors, &mut Rows, &FormulaRows, u64, u64);
 
 #[inline(always)]
@@ -47,7 +49,7 @@ fn for_all_lanes(
                 #[inline(always)]
                 |lane| value([a[lane], b[lane], c[lane]], precision),
             );
-            lanes::merge(&mut rows[at.into], &result, changed);
+            rows.write(at.into, &result, changed);
         },
     );
 }
@@ -305,9 +307,9 @@ fn conversions(opcode: Opcode, mode: Precision) -> Option<Formula> {
         FltToUint => vector!(|a| float(a) as u32),
         FltToIntFloor => scalar!(|a| saturated(float(a).into())),
         FltToIntRpi => scalar!(|a| saturated(f64::from(float(a)) + 0.5)),
-        Flt32ToFlt16 => scalar!(|a; p| to_half(a, p.rounding)),
-        Flt32ToFlt16Rtz => scalar!(|a| to_half(a, Round::TowardZero)),
-        Flt16ToFlt32 => scalar!(|a| of_half(a)),
+        Flt32ToFlt16 => scalar!(|a; p| to_half(float(a), p.rounding)),
+        Flt32ToFlt16Rtz => scalar!(|a| to_half(float(a), Round::TowardZero)),
+        Flt16ToFlt32 => scalar!(|a| from_half(a as u16).to_bits()),
         Ubyte0Flt => vector!(|a| (byte(a, 0) as f32).to_bits()),
         Ubyte1Flt => vector!(|a| (byte(a, 1) as f32).to_bits()),
         Ubyte2Flt => vector!(|a| (byte(a, 2) as f32).to_bits()),

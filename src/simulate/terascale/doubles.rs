@@ -4,11 +4,11 @@
 //! result has its low word first (Evergreen manual, pp. 161 and 259).
 
 use rustc_apfloat::Float;
-use rustc_apfloat::ieee::Double;
 
-use super::float::{FloatModes, Precision, double, float, flushed};
+use super::float::{FloatModes, Precision, float, flushed};
 use super::rows::{Row, Rows};
 use crate::generated::isa::terascale::{AluType, Opcode};
+use crate::simulate::float::Real;
 use crate::simulate::lanes;
 
 /// What an invalid operation gives.
@@ -48,18 +48,18 @@ impl DoubleFunction {
         Some(match opcode {
             Add64 => Value(|[a, b, _], p| add(a, b, p)),
             Mul64 | Mul64Vector => Value(|[a, b, _], p| {
-                let exact = || double(a).mul_r(double(b), p.rounding).value;
+                let exact = || a.mul_r(b, p.rounding);
                 rounded(&[a, b], p, a * b, exact)
             }),
             Fma64 => Value(|[a, b, c], p| {
-                let exact = || double(a).mul_add_r(double(b), double(c), p.rounding).value;
+                let exact = || a.fused_r(b, c, p.rounding);
                 rounded(&[a, b, c], p, a.mul_add(b, c), exact)
             }),
             Max64 => Value(|[a, b, _], _| pick(a > b || a == b && b.is_sign_negative(), a, b)),
             Min64 => Value(|[a, b, _], _| pick(a < b || a == b && a.is_sign_negative(), a, b)),
             Fract64 => Value(|[a, ..], p| add(a, -a.floor(), p)),
             Frexp64 => Value(|[a, ..], _| pick(a.is_infinite(), INVALID, fraction(a).0)),
-            Ldexp64 => Value(|[a, b, _], p| host(double(a).scalbn_r(b as i32, p.rounding))),
+            Ldexp64 => Value(|[a, b, _], p| a.scaled(b as i32, p.rounding)),
             Flt32ToFlt64 | Flt32ToFlt64Vector => Value(|[a, ..], _| a),
             Recip64 => Value(|[a, ..], _| coarse(a.recip())),
             RecipClamped64 => Value(|[a, ..], _| coarse(a.recip().clamp(f64::MIN, f64::MAX))),
@@ -119,28 +119,24 @@ impl DoubleStep {
 }
 
 fn add(a: f64, b: f64, precision: Precision) -> f64 {
-    let exact = || double(a).add_r(double(b), precision.rounding).value;
+    let exact = || a.add_r(b, precision.rounding);
     rounded(&[a, b], precision, a + b, exact)
 }
 
 /// The first NaN among the sources is the result.
-fn rounded(sources: &[f64], precision: Precision, nearest: f64, exact: impl Fn() -> Double) -> f64 {
+fn rounded(sources: &[f64], precision: Precision, nearest: f64, exact: impl Fn() -> f64) -> f64 {
     if nearest.is_nan() {
         *sources.iter().find(|it| it.is_nan()).unwrap_or(&INVALID)
     } else if precision.is_nearest() {
         nearest
     } else {
-        host(exact())
+        exact()
     }
-}
-
-fn host(value: Double) -> f64 {
-    f64::from_bits(value.to_bits() as u64)
 }
 
 fn fraction(value: f64) -> (f64, i32) {
     let mut exponent = 0;
-    (host(double(value).frexp(&mut exponent)), exponent)
+    (f64::hard(value.soft().frexp(&mut exponent)), exponent)
 }
 
 /// The manual promises only the high word of a reciprocal or a root.
@@ -149,11 +145,7 @@ fn coarse(value: f64) -> f64 {
 }
 
 fn flushed_double(value: f64, is_kept: bool) -> f64 {
-    pick(
-        value.is_subnormal() && !is_kept,
-        0f64.copysign(value),
-        value,
-    )
+    pick(is_kept, value, value.flushed())
 }
 
 fn pick<T>(condition: bool, then: T, otherwise: T) -> T {

@@ -212,6 +212,7 @@ impl RunningWave<'_, '_> {
         let (format, active) = (place.format, self.wave.stack.active);
         let loads = || fetch.loads(format.components);
         if let Some(last) = loads().map(|(_, component)| component).max() {
+            self.wave.rows.select(self.setup.host, active);
             let is_done = self.setup.host.run(
                 #[inline(always)]
                 || self.load_together(fetch, place, register, (last + 1) * format.bytes),
@@ -240,8 +241,8 @@ impl RunningWave<'_, '_> {
         let (format, active) = (place.format, self.wave.stack.active);
         let indices = &self.wave.rows[place.indices];
         // The lanes that are off read what the first one reads that is on.
-        let mut offsets = [indices[active.trailing_zeros() as usize % LANES]; LANES];
-        lanes::merge(&mut offsets, indices, active);
+        let first_index = indices[active.trailing_zeros() as usize % LANES];
+        let mut offsets = self.wave.rows.blend(indices, &[first_index; LANES], active);
         let (mut lowest, mut highest, mut bits) = (u32::MAX, 0, 0);
         for offset in &mut offsets {
             *offset = offset.wrapping_mul(place.stride).wrapping_add(place.offset);
@@ -261,20 +262,20 @@ impl RunningWave<'_, '_> {
         {
             return false;
         }
-        let changed = active | !self.wave.lanes;
+
         for (channel, component) in fetch.loads(format.components) {
             let first = first + (component * format.bytes) as usize;
-            let into = &mut self.wave.rows[Row::of(register, channel)];
+            let (rows, into) = (&mut self.wave.rows, Row::of(register, channel));
             if lowest == highest {
                 let value = format.value(mapped.words[first / 4].load(Relaxed), first % 4);
-                lanes::merge(into, &[value; LANES], changed);
+                rows.write(into, &[value; LANES], active);
             } else if format.is_raw() {
                 let values = gather(&mapped.words[first / 4..], &offsets, lowest);
-                lanes::merge(into, &values, changed);
+                rows.write(into, &values, active);
             } else {
                 for lane in lanes::members(active) {
                     let byte = first + (offsets[lane] - lowest) as usize;
-                    into[lane] = format.value(mapped.words[byte / 4].load(Relaxed), byte % 4);
+                    rows[into][lane] = format.value(mapped.words[byte / 4].load(Relaxed), byte % 4);
                 }
             }
         }
@@ -317,7 +318,7 @@ impl RunningWave<'_, '_> {
         let address = mapped.address + byte as u64;
         match self.group.written.is_awaited(address, bytes) {
             Some(is_awaited) if !(is_awaited && place.is_uncached) => {
-                let what = format!("its group wrote address {address:#x}");
+                let what = format!("its group wrote offset {byte} in {}", mapped.name);
                 Err(stale(&what, is_awaited, place.is_uncached))
             }
             _ => Ok(place
@@ -344,7 +345,19 @@ impl RunningWave<'_, '_> {
 /// The word that each lane's offset leads to, where `lowest` leads to the first.
 #[inline(always)]
 fn gather(words: &[AtomicU32], offsets: &Lanes, lowest: u32) -> Lanes {
-    lanes::each(|lane| words[(offsets[lane] - lowest) as usize / 4].load(Relaxed))
+    let mut values = [0; LANES];
+    let places: Lanes = lanes::each(|lane| (offsets[lane] - lowest) / 4);
+    for (values, places) in values
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(places.as_chunks::<8>().0)
+    {
+        for (value, &place) in values.iter_mut().zip(places) {
+            *value = words[place as usize].load(Relaxed);
+        }
+    }
+    values
 }
 
 /// The fault for a read of what has been written, which `what` tells.

@@ -1,9 +1,8 @@
 //! The float mode, and the operations whose result depends on it.
-//!
-//! Rounding to nearest is the host's arithmetic, and the other three modes are `rustc_apfloat`'s.
 
-use rustc_apfloat::ieee::{Double, Half, Single};
-use rustc_apfloat::{Float, FloatConvert, Round};
+use rustc_apfloat::{FloatConvert, Round};
+
+use crate::simulate::float::{ROUNDINGS, Real};
 
 pub(super) const SIGN: u32 = 1 << 31;
 const EXPONENT: u32 = 0x7f80_0000;
@@ -19,15 +18,8 @@ pub(super) struct Precision {
 impl Precision {
     /// From the low two bits of each: the way of rounding, and the switches for inputs and results.
     pub(super) fn new(rounding: u32, subnormals: u32) -> Precision {
-        use Round::{NearestTiesToEven, TowardNegative, TowardPositive, TowardZero};
-        let ways = [
-            NearestTiesToEven,
-            TowardPositive,
-            TowardNegative,
-            TowardZero,
-        ];
         Precision {
-            rounding: ways[rounding as usize % 4],
+            rounding: ROUNDINGS[rounding as usize % 4],
             keeps_inputs: subnormals & 1 != 0,
             keeps_results: subnormals & 2 != 0,
         }
@@ -49,7 +41,7 @@ impl Precision {
         if self.is_nearest() {
             return self.result(float(a) + float(b));
         }
-        self.exact(single(a).add_r(single(b), self.rounding).value)
+        self.result(float(a).add_r(float(b), self.rounding))
     }
 
     #[inline(always)]
@@ -57,7 +49,7 @@ impl Precision {
         if self.is_nearest() {
             return self.result(float(a) * float(b));
         }
-        self.exact(single(a).mul_r(single(b), self.rounding).value)
+        self.result(float(a).mul_r(float(b), self.rounding))
     }
 
     /// DirectX 9's product, in which zero times anything is zero.
@@ -76,16 +68,15 @@ impl Precision {
         if self.is_nearest() {
             return self.result(float(a).mul_add(float(b), float(c)));
         }
-        let sum = single(a).mul_add_r(single(b), single(c), self.rounding);
-        self.exact(sum.value)
+        self.result(float(a).fused_r(float(b), float(c), self.rounding))
     }
 
     #[inline(always)]
-    pub(super) fn of_integer(self, value: impl Into<f64> + Into<i128>) -> u32 {
+    pub(super) fn of_integer(self, value: impl Into<f64>) -> u32 {
         if self.is_nearest() {
-            return (Into::<f64>::into(value) as f32).to_bits();
+            return (value.into() as f32).to_bits();
         }
-        self.exact(Single::from_i128_r(value.into(), self.rounding).value)
+        self.narrow(value.into())
     }
 
     /// The whole number to which a float rounds.
@@ -99,11 +90,8 @@ impl Precision {
     }
 
     pub(super) fn narrow(self, value: f64) -> u32 {
-        self.exact(double(value).convert_r(self.rounding, &mut false).value)
-    }
-
-    fn exact(self, value: Single) -> u32 {
-        flushed(value.to_bits() as u32, self.keeps_results)
+        let narrowed = value.soft().convert_r(self.rounding, &mut false);
+        self.result(f32::hard(narrowed.value))
     }
 }
 
@@ -124,25 +112,4 @@ pub(super) fn flushed(bits: u32, is_kept: bool) -> u32 {
 #[inline(always)]
 pub(super) fn float(bits: u32) -> f32 {
     f32::from_bits(bits)
-}
-
-fn single(bits: u32) -> Single {
-    Single::from_bits(bits.into())
-}
-
-pub(super) fn double(value: f64) -> Double {
-    Double::from_bits(value.to_bits().into())
-}
-
-pub(super) fn to_half(bits: u32, rounding: Round) -> u32 {
-    let half: Half = single(bits).convert_r(rounding, &mut false).value;
-    half.to_bits() as u32
-}
-
-/// The float for the half in the low 16 bits.
-pub(super) fn of_half(bits: u32) -> u32 {
-    let wide: Single = Half::from_bits((bits & 0xffff).into())
-        .convert(&mut false)
-        .value;
-    wide.to_bits() as u32
 }

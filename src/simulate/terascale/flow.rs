@@ -7,7 +7,7 @@ use super::program::{ControlBody, DecodedControl, DecodedProgram};
 use super::refusal::invalid;
 use super::running::{RunningWave, blame};
 use super::step::{ClauseProgress, DecodedClause};
-use crate::generated::isa::terascale::{Opcode, WordField, WordFormat};
+use crate::generated::isa::terascale::{Opcode, WordField};
 use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::run::Fault;
 use crate::simulate::wave::{WaveEnd, WaveFault};
@@ -34,7 +34,7 @@ impl RunningWave<'_, '_> {
             let (offset, barrier) = ((number * CONTROL_SIZE) as u32, self.wave.at);
             self.wave.at = offset;
             let control = control.as_ref().map_err(|it| blame(active)(it.clone()))?;
-            if OBSERVED && self.wave.waiting.is_none() {
+            if OBSERVED && !self.wave.is_waiting {
                 self.observe_start(control);
             }
             let mut next = number + 1;
@@ -49,16 +49,12 @@ impl RunningWave<'_, '_> {
                         self.fetch_clause(*first, fetches)?;
                     }
                 }
-                ControlBody::None => {
-                    if control.instruction.format() == WordFormat::Control {
-                        next = self.branch(control, next).map_err(blame(active))?;
-                    } else if active != 0 {
-                        self.write_memory(&control.instruction)?;
-                    }
-                    if OBSERVED {
-                        self.tell_control(active | self.wave.stack.active);
-                    }
-                }
+                ControlBody::Branch => next = self.branch(control, next).map_err(blame(active))?,
+                ControlBody::Write if active != 0 => self.write_memory(&control.instruction)?,
+                ControlBody::Write => {}
+            }
+            if OBSERVED && matches!(control.body, ControlBody::Branch | ControlBody::Write) {
+                self.tell_control(active | self.wave.stack.active);
             }
             self.wave.clock += 1;
             self.wave.at = offset;
@@ -87,27 +83,31 @@ impl RunningWave<'_, '_> {
             self.wave.stack.active,
             self.wave.at,
         );
-        let resumed = self.wave.waiting.take();
-        if opcode == Opcode::AluPushBefore && resumed.is_none() {
-            self.wave.stack.push(self.setup).map_err(blame(active))?;
+        let is_resumed = self.wave.is_waiting;
+        if is_resumed {
+            self.wave.is_waiting = false;
+        } else {
+            self.wave.progress = ClauseProgress {
+                predicate: active,
+                ..ClauseProgress::default()
+            };
+            if opcode == Opcode::AluPushBefore {
+                self.wave.stack.push(self.setup).map_err(blame(active))?;
+            }
         }
-        let mut progress = resumed.unwrap_or(ClauseProgress {
-            predicate: active,
-            ..ClauseProgress::default()
-        });
         if active != 0 {
-            let outcome = self.run_steps::<OBSERVED>(&clause.steps, &mut progress);
+            let outcome = self.run_steps::<OBSERVED>(&clause.steps);
             if OBSERVED {
                 let stop = (!matches!(outcome, Ok(true))).then_some(self.wave.at);
-                self.tell_clause(&control.instruction, resumed.map(|_| barrier), stop);
+                self.tell_clause(&control.instruction, is_resumed.then_some(barrier), stop);
             }
             if !outcome? {
-                self.wave.waiting = Some(progress);
+                self.wave.is_waiting = true;
                 return Ok(false);
             }
         }
         self.wave.at = offset;
-        self.end_clause(control, progress.leaving)
+        self.end_clause(control, self.wave.progress.leaving)
             .map_err(blame(active))?;
         Ok(true)
     }
@@ -184,7 +184,7 @@ impl RunningWave<'_, '_> {
                 self.group.written.wait(wave.index, ticket);
                 false
             }
-            LoopEnd | CfNop | End | SetPriority => false,
+            LoopEnd | CfNop | AluExtended | End | SetPriority => false,
             _ => return Err(Fault::NotSimulated(opcode.row().name().into())),
         };
         if skips {

@@ -1,10 +1,10 @@
 //! The formats in which a fetch reads memory.
 
-use super::float::of_half;
 use super::refusal::{GRAPHICS, invalid, not_simulated};
 use crate::generated::isa::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
 use crate::run::Fault;
+use crate::simulate::float::from_half;
 
 /// The values of `FORMAT` for one to four components, with the bytes of each and whether it is a
 /// float. The others pack the channels of a colour.
@@ -107,7 +107,7 @@ impl FetchFormat {
         };
         let (value, largest) = (whole as f64, f64::from(u32::MAX >> unused));
         let real = match self.number {
-            NumberFormat::Float if self.bytes == 2 => return of_half(whole as u32),
+            NumberFormat::Float if self.bytes == 2 => return from_half(whole as u16).to_bits(),
             NumberFormat::Float | NumberFormat::Integer => return whole as u32,
             NumberFormat::Scaled => value,
             NumberFormat::Normalized if !self.is_signed => value / largest,

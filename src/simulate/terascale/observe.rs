@@ -5,7 +5,7 @@ use super::rows::Row;
 use super::running::RunningWave;
 use super::setup::ChipSetup;
 use super::step::{AluAction, AluStep};
-use crate::generated::isa::terascale::{WordField, WordFormat};
+use crate::generated::isa::terascale::WordField;
 use crate::isa::terascale::group::{SLOT_NAMES, TRANS, groups};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::{CONTROL_SIZE, Clause};
@@ -77,7 +77,7 @@ impl RunningWave<'_, '_> {
     /// Counts a control-flow instruction with its clause, and tells it if it has one.
     pub(super) fn observe_start(&mut self, control: &DecodedControl) {
         let active = self.wave.stack.active;
-        if !matches!(control.body, ControlBody::None) {
+        if matches!(control.body, ControlBody::Alu(_) | ControlBody::Fetches(..)) {
             self.tell_control(active);
         }
         let Some(profile) = &mut self.group.profile else {
@@ -98,11 +98,8 @@ impl RunningWave<'_, '_> {
                 profile.instructions += fetches.len() as u64;
                 fetches.len() as u64
             }
-            ControlBody::None => matches!(
-                control.instruction.format(),
-                WordFormat::Rat | WordFormat::BufferExport
-            )
-            .into(),
+            ControlBody::Write => 1,
+            ControlBody::Branch => 0,
         };
         profile.lanes_used += on_lanes * u64::from(active.count_ones());
         profile.lanes += on_lanes * u64::from(self.setup.wave_size);

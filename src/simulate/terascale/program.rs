@@ -25,8 +25,9 @@ pub(super) struct DecodedControl {
 }
 
 pub(super) enum ControlBody {
-    /// It runs no clause.
-    None,
+    /// It works on the stack, or does nothing.
+    Branch,
+    Write,
     Alu(DecodedClause),
     /// With the offset of the first.
     Fetches(u32, Vec<Result<DecodedFetch, Fault>>),
@@ -91,7 +92,14 @@ impl ProgramDecoder<'_> {
         }
         let body = match Clause::named_by(&instruction, offset) {
             Some(clause) => self.clause(&instruction, clause)?,
-            None => ControlBody::None,
+            None if matches!(
+                instruction.format(),
+                WordFormat::Rat | WordFormat::BufferExport
+            ) =>
+            {
+                ControlBody::Write
+            }
+            None => ControlBody::Branch,
         };
         overlap::check(self.setup, self.code, offset, &instruction)?;
         let boolean = || {

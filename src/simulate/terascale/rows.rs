@@ -4,7 +4,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
-use crate::simulate::lanes::{LANES, Lanes};
+use crate::simulate::lanes::{self, HostVectors, LANES, Lanes};
 use crate::simulate::wave::POISON;
 
 /// The number of a row. The registers come first, a row for each channel.
@@ -18,8 +18,10 @@ impl Row {
     pub(super) const LANE: Row = Row::ADDRESS.plus(1);
     /// The index of a burst of reads or writes.
     pub(super) const BURST_INDEX: Row = Row::LANE.plus(1);
+    /// All ones in the lanes that are selected for writing.
+    const MASK: Row = Row::BURST_INDEX.plus(1);
     /// Stands for a source that an instruction lacks.
-    pub(super) const UNDEFINED: Row = Row::BURST_INDEX.plus(1);
+    pub(super) const UNDEFINED: Row = Row::MASK.plus(1);
     /// The first of the rows that decoding hands out.
     pub(super) const FIRST_FREE: Row = Row::UNDEFINED.plus(1);
 
@@ -52,15 +54,70 @@ impl From<RegisterChannel> for Row {
 struct AlignedLanes(Lanes);
 
 #[derive(Default)]
-pub(super) struct Rows(Box<[AlignedLanes]>);
+pub(super) struct Rows {
+    rows: Box<[AlignedLanes]>,
+    /// The lanes that have all ones in `Row::MASK`.
+    masked: u64,
+}
 
 impl Rows {
     pub(super) fn poisoned(count: usize) -> Rows {
-        Rows(vec![AlignedLanes([POISON; LANES]); count].into())
+        let mut rows = Rows {
+            rows: vec![AlignedLanes([POISON; LANES]); count].into(),
+            masked: 0,
+        };
+        rows[Row::MASK] = [0; LANES];
+        rows
     }
 
     pub(super) fn poison_registers(&mut self, registers: u32) {
-        self.0[..4 * registers as usize].fill(AlignedLanes([POISON; LANES]));
+        self.rows[..4 * registers as usize].fill(AlignedLanes([POISON; LANES]));
+    }
+
+    /// Gets ready to [`write`](Self::write) these lanes.
+    #[inline(always)]
+    pub(super) fn select(&mut self, host: HostVectors, lanes: u64) {
+        if lanes != u64::MAX && lanes != self.masked {
+            self.expand(host, lanes);
+        }
+    }
+
+    #[inline(never)]
+    fn expand(&mut self, host: HostVectors, set: u64) {
+        self.masked = set;
+        let mask = &mut self[Row::MASK];
+        host.run(
+            #[inline(always)]
+            move || {
+                for (half, first) in [(set as u32, 0), ((set >> 32) as u32, 32)] {
+                    for bit in 0..32 {
+                        mask[first + bit] = (half >> bit & 1).wrapping_neg();
+                    }
+                }
+            },
+        );
+    }
+
+    /// `values` in the selected `lanes`, and `others` in the rest. With the mask in memory the
+    /// compiler blends; it would otherwise use masked stores, which some hosts take long over.
+    #[inline(always)]
+    pub(super) fn blend(&self, values: &Lanes, others: &Lanes, lanes: u64) -> Lanes {
+        if lanes == u64::MAX {
+            return *values;
+        }
+        debug_assert_eq!(lanes, self.masked);
+        let mask = &self[Row::MASK];
+        lanes::each(|lane| values[lane] & mask[lane] | others[lane] & !mask[lane])
+    }
+
+    /// Changes the selected `lanes` of a row.
+    #[inline(always)]
+    pub(super) fn write(&mut self, row: Row, values: &Lanes, lanes: u64) {
+        if lanes == u64::MAX {
+            self[row] = *values;
+        } else {
+            self[row] = self.blend(values, &self[row], lanes);
+        }
     }
 }
 
@@ -69,13 +126,13 @@ impl Index<Row> for Rows {
 
     #[inline(always)]
     fn index(&self, row: Row) -> &Lanes {
-        &self.0[usize::from(row.0)].0
+        &self.rows[usize::from(row.0)].0
     }
 }
 
 impl IndexMut<Row> for Rows {
     #[inline(always)]
     fn index_mut(&mut self, row: Row) -> &mut Lanes {
-        &mut self.0[usize::from(row.0)].0
+        &mut self.rows[usize::from(row.0)].0
     }
 }

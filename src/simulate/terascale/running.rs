@@ -23,8 +23,9 @@ pub(super) struct TeraScaleWave {
     pub(super) control: usize,
     /// The offset of the instruction that a fault would be in.
     pub(super) at: u32,
-    /// The clause that waits at a barrier.
-    pub(super) waiting: Option<ClauseProgress>,
+    pub(super) progress: ClauseProgress,
+    /// Whether its clause has stopped at a barrier.
+    pub(super) is_waiting: bool,
     /// `CF_IDX0` and `CF_IDX1`.
     pub(super) resource_indices: [u32; 2],
     /// The last acknowledgement that it has asked for, and the last that it has waited for.
@@ -52,7 +53,7 @@ impl TeraScaleWave {
         self.scratch.clear();
         self.lanes = u64::MAX >> (LANES as u32 - place.items);
         self.stack.start(self.lanes);
-        (self.control, self.at, self.waiting, self.clock) = (0, 0, None, 0);
+        (self.control, self.at, self.is_waiting, self.clock) = (0, 0, false, 0);
         (self.resource_indices, self.asked, self.awaited) = ([0; 2], 0, 0);
         self.index = place.index;
         self.group_waves = u32::div_ceil(place.group_size.iter().product(), setup.wave_size);
@@ -75,10 +76,11 @@ pub(super) fn blame(lanes: u64) -> impl FnOnce(Fault) -> WaveFault {
 
 impl RunningWave<'_, '_> {
     pub(super) fn fill(&mut self, row: Row, value: u32, changed: u64) {
-        let into = &mut self.wave.rows[row];
+        let (rows, changed) = (&mut self.wave.rows, changed | !self.wave.lanes);
+        rows.select(self.setup.host, changed);
         self.setup.host.run(
             #[inline(always)]
-            || lanes::merge(into, &[value; LANES], changed),
+            || rows.write(row, &[value; LANES], changed),
         );
     }
 

@@ -119,25 +119,27 @@ impl RunningWave<'_, '_> {
     pub(super) fn run_steps<const TRACED: bool>(
         &mut self,
         steps: &[AluStep],
-        progress: &mut ClauseProgress,
     ) -> Result<bool, WaveFault> {
         let (active, absent, host) = (self.wave.stack.active, !self.wave.lanes, self.setup.host);
-        for (number, step) in steps.iter().enumerate().skip(progress.next_step) {
+        for (number, step) in steps.iter().enumerate().skip(self.wave.progress.next_step) {
             let lanes = match step.predicate {
                 None => active,
-                Some(true) => active & progress.predicate,
-                Some(false) => active & !progress.predicate,
+                Some(true) => active & self.wave.progress.predicate,
+                Some(false) => active & !self.wave.progress.predicate,
             };
             if let AluAction::Compute(formula, at) = &step.action {
                 let spare = if step.is_unmasked { u64::MAX } else { absent };
+                self.wave.rows.select(host, lanes | spare);
                 formula(host, &mut self.wave.rows, at, lanes, lanes | spare);
+            } else if let AluAction::Deactivate(row, how) = step.action {
+                self.deactivate(row, how, lanes);
             } else {
                 self.wave.at = step.at;
                 if matches!(step.action, AluAction::Barrier) {
-                    progress.next_step = number + 1;
+                    self.wave.progress.next_step = number + 1;
                     return Ok(false);
                 }
-                self.run_action(&step.action, lanes, progress)?;
+                self.run_action(&step.action, lanes)?;
             }
             if TRACED {
                 self.note_step(step, lanes);
@@ -147,12 +149,7 @@ impl RunningWave<'_, '_> {
     }
 
     #[inline(never)]
-    fn run_action(
-        &mut self,
-        action: &AluAction,
-        lanes: u64,
-        progress: &mut ClauseProgress,
-    ) -> Result<(), WaveFault> {
+    fn run_action(&mut self, action: &AluAction, lanes: u64) -> Result<(), WaveFault> {
         match *action {
             AluAction::Compute(..) | AluAction::Barrier => {}
             AluAction::Double(ref step) => step.run(&mut self.wave.rows, lanes),
@@ -185,11 +182,11 @@ impl RunningWave<'_, '_> {
                 }
             }
             AluAction::SetPredicate(row) => {
-                progress.predicate = progress.predicate & !lanes | self.zeros(row) & lanes;
+                self.wave.progress.predicate =
+                    self.wave.progress.predicate & !lanes | self.zeros(row) & lanes;
             }
             AluAction::Deactivate(row, how) => {
-                progress.leaving = progress.leaving.map(|earlier| earlier & !lanes);
-                progress.leaving[how as usize] |= !self.zeros(row) & lanes;
+                self.deactivate(row, how, lanes);
             }
             AluAction::SetIndex(number, row) => {
                 if let Some(lane) = lanes::members(lanes).next() {
@@ -206,6 +203,15 @@ impl RunningWave<'_, '_> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn deactivate(&mut self, row: Row, how: Deactivation, lanes: u64) {
+        let off = !self.zeros(row) & lanes;
+        for (kind, leaving) in self.wave.progress.leaving.iter_mut().enumerate() {
+            *leaving = *leaving & !lanes | if kind == how as usize { off } else { 0 };
+        }
+    }
+
+    #[inline(always)]
     fn zeros(&self, row: Row) -> u64 {
         let values = &self.wave.rows[row];
         self.setup.host.run(

@@ -37,9 +37,7 @@ impl RunningWave<'_, '_> {
     pub(super) fn write_memory(&mut self, instruction: &Instruction) -> Result<(), WaveFault> {
         use Opcode::*;
         let (opcode, active) = (instruction.opcode(), self.wave.stack.active);
-        if opcode == AluExtended {
-            return Ok(());
-        }
+
         self.load_indices(instruction).map_err(blame(active))?;
         // The types with the higher bit ask for an acknowledgement, which covers marked writes too.
         let asks = instruction.get(WordField::Type) & 2 != 0;

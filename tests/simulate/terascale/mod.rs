@@ -12,4 +12,5 @@ mod coverage;
 mod doubles;
 mod garbage;
 mod memory;
+mod piglit;
 mod stock;

@@ -1,9 +1,5 @@
 //! The kernels in `cases/`, which LLVM miscompiles: stock clang's object beside the pipeline's.
 
-#[path = "../../isa/stock.rs"]
-#[allow(dead_code)]
-mod clang;
-
 use radeon_target::codegen::{Emit, Source};
 use radeon_target::emulate::{Argument, Fault, Launch, RunError};
 use radeon_target::inspect::CompiledObject;
@@ -22,7 +18,7 @@ __attribute__((convergent)) void group_barrier(void) __asm("llvm.r600.group.barr
 "#;
 
 fn stock(chip: &str, source: &str) -> Vec<u8> {
-    clang::object(chip, "cl", &format!("{BUILT_INS}{source}"))
+    crate::stock::object(chip, "cl", &format!("{BUILT_INS}{source}"))
 }
 
 fn ours(chip: &str, source: &str) -> Vec<u8> {
@@ -100,6 +96,18 @@ fn llvm_loses_one_of_two_neighbouring_shorts() {
     let outcomes = both("cypress", source, &launch(4, &[&[0; 4], &[5; 40]]));
     let lost = [Ok(vec![5, 5, 7, 5]), Ok(vec![5, 5, 5, 1])];
     assert!(outcomes.iter().all(|it| lost.contains(it)), "{outcomes:?}");
+}
+
+#[test]
+fn llvm_loses_a_byte_of_a_private_vector() {
+    let object = ours("cypress", include_str!("cases/neighbouring-bytes.cl"));
+    let outcome = run("cypress", &object, &launch(1, &[&[0], &[0x0201]]));
+    assert!(
+        [0x02_0000, 0x0100]
+            .map(|it| Ok(vec![it]))
+            .contains(&outcome),
+        "{outcome:x?}"
+    );
 }
 
 #[test]

@@ -1,0 +1,75 @@
+//! A sample of piglit's programs as machine code. A case that passes as IR must pass here too, or
+//! have a row in `terascale-known-failures.tsv`.
+
+#[path = "../../support/piglit.rs"]
+#[allow(dead_code)]
+mod corpus;
+
+use radeon_target::emulate::piglit::{Status, TestFile, Tester};
+use radeon_target::simulate::Simulator;
+use regex_lite::Regex;
+
+use crate::support::{compiler, subtarget};
+
+const CHIPS: [&str; 3] = ["cedar", "cypress", "cayman"];
+
+/// Takes one program in `stride`, and those with a known failure. Without `each_chip`, the chips
+/// take turns.
+fn sweep(stride: usize, each_chip: bool) {
+    let glob = |pattern: &str| Regex::new(&format!("^{}$", pattern.replace('*', ".*"))).unwrap();
+    let rows = include_str!("../terascale-known-failures.tsv")
+        .lines()
+        .skip(1);
+    let known = rows.map(|row| [0, 1].map(|column| glob(row.split('\t').nth(column).unwrap())));
+    let (known, compiler) = (Vec::from_iter(known), compiler());
+    let simulator = Simulator::with_compiler(&compiler);
+    let (mut seen, mut passed) = (vec![false; known.len()], 0);
+    for (number, program) in corpus::programs().iter().enumerate() {
+        let name = program.test.file_name().unwrap().to_str().unwrap();
+        if number % stride != 0 && !known.iter().any(|[file, _]| file.is_match(name)) {
+            continue;
+        }
+        let file = TestFile::read(&program.test).unwrap();
+        for chip in CHIPS
+            .iter()
+            .cycle()
+            .skip(number)
+            .take(if each_chip { 3 } else { 1 })
+        {
+            let run = |tester: Tester| tester.run(&file, &subtarget(chip)).unwrap();
+            let mut as_ir = None;
+            for (place, case) in run(Tester::with_engine(&simulator)).iter().enumerate() {
+                passed += usize::from(case.outcome().status() == Status::Passed);
+                if case.outcome().status() != Status::Failed {
+                    continue;
+                }
+                let as_ir = as_ir.get_or_insert_with(|| run(Tester::new(&compiler)));
+                if as_ir[place].outcome().status() == Status::Passed {
+                    let matches = |[file, test]: &[Regex; 2]| {
+                        file.is_match(name) && test.is_match(case.name())
+                    };
+                    let row = known.iter().position(matches);
+                    seen[row.unwrap_or_else(|| panic!("{name} on {chip}: {case:?}"))] = true;
+                }
+            }
+        }
+    }
+    assert!(passed > 50, "only {passed} cases passed");
+    // The causes were found with LLVM 22.
+    let gone = known
+        .iter()
+        .zip(seen)
+        .find(|it| !it.1 && cfg!(feature = "llvm22-1"));
+    assert!(gone.is_none(), "{gone:?} no longer fails");
+}
+
+#[test]
+fn a_sample_of_piglit_passes_as_it_does_as_ir() {
+    sweep(37, false);
+}
+
+#[test]
+#[ignore = "takes many minutes, and needs a release build"]
+fn all_of_piglit_passes_as_it_does_as_ir() {
+    sweep(1, true);
+}
