@@ -101,6 +101,8 @@ def ErratumFixedStack : WrongCode<"fixed_stack",
     "States no room for recursion, nor for arrays of variable size.">;
 def ErratumPaddedRegisters : Erratum<"padded_registers",
     "Allocates far more registers than a kernel with local memory uses.", [22]>;
+def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
+    "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.">;
 
 class Backend<string targetTriple> {
   string triple = targetTriple;
@@ -176,6 +178,12 @@ defvar R600Errata = [
   ErratumPointerTables
 ];
 
+defvar GcnErrata = [
+  ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays, ErratumLocalArguments,
+  ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
+  ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters
+];
+
 // One for each of AMD's instruction set manuals.
 class Encoding<string spelling, string prose> : Named<spelling, prose>;
 
@@ -217,15 +225,12 @@ class Gfx6Processor<string mcpu, int machine, list<Ability> own = []>
   let abilities = [AbilityMemoryOps, AbilityCalls, AbilityFp64, AbilityFp16, AbilityFmaF32,
                    AbilityAtomics64, AbilityReturningGlobalAtomics, AbilityScratchMemory,
                    AbilityDynamicAlloca] # own;
-  let errata = [
-    ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays, ErratumLocalArguments,
-    ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
-    ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters
-  ];
+  let errata = GcnErrata # [ErratumRoundedDoubles];
 }
 
 class Gfx7Processor<string mcpu, int machine> : Gfx6Processor<mcpu, machine, [AbilityFlatPointers]> {
   let encoding = EncodingSeaIslands;
+  let errata = GcnErrata;
 }
 
 def ProcR600 : ShaderProcessor<"r600", 0x01, EncodingR600>;

@@ -108,10 +108,12 @@ bitflags::bitflags! {
         const FIXED_STACK = 1 << 35;
         /// Allocates far more registers than a kernel with local memory uses.
         const PADDED_REGISTERS = 1 << 36;
+        /// Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.
+        const ROUNDED_DOUBLES = 1 << 37;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 37] = [
+pub(crate) static ERRATA: [ErratumData; 38] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -333,6 +335,12 @@ pub(crate) static ERRATA: [ErratumData; 37] = [
         doc: "Allocates far more registers than a kernel with local memory uses.",
         llvm: &[22],
         silent: false,
+    },
+    ErratumData {
+        name: "rounded_doubles",
+        doc: "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.",
+        llvm: &[19, 22],
+        silent: true,
     },
 ];
 
@@ -1018,7 +1026,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
         name: "pitcairn",
@@ -1046,7 +1055,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
         name: "verde",
@@ -1074,7 +1084,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
         name: "oland",
@@ -1102,7 +1113,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
         name: "hainan",
@@ -1130,7 +1142,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
         name: "kaveri",

@@ -115,3 +115,42 @@ fn test_runs_its_cases_as_machine_code_and_sums_their_profiles() {
     let printed = command(directory.path(), &format!("test wrong.cl {arguments}"), 1);
     assert_has(&printed, &["4 passed", "4 failed"]);
 }
+
+#[test]
+fn doubles_are_rounded_as_the_host_rounds_them() {
+    use radeon_target::codegen::Source;
+    use radeon_target::emulate::{Argument, Engine, Launch};
+    use radeon_target::simulate::Simulator;
+
+    let source = "kernel void k(global double4 *out, global const double *in) {
+        double x = in[get_global_id(0)];
+        out[get_global_id(0)] = (double4)(floor(x), ceil(x), rint(x), round(x));
+    }";
+    let large = 2f64.powi(52);
+    let sizes = [
+        0.0,
+        5e-324,
+        1e-20,
+        0.25,
+        0.5,
+        1.0,
+        1.5,
+        2.5,
+        large - 0.5,
+        large,
+        f64::INFINITY,
+    ];
+    let values: Vec<_> = sizes.into_iter().flat_map(|it| [it, -it]).collect();
+    let rounded = |x: &f64| [x.floor(), x.ceil(), x.round_ties_even(), x.round()];
+    let expected: Vec<_> = values.iter().flat_map(rounded).map(f64::to_bits).collect();
+    let launch = Launch::new(&[values.len() as u32])
+        .argument(Argument::buffer(&vec![0u64; expected.len()]))
+        .argument(Argument::buffer(&values));
+    let (compiler, source) = (crate::support::compiler(), Source::memory("k.cl", source));
+    for chip in CHIPS {
+        let device = crate::support::subtarget(chip);
+        let runs = Simulator::with_compiler(&compiler).run(&source, &device, vec![launch.clone()]);
+        let outputs = runs.unwrap().into_results().remove(0).unwrap();
+        assert_eq!(outputs.buffer::<u64>(0).unwrap(), expected, "{chip}");
+    }
+}

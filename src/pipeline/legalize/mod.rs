@@ -2,8 +2,8 @@
 //!
 //! The table of stages says when each runs, and each file opens with the fault that it works round.
 //! `arguments` and `calls` change functions. `atomics`, `constants`, `copies`, `fences`,
-//! `local_reads`, `padding` and `pointers` change how memory is reached. `canonicalize`, `min_max` and
-//! `vectors`, which `lanes` serves, change arithmetic, and `dead_ends` changes control flow.
+//! `local_reads`, `padding` and `pointers` change how memory is reached. `canonicalize`, `min_max`,
+//! `rounding` and `vectors`, which `lanes` serves, change arithmetic, and `dead_ends` changes control flow.
 
 pub(super) mod arguments;
 pub(super) mod atomics;
@@ -18,4 +18,5 @@ pub(super) mod local_reads;
 pub(super) mod min_max;
 pub(super) mod padding;
 pub(super) mod pointers;
+pub(super) mod rounding;
 pub(super) mod vectors;
