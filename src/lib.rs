@@ -22,6 +22,8 @@ compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
 pub mod abi;
 #[cfg(feature = "_llvm")]
+mod backend;
+#[cfg(feature = "_llvm")]
 mod child;
 #[cfg(feature = "emulate")]
 pub mod codegen;

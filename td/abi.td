@@ -49,6 +49,10 @@ def NeedHiddenArguments : Need<"hidden_arguments", 2,
     "Implicit arguments that only an HSA runtime passes.">;
 def NeedQueue : Need<"queue", 3, "The address of an HSA queue.">;
 def NeedDispatchId : Need<"dispatch_id", 4, "The number of the launch in its HSA queue.">;
+def NeedUncachedReads : Need<"uncached_reads", 5,
+    "Global memory that is bound so that reads go past the cache.">;
+def NeedReturnBuffer : Need<"return_buffer", 6,
+    "A word for each work-item, to which global atomics write the old value.">;
 
 class LaunchValue<string spelling, string prose> : Named<spelling, prose>;
 
@@ -72,6 +76,8 @@ def BoundArguments : BoundBuffer<"arguments", "The argument buffer.">;
 def BoundGlobalPool : BoundBuffer<"global_pool",
     "One pool that holds every global and constant buffer; a pointer is an offset in it.">;
 def BoundCode : BoundBuffer<"code", "The section .text, for the tables that lie in it.">;
+def BoundReturns : BoundBuffer<"returns",
+    "The return buffer of the pool's RAT, read past the cache. Clover binds none.">;
 
 class BufferSlot<string spelling, string prose> : Named<spelling, prose>;
 
@@ -284,6 +290,8 @@ class Convention {
   list<LaunchField> dispatch_packet = [];
   int dispatch_packet_bytes = 0;
   list<Binding> bindings = [];
+  // What a runtime binds besides, for a kernel that states the need.
+  list<Binding> needed_bindings = [];
   list<EntryRule> entry;
   // Whether the first buffer gets the address that also stands for null.
   bit buffer_at_null = false;
@@ -325,6 +333,7 @@ def TeraScaleConvention : Convention {
     Binding<SlotFetchBuffer, 3, BoundArguments, 1>,
     Binding<SlotRat, 0, BoundGlobalPool, 4>
   ];
+  let needed_bindings = [Binding<SlotFetchBuffer, 4, BoundReturns, 1>];
   let entry = [
     Channel<EntryLocalIdX, 0, 0>, Channel<EntryLocalIdY, 0, 1>, Channel<EntryLocalIdZ, 0, 2>,
     Channel<EntryGroupIdX, 1, 0>, Channel<EntryGroupIdY, 1, 1>, Channel<EntryGroupIdZ, 1, 2>

@@ -24,6 +24,7 @@ pub(crate) struct Convention {
     pub dispatch_packet: &'static [LaunchField],
     pub dispatch_packet_bytes: usize,
     pub bindings: &'static [Binding],
+    pub needed_bindings: &'static [Binding],
     pub entry: &'static [EntryRule],
     pub buffer_at_null: bool,
     pub first_kernel_is_floor: bool,

@@ -7,7 +7,7 @@ use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
 
-pub(super) struct ChipFacts {
+pub(super) struct ChipRules {
     pub encoding: Encoding,
     pub limits: &'static Limits,
     pub abi: Abi,
@@ -18,15 +18,15 @@ pub(super) struct ChipFacts {
     inline_constants: Vec<(u32, u16)>,
 }
 
-impl ChipFacts {
-    pub fn of(chip: Chip) -> ChipFacts {
+impl ChipRules {
+    pub fn of(chip: Chip) -> ChipRules {
         let encoding = chip.processor().encoding();
         let limits = Limits::of(encoding);
         let lasting = REGISTER_COUNT as u32 - limits.clause_temporaries;
         // No other compiler uses the halves of doubles as plain words.
         let inline = (SOURCES.iter())
             .filter(|row| row.kind == SourceKind::Inline && !row.name().contains("DBL"));
-        ChipFacts {
+        ChipRules {
             encoding,
             limits,
             abi: chip.processor().abi(),
@@ -60,7 +60,7 @@ impl ChipFacts {
 
     /// The number at which the driver binds a buffer. Fetches count in bytes.
     pub fn binding(&self, slot: BufferSlot, buffer: BoundBuffer) -> u32 {
-        let bindings = self.abi.bindings().iter();
+        let bindings = (self.abi.bindings().iter()).chain(self.abi.data().needed_bindings);
         let mut found = bindings.filter(|it| it.slot() == slot && it.buffer() == buffer);
         let found = found.find(|it| slot != BufferSlot::FetchBuffer || it.stride() == 1);
         found.expect("td/abi.td binds each buffer").index()

@@ -4,7 +4,7 @@
 
 use std::mem;
 
-use super::chip::ChipFacts;
+use super::chip::ChipRules;
 use super::error::GenerateError;
 use super::ir::{BranchTest, Datum, GprWord};
 use super::packet::{AluPacket, PlacedAlu, Site};
@@ -25,7 +25,7 @@ const SUBENTRIES: u32 = 4;
 /// What Mesa adds to the stack on Cayman, which covers the one that it adds on Evergreen.
 const SPARE_SUBENTRIES: u32 = 2;
 
-pub(super) enum ControlBody {
+pub(super) enum ControlOperand {
     None,
     /// The number of the instruction at which it points.
     Target(usize),
@@ -34,18 +34,18 @@ pub(super) enum ControlBody {
 }
 
 pub(super) struct ControlProgram {
-    pub control: Vec<(Instruction, ControlBody)>,
+    pub control: Vec<(Instruction, ControlOperand)>,
     pub registers: u32,
     pub stack_entries: u32,
 }
 
 struct ClauseMaker<'a> {
-    chip: &'a ChipFacts,
+    chip: &'a ChipRules,
     kernel: ScheduledKernel,
     nested: &'a NestedKernel,
     /// A word that nothing else uses.
     goal: GprWord,
-    control: Vec<(Instruction, ControlBody)>,
+    control: Vec<(Instruction, ControlOperand)>,
     /// The ALU clause that is being filled.
     groups: Vec<AluPacket>,
     /// Those of the innermost loop.
@@ -56,7 +56,7 @@ struct ClauseMaker<'a> {
 }
 
 pub(super) fn assemble(
-    chip: &ChipFacts,
+    chip: &ChipRules,
     mut kernel: ScheduledKernel,
     nested: &NestedKernel,
 ) -> Result<ControlProgram, GenerateError> {
@@ -84,7 +84,7 @@ pub(super) fn assemble(
         true => chip.blank(Opcode::End),
         false => (chip.blank(Opcode::CfNop)).with(WordField::EndOfProgram, true),
     };
-    maker.push(end, ControlBody::None);
+    maker.push(end, ControlOperand::None);
     Ok(ControlProgram {
         control: maker.control,
         registers: maker.kernel.used.count(),
@@ -123,11 +123,11 @@ impl ClauseMaker<'_> {
     fn piece(&mut self, piece: CodePiece) {
         match piece {
             CodePiece::Group(packet) => self.group(*packet),
-            CodePiece::Control(instruction) => _ = self.push(instruction, ControlBody::None),
+            CodePiece::Control(instruction) => _ = self.push(instruction, ControlOperand::None),
             CodePiece::Fetches(fetches) => {
                 let runner = self.chip.blank(Opcode::Tc);
                 let runner = runner.with(WordField::Count, fetches.len() as u32 - 1);
-                self.push(runner, ControlBody::Fetches(fetches));
+                self.push(runner, ControlOperand::Fetches(fetches));
             }
         }
     }
@@ -175,11 +175,11 @@ impl ClauseMaker<'_> {
                 runner = runner.with(line, window * WINDOW_LINES);
             }
         }
-        self.push(runner, ControlBody::Groups(groups));
+        self.push(runner, ControlOperand::Groups(groups));
     }
 
     /// Returns its number.
-    fn push(&mut self, instruction: Instruction, body: ControlBody) -> usize {
+    fn push(&mut self, instruction: Instruction, body: ControlOperand) -> usize {
         self.end_clause(Opcode::Alu);
         let instruction = instruction.with(WordField::Barrier, true);
         self.control.push((instruction, body));
@@ -189,13 +189,13 @@ impl ClauseMaker<'_> {
     /// Adds an instruction that points at the next, until it is told otherwise.
     fn flow(&mut self, opcode: Opcode, pops: u32) -> usize {
         let instruction = self.chip.blank(opcode).with(WordField::PopCount, pops);
-        let place = self.push(instruction, ControlBody::None);
+        let place = self.push(instruction, ControlOperand::None);
         self.point(place, place + 1);
         place
     }
 
     fn point(&mut self, from: usize, to: usize) {
-        self.control[from].1 = ControlBody::Target(to);
+        self.control[from].1 = ControlOperand::Target(to);
     }
 
     fn test(&self, condition: NestCondition) -> BranchTest<Site> {

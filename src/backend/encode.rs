@@ -1,6 +1,6 @@
 //! A kernel's bytes: its control flow, its fetch clauses, and its ALU clauses.
 
-use super::clauses::{ControlBody, ControlProgram};
+use super::clauses::{ControlOperand, ControlProgram};
 use super::error::GenerateError;
 use super::packet::AluPacket;
 use crate::generated::isa::terascale::WordField;
@@ -33,7 +33,7 @@ pub(super) fn encode(
     let mut addresses = vec![0; program.control.len()];
     // Fetches come first, so that only they need padding, and only once.
     for ((_, body), address) in program.control.iter().zip(&mut addresses) {
-        if let ControlBody::Fetches(fetches) = body {
+        if let ControlOperand::Fetches(fetches) = body {
             let start = (code.bytes.len()).next_multiple_of(Section::Fetch.instruction_size());
             code.bytes.resize(start, 0);
             code.bytes.extend(fetches.iter().flat_map(|it| it.encode()));
@@ -43,12 +43,12 @@ pub(super) fn encode(
     let mut control = Vec::with_capacity(control_size);
     for ((instruction, body), mut address) in program.control.iter().zip(addresses) {
         match body {
-            ControlBody::Target(target) => address = *target,
-            ControlBody::Groups(groups) => {
+            ControlOperand::Target(target) => address = *target,
+            ControlOperand::Groups(groups) => {
                 address = code.bytes.len() / SLOT_SIZE;
                 groups.iter().for_each(|it| code.add_group(it));
             }
-            ControlBody::None | ControlBody::Fetches(_) => {}
+            ControlOperand::None | ControlOperand::Fetches(_) => {}
         }
         let address = u32::try_from(address).ok();
         let placed = address.and_then(|it| instruction.try_with(WordField::Addr, it));

@@ -32,7 +32,7 @@ mod tie;
 
 use crate::device::Chip;
 use crate::isa::terascale::tables::is_terascale;
-use chip::ChipFacts;
+use chip::ChipRules;
 pub(crate) use encode::KernelCode;
 use error::GenerateError;
 use ir::KernelIr;
@@ -52,7 +52,7 @@ pub(crate) fn generate(
     mut kernel: KernelIr,
     wanted_registers: u32,
 ) -> Result<KernelCode, GenerateError> {
-    let chip = ChipFacts::of(chip);
+    let chip = ChipRules::of(chip);
     prune::remove_unused(&mut kernel);
     let is_acknowledged = acknowledge::insert_waits(&mut kernel);
     let ties = tie::tie_writes(&mut kernel);

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::chip::{ChipFacts, source_select};
+use super::chip::{ChipRules, source_select};
 use super::ir::{Datum, GprWord};
 use crate::generated::isa::terascale::{
     Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat,
@@ -74,7 +74,7 @@ pub(super) struct AluPacket {
 
 impl AluPacket {
     /// A group of one instruction.
-    pub fn of(chip: &ChipFacts, instruction: &PlacedAlu) -> AluPacket {
+    pub fn of(chip: &ChipRules, instruction: &PlacedAlu) -> AluPacket {
         let mut packet = AluPacket::default();
         let fits = packet.try_add(chip, instruction);
         assert!(fits, "{instruction:?} fits no group");
@@ -89,7 +89,7 @@ impl AluPacket {
         self.instructions().next().is_none()
     }
 
-    pub fn is_full(&self, chip: &ChipFacts) -> bool {
+    pub fn is_full(&self, chip: &ChipRules) -> bool {
         let slots = usize::from(TRANS) + usize::from(chip.limits.has_trans);
         self.is_closed || self.instructions().count() == slots
     }
@@ -107,7 +107,7 @@ impl AluPacket {
     /// The slots that an instruction with its result in `channel` would take, if they are free.
     pub fn slots_for(
         &self,
-        chip: &ChipFacts,
+        chip: &ChipRules,
         opcode: Opcode,
         channel: u8,
     ) -> Option<std::ops::Range<u8>> {
@@ -124,11 +124,11 @@ impl AluPacket {
     }
 
     /// Adds an instruction if there is room. One without a result goes in slot x.
-    pub fn try_add(&mut self, chip: &ChipFacts, placed: &PlacedAlu) -> bool {
+    pub fn try_add(&mut self, chip: &ChipRules, placed: &PlacedAlu) -> bool {
         self.add(chip, placed).is_some()
     }
 
-    fn add(&mut self, chip: &ChipFacts, placed: &PlacedAlu) -> Option<()> {
+    fn add(&mut self, chip: &ChipRules, placed: &PlacedAlu) -> Option<()> {
         let row = placed.opcode.row();
         let result = placed.result.and_then(Site::word);
         let channel = result.map_or(0, |it| it.channel);
@@ -188,7 +188,7 @@ impl AluPacket {
 
 /// `None` if the group has no room for its literals.
 fn with_sources(
-    chip: &ChipFacts,
+    chip: &ChipRules,
     placed: &PlacedAlu,
     literals: &mut SmallVec<[Datum; MOST_LITERALS]>,
     windows: &mut u8,

@@ -12,9 +12,9 @@ const PRESET_REGISTERS: u32 = 2;
 
 /// For each channel, a bit for each register.
 #[derive(Clone, Copy, Default)]
-pub(super) struct WordSet([u128; 4]);
+pub(super) struct GprSet([u128; 4]);
 
-impl WordSet {
+impl GprSet {
     pub fn insert(&mut self, word: GprWord) {
         self.0[usize::from(word.channel)] |= 1 << word.register;
     }
@@ -55,10 +55,10 @@ impl WordSet {
 pub(super) struct RegisterPool<'a> {
     limit: u32,
     ties: &'a [Option<ChannelTie>],
-    arrays: WordSet,
-    pub taken: WordSet,
+    arrays: GprSet,
+    pub taken: GprSet,
     /// All that has ever been taken.
-    pub used: WordSet,
+    pub used: GprSet,
     places: Vec<Option<GprWord>>,
     /// How often the current block has yet to read each value.
     reads_left: Vec<u32>,
@@ -70,7 +70,7 @@ pub(super) struct RegisterPool<'a> {
 
 impl<'a> RegisterPool<'a> {
     pub fn new(kernel: &KernelIr, ties: &'a [Option<ChannelTie>], limit: u32) -> Self {
-        let mut arrays = WordSet::default();
+        let mut arrays = GprSet::default();
         for array in &kernel.arrays {
             let (first, channel) = (array.first.register, array.first.channel);
             (first..first + array.length).for_each(|register| {

@@ -162,6 +162,10 @@ pub enum Need {
     Queue,
     /// The number of the launch in its HSA queue.
     DispatchId,
+    /// Global memory that is bound so that reads go past the cache.
+    UncachedReads,
+    /// A word for each work-item, to which global atomics write the old value.
+    ReturnBuffer,
 }
 
 impl Need {
@@ -172,6 +176,8 @@ impl Need {
         Self::HiddenArguments,
         Self::Queue,
         Self::DispatchId,
+        Self::UncachedReads,
+        Self::ReturnBuffer,
     ];
 
     /// The spelling that `Display` prints and `FromStr` reads.
@@ -182,6 +188,8 @@ impl Need {
             Self::HiddenArguments => "hidden_arguments",
             Self::Queue => "queue",
             Self::DispatchId => "dispatch_id",
+            Self::UncachedReads => "uncached_reads",
+            Self::ReturnBuffer => "return_buffer",
         }
     }
 
@@ -197,6 +205,10 @@ impl Need {
             Self::HiddenArguments => "Implicit arguments that only an HSA runtime passes.",
             Self::Queue => "The address of an HSA queue.",
             Self::DispatchId => "The number of the launch in its HSA queue.",
+            Self::UncachedReads => "Global memory that is bound so that reads go past the cache.",
+            Self::ReturnBuffer => {
+                "A word for each work-item, to which global atomics write the old value."
+            }
         }
     }
 }
@@ -260,11 +272,14 @@ pub enum BoundBuffer {
     GlobalPool,
     /// The section .text, for the tables that lie in it.
     Code,
+    /// The return buffer of the pool's RAT, read past the cache. Clover binds none.
+    Returns,
 }
 
 impl BoundBuffer {
     /// Every value.
-    pub const ALL: &'static [Self] = &[Self::Arguments, Self::GlobalPool, Self::Code];
+    pub const ALL: &'static [Self] =
+        &[Self::Arguments, Self::GlobalPool, Self::Code, Self::Returns];
 
     /// The spelling that `Display` prints and `FromStr` reads.
     pub const fn name(self) -> &'static str {
@@ -272,6 +287,7 @@ impl BoundBuffer {
             Self::Arguments => "arguments",
             Self::GlobalPool => "global_pool",
             Self::Code => "code",
+            Self::Returns => "returns",
         }
     }
 
@@ -283,6 +299,9 @@ impl BoundBuffer {
                 "One pool that holds every global and constant buffer; a pointer is an offset in it."
             }
             Self::Code => "The section .text, for the tables that lie in it.",
+            Self::Returns => {
+                "The return buffer of the pool's RAT, read past the cache. Clover binds none."
+            }
         }
     }
 }
@@ -497,12 +516,14 @@ pub(crate) static KINDS: [Stored; 6] = [
     Stored { stored: 5 },
 ];
 
-pub(crate) static NEEDS: [Stored; 5] = [
+pub(crate) static NEEDS: [Stored; 7] = [
     Stored { stored: 0 },
     Stored { stored: 1 },
     Stored { stored: 2 },
     Stored { stored: 3 },
     Stored { stored: 4 },
+    Stored { stored: 5 },
+    Stored { stored: 6 },
 ];
 
 pub(crate) static ALL_ONES_NULLS: [AllOnesNull; 3] = [
@@ -604,6 +625,12 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
                 stride: 4,
             },
         ],
+        needed_bindings: &[Binding {
+            slot: BufferSlot::FetchBuffer,
+            index: 4,
+            buffer: BoundBuffer::Returns,
+            stride: 1,
+        }],
         entry: &[
             EntryRule {
                 value: EntryValue::LocalIdX,
@@ -758,6 +785,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         ],
         dispatch_packet_bytes: 64,
         bindings: &[],
+        needed_bindings: &[],
         entry: &[
             EntryRule {
                 value: EntryValue::ScratchDescriptor,

@@ -51,12 +51,8 @@ impl Builder {
     ) -> Value {
         unsafe {
             let switch = LLVMBuildSwitch(self.raw, selector.0, default.0, cases.len() as u32);
-            for (successor, to) in (1..).zip(cases) {
-                #[cfg(feature = "llvm19-1")]
-                let case = LLVMGetOperand(like.0, 2 * successor);
-                #[cfg(not(feature = "llvm19-1"))]
-                let case = LLVMGetSwitchCaseValue(like.0, successor);
-                LLVMAddCase(switch, case, to.0);
+            for (case, to) in like.cases().into_iter().zip(cases) {
+                LLVMAddCase(switch, case.0, to.0);
             }
             Value(switch)
         }

@@ -9,7 +9,7 @@ use crate::abi::stated::StatedBits;
 use crate::device::{Chip, Isa};
 use crate::generated::abi as bits;
 
-pub(super) const SECTION: &str = ".AMDGPU.config";
+pub(crate) const SECTION: &str = ".AMDGPU.config";
 
 /// The bytes of a register's address and its value.
 const PAIR: usize = 8;

@@ -78,6 +78,10 @@ fn lacking(need: Need) -> &'static str {
         Need::Apertures => "the addresses by which generic pointers reach local and private memory",
         Need::HiddenArguments => "the implicit arguments of HSA",
         Need::Queue => "an HSA queue",
+        Need::UncachedReads => {
+            "reads that go past the cache, since it may read what it has written"
+        }
+        Need::ReturnBuffer => "a return buffer for the results of global atomics",
         Need::DispatchId => "the number of a launch",
     }
 }

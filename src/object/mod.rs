@@ -9,7 +9,7 @@
 
 mod clover;
 mod compiled;
-mod config;
+pub(crate) mod config;
 pub(crate) mod description;
 #[cfg(feature = "_llvm")]
 pub(crate) mod edit;

@@ -5,7 +5,7 @@ use inkwell::targets::FileType;
 use serde::{Deserialize, Serialize};
 
 use super::launch::{rules, settle};
-use super::{Codegen, attributes, check, mend, stages};
+use super::{Codegen, attributes, check, direct, mend, stages};
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{ModuleExt, diagnostics};
 use crate::object::edit::restate_listing;
@@ -103,6 +103,7 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
     } = settled_object(target, &module)?;
     let diagnostics = judge(target, &module, &object, emit, diagnostics)?;
     let bytes = match emit {
+        Emit::Assembly if target.settings().is_direct() => Some(direct::listing(target, &object)?),
         Emit::Assembly => {
             let (listing, ..) = run_back_end(target, &module, FileType::Assembly)?;
             let preface = if is_mended { MENDED } else { "" };
@@ -151,7 +152,8 @@ fn settled_object(target: &Codegen, module: &Module<'_>) -> Result<Draft, Error>
     loop {
         let (bytes, diagnostics, lowered) = run_back_end(target, module, FileType::Object)?;
         let object = read(&bytes)?;
-        let mended = mend::mend(&lowered, &object);
+        let mended = (!target.settings().is_direct()).then(|| mend::mend(&lowered, &object));
+        let mended = mended.flatten();
         let (is_mended, object) = (mended.is_some(), replace(object, mended)?);
         // The back end moves private arrays to local memory, knowing neither our limit nor a cap.
         let lacks_room = check::of_object(target, &object)
@@ -189,6 +191,9 @@ fn machine_code(
     module: &Module<'_>,
     kind: FileType,
 ) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
+    if target.settings().is_direct() {
+        return Ok((direct::object(target, module)?, Vec::new()));
+    }
     let (buffer, messages) = diagnostics::capture(module.get_context(), Cause::Backend, || {
         target.machine.write_to_memory_buffer(module, kind)
     });

@@ -8,6 +8,7 @@ use inkwell::types::{BasicMetadataTypeEnum, PointerType};
 use inkwell::values::{FunctionValue, IntValue};
 
 use super::builtins::work_item;
+use super::direct;
 use super::optimizer::Optimizer;
 use super::{Dimension, WorkItem, machine};
 use crate::device::{Abilities, Chip, Errata, Processor};
@@ -17,7 +18,7 @@ use crate::llvm::{Builder, convention};
 use crate::program::{Options, Settings};
 use crate::subtarget::Subtarget;
 use crate::toolchain::Environment;
-use crate::toolchain::linked::{DIALECT, LLVM_VERSION};
+use crate::toolchain::linked::DIALECT;
 
 /// A stage of the graphics pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +82,7 @@ impl Codegen {
     /// As [`new`](Self::new), with `options`.
     pub fn with_options(subtarget: &Subtarget, options: Options) -> Result<Codegen, Error> {
         let chip = validate(subtarget)?;
+        direct::check_device(chip, &options.settings)?;
         let features = subtarget.llvm_features().to_string();
         Ok(Codegen {
             subtarget: subtarget.clone(),
@@ -194,12 +196,12 @@ impl Codegen {
     }
 
     pub(crate) fn can(&self, abilities: Abilities) -> bool {
-        self.processor().abilities().contains(abilities)
+        direct::abilities(self.processor(), self.settings()).contains(abilities)
     }
 
-    /// Whether the linked LLVM has any of these faults.
+    /// Whether the chosen back end has any of these faults.
     pub(crate) fn suffers(&self, errata: Errata) -> bool {
-        self.processor().errata(LLVM_VERSION).intersects(errata)
+        direct::errata(self.processor(), self.settings()).intersects(errata)
     }
 }
 

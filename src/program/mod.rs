@@ -8,7 +8,7 @@ mod options;
 mod source;
 
 pub use build_options::BuildOptions;
-pub use options::{Emit, Era, OptLevel, Options};
+pub use options::{Backend, Emit, Era, OptLevel, Options};
 #[cfg(feature = "_llvm")]
 pub(crate) use options::{IrFile, Settings};
 #[cfg(feature = "_llvm")]

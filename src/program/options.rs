@@ -67,6 +67,17 @@ impl Emit {
     }
 }
 
+/// What makes machine code of the optimised IR.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Backend {
+    /// LLVM's back end for the device.
+    #[default]
+    Llvm,
+    /// This library's own code generator, for kernels on Evergreen and Northern Islands.
+    Direct,
+}
+
 /// The numbering of address spaces that a module uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -94,6 +105,7 @@ pub struct Options {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub(crate) opt_level: OptLevel,
+    pub(crate) backend: Backend,
     pub(crate) era: Option<Era>,
     pub(crate) relocatable: bool,
     pub(crate) max_registers: Option<u32>,
@@ -127,6 +139,13 @@ impl Options {
     /// Sets how hard to optimise.
     pub fn opt_level(mut self, level: OptLevel) -> Options {
         self.settings.opt_level = level;
+        self
+    }
+
+    /// Chooses what makes the machine code. A device or a program that the back end does not serve
+    /// is refused.
+    pub fn backend(mut self, backend: Backend) -> Options {
+        self.settings.backend = backend;
         self
     }
 
@@ -213,6 +232,10 @@ impl Options {
 }
 
 impl Settings {
+    pub(crate) fn is_direct(&self) -> bool {
+        self.backend == Backend::Direct
+    }
+
     /// These settings as the build options of `source` amend them.
     pub(crate) fn for_source(&self, source: &Source) -> Settings {
         let build = source.options();

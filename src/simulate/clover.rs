@@ -109,9 +109,11 @@ pub(super) fn submit<'a>(
                         .size()
                         .next_multiple_of(4)
             }
+            BoundBuffer::Returns => continue,
         };
         dispatch = dispatch.bind(binding.slot(), binding.index(), addresses, binding.stride());
     }
+    dispatch = super::needs::meet(dispatch, kernel, &range, &mut memory)?;
     let supplied = |value| {
         let wide = |address: u64| vec![address as u32, (address >> 32) as u32];
         let count = |axis: usize| vec![range.get(LaunchValue::GroupCount)[axis]];

@@ -18,6 +18,7 @@
 //!
 //! The `simulator` holds a launch's `arguments` to its kernel, has `load` put the object in memory and
 //! `clover` set up the rest as that driver does, and finds the source `lines` of a fault.
+//! `needs` adds what a kernel states that it needs besides.
 //!
 //! `dispatch` checks that state, and `schedule` spreads its work-groups over threads and runs each
 //! group's waves in turn. `wave` is what `terascale/` and `gcn/` implement for that, on whole `lanes`.
@@ -34,6 +35,7 @@ mod lines;
 mod load;
 mod local;
 mod memory;
+mod needs;
 mod observe;
 mod schedule;
 pub(crate) mod simulator;

@@ -86,6 +86,7 @@ const CONVENTION: Fields = &[
     ("dispatch_packet", LAUNCH_FIELDS),
     ("dispatch_packet_bytes", Int),
     ("bindings", Slice(&Inline("Binding", BINDING))),
+    ("needed_bindings", Slice(&Inline("Binding", BINDING))),
     ("entry", Slice(&Inline("EntryRule", ENTRY_RULE))),
     ("buffer_at_null", Bool),
     ("first_kernel_is_floor", Bool),

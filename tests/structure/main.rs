@@ -29,7 +29,7 @@ const FLOORS: [&[&str]; 6] = [
         "program",
         "flags",
     ],
-    &["opencl", "llvm", "run"],
+    &["opencl", "llvm", "backend", "run"],
     &["simulate", "pipeline"],
     &["jit"],
     &["driver", "report"],

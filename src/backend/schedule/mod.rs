@@ -9,13 +9,13 @@ mod transfers;
 
 use std::cmp::Reverse;
 
-use super::chip::ChipFacts;
+use super::chip::ChipRules;
 use super::copies;
 use super::error::GenerateError;
 use super::ir::{BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction, Temp};
 use super::order::StepOrder;
 use super::packet::{AluPacket, PlacedAlu, Site};
-use super::registers::{RegisterPool, WordSet};
+use super::registers::{GprSet, RegisterPool};
 use super::tie::ChannelTie;
 use crate::isa::terascale::instruction::Instruction;
 
@@ -36,11 +36,11 @@ pub(super) struct ScheduledBlock {
 
 pub(super) struct ScheduledKernel {
     pub blocks: Vec<ScheduledBlock>,
-    pub used: WordSet,
+    pub used: GprSet,
 }
 
 pub(super) struct ScheduleJob<'a> {
-    pub chip: &'a ChipFacts,
+    pub chip: &'a ChipRules,
     pub kernel: &'a KernelIr,
     pub ties: &'a [Option<ChannelTie>],
     pub live: &'a [Vec<Temp>],

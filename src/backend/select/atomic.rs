@@ -1,14 +1,17 @@
-//! Atomic operations. Those on global memory give no result, since that needs a return buffer.
+//! Atomic operations. One on global memory writes its result to a return buffer, from which the
+//! work-item then fetches it, as in Mesa's shaders.
 
 use super::integer::Number;
 use super::memory::{MemoryKind, MemoryPlace};
 use super::{Selector, ZERO};
+use crate::abi::BoundBuffer;
 use crate::backend::ir::Datum;
 use crate::generated::isa::terascale::Opcode::*;
+use crate::generated::isa::terascale::WITHOUT_RETURN;
 
 /// The updates of a word that both memories can make.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum WordUpdate {
+pub(crate) enum NativeUpdate {
     Exchange,
     Add,
     Subtract,
@@ -28,33 +31,45 @@ impl Selector {
     pub fn update_word(
         &mut self,
         place: MemoryPlace,
-        update: WordUpdate,
+        update: NativeUpdate,
         value: Datum,
         is_wanted: bool,
     ) -> Option<Datum> {
         let [global, local, returning] = match update {
-            WordUpdate::Exchange => [RatStoreTyped, LdsWrite, LdsXchgRet],
-            WordUpdate::Add => [RatAdd, LdsAdd, LdsAddRet],
-            WordUpdate::Subtract => [RatSub, LdsSub, LdsSubRet],
-            WordUpdate::And => [RatAnd, LdsAnd, LdsAndRet],
-            WordUpdate::Or => [RatOr, LdsOr, LdsOrRet],
-            WordUpdate::Xor => [RatXor, LdsXor, LdsXorRet],
-            WordUpdate::SignedMin => [RatMinInt, LdsMinInt, LdsMinIntRet],
-            WordUpdate::SignedMax => [RatMaxInt, LdsMaxInt, LdsMaxIntRet],
-            WordUpdate::UnsignedMin => [RatMinUint, LdsMinUint, LdsMinUintRet],
-            WordUpdate::UnsignedMax => [RatMaxUint, LdsMaxUint, LdsMaxUintRet],
-            WordUpdate::ExchangeIf(_) => [RatCmpxchgInt, LdsCmpStore, LdsCmpXchgRet],
+            NativeUpdate::Exchange => [RatStoreTyped, LdsXchgRet, LdsXchgRet],
+            NativeUpdate::Add => [RatAdd, LdsAdd, LdsAddRet],
+            NativeUpdate::Subtract => [RatSub, LdsSub, LdsSubRet],
+            NativeUpdate::And => [RatAnd, LdsAnd, LdsAndRet],
+            NativeUpdate::Or => [RatOr, LdsOr, LdsOrRet],
+            NativeUpdate::Xor => [RatXor, LdsXor, LdsXorRet],
+            NativeUpdate::SignedMin => [RatMinInt, LdsMinInt, LdsMinIntRet],
+            NativeUpdate::SignedMax => [RatMaxInt, LdsMaxInt, LdsMaxIntRet],
+            NativeUpdate::UnsignedMin => [RatMinUint, LdsMinUint, LdsMinUintRet],
+            NativeUpdate::UnsignedMax => [RatMaxUint, LdsMaxUint, LdsMaxUintRet],
+            NativeUpdate::ExchangeIf(_) => [RatCmpxchgInt, LdsCmpStore, LdsCmpXchgRet],
         };
         let expected = match update {
-            WordUpdate::ExchangeIf(expected) => Some(expected),
+            NativeUpdate::ExchangeIf(expected) => Some(expected),
             _ => None,
         };
         match place.kind {
-            MemoryKind::Global if !is_wanted => {
+            MemoryKind::Global => {
                 let comparand = u8::from(expected.is_some()) << self.chip.limits.comparand_channel;
-                let data: Vec<_> = [value].into_iter().chain(expected).collect();
-                self.write(place, global, 1 | comparand, &data);
-                Some(ZERO)
+                let index = is_wanted.then_some(self.item_number);
+                let data: Vec<_> = [value].into_iter().chain(index).chain(expected).collect();
+                if !is_wanted {
+                    self.write(place, global, 0b01 | comparand, &data);
+                    return Some(ZERO);
+                }
+                let &(returning, _) = WITHOUT_RETURN.iter().find(|it| it.1 == global)?;
+                self.write(place, returning, 0b11 | comparand, &data);
+                let returned = MemoryPlace {
+                    base: self.op(LshlInt, [self.item_number, 2.into()]),
+                    offset: 0,
+                    is_volatile: false,
+                    ..place
+                };
+                Some(self.fetch(returned, BoundBuffer::Returns, 4).low())
             }
             MemoryKind::Local => {
                 let address = [self.address(place)].into_iter();
@@ -66,30 +81,37 @@ impl Selector {
         }
     }
 
-    /// Any update of at most a word of local memory, by a loop of compare-and-swap. Gives the old
-    /// value.
+    /// Any update of at most a word, by a loop of compare-and-swap. Gives the old value, or `None` if
+    /// the memory cannot do it.
     pub fn update_by_loop(
         &mut self,
         place: MemoryPlace,
         bits: u32,
         update: impl FnOnce(&mut Self, &Number) -> Number,
-    ) -> Number {
+    ) -> Option<Number> {
         let (address, first) = (self.address(place), self.first_bit(place));
-        let address = self.op(AndInt, [address, (!3).into()]);
+        let whole = MemoryPlace {
+            base: self.op(AndInt, [address, (!3).into()]),
+            offset: 0,
+            alignment: 4,
+            ..place
+        };
         let field = |this: &mut Self, word| {
             let shifted = this.op(LshrInt, [word, first]);
             this.wrap(Number::narrow(bits, shifted))
         };
-        let guess = self.local(LdsReadRet, &[address], 32, true);
-        let last = self.repeat(&[guess.into()], |this, state| {
+        // The first round guesses 0. If that is wrong, it serves as a read that no cache answers.
+        let mut found = None;
+        self.repeat(&[ZERO.into()], |this, state| {
             let expected = state[0].low();
             let old = field(this, expected);
             let new = update(this, &old);
             let [mask, value] = this.within_word(place, &new);
             let word = this.op(BfiInt, [mask, value, expected]);
-            let found = this.local(LdsCmpXchgRet, &[address, expected, word], 32, false);
+            found = this.update_word(whole, NativeUpdate::ExchangeIf(expected), word, true);
+            let found = found.unwrap_or(expected);
             (vec![found.into()], this.op(SetneInt, [found, expected]))
         });
-        field(self, last[0].low())
+        Some(field(self, found?))
     }
 }

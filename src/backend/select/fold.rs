@@ -78,7 +78,7 @@ impl Selector {
             (Mov, _) => a,
             (AndInt | MinUint, _) => a.min(b),
             (OrInt | XorInt | MaxUint, _) => a.max(b),
-            (CndeInt, _) => b.max(c),
+            (CndeInt | BfiInt, _) => b.max(c),
             (AddInt, _) => a.max(b) + 1,
             (MulloInt | MulUint24, _) => a + b,
             (MulhiUint, _) => (a + b).saturating_sub(32),
@@ -134,6 +134,31 @@ impl Selector {
         (self.fold_identity(opcode, *sources))
             .or_else(|| self.fold_truth(opcode, *sources))
             .or_else(|| self.fold_pair(opcode, *sources))
+            .or_else(|| self.fold_bit_choice(opcode, *sources))
+    }
+
+    /// The sources of the instruction that makes `datum` if that is `opcode`, in both orders.
+    fn operands_of(
+        &self,
+        datum: Datum,
+        opcode: Opcode,
+    ) -> impl Iterator<Item = [Datum; 2]> + use<> {
+        let maker = self.maker(datum).filter(|it| it.0 == opcode);
+        maker
+            .into_iter()
+            .flat_map(|(_, [a, b, _])| [[a, b], [b, a]])
+    }
+
+    /// `((x ^ y) & mask) ^ y`, which is how LLVM spells a choice of bits.
+    fn fold_bit_choice(&mut self, opcode: Opcode, [a, b, _]: [Datum; 3]) -> Option<Datum> {
+        let mut orders = [[a, b], [b, a]].into_iter().filter(|_| opcode == XorInt);
+        let sources = orders.find_map(|[masked, y]| {
+            self.operands_of(masked, AndInt).find_map(|[both, mask]| {
+                let [x, _] = self.operands_of(both, XorInt).find(|it| it[1] == y)?;
+                Some([mask, x, y])
+            })
+        })?;
+        Some(self.op(BfiInt, sources))
     }
 
     fn fold_identity(&mut self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> Option<Datum> {

@@ -162,7 +162,7 @@ impl Selector {
         Number::narrow(8 * bytes, field)
     }
 
-    fn fetch(&mut self, place: MemoryPlace, buffer: BoundBuffer, bytes: u32) -> Number {
+    pub(super) fn fetch(&mut self, place: MemoryPlace, buffer: BoundBuffer, bytes: u32) -> Number {
         // LLVM keeps the offset below 2^15 too.
         let (address, offset) = match i16::try_from(place.offset) {
             Ok(offset) => (place.base, offset.cast_unsigned()),

@@ -2,7 +2,7 @@
 //!
 //! This file has the blocks and single instructions, which `fold` simplifies. `integer` and `bits`
 //! compute on a [`Number`] of any width, `divide` divides, `float` and `convert` have the floats of 32
-//! bits, and `memory` and `atomic` reach each kind of memory.
+//! bits, and `memory` and `atomic` reach each kind of memory. `launch` has the ids and sizes.
 
 pub(crate) mod atomic;
 mod bits;
@@ -11,17 +11,17 @@ mod divide;
 pub(crate) mod float;
 mod fold;
 pub(crate) mod integer;
+mod launch;
 pub(crate) mod memory;
 
 use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
-use super::chip::ChipFacts;
+use super::chip::ChipRules;
 use super::ir::{
-    BranchTest, Datum, GprWord, IrBlock, IrEdge, IrStep, KernelIr, StepAction, StepInput, Temp,
+    BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction, StepInput, Temp,
 };
-use crate::abi::EntryValue;
 use crate::device::Chip;
 use crate::generated::isa::terascale::{AluType, Opcode};
 use integer::Number;
@@ -43,10 +43,12 @@ struct TempFacts {
 }
 
 pub(crate) struct Selector {
-    chip: ChipFacts,
+    chip: ChipRules,
     kernel: KernelIr,
     block: usize,
     facts: Vec<TempFacts>,
+    /// The work-item's place in the launch, and so in the return buffer.
+    item_number: Datum,
     /// What the current block has computed.
     computed: HashMap<(Opcode, SmallVec<[StepInput; 3]>), Temp>,
 }
@@ -55,13 +57,15 @@ impl Selector {
     /// It builds in the kernel's first block.
     pub fn new(chip: Chip) -> Selector {
         let mut selector = Selector {
-            chip: ChipFacts::of(chip),
+            chip: ChipRules::of(chip),
             kernel: KernelIr::default(),
             block: 0,
             facts: Vec::new(),
+            item_number: ZERO,
             computed: HashMap::new(),
         };
         selector.add_block(&[]);
+        selector.item_number = selector.count_items();
         selector
     }
 
@@ -151,22 +155,6 @@ impl Selector {
         self.branch(goes_on, edge(head, &next), edge(after, &[]));
         self.move_to(after);
         next
-    }
-
-    /// An id that the chip puts in a register. It has at most `bits` bits.
-    pub fn entry_value(&mut self, value: EntryValue, bits: u32) -> Option<Datum> {
-        let registers = self.chip.abi.entry_registers(&[value]);
-        let register = registers.into_iter().find(|it| it.value() == value)?;
-        let place = GprWord {
-            register: register.register() as u8,
-            channel: register.channel()? as u8,
-        };
-        if let Some(&(known, _)) = self.kernel.preset.iter().find(|it| it.1 == place) {
-            return Some(Datum::Temp(known));
-        }
-        let temp = self.temp(bits);
-        self.kernel.preset.push((temp, place));
-        Some(Datum::Temp(temp))
     }
 
     /// The result of one ALU instruction, or something simpler with the same value.

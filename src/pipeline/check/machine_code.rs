@@ -25,7 +25,7 @@ pub(crate) fn of_code(
             .with_help("check the program's inline assembly"),
             false => Diagnostic::error(
                 Cause::Crash,
-                format!("LLVM's code for {routine} is unsound: {broken}"),
+                format!("the back end's code for {routine} is unsound: {broken}"),
             )
             .with_help("try another level of optimisation"),
         };

@@ -166,6 +166,9 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
     let has_scratch = target.can(Abilities::SCRATCH_MEMORY);
     let limit = if has_scratch {
         scratch_bytes(target.chip)
+    } else if target.settings().is_direct() {
+        // It uses all four channels of a register.
+        16 * u64::from(target.chip.max_registers_per_work_item())
     } else {
         let reserved = target.processor().backend().reserved_registers;
         4 * u64::from(target.chip.max_registers_per_work_item() - reserved)

@@ -4,6 +4,7 @@ use super::instruction::unknown;
 use super::kernel::KernelTranslator;
 use super::origin::PointerOrigin;
 use super::{Translated, lacks, shape};
+use crate::backend::select::atomic::NativeUpdate;
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::Signed;
 use crate::backend::select::memory::{MemoryKind, MemoryPlace};
@@ -129,7 +130,19 @@ impl KernelTranslator<'_> {
         if orders {
             self.select.fence();
         }
+        let is_shared_word =
+            place.kind == MemoryKind::Local && access.is_atomic() && place.alignment >= 4;
         let results = match opcode {
+            // A plain access would race with the atomic ones of other waves.
+            Opcode::LLVMLoad if is_shared_word && access.ty().bits() == 32 => {
+                let old = (self.select).update_word(place, NativeUpdate::Or, 0.into(), true);
+                old.map(|it| vec![it.into()])
+            }
+            Opcode::LLVMStore if is_shared_word && access.operand(0).ty().bits() == 32 => {
+                let value = self.scalar(access.operand(0))?.low();
+                let old = (self.select).update_word(place, NativeUpdate::Exchange, value, false);
+                old.map(|_| Vec::new())
+            }
             Opcode::LLVMLoad => Some(self.load(place, access.ty())?),
             Opcode::LLVMStore => {
                 let value = self.joined(access.operand(0))?;

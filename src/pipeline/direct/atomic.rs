@@ -2,35 +2,52 @@
 
 use super::Translated;
 use super::kernel::KernelTranslator;
+use crate::backend::ir::Datum;
 use crate::backend::select::Selector;
-use crate::backend::select::atomic::WordUpdate;
+use crate::backend::select::atomic::NativeUpdate;
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::{Signed, Unsigned};
 use crate::backend::select::memory::{MemoryKind, MemoryPlace};
 use crate::generated::isa::terascale::Opcode as Alu;
-use crate::llvm::{RmwOperation, Value};
+use crate::layout::AddressSpace;
+use crate::llvm::{self, Opcode, RmwOperation, Value};
+
+/// What the memories can do to a word by themselves. Without an operation it is a compare-and-swap.
+fn native_update(operation: Option<RmwOperation>, expected: Datum) -> Option<NativeUpdate> {
+    use RmwOperation::*;
+    match operation {
+        None => Some(NativeUpdate::ExchangeIf(expected)),
+        Some(LLVMAtomicRMWBinOpXchg) => Some(NativeUpdate::Exchange),
+        Some(LLVMAtomicRMWBinOpAdd) => Some(NativeUpdate::Add),
+        Some(LLVMAtomicRMWBinOpSub) => Some(NativeUpdate::Subtract),
+        Some(LLVMAtomicRMWBinOpAnd) => Some(NativeUpdate::And),
+        Some(LLVMAtomicRMWBinOpOr) => Some(NativeUpdate::Or),
+        Some(LLVMAtomicRMWBinOpXor) => Some(NativeUpdate::Xor),
+        Some(LLVMAtomicRMWBinOpMin) => Some(NativeUpdate::SignedMin),
+        Some(LLVMAtomicRMWBinOpMax) => Some(NativeUpdate::SignedMax),
+        Some(LLVMAtomicRMWBinOpUMin) => Some(NativeUpdate::UnsignedMin),
+        Some(LLVMAtomicRMWBinOpUMax) => Some(NativeUpdate::UnsignedMax),
+        Some(_) => None,
+    }
+}
+
+/// Whether an instruction's code reads the old value of a word of global memory.
+pub(super) fn returns_from_global(instruction: Value) -> bool {
+    let operation = instruction.rmw_operation();
+    let is_update = operation.is_some() || instruction.is_a(Opcode::LLVMAtomicCmpXchg);
+    is_update && instruction.operand(0).ty().space() == Some(llvm::space(AddressSpace::Global)) && {
+        let is_narrow = (1..32).contains(&instruction.operand(1).ty().bits());
+        instruction.is_used() || is_narrow || native_update(operation, 0.into()).is_none()
+    }
+}
 
 impl KernelTranslator<'_> {
     /// `None` if the memory has no such operation.
     pub fn atomic(&mut self, atomic: Value, place: MemoryPlace) -> Translated<Option<Vec<Number>>> {
-        use RmwOperation::*;
         let operation = atomic.rmw_operation();
         let first = self.scalar(atomic.operand(1))?;
         let value = self.scalar(atomic.operand(1 + u32::from(operation.is_none())))?;
-        let native = match operation {
-            None => Some(WordUpdate::ExchangeIf(first.low())),
-            Some(LLVMAtomicRMWBinOpXchg) => Some(WordUpdate::Exchange),
-            Some(LLVMAtomicRMWBinOpAdd) => Some(WordUpdate::Add),
-            Some(LLVMAtomicRMWBinOpSub) => Some(WordUpdate::Subtract),
-            Some(LLVMAtomicRMWBinOpAnd) => Some(WordUpdate::And),
-            Some(LLVMAtomicRMWBinOpOr) => Some(WordUpdate::Or),
-            Some(LLVMAtomicRMWBinOpXor) => Some(WordUpdate::Xor),
-            Some(LLVMAtomicRMWBinOpMin) => Some(WordUpdate::SignedMin),
-            Some(LLVMAtomicRMWBinOpMax) => Some(WordUpdate::SignedMax),
-            Some(LLVMAtomicRMWBinOpUMin) => Some(WordUpdate::UnsignedMin),
-            Some(LLVMAtomicRMWBinOpUMax) => Some(WordUpdate::UnsignedMax),
-            Some(_) => None,
-        };
+        let native = native_update(operation, first.low());
         let (select, bits) = (&mut self.select, value.bits);
         let mut is_known = bits == 32 || !atomic.ty().is_real();
         let mut update = |select: &mut Selector, old: &Number| {
@@ -49,8 +66,8 @@ impl KernelTranslator<'_> {
                 let old = select.update_word(place, native, value.low(), atomic.is_used());
                 old.map(Number::from)
             }
-            (MemoryKind::Local, _) if bits <= 32 => {
-                Some(select.update_by_loop(place, bits, update))
+            (MemoryKind::Local | MemoryKind::Global, _) if bits <= 32 => {
+                select.update_by_loop(place, bits, update)
             }
             _ => None,
         };

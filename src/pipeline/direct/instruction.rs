@@ -6,6 +6,7 @@ use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::{Signed, Unsigned};
 use crate::diagnostic::Diagnostic;
 use crate::generated::isa::terascale::Opcode as Alu;
+use crate::layout::AddressSpace;
 use crate::llvm::{self, Kind, Opcode, Opcode::*, Predicate, Value};
 
 /// The widest integer whose every value a float can come near.
@@ -85,6 +86,12 @@ impl KernelTranslator<'_> {
             (LLVMAddrSpaceCast, [a]) => {
                 let ends = [value.operand(0), value].map(|it| it.ty().scalar().space());
                 match ends.map(|it| it.is_some_and(llvm::null_is_all_ones)) {
+                    // No pointer of another space can reach a table.
+                    _ if self.has_tables
+                        && ends[0] == Some(llvm::space(AddressSpace::Constant)) =>
+                    {
+                        return None;
+                    }
                     [false, false] => select.resize(a, bits, Unsigned),
                     [false, true] if value.operand(0).is_zero() => Number::constant(bits, -1),
                     _ => return None,

@@ -3,7 +3,7 @@
 use super::instruction::{WIDEST_CONVERTED, unknown};
 use super::kernel::KernelTranslator;
 use super::{Translated, lacks};
-use crate::abi::{EntryValue, LaunchValue};
+use crate::abi::LaunchValue;
 use crate::backend::ir::Datum;
 use crate::backend::select::Selector;
 use crate::backend::select::integer::Number;
@@ -22,9 +22,6 @@ const HINTS: [&str; 8] = [
     "prefetch",
     "sideeffect",
 ];
-
-/// No group has 2^16 work-items.
-const LOCAL_ID_BITS: u32 = 16;
 
 /// Names such as `smax` and `uadd.sat` begin with it.
 fn sign_of(name: &str) -> Signedness {
@@ -71,7 +68,6 @@ impl KernelTranslator<'_> {
 
     /// An id, a size, or the address of the implicit arguments.
     fn launch_value(&mut self, name: &str) -> Option<Datum> {
-        use EntryValue::*;
         let (backend, abi) = (
             self.target.processor().backend(),
             self.target.processor().abi(),
@@ -83,9 +79,9 @@ impl KernelTranslator<'_> {
         let (stem, axis) = name.rsplit_once('.')?;
         let axis = ["x", "y", "z"].iter().position(|&it| it == axis)?;
         if stem == backend.local_id {
-            return (self.select).entry_value([LocalIdX, LocalIdY, LocalIdZ][axis], LOCAL_ID_BITS);
+            return Some(self.select.local_id(axis));
         } else if stem == backend.group_id {
-            return (self.select).entry_value([GroupIdX, GroupIdY, GroupIdZ][axis], 32);
+            return Some(self.select.group_id(axis));
         }
         let sizes = [
             (backend.local_size, LaunchValue::LocalSize),
@@ -93,8 +89,7 @@ impl KernelTranslator<'_> {
             (backend.group_count, LaunchValue::GroupCount),
         ];
         let (_, value) = sizes.into_iter().find(|it| it.0 == stem)?;
-        let field = abi.data().prefix.iter().find(|it| it.value() == value)?;
-        Some(Datum::Argument((field.offset() / 4) as u8 + axis as u8))
+        Some(self.select.launch_size(value, axis))
     }
 
     /// One that gives a struct of two numbers, or of two vectors.

@@ -4,7 +4,7 @@
 //! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
 //! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
 //! `origin` finds to which array or memory a pointer leads, and `tables` lays out the constant tables.
-//! `read_back` finds the one need that a kernel may have of its runtime.
+//! `needs` says what a kernel takes from its runtime.
 
 mod access;
 mod atomic;
@@ -12,8 +12,8 @@ mod copy;
 mod instruction;
 mod intrinsic;
 mod kernel;
+pub(super) mod needs;
 mod origin;
-pub(super) mod read_back;
 mod shape;
 mod tables;
 
@@ -25,7 +25,7 @@ use super::launch::{description, rules};
 use super::{Codegen, check};
 use crate::backend::elf::ObjectParts;
 use crate::backend::error::GenerateError;
-use crate::device::{Chip, Errata, Processor};
+use crate::device::{Abilities, Chip, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, Layout, ModuleExt};
 use crate::machine_code::MachineCode;
@@ -51,6 +51,14 @@ pub(super) fn errata(processor: Processor, settings: &Settings) -> Errata {
     match settings.is_direct() {
         true => of_llvm & SHARED_ERRATA,
         false => of_llvm,
+    }
+}
+
+/// What the back end that `settings` choose can emit.
+pub(super) fn abilities(processor: Processor, settings: &Settings) -> Abilities {
+    match settings.is_direct() {
+        true => processor.abilities() | Abilities::RETURNING_GLOBAL_ATOMICS,
+        false => processor.abilities(),
     }
 }
 

@@ -13,6 +13,17 @@ use crate::pipeline::attributes::{group_bounds, required_size};
 
 /// Adds the description as a variable, so that LLVM writes it to the object and the listing alike.
 pub(in crate::pipeline) fn embed(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    if !module.kernels().is_empty() {
+        module.add_section(description::SECTION, &section(target, module)?);
+    }
+    Ok(())
+}
+
+/// The bytes of the description.
+pub(in crate::pipeline) fn section(
+    target: &Codegen,
+    module: &Module<'_>,
+) -> Result<Vec<u8>, Error> {
     let graph = CallGraph::new(module);
     let uses = needs::of_each_function(target, module);
     let describe = |kernel: Function| {
@@ -46,9 +57,5 @@ pub(in crate::pipeline) fn embed(target: &Codegen, module: &Module<'_>) -> Resul
         })
     };
     let kernels: Result<Vec<_>, Error> = module.kernels().into_iter().map(describe).collect();
-    let kernels = kernels?;
-    if !kernels.is_empty() {
-        module.add_section(description::SECTION, &description::write(&kernels));
-    }
-    Ok(())
+    Ok(description::write(&kernels?))
 }

@@ -7,13 +7,14 @@ use inkwell::module::Module;
 use crate::abi::{LaunchField, Need};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Value};
-use crate::pipeline::Codegen;
+use crate::pipeline::{Codegen, direct};
 
 /// The needs of each defined function's own instructions.
 pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
     let of_function = |function: Function| {
         let instructions = function.instructions().into_iter();
         let needs = instructions.filter_map(|it| of_instruction(target, Layout::of(module), it));
+        let needs = needs.chain(direct::needs::of_function(target, function));
         (*function, needs.collect())
     };
     module.definitions().into_iter().map(of_function).collect()

@@ -24,6 +24,19 @@ pub(super) fn unfit_group(target: &Codegen, kernel: Function, code: &Kernel) -> 
         .then_some(items)
 }
 
+/// The most registers with which a group of `items` can be launched.
+fn most_registers(target: &Codegen, items: u32) -> u32 {
+    let occupancy = |count| target.chip.occupancy(ResourceUsage::new(count), items);
+    let mut counts = 0..=target.chip.max_registers_per_work_item();
+    counts.rfind(|&it| occupancy(it).groups() > 0).unwrap_or(0)
+}
+
+/// The registers that keep to the user's cap, and let the largest group of `kernel` be launched.
+pub(in crate::pipeline) fn register_budget(target: &Codegen, kernel: Function) -> u32 {
+    let items = stated_group_items(target, kernel).unwrap_or(target.chip.max_work_group_size());
+    most_registers(target, items).min(target.settings().max_registers.unwrap_or(u32::MAX))
+}
+
 /// What keeps any runtime from launching a kernel.
 pub(in crate::pipeline) fn of_kernels(
     target: &Codegen,
@@ -35,14 +48,7 @@ pub(in crate::pipeline) fn of_kernels(
     for (kernel, code) in settle::paired(module, object) {
         let registers = unfit_group(target, kernel, code).map(|items| {
             let used = code.registers();
-            let launches = |&count: &u32| {
-                target
-                    .chip
-                    .occupancy(ResourceUsage::new(count), items)
-                    .groups()
-                    > 0
-            };
-            let fits = (0..used).rfind(launches).unwrap_or(0);
+            let fits = most_registers(target, items);
             let message = format!(
                 "{used} registers are needed, and a group of {items} leaves each work-item {fits}"
             );
@@ -118,6 +124,12 @@ fn way_round(need: Need) -> &'static str {
     match need {
         Need::WritableData => "keep the variable in a buffer, and pass that as an argument",
         Need::Apertures => "let each pointer lead to one address space only",
+        Need::UncachedReads => {
+            "write to another buffer than is read, or share through local memory"
+        }
+        Need::ReturnBuffer => {
+            "ignore the result of a 32-bit integer atomic, or work in local memory"
+        }
         Need::HiddenArguments | Need::Queue | Need::DispatchId => {
             "use OpenCL's work-item functions, and none of HSA's built-ins"
         }

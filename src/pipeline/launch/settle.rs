@@ -109,7 +109,10 @@ fn trim_stack(target: &Codegen, kernel: Function, code: &Kernel) -> bool {
 /// slots, and `optnone` turns that off.
 fn spare_registers(target: &Codegen, kernel: Function, code: &Kernel) -> bool {
     let may_help = !target.can(Abilities::SCRATCH_MEMORY) && !kernel.has_attribute("optnone");
-    if !may_help || rules::unfit_group(target, kernel, code).is_none() {
+    if !may_help
+        || target.settings().is_direct()
+        || rules::unfit_group(target, kernel, code).is_none()
+    {
         return false;
     }
     for excluded in ["alwaysinline", "minsize", "optsize"] {

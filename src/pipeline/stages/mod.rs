@@ -9,13 +9,12 @@ mod tests;
 
 use inkwell::module::Module;
 
-use super::Codegen;
 use super::optimizer::Optimizer;
+use super::{Codegen, direct};
 use crate::device::{Abilities, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::ModuleExt;
 use crate::program::Settings;
-use crate::toolchain::linked::LLVM_VERSION;
 use table::STAGES;
 
 /// The name of the state in which a module enters the table.
@@ -46,6 +45,8 @@ enum When {
     Lacks(Abilities),
     /// Any of these.
     Suffers(Errata),
+    /// Unless our own code generator is chosen.
+    ForLlvm,
 }
 
 enum Work<Target> {
@@ -57,11 +58,12 @@ enum Work<Target> {
 }
 
 impl When {
-    fn holds(self, processor: Processor) -> bool {
+    fn holds(self, processor: Processor, settings: &Settings) -> bool {
         match self {
             When::Always => true,
             When::Lacks(abilities) => !processor.abilities().contains(abilities),
-            When::Suffers(errata) => processor.errata(LLVM_VERSION).intersects(errata),
+            When::Suffers(errata) => direct::errata(processor, settings).intersects(errata),
+            When::ForLlvm => !settings.is_direct(),
         }
     }
 }
@@ -154,7 +156,7 @@ fn run<Target>(
     mut findings: Vec<Diagnostic>,
 ) -> Result<Vec<Diagnostic>, Error> {
     for Stage { name, when, work } in stages {
-        let applies = when.holds(processor);
+        let applies = when.holds(processor, settings);
         if applies {
             let found = work.run(target, module);
             findings.extend(found.map_err(|error| error.after(&findings))?);

@@ -1,6 +1,6 @@
 //! Each stage: its name, the devices that need it, and its work.
 
-use super::When::{Always, Lacks, Suffers};
+use super::When::{Always, ForLlvm, Lacks, Suffers};
 use super::Work::{Edit, EditFor, Report, Try};
 use super::{Stage, Stages, When, Work};
 use crate::device::{Abilities, Errata};
@@ -63,11 +63,11 @@ pub(super) const STAGES: Stages = Stages {
     ],
     machine_code: &[
         stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(atomics::address_words)),
-        stage("end-kernels",        Always,                                Edit(entry::end_each_kernel)),
+        stage("end-kernels",        ForLlvm,                               Edit(entry::end_each_kernel)),
         stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),
         stage("private-arrays",     Suffers(Errata::SHARED_ARRAYS),        Try(entry::keep_arrays_private)),
         stage("reserve-stack",      Suffers(Errata::FIXED_STACK),          EditFor(stack::reserve)),
-        stage("describe",           Always,                                Try(description::embed)),
+        stage("describe",           ForLlvm,                               Try(description::embed)),
         stage("shift-locals",       Suffers(Errata::LOCAL_ARGUMENTS),      Edit(launch::arguments::shift_local_pointers)),
         stage("align-locals",       Suffers(Errata::LOCAL_POINTERS),       EditFor(launch::arguments::align_local_pointers)),
     ],

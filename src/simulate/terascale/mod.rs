@@ -22,7 +22,7 @@ mod refusal;
 mod rows;
 mod running;
 mod scratch;
-mod setup;
+pub(super) mod setup;
 mod stack;
 mod step;
 mod store;

@@ -54,6 +54,19 @@ pub(super) struct SlotBuffer {
     pub(super) format_word: u32,
 }
 
+/// In the fourth word of a fetch buffer's descriptor.
+const UNCACHED: u32 = 4;
+
+/// The register and the value that make the reads of a fetch buffer go past the cache.
+pub(in crate::simulate) fn uncached(index: u32) -> (u32, u32) {
+    (SQ_VTX_CONSTANT_WORD0 + 32 * index + 4 * 3, UNCACHED)
+}
+
+/// The register and the value that put the return buffer of a RAT at `address`.
+pub(in crate::simulate) fn return_base(rat: u32, address: u64) -> (u32, u32) {
+    (CB_IMMED0_BASE + 4 * rat, (address >> 8) as u32)
+}
+
 impl<'a> ChipSetup<'a> {
     pub(super) fn new(dispatch: &'a Dispatch<'a>, memory: &'a Memory) -> Self {
         let encoding = dispatch.chip.processor().encoding();
@@ -69,7 +82,7 @@ impl<'a> ChipSetup<'a> {
                 slot: Some((bound.slot, bound.index)),
                 addresses: bound.addresses.clone(),
                 stride: bound.stride,
-                is_uncached: descriptor(3) & 4 != 0,
+                is_uncached: descriptor(3) & UNCACHED != 0,
                 format_word: descriptor(2),
             }
         });

@@ -13,12 +13,19 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
+use radeon_target::Environment;
+use radeon_target::codegen::{Backend, Compiler, Options};
 use radeon_target::emulate::Engine;
 use radeon_target::emulate::piglit::{Outcome, TestFile, Tester};
 use radeon_target::simulate::Simulator;
 
 use crate::support::{compiler, subtarget};
 use syntax::Real;
+
+fn compiler_with(backend: Backend) -> Compiler {
+    let options = Options::new().environment(&Environment::from_env().unwrap());
+    Compiler::new(options.backend(backend)).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+}
 
 /// Doubles and halves are slow to compile where they are done in software, so most kernels lack them.
 fn reals(seed: u64) -> &'static [Real] {
@@ -104,6 +111,14 @@ fn a_sample_is_right_on_gcn() {
 }
 
 #[test]
+fn a_sample_is_right_from_our_own_back_end() {
+    let compiler = compiler_with(Backend::Direct);
+    let simulator = Simulator::with_compiler(&compiler);
+    assert_all_pass(hunt(&simulator, 1..4, &["cedar", "cayman"], &["2"]));
+    assert_all_pass(hunt(&simulator, 5..8, &["cypress"], &["0"]));
+}
+
+#[test]
 #[ignore = "scripts/hunt runs it"]
 fn any_number() {
     let setting =
@@ -112,7 +127,11 @@ fn any_number() {
         ["HUNT_FIRST", "HUNT_COUNT"].map(|name| setting(name).parse::<u64>().unwrap());
     let [devices, levels] = ["HUNT_DEVICES", "HUNT_LEVELS"].map(setting);
     let [devices, levels] = [&devices, &levels].map(|list| list.split(':').collect::<Vec<_>>());
-    let compiler = compiler().time_limit(Duration::from_secs(20));
+    let backend = match &*setting("HUNT_ENGINE") {
+        "direct" => Backend::Direct,
+        _ => Backend::Llvm,
+    };
+    let compiler = compiler_with(backend).time_limit(Duration::from_secs(20));
     let simulator = Simulator::with_compiler(&compiler);
     let engine: &dyn Engine = if setting("HUNT_ENGINE") == "ir" {
         &compiler

@@ -28,6 +28,10 @@ pub struct Args {
     )]
     opt_level: LevelFlag,
 
+    /// What makes the machine code
+    #[arg(long, value_enum, default_value = "llvm")]
+    backend: BackendFlag,
+
     /// Search DIR for headers
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
@@ -121,6 +125,14 @@ enum LevelFlag {
     O3,
     S,
     Z,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BackendFlag {
+    /// LLVM's back end
+    Llvm,
+    /// Our own code generator, for kernels on Evergreen and Northern Islands
+    Direct,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -5,11 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use radeon_target::codegen::{
-    BuildOptions, Compiler, Diagnostic, Era, Error, ErrorKind, Language, OptLevel, Options,
-    Severity, Source,
+    Backend, BuildOptions, Compiler, Diagnostic, Era, Error, ErrorKind, Language, OptLevel,
+    Options, Severity, Source,
 };
 
-use super::{Args, EraFlag, LanguageFlag, LevelFlag};
+use super::{Args, BackendFlag, EraFlag, LanguageFlag, LevelFlag};
 use crate::failure::Exit;
 use crate::output::{ERROR, HEADING, WARNING};
 use crate::{Context, Failure};
@@ -25,6 +25,10 @@ impl Args {
     /// A compiler of these kernels alone, or of all if none is named.
     pub fn compiler_of(&self, kernels: &[String], context: &Context) -> Result<Compiler, Failure> {
         let mut options = Options::new()
+            .backend(match self.backend {
+                BackendFlag::Llvm => Backend::Llvm,
+                BackendFlag::Direct => Backend::Direct,
+            })
             .environment(&context.environment)
             .opt_level(match self.opt_level {
                 LevelFlag::O0 => OptLevel::O0,

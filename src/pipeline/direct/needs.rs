@@ -1,16 +1,32 @@
-//! Whether a kernel may read global memory that it or its group has written.
-//!
-//! Such a read must go past the cache (Evergreen manual, page 102). A fetch cannot ask for that: the
-//! driver says so when it binds the buffer, and Clover does not. Each parameter is taken to point to
-//! a buffer of its own.
+//! What the code of a kernel takes from its runtime that Clover does not give.
 
 use std::collections::HashMap;
 
+use super::atomic::returns_from_global;
 use super::origin::{PointerOrigin, PointerOrigins};
+use crate::abi::Need;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function};
+use crate::pipeline::Codegen;
 
-pub(in crate::pipeline) fn may_read_back(kernel: Function) -> bool {
+/// There are none unless the direct back end is chosen.
+pub(in crate::pipeline) fn of_function(target: &Codegen, kernel: Function) -> Vec<Need> {
+    if !target.settings().is_direct() {
+        return Vec::new();
+    }
+    let has_returns = kernel.instructions().into_iter().any(returns_from_global);
+    let needs = [
+        may_read_back(kernel).then_some(Need::UncachedReads),
+        has_returns.then_some(Need::ReturnBuffer),
+    ];
+    needs.into_iter().flatten().collect()
+}
+
+/// Whether it may read global memory that it or its group has written, or loads that atomically.
+///
+/// Such a read must go past the cache (Evergreen manual, page 102), and a fetch cannot ask for that.
+/// Each parameter is taken to point to a buffer of its own.
+fn may_read_back(kernel: Function) -> bool {
     let origins = PointerOrigins::of(&kernel.instructions());
     let (global, parameters) = (llvm::space(AddressSpace::Global), kernel.parameters());
     // Sets of buffers have a bit for each parameter, which distant ones share.
@@ -30,6 +46,7 @@ pub(in crate::pipeline) fn may_read_back(kernel: Function) -> bool {
                 match access.writes {
                     true => written |= buffers(access.pointer),
                     false if written & buffers(access.pointer) != 0 => return true,
+                    false if instruction.is_atomic() => return true,
                     false => {}
                 }
             }

@@ -1,0 +1,96 @@
+//! What an object states, and what gets none.
+
+use radeon_target::abi::Need;
+use radeon_target::codegen::{Cause, Emit, Source};
+
+use crate::{compile, ir};
+
+fn cl(text: &str) -> Source {
+    Source::memory("test.cl", text)
+}
+
+#[track_caller]
+fn assert_refused(source: &Source, device: &str, emit: Emit, cause: Cause, words: &str) {
+    let error = compile(source, device, emit).unwrap_err();
+    let mut found = error.diagnostics().iter();
+    assert!(
+        found.any(|it| it.cause() == cause && it.message().contains(words)),
+        "{error}"
+    );
+}
+
+#[test]
+fn the_same_source_gives_the_same_bytes() {
+    let source = cl(include_str!("cases/private-array-false-registers.cl"));
+    let [first, second] = [(); 2].map(|()| compile(&source, "cypress", Emit::Clover).unwrap());
+    assert_eq!(first.bytes(), second.bytes());
+}
+
+#[test]
+fn a_kernel_that_reads_its_writes_waits_and_states_its_need() {
+    let source = cl(include_str!("cases/read-back.cl"));
+    let output = compile(&source, "cypress", Emit::Assembly).unwrap();
+    assert!(String::from_utf8_lossy(output.bytes()).contains("WAIT_ACK"));
+    assert_eq!(
+        output.describe().unwrap().kernels()[0].needs(),
+        [Need::UncachedReads]
+    );
+    assert_refused(&source, "cypress", Emit::Clover, Cause::Launch, "cache");
+}
+
+#[test]
+fn the_result_of_a_global_atomic_is_a_need() {
+    let source = cl("kernel void k(global int *p, global int *old) { *old = atomic_inc(p); }");
+    let object = compile(&source, "cedar", Emit::Object)
+        .unwrap()
+        .describe()
+        .unwrap();
+    assert_eq!(object.kernels()[0].needs(), [Need::ReturnBuffer]);
+    assert_refused(
+        &source,
+        "cedar",
+        Emit::Clover,
+        Cause::Launch,
+        "return buffer",
+    );
+}
+
+#[test]
+fn one_that_writes_last_or_elsewhere_needs_nothing() {
+    let source = cl("
+        kernel void last(global int *p) { p[get_global_id(0)] *= 2; }
+        kernel void elsewhere(global int *to, global int *from, int n) {
+            for (int i = 0; i < n; i++) to[i] = from[i] + 1;
+        }");
+    let output = compile(&source, "cayman", Emit::Clover).unwrap();
+    assert_eq!(output.diagnostics(), []);
+}
+
+#[test]
+fn what_it_cannot_do_is_refused_by_name() {
+    let refused =
+        |source, device, cause, words| assert_refused(&source, device, Emit::Object, cause, words);
+    let plain = || cl("kernel void k(global int *p) { *p = 1; }");
+    refused(plain(), "tahiti", Cause::Unsupported, "direct back end");
+    refused(plain(), "rv770", Cause::Unsupported, "direct back end");
+    let shader = ir("define amdgpu_ps void @pixels() { ret void }");
+    refused(
+        shader,
+        "cypress",
+        Cause::Unsupported,
+        "`pixels`, which is no kernel",
+    );
+    let counter = ir("define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+        %t = call i64 @llvm.readcyclecounter()
+        store i64 %t, ptr addrspace(1) %p
+        ret void }");
+    refused(counter, "cypress", Cause::Unsupported, "readcyclecounter");
+    let crowded = cl(r#"kernel void k(volatile global int *p) {
+        int v[600];
+        _Pragma("unroll") for (int i = 0; i < 600; i++) v[i] = p[i];
+        _Pragma("unroll") for (int i = 0; i < 600; i++) p[i] = v[599 - i];
+    }"#);
+    refused(crowded, "cypress", Cause::Registers, "run out");
+    let large = cl("kernel void k(global int *p) { int a[200] = {0}; a[*p] = 1; *p = a[p[1]]; }");
+    refused(large, "cypress", Cause::PrivateMemory, "800 bytes");
+}
