@@ -34,6 +34,23 @@ impl HostVectors {
         }
         baseline(work)
     }
+
+    /// The lanes whose word is not 0.
+    #[inline(always)]
+    pub fn nonzero(self, words: &Lanes) -> u64 {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = self.avx2 {
+            use fearless_simd::{Simd, SimdBase, u32x8};
+            let mut zeros = 0;
+            for first in 0..LANES / 8 {
+                let eight = u32x8::from_slice(avx2, &words[8 * first..8 * first + 8]);
+                let are_zero = avx2.simd_eq_u32x8(eight, avx2.splat_u32x8(0));
+                zeros |= avx2.to_bitmask_mask32x8(are_zero) << (8 * first);
+            }
+            return !zeros;
+        }
+        set_where(|lane| words[lane] != 0)
+    }
 }
 
 /// Out of line, so that the caller of the wide copy sets up no stack frame for this one.
@@ -60,7 +77,7 @@ pub(crate) fn contains(set: u64, lane: usize) -> bool {
 }
 
 /// Each lane's bit in its half of a set.
-pub(crate) const BITS: Lanes = {
+const BITS: Lanes = {
     let mut bits = [0; LANES];
     let mut lane = 0;
     while lane < LANES {
@@ -88,12 +105,29 @@ pub(crate) fn merge(into: &mut Lanes, from: &Lanes, set: u64) {
         *into = *from;
         return;
     }
-    for (half, first) in [(set as u32, 0), ((set >> 32) as u32, 32)] {
-        for lane in first..first + 32 {
-            let taken = u32::from(half & BITS[lane] != 0).wrapping_neg();
-            into[lane] ^= (into[lane] ^ from[lane]) & taken;
-        }
+    let taken = spread(set);
+    for lane in 0..LANES {
+        into[lane] ^= (into[lane] ^ from[lane]) & taken[lane];
     }
+}
+
+/// All ones for the lanes of a set, and else 0. The compiler cannot see that in the table's words, and
+/// so makes no masked stores of them, which are slow on some hosts.
+#[inline(always)]
+pub(crate) fn spread(set: u64) -> Lanes {
+    static BY_BYTE: [[u32; 8]; 256] = {
+        let (mut table, mut index) = ([[0; 8]; 256], 0);
+        while index < 8 * 256 {
+            table[index / 8][index % 8] = (((index / 8) >> (index % 8)) as u32 & 1).wrapping_neg();
+            index += 1;
+        }
+        table
+    };
+    let mut words = [0; LANES];
+    for byte in 0..LANES / 8 {
+        words.as_chunks_mut().0[byte] = BY_BYTE[usize::from((set >> (8 * byte)) as u8)];
+    }
+    words
 }
 
 /// The lanes of a set, from the lowest.
@@ -118,6 +152,7 @@ mod tests {
             HostVectors::detect().run(|| merge(&mut merged, &each(|it| it as u32 + 8), set));
             assert_eq!(set_where(|lane| merged[lane] == lane as u32 + 8), set);
             assert_eq!(set_where(|lane| merged[lane] == 7), !set);
+            assert_eq!(HostVectors::detect().nonzero(&spread(set)), set);
             assert_eq!(set_where(|lane| contains(set, lane)), set);
             assert_eq!(members(set).map(|lane| 1 << lane).sum::<u64>(), set);
         }

@@ -31,13 +31,13 @@ impl WaveTurn<'_, '_> {
         let program = self.program;
         let is_watched = self.group.traced.is_some() || self.group.profile.is_some();
         loop {
-            let number = self.wave.next / PAGE_BYTES;
+            let (mut at, number) = (self.wave.next, self.wave.next / PAGE_BYTES);
             let page = pages.page(number, &program.pages);
-            while self.wave.next / PAGE_BYTES == number {
-                let at = self.wave.next;
+            while at / PAGE_BYTES == number {
                 self.wave.at = at;
                 let step = page.step(at, program).map_err(|fault| self.fault(*fault))?;
-                self.wave.next = at.wrapping_add(step.size);
+                at = at.wrapping_add(step.size);
+                self.wave.next = at;
                 self.wave.waits.clock += 1;
                 if self.wave.waits.may_bar(&step.uses) {
                     self.wave
@@ -46,14 +46,25 @@ impl WaveTurn<'_, '_> {
                         .map_err(|fault| self.fault(fault))?;
                 }
                 let skips = u64::from(self.wave.mode) & MODE_SKIPS_VECTORS.mask() != 0;
-                let end = if is_watched | skips | step.has_derived_source {
-                    self.perform_with_care(step, skips)?
-                } else {
-                    self.perform(step)?
+                // The two commonest kinds go first, and cannot jump.
+                let end = match &step.action {
+                    _ if is_watched | skips | step.has_derived_source => {
+                        self.perform_with_care(step, skips)?
+                    }
+                    GcnAction::Vector(vector) => {
+                        vector.run(self)?;
+                        continue;
+                    }
+                    GcnAction::Scalar(scalar) => {
+                        scalar.run(self.wave);
+                        continue;
+                    }
+                    _ => self.perform(step)?,
                 };
                 if let Some(end) = end {
                     return Ok(end);
                 }
+                at = self.wave.next;
             }
         }
     }

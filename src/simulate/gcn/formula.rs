@@ -140,36 +140,34 @@ pub(super) fn wide<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
                     input.rows_of::<C>(2),
                 );
                 let (mode, [low, high, ..]) = (&{ *input.mode }, results);
-                let mut flags = 0;
-                // By halves, so that a mask is never wider than the lanes' own words.
-                for first in [0, LANES / 2] {
-                    let (given, mut made) = ((input.flags >> first) as u32, 0);
-                    let mut words = [[0; LANES / 2]; 2];
-                    for (index, bit) in lanes::BITS[..LANES / 2].iter().enumerate() {
-                        let number = first + index;
-                        let lane = InLane {
-                            number,
-                            flag: given & bit != 0,
-                            mode,
-                        };
-                        let result = of(
-                            read(a, number, mode),
-                            read(b, number, mode),
-                            read(c, number, mode),
-                            lane,
-                        );
-                        [words[0][index], words[1][index]] = result.words(mode);
-                        made |= bit & u32::from(R::HAS_FLAG && result.flag()).wrapping_neg();
-                    }
+                let (given, mut made) = (lanes::spread(input.flags), [0; LANES]);
+                let (low, high) = (&mut low.0, &mut high.0);
+                for number in 0..LANES {
+                    let lane = InLane {
+                        number,
+                        flag: given[number] != 0,
+                        mode,
+                    };
+                    let result = of(
+                        read(a, number, mode),
+                        read(b, number, mode),
+                        read(c, number, mode),
+                        lane,
+                    );
+                    let words = result.words(mode);
                     if R::WORDS > 0 {
-                        low.0[first..][..LANES / 2].copy_from_slice(&words[0]);
+                        low[number] = words[0];
                     }
                     if R::WORDS > 1 {
-                        high.0[first..][..LANES / 2].copy_from_slice(&words[1]);
+                        high[number] = words[1];
                     }
-                    flags |= u64::from(made) << first;
+                    made[number] = u32::from(result.flag()).wrapping_neg();
                 }
-                flags
+                if R::HAS_FLAG {
+                    input.host.nonzero(&made)
+                } else {
+                    0
+                }
             },
         )
     })

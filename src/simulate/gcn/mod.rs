@@ -7,9 +7,9 @@
 //!
 //! The scalar unit is `scalar`, `control` and `scalar_load`. `vector` feeds a wave's registers to a
 //! `formula`, which it finds in `integer`, `float`, `division` or `compare`; `real` has the rules of
-//! floats, and `crossing` the moves between lanes and indexed registers. `transfer` reaches global
-//! and scratch memory at the places that `address` works out, with the conversions of `channels`.
-//! `shared` reaches local memory, and `atomic` serves both.
+//! floats, and `crossing` the moves between lanes and indexed registers. `transfer` is for global
+//! and scratch memory: it has `reach` move words at the places that `address` works out, with the
+//! conversions of `channels`. `shared` is for local memory, and `atomic` serves both.
 
 mod address;
 mod atomic;
@@ -24,6 +24,7 @@ mod float;
 mod formula;
 mod integer;
 mod program;
+mod reach;
 mod real;
 mod registers;
 mod scalar;

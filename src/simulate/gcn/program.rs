@@ -90,7 +90,9 @@ impl Core for GcnProgram<'_> {
 
     fn start(&self, wave: &mut GcnWave, place: &WavePlace) {
         wave.scalars = ScalarFile::POISONED;
-        wave.rows.iter_mut().for_each(|row| row.0 = [POISON; LANES]);
+        for row in &mut wave.rows[..self.vector_registers as usize] {
+            row.0 = [POISON; LANES];
+        }
         wave.scratch.clear();
         (wave.next, wave.at, wave.scc) = (self.entry, self.entry, POISON & 1 != 0);
         (wave.index, wave.barriers) = (place.index, 0);

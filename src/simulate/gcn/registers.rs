@@ -17,6 +17,8 @@ pub(super) struct VectorRow(pub Lanes);
 
 /// The rows after a wave's own, in which three sources of two words are made ready.
 pub(super) const STAGING_ROWS: usize = 6;
+/// The rows after those, each with one word in every lane, which is often the one wanted next.
+pub(super) const UNIFORM_ROWS: usize = 3 * 16;
 
 pub(super) const fn special(special: Special) -> Coded {
     let data = &SPECIALS[special as usize];
@@ -75,6 +77,11 @@ impl ScalarPlace {
             mask: 0,
             constant,
         }
+    }
+
+    /// A small number that seldom is another place's.
+    pub fn digest(self) -> usize {
+        (self.constant % 61) as usize + usize::from(self.code)
     }
 
     pub fn registers(self) -> Coded {
@@ -153,7 +160,8 @@ impl RegisterSet {
 pub(super) struct GcnWave {
     pub scalars: ScalarFile,
     pub scc: bool,
-    /// Its vector registers, and then the staging rows.
+    /// Its vector registers, and then the staging and uniform rows.
+    #[expect(clippy::vec_box, reason = "a row is replaced by swapping its box")]
     pub rows: Vec<Box<VectorRow>>,
     /// An instruction's results, before the active lanes of them are kept.
     pub results: [Box<VectorRow>; 4],
@@ -179,7 +187,7 @@ impl GcnWave {
             scalars: ScalarFile::POISONED,
             scc: false,
             results: std::array::from_fn(|_| poisoned.clone()),
-            rows: vec![poisoned; vector_registers + STAGING_ROWS],
+            rows: vec![poisoned; vector_registers + STAGING_ROWS + UNIFORM_ROWS],
             mode: 0,
             floats: FloatMode::of(0),
             next: 0,
@@ -204,8 +212,11 @@ impl GcnWave {
     /// Moves the lanes of `active` from the results to these vector registers.
     #[inline(always)]
     pub fn keep_results(&mut self, registers: Coded, active: u64) {
-        let rows = &mut self.rows[row(registers)..][..registers.words.into()];
-        for (row, result) in rows.iter_mut().zip(&mut self.results) {
+        for index in 0..usize::from(registers.words) {
+            let (row, result) = (
+                &mut self.rows[row(registers) + index],
+                &mut self.results[index],
+            );
             if active == u64::MAX {
                 std::mem::swap(row, result);
             } else {

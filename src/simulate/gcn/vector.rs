@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::execute::WaveTurn;
 use super::formula::{Formula, FormulaInput};
 use super::real::{FloatMode, LaneReal};
-use super::registers::{EXEC, GcnWave, ScalarPlace, VCC, row};
+use super::registers::{EXEC, GcnWave, STAGING_ROWS, ScalarPlace, UNIFORM_ROWS, VCC, row};
 use super::step::{Decoding, Named};
 use super::{compare, division, float, integer};
 use crate::generated::isa::gcn_forms::Op;
@@ -113,8 +113,15 @@ impl VectorStep {
         self.sources[index] = match vector {
             Some(first) if clear | flip == 0 || source.field.words > 2 => first,
             _ => {
-                let to = decoding.program.vector_registers as usize + 2 * index;
                 let is_wide = source.field.words > 1;
+                let staging = match vector {
+                    None if !is_wide => {
+                        let choices = UNIFORM_ROWS / 3;
+                        STAGING_ROWS + index * choices + source.place().digest() % choices
+                    }
+                    _ => 2 * index,
+                };
+                let to = decoding.program.vector_registers as usize + staging;
                 self.staged.push(StagedSource {
                     scalar: source.place(),
                     vector,
@@ -187,8 +194,10 @@ impl StagedSource {
             let value = wave.scalars.get(self.scalar);
             if self.is_wide {
                 wave.rows[self.to].0 = [value as u32; LANES];
+                wave.rows[self.to + 1].0 = [modify((value >> 32) as u32); LANES];
+            } else if wave.rows[self.to].0[0] != modify(value as u32) {
+                wave.rows[self.to].0 = [modify(value as u32); LANES];
             }
-            wave.rows[self.to + last].0 = [modify((value >> (32 * last)) as u32); LANES];
         }
     }
 }

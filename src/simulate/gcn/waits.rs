@@ -28,6 +28,8 @@ pub(super) struct Waits {
     /// The registers of the first two, and of all three.
     vector: RegisterSet,
     barred: RegisterSet,
+    /// Whether nothing is barred, which is quicker to ask.
+    is_idle: bool,
     /// The wave's instructions so far, with the idle cycles of `s_nop`.
     pub clock: u64,
     /// When the vector unit last wrote each scalar register, and when MODE was set.
@@ -46,6 +48,7 @@ impl Waits {
             scalar: RegisterSet::default(),
             vector: RegisterSet::default(),
             barred: RegisterSet::default(),
+            is_idle: true,
             clock: LONG_AGO,
             written_at: [0; _],
             mode_set_at: 0,
@@ -59,7 +62,7 @@ impl Waits {
 
     #[inline(always)]
     pub fn may_bar(&self, registers: &RegisterSet) -> bool {
-        !self.barred.combine(registers, |a, b| a & b).is_empty()
+        !self.is_idle && !self.barred.combine(registers, |a, b| a & b).is_empty()
     }
 
     /// A load may overwrite the result of an earlier one of its kind, and store data may be read.
@@ -122,6 +125,7 @@ impl Waits {
     pub fn start_scalar(&mut self, result: Coded) {
         self.scalar.insert(result);
         self.barred.insert(result);
+        self.is_idle = false;
     }
 
     /// A full counter stalls the wave until the oldest access has ended.
@@ -147,6 +151,7 @@ impl Waits {
     fn started(&mut self, registers: Coded) {
         self.vector.insert(registers);
         self.barred.insert(registers);
+        self.is_idle = false;
     }
 
     /// Does what `s_waitcnt` does.
@@ -159,6 +164,7 @@ impl Waits {
             self.retire(memory as usize, stores as usize, others as usize);
         }
         self.barred = self.vector.combine(&self.scalar, |a, b| a | b);
+        self.is_idle = self.barred.is_empty();
     }
 
     fn retire(&mut self, memory: usize, stores: usize, local: usize) {
