@@ -5,7 +5,7 @@ use crate::generated::isa::gcn_state::MEANINGS;
 
 /// Sizes that are not stated here are those of the operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Meaning {
+pub(crate) enum GcnMeaning {
     /// It is in no family.
     Own,
     /// The relations in which it holds (1 less, 2 equal, 4 greater, 8 unordered), and whether it
@@ -18,9 +18,9 @@ pub(crate) enum Meaning {
     Load(Route, Portion),
     Store(Route, Portion),
     /// With the words of its value.
-    Atomic(Route, Change, u8),
+    Atomic(Route, AtomicChange, u8),
     /// An atomic whose operand lies in local memory too.
-    AtomicInPlace(Change, u8),
+    AtomicInPlace(AtomicChange, u8),
     // These reach two places in local memory, whose offsets count so many elements each.
     LoadTwo(u8),
     StoreTwo(u8),
@@ -58,7 +58,7 @@ pub(crate) enum Portion {
 
 /// What an atomic makes of the value in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Change {
+pub(crate) enum AtomicChange {
     Swap,
     CompareSwap,
     FloatCompareSwap,
@@ -109,7 +109,7 @@ impl Unserved {
 }
 
 impl Op {
-    pub(crate) fn meaning(self) -> Meaning {
+    pub(crate) fn meaning(self) -> GcnMeaning {
         MEANINGS[self as usize]
     }
 }

@@ -1,11 +1,11 @@
 //! The vector unit's comparisons.
 
-use super::formula::{Formula, LaneSource, narrow2, wide2};
+use super::formula::{LaneSource, WaveFormula, narrow2, wide2};
 use super::real::Unflushed;
 use crate::isa::gcn::meaning::Domain;
 use crate::simulate::float::Real;
 
-pub(super) fn formula(relations: u8, domain: Domain, words: u8) -> Formula {
+pub(super) fn formula(relations: u8, domain: Domain, words: u8) -> WaveFormula {
     match (domain, words) {
         (Domain::Signed, 1) => of_type::<i32>(relations),
         (Domain::Signed, _) => of_type::<i64>(relations),
@@ -17,7 +17,7 @@ pub(super) fn formula(relations: u8, domain: Domain, words: u8) -> Formula {
 }
 
 /// A test that holds for unordered sources is the inverse of one that does not.
-fn of_type<T: LaneSource + PartialOrd>(relations: u8) -> Formula {
+fn of_type<T: LaneSource + PartialOrd>(relations: u8) -> WaveFormula {
     let is_inverted = relations & 8 != 0;
     let test = match if is_inverted {
         !relations & 7
@@ -40,7 +40,7 @@ fn of_type<T: LaneSource + PartialOrd>(relations: u8) -> Formula {
     }
 }
 
-pub(super) fn class(words: u8) -> Formula {
+pub(super) fn class(words: u8) -> WaveFormula {
     match words {
         1 => narrow2(|Unflushed(a): Unflushed<f32>, classes: u32| {
             ((), classes >> class_of(a) & 1 != 0)

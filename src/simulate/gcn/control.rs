@@ -17,7 +17,7 @@ use crate::run::Fault;
 use crate::simulate::wave::WaveEnd;
 
 #[repr(u8)]
-pub(super) enum ControlStep {
+pub(super) enum FlowStep {
     /// With the cycles that it idles besides its own.
     Idle(u64),
     Wait {
@@ -70,7 +70,7 @@ pub(super) enum RareControl {
     Trap,
 }
 
-impl ControlStep {
+impl FlowStep {
     pub fn decode(decoding: &mut Decoding<'_>) -> Result<Self, Fault> {
         use Op::*;
         let (mut number, mut target) = (0, 0);

@@ -6,12 +6,12 @@
 use rustc_apfloat::ieee::Quad;
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
-use super::formula::{Formula, InLane, narrow, narrow2, narrow3};
+use super::formula::{InLane, WaveFormula, narrow, narrow2, narrow3};
 use super::real::LaneReal;
 use crate::generated::isa::gcn_forms::Op;
 use crate::simulate::float::Real;
 
-pub(super) fn formula(op: Op) -> Option<Formula> {
+pub(super) fn formula(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
         VDivScaleF32 => narrow3(|value: f32, below, above| scale(value, below, above, &SINGLE)),

@@ -9,8 +9,8 @@ use rustc_apfloat::ieee::Single;
 use rustc_apfloat::{Float, FloatConvert, Round};
 
 use super::formula::{
-    Formula, InLane, LaneResult, LaneSource, narrow, narrow1, narrow2, narrow3, wide, wide1, wide2,
-    wide3,
+    InLane, LaneResult, LaneSource, WaveFormula, narrow, narrow1, narrow2, narrow3, wide, wide1,
+    wide2, wide3,
 };
 use super::real::{LaneReal, Unflushed, extreme};
 use crate::device::Encoding;
@@ -20,7 +20,7 @@ use crate::simulate::float::{Real, from_half, to_half};
 
 type Raw = Unflushed<f32>;
 
-pub(super) fn formula(op: Op, encoding: Encoding) -> Option<Formula> {
+pub(super) fn formula(op: Op, encoding: Encoding) -> Option<WaveFormula> {
     arithmetic(op)
         .or_else(|| choice(op))
         .or_else(|| parts(op, FRACT_FAULT.contains(encoding)))
@@ -28,7 +28,7 @@ pub(super) fn formula(op: Op, encoding: Encoding) -> Option<Formula> {
         .or_else(|| conversion(op))
 }
 
-fn arithmetic(op: Op) -> Option<Formula> {
+fn arithmetic(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
         VAddF32 => wide2(|a: f32, b: f32| a + b),
@@ -69,7 +69,7 @@ fn arithmetic(op: Op) -> Option<Formula> {
 }
 
 /// The instructions that round as the mode says, for the modes that the host's arithmetic lacks.
-pub(super) fn directed(op: Op) -> Option<Formula> {
+pub(super) fn directed(op: Op) -> Option<WaveFormula> {
     use Op::*;
     fn add<T: LaneReal>(a: T, b: T, lane: InLane<'_>) -> T {
         a.add_r(b, T::rounding(lane.mode))
@@ -87,7 +87,7 @@ pub(super) fn directed(op: Op) -> Option<Formula> {
             multiply(a, b, lane)
         }
     }
-    fn twice(product: fn(f32, f32, InLane<'_>) -> f32) -> Formula {
+    fn twice(product: fn(f32, f32, InLane<'_>) -> f32) -> WaveFormula {
         narrow(move |a: f32, b: f32, c: f32, lane| {
             add(
                 product(a.flushed(), b.flushed(), lane).flushed(),
@@ -126,9 +126,9 @@ pub(super) fn directed(op: Op) -> Option<Formula> {
 }
 
 /// These give one of their sources, and on these chips never flush it (LLVM's SIISelLowering.cpp).
-fn choice(op: Op) -> Option<Formula> {
+fn choice(op: Op) -> Option<WaveFormula> {
     use Op::*;
-    fn of_two<T: Real, const GREATEST: bool>() -> Formula
+    fn of_two<T: Real, const GREATEST: bool>() -> WaveFormula
     where
         Unflushed<T>: LaneSource + LaneResult,
     {
@@ -183,7 +183,7 @@ fn cube(x: f32, y: f32, z: f32) -> [f32; 4] {
     }
 }
 
-fn parts(op: Op, is_faulty: bool) -> Option<Formula> {
+fn parts(op: Op, is_faulty: bool) -> Option<WaveFormula> {
     use Op::*;
     fn split<T: Real>(value: T, is_faulty: bool) -> (T, i32) {
         match (value.is_finite(), is_faulty) {
@@ -212,10 +212,10 @@ fn parts(op: Op, is_faulty: bool) -> Option<Formula> {
     })
 }
 
-fn approximation(op: Op) -> Option<Formula> {
+fn approximation(op: Op) -> Option<WaveFormula> {
     use Op::*;
     /// The unit that approximates knows no subnormal `f32`.
-    fn single(of: fn(f64) -> f64) -> Formula {
+    fn single(of: fn(f64) -> f64) -> WaveFormula {
         narrow1(move |a: f32| (of(a.flushed().into()) as f32).flushed())
     }
     fn limited(value: f64, most: impl Into<f64> + Copy) -> f64 {
@@ -270,7 +270,7 @@ fn sine(turns: f64, phase: f64) -> f64 {
     .sin()
 }
 
-fn conversion(op: Op) -> Option<Formula> {
+fn conversion(op: Op) -> Option<WaveFormula> {
     use Op::*;
     /// Unlike the others, these two give the end of the range for a NaN.
     fn floored(value: f64) -> i32 {

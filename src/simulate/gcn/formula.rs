@@ -10,7 +10,7 @@ use super::registers::VectorRow;
 use crate::simulate::lanes::{self, HostVectors, LANES, Lanes};
 
 /// Fills the results, and gives the mask that the instruction writes.
-pub(super) type Formula =
+pub(super) type WaveFormula =
     Box<dyn Fn(&FormulaInput<'_>, &mut [Box<VectorRow>; 4]) -> u64 + Send + Sync>;
 
 pub(super) struct FormulaInput<'a> {
@@ -101,7 +101,7 @@ impl<T: LaneResult> LaneResult for (T, bool) {
     }
 }
 
-/// What a closure must be to go into a [`Formula`].
+/// What a closure must be to go into a [`WaveFormula`].
 pub(super) trait Shareable: Send + Sync + 'static {}
 impl<F: Send + Sync + 'static> Shareable for F {}
 
@@ -129,7 +129,7 @@ fn read<T: LaneSource>([low, high]: SourceRows<'_>, lane: usize, mode: &FloatMod
 
 pub(super) fn wide<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
-) -> Formula {
+) -> WaveFormula {
     Box::new(move |input, results| {
         input.host.run(
             #[inline(always)]
@@ -175,7 +175,7 @@ pub(super) fn wide<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
 
 pub(super) fn narrow<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
-) -> Formula {
+) -> WaveFormula {
     Box::new(move |input, [low, high, ..]| {
         let (a, b, c) = (
             input.rows_of::<A>(0),
@@ -205,7 +205,7 @@ pub(super) fn narrow<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>
 /// The same for closures that take only so many sources.
 macro_rules! by_sources {
     ($($name:ident = $full:ident($($source:ident: $of:ident),*) [$($unused:tt)*];)*) => {$(
-        pub(super) fn $name<$($of: LaneSource,)* R: LaneResult>(of: impl Fn($($of),*) -> R + Shareable) -> Formula {
+        pub(super) fn $name<$($of: LaneSource,)* R: LaneResult>(of: impl Fn($($of),*) -> R + Shareable) -> WaveFormula {
             $full(#[inline(always)] move |$($source,)* $($unused,)* _| of($($source),*))
         }
     )*};

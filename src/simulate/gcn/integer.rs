@@ -1,14 +1,14 @@
 //! What the vector unit does with integers and bits.
 
-use super::formula::{Formula, narrow, narrow1, narrow2, narrow3, wide, wide1, wide2, wide3};
+use super::formula::{WaveFormula, narrow, narrow1, narrow2, narrow3, wide, wide1, wide2, wide3};
 use crate::generated::isa::gcn_forms::Op;
 use crate::simulate::lanes;
 
-pub(super) fn formula(op: Op) -> Option<Formula> {
+pub(super) fn formula(op: Op) -> Option<WaveFormula> {
     bits(op).or_else(|| arithmetic(op)).or_else(|| packed(op))
 }
 
-fn bits(op: Op) -> Option<Formula> {
+fn bits(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
         VMovB32 => wide1(|a: u32| a),
@@ -59,7 +59,7 @@ fn bits(op: Op) -> Option<Formula> {
     })
 }
 
-fn arithmetic(op: Op) -> Option<Formula> {
+fn arithmetic(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
         VAddI32 => wide2(|a, b| add(a, b, false)),
@@ -99,7 +99,7 @@ fn arithmetic(op: Op) -> Option<Formula> {
 }
 
 /// Those on several bytes or shorts in a register.
-fn packed(op: Op) -> Option<Formula> {
+fn packed(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
         VCvtPkU16U32 => narrow2(|a: u32, b: u32| a.min(0xffff) | b.min(0xffff) << 16),

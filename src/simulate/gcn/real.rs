@@ -12,8 +12,8 @@ use crate::simulate::float::{ROUNDINGS, Real};
 
 #[derive(Clone, Copy)]
 pub(super) struct FloatMode {
-    single: Precision,
-    double: Precision,
+    single: WidthMode,
+    double: WidthMode,
     /// Whether either rounds otherwise than to the nearest.
     pub is_directed: bool,
     /// Whether a signalling NaN passes through a minimum or maximum.
@@ -23,7 +23,7 @@ pub(super) struct FloatMode {
 }
 
 #[derive(Clone, Copy)]
-struct Precision {
+struct WidthMode {
     rounding: Round,
     /// All ones where subnormal values are flushed, and else 0.
     flush_sources: i32,
@@ -33,7 +33,7 @@ struct Precision {
 impl FloatMode {
     pub fn of(mode: u32) -> Self {
         let get = |bits: BitRange| bits.get(mode.into());
-        let precision = |rounding, subnormals| Precision {
+        let precision = |rounding, subnormals| WidthMode {
             rounding: ROUNDINGS[get(rounding) as usize],
             flush_sources: (get(subnormals) & 1) as i32 - 1,
             flush_results: (get(subnormals) >> 1) as i32 - 1,

@@ -116,9 +116,9 @@ impl ScalarFile {
 /// Registers of both units, by their codes.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub(super) struct RegisterSet([u64; 8]);
+pub(super) struct CodeSet([u64; 8]);
 
-impl RegisterSet {
+impl CodeSet {
     #[inline(always)]
     pub fn insert(&mut self, Coded { code, words }: Coded) {
         let (bits, at) = (

@@ -4,7 +4,7 @@ use super::integer::{bit_field, first_one, first_one_from_top, signed_bit_field}
 use super::registers::{EXEC, GcnWave, ScalarPlace};
 use super::step::Decoding;
 use crate::generated::isa::gcn_forms::Op;
-use crate::isa::gcn::meaning::{Domain, Meaning};
+use crate::isa::gcn::meaning::{Domain, GcnMeaning};
 use crate::isa::gcn::operand::Operand;
 
 /// Takes two sources, a third that is the result's old value unless said, and `scc`.
@@ -31,7 +31,7 @@ impl ScalarStep {
         let result = decoding.scalar_result();
         let mut sources = [decoding.source(0), decoding.source(1), result];
         let (formula, rule) = match decoding.op.meaning() {
-            Meaning::ScalarCompare(relations, domain) => {
+            GcnMeaning::ScalarCompare(relations, domain) => {
                 sources[2] = ScalarPlace::constant(relations.into());
                 (comparison(domain), SccRule::ByFormula)
             }
@@ -42,7 +42,7 @@ impl ScalarStep {
         };
         let is_unsigned = matches!(
             decoding.op.meaning(),
-            Meaning::ScalarCompare(_, Domain::Unsigned)
+            GcnMeaning::ScalarCompare(_, Domain::Unsigned)
         );
         for (place, source) in sources.iter_mut().zip(&decoding.sources) {
             if let (Operand::Immediate(number), false) = (source.operand, is_unsigned) {

@@ -1,12 +1,12 @@
 //! Loads, stores and atomics on a group's local memory.
 
 use super::execute::WaveTurn;
-use super::registers::{M0, NO_REGISTERS, RegisterSet, row};
+use super::registers::{CodeSet, M0, NO_REGISTERS, row};
 use super::step::{Decoding, Named};
 use crate::generated::isa::gcn_names::Modifier;
 use crate::generated::isa::gcn_state::CHECKS_LOCAL_BASE;
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::meaning::{Change, Meaning, Portion};
+use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion};
 use crate::run::{Access, Fault};
 use crate::simulate::lanes;
 use crate::simulate::wave::{POISON, WaveFault, fault_in};
@@ -28,9 +28,9 @@ pub(super) struct SharedStep {
 enum SharedWork {
     Load(Portion),
     Store,
-    Atomic(Change),
+    Atomic(AtomicChange),
     /// With the field that leads from the value to the operand.
-    AtomicInPlace(Change, u32),
+    AtomicInPlace(AtomicChange, u32),
 }
 
 impl SharedStep {
@@ -50,30 +50,35 @@ impl SharedStep {
         };
         let (loaded, stored) = (result.words, data[0].words);
         let (work, words, bytes, offsets) = match decoding.op.meaning() {
-            Meaning::Load(_, portion) => (SharedWork::Load(portion), loaded, portion.bytes(), one),
-            Meaning::Store(_, portion) => (SharedWork::Store, stored, portion.bytes(), one),
-            Meaning::Atomic(_, change, words) => {
+            GcnMeaning::Load(_, portion) => {
+                (SharedWork::Load(portion), loaded, portion.bytes(), one)
+            }
+            GcnMeaning::Store(_, portion) => (SharedWork::Store, stored, portion.bytes(), one),
+            GcnMeaning::Atomic(_, change, words) => {
                 // Here the value to compare with comes first.
-                if matches!(change, Change::CompareSwap | Change::FloatCompareSwap) {
+                if matches!(
+                    change,
+                    AtomicChange::CompareSwap | AtomicChange::FloatCompareSwap
+                ) {
                     data.reverse();
                 }
                 (SharedWork::Atomic(change), words, 4, one)
             }
-            Meaning::AtomicInPlace(change, words) => (
+            GcnMeaning::AtomicInPlace(change, words) => (
                 SharedWork::AtomicInPlace(change, offset(Modifier::Offset)),
                 words,
                 4,
                 [Some(0), None],
             ),
-            Meaning::LoadTwo(stride) => (
+            GcnMeaning::LoadTwo(stride) => (
                 SharedWork::Load(Portion::Words),
                 loaded / 2,
                 4,
                 two(stride, loaded / 2),
             ),
-            Meaning::StoreTwo(stride) => (SharedWork::Store, stored, 4, two(stride, stored)),
-            Meaning::SwapTwo(stride) => (
-                SharedWork::Atomic(Change::Swap),
+            GcnMeaning::StoreTwo(stride) => (SharedWork::Store, stored, 4, two(stride, stored)),
+            GcnMeaning::SwapTwo(stride) => (
+                SharedWork::Atomic(AtomicChange::Swap),
                 stored,
                 4,
                 two(stride, stored),
@@ -97,8 +102,8 @@ impl SharedStep {
         })
     }
 
-    pub fn read_registers(&self) -> RegisterSet {
-        let mut set = RegisterSet::of(self.address);
+    pub fn read_registers(&self) -> CodeSet {
+        let mut set = CodeSet::of(self.address);
         self.data.iter().for_each(|data| set.insert(*data));
         set
     }

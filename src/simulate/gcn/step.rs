@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::control::ControlStep;
+use super::control::FlowStep;
 use super::crossing::CrossingStep;
 use super::program::GcnProgram;
-use super::registers::{NO_REGISTERS, RegisterSet, ScalarPlace, special};
+use super::registers::{CodeSet, NO_REGISTERS, ScalarPlace, special};
 use super::scalar::ScalarStep;
 use super::scalar_load::ScalarLoadStep;
 use super::shared::SharedStep;
@@ -16,14 +16,14 @@ use crate::generated::isa::gcn_names::{FILE_SCALAR, FILE_VECTOR, Modifier, Speci
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{NumberType, OperandField};
 use crate::isa::gcn::instruction::Instruction;
-use crate::isa::gcn::meaning::{Domain, Meaning, Route, Unserved};
+use crate::isa::gcn::meaning::{Domain, GcnMeaning, Route, Unserved};
 use crate::isa::gcn::operand::{Content, Operand};
 use crate::run::Fault;
 
 pub(super) struct GcnStep {
     /// The registers that it reads or writes, and those that it writes.
-    pub uses: RegisterSet,
-    pub writes: RegisterSet,
+    pub uses: CodeSet,
+    pub writes: CodeSet,
     pub action: GcnAction,
     pub size: u64,
     /// Whether a source is worked out from other state, as `src_scc` is.
@@ -34,7 +34,7 @@ pub(super) struct GcnStep {
 #[repr(u8)]
 pub(super) enum GcnAction {
     Scalar(ScalarStep),
-    Control(ControlStep),
+    Control(FlowStep),
     ScalarLoad(ScalarLoadStep),
     Vector(VectorStep),
     Crossing(CrossingStep),
@@ -101,8 +101,8 @@ pub(super) struct Decoding<'a> {
     pub results: SmallVec<[Named; 2]>,
     pub sources: SmallVec<[Named; 4]>,
     /// Registers that it reads or writes without naming them.
-    pub also_reads: RegisterSet,
-    pub also_writes: RegisterSet,
+    pub also_reads: CodeSet,
+    pub also_writes: CodeSet,
 }
 
 impl Decoding<'_> {
@@ -138,9 +138,11 @@ impl Decoding<'_> {
             return Err(self.not_simulated(Unserved::DeviceShare.reason()));
         }
         Ok(match self.op.meaning() {
-            Meaning::Refused(why) => return Err(self.not_simulated(why.reason())),
-            Meaning::ScalarLoad => GcnAction::ScalarLoad(ScalarLoadStep::decode(self)),
-            Meaning::Load(route, _) | Meaning::Store(route, _) | Meaning::Atomic(route, ..)
+            GcnMeaning::Refused(why) => return Err(self.not_simulated(why.reason())),
+            GcnMeaning::ScalarLoad => GcnAction::ScalarLoad(ScalarLoadStep::decode(self)),
+            GcnMeaning::Load(route, _)
+            | GcnMeaning::Store(route, _)
+            | GcnMeaning::Atomic(route, ..)
                 if route != Route::Local =>
             {
                 GcnAction::Transfer(TransferStep::decode(self, route)?)
@@ -150,7 +152,7 @@ impl Decoding<'_> {
                     .or_else(|| VectorStep::decode(self).map(GcnAction::Vector))
                     .or_else(|| SharedStep::decode(self).map(GcnAction::Shared))
                     .or_else(|| CrossingStep::decode(self).map(GcnAction::Crossing));
-                action.map_or_else(|| ControlStep::decode(self).map(GcnAction::Control), Ok)?
+                action.map_or_else(|| FlowStep::decode(self).map(GcnAction::Control), Ok)?
             }
         })
     }
@@ -170,10 +172,10 @@ impl GcnStep {
             next: address.wrapping_add(size),
             results: SmallVec::new(),
             sources: SmallVec::new(),
-            also_reads: RegisterSet::default(),
-            also_writes: RegisterSet::default(),
+            also_reads: CodeSet::default(),
+            also_writes: CodeSet::default(),
         };
-        let is_signed = matches!(op.meaning(), Meaning::Compare(_, Domain::Signed, _))
+        let is_signed = matches!(op.meaning(), GcnMeaning::Compare(_, Domain::Signed, _))
             || matches!(op, Op::SAshrI64 | Op::SBfeI64 | Op::SFlbitI32I64);
         let mut has_derived_source = false;
         for (field, operand) in instruction.fields().iter().zip(instruction.operands()) {

@@ -8,18 +8,18 @@ use super::address::Addressing;
 use super::channels::ElementFormat;
 use super::execute::WaveTurn;
 use super::reach::{Reach, visit};
-use super::registers::{M0, NO_REGISTERS, RegisterSet, row};
+use super::registers::{CodeSet, M0, NO_REGISTERS, row};
 use super::step::Decoding;
 use crate::generated::isa::gcn_names::Modifier;
 use crate::generated::isa::gcn_state::{DIRECT_ADDRESS, LATE_STORE_DATA};
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::meaning::{Change, Meaning, Portion, Route};
+use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion, Route};
 use crate::run::{Access, Fault};
 use crate::simulate::lanes::{self, LANES, Lanes};
 use crate::simulate::wave::{POISON, WaveFault, fault_in};
 
 pub(super) struct TransferStep {
-    meaning: Meaning,
+    meaning: GcnMeaning,
     addressing: Addressing,
     data: Coded,
     result: Coded,
@@ -40,7 +40,7 @@ impl TransferStep {
         let (mut result, loads_into_local) =
             (decoding.vector_result(), decoding.has(Modifier::Lds));
         let data = match meaning {
-            Meaning::Load(..) => NO_REGISTERS,
+            GcnMeaning::Load(..) => NO_REGISTERS,
             _ => decoding.sources[usize::from(route == Route::Flat)].registers,
         };
         if decoding.has(Modifier::Addr64)
@@ -51,7 +51,7 @@ impl TransferStep {
             ));
         }
         match (meaning, decoding.results.first()) {
-            (Meaning::Atomic(Route::Buffer, _, words), _) if decoding.has(Modifier::Glc) => {
+            (GcnMeaning::Atomic(Route::Buffer, _, words), _) if decoding.has(Modifier::Glc) => {
                 result = Coded { words, ..data };
                 decoding.also_writes.insert(result);
             }
@@ -75,8 +75,8 @@ impl TransferStep {
         })
     }
 
-    pub fn read_registers(&self) -> RegisterSet {
-        let mut set = RegisterSet::of(self.addressing.registers);
+    pub fn read_registers(&self) -> CodeSet {
+        let mut set = CodeSet::of(self.addressing.registers);
         set.insert(self.data);
         set
     }
@@ -92,10 +92,9 @@ impl TransferStep {
                     is_scratch: false,
                 };
                 match self.meaning {
-                    Meaning::Load(_, Portion::Channels) | Meaning::Store(_, Portion::Channels) => {
-                        self.convert(turn, &mut reach)?
-                    }
-                    Meaning::Load(_, portion) => {
+                    GcnMeaning::Load(_, Portion::Channels)
+                    | GcnMeaning::Store(_, Portion::Channels) => self.convert(turn, &mut reach)?,
+                    GcnMeaning::Load(_, portion) => {
                         for index in 0..usize::from(self.result.words.max(1)) {
                             self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
                             turn.load(&reach, portion.bytes(), index)?;
@@ -107,14 +106,14 @@ impl TransferStep {
                                 .for_each(|word| *word = portion.extend(*word));
                         }
                     }
-                    Meaning::Store(_, portion) => {
+                    GcnMeaning::Store(_, portion) => {
                         for index in 0..usize::from(self.data.words) {
                             self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
                             let words = turn.wave.rows[row(self.data) + index].0;
                             turn.store(&reach, portion.bytes(), &words)?;
                         }
                     }
-                    Meaning::Atomic(_, change, words) => {
+                    GcnMeaning::Atomic(_, change, words) => {
                         self.update(turn, &mut reach, change, words)?
                     }
                     _ => {}
@@ -206,7 +205,7 @@ impl TransferStep {
             self.reach(turn, 4 * index as u32, bytes, reach)?;
             reach.lanes &= whole;
             match self.meaning {
-                Meaning::Load(..) => turn.load(reach, bytes, index)?,
+                GcnMeaning::Load(..) => turn.load(reach, bytes, index)?,
                 _ => turn.store(reach, bytes, &packed.map(word))?,
             }
         }
@@ -225,7 +224,7 @@ impl TransferStep {
         &self,
         turn: &mut WaveTurn<'_, '_>,
         reach: &mut Reach,
-        change: Change,
+        change: AtomicChange,
         words: u8,
     ) -> Result<(), WaveFault> {
         let bytes = 4 * u32::from(words);

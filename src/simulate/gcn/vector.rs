@@ -4,7 +4,7 @@ use rustc_apfloat::Round;
 use smallvec::SmallVec;
 
 use super::execute::WaveTurn;
-use super::formula::{Formula, FormulaInput};
+use super::formula::{FormulaInput, WaveFormula};
 use super::real::{FloatMode, LaneReal};
 use super::registers::{EXEC, GcnWave, STAGING_ROWS, ScalarPlace, UNIFORM_ROWS, VCC, row};
 use super::step::{Decoding, Named};
@@ -14,13 +14,13 @@ use crate::generated::isa::gcn_names::{KIND_VECTOR, Modifier, Special};
 use crate::generated::isa::gcn_state::GAP_BEFORE_DIV_FMAS;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{FieldRole, NumberType};
-use crate::isa::gcn::meaning::Meaning;
+use crate::isa::gcn::meaning::GcnMeaning;
 use crate::simulate::float::{from_half, to_half};
 use crate::simulate::lanes::{self, LANES};
 use crate::simulate::wave::WaveFault;
 
 pub(super) struct VectorStep {
-    formula: Formula,
+    formula: WaveFormula,
     sources: [usize; 3],
     staged: SmallVec<[StagedSource; 1]>,
     flags_in: ScalarPlace,
@@ -28,7 +28,7 @@ pub(super) struct VectorStep {
     flags_out: ScalarPlace,
     writes_exec: bool,
     /// What takes the formula's place unless floats round to the nearest.
-    directed: Option<Formula>,
+    directed: Option<WaveFormula>,
     finish: Option<OutputModifiers>,
     reads_vcc_late: bool,
 }
@@ -55,11 +55,11 @@ impl VectorStep {
     pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
         let (op, encoding) = (decoding.op, decoding.program.encoding);
         let (formula, writes_exec) = match op.meaning() {
-            Meaning::Compare(relations, domain, exec) => (
+            GcnMeaning::Compare(relations, domain, exec) => (
                 compare::formula(relations, domain, decoding.sources[0].field.words),
                 exec,
             ),
-            Meaning::Classify(exec) => (compare::class(decoding.sources[0].field.words), exec),
+            GcnMeaning::Classify(exec) => (compare::class(decoding.sources[0].field.words), exec),
             // Only a vector register can hold its four words.
             _ if op == Op::VMqsadU32U8 && !decoding.sources[2].is_vector() => return None,
             _ => (

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::registers::{NO_REGISTERS, RegisterSet};
+use super::registers::{CodeSet, NO_REGISTERS};
 use super::step::{GcnAction, GcnStep};
 use super::watch::register_name;
 use crate::generated::isa::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
@@ -24,10 +24,10 @@ pub(super) struct Waits {
     memory: VecDeque<InFlight>,
     local: VecDeque<Coded>,
     /// The results of scalar loads, which end in any order.
-    scalar: RegisterSet,
+    scalar: CodeSet,
     /// The registers of the first two, and of all three.
-    vector: RegisterSet,
-    barred: RegisterSet,
+    vector: CodeSet,
+    barred: CodeSet,
     /// Whether nothing is barred, which is quicker to ask.
     is_idle: bool,
     /// The wave's instructions so far, with the idle cycles of `s_nop`.
@@ -45,9 +45,9 @@ impl Waits {
         Self {
             memory: VecDeque::new(),
             local: VecDeque::new(),
-            scalar: RegisterSet::default(),
-            vector: RegisterSet::default(),
-            barred: RegisterSet::default(),
+            scalar: CodeSet::default(),
+            vector: CodeSet::default(),
+            barred: CodeSet::default(),
             is_idle: true,
             clock: LONG_AGO,
             written_at: [0; _],
@@ -61,7 +61,7 @@ impl Waits {
     }
 
     #[inline(always)]
-    pub fn may_bar(&self, registers: &RegisterSet) -> bool {
+    pub fn may_bar(&self, registers: &CodeSet) -> bool {
         !self.is_idle && !self.barred.combine(registers, |a, b| a & b).is_empty()
     }
 
@@ -82,31 +82,26 @@ impl Waits {
 
     /// For registers that an index has chosen.
     pub fn check_registers(&self, registers: Coded, is_written: bool) -> Result<(), Fault> {
-        let uses = RegisterSet::of(registers);
-        let writes = if is_written {
-            uses
-        } else {
-            RegisterSet::default()
-        };
+        let uses = CodeSet::of(registers);
+        let writes = if is_written { uses } else { CodeSet::default() };
         self.check_sets(&uses, &uses, &uses, &writes)
     }
 
     fn check_sets(
         &self,
-        memory: &RegisterSet,
-        local: &RegisterSet,
-        scalar: &RegisterSet,
-        writes: &RegisterSet,
+        memory: &CodeSet,
+        local: &CodeSet,
+        scalar: &CodeSet,
+        writes: &CodeSet,
     ) -> Result<(), Fault> {
-        let first = |a: &RegisterSet, b: &RegisterSet| {
+        let first = |a: &CodeSet, b: &CodeSet| {
             let both = a.combine(b, |a, b| a & b);
             (!both.is_empty())
                 .then(|| both.codes().next())
                 .flatten()
                 .map(register_name)
         };
-        let (mut loaded, mut held, mut shared) =
-            <(RegisterSet, RegisterSet, RegisterSet)>::default();
+        let (mut loaded, mut held, mut shared) = <(CodeSet, CodeSet, CodeSet)>::default();
         for access in &self.memory {
             loaded.insert(access.result);
             held.insert(access.data);
@@ -158,7 +153,7 @@ impl Waits {
     #[inline(always)]
     pub fn wait(&mut self, memory: u32, stores: u32, others: u32) {
         if others == 0 {
-            self.scalar = RegisterSet::default();
+            self.scalar = CodeSet::default();
         }
         if !self.memory.is_empty() || !self.local.is_empty() {
             self.retire(memory as usize, stores as usize, others as usize);
@@ -174,7 +169,7 @@ impl Waits {
         while self.local.len() > local {
             self.local.pop_front();
         }
-        let (mut vector, mut later_stores) = (RegisterSet::default(), 0);
+        let (mut vector, mut later_stores) = (CodeSet::default(), 0);
         for access in self.memory.iter_mut().rev() {
             later_stores += usize::from(access.data.words != 0);
             if later_stores > stores {

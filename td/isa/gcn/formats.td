@@ -171,7 +171,7 @@ class GcnInstruction<list<GcnForm> all> {
   string flow = "Next";
   // A scalar register that a vector instruction reads without naming it.
   GcnSpecial implied = ?;
-  // What it does: a variant of `Meaning` in src/isa/gcn/meaning.rs, and then that variant's fields.
+  // What it does: a variant of `GcnMeaning` in src/isa/gcn/meaning.rs, and then that variant's fields.
   list<string> meaning = ["Own"];
 }
 

@@ -13,7 +13,7 @@ pub fn module(records: &Records, forms: &[Form]) -> Result<String> {
     let mut text = String::from(
         "#![cfg(feature = \"emulate\")]
 
-use crate::isa::gcn::meaning::{Change::*, Domain::*, Meaning, Portion::*, Route::*, Unserved::*};
+use crate::isa::gcn::meaning::{AtomicChange::*, Domain::*, GcnMeaning, Portion::*, Route::*, Unserved::*};
 use crate::isa::table::{BitRange, Encodings};
 
 ",
@@ -43,10 +43,10 @@ use crate::isa::table::{BitRange, Encodings};
     text += &table("LAYOUTS", "[u32; 4]", &rows);
 
     let row = |form: &Form| match form.meaning.split_first() {
-        Some((variant, [])) => Ok(format!("Meaning::{variant}")),
-        Some((variant, fields)) => Ok(format!("Meaning::{variant}({})", fields.join(", "))),
+        Some((variant, [])) => Ok(format!("GcnMeaning::{variant}")),
+        Some((variant, fields)) => Ok(format!("GcnMeaning::{variant}({})", fields.join(", "))),
         None => Err(format!("{} has no meaning", form.mnemonic).into()),
     };
     let rows = forms.iter().filter(|form| form.is_first).map(row);
-    Ok(text + &table("MEANINGS", "Meaning", &rows.collect::<Result<Vec<_>>>()?))
+    Ok(text + &table("MEANINGS", "GcnMeaning", &rows.collect::<Result<Vec<_>>>()?))
 }
