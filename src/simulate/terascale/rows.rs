@@ -89,10 +89,11 @@ impl Rows {
         host.run(
             #[inline(always)]
             move || {
-                for (half, first) in [(set as u32, 0), ((set >> 32) as u32, 32)] {
-                    for bit in 0..32 {
-                        mask[first + bit] = (half >> bit & 1).wrapping_neg();
-                    }
+                for bit in 0..32 {
+                    mask[bit] = (set as u32 >> bit & 1).wrapping_neg();
+                }
+                for bit in 0..32 {
+                    mask[32 + bit] = ((set >> 32) as u32 >> bit & 1).wrapping_neg();
                 }
             },
         );
