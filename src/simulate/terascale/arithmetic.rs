@@ -8,8 +8,8 @@ use std::f64::consts::TAU;
 
 use rustc_apfloat::Round;
 
-use super::float::{Precision, SIGN, float, flushed};
-use super::rows::{Row, Rows};
+use super::float::{SIGN, WidthMode, float, flushed};
+use super::rows::{LaneRow, Rows};
 use crate::generated::isa::terascale::Opcode;
 use crate::simulate::float::{from_half, to_half};
 use crate::simulate::lanes::{self, HostVectors};
@@ -19,14 +19,14 @@ const ONE: u32 = 1f32.to_bits();
 /// The rows of a formula.
 #[derive(Clone, Copy)]
 pub(super) struct FormulaRows {
-    pub(super) into: Row,
-    pub(super) sources: [Row; 3],
-    pub(super) precision: Precision,
+    pub(super) into: LaneRow,
+    pub(super) sources: [LaneRow; 3],
+    pub(super) precision: WidthMode,
 }
 
 /// Computes at least the lanes of the first set, and changes at most those of the second, which
 /// must be selected.
-pub(super) type Formula = fn(HostVectors, &mut Rows, &FormulaRows, u64, u64);
+pub(super) type SlotFormula = fn(HostVectors, &mut Rows, &FormulaRows, u64, u64);
 
 #[inline(always)]
 fn for_all_lanes(
@@ -34,14 +34,14 @@ fn for_all_lanes(
     rows: &mut Rows,
     at: &FormulaRows,
     changed: u64,
-    value: impl Fn([u32; 3], Precision) -> u32,
+    value: impl Fn([u32; 3], WidthMode) -> u32,
 ) {
     host.run(
         #[inline(always)]
         move || {
             let [a, b, c] = at.sources;
             let (a, b, c) = (&rows[a], &rows[b], &rows[c]);
-            let precision = Precision {
+            let precision = WidthMode {
                 rounding: Round::NearestTiesToEven,
                 ..at.precision
             };
@@ -58,7 +58,7 @@ fn lane_by_lane(
     rows: &mut Rows,
     at: &FormulaRows,
     lanes: u64,
-    value: fn([u32; 3], Precision) -> u32,
+    value: fn([u32; 3], WidthMode) -> u32,
 ) {
     for lane in lanes::members(lanes) {
         rows[at.into][lane] = value(at.sources.map(|row| rows[row][lane]), at.precision);
@@ -97,20 +97,20 @@ macro_rules! rounded {
     };
 }
 
-pub(super) const COPY: Formula = vector!(|a| a);
-pub(super) const NEGATE: Formula = vector!(|a| a ^ SIGN);
-pub(super) const ABSOLUTE: Formula = vector!(|a| a & !SIGN);
-pub(super) const NEGATIVE: Formula = vector!(|a| a | SIGN);
-pub(super) const FLUSH: Formula = vector!(|a| flushed(a, false));
-pub(super) const FLUSH_NEGATED: Formula = vector!(|a| flushed(a ^ SIGN, false));
+pub(super) const COPY: SlotFormula = vector!(|a| a);
+pub(super) const NEGATE: SlotFormula = vector!(|a| a ^ SIGN);
+pub(super) const ABSOLUTE: SlotFormula = vector!(|a| a & !SIGN);
+pub(super) const NEGATIVE: SlotFormula = vector!(|a| a | SIGN);
+pub(super) const FLUSH: SlotFormula = vector!(|a| flushed(a, false));
+pub(super) const FLUSH_NEGATED: SlotFormula = vector!(|a| flushed(a ^ SIGN, false));
 /// To the range from 0 to 1, where a NaN becomes 0.
-pub(super) const CLAMP: Formula = vector!(|a| choose(float(a) > 0.0, a.min(ONE), 0));
+pub(super) const CLAMP: SlotFormula = vector!(|a| choose(float(a) > 0.0, a.min(ONE), 0));
 /// Puts the low byte of the second source's integer below the first source.
-pub(super) const SHIFT_IN_BYTE: Formula = scalar!(|a, b| a << 8 | float(b) as u32 & 0xff);
+pub(super) const SHIFT_IN_BYTE: SlotFormula = scalar!(|a, b| a << 8 | float(b) as u32 & 0xff);
 
 /// The formula of an instruction. One that works across slots gets the result of the slot before as
 /// the source after its own.
-pub(super) fn formula(opcode: Opcode, mode: Precision) -> Option<Formula> {
+pub(super) fn formula(opcode: Opcode, mode: WidthMode) -> Option<SlotFormula> {
     floats(opcode, mode)
         .or_else(|| transcendentals(opcode))
         .or_else(|| integers(opcode))
@@ -118,7 +118,7 @@ pub(super) fn formula(opcode: Opcode, mode: Precision) -> Option<Formula> {
         .or_else(|| conversions(opcode, mode))
 }
 
-fn floats(opcode: Opcode, mode: Precision) -> Option<Formula> {
+fn floats(opcode: Opcode, mode: WidthMode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         Add | AddPrev => rounded!(mode, |a, b; p| p.add(a, b)),
@@ -152,7 +152,7 @@ fn floats(opcode: Opcode, mode: Precision) -> Option<Formula> {
     })
 }
 
-fn transcendentals(opcode: Opcode) -> Option<Formula> {
+fn transcendentals(opcode: Opcode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         RecipIeee => vector!(|a; p| p.result(float(a).recip())),
@@ -178,7 +178,7 @@ fn transcendentals(opcode: Opcode) -> Option<Formula> {
     })
 }
 
-fn integers(opcode: Opcode) -> Option<Formula> {
+fn integers(opcode: Opcode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         Mov => COPY,
@@ -248,7 +248,7 @@ fn integers(opcode: Opcode) -> Option<Formula> {
 }
 
 /// The result of each `PRED_SET` is 0 for the lanes that go on.
-fn comparisons(opcode: Opcode) -> Option<Formula> {
+fn comparisons(opcode: Opcode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         Sete | PredSetne => vector!(|a, b| choose(float(a) == float(b), ONE, 0)),
@@ -297,7 +297,7 @@ fn comparisons(opcode: Opcode) -> Option<Formula> {
     })
 }
 
-fn conversions(opcode: Opcode, mode: Precision) -> Option<Formula> {
+fn conversions(opcode: Opcode, mode: WidthMode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         IntToFlt => rounded!(mode, |a; p| p.of_integer(a as i32)),

@@ -4,9 +4,9 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::format::FetchFormat;
-use super::overlap::RegisterSet;
+use super::overlap::ChannelSet;
 use super::refusal::{UNDOCUMENTED, invalid, not_simulated, refusal};
-use super::rows::Row;
+use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use super::setup::{ChipSetup, SlotBuffer};
 use crate::abi::BufferSlot;
@@ -41,18 +41,18 @@ struct FetchPlace<'a> {
     buffer: &'a SlotBuffer,
     is_uncached: bool,
     format: FetchFormat,
-    indices: Row,
+    indices: LaneRow,
     stride: u32,
     offset: u32,
 }
 
 pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<DecodedFetch, Fault>> {
-    let mut written = RegisterSet::default();
+    let mut written = ChannelSet::default();
     let decode = |bytes| {
         let instruction = Instruction::decode(setup.encoding, Section::Fetch, bytes);
         let instruction = instruction.ok_or_else(|| invalid("these bytes are no fetch"))?;
         // The fetches of a clause are all under way at once.
-        let mut read = RegisterSet::default();
+        let mut read = ChannelSet::default();
         let uses = || instruction.register_uses();
         uses().filter(|it| !it.written).for_each(|it| read.add(&it));
         written.check_unused(&read)?;
@@ -147,9 +147,12 @@ impl RunningWave<'_, '_> {
     }
 
     #[inline]
-    fn index_row(&self, fetch: &DecodedFetch) -> Result<Row, Fault> {
+    fn index_row(&self, fetch: &DecodedFetch) -> Result<LaneRow, Fault> {
         let (number, is_relative) = fetch.registers[0];
-        Ok(Row::of(self.register(number, is_relative)?, fetch.channel))
+        Ok(LaneRow::of(
+            self.register(number, is_relative)?,
+            fetch.channel,
+        ))
     }
 
     #[inline]
@@ -165,7 +168,11 @@ impl RunningWave<'_, '_> {
         let count = (bytes / u64::from(buffer.stride.max(1))) as u32;
         let register = self.result_register(fetch, 0)?;
         for (channel, _) in fetch.loads(1) {
-            self.fill(Row::of(register, channel), count, self.wave.stack.active);
+            self.fill(
+                LaneRow::of(register, channel),
+                count,
+                self.wave.stack.active,
+            );
         }
         self.fill_constants(fetch, register, 1, 1);
         Ok(())
@@ -180,7 +187,8 @@ impl RunningWave<'_, '_> {
             .then(|| self.index_row(fetch));
         let indices = indices.transpose().map_err(blame(active))?;
         // A burst may overwrite its own index.
-        self.wave.rows[Row::BURST_INDEX] = indices.map_or([0; LANES], |row| self.wave.rows[row]);
+        self.wave.rows[LaneRow::BURST_INDEX] =
+            indices.map_or([0; LANES], |row| self.wave.rows[row]);
         for burst in 0..=instruction.get(WordField::BurstCount) {
             let register = self.result_register(fetch, burst).map_err(blame(active))?;
             if instruction.opcode() == Opcode::MemRdScratch {
@@ -193,7 +201,7 @@ impl RunningWave<'_, '_> {
                 buffer: &self.setup.scatter_buffer().map_err(blame(active))?,
                 is_uncached: instruction.is_set(WordField::Uncached),
                 format,
-                indices: Row::BURST_INDEX,
+                indices: LaneRow::BURST_INDEX,
                 stride: 4,
                 offset: 4 * (instruction.get(WordField::ArrayBase) + words),
             };
@@ -265,7 +273,7 @@ impl RunningWave<'_, '_> {
 
         for (channel, component) in fetch.loads(format.components) {
             let first = first + (component * format.bytes) as usize;
-            let (rows, into) = (&mut self.wave.rows, Row::of(register, channel));
+            let (rows, into) = (&mut self.wave.rows, LaneRow::of(register, channel));
             if lowest == highest {
                 let value = format.value(mapped.words[first / 4].load(Relaxed), first % 4);
                 rows.write(into, &[value; LANES], active);
@@ -297,7 +305,7 @@ impl RunningWave<'_, '_> {
                 let value =
                     self.component(place, offset.wrapping_add(component * place.format.bytes));
                 let value = value.map_err(|fault| fault_in(lane as u32, fault))?;
-                self.wave.rows[Row::of(register, channel)][lane] = value;
+                self.wave.rows[LaneRow::of(register, channel)][lane] = value;
             }
         }
         Ok(())
@@ -337,7 +345,11 @@ impl RunningWave<'_, '_> {
                 3 | SELECT_ONE => one,
                 _ => continue,
             };
-            self.fill(Row::of(register, channel), value, self.wave.stack.active);
+            self.fill(
+                LaneRow::of(register, channel),
+                value,
+                self.wave.stack.active,
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The manual has `JUMP` and `ELSE` pop both always and only when they jump. LLVM and Mesa count on
 //! the latter.
 
-use super::program::{ControlBody, DecodedControl, DecodedProgram};
+use super::program::{ControlWork, DecodedControl, DecodedProgram};
 use super::refusal::invalid;
 use super::running::{RunningWave, blame};
 use super::step::{ClauseProgress, DecodedClause};
@@ -39,21 +39,21 @@ impl RunningWave<'_, '_> {
             }
             let mut next = number + 1;
             match &control.body {
-                ControlBody::Alu(clause) => {
+                ControlWork::Alu(clause) => {
                     if !self.alu_clause::<OBSERVED>(control, clause, barrier)? {
                         return Ok(WaveEnd::Barrier(self.wave.at.into()));
                     }
                 }
-                ControlBody::Fetches(first, fetches) => {
+                ControlWork::Fetches(first, fetches) => {
                     if active != 0 {
                         self.fetch_clause(*first, fetches)?;
                     }
                 }
-                ControlBody::Branch => next = self.branch(control, next).map_err(blame(active))?,
-                ControlBody::Write if active != 0 => self.write_memory(&control.instruction)?,
-                ControlBody::Write => {}
+                ControlWork::Branch => next = self.branch(control, next).map_err(blame(active))?,
+                ControlWork::Write if active != 0 => self.write_memory(&control.instruction)?,
+                ControlWork::Write => {}
             }
-            if OBSERVED && matches!(control.body, ControlBody::Branch | ControlBody::Write) {
+            if OBSERVED && matches!(control.body, ControlWork::Branch | ControlWork::Write) {
                 self.tell_control(active | self.wave.stack.active);
             }
             self.wave.clock += 1;

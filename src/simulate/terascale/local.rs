@@ -1,7 +1,7 @@
 //! The instructions on local memory, and the atomic operations that global memory shares with them.
 
 use super::float::{float, flushed};
-use super::rows::Row;
+use super::rows::LaneRow;
 use super::running::RunningWave;
 use crate::generated::isa::terascale::Opcode;
 use crate::simulate::lanes;
@@ -9,27 +9,27 @@ use crate::simulate::wave::{WaveFault, fault_in};
 
 /// A word's new value, from its old one and two operands. Of two, the first is the mask or the
 /// comparand.
-pub(super) type WordUpdate = fn(u32, u32, u32) -> u32;
+pub(super) type AtomicUpdate = fn(u32, u32, u32) -> u32;
 
 #[derive(Clone, Copy)]
 pub(super) enum LocalAccess {
     Read { bytes: u32, is_signed: bool },
     Write { bytes: u32 },
-    Update(WordUpdate),
+    Update(AtomicUpdate),
 }
 
 /// One access to local memory. An instruction with two addresses has two.
 pub(super) struct LocalStep {
     pub(super) access: LocalAccess,
-    pub(super) address: Row,
+    pub(super) address: LaneRow,
     pub(super) offset: u32,
-    pub(super) operands: [Row; 2],
+    pub(super) operands: [LaneRow; 2],
     /// Where the value goes that was there.
-    pub(super) into: Option<Row>,
+    pub(super) into: Option<LaneRow>,
 }
 
 /// The update of an atomic operation on either memory.
-pub(super) fn word_update(opcode: Opcode) -> Option<WordUpdate> {
+pub(super) fn word_update(opcode: Opcode) -> Option<AtomicUpdate> {
     use Opcode::*;
     Some(match opcode {
         LdsAdd | LdsAddRet | RatAdd | RatAddRtn => |old, a, _| old.wrapping_add(a),

@@ -30,7 +30,7 @@ mod store;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use self::program::DecodedProgram;
-use self::rows::{Row, Rows};
+use self::rows::{LaneRow, Rows};
 use self::running::{RunningWave, TeraScaleWave};
 use self::setup::ChipSetup;
 use super::dispatch::Dispatch;
@@ -89,7 +89,7 @@ impl Core for TeraScaleCore<'_> {
 
     fn new_wave(&self) -> TeraScaleWave {
         let mut rows = Rows::poisoned(self.program.pool.rows());
-        rows[Row::LANE] = lanes::each(|lane| lane as u32);
+        rows[LaneRow::LANE] = lanes::each(|lane| lane as u32);
         for (&value, &row) in &self.program.pool.constants {
             rows[row] = [value; LANES];
         }
@@ -100,7 +100,7 @@ impl Core for TeraScaleCore<'_> {
         wave.start(place, &self.setup);
         let local_ids = lanes::each(|lane| place.local_id(lane as u32));
         for register in &self.entry {
-            let row = Row::of(register.register(), register.channel().unwrap_or(0));
+            let row = LaneRow::of(register.register(), register.channel().unwrap_or(0));
             wave.rows[row] = match register.value() {
                 EntryValue::LocalIdX => local_ids.map(|id| id[0]),
                 EntryValue::LocalIdY => local_ids.map(|id| id[1]),

@@ -1,7 +1,7 @@
 //! The trace and the profile of a wave, and the text of its instructions.
 
-use super::program::{ControlBody, DecodedControl, control_at};
-use super::rows::Row;
+use super::program::{ControlWork, DecodedControl, control_at};
+use super::rows::LaneRow;
 use super::running::RunningWave;
 use super::setup::ChipSetup;
 use super::step::{AluAction, AluStep};
@@ -51,15 +51,15 @@ impl RunningWave<'_, '_> {
         let Some(lane) = self.traced_among(lanes) else {
             return;
         };
-        let value = |row: Row| self.wave.rows[row][lane];
-        let register = |row: Row| Some((row.register()?.to_string(), value(row)));
+        let value = |row: LaneRow| self.wave.rows[row][lane];
+        let register = |row: LaneRow| Some((row.register()?.to_string(), value(row)));
         let write = match (&step.action, step.forwards) {
             (AluAction::Compute(_, at), Some(TRANS)) => Some(("PS".into(), value(at.into))),
             (AluAction::Compute(_, at), Some(slot)) => {
                 let name = format!("PV.{}", SLOT_NAMES[usize::from(slot)]);
                 Some((name, value(at.into)))
             }
-            (AluAction::Compute(_, at), _) if at.into == Row::ADDRESS => {
+            (AluAction::Compute(_, at), _) if at.into == LaneRow::ADDRESS => {
                 Some(("AR".into(), value(at.into)))
             }
             (AluAction::Compute(_, at), _) => register(at.into),
@@ -77,7 +77,7 @@ impl RunningWave<'_, '_> {
     /// Counts a control-flow instruction with its clause, and tells it if it has one.
     pub(super) fn observe_start(&mut self, control: &DecodedControl) {
         let active = self.wave.stack.active;
-        if matches!(control.body, ControlBody::Alu(_) | ControlBody::Fetches(..)) {
+        if matches!(control.body, ControlWork::Alu(_) | ControlWork::Fetches(..)) {
             self.tell_control(active);
         }
         let Some(profile) = &mut self.group.profile else {
@@ -86,7 +86,7 @@ impl RunningWave<'_, '_> {
         profile.instructions += 1;
         let on_lanes = match &control.body {
             _ if active == 0 => 0,
-            ControlBody::Alu(clause) => {
+            ControlWork::Alu(clause) => {
                 let (groups, used) = (u64::from(clause.groups), u64::from(clause.instructions));
                 profile.instructions += used;
                 profile.groups += groups;
@@ -94,12 +94,12 @@ impl RunningWave<'_, '_> {
                 profile.slots += groups * (4 + u64::from(self.setup.limits.has_trans));
                 used
             }
-            ControlBody::Fetches(_, fetches) => {
+            ControlWork::Fetches(_, fetches) => {
                 profile.instructions += fetches.len() as u64;
                 fetches.len() as u64
             }
-            ControlBody::Write => 1,
-            ControlBody::Branch => 0,
+            ControlWork::Write => 1,
+            ControlWork::Branch => 0,
         };
         profile.lanes_used += on_lanes * u64::from(active.count_ones());
         profile.lanes += on_lanes * u64::from(self.setup.wave_size);
@@ -143,7 +143,7 @@ impl RunningWave<'_, '_> {
                 for channel in (0..4).filter(|channel| used.channels >> channel & 1 != 0) {
                     let number =
                         self.register_in(fetch, [WordField::DstGpr, WordField::DstRel], burst);
-                    let row = Row::of(number.unwrap_or(0), channel);
+                    let row = LaneRow::of(number.unwrap_or(0), channel);
                     if let Some(register) = row.register() {
                         self.note(register.to_string(), self.wave.rows[row][lane]);
                     }

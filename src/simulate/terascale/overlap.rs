@@ -16,9 +16,9 @@ const HORIZON: usize = 8;
 
 /// A bit for each register, by channel.
 #[derive(Clone, Copy, Default)]
-pub(super) struct RegisterSet([u128; 4]);
+pub(super) struct ChannelSet([u128; 4]);
 
-impl RegisterSet {
+impl ChannelSet {
     pub(super) fn add(&mut self, used: &RegisterUse) {
         for channel in (0..4).filter(|channel| used.channels >> channel & 1 != 0) {
             for number in used.numbers.clone() {
@@ -28,7 +28,7 @@ impl RegisterSet {
     }
 
     /// A fault if the other set has one of these results.
-    pub(super) fn check_unused(&self, by: &RegisterSet) -> Result<(), Fault> {
+    pub(super) fn check_unused(&self, by: &ChannelSet) -> Result<(), Fault> {
         let mut shared = (0..).zip(self.0.iter().zip(by.0).map(|(own, other)| own & other));
         let Some((channel, numbers)) = shared.find(|&(_, numbers)| numbers != 0) else {
             return Ok(());
@@ -68,8 +68,8 @@ pub(super) fn check(
 }
 
 /// What an instruction and its clause read and write without an index.
-fn uses(setup: &ChipSetup<'_>, code: &[u8], instruction: &Instruction) -> [RegisterSet; 2] {
-    let mut sets = [RegisterSet::default(); 2];
+fn uses(setup: &ChipSetup<'_>, code: &[u8], instruction: &Instruction) -> [ChannelSet; 2] {
+    let mut sets = [ChannelSet::default(); 2];
     let mut add = |used: RegisterUse| sets[usize::from(used.written)].add(&used);
     instruction.register_uses().for_each(&mut add);
     match Clause::named_by(instruction, 0).filter(|it| it.end <= code.len()) {

@@ -21,10 +21,10 @@ pub(super) struct DecodedControl {
     /// Whether `COND` lets the lanes that are on pass.
     pub(super) passes: bool,
     pub(super) is_last: bool,
-    pub(super) body: ControlBody,
+    pub(super) body: ControlWork,
 }
 
-pub(super) enum ControlBody {
+pub(super) enum ControlWork {
     /// It works on the stack, or does nothing.
     Branch,
     Write,
@@ -97,9 +97,9 @@ impl ProgramDecoder<'_> {
                 WordFormat::Rat | WordFormat::BufferExport
             ) =>
             {
-                ControlBody::Write
+                ControlWork::Write
             }
-            None => ControlBody::Branch,
+            None => ControlWork::Branch,
         };
         overlap::check(self.setup, self.code, offset, &instruction)?;
         let boolean = || {
@@ -122,7 +122,7 @@ impl ProgramDecoder<'_> {
         })
     }
 
-    fn clause(&mut self, runner: &Instruction, clause: Clause) -> Result<ControlBody, Fault> {
+    fn clause(&mut self, runner: &Instruction, clause: Clause) -> Result<ControlWork, Fault> {
         let (setup, bytes) = (self.setup, clause.bytes());
         if bytes.end > self.code.len() {
             return Err(invalid("its clause goes past the end of the code"));
@@ -133,7 +133,7 @@ impl ProgramDecoder<'_> {
         if clause.role == OpcodeRole::AluClause {
             let windows = self.windows(runner, clause.runner);
             let steps = lower::clause(setup, &mut self.pool, self.code, bytes, windows);
-            return Ok(ControlBody::Alu(steps));
+            return Ok(ControlWork::Alu(steps));
         }
         let most = setup.limits.fetch_clause;
         if runner.clause_length() > most {
@@ -145,7 +145,7 @@ impl ProgramDecoder<'_> {
             return Err(invalid("fetches must begin at a multiple of 16 bytes"));
         }
         let fetches = fetch::decode(setup, &self.code[bytes]);
-        Ok(ControlBody::Fetches(clause.start as u32, fetches))
+        Ok(ControlWork::Fetches(clause.start as u32, fetches))
     }
 
     fn windows(&self, runner: &Instruction, offset: usize) -> [ConstantWindow; 4] {

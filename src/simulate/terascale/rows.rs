@@ -9,32 +9,32 @@ use crate::simulate::wave::POISON;
 
 /// The number of a row. The registers come first, a row for each channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Row(pub(super) u16);
+pub(super) struct LaneRow(pub(super) u16);
 
-impl Row {
+impl LaneRow {
     /// The address register, `AR`.
-    pub(super) const ADDRESS: Row = Row(4 * REGISTER_COUNT as u16);
+    pub(super) const ADDRESS: LaneRow = LaneRow(4 * REGISTER_COUNT as u16);
     /// Each lane's own number.
-    pub(super) const LANE: Row = Row::ADDRESS.plus(1);
+    pub(super) const LANE: LaneRow = LaneRow::ADDRESS.plus(1);
     /// The index of a burst of reads or writes.
-    pub(super) const BURST_INDEX: Row = Row::LANE.plus(1);
+    pub(super) const BURST_INDEX: LaneRow = LaneRow::LANE.plus(1);
     /// All ones in the lanes that are selected for writing.
-    const MASK: Row = Row::BURST_INDEX.plus(1);
+    const MASK: LaneRow = LaneRow::BURST_INDEX.plus(1);
     /// Stands for a source that an instruction lacks.
-    pub(super) const UNDEFINED: Row = Row::MASK.plus(1);
+    pub(super) const UNDEFINED: LaneRow = LaneRow::MASK.plus(1);
     /// The first of the rows that decoding hands out.
-    pub(super) const FIRST_FREE: Row = Row::UNDEFINED.plus(1);
+    pub(super) const FIRST_FREE: LaneRow = LaneRow::UNDEFINED.plus(1);
 
-    pub(super) const fn plus(self, rows: u16) -> Row {
-        Row(self.0 + rows)
+    pub(super) const fn plus(self, rows: u16) -> LaneRow {
+        LaneRow(self.0 + rows)
     }
 
-    pub(super) fn of(register: u32, channel: u32) -> Row {
-        Row((4 * register + channel) as u16)
+    pub(super) fn of(register: u32, channel: u32) -> LaneRow {
+        LaneRow((4 * register + channel) as u16)
     }
 
     pub(super) fn register(self) -> Option<RegisterChannel> {
-        (self.0 < Row::ADDRESS.0).then_some(RegisterChannel {
+        (self.0 < LaneRow::ADDRESS.0).then_some(RegisterChannel {
             number: (self.0 / 4) as u8,
             channel: (self.0 % 4) as u8,
             relative: false,
@@ -42,9 +42,9 @@ impl Row {
     }
 }
 
-impl From<RegisterChannel> for Row {
-    fn from(register: RegisterChannel) -> Row {
-        Row::of(register.number.into(), register.channel.into())
+impl From<RegisterChannel> for LaneRow {
+    fn from(register: RegisterChannel) -> LaneRow {
+        LaneRow::of(register.number.into(), register.channel.into())
     }
 }
 
@@ -56,7 +56,7 @@ struct AlignedLanes(Lanes);
 #[derive(Default)]
 pub(super) struct Rows {
     rows: Box<[AlignedLanes]>,
-    /// The lanes that have all ones in `Row::MASK`.
+    /// The lanes that have all ones in `LaneRow::MASK`.
     masked: u64,
 }
 
@@ -66,7 +66,7 @@ impl Rows {
             rows: vec![AlignedLanes([POISON; LANES]); count].into(),
             masked: 0,
         };
-        rows[Row::MASK] = [0; LANES];
+        rows[LaneRow::MASK] = [0; LANES];
         rows
     }
 
@@ -85,7 +85,7 @@ impl Rows {
     #[inline(never)]
     fn expand(&mut self, host: HostVectors, set: u64) {
         self.masked = set;
-        let mask = &mut self[Row::MASK];
+        let mask = &mut self[LaneRow::MASK];
         host.run(
             #[inline(always)]
             move || {
@@ -107,13 +107,13 @@ impl Rows {
             return *values;
         }
         debug_assert_eq!(lanes, self.masked);
-        let mask = &self[Row::MASK];
+        let mask = &self[LaneRow::MASK];
         lanes::each(|lane| values[lane] & mask[lane] | others[lane] & !mask[lane])
     }
 
     /// Changes the selected `lanes` of a row.
     #[inline(always)]
-    pub(super) fn write(&mut self, row: Row, values: &Lanes, lanes: u64) {
+    pub(super) fn write(&mut self, row: LaneRow, values: &Lanes, lanes: u64) {
         if lanes == u64::MAX {
             self[row] = *values;
         } else {
@@ -122,18 +122,18 @@ impl Rows {
     }
 }
 
-impl Index<Row> for Rows {
+impl Index<LaneRow> for Rows {
     type Output = Lanes;
 
     #[inline(always)]
-    fn index(&self, row: Row) -> &Lanes {
+    fn index(&self, row: LaneRow) -> &Lanes {
         &self.rows[usize::from(row.0)].0
     }
 }
 
-impl IndexMut<Row> for Rows {
+impl IndexMut<LaneRow> for Rows {
     #[inline(always)]
-    fn index_mut(&mut self, row: Row) -> &mut Lanes {
+    fn index_mut(&mut self, row: LaneRow) -> &mut Lanes {
         &mut self.rows[usize::from(row.0)].0
     }
 }

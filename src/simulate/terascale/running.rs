@@ -1,6 +1,6 @@
 //! A wave's state, and the wave as it runs.
 
-use super::rows::{Row, Rows};
+use super::rows::{LaneRow, Rows};
 use super::scratch::ScratchMemory;
 use super::setup::ChipSetup;
 use super::stack::MaskStack;
@@ -75,7 +75,7 @@ pub(super) fn blame(lanes: u64) -> impl FnOnce(Fault) -> WaveFault {
 }
 
 impl RunningWave<'_, '_> {
-    pub(super) fn fill(&mut self, row: Row, value: u32, changed: u64) {
+    pub(super) fn fill(&mut self, row: LaneRow, value: u32, changed: u64) {
         let (rows, changed) = (&mut self.wave.rows, changed | !self.wave.lanes);
         rows.select(self.setup.host, changed);
         self.setup.host.run(

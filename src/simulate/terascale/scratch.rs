@@ -3,7 +3,7 @@
 use super::fetch::{DecodedFetch, stale};
 use super::format::FetchFormat;
 use super::refusal::{UNDOCUMENTED, invalid, not_simulated};
-use super::rows::Row;
+use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use crate::generated::isa::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
@@ -55,7 +55,7 @@ impl RunningWave<'_, '_> {
                     let what = format!("it wrote offset {} in scratch memory", 4 * word);
                     return Err(fault_in(lane as u32, stale(&what, is_awaited, is_uncached)));
                 }
-                self.wave.rows[Row::of(register, channel)][lane] = format.value(value, 0);
+                self.wave.rows[LaneRow::of(register, channel)][lane] = format.value(value, 0);
             }
             if let Some(profile) = &mut self.group.profile {
                 profile.scratch.read += 4 * u64::from(active.count_ones());
@@ -68,7 +68,7 @@ impl RunningWave<'_, '_> {
     pub(super) fn write_scratch(
         &mut self,
         instruction: &Instruction,
-        from: Row,
+        from: LaneRow,
         [burst, component]: [u32; 2],
         ticket: Ticket,
     ) -> Result<(), WaveFault> {
@@ -97,7 +97,7 @@ impl RunningWave<'_, '_> {
         component: u32,
     ) -> Result<usize, WaveFault> {
         let (index, stated) = (
-            self.wave.rows[Row::BURST_INDEX][lane],
+            self.wave.rows[LaneRow::BURST_INDEX][lane],
             self.setup.scratch_words,
         );
         let (size, last) = (

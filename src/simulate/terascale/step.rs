@@ -1,10 +1,10 @@
 //! The steps into which an ALU clause is decoded, and running them. Each works on a whole wave.
 
-use super::arithmetic::{Formula, FormulaRows};
+use super::arithmetic::{FormulaRows, SlotFormula};
 use super::doubles::DoubleStep;
 use super::local::LocalStep;
 use super::refusal::invalid;
-use super::rows::Row;
+use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
 use crate::run::Fault;
@@ -34,22 +34,22 @@ pub(super) struct AluStep {
 }
 
 pub(super) enum AluAction {
-    Compute(Formula, FormulaRows),
+    Compute(SlotFormula, FormulaRows),
     Double(Box<DoubleStep>),
     Local(Box<LocalStep>),
-    Fill(Row, u32),
-    Figure(Row, WaveFigure),
-    Constant(Row, IndexedConstant),
-    Gather(Row, IndexedRegister),
-    Scatter(Row, IndexedRegister),
+    Fill(LaneRow, u32),
+    Figure(LaneRow, WaveFigure),
+    Constant(LaneRow, IndexedConstant),
+    Gather(LaneRow, IndexedRegister),
+    Scatter(LaneRow, IndexedRegister),
     /// A fault if the index leads to this register, which the neighbouring group uses directly.
     Apart(IndexedRegister, RegisterChannel),
     /// The predicate is true where the row is 0.
-    SetPredicate(Row),
+    SetPredicate(LaneRow),
     /// The lanes in which the row is not 0 go off once the clause has ended.
-    Deactivate(Row, Deactivation),
+    Deactivate(LaneRow, Deactivation),
     /// Sets `CF_IDX0` or `CF_IDX1` from the first lane that is on.
-    SetIndex(usize, Row),
+    SetIndex(usize, LaneRow),
     Barrier,
     EndSequence,
     Fail(Box<Fault>),
@@ -204,7 +204,7 @@ impl RunningWave<'_, '_> {
     }
 
     #[inline(always)]
-    fn deactivate(&mut self, row: Row, how: Deactivation, lanes: u64) {
+    fn deactivate(&mut self, row: LaneRow, how: Deactivation, lanes: u64) {
         let off = !self.zeros(row) & lanes;
         for (kind, leaving) in self.wave.progress.leaving.iter_mut().enumerate() {
             *leaving = *leaving & !lanes | if kind == how as usize { off } else { 0 };
@@ -212,7 +212,7 @@ impl RunningWave<'_, '_> {
     }
 
     #[inline(always)]
-    fn zeros(&self, row: Row) -> u64 {
+    fn zeros(&self, row: LaneRow) -> u64 {
         let values = &self.wave.rows[row];
         self.setup.host.run(
             #[inline(always)]
@@ -224,15 +224,19 @@ impl RunningWave<'_, '_> {
         let index = if register.by_loop {
             self.wave.stack.loop_index()
         } else {
-            self.wave.rows[Row::ADDRESS][lane] as i32
+            self.wave.rows[LaneRow::ADDRESS][lane] as i32
         };
         i64::from(register.base.number) + i64::from(index)
     }
 
     /// Past the registers the chip reads R0 or drops the write, which no kernel means.
-    pub(super) fn element(&self, register: IndexedRegister, lane: usize) -> Result<Row, WaveFault> {
+    pub(super) fn element(
+        &self,
+        register: IndexedRegister,
+        lane: usize,
+    ) -> Result<LaneRow, WaveFault> {
         match self.setup.register(self.index(register, lane)) {
-            Ok(number) => Ok(Row::of(number, register.base.channel.into())),
+            Ok(number) => Ok(LaneRow::of(number, register.base.channel.into())),
             Err(fault) => Err(fault_in(lane as u32, fault)),
         }
     }
@@ -253,7 +257,7 @@ impl RunningWave<'_, '_> {
         self.setup.constant(buffer, word)
     }
 
-    fn figure(&mut self, row: Row, figure: WaveFigure) {
+    fn figure(&mut self, row: LaneRow, figure: WaveFigure) {
         let wave = &mut *self.wave;
         let value = match figure {
             WaveFigure::Mask(bit) => (wave.stack.active >> bit) as u32,

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
-use super::local::{WordUpdate, word_update};
+use super::local::{AtomicUpdate, word_update};
 use super::refusal::{UNDOCUMENTED, invalid, not_simulated};
-use super::rows::Row;
+use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use super::setup::SlotBuffer;
 use crate::abi::BufferSlot;
@@ -23,12 +23,12 @@ struct WordWrite<'a> {
     /// The words that are added to each lane's index.
     distance: u32,
     /// `None` for a plain store of the first operand.
-    update: Option<WordUpdate>,
-    operands: [Row; 2],
+    update: Option<AtomicUpdate>,
+    operands: [LaneRow; 2],
     /// Whether the first operand has the bits that are written.
     is_masked: bool,
     /// The buffer for the old values, and each lane's index in that.
-    returns: Option<(SlotBuffer, Row)>,
+    returns: Option<(SlotBuffer, LaneRow)>,
     ticket: Ticket,
 }
 
@@ -55,7 +55,7 @@ impl RunningWave<'_, '_> {
                 .register_in(instruction, DATA, burst)
                 .map_err(blame(active))?;
             for component in written_components(instruction) {
-                let from = Row::of(register, component);
+                let from = LaneRow::of(register, component);
                 if opcode == MemWrScratch {
                     self.write_scratch(instruction, from, [burst, component], ticket)?;
                     continue;
@@ -71,14 +71,14 @@ impl RunningWave<'_, '_> {
 
     fn load_indices(&mut self, instruction: &Instruction) -> Result<(), Fault> {
         let row = if is_combined(instruction) {
-            Some(Row::of(self.register_in(instruction, DATA, 0)?, 3))
+            Some(LaneRow::of(self.register_in(instruction, DATA, 0)?, 3))
         } else if instruction.get(WordField::Type) & 1 != 0 {
             let register = self.register(instruction.get(WordField::IndexGpr), false)?;
-            Some(Row::of(register, 0))
+            Some(LaneRow::of(register, 0))
         } else {
             None
         };
-        self.wave.rows[Row::BURST_INDEX] = row.map_or([0; LANES], |row| self.wave.rows[row]);
+        self.wave.rows[LaneRow::BURST_INDEX] = row.map_or([0; LANES], |row| self.wave.rows[row]);
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl RunningWave<'_, '_> {
         let register = self
             .register_in(instruction, DATA, 0)
             .map_err(blame(active))?;
-        let (channel, is_cached) = (|n| Row::of(register, n), instruction.opcode() == MemRat);
+        let (channel, is_cached) = (|n| LaneRow::of(register, n), instruction.opcode() == MemRat);
         let mut write = WordWrite::plain(buffer, 0, channel(0), ticket);
         if matches!(operation, RatStoreTyped | RatStoreRaw | RatStoreDword) {
             // Through the cache, an element of a buffer of words takes only the first channel.
@@ -147,7 +147,7 @@ impl RunningWave<'_, '_> {
     fn write_word(&mut self, write: &WordWrite<'_>, lane: usize) -> Result<(), Fault> {
         let rows = &self.wave.rows;
         let [a, b] = write.operands.map(|row| rows[row][lane]);
-        let offset = rows[Row::BURST_INDEX][lane].wrapping_mul(write.buffer.stride);
+        let offset = rows[LaneRow::BURST_INDEX][lane].wrapping_mul(write.buffer.stride);
         let offset = offset.wrapping_add(4 * write.distance);
         // A buffer may end within the word whose first bytes are written.
         let bits = if write.is_masked { a | b } else { u32::MAX };
@@ -208,12 +208,12 @@ impl RunningWave<'_, '_> {
 }
 
 impl<'a> WordWrite<'a> {
-    fn plain(buffer: &'a SlotBuffer, distance: u32, from: Row, ticket: Ticket) -> Self {
+    fn plain(buffer: &'a SlotBuffer, distance: u32, from: LaneRow, ticket: Ticket) -> Self {
         WordWrite {
             buffer,
             distance,
             update: None,
-            operands: [from, Row::UNDEFINED],
+            operands: [from, LaneRow::UNDEFINED],
             is_masked: false,
             returns: None,
             ticket,

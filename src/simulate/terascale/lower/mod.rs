@@ -6,8 +6,10 @@
 //! of local memory. What breaks a rule becomes a step that faults.
 //!
 //! `sources` finds the rows that an instruction reads, `spanning` handles the instructions that take
-//! several slots, `queue` those on local memory, and `rules` checks a group as a whole.
+//! several slots, `queue` those on local memory, and `effects` what changes besides registers.
+//! `rules` checks a group as a whole.
 
+mod effects;
 mod queue;
 mod rules;
 mod sources;
@@ -16,12 +18,12 @@ mod spanning;
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
-use super::arithmetic::{self, CLAMP, COPY, Formula, FormulaRows};
-use super::float::{FloatModes, Precision};
-use super::refusal::{GRAPHICS, invalid, not_simulated};
-use super::rows::Row;
+use super::arithmetic::{self, CLAMP, COPY, FormulaRows, SlotFormula};
+use super::float::{FloatModes, WidthMode};
+use super::refusal::invalid;
+use super::rows::LaneRow;
 use super::setup::ChipSetup;
-use super::step::{AluAction, AluStep, ConstantWindow, Deactivation, DecodedClause};
+use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause};
 use crate::generated::isa::terascale::{AluType, Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::{Group, Member, TRANS, forwarded_slot, groups};
 use crate::run::Fault;
@@ -34,28 +36,28 @@ const CONSTANT_ROWS: usize = 256;
 pub(super) struct RowPool {
     count: u16,
     /// For the even groups of a clause, and for the odd ones, which still read the former's.
-    passing: [Vec<Row>; 2],
-    queue: Vec<Row>,
-    pub(super) constants: HashMap<u32, Row>,
+    passing: [Vec<LaneRow>; 2],
+    queue: Vec<LaneRow>,
+    pub(super) constants: HashMap<u32, LaneRow>,
 }
 
 impl RowPool {
     pub(super) fn rows(&self) -> usize {
-        Row::FIRST_FREE.plus(self.count).0.into()
+        LaneRow::FIRST_FREE.plus(self.count).0.into()
     }
 
     /// The `n`th row of a list, which grows as needed.
-    fn nth(count: &mut u16, list: &mut Vec<Row>, n: usize) -> Row {
+    fn nth(count: &mut u16, list: &mut Vec<LaneRow>, n: usize) -> LaneRow {
         if n == list.len() {
-            list.push(Row::FIRST_FREE.plus(*count));
+            list.push(LaneRow::FIRST_FREE.plus(*count));
             *count += 1;
         }
         list[n]
     }
 
-    fn constant(&mut self, value: u32) -> Option<Row> {
+    fn constant(&mut self, value: u32) -> Option<LaneRow> {
         if self.constants.len() < CONSTANT_ROWS && !self.constants.contains_key(&value) {
-            let row = Row::FIRST_FREE.plus(self.count);
+            let row = LaneRow::FIRST_FREE.plus(self.count);
             self.constants.insert(value, row);
             self.count += 1;
         }
@@ -64,7 +66,7 @@ impl RowPool {
 }
 
 /// The rows of the sources of each slot.
-type GroupSources = [[Row; 3]; 5];
+type GroupSources = [[LaneRow; 3]; 5];
 
 struct ClauseLowering<'a> {
     setup: &'a ChipSetup<'a>,
@@ -78,13 +80,13 @@ struct ClauseLowering<'a> {
     /// How many passing rows the group has taken.
     passing: usize,
     /// `PV` and `PS`.
-    forwarded: [Option<Row>; 5],
+    forwarded: [Option<LaneRow>; 5],
     /// The rows that are known to hold no subnormal float.
-    normal: Vec<Row>,
+    normal: Vec<LaneRow>,
     /// The clause's temporary registers and `AR`, once they are written.
-    defined: Vec<Row>,
+    defined: Vec<LaneRow>,
     /// The results from local memory that wait, and how many rows they have taken.
-    queue: VecDeque<[Option<Row>; 2]>,
+    queue: VecDeque<[Option<LaneRow>; 2]>,
     queue_rows: usize,
 }
 
@@ -156,7 +158,7 @@ impl ClauseLowering<'_> {
         self.passing = 0;
         if let Some(switch) = group.each().find(|it| it.opcode() == Opcode::SetMode) {
             let [single, double] = [WordField::Src0Sel, WordField::Src1Sel]
-                .map(|field| Precision::new(switch.get(field), switch.get(field) >> 2));
+                .map(|field| WidthMode::new(switch.get(field), switch.get(field) >> 2));
             self.modes = FloatModes { single, double };
         }
         let is_wanted = |member: &Member| wanted >> member.slot & 1 != 0;
@@ -169,12 +171,12 @@ impl ClauseLowering<'_> {
                 || instruction.role() != OpcodeRole::Plain
                 || instruction.row().result == AluType::None
         };
-        let (mut sources, mut older) = ([[Row::UNDEFINED; 3]; 5], [None; 5]);
+        let (mut sources, mut older) = ([[LaneRow::UNDEFINED; 3]; 5], [None; 5]);
         for member in group.members.iter().filter(|it| spans || is_used(it)) {
             self.take_up(member);
             sources[usize::from(member.slot)] = self.sources(member, group)?;
             if self.predicate.take().is_some() && is_wanted(member) {
-                let kept = self.forwarded[usize::from(member.slot)].unwrap_or(Row::UNDEFINED);
+                let kept = self.forwarded[usize::from(member.slot)].unwrap_or(LaneRow::UNDEFINED);
                 older[usize::from(member.slot)] = Some(self.compute(COPY, &[kept]));
             }
         }
@@ -185,6 +187,10 @@ impl ClauseLowering<'_> {
         for member in group.members.iter().filter(is_used) {
             let slot = usize::from(member.slot);
             self.take_up(member);
+            if !is_wanted(member) && self.only_tests_for_zero(group, sources[slot][1]) {
+                results[slot] = Some(sources[slot][0]);
+                continue;
+            }
             let Some((formula, rows)) = self.formula(member, group, &sources, &mut ready)? else {
                 continue;
             };
@@ -233,8 +239,8 @@ impl ClauseLowering<'_> {
         member: &Member,
         group: &Group,
         sources: &GroupSources,
-        ready: &mut [Option<Row>; 5],
-    ) -> Result<Option<(Formula, [Row; 3])>, Fault> {
+        ready: &mut [Option<LaneRow>; 5],
+    ) -> Result<Option<(SlotFormula, [LaneRow; 3])>, Fault> {
         let (instruction, slot) = (&member.instruction, usize::from(member.slot));
         if instruction.format() == WordFormat::Lds {
             return self.local(instruction, sources[slot]).map(|()| None);
@@ -261,7 +267,7 @@ impl ClauseLowering<'_> {
         Ok(Some(last))
     }
 
-    fn plain_formula(&self, member: &Member) -> Result<Formula, Fault> {
+    fn plain_formula(&self, member: &Member) -> Result<SlotFormula, Fault> {
         // The manuals have it round in the other slots, but Mesa counts on Cayman to truncate.
         let truncates = member.slot == TRANS || !self.setup.limits.has_trans;
         self.formula_of(match member.instruction.opcode() {
@@ -270,13 +276,13 @@ impl ClauseLowering<'_> {
         })
     }
 
-    fn formula_of(&self, opcode: Opcode) -> Result<Formula, Fault> {
+    fn formula_of(&self, opcode: Opcode) -> Result<SlotFormula, Fault> {
         let formula = arithmetic::formula(opcode, self.modes.single);
         formula.ok_or_else(|| Fault::NotSimulated(opcode.row().name().into()))
     }
 
     /// The row that an instruction writes without an index.
-    fn destination(&mut self, member: &Member) -> Result<Option<Row>, Fault> {
+    fn destination(&mut self, member: &Member) -> Result<Option<LaneRow>, Fault> {
         let instruction = &member.instruction;
         let Some(register) = instruction.destination().filter(|it| !it.relative) else {
             return Ok(None);
@@ -289,80 +295,6 @@ impl ClauseLowering<'_> {
             return if is_dropped { Ok(None) } else { Err(fault) };
         }
         Ok(Some(register.into()))
-    }
-
-    /// What a group changes besides registers, which only later groups see.
-    fn effects(&mut self, group: &Group) -> Result<(), Fault> {
-        let mut decider = None;
-        for member in &group.members {
-            self.take_up(member);
-            let (instruction, slot) = (&member.instruction, usize::from(member.slot));
-            match (instruction.opcode(), self.forwarded[slot]) {
-                (Opcode::MovaInt, Some(result)) => {
-                    self.forwarded[slot] = None;
-                    self.load_index(instruction.get(WordField::MovaDst), result)?;
-                }
-                (Opcode::SetCfIdx0, _) => self.set_index(0)?,
-                (Opcode::SetCfIdx1, _) => self.set_index(1)?,
-                (Opcode::GroupSeqEnd, _) => self.emit(AluAction::EndSequence),
-                (_, Some(result))
-                    if instruction.role() == OpcodeRole::Predicate
-                        && (instruction.is_set(WordField::UpdatePred)
-                            || instruction.is_set(WordField::UpdateExecMask)) =>
-                {
-                    decider = Some((member, result));
-                }
-                _ => {}
-            }
-        }
-        if let Some((member, result)) = decider {
-            self.decide(member, result)?;
-        }
-        let waits = |member: &&Member| {
-            let opcode = member.instruction.opcode();
-            matches!(opcode, Opcode::GroupBarrier | Opcode::GroupSeqBegin)
-        };
-        if let Some(member) = group.members.iter().find(waits) {
-            self.take_up(member);
-            self.emit(AluAction::Barrier);
-        }
-        Ok(())
-    }
-
-    /// `target` is the value of `MOVA_DST`.
-    fn load_index(&mut self, target: u32, value: Row) -> Result<(), Fault> {
-        match target {
-            0 => {
-                self.compute_into(Row::ADDRESS, COPY, [value; 3], false);
-                self.defined.push(Row::ADDRESS);
-            }
-            2 | 3 => self.emit(AluAction::SetIndex(target as usize - 2, value)),
-            _ => return Err(Fault::NotSimulated("this target of MOVA_INT".into())),
-        }
-        Ok(())
-    }
-
-    fn set_index(&mut self, number: usize) -> Result<(), Fault> {
-        self.check_address()?;
-        self.emit(AluAction::SetIndex(number, Row::ADDRESS));
-        Ok(())
-    }
-
-    fn decide(&mut self, member: &Member, result: Row) -> Result<(), Fault> {
-        self.take_up(member);
-        if member.instruction.is_set(WordField::UpdateExecMask) {
-            let how = match member.instruction.get(WordField::ExecuteMaskOp) {
-                0 => Deactivation::Branch,
-                1 => Deactivation::Break,
-                2 => Deactivation::Continue,
-                _ => return Err(not_simulated("the mask operation KILL", GRAPHICS)),
-            };
-            self.emit(AluAction::Deactivate(result, how));
-        }
-        if member.instruction.is_set(WordField::UpdatePred) {
-            self.emit(AluAction::SetPredicate(result));
-        }
-        Ok(())
     }
 
     /// Makes the next steps part of this instruction.
@@ -382,7 +314,7 @@ impl ClauseLowering<'_> {
     }
 
     /// A row that lasts to the end of the next group.
-    fn passing_row(&mut self) -> Row {
+    fn passing_row(&mut self) -> LaneRow {
         let list = &mut self.pool.passing[self.clause.groups as usize % 2];
         let row = RowPool::nth(&mut self.pool.count, list, self.passing);
         self.passing += 1;
@@ -390,14 +322,20 @@ impl ClauseLowering<'_> {
         row
     }
 
-    fn compute(&mut self, formula: Formula, sources: &[Row]) -> Row {
-        let (into, mut all) = (self.passing_row(), [Row::UNDEFINED; 3]);
+    fn compute(&mut self, formula: SlotFormula, sources: &[LaneRow]) -> LaneRow {
+        let (into, mut all) = (self.passing_row(), [LaneRow::UNDEFINED; 3]);
         all[..sources.len()].copy_from_slice(sources);
         self.compute_into(into, formula, all, true);
         into
     }
 
-    fn compute_into(&mut self, into: Row, formula: Formula, sources: [Row; 3], is_unmasked: bool) {
+    fn compute_into(
+        &mut self,
+        into: LaneRow,
+        formula: SlotFormula,
+        sources: [LaneRow; 3],
+        is_unmasked: bool,
+    ) {
         let rows = FormulaRows {
             into,
             sources,

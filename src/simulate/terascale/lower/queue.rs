@@ -8,7 +8,7 @@ use crate::isa::terascale::operand::LDS_OFFSET_FIELDS;
 use crate::isa::terascale::tables::SourceRow;
 use crate::run::Fault;
 use crate::simulate::terascale::local::{LocalAccess, LocalStep, word_update};
-use crate::simulate::terascale::rows::Row;
+use crate::simulate::terascale::rows::LaneRow;
 use crate::simulate::terascale::step::AluAction;
 
 const WORD: LocalAccess = read(4, false);
@@ -18,7 +18,11 @@ const fn read(bytes: u32, is_signed: bool) -> LocalAccess {
 }
 
 impl ClauseLowering<'_> {
-    pub(super) fn local(&mut self, instruction: &Instruction, rows: [Row; 3]) -> Result<(), Fault> {
+    pub(super) fn local(
+        &mut self,
+        instruction: &Instruction,
+        rows: [LaneRow; 3],
+    ) -> Result<(), Fault> {
         use Opcode::*;
         let ([address, a, b], opcode) = (rows, instruction.opcode());
         let access = match opcode {
@@ -53,19 +57,19 @@ impl ClauseLowering<'_> {
         Ok(())
     }
 
-    pub(super) fn read_directly(&mut self, address: Row) -> Row {
+    pub(super) fn read_directly(&mut self, address: LaneRow) -> LaneRow {
         let into = self.passing_row();
-        self.access(WORD, address, 0, [Row::UNDEFINED; 2], Some(into));
+        self.access(WORD, address, 0, [LaneRow::UNDEFINED; 2], Some(into));
         into
     }
 
     fn access(
         &mut self,
         access: LocalAccess,
-        address: Row,
+        address: LaneRow,
         offset: u32,
-        operands: [Row; 2],
-        into: Option<Row>,
+        operands: [LaneRow; 2],
+        into: Option<LaneRow>,
     ) {
         self.emit(AluAction::Local(Box::new(LocalStep {
             access,
@@ -76,7 +80,7 @@ impl ClauseLowering<'_> {
         })));
     }
 
-    fn queue_row(&mut self) -> Row {
+    fn queue_row(&mut self) -> LaneRow {
         self.queue_rows += 1;
         RowPool::nth(
             &mut self.pool.count,
@@ -85,7 +89,7 @@ impl ClauseLowering<'_> {
         )
     }
 
-    pub(super) fn queue_head(&self, source: &SourceRow) -> Result<Row, Fault> {
+    pub(super) fn queue_head(&self, source: &SourceRow) -> Result<LaneRow, Fault> {
         let head = self.queue.front().and_then(|it| it[source.value as usize]);
         head.ok_or_else(|| Fault::UnawaitedResult(format!("the empty queue {}", source.name())))
     }

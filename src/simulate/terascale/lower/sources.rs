@@ -10,13 +10,13 @@ use crate::run::Fault;
 use crate::simulate::terascale::arithmetic::{ABSOLUTE, FLUSH, FLUSH_NEGATED, NEGATE, NEGATIVE};
 use crate::simulate::terascale::float::{SIGN, flushed};
 use crate::simulate::terascale::refusal::{GRAPHICS, invalid, not_simulated};
-use crate::simulate::terascale::rows::Row;
+use crate::simulate::terascale::rows::LaneRow;
 use crate::simulate::terascale::step::{AluAction, IndexedConstant, IndexedRegister, WaveFigure};
 
 enum SourceValue {
     /// The same in every lane and every wave.
     Known(u32),
-    In(Row),
+    In(LaneRow),
 }
 
 /// Whether it passes one of its last two sources on, bit for bit.
@@ -25,8 +25,12 @@ pub(super) fn is_choice(opcode: Opcode) -> bool {
 }
 
 impl ClauseLowering<'_> {
-    pub(super) fn sources(&mut self, member: &Member, group: &Group) -> Result<[Row; 3], Fault> {
-        let (instruction, mut rows) = (&member.instruction, [Row::UNDEFINED; 3]);
+    pub(super) fn sources(
+        &mut self,
+        member: &Member,
+        group: &Group,
+    ) -> Result<[LaneRow; 3], Fault> {
+        let (instruction, mut rows) = (&member.instruction, [LaneRow::UNDEFINED; 3]);
         for (n, &kind) in instruction.row().sources().iter().enumerate() {
             let fields = &SOURCE_FIELDS[n];
             let is_absolute = fields.absolute.is_some_and(|it| instruction.is_set(it));
@@ -47,7 +51,13 @@ impl ClauseLowering<'_> {
         Ok(rows)
     }
 
-    fn modified(&mut self, row: Row, is_absolute: bool, is_negated: bool, flushes: bool) -> Row {
+    fn modified(
+        &mut self,
+        row: LaneRow,
+        is_absolute: bool,
+        is_negated: bool,
+        flushes: bool,
+    ) -> LaneRow {
         let flushes = flushes && !self.normal.contains(&row);
         let signed = match (is_absolute, is_negated) {
             (false, false) => row,
@@ -63,12 +73,12 @@ impl ClauseLowering<'_> {
         }
     }
 
-    pub(super) fn constant_row(&mut self, value: u32) -> Row {
+    pub(super) fn constant_row(&mut self, value: u32) -> LaneRow {
         let kept = self.pool.constant(value);
         kept.unwrap_or_else(|| self.loaded(|row| AluAction::Fill(row, value)))
     }
 
-    fn loaded(&mut self, action: impl FnOnce(Row) -> AluAction) -> Row {
+    fn loaded(&mut self, action: impl FnOnce(LaneRow) -> AluAction) -> LaneRow {
         let row = self.passing_row();
         self.emit(action(row));
         row
@@ -113,7 +123,7 @@ impl ClauseLowering<'_> {
         &mut self,
         instruction: &Instruction,
         register: RegisterChannel,
-    ) -> Result<Row, Fault> {
+    ) -> Result<LaneRow, Fault> {
         if register.relative {
             let indexed = self.indexed(instruction, register)?;
             return Ok(self.loaded(|row| AluAction::Gather(row, indexed)));
@@ -145,7 +155,7 @@ impl ClauseLowering<'_> {
     }
 
     pub(super) fn check_address(&self) -> Result<(), Fault> {
-        if !self.defined.contains(&Row::ADDRESS) {
+        if !self.defined.contains(&LaneRow::ADDRESS) {
             return Err(invalid("it uses AR, which this clause has not loaded"));
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::simulate::terascale::arithmetic::SHIFT_IN_BYTE;
 use crate::simulate::terascale::doubles::{DoubleFunction, DoubleStep};
 use crate::simulate::terascale::float::SIGN;
 use crate::simulate::terascale::refusal::invalid;
-use crate::simulate::terascale::rows::Row;
+use crate::simulate::terascale::rows::LaneRow;
 use crate::simulate::terascale::step::AluAction;
 
 pub(super) fn spans(instruction: &Instruction) -> bool {
@@ -43,7 +43,7 @@ impl ClauseLowering<'_> {
         &mut self,
         group: &Group,
         sources: &GroupSources,
-    ) -> Result<[Option<Row>; 5], Fault> {
+    ) -> Result<[Option<LaneRow>; 5], Fault> {
         let mut results = [None; 5];
         let is_reached = |slot: u8| {
             let reach =
@@ -72,7 +72,7 @@ impl ClauseLowering<'_> {
                 };
             }
             if matches!(opcode, Opcode::Mbcnt32hiInt | Opcode::Mbcnt32loAccumPrevInt) {
-                rows[2] = Row::LANE;
+                rows[2] = LaneRow::LANE;
             }
             results[slot] = Some(if opcode == Opcode::FltToUint4 {
                 self.compute(SHIFT_IN_BYTE, &[rows[1], rows[0]])
@@ -95,8 +95,8 @@ impl ClauseLowering<'_> {
         member: &Member,
         group: &Group,
         sources: &GroupSources,
-        ready: &mut [Option<Row>; 5],
-    ) -> Option<Row> {
+        ready: &mut [Option<LaneRow>; 5],
+    ) -> Option<LaneRow> {
         let (opcode, slot) = (member.instruction.opcode(), usize::from(member.slot));
         let mut function = DoubleFunction::of(opcode)?;
         if ready[slot].is_some() {
