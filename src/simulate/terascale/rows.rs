@@ -89,11 +89,10 @@ impl Rows {
         host.run(
             #[inline(always)]
             move || {
-                for bit in 0..32 {
-                    mask[bit] = (set as u32 >> bit & 1).wrapping_neg();
-                }
-                for bit in 0..32 {
-                    mask[32 + bit] = ((set >> 32) as u32 >> bit & 1).wrapping_neg();
+                let (low, high) = mask.split_at_mut(32);
+                for (bit, (low, high)) in low.iter_mut().zip(high).enumerate() {
+                    *low = (set as u32 >> bit & 1).wrapping_neg();
+                    *high = ((set >> 32) as u32 >> bit & 1).wrapping_neg();
                 }
             },
         );

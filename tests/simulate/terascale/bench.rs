@@ -89,6 +89,7 @@ impl Bench {
         builder::program(set, &lines.collect::<String>())
     }
 
+    #[allow(clippy::result_large_err)]
     pub fn launch(&self, code: &[u8]) -> Result<Results, RunError> {
         let (items, mut memory) = (self.inputs.len(), Memory::new());
         let mut map = |name, address: u64, words: &[u32]| {
