@@ -103,6 +103,8 @@ def ErratumPaddedRegisters : Erratum<"padded_registers",
     "Allocates far more registers than a kernel with local memory uses.", [22]>;
 def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
     "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.">;
+def ErratumWideBitCounts : WrongCode<"wide_bit_counts",
+    "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).">;
 
 class Backend<string targetTriple> {
   string triple = targetTriple;
@@ -181,7 +183,8 @@ defvar R600Errata = [
 defvar GcnErrata = [
   ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays, ErratumLocalArguments,
   ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
-  ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters
+  ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters,
+  ErratumWideBitCounts
 ];
 
 // One for each of AMD's instruction set manuals.

@@ -110,10 +110,12 @@ bitflags::bitflags! {
         const PADDED_REGISTERS = 1 << 36;
         /// Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.
         const ROUNDED_DOUBLES = 1 << 37;
+        /// Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).
+        const WIDE_BIT_COUNTS = 1 << 38;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 38] = [
+pub(crate) static ERRATA: [ErratumData; 39] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -339,6 +341,12 @@ pub(crate) static ERRATA: [ErratumData; 38] = [
     ErratumData {
         name: "rounded_doubles",
         doc: "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "wide_bit_counts",
+        doc: "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).",
         llvm: &[19, 22],
         silent: true,
     },
@@ -1027,6 +1035,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1056,6 +1065,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1085,6 +1095,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1114,6 +1125,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1143,6 +1155,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1172,7 +1185,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS),
     },
     ProcessorData {
         name: "hawaii",
@@ -1201,7 +1215,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS),
     },
     ProcessorData {
         name: "kabini",
@@ -1230,7 +1245,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS),
     },
     ProcessorData {
         name: "bonaire",
@@ -1259,7 +1275,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS),
     },
     ProcessorData {
         name: "gfx702",
@@ -1288,7 +1305,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS),
     },
     ProcessorData {
         name: "gfx705",
@@ -1317,6 +1335,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHARED_ARRAYS)
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
-            .union(Errata::PADDED_REGISTERS),
+            .union(Errata::PADDED_REGISTERS)
+            .union(Errata::WIDE_BIT_COUNTS),
     },
 ];

@@ -232,17 +232,10 @@ fn a_launch_that_does_not_fit_says_why() {
 
 #[test]
 fn an_intrinsic_that_is_not_on_the_list_never_reaches_the_host() {
-    let calls = [
-        ("x86.sse2.cvtsd2si", "<2 x double> %pair"),
-        ("x86.sse42.crc32.32.32", "i32 %x, i32 %x"),
-        ("x86.rdpkru", "i32 %x"),
-        ("aarch64.crc32w", "i32 %x, i32 %x"),
-    ];
+    let calls = [("get.rounding", ""), ("amdgcn.s.getreg", "i32 1")];
     for (name, arguments) in calls {
         let ir = format!(
             "define amdgpu_kernel void @k(ptr addrspace(1) %o, i32 %x) {{
-                %real = sitofp i32 %x to double
-                %pair = insertelement <2 x double> zeroinitializer, double %real, i32 0
                 %v = call i32 @llvm.{name}({arguments})
                 store i32 %v, ptr addrspace(1) %o
                 ret void

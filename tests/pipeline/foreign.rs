@@ -57,6 +57,7 @@ fn a_call_is_refused_just_where_llvm_fails_and_the_refusal_names_the_chips_that_
         "half @llvm.amdgcn.rcp.f16(half %half)",
         "void @llvm.amdgcn.buffer.wbinvl1.sc()",
         "void @llvm.amdgcn.s.waitcnt(i32 0)",
+        "i32 @llvm.x86.sse42.crc32.32.32(i32 %x, i32 %x)",
         "i32 @llvm.nvvm.read.ptx.sreg.tid.x()",
         r#"i32 asm "V_AND_B32_e32 $0, $1, $1 ; v_perm_b32", "=v,v"(i32 %x)"#,
         r#"i32 asm "v_add_co_u32 $0, vcc, $1, $1", "=v,v,~{vcc}"(i32 %x)"#,

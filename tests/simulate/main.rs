@@ -5,6 +5,8 @@
 mod gcn;
 #[cfg(feature = "_llvm")]
 mod generated;
+#[cfg(feature = "_llvm")]
+mod mended;
 mod objects;
 #[path = "../support/schema.rs"]
 mod schema;

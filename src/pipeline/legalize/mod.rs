@@ -3,10 +3,11 @@
 //! The table of stages says when each runs, and each file opens with the fault that it works round.
 //! `arguments` and `calls` change functions. `atomics`, `constants`, `copies`, `fences`,
 //! `local_reads`, `padding` and `pointers` change how memory is reached. `canonicalize`, `min_max`,
-//! `rounding` and `vectors`, which `lanes` serves, change arithmetic, and `dead_ends` changes control flow.
+//! `bit_counts`, `rounding` and `vectors`, which `lanes` serves, change arithmetic, and `dead_ends` changes control flow.
 
 pub(super) mod arguments;
 pub(super) mod atomics;
+pub(super) mod bit_counts;
 pub(super) mod calls;
 pub(super) mod canonicalize;
 pub(super) mod constants;

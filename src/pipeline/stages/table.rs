@@ -6,8 +6,8 @@ use super::{Stage, Stages, When, Work};
 use crate::device::{Abilities, Errata};
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
-    arguments, atomics, calls, canonicalize, constants, copies, dead_ends, fences, local_reads,
-    min_max, padding, pointers, rounding, vectors,
+    arguments, atomics, bit_counts, calls, canonicalize, constants, copies, dead_ends, fences,
+    local_reads, min_max, padding, pointers, rounding, vectors,
 };
 use crate::pipeline::{attributes, check, link, passes, soft_float};
 
@@ -52,6 +52,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("use-local-reads",    Suffers(Errata::UNUSED_LOCAL_READS),   Edit(local_reads::keep_results_used)),
         stage("multiply-by-one",    Suffers(Errata::CANONICALIZE),         Edit(canonicalize::multiply_by_one)),
         stage("break-chains",       Suffers(Errata::MIN_MAX_CHAINS),       Edit(min_max::break_chains)),
+        stage("count-wide-zeros",   Suffers(Errata::WIDE_BIT_COUNTS),      Edit(bit_counts::avoid_wide_zeros)),
         stage("round-doubles",      Suffers(Errata::ROUNDED_DOUBLES),      Edit(rounding::round_doubles_exactly)),
         stage("thaw-halves",        Suffers(Errata::FROZEN_HALVES),        Edit(soft_float::thaw_halves)),
         stage("export-kernels",     Always,                                EditFor(sections::export_kernels)),
