@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::number::{Syntax, half_from_f64, half_to_f64, parse_float, parse_integer};
+use super::{npy, sheet};
 use crate::input;
 
 /// An OpenCL scalar or vector type, such as `uint` or `float4`.
@@ -58,6 +59,15 @@ const SCALARS: [(&str, NumberKind, usize); 11] = [
 ];
 
 impl DataType {
+    pub(super) fn scalar(class: NumberKind, lane_bytes: usize) -> Option<DataType> {
+        let exists = SCALARS.iter().any(|it| (it.1, it.2) == (class, lane_bytes));
+        exists.then_some(DataType {
+            class,
+            lane_bytes,
+            lanes: 1,
+        })
+    }
+
     /// The number of values in one element: 1 for a scalar.
     pub fn lanes(self) -> usize {
         self.lanes
@@ -75,17 +85,25 @@ impl DataType {
 
     /// Lays numbers out as the device does.
     ///
-    /// They are decimal or hexadecimal, with commas or white space between them; `nan` and `inf` are
-    /// floats too. An integer may be given by its signed or its unsigned value. The text may be that
-    /// of a file, in UTF-8 or UTF-16.
+    /// They are decimal or hexadecimal, with commas, semicolons or white space between them; `nan` and
+    /// `inf` are floats too. An integer may be given by its signed or its unsigned value. The text may
+    /// be that of a file in UTF-8 or UTF-16, such as a spreadsheet saves, or a NumPy `.npy` file.
     pub fn encode(self, text: impl AsRef<[u8]>) -> Result<Vec<u8>, DataError> {
-        let text = input::text(text.as_ref()).map_err(|error| DataError(error.to_string()))?;
-        let numbers = text
-            .split(|c: char| c == ',' || c.is_whitespace())
-            .filter(|number| !number.is_empty());
-        let lanes = numbers
-            .map(|number| self.parse_lane(number, Syntax::Plain))
-            .collect::<Result<Vec<_>, _>>()?;
+        self.encode_doubting(text.as_ref()).map(|(bytes, _)| bytes)
+    }
+
+    /// The same, with a warning if the text could be read another way.
+    pub(super) fn encode_doubting(
+        self,
+        file: &[u8],
+    ) -> Result<(Vec<u8>, Option<String>), DataError> {
+        let (lanes, doubt) = if npy::is_npy(file) {
+            (npy::read(self, file)?, None)
+        } else {
+            let text = input::text(file).map_err(|error| DataError(error.to_string()))?;
+            let sheet = sheet::read(self, &text)?;
+            (sheet.lanes, sheet.doubt)
+        };
         if !lanes.len().is_multiple_of(self.lanes) {
             return Err(DataError(format!(
                 "{self} needs a multiple of {} values, not {}",
@@ -93,7 +111,7 @@ impl DataType {
                 lanes.len()
             )));
         }
-        Ok(self.repeat(&lanes, lanes.len() / self.lanes))
+        Ok((self.repeat(&lanes, lanes.len() / self.lanes), doubt))
     }
 
     /// The numbers in `bytes`, each spelled so that [`encode`](Self::encode) reads it back.
@@ -107,11 +125,12 @@ impl DataType {
         let wrong = |why: &str| DataError(format!("`{}` {why} {scalar}", excerpt(text)));
         if self.class == NumberKind::Float {
             let value = parse_float(text).ok_or_else(|| wrong("is not a valid"))?;
-            return Ok(match self.lane_bytes {
-                2 => half_from_f64(value).into(),
-                4 => (value as f32).to_bits().into(),
-                _ => value.to_bits(),
-            });
+            let bits = self.float_bits(value);
+            let is_infinite = matches!(self.lane(bits), Lane::Float(it) if it.is_infinite());
+            if is_infinite && syntax == Syntax::Plain && !text.contains(['i', 'I']) {
+                return Err(wrong("is out of range for"));
+            }
+            return Ok(bits);
         }
         let value = parse_integer(text, syntax).ok_or_else(|| wrong("is not a valid"))?;
         let values = 1i128
@@ -124,6 +143,24 @@ impl DataType {
             return Err(wrong("is out of range for"));
         }
         Ok(value as u64)
+    }
+
+    fn float_bits(self, value: f64) -> u64 {
+        match self.lane_bytes {
+            2 => half_from_f64(value).into(),
+            4 => (value as f32).to_bits().into(),
+            _ => value.to_bits(),
+        }
+    }
+
+    /// The bits of one lane for a value of another type, which must be in range.
+    pub(super) fn convert(self, value: Lane) -> Result<u64, DataError> {
+        let text = match value {
+            Lane::Integer(value) => value.to_string(),
+            Lane::Float(value) if self.class == NumberKind::Float => format!("{value:?}"),
+            Lane::Float(value) => value.to_string(),
+        };
+        self.parse_lane(&text, Syntax::Plain)
     }
 
     /// `count` elements whose lanes cycle through `pattern`; zeros if that is empty.
@@ -142,21 +179,22 @@ impl DataType {
         let lanes = bytes
             .chunks_exact(self.size())
             .flat_map(move |element| element.chunks_exact(self.lane_bytes).take(self.lanes));
-        lanes.map(move |lane| {
-            let bits = lane
-                .iter()
-                .rfold(0u64, |bits, &byte| bits << 8 | u64::from(byte));
-            let unused = 64 - 8 * self.lane_bytes;
-            match (self.class, self.lane_bytes) {
-                (NumberKind::Unsigned, _) => Lane::Integer(bits.into()),
-                (NumberKind::Signed, _) => {
-                    Lane::Integer(((bits as i64) << unused >> unused).into())
-                }
-                (NumberKind::Float, 2) => Lane::Float(half_to_f64(bits as u16)),
-                (NumberKind::Float, 4) => Lane::Float(f32::from_bits(bits as u32).into()),
-                (NumberKind::Float, _) => Lane::Float(f64::from_bits(bits)),
-            }
-        })
+        let bits = |lane: &[u8]| {
+            lane.iter()
+                .rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+        };
+        lanes.map(move |lane| self.lane(bits(lane)))
+    }
+
+    pub(super) fn lane(self, bits: u64) -> Lane {
+        let unused = 64 - 8 * self.lane_bytes;
+        match (self.class, self.lane_bytes) {
+            (NumberKind::Unsigned, _) => Lane::Integer(bits.into()),
+            (NumberKind::Signed, _) => Lane::Integer(((bits as i64) << unused >> unused).into()),
+            (NumberKind::Float, 2) => Lane::Float(half_to_f64(bits as u16)),
+            (NumberKind::Float, 4) => Lane::Float(f32::from_bits(bits as u32).into()),
+            (NumberKind::Float, _) => Lane::Float(f64::from_bits(bits)),
+        }
     }
 
     pub(super) fn spell(self, lane: Lane) -> String {

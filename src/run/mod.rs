@@ -2,9 +2,8 @@
 //!
 //! `launch` is what goes in and comes out, `error` what can go wrong, and `engine` the trait that does
 //! the running. An engine holds a launch to the kernel's `signature` and works out its `grid`, and
-//! spreads its `groups` over threads. `data`
-//! and `number` read and spell values, `text_argument` whole arguments, and
-//! `piglit/` runs test files on any engine.
+//! spreads its `groups` over threads. `data` and `number` read and spell values, `sheet` and `npy` files of
+//! them, and `text_argument` whole arguments. `piglit/` runs test files on any engine.
 
 mod data;
 pub(crate) mod engine;
@@ -12,8 +11,10 @@ mod error;
 pub(crate) mod grid;
 pub(crate) mod groups;
 pub(crate) mod launch;
+mod npy;
 mod number;
 pub mod piglit;
+mod sheet;
 pub(crate) mod signature;
 mod text_argument;
 

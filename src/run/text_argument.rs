@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::launch::Contents;
-use super::{Argument, DataError, DataType};
+use super::{Argument, DataError, DataType, npy};
 use crate::input;
 
 /// No device of these generations gives one buffer more.
@@ -26,6 +26,7 @@ pub struct TextArgument {
     argument: Argument,
     buffer: Option<DataType>,
     file: Option<PathBuf>,
+    warning: Option<String>,
 }
 
 impl TextArgument {
@@ -47,6 +48,11 @@ impl TextArgument {
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
+
+    /// Says so if its file could be read another way, as one with decimal commas may be.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
 }
 
 impl From<TextArgument> for Argument {
@@ -61,14 +67,13 @@ fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
         .map_or((text, None), |(head, values)| (head, Some(values)));
     let head = head.trim();
     let file = values.and_then(|values| values.strip_prefix("raw@").or(values.strip_prefix('@')));
-    let contents = |ty: DataType| -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let mut warning = None;
+    let mut contents = |ty: DataType| -> Result<Vec<u8>, Box<dyn std::error::Error>> {
         let values = values.ok_or_else(|| format!("expected values, as in `{head}=1`"))?;
-        let bytes = match file {
-            Some(path) if values.starts_with("raw") => read(path)?,
-            Some(path) => ty
-                .encode(read(path)?)
-                .map_err(|error| format!("{error}; `@` reads text, and `raw@` bytes"))?,
-            None => ty.encode(values)?,
+        let bytes;
+        (bytes, warning) = match file {
+            Some(path) => read(ty, path, values.starts_with("raw"))?,
+            None => (ty.encode(values)?, None),
         };
         match bytes.len() {
             0 => Err("there are no values".into()),
@@ -125,6 +130,8 @@ fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
         argument,
         buffer,
         file: file.map(PathBuf::from),
+        // A stated length has settled how many numbers there are.
+        warning: warning.filter(|_| head.ends_with("[]")),
     })
 }
 
@@ -143,8 +150,23 @@ fn buffer_size(ty: DataType, length: &str) -> Result<Option<usize>, String> {
     ))
 }
 
-fn read(path: &str) -> Result<Vec<u8>, String> {
-    File::open(path)
+/// The bytes for a file, and any warning about it.
+fn read(ty: DataType, path: &str, is_raw: bool) -> Result<(Vec<u8>, Option<String>), String> {
+    let file = File::open(path)
         .and_then(|file| input::read(file, MAX_BYTES))
-        .map_err(|error| format!("cannot read {path}: {error}"))
+        .map_err(|error| format!("cannot read {path}: {error}"))?;
+    let is_npy = npy::is_npy(&file);
+    if is_raw && !is_npy {
+        return Ok((file, None));
+    }
+    let (bytes, doubt) = ty.encode_doubting(&file).map_err(|error| {
+        let is_binary = !is_npy && (file.contains(&0) || str::from_utf8(&file).is_err());
+        let hint = if is_binary {
+            "; `@` reads text, and `raw@` bytes"
+        } else {
+            ""
+        };
+        format!("{path}: {error}{hint}")
+    })?;
+    Ok((bytes, doubt.map(|doubt| format!("{path}: {doubt}"))))
 }
