@@ -129,6 +129,7 @@ impl FrontEnd<'_> {
         let debug_info = key.debug_info || source.options().debug_info;
         let reply = key.extensions.negotiate(|attempt, run| {
             let mut own: Vec<OsString> = vec!["-iquote".into(), directory_of(source).into()];
+            own.extend(version_macro(source, key.processor));
             own.extend(attempt.switches());
             own.extend_from_slice(&user);
             let mut arguments = arguments::to_bitcode(key.processor, macros, debug_info, &own);
@@ -165,6 +166,18 @@ impl FrontEnd<'_> {
             headers,
         })
     }
+}
+
+/// The version of OpenCL that the device offers the source, which clang leaves for a driver to state.
+fn version_macro(source: &Source, processor: Processor) -> Option<OsString> {
+    const NAME: &str = "__OPENCL_VERSION__";
+    let is_flat = processor.abilities().contains(Abilities::FLAT_POINTERS);
+    let version = if is_flat && !source.options().is_opencl_1() {
+        200
+    } else {
+        120
+    };
+    (!source.options().defines(NAME)).then(|| format!("-D{NAME}={version}").into())
 }
 
 fn refusal(messages: &str) -> Diagnostic {

@@ -52,7 +52,7 @@ impl BuildOptions {
     /// # Errors
     ///
     /// On an open quote, and on any option but `-D`, `-U`, `-I`, `-include`, `-isystem`, `-iquote`,
-    /// `-cl-…`, `-f…`, `-W…`, `-w`, `-g` and `-O…`: the target and the output are not the program's to set.
+    /// `-cl-…`, `-f…`, `-W…`, `-w`, `-g`, `-O…` and `-x clc++`: the target and the output are not the program's to set.
     pub fn parse(text: &str) -> Result<BuildOptions, Error> {
         let refuse =
             |why: String| Diagnostic::error(Cause::Request, format!("build options: {why}"));
@@ -72,6 +72,10 @@ impl BuildOptions {
                 options.opt_level = Some(level);
             } else if word == "-cl-opt-disable" {
                 options.opt_level = Some(OptLevel::O0);
+            } else if word == "-x" && words.as_slice().first().is_some_and(|it| it == "clc++") {
+                // AMD's spelling.
+                words.next();
+                options.arguments.push("-cl-std=CLC++".into());
             } else if word == "-g" {
                 options.debug_info = true;
             } else if word == "-w"

@@ -88,8 +88,11 @@ pub(crate) fn to_bitcode(
     words.push("-cl-kernel-arg-info");
     words.extend(["-gdwarf-4", "-fdebug-compilation-dir=."]);
     if !user.iter().any(|argument| argument == "-Werror") {
-        // An error only since clang 22, and common in the kernels of these cards' time.
-        words.push("-Wno-error=incompatible-pointer-types");
+        // Errors only in the newest clangs, and common in the kernels of these cards' time.
+        words.extend([
+            "-Wno-error=incompatible-pointer-types",
+            "-Wno-error=parentheses",
+        ]);
     }
     let own = device(processor, macros)
         .into_iter()

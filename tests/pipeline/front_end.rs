@@ -226,3 +226,26 @@ fn the_ir_after_a_stage_is_shown_on_request() {
         &["no stage `optimise`", "optimize, "],
     );
 }
+
+#[test]
+fn sources_get_what_the_drivers_of_their_time_gave() {
+    let version = "kernel void k(global int *v) { *v = __OPENCL_VERSION__; }";
+    let chained = "kernel void k(global int *v) { v[0] = v[1] < v[2] < v[3]; }";
+    let template = "template <class T> T same(T x) { return x; }
+        kernel void k(global int *v) { *v = same(7); }";
+    for (source, device, flags, wanted) in [
+        (version, "cypress", "", "store i32 120"),
+        (version, "bonaire", "-cl-std=CL2.0", "store i32 200"),
+        (
+            version,
+            "cedar",
+            "-Werror -D__OPENCL_VERSION__=110",
+            "store i32 110",
+        ),
+        (chained, "cypress", "", "icmp"),
+        (template, "tahiti", "-x clc++", "store i32 7"),
+    ] {
+        let options = radeon_target::codegen::BuildOptions::parse(flags).unwrap();
+        assert_has(&ir(&cl(source).build_options(options), device), &[wanted]);
+    }
+}
