@@ -58,6 +58,7 @@ impl Execute for Compiler {
         let front_end = lease.run_front_end(source, subtarget)?;
         let mut runs = lease.request(source, &front_end, subtarget, launches)?;
         runs.diagnostics.splice(..0, front_end.warnings);
+        runs.headers = front_end.headers;
         Ok(runs)
     }
 

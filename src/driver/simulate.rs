@@ -1,8 +1,9 @@
 //! Compiling for the simulator.
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::Error;
 use crate::program::{Emit, Source};
+use crate::run::Runs;
 use crate::simulate::simulator::{ObjectMaker, Simulator};
 use crate::subtarget::Subtarget;
 
@@ -11,9 +12,10 @@ impl ObjectMaker for Compiler {
         &self,
         source: &Source,
         subtarget: &Subtarget,
-    ) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
+    ) -> Result<(Vec<u8>, Runs), Error> {
         let output = self.compile(source, subtarget, Emit::Object)?;
-        Ok((output.object().into(), output.into_diagnostics()))
+        let runs = Runs::empty(output.diagnostics().into(), output.headers().into());
+        Ok((output.object().into(), runs))
     }
 }
 

@@ -145,6 +145,7 @@ pub(crate) fn run_all(target: &Codegen, prepared: &Prepared<'_>, launches: &Laun
     });
     Runs {
         diagnostics: prepared.diagnostics().to_vec(),
+        headers: Vec::new(),
         results: results.collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -65,13 +66,28 @@ pub struct Launches {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Runs {
     pub(crate) diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    pub(crate) headers: Vec<PathBuf>,
     pub(crate) results: Vec<Result<Outputs, RunError>>,
 }
 
 impl Runs {
+    pub(crate) fn empty(diagnostics: Vec<Diagnostic>, headers: Vec<PathBuf>) -> Runs {
+        Runs {
+            diagnostics,
+            headers,
+            results: Vec::new(),
+        }
+    }
+
     /// The compiler's warnings and notes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// The headers that the source included.
+    pub fn headers(&self) -> &[PathBuf] {
+        &self.headers
     }
 
     /// The result of each launch, in order.

@@ -19,12 +19,9 @@ use crate::subtarget::Subtarget;
 
 /// What turns a source into an object for the simulator.
 pub(crate) trait ObjectMaker: Engine {
-    /// The object's bytes, and the warnings and notes.
-    fn make_object(
-        &self,
-        source: &Source,
-        subtarget: &Subtarget,
-    ) -> Result<(Vec<u8>, Vec<Diagnostic>), Error>;
+    /// The object's bytes, and runs that hold no result yet.
+    fn make_object(&self, source: &Source, subtarget: &Subtarget)
+    -> Result<(Vec<u8>, Runs), Error>;
 }
 
 /// Launches an object's kernels as Mesa's Clover would, and runs their machine code.
@@ -129,15 +126,18 @@ impl<'a> Simulator<'a> {
         &self,
         source: &Source,
         subtarget: &Subtarget,
-    ) -> Result<(CompiledObject, Vec<Diagnostic>), Error> {
-        let (bytes, diagnostics) = match self.maker.filter(|_| source.has_language()) {
+    ) -> Result<(CompiledObject, Runs), Error> {
+        let (bytes, runs) = match self.maker.filter(|_| source.has_language()) {
             Some(maker) => maker.make_object(source, subtarget)?,
-            None => (source.bytes()?.into_owned(), Vec::new()),
+            None => (
+                source.bytes()?.into_owned(),
+                Runs::empty(Vec::new(), Vec::new()),
+            ),
         };
         let object = CompiledObject::parse(&bytes).map_err(|error| {
             Diagnostic::error(Cause::Input, format!("{}: {error}", source.name()))
         })?;
-        Ok((object, diagnostics))
+        Ok((object, runs))
     }
 }
 
@@ -194,18 +194,15 @@ impl Execute for Simulator<'_> {
         subtarget: &Subtarget,
         launches: Launches,
     ) -> Result<Runs, Error> {
-        let (object, diagnostics) = self.object_of(source, subtarget)?;
-        let mut results = Vec::new();
+        let (object, mut runs) = self.object_of(source, subtarget)?;
         for launch in launches.launches {
             if self.is_cancelled() {
                 return Err(Diagnostic::cancelled().into());
             }
-            results.push(self.run_object(&object, subtarget, &launch));
+            runs.results
+                .push(self.run_object(&object, subtarget, &launch));
         }
-        Ok(Runs {
-            diagnostics,
-            results,
-        })
+        Ok(runs)
     }
 
     fn concurrency(&self) -> NonZeroUsize {

@@ -12,6 +12,7 @@ mod foreign;
 mod front_end;
 mod inkwell;
 mod legalize;
+mod limits;
 #[path = "../support/piglit.rs"]
 #[allow(dead_code)]
 mod piglit;

@@ -2,7 +2,7 @@
 //!
 //! This file walks what each kernel reaches. `calls`, `memory`, `atomics` and `operations` each judge
 //! one instruction, and `resources` a kernel's needs in all, before the back end and in its object.
-//! `foreign` knows what is meant for another chip.
+//! `foreign` knows what is meant for another chip, and `sizes` what is too large to be optimised at all.
 //! `null_buffers` warns of a test that Mesa's addresses defeat, and `machine_code` verifies the object.
 
 mod atomics;
@@ -13,6 +13,7 @@ mod memory;
 mod null_buffers;
 mod operations;
 mod resources;
+mod sizes;
 
 use std::collections::{HashMap, HashSet};
 
@@ -20,6 +21,7 @@ use inkwell::module::Module;
 
 pub(crate) use machine_code::of_code;
 pub(crate) use resources::{of_object, out_of_registers};
+pub(crate) use sizes::within_limits;
 
 use super::Codegen;
 use crate::diagnostic::{Cause, Diagnostic};

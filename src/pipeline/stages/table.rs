@@ -20,6 +20,7 @@ const VECTORS: Errata = Errata::VECTOR_LANES
 pub(super) const STAGES: Stages = Stages {
     shared: &[
         stage("select-kernels",     Always,                                Try(select::keep_chosen)),
+        stage("limits",             Always,                                Try(check::within_limits)),
         stage("program-attributes", Always,                                Report(|target, module| Ok(attributes::of_program(target, module)))),
         stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(arguments::mark_shader_registers)),
         stage("link-libraries",     Always,                                Try(link::libraries)),

@@ -22,8 +22,8 @@ fn escape(path: &Path) -> Result<Vec<u8>, String> {
     let mut backslashes = 0;
     for &byte in path.as_os_str().as_bytes() {
         match byte {
-            // make would start a recipe or an assignment.
-            b'\n' | b'\r' | b'\t' | b';' | b'=' | b'|' => {
+            // make would start a recipe, an assignment or a pattern, or ninja would end the name.
+            _ if b"\n\r\t;=|%'\"&*?<>^`".contains(&byte) => {
                 return Err(format!("a dependency file cannot name {path:?}; rename it"));
             }
             b' ' | b'#' | b':' => text.extend(std::iter::repeat_n(b'\\', backslashes + 1)),

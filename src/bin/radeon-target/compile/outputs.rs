@@ -67,10 +67,11 @@ fn directories(path: &Path) -> Vec<&OsStr> {
         .collect()
 }
 
-/// Writes files, but never over an input.
+/// Writes files, but never over an input or over one that it wrote.
 pub struct Writer {
     /// By device and inode, so that no link or other spelling hides one.
     inputs: HashSet<(u64, u64)>,
+    outputs: HashSet<(u64, u64)>,
 }
 
 fn identity(path: &Path) -> Option<(u64, u64)> {
@@ -84,6 +85,7 @@ impl Writer {
     pub fn new() -> Writer {
         Writer {
             inputs: HashSet::new(),
+            outputs: HashSet::new(),
         }
     }
 
@@ -95,15 +97,21 @@ impl Writer {
         );
     }
 
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        if identity(path).is_some_and(|file| self.inputs.contains(&file)) {
-            return Err(format!(
-                "{} is an input, and is not overwritten; choose another `-o`",
-                path.display()
-            ));
+    pub fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
+        let name = path.display();
+        for (files, what) in [
+            (&self.inputs, "an input"),
+            (&self.outputs, "another output"),
+        ] {
+            if identity(path).is_some_and(|file| files.contains(&file)) {
+                return Err(format!(
+                    "{name} is {what}, and is not overwritten; choose another name"
+                ));
+            }
         }
-        write_whole(path, bytes)
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))
+        write_whole(path, bytes).map_err(|error| format!("cannot write {name}: {error}"))?;
+        self.outputs.extend(identity(path));
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! `radeon-target run`
 
+use std::borrow::Cow;
+
 use radeon_target::Subtarget;
 use radeon_target::codegen::Language;
 use radeon_target::emulate::{Launch, Outputs, RunError, TextArgument};
@@ -68,6 +70,9 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     for (index, text) in args.arguments.iter().enumerate() {
         let parsed = TextArgument::parse(text)
             .map_err(|error| Failure::refused(format_args!("argument {index}: {error}")))?;
+        if let Some(warning) = parsed.warning() {
+            errln!("warning: argument {index}: {warning}");
+        }
         types.push(parsed.element_type());
         writer.protect(parsed.file());
         launch = launch.argument(parsed.into());
@@ -99,7 +104,10 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
                 .map_err(failure)?;
             (outputs, simulator.profiles())
         }
-        Input::Source(bytes) => run_source(&args, context, bytes, subtarget, launch, is_machine)?,
+        Input::Source(bytes) => {
+            let job = (bytes, subtarget, launch);
+            run_source(&args, context, job, is_machine, &mut writer)?
+        }
     };
     let buffer = |index: usize| types[index].zip(outputs.bytes(index));
 
@@ -108,10 +116,15 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
             continue;
         };
         let line = |element| ty.decode(element).join(" ") + "\n";
-        let text = as_text.then(|| bytes.chunks(ty.size()).map(line).collect::<String>());
-        writer
-            .write(path, text.as_ref().map_or(bytes, String::as_bytes))
-            .map_err(Failure::refused)?;
+        let contents: Cow<[u8]> = if as_text {
+            let text: String = bytes.chunks(ty.size()).map(line).collect();
+            text.into_bytes().into()
+        } else if path.extension().is_some_and(|it| it == "npy") {
+            ty.to_npy(bytes).into()
+        } else {
+            bytes.into()
+        };
+        writer.write(path, &contents).map_err(Failure::refused)?;
     }
     let printed = (0..types.len()).filter(|index| wanted.is_empty() || args.print.contains(index));
     let printed = printed.filter_map(|index| Some((index, types[index]?)));
@@ -125,10 +138,9 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
 fn run_source(
     args: &RunArgs,
     context: &Context,
-    bytes: Option<Vec<u8>>,
-    subtarget: &Subtarget,
-    launch: Launch,
+    (bytes, subtarget, launch): (Option<Vec<u8>>, &Subtarget, Launch),
     is_machine: bool,
+    writer: &mut Writer,
 ) -> Result<(Outputs, Profiles), Failure> {
     use radeon_target::codegen::Source;
     use radeon_target::emulate::Engine;
@@ -159,6 +171,7 @@ fn run_source(
         };
         runs.map(|runs| (runs, simulator.profiles()))
     })?;
+    writer.protect(runs.headers());
     pipeline::print_diagnostics("", runs.diagnostics());
     Ok((runs.into_results().remove(0).map_err(failure)?, profiles))
 }
@@ -167,10 +180,9 @@ fn run_source(
 fn run_source(
     _: &RunArgs,
     _: &Context,
-    _: Option<Vec<u8>>,
-    _: &Subtarget,
-    _: Launch,
+    _: (Option<Vec<u8>>, &Subtarget, Launch),
     _: bool,
+    _: &mut Writer,
 ) -> Result<(Outputs, Profiles), Failure> {
     Err(pipeline::unavailable())
 }
