@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use radeon_target::abi::NdRange;
+use radeon_target::codegen::Backend;
 use radeon_target::{Chip, Isa};
 
 use crate::rig::{HostArgument, Mesa, Script, chips, compile_c, hex};
@@ -97,10 +98,15 @@ fn a_host_reads_back_the_right_values_from_our_binary() {
         words(1, |_| 9 + (0..ITEMS).sum::<u32>()),
     ];
     for chip in chips() {
-        let program = ours(EVERYTHING, chip);
-        for mesa in Mesa::each(chip) {
-            let found = read_back(mesa, ("binary", &program), &arguments);
-            assert_eq!(found, expected.each_ref().map(|it| hex(it)), "{mesa}");
+        let direct = (chip.isa() != Isa::Gcn).then_some(Backend::Direct);
+        for backend in [Backend::Llvm].into_iter().chain(direct) {
+            let object = binary(&cl(EVERYTHING), chip.name(), options().backend(backend));
+            let program = object.to_clover().unwrap();
+            for mesa in Mesa::each(chip) {
+                let found = read_back(mesa, ("binary", &program), &arguments);
+                let expected = expected.each_ref().map(|it| hex(it));
+                assert_eq!(found, expected, "{mesa}, {backend:?}");
+            }
         }
     }
 }
