@@ -108,6 +108,8 @@ mod manual {
     #[doc = include_str!("../docs/layouts.md")]
     struct Layouts;
     #[cfg(feature = "isa")]
+    #[doc = include_str!("../docs/simulation.md")]
+    struct Simulation;
     #[doc = include_str!("../docs/terascale.md")]
     struct TeraScale;
     #[cfg(feature = "_llvm")]

@@ -197,6 +197,14 @@ impl Diagnostic {
         self.possible_on(|chip| !chip.processor().errata(llvm).intersects(errata))
     }
 
+    /// What is unsupported and was only a warning, since IR can run without it, stops the back end.
+    pub(crate) fn for_back_end(mut self) -> Diagnostic {
+        if self.cause == Cause::Unsupported {
+            self.severity = Severity::Error;
+        }
+        self
+    }
+
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -112,6 +112,8 @@ impl Codegen {
             module,
             diagnostics,
         } = prepared;
+        let findings = diagnostics.into_iter().map(Diagnostic::for_back_end);
+        let diagnostics = Error::unless_clean(findings.collect())?;
         Ok(emit::emit(self, module, emit)
             .map_err(|error| error.after(&diagnostics))?
             .after(&diagnostics))

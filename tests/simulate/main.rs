@@ -9,6 +9,8 @@ mod generated;
 mod mended;
 mod numbers;
 mod objects;
+#[cfg(feature = "_llvm")]
+mod piglit;
 #[path = "../support/schema.rs"]
 mod schema;
 #[path = "../support/scratch.rs"]

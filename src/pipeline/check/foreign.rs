@@ -86,7 +86,8 @@ fn of_assembly(chip: Chip, call: Value, used: &[String]) -> Option<Diagnostic> {
         "the back end has no registers for inline assembly on a TeraScale chip".into()
     };
     let help = "use an OpenCL built-in, or put the assembly under `#if` for the chips that have it";
-    Some(Diagnostic::error(Cause::Unsupported, message).with_help(help))
+    // The program's other kernels can still be run as IR.
+    Some(Diagnostic::warning(Cause::Unsupported, message).with_help(help))
 }
 
 fn assembles(chip: Chip, mnemonic: &str) -> bool {

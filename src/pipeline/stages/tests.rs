@@ -187,7 +187,7 @@ fn each_rewrite_works_alone() {
         .map(|stage| (stage.name, stage.when));
     for (name, when) in shared.chain(own) {
         assert!(
-            matches!(when, When::Always) || tested.contains(name),
+            matches!(when, When::Always | When::ForLlvm) || tested.contains(name),
             "no file tests `{name}` alone"
         );
     }
@@ -198,7 +198,7 @@ fn devices_that_share_stages_need_the_same_ones() {
     for chip in Chip::all() {
         let key = OptimizerKey::of(&chip.into());
         for stage in STAGES.shared {
-            let needs = |processor| stage.when.holds(processor);
+            let needs = |processor| stage.when.holds(processor, &Options::new().settings);
             assert_eq!(
                 needs(chip.processor()),
                 needs(key.processor),

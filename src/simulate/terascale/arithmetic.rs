@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 
 use rustc_apfloat::Round;
 
-use super::float::{SIGN, WidthMode, float, flushed};
+use super::float::{PrecisionMode, SIGN, float, flushed};
 use super::rows::{LaneRow, Rows};
 use crate::generated::isa::terascale::Opcode;
 use crate::simulate::float::{from_half, to_half};
@@ -21,7 +21,7 @@ const ONE: u32 = 1f32.to_bits();
 pub(super) struct FormulaRows {
     pub(super) into: LaneRow,
     pub(super) sources: [LaneRow; 3],
-    pub(super) precision: WidthMode,
+    pub(super) precision: PrecisionMode,
 }
 
 /// Computes at least the lanes of the first set, and changes at most those of the second, which
@@ -34,14 +34,14 @@ fn for_all_lanes(
     rows: &mut Rows,
     at: &FormulaRows,
     changed: u64,
-    value: impl Fn([u32; 3], WidthMode) -> u32,
+    value: impl Fn([u32; 3], PrecisionMode) -> u32,
 ) {
     host.run(
         #[inline(always)]
         move || {
             let [a, b, c] = at.sources;
             let (a, b, c) = (&rows[a], &rows[b], &rows[c]);
-            let precision = WidthMode {
+            let precision = PrecisionMode {
                 rounding: Round::NearestTiesToEven,
                 ..at.precision
             };
@@ -58,7 +58,7 @@ fn lane_by_lane(
     rows: &mut Rows,
     at: &FormulaRows,
     lanes: u64,
-    value: fn([u32; 3], WidthMode) -> u32,
+    value: fn([u32; 3], PrecisionMode) -> u32,
 ) {
     for lane in lanes::members(lanes) {
         rows[at.into][lane] = value(at.sources.map(|row| rows[row][lane]), at.precision);
@@ -110,7 +110,7 @@ pub(super) const SHIFT_IN_BYTE: SlotFormula = scalar!(|a, b| a << 8 | float(b) a
 
 /// The formula of an instruction. One that works across slots gets the result of the slot before as
 /// the source after its own.
-pub(super) fn formula(opcode: Opcode, mode: WidthMode) -> Option<SlotFormula> {
+pub(super) fn formula(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
     floats(opcode, mode)
         .or_else(|| transcendentals(opcode))
         .or_else(|| integers(opcode))
@@ -118,7 +118,7 @@ pub(super) fn formula(opcode: Opcode, mode: WidthMode) -> Option<SlotFormula> {
         .or_else(|| conversions(opcode, mode))
 }
 
-fn floats(opcode: Opcode, mode: WidthMode) -> Option<SlotFormula> {
+fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         Add | AddPrev => rounded!(mode, |a, b; p| p.add(a, b)),
@@ -297,7 +297,7 @@ fn comparisons(opcode: Opcode) -> Option<SlotFormula> {
     })
 }
 
-fn conversions(opcode: Opcode, mode: WidthMode) -> Option<SlotFormula> {
+fn conversions(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         IntToFlt => rounded!(mode, |a; p| p.of_integer(a as i32)),

@@ -5,7 +5,7 @@
 
 use rustc_apfloat::Float;
 
-use super::float::{FloatModes, WidthMode, float, flushed};
+use super::float::{FloatModes, PrecisionMode, float, flushed};
 use super::rows::{LaneRow, Rows};
 use crate::generated::isa::terascale::{AluType, Opcode};
 use crate::simulate::float::Real;
@@ -30,7 +30,7 @@ pub(super) struct DoubleStep {
 #[derive(Clone, Copy)]
 pub(super) enum DoubleFunction {
     /// A double, which is flushed and takes the output modifiers.
-    Value(fn([f64; 3], WidthMode) -> f64),
+    Value(fn([f64; 3], PrecisionMode) -> f64),
     /// Plain bits.
     Bits(fn([f64; 3], FloatModes) -> u64),
 }
@@ -118,13 +118,18 @@ impl DoubleStep {
     }
 }
 
-fn add(a: f64, b: f64, precision: WidthMode) -> f64 {
+fn add(a: f64, b: f64, precision: PrecisionMode) -> f64 {
     let exact = || a.add_r(b, precision.rounding);
     rounded(&[a, b], precision, a + b, exact)
 }
 
 /// The first NaN among the sources is the result.
-fn rounded(sources: &[f64], precision: WidthMode, nearest: f64, exact: impl Fn() -> f64) -> f64 {
+fn rounded(
+    sources: &[f64],
+    precision: PrecisionMode,
+    nearest: f64,
+    exact: impl Fn() -> f64,
+) -> f64 {
     if nearest.is_nan() {
         *sources.iter().find(|it| it.is_nan()).unwrap_or(&INVALID)
     } else if precision.is_nearest() {

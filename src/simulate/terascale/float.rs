@@ -9,16 +9,16 @@ const EXPONENT: u32 = 0x7f80_0000;
 
 /// How floats of one width are rounded, and whether subnormal ones are kept or flushed to zero.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct WidthMode {
+pub(super) struct PrecisionMode {
     pub(super) rounding: Round,
     pub(super) keeps_inputs: bool,
     pub(super) keeps_results: bool,
 }
 
-impl WidthMode {
+impl PrecisionMode {
     /// From the low two bits of each: the way of rounding, and the switches for inputs and results.
-    pub(super) fn new(rounding: u32, subnormals: u32) -> WidthMode {
-        WidthMode {
+    pub(super) fn new(rounding: u32, subnormals: u32) -> PrecisionMode {
+        PrecisionMode {
             rounding: ROUNDINGS[rounding as usize % 4],
             keeps_inputs: subnormals & 1 != 0,
             keeps_results: subnormals & 2 != 0,
@@ -98,8 +98,8 @@ impl WidthMode {
 /// The modes of floats and of doubles.
 #[derive(Clone, Copy)]
 pub(super) struct FloatModes {
-    pub(super) single: WidthMode,
-    pub(super) double: WidthMode,
+    pub(super) single: PrecisionMode,
+    pub(super) double: PrecisionMode,
 }
 
 /// A subnormal float as zero of its sign, unless it `is_kept`.

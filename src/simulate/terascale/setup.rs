@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::float::{FloatModes, WidthMode};
+use super::float::{FloatModes, PrecisionMode};
 use crate::abi::BufferSlot;
 use crate::abi::stated::StatedBits;
 use crate::device::Encoding;
@@ -97,8 +97,8 @@ impl<'a> ChipSetup<'a> {
             registers: dispatch.stated(GPRS).min(REGISTER_COUNT as u32),
             stack_entries: dispatch.stated(STACK_ENTRIES),
             modes: FloatModes {
-                single: WidthMode::new(mode, mode >> 4),
-                double: WidthMode::new(mode >> 2, mode >> 6),
+                single: PrecisionMode::new(mode, mode >> 4),
+                double: PrecisionMode::new(mode >> 2, mode >> 6),
             },
             scratch_words: word(dispatch, SQ_LSTMP_RING_ITEMSIZE) & 0x7fff,
             buffers: buffers.collect(),

@@ -1,7 +1,6 @@
 //! Evergreen and Cayman. `bench` runs programs that are written by hand, with which `arithmetic`,
 //! `doubles`, `control` and `memory` hold single instructions to the host and the manuals. `coverage`
-//! tries every instruction, and `garbage` any bytes. `stock` runs stock clang's objects beside ours,
-//! and `piglit` a sample of piglit's programs.
+//! tries every instruction, and `garbage` any bytes. `stock` runs stock clang's objects beside ours.
 
 mod arithmetic;
 mod bench;
@@ -12,5 +11,4 @@ mod coverage;
 mod doubles;
 mod garbage;
 mod memory;
-mod piglit;
 mod stock;

@@ -19,7 +19,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use super::arithmetic::{self, CLAMP, COPY, FormulaRows, SlotFormula};
-use super::float::{FloatModes, WidthMode};
+use super::float::{FloatModes, PrecisionMode};
 use super::refusal::invalid;
 use super::rows::LaneRow;
 use super::setup::ChipSetup;
@@ -158,7 +158,7 @@ impl ClauseLowering<'_> {
         self.passing = 0;
         if let Some(switch) = group.each().find(|it| it.opcode() == Opcode::SetMode) {
             let [single, double] = [WordField::Src0Sel, WordField::Src1Sel]
-                .map(|field| WidthMode::new(switch.get(field), switch.get(field) >> 2));
+                .map(|field| PrecisionMode::new(switch.get(field), switch.get(field) >> 2));
             self.modes = FloatModes { single, double };
         }
         let is_wanted = |member: &Member| wanted >> member.slot & 1 != 0;

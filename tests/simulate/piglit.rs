@@ -1,7 +1,7 @@
 //! A sample of piglit's programs as machine code. A case that passes as IR must pass here too, or
-//! have a row in `terascale-known-failures.tsv`.
+//! have a row in `known-failures.tsv`.
 
-#[path = "../../support/piglit.rs"]
+#[path = "../support/piglit.rs"]
 #[allow(dead_code)]
 mod corpus;
 
@@ -11,31 +11,30 @@ use regex_lite::Regex;
 
 use crate::support::{compiler, subtarget};
 
-const CHIPS: [&str; 3] = ["cedar", "cypress", "cayman"];
+const CHIPS: [&str; 5] = ["cedar", "cypress", "cayman", "tahiti", "bonaire"];
 
-/// Takes one program in `stride`, and those with a known failure. Without `each_chip`, the chips
-/// take turns.
+/// Takes one program in `stride`, on the chips in turn unless `each_chip`. A program with a known
+/// failure is always taken, on cypress.
 fn sweep(stride: usize, each_chip: bool) {
     let glob = |pattern: &str| Regex::new(&format!("^{}$", pattern.replace('*', ".*"))).unwrap();
-    let rows = include_str!("../terascale-known-failures.tsv")
-        .lines()
-        .skip(1);
+    let rows = include_str!("known-failures.tsv").lines().skip(1);
     let known = rows.map(|row| [0, 1].map(|column| glob(row.split('\t').nth(column).unwrap())));
     let (known, compiler) = (Vec::from_iter(known), compiler());
     let simulator = Simulator::with_compiler(&compiler);
     let (mut seen, mut passed) = (vec![false; known.len()], 0);
     for (number, program) in corpus::programs().iter().enumerate() {
         let name = program.test.file_name().unwrap().to_str().unwrap();
-        if number % stride != 0 && !known.iter().any(|[file, _]| file.is_match(name)) {
+        let is_known = known.iter().any(|[file, _]| file.is_match(name));
+        if number % stride != 0 && !is_known {
             continue;
         }
         let file = TestFile::read(&program.test).unwrap();
-        for chip in CHIPS
-            .iter()
-            .cycle()
-            .skip(number)
-            .take(if each_chip { 3 } else { 1 })
-        {
+        let chips = match (each_chip, is_known) {
+            (true, _) => &CHIPS[..],
+            (false, true) => &CHIPS[1..2],
+            (false, false) => &CHIPS[number / stride % CHIPS.len()..][..1],
+        };
+        for chip in chips {
             let run = |tester: Tester| tester.run(&file, &subtarget(chip)).unwrap();
             let mut as_ir = None;
             for (place, case) in run(Tester::with_engine(&simulator)).iter().enumerate() {
