@@ -91,7 +91,7 @@ fn main() {
             let (own, gain, growth) = (
                 rate(OWN_ITEMS, one.processor),
                 one.wall / two.wall,
-                peak_memory() - before,
+                peak_memory().saturating_sub(before),
             );
             let buffers = (workload.input.len() as u32 + workload.words * OWN_ITEMS) / 256;
             println!(

@@ -9,7 +9,7 @@ class Intrinsics<list<Encoding> having, string prefix, list<string> names> {
   list<string> stems = !foreach(name, names, prefix # name);
 }
 
-def : Intrinsics<[EncodingEvergreen, EncodingCayman], "r600.", ["group.barrier", "rat"]>;
+def : Intrinsics<[EncodingEvergreen, EncodingCayman], "r600.", ["rat"]>;
 
 def : Intrinsics<[EncodingSouthernIslands], "amdgcn.", ["buffer.wbinvl1.sc"]>;
 

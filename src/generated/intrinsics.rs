@@ -6,7 +6,7 @@ use crate::device::processor::{AssemblerData, IntrinsicsData};
 pub(crate) static INTRINSICS: [IntrinsicsData; 10] = [
     IntrinsicsData {
         encodings: &[Encoding::Evergreen, Encoding::Cayman],
-        stems: &["r600.group.barrier", "r600.rat"],
+        stems: &["r600.rat"],
     },
     IntrinsicsData {
         encodings: &[Encoding::SouthernIslands],

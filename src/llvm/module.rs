@@ -95,6 +95,15 @@ pub(crate) trait ModuleExt<'ctx> {
             .collect()
     }
 
+    /// Each call of an intrinsic, with its name less `llvm.`.
+    fn intrinsic_calls(&self) -> Vec<(String, Value)> {
+        let intrinsics = self.functions().into_iter().filter(|it| it.is_intrinsic());
+        let calls = intrinsics.flat_map(|function| function.calls());
+        calls
+            .filter_map(|call| Some((call.intrinsic()?, call)))
+            .collect()
+    }
+
     fn kernels(&self) -> Vec<Function> {
         let functions = self.functions().into_iter();
         functions.filter(|function| function.is_kernel()).collect()

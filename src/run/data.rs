@@ -89,19 +89,21 @@ impl DataType {
     /// `inf` are floats too. An integer may be given by its signed or its unsigned value. The text may
     /// be that of a file in UTF-8 or UTF-16, such as a spreadsheet saves, or a NumPy `.npy` file.
     pub fn encode(self, text: impl AsRef<[u8]>) -> Result<Vec<u8>, DataError> {
-        self.encode_doubting(text.as_ref()).map(|(bytes, _)| bytes)
+        self.encode_doubting(text.as_ref(), Syntax::Plain)
+            .map(|(bytes, _)| bytes)
     }
 
     /// The same, with a warning if the text could be read another way.
     pub(super) fn encode_doubting(
         self,
         file: &[u8],
+        syntax: Syntax,
     ) -> Result<(Vec<u8>, Option<String>), DataError> {
         let (lanes, doubt) = if npy::is_npy(file) {
             (npy::read(self, file)?, None)
         } else {
             let text = input::text(file).map_err(|error| DataError(error.to_string()))?;
-            let sheet = sheet::read(self, &text)?;
+            let sheet = sheet::read(self, &text, syntax)?;
             (sheet.lanes, sheet.doubt)
         };
         if !lanes.len().is_multiple_of(self.lanes) {
@@ -127,7 +129,7 @@ impl DataType {
             let value = parse_float(text).ok_or_else(|| wrong("is not a valid"))?;
             let bits = self.float_bits(value);
             let is_infinite = matches!(self.lane(bits), Lane::Float(it) if it.is_infinite());
-            if is_infinite && syntax == Syntax::Plain && !text.contains(['i', 'I']) {
+            if is_infinite && syntax == Syntax::Bounded && !text.contains(['i', 'I']) {
                 return Err(wrong("is out of range for"));
             }
             return Ok(bits);
@@ -160,7 +162,7 @@ impl DataType {
             Lane::Float(value) if self.class == NumberKind::Float => format!("{value:?}"),
             Lane::Float(value) => value.to_string(),
         };
-        self.parse_lane(&text, Syntax::Plain)
+        self.parse_lane(&text, Syntax::Bounded)
     }
 
     /// `count` elements whose lanes cycle through `pattern`; zeros if that is empty.

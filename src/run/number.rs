@@ -11,12 +11,14 @@ fn strip_hex_prefix(text: &str) -> Option<&str> {
     text.strip_prefix("0x").or(text.strip_prefix("0X"))
 }
 
-/// How integers are read.
+/// How numbers are read.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Syntax {
     /// As in C: a leading 0 means octal, and a value too wide for its type is cut.
     Piglit,
     Plain,
+    /// The same, and a float that is too large is refused, not made infinite.
+    Bounded,
 }
 
 /// Decimal, or hexadecimal after `0x`.

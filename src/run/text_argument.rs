@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::launch::Contents;
+use super::number::Syntax;
 use super::{Argument, DataError, DataType, npy};
 use crate::input;
 
@@ -73,7 +74,10 @@ fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
         let bytes;
         (bytes, warning) = match file {
             Some(path) => read(ty, path, values.starts_with("raw"))?,
-            None => (ty.encode(values)?, None),
+            None => (
+                ty.encode_doubting(values.as_bytes(), Syntax::Bounded)?.0,
+                None,
+            ),
         };
         match bytes.len() {
             0 => Err("there are no values".into()),
@@ -159,14 +163,16 @@ fn read(ty: DataType, path: &str, is_raw: bool) -> Result<(Vec<u8>, Option<Strin
     if is_raw && !is_npy {
         return Ok((file, None));
     }
-    let (bytes, doubt) = ty.encode_doubting(&file).map_err(|error| {
-        let is_binary = !is_npy && (file.contains(&0) || str::from_utf8(&file).is_err());
-        let hint = if is_binary {
-            "; `@` reads text, and `raw@` bytes"
-        } else {
-            ""
-        };
-        format!("{path}: {error}{hint}")
-    })?;
+    let (bytes, doubt) = ty
+        .encode_doubting(&file, Syntax::Bounded)
+        .map_err(|error| {
+            let is_binary = !is_npy && (file.contains(&0) || str::from_utf8(&file).is_err());
+            let hint = if is_binary {
+                "; `@` reads text, and `raw@` bytes"
+            } else {
+                ""
+            };
+            format!("{path}: {error}{hint}")
+        })?;
     Ok((bytes, doubt.map(|doubt| format!("{path}: {doubt}"))))
 }

@@ -21,6 +21,7 @@ fn each_way_of_saving_a_table_gives_its_numbers() {
         "\"a, b\",\"c\"\n\"1.5\",\"2\"\n\"3\",\"4\"",
         "Länge;Breite\n1,5;2\n3;4,0\n",
         "\"1,5\",2\n3,4",
+        "sep=;\nx;y;\n1,5;2;\n3;4;\n",
         "# x, y; z\n1.5e+00 2e+00\n\n3 4\r",
     ] {
         assert_eq!(read("float", text).as_deref(), Ok("1.5 2 3 4"), "{text:?}");
@@ -44,6 +45,7 @@ fn what_is_wrong_is_named_with_its_line() {
             "1\n1e39\n",
             "line 2: `1e39` is out of range for float",
         ),
+        ("float", "1,2\n#DIV/0!,4\n", "line 2: `#DIV/0!`"),
         ("half", "70000", "out of range for half"),
         ("double", "1e999", "out of range for double"),
         ("float", "1\u{a0}000", "thousands separator"),
@@ -52,7 +54,10 @@ fn what_is_wrong_is_named_with_its_line() {
         ("int", "x\ny\n1\n", "line 2: `y` is not a valid int"),
         ("int", "1O\n2\n", "line 1: `1O` is not a valid int"),
     ] {
-        assert_has(&read(ty, text).unwrap_err(), &[reason]);
+        let directory = directory(&[("n.csv", text)]);
+        let argument = format!("{ty}[]=@{}", directory.path().join("n.csv").display());
+        let error = TextArgument::parse(&argument).unwrap_err();
+        assert_has(&error.to_string(), &["n.csv: ", reason]);
     }
 }
 
@@ -62,6 +67,8 @@ fn commas_that_may_be_part_of_a_number_draw_a_warning() {
         ("float[]", "1,5\r\n2,25\r\n", Some("decimal comma")),
         ("float[]", "1,5\t2,25", Some("decimal comma")),
         ("float[]", "1,000.5", Some("thousands separator")),
+        ("float[]", "\"1,500\",2", Some("thousands separator")),
+        ("float[]", "1,500;2,25", None),
         ("float[4]", "1,5\n2,25\n", None),
         ("float2[]", "1,5\n2,25\n", None),
         ("int[]", "1,5\n2,25\n", None),

@@ -8,12 +8,7 @@ use inkwell::module::Module;
 use crate::llvm::{Builder, ModuleExt, Opcode, Predicate};
 
 pub(in crate::pipeline) fn avoid_wide_zeros(module: &Module<'_>) {
-    let intrinsics = module
-        .functions()
-        .into_iter()
-        .filter(|it| it.is_intrinsic());
-    for call in intrinsics.flat_map(|function| function.calls()) {
-        let name = call.intrinsic().unwrap_or_default();
+    for (name, call) in module.intrinsic_calls() {
         let Some((stem @ ("ctlz" | "cttz"), _)) = name.split_once('.') else {
             continue;
         };

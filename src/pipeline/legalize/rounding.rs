@@ -10,12 +10,7 @@ use crate::llvm::{Builder, Kind, ModuleExt, Opcode, RealPredicate, Value};
 const SIGNED: [&str; 4] = ["ceil", "rint", "nearbyint", "roundeven"];
 
 pub(in crate::pipeline) fn round_doubles_exactly(module: &Module<'_>) {
-    let intrinsics = module
-        .functions()
-        .into_iter()
-        .filter(|it| it.is_intrinsic());
-    for call in intrinsics.flat_map(|function| function.calls()) {
-        let name = call.intrinsic().unwrap_or_default();
+    for (name, call) in module.intrinsic_calls() {
         let stem = name.split('.').next().unwrap_or_default();
         if call.ty().scalar().kind() != Kind::LLVMDoubleTypeKind {
             continue;
