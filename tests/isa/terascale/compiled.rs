@@ -1,9 +1,5 @@
 //! Whole programs: what the pipeline emits is sound, and agrees with llc.
 
-#[path = "../../support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
-
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{env, fs};
@@ -15,6 +11,7 @@ use radeon_target::machine_code::MachineCode;
 use radeon_target::{Environment, Subtarget};
 
 use super::{lines, llc, set_of};
+use crate::piglit;
 
 fn compiler() -> Compiler {
     let options = Options::new().environment(&Environment::from_env().unwrap());

@@ -16,7 +16,7 @@ use crate::{Context, Failure, inspect, output, pipeline};
 type Profiles = std::collections::BTreeMap<String, Profile>;
 
 enum Input {
-    Object(CompiledObject),
+    Object(Box<CompiledObject>),
     /// With its bytes, if it had to be read to tell.
     Source(Option<Vec<u8>>),
 }
@@ -36,7 +36,7 @@ fn read(args: &RunArgs) -> Result<Input, Failure> {
     }
     let bytes = inspect::read(path).map_err(|error| refused(&error))?;
     match CompiledObject::parse(&bytes) {
-        Ok(object) => Ok(Input::Object(object)),
+        Ok(object) => Ok(Input::Object(object.into())),
         Err(InspectError::NotElf) => Ok(Input::Source(Some(bytes))),
         Err(error) => Err(refused(&error)),
     }
