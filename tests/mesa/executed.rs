@@ -158,3 +158,45 @@ fn scratch_memory_and_calls_work_as_mesa_sets_them_up() {
         assert_eq!(found, [hex(&expected)], "{chip}");
     }
 }
+
+/// The files of `kernels/` hold one fault of stock LLVM each. `faults` checks what Mesa submits.
+#[test]
+fn the_mended_kernels_compute_the_right_values() {
+    let pair = "-g 2 --group-size 2";
+    let (both, gcn) = (
+        &["cypress", "tahiti", "bonaire"][..],
+        &["tahiti", "bonaire"][..],
+    );
+    for (devices, file, launch, expected) in [
+        (
+            both,
+            "local-argument-and-array",
+            format!("{pair} -a int[2] -a local:256"),
+            "12 12",
+        ),
+        (
+            both,
+            "local-pointers",
+            format!("-k two {pair} -a local:8 -a local:8 -a int[2]"),
+            "3 3",
+        ),
+        (
+            both,
+            "local-pointers",
+            format!("-k after_int {pair} -a int[2] -a int=9 -a local:8"),
+            "9 9",
+        ),
+        (both, "table-of-pointers", "-a int[]=0,1,1".into(), "6 1 1"),
+        (gcn, "recursion", "-a int[]=0,10".into(), "55 10"),
+    ] {
+        for device in devices {
+            let arguments = format!("run {file}.cl -d {device} --engine machine {launch}");
+            let (printed, _) = crate::command(&crate::path(""), &arguments, 0);
+            let printed = String::from_utf8(printed).unwrap();
+            assert!(
+                printed.ends_with(&format!("= {expected}\n")),
+                "{arguments}: {printed}"
+            );
+        }
+    }
+}
