@@ -32,7 +32,7 @@
 pub use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Location, Severity};
 #[cfg(feature = "_llvm")]
 pub use crate::driver::{Compiler, serve};
-#[cfg(fuzzing)]
+#[cfg(all(fuzzing, feature = "_llvm"))]
 pub use crate::pipeline::adapt::fuzz_rewrites;
 #[cfg(feature = "_llvm")]
 pub use crate::pipeline::{Codegen, Dimension, Output, Prepared, ShaderStage, WorkItem};
