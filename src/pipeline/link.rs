@@ -1,19 +1,11 @@
-//! Linking what a program needs from the user's libraries and from libclc.
+//! Linking what a program needs from the user's libraries and from those of built-ins.
 
 use inkwell::module::Module;
 
 use super::adapt::{self, ModuleRole};
-use super::builtins::libclc;
 use super::optimizer::Optimizer;
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{self, Builder, Linkage, ModuleExt, diagnostics};
-
-/// The fences of OpenCL C, which libclc lacks for r600.
-const FENCES: [&str; 3] = [
-    "_Z9mem_fencej",
-    "_Z14read_mem_fencej",
-    "_Z15write_mem_fencej",
-];
+use crate::llvm::{self, Linkage, ModuleExt, diagnostics};
 
 /// Links the user's libraries. They may use each other in any order.
 pub(super) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
@@ -32,38 +24,12 @@ pub(super) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), E
     link_in(module, all)
 }
 
-/// Links the OpenCL built-ins that are still undefined.
-pub(super) fn builtins(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
-    super::builtins::queries::expand(module, target.processor());
-    let mut names: Vec<_> = module
-        .undefined()
-        .into_iter()
-        .map(|function| function.name())
-        .collect();
-    names.retain(|name| name.starts_with("_Z") || name.starts_with("__clc"));
-    if !names.is_empty() {
-        let cut = llvm::parse(
-            module.get_context(),
-            "libclc",
-            &libclc::cut(target, &names)?,
-        );
-        link_in(
-            module,
-            cut.map_err(|message| Diagnostic::error(Cause::Crash, message))?,
-        )?;
-        adapt::intrinsics::respell(module, target.processor());
-    }
-    for fence in module
-        .undefined()
-        .into_iter()
-        .filter(|function| FENCES.contains(&function.name().as_str()))
-    {
-        for call in fence.calls().into_iter().filter(|call| call.ty().is_void()) {
-            Builder::before(call).fence();
-            call.erase();
-        }
-    }
-    Ok(())
+/// Links what `module` needs of `bitcode`, which was made for its target.
+pub(super) fn by_need(module: &Module<'_>, name: &str, bitcode: &[u8]) -> Result<(), Error> {
+    let library = llvm::parse(module.get_context(), name, bitcode)
+        .map_err(|message| Diagnostic::error(Cause::Crash, message))?;
+    relink(&library, Linkage::LLVMLinkOnceODRLinkage);
+    link_in(module, library)
 }
 
 /// A call that does not match its function is valid IR, which the optimiser would take as unreachable.

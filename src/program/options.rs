@@ -116,6 +116,7 @@ pub(crate) struct Settings {
     pub(crate) relaxed_math: Option<bool>,
     pub(crate) debug_info: bool,
     pub(crate) libraries: Vec<IrFile>,
+    pub(crate) clang: Option<OsString>,
     pub(crate) libclc: Option<OsString>,
     pub(crate) any_version: bool,
     pub(crate) print_after: Vec<String>,
@@ -224,6 +225,7 @@ impl Options {
     /// call wins over it.
     pub fn environment(mut self, environment: &Environment) -> Options {
         self.settings.relaxed_math = self.settings.relaxed_math.or(environment.relaxed_math());
+        self.settings.clang = environment.clang().map(Into::into);
         self.settings.libclc = environment.libclc().map(Into::into);
         self.settings.any_version = !environment.checks_versions();
         self.environment = environment.clone();
@@ -246,9 +248,10 @@ impl Settings {
         }
     }
 
-    /// The variables that decide which libclc is used.
-    pub(crate) fn libclc_environment(&self) -> Environment {
+    /// The variables that decide which clang and which libclc give the built-ins.
+    pub(crate) fn tool_environment(&self) -> Environment {
         let lookup = |name: &str| match name {
+            Environment::CLANG => self.clang.clone(),
             Environment::LIBCLC => self.libclc.clone(),
             Environment::NO_VERSION_CHECK => self.any_version.then(|| "1".into()),
             _ => None,

@@ -8,9 +8,12 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
+use inkwell::module::Module;
+
 use crate::device::Processor;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::Library;
+use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::Toolchain;
 use crate::toolchain::linked::LLVM_VERSION;
@@ -19,20 +22,29 @@ thread_local! {
     static LIBRARIES: RefCell<HashMap<PathBuf, Library>> = RefCell::default();
 }
 
-/// Bitcode with those of `names` that libclc defines, and all that they need.
-pub(crate) fn cut(target: &Optimizer, names: &[String]) -> Result<Vec<u8>, Diagnostic> {
-    with_library(target, |library| {
-        library.extract(names, |empty| target.retarget(empty))
-    })
+pub(super) fn provide(
+    target: &Optimizer,
+    module: &Module<'_>,
+    names: &[String],
+) -> Result<(), Error> {
+    let mut names = names.to_vec();
+    names.retain(|name| name.starts_with("_Z") || name.starts_with("__clc"));
+    if names.is_empty() {
+        return Ok(());
+    }
+    let cut = with_library(target, |library| {
+        library.extract(&names, |empty| target.retarget(empty))
+    })?;
+    link::by_need(module, "libclc", &cut)
 }
 
-/// Opens the library ahead of need, while a worker would be idle. A failure comes again in `cut`.
+/// Opens the library ahead of need, while a worker would be idle. A failure comes again in `provide`.
 pub(crate) fn prefetch(target: &Optimizer) {
     let _ = with_library(target, |_| ());
 }
 
 fn with_library<T>(target: &Optimizer, work: impl FnOnce(&Library) -> T) -> Result<T, Diagnostic> {
-    let toolchain = Toolchain::new(LLVM_VERSION, &target.settings.libclc_environment());
+    let toolchain = Toolchain::new(LLVM_VERSION, &target.settings.tool_environment());
     let path = toolchain
         .libclc(with_a_library(target.key.processor))
         .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))?;

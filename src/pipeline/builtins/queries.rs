@@ -8,11 +8,17 @@ use inkwell::module::Module;
 
 use super::work_item;
 use crate::device::Processor;
-use crate::llvm::{Builder, ModuleExt, Opcode, Predicate, Value};
+use crate::diagnostic::Error;
+use crate::llvm::{Builder, Opcode, Predicate, Value};
+use crate::pipeline::optimizer::Optimizer;
 use crate::pipeline::{Dimension, WorkItem};
 
-pub(in crate::pipeline) fn expand(module: &Module<'_>, processor: Processor) {
-    for function in module.undefined() {
+pub(super) fn provide(
+    target: &Optimizer,
+    module: &Module<'_>,
+    names: &[String],
+) -> Result<(), Error> {
+    for function in super::wanted(module, names) {
         let name = function.name();
         let Some(&(what, _)) = WorkItem::FUNCTIONS
             .iter()
@@ -27,10 +33,11 @@ pub(in crate::pipeline) fn expand(module: &Module<'_>, processor: Processor) {
                     .iter()
                     .all(|it| it.ty().int_width().is_some());
             if has_shape {
-                call.replace(answer(call, processor, what));
+                call.replace(answer(call, target.processor(), what));
             }
         }
     }
+    Ok(())
 }
 
 fn answer(call: Value, processor: Processor, what: WorkItem) -> Value {

@@ -1,5 +1,6 @@
 //! Work-item ids, launch sizes and barriers, as each back end spells them.
 
+use super::mangle::Symbol;
 use crate::abi::{LaunchField, LaunchValue};
 use crate::device::Processor;
 use crate::layout::AddressSpace;
@@ -61,7 +62,7 @@ impl WorkItem {
 
 /// clang's name for one of [`WorkItem::FUNCTIONS`].
 pub(in crate::pipeline) fn mangled(name: &str) -> String {
-    format!("_Z{}{name}j", name.len())
+    Symbol::new(name, "j").mangled()
 }
 
 /// Builds the answer to `query`, an `i32`.

@@ -6,6 +6,7 @@ use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{Function, Value};
 use crate::pipeline::Codegen;
+use crate::pipeline::builtins::mangle::Symbol;
 
 /// `cycle` holds the recursive functions, if the instruction is in one.
 pub(super) fn of_instruction(
@@ -52,17 +53,10 @@ pub(super) fn of_instruction(
     None
 }
 
-/// The name in the source of a function that clang has mangled.
-fn source_name(name: &str) -> Option<&str> {
-    let rest = name.strip_prefix("_Z")?;
-    let digits = rest.find(|c: char| !c.is_ascii_digit())?;
-    rest[digits..].get(..rest[..digits].parse().ok()?)
-}
-
 fn undefined(target: &Codegen, function: Function) -> Diagnostic {
     let symbol = function.name();
-    let name = source_name(&symbol).unwrap_or(&symbol);
-    let is_builtin = name != symbol;
+    let parsed = Symbol::parse(&symbol);
+    let (name, is_builtin) = (parsed.name, parsed.is_mangled());
     let types: Vec<_> = function
         .parameters()
         .into_iter()

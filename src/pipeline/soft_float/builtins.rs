@@ -6,9 +6,11 @@
 use super::Software;
 use super::format::{FloatFormat, Rounding};
 use super::routine::Routine;
+use crate::diagnostic::Error;
 use crate::llvm::RealPredicate::*;
 use crate::llvm::RealPredicate::{self};
-use crate::llvm::{Builder, Kind, ModuleExt, Opcode, Predicate, Type, Value};
+use crate::llvm::{Builder, Kind, Linkage, Opcode, Predicate, Type, Value};
+use crate::pipeline::builtins::{self, mangle::Symbol};
 use crate::pipeline::optimizer::Optimizer;
 use inkwell::module::Module;
 
@@ -61,13 +63,21 @@ const ROUNDINGS: &[(&str, Rounding, &str)] = &[
 /// Gives a body to each declared built-in on software types that the routines can serve.
 ///
 /// The others stay undefined, to be linked or refused by name.
-pub(in crate::pipeline) fn define_builtins(target: &Optimizer, module: &Module<'_>) {
+pub(in crate::pipeline) fn define_builtins(
+    target: &Optimizer,
+    module: &Module<'_>,
+    names: &[String],
+) -> Result<(), Error> {
     let wanted = Software::of(target);
-    for function in module.undefined() {
+    for function in builtins::wanted(module, names) {
         let mangled = function.name();
-        let Some((name, signature)) = demangle(&mangled) else {
+        let Symbol {
+            name,
+            parameters: signature,
+        } = Symbol::parse(&mangled);
+        if signature.is_empty() {
             continue;
-        };
+        }
         let (result, operands) = (function.value_type().result(), function.parameters());
         let concerned =
             wanted.covers(result) || operands.iter().any(|operand| wanted.covers(operand.ty()));
@@ -101,16 +111,10 @@ pub(in crate::pipeline) fn define_builtins(target: &Optimizer, module: &Module<'
             continue;
         };
         builder.ret((result.kind() != Kind::LLVMVoidTypeKind).then_some(value));
-        function.make_internal();
+        function.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
         function.forget_declaration();
     }
-}
-
-/// Splits an Itanium-mangled name into the function's name and the codes of its parameters.
-fn demangle(mangled: &str) -> Option<(&str, &str)> {
-    let rest = mangled.strip_prefix("_Z")?;
-    let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-    rest.split_at_checked(length.parse().ok()?)
+    Ok(())
 }
 
 struct Builtin<'a> {

@@ -9,7 +9,7 @@ use crate::pipeline::legalize::{
     arguments, atomics, bit_counts, calls, canonicalize, constants, copies, dead_ends, fences,
     local_reads, min_max, padding, pointers, rounding, vectors,
 };
-use crate::pipeline::{attributes, check, link, passes, soft_float};
+use crate::pipeline::{attributes, builtins, check, link, passes, soft_float};
 
 const VECTORS: Errata = Errata::VECTOR_LANES
     .union(Errata::SUBVECTORS)
@@ -24,8 +24,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("program-attributes", Always,                                Report(|target, module| Ok(attributes::of_program(target, module)))),
         stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(arguments::mark_shader_registers)),
         stage("link-libraries",     Always,                                Try(link::libraries)),
-        stage("soft-builtins",      Always,                                EditFor(soft_float::define_builtins)),
-        stage("link-builtins",      Always,                                Try(link::builtins)),
+        stage("link-builtins",      Always,                                Try(builtins::provide)),
         stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
         stage("record-parameters",  Always,                                Try(parameters::record)),
         stage("attributes",         Always,                                EditFor(attributes::of_all)),

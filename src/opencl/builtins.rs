@@ -1,0 +1,41 @@
+//! Compiling the built-ins that this package has in OpenCL C.
+
+use std::ffi::OsString;
+
+use super::clang;
+use crate::child::ChildLimits;
+use crate::device::{Abilities, Processor};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::toolchain::linked::LLVM_VERSION;
+use crate::toolchain::{Environment, Toolchain, arguments};
+
+/// The bitcode of `text`, which is wanted for the built-in `name`.
+///
+/// Every extension is on, and of our macros only those of the processor's abilities are defined.
+pub(crate) fn compile_builtins(
+    environment: &Environment,
+    processor: Processor,
+    text: &str,
+    name: &str,
+) -> Result<Vec<u8>, Diagnostic> {
+    let failure = |why: &str| {
+        let message = format!("the built-in `{name}` is compiled from OpenCL C, and {why}");
+        Diagnostic::error(Cause::Toolchain, message)
+    };
+    let clang = Toolchain::new(LLVM_VERSION, environment).clang();
+    let clang = clang.map_err(|error| failure(&error.to_string()))?;
+    let macros = Abilities::all().iter_names().map(|(name, ability)| {
+        let has = processor.abilities().contains(ability);
+        (format!("RADEON_EMITS_{name}"), has.into())
+    });
+    let own = ["-cl-std=CL1.2", "-g0", "-Xclang", "-cl-ext=+all"].map(OsString::from);
+    let arguments = arguments::to_bitcode(processor, &macros.collect::<Vec<_>>(), false, &own);
+    let reply = clang::run(&clang, &arguments, text.into(), &ChildLimits::default())?;
+    match reply.headers_and_bitcode() {
+        (_, bitcode) if reply.succeeded && !bitcode.is_empty() => Ok(bitcode.into()),
+        _ => Err(failure(&format!(
+            "clang says:\n{}",
+            reply.messages.trim_end()
+        ))),
+    }
+}
