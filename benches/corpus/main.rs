@@ -1,19 +1,22 @@
-//! Compiles piglit's programs beside stock clang, and prints the tables of docs/pipeline.md.
+//! Compiles piglit's programs and real ones beside stock clang, and prints the manual's tables.
 //!
-//! Arguments are devices, `--sample` for the 261 alone, `--only=PART` for those with PART in their
-//! names, and `--check` to run `check` as well. It fails
-//! if a program is lost or ends in a fault. Stock clang's results are kept under `target/corpus/`, where
-//! `DEVICE.tsv` gets a line for each program.
+//! Arguments are devices, `--sample` for piglit's 261 alone, `--real` for the real programs alone,
+//! `--only=PART` for those with PART in their names, and `--check` to run `check` on piglit's as well.
+//! It fails if a program is lost or ends in a fault. Stock clang's results are kept under
+//! `target/corpus/`, where `DEVICE.tsv` and `DEVICE.real.tsv` get a line for each program.
 
+#[path = "../../tests/support/apps.rs"]
+mod apps;
 #[path = "../../tests/support/piglit.rs"]
 #[allow(dead_code)]
 mod piglit;
 mod quality;
+mod real;
 mod stock;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use quality::Quality;
@@ -41,20 +44,85 @@ struct Tally {
     quality: Quality,
 }
 
+impl Tally {
+    /// Counts one program, and returns stock clang's object if that is whole.
+    fn count(&mut self, ours: bool, stock: Outcome, in_sample: bool) -> Option<CompiledObject> {
+        self.stock_crashes += usize::from(matches!(stock, Outcome::Crash));
+        let theirs = stock
+            .output()
+            .map(|bytes| CompiledObject::parse(&bytes).unwrap());
+        let theirs = theirs.filter(|object| object.undefined_symbols().is_empty());
+        for (side, compiled) in [ours, theirs.is_some()].into_iter().enumerate() {
+            self.compiled[side][0] += usize::from(compiled && in_sample);
+            self.compiled[side][1] += usize::from(compiled);
+        }
+        theirs
+    }
+
+    fn causes(&self) -> String {
+        let counts = self.causes.iter();
+        let causes: Vec<_> = counts
+            .map(|(cause, count)| format!("{cause} {count}"))
+            .collect();
+        causes.join(", ")
+    }
+}
+
+/// Both compilers, set up for one device.
+struct Rivals {
+    subtarget: Subtarget,
+    ours: Compiler,
+    stock: Stock,
+    /// Where the results go, and where stock clang's outputs are kept.
+    directory: PathBuf,
+    kept: PathBuf,
+}
+
+impl Rivals {
+    fn new(device: &str) -> Rivals {
+        let environment = Environment::from_env().unwrap();
+        let toolchain = Toolchain::discover(&environment);
+        let subtarget = Subtarget::new(device, "").unwrap();
+        let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/corpus");
+        Rivals {
+            ours: Compiler::new(Options::new().environment(&environment))
+                .worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[]),
+            stock: Stock::new(&toolchain, subtarget.chip().unwrap().processor()),
+            kept: directory.join(format!("stock-{}/{device}", toolchain.llvm_major())),
+            directory,
+            subtarget,
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let (flags, mut devices): (Vec<_>, Vec<_>) = std::env::args()
+    let (flags, devices): (Vec<_>, Vec<_>) = std::env::args()
         .skip(1)
         .partition(|word| word.starts_with("--"));
+    let has = |flag: &str| flags.iter().any(|given| given == flag);
+    let part = flags.iter().find_map(|flag| flag.strip_prefix("--only="));
+    let part = part.unwrap_or_default();
+    let mut failed = false;
+    if !has("--real") {
+        let mut programs = piglit::programs();
+        programs.retain(|it| it.name.contains(part) && (it.in_sample || !has("--sample")));
+        failed |= compare_on_piglit(devices.clone(), &programs, has("--check"));
+    }
+    if !has("--sample") {
+        failed |= real::compare(&devices, part);
+    }
+    ExitCode::from(u8::from(failed))
+}
+
+/// Returns whether a program was lost or ended in a fault.
+fn compare_on_piglit(
+    mut devices: Vec<String>,
+    programs: &[piglit::Program],
+    also_check: bool,
+) -> bool {
     if devices.is_empty() {
         devices = DEVICES.map(String::from).into();
     }
-    let has = |flag: &str| flags.iter().any(|given| given == flag);
-    let mut programs = piglit::programs();
-    programs.retain(|program| program.in_sample || !has("--sample"));
-    if let Some(part) = flags.iter().find_map(|flag| flag.strip_prefix("--only=")) {
-        programs.retain(|program| program.name.contains(part));
-    }
-
     println!(
         "| device | sample: ours | stock | all {}: ours | stock | stock crashes | lost | faults | refusals by cause |",
         programs.len()
@@ -63,7 +131,7 @@ fn main() -> ExitCode {
     let mut failed = false;
     let mut quality = String::new();
     for device in &devices {
-        let tally = measure(device, &programs, has("--check"));
+        let tally = measure(device, programs, also_check);
         let Tally {
             compiled: [[sample, all], [stock_sample, stock_all]],
             stock_crashes,
@@ -71,14 +139,9 @@ fn main() -> ExitCode {
             faults,
             ..
         } = tally;
-        let causes: Vec<_> = tally
-            .causes
-            .iter()
-            .map(|(cause, count)| format!("{cause} {count}"))
-            .collect();
         println!(
             "| {device} | {sample} | {stock_sample} | {all} | {stock_all} | {stock_crashes} | {lost} | {faults} | {} |",
-            causes.join(", ")
+            tally.causes()
         );
         if tally.quality.programs() > 0 {
             let [instructions, registers] = tally.quality.means();
@@ -89,7 +152,7 @@ fn main() -> ExitCode {
             )
             .unwrap();
         }
-        if has("--check") {
+        if also_check {
             eprintln!(
                 "{device}: check and compile disagree on {} programs",
                 tally.disagreements
@@ -100,19 +163,17 @@ fn main() -> ExitCode {
     println!(
         "\n| device | programs | instructions, ours/stock | registers, ours/stock |\n|---|--:|--:|--:|\n{quality}"
     );
-    ExitCode::from(u8::from(failed))
+    failed
 }
 
 fn measure(device: &str, programs: &[piglit::Program], also_check: bool) -> Tally {
-    let environment = Environment::from_env().unwrap();
-    let toolchain = Toolchain::discover(&environment);
-    let subtarget = Subtarget::new(device, "").unwrap();
-    let chip = subtarget.chip().unwrap();
-    let stock = Stock::new(&toolchain, chip.processor());
-    let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/corpus");
-    let kept = directory.join(format!("stock-{}/{device}", toolchain.llvm_major()));
-    let compiler = Compiler::new(Options::new().environment(&environment))
-        .worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[]);
+    let Rivals {
+        subtarget,
+        ours: compiler,
+        stock,
+        directory,
+        kept,
+    } = Rivals::new(device);
     let sources: Vec<_> = programs.iter().map(piglit::Program::to_source).collect();
     let emit = if MEASURED.contains(&device) {
         Emit::Assembly
@@ -135,16 +196,7 @@ fn measure(device: &str, programs: &[piglit::Program], also_check: bool) -> Tall
                     &kept.join(format!("{}.{extension}", program.name)),
                 )
             };
-            let outcome = run_stock("-c", "o");
-            tally.stock_crashes += usize::from(matches!(outcome, Outcome::Crash));
-            let theirs = outcome
-                .output()
-                .map(|bytes| CompiledObject::parse(&bytes).unwrap());
-            let theirs = theirs.filter(|object| object.undefined_symbols().is_empty());
-            for (side, compiled) in [ours.is_ok(), theirs.is_some()].into_iter().enumerate() {
-                tally.compiled[side][0] += usize::from(compiled && program.in_sample);
-                tally.compiled[side][1] += usize::from(compiled);
-            }
+            let theirs = tally.count(ours.is_ok(), run_stock("-c", "o"), program.in_sample);
             if also_check {
                 let checked = compiler.check(&sources[index], &subtarget);
                 tally.disagreements +=
