@@ -1,4 +1,4 @@
-// The switches of a feature string. All but soft-fp64 are AMDIL's (Mesa 65917004d, AMDIL.td).
+// The switches of a feature string. Unless marked, they are AMDIL's (Mesa 65917004d, AMDIL.td).
 
 class Feature<string spelling, string prose> : Named<spelling, prose> {
   // The capability that `is_override` reports while the feature is on.
@@ -44,3 +44,6 @@ def FeatureNoInline : CapabilityFeature<"no-inline", CapNoInline, "Makes `no_inl
 let legacy = false in
 def FeatureSoftFp64 : Feature<"soft-fp64",
     "Makes `double_ops` software where it is not hardware.">;
+let legacy = false, promises = CapImages in
+def FeatureSoftImages : Feature<"soft-images",
+    "Defines `__IMAGE_SUPPORT__`. Images are buffers that are sampled in code, with or without it.">;

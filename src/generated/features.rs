@@ -33,6 +33,8 @@ pub enum Feature {
     NoInline,
     /// Makes `double_ops` software where it is not hardware.
     SoftFp64,
+    /// Defines `__IMAGE_SUPPORT__`. Images are buffers that are sampled in code, with or without it.
+    SoftImages,
 }
 
 impl Feature {
@@ -51,6 +53,7 @@ impl Feature {
         Self::NoAlias,
         Self::NoInline,
         Self::SoftFp64,
+        Self::SoftImages,
     ];
 
     /// The spelling that `Display` prints and `FromStr` reads.
@@ -69,6 +72,7 @@ impl Feature {
             Self::NoAlias => "noalias",
             Self::NoInline => "no-inline",
             Self::SoftFp64 => "soft-fp64",
+            Self::SoftImages => "soft-images",
         }
     }
 
@@ -94,6 +98,9 @@ impl Feature {
             Self::NoAlias => "Makes `no_alias` hardware, from Evergreen on.",
             Self::NoInline => "Makes `no_inline` software.",
             Self::SoftFp64 => "Makes `double_ops` software where it is not hardware.",
+            Self::SoftImages => {
+                "Defines `__IMAGE_SUPPORT__`. Images are buffers that are sampled in code, with or without it."
+            }
         }
     }
 }
@@ -128,10 +135,12 @@ bitflags::bitflags! {
         const NO_INLINE = 1 << 11;
         /// Makes `double_ops` software where it is not hardware.
         const SOFT_FP64 = 1 << 12;
+        /// Defines `__IMAGE_SUPPORT__`. Images are buffers that are sampled in code, with or without it.
+        const SOFT_IMAGES = 1 << 13;
     }
 }
 
-pub(crate) static FEATURES: [FeatureData; 13] = [
+pub(crate) static FEATURES: [FeatureData; 14] = [
     FeatureData {
         overrides: None,
         promises: None,
@@ -210,6 +219,12 @@ pub(crate) static FEATURES: [FeatureData; 13] = [
         needs_64bit: false,
         legacy: false,
     },
+    FeatureData {
+        overrides: None,
+        promises: Some(Capability::Images),
+        needs_64bit: false,
+        legacy: false,
+    },
 ];
 
 #[inline]
@@ -228,6 +243,7 @@ pub(crate) fn feature_named(name: &[u8]) -> Option<Feature> {
         b"noalias" => Feature::NoAlias,
         b"no-inline" => Feature::NoInline,
         b"soft-fp64" => Feature::SoftFp64,
+        b"soft-images" => Feature::SoftImages,
         _ => return None,
     })
 }
