@@ -4,18 +4,20 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 
 use super::adapt::{self, ModuleRole};
-use super::{Codegen, Output, attributes, emit, stages};
+use super::{Codegen, Output, attributes, choice, emit, stages};
 use crate::child::ChildLimits;
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::ModuleExt;
 use crate::opencl::{FrontEnd, FrontEndOutput};
-use crate::program::{Emit, IrFile, Options, Settings, Source};
+use crate::program::{Backend, Emit, IrFile, Options, Settings, Source};
 
 /// A module that has passed every stage but the last: the IR that the back end gets.
 #[derive(Debug)]
 pub struct Prepared<'ctx> {
     pub(crate) module: Module<'ctx>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Why LLVM's back end gets it, where ours is the default.
+    reason_for_llvm: Option<String>,
 }
 
 impl<'ctx> Prepared<'ctx> {
@@ -68,7 +70,10 @@ impl Codegen {
     /// With all that stands in the way.
     pub fn compile_source(&self, source: &Source, emit: Emit) -> Result<Output, Error> {
         let front_end = self.run_front_end(source)?;
-        let options = self.options(self.settings().for_source(source));
+        let options = self.options(Settings {
+            backend: self.asked_backend,
+            ..self.settings().for_source(source)
+        });
         let target = Codegen::with_options(&self.subtarget, options)?;
         let context = Context::create();
         let output = target
@@ -111,12 +116,32 @@ impl Codegen {
         let Prepared {
             module,
             diagnostics,
+            reason_for_llvm,
         } = prepared;
         let findings = diagnostics.into_iter().map(Diagnostic::for_back_end);
         let diagnostics = Error::unless_clean(findings.collect())?;
-        Ok(emit::emit(self, module, emit)
+        let output = self.with_back_end(reason_for_llvm.as_deref(), |target| {
+            emit::emit(target, module, emit)
+        });
+        Ok(output
             .map_err(|error| error.after(&diagnostics))?
             .after(&diagnostics))
+    }
+
+    /// Gives `work` this pipeline, or if there is a reason for LLVM's back end, its twin with that one.
+    fn with_back_end<T>(
+        &self,
+        reason_for_llvm: Option<&str>,
+        work: impl FnOnce(&Codegen) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Some(reason) = reason_for_llvm else {
+            return work(self);
+        };
+        let options = self.options(self.settings().clone()).backend(Backend::Llvm);
+        work(&Codegen::with_options(&self.subtarget, options)?).map_err(|error| {
+            let message = format!("the program goes to LLVM's back end, since it has {reason}");
+            error.noting(Diagnostic::new(Severity::Note, Cause::Backend, message))
+        })
     }
 
     fn options(&self, settings: Settings) -> Options {
@@ -162,10 +187,14 @@ impl Codegen {
         module: Module<'ctx>,
         diagnostics: Vec<Diagnostic>,
     ) -> Result<Prepared<'ctx>, Error> {
-        let diagnostics = stages::run_device(self, &module, diagnostics)?;
+        let reason_for_llvm = choice::reason_for_llvm(self, &module);
+        let diagnostics = self.with_back_end(reason_for_llvm.as_deref(), |target| {
+            stages::run_device(target, &module, diagnostics)
+        })?;
         Ok(Prepared {
             module,
             diagnostics,
+            reason_for_llvm,
         })
     }
 }

@@ -4,12 +4,14 @@
 //! `adapt/`, goes through the table in `stages/`, and ends in `emit`. The stages' work is in
 //! `attributes`, `link`, `builtins/`, `passes`, `soft_float/`, `legalize/`, `launch/` and `check/`.
 //! Those that like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
-//! `mend` corrects TeraScale's object, and `direct/` leads to our own code generator instead.
+//! `choice` says which back end runs: `direct/` leads to our own, and `mend` corrects the object of
+//! LLVM's for TeraScale.
 
 pub(crate) mod adapt;
 pub(crate) mod attributes;
 pub(crate) mod builtins;
 pub(crate) mod check;
+mod choice;
 mod compile;
 mod direct;
 mod emit;

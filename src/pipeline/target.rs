@@ -8,14 +8,14 @@ use inkwell::types::{BasicMetadataTypeEnum, PointerType};
 use inkwell::values::{FunctionValue, IntValue};
 
 use super::builtins::work_item;
-use super::direct;
+use super::choice;
 use super::optimizer::Optimizer;
 use super::{Dimension, WorkItem, machine};
 use crate::device::{Abilities, Chip, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::layout::AddressSpace;
 use crate::llvm::{Builder, convention};
-use crate::program::{Options, Settings};
+use crate::program::{Backend, Options, Settings};
 use crate::subtarget::Subtarget;
 use crate::toolchain::Environment;
 use crate::toolchain::linked::DIALECT;
@@ -36,13 +36,17 @@ pub enum ShaderStage {
 
 /// The pipeline for one subtarget, in this process.
 ///
-/// LLVM ends the process when it fails in a way that no check foresaw. Where that matters, hand the
-/// module's bitcode to a [`Compiler`](crate::codegen::Compiler), which runs LLVM in a worker.
+/// Kernels for Evergreen and Northern Islands go to this library's own [`Backend`], which refuses with
+/// an [`Error`]. LLVM's back end has the rest, and ends the process when it fails in a way that no check
+/// foresaw. Where that matters, hand the module's bitcode to a
+/// [`Compiler`](crate::codegen::Compiler), which runs LLVM in a worker.
 #[derive(Debug)]
 pub struct Codegen {
     pub(crate) subtarget: Subtarget,
     pub(crate) chip: Chip,
     pub(super) environment: Environment,
+    /// The settings name one in any case.
+    pub(super) asked_backend: Option<Backend>,
     pub(super) machine: TargetMachine,
     pub(crate) optimizer: Optimizer,
 }
@@ -80,14 +84,16 @@ impl Codegen {
     }
 
     /// As [`new`](Self::new), with `options`.
-    pub fn with_options(subtarget: &Subtarget, options: Options) -> Result<Codegen, Error> {
+    pub fn with_options(subtarget: &Subtarget, mut options: Options) -> Result<Codegen, Error> {
         let chip = validate(subtarget)?;
-        direct::check_device(chip, &options.settings)?;
+        let asked_backend = options.settings.backend;
+        options.settings.backend = Some(choice::for_chip(chip, asked_backend)?);
         let features = subtarget.llvm_features().to_string();
         Ok(Codegen {
             subtarget: subtarget.clone(),
             chip,
             environment: options.environment,
+            asked_backend,
             machine: machine::new(chip.processor(), &features, options.settings.opt_level)?,
             optimizer: Optimizer::new(subtarget, options.settings)?,
         })
@@ -196,12 +202,12 @@ impl Codegen {
     }
 
     pub(crate) fn can(&self, abilities: Abilities) -> bool {
-        direct::abilities(self.processor(), self.settings()).contains(abilities)
+        choice::abilities(self.processor(), self.settings()).contains(abilities)
     }
 
     /// Whether the chosen back end has any of these faults.
     pub(crate) fn suffers(&self, errata: Errata) -> bool {
-        direct::errata(self.processor(), self.settings()).intersects(errata)
+        choice::errata(self.processor(), self.settings()).intersects(errata)
     }
 }
 

@@ -68,11 +68,10 @@ impl Emit {
 }
 
 /// What makes machine code of the optimised IR.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Backend {
     /// LLVM's back end for the device.
-    #[default]
     Llvm,
     /// This library's own code generator, for kernels on Evergreen and Northern Islands.
     Direct,
@@ -105,7 +104,7 @@ pub struct Options {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub(crate) opt_level: OptLevel,
-    pub(crate) backend: Backend,
+    pub(crate) backend: Option<Backend>,
     pub(crate) era: Option<Era>,
     pub(crate) relocatable: bool,
     pub(crate) max_registers: Option<u32>,
@@ -145,8 +144,11 @@ impl Options {
 
     /// Chooses what makes the machine code. A device or a program that the back end does not serve
     /// is refused.
+    ///
+    /// Without this, [`Backend::Direct`] has the kernels for Evergreen and Northern Islands. LLVM's has
+    /// the other chips, and a module with a shader, inline assembly or the like.
     pub fn backend(mut self, backend: Backend) -> Options {
-        self.settings.backend = backend;
+        self.settings.backend = Some(backend);
         self
     }
 
@@ -235,7 +237,7 @@ impl Options {
 
 impl Settings {
     pub(crate) fn is_direct(&self) -> bool {
-        self.backend == Backend::Direct
+        self.backend == Some(Backend::Direct)
     }
 
     /// These settings as the build options of `source` amend them.

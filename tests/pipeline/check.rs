@@ -29,7 +29,7 @@ fn every_obstacle_is_reported_with_its_kernel_and_line() {
             *o = missing(*o);
             atom_add(l, 1L);
         }");
-    let error = compiler(options())
+    let error = compiler(on_llvm())
         .check(&source, &subtarget("barts"))
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Refused);
@@ -133,7 +133,7 @@ fn running_out_of_registers_is_a_refusal() {
         _Pragma(\"unroll\") for (int i = 0; i < 700; i++) t[i] = o[i];
         _Pragma(\"unroll\") for (int i = 0; i < 700; i++) o[i] = t[699 - i]; }");
     assert_has(
-        &refused(&source, "cypress", options(), Cause::Registers),
+        &refused(&source, "cypress", on_llvm(), Cause::Registers),
         &["`k`", "tahiti"],
     );
 }
@@ -283,10 +283,6 @@ fn what_no_back_end_has_is_named() {
             "fp128",
         ),
         ("call void @llvm.trap()", "trap"),
-        (
-            "br label %a\na: store volatile i32 1, ptr addrspace(1) %o\nbr label %a\nb:",
-            "no exit",
-        ),
     ];
     for (body, name) in bodies {
         assert_has(

@@ -1,8 +1,18 @@
-//! What each rewrite leaves in the IR and in the machine code.
+//! What each rewrite for LLVM's back ends leaves in the IR and in the machine code.
 
 use radeon_target::codegen::BuildOptions;
 
 use super::*;
+
+#[track_caller]
+fn ir(source: &Source, target: &str) -> String {
+    text(build(source, target, on_llvm(), Emit::Ir))
+}
+
+#[track_caller]
+fn assembly(source: &Source, target: &str) -> String {
+    text(build(source, target, on_llvm(), Emit::Assembly))
+}
 
 fn lines<'a>(text: &'a str, part: &str) -> Vec<&'a str> {
     text.lines()
@@ -79,7 +89,7 @@ fn constant_tables_are_read_from_the_code_buffer_and_arguments_are_not() {
         "{tables} kernel void k(global int *o, constant int *q, int n) {{ *o = (n ? A : q)[n]; }}"
     ));
     assert_has(
-        &refused(&either, "cypress", options(), Cause::Unsupported),
+        &refused(&either, "cypress", on_llvm(), Cause::Unsupported),
         &["table", "tahiti"],
     );
 }
@@ -218,7 +228,7 @@ fn an_empty_loop_on_one_path_gets_an_exit() {
     }
     let endless = cl("kernel void k() { for (;;); }");
     assert_has(
-        &refused(&endless, "cedar", options(), Cause::Unsupported),
+        &refused(&endless, "cedar", on_llvm(), Cause::Unsupported),
         &["no exit"],
     );
 }

@@ -5,6 +5,7 @@ mod adapt;
 mod batch;
 mod cases;
 mod check;
+mod choice;
 mod faults;
 mod features;
 mod files;
@@ -27,7 +28,7 @@ mod scratch;
 use std::path::Path;
 use std::process::Command;
 
-use radeon_target::codegen::{Cause, Compiler, Emit, Error, Options, Output, Source};
+use radeon_target::codegen::{Backend, Cause, Compiler, Emit, Error, Options, Output, Source};
 use radeon_target::{Environment, Subtarget, Toolchain};
 use scratch::directory;
 
@@ -35,6 +36,11 @@ const STORE: &str = "kernel void k(global int *o) { o[get_global_id(0)] = 7; }\n
 
 fn options() -> Options {
     Options::new().environment(&Environment::from_env().unwrap())
+}
+
+/// With LLVM's back end on every device.
+fn on_llvm() -> Options {
+    options().backend(Backend::Llvm)
 }
 
 fn compiler(options: Options) -> Compiler {

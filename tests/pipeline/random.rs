@@ -183,7 +183,7 @@ fn r600_compiles_them_all() {
     let cases = cases();
     let sources: Vec<_> = cases.iter().map(|case| cl(&case.kernel)).collect();
     let mut compiled = 0;
-    compiler(options()).compile_all(
+    compiler(on_llvm()).compile_all(
         &sources,
         &[subtarget("cedar"), subtarget("cayman")],
         Emit::Object,
@@ -197,7 +197,7 @@ fn r600_compiles_them_all() {
 
 #[test]
 fn they_compute_what_the_host_does() {
-    let (compiler, cedar) = (compiler(options()), subtarget("cedar"));
+    let (compiler, cedar) = (compiler(on_llvm()), subtarget("cedar"));
     for case in cases() {
         let program = format!("{}\n{}", case.kernel, case.caller);
         let runs = compiler.run(&cl(&program), &cedar, vec![case.launch]);

@@ -2,15 +2,19 @@ use std::path::Path;
 use std::process::Command;
 
 use radeon_target::Subtarget;
+#[cfg(feature = "_llvm")]
+use radeon_target::codegen::{Compiler, Options};
 
 pub use crate::scratch::directory;
 
 #[cfg(feature = "_llvm")]
-pub fn compiler() -> radeon_target::codegen::Compiler {
-    use radeon_target::Environment;
-    use radeon_target::codegen::{Compiler, Options};
+pub fn compiler() -> Compiler {
+    compiler_with(Options::new())
+}
 
-    let options = Options::new().environment(&Environment::from_env().unwrap());
+#[cfg(feature = "_llvm")]
+pub fn compiler_with(options: Options) -> Compiler {
+    let options = options.environment(&radeon_target::Environment::from_env().unwrap());
     Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
 }
 

@@ -8,7 +8,7 @@ use crate::backend::ir::Datum;
 use crate::generated::isa::terascale::Opcode::*;
 
 impl Selector {
-    /// Rounds to nearest. The integer has at most 128 bits.
+    /// Rounds to nearest.
     pub fn integer_to_float(&mut self, number: &Number, sign: Signedness) -> Datum {
         let filled = self.filled(number, sign);
         if let [word] = filled.words[..] {
@@ -27,7 +27,10 @@ impl Selector {
         let sticky = self.op(MinUint, [rest, 1.into()]);
         let top = self.op(OrInt, [top, sticky]);
         let rounded = self.op(UintToFlt, [top]);
-        let exponent = self.op(SubInt, [(filled.bits - 32).into(), zeros]);
+        let mut exponent = self.op(SubInt, [(filled.bits - 32).into(), zeros]);
+        if filled.bits > BIAS + 32 {
+            exponent = self.op(MinInt, [exponent, BIAS.into()]);
+        }
         let factor = self.power_of_two(exponent);
         self.op(MulIeee, [rounded, factor])
     }

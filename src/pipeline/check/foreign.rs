@@ -61,12 +61,15 @@ fn has(processor: Processor, intrinsic: &str) -> bool {
         && group_of(intrinsic).is_none_or(|it| it.encodings.contains(&processor.encoding()))
 }
 
+/// Whether an intrinsic's name starts with `stem`, up to a dot or the end.
+pub(in crate::pipeline) fn is_under(intrinsic: &str, stem: &str) -> bool {
+    let rest = intrinsic.strip_prefix(stem);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 fn group_of(intrinsic: &str) -> Option<&'static IntrinsicsData> {
-    let is_under = |stem: &&str| {
-        let rest = intrinsic.strip_prefix(stem);
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
-    INTRINSICS.iter().find(|it| it.stems.iter().any(is_under))
+    let has_it = |stem: &&str| is_under(intrinsic, stem);
+    INTRINSICS.iter().find(|it| it.stems.iter().any(has_it))
 }
 
 fn of_assembly(chip: Chip, call: Value, used: &[String]) -> Option<Diagnostic> {

@@ -49,11 +49,9 @@ impl KernelTranslator<'_> {
         let value = self.scalar(atomic.operand(1 + u32::from(operation.is_none())))?;
         let native = native_update(operation, first.low());
         let (select, bits) = (&mut self.select, value.bits);
-        let mut is_known = bits == 32 || !atomic.ty().is_real();
-        let mut update = |select: &mut Selector, old: &Number| {
-            let new = updated(select, operation, old, &first, &value);
-            is_known &= new.is_some();
-            new.unwrap_or_else(|| old.clone())
+        let is_known = bits == 32 || !atomic.ty().is_real();
+        let update = |select: &mut Selector, old: &Number| {
+            updated(select, operation, old, &first, &value)
         };
         let old = match (place.kind, native) {
             _ if place.alignment < bits / 8 => None,
@@ -86,14 +84,14 @@ fn updated(
     old: &Number,
     expected: &Number,
     value: &Number,
-) -> Option<Number> {
+) -> Number {
     use RmwOperation::*;
     let Some(operation) = operation else {
         let is_equal = select.is_equal(old, expected);
-        return Some(select.choose(is_equal, value, old));
+        return select.choose(is_equal, value, old);
     };
     let (words, one) = ([old.low(), value.low()], Number::constant(old.bits, 1));
-    Some(match operation {
+    match operation {
         LLVMAtomicRMWBinOpXchg => value.clone(),
         LLVMAtomicRMWBinOpAdd => select.add(old, value),
         LLVMAtomicRMWBinOpSub => select.subtract(old, value),
@@ -123,7 +121,17 @@ fn updated(
         LLVMAtomicRMWBinOpFSub => select.float_difference(words[0], words[1]).into(),
         LLVMAtomicRMWBinOpFMin => select.op(Alu::MinDx10, words).into(),
         LLVMAtomicRMWBinOpFMax => select.op(Alu::MaxDx10, words).into(),
-        #[allow(unreachable_patterns, reason = "LLVM 19 has no others")]
-        _ => return None,
-    })
+        #[cfg(feature = "llvm22-1")]
+        LLVMAtomicRMWBinOpUSubSat => select.saturating(old, value, Unsigned, true),
+        #[cfg(feature = "llvm22-1")]
+        LLVMAtomicRMWBinOpUSubCond => {
+            let difference = select.subtract(old, value);
+            select.extreme(old, &difference, Unsigned, false)
+        }
+        #[cfg(feature = "llvm22-1")]
+        LLVMAtomicRMWBinOpFMaximum | LLVMAtomicRMWBinOpFMinimum => {
+            let greater = operation == LLVMAtomicRMWBinOpFMaximum;
+            (select.float_extreme(words[0], words[1], greater, true)).into()
+        }
+    }
 }

@@ -9,9 +9,6 @@ use crate::generated::isa::terascale::Opcode as Alu;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Kind, Opcode, Opcode::*, Predicate, Value};
 
-/// The widest integer whose every value a float can come near.
-pub(super) const WIDEST_CONVERTED: u32 = 128;
-
 pub(super) fn unknown(value: Value) -> Diagnostic {
     lacks(format_args!("`{}`", value.printed()))
 }
@@ -154,9 +151,7 @@ impl KernelTranslator<'_> {
             (LLVMFPExt, Half, Float) => select.op(Alu::Flt16ToFlt32, [x]).into(),
             (LLVMFPTrunc, Float, Half) => select.float_to_half(x),
             (LLVMFPToSI | LLVMFPToUI, Float, _) => select.float_to_integer(x, bits, sign),
-            (LLVMSIToFP | LLVMUIToFP, _, Float) if first.bits <= WIDEST_CONVERTED => {
-                select.integer_to_float(first, sign).into()
-            }
+            (LLVMSIToFP | LLVMUIToFP, _, Float) => select.integer_to_float(first, sign).into(),
             _ => return None,
         })
     }

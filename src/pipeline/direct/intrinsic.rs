@@ -1,6 +1,6 @@
 //! Calls, which by now are all of intrinsics.
 
-use super::instruction::{WIDEST_CONVERTED, unknown};
+use super::instruction::unknown;
 use super::kernel::KernelTranslator;
 use super::{Translated, lacks};
 use crate::abi::LaunchValue;
@@ -12,15 +12,18 @@ use crate::generated::isa::terascale::Opcode as Alu;
 use crate::llvm::Value;
 
 /// How the names of hints to the optimiser begin.
-const HINTS: [&str; 8] = [
+const HINTS: [&str; 11] = [
     "assume",
     "dbg.",
     "donothing",
     "experimental.noalias.scope.decl",
+    "fake.use",
     "invariant.",
     "lifetime.",
     "prefetch",
+    "pseudoprobe",
     "sideeffect",
+    "var.annotation",
 ];
 
 /// Names such as `smax` and `uadd.sat` begin with it.
@@ -34,6 +37,11 @@ fn sign_of(name: &str) -> Signedness {
 
 impl KernelTranslator<'_> {
     pub fn call(&mut self, call: Value) -> Translated<Vec<Number>> {
+        let assembly = call.called().and_then(Value::assembly);
+        // An empty one is meant to restrain the optimiser, and has.
+        if call.ty().is_void() && assembly.is_some_and(|text| text.trim().is_empty()) {
+            return Ok(Vec::new());
+        }
         let Some(name) = call.intrinsic_stem() else {
             return Err(match call.callee() {
                 Some(callee) => lacks(format_args!("a call of `{}`", callee.name())),
@@ -147,6 +155,7 @@ fn on_integers(select: &mut Selector, name: &str, inputs: &[&Number], bits: u32)
     let count = |select: &mut Selector, word: Datum| select.resize(&word.into(), bits, Unsigned);
     Some(match (name, inputs) {
         ("expect" | "expect.with.probability" | "arithmetic.fence", [a, ..]) => (*a).clone(),
+        ("annotation" | "ptr.annotation", [a, ..]) => (*a).clone(),
         ("launder.invariant.group" | "strip.invariant.group", [a]) => (*a).clone(),
         ("is.constant", _) => Number::constant(bits, 0),
         ("objectsize", [_, wants_least, ..]) => {
@@ -191,7 +200,7 @@ fn on_floats(select: &mut Selector, name: &str, inputs: &[&Number], bits: u32) -
             let mask = select.is_in_classes(x, classes.constant()?);
             select.truth(mask)
         }
-        ("fptosi.sat" | "fptoui.sat", &[x]) if bits <= WIDEST_CONVERTED => {
+        ("fptosi.sat" | "fptoui.sat", &[x]) => {
             select.float_to_bounded(x, bits, sign_of(&name[4..]))
         }
         ("lrint" | "llrint" | "lround" | "llround", _) => {

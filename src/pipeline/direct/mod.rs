@@ -22,57 +22,15 @@ use std::fmt::Display;
 use inkwell::module::Module;
 
 use super::launch::{description, rules};
-use super::{Codegen, check};
+use super::{Codegen, check, choice};
 use crate::backend::elf::ObjectParts;
 use crate::backend::error::GenerateError;
-use crate::device::{Abilities, Chip, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{CallGraph, Function, Layout, ModuleExt};
+use crate::llvm::{CallGraph, Layout, ModuleExt};
 use crate::machine_code::MachineCode;
 use crate::object::CompiledObject;
-use crate::program::Settings;
-use crate::toolchain::linked::LLVM_VERSION;
 use kernel::KernelTranslator;
 use tables::ConstantTables;
-
-/// The faults of LLVM's back end that this one shares, and so the rewrites and refusals that it needs.
-const SHARED_ERRATA: Errata = Errata::LOCAL_ARGUMENTS
-    .union(Errata::INDIRECT_ARGUMENTS)
-    .union(Errata::WRAPPING_ATOMICS)
-    .union(Errata::REGION_ATOMICS)
-    .union(Errata::TRAPS)
-    .union(Errata::GLOBAL_VARIABLES)
-    .union(Errata::FUNCTION_ADDRESSES)
-    .union(Errata::REMAINDERS);
-
-/// The faults of the back end that `settings` choose.
-pub(super) fn errata(processor: Processor, settings: &Settings) -> Errata {
-    let of_llvm = processor.errata(LLVM_VERSION);
-    match settings.is_direct() {
-        true => of_llvm & SHARED_ERRATA,
-        false => of_llvm,
-    }
-}
-
-/// What the back end that `settings` choose can emit.
-pub(super) fn abilities(processor: Processor, settings: &Settings) -> Abilities {
-    match settings.is_direct() {
-        true => processor.abilities() | Abilities::RETURNING_GLOBAL_ATOMICS,
-        false => processor.abilities(),
-    }
-}
-
-/// Refuses a chip that the chosen back end does not serve.
-pub(super) fn check_device(chip: Chip, settings: &Settings) -> Result<(), Diagnostic> {
-    if !settings.is_direct() || crate::backend::serves(chip) {
-        return Ok(());
-    }
-    let generation = chip.generation().title();
-    let message = format!("the direct back end makes no code for {generation}");
-    Err(Diagnostic::error(Cause::Unsupported, message)
-        .possible_on(crate::backend::serves)
-        .with_help("use `--backend llvm`"))
-}
 
 /// What the translation gives, or why it stops.
 type Translated<T> = Result<T, Diagnostic>;
@@ -84,9 +42,8 @@ fn lacks(what: impl Display) -> Diagnostic {
 
 /// The bytes of the object.
 pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, Error> {
-    let is_foreign = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
-    if let Some(other) = module.definitions().into_iter().find(is_foreign) {
-        return Err(lacks(format_args!("`{}`, which is no kernel", other.name())).into());
+    if let Some(other) = choice::non_kernel(module) {
+        return Err(lacks(other).into());
     }
     let (layout, graph) = (Layout::of(module), CallGraph::new(module));
     let tables = ConstantTables::of(module, layout)?;

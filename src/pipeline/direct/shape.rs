@@ -5,7 +5,7 @@ use crate::llvm::{Layout, Type};
 
 /// Work on a value grows with its leaves, and with the square of an integer's width.
 const MOST_LEAVES: usize = 4096;
-const WIDEST: u32 = 1024;
+const WIDEST: u32 = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Leaf {

@@ -65,7 +65,7 @@ impl ConstantTables {
         if let Some(count) = ty.member_count().or(ty.lanes()) {
             let is_packed = |_| 8 * self.layout.size(ty.element()) != u64::from(ty.bits());
             if ty.lanes().filter(|_| ty.bits() != 0).is_some_and(is_packed) {
-                return Err(refusal());
+                return self.pack(value, start).ok_or_else(refusal);
             }
             return (0..count).try_for_each(|index| {
                 let offset = self.layout.offset(ty, index) as usize;
@@ -82,11 +82,29 @@ impl ConstantTables {
         Ok(())
     }
 
+    /// A vector whose lanes lie bit after bit.
+    fn pack(&mut self, vector: Value, start: usize) -> Option<()> {
+        let bits = vector.ty().bits() as usize;
+        for index in 0..vector.ty().lanes()? {
+            let lane = vector.member(index)?;
+            if lane.is_blank() {
+                continue;
+            }
+            let words = lane.constant_words()?;
+            for bit in (0..bits).filter(|it| words[it / 32] >> (it % 32) & 1 != 0) {
+                let place = index as usize * bits + bit;
+                self.bytes[start + place / 8] |= 1 << (place % 8);
+            }
+        }
+        Some(())
+    }
+
     /// The value of a constant that points into a table.
     fn address(&self, pointer: Value) -> Option<u32> {
         match pointer.opcode() {
             None => self.addresses.get(&pointer).copied(),
             Some(Opcode::LLVMPtrToInt) => self.address(pointer.operand(0)),
+            Some(Opcode::LLVMIntToPtr) => pointer.operand(0).as_int().map(|it| it as u32),
             Some(Opcode::LLVMGetElementPtr) => {
                 let (offset, variable) = super::access::gep_terms(self.layout, pointer)?;
                 let base = self.address(pointer.operand(0))?;

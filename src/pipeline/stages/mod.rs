@@ -10,7 +10,7 @@ mod tests;
 use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
-use super::{Codegen, direct};
+use super::{Codegen, choice};
 use crate::device::{Abilities, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::ModuleExt;
@@ -62,7 +62,7 @@ impl When {
         match self {
             When::Always => true,
             When::Lacks(abilities) => !processor.abilities().contains(abilities),
-            When::Suffers(errata) => direct::errata(processor, settings).intersects(errata),
+            When::Suffers(errata) => choice::errata(processor, settings).intersects(errata),
             When::ForLlvm => !settings.is_direct(),
         }
     }

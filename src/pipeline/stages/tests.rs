@@ -16,7 +16,7 @@ use crate::device::{Chip, Errata, Processor};
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::Codegen;
 use crate::pipeline::optimizer::OptimizerKey;
-use crate::program::{Emit, Era, Options, Source};
+use crate::program::{Backend, Emit, Era, Options, Source};
 use crate::subtarget::Subtarget;
 use crate::toolchain::Environment;
 use crate::toolchain::linked::LLVM_VERSION;
@@ -48,6 +48,7 @@ impl CheckFile {
         let subtarget = Subtarget::new(self.setting("DEVICE").unwrap(), "").unwrap();
         let options = Options::new()
             .era(Era::Modern)
+            .backend(Backend::Llvm)
             .environment(&Environment::from_env().unwrap());
         Codegen::with_options(&subtarget, options).unwrap()
     }

@@ -13,19 +13,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use radeon_target::Environment;
-use radeon_target::codegen::{Backend, Compiler, Options};
+use radeon_target::codegen::{Backend, Options};
 use radeon_target::emulate::Engine;
 use radeon_target::emulate::piglit::{Outcome, TestFile, Tester};
 use radeon_target::simulate::Simulator;
 
-use crate::support::{compiler, subtarget};
+use crate::support::{compiler, compiler_with, subtarget};
 use syntax::Real;
-
-fn compiler_with(backend: Backend) -> Compiler {
-    let options = Options::new().environment(&Environment::from_env().unwrap());
-    Compiler::new(options.backend(backend)).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
-}
 
 /// Doubles and halves are slow to compile where they are done in software, so most kernels lack them.
 fn reals(seed: u64) -> &'static [Real] {
@@ -112,7 +106,7 @@ fn a_sample_is_right_on_gcn() {
 
 #[test]
 fn a_sample_is_right_from_our_own_back_end() {
-    let compiler = compiler_with(Backend::Direct);
+    let compiler = compiler();
     let simulator = Simulator::with_compiler(&compiler);
     assert_all_pass(hunt(&simulator, 1..4, &["cedar", "cayman"], &["2"]));
     assert_all_pass(hunt(&simulator, 5..8, &["cypress"], &["0"]));
@@ -131,7 +125,7 @@ fn any_number() {
         "direct" => Backend::Direct,
         _ => Backend::Llvm,
     };
-    let compiler = compiler_with(backend).time_limit(Duration::from_secs(20));
+    let compiler = compiler_with(Options::new().backend(backend)).time_limit(Duration::from_secs(20));
     let simulator = Simulator::with_compiler(&compiler);
     let engine: &dyn Engine = if setting("HUNT_ENGINE") == "ir" {
         &compiler

@@ -1,11 +1,12 @@
-//! The kernels in `cases/`, which LLVM miscompiles: stock clang's object beside the pipeline's.
+//! The kernels in `cases/`, which LLVM miscompiles: stock clang's object beside the pipeline's
+//! from the same back end.
 
-use radeon_target::codegen::{Emit, Source};
+use radeon_target::codegen::{Backend, Emit, Options, Source};
 use radeon_target::emulate::{Argument, Fault, Launch, RunError};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::simulate::Simulator;
 
-use crate::support::{compiler, subtarget};
+use crate::support::{compiler_with, subtarget};
 
 /// What the cases need of a built-in library, for launches of one group.
 const BUILT_INS: &str = r#"
@@ -23,7 +24,8 @@ fn stock(chip: &str, source: &str) -> Vec<u8> {
 
 fn ours(chip: &str, source: &str) -> Vec<u8> {
     let source = Source::memory("case.cl", source);
-    let output = compiler().compile(&source, &subtarget(chip), Emit::Object);
+    let compiler = compiler_with(Options::new().backend(Backend::Llvm));
+    let output = compiler.compile(&source, &subtarget(chip), Emit::Object);
     output.unwrap().bytes().to_vec()
 }
 

@@ -28,9 +28,9 @@ pub struct Args {
     )]
     opt_level: LevelFlag,
 
-    /// What makes the machine code
-    #[arg(long, value_enum, default_value = "llvm")]
-    backend: BackendFlag,
+    /// What makes the machine code [default: direct where it serves, or else llvm]
+    #[arg(long, value_enum)]
+    backend: Option<BackendFlag>,
 
     /// Search DIR for headers
     #[arg(short = 'I', value_name = "DIR")]

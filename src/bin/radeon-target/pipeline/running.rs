@@ -25,10 +25,6 @@ impl Args {
     /// A compiler of these kernels alone, or of all if none is named.
     pub fn compiler_of(&self, kernels: &[String], context: &Context) -> Result<Compiler, Failure> {
         let mut options = Options::new()
-            .backend(match self.backend {
-                BackendFlag::Llvm => Backend::Llvm,
-                BackendFlag::Direct => Backend::Direct,
-            })
             .environment(&context.environment)
             .opt_level(match self.opt_level {
                 LevelFlag::O0 => OptLevel::O0,
@@ -40,6 +36,11 @@ impl Args {
             })
             .relocatable(self.relocatable)
             .forbid_recursion(self.no_recursion);
+        options = match self.backend {
+            Some(BackendFlag::Llvm) => options.backend(Backend::Llvm),
+            Some(BackendFlag::Direct) => options.backend(Backend::Direct),
+            None => options,
+        };
         options = match self.era {
             Some(EraFlag::Amdil) => options.era(Era::Amdil),
             Some(EraFlag::Modern) => options.era(Era::Modern),

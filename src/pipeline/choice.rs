@@ -1,0 +1,116 @@
+//! Which back end gets a module, and what that one can and cannot do.
+//!
+//! Where our own serves the chip and none is asked for, it gets every module that has nothing of the
+//! kinds below. They are told from the optimised IR. No module goes to LLVM's for having been refused.
+
+use std::ops::Range;
+
+use inkwell::module::Module;
+
+use super::Codegen;
+use crate::device::{Abilities, Chip, Errata, Processor};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::layout::AddressSpace;
+use crate::llvm::{self, Function, ModuleExt, Value};
+use crate::program::{Backend, Settings};
+use crate::toolchain::linked::LLVM_VERSION;
+
+/// The faults of LLVM's back end that ours shares, and so the rewrites and refusals that it needs.
+const SHARED_ERRATA: Errata = Errata::LOCAL_ARGUMENTS
+    .union(Errata::SHADER_ARGUMENTS)
+    .union(Errata::INDIRECT_ARGUMENTS)
+    .union(Errata::WRAPPING_ATOMICS)
+    .union(Errata::REGION_ATOMICS)
+    .union(Errata::TRAPS)
+    .union(Errata::GLOBAL_VARIABLES)
+    .union(Errata::FUNCTION_ADDRESSES)
+    .union(Errata::REMAINDERS);
+
+/// The intrinsics that `llc` compiles for r600 and that ours lacks, by the stems of their names. None
+/// comes from standard OpenCL C. Any other that ours lacks is refused, since it would abort `llc`.
+#[rustfmt::skip]
+const LLVM_ONLY: [&str; 39] = [
+    // Graphics.
+    "r600.cube", "r600.ddx", "r600.ddy", "r600.dot4", "r600.kill", "r600.rat", "r600.store", "r600.tex",
+    "r600.texc", "r600.txb", "r600.txbc", "r600.txf", "r600.txl", "r600.txlc", "r600.txq",
+    // Arithmetic of other languages.
+    "clmul", "experimental.constrained", "sdiv.fix", "sincos", "smul.fix", "sshl.sat", "udiv.fix",
+    "umul.fix", "ushl.sat",
+    // What a vectoriser makes for other targets.
+    "experimental.cttz.elts", "experimental.memset.pattern", "get.active.lane.mask", "masked",
+    "stepvector", "vector.deinterleave2", "vector.interleave2", "vector.reverse", "vector.splice", "vp",
+    // Questions with a fixed answer.
+    "allow", "get.dynamic.area.offset", "get.rounding", "readcyclecounter", "readsteadycounter",
+];
+
+/// The address spaces of a graphics driver's constant buffers.
+const CONSTANT_BUFFERS: Range<u32> = 8..24;
+
+/// The back end for a chip's kernels.
+pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
+    match (asked, crate::backend::serves(chip)) {
+        (Some(Backend::Direct) | None, true) => Ok(Backend::Direct),
+        (Some(Backend::Llvm), _) | (None, false) => Ok(Backend::Llvm),
+        (Some(Backend::Direct), false) => {
+            let generation = chip.generation().title();
+            let message = format!("the direct back end makes no code for {generation}");
+            Err(Diagnostic::error(Cause::Unsupported, message)
+                .possible_on(crate::backend::serves)
+                .with_help("use `--backend llvm`"))
+        }
+    }
+}
+
+/// What a module has that leaves it to LLVM's back end, where ours would be the default.
+pub(super) fn reason_for_llvm(target: &Codegen, module: &Module<'_>) -> Option<String> {
+    if target.asked_backend.is_some() || !target.settings().is_direct() {
+        return None;
+    }
+    let constant = Some(llvm::space(AddressSpace::Constant));
+    let is_linked = |it: &Value| it.ty().space() == constant && !it.is_internal();
+    let linked = module.variables().into_iter().find(is_linked);
+    let linked = linked.filter(|_| target.settings().relocatable);
+    let name_of = |variable: Value| format!("`{}`, a table for a linker", variable.name());
+    (non_kernel(module).or(linked.map(name_of)))
+        .or_else(|| module.instructions().into_iter().find_map(of_instruction))
+}
+
+/// A shader, or a function that stays for others to call.
+pub(super) fn non_kernel(module: &Module<'_>) -> Option<String> {
+    let is_other = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
+    let other = module.definitions().into_iter().find(is_other)?;
+    Some(format!("`{}`, which is no kernel", other.name()))
+}
+
+fn of_instruction(instruction: Value) -> Option<String> {
+    if let Some(name) = instruction.intrinsic() {
+        let is_under = |stem: &&str| super::check::is_under(&name, stem);
+        if LLVM_ONLY.iter().any(is_under) {
+            return Some(format!("`llvm.{name}`"));
+        }
+    }
+    let assembly = instruction.called().and_then(Value::assembly);
+    if assembly.is_some_and(|text| !text.trim().is_empty()) {
+        return Some("inline assembly".into());
+    }
+    let mut spaces = instruction.accesses().into_iter().map(|it| it.space());
+    let buffer = spaces.find(|it| CONSTANT_BUFFERS.contains(it));
+    buffer.map(|number| format!("an access to address space {number}"))
+}
+
+/// The faults of the back end that `settings` choose.
+pub(super) fn errata(processor: Processor, settings: &Settings) -> Errata {
+    let of_llvm = processor.errata(LLVM_VERSION);
+    match settings.is_direct() {
+        true => of_llvm & SHARED_ERRATA,
+        false => of_llvm,
+    }
+}
+
+/// What the back end that `settings` choose can emit.
+pub(super) fn abilities(processor: Processor, settings: &Settings) -> Abilities {
+    match settings.is_direct() {
+        true => processor.abilities() | Abilities::RETURNING_GLOBAL_ATOMICS,
+        false => processor.abilities(),
+    }
+}
