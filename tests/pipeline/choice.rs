@@ -22,7 +22,11 @@ const SQUARE: &str = "%r = mul i32 %n, %n";
 fn with_table(contents: &str) -> Source {
     let body = "%p = getelementptr i8, ptr addrspace(4) @t, i32 %n
         %r = load i8, ptr addrspace(4) %p";
-    module(&format!("@t = addrspace(4) constant {contents}"), body, "i8")
+    module(
+        &format!("@t = addrspace(4) constant {contents}"),
+        body,
+        "i8",
+    )
 }
 
 #[track_caller]

@@ -13,7 +13,9 @@ const ABORTS: &str = "define amdgpu_kernel void @harmless() { ret void }
         ret void
     }";
 
-/// Takes LLVM minutes, and gigabytes.
+const ON_LLVM: &[&str] = &["-d", "cedar", "--backend", "llvm"];
+
+/// Takes LLVM's back end minutes, and gigabytes.
 const ENDLESS: &str = "kernel void endless(volatile global long *o) {
     _Pragma(\"unroll\") for (int i = 0; i < 16000; i++) { o[i] = o[i + 1] / o[i + 2]; o[i] = o[i + 1] % o[i + 2]; }
 }";
@@ -57,7 +59,7 @@ fn the_limits_on_time_and_memory_hold() {
     let check = |limit: &[&str]| {
         run(
             directory.path(),
-            &[&["check", "a.cl", "b.cl", "-d", "cedar", "-j1"], limit].concat(),
+            &[&["check", "a.cl", "b.cl", "-j1"], ON_LLVM, limit].concat(),
             3,
         )
     };
@@ -87,7 +89,7 @@ fn wait_until<T>(mut condition: impl FnMut() -> Option<T>) -> T {
 
 /// Starts a compile that does not end, and waits until its worker is at it. Returns that worker's id.
 fn start_endless(here: &Path) -> (Child, String) {
-    let mut command = command(here, &["compile", "a.cl", "-d", "cedar", "-o", "a.o"]);
+    let mut command = command(here, &[&["compile", "a.cl", "-o", "a.o"], ON_LLVM].concat());
     let parent = command
         .env("TMPDIR", here)
         .stderr(Stdio::piped())

@@ -80,11 +80,6 @@ fn ir(source: &Source, target: &str) -> String {
     text(build(source, target, options(), Emit::Ir))
 }
 
-#[track_caller]
-fn assembly(source: &Source, target: &str) -> String {
-    text(build(source, target, options(), Emit::Assembly))
-}
-
 /// The error of a program that must be refused for `cause` alone.
 #[track_caller]
 fn refused(source: &Source, target: &str, options: Options, cause: Cause) -> String {

@@ -50,9 +50,8 @@ impl KernelTranslator<'_> {
         let native = native_update(operation, first.low());
         let (select, bits) = (&mut self.select, value.bits);
         let is_known = bits == 32 || !atomic.ty().is_real();
-        let update = |select: &mut Selector, old: &Number| {
-            updated(select, operation, old, &first, &value)
-        };
+        let update =
+            |select: &mut Selector, old: &Number| updated(select, operation, old, &first, &value);
         let old = match (place.kind, native) {
             _ if place.alignment < bits / 8 => None,
             (MemoryKind::Private(_), _) => {

@@ -4,7 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{env, fs};
 
-use radeon_target::codegen::{BuildOptions, Cause, Compiler, Emit, Options, Output, Source};
+use radeon_target::codegen::{
+    Backend, BuildOptions, Cause, Compiler, Emit, Options, Output, Source,
+};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::isa::LineKind;
 use radeon_target::machine_code::MachineCode;
@@ -15,7 +17,8 @@ use crate::piglit;
 
 fn compiler() -> Compiler {
     let options = Options::new().environment(&Environment::from_env().unwrap());
-    Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+    Compiler::new(options.backend(Backend::Llvm))
+        .worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
 }
 
 /// The object, in which every word must be an instruction and no rule broken.

@@ -125,7 +125,8 @@ fn any_number() {
         "direct" => Backend::Direct,
         _ => Backend::Llvm,
     };
-    let compiler = compiler_with(Options::new().backend(backend)).time_limit(Duration::from_secs(20));
+    let compiler =
+        compiler_with(Options::new().backend(backend)).time_limit(Duration::from_secs(20));
     let simulator = Simulator::with_compiler(&compiler);
     let engine: &dyn Engine = if setting("HUNT_ENGINE") == "ir" {
         &compiler
