@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Cause, Diagnostic, Remedy};
 
 /// How soon a cancellation or the time limit is noticed.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
@@ -101,9 +101,9 @@ impl ChildLimits {
                 "{who} ran past the time limit of {} s",
                 self.time.as_secs_f64()
             );
-            return Err(Diagnostic::error(Cause::TimeLimit, message).with_help(
-                "raise it with `--time-limit`, or for `run` and `test` with `--build-time-limit`",
-            ));
+            return Err(Diagnostic::error(Cause::TimeLimit, message)
+                .with_help("raise the limit")
+                .remedied_by(Remedy::TimeLimit));
         }
         Ok(())
     }
@@ -134,7 +134,8 @@ impl ChildLimits {
                 self.memory >> 20
             );
             return Diagnostic::error(Cause::MemoryLimit, message)
-                .with_help("raise it with `--memory-limit`");
+                .with_help("raise the limit")
+                .remedied_by(Remedy::MemoryLimit);
         }
         if let Some(line) = stderr
             .lines()

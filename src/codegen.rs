@@ -29,7 +29,7 @@
 //! ```
 #![cfg_attr(not(feature = "_llvm"), allow(rustdoc::broken_intra_doc_links))]
 
-pub use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Location, Severity};
+pub use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Location, Remedy, Severity};
 #[cfg(feature = "_llvm")]
 pub use crate::driver::{Compiler, serve};
 #[cfg(all(fuzzing, feature = "_llvm"))]

@@ -497,19 +497,39 @@ def ChipMullins : SeaIslandsChip<"mullins", ProcKabini, 2> {
 
 // What tells `identify` that it is looking at an older or a newer GPU (pci.ids, amdgpu.ids).
 class Outsiders {
-  // Digits after one of these do not matter: `polaris` covers POLARIS10.
+  // Of newer chips. Digits after one of these do not matter: `polaris` covers POLARIS10.
   list<string> code_names;
-  // Retail names above that were also used for a newer GPU.
+  // Of newer architectures and product lines, in the same way.
+  list<string> families;
+  // Retail names of newer GPUs outside those lines. Some are also names of chips above.
   list<string> products;
+  // The first numbers after `gfx` and `gcn`, and the first low byte of e_flags, that are too new.
+  int first_gfx;
+  int first_gcn;
+  int first_elf_machine;
+  // Chips before R600 (Linux 6.1, radeon_family.h, and pci.ids).
+  list<string> older_names;
 }
 
 def OtherGpus : Outsiders {
   let code_names = ["amethyst", "antigua", "baffin", "barcelo", "bristol", "carrizo", "cezanne",
       "ellesmere", "fiji", "iceland", "lexa", "lucienne", "mendocino", "meso", "navi", "phoenix",
       "picasso", "polaris", "raphael", "raven", "rembrandt", "renoir", "stoney", "tonga", "topaz",
-      "vangogh", "vega", "vegam", "wani", "weston"];
+      "vangogh", "vega", "vegam", "wani", "weston", "aldebaran", "arcturus", "cichlid", "dimgrey",
+      "krackan"];
+  let families = ["cdna", "fury", "instinct", "mi", "rdna", "rx", "vi", "vii", "volcanic", "wx"];
   let products = ["Radeon R9 200 Series", "Radeon R7 M260", "Radeon R7 M265", "Radeon R7 M340",
       "Radeon R7 M465", "Radeon R5 M200 Series", "Radeon R2 Graphics", "Radeon R3 Graphics",
       "Radeon R4 Graphics", "Radeon R5 Graphics", "Radeon R6 Graphics", "Radeon R7 Graphics",
-      "Radeon R1E Graphics", "Radeon R2E Graphics", "Radeon R4E Graphics", "Radeon R5E Graphics"];
+      "Radeon R1E Graphics", "Radeon R2E Graphics", "Radeon R4E Graphics", "Radeon R5E Graphics",
+      "Radeon R9 285", "Radeon R9 380", "Radeon R9 380X", "Radeon R9 M295X", "Radeon R9 M390X",
+      "Radeon R9 M395X", "Radeon 540", "Radeon 550", "Radeon 610M", "Radeon 660M", "Radeon 680M",
+      "Radeon 740M", "Radeon 760M", "Radeon 780M", "FirePro S7150", "FirePro W7100"];
+  let first_gfx = 8;
+  let first_gcn = 3;
+  let first_elf_machine = 0x28;
+  let older_names = ["r100", "rv100", "rs100", "rv200", "rs200", "r200", "rv250", "rs300", "rv280",
+      "r300", "r350", "r360", "rv350", "rv360", "rv370", "rv380", "r420", "r423", "r430", "r480",
+      "rv410", "rs400", "rs480", "rs482", "rs600", "rs690", "rs740", "rv515", "rv516", "r520",
+      "rv530", "rv535", "rv560", "rv570", "r580"];
 }

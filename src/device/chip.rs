@@ -5,7 +5,7 @@ use core::str::FromStr;
 
 use super::amdil_class::DeviceClass;
 use super::cal::CalVersion;
-use super::parse_error::{Quoted, trimmed_span};
+use super::parse_error::trimmed_span;
 use super::{Generation, Isa, ParseError, ParseErrorKind, Processor, names};
 use crate::generated::amdil::LEGACY_NAMES;
 use crate::generated::chips::{CHIPS, GENERATIONS, chip_named};
@@ -197,18 +197,13 @@ impl FromStr for Chip {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         Self::named(text).ok_or_else(|| {
-            let error = |message| {
-                ParseError::new(ParseErrorKind::UnknownDevice, trimmed_span(text), message)
-            };
+            let kind = ParseErrorKind::UnknownDevice;
             if text.trim().is_empty() {
-                return error(format_args!(
-                    "the device name is empty; name a chip such as `cypress`"
-                ));
+                let message =
+                    format_args!("the device name is empty; name a chip such as `cypress`");
+                return ParseError::new(kind, trimmed_span(text), message);
             }
-            let nearest = names::nearest(text, Self::all().flat_map(Self::spellings));
-            let message = format_args!("unknown device {}", Quoted(text.trim()));
-            ParseError::new(ParseErrorKind::UnknownDevice, trimmed_span(text), message)
-                .suggest(nearest)
+            ParseError::unknown_gpu(kind, "device", text, Self::all().flat_map(Self::spellings))
         })
     }
 }
@@ -230,6 +225,11 @@ impl Generation {
         Chip::all().filter(move |chip| chip.generation() == self)
     }
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let mut all = Self::ALL.iter().copied();
+        all.find(|generation| generation.spellings().any(|it| names::same(it, name)))
+    }
+
     fn spellings(self) -> impl Iterator<Item = &'static str> {
         core::iter::once(self.name()).chain(GENERATIONS[self as usize].aliases.iter().copied())
     }
@@ -239,9 +239,9 @@ impl FromStr for Generation {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let all = || Self::ALL.iter().copied();
-        all()
-            .find(|generation| generation.spellings().any(|it| names::same(it, text)))
-            .ok_or_else(|| ParseError::unknown_name("generation", text, all().map(Self::name)))
+        Self::named(text).ok_or_else(|| {
+            let names = Self::ALL.iter().map(|it| it.name());
+            ParseError::unknown_gpu(ParseErrorKind::UnknownName, "generation", text, names)
+        })
     }
 }

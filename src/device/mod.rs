@@ -2,7 +2,7 @@
 //!
 //! `chip`, `processor`, `capability`, `feature`, `cal` and `amdil_class` each give methods to one
 //! table of `generated/`. `occupancy` and `work_group` compute with those figures. `names` compares
-//! names as people type them, and `parse_error` says what is wrong with one.
+//! names as people type them, `text` prints and reads them, and `parse_error` says what is wrong with one.
 
 pub(crate) mod amdil_class;
 pub(crate) mod cal;
@@ -13,6 +13,7 @@ pub(crate) mod names;
 mod occupancy;
 pub(crate) mod parse_error;
 pub(crate) mod processor;
+mod text;
 mod work_group;
 
 pub use crate::generated::amdil::AmdilGeneration;

@@ -1,11 +1,10 @@
 //! How many waves of a kernel a compute unit holds at once. The model is that of AMD's CodeXL.
 
-use core::fmt;
-
 use super::Chip;
 
 /// What a kernel takes from a compute unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct ResourceUsage {
     registers: u32,
@@ -59,7 +58,17 @@ pub enum OccupancyLimit {
 }
 
 impl OccupancyLimit {
-    /// The spelling that `Display` prints.
+    /// Every value.
+    pub const ALL: &'static [Self] = &[
+        Self::GroupSize,
+        Self::WaveSlots,
+        Self::GroupSlots,
+        Self::Registers,
+        Self::ScalarRegisters,
+        Self::LocalMemory,
+    ];
+
+    /// The spelling that `Display` prints and `FromStr` reads.
     pub const fn name(self) -> &'static str {
         match self {
             Self::GroupSize => "group_size",
@@ -72,19 +81,15 @@ impl OccupancyLimit {
     }
 }
 
-impl fmt::Display for OccupancyLimit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 /// The answer of [`Chip::occupancy`]. All counts are for one compute unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Occupancy {
     groups: u32,
     waves: u32,
     max_waves: u32,
     limit: OccupancyLimit,
+    #[cfg_attr(feature = "serde", serde(rename = "is_estimate"))]
     estimate: bool,
 }
 

@@ -90,6 +90,23 @@ impl ParseError {
             .suggest(names::nearest(text, known))
     }
 
+    /// As [`unknown_name`](Self::unknown_name), but an older or a newer GPU is no slip of the hand.
+    #[cold]
+    pub(crate) fn unknown_gpu(
+        kind: ParseErrorKind,
+        noun: &str,
+        text: &str,
+        known: impl IntoIterator<Item = &'static str>,
+    ) -> Self {
+        let mut error = Self::unknown_name(noun, text, known);
+        error.0.kind = kind;
+        if let Some(outsider) = crate::identify::outsider(text) {
+            error.0.message = alloc::format!("{} is {outsider}", Quoted(text.trim()));
+            error.0.suggestion = None;
+        }
+        error
+    }
+
     #[inline]
     pub(crate) fn check_length(noun: &str, text: &str) -> Result<(), Self> {
         if text.len() <= MAX_INPUT {

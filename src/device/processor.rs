@@ -3,9 +3,9 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::{Abilities, Chip, Encoding, Errata, ParseError, names};
+use super::{Abilities, Chip, Encoding, Errata, ParseError, ParseErrorKind, names};
 use crate::generated::features::FeatureSet;
-use crate::generated::llvm::{BACKENDS, ERRATA, PROCESSORS};
+use crate::generated::llvm::{ABILITIES, BACKENDS, ERRATA, PROCESSORS};
 use crate::layout::{DataLayout, Dialect};
 
 /// What LLVM compiles for: a value of `-mcpu`. Several chips may share one.
@@ -31,6 +31,20 @@ pub(crate) struct ProcessorData {
     pub libclc_file: Option<&'static str>,
     pub abilities: Abilities,
     pub errata: Errata,
+}
+
+/// See `Ability` in td/llvm.td.
+pub(crate) struct AbilityData {
+    pub name: &'static str,
+    pub flag_bit: u8,
+}
+
+impl Abilities {
+    /// Each ability, after its name.
+    pub(crate) fn spellings() -> impl Iterator<Item = (&'static str, Self)> + Clone {
+        let spelling = |it: &AbilityData| (it.name, Self::from_bits_retain(1 << it.flag_bit));
+        ABILITIES.iter().map(spelling)
+    }
 }
 
 /// See `Erratum` in td/llvm.td.
@@ -165,8 +179,10 @@ impl FromStr for Processor {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let found = Self::all().find(|it| names::same(it.name(), text));
-        found
-            .ok_or_else(|| ParseError::unknown_name("processor", text, Self::all().map(Self::name)))
+        found.ok_or_else(|| {
+            let names = Self::all().map(Self::name);
+            ParseError::unknown_gpu(ParseErrorKind::UnknownName, "processor", text, names)
+        })
     }
 }
 

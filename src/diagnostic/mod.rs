@@ -1,12 +1,16 @@
 //! What the pipeline says about a program.
 //!
-//! A [`Diagnostic`] is one finding, and `error` gathers those that stop a compilation.
+//! A [`Diagnostic`] is one finding, and `error` gathers those that stop a compilation. `remedy`
+//! has the choices that a finding's help may point to.
 
 mod error;
+mod remedy;
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 pub use error::{Error, ErrorKind};
+pub use remedy::Remedy;
 
 use serde::{Deserialize, Serialize};
 
@@ -104,11 +108,21 @@ pub enum Severity {
 pub struct Location {
     file: String,
     line: u32,
+    column: Option<NonZeroU32>,
 }
 
 impl Location {
     pub(crate) fn new(file: String, line: u32) -> Location {
-        Location { file, line }
+        Location {
+            file,
+            line,
+            column: None,
+        }
+    }
+
+    pub(crate) fn in_column(self, column: u32) -> Location {
+        let column = NonZeroU32::new(column);
+        Location { column, ..self }
     }
 
     /// The file, as the source or its debug information names it.
@@ -119,6 +133,19 @@ impl Location {
     /// The line, counted from 1.
     pub fn line(&self) -> u32 {
         self.line
+    }
+
+    /// The byte of that line, counted from 1, where clang has named it.
+    pub fn column(&self) -> Option<u32> {
+        self.column.map(u32::from)
+    }
+}
+
+/// `FILE:LINE` or `FILE:LINE:COLUMN`.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)?;
+        self.column.map_or(Ok(()), |column| write!(f, ":{column}"))
     }
 }
 
@@ -133,6 +160,7 @@ pub struct Diagnostic {
     location: Option<Location>,
     devices: Vec<String>,
     help: Option<Box<str>>,
+    remedy: Option<Remedy>,
 }
 
 impl Diagnostic {
@@ -146,6 +174,7 @@ impl Diagnostic {
             location: None,
             devices: Vec::new(),
             help: None,
+            remedy: None,
         }
     }
 
@@ -160,6 +189,13 @@ impl Diagnostic {
     pub(crate) fn with_help(self, help: impl Into<String>) -> Diagnostic {
         Diagnostic {
             help: Some(help.into().into()),
+            ..self
+        }
+    }
+
+    pub(crate) fn remedied_by(self, remedy: Remedy) -> Diagnostic {
+        Diagnostic {
+            remedy: Some(remedy),
             ..self
         }
     }
@@ -243,12 +279,17 @@ impl Diagnostic {
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
+
+    /// The choice that the way out is about, if it is one of the caller's.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.remedy
+    }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Location { file, line }) = &self.location {
-            write!(f, "{file}:{line}: ")?;
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
         }
         f.write_str(match self.severity {
             Severity::Note => "note: ",

@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 
 use super::Compiler;
 use super::worker::{Job, Task, Worker};
-use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Severity};
+use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Remedy, Severity};
 use crate::opencl::{FrontEnd, FrontEndOutput};
 use crate::pipeline::{Output, target};
 use crate::program::{Emit, Source, is_bitcode};
@@ -126,7 +126,9 @@ impl<'a> Lease<'a> {
     fn keep_reproducer(&self, source: &Source, ir: &[u8], subtarget: &Subtarget) -> Diagnostic {
         let note = |text: String| Diagnostic::new(Severity::Note, Cause::Crash, text);
         let Some(directory) = &self.compiler.reproducers else {
-            return note("`--keep-reproducers DIR` keeps the IR that led to this".into());
+            return note("the IR that led to this was not kept".into())
+                .with_help("name a directory for reproducers")
+                .remedied_by(Remedy::KeepReproducers);
         };
         let stem = source.path().file_stem().unwrap_or_default().display();
         match write_new(

@@ -1,7 +1,7 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
 use super::features::FeatureSet;
-use crate::device::processor::{Backend, BackendData, ErratumData, ProcessorData};
+use crate::device::processor::{AbilityData, Backend, BackendData, ErratumData, ProcessorData};
 
 bitflags::bitflags! {
     /// What LLVM's back end can emit for a processor, whatever the silicon has.
@@ -29,6 +29,49 @@ bitflags::bitflags! {
         const DYNAMIC_ALLOCA = 1 << 9;
     }
 }
+
+pub(crate) static ABILITIES: [AbilityData; 10] = [
+    AbilityData {
+        name: "memory_ops",
+        flag_bit: 0,
+    },
+    AbilityData {
+        name: "calls",
+        flag_bit: 1,
+    },
+    AbilityData {
+        name: "fp64",
+        flag_bit: 2,
+    },
+    AbilityData {
+        name: "fp16",
+        flag_bit: 3,
+    },
+    AbilityData {
+        name: "fma_f32",
+        flag_bit: 4,
+    },
+    AbilityData {
+        name: "flat_pointers",
+        flag_bit: 5,
+    },
+    AbilityData {
+        name: "atomics_64",
+        flag_bit: 6,
+    },
+    AbilityData {
+        name: "returning_global_atomics",
+        flag_bit: 7,
+    },
+    AbilityData {
+        name: "scratch_memory",
+        flag_bit: 8,
+    },
+    AbilityData {
+        name: "dynamic_alloca",
+        flag_bit: 9,
+    },
+];
 
 bitflags::bitflags! {
     /// What a back end gets wrong.

@@ -18,10 +18,51 @@ const FILLER: [&str; 17] = [
     "graphics", "xt", "pro", "le", "gl", "lp", "mcpu",
 ];
 
-pub(super) fn find(words: &[Word]) -> Vec<Chip> {
-    let is_context = |word: &Word| {
-        word.is_brand() || CONTEXT.contains(&word.text.trim_end_matches(char::is_numeric))
+/// Words that make a name a firm's, as in `Palm, Inc.`
+const FIRMS: [&str; 3] = ["corp", "inc", "ltd"];
+
+/// Words after which a tool prints the name of a device.
+const LABELS: [&str; 8] = [
+    "adapter",
+    "board",
+    "device",
+    "devicename",
+    "gpu",
+    "graphics",
+    "name",
+    "renderer",
+];
+
+fn is_context(word: &Word) -> bool {
+    word.is_brand() || CONTEXT.contains(&word.text.trim_end_matches(char::is_numeric))
+}
+
+fn is_label(word: &Word) -> bool {
+    LABELS.contains(&word.letters_and_rest().0)
+}
+
+pub(super) fn hints_at_a_gpu(word: &Word) -> bool {
+    is_context(word) || is_label(word)
+}
+
+/// Whether a name between these words is a field of its own in a line about a device, as in
+/// `Device #1: Spectre, 8MCU` and `Bonaire (Graphics IP v7)`, and not in `Device: Cypress Keyboard`.
+fn is_a_field(before: &[Word], after: &[Word]) -> bool {
+    let next = after.first();
+    let ends = next.is_none_or(|next| {
+        (next.follows_a_mark() || FILLER.contains(&next.text)) && !FIRMS.contains(&next.text)
+    });
+    let starts = match before.iter().rfind(|word| !word.is_number()) {
+        Some(word) => is_label(word),
+        None => {
+            next.is_some_and(|next| next.gap.contains(['(', '[']))
+                && after.iter().any(hints_at_a_gpu)
+        }
     };
+    starts && ends
+}
+
+pub(super) fn find(words: &[Word]) -> Vec<Chip> {
     let has_context = words.iter().any(is_context);
     let (mut sure, mut doubtful, mut only_names) = (Vec::new(), Vec::new(), true);
     let mut index = 0;
@@ -44,7 +85,9 @@ pub(super) fn find(words: &[Word]) -> Vec<Chip> {
             index > 0 && (is_context(&words[index - 1]) || words[index - 1].text == "inc");
         let is_distinct =
             word.text.starts_with("gfx") || chips.iter().any(|chip| chip.name() == word.text);
-        if has_context && (introduced || is_distinct) {
+        if has_context && (introduced || is_distinct)
+            || is_a_field(&words[..index], &words[index + length..])
+        {
             sure.extend(chips);
         } else {
             doubtful.extend(chips);
@@ -55,7 +98,7 @@ pub(super) fn find(words: &[Word]) -> Vec<Chip> {
         sure.append(&mut doubtful);
     }
     // R600 is also the name of a driver and of a generation.
-    let is_generation = |chip: &Chip| chip.name().parse::<Generation>().is_ok();
+    let is_generation = |chip: &Chip| Generation::named(chip.name()).is_some();
     if !sure.iter().all(is_generation) {
         sure.retain(|chip| !is_generation(chip));
     }

@@ -1,35 +1,33 @@
 //! From what a user has (a PCI id, a line of `lspci`, a renderer string, a retail name) to chips.
 //!
 //! A text is cut into `words`, among which `pci` looks for ids, `code_name` for the names of chips
-//! and `retail` for those of cards. `sysfs` finds the cards of this machine.
+//! and `retail` for those of cards. `outsider` knows the names of older and newer GPUs, and `sysfs`
+//! finds the cards of this machine.
 
 mod code_name;
+mod outsider;
 mod pci;
 mod retail;
 #[cfg(feature = "std")]
 mod sysfs;
 mod words;
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 #[cfg(feature = "std")]
 pub use sysfs::{Card, detect};
 
 use crate::device::{Chip, names};
-use crate::generated::chips::OUTSIDERS;
+pub(crate) use outsider::{Outsider, Outsiders, outsiders};
 use words::Word;
 
 /// No tool prints a longer line about a GPU; the rest of a text is not read.
 const MAX_TEXT: usize = 4096;
 
-/// See `Outsiders` in td/chips.td.
-pub(crate) struct Outsiders {
-    pub code_names: &'static [&'static str],
-    pub products: &'static [&'static str],
-}
-
 /// What [`identify`] made of a text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Identification {
     chips: Vec<Chip>,
     evidence: Option<Evidence>,
@@ -51,6 +49,14 @@ pub enum Evidence {
 }
 
 impl Evidence {
+    /// Every value.
+    pub const ALL: &'static [Self] = &[
+        Self::PciId,
+        Self::CalTarget,
+        Self::ChipName,
+        Self::RetailName,
+    ];
+
     /// Its name in reports.
     pub const fn name(self) -> &'static str {
         match self {
@@ -111,7 +117,7 @@ impl Identification {
 /// assert!(identify("Radeon RX 5700").chips().is_empty());
 /// ```
 pub fn identify(text: &str) -> Identification {
-    let text = text[..text.floor_char_boundary(MAX_TEXT)].to_ascii_lowercase();
+    let text = lower_case(text);
     let words = words::split(&text);
     if let [only] = &words[..]
         && let Some(found) = bare_number(only.text)
@@ -139,6 +145,21 @@ pub fn identify(text: &str) -> Identification {
         .filter(|chip| sold.chips.contains(chip));
     let both = Identification::new(both, Evidence::ChipName);
     if both.chips.is_empty() { named } else { both }
+}
+
+/// Whether a text that means none of our chips names an older or a newer one.
+pub(crate) fn outsider(text: &str) -> Option<Outsider> {
+    if !identify(text).chips.is_empty() {
+        return None;
+    }
+    let text = lower_case(text);
+    let words = words::split(&text);
+    let sold_newer = || retail::chips_sold_as(&words).contains(&None);
+    outsider::find(&words).or_else(|| sold_newer().then_some(Outsider::Newer))
+}
+
+fn lower_case(text: &str) -> String {
+    text[..text.floor_char_boundary(MAX_TEXT)].to_ascii_lowercase()
 }
 
 /// A text that is one number: a CAL target, or else a PCI id or a model. `6770` is both of those.
@@ -181,8 +202,4 @@ fn cal_target(words: &[Word]) -> Option<Option<Chip>> {
             .find(by_name)
             .or_else(|| Chip::from_cal_target(value.parse().ok()?)),
     )
-}
-
-fn outsiders() -> &'static Outsiders {
-    &OUTSIDERS[0]
 }

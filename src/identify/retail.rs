@@ -49,9 +49,18 @@ struct Model<'a> {
 type Product<'a> = (Vec<Model<'a>>, Option<Chip>);
 
 pub(super) fn find(words: &[Word]) -> Identification {
+    let found = chips_sold_as(words);
+    let mut identification =
+        Identification::new(found.iter().flatten().copied(), Evidence::RetailName);
+    identification.may_be_newer = !identification.chips.is_empty() && found.contains(&None);
+    identification
+}
+
+/// `None` stands for a newer GPU.
+pub(super) fn chips_sold_as(words: &[Word]) -> Vec<Option<Chip>> {
     let wanted = models(words);
     if wanted.is_empty() {
-        return Identification::default();
+        return Vec::new();
     }
     let ours =
         Chip::all().flat_map(|chip| chip.products().iter().map(move |name| (name, Some(chip))));
@@ -73,12 +82,7 @@ pub(super) fn find(words: &[Word]) -> Identification {
         .iter()
         .map(|(name, chip)| (models(&words::split(name)), *chip))
         .collect();
-
-    let found = lookup_all(&wanted, &products);
-    let mut identification =
-        Identification::new(found.iter().flatten().copied(), Evidence::RetailName);
-    identification.may_be_newer = !identification.chips.is_empty() && found.contains(&None);
-    identification
+    lookup_all(&wanted, &products)
 }
 
 /// Several models in one text are names of one card if they have a chip in common.
@@ -156,7 +160,24 @@ fn lookup(wanted: &Model, products: &[Product]) -> Vec<Option<Chip>> {
         }),
         _ => exact(wanted),
     };
-    found.unwrap_or_default()
+    // Drivers add suffixes that no list has. On an all-in-one's A the part is the mobile one.
+    let plain = Model {
+        suffix: "",
+        mobile: false,
+        ..*wanted
+    };
+    let by_suffix = || match (wanted.line, wanted.suffix, wanted.mobile) {
+        (Line::Hd, "a", _) => exact(&Model {
+            mobile: true,
+            ..plain
+        }),
+        // Among discrete cards the same number without its suffix is another chip.
+        (Line::Hd, "d" | "e" | "g", _) | (Line::Hd, "", true) => {
+            exact(&plain).filter(|chips| chips.iter().all(|it| it.is_some_and(Chip::is_integrated)))
+        }
+        _ => None,
+    };
+    found.or_else(by_suffix).unwrap_or_default()
 }
 
 impl Model<'_> {
@@ -279,9 +300,7 @@ fn is_tier(word: &str) -> bool {
 
 /// The letters, the number and the rest of a word such as `m275x`.
 fn parts<'a>(word: &Word<'a>) -> Option<(&'a str, u32, &'a str)> {
-    let (prefix, rest) = word
-        .text
-        .split_at(word.text.find(|c: char| c.is_ascii_digit())?);
+    let (prefix, rest) = word.letters_and_rest();
     let (number, suffix) = rest.split_at(
         rest.find(|c: char| !c.is_ascii_digit())
             .unwrap_or(rest.len()),

@@ -24,7 +24,9 @@ const BRANDS: [&str; 9] = [
 ];
 
 /// Words that people run together with a model number, as in `7870xt`.
-const EDITIONS: [&str; 6] = ["xt", "pro", "gt", "le", "oem", "ghz"];
+const EDITIONS: [&str; 11] = [
+    "xt", "pro", "gt", "le", "oem", "ghz", "agp", "ge", "lp", "oc", "se",
+];
 
 pub(super) fn split(mut rest: &str) -> Vec<Word<'_>> {
     let mut words = Vec::new();
@@ -77,7 +79,18 @@ fn first_length(text: &str) -> usize {
         .map_or(text.len(), str::len)
 }
 
-impl Word<'_> {
+impl<'a> Word<'a> {
+    /// The letters before its first digit, and all that follows.
+    pub fn letters_and_rest(&self) -> (&'a str, &'a str) {
+        let digit = self.text.find(|c: char| c.is_ascii_digit());
+        self.text.split_at(digit.unwrap_or(self.text.len()))
+    }
+
+    /// Whether more than blanks stands before it.
+    pub fn follows_a_mark(&self) -> bool {
+        !self.gap.trim().is_empty()
+    }
+
     /// Whether it names AMD or one of its product lines.
     pub fn is_brand(&self) -> bool {
         self.text != "hd" && BRANDS.contains(&self.text)

@@ -39,3 +39,19 @@ pub(crate) fn within(bytes: usize, limit: usize) -> io::Result<()> {
     let message = format!("it is larger than the limit of {} MiB", limit >> 20);
     Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
 }
+
+/// What is said of a file of which [`is_spirv`] holds.
+pub(crate) const SPIRV: &str =
+    "it is SPIR-V, which is not supported; compile its OpenCL C source instead";
+
+/// Whether `bytes` start as a SPIR-V module does: in either byte order, or as `spirv-dis` prints one.
+pub(crate) fn is_spirv(bytes: &[u8]) -> bool {
+    const MAGIC: u32 = 0x0723_0203;
+    let starts: [&[u8]; 4] = [
+        &MAGIC.to_le_bytes(),
+        &MAGIC.to_be_bytes(),
+        b"; SPIR-V\n; Version",
+        b"; SPIR-V\r\n; Version",
+    ];
+    starts.iter().any(|start| bytes.starts_with(start))
+}

@@ -24,6 +24,7 @@ pub enum Type<'a> {
 
 /// The size and alignment of a [`Type`] under a [`DataLayout`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct TypeLayout {
     bits: u64,
     align: u64,

@@ -46,6 +46,8 @@ impl CompiledObject {
     pub fn parse(bytes: &[u8]) -> Result<Self, InspectError> {
         if elf::is_elf(bytes) {
             elf::read(bytes)
+        } else if crate::input::is_spirv(bytes) {
+            Err(InspectError::SpirV)
         } else {
             clover::read(bytes)
         }

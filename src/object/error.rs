@@ -1,5 +1,7 @@
 //! Why bytes are no object.
 
+use crate::identify::{Outsider, outsiders};
+
 /// Why bytes could not be read as a [`CompiledObject`](crate::inspect::CompiledObject).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -11,7 +13,7 @@ pub enum InspectError {
     #[error("the object is not for an AMD GPU (ELF machine {0})")]
     ForeignMachine(u16),
     /// Its `e_flags` name a newer GPU, or none.
-    #[error("the object is not for a GPU from R600 to Sea Islands (processor flag {0:#04x})")]
+    #[error("the object is {} (processor flag {:#04x})", whose(*.0), .0)]
     UnknownProcessor(u8),
     /// It is cut short or inconsistent.
     #[error("the object is truncated or damaged: {0}")]
@@ -22,6 +24,16 @@ pub enum InspectError {
     /// A later release wrote it, and described its kernels in the format with this version.
     #[error("the object describes its kernels in format {0}, which takes a later radeon-target")]
     LaterFormat(u32),
+    /// It is a SPIR-V module, which holds no machine code.
+    #[error("{}", crate::input::SPIRV)]
+    SpirV,
+}
+
+fn whose(processor_flag: u8) -> String {
+    match processor_flag >= outsiders().first_elf_machine {
+        true => format!("for a GPU that is {}", Outsider::Newer),
+        false => "not for a GPU from R600 to Sea Islands".into(),
+    }
 }
 
 pub(super) fn damaged(reason: impl ToString) -> InspectError {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::extensions::Extensions;
 use super::negotiate::Run;
-use super::{clang, prelude};
+use super::{clang, messages, prelude};
 use crate::child::ChildLimits;
 use crate::device::{Abilities, Feature, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error, Location};
@@ -149,17 +149,12 @@ impl FrontEnd<'_> {
             .concat();
             clang::run(&clang, &arguments, text, self.limits)
         })?;
-        let messages = reply.messages.trim_end();
+        let said = Error::unless_clean(messages::diagnostics(&reply.messages))?;
         let (headers, bitcode) = reply.headers_and_bitcode();
         if !reply.succeeded || bitcode.is_empty() {
-            return Err(refusal(messages).into());
+            return Err(Error::from(unexplained_refusal()).after(&said));
         }
-        if !messages.is_empty() {
-            warnings.push(Diagnostic::warning(
-                Cause::Source,
-                format!("clang says:\n{messages}"),
-            ));
-        }
+        warnings.extend(said);
         Ok(FrontEndOutput {
             ir: ir(bitcode.into()),
             warnings,
@@ -180,16 +175,9 @@ fn version_macro(source: &Source, processor: Processor) -> Option<OsString> {
     (!source.options().defines(NAME)).then(|| format!("-D{NAME}={version}").into())
 }
 
-fn refusal(messages: &str) -> Diagnostic {
-    if messages.is_empty() {
-        Diagnostic::error(Cause::Request, "clang gives neither code nor a reason")
-            .with_help("leave out any build option that changes what it emits")
-    } else {
-        Diagnostic::error(
-            Cause::Source,
-            format!("clang does not compile it:\n{messages}"),
-        )
-    }
+fn unexplained_refusal() -> Diagnostic {
+    Diagnostic::error(Cause::Request, "clang gives neither code nor a reason")
+        .with_help("leave out any build option that changes what it emits")
 }
 
 fn directory_of(source: &Source) -> &Path {

@@ -9,7 +9,7 @@ use inkwell::module::Module;
 
 use super::Codegen;
 use crate::device::{Abilities, Chip, Errata, Processor};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, ModuleExt, Value};
 use crate::program::{Backend, Settings};
@@ -56,7 +56,8 @@ pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Di
             let message = format!("the direct back end makes no code for {generation}");
             Err(Diagnostic::error(Cause::Unsupported, message)
                 .possible_on(crate::backend::serves)
-                .with_help("use `--backend llvm`"))
+                .with_help("use LLVM's back end")
+                .remedied_by(Remedy::Backend))
         }
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::BuildOptions;
 use super::options::IrFile;
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::diagnostic::{Cause, Diagnostic, Error, Remedy};
 use crate::input;
 
 /// Far above any real kernel; it bounds the memory that a wrong path can cost.
@@ -126,6 +126,10 @@ impl Source {
     /// The contents and their language.
     pub(crate) fn read(&self) -> Result<(Cow<'_, [u8]>, Language), Error> {
         let bytes = self.bytes()?;
+        if input::is_spirv(&bytes) {
+            let message = format!("{}: {}", self.name(), input::SPIRV);
+            return Err(Diagnostic::error(Cause::Input, message).into());
+        }
         let language = self
             .language
             .or(is_bitcode(&bytes).then_some(Language::Ir))
@@ -134,7 +138,8 @@ impl Source {
                     Cause::Input,
                     format!("{}: its extension names no language", self.name()),
                 )
-                .with_help("name it .cl, .ll or .bc, or pass `-x cl` or `-x ir`")
+                .with_help("name it .cl, .ll or .bc, or state its language")
+                .remedied_by(Remedy::Language)
             })?;
         Ok((bytes, language))
     }
@@ -150,7 +155,8 @@ impl Source {
                 Cause::Input,
                 format!("{}: a library must be LLVM IR", self.name()),
             )
-            .with_help("compile it with `--relocatable --emit llvm-bc` first, or #include it")
+            .with_help("#include it, or first compile it to relocatable bitcode")
+            .remedied_by(Remedy::RelocatableBitcode)
             .into()),
         }
     }

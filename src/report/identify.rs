@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::table::listed;
-use crate::identify::{Evidence, identify};
+use crate::device::parse_error::Quoted;
+use crate::identify::{Evidence, Outsider, identify, outsider};
 use crate::input;
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
@@ -19,6 +20,8 @@ pub struct IdentifyReport {
     chips: Vec<&'static str>,
     /// The lines that matched.
     matches: Vec<Match>,
+    /// The lines that name a GPU from before R600 or after Sea Islands.
+    outsiders: Vec<OutsiderLine>,
     #[serde(skip)]
     has_several_lines: bool,
 }
@@ -34,6 +37,13 @@ struct Match {
     may_be_newer: bool,
 }
 
+#[derive(Debug, Serialize, JsonSchema)]
+struct OutsiderLine {
+    text: String,
+    /// False if it is too old.
+    too_new: bool,
+}
+
 impl IdentifyReport {
     /// Looks at each line of `text`.
     pub fn new(text: &str) -> Self {
@@ -44,6 +54,7 @@ impl IdentifyReport {
         let mut report = IdentifyReport {
             chips: Vec::new(),
             matches: Vec::new(),
+            outsiders: Vec::new(),
             has_several_lines: lines.clone().nth(1).is_some(),
         };
         for line in lines {
@@ -54,6 +65,12 @@ impl IdentifyReport {
                     report.chips.push(chip);
                 }
             }
+            report
+                .outsiders
+                .extend(outsider(line).map(|it| OutsiderLine {
+                    text: line.into(),
+                    too_new: it == Outsider::Newer,
+                }));
             report.matches.extend((!chips.is_empty()).then(|| Match {
                 text: line.into(),
                 chips,
@@ -72,6 +89,18 @@ impl IdentifyReport {
     pub fn read(from: impl Read) -> io::Result<Self> {
         let bytes = input::read(from, MAX_INPUT_BYTES)?;
         Ok(Self::new(&encoding_rs::UTF_8.decode(&bytes).0))
+    }
+
+    /// A sentence for each line that names a GPU that is too old or too new. `Display` leaves these out.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.outsiders.iter().map(|line| {
+            let side = if line.too_new {
+                Outsider::Newer
+            } else {
+                Outsider::Older
+            };
+            format!("{} is {side}", Quoted(&line.text))
+        })
     }
 
     /// Whether no line names a chip.

@@ -15,13 +15,39 @@ use crate::device::{Chip, Feature, WorkGroupSize};
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SubtargetBuilder {
+    name: &'static str,
     chip: Chip,
     request: Request,
+}
+
+impl Subtarget {
+    /// A builder that starts from this subtarget. What it builds is never a legacy one.
+    ///
+    /// ```
+    /// use radeon_target::{Feature, Subtarget};
+    ///
+    /// let gpu = Subtarget::new("cedar", "+mwgs-1-32")?.to_builder().enable(Feature::SoftFp64).build();
+    /// assert_eq!(gpu, Subtarget::new("cedar", "+mwgs-1-32,+soft-fp64")?);
+    /// # Ok::<(), radeon_target::ParseError>(())
+    /// ```
+    pub fn to_builder(&self) -> SubtargetBuilder {
+        let chip = self.nearest_chip();
+        let amdil_name = chip.amdil_name().filter(|name| *name == self.name);
+        SubtargetBuilder {
+            name: amdil_name.unwrap_or(chip.name()),
+            chip,
+            request: Request {
+                size: self.default_work_group_size().to_array().map(u64::from),
+                ..self.request
+            },
+        }
+    }
 }
 
 impl SubtargetBuilder {
     pub(super) fn new(chip: Chip) -> Self {
         Self {
+            name: chip.name(),
             chip,
             request: Request::new(chip.data().device_class.data()),
         }
@@ -54,6 +80,6 @@ impl SubtargetBuilder {
 
     /// Applies the capability rules.
     pub fn build(self) -> Subtarget {
-        Subtarget::of_chip(self.chip.name(), self.chip, self.request)
+        Subtarget::of_chip(self.name, self.chip, self.request)
     }
 }

@@ -14,11 +14,13 @@ use crate::device::{Abilities, Capabilities};
 /// # Ok::<(), radeon_target::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CommonGround {
     hardware: Capabilities,
     supported: Capabilities,
     abilities: Abilities,
-    wavefronts: (u32, u32),
+    min_wavefront_size: u32,
+    max_wavefront_size: u32,
     max_work_group_size: u32,
     local_memory_per_group: u32,
 }
@@ -33,10 +35,8 @@ impl CommonGround {
                 hardware: a.hardware & b.hardware,
                 supported: a.supported & b.supported,
                 abilities: a.abilities & b.abilities,
-                wavefronts: (
-                    a.wavefronts.0.min(b.wavefronts.0),
-                    a.wavefronts.1.max(b.wavefronts.1),
-                ),
+                min_wavefront_size: a.min_wavefront_size.min(b.min_wavefront_size),
+                max_wavefront_size: a.max_wavefront_size.max(b.max_wavefront_size),
                 max_work_group_size: a.max_work_group_size.min(b.max_work_group_size),
                 local_memory_per_group: a.local_memory_per_group.min(b.local_memory_per_group),
             })
@@ -48,7 +48,8 @@ impl CommonGround {
             hardware: subtarget.hardware(),
             supported: subtarget.supported(),
             abilities: chip.processor().abilities(),
-            wavefronts: (subtarget.wavefront_size(), subtarget.wavefront_size()),
+            min_wavefront_size: subtarget.wavefront_size(),
+            max_wavefront_size: subtarget.wavefront_size(),
             max_work_group_size: chip.max_work_group_size(),
             local_memory_per_group: chip.local_memory_per_group(),
         }
@@ -71,12 +72,12 @@ impl CommonGround {
 
     /// The smallest wavefront: only so many work-items are sure to run in lockstep.
     pub fn min_wavefront_size(&self) -> u32 {
-        self.wavefronts.0
+        self.min_wavefront_size
     }
 
     /// The largest wavefront: a group that is a multiple of it wastes no lane on any device.
     pub fn max_wavefront_size(&self) -> u32 {
-        self.wavefronts.1
+        self.max_wavefront_size
     }
 
     /// The most work-items in a group that all launch.

@@ -22,7 +22,7 @@ pub use validate::{Unmet, ValidationError};
 
 use crate::device::amdil_class::{DeviceClass, DeviceClassData, LegacyName};
 use crate::device::{
-    AmdilGeneration, Capabilities, Capability, Chip, ExecutionMode, Feature, ParseError,
+    AmdilGeneration, Capabilities, Capability, Chip, ExecutionMode, Feature, ParseError, Processor,
     WorkGroupSize, names,
 };
 use crate::generated::chips::chip_named;
@@ -140,6 +140,17 @@ impl Subtarget {
     /// The chip. Only a legacy subtarget can lack one.
     pub fn chip(&self) -> Option<Chip> {
         self.chip
+    }
+
+    /// The processor that LLVM compiles for. A legacy name that is no chip gets that of the first
+    /// chip of its class.
+    pub fn processor(&self) -> Processor {
+        self.nearest_chip().processor()
+    }
+
+    /// The target triple of its processor.
+    pub fn triple(&self) -> &'static str {
+        self.processor().triple()
     }
 
     /// Whether it came from [`legacy`](Self::legacy).
@@ -265,7 +276,7 @@ impl Subtarget {
     pub fn data_layout(&self, dialect: Dialect) -> DataLayout<'static> {
         match dialect {
             Dialect::Amdil => DataLayout::from_table(self.class().layout),
-            _ => self.nearest_chip().processor().data_layout(dialect),
+            _ => self.processor().data_layout(dialect),
         }
     }
 

@@ -22,7 +22,7 @@ impl Subtarget {
     /// # Ok::<(), radeon_target::ParseError>(())
     /// ```
     pub fn llvm_features(&self) -> impl Display {
-        let understood = self.request.features & self.nearest_chip().processor().backend().features;
+        let understood = self.request.features & self.processor().backend().features;
         fmt::from_fn(move |f| {
             let mut separator = "";
             for feature in understood.members() {
@@ -74,5 +74,25 @@ impl FromStr for Subtarget {
             ParseErrorKind::UnknownDevice => error,
             _ => error.shifted(device.len() + 1),
         })
+    }
+}
+
+/// As the text that `Display` prints. A legacy subtarget is refused, since it would be read back as a strict one.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Subtarget {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.legacy {
+            let why = "a legacy subtarget cannot be serialised; store its name and feature string";
+            return Err(serde::ser::Error::custom(why));
+        }
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Subtarget {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        text.parse().map_err(serde::de::Error::custom)
     }
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Subtarget;
 use crate::device::parse_error::{Quoted, trimmed_span};
 use crate::device::{Chip, Generation, ParseError, ParseErrorKind, names};
-use crate::identify::identify;
+use crate::identify::{identify, outsider};
 
 /// Stands for every chip in a list.
 const ALL: &str = "all";
@@ -17,9 +17,9 @@ impl Subtarget {
             return Self::new(device, features);
         }
         let found = identify(device);
-        let (chips, advice) = match (found.chip(), device.parse::<Generation>()) {
+        let (chips, advice) = match (found.chip(), Generation::named(device)) {
             (Some(chip), _) => return Self::new(chip.name(), features),
-            (_, Ok(generation)) => (generation.chips().collect(), "name one"),
+            (_, Some(generation)) => (generation.chips().collect(), "name one"),
             _ if found.chips().is_empty() => return Self::new(device, features),
             _ => (found.chips().to_vec(), "name one, or give the PCI id"),
         };
@@ -56,7 +56,8 @@ impl Subtarget {
             let is_device =
                 Self::resolve_entries(first, "").is_ok() || !identify(first).chips().is_empty();
             let is_label = devices.contains(": ") || first == "pci";
-            is_label && (is_address || !is_device) && identify(devices).chip().is_some()
+            let is_gpu = identify(devices).chip().is_some() || outsider(devices).is_some();
+            is_label && (is_address || !is_device) && is_gpu
         };
         match listed {
             Err(_) if is_one_line() => Ok(alloc::vec![Self::resolve(devices, features)?]),
@@ -67,10 +68,7 @@ impl Subtarget {
     fn resolve_entries(devices: &str, features: &str) -> Result<Vec<Self>, ParseError> {
         let mut subtargets = Vec::<Self>::new();
         for (start, entry) in entries(devices) {
-            let generation = entry
-                .parse::<Generation>()
-                .ok()
-                .filter(|_| Chip::named(entry).is_none());
+            let generation = Generation::named(entry).filter(|_| Chip::named(entry).is_none());
             let members: Vec<_> = match generation {
                 Some(generation) => generation.chips().map(Chip::name).collect(),
                 None if names::same(entry, ALL) => Chip::all().map(Chip::name).collect(),
@@ -79,7 +77,9 @@ impl Subtarget {
             for device in members {
                 let subtarget =
                     Self::resolve(device, features).map_err(|error| match error.kind() {
-                        ParseErrorKind::UnknownDevice if error.suggestion().is_none() => {
+                        ParseErrorKind::UnknownDevice
+                            if error.suggestion().is_none() && outsider(entry).is_none() =>
+                        {
                             let generations = Generation::ALL.iter().map(|it| it.name());
                             error
                                 .shifted(start)

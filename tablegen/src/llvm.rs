@@ -51,10 +51,12 @@ pub fn llvm(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::features::FeatureSet;
-         use crate::device::processor::{Backend, BackendData, ErratumData, ProcessorData};",
+         use crate::device::processor::{AbilityData, Backend, BackendData, ErratumData, ProcessorData};",
     );
     let doc = "What LLVM's back end can emit for a processor, whatever the silicon has.";
     file.flags("Ability", "pub struct Abilities: u32", doc)?;
+    let fields: Fields = &[("name", Str), ("flag_bit", Int)];
+    file.table("Ability", "ABILITIES", "AbilityData", fields)?;
     file.flags(
         "Erratum",
         "pub(crate) struct Errata: u64",

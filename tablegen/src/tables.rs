@@ -180,7 +180,15 @@ pub fn chips(records: &Records) -> Result<String> {
         GENERATION_FIELDS,
     )?;
     file.table("Chip", "CHIPS", "ChipData", CHIP)?;
-    let fields: Fields = &[("code_names", Slice(&Str)), ("products", Slice(&Str))];
+    let fields: Fields = &[
+        ("code_names", Slice(&Str)),
+        ("families", Slice(&Str)),
+        ("products", Slice(&Str)),
+        ("first_gfx", Int),
+        ("first_gcn", Int),
+        ("first_elf_machine", Hex),
+        ("older_names", Slice(&Str)),
+    ];
     file.table("Outsiders", "OUTSIDERS", "Outsiders", fields)?;
     file.lookup("Chip", "chip_named", Handle("Chip"))?;
     Ok(file.text)

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use radeon_target::identify::identify;
-use radeon_target::{Chip, Subtarget};
+use radeon_target::{Chip, Generation, Processor, Subtarget};
 
 use crate::{chip, golden_rows, seeded};
 
@@ -152,6 +152,86 @@ fn names_as_people_and_tools_write_them() {
         ("CAL_TARGET_SUMO", "sumo2"),
         ("CAL_TARGET_770", "rv770"),
     ]);
+}
+
+#[test]
+fn a_code_name_counts_as_a_field_of_another_tools_line() {
+    assert_answers(&[
+        (
+            "* Device #2: Redwood, 256/512 MB allocatable, 5MCU",
+            "redwood",
+        ),
+        (
+            "* Device #1: Spectre, 256/1024 MB allocatable, 8MCU",
+            "kaveri",
+        ),
+        ("Device #1: Cayman, 2048MB, 880Mhz, 24MCU", "cayman"),
+        ("Bonaire (Graphics IP v7)", "bonaire"),
+        ("Kalindi (Graphics IP v7)", "kabini"),
+        ("Cape Verde (Graphics IP v6)", "verde"),
+        (
+            "OpenCL: AMD/ATI GPU 0: Scrapper (driver version 1800.8, 512MB)",
+            "aruba",
+        ),
+        ("Using device: Hawaii (OpenCL 1.2)", "hawaii"),
+        (
+            "<pyopencl.Device 'Turks' on 'Clover' at 0x55d0c8a0>",
+            "turks",
+        ),
+        (
+            "[opencl_init] device 0 `Juniper' supports image sizes of 8192 x 8192",
+            "juniper",
+        ),
+        ("Selected adapter: Tahiti XT, 3 GB", "tahiti"),
+        ("input device 3: Cypress Keyboard, 2 buttons", "none"),
+        ("Device name: Palm, Inc. Treo", "none"),
+        ("Sun, 25 Dec 2022: the graphics device was reset", "none"),
+        ("Hawaii (a state), 8 islands", "none"),
+    ]);
+}
+
+#[test]
+fn a_retail_name_may_have_a_suffix_that_no_list_has() {
+    assert_answers(&[
+        (
+            "ANGLE (AMD, AMD Radeon HD 7340G Direct3D11 vs_5_0 ps_5_0, D3D11)",
+            "palm",
+        ),
+        ("AMD Radeon HD 6320M", "palm"),
+        ("AMD Radeon HD 8330G", "kabini"),
+        ("AMD Radeon HD 7690A", "turks"),
+        ("HD7950OC", "tahiti"),
+        ("Radeon HD 4650AGP", "rv730"),
+        // The HD 7670 is a card, and a G is the graphics of an APU.
+        ("AMD Radeon HD 7670G", "none"),
+    ]);
+}
+
+#[test]
+fn a_gpu_that_is_too_new_or_too_old_is_told_so_with_no_near_miss() {
+    let newer = "gfx803, GFX801, gfx900, gfx90a, gfx1030, gfx8, gfx11, gcn3, GCN 4, rdna2, polaris, \
+        polaris10, tonga, Fiji, carrizo, vega20, navi 21, MI100, volcanic-islands, RX 580, rx480, \
+        Radeon VII, Radeon R9 380, Radeon R9 Fury X, AMD Radeon Pro 5500M, AMD Radeon 780M";
+    let newer = newer.split(", ").map(|name| (name, "too new"));
+    for (name, verdict) in newer.chain(["rv370", "R520", "rs690"].map(|name| (name, "too old"))) {
+        for error in [
+            Subtarget::new(name, "").unwrap_err(),
+            Subtarget::resolve(name, "").unwrap_err(),
+            Subtarget::resolve_list(&format!("cedar:{name}"), "").unwrap_err(),
+            name.parse::<Processor>().unwrap_err(),
+            name.parse::<Generation>().unwrap_err(),
+        ] {
+            assert!(error.message().contains(verdict), "{name}: {error}");
+            assert_eq!(error.suggestion(), None, "{name}");
+        }
+    }
+    let line = "01:00.0 VGA compatible controller: [AMD/ATI] Ellesmere [Radeon RX 470/480]";
+    let error = Subtarget::resolve_list(line, "").unwrap_err();
+    assert!(error.message().contains("too new"), "{error}");
+    for (slip, meant) in [("gfx604", "gfx600"), ("rv77", "rv770"), ("tahti", "tahiti")] {
+        let error = Subtarget::resolve(slip, "").unwrap_err();
+        assert_eq!(error.suggestion(), Some(meant), "{error}");
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod occupancy;
 mod original;
 #[cfg(feature = "_llvm")]
 mod target_data;
+mod text;
 
 use proptest::test_runner::{Config, RngSeed};
 use radeon_target::Chip;

@@ -92,6 +92,26 @@ fn run_takes_values_and_files_and_prints_or_saves() {
     }
 }
 
+/// With a string for each number, the buffer would take 100 MB.
+#[test]
+fn printing_a_buffer_streams() {
+    let directory = directory(&[("k.cl", "kernel void k(global char *v) {}")]);
+    assert_eq!(
+        command(directory.path(), "compile k.cl -d cypress -o k.o").0,
+        0
+    );
+    let script = r#"ulimit -d 60000; "$0" run k.o --threads 1 -a 'char[4194304]' | wc -w"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_radeon-target")]);
+    let output = shell.current_dir(directory.path()).output().unwrap();
+    // The numbers, and the three words of `0: char[4194304] =`.
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout).trim(),
+        "4194307",
+        "{output:?}"
+    );
+}
+
 #[test]
 fn run_stops_at_its_time_limit() {
     let directory = directory(&[(

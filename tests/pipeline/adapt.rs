@@ -113,7 +113,7 @@ fn the_era_is_asked_for_where_the_module_does_not_show_it() {
     ] {
         assert_has(
             &refused(&source, "cypress", options(), Cause::AmbiguousEra),
-            &["--era"],
+            &["which era"],
         );
         assert_has(
             &text(build(&source, "cypress", options().era(right), Emit::Ir)),

@@ -138,6 +138,39 @@ fn an_interrupt_leaves_no_worker_and_no_file() {
 }
 
 #[test]
+fn an_ignored_hangup_stays_ignored() {
+    let spin = "kernel void k(volatile global int *o) { while (!*o); }";
+    let directory = directory(&[("k.cl", spin)]);
+    let mut parent = Command::new("nohup")
+        .arg(env!("CARGO_BIN_EXE_radeon-target"))
+        .args("run k.cl -d cypress -a int[1] --time-limit 1".split(' '))
+        .current_dir(directory.path())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let id = parent.id().to_string();
+    // By the time that it has a child, it has set its handlers.
+    let children = || Command::new("pgrep").args(["-P", &id]).output().unwrap();
+    wait_until(|| children().status.success().then_some(()));
+    signal("HUP", &id);
+    // That of the time limit.
+    assert_eq!(parent.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_buffer_past_the_memory_limit_names_the_limit() {
+    let directory = directory(&[("k.cl", "kernel void k(global float *v) {}")]);
+    // The first does not fit once, and the second not as often as the worker needs it.
+    for floats in ["float[33554432]", "float[12582912]"] {
+        let launch =
+            format!("run k.cl -d cypress --memory-limit 128 -a {floats} --save 0=/dev/null");
+        let said = run(directory.path(), &Vec::from_iter(launch.split(' ')), 3);
+        assert_has(&said, &["memory limit of 128 MiB", "--memory-limit"]);
+    }
+}
+
+#[test]
 fn a_worker_does_not_outlive_a_killed_parent() {
     let directory = directory(&[("a.cl", ENDLESS)]);
     let (mut parent, worker) = start_endless(directory.path());

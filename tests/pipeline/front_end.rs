@@ -106,7 +106,8 @@ fn an_error_is_the_sources_own() {
             "{front}kernel void k(global float *o) {{ *o = oops; }}"
         ));
         let said = refused(&source, "cypress", options(), Cause::Source);
-        assert_has(&said, &["'oops'", "1 error generated"]);
+        assert_has(&said, &["'oops'"]);
+        assert_eq!(said.matches("error: ").count(), 1, "{said}");
     }
 }
 

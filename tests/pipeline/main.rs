@@ -14,6 +14,7 @@ mod front_end;
 mod inkwell;
 mod legalize;
 mod limits;
+mod messages;
 #[path = "../support/piglit.rs"]
 #[allow(dead_code)]
 mod piglit;

@@ -202,3 +202,34 @@ fn no_two_private_types_share_a_name() {
     homes.retain(|_, files| files.len() > 1);
     assert!(homes.is_empty(), "{homes:#?}");
 }
+
+/// A program that embeds the library has flags of its own, or none. The command adds its flags to a
+/// message by the diagnostic's `Remedy`, or by the variant of the error.
+#[test]
+fn no_message_of_the_library_names_a_flag_or_a_subcommand() {
+    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("api/flags.txt");
+    let released = std::fs::read_to_string(released).unwrap();
+    let subcommands: Vec<_> = released.lines().filter(|it| !it.contains(' ')).collect();
+    // A flag in prose has a blank or a backquote before it; an argument for another tool has not.
+    let mention = Regex::new(&format!(
+        r"[ `(]--[a-z][-a-z]+|`-[adFgjklox][ `]|radeon-target ({})\b",
+        subcommands.join("|")
+    ))
+    .unwrap();
+    for message in [
+        "pass `-F +x`",
+        "raise --time-limit",
+        "see `radeon-target list`",
+    ] {
+        assert!(mention.is_match(message), "{message}");
+    }
+    let mut wrong = BTreeSet::new();
+    for file in library().iter().filter(|it| !it.path.ends_with("tests.rs")) {
+        let code = file.code();
+        let of_ours = |line: &&str| !line.contains("cargo install");
+        let lines = code.lines().filter(of_ours);
+        let found = lines.filter_map(|line| mention.find(line));
+        wrong.extend(found.map(|it| format!("{}: {}", file.path, it.as_str())));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

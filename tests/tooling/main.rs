@@ -3,6 +3,7 @@
 
 mod conventions;
 mod detect;
+mod failures;
 mod flags;
 mod inspect;
 mod llvm_facts;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use radeon_target::inspect::CompiledObject;
-use radeon_target::inspect::InspectError::NotElf;
+use radeon_target::inspect::InspectError::{NotElf, SpirV};
 use radeon_target::machine_code::{MachineCode, Routine};
 use radeon_target::report::ListingReport;
 
@@ -54,7 +54,11 @@ impl CodeInput {
         let read = || inspect::read(&self.object).map_err(|error| self.refused(error));
         if self.raw {
             let chip = devices::named_or_default(device, context)?;
-            return work(&MachineCode::raw(&read()?, chip));
+            let bytes = read()?;
+            if let Err(error @ SpirV) = CompiledObject::parse(&bytes) {
+                return Err(self.refused(error));
+            }
+            return work(&MachineCode::raw(&bytes, chip));
         }
         let object = CompiledObject::parse(&read()?).map_err(|error| match error {
             NotElf => self.refused(format_args!(

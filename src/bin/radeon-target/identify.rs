@@ -25,8 +25,11 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
             .map_err(|error| Failure::refused(format_args!("standard input: {error}")))?,
         false => IdentifyReport::new(&args.text.join(" ".as_ref()).to_string_lossy()),
     };
-    if report.is_empty() && !context.json {
-        errln!("no chip from R600 to Sea Islands was recognised");
+    if !context.json {
+        report.notes().for_each(|note| errln!("{note}"));
+        if report.is_empty() {
+            errln!("no chip from R600 to Sea Islands was recognised");
+        }
     }
     output::report(&report, context)
 }

@@ -142,8 +142,14 @@ fn run(cli: Cli) -> Result<(), Failure> {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse()).and(output::finish()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    let (json, result) = match Cli::try_parse() {
+        Ok(cli) => (cli.json, run(cli).and(output::finish())),
+        Err(error) if error.use_stderr() => {
+            let mut options = std::env::args_os().take_while(|argument| argument != "--");
+            let json = options.any(|option| option == "--json");
+            (json, Err(Failure::of_arguments(&error)))
+        }
+        Err(help) => help.exit(),
+    };
+    result.map_or_else(|failure| failure.report(json), |()| ExitCode::SUCCESS)
 }

@@ -5,6 +5,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -18,6 +19,8 @@ pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// The first error in writing to stdout.
 static STDOUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+static HAS_REPORT: AtomicBool = AtomicBool::new(false);
 
 /// `println!` that never panics.
 macro_rules! outln {
@@ -77,12 +80,18 @@ pub fn warn(message: impl fmt::Display) {
 
 /// Prints a report as JSON.
 pub fn json(report: &impl Serialize) -> Result<(), Failure> {
+    HAS_REPORT.store(true, Ordering::Relaxed);
     let mut out = io::BufWriter::with_capacity(64 << 10, Stream);
     match radeon_target::report::write_json(report, &mut out) {
         // `finish` reports an error in writing.
         Err(error) if !is_closed() => Err(Failure::fault(error)),
         _ => Ok(()),
     }
+}
+
+/// Whether JSON has been printed, of which there is only ever one document.
+pub fn has_report() -> bool {
+    HAS_REPORT.load(Ordering::Relaxed)
 }
 
 /// Prints a report as JSON or for people, as was asked.

@@ -2,9 +2,9 @@
 
 use radeon_target::report::{self, schema};
 use schemars::Schema;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use crate::Failure;
+use crate::failure::{Failure, FailureReport};
 
 /// A subcommand, and the schema of what it prints with `--json`.
 type Report = (&'static str, fn() -> Schema);
@@ -39,8 +39,20 @@ pub struct Args {
 pub fn all() -> Map<String, Value> {
     REPORTS
         .iter()
-        .map(|(name, schema)| (name.to_string(), schema().to_value()))
+        .map(|(name, schema)| (name.to_string(), or_failure(schema().to_value())))
         .collect()
+}
+
+/// A schema that takes either the report or a failure. Its `properties` stay where they are.
+fn or_failure(mut report: Value) -> Value {
+    let mut failure = schema::<FailureReport>().to_value();
+    report["properties"]["error"] = failure["properties"]["error"].take();
+    for (name, definition) in failure["$defs"].as_object().into_iter().flatten() {
+        report["$defs"][name] = definition.clone();
+    }
+    let required = std::mem::replace(&mut report["required"], json!(["schema_version"]));
+    report["anyOf"] = json!([{ "required": required }, { "required": ["error"] }]);
+    report
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {

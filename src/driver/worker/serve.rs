@@ -28,7 +28,10 @@ pub fn serve() -> ! {
     let (orders, inbox) = mpsc::channel();
     // On a thread of its own, so that the worker notices in the midst of a job that its parent is gone.
     std::thread::spawn(move || {
-        let next = || protocol::decode::<Order>(&protocol::receive(&mut io::stdin().lock()).ok()?);
+        // The parent reads standard error for the cause, such as an order too large for the memory limit.
+        let receive = || protocol::receive(&mut io::stdin().lock());
+        let report = |error: &io::Error| _ = writeln!(io::stderr(), "no further order: {error}");
+        let next = || protocol::decode::<Order>(&receive().inspect_err(report).ok()?);
         while next().is_some_and(|order| orders.send(order).is_ok()) {}
         exit(0);
     });

@@ -4,7 +4,7 @@ use inkwell::module::Module;
 
 use super::Origin;
 use super::tokens::Tokens;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::layout::{AddressSpace, DataLayout, Dialect};
 use crate::llvm::{self, ModuleExt};
 use crate::program::Era;
@@ -69,7 +69,8 @@ pub(super) fn detect(
             Cause::AmbiguousEra,
             format!("the module does not show whether constant memory is address space {old_constant}, as before LLVM 7, or {new_constant}"),
         )
-        .with_help("say which with `--era amdil` or `--era modern`")),
+        .with_help("say which era it comes from")
+        .remedied_by(Remedy::Era)),
     }
 }
 

@@ -8,7 +8,6 @@ use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::{AddressSpace, DataLayout, LayoutSubject};
 use crate::llvm::{self, ModuleExt, Type};
 use crate::pipeline::optimizer::Optimizer;
-use crate::toolchain::linked::DIALECT;
 
 const ARCHITECTURES: [&str; 5] = ["", "amdil", "amdil64", "r600", "amdgcn"];
 
@@ -85,10 +84,7 @@ pub(super) fn check(
         Cause::ForeignTarget,
         format!("the module's data layout gives other sizes than that of {device}:{changes}"),
     )
-    .with_help(format!(
-        "build it with the layout that `radeon-target layout {device} --dialect {}` prints",
-        DIALECT.name()
-    )))
+    .with_help(format!("build it with the layout `{ours}`")))
 }
 
 /// Whether a struct or array holds a pointer into one of `spaces`, so that offsets may be built in.

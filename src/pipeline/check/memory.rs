@@ -1,7 +1,7 @@
 //! Loads, stores, stack slots and variables.
 
 use crate::device::{Abilities, Capabilities, Errata};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Opcode, PointerUse, Value};
 use crate::pipeline::Codegen;
@@ -64,10 +64,10 @@ fn of_access(target: &Codegen, instruction: Value, access: PointerUse) -> Option
         AddressSpace::Generic if !target.can(Abilities::FLAT_POINTERS) => Some(flat()),
         AddressSpace::Region if instruction.rmw_operation().is_none() || target.suffers(Errata::REGION_ATOMICS) => Some(
             Diagnostic::error(Cause::Unsupported, format!("region memory (address space {}) is used, which LLVM can neither load nor store", access.space()))
-                .with_help("use global memory; if the module means constant memory by that number, pass `--era amdil`"),
+                .with_help("use global memory; if the module means constant memory by that number, say that it is of AMDIL's era").remedied_by(Remedy::Era),
         ),
         AddressSpace::Constant if access.writes => {
-            Some(Diagnostic::error(Cause::Unsupported, "constant memory is written").with_help("use global memory; if the module is older than LLVM 7, pass `--era amdil`"))
+            Some(Diagnostic::error(Cause::Unsupported, "constant memory is written").with_help("use global memory; if the module is older than LLVM 7, say that it is of AMDIL's era").remedied_by(Remedy::Era))
         }
         AddressSpace::Global if access.writes && !has_byte_stores(&target.subtarget) => {
             let is_narrow = match access.ty {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::device::{Abilities, Capabilities, Errata};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::llvm::Kind::*;
 use crate::llvm::{Function, Opcode, Type, Value};
 use crate::pipeline::Codegen;
@@ -38,7 +38,8 @@ pub(super) fn doubles_unavailable(target: &Codegen) -> Option<Diagnostic> {
         .possible_on(|chip| {
             by_default(chip) && chip.processor().abilities().contains(Abilities::MEMORY_OPS)
         })
-        .with_help("use floats, or pass `-F +soft-fp64` to have doubles done in software"),
+        .with_help("use floats, or have doubles done in software with the feature `+soft-fp64`")
+        .remedied_by(Remedy::SoftDoubles),
     })
 }
 

@@ -25,7 +25,7 @@ use super::launch::{description, rules};
 use super::{Codegen, check, choice};
 use crate::backend::elf::ObjectParts;
 use crate::backend::error::GenerateError;
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::diagnostic::{Cause, Diagnostic, Error, Remedy};
 use crate::llvm::{CallGraph, Layout, ModuleExt};
 use crate::machine_code::MachineCode;
 use crate::object::CompiledObject;
@@ -37,7 +37,9 @@ type Translated<T> = Result<T, Diagnostic>;
 
 fn lacks(what: impl Display) -> Diagnostic {
     let message = format!("the direct back end does not compile {what}");
-    Diagnostic::error(Cause::Unsupported, message).with_help("try `--backend llvm`")
+    Diagnostic::error(Cause::Unsupported, message)
+        .with_help("try LLVM's back end")
+        .remedied_by(Remedy::Backend)
 }
 
 /// The bytes of the object.

@@ -101,6 +101,9 @@ impl TestFile {
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<TestFile, TestFileError> {
         let path = path.as_ref();
         input::within(bytes.len(), Self::MAX_BYTES).map_err(unreadable)?;
+        if input::is_spirv(bytes) {
+            return Err(TestFileError::whole(input::SPIRV));
+        }
         let text = input::text(bytes).map_err(TestFileError::whole)?;
         if text.trim().is_empty() {
             return Err(TestFileError::whole("the file is empty"));

@@ -326,20 +326,7 @@ fn judge_build(error: &Error) -> Verdict {
         .min_by_key(|diagnostic| is_limit(diagnostic.cause()))
         .map(ToString::to_string)
         .unwrap_or_default();
-    // clang's messages follow a line of ours.
-    let first_error = text
-        .lines()
-        .skip(1)
-        .find(|line| line.contains("error: "))
-        .or(text.lines().next());
-    (
-        outcome,
-        format!(
-            "does not compile: {}",
-            first_error
-                .unwrap_or_default()
-                .replacen("fatal error: ", "", 1)
-                .replacen("error: ", "", 1)
-        ),
-    )
+    let headline = text.lines().next().unwrap_or_default();
+    let reason = headline.replacen("error: ", "", 1);
+    (outcome, format!("does not compile: {reason}"))
 }

@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use radeon_target::codegen::{
-    Backend, BuildOptions, Compiler, Diagnostic, Era, Error, ErrorKind, Language, OptLevel,
-    Options, Severity, Source,
+    Backend, BuildOptions, Cause, Compiler, Diagnostic, Era, Error, ErrorKind, Language, OptLevel,
+    Options, Remedy, Severity, Source,
 };
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::{Args, BackendFlag, EraFlag, LanguageFlag, LevelFlag};
 use crate::failure::Exit;
@@ -108,8 +109,11 @@ impl Args {
 
 /// Runs `work`, during which an interrupt cancels the compiler and then ends the process.
 pub fn interruptibly<T>(work: impl FnOnce() -> T) -> T {
-    // Without a handler the default applies, and the children still end with this process.
-    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+    // SIGHUP is left as it was inherited, which `nohup` counts on.
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler the default applies, and the children still end with this process.
+        let _ = signal_hook::flag::register(signal, INTERRUPTED.clone());
+    }
     let result = work();
     if INTERRUPTED.load(Ordering::Relaxed) {
         errln!("interrupted");
@@ -139,12 +143,24 @@ pub fn exit_of(error: &Error) -> Exit {
 
 /// Prints diagnostics, each under `subject`: the input and the device.
 pub fn print_diagnostics(subject: &str, diagnostics: &[Diagnostic]) {
-    for diagnostic in diagnostics {
+    let is_clangs = |it: &Diagnostic| {
+        it.cause() == Cause::Source && it.kernel().is_none() && it.help().is_none()
+    };
+    for group in diagnostics.chunk_by(|a, b| is_clangs(a) && is_clangs(b)) {
+        let error = group.iter().find(|it| it.severity() == Severity::Error);
+        let diagnostic = error.unwrap_or(&group[0]);
         let (style, label) = match diagnostic.severity() {
             Severity::Error => (ERROR, "error"),
             Severity::Warning => (WARNING, "warning"),
             _ => (HEADING, "note"),
         };
+        // They keep clang's own form, which editors know.
+        if is_clangs(diagnostic) {
+            let verdict = error.map_or("says", |_| "does not compile it");
+            errln!("{style}{label}{style:#}: {subject}clang {verdict}:");
+            group.iter().for_each(|message| errln!("{message}"));
+            continue;
+        }
         let kernel = diagnostic
             .kernel()
             .map(|kernel| format!("kernel `{kernel}`: "))
@@ -154,7 +170,7 @@ pub fn print_diagnostics(subject: &str, diagnostics: &[Diagnostic]) {
             diagnostic.message()
         );
         if let Some(location) = diagnostic.location() {
-            errln!("  --> {}:{}", location.file(), location.line());
+            errln!("  --> {location}");
         }
         if diagnostic.devices().next().is_some() {
             errln!(
@@ -163,14 +179,32 @@ pub fn print_diagnostics(subject: &str, diagnostics: &[Diagnostic]) {
             );
         }
         if let Some(help) = diagnostic.help() {
-            errln!("  help: {help}");
+            match diagnostic.remedy().and_then(flags) {
+                Some(flags) => errln!("  help: {help} ({flags})"),
+                None => errln!("  help: {help}"),
+            }
         }
     }
+}
+
+/// How this command spells a choice.
+fn flags(remedy: Remedy) -> Option<&'static str> {
+    Some(match remedy {
+        Remedy::TimeLimit => "`--time-limit`, or `--build-time-limit` for `run` and `test`",
+        Remedy::MemoryLimit => "`--memory-limit`",
+        Remedy::KeepReproducers => "`--keep-reproducers DIR`",
+        Remedy::Backend => "`--backend llvm` or `--backend direct`",
+        Remedy::Era => "`--era amdil` or `--era modern`",
+        Remedy::Language => "`-x cl` or `-x ir`",
+        Remedy::RelocatableBitcode => "`--relocatable --emit llvm-bc`",
+        Remedy::SoftDoubles => "`-F +soft-fp64`",
+        _ => return None,
+    })
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         print_diagnostics("", error.diagnostics());
-        Failure::reported(exit_of(&error))
+        Failure::diagnosed(exit_of(&error), &error)
     }
 }
