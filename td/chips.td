@@ -524,7 +524,9 @@ def OtherGpus : Outsiders {
       "Radeon R1E Graphics", "Radeon R2E Graphics", "Radeon R4E Graphics", "Radeon R5E Graphics",
       "Radeon R9 285", "Radeon R9 380", "Radeon R9 380X", "Radeon R9 M295X", "Radeon R9 M390X",
       "Radeon R9 M395X", "Radeon 540", "Radeon 550", "Radeon 610M", "Radeon 660M", "Radeon 680M",
-      "Radeon 740M", "Radeon 760M", "Radeon 780M", "FirePro S7150", "FirePro W7100"];
+      "Radeon 740M", "Radeon 760M", "Radeon 780M", "Radeon 540X", "Radeon 550X", "Radeon R7 M360",
+      "Radeon R5 M445", "Radeon E9171", "Radeon E9260", "Radeon E9390", "Radeon E9550",
+      "FirePro S7100X", "FirePro S7150", "FirePro S9300", "FirePro W7100"];
   let first_gfx = 8;
   let first_gcn = 3;
   let first_elf_machine = 0x28;

@@ -112,13 +112,13 @@ fn collect(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
     receiver
 }
 
-/// clang writes a header's path with `\` before each `\` and `"`.
+/// clang writes a header's path with `\` before each `\` and `"`, and with `\n` for a line break.
 fn unescape(line: &[u8]) -> PathBuf {
     let mut bytes = line.iter().copied();
     let next = || {
         bytes.next().and_then(|byte| {
             if byte == b'\\' {
-                bytes.next()
+                bytes.next().map(|it| if it == b'n' { b'\n' } else { it })
             } else {
                 Some(byte)
             }

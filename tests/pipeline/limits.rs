@@ -45,9 +45,11 @@ fn no_output_replaces_a_header_or_another_output() {
     let refused = |arguments: &str| run(here, &arguments.split(' ').collect::<Vec<_>>(), 1);
     let holds = |name: &str| std::fs::read(here.join(name)).unwrap();
 
-    let printed = refused("compile k.cl -d cypress -o k.o --depfile ./k.o");
+    let twice = ["compile", "k.cl", "-dcypress", "-ok.o", "--depfile=./k.o"];
+    assert_has(&run(here, &twice, 2), &["name one file"]);
+    let printed = refused("compile k.cl -d cypress --depfile ./k.cypress.o");
     assert_has(&printed, &["another output"]);
-    assert!(holds("k.o").starts_with(b"\x7fELF"));
+    assert!(holds("k.cypress.o").starts_with(b"\x7fELF"));
     for engine in ["ir", "machine"] {
         let launch = format!("run k.cl -d cypress --engine {engine} -a int[1] -a int[1]");
         assert_has(
@@ -63,7 +65,7 @@ fn no_output_replaces_a_header_or_another_output() {
 
 #[test]
 fn a_path_that_make_or_ninja_cannot_take_is_refused() {
-    for folder in ["a%b", "it's", "a&b", "a*b"] {
+    for folder in ["a%b", "it's", "a&b", "a*b", "a\nb"] {
         let header = format!("{folder}/h.h");
         let directory = directory(&[
             ("k.cl", "#include <h.h>\nkernel void k() {}"),

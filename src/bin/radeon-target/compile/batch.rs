@@ -65,6 +65,13 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
             "binary output is not written to a terminal: redirect it, or pass `--emit asm`",
         ));
     }
+    let absolute = |path: &Path| std::path::absolute(path).ok();
+    if (args.depfile.as_deref()).is_some_and(|it| !is_directory && absolute(it) == absolute(place))
+    {
+        return Err(Failure::usage(
+            "--depfile and -o name one file; choose another name for either",
+        ));
+    }
     if !is_single && place.exists() && !is_directory {
         return Err(Failure::usage(format_args!(
             "several outputs need a directory, and {} is a file",
