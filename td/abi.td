@@ -53,6 +53,8 @@ def NeedUncachedReads : Need<"uncached_reads", 5,
     "Global memory that is bound so that reads go past the cache.">;
 def NeedReturnBuffer : Need<"return_buffer", 6,
     "A word for each work-item, to which global atomics write the old value.">;
+def NeedScratchRing : Need<"scratch_ring", 7,
+    "A ring of scratch memory, for private arrays and values that the registers cannot hold.">;
 
 class LaunchValue<string spelling, string prose> : Named<spelling, prose>;
 
@@ -103,13 +105,14 @@ class ProgramRegister<string spelling, int number, bit first = false> {
 
 def SqPgmResourcesLs : ProgramRegister<"SQ_PGM_RESOURCES_LS", 0x288d4, true>;
 def SqLdsAlloc : ProgramRegister<"SQ_LDS_ALLOC", 0x288e8>;
+def SqLstmpRingItemsize : ProgramRegister<"SQ_LSTMP_RING_ITEMSIZE", 0x28830>;
 def ComputePgmRsrc1 : ProgramRegister<"COMPUTE_PGM_RSRC1", 0xb848, true>;
 def ComputePgmRsrc2 : ProgramRegister<"COMPUTE_PGM_RSRC2", 0xb84c>;
 def ComputeTmpringSize : ProgramRegister<"COMPUTE_TMPRING_SIZE", 0xb860>;
 def SpiTmpringSize : ProgramRegister<"SPI_TMPRING_SIZE", 0x286e8>;
 
 defvar TeraScaleRegisters = [
-  SqPgmResourcesLs, SqLdsAlloc,
+  SqPgmResourcesLs, SqLdsAlloc, SqLstmpRingItemsize,
   ProgramRegister<"SQ_PGM_RESOURCES_PS", 0x28844, true>,
   ProgramRegister<"SQ_PGM_RESOURCES_VS", 0x28860, true>,
   ProgramRegister<"SQ_PGM_RESOURCES_GS", 0x28878, true>,
@@ -170,6 +173,8 @@ def STACK_ENTRIES : RegisterBits<SqPgmResourcesLs, 8, 8>;
 // An object states the count alone; the driver adds that of waves in the upper bits.
 def LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 32>;
 def GROUP_LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 14>;
+// Each work-item's share of the scratch ring.
+def RING_WORDS : RegisterBits<SqLstmpRingItemsize, 0, 15>;
 
 def RSRC1 : Rsrc1Bits<0, 32>;
 // Both count granules, less one.
@@ -299,6 +304,8 @@ class Convention {
   bit first_kernel_is_floor = false;
   // The most scratch memory of a work-item; 0 where the driver sets none up.
   int max_private_bytes = 0;
+  // The most that it can have of a scratch ring, which a runtime sets up if a kernel states the need.
+  int max_ring_bytes = 0;
   // What a kernel gets beyond its fixed frames if its stack can grow: LLVM's guess for HSA.
   int default_stack_bytes = 0;
 
@@ -338,6 +345,8 @@ def TeraScaleConvention : Convention {
     Channel<EntryLocalIdX, 0, 0>, Channel<EntryLocalIdY, 0, 1>, Channel<EntryLocalIdZ, 0, 2>,
     Channel<EntryGroupIdX, 1, 0>, Channel<EntryGroupIdY, 1, 1>, Channel<EntryGroupIdZ, 1, 2>
   ];
+  // The 4,096 elements of 16 bytes that ARRAY_SIZE can state.
+  let max_ring_bytes = 65536;
   let buffer_at_null = true;
   let first_kernel_is_floor = true;
   let registers = TeraScaleRegisters;

@@ -29,6 +29,7 @@ pub(crate) struct Convention {
     pub buffer_at_null: bool,
     pub first_kernel_is_floor: bool,
     pub max_private_bytes: u32,
+    pub max_ring_bytes: u32,
     pub default_stack_bytes: u32,
     pub registers: &'static [ProgramRegister],
     pub code_alignment: u64,

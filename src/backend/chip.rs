@@ -13,6 +13,8 @@ pub(super) struct ChipRules {
     pub abi: Abi,
     /// How many a work-item can have.
     pub registers: u32,
+    /// The most that it can have of the scratch ring. An element has four words.
+    pub ring_elements: u32,
     pub wavefront_size: u32,
     /// The bits and the `SRC_SEL` of each constant that needs no literal.
     inline_constants: Vec<(u32, u16)>,
@@ -31,6 +33,7 @@ impl ChipRules {
             limits,
             abi: chip.processor().abi(),
             registers: chip.max_registers_per_work_item().min(lasting),
+            ring_elements: chip.processor().abi().data().max_ring_bytes / 16,
             wavefront_size: chip.wavefront_size(),
             inline_constants: inline.map(|row| (row.value, row.first)).collect(),
         }

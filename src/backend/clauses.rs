@@ -5,7 +5,6 @@
 use std::mem;
 
 use super::chip::ChipRules;
-use super::error::GenerateError;
 use super::ir::{BranchTest, Datum, GprWord};
 use super::packet::{AluPacket, PlacedAlu, Site};
 use super::schedule::{CodePiece, ScheduledKernel};
@@ -25,6 +24,12 @@ const SUBENTRIES: u32 = 4;
 /// What Mesa adds to the stack on Cayman, which covers the one that it adds on Evergreen.
 const SPARE_SUBENTRIES: u32 = 2;
 
+/// Where a work-item keeps its goal, if it has one. No id arrives there.
+pub(super) const GOAL: GprWord = GprWord {
+    register: 0,
+    channel: 3,
+};
+
 pub(super) enum ControlOperand {
     None,
     /// The number of the instruction at which it points.
@@ -37,14 +42,13 @@ pub(super) struct ControlProgram {
     pub control: Vec<(Instruction, ControlOperand)>,
     pub registers: u32,
     pub stack_entries: u32,
+    pub ring_elements: u32,
 }
 
 struct ClauseMaker<'a> {
     chip: &'a ChipRules,
     kernel: ScheduledKernel,
     nested: &'a NestedKernel,
-    /// A word that nothing else uses.
-    goal: GprWord,
     control: Vec<(Instruction, ControlOperand)>,
     /// The ALU clause that is being filled.
     groups: Vec<AluPacket>,
@@ -57,21 +61,13 @@ struct ClauseMaker<'a> {
 
 pub(super) fn assemble(
     chip: &ChipRules,
-    mut kernel: ScheduledKernel,
+    kernel: ScheduledKernel,
     nested: &NestedKernel,
-) -> Result<ControlProgram, GenerateError> {
-    let goal = kernel.used.gaps()[0];
-    if (nested.scopes.iter().flatten()).any(|it| matches!(it, NestItem::SetGoal(_))) {
-        if u32::from(goal.register) >= chip.registers {
-            return Err(GenerateError::Registers);
-        }
-        kernel.used.insert(goal);
-    }
+) -> ControlProgram {
     let mut maker = ClauseMaker {
         chip,
         kernel,
         nested,
-        goal,
         control: Vec::new(),
         groups: Vec::new(),
         breaks: Vec::new(),
@@ -85,11 +81,12 @@ pub(super) fn assemble(
         false => (chip.blank(Opcode::CfNop)).with(WordField::EndOfProgram, true),
     };
     maker.push(end, ControlOperand::None);
-    Ok(ControlProgram {
+    ControlProgram {
         control: maker.control,
         registers: maker.kernel.used.count(),
         stack_entries: maker.most_subentries.div_ceil(SUBENTRIES),
-    })
+        ring_elements: maker.kernel.ring_elements,
+    }
 }
 
 impl ClauseMaker<'_> {
@@ -107,7 +104,7 @@ impl ClauseMaker<'_> {
                     }
                 }
                 NestItem::SetGoal(rank) => {
-                    let (goal, rank) = (Site::Register(self.goal), Site::Fixed(rank.into()));
+                    let (goal, rank) = (Site::Register(GOAL), Site::Fixed(rank.into()));
                     self.append(&PlacedAlu::new(Opcode::Mov, Some(goal), &[rank]));
                 }
                 NestItem::If(condition, arms) => self.branch(self.test(condition), arms),
@@ -199,7 +196,7 @@ impl ClauseMaker<'_> {
     }
 
     fn test(&self, condition: NestCondition) -> BranchTest<Site> {
-        let goal = Site::Register(self.goal);
+        let goal = Site::Register(GOAL);
         let fixed = |rank| Site::Fixed(Datum::Constant(rank));
         let (opcode, inputs) = match condition {
             NestCondition::Test(block) => {

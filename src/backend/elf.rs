@@ -8,7 +8,7 @@ use super::error::GenerateError;
 use super::ir::FIRST_TABLE;
 use crate::abi::stated::StatedBits;
 use crate::device::Processor;
-use crate::generated::abi::{GPRS, LOCAL_WORDS, STACK_ENTRIES};
+use crate::generated::abi::{GPRS, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
 use crate::object::{config, description};
 
 /// The widest fetch, so that no table lies across more of them than it must.
@@ -36,7 +36,9 @@ impl ObjectParts {
     pub fn write(&self, processor: Processor) -> Result<Vec<u8>, GenerateError> {
         let alignment = processor.abi().data().code_alignment;
         let (text, symbols) = self.text(alignment as usize);
-        let config: Vec<_> = self.kernels.iter().flat_map(|it| record(&it.1)).collect();
+        let has_ring = self.kernels.iter().any(|it| it.1.uses_ring());
+        let records = self.kernels.iter().flat_map(|it| record(&it.1, has_ring));
+        let config: Vec<_> = records.collect();
         let code = elf::SHF_ALLOC | elf::SHF_EXECINSTR;
         let plain = elf::SectionFlags(0);
         let mut sections = vec![(".text", &text[..], code, alignment)];
@@ -81,8 +83,9 @@ impl ObjectParts {
     }
 }
 
-/// A kernel's part of `.AMDGPU.config`: pairs of a register and its value.
-fn record(code: &KernelCode) -> impl Iterator<Item = u8> + use<> {
+/// A kernel's part of `.AMDGPU.config`: pairs of a register and its value. All parts must be of
+/// one length, so each states its share of the ring if the object `has_ring`.
+fn record(code: &KernelCode, has_ring: bool) -> impl Iterator<Item = u8> + use<> {
     let register = |bits: StatedBits| bits.register.expect("TeraScale states it in a register");
     let words = [
         register(GPRS),
@@ -90,7 +93,8 @@ fn record(code: &KernelCode) -> impl Iterator<Item = u8> + use<> {
         register(LOCAL_WORDS),
         code.local_bytes.div_ceil(4),
     ];
-    words.into_iter().flat_map(u32::to_le_bytes)
+    let ring = has_ring.then(|| [register(RING_WORDS), code.ring_words]);
+    (words.into_iter().chain(ring.into_iter().flatten())).flat_map(u32::to_le_bytes)
 }
 
 /// Each section is a name, contents, flags and an alignment. The symbols lie in the first.

@@ -16,6 +16,7 @@ pub(crate) struct KernelCode {
     pub(super) registers: u32,
     pub(super) stack_entries: u32,
     pub(super) local_bytes: u32,
+    pub(super) ring_words: u32,
 }
 
 pub(super) fn encode(
@@ -29,6 +30,7 @@ pub(super) fn encode(
         registers: program.registers,
         stack_entries: program.stack_entries,
         local_bytes,
+        ring_words: 4 * program.ring_elements,
     };
     let mut addresses = vec![0; program.control.len()];
     // Fetches come first, so that only they need padding, and only once.
@@ -59,6 +61,10 @@ pub(super) fn encode(
 }
 
 impl KernelCode {
+    pub(crate) fn uses_ring(&self) -> bool {
+        self.ring_words > 0
+    }
+
     fn add_group(&mut self, group: &AluPacket) {
         let mut instructions = group.instructions().peekable();
         while let Some(instruction) = instructions.next() {

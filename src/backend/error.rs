@@ -2,8 +2,12 @@
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum GenerateError {
-    #[error("the registers run out")]
+    #[error("the registers are too few for one operation")]
     Registers,
+    #[error(
+        "the private arrays and the spilled values pass the {0} bytes that the scratch ring holds"
+    )]
+    PrivateMemory(u32),
     #[error("the code is longer than a jump can reach")]
     Length,
     #[error("the object cannot be written: {0}")]

@@ -91,6 +91,27 @@ pub(crate) struct RegisterArray {
     pub length: u8,
 }
 
+impl RegisterArray {
+    pub(super) fn words(self) -> impl Iterator<Item = GprWord> {
+        let GprWord { register, channel } = self.first;
+        (register..register + self.length).map(move |register| GprWord { register, channel })
+    }
+}
+
+/// Some channels of one element of the scratch ring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct RingWords {
+    /// `None` if the step's first input says which.
+    pub element: Option<u32>,
+    /// A bit for each.
+    pub channels: u8,
+}
+
+/// The channels that have their bit in `mask`.
+pub(super) fn channels_in(mask: u8) -> impl Iterator<Item = u8> {
+    (0..4).filter(move |channel| mask >> channel & 1 != 0)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum StepAction {
     Alu(Opcode),
@@ -114,11 +135,24 @@ pub(super) enum StepAction {
     ReadArray(RegisterArray),
     /// Its inputs are the index and the value.
     WriteArray(RegisterArray),
+    ReadRing(RingWords),
+    /// The data follow the index, if there is one.
+    WriteRing(RingWords),
+    /// Stores its input in a slot. This and `Reload` last only until slots have their words.
+    Spill(u32),
+    Reload(u32),
     Barrier,
     /// Keeps accesses to shared memory on their side. It is no instruction.
     Fence,
     /// Waits until the wave's writes have reached memory.
     Wait,
+}
+
+impl StepAction {
+    /// Whether it goes in a clause of fetches.
+    pub fn is_fetch(self) -> bool {
+        matches!(self, StepAction::Fetch { .. } | StepAction::ReadRing(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -147,12 +181,13 @@ impl IrStep {
     /// Whether it does more than give its results.
     pub fn has_effect(&self) -> bool {
         use Opcode::{LdsReadRet, LdsUbyteReadRet, LdsUshortReadRet};
-        use StepAction::{Alu, Fetch, Local, ReadArray};
+        use StepAction::{Alu, Fetch, Local, ReadArray, ReadRing};
         let only_reads = matches!(
             self.action,
             Alu(_)
                 | Fetch { .. }
                 | ReadArray(_)
+                | ReadRing(_)
                 | Local(LdsReadRet | LdsUbyteReadRet | LdsUshortReadRet)
         );
         self.is_volatile || !only_reads
@@ -201,6 +236,12 @@ pub(super) struct IrBlock {
 }
 
 impl IrBlock {
+    /// All that it reads, once for each time.
+    pub fn temps_read(&self) -> impl Iterator<Item = Temp> {
+        let read = self.steps.iter().flat_map(IrStep::temps_read);
+        read.chain(self.temps_at_end())
+    }
+
     /// What its test and its edges read.
     pub fn temps_at_end(&self) -> impl Iterator<Item = Temp> {
         let tested = self.test.iter().flat_map(|it| &it.inputs);
@@ -217,7 +258,9 @@ pub(crate) struct KernelIr {
     pub(super) temps: usize,
     /// What the chip puts in registers before the first instruction.
     pub(super) preset: Vec<(Temp, GprWord)>,
-    pub arrays: Vec<RegisterArray>,
+    /// The elements of the scratch ring that hold arrays, which come first, and all that it uses.
+    pub(super) array_elements: u32,
+    pub(super) ring_elements: u32,
     pub local_bytes: u32,
 }
 

@@ -27,6 +27,16 @@ pub(super) struct LoopForest {
     pub parts: Vec<FlowPart>,
     /// Each block's place in that order.
     pub ranks: Vec<u32>,
+    spans: Vec<LoopSpan>,
+    /// For each block, its place in `spans`.
+    innermost: Vec<Option<usize>>,
+}
+
+/// A loop, as a block within it sees it.
+pub(super) struct LoopSpan {
+    pub ranks: Range<u32>,
+    pub has_many_heads: bool,
+    outer: Option<usize>,
 }
 
 struct LoopFinder<'a> {
@@ -49,9 +59,40 @@ impl LoopForest {
             ranks: vec![0; count],
             ranked: 0,
         };
-        LoopForest {
-            parts: finder.split(&Vec::from_iter(0..count), 1),
+        let parts = finder.split(&Vec::from_iter(0..count), 1);
+        let mut forest = LoopForest {
+            parts: Vec::new(),
             ranks: finder.ranks,
+            spans: Vec::new(),
+            innermost: vec![None; count],
+        };
+        forest.note_loops(&parts, None);
+        LoopForest { parts, ..forest }
+    }
+
+    /// The innermost comes first.
+    pub fn loops_around(&self, block: usize) -> impl Iterator<Item = &LoopSpan> {
+        let span = |place: Option<usize>| place.map(|it| &self.spans[it]);
+        std::iter::successors(span(self.innermost[block]), move |it| span(it.outer))
+    }
+
+    fn note_loops(&mut self, parts: &[FlowPart], outer: Option<usize>) {
+        for part in parts {
+            match part {
+                FlowPart::Block(block) => self.innermost[*block] = outer,
+                FlowPart::Loop {
+                    ranks,
+                    heads,
+                    parts,
+                } => {
+                    self.spans.push(LoopSpan {
+                        ranks: ranks.clone(),
+                        has_many_heads: heads.len() > 1,
+                        outer,
+                    });
+                    self.note_loops(parts, Some(self.spans.len() - 1));
+                }
+            }
         }
     }
 }

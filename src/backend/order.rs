@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::ir::{IrStep, StepAction};
+use super::ir::{GprWord, IrStep, StepAction, channels_in};
 
 /// The steps that have reached one memory: the last that changed it, and those that read it since.
 #[derive(Default)]
@@ -13,10 +13,17 @@ struct MemoryHistory {
     readers: Vec<usize>,
 }
 
-const GLOBAL: usize = 0;
-const LOCAL: usize = 1;
-/// Each channel of the registers is a memory of its own.
-const PRIVATE: usize = 2;
+/// What steps must reach in their turn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum OrderedMemory {
+    Global,
+    Local,
+    /// An array in registers, by its first word.
+    Registers(GprWord),
+    RingArrays,
+    /// An element of the ring that holds no array, and a channel.
+    Spilled(u32, u8),
+}
 
 pub(super) struct StepOrder {
     pub followers: Vec<SmallVec<[usize; 4]>>,
@@ -27,14 +34,15 @@ pub(super) struct StepOrder {
 }
 
 impl StepOrder {
-    pub fn of(steps: &[IrStep]) -> StepOrder {
+    /// `array_elements` of the ring hold arrays.
+    pub fn of(steps: &[IrStep], array_elements: u32) -> StepOrder {
         let mut order = StepOrder {
             followers: vec![SmallVec::new(); steps.len()],
             waits: vec![0; steps.len()],
             heights: vec![1; steps.len()],
         };
         let mut makers = HashMap::with_capacity(steps.len());
-        let mut histories: [MemoryHistory; PRIVATE + 4] = Default::default();
+        let mut histories = HashMap::<_, MemoryHistory>::new();
         for (place, step) in steps.iter().enumerate() {
             let mut follow = |earlier: usize| {
                 order.followers[earlier].push(place);
@@ -44,7 +52,8 @@ impl StepOrder {
             read.filter_map(|it| makers.get(&it).copied())
                 .for_each(&mut follow);
             makers.extend(step.results.iter().map(|&it| (it, place)));
-            for history in &mut histories[memories(step.action)] {
+            for memory in memories(step.action, array_elements) {
+                let history = histories.entry(memory).or_default();
                 history.writer.into_iter().for_each(&mut follow);
                 if step.has_effect() {
                     history.readers.drain(..).for_each(&mut follow);
@@ -62,16 +71,23 @@ impl StepOrder {
     }
 }
 
-fn memories(action: StepAction) -> std::ops::Range<usize> {
-    let only = |memory| memory..memory + 1;
+fn memories(action: StepAction, array_elements: u32) -> SmallVec<[OrderedMemory; 4]> {
+    use OrderedMemory::*;
     match action {
-        StepAction::Fetch { is_mutable, .. } if is_mutable => only(GLOBAL),
-        StepAction::Alu(_) | StepAction::Fetch { .. } => 0..0,
-        StepAction::Write { .. } | StepAction::Wait => only(GLOBAL),
-        StepAction::Local(_) => only(LOCAL),
-        StepAction::Barrier | StepAction::Fence => GLOBAL..PRIVATE,
+        StepAction::Fetch { is_mutable, .. } if is_mutable => smallvec![Global],
+        StepAction::Alu(_) | StepAction::Fetch { .. } => SmallVec::new(),
+        StepAction::Write { .. } | StepAction::Wait => smallvec![Global],
+        StepAction::Local(_) => smallvec![Local],
+        StepAction::Barrier | StepAction::Fence => smallvec![Global, Local],
         StepAction::ReadArray(array) | StepAction::WriteArray(array) => {
-            only(PRIVATE + usize::from(array.first.channel))
+            smallvec![Registers(array.first)]
         }
+        StepAction::ReadRing(words) | StepAction::WriteRing(words) => {
+            match words.element.filter(|&it| it >= array_elements) {
+                Some(it) => (channels_in(words.channels).map(|each| Spilled(it, each))).collect(),
+                None => smallvec![RingArrays],
+            }
+        }
+        StepAction::Spill(_) | StepAction::Reload(_) => unreachable!("slots have their words"),
     }
 }

@@ -4,7 +4,7 @@
 //! before it is used, so the places of those alive on entry are known, and differ.
 
 use super::error::GenerateError;
-use super::ir::{Datum, GprWord, KernelIr, Temp};
+use super::ir::{Datum, GprWord, KernelIr, Temp, channels_in};
 use super::tie::ChannelTie;
 
 /// The chip writes the ids to this many registers, whether or not a kernel reads them.
@@ -27,6 +27,10 @@ impl GprSet {
         self.0[usize::from(word.channel)] >> word.register & 1 != 0
     }
 
+    pub fn len(&self) -> u32 {
+        self.0.iter().map(|it| it.count_ones()).sum()
+    }
+
     /// The registers that a kernel with these words must state.
     pub fn count(&self) -> u32 {
         let any = self.0.iter().fold(0, |all, it| all | it);
@@ -35,8 +39,7 @@ impl GprSet {
 
     /// The first register that has none of `channels` in the set.
     pub fn first_without(&self, channels: u8) -> u8 {
-        let chosen = (0..4).filter(|channel| channels >> channel & 1 != 0);
-        let any = chosen.fold(0, |all, channel| all | self.0[channel]);
+        let any = channels_in(channels).fold(0, |all, it| all | self.0[usize::from(it)]);
         any.trailing_ones() as u8
     }
 
@@ -55,7 +58,7 @@ impl GprSet {
 pub(super) struct RegisterPool<'a> {
     limit: u32,
     ties: &'a [Option<ChannelTie>],
-    arrays: GprSet,
+    reserved: GprSet,
     pub taken: GprSet,
     /// All that has ever been taken.
     pub used: GprSet,
@@ -69,20 +72,18 @@ pub(super) struct RegisterPool<'a> {
 }
 
 impl<'a> RegisterPool<'a> {
-    pub fn new(kernel: &KernelIr, ties: &'a [Option<ChannelTie>], limit: u32) -> Self {
-        let mut arrays = GprSet::default();
-        for array in &kernel.arrays {
-            let (first, channel) = (array.first.register, array.first.channel);
-            (first..first + array.length).for_each(|register| {
-                arrays.insert(GprWord { register, channel });
-            });
-        }
+    pub fn new(
+        kernel: &KernelIr,
+        ties: &'a [Option<ChannelTie>],
+        reserved: GprSet,
+        limit: u32,
+    ) -> Self {
         RegisterPool {
             limit,
             ties,
-            arrays,
-            taken: arrays,
-            used: arrays,
+            reserved,
+            taken: reserved,
+            used: reserved,
             places: vec![None; kernel.temps],
             reads_left: vec![0; kernel.temps],
             bundle_registers: vec![None; kernel.temps],
@@ -94,7 +95,7 @@ impl<'a> RegisterPool<'a> {
     /// Begins a block in which `live` are alive, and which reads `reads`. A value that outlives the
     /// block counts as read.
     pub fn enter(&mut self, live: &[Temp], reads: impl Iterator<Item = Temp>) {
-        self.taken = self.arrays;
+        self.taken = self.reserved;
         for &temp in live {
             self.taken.insert(self.place(temp));
         }
@@ -163,7 +164,7 @@ impl<'a> RegisterPool<'a> {
             self.bundle_registers[tie.bundle] = Some(place.register);
             channels = tie.channels;
         }
-        for channel in (0..4).filter(|channel| channels >> channel & 1 != 0) {
+        for channel in channels_in(channels) {
             self.taken.insert(GprWord { channel, ..place });
             self.used.insert(GprWord { channel, ..place });
         }

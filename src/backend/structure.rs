@@ -72,8 +72,7 @@ struct Nester<'a> {
     arrivals: Vec<Vec<usize>>,
 }
 
-pub(super) fn nest(kernel: &KernelIr) -> NestedKernel {
-    let forest = LoopForest::of(kernel);
+pub(super) fn nest(kernel: &KernelIr, forest: &LoopForest) -> NestedKernel {
     let mut nester = Nester {
         kernel,
         ranks: &forest.ranks,
@@ -247,6 +246,10 @@ impl Nester<'_> {
 }
 
 impl NestedKernel {
+    pub fn has_goal(&self) -> bool {
+        (self.scopes.iter().flatten()).any(|it| matches!(it, NestItem::SetGoal(_)))
+    }
+
     /// Goes backwards through a scope, given whether the goal is read after it and after its loop.
     /// Returns whether it is read from the scope's start on.
     fn drop_unread_goals(&mut self, scope: usize, mut is_read: bool, after_loop: bool) -> bool {

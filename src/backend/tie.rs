@@ -3,7 +3,7 @@
 
 use std::mem;
 
-use super::ir::{Datum, IrStep, KernelIr, StepAction, StepInput, Temp};
+use super::ir::{Datum, IrStep, KernelIr, StepAction, StepInput, Temp, channels_in};
 use crate::generated::isa::terascale::Opcode;
 
 /// A value computed more steps than this before its write would keep the other channels idle.
@@ -39,8 +39,13 @@ pub(super) fn tie_writes(kernel: &mut KernelIr) -> Vec<Option<ChannelTie>> {
     };
     for block in &mut kernel.blocks {
         for mut step in mem::take(&mut block.steps) {
-            if let StepAction::Write { channels, .. } = step.action {
-                let (index, data) = step.inputs.split_at_mut(1);
+            let written = match step.action {
+                StepAction::Write { channels, .. } => Some((true, channels)),
+                StepAction::WriteRing(words) => Some((words.element.is_none(), words.channels)),
+                _ => None,
+            };
+            if let Some((has_index, channels)) = written {
+                let (index, data) = step.inputs.split_at_mut(has_index.into());
                 maker.bundle(index, 1);
                 maker.bundle(data, channels);
             }
@@ -61,12 +66,10 @@ impl TieMaker {
         let temps: Vec<_> = inputs.iter().map(|it| it.datum.temp()).collect();
         // A fetch puts all its results in one register, so it must fill the bundle exactly.
         let fills_it = |step: &IrStep| step.results.iter().map(|&it| Some(it)).eq(temps.clone());
-        let places = (0..4).filter(|channel| channels >> channel & 1 != 0);
-        for (input, channel) in inputs.iter_mut().zip(places) {
+        for (input, channel) in inputs.iter_mut().zip(channels_in(channels)) {
             let can_tie = |&temp: &Temp| {
-                self.untied_maker(temp).is_some_and(|step| {
-                    !matches!(step.action, StepAction::Fetch { .. }) || fills_it(step)
-                })
+                self.untied_maker(temp)
+                    .is_some_and(|step| !step.action.is_fetch() || fills_it(step))
             };
             let temp = input.datum.temp().filter(can_tie);
             let temp = temp.unwrap_or_else(|| self.copy(input.datum));
@@ -77,7 +80,7 @@ impl TieMaker {
                 channels,
             });
         }
-        self.bundles += 1;
+        self.bundles += usize::from(!inputs.is_empty());
     }
 
     fn untied_maker(&self, temp: Temp) -> Option<&IrStep> {

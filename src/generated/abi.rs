@@ -166,6 +166,8 @@ pub enum Need {
     UncachedReads,
     /// A word for each work-item, to which global atomics write the old value.
     ReturnBuffer,
+    /// A ring of scratch memory, for private arrays and values that the registers cannot hold.
+    ScratchRing,
 }
 
 impl Need {
@@ -178,6 +180,7 @@ impl Need {
         Self::DispatchId,
         Self::UncachedReads,
         Self::ReturnBuffer,
+        Self::ScratchRing,
     ];
 
     /// The spelling that `Display` prints and `FromStr` reads.
@@ -190,6 +193,7 @@ impl Need {
             Self::DispatchId => "dispatch_id",
             Self::UncachedReads => "uncached_reads",
             Self::ReturnBuffer => "return_buffer",
+            Self::ScratchRing => "scratch_ring",
         }
     }
 
@@ -208,6 +212,9 @@ impl Need {
             Self::UncachedReads => "Global memory that is bound so that reads go past the cache.",
             Self::ReturnBuffer => {
                 "A word for each work-item, to which global atomics write the old value."
+            }
+            Self::ScratchRing => {
+                "A ring of scratch memory, for private arrays and values that the registers cannot hold."
             }
         }
     }
@@ -516,7 +523,7 @@ pub(crate) static KINDS: [Stored; 6] = [
     Stored { stored: 5 },
 ];
 
-pub(crate) static NEEDS: [Stored; 7] = [
+pub(crate) static NEEDS: [Stored; 8] = [
     Stored { stored: 0 },
     Stored { stored: 1 },
     Stored { stored: 2 },
@@ -524,6 +531,7 @@ pub(crate) static NEEDS: [Stored; 7] = [
     Stored { stored: 4 },
     Stored { stored: 5 },
     Stored { stored: 6 },
+    Stored { stored: 7 },
 ];
 
 pub(crate) static ALL_ONES_NULLS: [AllOnesNull; 3] = [
@@ -696,6 +704,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         buffer_at_null: true,
         first_kernel_is_floor: true,
         max_private_bytes: 0,
+        max_ring_bytes: 65536,
         default_stack_bytes: 0,
         registers: &[
             ProgramRegister {
@@ -706,6 +715,11 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
             ProgramRegister {
                 name: "SQ_LDS_ALLOC",
                 address: 0x288e8,
+                begins_record: false,
+            },
+            ProgramRegister {
+                name: "SQ_LSTMP_RING_ITEMSIZE",
+                address: 0x28830,
                 begins_record: false,
             },
             ProgramRegister {
@@ -1097,6 +1111,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         buffer_at_null: false,
         first_kernel_is_floor: false,
         max_private_bytes: 131056,
+        max_ring_bytes: 0,
         default_stack_bytes: 4096,
         registers: &[
             ProgramRegister {
@@ -1206,6 +1221,15 @@ pub(crate) const GROUP_LOCAL_WORDS: StatedBits = StatedBits {
     first: 0,
     width: 14,
     register: Some(0x288e8),
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const RING_WORDS: StatedBits = StatedBits {
+    first: 0,
+    width: 15,
+    register: Some(0x28830),
     header: None,
     descriptor: None,
     key: None,

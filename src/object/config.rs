@@ -81,6 +81,7 @@ impl ConfigRecord {
                 allocated_registers: bits::GPRS.of(resources),
                 stack_entries: Some(bits::STACK_ENTRIES.of(resources)),
                 local_memory: words.unwrap_or(0).saturating_mul(4),
+                scratch: 4 * self.get(bits::RING_WORDS).unwrap_or(0),
                 ..Kernel::default()
             };
         }

@@ -82,6 +82,7 @@ fn lacking(need: Need) -> &'static str {
             "reads that go past the cache, since it may read what it has written"
         }
         Need::ReturnBuffer => "a return buffer for the results of global atomics",
+        Need::ScratchRing => "a scratch ring for the private memory that its registers cannot hold",
         Need::DispatchId => "the number of a launch",
     }
 }

@@ -162,7 +162,8 @@ fn program<'a>(
             "it needs {local} bytes of local memory, and the device has {limit}"
         ));
     }
-    let most = chip.processor().abi().data().max_private_bytes;
+    let abi = chip.processor().abi().data();
+    let most = abi.max_private_bytes.max(abi.max_ring_bytes);
     if kernel.scratch() > most {
         return Err(format!(
             "it needs {} bytes of scratch memory, and a work-item has {most}",

@@ -91,6 +91,7 @@ const CONVENTION: Fields = &[
     ("buffer_at_null", Bool),
     ("first_kernel_is_floor", Bool),
     ("max_private_bytes", Int),
+    ("max_ring_bytes", Int),
     ("default_stack_bytes", Int),
     (
         "registers",

@@ -10,7 +10,7 @@ fn cl(text: &str) -> Source {
 }
 
 #[track_caller]
-fn assert_refused(source: &Source, device: &str, emit: Emit, cause: Cause, words: &str) {
+pub fn assert_refused(source: &Source, device: &str, emit: Emit, cause: Cause, words: &str) {
     let error = compile(source, device, emit).unwrap_err();
     let mut found = error.diagnostics().iter();
     assert!(
@@ -85,12 +85,4 @@ fn what_it_cannot_do_is_refused_by_name() {
         store i64 %t, ptr addrspace(1) %p
         ret void }");
     refused(counter, "cypress", Cause::Unsupported, "readcyclecounter");
-    let crowded = cl(r#"kernel void k(volatile global int *p) {
-        int v[600];
-        _Pragma("unroll") for (int i = 0; i < 600; i++) v[i] = p[i];
-        _Pragma("unroll") for (int i = 0; i < 600; i++) p[i] = v[599 - i];
-    }"#);
-    refused(crowded, "cypress", Cause::Registers, "run out");
-    let large = cl("kernel void k(global int *p) { int a[200] = {0}; a[*p] = 1; *p = a[p[1]]; }");
-    refused(large, "cypress", Cause::PrivateMemory, "800 bytes");
 }

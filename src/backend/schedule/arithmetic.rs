@@ -134,8 +134,11 @@ impl<'a> BlockScheduler<'a, '_> {
         let chip = self.job.chip;
         let (mut placed, inputs, made) = self.instruction(&self.steps[index], is_lead);
         let read = || inputs.iter().filter_map(|it| it.datum.temp());
+        let most = self.ceiling().max(self.pool.taken.len());
         read().for_each(|temp| self.pool.read(temp));
-        if let Some(made) = made {
+        if made.is_some() && !is_forced && self.pool.taken.len() >= most {
+            // It has to wait.
+        } else if let Some(made) = made {
             let is_last = self.order.followers[index].is_empty();
             for place in self.places(packet, placed.opcode, made, is_last, is_forced) {
                 placed.result = Some(Site::Register(place));

@@ -2,9 +2,11 @@
 //! together because an instruction's slot is the channel of its result.
 //!
 //! This file goes through the blocks, and chooses what comes next among the first few steps that are
-//! left. `arithmetic` fills a group, and `transfers` makes fetches and writes.
+//! left. `arithmetic` fills a group, and `transfers` makes fetches and writes, with `ring` for
+//! those of private memory.
 
 mod arithmetic;
+mod ring;
 mod transfers;
 
 use std::cmp::Reverse;
@@ -12,12 +14,16 @@ use std::cmp::Reverse;
 use super::chip::ChipRules;
 use super::copies;
 use super::error::GenerateError;
-use super::ir::{BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction, Temp};
+use super::ir::{BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction};
+use super::live::{BlockPressure, Liveness};
 use super::order::StepOrder;
 use super::packet::{AluPacket, PlacedAlu, Site};
 use super::registers::{GprSet, RegisterPool};
 use super::tie::ChannelTie;
 use crate::isa::terascale::instruction::Instruction;
+
+/// The words that steps may not take by going early, since a fetch or a write needs a whole register.
+const SPARE_WORDS: u32 = 8;
 
 /// A piece of a block's code.
 pub(super) enum CodePiece {
@@ -37,13 +43,17 @@ pub(super) struct ScheduledBlock {
 pub(super) struct ScheduledKernel {
     pub blocks: Vec<ScheduledBlock>,
     pub used: GprSet,
+    pub ring_elements: u32,
 }
 
 pub(super) struct ScheduleJob<'a> {
     pub chip: &'a ChipRules,
     pub kernel: &'a KernelIr,
     pub ties: &'a [Option<ChannelTie>],
-    pub live: &'a [Vec<Temp>],
+    pub live: &'a Liveness,
+    /// The words that no value may have, and the number of registers.
+    pub reserved: GprSet,
+    pub limit: u32,
     pub is_acknowledged: bool,
 }
 
@@ -51,19 +61,26 @@ impl ScheduleJob<'_> {
     /// `horizon` is how many of the steps that are left may be chosen from.
     pub fn run(&self, horizon: usize) -> Result<ScheduledKernel, GenerateError> {
         let blocks = &self.kernel.blocks;
-        let mut pool = RegisterPool::new(self.kernel, self.ties, self.chip.registers);
+        let mut pool = RegisterPool::new(self.kernel, self.ties, self.reserved, self.limit);
         let mut first_edges: Vec<Option<&IrEdge>> = vec![None; blocks.len()];
         let mut code = Vec::new();
         for (number, block) in blocks.iter().enumerate() {
-            let passed_on = block.edges.iter().flat_map(|it| &self.live[it.to]);
-            let kept: Vec<_> = passed_on.copied().chain(block.temps_at_end()).collect();
+            let kept: Vec<_> = self
+                .live
+                .on_exit(block)
+                .chain(block.temps_at_end())
+                .collect();
             let reads = block.steps.iter().flat_map(IrStep::temps_read);
-            pool.enter(&self.live[number], reads.chain(kept.iter().copied()));
+            pool.enter(
+                &self.live.on_entry[number],
+                reads.chain(kept.iter().copied()),
+            );
             match first_edges[number] {
                 Some(edge) => pool.assign_parameters(&block.parameters, &edge.values)?,
                 None => (self.kernel.preset.iter()).try_for_each(|it| pool.assign(it.0, it.1))?,
             }
-            code.push(BlockScheduler::new(self, &mut pool, block, horizon).run()?);
+            let pressure = &self.live.pressures[number];
+            code.push(BlockScheduler::new(self, &mut pool, block, pressure, horizon).run()?);
             kept.into_iter().for_each(|temp| pool.read(temp));
             for edge in &block.edges {
                 first_edges[edge.to].get_or_insert(edge);
@@ -85,6 +102,7 @@ impl ScheduleJob<'_> {
         Ok(ScheduledKernel {
             blocks: blocks.iter().zip(code).map(finish).collect(),
             used: pool.used,
+            ring_elements: self.kernel.ring_elements,
         })
     }
 }
@@ -99,6 +117,7 @@ struct BlockScheduler<'a, 'pool> {
     pool: &'a mut RegisterPool<'pool>,
     steps: &'a [IrStep],
     order: StepOrder,
+    pressure: &'a BlockPressure,
     horizon: usize,
     /// The first steps that are left, in their first order. The oldest is always ready.
     window: Vec<usize>,
@@ -106,6 +125,8 @@ struct BlockScheduler<'a, 'pool> {
     unseen: usize,
     /// A step of two groups, whose first half is in the last group.
     begun: Option<usize>,
+    /// Whether a write to the ring may be under way.
+    is_ring_posted: bool,
     pieces: Vec<CodePiece>,
 }
 
@@ -114,17 +135,20 @@ impl<'a, 'pool> BlockScheduler<'a, 'pool> {
         job: &'a ScheduleJob<'a>,
         pool: &'a mut RegisterPool<'pool>,
         block: &'a IrBlock,
+        pressure: &'a BlockPressure,
         horizon: usize,
     ) -> Self {
         BlockScheduler {
             job,
             pool,
             steps: &block.steps,
-            order: StepOrder::of(&block.steps),
+            order: StepOrder::of(&block.steps, job.kernel.array_elements),
+            pressure,
             horizon,
             window: Vec::new(),
             unseen: 0,
             begun: None,
+            is_ring_posted: true,
             pieces: Vec::new(),
         }
     }
@@ -143,11 +167,18 @@ impl<'a, 'pool> BlockScheduler<'a, 'pool> {
             if self.group(None, &arithmetic)? || self.control() {
                 continue;
             }
-            match self.steps[oldest].action {
-                StepAction::Fetch { .. } => self.fetches()?,
-                _ => _ = self.group(Some(oldest), &arithmetic)?,
+            match self.steps[oldest].action.is_fetch() {
+                true => self.fetches()?,
+                false => _ = self.group(Some(oldest), &arithmetic)?,
             }
         }
+    }
+
+    /// The most words that may be taken after a step that goes early. The rest of the block then still
+    /// fits in its first order.
+    fn ceiling(&self) -> u32 {
+        let to_come = self.pressure.peak - self.pressure.before[self.window[0]];
+        (4 * self.job.limit).saturating_sub(to_come + SPARE_WORDS)
     }
 
     fn ready(&self, is_wanted: impl Fn(StepAction) -> bool) -> Vec<usize> {

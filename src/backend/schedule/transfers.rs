@@ -1,9 +1,11 @@
 //! Fetches from memory and writes to it, in the forms that LLVM and Mesa use.
 
+use smallvec::SmallVec;
+
 use super::{BlockScheduler, CodePiece};
 use crate::abi::{BoundBuffer, BufferSlot};
 use crate::backend::error::GenerateError;
-use crate::backend::ir::{GprWord, IrStep, StepAction};
+use crate::backend::ir::{GprWord, IrStep, StepAction, channels_in};
 use crate::generated::isa::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 
@@ -11,7 +13,7 @@ use crate::isa::terascale::instruction::Instruction;
 const NO_CHANNELS: u32 = 0o7777;
 
 /// Sets a field to the value that the tables call `name`.
-fn with_named(instruction: Instruction, field: WordField, name: &str) -> Instruction {
+pub(super) fn with_named(instruction: Instruction, field: WordField, name: &str) -> Instruction {
     let mut placements = instruction.format().placements(instruction.encoding());
     let value = (placements.find(|it| it.field == field))
         .and_then(|it| (0..=it.bits.max()).find(|&value| it.value_name(value) == Some(name)));
@@ -19,51 +21,76 @@ fn with_named(instruction: Instruction, field: WordField, name: &str) -> Instruc
 }
 
 impl BlockScheduler<'_, '_> {
-    /// Makes a clause of the fetches that are ready.
+    /// Makes a clause of the oldest step, and of the other fetches that are ready and have room.
     pub(super) fn fetches(&mut self) -> Result<(), GenerateError> {
-        let mut ready = self.ready(|it| matches!(it, StepAction::Fetch { .. }));
-        ready.truncate(self.job.chip.limits.fetch_clause);
-        let steps = self.steps;
-        let clause = ready.iter().map(|&it| self.fetch(&steps[it]));
-        let clause = clause.collect::<Result<_, _>>()?;
+        let (mut clause, mut done, ceiling) = (Vec::new(), Vec::new(), self.ceiling());
+        for index in self.ready(StepAction::is_fetch) {
+            let step = &self.steps[index];
+            let has_room = self.pool.taken.len() + step.results.len() as u32 <= ceiling
+                && self.destinations(step).all(|it| self.pool.exists(it));
+            if done.is_empty() || has_room && done.len() < self.job.chip.limits.fetch_clause {
+                clause.push(self.fetch(step)?);
+                done.push(index);
+            }
+        }
+        let reads_ring = |&it: &usize| matches!(self.steps[it].action, StepAction::ReadRing(_));
+        if done.iter().any(reads_ring) && std::mem::take(&mut self.is_ring_posted) {
+            let wait = self.job.chip.blank(Opcode::WaitAck);
+            self.pieces.push(CodePiece::Control(wait));
+        }
         self.pieces.push(CodePiece::Fetches(clause));
-        self.retire(&ready);
+        self.retire(&done);
         Ok(())
     }
 
-    fn fetch(&mut self, step: &IrStep) -> Result<Instruction, GenerateError> {
-        let (
-            StepAction::Fetch {
-                buffer,
-                offset,
-                bytes,
-                ..
-            },
-            Some(address),
-        ) = (step.action, step.temps_read().next())
-        else {
-            unreachable!("a fetch has its address in a register");
-        };
-        let (chip, source) = (self.job.chip, self.pool.place(address));
-        self.pool.read(address);
-
+    /// Where the results of a fetch would go. They share a register.
+    fn destinations(&self, step: &IrStep) -> impl Iterator<Item = GprWord> + use<> {
         let (pool, words) = (&*self.pool, step.results.len() as u32);
         let choices = (1..16u8).rev().filter(|it| it.count_ones() == words);
         let channels = choices.min_by_key(|&it| pool.taken.first_without(it));
         let channels = channels.expect("a fetch gives one to four words");
-        let first_free = pool.taken.first_without(channels);
-        let free = (0..4).filter(|channel| channels >> channel & 1 != 0);
+        let register = pool.taken.first_without(channels);
+        let place =
+            |(&result, channel)| (pool.tied_place(result)).unwrap_or(GprWord { register, channel });
+        let places = step.results.iter().zip(channels_in(channels)).map(place);
+        places.collect::<SmallVec<[_; 4]>>().into_iter()
+    }
+
+    fn fetch(&mut self, step: &IrStep) -> Result<Instruction, GenerateError> {
+        let source = step.temps_read().next().map(|it| self.pool.place(it));
+        let (fetch, components) = match (step.action, source) {
+            (StepAction::ReadRing(words), _) => (self.ring_read(words, source), words.channels),
+            (
+                StepAction::Fetch {
+                    buffer,
+                    offset,
+                    bytes,
+                    ..
+                },
+                Some(source),
+            ) => (self.buffer_read(buffer, source, offset, bytes), 0xf),
+            _ => unreachable!("a fetch has its address in a register"),
+        };
+        step.temps_read().for_each(|it| self.pool.read(it));
         let (mut selects, mut register) = (NO_CHANNELS, 0u8);
-        for ((word, &result), channel) in (0..).zip(&step.results).zip(free) {
-            let place = self.pool.tied_place(result).unwrap_or(GprWord {
-                register: first_free,
-                channel,
-            });
+        let places = self.destinations(step).zip(channels_in(components));
+        for (&result, (place, component)) in step.results.iter().zip(places) {
             self.pool.assign(result, place)?;
-            selects ^= (7 ^ word) << (3 * place.channel);
+            selects ^= u32::from(7 ^ component) << (3 * place.channel);
             register = place.register;
         }
+        Ok((fetch.with(WordField::DstGpr, register)).with(WordField::DstSel, selects))
+    }
 
+    /// It has no destination yet.
+    fn buffer_read(
+        &self,
+        buffer: BoundBuffer,
+        source: GprWord,
+        offset: u16,
+        bytes: u8,
+    ) -> Instruction {
+        let chip = self.job.chip;
         let mut fetch = (chip.blank(Opcode::Fetch))
             .with(
                 WordField::Buffer,
@@ -71,9 +98,7 @@ impl BlockScheduler<'_, '_> {
             )
             .with(WordField::SrcGpr, source.register)
             .with(WordField::SrcChan, source.channel)
-            .with(WordField::Offset, offset)
-            .with(WordField::DstGpr, register)
-            .with(WordField::DstSel, selects);
+            .with(WordField::Offset, offset);
         if fetch.has(WordField::Mega) {
             fetch = (fetch.with(WordField::Mega, true)).with(WordField::MegaCount, bytes);
         }
@@ -86,13 +111,13 @@ impl BlockScheduler<'_, '_> {
         };
         fetch = with_named(fetch, WordField::Format, format);
         fetch = with_named(fetch, WordField::NumFormat, "INT");
-        Ok(with_named(fetch, WordField::Type, "NO_OFFSET"))
+        with_named(fetch, WordField::Type, "NO_OFFSET")
     }
 
     /// Makes the next write, wait or fence, and returns whether one was ready.
     pub(super) fn control(&mut self) -> bool {
-        use StepAction::{Fence, Wait, Write};
-        let ready = self.ready(|it| matches!(it, Write { .. } | Wait | Fence));
+        use StepAction::{Fence, Wait, Write, WriteRing};
+        let ready = self.ready(|it| matches!(it, Write { .. } | WriteRing(_) | Wait | Fence));
         let Some(&index) = ready.first() else {
             return false;
         };
@@ -102,9 +127,11 @@ impl BlockScheduler<'_, '_> {
                 operation,
                 channels,
             } => Some(self.write(step, operation, channels)),
+            WriteRing(words) => Some(self.ring_write(step, words)),
             Wait => Some(self.job.chip.blank(Opcode::WaitAck)),
             _ => None,
         };
+        self.is_ring_posted |= matches!(step.action, WriteRing(_));
         self.pieces.extend(instruction.map(CodePiece::Control));
         step.temps_read().for_each(|temp| self.pool.read(temp));
         self.retire(&[index]);

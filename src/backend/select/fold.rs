@@ -181,6 +181,7 @@ impl Selector {
             (BfeInt, _, ZERO) if c.constant().is_some_and(|bits| width_a < bits) => a,
             (BitAlignInt, ..) if c == ZERO => b,
             (BitAlignInt, ZERO, _) if self.width(c) <= 5 => self.op(LshrInt, [b, c]),
+            (BfiInt, ONES, _) => b,
             (CndeInt, ZERO, _) => b,
             (CndeInt, Constant(_), _) => c,
             (CndeInt, ..) if b == c => b,

@@ -6,7 +6,8 @@ use super::fold::low_bits;
 use super::integer::Number;
 use super::{Selector, ZERO};
 use crate::abi::BoundBuffer;
-use crate::backend::ir::{Datum, FIRST_TABLE, GprWord, IrStep, RegisterArray, StepAction, Temp};
+use crate::backend::arrays::ArrayHome;
+use crate::backend::ir::{Datum, FIRST_TABLE, IrStep, StepAction, Temp};
 use crate::generated::isa::terascale::Opcode::{self, *};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub(crate) enum MemoryKind {
     AnyConstant,
     Arguments,
     Local,
-    Private(RegisterArray),
+    Private(ArrayHome),
 }
 
 /// Where an access begins.
@@ -46,10 +47,10 @@ impl MemoryPlace {
 
     /// The offsets and sizes of the accesses that reach `bytes` bytes from here.
     fn pieces(self, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
-        let is_by_words = matches!(
-            self.kind,
-            MemoryKind::Arguments | MemoryKind::Local | MemoryKind::Private(_)
-        );
+        let is_by_words = match self.kind {
+            MemoryKind::Private(home) => !home.is_packed || self.alignment < 16,
+            kind => matches!(kind, MemoryKind::Arguments | MemoryKind::Local),
+        };
         let widest = match self.alignment {
             narrow @ ..4 => narrow,
             _ if is_by_words => 4,
@@ -64,13 +65,6 @@ impl MemoryPlace {
     }
 }
 
-impl RegisterArray {
-    /// A private address counts the bytes of channel x of every register, then those of y, and so on.
-    pub fn address(self) -> u32 {
-        (u32::from(self.first.channel) << 7 | u32::from(self.first.register)) * 4
-    }
-}
-
 impl Selector {
     pub fn barrier(&mut self) {
         self.push(IrStep::new(StepAction::Barrier, &[], &[]));
@@ -78,38 +72,6 @@ impl Selector {
 
     pub fn fence(&mut self) {
         self.push(IrStep::new(StepAction::Fence, &[], &[]));
-    }
-
-    /// Finds registers for private arrays, given the words and the alignment in words of each. If
-    /// one pointer may lead to any of them they must be `adjacent`. `None` if they do not fit.
-    pub fn place_arrays(
-        &mut self,
-        sizes: &[(u32, u32)],
-        adjacent: bool,
-    ) -> Option<Vec<RegisterArray>> {
-        let mut ends = [u32::from(crate::isa::terascale::arrays::FIRST_ELEMENT); 4];
-        let mut arrays = Vec::new();
-        for &(words, alignment) in sizes {
-            // Channel x is left free for as long as can be, since every write needs it.
-            let start = |channel: usize| ends[channel].next_multiple_of(alignment);
-            let fits = |&it: &usize| start(it).saturating_add(words) <= self.chip.registers;
-            let others = if adjacent { &[3][..] } else { &[3, 2, 1] };
-            let channel = others
-                .iter()
-                .copied()
-                .filter(fits)
-                .min_by_key(|&it| ends[it]);
-            let channel = channel.or(Some(0).filter(|it| !adjacent && fits(it)))?;
-            let first = GprWord {
-                register: start(channel) as u8,
-                channel: channel as u8,
-            };
-            ends[channel] = start(channel) + words;
-            let length = words as u8;
-            arrays.push(RegisterArray { first, length });
-        }
-        self.kernel.arrays.clone_from(&arrays);
-        Some(arrays)
     }
 
     pub fn load(&mut self, place: MemoryPlace, bytes: u32) -> Number {
@@ -141,10 +103,10 @@ impl Selector {
                 let read = self.local(opcode, &[address], 8 * bytes, place.is_volatile);
                 return Number::narrow(8 * bytes, read);
             }
-            MemoryKind::Private(array) => {
-                let index = self.element_index(place, array);
-                self.read_element(array, index)
-            }
+            MemoryKind::Private(home) => match self.load_private(place, home, bytes) {
+                words if bytes >= 4 => return words,
+                word => word.low(),
+            },
             MemoryKind::Arguments => match self.address(place).constant().map(|it| it / 4) {
                 Some(word @ ..256) => Datum::Argument(word as u8),
                 _ => return self.fetch(place, BoundBuffer::Arguments, bytes),
@@ -194,7 +156,7 @@ impl Selector {
             );
             match place.kind {
                 MemoryKind::Global => self.store_global(place, &piece),
-                MemoryKind::Private(array) => self.store_private(place, array, &piece),
+                MemoryKind::Private(home) => self.store_private(place, home, &piece),
                 MemoryKind::Local => {
                     let opcode = [LdsByteWrite, LdsShortWrite, LdsWrite][bytes.ilog2() as usize];
                     let address = self.address(place);
@@ -219,17 +181,6 @@ impl Selector {
         self.write(place, operation, channels, &piece.words);
     }
 
-    fn store_private(&mut self, place: MemoryPlace, array: RegisterArray, piece: &Number) {
-        let (index, mut word) = (self.element_index(place, array), piece.low());
-        if piece.bits < 32 {
-            let [mask, value] = self.within_word(place, piece);
-            let old = self.read_element(array, index);
-            word = self.op(BfiInt, [mask, value, old]);
-        }
-        let action = StepAction::WriteArray(array);
-        self.push(IrStep::new(action, &[index, word], &[]));
-    }
-
     /// The mask of a byte or a short within its word, and its value there.
     pub(super) fn within_word(&mut self, place: MemoryPlace, piece: &Number) -> [Datum; 2] {
         let first = self.first_bit(place);
@@ -247,22 +198,6 @@ impl Selector {
 
     pub fn address(&mut self, place: MemoryPlace) -> Datum {
         self.op(AddInt, [place.base, place.offset.into()])
-    }
-
-    fn element_index(&mut self, place: MemoryPlace, array: RegisterArray) -> Datum {
-        let offset = place.offset.wrapping_sub(array.address());
-        let address = self.address(MemoryPlace { offset, ..place });
-        match self.maker(address) {
-            Some((LshlInt, [index, Datum::Constant(2), _])) if self.width(index) <= 30 => index,
-            _ => self.op(LshrInt, [address, 2.into()]),
-        }
-    }
-
-    fn read_element(&mut self, array: RegisterArray, index: Datum) -> Datum {
-        let result = self.temp(32);
-        let action = StepAction::ReadArray(array);
-        self.push(IrStep::new(action, &[index], &[result]));
-        Datum::Temp(result)
     }
 
     /// An operation on the word of the pool that holds `place`.

@@ -2,7 +2,8 @@
 //!
 //! This file has the blocks and single instructions, which `fold` simplifies. `integer` and `bits`
 //! compute on a [`Number`] of any width, `divide` divides, `float` and `convert` have the floats of 32
-//! bits, and `memory` and `atomic` reach each kind of memory. `launch` has the ids and sizes.
+//! bits, and `memory`, `private` and `atomic` reach each kind of memory. `launch` has the ids and
+//! sizes.
 
 pub(crate) mod atomic;
 mod bits;
@@ -13,11 +14,13 @@ mod fold;
 pub(crate) mod integer;
 mod launch;
 pub(crate) mod memory;
+mod private;
 
 use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
+use super::arrays::ArrayLayout;
 use super::chip::ChipRules;
 use super::ir::{
     BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction, StepInput, Temp,
@@ -55,10 +58,14 @@ pub(crate) struct Selector {
 
 impl Selector {
     /// It builds in the kernel's first block.
-    pub fn new(chip: Chip) -> Selector {
+    pub fn new(chip: Chip, arrays: &ArrayLayout) -> Selector {
         let mut selector = Selector {
             chip: ChipRules::of(chip),
-            kernel: KernelIr::default(),
+            kernel: KernelIr {
+                array_elements: arrays.ring_elements,
+                ring_elements: arrays.ring_elements,
+                ..KernelIr::default()
+            },
             block: 0,
             facts: Vec::new(),
             item_number: ZERO,

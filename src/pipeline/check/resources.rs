@@ -167,13 +167,12 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
     let limit = if has_scratch {
         scratch_bytes(target.chip)
     } else if target.settings().is_direct() {
-        // It uses all four channels of a register.
-        16 * u64::from(target.chip.max_registers_per_work_item())
+        target.processor().abi().data().max_ring_bytes.into()
     } else {
         let reserved = target.processor().backend().reserved_registers;
         4 * u64::from(target.chip.max_registers_per_work_item() - reserved)
     };
-    let place = if has_scratch {
+    let place = if has_scratch || target.settings().is_direct() {
         "scratch memory holds"
     } else {
         "the registers, where the device keeps them, hold"

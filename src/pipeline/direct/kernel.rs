@@ -6,11 +6,13 @@ use std::rc::Rc;
 
 use inkwell::module::Module;
 
-use super::origin::{PointerOrigin, PointerOrigins};
+use super::origin::PointerOrigins;
+use super::private::PrivateArrays;
 use super::tables::ConstantTables;
 use super::{Translated, lacks, shape};
 use crate::abi::ArgumentLayout;
-use crate::backend::ir::{Datum, IrEdge, KernelIr, RegisterArray, reverse_postorder};
+use crate::backend::arrays::{ArrayHome, ArrayLayout};
+use crate::backend::ir::{Datum, IrEdge, KernelIr, reverse_postorder};
 use crate::backend::select::integer::Number;
 use crate::backend::select::memory::{MemoryKind, MemoryPlace};
 use crate::backend::select::{Selector, edge};
@@ -28,10 +30,10 @@ pub(super) struct KernelTranslator<'a> {
     pub layout: Layout,
     pub arguments: ArgumentLayout,
     pub select: Selector,
-    pub origins: PointerOrigins,
-    pub arrays: HashMap<Value, RegisterArray>,
-    /// All private arrays as one, if some pointer may lead to any of them.
-    pub frame: Option<RegisterArray>,
+    pub origins: &'a PointerOrigins,
+    pub arrays: HashMap<Value, ArrayHome>,
+    /// The home of all private arrays, if some pointer may lead to any of them.
+    pub frame: Option<ArrayHome>,
     pub has_tables: bool,
     tables: &'a ConstantTables,
     values: HashMap<Value, Leaves>,
@@ -48,17 +50,17 @@ impl<'a> KernelTranslator<'a> {
         kernel: Function,
         reachable: &[Value],
         tables: &'a ConstantTables,
+        (private, places): (&'a PrivateArrays, &ArrayLayout),
     ) -> Translated<KernelIr> {
         let arguments = parameters::layout(kernel, module, target.processor().abi());
-        let instructions = kernel.instructions();
         let mut this = KernelTranslator {
             target,
             layout: Layout::of(module),
             arguments: arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?,
-            select: Selector::new(target.chip),
-            origins: PointerOrigins::of(&instructions),
+            select: Selector::new(target.chip, places),
+            origins: &private.origins,
             arrays: HashMap::new(),
-            frame: None,
+            frame: (places.arrays.first().map(|it| it.0)).filter(|_| private.sizes.is_mixed),
             has_tables: reachable.iter().any(|it| tables.addresses.contains_key(it)),
             tables,
             values: HashMap::new(),
@@ -66,7 +68,10 @@ impl<'a> KernelTranslator<'a> {
             passed: HashMap::new(),
         };
         let local_bytes = this.place_local_variables(reachable);
-        this.place_arrays(&instructions)?;
+        for (&slot, &(home, address)) in private.slots.iter().zip(&places.arrays) {
+            this.set_address(slot, address);
+            this.arrays.insert(slot, home);
+        }
         this.read_parameters(kernel)?;
         let blocks = in_order(kernel);
         for &block in &blocks {
@@ -103,44 +108,6 @@ impl<'a> KernelTranslator<'a> {
             (start.saturating_add(self.layout.size(ty))).min(u32::MAX.into())
         });
         end as u32
-    }
-
-    fn place_arrays(&mut self, instructions: &[Value]) -> Translated<()> {
-        let slots = instructions.iter().filter(|it| it.is_a(Opcode::LLVMAlloca));
-        let mut sized = Vec::new();
-        for (slot, ty) in slots.filter_map(|&it| Some((it, it.element_type()?))) {
-            let count = slot.operand(0).as_int();
-            let count = count.ok_or_else(|| lacks("a private array of variable size"))?;
-            let bytes = self.layout.size(ty).saturating_mul(count.unsigned_abs());
-            let words = u32::try_from(bytes.div_ceil(4).max(1)).unwrap_or(u32::MAX);
-            sized.push((slot, (words, slot.alignment().div_ceil(4).max(1))));
-        }
-        sized.sort_by_key(|it| std::cmp::Reverse(it.1));
-        let (slots, sizes): (Vec<_>, Vec<_>) = sized.into_iter().unzip();
-
-        let private = llvm::space(AddressSpace::Private);
-        let mut accesses = instructions.iter().flat_map(|it| it.accesses());
-        let is_mixed = accesses.any(|it| {
-            it.space() == private
-                && !matches!(self.origins.get(it.pointer), PointerOrigin::Array(_))
-        });
-        let arrays = self.select.place_arrays(&sizes, is_mixed).ok_or_else(|| {
-            let bytes: u64 = sizes.iter().map(|it| 4 * u64::from(it.0)).sum();
-            let message =
-                format!("private arrays take {bytes} bytes, and do not fit the registers");
-            Diagnostic::error(Cause::PrivateMemory, message)
-                .with_help("make them smaller, or move them to local or global memory")
-        })?;
-        let ends = arrays.first().zip(arrays.last()).filter(|_| is_mixed);
-        self.frame = ends.map(|(first, last)| RegisterArray {
-            length: last.first.register + last.length - first.first.register,
-            ..*first
-        });
-        for (slot, array) in slots.into_iter().zip(arrays) {
-            self.set_address(slot, array.address());
-            self.arrays.insert(slot, array);
-        }
-        Ok(())
     }
 
     fn read_parameters(&mut self, kernel: Function) -> Translated<()> {

@@ -3,8 +3,8 @@
 //! This file makes an object of the kernels. `kernel` walks one of them, and its `instruction`s,
 //! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
 //! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
-//! `origin` finds to which array or memory a pointer leads, and `tables` lays out the constant tables.
-//! `needs` says what a kernel takes from its runtime.
+//! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `tables`
+//! lays out the constant tables. `needs` says what a kernel takes from its runtime.
 
 mod access;
 mod atomic;
@@ -14,6 +14,7 @@ mod intrinsic;
 mod kernel;
 pub(super) mod needs;
 mod origin;
+mod private;
 mod shape;
 mod tables;
 
@@ -22,7 +23,7 @@ use std::fmt::Display;
 use inkwell::module::Module;
 
 use super::launch::{description, rules};
-use super::{Codegen, check, choice};
+use super::{Codegen, choice};
 use crate::backend::elf::ObjectParts;
 use crate::backend::error::GenerateError;
 use crate::diagnostic::{Cause, Diagnostic, Error, Remedy};
@@ -30,6 +31,7 @@ use crate::llvm::{CallGraph, Layout, ModuleExt};
 use crate::machine_code::MachineCode;
 use crate::object::CompiledObject;
 use kernel::KernelTranslator;
+use private::PrivateArrays;
 use tables::ConstantTables;
 
 /// What the translation gives, or why it stops.
@@ -52,15 +54,18 @@ pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, E
     let mut kernels = Vec::new();
     for kernel in module.kernels() {
         let variables = graph.reachable(kernel);
-        let code = KernelTranslator::translate(target, module, kernel, &variables, &tables)
-            .and_then(|ir| {
-                let registers = rules::register_budget(target, kernel);
-                crate::backend::generate(target.chip, ir, registers).map_err(refusal)
-            });
-        kernels.push((
-            kernel.symbol(),
-            code.map_err(|it| it.in_kernel(kernel.name()))?,
-        ));
+        let code = PrivateArrays::of(kernel, layout).and_then(|private| {
+            let budget = rules::register_budget(target, kernel);
+            crate::backend::generate(target.chip, budget, &private.sizes, |places| {
+                let arrays = (&private, places);
+                KernelTranslator::translate(target, module, kernel, &variables, &tables, arrays)
+            })
+        });
+        let code = code.map_err(|it| it.in_kernel(kernel.name()))?;
+        if code.uses_ring() {
+            needs::note_ring(kernel);
+        }
+        kernels.push((kernel.symbol(), code));
     }
     let parts = ObjectParts {
         kernels,
@@ -68,7 +73,7 @@ pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, E
         table_names: tables.names,
         description: description::section(target, module)?,
     };
-    Ok(parts.write(target.processor()).map_err(refusal)?)
+    Ok(parts.write(target.processor()).map_err(Diagnostic::from)?)
 }
 
 /// The object as `disassemble` shows it, since the generator writes no text.
@@ -80,11 +85,18 @@ pub(super) fn listing(target: &Codegen, object: &CompiledObject) -> Result<Vec<u
     Ok(text)
 }
 
-fn refusal(error: GenerateError) -> Diagnostic {
-    match error {
-        GenerateError::Registers => check::out_of_registers(),
-        GenerateError::Length => Diagnostic::error(Cause::Unsupported, error.to_string())
-            .with_help("unroll or inline less, or split the kernel"),
-        GenerateError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
+impl From<GenerateError> for Diagnostic {
+    fn from(error: GenerateError) -> Diagnostic {
+        match error {
+            GenerateError::Registers => Diagnostic::error(Cause::Registers, error.to_string())
+                .with_help("allow more registers, or ask for a smaller group"),
+            GenerateError::PrivateMemory(_) => {
+                Diagnostic::error(Cause::PrivateMemory, error.to_string())
+                    .with_help("keep fewer values alive at once, or use smaller private arrays")
+            }
+            GenerateError::Length => Diagnostic::error(Cause::Unsupported, error.to_string())
+                .with_help("unroll or inline less, or split the kernel"),
+            GenerateError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
+        }
     }
 }

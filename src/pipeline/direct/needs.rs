@@ -9,6 +9,14 @@ use crate::layout::AddressSpace;
 use crate::llvm::{self, Function};
 use crate::pipeline::Codegen;
 
+/// The attribute of a kernel whose code uses the scratch ring.
+const USES_RING: &str = "radeon-target-scratch-ring";
+
+/// Only the generator knows of this need.
+pub(super) fn note_ring(kernel: Function) {
+    kernel.set_string_attribute(USES_RING, "");
+}
+
 /// There are none unless the direct back end is chosen.
 pub(in crate::pipeline) fn of_function(target: &Codegen, kernel: Function) -> Vec<Need> {
     if !target.settings().is_direct() {
@@ -18,6 +26,9 @@ pub(in crate::pipeline) fn of_function(target: &Codegen, kernel: Function) -> Ve
     let needs = [
         may_read_back(kernel).then_some(Need::UncachedReads),
         has_returns.then_some(Need::ReturnBuffer),
+        kernel
+            .string_attribute(USES_RING)
+            .map(|_| Need::ScratchRing),
     ];
     needs.into_iter().flatten().collect()
 }

@@ -6,6 +6,7 @@ use inkwell::module::Module;
 
 use super::settle;
 use crate::abi::Need;
+use crate::backend::fit::RegisterBudget;
 use crate::device::{Abilities, OccupancyLimit, ResourceUsage};
 use crate::diagnostic::{Cause, Diagnostic, Severity};
 use crate::llvm::Function;
@@ -31,10 +32,16 @@ fn most_registers(target: &Codegen, items: u32) -> u32 {
     counts.rfind(|&it| occupancy(it).groups() > 0).unwrap_or(0)
 }
 
-/// The registers that keep to the user's cap, and let the largest group of `kernel` be launched.
-pub(in crate::pipeline) fn register_budget(target: &Codegen, kernel: Function) -> u32 {
-    let items = stated_group_items(target, kernel).unwrap_or(target.chip.max_work_group_size());
-    most_registers(target, items).min(target.settings().max_registers.unwrap_or(u32::MAX))
+/// The registers that keep to the user's cap, and let the groups of `kernel` be launched.
+pub(in crate::pipeline) fn register_budget(target: &Codegen, kernel: Function) -> RegisterBudget {
+    let cap = target.settings().max_registers.unwrap_or(u32::MAX);
+    let for_group = |items| most_registers(target, items).min(cap);
+    let largest = target.chip.max_work_group_size();
+    let required = stated_group_items(target, kernel);
+    RegisterBudget {
+        wanted: for_group(required.unwrap_or(largest)),
+        most: for_group(required.unwrap_or(1)),
+    }
 }
 
 /// What keeps any runtime from launching a kernel.
@@ -130,6 +137,7 @@ fn way_round(need: Need) -> &'static str {
         Need::ReturnBuffer => {
             "ignore the result of a 32-bit integer atomic, or work in local memory"
         }
+        Need::ScratchRing => "keep fewer values alive at once, or use smaller private arrays",
         Need::HiddenArguments | Need::Queue | Need::DispatchId => {
             "use OpenCL's work-item functions, and none of HSA's built-ins"
         }

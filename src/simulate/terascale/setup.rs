@@ -6,7 +6,7 @@ use super::float::{FloatModes, PrecisionMode};
 use crate::abi::BufferSlot;
 use crate::abi::stated::StatedBits;
 use crate::device::Encoding;
-use crate::generated::abi::{GPRS, STACK_ENTRIES};
+use crate::generated::abi::{GPRS, RING_WORDS, STACK_ENTRIES};
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
 use crate::run::{Access, Fault};
@@ -17,7 +17,6 @@ use crate::simulate::memory::{MappedBuffer, Memory};
 // The addresses of registers that no object states, from Mesa's evergreend.h. Of those that every
 // stage has, these are the compute stage's.
 const SQ_PGM_RESOURCES_2_LS: u32 = 0x288d8;
-const SQ_LSTMP_RING_ITEMSIZE: u32 = 0x28830;
 const CB_IMMED0_BASE: u32 = 0x28b9c;
 const SQ_VTX_CONSTANT_WORD0: u32 = 0x30000 + 816 * 32;
 const SQ_LOOP_CONST_0: u32 = 0x3a200 + 160 * 4;
@@ -100,7 +99,7 @@ impl<'a> ChipSetup<'a> {
                 single: PrecisionMode::new(mode, mode >> 4),
                 double: PrecisionMode::new(mode >> 2, mode >> 6),
             },
-            scratch_words: word(dispatch, SQ_LSTMP_RING_ITEMSIZE) & 0x7fff,
+            scratch_words: dispatch.stated(RING_WORDS),
             buffers: buffers.collect(),
         }
     }

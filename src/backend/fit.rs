@@ -1,0 +1,151 @@
+//! Fits a kernel in its registers, by ever more costly means.
+
+use super::arrays::{ArrayLayout, ArraySizes};
+use super::chip::ChipRules;
+use super::encode::KernelCode;
+use super::error::GenerateError;
+use super::ir::KernelIr;
+use super::live::Liveness;
+use super::loops::LoopForest;
+use super::registers::GprSet;
+use super::schedule::{ScheduleJob, ScheduledKernel};
+use super::structure::NestedKernel;
+use super::{acknowledge, clauses, defer, encode, prune, spill, structure, tie};
+
+/// How many steps ahead the scheduler looks, at each try. Looking further fills more slots, and
+/// takes more registers.
+const HORIZONS: [usize; 3] = [48, 8, 1];
+/// The percentage of the registers' words that spilling leaves filled, at each try. Fetches and
+/// writes need whole registers or certain channels, so not all can be.
+const FILLINGS: [u32; 4] = [80, 64, 45, 22];
+
+/// How many registers a kernel may have.
+#[derive(Clone, Copy)]
+pub(crate) struct RegisterBudget {
+    /// With these, every group that it may be launched with fits.
+    pub wanted: u32,
+    /// With more it would be refused.
+    pub most: u32,
+}
+
+/// `select` builds the kernel with its arrays in these places. The scratch ring comes last, since
+/// Clover has none.
+pub(super) fn fit<E: From<GenerateError>>(
+    chip: &ChipRules,
+    budget: RegisterBudget,
+    sizes: &ArraySizes,
+    mut select: impl FnMut(&ArrayLayout) -> Result<KernelIr, E>,
+) -> Result<KernelCode, E> {
+    let mut limits = Vec::from([budget.wanted, budget.most].map(|it| it.min(chip.registers)));
+    limits.dedup();
+    let mut last: Option<SelectedKernel> = None;
+    for may_spill in [false, true] {
+        for &limit in &limits {
+            let layout = match may_spill {
+                false => sizes.in_registers(limit),
+                true => Some(sizes.with_ring(chip, limit / 3)?),
+            };
+            let Some(layout) = layout else { continue };
+            let selected = match last.take_if(|it| it.layout == layout) {
+                Some(selected) => last.insert(selected),
+                None => last.insert(SelectedKernel::new(select(&layout)?, layout)),
+            };
+            let mut scheduled = selected.in_registers(chip, limit);
+            if scheduled.is_none() && may_spill {
+                scheduled = selected.with_spills(chip, limit)?;
+            }
+            if let Some(scheduled) = scheduled {
+                let program = clauses::assemble(chip, scheduled, &selected.nested);
+                return Ok(encode::encode(&program, selected.kernel.local_bytes)?);
+            }
+        }
+    }
+    Err(GenerateError::Registers.into())
+}
+
+/// A kernel, and all about it that does not depend on its registers.
+struct SelectedKernel {
+    kernel: KernelIr,
+    layout: ArrayLayout,
+    forest: LoopForest,
+    nested: NestedKernel,
+    reserved: GprSet,
+    is_acknowledged: bool,
+    is_deferred: bool,
+}
+
+impl SelectedKernel {
+    fn new(mut kernel: KernelIr, layout: ArrayLayout) -> SelectedKernel {
+        prune::remove_unused(&mut kernel);
+        let is_acknowledged = acknowledge::insert_waits(&mut kernel);
+        let forest = LoopForest::of(&kernel);
+        let nested = structure::nest(&kernel, &forest);
+        let mut reserved = GprSet::default();
+        let words = layout.columns().flat_map(|it| it.words());
+        (words.chain(nested.has_goal().then_some(clauses::GOAL)))
+            .for_each(|it| reserved.insert(it));
+        SelectedKernel {
+            kernel,
+            layout,
+            forest,
+            nested,
+            reserved,
+            is_acknowledged,
+            is_deferred: false,
+        }
+    }
+
+    /// The words that values can have.
+    fn room(&self, limit: u32) -> u32 {
+        (4 * limit).saturating_sub(self.reserved.len())
+    }
+
+    fn in_registers(&mut self, chip: &ChipRules, limit: u32) -> Option<ScheduledKernel> {
+        let scheduled = self.schedule(chip, self.kernel.clone(), limit);
+        if scheduled.is_some() || std::mem::replace(&mut self.is_deferred, true) {
+            return scheduled;
+        }
+        let (live, room) = (Liveness::of(&self.kernel), self.room(limit));
+        defer::defer_steps(&mut self.kernel, &live, room / 2);
+        self.schedule(chip, self.kernel.clone(), limit)
+    }
+
+    fn with_spills(
+        &self,
+        chip: &ChipRules,
+        limit: u32,
+    ) -> Result<Option<ScheduledKernel>, GenerateError> {
+        let live = Liveness::of(&self.kernel);
+        for filling in FILLINGS {
+            let (kernel, room) = (self.kernel.clone(), self.room(limit) * filling / 100);
+            let kernel = spill::spill(kernel, &live, &self.forest, room, chip.ring_elements)?;
+            if let Some(scheduled) = self.schedule(chip, kernel, limit) {
+                return Ok(Some(scheduled));
+            }
+        }
+        Ok(None)
+    }
+
+    fn schedule(
+        &self,
+        chip: &ChipRules,
+        mut kernel: KernelIr,
+        limit: u32,
+    ) -> Option<ScheduledKernel> {
+        let ties = tie::tie_writes(&mut kernel);
+        let live = Liveness::of(&kernel);
+        if !live.unlisted.is_empty() || live.peak() > self.room(limit) {
+            return None;
+        }
+        let job = ScheduleJob {
+            chip,
+            kernel: &kernel,
+            ties: &ties,
+            live: &live,
+            reserved: self.reserved,
+            limit,
+            is_acknowledged: self.is_acknowledged,
+        };
+        HORIZONS.into_iter().find_map(|it| job.run(it).ok())
+    }
+}
