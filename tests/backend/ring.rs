@@ -69,7 +69,7 @@ fn registers_come_first_as_far_as_the_group_allows() {
 /// GLSL compute shader that is written and read at variable indices. Only the registers may differ.
 #[test]
 fn the_words_are_those_of_mesas_compiler() {
-    let write = [(0xc180_6000, 0x3fbf_8000), (0x9400_112b, 0)];
+    let write = [(0xc180_6000, 0x3fbf_8000u32), (0x9400_112b, 0)];
     let wait = [(0, 0), (0x8680_0000, 0)];
     let read = [
         (0x0002_1862, 0x037f_0000),

@@ -26,7 +26,6 @@ impl BlockScheduler<'_, '_> {
     pub(super) fn ring_write(&self, step: &IrStep, words: RingWords) -> Instruction {
         let mut registers = step.temps_read().map(|it| self.pool.place(it).register);
         let write = (self.ring_access(Opcode::MemWrScratch, words))
-            .with(WordField::Mark, true)
             .with(WordField::CompMask, words.channels);
         let mut next = || registers.next().expect("each input is tied to a register");
         let write = match words.element {
