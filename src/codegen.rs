@@ -35,7 +35,7 @@ pub use crate::driver::{Compiler, serve};
 #[cfg(all(fuzzing, feature = "_llvm"))]
 pub use crate::pipeline::adapt::fuzz_rewrites;
 #[cfg(feature = "_llvm")]
-pub use crate::pipeline::{Codegen, Dimension, Output, Prepared, ShaderStage, WorkItem};
+pub use crate::pipeline::{Codegen, Dimension, Export, Output, Prepared, ShaderStage, WorkItem};
 pub use crate::program::{Backend, BuildOptions, Emit, Era, Language, OptLevel, Options, Source};
 #[cfg(feature = "_llvm")]
 pub use crate::toolchain::linked::DIALECT;

@@ -68,3 +68,56 @@ def : Assembler {
   let suffixes = ["_e32", "_e64"];
   let aliases = ["v_add_co_u32", "v_sub_co_u32", "v_subrev_co_u32"];
 }
+
+// What TeraScale's shaders reach, and how LLVM's intrinsics name it. Source: AMD's manuals for R600,
+// R700 and Evergreen (CF_ALU, TEX and CF_ALLOC_EXPORT), and each intrinsic put through llc 19 and 22.
+
+// An operand that goes into the instruction, so it must be a constant of `count` values from -`below`.
+class Immediate<string prose, int values, int negatives = 0> {
+  string meaning = prose;
+  int count = values;
+  int below = negatives;
+}
+
+def TextureNumber : Immediate<"texture", 256>;
+def SamplerNumber : Immediate<"sampler", 18>;
+def TexelOffset : Immediate<"offset", 32, 16>;
+def CoordinateKind : Immediate<"kind of coordinate", 2>;
+def ExportSlot : Immediate<"slot", 8192>;
+
+// The last operands of each of these intrinsics are immediates.
+class GraphicsIntrinsics<list<string> intrinsics, list<Immediate> last> {
+  list<string> names = !foreach(name, intrinsics, "r600." # name);
+  list<Immediate> immediates = last;
+  // False where LLVM declares them and has no instruction for them.
+  bit selected = true;
+}
+
+def : GraphicsIntrinsics<["tex", "texc"],
+    !listsplat(TexelOffset, 3) # [TextureNumber, SamplerNumber] # !listsplat(CoordinateKind, 4)>;
+def : GraphicsIntrinsics<["store.swizzle"], [ExportSlot, Immediate<"kind of export", 3>]>;
+def : GraphicsIntrinsics<["store.stream.output"],
+    [ExportSlot, Immediate<"stream", 4>, Immediate<"mask", 16>]>;
+def : GraphicsIntrinsics<["rat.store.typed"], [Immediate<"target", 16>]>;
+let selected = false in
+def : GraphicsIntrinsics<["ddx", "ddy", "txb", "txbc", "txf", "txl", "txlc", "txq"], []>;
+
+// The slots from `first` on, in exports of one kind.
+class ExportSlots<int type, int start, int slots> {
+  int kind = type;
+  int first = start;
+  int count = slots;
+}
+
+class ShaderResources {
+  // Constant buffer n is LLVM's address space `first_constant_space` + n.
+  int first_constant_space = 8;
+  int constant_buffers = 16;
+  // Each is four words.
+  int constants_per_buffer = 4096;
+  ExportSlots pixels = ExportSlots<0, 0, 8>;
+  ExportSlots position = ExportSlots<1, 60, 1>;
+  ExportSlots parameters = ExportSlots<2, 0, 32>;
+}
+
+def : ShaderResources;

@@ -1,6 +1,6 @@
 //! Chips, LLVM's processors, and what each can do.
 //!
-//! `chip`, `processor`, `capability`, `feature`, `cal` and `amdil_class` each give methods to one
+//! `chip`, `processor`, `capability`, `feature`, `cal`, `shader` and `amdil_class` each give methods to one
 //! table of `generated/`. `occupancy` and `work_group` compute with those figures. `names` compares
 //! names as people type them, `text` prints and reads them, and `parse_error` says what is wrong with one.
 
@@ -13,6 +13,8 @@ pub(crate) mod names;
 mod occupancy;
 pub(crate) mod parse_error;
 pub(crate) mod processor;
+#[cfg(feature = "_llvm")]
+pub(crate) mod shader;
 mod text;
 mod work_group;
 

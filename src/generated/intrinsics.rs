@@ -2,6 +2,7 @@
 
 use super::llvm::Encoding;
 use crate::device::processor::{AssemblerData, IntrinsicsData};
+use crate::device::shader::{ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources};
 
 pub(crate) static INTRINSICS: [IntrinsicsData; 10] = [
     IntrinsicsData {
@@ -206,4 +207,139 @@ pub(crate) static ASSEMBLER: [AssemblerData; 1] = [AssemblerData {
     ],
     suffixes: &["_e32", "_e64"],
     aliases: &["v_add_co_u32", "v_sub_co_u32", "v_subrev_co_u32"],
+}];
+
+pub(crate) static GRAPHICS: [GraphicsIntrinsics; 5] = [
+    GraphicsIntrinsics {
+        names: &["r600.tex", "r600.texc"],
+        immediates: &[
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "texture",
+                count: 256,
+                below: 0,
+            },
+            Immediate {
+                meaning: "sampler",
+                count: 18,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+        ],
+        selected: true,
+    },
+    GraphicsIntrinsics {
+        names: &["r600.store.swizzle"],
+        immediates: &[
+            Immediate {
+                meaning: "slot",
+                count: 8192,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of export",
+                count: 3,
+                below: 0,
+            },
+        ],
+        selected: true,
+    },
+    GraphicsIntrinsics {
+        names: &["r600.store.stream.output"],
+        immediates: &[
+            Immediate {
+                meaning: "slot",
+                count: 8192,
+                below: 0,
+            },
+            Immediate {
+                meaning: "stream",
+                count: 4,
+                below: 0,
+            },
+            Immediate {
+                meaning: "mask",
+                count: 16,
+                below: 0,
+            },
+        ],
+        selected: true,
+    },
+    GraphicsIntrinsics {
+        names: &["r600.rat.store.typed"],
+        immediates: &[Immediate {
+            meaning: "target",
+            count: 16,
+            below: 0,
+        }],
+        selected: true,
+    },
+    GraphicsIntrinsics {
+        names: &[
+            "r600.ddx",
+            "r600.ddy",
+            "r600.txb",
+            "r600.txbc",
+            "r600.txf",
+            "r600.txl",
+            "r600.txlc",
+            "r600.txq",
+        ],
+        immediates: &[],
+        selected: false,
+    },
+];
+
+pub(crate) static SHADER: [ShaderResources; 1] = [ShaderResources {
+    first_constant_space: 8,
+    constant_buffers: 16,
+    constants_per_buffer: 4096,
+    pixels: ExportSlots {
+        kind: 0,
+        first: 0,
+        count: 8,
+    },
+    position: ExportSlots {
+        kind: 1,
+        first: 60,
+        count: 1,
+    },
+    parameters: ExportSlots {
+        kind: 2,
+        first: 0,
+        count: 32,
+    },
 }];

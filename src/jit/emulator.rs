@@ -7,6 +7,7 @@ use inkwell::module::Module;
 use super::runtime::{self, Code, Memory};
 use super::translate::translate;
 use crate::abi::Abi;
+use crate::diagnostic::Diagnostic;
 use crate::llvm::{Function, Jit, ModuleExt};
 use crate::pipeline::{Codegen, Prepared};
 use crate::run::grid::{Grid, LaunchLimits};
@@ -45,8 +46,11 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
     ///
     /// # Errors
     ///
-    /// If LLVM cannot generate code for this host, or the module has been changed into invalid IR.
+    /// If LLVM cannot generate code for this host, or the module was prepared for another device or has
+    /// been changed into invalid IR.
     pub fn new(target: &Codegen, prepared: &'a Prepared<'ctx>) -> Result<Self, RunError> {
+        let refuse = |why: Diagnostic| RunError::Host(why.message().into());
+        prepared.check_target(target).map_err(refuse)?;
         let module = prepared.module();
         if let Some(errors) = module.verifier_errors() {
             return Err(RunError::Host(format!(

@@ -6,7 +6,7 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMContextRef, LLVMModuleRef};
 use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMInlineAsmDialect};
-use inkwell::values::{AsValueRef, IntValue};
+use inkwell::values::AsValueRef;
 
 use super::{Opcode, Type, Value};
 
@@ -51,14 +51,6 @@ impl Builder {
             module,
             owned: false,
         }))
-    }
-
-    /// As [`borrow`](Self::borrow), for a `build` that gives an integer.
-    pub(crate) fn borrow_for_int<'ctx>(
-        builder: &inkwell::builder::Builder<'ctx>,
-        build: impl FnOnce(&Builder) -> Value,
-    ) -> Option<IntValue<'ctx>> {
-        Builder::borrow(builder, build).map(|value| unsafe { IntValue::new(value.0) })
     }
 
     pub(crate) fn int(&self, bits: u32) -> Type {

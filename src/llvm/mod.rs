@@ -3,7 +3,7 @@
 //! inkwell's typed values panic on types that they do not model and cannot see into constant
 //! expressions, and a rewrite must take any valid module. So `value`, `global`, `types`, `function`,
 //! `module` and `layout` wrap LLVM's own handles, and `shape` takes them apart into lanes and members.
-//! `reading` has the rest of what a code generator asks of them.
+//! `reading` has the rest of what a code generator asks of them, and `typed` trades them for inkwell's.
 //! `builder`, `body` and `replica` build instructions, and `graph` follows calls. `library` keeps
 //! bitcode open, `diagnostics` catches LLVM's messages, and `orc` loads code for the host.
 //!
@@ -28,6 +28,7 @@ mod orc;
 mod reading;
 mod replica;
 mod shape;
+mod typed;
 mod types;
 mod value;
 

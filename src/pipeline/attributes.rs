@@ -25,6 +25,12 @@ pub(crate) fn required_size(kernel: Function) -> Option<[u64; 3]> {
     sizes.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
+/// Sets those three, in place of any bounds that `kernel` had.
+pub(super) fn require_size(kernel: Function, size: [llvm::Value; 3]) {
+    kernel.set_metadata(REQUIRED_SIZE, &size);
+    kernel.remove_string_attributes(|key| key == GROUP_BOUNDS);
+}
+
 /// The fewest and the most work-items that a group of `kernel` may have.
 pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
     let bounds = kernel.string_attribute(GROUP_BOUNDS)?;

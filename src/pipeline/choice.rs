@@ -3,11 +3,10 @@
 //! Where our own serves the chip and none is asked for, it gets every module that has nothing of the
 //! kinds below. They are told from the optimised IR. No module goes to LLVM's for having been refused.
 
-use std::ops::Range;
-
 use inkwell::module::Module;
 
 use super::Codegen;
+use crate::device::shader::ShaderResources;
 use crate::device::{Abilities, Chip, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::layout::AddressSpace;
@@ -42,9 +41,6 @@ const LLVM_ONLY: [&str; 39] = [
     // Questions with a fixed answer.
     "allow", "get.dynamic.area.offset", "get.rounding", "readcyclecounter", "readsteadycounter",
 ];
-
-/// The address spaces of a graphics driver's constant buffers.
-const CONSTANT_BUFFERS: Range<u32> = 8..24;
 
 /// The back end for a chip's kernels.
 pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
@@ -95,7 +91,7 @@ fn of_instruction(instruction: Value) -> Option<String> {
         return Some("inline assembly".into());
     }
     let mut spaces = instruction.accesses().into_iter().map(|it| it.space());
-    let buffer = spaces.find(|it| CONSTANT_BUFFERS.contains(it));
+    let buffer = spaces.find(|it| ShaderResources::get().constant_spaces().contains(it));
     buffer.map(|number| format!("an access to address space {number}"))
 }
 

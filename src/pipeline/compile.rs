@@ -6,10 +6,11 @@ use inkwell::module::Module;
 use super::adapt::{self, ModuleRole};
 use super::{Codegen, Output, attributes, choice, emit, stages};
 use crate::child::ChildLimits;
+use crate::device::Chip;
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::ModuleExt;
 use crate::opencl::{FrontEnd, FrontEndOutput};
-use crate::program::{Backend, Emit, IrFile, Options, Settings, Source};
+use crate::program::{Backend, Emit, IrFile, Language, Options, Settings, Source};
 
 /// A module that has passed every stage but the last: the IR that the back end gets.
 #[derive(Debug)]
@@ -18,6 +19,8 @@ pub struct Prepared<'ctx> {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Why LLVM's back end gets it, where ours is the default.
     reason_for_llvm: Option<String>,
+    /// The chip and the back end whose rewrites and checks it has had.
+    made_for: (Chip, Option<Backend>),
 }
 
 impl<'ctx> Prepared<'ctx> {
@@ -29,6 +32,48 @@ impl<'ctx> Prepared<'ctx> {
     /// The warnings and notes so far.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// Refuses a pipeline that would have prepared it otherwise.
+    pub(crate) fn check_target(&self, target: &Codegen) -> Result<(), Diagnostic> {
+        let (chip, backend) = self.made_for;
+        let whose = if chip != target.chip {
+            format!("{chip}, not for {}", target.chip)
+        } else if backend != target.settings().backend {
+            "another back end".into()
+        } else {
+            return Ok(());
+        };
+        let refusal = Diagnostic::error(
+            Cause::Request,
+            format!("the module was prepared for {whose}"),
+        );
+        Err(refusal.with_help("prepare it with the `Codegen` that is to take it"))
+    }
+}
+
+impl Source {
+    /// A copy of a module as it is now, for a [`Compiler`](crate::codegen::Compiler) or as a library.
+    ///
+    /// # Errors
+    ///
+    /// If a block has no terminator yet. All else is checked when it is compiled.
+    pub fn module(module: &Module<'_>) -> Result<Source, Error> {
+        check_finished(module)?;
+        Ok(Source::memory(module.label(), module.bitcode()).language(Language::Ir))
+    }
+}
+
+/// LLVM 19 crashes on copying a module that is still being built.
+fn check_finished(module: &Module<'_>) -> Result<(), Diagnostic> {
+    let why = "the module is not valid IR: a block has no terminator";
+    match module
+        .definitions()
+        .into_iter()
+        .any(|function| function.has_open_block())
+    {
+        true => Err(Diagnostic::error(Cause::InvalidIr, why)),
+        false => Ok(()),
     }
 }
 
@@ -48,18 +93,7 @@ impl Codegen {
     ///
     /// With all that stands in the way.
     pub fn check(&self, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
-        // LLVM 19 crashes on copying a module that is still being built.
-        if module
-            .definitions()
-            .into_iter()
-            .any(|function| function.has_open_block())
-        {
-            return Err(Diagnostic::error(
-                Cause::InvalidIr,
-                "the module is not valid IR: a block has no terminator",
-            )
-            .into());
-        }
+        check_finished(module)?;
         Ok(self.compile(module.duplicate())?.into_diagnostics())
     }
 
@@ -111,12 +145,15 @@ impl Codegen {
     ///
     /// # Errors
     ///
-    /// If the back end reports an error, or a kernel is past a limit on registers or local memory.
+    /// If the module was prepared for another chip or back end, the back end reports an error, or
+    /// a kernel is past a limit on registers or local memory.
     pub fn emit(&self, prepared: Prepared<'_>, emit: Emit) -> Result<Output, Error> {
+        prepared.check_target(self)?;
         let Prepared {
             module,
             diagnostics,
             reason_for_llvm,
+            ..
         } = prepared;
         let findings = diagnostics.into_iter().map(Diagnostic::for_back_end);
         let diagnostics = Error::unless_clean(findings.collect())?;
@@ -195,6 +232,7 @@ impl Codegen {
             module,
             diagnostics,
             reason_for_llvm,
+            made_for: (self.chip, self.settings().backend),
         })
     }
 }

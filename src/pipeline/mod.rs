@@ -4,11 +4,13 @@
 //! `adapt/`, goes through the table in `stages/`, and ends in `emit`. The stages' work is in
 //! `attributes`, `link`, `builtins/`, `passes`, `soft_float/`, `legalize/`, `launch/` and `check/`.
 //! Those that like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
+//! `build/` has the methods that help a user to build a module.
 //! `choice` says which back end runs: `direct/` leads to our own, and `mend` corrects the object of
 //! LLVM's for TeraScale.
 
 pub(crate) mod adapt;
 pub(crate) mod attributes;
+mod build;
 pub(crate) mod builtins;
 pub(crate) mod check;
 mod choice;
@@ -26,6 +28,7 @@ mod soft_float;
 pub(crate) mod stages;
 pub(crate) mod target;
 
+pub use build::Export;
 pub use builtins::work_item::{Dimension, WorkItem};
 pub use compile::Prepared;
 pub use emit::Output;

@@ -5,7 +5,7 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetMachine};
 use inkwell::types::{BasicMetadataTypeEnum, PointerType};
-use inkwell::values::{FunctionValue, IntValue};
+use inkwell::values::{AnyValueEnum, FunctionValue, IntValue};
 
 use super::builtins::work_item;
 use super::choice;
@@ -38,7 +38,7 @@ pub enum ShaderStage {
 ///
 /// Kernels for Evergreen and Northern Islands go to this library's own [`Backend`], which refuses with
 /// an [`Error`]. LLVM's back end has the rest, and ends the process when it fails in a way that no check
-/// foresaw. Where that matters, hand the module's bitcode to a
+/// foresaw. Where that matters, hand [`Source::module`](crate::codegen::Source::module) to a
 /// [`Compiler`](crate::codegen::Compiler), which runs LLVM in a worker.
 #[derive(Debug)]
 pub struct Codegen {
@@ -168,9 +168,10 @@ impl Codegen {
         what: WorkItem,
         dimension: Dimension,
     ) -> Result<IntValue<'ctx>, BuilderError> {
-        Builder::borrow_for_int(builder, |builder| {
+        Builder::borrow_for_value(builder, |builder| {
             work_item::query(builder, self.processor(), what, dimension)
         })
+        .map(AnyValueEnum::into_int_value)
         .ok_or(BuilderError::UnsetPosition)
     }
 

@@ -17,13 +17,40 @@ const ASSEMBLER: Fields = &[
     ("aliases", Slice(&Str)),
 ];
 
+const IMMEDIATE: Fields = &[("meaning", Str), ("count", Int), ("below", Int)];
+
+const GRAPHICS: Fields = &[
+    ("names", Slice(&Str)),
+    ("immediates", Slice(&Inline("Immediate", IMMEDIATE))),
+    ("selected", Bool),
+];
+
+const EXPORT_SLOTS: Fields = &[("kind", Int), ("first", Int), ("count", Int)];
+
+const SHADER: Fields = &[
+    ("first_constant_space", Int),
+    ("constant_buffers", Int),
+    ("constants_per_buffer", Int),
+    ("pixels", Inline("ExportSlots", EXPORT_SLOTS)),
+    ("position", Inline("ExportSlots", EXPORT_SLOTS)),
+    ("parameters", Inline("ExportSlots", EXPORT_SLOTS)),
+];
+
 pub fn intrinsics(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::llvm::Encoding;
-         use crate::device::processor::{AssemblerData, IntrinsicsData};",
+         use crate::device::processor::{AssemblerData, IntrinsicsData};
+         use crate::device::shader::{ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources};",
     );
     file.table("Intrinsics", "INTRINSICS", "IntrinsicsData", INTRINSICS)?;
     file.table("Assembler", "ASSEMBLER", "AssemblerData", ASSEMBLER)?;
+    file.table(
+        "GraphicsIntrinsics",
+        "GRAPHICS",
+        "GraphicsIntrinsics",
+        GRAPHICS,
+    )?;
+    file.table("ShaderResources", "SHADER", "ShaderResources", SHADER)?;
     Ok(file.text)
 }

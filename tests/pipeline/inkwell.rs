@@ -3,9 +3,6 @@
 #[path = "../../examples/kernel.rs"]
 #[allow(dead_code)]
 mod kernel;
-#[path = "../../examples/shader.rs"]
-#[allow(dead_code)]
-mod shader;
 
 use radeon_target::codegen::{Codegen, DIALECT, Dimension, WorkItem};
 use radeon_target::inkwell::context::Context;
@@ -14,7 +11,7 @@ use radeon_target::{AddressSpace, Chip};
 use super::*;
 
 #[test]
-fn the_examples_work() {
+fn the_example_works() {
     assert_has(
         &kernel::saxpy(&subtarget("cypress")).unwrap(),
         &["saxpy:", "MEM_RAT_CACHELESS"],
@@ -27,7 +24,6 @@ fn the_examples_work() {
         &kernel::saxpy(&subtarget("rv770")).unwrap_err().to_string(),
         &["no memory operations"],
     );
-    assert_has(&shader::scale().unwrap(), &["MUL_IEEE", "EXPORT"]);
 }
 
 #[test]

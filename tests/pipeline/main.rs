@@ -3,6 +3,7 @@
 
 mod adapt;
 mod batch;
+mod building;
 mod cases;
 mod check;
 mod choice;
@@ -21,10 +22,12 @@ mod piglit;
 #[path = "../support/pinned.rs"]
 mod pinned;
 mod random;
+mod recipes;
 #[path = "../support/schema.rs"]
 mod schema;
 #[path = "../support/scratch.rs"]
 mod scratch;
+mod shaders;
 
 use std::path::Path;
 use std::process::Command;

@@ -1,0 +1,31 @@
+//! The methods of [`Codegen`](super::Codegen) that help to build a module.
+//!
+//! `kernel` has arrays, tables and group sizes, `builtin` the calls of OpenCL's functions, and `shader`
+//! uniforms, textures and exports.
+
+mod builtin;
+mod kernel;
+mod shader;
+
+use inkwell::values::AnyValueEnum;
+
+pub use shader::Export;
+
+use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::{Builder, Value};
+
+fn misuse(what: impl Into<String>) -> Error {
+    Diagnostic::error(Cause::Request, what).into()
+}
+
+/// Has `build` insert where the user's builder stands.
+fn insert<'ctx>(
+    builder: &inkwell::builder::Builder<'ctx>,
+    build: impl FnOnce(&Builder) -> Value,
+) -> Result<AnyValueEnum<'ctx>, Error> {
+    Builder::borrow_for_value(builder, build).ok_or_else(unpositioned)
+}
+
+fn unpositioned() -> Error {
+    misuse("the builder is not positioned in a function")
+}

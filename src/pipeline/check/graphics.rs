@@ -1,0 +1,70 @@
+//! Textures, exports and constant buffers on TeraScale, where LLVM aborts on what it cannot encode.
+
+use crate::device::Isa;
+use crate::device::shader::{Immediate, ShaderResources};
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::generated::intrinsics::GRAPHICS;
+use crate::llvm::Value;
+use crate::pipeline::Codegen;
+
+pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+    if target.chip.isa() == Isa::Gcn {
+        return None;
+    }
+    of_constant_buffer(target, instruction).or_else(|| of_call(instruction))
+}
+
+fn refuse(what: String, help: &str) -> Diagnostic {
+    Diagnostic::error(Cause::Unsupported, what).with_help(help)
+}
+
+fn of_constant_buffer(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+    let spaces = ShaderResources::get().constant_spaces();
+    let access = (instruction.accesses().into_iter()).find(|it| spaces.contains(&it.space()))?;
+    let buffer = access.space() - spaces.start;
+    if access.writes {
+        let what = format!("constant buffer {buffer} is written");
+        return Some(refuse(what, "export the value"));
+    }
+    let is_words = access
+        .ty
+        .is_some_and(|ty| ty.scalar().size(target.data()) % 4 == 0);
+    (!is_words).then(|| {
+        let what = format!("constant buffer {buffer} is read in other units than 32-bit words");
+        refuse(what, "load whole words, and take them apart")
+    })
+}
+
+fn of_call(call: Value) -> Option<Diagnostic> {
+    let name = call.intrinsic()?;
+    let known = GRAPHICS.iter().find(|it| it.names.contains(&&*name))?;
+    if !known.selected {
+        let what = format!("the back end has no `llvm.{name}`");
+        return Some(refuse(
+            what,
+            "sample with `llvm.r600.tex` or `llvm.r600.texc`",
+        ));
+    }
+    // The callee is the last operand.
+    let operands: Vec<_> = call.operands().collect();
+    let mut last = operands
+        .iter()
+        .rev()
+        .skip(1)
+        .zip(known.immediates.iter().rev());
+    last.find_map(|(operand, immediate)| of_immediate(&name, operand.as_int(), immediate))
+}
+
+fn of_immediate(intrinsic: &str, value: Option<i64>, immediate: &Immediate) -> Option<Diagnostic> {
+    let (meaning, values) = (immediate.meaning, immediate.values());
+    let found = match value {
+        Some(value) if values.contains(&value) => return None,
+        Some(value) => value.to_string(),
+        None => "no constant".into(),
+    };
+    let (least, most) = values.into_inner();
+    Some(refuse(
+        format!("the {meaning} of `llvm.{intrinsic}` is {found}"),
+        &format!("give a constant from {least} to {most}"),
+    ))
+}
