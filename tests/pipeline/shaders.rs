@@ -122,7 +122,7 @@ fn the_helpers_refuse_gcn_and_a_value_that_is_no_register() {
 
 /// In this process, so that an abort of LLVM would end the tests.
 #[test]
-fn what_llvm_would_abort_on_is_an_error() {
+fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
     let sample = |name: &str, offset: &str, texture: &str| {
         format!(
             "%t = call <4 x float> @llvm.r600.{name}(<4 x float> %uv, i32 {offset}, i32 0, i32 0, \
@@ -131,6 +131,9 @@ fn what_llvm_would_abort_on_is_an_error() {
     };
     let also = |text: &str| format!("{text}\n%t = fneg <4 x float> %uv");
     let narrow = "%b = load i8, ptr addrspace(9) null\n%f = uitofp i8 %b to float
+        %t = insertelement <4 x float> %uv, float %f, i32 0";
+    let unaligned = "%p = getelementptr float, ptr addrspace(8) null, i32 %u
+        %f = load float, ptr addrspace(8) %p
         %t = insertelement <4 x float> %uv, float %f, i32 0";
     for (body, reason) in [
         (
@@ -156,6 +159,7 @@ fn what_llvm_would_abort_on_is_an_error() {
             "constant buffer 1 is written",
         ),
         (narrow.into(), "32-bit words"),
+        (unaligned.into(), "aligned to 16 bytes"),
     ] {
         let source = ll(&format!(
             "define amdgpu_ps void @ps(<4 x float> inreg %uv, <4 x i32> inreg %n) {{

@@ -26,13 +26,19 @@ fn of_constant_buffer(target: &Codegen, instruction: Value) -> Option<Diagnostic
         let what = format!("constant buffer {buffer} is written");
         return Some(refuse(what, "export the value"));
     }
-    let is_words = access
-        .ty
-        .is_some_and(|ty| ty.scalar().size(target.data()) % 4 == 0);
-    (!is_words).then(|| {
-        let what = format!("constant buffer {buffer} is read in other units than 32-bit words");
-        refuse(what, "load whole words, and take them apart")
-    })
+    let how = if access.ty?.size(target.data()) % 4 != 0 {
+        "in other units than 32-bit words"
+    } else if !access.pointer.is_constant() && instruction.alignment() < 16 {
+        // LLVM would drop the low bits of the address.
+        "at a variable address that is not aligned to 16 bytes"
+    } else {
+        return None;
+    };
+    let what = format!("constant buffer {buffer} is read {how}");
+    Some(refuse(
+        what,
+        "load a whole `<4 x float>`, and take it apart",
+    ))
 }
 
 fn of_call(call: Value) -> Option<Diagnostic> {
