@@ -18,6 +18,10 @@ pub(super) struct ChipRules {
     pub wavefront_size: u32,
     /// The bits and the `SRC_SEL` of each constant that needs no literal.
     inline_constants: Vec<(u32, u16)>,
+    /// The first `SRC_SEL` of a literal, of a pop from the queue, and of two windows on constants.
+    pub literal_select: u16,
+    pub queue_select: u16,
+    pub window_selects: [u16; 2],
 }
 
 impl ChipRules {
@@ -36,6 +40,9 @@ impl ChipRules {
             ring_elements: chip.processor().abi().data().max_ring_bytes / 16,
             wavefront_size: chip.wavefront_size(),
             inline_constants: inline.map(|row| (row.value, row.first)).collect(),
+            literal_select: source_select(SourceKind::Literal, 0),
+            queue_select: source_select(SourceKind::QueuePop, 0),
+            window_selects: [0, 1].map(|it| source_select(SourceKind::Cache, it)),
         }
     }
 
@@ -71,7 +78,7 @@ impl ChipRules {
 }
 
 /// The first `SRC_SEL` of a kind of source. `value` tells the windows and the queues apart.
-pub(super) fn source_select(kind: SourceKind, value: u32) -> u16 {
+fn source_select(kind: SourceKind, value: u32) -> u16 {
     let row = (SOURCES.iter()).find(|row| row.kind == kind && row.value == value);
     row.expect("the tables have each kind of source").first
 }

@@ -5,7 +5,7 @@
 use std::mem;
 
 use super::chip::ChipRules;
-use super::ir::{BranchTest, Datum, GprWord};
+use super::ir::{BranchTest, Datum, GprWord, SourceLine};
 use super::packet::{AluPacket, PlacedAlu, Site};
 use super::schedule::{CodePiece, ScheduledKernel};
 use super::structure::{NestCondition, NestItem, NestedKernel};
@@ -34,12 +34,12 @@ pub(super) enum ControlOperand {
     None,
     /// The number of the instruction at which it points.
     Target(usize),
-    Groups(Vec<AluPacket>),
-    Fetches(Vec<Instruction>),
+    Groups(Vec<Box<AluPacket>>),
+    Fetches(Vec<(Instruction, SourceLine)>),
 }
 
 pub(super) struct ControlProgram {
-    pub control: Vec<(Instruction, ControlOperand)>,
+    pub control: Vec<(Instruction, ControlOperand, SourceLine)>,
     pub registers: u32,
     pub stack_entries: u32,
     pub ring_elements: u32,
@@ -49,9 +49,12 @@ struct ClauseMaker<'a> {
     chip: &'a ChipRules,
     kernel: ScheduledKernel,
     nested: &'a NestedKernel,
-    control: Vec<(Instruction, ControlOperand)>,
+    control: Vec<(Instruction, ControlOperand, SourceLine)>,
     /// The ALU clause that is being filled.
-    groups: Vec<AluPacket>,
+    groups: Vec<Box<AluPacket>>,
+    /// What its groups take, but for the last, which may yet grow.
+    length: usize,
+    line: SourceLine,
     /// Those of the innermost loop.
     breaks: Vec<usize>,
     loops: u32,
@@ -70,6 +73,8 @@ pub(super) fn assemble(
         nested,
         control: Vec::new(),
         groups: Vec::new(),
+        length: 0,
+        line: SourceLine::default(),
         breaks: Vec::new(),
         loops: 0,
         pushes: 0,
@@ -97,6 +102,7 @@ impl ClauseMaker<'_> {
                     for piece in mem::take(&mut self.kernel.blocks[block].pieces) {
                         self.piece(piece);
                     }
+                    self.line = self.kernel.blocks[block].line;
                 }
                 NestItem::Edge(block, edge) => {
                     for copy in mem::take(&mut self.kernel.blocks[block].copies[edge]) {
@@ -119,8 +125,11 @@ impl ClauseMaker<'_> {
 
     fn piece(&mut self, piece: CodePiece) {
         match piece {
-            CodePiece::Group(packet) => self.group(*packet),
-            CodePiece::Control(instruction) => _ = self.push(instruction, ControlOperand::None),
+            CodePiece::Group(packet) => self.group(packet),
+            CodePiece::Control(instruction, line) => {
+                self.line = line;
+                self.push(instruction, ControlOperand::None);
+            }
             CodePiece::Fetches(fetches) => {
                 let runner = self.chip.blank(Opcode::Tc);
                 let runner = runner.with(WordField::Count, fetches.len() as u32 - 1);
@@ -143,7 +152,7 @@ impl ClauseMaker<'_> {
         self.group(AluPacket::of(self.chip, placed));
     }
 
-    fn group(&mut self, packet: AluPacket) {
+    fn group(&mut self, packet: Box<AluPacket>) {
         let last = self.groups.last();
         if last.is_some_and(|last| packet.must_wait_after(last)) {
             let idle = PlacedAlu::new(Opcode::Nop, None, &[]);
@@ -151,8 +160,8 @@ impl ClauseMaker<'_> {
         }
         // A group may yet grow, so each is given room for the longest.
         let needed = LONGEST_GROUP * (1 + usize::from(packet.leads));
-        let length: usize = self.groups.iter().map(AluPacket::length).sum();
-        if length + needed > CLAUSE_SLOTS {
+        self.length += self.groups.last().map_or(0, |it| it.length());
+        if self.length + needed > CLAUSE_SLOTS {
             self.end_clause(Opcode::Alu);
         }
         self.groups.push(packet);
@@ -160,7 +169,8 @@ impl ClauseMaker<'_> {
 
     fn end_clause(&mut self, opcode: Opcode) {
         let groups = mem::take(&mut self.groups);
-        let length: usize = groups.iter().map(AluPacket::length).sum();
+        let length: usize = groups.iter().map(|it| it.length()).sum();
+        self.length = 0;
         if length == 0 {
             return;
         }
@@ -179,7 +189,7 @@ impl ClauseMaker<'_> {
     fn push(&mut self, instruction: Instruction, body: ControlOperand) -> usize {
         self.end_clause(Opcode::Alu);
         let instruction = instruction.with(WordField::Barrier, true);
-        self.control.push((instruction, body));
+        self.control.push((instruction, body, self.line));
         self.control.len() - 1
     }
 

@@ -6,6 +6,7 @@ use ::object::{Endianness, elf};
 use super::encode::KernelCode;
 use super::error::GenerateError;
 use super::ir::FIRST_TABLE;
+use super::lines;
 use crate::abi::stated::StatedBits;
 use crate::device::Processor;
 use crate::generated::abi::{GPRS, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
@@ -46,6 +47,17 @@ impl ObjectParts {
             sections.push((config::SECTION, &config, plain, 4));
             sections.push((description::SECTION, &self.description, plain, 4));
         }
+        let starts = symbols
+            .iter()
+            .filter(|it| it.is_kernel)
+            .map(|it| it.bytes.start);
+        let placed: Vec<_> = starts.zip(self.kernels.iter().map(|it| &it.1)).collect();
+        let lines = lines::sections(&placed).map_err(|it| GenerateError::Object(it.to_string()))?;
+        sections.extend(
+            lines
+                .iter()
+                .map(|(name, bytes)| (*name, &bytes[..], plain, 1)),
+        );
         let written = write_file(processor, &sections, &symbols);
         written.map_err(|error| GenerateError::Object(error.to_string()))
     }

@@ -2,9 +2,12 @@
 
 use super::clauses::{ControlOperand, ControlProgram};
 use super::error::GenerateError;
+use super::ir::{KernelIr, SourceLine};
 use super::packet::AluPacket;
+use crate::diagnostic::Location;
 use crate::generated::isa::terascale::WordField;
 use crate::isa::terascale::group::SLOT_SIZE;
+use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;
 
 /// A kernel's code, and what it must state.
@@ -17,11 +20,14 @@ pub(crate) struct KernelCode {
     pub(super) stack_entries: u32,
     pub(super) local_bytes: u32,
     pub(super) ring_words: u32,
+    /// Each offset at which the line changes, in order.
+    pub(super) lines: Vec<(usize, SourceLine)>,
+    pub(super) locations: Vec<Location>,
 }
 
 pub(super) fn encode(
     program: &ControlProgram,
-    local_bytes: u32,
+    kernel: &KernelIr,
 ) -> Result<KernelCode, GenerateError> {
     let control_size = program.control.len() * SLOT_SIZE;
     let mut code = KernelCode {
@@ -29,21 +35,26 @@ pub(super) fn encode(
         table_bases: Vec::new(),
         registers: program.registers,
         stack_entries: program.stack_entries,
-        local_bytes,
+        local_bytes: kernel.local_bytes,
+        lines: Vec::new(),
+        locations: kernel.locations.clone(),
         ring_words: 4 * program.ring_elements,
     };
+    for (number, (.., line)) in program.control.iter().enumerate() {
+        code.note_line(number * SLOT_SIZE, *line);
+    }
     let mut addresses = vec![0; program.control.len()];
     // Fetches come first, so that only they need padding, and only once.
-    for ((_, body), address) in program.control.iter().zip(&mut addresses) {
+    for ((_, body, _), address) in program.control.iter().zip(&mut addresses) {
         if let ControlOperand::Fetches(fetches) = body {
             let start = (code.bytes.len()).next_multiple_of(Section::Fetch.instruction_size());
             code.bytes.resize(start, 0);
-            code.bytes.extend(fetches.iter().flat_map(|it| it.encode()));
+            fetches.iter().for_each(|it| code.add(it.0, it.1));
             *address = start / SLOT_SIZE;
         }
     }
     let mut control = Vec::with_capacity(control_size);
-    for ((instruction, body), mut address) in program.control.iter().zip(addresses) {
+    for ((instruction, body, _), mut address) in program.control.iter().zip(addresses) {
         match body {
             ControlOperand::Target(target) => address = *target,
             ControlOperand::Groups(groups) => {
@@ -65,11 +76,24 @@ impl KernelCode {
         self.ring_words > 0
     }
 
+    fn note_line(&mut self, offset: usize, line: SourceLine) {
+        if self.lines.last().is_none_or(|it| it.1 != line) {
+            self.lines.push((offset, line));
+        }
+    }
+
+    fn add(&mut self, instruction: Instruction, line: SourceLine) {
+        self.note_line(self.bytes.len(), line);
+        self.bytes.extend(instruction.encode());
+    }
+
     fn add_group(&mut self, group: &AluPacket) {
-        let mut instructions = group.instructions().peekable();
-        while let Some(instruction) = instructions.next() {
-            let is_last = instructions.peek().is_none();
-            (self.bytes).extend(instruction.with(WordField::Last, is_last).encode());
+        let mut members = group.members().peekable();
+        while let Some(&(instruction, line)) = members.next() {
+            self.add(
+                instruction.with(WordField::Last, members.peek().is_none()),
+                line,
+            );
         }
         for literal in &group.literals {
             if literal.constant().is_none() {

@@ -18,6 +18,8 @@ const HORIZONS: [usize; 3] = [48, 8, 1];
 /// The percentage of the registers' words that spilling leaves filled, at each try. Fetches and
 /// writes need whole registers or certain channels, so not all can be.
 const FILLINGS: [u32; 4] = [80, 64, 45, 22];
+/// So few registers cost no chip a wave.
+const FREE_REGISTERS: u32 = 4;
 
 /// How many registers a kernel may have.
 #[derive(Clone, Copy)]
@@ -56,7 +58,7 @@ pub(super) fn fit<E: From<GenerateError>>(
             }
             if let Some(scheduled) = scheduled {
                 let program = clauses::assemble(chip, scheduled, &selected.nested);
-                return Ok(encode::encode(&program, selected.kernel.local_bytes)?);
+                return Ok(encode::encode(&program, &selected.kernel)?);
             }
         }
     }
@@ -144,6 +146,9 @@ impl SelectedKernel {
             live: &live,
             reserved: self.reserved,
             limit,
+            free_registers: (live.peak() + self.reserved.len())
+                .div_ceil(4)
+                .max(FREE_REGISTERS),
             is_acknowledged: self.is_acknowledged,
         };
         HORIZONS.into_iter().find_map(|it| job.run(it).ok())

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::abi::BoundBuffer;
+use crate::diagnostic::Location;
 use crate::generated::isa::terascale::Opcode;
 
 /// A word of 32 bits that one step, or one block's entry, gives a value.
@@ -74,6 +75,16 @@ impl From<Datum> for StepInput {
             negate: false,
             absolute: false,
         }
+    }
+}
+
+/// How many of a kernel's `locations` there are up to that of an instruction; 0 if it has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct SourceLine(pub u32);
+
+impl SourceLine {
+    pub fn of(self, locations: &[Location]) -> Option<&Location> {
+        locations[..self.0 as usize].last()
     }
 }
 
@@ -162,6 +173,7 @@ pub(super) struct IrStep {
     pub results: SmallVec<[Temp; 4]>,
     /// Whether a read must be made, and in its turn, as if it were a write.
     pub is_volatile: bool,
+    pub line: SourceLine,
 }
 
 impl IrStep {
@@ -171,6 +183,7 @@ impl IrStep {
             inputs: inputs.iter().map(|&it| it.into()).collect(),
             results: results.into(),
             is_volatile: false,
+            line: SourceLine::default(),
         }
     }
 
@@ -232,6 +245,8 @@ pub(super) struct IrBlock {
     /// With a test there are two edges, and the first is taken if it holds. With no edge the
     /// work-item is done.
     pub test: Option<BranchTest<Datum>>,
+    /// That of its end.
+    pub line: SourceLine,
     pub edges: SmallVec<[IrEdge; 2]>,
 }
 
@@ -262,6 +277,7 @@ pub(crate) struct KernelIr {
     pub(super) array_elements: u32,
     pub(super) ring_elements: u32,
     pub local_bytes: u32,
+    pub(super) locations: Vec<Location>,
 }
 
 impl KernelIr {

@@ -10,8 +10,8 @@
 //!
 //! A work-item has registers of its own and runs only its own path, so all that is done on the
 //! plain flow graph. Only then does `structure` nest the blocks in branches and in the `loops` that
-//! it finds. `clauses` makes control flow of that, `encode` bytes, and `elf` an object. Every step
-//! learns of the chip from `chip`, and gives up with an `error`.
+//! it finds. `clauses` makes control flow of that, `encode` bytes, and `elf` an object, with the
+//! source's `lines`. Every step learns of the chip from `chip`, and gives up with an `error`.
 
 mod acknowledge;
 pub(crate) mod arrays;
@@ -24,6 +24,7 @@ mod encode;
 pub(crate) mod error;
 pub(crate) mod fit;
 pub(crate) mod ir;
+mod lines;
 mod live;
 mod loops;
 mod order;

@@ -1,7 +1,6 @@
 //! Which steps of a block must come before which.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::ir::{GprWord, IrStep, StepAction, channels_in};
@@ -41,8 +40,8 @@ impl StepOrder {
             waits: vec![0; steps.len()],
             heights: vec![1; steps.len()],
         };
-        let mut makers = HashMap::with_capacity(steps.len());
-        let mut histories = HashMap::<_, MemoryHistory>::new();
+        let mut makers = FxHashMap::with_capacity_and_hasher(steps.len(), Default::default());
+        let mut histories = FxHashMap::<_, MemoryHistory>::default();
         for (place, step) in steps.iter().enumerate() {
             let mut follow = |earlier: usize| {
                 order.followers[earlier].push(place);

@@ -28,12 +28,13 @@ impl GprSet {
     }
 
     pub fn len(&self) -> u32 {
-        self.0.iter().map(|it| it.count_ones()).sum()
+        let [x, y, z, w] = self.0;
+        x.count_ones() + y.count_ones() + z.count_ones() + w.count_ones()
     }
 
     /// The registers that a kernel with these words must state.
     pub fn count(&self) -> u32 {
-        let any = self.0.iter().fold(0, |all, it| all | it);
+        let any = self.0[0] | self.0[1] | self.0[2] | self.0[3];
         (u128::BITS - any.leading_zeros()).max(PRESET_REGISTERS)
     }
 
@@ -43,17 +44,15 @@ impl GprSet {
         any.trailing_ones() as u8
     }
 
-    /// For each channel, the first word that is not in the set; the lowest first. Channel x comes
-    /// last among equals, since writes and local memory can use no other.
-    pub fn gaps(&self) -> [GprWord; 4] {
-        let mut gaps = [3, 2, 1, 0].map(|channel| GprWord {
-            register: self.first_without(1 << channel),
-            channel,
-        });
-        gaps.sort_by_key(|it| it.register);
-        gaps
+    /// The first word of a channel that is not in the set.
+    pub fn gap(&self, channel: u8) -> GprWord {
+        let register = self.0[usize::from(channel)].trailing_ones() as u8;
+        GprWord { register, channel }
     }
 }
+
+/// The order in which channels are taken. Writes and local memory can use none but x.
+pub(super) const CHANNELS: [u8; 4] = [3, 2, 1, 0];
 
 pub(super) struct RegisterPool<'a> {
     limit: u32,
@@ -157,16 +156,16 @@ impl<'a> RegisterPool<'a> {
         }
         self.places[temp.index()] = Some(place);
         self.web_places[self.webs[temp.index()]].get_or_insert(place);
-        let mut channels = 1 << place.channel;
+        self.taken.insert(place);
+        self.used.insert(place);
         if let Some(tie) = self.ties[temp.index()]
             && self.bundle_registers[tie.bundle].is_none()
         {
             self.bundle_registers[tie.bundle] = Some(place.register);
-            channels = tie.channels;
-        }
-        for channel in channels_in(channels) {
-            self.taken.insert(GprWord { channel, ..place });
-            self.used.insert(GprWord { channel, ..place });
+            for channel in channels_in(tie.channels) {
+                self.taken.insert(GprWord { channel, ..place });
+                self.used.insert(GprWord { channel, ..place });
+            }
         }
         Ok(())
     }
@@ -187,7 +186,9 @@ impl<'a> RegisterPool<'a> {
             }
         }
         for parameter in rest {
-            self.assign(parameter, self.taken.gaps()[0])?;
+            let gaps = CHANNELS.map(|it| self.taken.gap(it)).into_iter();
+            let lowest = gaps.min_by_key(|it| it.register);
+            self.assign(parameter, lowest.expect("there are four"))?;
         }
         for &parameter in parameters {
             self.web_places[self.webs[parameter.index()]] = self.known_place(parameter);

@@ -1,9 +1,11 @@
 //! What an object states, and what gets none.
 
 use radeon_target::abi::Need;
-use radeon_target::codegen::{Cause, Emit, Source};
+use radeon_target::codegen::{BuildOptions, Cause, Emit, Source};
+use radeon_target::emulate::{Argument, Launch};
+use radeon_target::simulate::Simulator;
 
-use crate::{compile, ir};
+use crate::{compile, ir, subtarget};
 
 fn cl(text: &str) -> Source {
     Source::memory("test.cl", text)
@@ -85,4 +87,28 @@ fn what_it_cannot_do_is_refused_by_name() {
         store i64 %t, ptr addrspace(1) %p
         ret void }");
     refused(counter, "cypress", Cause::Unsupported, "readcyclecounter");
+}
+
+#[test]
+fn the_simulator_names_the_line_of_a_fault() {
+    let source = cl("kernel void first(global int *p) { *p = 1; }
+        kernel void k(global int *p, local int *shared, int read, int kept, int written) {
+            int value = p[read];
+            shared[kept] = value;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            p[written] = shared[0];
+        }");
+    let source = source.build_options(BuildOptions::parse("-g").unwrap());
+    let object = compile(&source, "cypress", Emit::Object)
+        .unwrap()
+        .describe()
+        .unwrap();
+    for (indices, line) in [([9, 0, 0], 3), ([0, 9999, 0], 4), ([0, 0, 9], 6)] {
+        let buffers = [Argument::buffer(&[0; 2]), Argument::local(4)].into_iter();
+        let arguments = buffers.chain(indices.map(Argument::scalar::<i32>));
+        let launch = arguments.fold(Launch::new(&[1]).kernel("k"), Launch::argument);
+        let fault = Simulator::new().run_object(&object, &subtarget("cypress"), &launch);
+        let fault = fault.unwrap_err().to_string();
+        assert!(fault.contains(&format!("test.cl:{line}")), "{fault}");
+    }
 }

@@ -9,11 +9,12 @@ use super::{BlockScheduler, CodePiece, site};
 use crate::backend::error::GenerateError;
 use crate::backend::ir::{Datum, GprWord, IrStep, RegisterArray, StepAction, StepInput, Temp};
 use crate::backend::packet::{AluPacket, PlacedAlu, Site};
+use crate::backend::registers::CHANNELS;
 use crate::generated::isa::terascale::Opcode;
 use crate::isa::terascale::group::TRANS;
 
-/// So few registers cost no chip a wave, so they may be spent on filling slots.
-const FREE_REGISTERS: u32 = 4;
+/// A group that has turned so many steps away is as good as full.
+const MOST_REFUSALS: usize = 12;
 
 pub(super) fn is_arithmetic(action: StepAction) -> bool {
     use StepAction::{Alu, Barrier, Local, ReadArray, WriteArray};
@@ -53,8 +54,12 @@ impl<'a> BlockScheduler<'a, '_> {
         forced: Option<usize>,
         candidates: &[usize],
     ) -> Result<bool, GenerateError> {
-        let (mut packet, mut done) = (AluPacket::default(), SmallVec::<[usize; 5]>::new());
         let begun = self.begun.take();
+        if begun.is_none() && candidates.is_empty() {
+            return Ok(false);
+        }
+        let (mut packet, mut done) = (Box::<AluPacket>::default(), SmallVec::<[usize; 5]>::new());
+        let mut refusals = 0;
         let first = begun.or(forced);
         let others = candidates.iter().copied().filter(|&it| Some(it) != first);
         for index in first.into_iter().chain(others) {
@@ -72,7 +77,11 @@ impl<'a> BlockScheduler<'a, '_> {
                 if is_first {
                     return Err(GenerateError::Registers);
                 }
-                continue;
+                refusals += 1;
+                match refusals < MOST_REFUSALS {
+                    true => continue,
+                    false => break,
+                }
             }
             match is_lead {
                 true => self.begun = Some(index),
@@ -89,7 +98,7 @@ impl<'a> BlockScheduler<'a, '_> {
             return Ok(false);
         }
         self.retire(&done);
-        self.pieces.push(CodePiece::Group(Box::new(packet)));
+        self.pieces.push(CodePiece::Group(packet));
         Ok(true)
     }
 
@@ -105,11 +114,15 @@ impl<'a> BlockScheduler<'a, '_> {
                 opcode,
                 result,
                 sources: inputs.iter().map(source).collect(),
+                line: step.line,
             };
             (placed, inputs, made)
         };
         let (inputs, made) = (&step.inputs[..], step.results.first().copied());
-        let copy_of = |source| (PlacedAlu::new(Opcode::Mov, None, &[source]), &[][..], made);
+        let copy_of = |source| {
+            let (copy, line) = (PlacedAlu::new(Opcode::Mov, None, &[source]), step.line);
+            (PlacedAlu { line, ..copy }, &[][..], made)
+        };
         match step.action {
             StepAction::Alu(opcode) => with_inputs(opcode, None, inputs, made),
             StepAction::Local(_) if made.is_some() && !is_lead => copy_of(Site::Queue),
@@ -133,27 +146,29 @@ impl<'a> BlockScheduler<'a, '_> {
     ) -> Result<bool, GenerateError> {
         let chip = self.job.chip;
         let (mut placed, inputs, made) = self.instruction(&self.steps[index], is_lead);
-        let read = || inputs.iter().filter_map(|it| it.datum.temp());
         let most = self.ceiling().max(self.pool.taken.len());
+        let read = || inputs.iter().filter_map(|it| it.datum.temp());
         read().for_each(|temp| self.pool.read(temp));
-        if made.is_some() && !is_forced && self.pool.taken.len() >= most {
-            // It has to wait.
-        } else if let Some(made) = made {
-            let is_last = self.order.followers[index].is_empty();
-            for place in self.places(packet, placed.opcode, made, is_last, is_forced) {
-                placed.result = Some(Site::Register(place));
-                if packet.try_add(chip, &placed) {
-                    return self.pool.assign(made, place).map(|()| true);
+        match made {
+            None if packet.try_add(chip, &placed) => return Ok(true),
+            Some(made) if is_forced || self.pool.taken.len() < most => {
+                let is_last = self.window.is_last(index);
+                let places = self.places(packet, placed.opcode, made, is_last, is_forced);
+                for place in places.into_iter().flatten() {
+                    placed.result = Some(Site::Register(place));
+                    if packet.try_add(chip, &placed) {
+                        return self.pool.assign(made, place).map(|()| true);
+                    }
                 }
             }
-        } else if packet.try_add(chip, &placed) {
-            return Ok(true);
+            _ => {}
         }
         read().for_each(|temp| self.pool.unread(temp));
         Ok(false)
     }
 
-    /// Where a result may go, the best first. `is_last` says that no step of the block waits for it.
+    /// The best place for a result in a vector slot, and the best in the trans slot, which is kept for
+    /// what can go nowhere else. `is_last` says that no step of the block waits for it.
     fn places(
         &self,
         packet: &AluPacket,
@@ -161,22 +176,33 @@ impl<'a> BlockScheduler<'a, '_> {
         made: Temp,
         is_last: bool,
         is_forced: bool,
-    ) -> SmallVec<[GprWord; 4]> {
+    ) -> [Option<GprWord>; 2] {
         let pool = &*self.pool;
-        let slots = |place: &GprWord| packet.slots_for(self.job.chip, opcode, place.channel);
-        let mut places = SmallVec::<[GprWord; 4]>::new();
+        let end = match is_forced {
+            true => self.job.limit,
+            false => self
+                .job
+                .limit
+                .min(pool.used.count().max(self.job.free_registers)),
+        };
+        let mut best = [None::<GprWord>; 2];
+        let mut consider = |place: GprWord| {
+            if u32::from(place.register) < end
+                && let Some(slots) = packet.slots_for(self.job.chip, opcode, place.channel)
+            {
+                let best = &mut best[usize::from(slots.start == TRANS)];
+                if best.is_none_or(|it| place.register < it.register) {
+                    *best = Some(place);
+                }
+            }
+        };
         match (pool.tied_place(made), pool.web_place(made)) {
-            (Some(tied), _) => places.push(tied),
-            (None, Some(shared)) if !pool.taken.contains(shared) => places.push(shared),
+            (Some(tied), _) => consider(tied),
+            (None, Some(shared)) if !pool.taken.contains(shared) => consider(shared),
             // Waiting may free the web's place, and save a copy.
-            (None, Some(_)) if is_last && !is_forced && self.window.len() > 5 => {}
-            _ => places.extend(pool.taken.gaps()),
+            (None, Some(_)) if is_last && !is_forced && self.window.left > 5 => {}
+            _ => CHANNELS.iter().for_each(|&it| consider(pool.taken.gap(it))),
         }
-        let spent = pool.used.count().max(FREE_REGISTERS);
-        let is_new = |place: &GprWord| u32::from(place.register) >= spent;
-        places.retain(|it| pool.exists(*it) && (is_forced || !is_new(it)) && slots(it).is_some());
-        // The trans slot is kept for what can go nowhere else.
-        places.sort_by_key(|it| (is_new(it), slots(it).is_some_and(|it| it.contains(&TRANS))));
-        places
+        best
     }
 }

@@ -2,25 +2,25 @@
 //! together because an instruction's slot is the channel of its result.
 //!
 //! This file goes through the blocks, and chooses what comes next among the first few steps that are
-//! left. `arithmetic` fills a group, and `transfers` makes fetches and writes, with `ring` for
+//! left, its `window`. `arithmetic` fills a group, and `transfers` makes fetches and writes, with `ring` for
 //! those of private memory.
 
 mod arithmetic;
 mod ring;
 mod transfers;
-
-use std::cmp::Reverse;
+mod window;
 
 use super::chip::ChipRules;
 use super::copies;
 use super::error::GenerateError;
-use super::ir::{BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction};
+use super::ir::{BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, SourceLine};
 use super::live::{BlockPressure, Liveness};
 use super::order::StepOrder;
 use super::packet::{AluPacket, PlacedAlu, Site};
 use super::registers::{GprSet, RegisterPool};
 use super::tie::ChannelTie;
 use crate::isa::terascale::instruction::Instruction;
+use window::StepWindow;
 
 /// The words that steps may not take by going early, since a fetch or a write needs a whole register.
 const SPARE_WORDS: u32 = 8;
@@ -28,14 +28,16 @@ const SPARE_WORDS: u32 = 8;
 /// A piece of a block's code.
 pub(super) enum CodePiece {
     Group(Box<AluPacket>),
-    Fetches(Vec<Instruction>),
-    Control(Instruction),
+    Fetches(Vec<(Instruction, SourceLine)>),
+    Control(Instruction, SourceLine),
 }
 
 #[derive(Default)]
 pub(super) struct ScheduledBlock {
     pub pieces: Vec<CodePiece>,
     pub test: Option<BranchTest<Site>>,
+    /// That of its end.
+    pub line: SourceLine,
     /// For each edge, what passes its values.
     pub copies: Vec<Vec<PlacedAlu>>,
 }
@@ -54,6 +56,8 @@ pub(super) struct ScheduleJob<'a> {
     /// The words that no value may have, and the number of registers.
     pub reserved: GprSet,
     pub limit: u32,
+    /// So many may be spent on filling slots.
+    pub free_registers: u32,
     pub is_acknowledged: bool,
 }
 
@@ -97,6 +101,7 @@ impl ScheduleJob<'_> {
                 opcode: test.opcode,
                 inputs: test.inputs.map(|it| site(&pool, it)),
             }),
+            line: block.line,
             copies: block.edges.iter().map(copies).collect(),
         };
         Ok(ScheduledKernel {
@@ -116,13 +121,8 @@ struct BlockScheduler<'a, 'pool> {
     job: &'a ScheduleJob<'a>,
     pool: &'a mut RegisterPool<'pool>,
     steps: &'a [IrStep],
-    order: StepOrder,
+    window: StepWindow<'a>,
     pressure: &'a BlockPressure,
-    horizon: usize,
-    /// The first steps that are left, in their first order. The oldest is always ready.
-    window: Vec<usize>,
-    /// The first step that has not been in the window.
-    unseen: usize,
     /// A step of two groups, whose first half is in the last group.
     begun: Option<usize>,
     /// Whether a write to the ring may be under way.
@@ -138,15 +138,13 @@ impl<'a, 'pool> BlockScheduler<'a, 'pool> {
         pressure: &'a BlockPressure,
         horizon: usize,
     ) -> Self {
+        let order = StepOrder::of(&block.steps, job.kernel.array_elements);
         BlockScheduler {
             job,
             pool,
             steps: &block.steps,
-            order: StepOrder::of(&block.steps, job.kernel.array_elements),
+            window: StepWindow::new(&block.steps, order, horizon),
             pressure,
-            horizon,
-            window: Vec::new(),
-            unseen: 0,
             begun: None,
             is_ring_posted: true,
             pieces: Vec::new(),
@@ -155,44 +153,31 @@ impl<'a, 'pool> BlockScheduler<'a, 'pool> {
 
     /// Arithmetic goes first while it needs no more registers, so that clauses are long.
     fn run(mut self) -> Result<Vec<CodePiece>, GenerateError> {
-        loop {
-            let end = (self.unseen + self.horizon - self.window.len()).min(self.steps.len());
-            self.window.extend(self.unseen..end);
-            self.unseen = end;
-            let Some(&oldest) = self.window.first() else {
-                return Ok(self.pieces);
-            };
-            let mut arithmetic = self.ready(arithmetic::is_arithmetic);
-            arithmetic.sort_by_key(|&it| Reverse(self.order.heights[it]));
-            if self.group(None, &arithmetic)? || self.control() {
+        let mut candidates = Vec::new();
+        while let Some(oldest) = self.window.oldest() {
+            candidates.clone_from(&self.window.arithmetic);
+            if self.group(None, &candidates)? || self.control() {
                 continue;
             }
             match self.steps[oldest].action.is_fetch() {
                 true => self.fetches()?,
-                false => _ = self.group(Some(oldest), &arithmetic)?,
+                false => _ = self.group(Some(oldest), &candidates)?,
             }
         }
+        Ok(self.pieces)
     }
 
     /// The most words that may be taken after a step that goes early. The rest of the block then still
     /// fits in its first order.
     fn ceiling(&self) -> u32 {
-        let to_come = self.pressure.peak - self.pressure.before[self.window[0]];
+        let to_come = self.pressure.peak - self.pressure.before[self.window.oldest().unwrap_or(0)];
         (4 * self.job.limit).saturating_sub(to_come + SPARE_WORDS)
-    }
-
-    fn ready(&self, is_wanted: impl Fn(StepAction) -> bool) -> Vec<usize> {
-        let is_ready = |&it: &usize| self.order.waits[it] == 0 && is_wanted(self.steps[it].action);
-        self.window.iter().copied().filter(is_ready).collect()
     }
 
     /// Lets what follows these steps go ahead.
     fn retire(&mut self, done: &[usize]) {
-        self.window.retain(|it| !done.contains(it));
         for &step in done {
-            for &follower in &self.order.followers[step] {
-                self.order.waits[follower] -= 1;
-            }
+            self.window.retire(step);
             for &result in &self.steps[step].results {
                 self.pool.free_if_unread(result);
             }

@@ -24,19 +24,23 @@ impl BlockScheduler<'_, '_> {
     /// Makes a clause of the oldest step, and of the other fetches that are ready and have room.
     pub(super) fn fetches(&mut self) -> Result<(), GenerateError> {
         let (mut clause, mut done, ceiling) = (Vec::new(), Vec::new(), self.ceiling());
-        for index in self.ready(StepAction::is_fetch) {
-            let step = &self.steps[index];
+        let steps = self.steps;
+        for index in self.window.others.clone() {
+            let step = &steps[index];
+            if !step.action.is_fetch() {
+                continue;
+            }
             let has_room = self.pool.taken.len() + step.results.len() as u32 <= ceiling
                 && self.destinations(step).all(|it| self.pool.exists(it));
             if done.is_empty() || has_room && done.len() < self.job.chip.limits.fetch_clause {
-                clause.push(self.fetch(step)?);
+                clause.push((self.fetch(step)?, step.line));
                 done.push(index);
             }
         }
         let reads_ring = |&it: &usize| matches!(self.steps[it].action, StepAction::ReadRing(_));
         if done.iter().any(reads_ring) && std::mem::take(&mut self.is_ring_posted) {
             let wait = self.job.chip.blank(Opcode::WaitAck);
-            self.pieces.push(CodePiece::Control(wait));
+            self.pieces.push(CodePiece::Control(wait, clause[0].1));
         }
         self.pieces.push(CodePiece::Fetches(clause));
         self.retire(&done);
@@ -116,9 +120,9 @@ impl BlockScheduler<'_, '_> {
 
     /// Makes the next write, wait or fence, and returns whether one was ready.
     pub(super) fn control(&mut self) -> bool {
-        use StepAction::{Fence, Wait, Write, WriteRing};
-        let ready = self.ready(|it| matches!(it, Write { .. } | WriteRing(_) | Wait | Fence));
-        let Some(&index) = ready.first() else {
+        use StepAction::{Wait, Write, WriteRing};
+        let mut ready = self.window.others.iter();
+        let Some(&index) = ready.find(|&&it| !self.steps[it].action.is_fetch()) else {
             return false;
         };
         let step = &self.steps[index];
@@ -132,7 +136,8 @@ impl BlockScheduler<'_, '_> {
             _ => None,
         };
         self.is_ring_posted |= matches!(step.action, WriteRing(_));
-        self.pieces.extend(instruction.map(CodePiece::Control));
+        self.pieces
+            .extend(instruction.map(|it| CodePiece::Control(it, step.line)));
         step.temps_read().for_each(|temp| self.pool.read(temp));
         self.retire(&[index]);
         true

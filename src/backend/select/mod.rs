@@ -16,16 +16,16 @@ mod launch;
 pub(crate) mod memory;
 mod private;
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::arrays::ArrayLayout;
 use super::chip::ChipRules;
 use super::ir::{
-    BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, StepAction, StepInput, Temp,
+    BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, SourceLine, StepAction, StepInput, Temp,
 };
 use crate::device::Chip;
+use crate::diagnostic::Location;
 use crate::generated::isa::terascale::{AluType, Opcode};
 use integer::Number;
 
@@ -53,7 +53,7 @@ pub(crate) struct Selector {
     /// The work-item's place in the launch, and so in the return buffer.
     item_number: Datum,
     /// What the current block has computed.
-    computed: HashMap<(Opcode, SmallVec<[StepInput; 3]>), Temp>,
+    computed: FxHashMap<(Opcode, [StepInput; 3]), Temp>,
 }
 
 impl Selector {
@@ -69,7 +69,7 @@ impl Selector {
             block: 0,
             facts: Vec::new(),
             item_number: ZERO,
-            computed: HashMap::new(),
+            computed: FxHashMap::default(),
         };
         selector.add_block(&[]);
         selector.item_number = selector.count_items();
@@ -99,7 +99,20 @@ impl Selector {
     /// Goes on in a block. One that is given no edge ends the work-item.
     pub fn move_to(&mut self, block: usize) {
         self.block = block;
-        self.computed = HashMap::new();
+        self.kernel.blocks[block].line = self.line();
+        self.computed = FxHashMap::default();
+    }
+
+    /// Says where in the source the steps that follow come from.
+    pub fn locate(&mut self, location: Location) {
+        if self.kernel.locations.last() != Some(&location) {
+            self.kernel.locations.push(location);
+        }
+        self.kernel.blocks[self.block].line = self.line();
+    }
+
+    fn line(&self) -> SourceLine {
+        SourceLine(self.kernel.locations.len() as u32)
     }
 
     pub fn jump(&mut self, edge: IrEdge) {
@@ -174,11 +187,13 @@ impl Selector {
 
     fn emit(&mut self, opcode: Opcode, sources: [Datum; 3]) -> Datum {
         let types = opcode.row().sources();
-        let input = |(&datum, &ty)| match ty {
-            AluType::Float => self.with_modifiers(datum, types.len() < 3),
-            _ => StepInput::from(datum),
-        };
-        let mut inputs: SmallVec<[_; 3]> = sources.iter().zip(types).map(input).collect();
+        let mut inputs = [StepInput::from(ZERO); 3];
+        for (place, &ty) in types.iter().enumerate() {
+            inputs[place] = match ty {
+                AluType::Float => self.with_modifiers(sources[place], types.len() < 3),
+                _ => sources[place].into(),
+            };
+        }
         self.fit_constant_ports(&mut inputs);
         let key = (opcode, inputs);
         if let Some(&known) = self.computed.get(&key) {
@@ -188,7 +203,7 @@ impl Selector {
         self.facts[temp.index()].is_mask = self.gives_mask(opcode, sources);
         self.facts[temp.index()].maker = Some((opcode, sources));
         self.push(IrStep {
-            inputs: key.1.clone(),
+            inputs: SmallVec::from_buf_and_len(inputs, types.len()),
             ..IrStep::new(StepAction::Alu(opcode), &[], &[temp])
         });
         self.computed.insert(key, temp);
@@ -222,7 +237,8 @@ impl Selector {
     }
 
     fn push(&mut self, step: IrStep) {
-        self.kernel.blocks[self.block].steps.push(step);
+        let line = self.line();
+        (self.kernel.blocks[self.block].steps).push(IrStep { line, ..step });
     }
 }
 

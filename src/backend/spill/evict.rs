@@ -1,7 +1,9 @@
 //! Stores and reloads within each block. A reload gives a new value, so each is still made once.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::mem;
+
+use rustc_hash::FxHashMap;
 
 use super::{reload, store};
 use crate::backend::ir::{Datum, IrBlock, IrStep, KernelIr, Temp};
@@ -27,7 +29,7 @@ struct Evictor<'a> {
     room: usize,
     temps: u32,
     slots: u32,
-    states: HashMap<Temp, ValueState>,
+    states: FxHashMap<Temp, ValueState>,
     /// Those that are in registers and not pinned, by their next reader.
     held: BTreeSet<(usize, u32)>,
     pinned: usize,
@@ -53,7 +55,7 @@ pub(super) fn keep_within(
         room: room as usize,
         temps: kernel.temps as u32,
         slots: 2 * kernel.temps as u32,
-        states: HashMap::new(),
+        states: FxHashMap::default(),
         held: BTreeSet::new(),
         pinned: 0,
         steps: Vec::new(),
@@ -77,7 +79,7 @@ impl Evictor<'_> {
     }
 
     fn begin(&mut self, block: &IrBlock, live: &Liveness) {
-        (self.states, self.pinned) = (HashMap::new(), 0);
+        (self.states, self.pinned) = (FxHashMap::default(), 0);
         let mut note = |place, temp| {
             let readers = &mut self.state(temp).readers;
             readers.extend((readers.last() != Some(&place)).then_some(place));

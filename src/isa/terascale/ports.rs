@@ -3,8 +3,6 @@
 //! Operands arrive over three cycles. In each cycle every channel can be read from one register,
 //! and an instruction's `BANK_SWIZZLE` says in which cycle each of its sources is read.
 
-use smallvec::SmallVec;
-
 use crate::generated::isa::terascale::{SourceKind, WordField};
 use crate::isa::terascale::group::{Member, TRANS, forwarded_slot};
 use crate::isa::terascale::operand::{AluSource, RegisterChannel};
@@ -45,38 +43,59 @@ pub(crate) enum PortConflict {
 }
 
 /// The ports that the members of a group have taken so far.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Ports {
     registers: [[Option<RegisterChannel>; 4]; 3],
-    constants: SmallVec<[(u16, bool, u8); 4]>,
+    constants: [Option<(u16, bool, u8)>; 4],
 }
 
 impl Ports {
     pub fn reserve(&mut self, member: &Member) -> Result<(), PortConflict> {
         let instruction = &member.instruction;
-        let cycles = swizzles(member.slot).get(instruction.get(WordField::BankSwizzle) as usize);
+        let (sources, limits) = (
+            [0, 1, 2].map(|n| instruction.source(n)),
+            Limits::of(instruction.encoding()),
+        );
+        let sources = &sources[..instruction.row().sources().len()];
+        self.reserve_sources(
+            sources,
+            member.slot,
+            instruction.get(WordField::BankSwizzle),
+            limits,
+        )
+    }
+
+    /// The same for an instruction that is not built yet.
+    pub fn reserve_sources(
+        &mut self,
+        sources: &[AluSource],
+        slot: u8,
+        swizzle: u32,
+        limits: &Limits,
+    ) -> Result<(), PortConflict> {
+        let cycles = swizzles(slot).get(swizzle as usize);
         let cycles = cycles.ok_or(PortConflict::ReservedSwizzle)?;
         let mut first_free_cycle = 0;
-        if member.slot == TRANS {
-            first_free_cycle = instruction.sources().filter(is_constant).count() as u8;
+        if slot == TRANS {
+            first_free_cycle = sources.iter().filter(|it| is_constant(it)).count() as u8;
             if first_free_cycle > 2 {
                 return Err(PortConflict::TransConstants);
             }
         }
-        for ((n, source), &cycle) in instruction.sources().enumerate().zip(cycles) {
-            let register = source.register();
+        for (n, &source) in sources.iter().enumerate() {
+            let (register, cycle) = (source.register(), cycles[n]);
             if cycle < first_free_cycle && (register.is_some() || forwarded_slot(source).is_some())
             {
                 return Err(PortConflict::TransCycle(cycle));
             }
             if let Some(register) = register {
                 // A vector slot reads both factors of a square at once.
-                let is_square = n == 1 && instruction.source(0).register() == Some(register);
-                if !is_square || member.slot == TRANS {
+                let is_square = n == 1 && sources[0].register() == Some(register);
+                if !is_square || slot == TRANS {
                     self.reserve_register(cycle, register)?;
                 }
             } else if matches!(source.kind(), Some(SourceKind::Cache | SourceKind::File)) {
-                self.reserve_constant(source, Limits::of(instruction.encoding()))?;
+                self.reserve_constant(source, limits)?;
             }
         }
         Ok(())
@@ -93,13 +112,11 @@ impl Ports {
     fn reserve_constant(&mut self, source: AluSource, limits: &Limits) -> Result<(), PortConflict> {
         let part = source.channel / limits.constant_port_channels;
         let wanted = (source.select, source.relative, part);
-        if !self.constants.contains(&wanted) {
-            if self.constants.len() == limits.constant_ports {
-                return Err(PortConflict::Constants);
-            }
-            self.constants.push(wanted);
+        let mut ports = self.constants[..limits.constant_ports].iter_mut();
+        match ports.any(|it| *it.get_or_insert(wanted) == wanted) {
+            true => Ok(()),
+            false => Err(PortConflict::Constants),
         }
-        Ok(())
     }
 }
 

@@ -1,10 +1,10 @@
 //! One kernel: its parameters, its variables, its blocks and the values that they compute.
 
-use std::collections::HashMap;
 use std::mem;
 use std::rc::Rc;
 
 use inkwell::module::Module;
+use rustc_hash::FxHashMap;
 
 use super::origin::PointerOrigins;
 use super::private::PrivateArrays;
@@ -31,15 +31,15 @@ pub(super) struct KernelTranslator<'a> {
     pub arguments: ArgumentLayout,
     pub select: Selector,
     pub origins: &'a PointerOrigins,
-    pub arrays: HashMap<Value, ArrayHome>,
+    pub arrays: FxHashMap<Value, ArrayHome>,
     /// The home of all private arrays, if some pointer may lead to any of them.
     pub frame: Option<ArrayHome>,
     pub has_tables: bool,
     tables: &'a ConstantTables,
-    values: HashMap<Value, Leaves>,
-    blocks: HashMap<Block, usize>,
+    values: FxHashMap<Value, Leaves>,
+    blocks: FxHashMap<Block, usize>,
     /// What the phis of the second block take from the first.
-    passed: HashMap<(Block, Block), Vec<Value>>,
+    passed: FxHashMap<(Block, Block), Vec<Value>>,
 }
 
 impl<'a> KernelTranslator<'a> {
@@ -59,13 +59,13 @@ impl<'a> KernelTranslator<'a> {
             arguments: arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?,
             select: Selector::new(target.chip, places),
             origins: &private.origins,
-            arrays: HashMap::new(),
+            arrays: FxHashMap::default(),
             frame: (places.arrays.first().map(|it| it.0)).filter(|_| private.sizes.is_mixed),
             has_tables: reachable.iter().any(|it| tables.addresses.contains_key(it)),
             tables,
-            values: HashMap::new(),
-            blocks: HashMap::new(),
-            passed: HashMap::new(),
+            values: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            passed: FxHashMap::default(),
         };
         let local_bytes = this.place_local_variables(reachable);
         for (&slot, &(home, address)) in private.slots.iter().zip(&places.arrays) {
@@ -81,6 +81,7 @@ impl<'a> KernelTranslator<'a> {
         for block in blocks {
             this.select.move_to(this.blocks[&block]);
             for instruction in block.instructions() {
+                (instruction.location().into_iter()).for_each(|it| this.select.locate(it));
                 let done = this.step(instruction);
                 done.map_err(|it| it.at(instruction.location()))?;
             }
@@ -244,7 +245,7 @@ impl<'a> KernelTranslator<'a> {
 /// The blocks that can be reached, each after those that dominate it.
 fn in_order(kernel: Function) -> Vec<Block> {
     let blocks = kernel.blocks();
-    let numbers: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+    let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
     let mut is_new = vec![true; blocks.len()];
     let order = reverse_postorder(
         [0],

@@ -1,6 +1,6 @@
 //! From what each pointer of a kernel is derived.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::llvm::{Opcode, Value, ValueKind};
 
@@ -25,11 +25,11 @@ fn parents(pointer: Value) -> Option<Vec<Value>> {
     }
 }
 
-pub(super) struct PointerOrigins(HashMap<Value, PointerOrigin>);
+pub(super) struct PointerOrigins(FxHashMap<Value, PointerOrigin>);
 
 impl PointerOrigins {
     pub fn of(instructions: &[Value]) -> PointerOrigins {
-        let mut origins = PointerOrigins(HashMap::new());
+        let mut origins = PointerOrigins(FxHashMap::default());
         let is_derived = |it: &Value| it.ty().space().is_some() && parents(*it).is_some();
         let mut pending: Vec<_> = instructions
             .iter()

@@ -85,7 +85,7 @@ fn choose_swizzles(members: &mut [Member], taken: &Ports) -> bool {
         .chain((0..others).filter(|&it| it != present));
     candidates.any(|swizzle| {
         member.instruction = member.instruction.with(WordField::BankSwizzle, swizzle);
-        let mut ports = taken.clone();
+        let mut ports = *taken;
         ports.reserve(member).is_ok() && choose_swizzles(rest, &ports)
     })
 }
