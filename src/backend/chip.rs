@@ -59,6 +59,8 @@ impl ChipRules {
         match opcode {
             // The sources disagree on whether the trans unit has it. Mesa keeps it out.
             Opcode::FltToInt => Slots::Vector,
+            // Each slot of these has sources of its own, and so is placed by itself.
+            Opcode::Mul64Vector | Opcode::Fma64 => Slots::Vector,
             _ => opcode.row().slots(self.encoding),
         }
     }

@@ -126,6 +126,9 @@ pub(super) fn channels_in(mask: u8) -> impl Iterator<Item = u8> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum StepAction {
     Alu(Opcode),
+    /// An operation on doubles. Its inputs are their high words and then their low ones. It has a result
+    /// for each slot that it takes, of which the first two are the low and the high word.
+    Double(Opcode),
     /// An operation on local memory.
     Local(Opcode),
     /// Reads 1, 2, 4, 8 or 16 bytes at its input plus `offset`.
@@ -194,10 +197,11 @@ impl IrStep {
     /// Whether it does more than give its results.
     pub fn has_effect(&self) -> bool {
         use Opcode::{LdsReadRet, LdsUbyteReadRet, LdsUshortReadRet};
-        use StepAction::{Alu, Fetch, Local, ReadArray, ReadRing};
+        use StepAction::{Alu, Double, Fetch, Local, ReadArray, ReadRing};
         let only_reads = matches!(
             self.action,
             Alu(_)
+                | Double(_)
                 | Fetch { .. }
                 | ReadArray(_)
                 | ReadRing(_)

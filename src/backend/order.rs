@@ -74,7 +74,7 @@ fn memories(action: StepAction, array_elements: u32) -> SmallVec<[OrderedMemory;
     use OrderedMemory::*;
     match action {
         StepAction::Fetch { is_mutable, .. } if is_mutable => smallvec![Global],
-        StepAction::Alu(_) | StepAction::Fetch { .. } => SmallVec::new(),
+        StepAction::Alu(_) | StepAction::Double(_) | StepAction::Fetch { .. } => SmallVec::new(),
         StepAction::Write { .. } | StepAction::Wait => smallvec![Global],
         StepAction::Local(_) => smallvec![Local],
         StepAction::Barrier | StepAction::Fence => smallvec![Global, Local],

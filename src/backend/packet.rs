@@ -13,7 +13,7 @@ use crate::isa::terascale::tables::SourceRow;
 
 /// The constants in a window that locks two lines.
 pub(super) const WINDOW_CONSTANTS: u32 = 2 * CACHE_LINE;
-const MOST_LITERALS: usize = 4;
+pub(super) const MOST_LITERALS: usize = 4;
 
 /// Where an instruction finds a source, or puts its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,6 +50,11 @@ impl Value {
         unsafe { LLVMIsInBounds(self.0) != 0 }
     }
 
+    /// Of an `or`: whether its operands share no bit, so that it is a sum.
+    pub(crate) fn is_disjoint(self) -> bool {
+        unsafe { LLVMGetIsDisjoint(self.0) != 0 }
+    }
+
     /// Of a load, a store or an atomic: whether other accesses must stay on their side of it.
     pub(crate) fn orders_others(self) -> bool {
         let ordering = match self.is_a(Opcode::LLVMAtomicCmpXchg) {

@@ -3,15 +3,18 @@
 //! `cases/` has test files for kernels that LLVM's back end gets wrong. `flow` runs random flow graphs,
 //! `integers` each operation at many widths, and `memory` each kind of access. `pressure` runs random
 //! programs that outgrow their registers, and `ring` looks at the scratch ring that they then use.
+//! `doubles` has the instructions on those, and `read_back` kernels that update a buffer in place.
 //! `objects` looks at what is stated and what is refused.
 //! tests/simulate has a sample of generated OpenCL C.
 #![cfg(feature = "_llvm")]
 
+mod doubles;
 mod flow;
 mod integers;
 mod memory;
 mod objects;
 mod pressure;
+mod read_back;
 mod ring;
 
 use std::path::Path;
@@ -26,13 +29,12 @@ use radeon_target::{Environment, Subtarget};
 const DEVICES: [&str; 3] = ["cedar", "cypress", "cayman"];
 
 fn compiler(level: OptLevel) -> Compiler {
-    compiler_with(Options::new().opt_level(level))
+    compiler_with(Options::new().backend(Backend::Direct).opt_level(level))
 }
 
 fn compiler_with(options: Options) -> Compiler {
     let options = options.environment(&Environment::from_env().unwrap());
-    Compiler::new(options.backend(Backend::Direct))
-        .worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+    Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
 }
 
 fn subtarget(device: &str) -> Subtarget {

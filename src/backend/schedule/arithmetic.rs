@@ -17,10 +17,10 @@ use crate::isa::terascale::group::TRANS;
 const MOST_REFUSALS: usize = 12;
 
 pub(super) fn is_arithmetic(action: StepAction) -> bool {
-    use StepAction::{Alu, Barrier, Local, ReadArray, WriteArray};
+    use StepAction::{Alu, Barrier, Double, Local, ReadArray, WriteArray};
     matches!(
         action,
-        Alu(_) | Local(_) | ReadArray(_) | WriteArray(_) | Barrier
+        Alu(_) | Double(_) | Local(_) | ReadArray(_) | WriteArray(_) | Barrier
     )
 }
 
@@ -144,7 +144,10 @@ impl<'a> BlockScheduler<'a, '_> {
         is_lead: bool,
         is_forced: bool,
     ) -> Result<bool, GenerateError> {
-        let chip = self.job.chip;
+        let (chip, steps) = (self.job.chip, self.steps);
+        if let StepAction::Double(opcode) = steps[index].action {
+            return self.try_double(packet, &steps[index], opcode, is_forced);
+        }
         let (mut placed, inputs, made) = self.instruction(&self.steps[index], is_lead);
         let most = self.ceiling().max(self.pool.taken.len());
         let read = || inputs.iter().filter_map(|it| it.datum.temp());

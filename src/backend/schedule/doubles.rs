@@ -88,7 +88,12 @@ impl BlockScheduler<'_, '_> {
             let part = PlacedAlu {
                 opcode,
                 result: Some(Site::Register(place)),
-                sources: if Some(place.channel) == last { lows } else { highs }.into(),
+                sources: if Some(place.channel) == last {
+                    lows
+                } else {
+                    highs
+                }
+                .into(),
             };
             packet.try_add(self.job.chip, &part)
         });
@@ -104,7 +109,8 @@ impl BlockScheduler<'_, '_> {
     ) -> Result<(), GenerateError> {
         let count = sources.len() / 2;
         let (highs, lows) = sources.split_at_mut(count);
-        let has_high = |channel| (highs.iter()).any(|it| it.0.word().is_some_and(|it| it.channel == channel));
+        let has_high =
+            |channel| (highs.iter()).any(|it| it.0.word().is_some_and(|it| it.channel == channel));
         for (low, ..) in lows {
             if !low.word().is_some_and(|it| has_high(it.channel)) {
                 continue;
@@ -115,7 +121,10 @@ impl BlockScheduler<'_, '_> {
             taken.insert(place);
             self.pool.used.insert(place);
             let copy = PlacedAlu::new(Opcode::Mov, Some(Site::Register(place)), &[*low]);
-            (self.pieces).push(CodePiece::Group(Box::new(AluPacket::of(self.job.chip, &copy))));
+            (self.pieces).push(CodePiece::Group(Box::new(AluPacket::of(
+                self.job.chip,
+                &copy,
+            ))));
             *low = Site::Register(place);
         }
         Ok(())

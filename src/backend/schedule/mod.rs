@@ -2,10 +2,11 @@
 //! together because an instruction's slot is the channel of its result.
 //!
 //! This file goes through the blocks, and chooses what comes next among the first few steps that are
-//! left, its `window`. `arithmetic` fills a group, and `transfers` makes fetches and writes, with `ring` for
-//! those of private memory.
+//! left, its `window`. `arithmetic` fills a group, with `doubles` for operations on those. `transfers`
+//! makes fetches and writes, with `ring` for those of private memory.
 
 mod arithmetic;
+mod doubles;
 mod ring;
 mod transfers;
 mod window;

@@ -63,7 +63,11 @@ impl DoubleWords {
 
 impl Selector {
     /// `x` with the sign that `change` makes of its high word.
-    pub fn resigned(&mut self, x: &Number, change: impl FnOnce(&mut Self, Datum) -> Datum) -> Number {
+    pub fn resigned(
+        &mut self,
+        x: &Number,
+        change: impl FnOnce(&mut Self, Datum) -> Datum,
+    ) -> Number {
         self.with_high(DoubleWords::of(x), change).number()
     }
 

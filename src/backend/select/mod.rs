@@ -2,13 +2,14 @@
 //!
 //! This file has the blocks and single instructions, which `fold` simplifies. `integer` and `bits`
 //! compute on a [`Number`] of any width, `divide` divides, `float` and `convert` have the floats of 32
-//! bits, and `memory`, `private` and `atomic` reach each kind of memory. `launch` has the ids and
+//! bits and `doubles` those of 64, and `memory`, `private` and `atomic` reach each kind of memory. `launch` has the ids and
 //! sizes.
 
 pub(crate) mod atomic;
 mod bits;
 mod convert;
 mod divide;
+mod doubles;
 pub(crate) mod float;
 mod fold;
 pub(crate) mod integer;

@@ -14,6 +14,7 @@ use object::elf::{self, FileHeader32, Rel32, SectionHeader32, Sym32};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, pod};
 
+use crate::abi::Need;
 use crate::device::Encoding;
 use crate::generated::abi::GPRS;
 use crate::isa::terascale::program::PROGRAM_ALIGNMENT;
@@ -31,7 +32,14 @@ pub(crate) fn mend_llvm_object(
     array_registers: impl Fn(&str) -> u32,
 ) -> Option<Vec<u8>> {
     let encoding = Some(object.processor().encoding()).filter(|&it| is_terascale(it))?;
-    let mut bytes = mend_code(encoding, object.elf()).unwrap_or_else(|| object.elf().to_vec());
+    let reads_back = |section, offset| {
+        object.kernels().iter().any(|it| {
+            (it.section(), it.entry_offset()) == (section, offset as u64)
+                && it.needs().contains(&Need::UncachedReads)
+        })
+    };
+    let mut bytes =
+        mend_code(encoding, object.elf(), reads_back).unwrap_or_else(|| object.elf().to_vec());
     for kernel in CompiledObject::parse(&bytes).ok()?.kernels() {
         let needed = array_registers(kernel.name());
         if needed > kernel.registers() && may_leave_arrays_uncounted(encoding, kernel.code()) {
@@ -47,14 +55,22 @@ pub(crate) fn mend_llvm_object(
     (bytes != object.elf()).then_some(bytes)
 }
 
-fn mend_code(encoding: Encoding, bytes: &[u8]) -> Option<Vec<u8>> {
+/// `reads_back` tells whether the kernel at an offset of a section reads what it has written.
+fn mend_code(
+    encoding: Encoding,
+    bytes: &[u8],
+    reads_back: impl Fn(usize, usize) -> bool,
+) -> Option<Vec<u8>> {
     let mut file = EditedElf::read(bytes)?;
     let is_code = |it: &SectionHeader32<_>| it.sh_flags(LE).contains(elf::SHF_EXECINSTR);
     let mut changed = false;
     for section in 0..file.headers.len() {
         if is_code(&file.headers[section]) {
             let functions = file.functions(section)?;
-            if let Some((code, moves)) = mend_section(encoding, &file.contents[section], &functions)
+            if let Some((code, moves)) =
+                mend_section(encoding, &file.contents[section], &functions, |it| {
+                    reads_back(section, it)
+                })
             {
                 file.contents[section] = code;
                 file.follow(section, &moves)?;
@@ -96,10 +112,15 @@ fn mend_section(
     encoding: Encoding,
     old: &[u8],
     functions: &[Range<usize>],
+    reads_back: impl Fn(usize) -> bool,
 ) -> Option<(Vec<u8>, CodeMoves)> {
     let (mut new, mut moves, mut copied) = (Vec::new(), CodeMoves::default(), 0);
     for (index, function) in functions.iter().enumerate() {
-        let Some(repaired) = repair(encoding, old.get(function.clone())?) else {
+        let Some(repaired) = repair(
+            encoding,
+            old.get(function.clone())?,
+            reads_back(function.start),
+        ) else {
             continue;
         };
         new.extend(old.get(copied..function.start)?);

@@ -14,7 +14,10 @@ use crate::llvm::{Kind, Layout, Opcode, Type, Value};
 use crate::toolchain::linked::DIALECT;
 
 /// What a `getelementptr` adds: a constant, and each other index times its stride.
-pub(super) fn gep_terms(layout: Layout, gep: Value) -> Option<(u32, Vec<(Value, u32)>)> {
+pub(in crate::pipeline) fn gep_terms(
+    layout: Layout,
+    gep: Value,
+) -> Option<(u32, Vec<(Value, u32)>)> {
     let (mut ty, mut offset, mut terms) = (gep.element_type()?, 0u32, Vec::new());
     for (depth, index) in gep.operands().skip(1).enumerate() {
         if depth > 0 && ty.kind() == Kind::LLVMStructTypeKind {

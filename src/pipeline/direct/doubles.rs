@@ -2,10 +2,10 @@
 
 use crate::backend::select::Selector;
 use crate::backend::select::integer::Number;
-use crate::device::{Capabilities, Feature};
+use crate::device::Feature;
+use crate::isa::terascale::has_doubles;
 use crate::llvm::{Kind, Opcode, Value};
 use crate::pipeline::Codegen;
-use crate::subtarget::Subtarget;
 
 #[derive(Clone, Copy)]
 pub(in crate::pipeline) enum DoubleOperation {
@@ -37,9 +37,9 @@ impl DoubleOperation {
                 _ => return None,
             },
         };
-        let in_silicon = Subtarget::from(target.chip).hardware();
-        let is_wanted = target.settings().is_direct() && !target.subtarget.has_feature(Feature::SoftFp64);
-        (is_wanted && in_silicon.contains(Capabilities::DOUBLE_OPS)).then_some(operation)
+        let is_wanted =
+            target.settings().is_direct() && !target.subtarget.has_feature(Feature::SoftFp64);
+        (is_wanted && has_doubles(target.chip)).then_some(operation)
     }
 
     pub(super) fn apply(self, select: &mut Selector, inputs: &[&Number]) -> Number {

@@ -1,5 +1,6 @@
 //! Instructions and constant expressions that compute a value.
 
+use super::doubles::DoubleOperation;
 use super::kernel::KernelTranslator;
 use super::{Translated, lacks, shape};
 use crate::backend::select::integer::Number;
@@ -17,6 +18,11 @@ impl KernelTranslator<'_> {
     /// Its leaves; none if it has no result.
     pub fn compute(&mut self, value: Value) -> Translated<Vec<Number>> {
         let opcode = value.opcode().ok_or_else(|| unknown(value))?;
+        if let Some(operation) = DoubleOperation::of(self.target, value) {
+            return self.each_lane(value, |this, inputs, _| {
+                Some(operation.apply(&mut this.select, inputs))
+            });
+        }
         match opcode {
             LLVMCall => self.call(value),
             LLVMLoad | LLVMStore | LLVMFence | LLVMAtomicRMW | LLVMAtomicCmpXchg => {
@@ -121,7 +127,7 @@ impl KernelTranslator<'_> {
         })
     }
 
-    /// Arithmetic on halves and doubles has become integer code by now.
+    /// What is left of halves and doubles has become integer code by now.
     fn float(
         &mut self,
         value: Value,

@@ -73,7 +73,7 @@ impl<'a> KernelTranslator<'a> {
             this.arrays.insert(slot, home);
         }
         this.read_parameters(kernel)?;
-        let blocks = in_order(kernel);
+        let blocks = blocks_in_order(kernel);
         for &block in &blocks {
             this.declare(block)?;
         }
@@ -243,7 +243,7 @@ impl<'a> KernelTranslator<'a> {
 }
 
 /// The blocks that can be reached, each after those that dominate it.
-fn in_order(kernel: Function) -> Vec<Block> {
+pub(in crate::pipeline) fn blocks_in_order(kernel: Function) -> Vec<Block> {
     let blocks = kernel.blocks();
     let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
     let mut is_new = vec![true; blocks.len()];

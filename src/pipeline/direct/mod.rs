@@ -4,16 +4,18 @@
 //! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
 //! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
 //! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `tables`
-//! lays out the constant tables. `needs` says what a kernel takes from its runtime.
+//! lays out the constant tables. `doubles` has the operations on those that are no software, and
+//! `needs` says what a kernel takes from its runtime.
 
 mod access;
 mod atomic;
 mod copy;
+pub(super) mod doubles;
 mod instruction;
 mod intrinsic;
 mod kernel;
 pub(super) mod needs;
-mod origin;
+pub(super) mod origin;
 mod private;
 mod shape;
 mod tables;
@@ -30,7 +32,9 @@ use crate::diagnostic::{Cause, Diagnostic, Error, Remedy};
 use crate::llvm::{CallGraph, Layout, ModuleExt};
 use crate::machine_code::MachineCode;
 use crate::object::CompiledObject;
+pub(super) use access::gep_terms;
 use kernel::KernelTranslator;
+pub(super) use kernel::blocks_in_order;
 use private::PrivateArrays;
 use tables::ConstantTables;
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::llvm::{Opcode, Value, ValueKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum PointerOrigin {
+pub(in crate::pipeline) enum PointerOrigin {
     /// A private array.
     Array(Value),
     /// Some variable of the module.
@@ -25,7 +25,7 @@ fn parents(pointer: Value) -> Option<Vec<Value>> {
     }
 }
 
-pub(super) struct PointerOrigins(FxHashMap<Value, PointerOrigin>);
+pub(in crate::pipeline) struct PointerOrigins(FxHashMap<Value, PointerOrigin>);
 
 impl PointerOrigins {
     pub fn of(instructions: &[Value]) -> PointerOrigins {

@@ -7,7 +7,7 @@ use inkwell::module::Module;
 use crate::abi::{LaunchField, Need};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Value};
-use crate::pipeline::{Codegen, direct};
+use crate::pipeline::{Codegen, direct, read_back};
 
 /// The needs of each defined function's own instructions.
 pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
@@ -15,7 +15,8 @@ pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap
         let instructions = function.instructions().into_iter();
         let needs = instructions.filter_map(|it| of_instruction(target, Layout::of(module), it));
         let needs = needs.chain(direct::needs::of_function(target, function));
-        (*function, needs.collect())
+        let reads_back = read_back::remains(target, function).then_some(Need::UncachedReads);
+        (*function, needs.chain(reads_back).collect())
     };
     module.definitions().into_iter().map(of_function).collect()
 }

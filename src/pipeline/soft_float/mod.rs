@@ -21,6 +21,7 @@ mod word;
 
 use inkwell::module::Module;
 
+use super::direct::doubles::DoubleOperation;
 use super::optimizer::Optimizer;
 use super::{Codegen, passes};
 use crate::device::{Abilities, Capabilities};
@@ -70,7 +71,10 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
     let (mut used, mut findings) = (Vec::new(), Vec::new());
     for function in module.definitions() {
         for instruction in function.instructions() {
-            let Some(format) = software_format(instruction, wanted) else {
+            let format = software_format(instruction, wanted);
+            let Some(format) =
+                format.filter(|_| DoubleOperation::of(target, instruction).is_none())
+            else {
                 continue;
             };
             let Some(replacement) = replace(instruction) else {

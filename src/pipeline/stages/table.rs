@@ -9,7 +9,7 @@ use crate::pipeline::legalize::{
     arguments, atomics, bit_counts, calls, canonicalize, constants, copies, dead_ends, fences,
     local_reads, min_max, padding, pointers, rounding, vectors,
 };
-use crate::pipeline::{attributes, builtins, check, link, passes, soft_float};
+use crate::pipeline::{attributes, builtins, check, link, passes, read_back, soft_float};
 
 const VECTORS: Errata = Errata::VECTOR_LANES
     .union(Errata::SUBVECTORS)
@@ -63,6 +63,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("strip-lines",        Always,                                EditFor(attributes::strip_unwanted_lines)),
     ],
     machine_code: &[
+        stage("read-back",          Always,                                Try(read_back::settle)),
         stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(atomics::address_words)),
         stage("end-kernels",        ForLlvm,                               Edit(entry::end_each_kernel)),
         stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),

@@ -3,7 +3,8 @@
 //!
 //! `reading` takes a program apart, and `layout` puts it together again. In between, `atomics`
 //! corrects the global atomics, `hazards` parts reads from the indexed writes before them, and
-//! `split` cuts a clause that is too long. `regroup` has what the last two share.
+//! `split` cuts a clause that is too long. `regroup` has what those two share. `waits` follows each
+//! write with a wait.
 
 mod atomics;
 mod hazards;
@@ -11,6 +12,7 @@ mod layout;
 mod reading;
 mod regroup;
 mod split;
+mod waits;
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -40,15 +42,20 @@ enum ControlStep<'a> {
 }
 
 /// Mends one kernel or shader. `None` if it needs nothing, or has a fault for which there is no
-/// cure here; the verifier tells which.
-pub(crate) fn repair(encoding: Encoding, code: &[u8]) -> Option<RepairedCode> {
+/// cure here; the verifier tells which. One that `reads_back` what it writes must wait for that.
+pub(crate) fn repair(encoding: Encoding, code: &[u8], reads_back: bool) -> Option<RepairedCode> {
     let (parts, mut changed) = match well_laid_out(encoding, code) {
         Some(program) => (reading::parts(&program)?, false),
         None => (reading::unfinished_parts(encoding, code)?, true),
     };
     let steps = parts.into_iter().map(|part| mend(code, part, &mut changed));
-    let steps = steps.collect::<Option<Vec<_>>>()?;
-    changed.then(|| layout::lay_out(&steps)).flatten()
+    let mut steps = steps.collect::<Option<Vec<_>>>()?;
+    for steps in steps.iter_mut().filter(|_| reads_back) {
+        *steps = steps.drain(..).flat_map(waits::awaited).collect();
+    }
+    (changed || reads_back)
+        .then(|| layout::lay_out(&steps))
+        .flatten()
 }
 
 /// LLVM counts only the registers that a kernel names, and so may leave out those of its arrays,
