@@ -69,7 +69,10 @@ impl TieMaker {
         for (input, channel) in inputs.iter_mut().zip(channels_in(channels)) {
             let can_tie = |&temp: &Temp| {
                 self.untied_maker(temp)
-                    .is_some_and(|step| !step.action.is_fetch() || fills_it(step))
+                    .is_some_and(|step| match step.action {
+                        StepAction::Double(_) => false,
+                        action => !action.is_fetch() || fills_it(step),
+                    })
             };
             let temp = input.datum.temp().filter(can_tie);
             let temp = temp.unwrap_or_else(|| self.copy(input.datum));

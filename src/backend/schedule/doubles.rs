@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{BlockScheduler, CodePiece, site};
 use crate::backend::error::GenerateError;
-use crate::backend::ir::{GprWord, IrStep, Temp};
+use crate::backend::ir::{GprWord, IrStep, SourceLine, Temp};
 use crate::backend::packet::{AluPacket, PlacedAlu, Site};
 use crate::backend::registers::GprSet;
 use crate::generated::isa::terascale::Opcode;
@@ -45,10 +45,10 @@ impl BlockScheduler<'_, '_> {
             if places.iter().any(|it| u32::from(it.register) >= limit) {
                 continue;
             }
-            let mut filled = self.with_double(packet, opcode, &sources, &places);
+            let mut filled = self.with_double(packet, (opcode, step.line), &sources, &places);
             if filled.is_none() && is_forced {
                 self.part_low_words(&mut sources, before)?;
-                filled = self.with_double(packet, opcode, &sources, &places);
+                filled = self.with_double(packet, (opcode, step.line), &sources, &places);
             }
             if let Some(filled) = filled {
                 *packet = filled;
@@ -67,8 +67,8 @@ impl BlockScheduler<'_, '_> {
         let place = |(&result, channel): (&Temp, u8)| {
             let shared = self.pool.web_place(result);
             let shared = shared.filter(|&it| it.channel == channel && !taken.contains(it));
-            let register = taken.first_without(1 << channel);
-            shared.unwrap_or(GprWord { register, channel })
+
+            shared.unwrap_or(taken.gap(channel))
         };
         let channels = (first..).map(|it| it % 4);
         results.iter().zip(channels).map(place).collect()
@@ -77,7 +77,7 @@ impl BlockScheduler<'_, '_> {
     fn with_double(
         &self,
         packet: &AluPacket,
-        opcode: Opcode,
+        (opcode, line): (Opcode, SourceLine),
         sources: &DoubleSources,
         places: &[GprWord],
     ) -> Option<AluPacket> {
@@ -87,6 +87,7 @@ impl BlockScheduler<'_, '_> {
         let fits = places.iter().all(|&place| {
             let part = PlacedAlu {
                 opcode,
+                line,
                 result: Some(Site::Register(place)),
                 sources: if Some(place.channel) == last {
                     lows
@@ -115,16 +116,13 @@ impl BlockScheduler<'_, '_> {
             if !low.word().is_some_and(|it| has_high(it.channel)) {
                 continue;
             }
-            let mut gaps = taken.gaps().into_iter();
+            let mut gaps = (0..4).map(|channel| taken.gap(channel));
             let place = gaps.find(|&it| !has_high(it.channel) && self.pool.exists(it));
             let place = place.ok_or(GenerateError::Registers)?;
             taken.insert(place);
             self.pool.used.insert(place);
             let copy = PlacedAlu::new(Opcode::Mov, Some(Site::Register(place)), &[*low]);
-            (self.pieces).push(CodePiece::Group(Box::new(AluPacket::of(
-                self.job.chip,
-                &copy,
-            ))));
+            (self.pieces).push(CodePiece::Group(AluPacket::of(self.job.chip, &copy)));
             *low = Site::Register(place);
         }
         Ok(())

@@ -32,11 +32,9 @@ pub(crate) fn mend_llvm_object(
     array_registers: impl Fn(&str) -> u32,
 ) -> Option<Vec<u8>> {
     let encoding = Some(object.processor().encoding()).filter(|&it| is_terascale(it))?;
-    let reads_back = |section, offset| {
-        object.kernels().iter().any(|it| {
-            (it.section(), it.entry_offset()) == (section, offset as u64)
-                && it.needs().contains(&Need::UncachedReads)
-        })
+    let reads_back = |code: &[u8]| {
+        let mut kernels = object.kernels().iter();
+        kernels.any(|it| it.needs().contains(&Need::UncachedReads) && it.code() == code)
     };
     let mut bytes =
         mend_code(encoding, object.elf(), reads_back).unwrap_or_else(|| object.elf().to_vec());
@@ -55,11 +53,11 @@ pub(crate) fn mend_llvm_object(
     (bytes != object.elf()).then_some(bytes)
 }
 
-/// `reads_back` tells whether the kernel at an offset of a section reads what it has written.
+/// `reads_back` tells whether the kernel with some code reads what it has written.
 fn mend_code(
     encoding: Encoding,
     bytes: &[u8],
-    reads_back: impl Fn(usize, usize) -> bool,
+    reads_back: impl Fn(&[u8]) -> bool,
 ) -> Option<Vec<u8>> {
     let mut file = EditedElf::read(bytes)?;
     let is_code = |it: &SectionHeader32<_>| it.sh_flags(LE).contains(elf::SHF_EXECINSTR);
@@ -68,9 +66,7 @@ fn mend_code(
         if is_code(&file.headers[section]) {
             let functions = file.functions(section)?;
             if let Some((code, moves)) =
-                mend_section(encoding, &file.contents[section], &functions, |it| {
-                    reads_back(section, it)
-                })
+                mend_section(encoding, &file.contents[section], &functions, &reads_back)
             {
                 file.contents[section] = code;
                 file.follow(section, &moves)?;
@@ -112,15 +108,12 @@ fn mend_section(
     encoding: Encoding,
     old: &[u8],
     functions: &[Range<usize>],
-    reads_back: impl Fn(usize) -> bool,
+    reads_back: impl Fn(&[u8]) -> bool,
 ) -> Option<(Vec<u8>, CodeMoves)> {
     let (mut new, mut moves, mut copied) = (Vec::new(), CodeMoves::default(), 0);
     for (index, function) in functions.iter().enumerate() {
-        let Some(repaired) = repair(
-            encoding,
-            old.get(function.clone())?,
-            reads_back(function.start),
-        ) else {
+        let code = old.get(function.clone())?;
+        let Some(repaired) = repair(encoding, code, reads_back(code)) else {
             continue;
         };
         new.extend(old.get(copied..function.start)?);

@@ -10,16 +10,23 @@ mod syntax;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use radeon_target::codegen::{Backend, Options};
-use radeon_target::emulate::Engine;
+use radeon_target::codegen::{
+    Backend, BuildOptions, Emit, Error, ErrorKind, Options, Output, Source,
+};
 use radeon_target::emulate::piglit::{Outcome, TestFile, Tester};
+use radeon_target::emulate::{Argument, Launch};
 use radeon_target::simulate::Simulator;
+use radeon_target::{Capabilities, Subtarget};
 
 use crate::support::{compiler, compiler_with, subtarget};
-use syntax::Real;
+use host::Expected;
+use syntax::{COUNTER_START, GROUP, GROUPS, Kernel, Real};
+
+/// The kernels that are in memory at once.
+const BATCH: usize = 256;
 
 /// Doubles and halves are slow to compile where they are done in software, so most kernels lack them.
 fn reals(seed: u64) -> &'static [Real] {
@@ -30,86 +37,147 @@ fn reals(seed: u64) -> &'static [Real] {
     }
 }
 
-fn test_file(seed: u64, level: &str) -> String {
-    let kernel = random::kernel(seed, reals(seed));
-    print::test_file(&kernel, &host::run(&kernel), &format!("-O{level}"))
+struct GeneratedCase {
+    seed: u64,
+    kernel: Kernel,
+    expected: Expected,
 }
 
-/// A line for each kernel that does not pass, by outcome. Its file is kept under `target/tmp/hunt/`.
+impl GeneratedCase {
+    fn new(seed: u64) -> GeneratedCase {
+        let kernel = random::kernel(seed, reals(seed));
+        let expected = host::run(&kernel);
+        GeneratedCase {
+            seed,
+            kernel,
+            expected,
+        }
+    }
+
+    fn path(&self, level: &str) -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("hunt/{}-O{level}.cl", self.seed))
+    }
+
+    fn test_file(&self, level: &str) -> String {
+        print::test_file(&self.kernel, &self.expected, &format!("-O{level}"))
+    }
+
+    fn source(&self, level: &str) -> Source {
+        let options = BuildOptions::parse(&format!("-w -O{level}")).unwrap();
+        Source::memory(self.path(level), self.test_file(level)).build_options(options)
+    }
+
+    /// The kind of failure, and its reason. The compiler has verified any object that it gives.
+    fn judge(
+        &self,
+        output: Result<Output, Error>,
+        device: &Subtarget,
+    ) -> Result<(), (&'static str, String)> {
+        let output = output.map_err(|error| match error.kind() {
+            ErrorKind::Refused => ("Refused", error.to_string()),
+            _ => ("Crashed", error.to_string()),
+        })?;
+        let Expected { sums, counters } = &self.expected;
+        let input = Vec::from_iter(self.kernel.input.iter().map(|&it| it as u32));
+        let launch = Launch::new(&[(GROUP * GROUPS) as u32])
+            .group_size(&[GROUP as u32])
+            .time_limit(Duration::from_secs(60))
+            .argument(Argument::buffer(&vec![0u64; sums.len()]))
+            .argument(Argument::buffer(&vec![COUNTER_START; counters.len()]))
+            .argument(Argument::buffer(&input))
+            .argument(Argument::local((GROUP * size_of::<[u64; 16]>()) as u64));
+        let outputs = Simulator::new().run_object(&output.describe().unwrap(), device, &launch);
+        let outputs = outputs.map_err(|error| ("Faulted", error.to_string()))?;
+        match (
+            outputs.buffer(0).unwrap() == *sums,
+            outputs.buffer(1).unwrap() == *counters,
+        ) {
+            (true, true) => Ok(()),
+            (false, _) => Err(("Wrong", "the sums differ".into())),
+            (_, false) => Err(("Wrong", "the counters differ".into())),
+        }
+    }
+}
+
+/// Counts the runs by outcome. Each that fails is printed, and its file kept under `target/tmp/hunt/`.
 fn hunt(
-    engine: &dyn Engine,
+    options: Options,
     seeds: Range<u64>,
     devices: &[&str],
     levels: &[&str],
-) -> BTreeMap<String, Vec<String>> {
-    let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join("hunt");
-    let subtargets: Vec<_> = devices
-        .iter()
-        .map(|device| subtarget(&format!("{device} +soft-fp64")))
-        .collect();
-    let mut found = BTreeMap::<_, Vec<_>>::new();
-    let cases: Vec<_> = seeds
-        .flat_map(|seed| levels.iter().map(move |level| (seed, level)))
-        .collect();
-    for cases in cases.chunks(64) {
-        let texts: Vec<_> = cases
-            .iter()
-            .map(|(seed, level)| test_file(*seed, level))
-            .collect();
-        let parse = |((seed, level), text): (&(u64, _), &String)| {
-            TestFile::parse(kept.join(format!("{seed}-O{level}.cl")), text.as_bytes()).unwrap()
-        };
-        let files: Vec<_> = cases.iter().zip(&texts).map(parse).collect();
-        let tester = Tester::with_engine(engine).time_limit(Duration::from_secs(60));
-        tester.run_all(&files, &subtargets, |file, device, results| {
-            let (case, path) = (results.unwrap().remove(0), files[file].path());
-            if case.outcome() != Outcome::Passed {
-                std::fs::create_dir_all(&kept).unwrap();
-                std::fs::write(path, &texts[file]).unwrap();
-            }
-            let line = format!(
-                "{} on {}: {}",
-                path.display(),
-                devices[device],
-                case.reason()
-            );
-            found
-                .entry(format!("{:?}", case.outcome()))
-                .or_default()
-                .push(line);
-        });
+) -> BTreeMap<&'static str, usize> {
+    let with_doubles = |device: &&str| match subtarget(device)
+        .missing(Capabilities::DOUBLE_OPS)
+        .is_empty()
+    {
+        true => subtarget(device),
+        false => subtarget(&format!("{device} +soft-fp64")),
+    };
+    let subtargets = Vec::from_iter(devices.iter().map(with_doubles));
+    let compiler = compiler_with(options).time_limit(Duration::from_secs(60));
+    let mut counts = BTreeMap::new();
+    for seeds in Vec::from_iter(seeds).chunks(BATCH) {
+        let cases = Vec::from_iter(seeds.iter().copied().map(GeneratedCase::new));
+        let runs = Vec::from_iter(
+            cases
+                .iter()
+                .flat_map(|case| levels.iter().map(move |level| (case, level))),
+        );
+        let sources = Vec::from_iter(runs.iter().map(|(case, level)| case.source(level)));
+        compiler.compile_all(
+            &sources,
+            &subtargets,
+            Emit::Object,
+            |run, device, output| {
+                let (case, level) = runs[run];
+                let verdict = case.judge(output, &subtargets[device]);
+                if let Err((outcome, reason)) = &verdict {
+                    let path = case.path(level);
+                    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+                    std::fs::write(&path, case.test_file(level)).unwrap();
+                    println!(
+                        "{outcome}: {} on {}: {reason}",
+                        path.display(),
+                        devices[device]
+                    );
+                }
+                *counts
+                    .entry(verdict.map_or_else(|it| it.0, |()| "Passed"))
+                    .or_default() += 1;
+            },
+        );
     }
-    found
+    counts
 }
 
 #[track_caller]
-fn assert_all_pass(mut found: BTreeMap<String, Vec<String>>) {
-    assert!(
-        found.remove("Passed").is_some() && found.is_empty(),
-        "{found:#?}"
-    );
+fn assert_all_pass(counts: BTreeMap<&str, usize>) {
+    assert!(counts.keys().eq(&["Passed"]), "{counts:?}");
 }
 
-/// This holds the generator itself to LLVM's x86 back end.
+/// This holds the generator and its files to LLVM's x86 back end.
 #[test]
 fn a_sample_is_right_as_ir() {
-    assert_all_pass(hunt(&compiler(), 0..8, &["tahiti"], &["2"]));
+    let compiler = compiler();
+    for case in (0..8).map(GeneratedCase::new) {
+        let file = TestFile::parse(case.path("2"), case.test_file("2").as_bytes()).unwrap();
+        let results = Tester::new(&compiler)
+            .run(&file, &subtarget("tahiti"))
+            .unwrap();
+        assert_eq!(results[0].outcome(), Outcome::Passed, "{results:?}");
+    }
 }
 
 #[test]
 fn a_sample_is_right_on_gcn() {
-    let compiler = compiler();
-    let simulator = Simulator::with_compiler(&compiler);
-    assert_all_pass(hunt(&simulator, 0..12, &["tahiti", "bonaire"], &["2"]));
-    assert_all_pass(hunt(&simulator, 12..16, &["tahiti"], &["0"]));
+    assert_all_pass(hunt(Options::new(), 0..12, &["tahiti", "bonaire"], &["2"]));
+    assert_all_pass(hunt(Options::new(), 12..16, &["tahiti"], &["0"]));
 }
 
 #[test]
-fn a_sample_is_right_from_our_own_back_end() {
-    let compiler = compiler();
-    let simulator = Simulator::with_compiler(&compiler);
-    assert_all_pass(hunt(&simulator, 1..4, &["cedar", "cayman"], &["2"]));
-    assert_all_pass(hunt(&simulator, 5..8, &["cypress"], &["0"]));
+fn a_sample_is_right_on_terascale() {
+    assert_all_pass(hunt(Options::new(), 0..4, &["cedar", "cayman"], &["2"]));
+    assert_all_pass(hunt(Options::new(), 4..8, &["cypress"], &["0"]));
 }
 
 #[test]
@@ -121,28 +189,13 @@ fn any_number() {
         ["HUNT_FIRST", "HUNT_COUNT"].map(|name| setting(name).parse::<u64>().unwrap());
     let [devices, levels] = ["HUNT_DEVICES", "HUNT_LEVELS"].map(setting);
     let [devices, levels] = [&devices, &levels].map(|list| list.split(':').collect::<Vec<_>>());
-    let backend = match &*setting("HUNT_ENGINE") {
-        "direct" => Backend::Direct,
-        _ => Backend::Llvm,
+    let options = match &*setting("HUNT_BACKEND") {
+        "default" => Options::new(),
+        "direct" => Options::new().backend(Backend::Direct),
+        "llvm" => Options::new().backend(Backend::Llvm),
+        other => panic!("there is no back end `{other}`"),
     };
-    let compiler =
-        compiler_with(Options::new().backend(backend)).time_limit(Duration::from_secs(20));
-    let simulator = Simulator::with_compiler(&compiler);
-    let engine: &dyn Engine = if setting("HUNT_ENGINE") == "ir" {
-        &compiler
-    } else {
-        &simulator
-    };
-    let found = hunt(engine, first..first + count, &devices, &levels);
-    for (outcome, lines) in found.iter().filter(|(outcome, _)| *outcome != "Passed") {
-        lines.iter().for_each(|line| println!("{outcome}: {line}"));
-    }
-    found
-        .iter()
-        .for_each(|(outcome, lines)| println!("{outcome}: {}", lines.len()));
-    assert!(
-        found
-            .keys()
-            .all(|outcome| outcome == "Passed" || outcome == "Refused")
-    );
+    let counts = hunt(options, first..first + count, &devices, &levels);
+    println!("{counts:?}");
+    assert_all_pass(counts);
 }
