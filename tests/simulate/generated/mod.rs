@@ -89,8 +89,8 @@ impl GeneratedCase {
         let outputs = Simulator::new().run_object(&output.describe().unwrap(), device, &launch);
         let outputs = outputs.map_err(|error| ("Faulted", error.to_string()))?;
         match (
-            outputs.buffer(0).unwrap() == *sums,
-            outputs.buffer(1).unwrap() == *counters,
+            outputs.buffer::<u64>(0).unwrap() == *sums,
+            outputs.buffer::<u32>(1).unwrap() == *counters,
         ) {
             (true, true) => Ok(()),
             (false, _) => Err(("Wrong", "the sums differ".into())),
