@@ -54,7 +54,7 @@ mod llvm;
 pub mod machine_code;
 #[cfg(feature = "inspect")]
 mod object;
-#[cfg(feature = "emulate")]
+#[cfg(feature = "_llvm")]
 mod opencl;
 #[cfg(feature = "emulate")]
 mod parallel;
@@ -84,7 +84,9 @@ pub use inkwell;
 pub use layout::{
     AddressSpace, DataLayout, Dialect, LayoutChange, LayoutDiff, LayoutSubject, Type, TypeLayout,
 };
-pub use subtarget::{CommonGround, Resource, Subtarget, SubtargetBuilder, Unmet, ValidationError};
+pub use subtarget::{
+    CommonGround, Extension, Resource, Subtarget, SubtargetBuilder, Unmet, ValidationError,
+};
 #[cfg(feature = "std")]
 pub use toolchain::{Environment, EnvironmentError, Toolchain, ToolchainError};
 

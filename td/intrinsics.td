@@ -11,6 +11,10 @@ class Intrinsics<list<Encoding> having, string prefix, list<string> names> {
 
 def : Intrinsics<[EncodingEvergreen, EncodingCayman], "r600.", ["rat"]>;
 
+// TeraScale has these instructions too, and LLVM no name for them there. The pipeline takes GCN's.
+def : Intrinsics<[EncodingEvergreen, EncodingCayman, EncodingSouthernIslands, EncodingSeaIslands],
+    "amdgcn.", ["alignbyte", "lerp", "sad.hi.u8", "sad.u8", "sbfe.i32", "ubfe.i32"]>;
+
 def : Intrinsics<[EncodingSouthernIslands], "amdgcn.", ["buffer.wbinvl1.sc"]>;
 
 def : Intrinsics<[EncodingSeaIslands], "amdgcn.", [

@@ -15,7 +15,7 @@ use crate::generated::abi::{
 };
 use crate::identify::Evidence;
 use crate::layout::{AddressSpace, Dialect};
-use crate::subtarget::Resource;
+use crate::subtarget::{Extension, Resource};
 
 /// `Serialize` and `Deserialize` for a type with `Display` and `FromStr`.
 macro_rules! serde_as_text {
@@ -120,6 +120,7 @@ text_by_name!(
     EntryValue: "value of a register",
     Evidence: "kind of evidence",
     ExecutionMode: "execution mode",
+    Extension: "extension",
     Feature: "feature",
     Isa: "instruction set",
     LaunchValue: "value of a launch",

@@ -4,10 +4,26 @@ use super::llvm::Encoding;
 use crate::device::processor::{AssemblerData, IntrinsicsData};
 use crate::device::shader::{ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources};
 
-pub(crate) static INTRINSICS: [IntrinsicsData; 10] = [
+pub(crate) static INTRINSICS: [IntrinsicsData; 11] = [
     IntrinsicsData {
         encodings: &[Encoding::Evergreen, Encoding::Cayman],
         stems: &["r600.rat"],
+    },
+    IntrinsicsData {
+        encodings: &[
+            Encoding::Evergreen,
+            Encoding::Cayman,
+            Encoding::SouthernIslands,
+            Encoding::SeaIslands,
+        ],
+        stems: &[
+            "amdgcn.alignbyte",
+            "amdgcn.lerp",
+            "amdgcn.sad.hi.u8",
+            "amdgcn.sad.u8",
+            "amdgcn.sbfe.i32",
+            "amdgcn.ubfe.i32",
+        ],
     },
     IntrinsicsData {
         encodings: &[Encoding::SouthernIslands],

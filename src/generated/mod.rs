@@ -11,3 +11,4 @@ pub(crate) mod intrinsics;
 pub(crate) mod isa;
 pub(crate) mod layouts;
 pub(crate) mod llvm;
+pub(crate) mod opencl;

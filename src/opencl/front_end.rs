@@ -8,7 +8,7 @@ use super::extensions::Extensions;
 use super::negotiate::Run;
 use super::{clang, messages, prelude};
 use crate::child::ChildLimits;
-use crate::device::{Abilities, Feature, Processor};
+use crate::device::{Abilities, Capabilities, Feature, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error, Location};
 use crate::input;
 use crate::program::{IrFile, Language, Options, Source};
@@ -31,6 +31,7 @@ pub(crate) struct FrontEndKey {
     /// The oldest of their processors, whose built-ins the others have too.
     processor: Processor,
     extensions: Extensions,
+    announces_images: bool,
     debug_info: bool,
 }
 
@@ -46,6 +47,8 @@ impl FrontEndKey {
         FrontEndKey {
             processor: own.oldest_alike(Abilities::MEMORY_OPS | flat),
             extensions: Extensions::of(subtarget),
+            announces_images: subtarget.has_feature(Feature::SoftImages)
+                && subtarget.supported().contains(Capabilities::IMAGES),
             debug_info: subtarget.has_feature(Feature::Debug),
         }
     }
@@ -81,10 +84,6 @@ impl FrontEnd<'_> {
         source: &Source,
         subtarget: &Subtarget,
     ) -> Option<FrontEndOutput> {
-        // Such a header comes before the prelude, where nothing is poisoned yet.
-        if source.options().includes_header() {
-            return None;
-        }
         let key = FrontEndKey::of(subtarget, source);
         let backend = key.processor.backend();
         let siblings = Processor::all()
@@ -127,14 +126,14 @@ impl FrontEnd<'_> {
             .options()
             .arguments(self.options.settings.relaxed_math);
         let debug_info = key.debug_info || source.options().debug_info;
-        let reply = key.extensions.negotiate(|attempt, run| {
+        let try_with = |declarations: &str, attempt: Extensions, run| {
             let mut own: Vec<OsString> = vec!["-iquote".into(), directory_of(source).into()];
-            own.extend(version_macro(source, key.processor));
+            own.extend(driver_macros(source, key));
             own.extend(attempt.switches());
             own.extend_from_slice(&user);
             let mut arguments = arguments::to_bitcode(key.processor, macros, debug_info, &own);
-            let mut directives: String =
-                poisoned.iter().map(|name| prelude::poison(name)).collect();
+            let mut directives = String::from(declarations);
+            directives.extend(poisoned.iter().map(|name| prelude::poison(name)));
             match run {
                 Run::Compile => directives.extend(attempt.watched().map(prelude::poison)),
                 Run::Preprocess { defined } => {
@@ -142,13 +141,18 @@ impl FrontEnd<'_> {
                     directives.extend(attempt.watched().map(|name| prelude::define(name, defined)));
                 }
             }
-            let text = [
-                prelude::text(&source.name(), &directives).as_bytes(),
-                &bytes,
-            ]
-            .concat();
+            let mut text = prelude::text(&source.name(), &directives, &source.options().headers);
+            text.extend_from_slice(&bytes);
             clang::run(&clang, &arguments, text, self.limits)
-        })?;
+        };
+        let negotiate = |declarations: &str| {
+            (key.extensions).negotiate(|attempt, run| try_with(declarations, attempt, run))
+        };
+        let mut reply = negotiate("")?;
+        let declarations = prelude::declarations(&reply.messages);
+        if !reply.succeeded && !declarations.is_empty() {
+            reply = negotiate(&declarations)?;
+        }
         let said = Error::unless_clean(messages::diagnostics(&reply.messages))?;
         let (headers, bitcode) = reply.headers_and_bitcode();
         if !reply.succeeded || bitcode.is_empty() {
@@ -163,16 +167,18 @@ impl FrontEnd<'_> {
     }
 }
 
-/// The version of OpenCL that the device offers the source, which clang leaves for a driver to state.
-fn version_macro(source: &Source, processor: Processor) -> Option<OsString> {
-    const NAME: &str = "__OPENCL_VERSION__";
-    let is_flat = processor.abilities().contains(Abilities::FLAT_POINTERS);
+/// The macros that clang leaves for a driver to define.
+fn driver_macros(source: &Source, key: &FrontEndKey) -> impl Iterator<Item = OsString> {
+    let is_flat = key.processor.abilities().contains(Abilities::FLAT_POINTERS);
     let version = if is_flat && !source.options().is_opencl_1() {
         200
     } else {
         120
     };
-    (!source.options().defines(NAME)).then(|| format!("-D{NAME}={version}").into())
+    let images = key.announces_images.then_some(("__IMAGE_SUPPORT__", 1));
+    let all = [("__OPENCL_VERSION__", version)].into_iter().chain(images);
+    all.filter(|(name, _)| !source.options().defines(name))
+        .map(|(name, value)| format!("-D{name}={value}").into())
 }
 
 fn unexplained_refusal() -> Diagnostic {

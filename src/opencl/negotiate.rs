@@ -1,16 +1,16 @@
 //! Finding the extensions that a source needs, by having clang try.
 //!
-//! One that is done in software is on only for a source that asks for it. Otherwise each literal such
+//! On TeraScale, doubles and halves are on only for a source that asks. Otherwise each literal such
 //! as `0.5` would be a double, and each call such as `sqrt(2)` ambiguous. While it is off its macro is
 //! poisoned, so a live pragma, a live test of the macro and a use of the type all fail, and a comment
 //! or a skipped branch does not. clang's errors only order the tries: the fewest that compile win.
 
 use std::collections::{HashSet, VecDeque};
-use std::ffi::OsString;
 
 use super::clang::Reply;
-use super::extensions::{EXTENSIONS, Extensions, Support};
+use super::extensions::{Extensions, Support};
 use crate::diagnostic::Diagnostic;
+use crate::subtarget::Extension;
 
 const POISONED: &str = "poisoned identifier";
 
@@ -24,35 +24,6 @@ pub(super) enum Run {
 }
 
 impl Extensions {
-    /// clang's arguments for these.
-    pub(super) fn switches(self) -> impl Iterator<Item = OsString> {
-        let changed = EXTENSIONS
-            .iter()
-            .zip(self.0)
-            .filter(|(_, support)| *support != Support::Native);
-        changed.flat_map(|(extension, support)| {
-            let sign = if support == Support::On { '+' } else { '-' };
-            let switch = move |name| ["-Xclang".into(), format!("-cl-ext={sign}{name}").into()];
-            extension.macros.iter().flat_map(switch)
-        })
-    }
-
-    /// The macros whose mention must be an error, so that it is noticed.
-    pub(super) fn watched(self) -> impl Iterator<Item = &'static str> {
-        self.indices(Support::OnDemand)
-            .flat_map(|index| EXTENSIONS[index].macros)
-            .copied()
-    }
-
-    fn indices(self, support: Support) -> impl Iterator<Item = usize> {
-        (0..EXTENSIONS.len()).filter(move |&index| self.0[index] == support)
-    }
-
-    fn with(mut self, index: usize, support: Support) -> Extensions {
-        self.0[index] = support;
-        self
-    }
-
     /// The first try that compiles, or that fails and misses no extension.
     pub(super) fn negotiate(
         self,
@@ -71,8 +42,8 @@ impl Extensions {
                 let (without, with) = (text(false)?, text(true)?);
                 if without.succeeded && without.output == with.output {
                     let unwatched = attempt
-                        .indices(Support::OnDemand)
-                        .fold(attempt, |all, index| all.with(index, Support::Unwatched));
+                        .that_are(Support::OnDemand)
+                        .fold(attempt, |all, it| all.with(it, Support::Unwatched));
                     let reply = run(unwatched, Run::Compile)?;
                     if reply.succeeded {
                         return Ok(reply);
@@ -94,9 +65,9 @@ impl Extensions {
     /// What to try after these errors, the likeliest first.
     fn after(self, errors: &[ClangError<'_>]) -> Vec<Extensions> {
         let says = |sign: &&str| errors.iter().any(|error| error.message.contains(sign));
-        let is_missed = |&index: &usize| EXTENSIONS[index].signs.iter().any(says);
+        let is_missed = |it: &Extension| it.data().signs.iter().any(says);
         let (mut wanted, others): (Vec<_>, Vec<_>) =
-            self.indices(Support::OnDemand).partition(is_missed);
+            self.that_are(Support::OnDemand).partition(is_missed);
         // That error does not say which name was poisoned.
         if says(&POISONED) {
             wanted.extend(others);
@@ -104,11 +75,11 @@ impl Extensions {
         if !wanted.is_empty() {
             return wanted
                 .into_iter()
-                .map(|index| self.with(index, Support::On))
+                .map(|it| self.with(it, Support::On))
                 .collect();
         }
-        let lacking = self.indices(Support::Lacking).filter(is_missed);
-        let next = lacking.fold(self, |all, index| all.with(index, Support::On));
+        let lacking = self.that_are(Support::Off).filter(is_missed);
+        let next = lacking.fold(self, |all, it| all.with(it, Support::On));
         Vec::from_iter((next != self).then_some(next))
     }
 }

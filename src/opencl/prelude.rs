@@ -1,12 +1,31 @@
 //! The text in front of a source.
 
 use std::fmt::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{self, Path, PathBuf};
 
 /// The most work-items that clang allows a kernel that states no bounds.
 pub(crate) const DEFAULT_BOUND: u64 = 256;
 
 /// What that bound becomes where a source states it, so that the two differ in the IR.
 pub(crate) const STATED_BOUND: u64 = 0x7fff_0100;
+
+/// What an error says of a function of AMD's dialect that clang does not know, and its declaration.
+const DECLARATIONS: [(&str, &str); 2] = [
+    // clang 19 has the media operations only in its long header.
+    ("undeclared identifier 'amd_", "#include <opencl-c.h>\n"),
+    // AMD offered `printf` before OpenCL C 1.2, where only a reserved name may take more arguments.
+    (
+        "undeclared identifier 'printf'",
+        "int __printf(constant char *, ...) __asm__(\"printf\");\n#define printf __printf\n",
+    ),
+];
+
+/// The declarations that clang's `messages` miss.
+pub(super) fn declarations(messages: &str) -> String {
+    let missed = DECLARATIONS.iter().filter(|it| messages.contains(it.0));
+    missed.map(|it| it.1).collect()
+}
 
 /// Makes any use of `name` that clang does not skip an error.
 pub(super) fn poison(name: &str) -> String {
@@ -20,8 +39,19 @@ pub(super) fn define(name: &str, defined: bool) -> String {
     }
 }
 
-/// The prelude for the file `name`, with these directives.
-pub(super) fn text(name: &str, directives: &str) -> String {
+/// What `-include` stands for. That looks in the current directory first, and `#include` does not.
+fn include(header: &Path) -> Vec<u8> {
+    let here = path::absolute(header).ok().filter(|it| it.exists());
+    let name = here.as_deref().unwrap_or(header).as_os_str().as_bytes();
+    let (open, close) = match name.contains(&b'"') {
+        true => (b"<", b">"),
+        false => (b"\"", b"\""),
+    };
+    [b"#include ", &open[..], name, close, b"\n"].concat()
+}
+
+/// The prelude for the file `name`: these directives, and then the headers of the build options.
+pub(super) fn text(name: &str, directives: &str, headers: &[PathBuf]) -> Vec<u8> {
     // As in clang's own prelude, the 3 makes what follows a system header, which draws no warning.
     let mut text = format!("#line 1 \"<built-in>\"\n# 1 \"<built-in>\" 3\n{directives}");
     for attribute in [
@@ -45,5 +75,8 @@ pub(super) fn text(name: &str, directives: &str) -> String {
         }
     };
     let name: String = name.bytes().map(escape).collect();
-    text + &format!("# 1 \"<built-in>\"\n#line 1 \"{name}\"\n")
+    let mut text = (text + "# 1 \"<built-in>\"\n").into_bytes();
+    text.extend(headers.iter().flat_map(|header| include(header)));
+    text.extend(format!("#line 1 \"{name}\"\n").bytes());
+    text
 }

@@ -1,7 +1,7 @@
 //! OpenCL's build options.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::OptLevel;
 use crate::diagnostic::{Cause, Diagnostic, Error};
@@ -37,6 +37,8 @@ const RELAXING: [&str; 12] = [
 pub struct BuildOptions {
     /// One option each, its value joined to it.
     arguments: Vec<OsString>,
+    /// Those of `-include`. clang would read them before the prelude, so that includes them instead.
+    pub(crate) headers: Vec<PathBuf>,
     pub(crate) opt_level: Option<OptLevel>,
     pub(crate) debug_info: bool,
 }
@@ -63,11 +65,8 @@ impl BuildOptions {
         while let Some(word) = words.next() {
             if WITH_VALUE.contains(&word.as_str()) {
                 let value = words.next().filter(|value| !value.is_empty());
-                options.arguments.push(
-                    (word.clone()
-                        + &value.ok_or_else(|| refuse(format!("`{word}` needs a value")))?)
-                        .into(),
-                );
+                let value = value.ok_or_else(|| refuse(format!("`{word}` needs a value")))?;
+                options.add(word + &value);
             } else if let Some(level) = word.strip_prefix("-O").and_then(OptLevel::from_flag) {
                 options.opt_level = Some(level);
             } else if word == "-cl-opt-disable" {
@@ -84,7 +83,7 @@ impl BuildOptions {
                     .chain(&["-cl-", "-f", "-W"])
                     .any(|start| word.starts_with(start))
             {
-                options.arguments.push(word.into());
+                options.add(word);
             } else {
                 let known =
                     "use -D, -U, -I, -include, -isystem, -iquote, -cl-…, -f…, -W…, -w, -g or -O…";
@@ -94,6 +93,13 @@ impl BuildOptions {
             }
         }
         Ok(options)
+    }
+
+    fn add(&mut self, option: String) {
+        match option.strip_prefix("-include") {
+            Some(header) => self.headers.push(header.into()),
+            None => self.arguments.push(option.into()),
+        }
     }
 
     /// Adds `-D`, for `NAME` or `NAME=VALUE`.
@@ -109,6 +115,7 @@ impl BuildOptions {
     /// These options, and then `later`.
     pub(crate) fn followed_by(mut self, later: &BuildOptions) -> BuildOptions {
         self.arguments.extend_from_slice(&later.arguments);
+        self.headers.extend_from_slice(&later.headers);
         self.opt_level = later.opt_level.or(self.opt_level);
         self.debug_info |= later.debug_info;
         self
@@ -129,13 +136,6 @@ impl BuildOptions {
             .iter()
             .filter_map(|argument| argument.to_str()?.strip_prefix("-D"))
             .any(|definition| definition.split('=').next() == Some(name))
-    }
-
-    /// Whether there is an `-include`.
-    pub(crate) fn includes_header(&self) -> bool {
-        self.arguments
-            .iter()
-            .any(|argument| argument.as_encoded_bytes().starts_with(b"-include"))
     }
 
     pub(crate) fn is_opencl_1(&self) -> bool {

@@ -2,10 +2,12 @@
 //!
 //! A feature string is read by `strict`, or by `legacy` as the original read it; `builder` takes typed
 //! values instead, and `resolve` any name of a device. `print` spells a subtarget, and `validate` holds
-//! it to its chip. `limits` has AMDIL's figures, and `common` what several subtargets share.
+//! it to its chip. `limits` has AMDIL's figures, `extensions` says which of OpenCL's it has, and
+//! `common` what several subtargets share.
 
 mod builder;
 mod common;
+pub(crate) mod extensions;
 mod legacy;
 mod limits;
 mod print;
@@ -15,6 +17,7 @@ mod validate;
 
 use alloc::borrow::Cow;
 
+pub use crate::generated::opencl::Extension;
 pub use builder::SubtargetBuilder;
 pub use common::CommonGround;
 pub use limits::Resource;

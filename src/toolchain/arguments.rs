@@ -91,7 +91,14 @@ pub(crate) fn to_bitcode(
         // Errors only in the newest clangs, and common in the kernels of these cards' time.
         words.extend([
             "-Wno-error=incompatible-pointer-types",
+            "-Wno-error=incompatible-function-pointer-types",
+            "-Wno-error=int-conversion",
+            "-Wno-error=implicit-int",
+            "-Wno-error=return-mismatch",
             "-Wno-error=parentheses",
+            // The same of C++, where AMD's compiler followed the standard of 2003.
+            "-Wno-error=c++11-narrowing",
+            "-Wno-error=register",
         ]);
     }
     let own = device(processor, macros)

@@ -6,6 +6,7 @@ mod intrinsics;
 mod isa;
 mod llvm;
 mod matrix;
+mod opencl;
 mod records;
 mod tables;
 
@@ -41,6 +42,7 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
         ("intrinsics", intrinsics::intrinsics(&records)?),
         ("layouts", tables::layouts(&records)?),
         ("llvm", llvm::llvm(&records)?),
+        ("opencl", opencl::opencl(&records)?),
     ];
     let mut files = vec![(root.join("docs/matrix.md"), matrix::page(&records)?)];
     for (module, text) in modules {

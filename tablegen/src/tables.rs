@@ -10,7 +10,7 @@ const fn named(class: &'static str, prefix: &'static str) -> Enum {
 }
 
 const CAPABILITY: Enum = named("Capability", "Cap");
-const FEATURE: Enum = named("Feature", "Feature");
+pub const FEATURE: Enum = named("Feature", "Feature");
 const GENERATION: Enum = named("Generation", "Gen");
 const AMDIL_GENERATION: Enum = named("AmdilGeneration", "Amdil");
 const ISA: Enum = named("Isa", "Isa");

@@ -135,6 +135,7 @@ impl Selector {
             .or_else(|| self.fold_truth(opcode, *sources))
             .or_else(|| self.fold_pair(opcode, *sources))
             .or_else(|| self.fold_bit_choice(opcode, *sources))
+            .or_else(|| self.fold_media(opcode, *sources))
     }
 
     /// The sources of the instruction that makes `datum` if that is `opcode`, in both orders.
@@ -220,7 +221,11 @@ impl Selector {
             (BfeInt, ZERO, AndInt, Constant(kept)) if c.constant().map(low_bits) == Some(kept) => {
                 self.op(BfeInt, [x, ZERO, c])
             }
-            (BfeInt, ZERO, BfeUint, _) if c == z => self.op(BfeInt, [x, y, z]),
+            (BfeInt, ZERO, BfeUint, Constant(first))
+                if c == z && z.constant().is_some_and(|bits| first % 32 + bits <= 32) =>
+            {
+                self.op(BfeInt, [x, y, z])
+            }
             (XorInt, ONES, SeteInt, _) => self.op(SetneInt, [x, y]),
             (XorInt, ONES, SetneInt, _) => self.op(SeteInt, [x, y]),
             (CndeInt, _, SeteInt, ZERO) => self.op(CndeInt, [x, c, b]),

@@ -2,8 +2,8 @@
 //!
 //! This file has the blocks and single instructions, which `fold` simplifies. `integer` and `bits`
 //! compute on a [`Number`] of any width, `divide` divides, `float` and `convert` have the floats of 32
-//! bits and `doubles` those of 64, and `memory`, `private` and `atomic` reach each kind of memory. `launch` has the ids and
-//! sizes.
+//! bits and `doubles` those of 64, and `memory`, `private` and `atomic` reach each kind of memory.
+//! `launch` has the ids and sizes, and `media` the instructions on bytes and bit fields.
 
 pub(crate) mod atomic;
 mod bits;
@@ -14,6 +14,7 @@ pub(crate) mod float;
 mod fold;
 pub(crate) mod integer;
 mod launch;
+mod media;
 pub(crate) mod memory;
 mod private;
 

@@ -7,7 +7,8 @@ use super::{Result, Unsupported};
 use crate::device::processor::BackendData;
 use crate::generated::llvm::BACKENDS;
 use crate::jit::runtime::{ARGUMENTS, DISPATCH_PACKET, IMPLICIT_ARGUMENTS, ItemField};
-use crate::llvm::{Function, Opcode, Predicate, Value};
+use crate::llvm::{Function, Opcode, Value};
+use crate::pipeline::builtins::media;
 use crate::run::Access;
 
 /// Hints, and waits for what the host does at once.
@@ -164,32 +165,7 @@ impl Body<'_> {
                 let signed = name.ends_with("i24");
                 builder.binary(LLVMMul, low_24_bits(x, signed), low_24_bits(y, signed))
             }
-            ("amdgcn.ubfe" | "amdgcn.sbfe", &[x, offset, width]) => {
-                let shift = if name == "amdgcn.sbfe" {
-                    LLVMAShr
-                } else {
-                    LLVMLShr
-                };
-                let wrap = |count| {
-                    builder.binary(
-                        LLVMAnd,
-                        builder.resize_lanes(count, ty.bits(), false),
-                        ty.splat((ty.bits() - 1).into()),
-                    )
-                };
-                let unused = wrap(builder.binary(LLVMSub, width.ty().zero(), width));
-                let field = builder.binary(
-                    shift,
-                    builder.binary(LLVMShl, builder.binary(shift, x, wrap(offset)), unused),
-                    unused,
-                );
-                builder.select(
-                    builder.compare(Predicate::LLVMIntEQ, unused, ty.zero()),
-                    ty.zero(),
-                    field,
-                )
-            }
-            _ => return None,
+            _ => return media::compute(builder, name, operands),
         })
     }
 

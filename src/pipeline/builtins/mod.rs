@@ -3,11 +3,13 @@
 //! This file has the providers, in their order. `queries` puts ids and sizes in place of the calls
 //! that ask for them, as `work_item` builds them for each back end, and `fences` does so for fences.
 //! `sources` has the built-ins that are written in OpenCL C, and `libclc` cuts the rest out of that
-//! library. `mangle` reads and writes the functions' names.
+//! library. `media` says what AMD's instructions for bytes and bit fields compute.
+//! `mangle` reads and writes the functions' names.
 
 mod fences;
 pub(crate) mod libclc;
 pub(super) mod mangle;
+pub(crate) mod media;
 mod queries;
 mod sources;
 pub(super) mod work_item;

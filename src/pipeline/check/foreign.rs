@@ -55,10 +55,12 @@ fn of_intrinsic(processor: Processor, name: &str) -> Option<Diagnostic> {
     Some(refusal.with_help("use an OpenCL built-in"))
 }
 
-/// Whether `intrinsic` is one of its back end's own, and fit for the processor.
+/// Whether `intrinsic` is fit for the processor.
 fn has(processor: Processor, intrinsic: &str) -> bool {
-    intrinsic.starts_with(processor.backend().intrinsic_prefix)
-        && group_of(intrinsic).is_none_or(|it| it.encodings.contains(&processor.encoding()))
+    match group_of(intrinsic) {
+        Some(group) => group.encodings.contains(&processor.encoding()),
+        None => intrinsic.starts_with(processor.backend().intrinsic_prefix),
+    }
 }
 
 /// Whether an intrinsic's name starts with `stem`, up to a dot or the end.

@@ -185,6 +185,7 @@ fn on_integers(select: &mut Selector, name: &str, inputs: &[&Number], bits: u32)
             count(select, zeros)
         }
         ("convert.from.fp16", [a]) if bits == 32 => select.op(Alu::Flt16ToFlt32, [a.low()]).into(),
+        (_, [a, b, c]) if bits == 32 => select.media(name, [a, b, c].map(|it| it.low()))?.into(),
         _ => return None,
     })
 }

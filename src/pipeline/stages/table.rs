@@ -40,6 +40,7 @@ pub(super) const STAGES: Stages = Stages {
     device: &[
         stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),       Edit(soft_float::pass_halves_as_integers)),
         stage("soft-float",         Always,                                Report(soft_float::lower)),
+        stage("expand-media",       ForLlvm,                               EditFor(builtins::media::expand_foreign)),
         stage("infer-spaces-again", Always,                                Try(pointers::infer_and_sweep)),
         stage("move-as-copy",       Suffers(Errata::MOVES_ACROSS_SPACES),  Edit(copies::move_across_spaces_as_copy)),
         stage("plain-increments",   Suffers(Errata::WRAPPING_ATOMICS),     Edit(atomics::avoid_loops)),

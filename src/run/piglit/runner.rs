@@ -285,7 +285,7 @@ fn unmet_requirement(config: &Config, subtarget: &Subtarget) -> Option<String> {
         config
             .extensions
             .iter()
-            .find(|name| !crate::opencl::has_extension(subtarget, name))
+            .find(|name| !name.parse().is_ok_and(|it| subtarget.has_extension(it)))
             .map(|name| format!("needs {name}"))
     }
 }

@@ -41,6 +41,7 @@ macro_rules! file {
 #[rustfmt::skip]
 const FILES: &[SourceFile] = &[
     file!("angles.cl", |it| matches!(it.name, "degrees" | "radians") && it.parameters == "d"),
+    file!("media.cl", |it| it.name.starts_with("amd_") && it.is_mangled()),
 ];
 
 /// The chosen clang, the processor and the file's name.
