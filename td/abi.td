@@ -292,6 +292,8 @@ class Convention {
   int address_bytes;
   int local_offset_bytes = 4;
   int sampler_bytes = 4;
+  // What Clover allots for a kernel that prints (clover/core/device.cpp, printf.cpp).
+  int printf_buffer_bytes = 1048576;
   list<LaunchField> dispatch_packet = [];
   int dispatch_packet_bytes = 0;
   list<Binding> bindings = [];

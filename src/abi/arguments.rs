@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::convention::Abi;
 use super::error::AbiError;
@@ -116,6 +117,7 @@ pub struct ArgumentLayout {
     pub(crate) arguments: Vec<Argument>,
     /// Where the implicit arguments start that follow the kernel's own.
     pub(crate) suffix_offset: u32,
+    pub(crate) prints: bool,
 }
 
 impl Abi {
@@ -170,11 +172,12 @@ impl Abi {
         let suffix_offset = used
             .checked_next_multiple_of(convention.suffix_alignment)?
             .checked_add(start)?;
-        suffix_offset.checked_add(LaunchField::end_of(convention.suffix))?;
+        suffix_offset.checked_add(LaunchField::end_of(convention.suffix) + address)?;
         Some(ArgumentLayout {
             abi: self,
             arguments,
             suffix_offset,
+            prints: false,
         })
     }
 
@@ -200,8 +203,18 @@ impl ArgumentLayout {
         convention.prefix.iter().copied().chain(suffix)
     }
 
+    /// For a kernel that calls `printf`, the bytes with the address of the buffer that it prints to.
+    pub fn printf_buffer(&self) -> Option<Range<u32>> {
+        let start = self.suffix_end();
+        (self.prints).then(|| start..start + self.abi.data().address_bytes)
+    }
+
     /// The bytes of the whole buffer.
     pub fn size(&self) -> u32 {
+        self.printf_buffer().map_or(self.suffix_end(), |it| it.end)
+    }
+
+    pub(crate) fn suffix_end(&self) -> u32 {
         self.suffix_offset + LaunchField::end_of(self.abi.data().suffix)
     }
 }

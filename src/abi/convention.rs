@@ -21,6 +21,8 @@ pub(crate) struct Convention {
     pub address_bytes: u32,
     pub local_offset_bytes: u32,
     pub sampler_bytes: u32,
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
+    pub printf_buffer_bytes: u32,
     pub dispatch_packet: &'static [LaunchField],
     pub dispatch_packet_bytes: usize,
     pub bindings: &'static [Binding],

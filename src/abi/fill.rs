@@ -120,7 +120,8 @@ impl ArgumentBuffer {
 
 impl ArgumentLayout {
     /// The buffer that Clover would write for these values. Local arguments are numbered from
-    /// offset 0; a kernel of this library adds the size of its own local arrays.
+    /// offset 0; a kernel of this library adds the size of its own local arrays. A kernel that has a
+    /// [`printf_buffer`](Self::printf_buffer) takes the address of that as one more value.
     ///
     /// # Errors
     ///
@@ -131,17 +132,19 @@ impl ArgumentLayout {
         values: &[ArgumentValue<'_>],
     ) -> Result<ArgumentBuffer, AbiError> {
         use ParameterType::*;
-        let (expected, given) = (self.arguments.len(), values.len());
+        let own = (self.arguments.iter()).map(|it| (it.ty(), it.offset()..it.offset() + it.size()));
+        let slots = own.chain(self.printf_buffer().map(|place| (Global, place)));
+        let (expected, given) = (slots.clone().count(), values.len());
         if expected != given {
             return Err(AbiError::Count { expected, given });
         }
         let mut bytes = vec![0; self.size() as usize];
         range.write(self.implicit_arguments(), &mut bytes);
         let mut local_memory = 0u32;
-        for (index, (argument, value)) in self.arguments.iter().zip(values).enumerate() {
-            let expected = argument.size();
-            let slot = &mut bytes[argument.offset() as usize..][..expected as usize];
-            let number = match (argument.ty(), *value) {
+        for (index, ((ty, place), value)) in slots.zip(values).enumerate() {
+            let expected = place.end - place.start;
+            let slot = &mut bytes[place.start as usize..place.end as usize];
+            let number = match (ty, *value) {
                 (Value(_) | Sampler, ArgumentValue::Bytes(value)) if value.len() == slot.len() => {
                     slot.copy_from_slice(value);
                     continue;
@@ -157,7 +160,7 @@ impl ArgumentLayout {
                     u64::from(local_memory - size)
                 }
                 _ => {
-                    let expected = argument.kind();
+                    let expected = ty.kind();
                     return Err(AbiError::Kind { index, expected });
                 }
             };

@@ -593,6 +593,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         address_bytes: 4,
         local_offset_bytes: 4,
         sampler_bytes: 4,
+        printf_buffer_bytes: 1048576,
         dispatch_packet: &[],
         dispatch_packet_bytes: 0,
         bindings: &[
@@ -783,6 +784,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         address_bytes: 8,
         local_offset_bytes: 4,
         sampler_bytes: 4,
+        printf_buffer_bytes: 1048576,
         dispatch_packet: &[
             LaunchField {
                 value: LaunchValue::LocalSize,

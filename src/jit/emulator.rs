@@ -9,7 +9,7 @@ use super::translate::translate;
 use crate::abi::Abi;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::{Function, Jit, ModuleExt};
-use crate::pipeline::{Codegen, Prepared};
+use crate::pipeline::{Codegen, Prepared, printf};
 use crate::run::grid::{Grid, LaunchLimits};
 use crate::run::signature::Signature;
 use crate::run::{Launch, Launches, Outputs, RunError, Runs};
@@ -110,12 +110,15 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
             self.limits.local_bytes,
         )
         .map_err(invalid)?;
-        runtime::dispatch(&kernel.name(), code, &memory, &grid, launch)?;
-        Ok(Outputs {
-            kernel: kernel.name(),
-            group_size: grid.group_size,
-            buffers: memory.into_buffers(),
-        })
+        let limits = (launch.threads_for(&signature.layout), launch.time_limit);
+        runtime::dispatch(&kernel.name(), code, &memory, &grid, limits)?;
+        let formats = signature.layout.prints.then(|| printf::formats(kernel));
+        Ok(Outputs::new(
+            kernel.name(),
+            grid.group_size,
+            memory.into_buffers(),
+            formats.as_deref(),
+        ))
     }
 
     fn compile(&mut self, variant: Variant, signature: &Signature) -> Result<Code, RunError> {

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use super::compiled::CompiledObject;
 use super::description::KernelDescription;
-use super::elf;
 use super::error::{InspectError, damaged};
 use super::kernel::Kernel;
 use super::wire::{WireReader, WireWriter, word_at};
+use super::{elf, printf};
 use crate::abi::{Abi, Argument, ParameterType, ValueType};
 use crate::device::WorkGroupSize;
 use crate::generated::abi::ArgumentKind;
@@ -19,10 +19,11 @@ const SCALAR: u32 = 0;
 const GLOBAL: u32 = 2;
 const LOCAL: u32 = 3;
 
-// What an argument means: one that the host sets, or one of the two that Clover adds.
+// What an argument means: one that the host sets, or one that Clover adds.
 const OWN: u32 = 0;
 const DIMENSIONS: u32 = 1;
 const GLOBAL_OFFSET: u32 = 2;
+const PRINTF_BUFFER: u32 = 6;
 
 /// The id and the type of the section with the machine code.
 const CODE_ID: u32 = 0;
@@ -64,6 +65,16 @@ impl TableArgument {
         }
     }
 
+    /// It is aligned as the words before it.
+    fn printf_buffer(size: u32) -> Self {
+        Self {
+            kind: GLOBAL,
+            host_size: HOST_POINTER_BYTES,
+            size,
+            ..Self::implicit(PRINTF_BUFFER)
+        }
+    }
+
     /// Clover's own kinds for constants, images and samplers bind resources that our code never reads.
     fn of(argument: &Argument) -> Self {
         let (kind, host_size) = match argument.kind() {
@@ -95,11 +106,13 @@ impl TableArgument {
 impl TableKernel {
     fn of(kernel: &Kernel) -> Option<Self> {
         let own = kernel.layout()?.arguments().iter().map(TableArgument::of);
+        let printf = kernel.layout()?.printf_buffer();
+        let printf = printf.map(|place| TableArgument::printf_buffer(place.end - place.start));
         Some(Self {
             name: kernel.name().into(),
             required_group_size: kernel.required_group_size(),
             offset: kernel.symbol_offset(),
-            arguments: own.chain(TableArgument::IMPLICIT).collect(),
+            arguments: own.chain(TableArgument::IMPLICIT).chain(printf).collect(),
         })
     }
 
@@ -161,6 +174,7 @@ impl TableKernel {
             group_items: items.map_or((1, u32::MAX), |items| (items, items)),
             stack_bytes: 0,
             needs: Vec::new(),
+            formats: Default::default(),
         })
     }
 }
@@ -176,8 +190,13 @@ pub(super) fn write(object: &CompiledObject) -> Vec<u8> {
         writer.words(&[CODE_ID, EXECUTABLE, object.elf().len() as u32]);
         writer.bytes(code);
     });
-    // No formats for printf, and none of its strings in a buffer.
-    writer.words(&[0, 0]);
+    let mut formats = object.kernels.iter().map(Kernel::printf_formats);
+    printf::write(
+        &mut writer,
+        formats.find(|it| !it.is_empty()).unwrap_or_default(),
+    );
+    // The strings of `%s` lie with the formats, and not in the buffer.
+    writer.words(&[0]);
     writer.0
 }
 
@@ -214,7 +233,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<CompiledObject, InspectError> {
 fn split<'a>(reader: &mut WireReader<'a>) -> Option<(Vec<TableKernel>, Option<&'a [u8]>)> {
     let table = reader.list(TableKernel::read)?;
     let sections = reader.list(|reader| Some((reader.words()?, reader.bytes()?)))?;
-    let _formats = reader.list(|reader| Some((reader.list(WireReader::word)?, reader.bytes()?)))?;
+    let _formats = printf::read(reader)?;
     let _strings_in_buffer = reader.word()?;
     let code = match sections
         .iter()

@@ -1,6 +1,9 @@
 //! Our own section, with what ELF cannot say of a kernel. docs/abi.md gives its format.
 
+use std::sync::Arc;
+
 use super::error::{InspectError, damaged};
+use super::printf::{self, PrintfFormat};
 use super::wire::WireReader;
 use crate::abi::{Abi, ArgumentLayout, ParameterType};
 use crate::device::WorkGroupSize;
@@ -8,7 +11,9 @@ use crate::generated::abi::{NEEDS, Need};
 
 /// LLVM leaves a section with this prefix out of the device's memory.
 pub(crate) const SECTION: &str = ".AMDGPU.comment.radeon_target";
+/// The first is still written where it can say all, so that older readers take the object.
 const VERSION: u32 = 1;
+const VERSION_WITH_PRINTF: u32 = 2;
 
 /// How a kernel is to be launched.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +26,8 @@ pub(crate) struct KernelDescription {
     /// The part of its private memory that is there for a growing stack.
     pub stack_bytes: u32,
     pub needs: Vec<Need>,
+    /// Those of the whole program if this kernel prints, and else none.
+    pub formats: Arc<[PrintfFormat]>,
 }
 
 /// A linker joins the sections of its inputs, so there may be several, one after another.
@@ -29,12 +36,28 @@ pub(super) fn read(section: &[u8], abi: Abi) -> Result<Vec<KernelDescription>, I
     while !reader.0.is_empty() {
         let block = match reader.word() {
             Some(VERSION) => reader.list(|reader| read_kernel(reader, abi)),
-            Some(later) if later > VERSION => return Err(InspectError::LaterFormat(later)),
+            Some(VERSION_WITH_PRINTF) => read_with_formats(&mut reader, abi),
+            Some(later) if later > VERSION_WITH_PRINTF => {
+                return Err(InspectError::LaterFormat(later));
+            }
             _ => None,
         };
         kernels.extend(block.ok_or_else(|| damaged("the description of its kernels is unsound"))?);
     }
     Ok(kernels)
+}
+
+fn read_with_formats(reader: &mut WireReader, abi: Abi) -> Option<Vec<KernelDescription>> {
+    let formats = Arc::<[_]>::from(printf::read(reader)?);
+    reader.list(|reader| {
+        let mut kernel = read_kernel(reader, abi)?;
+        match reader.word()? {
+            0 => {}
+            1 => (kernel.layout.prints, kernel.formats) = (true, formats.clone()),
+            _ => return None,
+        }
+        Some(kernel)
+    })
 }
 
 fn read_kernel(reader: &mut WireReader, abi: Abi) -> Option<KernelDescription> {
@@ -65,13 +88,18 @@ fn read_kernel(reader: &mut WireReader, abi: Abi) -> Option<KernelDescription> {
         group_items: (least, most),
         stack_bytes,
         needs,
+        formats: Arc::default(),
     })
 }
 
 #[cfg(feature = "_llvm")]
 pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
     let mut writer = super::wire::WireWriter::default();
-    writer.words(&[VERSION]);
+    let printer = kernels.iter().find(|kernel| kernel.layout.prints);
+    writer.words(&[printer.map_or(VERSION, |_| VERSION_WITH_PRINTF)]);
+    if let Some(kernel) = printer {
+        printf::write(&mut writer, &kernel.formats);
+    }
     writer.list(kernels, |writer, kernel| {
         writer.bytes(kernel.name.as_bytes());
         writer.words(&(kernel.required_group_size).map_or([0; 3], WorkGroupSize::to_array));
@@ -86,6 +114,7 @@ pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
             writer.words(&[argument.offset()]);
             writer.words(&argument.stored());
         });
+        writer.words(printer.map(|_| kernel.layout.prints.into()).as_slice());
     });
     writer.0
 }

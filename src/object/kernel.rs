@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::config;
 use super::description::KernelDescription;
+use super::printf::PrintfFormat;
 use super::section::{FileBytes, Function};
 use crate::abi::stated::StatedBits;
 use crate::abi::{ArgumentLayout, EntryRegister};
@@ -165,6 +166,11 @@ impl Kernel {
     /// Its arguments. An ELF object of another compiler, or of release 0.1.0, does not state them.
     pub fn layout(&self) -> Option<&ArgumentLayout> {
         self.description.as_ref().map(|it| &it.layout)
+    }
+
+    /// The formats of its whole program if it prints, and else none.
+    pub(crate) fn printf_formats(&self) -> &[PrintfFormat] {
+        self.description.as_ref().map_or(&[], |it| &it.formats)
     }
 
     /// What it takes from a runtime beyond Clover's convention, as far as the object says.

@@ -196,7 +196,7 @@ fn of_kernel(object: &CompiledObject, kernel: &Kernel) -> Vec<BrokenRule> {
     broken.extend(displaced.map(BrokenRule::Displaced));
 
     if let (Some(bytes), Some(layout)) = (kernel.stated(bits::ARGUMENT_BYTES), kernel.layout())
-        && ![layout.suffix_offset, layout.size()].contains(&bytes)
+        && ![layout.suffix_offset, layout.suffix_end()].contains(&bytes)
     {
         broken.push(BrokenRule::ArgumentBytes(bytes, layout.size()));
     }

@@ -3,7 +3,8 @@
 //! `compiled`, `kernel` and `section` are the public types. `elf` fills them from an ELF file, with
 //! `functions` to find the kernels, `config` for the words that state their registers and memory,
 //! and `description` for our own section, which holds what ELF lacks. `clover` reads and writes the
-//! container of Mesa's OpenCL; both of those formats are made of `wire`'s words and lists. `loader`
+//! container of Mesa's OpenCL; both of those formats are made of `wire`'s words and lists, and
+//! hold `printf`'s formats. `loader`
 //! has the rules by which Mesa loads an object, and `error` says why bytes are none. `edit` corrects
 //! what LLVM has stated in an object, and `repair` its TeraScale code.
 
@@ -18,6 +19,7 @@ mod error;
 pub(crate) mod functions;
 mod kernel;
 pub(crate) mod loader;
+pub(crate) mod printf;
 #[cfg(feature = "isa")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod repair;

@@ -3,7 +3,7 @@
 //! `target` is [`Codegen`], and `compile` its methods that run the pipeline. A module is made fit by
 //! `adapt/`, goes through the table in `stages/`, and ends in `emit`. The stages' work is in
 //! `attributes`, `link`, `builtins/`, `passes`, `soft_float/`, `legalize/`, `read_back/`,
-//! `launch/` and `check/`.
+//! `printf/`, `launch/` and `check/`.
 //! Those that like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
 //! `build/` has the methods that help a user to build a module.
 //! `choice` says which back end runs: `direct/` leads to our own, and `mend` corrects the object of
@@ -25,6 +25,7 @@ mod machine;
 mod mend;
 pub(crate) mod optimizer;
 mod passes;
+pub(crate) mod printf;
 mod read_back;
 mod soft_float;
 pub(crate) mod stages;

@@ -147,7 +147,17 @@ impl KernelReport {
             section: object.sections()[kernel.section()].name().into(),
             entry_offset: kernel.entry_offset(),
             arguments: layout.map(|it| it.arguments().iter().map(argument).collect()),
-            implicit_arguments: layout.map(|it| it.implicit_arguments().map(implicit).collect()),
+            implicit_arguments: layout.map(|it| {
+                let printf = it.printf_buffer().map(|place| ImplicitReport {
+                    name: "printf_buffer",
+                    offset: place.start,
+                    size: place.end - place.start,
+                });
+                it.implicit_arguments()
+                    .map(implicit)
+                    .chain(printf)
+                    .collect()
+            }),
             argument_bytes: layout.map(ArgumentLayout::size),
             required_group_size: kernel.required_group_size().map(WorkGroupSize::to_array),
             min_group_size: sizes.as_ref().map(|it| *it.start()),

@@ -1,5 +1,6 @@
 //! `run`
 
+use std::borrow::Cow;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -16,6 +17,10 @@ pub struct RunReport<'a> {
     kernel: &'a str,
     group_size: [u32; 3],
     buffers: Vec<BufferReport<'a>>,
+    /// What the kernel wrote with `printf`.
+    printed: Cow<'a, str>,
+    /// Whether some of that is missing, for want of room.
+    print_cut: bool,
     /// With `--profile`, what was executed.
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Profile>,
@@ -71,6 +76,8 @@ impl<'a> RunReport<'a> {
             kernel: outputs.kernel(),
             group_size: outputs.group_size(),
             buffers: buffers.into_iter().filter_map(buffer).collect(),
+            printed: String::from_utf8_lossy(outputs.printed()),
+            print_cut: outputs.is_print_cut(),
             profile: None,
         }
     }
@@ -84,6 +91,7 @@ impl<'a> RunReport<'a> {
 
 impl fmt::Display for RunReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.printed.split_terminator('\n')).try_for_each(|line| writeln!(f, "{line}"))?;
         for BufferReport {
             index,
             r#type,

@@ -48,6 +48,9 @@ struct CaseReport {
     outcome: Outcome,
     /// Why it ended so, unless it plainly passed.
     reason: Option<String>,
+    /// What its kernel wrote with `printf`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    printed: Option<String>,
 }
 
 impl CaseReport {
@@ -60,6 +63,7 @@ impl CaseReport {
             status: outcome.status(),
             outcome,
             reason,
+            printed: None,
         }
     }
 }
@@ -88,8 +92,10 @@ impl TestReport {
     /// What came of one file's cases on one device.
     pub fn of_file(path: &Path, subtarget: &Subtarget, results: &[CaseResult]) -> Self {
         let device = subtarget.device_name();
-        let case = |case: &CaseResult| {
-            CaseReport::new(path, device, case.name(), case.outcome(), case.reason())
+        let case = |case: &CaseResult| CaseReport {
+            printed: (!case.printed().is_empty())
+                .then(|| String::from_utf8_lossy(case.printed()).into()),
+            ..CaseReport::new(path, device, case.name(), case.outcome(), case.reason())
         };
         Self::of(subtarget, results.iter().map(case).collect())
     }
@@ -152,10 +158,13 @@ impl TestReport {
         self.cases.iter().map(|case| case.outcome)
     }
 
-    /// A line for each case that did not plainly pass; for one that was skipped only with `skips`.
-    /// The report's own `Display` gives the counts.
+    /// What each case printed, and a line for each that did not plainly pass; for one that was skipped
+    /// only with `skips`. The report's own `Display` gives the counts.
     pub fn details(&self, skips: bool) -> impl fmt::Display {
         fmt::from_fn(move |f| {
+            self.cases
+                .iter()
+                .try_for_each(|case| write_printed(f, case))?;
             self.cases
                 .chunk_by(|a, b| (&a.file, &a.device, &a.reason) == (&b.file, &b.device, &b.reason))
                 .filter(|alike| skips || alike[0].status != Status::Skipped)
@@ -176,6 +185,14 @@ impl fmt::Display for TestReport {
         }
         writeln!(f, "{}", self.counts)
     }
+}
+
+fn write_printed(f: &mut fmt::Formatter<'_>, case: &CaseReport) -> fmt::Result {
+    let Some(printed) = &case.printed else {
+        return Ok(());
+    };
+    writeln!(f, "{} on {}: {} prints:", case.file, case.device, case.name)?;
+    printed.lines().try_for_each(|line| writeln!(f, "  {line}"))
 }
 
 /// One line for neighbours that have one reason, as the cases of a program that does not compile do.

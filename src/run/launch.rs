@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::DataType;
 use super::data::NumberKind;
+use super::printf::Printed;
+use crate::abi::ArgumentLayout;
+use crate::object::printf::PrintfFormat;
 
 /// One run of one kernel: its sizes and its arguments.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,10 +74,15 @@ impl Launch {
         self
     }
 
-    /// Limits the threads that run work-groups. The default is one for each core.
+    /// Limits the threads that run work-groups. The default is one for each core, or one in all for
+    /// a kernel that prints, so that its lines come in the same order each time.
     pub fn threads(mut self, threads: NonZeroUsize) -> Self {
         self.threads = Some(threads);
         self
+    }
+
+    pub(crate) fn threads_for(&self, layout: &ArgumentLayout) -> Option<NonZeroUsize> {
+        self.threads.or(layout.prints.then_some(NonZeroUsize::MIN))
     }
 }
 
@@ -148,15 +156,42 @@ impl Argument {
     }
 }
 
-/// The buffers as a kernel left them.
+/// The buffers as a kernel left them, and what it printed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outputs {
     pub(crate) kernel: String,
     pub(crate) group_size: [u32; 3],
     pub(crate) buffers: Vec<Option<serde_bytes::ByteBuf>>,
+    printed: Printed,
 }
 
 impl Outputs {
+    /// A kernel that has `formats` has printed to the last of `buffers`.
+    pub(crate) fn new(
+        kernel: String,
+        group_size: [u32; 3],
+        mut buffers: Vec<Option<serde_bytes::ByteBuf>>,
+        formats: Option<&[PrintfFormat]>,
+    ) -> Outputs {
+        let printed = formats.and_then(|formats| Some(Printed::of(&buffers.pop()??, formats)));
+        Outputs {
+            kernel,
+            group_size,
+            buffers,
+            printed: printed.unwrap_or_default(),
+        }
+    }
+
+    /// What it wrote with `printf`.
+    pub fn printed(&self) -> &[u8] {
+        &self.printed.text
+    }
+
+    /// Whether some of what it printed is missing, for want of room.
+    pub fn is_print_cut(&self) -> bool {
+        self.printed.is_cut
+    }
+
     /// The kernel that ran.
     pub fn kernel(&self) -> &str {
         &self.kernel

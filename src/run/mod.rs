@@ -3,7 +3,8 @@
 //! `launch` is what goes in and comes out, `error` what can go wrong, and `engine` the trait that does
 //! the running. An engine holds a launch to the kernel's `signature` and works out its `grid`, and
 //! spreads its `groups` over threads. `data` and `number` read and spell values, `sheet` and `npy` files of
-//! them, and `text_argument` whole arguments. `piglit/` runs test files on any engine.
+//! them, and `text_argument` whole arguments. `printf/` reads what a kernel has printed.
+//! `piglit/` runs test files on any engine.
 
 mod data;
 pub(crate) mod engine;
@@ -14,6 +15,7 @@ pub(crate) mod launch;
 mod npy;
 mod number;
 pub mod piglit;
+pub(crate) mod printf;
 mod sheet;
 pub(crate) mod signature;
 mod text_argument;

@@ -16,8 +16,8 @@ use crate::generated::abi::{
     ELEMENT_SIZE, LOCAL_GRANULES, LOCAL_WORDS, PRIVATE_ELEMENT_SIZE, WAVE_SCRATCH_KIB,
 };
 use crate::object::{CompiledObject, Kernel};
-use crate::run::Argument;
 use crate::run::launch::Contents;
+use crate::run::{Argument, printf};
 
 // Where things are put. All lie above 4 GiB, so that an address that loses its upper half shows.
 const PROGRAM: u64 = 1 << 36;
@@ -31,7 +31,7 @@ const CACHE_LINE: usize = 256;
 pub(super) struct Submission<'a> {
     pub(super) memory: Memory,
     pub(super) dispatch: Dispatch<'a>,
-    /// For each argument that is a buffer, its address and its size.
+    /// For each argument that is a buffer, its address and its size. That of `printf` is the last.
     pub(super) buffers: Vec<Option<(u64, usize)>>,
 }
 
@@ -60,9 +60,12 @@ pub(super) fn submit<'a>(
     // Where buffers are bound, a pointer is an offset in their pool.
     let origin = if abi.bindings().is_empty() { 0 } else { POOL };
     let (mut pool, mut buffers, mut values) = (Placer(POOL), Vec::new(), Vec::new());
-    for (index, (argument, parameter)) in arguments.iter().zip(layout.arguments()).enumerate() {
+    let printed = printf::empty_buffer(layout);
+    let own = (arguments.iter()).zip(layout.arguments().iter().map(|it| it.ty()));
+    let all = own.chain(printed.iter().map(|it| (it, ParameterType::Global)));
+    for (index, (argument, ty)) in all.enumerate() {
         let mut buffer = None;
-        values.push(match (&argument.0, parameter.ty()) {
+        values.push(match (&argument.0, ty) {
             (Contents::Value { bytes, .. }, _) => ArgumentValue::Bytes(bytes),
             (Contents::Buffer(bytes), _) => {
                 let address = pool.take(bytes.len());

@@ -92,7 +92,9 @@ impl<'a> Simulator<'a> {
             mut dispatch,
             buffers,
         } = submit(object, kernel, subtarget, launch).map_err(invalid)?;
-        (dispatch.time_limit, dispatch.threads) = (launch.time_limit, launch.threads);
+        let printer = kernel.layout().filter(|layout| layout.prints);
+        dispatch.threads = printer.map_or(launch.threads, |layout| launch.threads_for(layout));
+        dispatch.time_limit = launch.time_limit;
         dispatch.trace = self.trace.as_ref().map(|(item, sink)| (*item, &**sink));
         let profile = dispatch
             .execute(&memory, self.profiles.is_some())
@@ -115,11 +117,12 @@ impl<'a> Simulator<'a> {
         let contents = |buffer: Option<(u64, usize)>| {
             buffer.map(|(address, size)| memory.read(address, size).unwrap_or_default().into())
         };
-        Ok(Outputs {
-            kernel: kernel.name().into(),
-            group_size: dispatch.range.group_size,
-            buffers: buffers.into_iter().map(contents).collect(),
-        })
+        Ok(Outputs::new(
+            kernel.name().into(),
+            dispatch.range.group_size,
+            buffers.into_iter().map(contents).collect(),
+            printer.map(|_| kernel.printf_formats()),
+        ))
     }
 
     fn object_of(

@@ -83,6 +83,7 @@ const CONVENTION: Fields = &[
     ("address_bytes", Int),
     ("local_offset_bytes", Int),
     ("sampler_bytes", Int),
+    ("printf_buffer_bytes", Int),
     ("dispatch_packet", LAUNCH_FIELDS),
     ("dispatch_packet_bytes", Int),
     ("bindings", Slice(&Inline("Binding", BINDING))),

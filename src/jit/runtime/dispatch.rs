@@ -1,6 +1,8 @@
 //! The work-items of a group, in turn on one thread.
 
 use std::io;
+use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult};
@@ -10,7 +12,7 @@ use super::region::Region;
 use super::{Code, Memory, Storage};
 use crate::run::grid::Grid;
 use crate::run::groups::{self, GroupHalt, GroupQueue};
-use crate::run::{Fault, Launch, RunError};
+use crate::run::{Fault, RunError};
 
 /// How much address space the stacks of work-items that wait at barriers may take together.
 const ALL_STACKS: u64 = 4 << 30;
@@ -26,7 +28,7 @@ pub(in crate::jit) fn dispatch(
     code: &Code,
     memory: &Memory,
     grid: &Grid,
-    launch: &Launch,
+    (threads, time_limit): (Option<NonZeroUsize>, Duration),
 ) -> Result<(), RunError> {
     let stacks_each = if code.needs.barriers == 0 {
         1
@@ -34,8 +36,8 @@ pub(in crate::jit) fn dispatch(
         grid.items_per_group()
     };
     let affordable = (ALL_STACKS / (stacks_each * code.needs.stack().0 as u64)).max(1);
-    let threads = groups::threads(launch.threads).min(affordable);
-    groups::run(kernel, grid, threads, launch.time_limit, |queue| {
+    let threads = groups::threads(threads).min(affordable);
+    groups::run(kernel, grid, threads, time_limit, |queue| {
         GroupRunner { code, grid, queue }.run_groups(memory)
     })
 }

@@ -7,10 +7,10 @@ use serde_bytes::ByteBuf;
 
 use super::region::Region;
 use super::{AddressRange, Code, Storage};
-use crate::run::Argument;
 use crate::run::grid::Grid;
 use crate::run::launch::Contents;
-use crate::run::signature::{ParameterKind, Signature};
+use crate::run::signature::{Parameter, ParameterKind, Signature};
+use crate::run::{Argument, printf};
 
 /// Each work-item has its own variables at these addresses.
 pub(super) const PRIVATE: AddressRange = AddressRange {
@@ -35,7 +35,7 @@ const FAR_BUFFERS: AddressRange = AddressRange {
 pub(in crate::jit) struct Memory {
     /// In order of address.
     pub(super) regions: Vec<Region>,
-    /// For each argument, its buffer.
+    /// For each argument, its buffer. That of `printf` is the last.
     buffers: Vec<Option<Region>>,
 }
 
@@ -82,13 +82,19 @@ impl Memory {
                 )
             })
             .collect();
-        let mut buffers = vec![None; arguments.len()];
         let (layout, range) = (&signature.layout, grid.range());
+        let printed = layout.printf_buffer().map(|place| Parameter {
+            kind: ParameterKind::Buffer,
+            offset: place.start.into(),
+            size: place.len() as u64,
+        });
+        let empty = printf::empty_buffer(layout);
+        let all = (signature.parameters.iter().chain(&printed)).zip(arguments.iter().chain(&empty));
+        let mut buffers = vec![None; all.clone().count()];
         let mut block = vec![0; layout.size() as usize];
         range.write(layout.implicit_arguments(), &mut block);
         let (mut near, mut far) = (code.needs.free_addresses, FAR_BUFFERS);
-        for (index, (parameter, argument)) in signature.parameters.iter().zip(arguments).enumerate()
-        {
+        for (index, (parameter, argument)) in all.enumerate() {
             let slot = &mut block[parameter.offset as usize..][..parameter.size as usize];
             let (storage, contents) = match &argument.0 {
                 Contents::Value { bytes, .. } => {

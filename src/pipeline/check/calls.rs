@@ -53,6 +53,24 @@ pub(super) fn of_instruction(
     None
 }
 
+/// Why a call of `printf`, or of what LLVM makes of it for HSA, is still there.
+fn unprinted(target: &Codegen, name: &str) -> Diagnostic {
+    let refuse = |why: &str| Diagnostic::error(Cause::Printf, format!("`printf` {why}"));
+    if name != "printf" {
+        refuse("has been compiled for the buffer of an HSA runtime")
+            .with_help("compile from the source, or from IR that still calls `printf`")
+    } else if !target.can(Abilities::RETURNING_GLOBAL_ATOMICS) {
+        refuse("needs the result of a global atomic, which LLVM's back end cannot get here")
+            .possible_on(|chip| chip.processor().abilities().contains(Abilities::MEMORY_OPS))
+            .with_help("use the direct back end, or write the values to a buffer")
+    } else {
+        refuse(
+            "has a buffer only in the kernels of a whole program, and not in a library or a shader",
+        )
+        .with_help("write the values to a buffer")
+    }
+}
+
 fn undefined(target: &Codegen, function: Function) -> Diagnostic {
     let symbol = function.name();
     let parsed = Symbol::parse(&symbol);
@@ -75,11 +93,7 @@ fn undefined(target: &Codegen, function: Function) -> Diagnostic {
             .with_help("pass the pixels in a buffer");
     }
     if matches!(name, "printf" | "__printf_alloc") {
-        return Diagnostic::error(
-            Cause::Printf,
-            "`printf` is called, and no driver for these devices has a buffer for it",
-        )
-        .with_help("write the values to a buffer");
+        return unprinted(target, name);
     }
     if is_builtin && name.starts_with("atom") && takes("i64") && !target.can(Abilities::ATOMICS_64)
     {

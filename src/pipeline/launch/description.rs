@@ -8,8 +8,8 @@ use crate::device::WorkGroupSize;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, ModuleExt};
 use crate::object::description::{self, KernelDescription};
-use crate::pipeline::Codegen;
 use crate::pipeline::attributes::{group_bounds, required_size};
+use crate::pipeline::{Codegen, printf};
 
 /// Adds the description as a variable, so that LLVM writes it to the object and the listing alike.
 pub(in crate::pipeline) fn embed(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
@@ -54,6 +54,7 @@ pub(in crate::pipeline) fn section(
                 .copied()
                 .filter(|it| used.contains(&it))
                 .collect(),
+            formats: printf::formats(kernel).into(),
         })
     };
     let kernels: Result<Vec<_>, Error> = module.kernels().into_iter().map(describe).collect();

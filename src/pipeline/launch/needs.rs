@@ -7,13 +7,18 @@ use inkwell::module::Module;
 use crate::abi::{LaunchField, Need};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Value};
-use crate::pipeline::{Codegen, direct, read_back};
+use crate::pipeline::{Codegen, direct, printf, read_back};
 
 /// The needs of each defined function's own instructions.
 pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
+    let abi = target.processor().abi().data();
+    // The address of `printf`'s buffer follows the other implicit arguments.
+    let prints = module.kernels().into_iter().any(printf::prints);
+    let passed = LaunchField::end_of(abi.suffix) + if prints { abi.address_bytes } else { 0 };
     let of_function = |function: Function| {
         let instructions = function.instructions().into_iter();
-        let needs = instructions.filter_map(|it| of_instruction(target, Layout::of(module), it));
+        let needs =
+            instructions.filter_map(|it| of_instruction(target, Layout::of(module), passed, it));
         let needs = needs.chain(direct::needs::of_function(target, function));
         let reads_back = read_back::remains(target, function).then_some(Need::UncachedReads);
         (*function, needs.chain(reads_back).collect())
@@ -21,7 +26,8 @@ pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap
     module.definitions().into_iter().map(of_function).collect()
 }
 
-fn of_instruction(target: &Codegen, data: Layout, instruction: Value) -> Option<Need> {
+/// `passed` is how many bytes of implicit arguments follow a kernel's own.
+fn of_instruction(target: &Codegen, data: Layout, passed: u32, instruction: Value) -> Option<Need> {
     if makes_on_chip_pointer_generic(instruction) {
         return Some(Need::Apertures);
     }
@@ -32,8 +38,8 @@ fn of_instruction(target: &Codegen, data: Layout, instruction: Value) -> Option<
         "llvm.amdgcn.queue.ptr" => Some(Need::Queue),
         "llvm.amdgcn.dispatch.id" => Some(Need::DispatchId),
         name if name == processor.backend().implicit_arguments => {
-            let passed = processor.abi().data().suffix;
-            reads_beyond(instruction, passed, data).then_some(Need::HiddenArguments)
+            let fields = processor.abi().data().suffix;
+            reads_beyond(instruction, fields, passed, data).then_some(Need::HiddenArguments)
         }
         _ => None,
     }
@@ -55,8 +61,8 @@ pub(in crate::pipeline) fn makes_on_chip_pointer_generic(instruction: Value) -> 
 }
 
 /// Whether `pointer`, which leads to `fields`, is used at a constant offset as if others were there:
-/// past their end, or for an integer that is narrower than any of theirs.
-fn reads_beyond(pointer: Value, fields: &[LaunchField], data: Layout) -> bool {
+/// past `end`, or for an integer that is narrower than any of theirs.
+fn reads_beyond(pointer: Value, fields: &[LaunchField], end: u32, data: Layout) -> bool {
     let is_narrow = |user: &Value| {
         user.is_a(Opcode::LLVMLoad)
             && fields
@@ -65,7 +71,7 @@ fn reads_beyond(pointer: Value, fields: &[LaunchField], data: Layout) -> bool {
     };
     let mut pending = vec![(pointer, 0i64)];
     while let Some((pointer, offset)) = pending.pop() {
-        if offset >= LaunchField::end_of(fields).into() || pointer.users().iter().any(is_narrow) {
+        if offset >= end.into() || pointer.users().iter().any(is_narrow) {
             return true;
         }
         for user in pointer

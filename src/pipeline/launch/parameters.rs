@@ -10,6 +10,7 @@ use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, ModuleExt, Value};
 use crate::pipeline::optimizer::Optimizer;
+use crate::pipeline::printf;
 
 /// For each parameter its name, its type's name, its kind, its size and its type's alignment.
 const RECORD: &str = "radeon_target.parameters";
@@ -42,7 +43,9 @@ pub(crate) fn layout(
     module: &Module<'_>,
     abi: Abi,
 ) -> Result<ArgumentLayout, AbiError> {
-    recorded(kernel, abi).map_or_else(|| read(kernel, module, abi), Ok)
+    let mut layout = recorded(kernel, abi).map_or_else(|| read(kernel, module, abi), Ok)?;
+    layout.prints = printf::prints(kernel);
+    Ok(layout)
 }
 
 fn recorded(kernel: Function, abi: Abi) -> Option<ArgumentLayout> {

@@ -135,7 +135,7 @@ fn way_round(need: Need) -> &'static str {
             "write to another buffer than is read, or share through local memory"
         }
         Need::ReturnBuffer => {
-            "ignore the result of a 32-bit integer atomic, or work in local memory"
+            "ignore the result of a 32-bit integer atomic, or work in local memory; `printf` uses one too"
         }
         Need::ScratchRing => "keep fewer values alive at once, or use smaller private arrays",
         Need::HiddenArguments | Need::Queue | Need::DispatchId => {

@@ -125,7 +125,7 @@ fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Erro
     Ok(())
 }
 
-fn force_inlining(function: Function) {
+pub(in crate::pipeline) fn force_inlining(function: Function) {
     function.remove_attribute("optnone");
     function.remove_attribute("noinline");
     function.add_attribute("alwaysinline");

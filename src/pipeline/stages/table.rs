@@ -9,7 +9,7 @@ use crate::pipeline::legalize::{
     arguments, atomics, bit_counts, calls, canonicalize, constants, copies, dead_ends, fences,
     local_reads, min_max, padding, pointers, rounding, vectors,
 };
-use crate::pipeline::{attributes, builtins, check, link, passes, read_back, soft_float};
+use crate::pipeline::{attributes, builtins, check, link, passes, printf, read_back, soft_float};
 
 const VECTORS: Errata = Errata::VECTOR_LANES
     .union(Errata::SUBVECTORS)
@@ -38,6 +38,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("optimize",           Always,                                Try(passes::optimize)),
     ],
     device: &[
+        stage("printf",             Always,                                Try(printf::lower)),
         stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),       Edit(soft_float::pass_halves_as_integers)),
         stage("soft-float",         Always,                                Report(soft_float::lower)),
         stage("expand-media",       ForLlvm,                               EditFor(builtins::media::expand_foreign)),

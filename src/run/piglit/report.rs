@@ -11,6 +11,7 @@ pub struct CaseResult {
     pub(super) name: String,
     pub(super) outcome: Outcome,
     pub(super) reason: String,
+    pub(super) printed: Vec<u8>,
 }
 
 impl CaseResult {
@@ -27,6 +28,11 @@ impl CaseResult {
     /// Why it ended so; empty for [`Outcome::Passed`].
     pub fn reason(&self) -> &str {
         &self.reason
+    }
+
+    /// What its kernel wrote with `printf`.
+    pub fn printed(&self) -> &[u8] {
+        &self.printed
     }
 }
 

@@ -86,17 +86,18 @@ impl<'a> Tester<'a> {
             ));
         let unmet =
             unmet_requirement(&file.config, subtarget).map(|reason| (Outcome::Unmet, reason));
-        let result = |name, (outcome, reason)| CaseResult {
+        let result = |name, ((outcome, reason), printed)| CaseResult {
             name,
             outcome,
             reason,
+            printed,
         };
 
         if file.cases.is_empty() && whole_file {
             let verdict = unmet.map_or_else(|| self.only_build(file, subtarget), Ok)?;
             return Ok(vec![result(
                 file.config.name.clone().unwrap_or("build".into()),
-                verdict,
+                (verdict, Vec::new()),
             )]);
         }
         let cases: Vec<_> = file
@@ -115,7 +116,7 @@ impl<'a> Tester<'a> {
             .unwrap_or(0);
         for cases in cases.chunks((TestFile::MAX_BUFFER_BYTES / largest.max(1)).max(1)) {
             match &unmet {
-                Some(unmet) => verdicts.extend(vec![unmet.clone(); cases.len()]),
+                Some(unmet) => verdicts.extend(vec![(unmet.clone(), Vec::new()); cases.len()]),
                 None => verdicts.extend(self.run_cases(file, subtarget, cases)?),
             }
         }
@@ -167,12 +168,13 @@ impl<'a> Tester<'a> {
         )
     }
 
+    /// The verdict on each case, and what it printed.
     fn run_cases(
         &self,
         file: &TestFile,
         subtarget: &Subtarget,
         cases: &[&Case],
-    ) -> Result<Vec<Verdict>, Error> {
+    ) -> Result<Vec<(Verdict, Vec<u8>)>, Error> {
         let mut launches = Vec::new();
         let early: Vec<_> = cases
             .iter()
@@ -184,12 +186,15 @@ impl<'a> Tester<'a> {
             .collect();
         let mut results = match self.launch(file, subtarget, launches)? {
             Ok(results) => results.into_iter(),
-            Err(verdict) => return Ok(vec![verdict; cases.len()]),
+            Err(verdict) => return Ok(vec![(verdict, Vec::new()); cases.len()]),
         };
-        let verdicts = cases
-            .iter()
-            .zip(early)
-            .filter_map(|(case, early)| early.or_else(|| Some(case.judge(results.next()?))));
+        let verdicts = cases.iter().zip(early).filter_map(|(case, early)| {
+            early.map(|verdict| (verdict, Vec::new())).or_else(|| {
+                let result = results.next()?;
+                let printed = result.as_ref().map_or(&[][..], Outputs::printed).into();
+                Some((case.judge(result), printed))
+            })
+        });
         Ok(verdicts.collect())
     }
 

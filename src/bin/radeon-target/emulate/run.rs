@@ -109,6 +109,11 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
             run_source(&args, context, job, is_machine, &mut writer)?
         }
     };
+    if outputs.is_print_cut() {
+        errln!(
+            "warning: the kernel printed more than its buffer holds, and some lines are missing"
+        );
+    }
     let buffer = |index: usize| types[index].zip(outputs.bytes(index));
 
     for ((index, path), as_text) in saved {

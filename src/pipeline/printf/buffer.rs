@@ -1,0 +1,52 @@
+//! Appending a record to the buffer.
+//!
+//! Clover prints all that lies before the header's position, and does not hold that to the buffer's
+//! size. So a work-item whose record does not fit puts the position back. Until the first of those has
+//! done so every other fails too, with a position past the end, and so a minimum restores it exactly.
+
+use crate::abi::LaunchField;
+use crate::device::Processor;
+use crate::layout::AddressSpace;
+use crate::llvm::RmwOperation::{
+    LLVMAtomicRMWBinOpAdd, LLVMAtomicRMWBinOpOr, LLVMAtomicRMWBinOpUMin,
+};
+use crate::llvm::{self, Block, Builder, Opcode, Predicate, Value};
+use crate::run::printf::{DROPPED, SIZE_OFFSET};
+
+/// Goes on to the block `full` if there is no room for `words`. Else `builder` stands after their stores.
+pub(super) fn append(builder: &Builder, processor: Processor, words: &[Value], full: Block) {
+    let (header, bytes) = (address(builder, processor), 4 * words.len() as u32);
+    let size = builder.offset(header, SIZE_OFFSET);
+    let room = builder.load(builder.int(32), size, 4);
+    let start = builder.sequential_update(LLVMAtomicRMWBinOpAdd, header, builder.i32(bytes));
+    let end = builder.binary(Opcode::LLVMAdd, start, builder.i32(bytes));
+    let [fits, undo] = [(); 2].map(|()| builder.function().append_block());
+    builder.branch(
+        builder.compare(Predicate::LLVMIntULE, end, room),
+        fits,
+        undo,
+    );
+
+    builder.move_to(undo);
+    builder.sequential_update(LLVMAtomicRMWBinOpUMin, header, start);
+    builder.sequential_update(LLVMAtomicRMWBinOpOr, size, builder.i32(DROPPED));
+    builder.jump(full);
+
+    builder.move_to(fits);
+    let record = builder.gep(builder.int(8), header, &[start]);
+    for (offset, &word) in (0..).step_by(4).zip(words) {
+        builder.store(word, builder.offset(record, offset), 4);
+    }
+}
+
+/// It follows the other implicit arguments, where any function can reach it.
+fn address(builder: &Builder, processor: Processor) -> Value {
+    let (backend, abi) = (processor.backend(), processor.abi().data());
+    let arguments = builder.pointer(backend.implicit_arguments_space);
+    let arguments = builder.call(backend.implicit_arguments, arguments, &[]);
+    builder.load_invariant(
+        builder.pointer(llvm::space(AddressSpace::Global)),
+        builder.offset(arguments, LaunchField::end_of(abi.suffix)),
+        abi.suffix_alignment,
+    )
+}
