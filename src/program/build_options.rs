@@ -85,8 +85,7 @@ impl BuildOptions {
             {
                 options.add(word);
             } else {
-                let known =
-                    "use -D, -U, -I, -include, -isystem, -iquote, -cl-…, -f…, -W…, -w, -g or -O…";
+                let known = "use -D, -U, -I, -include, -isystem, -iquote, -cl-…, -f…, -W…, -w, -g, -O… or -x clc++";
                 return Err(refuse(format!("`{word}` is not an OpenCL build option"))
                     .with_help(known)
                     .into());

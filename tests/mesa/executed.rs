@@ -200,3 +200,54 @@ fn the_mended_kernels_compute_the_right_values() {
         }
     }
 }
+
+/// Clover supplies the buffer and prints it. It takes each `%` of the binary's formats as C does.
+#[test]
+fn clover_prints_what_a_kernel_passes_to_printf() {
+    let source = r#"kernel void k(global int *data, char small) {
+        int i = get_global_id(1) * get_global_size(0) + get_global_id(0);
+        if (i == 3) {
+            printf("100%%\n");
+            printf("%5s %c %v2hhd %v3lx %.2v2hlf %g\n", data[0] ? "on" : "off", 'c', (char2)(small, 2),
+                   (ulong3)(1, 2, 3) << 40, (float2)(0.5f, data[1]), 1e100);
+        }
+        data[i] = i;
+    }"#;
+    let arguments = [
+        HostArgument::Buffer(words(ITEMS, |_| 9)),
+        HostArgument::Value(vec![-5i8 as u8]),
+    ];
+    let expected = [
+        "100%",
+        "   on c -5,2 10000000000,20000000000,30000000000 0.50,9.00 1e+100",
+        &hex(&words(ITEMS, |item| item)),
+    ];
+    for chip in chips().into_iter().filter(|chip| chip.isa() == Isa::Gcn) {
+        let program = ours(source, chip);
+        for mesa in Mesa::each(chip) {
+            let found = read_back(mesa, ("binary", &program), &arguments);
+            assert_eq!(found, expected, "{mesa}");
+        }
+    }
+}
+
+#[test]
+fn clover_prints_a_full_buffer_to_its_last_whole_record() {
+    let source = r#"kernel void k(global int *kept) {
+        for (int turn = 0; turn < 20; turn++)
+            if (printf("%v16ld\n", (long16)7) == 0) atomic_inc(kept);
+    }"#;
+    let chip = chips()[2];
+    let program = ours(source, chip);
+    // A header of two words, and records of a word and 16 longs.
+    let kept = ((1 << 20) - 8) / (4 + 16 * 8);
+    let mut expected = vec![["7"; 16].join(","); kept as usize];
+    expected.push(hex(&words(1, |_| kept)));
+    for mesa in Mesa::each(chip) {
+        let arguments = [HostArgument::Buffer(words(1, |_| 0))];
+        assert!(
+            read_back(mesa, ("binary", &program), &arguments) == expected,
+            "{mesa}"
+        );
+    }
+}

@@ -82,6 +82,21 @@ fn what_clang_reads_turns_doubles_on() {
 }
 
 #[test]
+fn a_header_in_the_options_turns_doubles_on() {
+    let directory = directory(&[
+        ("wide.h", DOUBLES),
+        ("a\"b/wide.h", DOUBLES),
+        ("src/k.cl", ADDS),
+    ]);
+    for here in ["", "a\"b"].map(|it| directory.path().join(it)) {
+        let source = directory.path().join("src/k.cl");
+        let options = "--build-options=-include wide.h";
+        let arguments = ["check", source.to_str().unwrap(), "-dcypress", options];
+        assert_has(&run(&here, &arguments, 0), &["double", "software"]);
+    }
+}
+
+#[test]
 fn a_header_in_the_options_sees_its_own_device() {
     let header = "#if RADEON_WAVEFRONT_SIZE == 32\n#define N 1\n#else\n#define N 2\n#endif\n";
     let directory = directory(&[("n.h", header)]);
