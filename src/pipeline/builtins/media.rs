@@ -10,15 +10,32 @@ use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Predicate, Value};
 use crate::pipeline::Codegen;
 
-/// Replaces GCN's intrinsics on TeraScale.
-pub(in crate::pipeline) fn expand_foreign(target: &Codegen, module: &Module<'_>) {
+/// Spells the operations so that LLVM's back end takes them.
+pub(in crate::pipeline) fn spell_for_llvm(target: &Codegen, module: &Module<'_>) {
     if target.chip.isa() == Isa::Gcn {
-        return;
+        return module.instructions().into_iter().for_each(respell_mask);
     }
     for (_, call) in module.intrinsic_calls() {
         let stem = call.intrinsic_stem().unwrap_or_default();
         let result = compute(&Builder::before(call), &stem, &call.inputs());
         result.into_iter().for_each(|result| call.replace(result));
+    }
+}
+
+/// LLVM finds `v_bfm_b32` in `((1 << a) - 1) << b`, which its optimiser has made `~(-1 << a) << b`.
+fn respell_mask(mask: Value) {
+    let has_ones = |value: Value, opcode, place| {
+        value.is_instruction() && value.is_a(opcode) && value.operand(place).as_int() == Some(-1)
+    };
+    let is_shifted = |user: &Value| user.is_a(LLVMShl) && user.operand(0) == mask;
+    if mask.ty().int_width() == Some(32)
+        && has_ones(mask, LLVMXor, 1)
+        && has_ones(mask.operand(0), LLVMShl, 0)
+        && mask.users().iter().all(is_shifted)
+    {
+        let (builder, ty) = (Builder::before(mask), mask.ty());
+        let bit = builder.binary(LLVMShl, ty.constant(1), mask.operand(0).operand(1));
+        mask.replace(builder.binary(LLVMAdd, bit, ty.constant(-1)));
     }
 }
 

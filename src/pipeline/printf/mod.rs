@@ -23,6 +23,9 @@ use record::PrintRecord;
 /// The module's formats, as metadata of each kernel that prints: their stored form, a byte an operand.
 const TABLE: &str = "radeon_target.printf";
 
+/// What `printf` is called while the optimiser runs.
+const HIDDEN: &str = "__radeon_printf";
+
 /// The formats by which to read the buffer of `kernel`. There are none if it does not print.
 pub(crate) fn formats(kernel: Function) -> Vec<PrintfFormat> {
     let operands = kernel.metadata(TABLE).unwrap_or_default().into_iter();
@@ -35,16 +38,27 @@ pub(super) fn prints(kernel: Function) -> bool {
     kernel.metadata(TABLE).is_some()
 }
 
+/// On GCN the optimiser would turn the calls into those of an HSA runtime.
+pub(super) fn hide(module: &Module<'_>) {
+    if let Some(printf) = undefined(module, "printf") {
+        printf.set_name(HIDDEN);
+    }
+}
+
+fn undefined(module: &Module<'_>, name: &str) -> Option<Function> {
+    module.undefined().into_iter().find(|it| it.name() == name)
+}
+
 /// Where this leaves the calls, the checks say why.
 pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
-    let mut undefined = module.undefined().into_iter();
-    let Some(printf) = undefined.find(|it| it.name() == "printf") else {
+    let Some(printf) = undefined(module, HIDDEN) else {
         return Ok(());
     };
     if target.settings().relocatable
         || !target.can(Abilities::RETURNING_GLOBAL_ATOMICS)
         || !(callers(module, printf).iter()).all(|it| it.is_kernel() || it.is_internal())
     {
+        printf.set_name("printf");
         return Ok(());
     }
     if printf.calls().into_iter().any(|it| records(it).is_err()) {
