@@ -16,8 +16,8 @@ use crate::run::printf::{DROPPED, SIZE_OFFSET};
 /// Goes on to the block `full` if there is no room for `words`. Else `builder` stands after their stores.
 pub(super) fn append(builder: &Builder, processor: Processor, words: &[Value], full: Block) {
     let (header, bytes) = (address(builder, processor), 4 * words.len() as u32);
-    let size = builder.offset(header, SIZE_OFFSET);
-    let room = builder.load(builder.int(32), size, 4);
+    // The header has the size too, but on TeraScale a read of it would have to go past the cache.
+    let room = builder.i32(processor.abi().data().printf_buffer_bytes);
     let start = builder.sequential_update(LLVMAtomicRMWBinOpAdd, header, builder.i32(bytes));
     let end = builder.binary(Opcode::LLVMAdd, start, builder.i32(bytes));
     let [fits, undo] = [(); 2].map(|()| builder.function().append_block());
@@ -29,6 +29,7 @@ pub(super) fn append(builder: &Builder, processor: Processor, words: &[Value], f
 
     builder.move_to(undo);
     builder.sequential_update(LLVMAtomicRMWBinOpUMin, header, start);
+    let size = builder.offset(header, SIZE_OFFSET);
     builder.sequential_update(LLVMAtomicRMWBinOpOr, size, builder.i32(DROPPED));
     builder.jump(full);
 
