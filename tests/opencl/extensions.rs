@@ -75,7 +75,7 @@ fn declarations(extensions: &str, version: &str) -> BTreeSet<String> {
         "-P",
         "-Xclang",
     ]);
-    clang.arg(format!("-cl-ext=-all{extensions}"));
+    clang.args([&format!("-cl-ext=-all{extensions}"), "-D__IMAGE_SUPPORT__"]);
     let output = clang
         .args(["-include", "opencl-c.h", "-x", "cl", "/dev/null"])
         .output()
