@@ -93,6 +93,10 @@ impl Builder {
         Type(unsafe { LLVMFloatTypeInContext(self.context) })
     }
 
+    pub(crate) fn double(&self) -> Type {
+        Type(unsafe { LLVMDoubleTypeInContext(self.context) })
+    }
+
     pub(crate) fn half(&self) -> Type {
         Type(unsafe { LLVMHalfTypeInContext(self.context) })
     }

@@ -6,6 +6,27 @@ use inkwell::llvm_sys::core::*;
 use super::{Opcode, Predicate, Value, ValueKind};
 
 impl Value {
+    /// Whether an instruction on floats has the flag `afn`.
+    pub(crate) fn may_approximate(self) -> bool {
+        let flag = inkwell::llvm_sys::LLVMFastMathApproxFunc;
+        unsafe {
+            LLVMCanValueUseFastMathFlags(self.0) != 0 && LLVMGetFastMathFlags(self.0) & flag != 0
+        }
+    }
+
+    /// Whether an instruction has `!fpmath`, and so need not be correctly rounded.
+    pub(crate) fn has_error_bound(self) -> bool {
+        let name = "fpmath";
+        unsafe {
+            let kind = LLVMGetMDKindIDInContext(
+                self.ty().context(),
+                name.as_ptr().cast(),
+                name.len() as u32,
+            );
+            !LLVMGetMetadata(self.0, kind).is_null()
+        }
+    }
+
     /// The bits of a constant integer or float, in words of 32, the lowest first.
     pub(crate) fn constant_words(self) -> Option<Vec<u32>> {
         let (ty, bits) = (self.ty(), self.ty().bits());

@@ -7,7 +7,7 @@ use super::builder::UNNAMED;
 use super::{Builder, Kind, Opcode, Type, Value, message};
 
 impl Type {
-    fn context(self) -> inkwell::llvm_sys::prelude::LLVMContextRef {
+    pub(super) fn context(self) -> inkwell::llvm_sys::prelude::LLVMContextRef {
         unsafe { LLVMGetTypeContext(self.0) }
     }
 
@@ -212,6 +212,49 @@ impl Builder {
         (0..count).fold(ty.zero(), |whole, index| {
             self.with_member(whole, index, member(index))
         })
+    }
+
+    /// Builds the vector `ty` in a loop that ends the block, so that the code of `lane` stands once.
+    /// That is given a lane of each operand. The vectors turn, since few back ends index them well.
+    pub(crate) fn loop_over_lanes(
+        &self,
+        ty: Type,
+        operands: &[Value],
+        lane: impl FnOnce(&[Value]) -> Value,
+    ) -> Value {
+        let (before, count) = (self.block(), ty.lanes().unwrap_or(1));
+        let [body, after] = [(); 2].map(|()| self.function().append_block());
+        self.jump(body);
+        self.move_to(body);
+        let carried = |first: Value| {
+            let phi = self.phi(first.ty());
+            phi.add_incoming(first, before);
+            phi
+        };
+        let (turns, result) = (carried(self.i32(count)), carried(ty.zero()));
+        let operands: Vec<_> = operands.iter().copied().map(carried).collect();
+        let firsts: Vec<_> = operands.iter().map(|&it| self.member(it, 0)).collect();
+        let turn = |phi: Value, last: Value| {
+            let next = self.assemble(phi.ty(), |index| match index + 1 < count {
+                true => self.member(phi, index + 1),
+                false => last,
+            });
+            phi.add_incoming(next, self.block());
+            next
+        };
+        let result = turn(result, lane(&firsts));
+        for (&operand, &first) in operands.iter().zip(&firsts) {
+            turn(operand, first);
+        }
+        let turns_left = self.binary(Opcode::LLVMSub, turns, self.i32(1));
+        turns.add_incoming(turns_left, self.block());
+        self.branch(
+            self.compare(super::Predicate::LLVMIntNE, turns_left, self.i32(0)),
+            body,
+            after,
+        );
+        self.move_to(after);
+        result
     }
 
     /// `value` itself if it is a vector, else repeated in as many lanes as `shape` has.

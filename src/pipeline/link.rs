@@ -26,8 +26,19 @@ pub(super) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), E
 
 /// Links what `module` needs of `bitcode`, which was made for its target.
 pub(super) fn by_need(module: &Module<'_>, name: &str, bitcode: &[u8]) -> Result<(), Error> {
+    edited_by_need(module, name, bitcode, |_| ())
+}
+
+/// As [`by_need`], once `edit` has had the library.
+pub(super) fn edited_by_need(
+    module: &Module<'_>,
+    name: &str,
+    bitcode: &[u8],
+    edit: impl FnOnce(&Module<'_>),
+) -> Result<(), Error> {
     let library = llvm::parse(module.get_context(), name, bitcode)
         .map_err(|message| Diagnostic::error(Cause::Crash, message))?;
+    edit(&library);
     relink(&library, Linkage::LLVMLinkOnceODRLinkage);
     link_in(module, library)
 }

@@ -137,6 +137,11 @@ impl BuildOptions {
             .any(|definition| definition.split('=').next() == Some(name))
     }
 
+    /// Whether `/` and `sqrt` on floats must be correctly rounded.
+    pub(crate) fn wants_exact_division(&self) -> bool {
+        (self.arguments.iter()).any(|it| it == "-cl-fp32-correctly-rounded-divide-sqrt")
+    }
+
     pub(crate) fn is_opencl_1(&self) -> bool {
         self.arguments
             .iter()

@@ -113,6 +113,7 @@ pub(crate) struct Settings {
     pub(crate) stack_size: Option<u32>,
     pub(crate) kernels: Vec<String>,
     pub(crate) relaxed_math: Option<bool>,
+    pub(crate) exact_division: bool,
     pub(crate) debug_info: bool,
     pub(crate) libraries: Vec<IrFile>,
     pub(crate) clang: Option<OsString>,
@@ -245,6 +246,7 @@ impl Settings {
         let build = source.options();
         Settings {
             opt_level: build.opt_level.unwrap_or(self.opt_level),
+            exact_division: build.wants_exact_division(),
             debug_info: build.debug_info,
             ..self.clone()
         }

@@ -6,6 +6,7 @@ mod command;
 #[allow(dead_code)]
 mod corpus;
 mod faults;
+#[path = "../support/host_float.rs"]
 mod host_float;
 mod kernels;
 mod piglit;

@@ -90,14 +90,15 @@ fn what_has_no_routine_is_refused_by_name() {
         )
     };
     for (name, program, refused) in [
-        ("k.cl", kernel("double", "sin(x)"), "`sin`"),
-        ("k.cl", kernel("double4", "pow(x, y)"), "`pow`"),
-        ("k.cl", kernel("half", "exp(x)"), "`exp`"),
-        ("k.ll", ir("frem double %x, 3.0"), "`frem`"),
         (
             "k.ll",
-            ir("call double @llvm.log.f64(double %x)"),
-            "`llvm.log.f64`",
+            ir("atomicrmw fadd ptr addrspace(1) %v, double %x monotonic"),
+            "`atomicrmw`",
+        ),
+        (
+            "k.ll",
+            ir("uitofp i128 ptrtoint (ptr @k to i128) to double"),
+            "converting i128",
         ),
     ] {
         let message = notes("cypress", "", name, &program)

@@ -1,6 +1,7 @@
 ; DEVICE: cedar
 ; STOCK: no libcall available for fma
-; OURS: error: {{.*}}no `frem`
+; OURS-NOT: error
+; OURS: MEM_RAT
 
 define amdgpu_kernel void @k(ptr addrspace(1) %o, float %x, float %y) {
   %r = frem float %x, %y

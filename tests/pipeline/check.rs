@@ -275,10 +275,6 @@ fn what_no_back_end_has_is_named() {
     };
     let bodies = [
         (
-            "%y = call float @llvm.tan.f32(float %x)\nstore float %y, ptr addrspace(1) %o",
-            "tan",
-        ),
-        (
             "%y = fpext float %x to fp128\nstore fp128 %y, ptr addrspace(1) %o",
             "fp128",
         ),

@@ -36,7 +36,23 @@ impl Selector {
         self.op(Add, [x, negated])
     }
 
+    /// The reciprocal of a divisor above 2^126 would be flushed to zero, so that one is scaled.
     pub fn float_quotient(&mut self, x: Datum, y: Datum) -> Datum {
+        const HUGE: f32 = 1.0 / f32::MIN_POSITIVE;
+        if x == 1f32.into()
+            || y.constant()
+                .is_some_and(|it| f32::from_bits(it).abs() <= HUGE)
+        {
+            return self.rough_quotient(x, y);
+        }
+        let magnitude = self.absolute(y);
+        let is_huge = self.compare_floats(GREATER, magnitude, HUGE.into());
+        let scale = self.choose_word(is_huge, 0.25.into(), 1.0.into());
+        let [x, y] = [x, y].map(|it| self.op(MulIeee, [it, scale]));
+        self.rough_quotient(x, y)
+    }
+
+    pub fn rough_quotient(&mut self, x: Datum, y: Datum) -> Datum {
         let reciprocal = match y.constant() {
             Some(bits) => f32::from_bits(bits).recip().into(),
             None => self.op(RecipIeee, [y]),

@@ -10,9 +10,11 @@ use std::path::{Path, PathBuf};
 
 use inkwell::module::Module;
 
-use crate::device::Processor;
+use super::intrinsics;
+use super::mangle::{DOUBLE, HALF, Symbol};
+use crate::device::{Abilities, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::Library;
+use crate::llvm::{Library, ModuleExt};
 use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::Toolchain;
@@ -27,26 +29,91 @@ pub(super) fn provide(
     module: &Module<'_>,
     names: &[String],
 ) -> Result<(), Error> {
-    let mut names = names.to_vec();
-    names.retain(|name| name.starts_with("_Z") || name.starts_with("__clc"));
+    let is_builtin = |name: &str| name.starts_with("_Z") || name.starts_with("__clc");
+    link_from(own_library(target), target, module, names, is_builtin)
+}
+
+/// The libraries for r600 have no doubles or halves. Their code in GCN's is not particular to it.
+pub(super) fn borrow(
+    target: &Optimizer,
+    module: &Module<'_>,
+    names: &[String],
+) -> Result<(), Error> {
+    let has_doubles = |it: &Processor| it.abilities().contains(Abilities::FP64);
+    let lender = Processor::all().find(|it| has_doubles(it) && it.libclc_file().is_some());
+    let Some(lender) = lender.filter(|it| it.triple() != target.processor().triple()) else {
+        return Ok(());
+    };
+    let is_lent = |name: &str| {
+        [DOUBLE, HALF]
+            .iter()
+            .any(|it| Symbol::parse(name).takes(it))
+    };
+    if names.iter().any(|name| is_lent(name)) {
+        link_from(lender, target, module, names, is_lent)?;
+        intrinsics::adapt_borrowed(module);
+    }
+    Ok(())
+}
+
+fn link_from(
+    owner: Processor,
+    target: &Optimizer,
+    module: &Module<'_>,
+    names: &[String],
+    may_have: impl Fn(&str) -> bool,
+) -> Result<(), Error> {
+    let names: Vec<_> = names.iter().filter(|name| may_have(name)).collect();
     if names.is_empty() {
         return Ok(());
     }
-    let cut = with_library(target, |library| {
-        library.extract(&names, |empty| target.retarget(empty))
-    })?;
-    link::by_need(module, "libclc", &cut)
+    let originals: Vec<_> = names.iter().map(|name| original(name)).collect();
+    let cut = |library: &Library| library.extract(&originals, |empty| target.retarget(empty));
+    link::edited_by_need(
+        module,
+        "libclc",
+        &with_library(owner, target, cut)?,
+        |cut| {
+            let renamed: HashMap<_, _> = originals.iter().zip(names).collect();
+            for function in cut.functions() {
+                if let Some(name) = renamed.get(&function.name()) {
+                    function.set_name(name);
+                }
+            }
+            // libclc 19 loads a few bytes past the end of its digits of π, and leaves them unused.
+            if let Some(digits) = cut
+                .variables()
+                .into_iter()
+                .find(|it| it.name() == "PIBITS_TBL")
+            {
+                cut.pad_variable(digits, 16);
+            }
+        },
+    )
+}
+
+/// The library's own name for what one of `sources` calls `libclc_sin`, say.
+fn original(name: &str) -> String {
+    let symbol = Symbol::parse(name);
+    match symbol.name.strip_prefix("libclc_") {
+        Some(name) => Symbol { name, ..symbol }.mangled(),
+        None => name.into(),
+    }
 }
 
 /// Opens the library ahead of need, while a worker would be idle. A failure comes again in `provide`.
 pub(crate) fn prefetch(target: &Optimizer) {
-    let _ = with_library(target, |_| ());
+    let _ = with_library(own_library(target), target, |_| ());
 }
 
-fn with_library<T>(target: &Optimizer, work: impl FnOnce(&Library) -> T) -> Result<T, Diagnostic> {
+fn with_library<T>(
+    owner: Processor,
+    target: &Optimizer,
+    work: impl FnOnce(&Library) -> T,
+) -> Result<T, Diagnostic> {
     let toolchain = Toolchain::new(LLVM_VERSION, &target.settings.tool_environment());
     let path = toolchain
-        .libclc(with_a_library(target.key.processor))
+        .libclc(owner)
         .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))?;
     LIBRARIES.with_borrow_mut(|libraries| {
         let library = match libraries.entry(path) {
@@ -62,7 +129,8 @@ fn with_library<T>(target: &Optimizer, work: impl FnOnce(&Library) -> T) -> Resu
 
 /// libclc begins with Evergreen. Its oldest library assumes nothing of the chip but memory operations,
 /// so it serves the earlier ones too, and the checks see what a built-in really does.
-fn with_a_library(own: Processor) -> Processor {
+fn own_library(target: &Optimizer) -> Processor {
+    let own = target.processor();
     let mut candidates = [own].into_iter().chain(Processor::all());
     candidates
         .find(|other| other.triple() == own.triple() && other.libclc_file().is_some())

@@ -2,16 +2,21 @@
 //!
 //! This file has the providers, in their order. `queries` puts ids and sizes in place of the calls
 //! that ask for them, as `work_item` builds them for each back end, and `fences` does so for fences.
-//! `sources` has the built-ins that are written in OpenCL C, and `libclc` cuts the rest out of that
-//! library. `media` says what AMD's instructions for bytes and bit fields compute.
-//! `mangle` reads and writes the functions' names.
+//! `sources` has the built-ins that are written in OpenCL C, `intrinsics` those that LLVM has too, and
+//! `overloads` those that a namesake stands in for. `libclc` cuts the rest out of that library.
+//! `media` says what AMD's instructions for bytes and bit fields compute.
+//! `mangle` reads and writes the functions' names, and `tests` calls every one that clang declares.
 
 mod fences;
+pub(super) mod intrinsics;
 pub(crate) mod libclc;
 pub(super) mod mangle;
 pub(crate) mod media;
+mod overloads;
 mod queries;
 mod sources;
+#[cfg(test)]
+mod tests;
 pub(super) mod work_item;
 
 use std::collections::HashSet;
@@ -20,17 +25,22 @@ use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
 use super::{adapt, soft_float};
+use crate::device::Abilities;
 use crate::diagnostic::Error;
-use crate::llvm::{Function, ModuleExt};
+use crate::llvm::{Builder, Function, Linkage, ModuleExt, Value};
+use mangle::{DOUBLE, HALF, Symbol};
 
-/// Defines those of the named functions that it has, or replaces their calls.
+/// Defines those of the named functions that it has, or replaces their calls. The names are sorted.
 type Provider = fn(&Optimizer, &Module<'_>, &[String]) -> Result<(), Error>;
 
 /// The first that has a function provides it.
 const PROVIDERS: &[Provider] = &[
     queries::provide,
     sources::provide,
-    soft_float::define_builtins,
+    intrinsics::provide,
+    soft_float::define_conversions,
+    overloads::provide,
+    libclc::borrow,
     libclc::provide,
     fences::provide,
 ];
@@ -40,7 +50,8 @@ pub(super) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<(), Err
     let mut asked = vec![HashSet::new(); PROVIDERS.len()];
     loop {
         let undefined = module.undefined().into_iter().map(|it| it.name());
-        let undefined: Vec<_> = undefined.collect();
+        let mut undefined: Vec<_> = undefined.collect();
+        undefined.sort();
         // What one provider brings may call for any other, so each turn starts from the first.
         let next = PROVIDERS
             .iter()
@@ -52,15 +63,42 @@ pub(super) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<(), Err
             });
         let Some((provider, names)) = next else {
             adapt::intrinsics::respell(module, target.processor());
+            keep_from_intrinsics(target, module);
             return Ok(());
         };
         provider(target, module, &names)?;
     }
 }
 
+/// Whether `symbol` takes a type that LLVM has no arithmetic for on the device. No chip has halves.
+fn takes_foreign_type(target: &Optimizer, symbol: Symbol<'_>) -> bool {
+    symbol.takes(HALF) || symbol.takes(DOUBLE) && !target.can(Abilities::FP64)
+}
+
+/// LLVM's optimiser knows some built-ins by name, and would put intrinsics in their place.
+fn keep_from_intrinsics(target: &Optimizer, module: &Module<'_>) {
+    for function in module.definitions() {
+        if takes_foreign_type(target, Symbol::parse(&function.name())) {
+            function.add_attribute("nobuiltin");
+        }
+    }
+}
+
 /// The functions of `module` among `names` that are still undefined.
 pub(super) fn wanted(module: &Module<'_>, names: &[String]) -> Vec<Function> {
     let mut functions = module.undefined();
-    functions.retain(|function| names.contains(&function.name()));
+    functions.retain(|function| names.binary_search(&function.name()).is_ok());
     functions
+}
+
+/// Makes `function` return what `body` builds. If that is `None`, it stays undefined.
+pub(super) fn define(function: Function, body: impl FnOnce(&Builder) -> Option<Value>) {
+    let block = function.append_block();
+    let builder = Builder::at_end(block);
+    let Some(value) = body(&builder) else {
+        return block.erase();
+    };
+    builder.ret((!function.value_type().result().is_void()).then_some(value));
+    function.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
+    function.forget_declaration();
 }

@@ -147,6 +147,7 @@ impl KernelTranslator<'_> {
             (LLVMFAdd, Float, _) => select.op(Alu::Add, [x, y]).into(),
             (LLVMFSub, Float, _) => select.float_difference(x, y).into(),
             (LLVMFMul, Float, _) => select.op(Alu::MulIeee, [x, y]).into(),
+            (LLVMFDiv, Float, _) if value.may_approximate() => select.rough_quotient(x, y).into(),
             (LLVMFDiv, Float, _) => select.float_quotient(x, y).into(),
             (LLVMFRem, Float, _) => select.float_remainder(x, y).into(),
             (LLVMFNeg, Float, _) => select.negate(x).into(),

@@ -6,12 +6,12 @@
 //!
 //! This file finds the instructions to replace, and `routine` names and calls what replaces them.
 //! `arithmetic`, `compare` and `convert` are the routines' bodies, written in `word`s over a
-//! `format`. `builtins` defines OpenCL's functions on these types. `parameters` and `freezes` keep
+//! `format`. `conversions` defines OpenCL's, which name a rounding. `parameters` and `freezes` keep
 //! halves from the places where the back end fails on them.
 
 mod arithmetic;
-mod builtins;
 mod compare;
+mod conversions;
 mod convert;
 mod format;
 mod freezes;
@@ -27,7 +27,7 @@ use super::{Codegen, passes};
 use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::{Builder, ModuleExt, Opcode, RmwOperation, Type, Value};
-pub(super) use builtins::define_builtins;
+pub(super) use conversions::define_conversions;
 use format::{FloatFormat, Rounding};
 pub(super) use freezes::thaw_halves;
 pub(super) use parameters::pass_halves_as_integers;
@@ -39,6 +39,8 @@ struct Software {
     fp64: bool,
     fp16: bool,
     fma_f32: bool,
+    /// Correctly rounded division and square roots of floats.
+    exact_f32: bool,
 }
 
 impl Software {
@@ -51,6 +53,8 @@ impl Software {
             fp16: emulated(Capabilities::HALF_OPS, Abilities::FP16),
             // OpenCL and LLVM promise `fma` on every device.
             fma_f32: !target.can(Abilities::FMA_F32),
+            // LLVM refines those only for the chips that have its doubles.
+            exact_f32: target.settings.exact_division && !target.can(Abilities::FP64),
         }
     }
 
@@ -82,10 +86,16 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
                 findings.extend((!findings.contains(&refusal)).then_some(refusal));
                 continue;
             };
+            let what = match format {
+                FloatFormat::Double => "double arithmetic",
+                FloatFormat::Half => "half arithmetic",
+                _ if instruction.inputs().len() == 3 => "`fma` on floats",
+                _ => "correct rounding of `/` and `sqrt` on floats",
+            };
             instruction.replace(replacement);
             // Or the optimiser turns the routines' tests of bits back into floating point.
             function.add_attribute("noimplicitfloat");
-            used.extend((!used.contains(&format)).then_some(format));
+            used.extend((!used.contains(&what)).then_some(what));
         }
     }
     if !used.is_empty() {
@@ -94,13 +104,9 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
             module,
             "always-inline,globaldce,function(instcombine<no-verify-fixpoint>,early-cse,adce)",
         )?;
+        lower_copied_signs(&target.optimizer, module)?;
     }
-    findings.extend(used.into_iter().map(|format| {
-        let what = match format {
-            FloatFormat::Double => "double arithmetic",
-            FloatFormat::Half => "half arithmetic",
-            FloatFormat::Single => "`fma` on floats",
-        };
+    findings.extend(used.into_iter().map(|what| {
         Diagnostic::new(
             Severity::Note,
             Cause::Emulated,
@@ -113,10 +119,31 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
     Ok(findings)
 }
 
+/// The optimiser makes `copysign` of integer code even where it is told to make no floating point.
+fn lower_copied_signs(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    let mut calls = module.intrinsic_calls();
+    calls.retain(|(name, call)| {
+        name.starts_with("copysign") && Software::of(target).covers(call.ty())
+    });
+    for &(_, call) in &calls {
+        call.replace(replace(call).expect("there is a routine for it"));
+    }
+    match calls.is_empty() {
+        true => Ok(()),
+        false => passes::run(target, module, "always-inline,globaldce"),
+    }
+}
+
 /// The format for whose sake `instruction` must be replaced.
 fn software_format(instruction: Value, wanted: Software) -> Option<FloatFormat> {
     use Opcode::*;
     let opcode = instruction.opcode()?;
+    if wanted.exact_f32
+        && instruction.ty().scalar().is_float()
+        && (opcode == LLVMFDiv || instruction.intrinsic_stem().as_deref() == Some("sqrt"))
+    {
+        return (!instruction.has_error_bound()).then_some(FloatFormat::Single);
+    }
     let computes = match opcode {
         LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMFNeg | LLVMFCmp => true,
         LLVMFPExt | LLVMFPTrunc | LLVMFPToSI | LLVMFPToUI | LLVMSIToFP | LLVMUIToFP => true,

@@ -5,6 +5,9 @@ use super::word::IrWord;
 use super::{arithmetic, compare, convert};
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 
+/// Wider vectors of doubles go through a loop, since a copy of a routine takes some kilobytes.
+const MAX_REPEATED_LANES: u32 = 4;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Routine {
     Add,
@@ -42,6 +45,10 @@ impl Routine {
             .iter()
             .map(|&operand| builder.bits_of(operand))
             .collect();
+        if self.is_long() && result.bits() == 64 && result.lanes() > Some(MAX_REPEATED_LANES) {
+            let bits = builder.call_function(looped(function, operands[0].ty()), &operands);
+            return Some(builder.cast(Opcode::LLVMBitCast, bits, result));
+        }
         let bits = builder.assemble(result.with_bits(result.bits()), |lane| {
             let widened = operands
                 .iter()
@@ -55,32 +62,34 @@ impl Routine {
         Some(builder.cast(Opcode::LLVMBitCast, bits, result))
     }
 
+    fn is_long(self) -> bool {
+        use Routine::*;
+        matches!(
+            self,
+            Add | Subtract | Multiply | Divide | SquareRoot | FusedMultiplyAdd
+        )
+    }
+
     /// Every routine takes and returns 64-bit integers.
     fn function(self, caller: &Builder, format: FloatFormat, arity: usize) -> Function {
         let words = format!("soft_float {format:?} {self:?}")
             .replace(|c: char| !c.is_alphanumeric() && c != '_', " ");
         let name = words.split_whitespace().collect::<Vec<_>>().join(".");
-        if let Some(function) = caller.function().sibling(&name) {
-            return function;
-        }
-        let long = caller.int(64);
-        let function = caller
-            .function()
-            .add_sibling(&name, long.function(&vec![long; arity]));
-        function.make_internal();
-        function.add_attribute("alwaysinline");
-        function.add_attribute("nounwind");
-        let builder = Builder::at_end(function.append_block());
-        let operands: Vec<_> = function
-            .parameters()
-            .into_iter()
-            .map(|bits| Float {
-                format,
-                bits: IrWord::new(&builder, bits),
-            })
-            .collect();
-        builder.ret(Some(self.body(&operands).to_long().value));
-        function
+        inlined(
+            caller.function(),
+            &name,
+            caller.int(64),
+            arity,
+            |builder, operands| {
+                let float = |&bits| Float {
+                    format,
+                    bits: IrWord::new(builder, bits),
+                };
+                self.body(&operands.iter().map(float).collect::<Vec<_>>())
+                    .to_long()
+                    .value
+            },
+        )
     }
 
     fn body<'b>(self, operands: &[Float<'b>]) -> IrWord<'b> {
@@ -111,4 +120,37 @@ impl Routine {
             }
         }
     }
+}
+
+/// A function that applies `routine` to each lane of vectors of the type `ty`.
+fn looped(routine: Function, ty: Type) -> Function {
+    let name = format!("{}.{}", routine.name(), ty.lanes().unwrap_or(1));
+    inlined(
+        routine,
+        &name,
+        ty,
+        routine.parameters().len(),
+        |builder, operands| {
+            builder.loop_over_lanes(ty, operands, |lanes| builder.call_function(routine, lanes))
+        },
+    )
+}
+
+/// The function `name` in the module of `neighbour`, which is given `body` if it is new.
+fn inlined(
+    neighbour: Function,
+    name: &str,
+    ty: Type,
+    arity: usize,
+    body: impl FnOnce(&Builder, &[Value]) -> Value,
+) -> Function {
+    neighbour.sibling(name).unwrap_or_else(|| {
+        let function = neighbour.add_sibling(name, ty.function(&vec![ty; arity]));
+        function.make_internal();
+        function.add_attribute("alwaysinline");
+        function.add_attribute("nounwind");
+        let builder = Builder::at_end(function.append_block());
+        builder.ret(Some(body(&builder, &function.parameters())));
+        function
+    })
 }

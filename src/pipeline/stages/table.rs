@@ -24,6 +24,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("program-attributes", Always,                                Report(|target, module| Ok(attributes::of_program(target, module)))),
         stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(arguments::mark_shader_registers)),
         stage("link-libraries",     Always,                                Try(link::libraries)),
+        stage("call-builtins",      Always,                                EditFor(builtins::intrinsics::call_builtins)),
         stage("link-builtins",      Always,                                Try(builtins::provide)),
         stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
         stage("record-parameters",  Always,                                Try(parameters::record)),

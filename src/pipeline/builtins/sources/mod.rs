@@ -3,6 +3,7 @@
 //! A file is compiled when a program first calls for it, and is then kept for the life of the
 //! process. Only the functions that a program needs are linked. A file may call any built-in, but
 //! once it declares a name, clang hides the other overloads of that name from the rest of the file.
+//! With `libclc_` in front, a name stands for that library's function even where a file has its own.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -10,12 +11,13 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use inkwell::module::Module;
 
-use super::mangle::Symbol;
+use super::mangle::{DOUBLE, FLOAT, HALF, Symbol};
 use crate::device::Processor;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::opencl;
 use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;
+use crate::toolchain::linked::LLVM_VERSION;
 
 struct SourceFile {
     name: &'static str,
@@ -40,11 +42,27 @@ macro_rules! file {
 
 #[rustfmt::skip]
 const FILES: &[SourceFile] = &[
-    file!("angles.cl", |it| matches!(it.name, "degrees" | "radians") && it.parameters == "d"),
     file!("media.cl", |it| it.name.starts_with("amd_") && it.is_mangled()),
+    file!(["maths.h"], "half.cl", |it| is_scalar(it, HALF, "fract modf sincos nextafter") || it == Symbol::new("nan", "t")),
+    file!(["maths.h", "float.cl"], "real.cl", |it| is_scalar(it, FLOAT, "cospi fdim fract lgamma lgamma_r sinpi tanpi tgamma")),
+    file!(["maths.h", "double.cl"], "real.cl", |it| is_scalar(it, DOUBLE, MENDED_DOUBLES) || it == Symbol::new("nan", "m")),
+    file!(["maths.h"], "ldexp.cl", |it| it == Symbol::new("__radeon_ldexp", "di")),
+    file!(["maths.h"], "mad_hi.cl", |it| LLVM_VERSION < 22 && it.name == "mad_hi"),
 ];
 
-/// The chosen clang, the processor and the file's name.
+const MENDED_DOUBLES: &str =
+    "asin asinpi atan atanpi cospi erf expm1 fract pow powr sin sincos sinpi tan tanpi tgamma";
+
+/// Whether `symbol` is one of `names`, on scalars of the type `element`.
+fn is_scalar(symbol: Symbol<'_>, element: &str, names: &str) -> bool {
+    symbol.parameters.starts_with(element) && names.split(' ').any(|name| name == symbol.name)
+}
+
+pub(super) fn offers(symbol: Symbol<'_>) -> bool {
+    FILES.iter().any(|file| (file.offers)(symbol))
+}
+
+/// The chosen clang, the processor and the file's text.
 type CompiledKey = (Option<OsString>, Processor, &'static str);
 
 static COMPILED: LazyLock<Mutex<HashMap<CompiledKey, Arc<[u8]>>>> = LazyLock::new(Mutex::default);
@@ -66,7 +84,7 @@ pub(super) fn provide(
 impl SourceFile {
     fn bitcode(&self, target: &Optimizer, wanted: Symbol<'_>) -> Result<Arc<[u8]>, Diagnostic> {
         let (settings, processor) = (&target.settings, target.processor());
-        let key = (settings.clang.clone(), processor, self.name);
+        let key = (settings.clang.clone(), processor, self.text);
         let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(bitcode) = compiled().get(&key) {
             return Ok(bitcode.clone());

@@ -30,8 +30,13 @@ impl Format {
         ["ushort", "uint", "ulong"][self as usize]
     }
 
-    fn fraction_bits(self) -> u32 {
+    pub fn fraction_bits(self) -> u32 {
         [10, 23, 52][self as usize]
+    }
+
+    #[allow(dead_code)]
+    pub fn bias(self) -> i64 {
+        [15, 127, 1023][self as usize]
     }
 
     pub fn sign(self) -> u64 {
@@ -112,7 +117,7 @@ impl Format {
         }
     }
 
-    fn edges(self) -> Vec<u64> {
+    pub fn edges(self) -> Vec<u64> {
         let (normal, infinity) = (1 << self.fraction_bits(), self.nearest(f64::INFINITY));
         let mut edges = vec![
             0,
