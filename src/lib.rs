@@ -104,6 +104,8 @@ mod manual {
     struct Emulation;
     #[doc = include_str!("../docs/features.md")]
     struct Features;
+    #[doc = include_str!("../docs/images.md")]
+    struct Images;
     #[cfg(feature = "isa")]
     #[doc = include_str!("../docs/instructions.md")]
     struct Instructions;

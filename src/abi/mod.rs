@@ -5,6 +5,7 @@
 //! argument buffer for an [`NdRange`], or give an `error`. It also places the registers that hold
 //! ids and addresses at a kernel's `entry`. `stated` reads the fields in which an object states its
 //! resources, and `tests` gives all this bad input. `docs/abi.md` has the convention in prose.
+//! An `image` is passed as a buffer, and `image_format` has the constants for it and for samplers.
 //!
 //! ```
 //! use radeon_target::Subtarget;
@@ -26,6 +27,8 @@ pub(crate) mod convention;
 pub(crate) mod entry;
 pub(crate) mod error;
 pub(crate) mod fill;
+pub(crate) mod image;
+mod image_format;
 pub(crate) mod stated;
 #[cfg(test)]
 mod tests;
@@ -36,6 +39,8 @@ pub use convention::{Abi, Binding};
 pub use entry::EntryRegister;
 pub use error::AbiError;
 pub use fill::{ArgumentBuffer, ArgumentValue, NdRange};
+pub use image::{Image, ImageError};
+pub use image_format::{Addressing, ChannelOrder, ChannelType, Filter, ImageType, Sampler};
 pub use types::{ParameterType, ValueType};
 
 pub use crate::generated::abi::{

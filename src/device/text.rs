@@ -10,6 +10,7 @@ use super::{
     Abilities, AmdilGeneration, Capabilities, Capability, Chip, Encoding, ExecutionMode, Feature,
     Generation, Isa, OccupancyLimit, ParseError, Processor,
 };
+use crate::abi::{Addressing, ChannelOrder, ChannelType, Filter, ImageType};
 use crate::generated::abi::{
     ArgumentKind, BoundBuffer, BufferSlot, EntryValue, LaunchValue, Need, RegisterBank, ScalarType,
 };
@@ -110,11 +111,14 @@ serde_as_text!(super::WorkGroupSize);
 display_by_name!(Chip, Generation, Processor);
 text_by_name!(
     AddressSpace: "address space",
+    Addressing: "addressing mode",
     AmdilGeneration: "AMDIL generation",
     ArgumentKind: "kind of argument",
     BoundBuffer: "buffer",
     BufferSlot: "slot",
     Capability: "capability",
+    ChannelOrder: "channel order",
+    ChannelType: "channel type",
     Dialect: "dialect",
     Encoding: "encoding",
     EntryValue: "value of a register",
@@ -122,6 +126,8 @@ text_by_name!(
     ExecutionMode: "execution mode",
     Extension: "extension",
     Feature: "feature",
+    Filter: "filter",
+    ImageType: "image type",
     Isa: "instruction set",
     LaunchValue: "value of a launch",
     Need: "need",

@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use crate::abi::{Abi, AbiError, ArgumentKind};
+use crate::abi::{Abi, AbiError};
 use crate::layout::AddressSpace;
 use crate::llvm::{Function, Type, space};
 use crate::pipeline::attributes::{group_bounds, required_size};
@@ -20,9 +20,10 @@ impl Signature {
         let parameters = placed
             .enumerate()
             .map(|(index, (parameter, argument))| Parameter {
-                kind: match kernel.passed_in_memory(index) {
-                    Some(_) => ParameterKind::ByReference,
-                    None if argument.kind() == ArgumentKind::Sampler => ParameterKind::Buffer,
+                kind: match ParameterKind::of_image_or_sampler(argument) {
+                    Some(kind) if parameter.is_used() => kind,
+                    Some(_) => ParameterKind::Ignored,
+                    None if kernel.passed_in_memory(index).is_some() => ParameterKind::ByReference,
                     None => ParameterKind::of(parameter.ty()),
                 },
                 offset: argument.offset().into(),

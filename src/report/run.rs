@@ -16,11 +16,14 @@ pub struct RunReport<'a> {
     device: &'a str,
     kernel: &'a str,
     group_size: [u32; 3],
+    /// Buffers, and the pixels of images.
     buffers: Vec<BufferReport<'a>>,
     /// What the kernel wrote with `printf`.
     printed: Cow<'a, str>,
     /// Whether some of that is missing, for want of room.
     print_cut: bool,
+    #[serde(skip)]
+    outputs: &'a Outputs,
     /// With `--profile`, what was executed.
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Profile>,
@@ -78,8 +81,24 @@ impl<'a> RunReport<'a> {
             buffers: buffers.into_iter().filter_map(buffer).collect(),
             printed: String::from_utf8_lossy(outputs.printed()),
             print_cut: outputs.is_print_cut(),
+            outputs,
             profile: None,
         }
+    }
+
+    /// Shows the pixels of these arguments too. Any that is no image is left out.
+    #[must_use]
+    pub fn with_images(mut self, images: impl IntoIterator<Item = usize>) -> Self {
+        for index in images {
+            self.buffers
+                .extend(self.outputs.pixels(index).map(|(ty, pixels)| BufferReport {
+                    index,
+                    r#type: ty.to_string(),
+                    values: Elements(ty, pixels),
+                }));
+        }
+        self.buffers.sort_by_key(|buffer| buffer.index);
+        self
     }
 
     /// Adds what the kernel executed.

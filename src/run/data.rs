@@ -22,7 +22,7 @@ use crate::input;
 pub struct DataType {
     pub(super) class: NumberKind,
     pub(super) lane_bytes: usize,
-    lanes: usize,
+    pub(super) lanes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,7 +147,7 @@ impl DataType {
         Ok(value as u64)
     }
 
-    fn float_bits(self, value: f64) -> u64 {
+    pub(super) fn float_bits(self, value: f64) -> u64 {
         match self.lane_bytes {
             2 => half_from_f64(value).into(),
             4 => (value as f32).to_bits().into(),

@@ -2,7 +2,8 @@
 
 use super::Argument;
 use super::launch::Contents;
-use crate::abi::ArgumentLayout;
+use crate::abi::image::ImageHeader;
+use crate::abi::{self, ArgumentKind, ArgumentLayout, ImageType};
 
 pub(crate) struct Signature {
     pub parameters: Vec<Parameter>,
@@ -28,6 +29,23 @@ pub(crate) enum ParameterKind {
     ByReference,
     Buffer,
     Local,
+    /// With its type, unless a `typedef` hides that.
+    Image(Option<ImageType>),
+    Sampler,
+    /// An image or a sampler that the kernel never looks at, for which any pointer will do.
+    Ignored,
+}
+
+impl ParameterKind {
+    /// The kind of `argument`, if that is an image or a sampler.
+    pub fn of_image_or_sampler(argument: &abi::Argument) -> Option<ParameterKind> {
+        let ty = argument.type_name().trim_end_matches("_t").parse();
+        match argument.kind() {
+            ArgumentKind::Image => Some(ParameterKind::Image(ty.ok())),
+            ArgumentKind::Sampler => Some(ParameterKind::Sampler),
+            _ => None,
+        }
+    }
 }
 
 impl Signature {
@@ -60,7 +78,7 @@ impl Parameter {
             }
         };
         let (given, wanted) = match (argument, self.kind) {
-            (Contents::Value { bytes, .. }, Value { .. } | ByReference)
+            (Contents::Value { bytes, .. }, Value { .. } | ByReference | Sampler | Ignored)
                 if bytes.len() as u64 != self.size =>
             {
                 return Err(format!(
@@ -77,8 +95,15 @@ impl Parameter {
                     float: Some(wanted),
                 },
             ) if given != wanted => (number(given), number(wanted)),
-            (Contents::Value { .. }, Value { .. } | ByReference)
-            | (Contents::Buffer(_) | Contents::Null | Contents::LocalOrNull(_), Buffer)
+            (
+                Contents::Value {
+                    float: Some(true), ..
+                },
+                Sampler,
+            ) => (number(true), "a sampler"),
+            (Contents::Buffer(bytes), Image(wanted)) => return check_image(bytes, wanted),
+            (Contents::Value { .. }, Value { .. } | ByReference | Sampler | Ignored)
+            | (Contents::Buffer(_) | Contents::Null | Contents::LocalOrNull(_), Buffer | Ignored)
             | (Contents::Local(_) | Contents::LocalOrNull(_), Local) => return Ok(()),
             (given, wanted) => (
                 match given {
@@ -91,9 +116,23 @@ impl Parameter {
                     Value { .. } | ByReference => "a value",
                     Buffer => "a pointer to a buffer",
                     Local => "a pointer to local memory",
+                    Image(_) => "an image",
+                    Sampler => "a sampler",
+                    Ignored => "an image or a sampler",
                 },
             ),
         };
         Err(format!("is {given}, but the parameter is {wanted}"))
+    }
+}
+
+fn check_image(buffer: &[u8], wanted: Option<ImageType>) -> Result<(), String> {
+    let header = ImageHeader::of(buffer).map_err(|error| format!("must be an image: {error}"))?;
+    match wanted.filter(|&wanted| wanted != header.ty) {
+        Some(wanted) => Err(format!(
+            "is an {}, but the parameter is an {wanted}",
+            header.ty
+        )),
+        None => Ok(()),
     }
 }

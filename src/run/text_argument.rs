@@ -1,18 +1,23 @@
 //! Arguments as the command line spells them.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::launch::Contents;
 use super::number::Syntax;
-use super::{Argument, DataError, DataType, npy};
+use super::text_image::{self, ImageRequest};
+use super::{Argument, DataError, DataType, npy, png};
+use crate::abi::image::ImageHeader;
 use crate::input;
 
 /// No device of these generations gives one buffer more.
 const MAX_BYTES: usize = 1 << 30;
 
+pub(super) type Unparsed = Box<dyn std::error::Error>;
+
 /// An [`Argument`] that was read from text, such as `float=2.5`, `int[256]=0,1`, `float[]=@FILE`,
-/// `struct:int=1,2`, `local:1024` or `null`.
+/// `struct:int=1,2`, `local:1024`, `null`, `image2d=@FILE.png` or `sampler=linear`.
 ///
 /// ```
 /// use radeon_target::emulate::{Launch, TextArgument};
@@ -26,6 +31,7 @@ const MAX_BYTES: usize = 1 << 30;
 pub struct TextArgument {
     argument: Argument,
     buffer: Option<DataType>,
+    image: Option<ImageHeader>,
     file: Option<PathBuf>,
     warning: Option<String>,
 }
@@ -37,10 +43,36 @@ impl TextArgument {
     ///
     /// If it is none of the forms, or its values do not suit its type or its length.
     pub fn parse(text: &str) -> Result<TextArgument, DataError> {
-        parse(text).map_err(|error| DataError(error.to_string()))
+        parse(text, None).map_err(|error| DataError(error.to_string()))
     }
 
-    /// The type of its elements, if it is a buffer.
+    /// Reads all the arguments of a launch. An image with neither a size nor values, such as a bare
+    /// `image2d`, is a blank one like the first that has them.
+    ///
+    /// # Errors
+    ///
+    /// With the index of one that does not parse.
+    pub fn parse_all(texts: &[impl AsRef<str>]) -> Result<Vec<TextArgument>, DataError> {
+        let mut order: Vec<_> = texts.iter().map(AsRef::as_ref).enumerate().collect();
+        order.sort_by_key(|(_, text)| {
+            ImageRequest::parse(text.trim()).is_ok_and(|it| !it.has_size())
+        });
+        let (mut parsed, mut model) = (BTreeMap::new(), None);
+        for (index, text) in order {
+            let argument = parse(text, model)
+                .map_err(|error| DataError(format!("argument {index}: {error}")))?;
+            model = model.or(argument.image);
+            parsed.insert(index, argument);
+        }
+        Ok(parsed.into_values().collect())
+    }
+
+    /// Its size along each coordinate, if it is an image.
+    pub fn image_size(&self) -> Option<&[u32]> {
+        self.image.as_ref().map(ImageHeader::size)
+    }
+
+    /// The type of its elements if it is a buffer, or of its pixels if it is an image.
     pub fn element_type(&self) -> Option<DataType> {
         self.buffer
     }
@@ -62,31 +94,40 @@ impl From<TextArgument> for Argument {
     }
 }
 
-fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
+fn parse(text: &str, model: Option<ImageHeader>) -> Result<TextArgument, Unparsed> {
     let (head, values) = text
         .split_once('=')
         .map_or((text, None), |(head, values)| (head, Some(values)));
     let head = head.trim();
     let file = values.and_then(|values| values.strip_prefix("raw@").or(values.strip_prefix('@')));
-    let mut warning = None;
-    let mut contents = |ty: DataType| -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-        let values = values.ok_or_else(|| format!("expected values, as in `{head}=1`"))?;
-        let bytes;
-        (bytes, warning) = match file {
-            Some(path) => read(ty, path, values.starts_with("raw"))?,
-            None => (
-                ty.encode_doubting(values.as_bytes(), Syntax::Bounded)?.0,
-                None,
-            ),
-        };
-        match bytes.len() {
-            0 => Err("there are no values".into()),
-            length if length.is_multiple_of(ty.size()) => Ok(bytes),
-            length => Err(format!("{length} bytes are not a whole number of {ty}").into()),
-        }
+    let is_raw = values.is_some_and(|values| values.starts_with("raw@"));
+    // A pipe can be read only once.
+    let load = |path| {
+        let bytes = File::open(path).and_then(|file| input::read(file, MAX_BYTES));
+        let bytes = bytes.map_err(|error| format!("cannot read {path}: {error}"))?;
+        Ok::<_, String>((path, bytes))
     };
+    let loaded = file.map(load).transpose()?;
+    let mut warning = None;
+    let mut contents =
+        |ty: DataType, loaded: Option<(&str, Vec<u8>)>| -> Result<Vec<u8>, Unparsed> {
+            let values = values.ok_or_else(|| format!("expected values, as in `{head}=1`"))?;
+            let bytes;
+            (bytes, warning) = match loaded {
+                Some((path, file)) => decode(ty, path, file, is_raw)?,
+                None => (
+                    ty.encode_doubting(values.as_bytes(), Syntax::Bounded)?.0,
+                    None,
+                ),
+            };
+            match bytes.len() {
+                0 => Err("there are no values".into()),
+                length if length.is_multiple_of(ty.size()) => Ok(bytes),
+                length => Err(format!("{length} bytes are not a whole number of {ty}").into()),
+            }
+        };
 
-    let mut buffer = None;
+    let (mut buffer, mut header) = (None, None);
     let argument = if text == "null" {
         Argument::null()
     } else if let Some(bytes) = text.strip_prefix("local:") {
@@ -95,10 +136,27 @@ fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
                 .parse()
                 .map_err(|_| "expected a number of bytes, as in `local:1024`")?,
         )
+    } else if matches!(head, "sampler" | "sampler_t") {
+        text_image::sampler(values.unwrap_or_default())?.into()
+    } else if head.starts_with("image") {
+        let request = ImageRequest::parse(head)?;
+        let image = match loaded {
+            Some((path, file)) if !is_raw && request.takes_picture(&file) => request
+                .of_picture(&file)
+                .map_err(|error| format!("{path}: {error}"))?,
+            _ if values.is_some() => {
+                request.of_values(file.is_some(), |ty| contents(ty, loaded))?
+            }
+            _ => request
+                .header(model.filter(|_| !request.has_size()))?
+                .blank(),
+        };
+        (buffer, header) = (Some(image.header.pixel_type()), Some(image.header));
+        image.into()
     } else if let Some(name) = head.strip_prefix("struct:") {
         let ty: DataType = name.parse()?;
         Argument(Contents::Value {
-            bytes: contents(ty)?,
+            bytes: contents(ty, loaded)?,
             float: None,
             alignment: Some(ty.size() as u32),
         })
@@ -107,22 +165,18 @@ fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
     {
         let ty = *buffer.insert(name.parse::<DataType>()?);
         Argument::bytes(match (buffer_size(ty, length)?, values) {
-            (None, _) => contents(ty)?,
+            (None, _) => contents(ty, loaded)?,
             (Some(size), None) => vec![0; size],
             (Some(size), Some(_)) => {
-                let given = contents(ty)?;
-                // A file of the wrong length is a mistake, not a pattern.
-                if !size.is_multiple_of(given.len()) || file.is_some() && given.len() != size {
-                    return Err(
-                        format!("{} elements do not fill {head}", given.len() / ty.size()).into(),
-                    );
-                }
-                given.repeat(size / given.len())
+                let given = contents(ty, loaded)?;
+                fill(&given, size, file.is_some()).ok_or_else(|| {
+                    format!("{} elements do not fill {head}", given.len() / ty.size())
+                })?
             }
         })
     } else {
         let ty = head.parse()?;
-        let bytes = contents(ty)?;
+        let bytes = contents(ty, loaded)?;
         if bytes.len() != ty.size() {
             return Err(
                 format!("there are too many values for one {ty}; a buffer is `{ty}[]=…`").into(),
@@ -133,10 +187,17 @@ fn parse(text: &str) -> Result<TextArgument, Box<dyn std::error::Error>> {
     Ok(TextArgument {
         argument,
         buffer,
+        image: header,
         file: file.map(PathBuf::from),
         // A stated length has settled how many numbers there are.
         warning: warning.filter(|_| head.ends_with("[]")),
     })
+}
+
+/// Repeats `given` to make `size` bytes. A file of the wrong length is a mistake, not a pattern.
+pub(super) fn fill(given: &[u8], size: usize, is_file: bool) -> Option<Vec<u8>> {
+    let fits = size.is_multiple_of(given.len()) && (!is_file || given.len() == size);
+    fits.then(|| given.repeat(size / given.len()))
 }
 
 /// `None` if the values are to give it.
@@ -155,10 +216,12 @@ fn buffer_size(ty: DataType, length: &str) -> Result<Option<usize>, String> {
 }
 
 /// The bytes for a file, and any warning about it.
-fn read(ty: DataType, path: &str, is_raw: bool) -> Result<(Vec<u8>, Option<String>), String> {
-    let file = File::open(path)
-        .and_then(|file| input::read(file, MAX_BYTES))
-        .map_err(|error| format!("cannot read {path}: {error}"))?;
+fn decode(
+    ty: DataType,
+    path: &str,
+    file: Vec<u8>,
+    is_raw: bool,
+) -> Result<(Vec<u8>, Option<String>), String> {
     let is_npy = npy::is_npy(&file);
     if is_raw && !is_npy {
         return Ok((file, None));
@@ -167,7 +230,9 @@ fn read(ty: DataType, path: &str, is_raw: bool) -> Result<(Vec<u8>, Option<Strin
         .encode_doubting(&file, Syntax::Bounded)
         .map_err(|error| {
             let is_binary = !is_npy && (file.contains(&0) || str::from_utf8(&file).is_err());
-            let hint = if is_binary {
+            let hint = if png::is_png(&file) {
+                "; a picture is passed as `image2d=@FILE`"
+            } else if is_binary {
                 "; `@` reads text, and `raw@` bytes"
             } else {
                 ""

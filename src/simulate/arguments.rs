@@ -23,16 +23,14 @@ pub(super) fn signature(
     };
     let parameters = layout.arguments().iter().map(|argument| {
         let kind = match argument.ty() {
-            ParameterType::Value(_) | ParameterType::Sampler => {
+            ParameterType::Value(_) => {
                 let ty = argument.type_name().parse::<DataType>().ok();
                 ParameterKind::Value {
                     float: ty.and_then(DataType::is_wide_float),
                 }
             }
             ParameterType::Local(_) => ParameterKind::Local,
-            ParameterType::Global | ParameterType::Constant | ParameterType::Image => {
-                ParameterKind::Buffer
-            }
+            _ => ParameterKind::of_image_or_sampler(argument).unwrap_or(ParameterKind::Buffer),
         };
         Parameter {
             kind,

@@ -10,6 +10,7 @@ mod card;
 mod corpus;
 mod executed;
 mod faults;
+mod images;
 mod launch;
 mod loading;
 #[path = "../support/piglit.rs"]

@@ -4,10 +4,12 @@
 //! that ask for them, as `work_item` builds them for each back end, and `fences` does so for fences.
 //! `sources` has the built-ins that are written in OpenCL C, `intrinsics` those that LLVM has too, and
 //! `overloads` those that a namesake stands in for. `libclc` cuts the rest out of that library.
-//! `media` says what AMD's instructions for bytes and bit fields compute.
+//! `media` says what AMD's instructions for bytes and bit fields compute, and `images` makes
+//! the functions on images cheap.
 //! `mangle` reads and writes the functions' names, and `tests` calls every one that clang declares.
 
 mod fences;
+pub(super) mod images;
 pub(super) mod intrinsics;
 pub(crate) mod libclc;
 pub(super) mod mangle;

@@ -6,6 +6,7 @@ use crate::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{Function, Value};
 use crate::pipeline::Codegen;
+use crate::pipeline::builtins::images::is_image_function;
 use crate::pipeline::builtins::mangle::Symbol;
 
 /// `cycle` holds the recursive functions, if the instruction is in one.
@@ -83,14 +84,13 @@ fn undefined(target: &Codegen, function: Function) -> Diagnostic {
         .collect();
     let takes = |spelling: &str| types.iter().any(|ty| ty.scalar().to_string() == spelling);
 
-    if symbol.contains("ocl_image") || name == "__translate_sampler_initializer" {
-        let why = if target.subtarget.missing(Capabilities::IMAGES).is_empty() {
-            "libclc has no image functions for any device"
-        } else {
-            "the device has none"
-        };
-        return Diagnostic::error(Cause::Images, format!("images are used, and {why}"))
-            .with_help("pass the pixels in a buffer");
+    if is_image_function(parsed) {
+        if !target.subtarget.missing(Capabilities::IMAGES).is_empty() {
+            return Diagnostic::error(Cause::Images, "images are used, and the device has none");
+        }
+        let message = format!("`{name}` (`{symbol}`) is not an image function of OpenCL 1.2");
+        return Diagnostic::error(Cause::Images, message)
+            .with_help("use `read_only` and `write_only` images without depth, samples or levels");
     }
     if matches!(name, "printf" | "__printf_alloc") {
         return unprinted(target, name);

@@ -20,6 +20,11 @@ fn parents(pointer: Value) -> Option<Vec<Value>> {
     match pointer.opcode()? {
         Opcode::LLVMGetElementPtr | Opcode::LLVMFreeze => Some(vec![pointer.operand(0)]),
         Opcode::LLVMSelect => Some(vec![pointer.operand(1), pointer.operand(2)]),
+        // So the image functions make a parameter writable.
+        Opcode::LLVMIntToPtr if pointer.operand(0).is_a(Opcode::LLVMPtrToInt) => {
+            let source = pointer.operand(0).operand(0);
+            (source.kind() == ValueKind::LLVMArgumentValueKind).then(|| vec![source])
+        }
         Opcode::LLVMPHI => Some(pointer.operands().collect()),
         _ => None,
     }

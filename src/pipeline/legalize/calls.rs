@@ -87,9 +87,11 @@ pub(in crate::pipeline) fn inline_kernels(
     passes::run(target, module, "always-inline,globaldce")
 }
 
-/// Has every function inlined that is not recursive. The optimiser may yet turn the others into loops.
-fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
-    let graph = CallGraph::new(module);
+/// Refuses a program that inlining would make too large.
+pub(in crate::pipeline) fn within_inlining_limit(
+    target: &Optimizer,
+    graph: &CallGraph,
+) -> Result<(), Error> {
     let mut sizes = HashMap::new();
     for function in graph.bottom_up() {
         let size = graph
@@ -114,6 +116,13 @@ fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Erro
         }
         sizes.insert(function, size);
     }
+    Ok(())
+}
+
+/// Has every function inlined that is not recursive. The optimiser may yet turn the others into loops.
+fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    let graph = CallGraph::new(module);
+    within_inlining_limit(target, &graph)?;
     let recursive = graph.recursive();
     for function in module.definitions() {
         function.remove_attribute("optnone");

@@ -4,6 +4,7 @@ use super::When::{Always, ForLlvm, Lacks, Suffers};
 use super::Work::{Edit, EditFor, Report, Try};
 use super::{Stage, Stages, When, Work};
 use crate::device::{Abilities, Errata};
+use crate::pipeline::builtins::images;
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
     arguments, atomics, bit_counts, calls, canonicalize, constants, copies, dead_ends, fences,
@@ -32,6 +33,8 @@ pub(super) const STAGES: Stages = Stages {
         stage("internalize",        Always,                                EditFor(calls::internalize)),
         stage("inline-kernels",     Always,                                Try(calls::inline_kernels)),
         stage("narrow-samplers",    Always,                                EditFor(launch::arguments::narrow_samplers)),
+        stage("note-images",        Always,                                Report(|target, module| Ok(images::note_arguments(target, module)))),
+        stage("share-formats",      Always,                                Try(images::share_formats)),
         stage("admit-recursion",    Always,                                Edit(stack::admit_recursion)),
         stage("structs-by-value",   Suffers(Errata::INDIRECT_ARGUMENTS),   EditFor(arguments::pass_structs_by_value)),
         stage("inline",             Always,                                Try(calls::inline_as_needed)),

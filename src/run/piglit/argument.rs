@@ -2,6 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::image::{parse_header, parse_sampler};
+use crate::abi::image::ImageHeader;
 use crate::run::data::{Lane, NumberKind, excerpt};
 use crate::run::launch::Contents;
 use crate::run::number::{Syntax, last_place, parse_float, parse_integer};
@@ -13,8 +15,6 @@ pub(super) enum TestArgument {
     /// `NULL`, with the size of its type.
     Null(usize),
     Buffer(Buffer),
-    /// An image or a sampler.
-    Image,
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub(super) struct Buffer {
     /// The lanes, repeated as often as needed; none means `random`.
     pattern: Vec<u64>,
     tolerance: Tolerance,
+    /// Set if these are the pixels of an image.
+    image: Option<ImageHeader>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +45,7 @@ pub(super) fn parse_argument(text: &str, is_output: bool) -> Result<(usize, Test
         .parse()
         .map_err(|_| format!("`{}` is not an argument's index", excerpt(index)))?;
     let argument = match (kind, rest) {
-        ("image" | "sampler", _) => TestArgument::Image,
+        ("image", _) => parse_image(rest, is_output)?,
         ("buffer", [declaration, rest @ ..]) => parse_buffer(declaration, rest, is_output)?,
         ("buffer", []) => {
             return Err("expected a type and a length after `buffer`, as in `int[4]`".into());
@@ -51,6 +53,7 @@ pub(super) fn parse_argument(text: &str, is_output: bool) -> Result<(usize, Test
         _ if is_output => {
             return Err("`arg_out` must be a buffer, as in `0 buffer int[1] 5`".into());
         }
+        ("sampler", _) => TestArgument::Value(parse_sampler(rest)?.bits().to_le_bytes().into()),
         _ => {
             let ty = parse_type(kind)?;
             if is_word(rest, "null") {
@@ -104,13 +107,62 @@ fn parse_buffer(
             excerpt(declaration)
         ));
     };
-    let (ty, length) = (parse_type(name)?, length as usize);
-    let (values, tolerance) = words.split_at(
+    let (values, tolerance) = split_before(words, |word| word == "tolerance");
+    parse_contents(
+        parse_type(name)?,
+        length as usize,
+        values,
+        tolerance,
+        is_output,
+    )
+}
+
+/// Parses `TYPE VALUES SETTINGS [tolerance T [ulp]]`.
+fn parse_image(words: &[&str], is_output: bool) -> Result<TestArgument, String> {
+    let (words, tolerance) = split_before(words, |word| word == "tolerance");
+    let ([name, values @ ..], settings) = split_before(words, |word| word.starts_with("image_"))
+    else {
+        return Err("expected a type and values after `image`".into());
+    };
+    let (ty, header) = (parse_type(name)?, parse_header(settings)?);
+    let pixel = header.pixel_type();
+    if ty.lane_bytes != pixel.lane_bytes || ![1, pixel.lanes()].contains(&ty.lanes()) {
+        return Err(format!("a pixel of this image is a {pixel}, not a {ty}"));
+    }
+    match parse_contents(
+        ty,
+        header.pixel_bytes() / ty.size(),
+        values,
+        tolerance,
+        is_output,
+    )? {
+        TestArgument::Buffer(pixels) => Ok(TestArgument::Buffer(Buffer {
+            image: Some(header),
+            ..pixels
+        })),
+        _ => Err("an image cannot be null".into()),
+    }
+}
+
+fn split_before<'a>(
+    words: &'a [&'a str],
+    is_first: impl Fn(&str) -> bool,
+) -> (&'a [&'a str], &'a [&'a str]) {
+    words.split_at(
         words
             .iter()
-            .position(|word| *word == "tolerance")
+            .position(|word| is_first(word))
             .unwrap_or(words.len()),
-    );
+    )
+}
+
+fn parse_contents(
+    ty: DataType,
+    length: usize,
+    values: &[&str],
+    tolerance: &[&str],
+    is_output: bool,
+) -> Result<TestArgument, String> {
     if !is_output && !tolerance.is_empty() {
         return Err("only `arg_out` can have a tolerance".into());
     }
@@ -130,6 +182,7 @@ fn parse_buffer(
         length,
         pattern,
         tolerance: parse_tolerance(ty, tolerance)?,
+        image: None,
     }))
 }
 
@@ -157,9 +210,25 @@ impl TestArgument {
         }
     }
 
-    /// What the kernel is given, or `None` for an image.
-    pub fn to_input(&self, index: usize) -> Option<Argument> {
-        Some(Argument(match self {
+    /// What an `arg_in` and an `arg_out` of one argument must agree on.
+    pub fn extent(&self) -> Option<(usize, Option<ImageHeader>)> {
+        match self {
+            TestArgument::Buffer(buffer) => Some((self.buffer_bytes()?, buffer.image)),
+            _ => None,
+        }
+    }
+
+    /// What the kernel is given for an output that has no `arg_in`.
+    pub fn to_zeros(&self) -> Argument {
+        match self.extent() {
+            Some((_, Some(header))) => header.blank().into(),
+            extent => Argument::bytes(vec![0; extent.map_or(0, |(bytes, _)| bytes)]),
+        }
+    }
+
+    /// What the kernel is given.
+    pub fn to_input(&self, index: usize) -> Argument {
+        Argument(match self {
             TestArgument::Value(bytes) => Contents::Value {
                 bytes: bytes.clone(),
                 float: None,
@@ -173,21 +242,30 @@ impl TestArgument {
                     (index, lane).hash(&mut hasher);
                     hasher.finish()
                 });
-                Contents::Buffer(buffer.ty.repeat(&noise.collect::<Vec<_>>(), buffer.length))
+                buffer.filled(&noise.collect::<Vec<_>>())
             }
-            TestArgument::Buffer(buffer) => {
-                Contents::Buffer(buffer.ty.repeat(&buffer.pattern, buffer.length))
-            }
-            TestArgument::Image => return None,
-        }))
+            TestArgument::Buffer(buffer) => buffer.filled(&buffer.pattern),
+        })
     }
 }
 
 impl Buffer {
+    fn filled(&self, pattern: &[u64]) -> Contents {
+        let bytes = self.ty.repeat(pattern, self.length);
+        Contents::Buffer(match self.image.map(ImageHeader::blank) {
+            Some(mut image) => {
+                image.pixels_mut().copy_from_slice(&bytes);
+                image.into_buffer()
+            }
+            None => bytes,
+        })
+    }
+
     /// Describes the first value that is not as expected, if there is one.
     ///
     /// With `loosely`, an infinity may stand for a NaN. piglit takes any value for either.
     pub fn mismatch(&self, actual: &[u8], loosely: bool) -> Option<String> {
+        let actual = self.image.map_or(actual, |header| header.pixels(actual));
         let expected = self.ty.repeat(&self.pattern, self.length);
         let pairs = self
             .ty

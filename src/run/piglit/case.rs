@@ -4,7 +4,7 @@ use super::Outcome;
 use super::argument::TestArgument;
 use super::file::Case;
 use super::report::Verdict;
-use crate::run::{Argument, Fault, Launch, Outputs, RunError};
+use crate::run::{Fault, Launch, Outputs, RunError};
 use crate::subtarget::Subtarget;
 
 impl Case {
@@ -44,9 +44,7 @@ impl Case {
                 .map(|arguments| arguments.iter().find(|(known, _)| *known == index));
             let argument = match (input, output) {
                 (Some((_, input)), _) => input.to_input(index),
-                (None, Some((_, output))) => output
-                    .buffer_bytes()
-                    .map(|bytes| Argument::bytes(vec![0; bytes])),
+                (None, Some((_, output))) => output.to_zeros(),
                 (None, None) => {
                     return Err((
                         Outcome::RunFailed,
@@ -54,10 +52,7 @@ impl Case {
                     ));
                 }
             };
-            Ok(launch.argument(argument.ok_or((
-                Outcome::NotEmulated,
-                "the emulator has no images or samplers".into(),
-            ))?))
+            Ok(launch.argument(argument))
         })
     }
 

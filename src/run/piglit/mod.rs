@@ -2,10 +2,12 @@
 //!
 //! `search` finds a `file`, whose `sections` give each `case` its `argument`s. The `runner` turns the
 //! cases into launches for an engine, and says in a `report` what came of each.
+//! `image` reads the settings of an image or a sampler.
 
 mod argument;
 mod case;
 mod file;
+mod image;
 mod report;
 mod runner;
 mod search;

@@ -294,9 +294,9 @@ impl Case {
     fn check(&self) -> Result<(), String> {
         for (index, output) in &self.outputs {
             let input = self.inputs.iter().find(|(known, _)| known == index);
-            if input.is_some_and(|(_, input)| input.buffer_bytes() != output.buffer_bytes()) {
+            if input.is_some_and(|(_, input)| input.extent() != output.extent()) {
                 return Err(format!(
-                    "`arg_in` and `arg_out` of argument {index} must be buffers of the same size"
+                    "`arg_in` and `arg_out` of argument {index} must be buffers of the same size, or like images"
                 ));
             }
         }
@@ -310,7 +310,7 @@ impl Case {
     }
 }
 
-fn boolean(text: &str) -> Result<bool, String> {
+pub(super) fn boolean(text: &str) -> Result<bool, String> {
     match text.to_ascii_lowercase().as_str() {
         "1" | "true" => Ok(true),
         "0" | "false" => Ok(false),
@@ -321,7 +321,7 @@ fn boolean(text: &str) -> Result<bool, String> {
     }
 }
 
-fn unsigned(text: &str) -> Result<u32, String> {
+pub(super) fn unsigned(text: &str) -> Result<u32, String> {
     let number = parse_integer(text, Syntax::Piglit).and_then(|number| number.try_into().ok());
     number.ok_or_else(|| {
         format!(

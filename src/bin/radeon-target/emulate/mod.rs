@@ -31,6 +31,10 @@ Arguments, one --arg for each parameter of the kernel:
   struct:int=1,2,3        a struct, given as its bytes in any one type
   local:1024              this many bytes of local memory
   null                    a null pointer
+  image2d=@FILE.png       an image with the picture in a file
+  image2d                 a blank image like the first that has a size
+  image3d:r:float[8x8x4]  a blank image of this format and size; values may follow as for a buffer
+  sampler=linear,clamp    a sampler; also normalized, repeat, mirrored_repeat and none
 
 By default a source is run as the IR that the device's back end would get. With --engine machine its
 machine code is run, as that of an object always is.";
@@ -48,16 +52,8 @@ pub struct RunArgs {
     #[arg(short, long, value_name = "NAME")]
     kernel: Option<String>,
 
-    /// How many work-items to run
-    #[arg(
-        short,
-        long,
-        alias = "global",
-        value_name = "X[,Y[,Z]]",
-        value_delimiter = ',',
-        default_value = "1"
-    )]
-    global_size: Vec<u32>,
+    #[command(flatten)]
+    size: Option<StatedSize>,
 
     /// The size of a work-group [default: the kernel's required size, or that of +mwgs]
     #[arg(long, aliases = ["local-size", "local"], value_name = "X[,Y[,Z]]", value_delimiter = ',')]
@@ -75,7 +71,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "INDEX", value_delimiter = ',')]
     print: Vec<usize>,
 
-    /// Write a buffer's bytes to a file
+    /// Write a buffer's bytes or an image's pixels to a file; an image to FILE.png as a picture
     #[arg(long, value_name = "INDEX=FILE", value_parser = destination)]
     save: Vec<(usize, PathBuf)>,
 
@@ -95,6 +91,21 @@ pub struct RunArgs {
 
     #[command(flatten)]
     pipeline: pipeline::Args,
+}
+
+// Apart, because a group is `None` when its flags have only their defaults.
+#[derive(clap::Args)]
+struct StatedSize {
+    /// How many work-items to run; with images and without this flag, one for each pixel
+    #[arg(
+        short,
+        long,
+        alias = "global",
+        value_name = "X[,Y[,Z]]",
+        value_delimiter = ',',
+        default_value = "1"
+    )]
+    global_size: Vec<u32>,
 }
 
 #[derive(clap::Args)]

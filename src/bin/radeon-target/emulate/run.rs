@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use radeon_target::Subtarget;
+use radeon_target::abi::Image;
 use radeon_target::codegen::Language;
 use radeon_target::emulate::{Launch, Outputs, RunError, TextArgument};
 use radeon_target::inspect::{CompiledObject, InspectError};
@@ -58,25 +59,11 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     writer.protect([&args.input]);
     writer.protect(args.pipeline.libraries());
 
-    let mut launch = Launch::new(&args.global_size)
-        .global_offset(&args.global_offset)
-        .time_limit(args.guards.kernel_time_limit);
-    launch = args.kernel.iter().fold(launch, Launch::kernel);
-    launch = args.threads.into_iter().fold(launch, Launch::threads);
-    if !args.group_size.is_empty() {
-        launch = launch.group_size(&args.group_size);
-    }
-    let mut types = Vec::new();
-    for (index, text) in args.arguments.iter().enumerate() {
-        let parsed = TextArgument::parse(text)
-            .map_err(|error| Failure::refused(format_args!("argument {index}: {error}")))?;
-        if let Some(warning) = parsed.warning() {
-            errln!("warning: argument {index}: {warning}");
-        }
-        types.push(parsed.element_type());
-        writer.protect(parsed.file());
-        launch = launch.argument(parsed.into());
-    }
+    let arguments = TextArgument::parse_all(&args.arguments).map_err(Failure::refused)?;
+    let types: Vec<_> = arguments.iter().map(TextArgument::element_type).collect();
+    let images: Vec<_> = (0..arguments.len())
+        .filter(|&index| arguments[index].image_size().is_some())
+        .collect();
     let saved = args
         .save
         .iter()
@@ -94,6 +81,22 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
         return Err(Failure::usage(format_args!(
             "argument {index} is not a buffer, so it cannot be printed or saved"
         )));
+    }
+
+    let mut launch = Launch::new(global_size(&args, &arguments, &wanted))
+        .global_offset(&args.global_offset)
+        .time_limit(args.guards.kernel_time_limit);
+    launch = args.kernel.iter().fold(launch, Launch::kernel);
+    launch = args.threads.into_iter().fold(launch, Launch::threads);
+    if !args.group_size.is_empty() {
+        launch = launch.group_size(&args.group_size);
+    }
+    for (index, parsed) in arguments.into_iter().enumerate() {
+        if let Some(warning) = parsed.warning() {
+            errln!("warning: argument {index}: {warning}");
+        }
+        writer.protect(parsed.file());
+        launch = launch.argument(parsed.into());
     }
 
     let (outputs, profile) = match input {
@@ -114,16 +117,26 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
             "warning: the kernel printed more than its buffer holds, and some lines are missing"
         );
     }
-    let buffer = |index: usize| types[index].zip(outputs.bytes(index));
 
     for ((index, path), as_text) in saved {
-        let Some((ty, bytes)) = buffer(*index) else {
+        let image = images
+            .contains(index)
+            .then(|| outputs.image(*index))
+            .flatten();
+        let bytes = image.as_ref().map(Image::pixels).or(outputs.bytes(*index));
+        let Some((ty, bytes)) = types[*index].zip(bytes) else {
             continue;
         };
         let line = |element| ty.decode(element).join(" ") + "\n";
         let contents: Cow<[u8]> = if as_text {
             let text: String = bytes.chunks(ty.size()).map(line).collect();
             text.into_bytes().into()
+        } else if let Some(image) = &image
+            && path
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("png"))
+        {
+            image.to_png().into()
         } else if path.extension().is_some_and(|it| it == "npy") {
             ty.to_npy(bytes).into()
         } else {
@@ -132,11 +145,28 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
         writer.write(path, &contents).map_err(Failure::refused)?;
     }
     let printed = (0..types.len()).filter(|index| wanted.is_empty() || args.print.contains(index));
-    let printed = printed.filter_map(|index| Some((index, types[index]?)));
+    let (images, buffers): (Vec<_>, Vec<_>) = printed.partition(|index| images.contains(index));
+    let buffers = buffers
+        .into_iter()
+        .filter_map(|index| Some((index, types[index]?)));
     output::report(
-        &RunReport::new(subtarget, &outputs, printed).with_profile(profile.into_values().next()),
+        &RunReport::new(subtarget, &outputs, buffers)
+            .with_images(images)
+            .with_profile(profile.into_values().next()),
         context,
     )
+}
+
+/// Unless it is stated, the size of the first image that is `wanted`, or else of the first image.
+fn global_size<'a>(
+    args: &'a RunArgs,
+    arguments: &'a [TextArgument],
+    wanted: &[&usize],
+) -> &'a [u32] {
+    let wanted = wanted.iter().map(|&&index| &arguments[index]);
+    let of_image = wanted.chain(arguments).find_map(TextArgument::image_size);
+    let stated = args.size.as_ref().map(|size| &size.global_size[..]);
+    stated.or(of_image).unwrap_or(&[1])
 }
 
 #[cfg(feature = "_llvm")]

@@ -42,6 +42,7 @@ macro_rules! file {
 
 #[rustfmt::skip]
 const FILES: &[SourceFile] = &[
+    file!(["image_formats.h", "image_sampling.h"], "images.cl", super::images::is_image_function),
     file!("media.cl", |it| it.name.starts_with("amd_") && it.is_mangled()),
     file!(["maths.h"], "half.cl", |it| is_scalar(it, HALF, "fract modf sincos nextafter") || it == Symbol::new("nan", "t")),
     file!(["maths.h", "float.cl"], "real.cl", |it| is_scalar(it, FLOAT, "cospi fdim fract lgamma lgamma_r sinpi tanpi tgamma")),
