@@ -10,8 +10,55 @@ pub(crate) const LANES: usize = 64;
 /// A value for each lane.
 pub(crate) type Lanes<T = u32> = [T; LANES];
 
-/// The vector instructions that this host has.
+/// Aligned, so that no vector of the host crosses a line of its cache.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct AlignedLanes(pub Lanes);
+
+/// The lanes that results are written to.
+pub(crate) struct LaneMask {
+    lanes: u64,
+    /// All ones for those lanes and else 0, unless all lanes are. With this in memory the compiler
+    /// blends; it would otherwise use masked stores, which some hosts take long over.
+    words: AlignedLanes,
+}
+
+impl LaneMask {
+    pub const ALL: LaneMask = LaneMask {
+        lanes: u64::MAX,
+        words: AlignedLanes([u32::MAX; LANES]),
+    };
+
+    #[inline(always)]
+    pub fn lanes(&self) -> u64 {
+        self.lanes
+    }
+
+    #[inline(always)]
+    pub fn select(&mut self, lanes: u64) {
+        if lanes != self.lanes {
+            self.lanes = lanes;
+            if lanes != u64::MAX {
+                self.words.0 = each(|lane| u32::from(contains(lanes, lane)).wrapping_neg());
+            }
+        }
+    }
+
+    /// Copies its lanes from `from`, and leaves the others.
+    #[inline(always)]
+    pub fn write(&self, into: &mut Lanes, from: &Lanes) {
+        if self.lanes == u64::MAX {
+            *into = *from;
+            return;
+        }
+        for lane in 0..LANES {
+            into[lane] ^= (into[lane] ^ from[lane]) & self.words.0[lane];
+        }
+    }
+}
+
+/// The vector instructions that this host has.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct HostVectors {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     avx2: Option<fearless_simd::Avx2>,
@@ -25,12 +72,17 @@ impl HostVectors {
         }
     }
 
-    /// Calls `work`, which should be marked `#[inline(always)]`.
+    /// Calls `work`, which should be marked `#[inline(always)]`. It gets a copy of `self` that the
+    /// compiler can see through.
     #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if let Some(avx2) = self.avx2 {
-            return fearless_simd::Simd::vectorize(avx2, work);
+            return fearless_simd::Simd::vectorize(
+                avx2,
+                #[inline(always)]
+                move || work(Self { avx2: Some(avx2) }),
+            );
         }
         baseline(work)
     }
@@ -55,8 +107,8 @@ impl HostVectors {
 
 /// Out of line, so that the caller of the wide copy sets up no stack frame for this one.
 #[inline(never)]
-fn baseline<R>(work: impl FnOnce() -> R) -> R {
-    work()
+fn baseline<R>(work: impl FnOnce(HostVectors) -> R) -> R {
+    work(HostVectors::default())
 }
 
 /// The value of `of` for each lane.
@@ -98,38 +150,6 @@ pub(crate) fn set_where(holds: impl Fn(usize) -> bool) -> u64 {
     u64::from(low) | u64::from(high) << 32
 }
 
-/// Copies the lanes of `set` from `from`, and leaves the others.
-#[inline(always)]
-pub(crate) fn merge(into: &mut Lanes, from: &Lanes, set: u64) {
-    if set == u64::MAX {
-        *into = *from;
-        return;
-    }
-    let taken = spread(set);
-    for lane in 0..LANES {
-        into[lane] ^= (into[lane] ^ from[lane]) & taken[lane];
-    }
-}
-
-/// All ones for the lanes of a set, and else 0. The compiler cannot see that in the table's words, and
-/// so makes no masked stores of them, which are slow on some hosts.
-#[inline(always)]
-pub(crate) fn spread(set: u64) -> Lanes {
-    static BY_BYTE: [[u32; 8]; 256] = {
-        let (mut table, mut index) = ([[0; 8]; 256], 0);
-        while index < 8 * 256 {
-            table[index / 8][index % 8] = (((index / 8) >> (index % 8)) as u32 & 1).wrapping_neg();
-            index += 1;
-        }
-        table
-    };
-    let mut words = [0; LANES];
-    for byte in 0..LANES / 8 {
-        words.as_chunks_mut().0[byte] = BY_BYTE[usize::from((set >> (8 * byte)) as u8)];
-    }
-    words
-}
-
 /// The lanes of a set, from the lowest.
 #[inline(always)]
 pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
@@ -148,11 +168,13 @@ mod tests {
     fn sets_and_arrays_agree() {
         let mut random = fastrand::Rng::with_seed(1);
         for set in [0, u64::MAX, 1, 1 << 63, random.u64(..), random.u64(..)] {
-            let mut merged = [7; LANES];
-            HostVectors::detect().run(|| merge(&mut merged, &each(|it| it as u32 + 8), set));
+            let (mut merged, mut mask) = ([7; LANES], LaneMask::ALL);
+            mask.select(!set);
+            mask.select(set);
+            HostVectors::detect().run(|_| mask.write(&mut merged, &each(|it| it as u32 + 8)));
             assert_eq!(set_where(|lane| merged[lane] == lane as u32 + 8), set);
             assert_eq!(set_where(|lane| merged[lane] == 7), !set);
-            assert_eq!(HostVectors::detect().nonzero(&spread(set)), set);
+            assert_eq!(HostVectors::detect().nonzero(&merged.map(|it| it - 7)), set);
             assert_eq!(set_where(|lane| contains(set, lane)), set);
             assert_eq!(members(set).map(|lane| 1 << lane).sum::<u64>(), set);
         }

@@ -108,7 +108,7 @@ impl Memory {
 
     /// The `length` bytes at `address`, if one buffer has them all.
     pub fn read(&self, address: u64, length: usize) -> Option<Vec<u8>> {
-        let (buffer, offset) = self.find(Access::Read, address, length as u64).ok()?;
+        let (buffer, offset) = self.holding(address, length as u64)?;
         let words = buffer.words[offset / 4..].iter();
         let mut bytes = Vec::with_capacity(length);
         bytes.extend(
@@ -121,6 +121,7 @@ impl Memory {
     }
 
     /// The last buffer that starts at or before `address`.
+    #[inline]
     pub(super) fn buffer_at(&self, address: u64) -> Option<&MappedBuffer> {
         self.buffers[..self
             .buffers
@@ -128,22 +129,26 @@ impl Memory {
             .last()
     }
 
-    /// The buffer that has these bytes and allows the access, and their offset in it.
+    /// The buffer that has these bytes, and their offset in it.
+    #[inline]
+    pub(super) fn holding(&self, address: u64, bytes: u64) -> Option<(&MappedBuffer, usize)> {
+        let buffer = self.buffer_at(address)?;
+        let offset = address - buffer.address;
+        (offset.saturating_add(bytes) <= buffer.size).then_some((buffer, offset as usize))
+    }
+
+    /// As [`holding`](Self::holding), for a buffer that must also allow the access.
     pub(super) fn find(
         &self,
         access: Access,
         address: u64,
         bytes: u64,
     ) -> Result<(&MappedBuffer, usize), Fault> {
-        let has_them = |buffer: &&MappedBuffer| {
-            (address - buffer.address).saturating_add(bytes) <= buffer.size
-        };
-        match self.buffer_at(address).filter(has_them) {
-            Some(buffer) if access == Access::Write && !buffer.is_writable => {
+        match self.holding(address, bytes) {
+            Some((buffer, _)) if access == Access::Write && !buffer.is_writable => {
                 Err(Fault::ReadOnly(buffer.name.clone()))
             }
-            Some(buffer) => Ok((buffer, (address - buffer.address) as usize)),
-            None => Err(self.stray(access, address, bytes)),
+            found => found.ok_or_else(|| self.stray(access, address, bytes)),
         }
     }
 

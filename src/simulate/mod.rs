@@ -22,13 +22,15 @@
 //!
 //! `dispatch` checks that state, and `schedule` spreads its work-groups over threads and runs each
 //! group's waves in turn. `wave` is what `terascale/` and `gcn/` implement for that, on whole `lanes`.
-//! `memory` is global memory, `written` what a group has changed of it, and `local` a group's own.
+//! `memory` is global memory, `gather` the quick way to load from it, `written` what a group has
+//! changed of it, and `local` a group's own.
 //! `float` has the rules of floats that both share, and `observe` the trace and the profile.
 
 mod arguments;
 mod clover;
 mod dispatch;
 mod float;
+mod gather;
 mod gcn;
 mod lanes;
 mod lines;

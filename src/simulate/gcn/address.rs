@@ -90,6 +90,26 @@ impl Addressing {
             .map(|code| Descriptor::read(&wave.scalars, code))
     }
 
+    /// An address, and what each lane adds to it, if the active lanes have addresses of 64 bits with
+    /// the same high word.
+    #[inline(always)]
+    pub fn shared_base<'w>(&self, wave: &'w GcnWave) -> Option<(u64, &'w Lanes)> {
+        let (descriptor, active) = (self.descriptor(wave), wave.active.lanes());
+        let is_odd = |it: Descriptor| it.swizzles() || it.get(DESCRIPTOR_LAYOUT) == 0;
+        if !self.is_wide || active == 0 || descriptor.is_some_and(is_odd) {
+            return None;
+        }
+        let [low, high] = wave.rows[row(self.registers)..].first_chunk()?;
+        let shared = high.0[active.trailing_zeros() as usize];
+        let differing = wave
+            .host
+            .nonzero(&lanes::each(|lane| high.0[lane] ^ shared));
+        let base = descriptor.map_or(0, Descriptor::base)
+            + wave.scalars.get(self.scalar_offset)
+            + u64::from(self.offset);
+        (differing & active == 0).then_some((base.wrapping_add(u64::from(shared) << 32), &low.0))
+    }
+
     /// Fills in the address of the byte `further` on for each lane, and gives the lanes that are within
     /// the descriptor's range. The others load 0 and store nothing, which Mesa's shaders count on.
     #[inline(always)]

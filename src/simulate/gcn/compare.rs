@@ -34,7 +34,7 @@ fn of_type<T: LaneSource + PartialOrd>(relations: u8) -> WaveFormula {
         _ => narrow2(|a: T, b: T| ((), a.partial_cmp(&b).is_some())),
     };
     if is_inverted {
-        Box::new(move |input, results| !test(input, results))
+        Box::new(move |wave, operands| !test(wave, operands))
     } else {
         test
     }

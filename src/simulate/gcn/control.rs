@@ -145,6 +145,15 @@ impl FlowStep {
         })
     }
 
+    /// Whether the next instruction may follow it in the same turn and the same mode.
+    pub fn may_go_on(&self) -> bool {
+        match self {
+            Self::Idle(_) | Self::Wait { .. } | Self::BranchOnScc { .. } => true,
+            Self::Branch { test, .. } => test.mask != 0,
+            Self::Jump { .. } | Self::Barrier | Self::End | Self::Rare(_) => false,
+        }
+    }
+
     #[inline(always)]
     pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> StepEnd {
         let wave = &mut *turn.wave;

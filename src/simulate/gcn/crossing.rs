@@ -203,8 +203,8 @@ impl WaveTurn<'_, '_> {
     }
 
     fn keep(&mut self, result: Coded, words: Lanes) {
-        let active = self.wave.exec();
-        lanes::merge(&mut self.wave.rows[row(result)].0, &words, active);
+        self.wave.results[0].0 = words;
+        self.wave.keep_results(Coded { words: 1, ..result });
     }
 }
 

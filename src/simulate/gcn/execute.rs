@@ -1,6 +1,6 @@
 //! One wave's turn: its instructions, one after another.
 
-use super::code::{NearPages, PAGE_BYTES};
+use super::code::NearPages;
 use super::program::GcnProgram;
 use super::registers::{GcnWave, M0, ScalarPlace, special};
 use super::step::{GcnAction, GcnStep};
@@ -31,45 +31,62 @@ impl WaveTurn<'_, '_> {
         let program = self.program;
         let is_watched = self.group.traced.is_some() || self.group.profile.is_some();
         loop {
-            let (mut at, number) = (self.wave.next, self.wave.next / PAGE_BYTES);
-            let page = pages.page(number, &program.pages);
-            while at / PAGE_BYTES == number {
-                self.wave.at = at;
-                let step = page.step(at, program).map_err(|fault| self.fault(*fault))?;
-                at = at.wrapping_add(step.size);
-                self.wave.next = at;
-                self.wave.waits.clock += 1;
-                if self.wave.waits.may_bar(&step.uses) {
-                    self.wave
-                        .waits
-                        .check(step)
-                        .map_err(|fault| self.fault(fault))?;
-                }
-                let skips = u64::from(self.wave.mode) & MODE_SKIPS_VECTORS.mask() != 0;
-                // The two commonest kinds go first, and cannot jump.
-                let end = match &step.action {
-                    _ if is_watched | skips | step.has_derived_source => {
-                        self.perform_with_care(step, skips)?
-                    }
-                    GcnAction::Vector(vector) => {
-                        vector.run(self)?;
-                        continue;
-                    }
-                    GcnAction::Scalar(scalar) => {
-                        scalar.run(self.wave);
-                        continue;
-                    }
-                    _ => self.perform(step)?,
-                };
-                if let Some(end) = end {
-                    return Ok(end);
-                }
-                at = self.wave.next;
+            self.wave.at = self.wave.next;
+            let stretch = pages.stretch(self.wave.next, program);
+            let stretch = stretch.map_err(|fault| self.fault(*fault))?;
+            let end = if is_watched | self.skips_vectors() | stretch[0].has_derived_source {
+                self.run_stretch::<true>(stretch)?
+            } else {
+                self.run_stretch::<false>(stretch)?
+            };
+            if let Some(end) = end {
+                return Ok(end);
             }
         }
     }
 
+    /// Runs up to its end, or to a branch that is taken.
     #[inline(always)]
+    fn run_stretch<const WITH_CARE: bool>(&mut self, stretch: &[GcnStep]) -> StepEnd {
+        for step in stretch {
+            self.begin(step)?;
+            match &step.action {
+                GcnAction::Vector(vector) if !WITH_CARE => vector.run(self)?,
+                GcnAction::Scalar(scalar) if !WITH_CARE => scalar.run(self.wave),
+                action => {
+                    self.wave.next = step.next;
+                    let end = match action {
+                        _ if WITH_CARE => self.perform_with_care(step)?,
+                        GcnAction::Control(control) => control.run(self)?,
+                        _ => self.perform(step)?,
+                    };
+                    if end.is_some() || self.wave.next != step.next {
+                        return Ok(end);
+                    }
+                }
+            }
+        }
+        self.wave.next = stretch[stretch.len() - 1].next;
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, step: &GcnStep) -> Result<(), WaveFault> {
+        let wave = &mut *self.wave;
+        wave.at = step.at;
+        wave.waits.clock += 1;
+        if wave.waits.may_bar(&step.uses) {
+            wave.waits.check(step).map_err(|fault| self.fault(fault))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn skips_vectors(&self) -> bool {
+        u64::from(self.wave.mode) & MODE_SKIPS_VECTORS.mask() != 0
+    }
+
+    #[inline(never)]
     fn perform(&mut self, step: &GcnStep) -> StepEnd {
         match &step.action {
             GcnAction::Scalar(scalar) => scalar.run(self.wave),
@@ -86,8 +103,8 @@ impl WaveTurn<'_, '_> {
     }
 
     #[inline(never)]
-    fn perform_with_care(&mut self, step: &GcnStep, skips_vectors: bool) -> StepEnd {
-        if skips_vectors && step.action.works_on_lanes() {
+    fn perform_with_care(&mut self, step: &GcnStep) -> StepEnd {
+        if self.skips_vectors() && step.action.works_on_lanes() {
             return Ok(None);
         }
         if step.has_derived_source {

@@ -6,22 +6,20 @@
 //! and is for what is rare or has no vector form.
 
 use super::real::FloatMode;
-use super::registers::VectorRow;
-use crate::simulate::lanes::{self, HostVectors, LANES, Lanes};
+use super::registers::{GcnWave, ScalarPlace};
+use crate::simulate::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
 
-/// Fills the results, and gives the mask that the instruction writes.
-pub(super) type WaveFormula =
-    Box<dyn Fn(&FormulaInput<'_>, &mut [Box<VectorRow>; 4]) -> u64 + Send + Sync>;
+/// Writes the wave's active lanes of the result, and gives the mask that the instruction writes.
+pub(super) type WaveFormula = Box<dyn Fn(&mut GcnWave, &FormulaOperands) -> u64 + Send + Sync>;
 
-pub(super) struct FormulaInput<'a> {
-    pub host: HostVectors,
-    pub mode: &'a FloatMode,
-    pub rows: &'a [Box<VectorRow>],
-    /// The first row of each source.
-    pub sources: &'a [usize; 3],
+pub(super) struct FormulaOperands {
+    /// The first row of each source, and of the result.
+    pub sources: [usize; 3],
+    pub result: usize,
+    /// The first source, if it is the same in all lanes. It then has no row.
+    pub uniform: Option<ScalarPlace>,
     /// The mask that the instruction reads.
-    pub flags: u64,
-    pub active: u64,
+    pub flags: ScalarPlace,
 }
 
 /// What a lane knows besides its sources.
@@ -102,103 +100,109 @@ impl<T: LaneResult> LaneResult for (T, bool) {
 }
 
 /// What a closure must be to go into a [`WaveFormula`].
-pub(super) trait Shareable: Send + Sync + 'static {}
-impl<F: Send + Sync + 'static> Shareable for F {}
+pub(super) trait Shareable: Copy + Send + Sync + 'static {}
+impl<F: Copy + Send + Sync + 'static> Shareable for F {}
 
-type SourceRows<'a> = [&'a Lanes; 2];
-
-impl FormulaInput<'_> {
+/// What reads a source in each lane.
+#[inline(always)]
+fn source<'a, T: LaneSource>(
+    rows: &'a [AlignedLanes],
+    first: usize,
+    mode: &'a FloatMode,
+) -> impl Fn(usize) -> T + 'a {
+    let row = |index: usize| match size_of::<T>() {
+        0 => &[0; LANES],
+        _ => &rows[index].0,
+    };
+    let (low, high) = (row(first), row(first + usize::from(T::IS_WIDE)));
     #[inline(always)]
-    fn rows_of<T: LaneSource>(&self, source: usize) -> SourceRows<'_> {
-        let first = if size_of::<T>() == 0 {
-            0
-        } else {
-            self.sources[source]
-        };
-        [
-            &self.rows[first].0,
-            &self.rows[first + usize::from(T::IS_WIDE)].0,
-        ]
-    }
+    move |lane| T::read(low[lane], high[lane], mode)
 }
 
-#[inline(always)]
-fn read<T: LaneSource>([low, high]: SourceRows<'_>, lane: usize, mode: &FloatMode) -> T {
-    T::read(low[lane], high[lane], mode)
+impl FormulaOperands {
+    #[inline(always)]
+    pub fn uniform<T: LaneSource>(&self, wave: &GcnWave) -> Option<T> {
+        let value = wave.scalars.get(self.uniform?);
+        Some(T::read(value as u32, (value >> 32) as u32, &wave.floats))
+    }
 }
 
 pub(super) fn wide<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
 ) -> WaveFormula {
-    Box::new(move |input, results| {
-        input.host.run(
+    Box::new(move |wave, operands| {
+        wave.host.run(
             #[inline(always)]
-            || {
-                let (a, b, c) = (
-                    input.rows_of::<A>(0),
-                    input.rows_of::<B>(1),
-                    input.rows_of::<C>(2),
-                );
-                let (mode, [low, high, ..]) = (&{ *input.mode }, results);
-                let (given, mut made) = (lanes::spread(input.flags), [0; LANES]);
-                let (low, high) = (&mut low.0, &mut high.0);
-                for number in 0..LANES {
-                    let lane = InLane {
-                        number,
-                        flag: given[number] != 0,
-                        mode,
-                    };
-                    let result = of(
-                        read(a, number, mode),
-                        read(b, number, mode),
-                        read(c, number, mode),
-                        lane,
-                    );
-                    let words = result.words(mode);
-                    if R::WORDS > 0 {
-                        low[number] = words[0];
-                    }
-                    if R::WORDS > 1 {
-                        high[number] = words[1];
-                    }
-                    made[number] = u32::from(result.flag()).wrapping_neg();
-                }
-                if R::HAS_FLAG {
-                    input.host.nonzero(&made)
-                } else {
-                    0
-                }
+            move |host| match operands.uniform(wave) {
+                Some(first) => on_all_lanes(host, wave, operands, Some(first), of),
+                None => on_all_lanes(host, wave, operands, None, of),
             },
         )
     })
 }
 
+/// Inlined twice, so that each copy knows whether there is a `uniform` first source.
+#[inline(always)]
+fn on_all_lanes<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
+    host: HostVectors,
+    wave: &mut GcnWave,
+    operands: &FormulaOperands,
+    uniform: Option<A>,
+    of: impl Fn(A, B, C, InLane<'_>) -> R,
+) -> u64 {
+    let (mut words, mut made): ([Lanes; 2], Lanes) = ([[0; LANES]; 2], [0; LANES]);
+    {
+        let (mode, given) = (&{ wave.floats }, wave.scalars.get(operands.flags));
+        let [a, b, c] = operands.sources;
+        let (a, b, c) = (
+            source(&wave.rows, if uniform.is_some() { 0 } else { a }, mode),
+            source(&wave.rows, b, mode),
+            source(&wave.rows, c, mode),
+        );
+        for number in 0..LANES {
+            let lane = InLane {
+                number,
+                flag: lanes::contains(given, number),
+                mode,
+            };
+            let result = of(uniform.unwrap_or(a(number)), b(number), c(number), lane);
+            [words[0][number], words[1][number]] = result.words(mode);
+            made[number] = u32::from(result.flag()).wrapping_neg();
+        }
+    }
+    let flags = if R::HAS_FLAG { host.nonzero(&made) } else { 0 };
+    for (index, words) in words[..R::WORDS].iter().enumerate() {
+        let row = &mut wave.rows[operands.result + index];
+        wave.active.write(&mut row.0, words);
+    }
+    flags
+}
+
 pub(super) fn narrow<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
 ) -> WaveFormula {
-    Box::new(move |input, [low, high, ..]| {
-        let (a, b, c) = (
-            input.rows_of::<A>(0),
-            input.rows_of::<B>(1),
-            input.rows_of::<C>(2),
-        );
-        let (mode, mut flags) = (input.mode, 0);
-        for number in lanes::members(input.active) {
+    Box::new(move |wave, operands| {
+        let (uniform, [a, b, c]) = (operands.uniform(wave), operands.sources);
+        let (given, mut made) = (wave.scalars.get(operands.flags), 0);
+        let (rows, mode) = (&mut wave.rows, &wave.floats);
+        for number in lanes::members(wave.active.lanes()) {
             let lane = InLane {
                 number,
-                flag: input.flags >> number & 1 != 0,
+                flag: lanes::contains(given, number),
                 mode,
             };
             let result = of(
-                read(a, number, mode),
-                read(b, number, mode),
-                read(c, number, mode),
+                uniform.unwrap_or_else(|| source(rows, a, mode)(number)),
+                source(rows, b, mode)(number),
+                source(rows, c, mode)(number),
                 lane,
             );
-            [low.0[number], high.0[number]] = result.words(mode);
-            flags |= u64::from(result.flag()) << number;
+            for (index, &word) in result.words(mode)[..R::WORDS].iter().enumerate() {
+                rows[operands.result + index].0[number] = word;
+            }
+            made |= u64::from(result.flag()) << number;
         }
-        flags
+        made
     })
 }
 

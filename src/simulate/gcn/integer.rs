@@ -8,6 +8,16 @@ pub(super) fn formula(op: Op) -> Option<WaveFormula> {
     bits(op).or_else(|| arithmetic(op)).or_else(|| packed(op))
 }
 
+/// The formula of an instruction whose carry nothing reads.
+pub(super) fn without_carry(op: Op) -> Option<WaveFormula> {
+    Some(match op {
+        Op::VAddI32 => wide2(u32::wrapping_add),
+        Op::VSubI32 => wide2(u32::wrapping_sub),
+        Op::VSubrevI32 => wide2(|a, b: u32| b.wrapping_sub(a)),
+        _ => return None,
+    })
+}
+
 fn bits(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
@@ -62,9 +72,9 @@ fn bits(op: Op) -> Option<WaveFormula> {
 fn arithmetic(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
-        VAddI32 => wide2(|a, b| add(a, b, false)),
-        VSubI32 => wide2(|a, b| subtract(a, b, false)),
-        VSubrevI32 => wide2(|a, b| subtract(b, a, false)),
+        VAddI32 => wide2(|a: u32, b| (a.wrapping_add(b), a.wrapping_add(b) < b)),
+        VSubI32 => wide2(|a: u32, b| (a.wrapping_sub(b), a < b)),
+        VSubrevI32 => wide2(|a, b: u32| (b.wrapping_sub(a), b < a)),
         VAddcU32 => wide(|a, b, (), lane| add(a, b, lane.flag)),
         VSubbU32 => wide(|a, b, (), lane| subtract(a, b, lane.flag)),
         VSubbrevU32 => wide(|a, b, (), lane| subtract(b, a, lane.flag)),
@@ -122,15 +132,17 @@ fn packed(op: Op) -> Option<WaveFormula> {
         }),
         VQsadU8 | VQsadPkU16U8 => narrow3(|a, b, c| sliding_distances(a, b, c, false)),
         VMqsadPkU16U8 => narrow3(|a, b, c| sliding_distances(a, b, c, true)),
-        VMqsadU32U8 => Box::new(|input, results| {
-            let [a, b, c] = input.sources.map(|first| &input.rows[first..]);
-            for (index, result) in results.iter_mut().enumerate() {
-                result.0 = lanes::each(|lane| {
-                    let window =
-                        (u64::from(a[1].0[lane]) << 32 | u64::from(a[0].0[lane])) >> (8 * index);
-                    byte_distance(window as u32, b[0].0[lane], true)
-                        .saturating_add(c[index].0[lane])
+        VMqsadU32U8 => Box::new(|wave, operands| {
+            let (uniform, [a, b, c]) = (operands.uniform(wave), operands.sources);
+            for lane in lanes::members(wave.active.lanes()) {
+                let bytes: u64 = uniform.unwrap_or_else(|| wave.lane_value(a, 2, lane));
+                let sums = [0, 1, 2, 3].map(|index| {
+                    byte_distance((bytes >> (8 * index)) as u32, wave.rows[b].0[lane], true)
+                        .saturating_add(wave.rows[c + index].0[lane])
                 });
+                for (row, sum) in wave.rows[operands.result..].iter_mut().zip(sums) {
+                    row.0[lane] = sum;
+                }
             }
             0
         }),

@@ -1,7 +1,7 @@
 //! Southern Islands and Sea Islands: waves of 64 lanes, with a scalar and a vector unit.
 //!
 //! `program` is what the waves of a dispatch share, and starts each of them. `code` finds the
-//! instruction at an address, and `step` decodes it, once, into what `execute` runs on a wave's
+//! instructions at an address, and `step` decodes each, once, into what `execute` runs on a wave's
 //! `registers`. `watch` feeds the trace and the profile, and `waits` knows which results are still on
 //! their way.
 //!

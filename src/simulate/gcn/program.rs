@@ -34,6 +34,8 @@ pub(super) struct GcnProgram<'a> {
     pub scratch: Option<Range<u64>>,
     pub wave_scratch: u32,
     pub pages: SharedPages,
+    /// Whether a trace may show any result, so that none can be left out.
+    pub is_traced: bool,
     /// Held for an atomic of two words, which memory keeps apart.
     pub wide_atomics: Mutex<()>,
     local_bytes: u32,
@@ -66,6 +68,7 @@ pub(in crate::simulate) fn run(
             .map(|start| start..start.saturating_add(span)),
         wave_scratch,
         pages: SharedPages::default(),
+        is_traced: dispatch.trace.is_some(),
         wide_atomics: Mutex::new(()),
         local_bytes: dispatch.stated(bits::LOCAL_GRANULES) * chip.local_memory_granule,
         mode: START_FLOAT.get(first) << MODE_FLOAT.0
@@ -85,7 +88,7 @@ impl Core for GcnProgram<'_> {
     }
 
     fn new_wave(&self) -> GcnWave {
-        GcnWave::new(self.vector_registers as usize)
+        GcnWave::new(self.vector_registers as usize, self.host)
     }
 
     fn start(&self, wave: &mut GcnWave, place: &WavePlace) {
@@ -100,13 +103,15 @@ impl Core for GcnProgram<'_> {
         wave.set_mode(self.mode);
         let active = u64::MAX >> (LANES as u32 - place.items);
         wave.scalars.set(EXEC, active);
+        wave.select_exec();
         for (code, &word) in (0..).zip(self.user_registers) {
             wave.scalars.set(ScalarPlace::word(code), word.into());
         }
         for register in &self.set_by_chip {
             let mut local_id = |dimension| {
                 let ids = local_ids(place, dimension);
-                lanes::merge(&mut wave.rows[register.register() as usize].0, &ids, active);
+                let row = &mut wave.rows[register.register() as usize];
+                wave.active.write(&mut row.0, &ids);
                 None
             };
             let word = match register.value() {
@@ -137,7 +142,7 @@ impl Core for GcnProgram<'_> {
         };
         let end = self.host.run(
             #[inline(always)]
-            || turn.run(&mut pages),
+            |_| turn.run(&mut pages),
         );
         wave.pages = pages;
         end

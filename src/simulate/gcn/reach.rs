@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::execute::WaveTurn;
-use super::registers::{GcnWave, VectorRow};
+use super::registers::GcnWave;
 use crate::run::Access;
 use crate::simulate::lanes::{self, LANES, Lanes};
 use crate::simulate::memory::Memory;
@@ -57,7 +57,7 @@ impl WaveTurn<'_, '_> {
         let GcnWave {
             results, scratch, ..
         } = &mut *self.wave;
-        let VectorRow(words) = &mut *results[result];
+        let words = &mut results[result].0;
         *words = [0; LANES];
         visit(
             (self.group.memory, scratch),

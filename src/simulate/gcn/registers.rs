@@ -7,18 +7,11 @@ use super::real::FloatMode;
 use super::waits::Waits;
 use crate::generated::isa::gcn_names::{FILE_VECTOR, SPECIALS, Special};
 use crate::isa::gcn::codes::Coded;
-use crate::simulate::lanes::{self, LANES, Lanes};
+use crate::simulate::lanes::{AlignedLanes, HostVectors, LANES, LaneMask};
 use crate::simulate::wave::POISON;
 
-/// A vector register. It is boxed, so that a result can take its place without a copy.
-#[derive(Clone)]
-#[repr(align(64))]
-pub(super) struct VectorRow(pub Lanes);
-
 /// The rows after a wave's own, in which three sources of two words are made ready.
-pub(super) const STAGING_ROWS: usize = 6;
-/// The rows after those, each with one word in every lane, which is often the one wanted next.
-pub(super) const UNIFORM_ROWS: usize = 3 * 16;
+const STAGING_ROWS: usize = 6;
 
 pub(super) const fn special(special: Special) -> Coded {
     let data = &SPECIALS[special as usize];
@@ -46,6 +39,9 @@ pub(super) fn row(registers: Coded) -> usize {
 #[derive(Clone, Copy)]
 pub(super) struct ScalarPlace {
     pub code: u8,
+    /// The pair of registers that it lies in, and its first bit there.
+    pair: u8,
+    shift: u8,
     /// The bits that it has; none for a constant, to which a write does nothing.
     pub mask: u64,
     constant: u64,
@@ -62,6 +58,8 @@ impl ScalarPlace {
         };
         Self {
             code: code as u8,
+            pair: code as u8 / 2,
+            shift: code as u8 % 2 * 32,
             mask,
             constant: 0,
         }
@@ -74,14 +72,11 @@ impl ScalarPlace {
     pub const fn constant(constant: u64) -> Self {
         Self {
             code: 0,
+            pair: 0,
+            shift: 0,
             mask: 0,
             constant,
         }
-    }
-
-    /// A small number that seldom is another place's.
-    pub fn digest(self) -> usize {
-        (self.constant % 61) as usize + usize::from(self.code)
     }
 
     pub fn registers(self) -> Coded {
@@ -93,22 +88,20 @@ impl ScalarPlace {
 }
 
 /// Every scalar register, by its code. A pair always starts at an even one.
-pub(super) struct ScalarFile([u64; 128]);
+/// It has room for any byte as the number of a pair, which spares a test.
+pub(super) struct ScalarFile([u64; 256]);
 
 impl ScalarFile {
     pub const POISONED: Self = Self([POISON as u64 * 0x1_0000_0001; _]);
 
     #[inline(always)]
     pub fn get(&self, place: ScalarPlace) -> u64 {
-        self.0[usize::from(place.code / 2)] >> (place.code % 2 * 32) & place.mask | place.constant
+        self.0[usize::from(place.pair)] >> place.shift & place.mask | place.constant
     }
 
     #[inline(always)]
     pub fn set(&mut self, place: ScalarPlace, value: u64) {
-        let (pair, shift) = (
-            &mut self.0[usize::from(place.code / 2)],
-            place.code % 2 * 32,
-        );
+        let (pair, shift) = (&mut self.0[usize::from(place.pair)], place.shift);
         *pair ^= (*pair ^ value << shift) & place.mask << shift;
     }
 }
@@ -160,11 +153,13 @@ impl CodeSet {
 pub(super) struct GcnWave {
     pub scalars: ScalarFile,
     pub scc: bool,
-    /// Its vector registers, and then the staging and uniform rows.
-    #[expect(clippy::vec_box, reason = "a row is replaced by swapping its box")]
-    pub rows: Vec<Box<VectorRow>>,
-    /// An instruction's results, before the active lanes of them are kept.
-    pub results: [Box<VectorRow>; 4],
+    /// Its vector registers, and then the staging rows.
+    pub rows: Box<[AlignedLanes]>,
+    /// The words that an instruction loads, before the active lanes of them are kept.
+    pub results: [AlignedLanes; 4],
+    /// `exec`, as the running vector instruction found it.
+    pub active: LaneMask,
+    pub host: HostVectors,
     /// The hardware register MODE, and what it says of floats.
     pub mode: u32,
     pub floats: FloatMode,
@@ -181,13 +176,15 @@ pub(super) struct GcnWave {
 }
 
 impl GcnWave {
-    pub fn new(vector_registers: usize) -> Self {
-        let poisoned = Box::new(VectorRow([POISON; LANES]));
+    pub fn new(vector_registers: usize, host: HostVectors) -> Self {
+        let poisoned = AlignedLanes([POISON; LANES]);
         Self {
             scalars: ScalarFile::POISONED,
             scc: false,
-            results: std::array::from_fn(|_| poisoned.clone()),
-            rows: vec![poisoned; vector_registers + STAGING_ROWS + UNIFORM_ROWS],
+            rows: vec![poisoned; vector_registers + STAGING_ROWS].into(),
+            results: [poisoned; 4],
+            active: LaneMask::ALL,
+            host,
             mode: 0,
             floats: FloatMode::of(0),
             next: 0,
@@ -209,19 +206,21 @@ impl GcnWave {
         (self.mode, self.floats) = (mode, FloatMode::of(mode));
     }
 
-    /// Moves the lanes of `active` from the results to these vector registers.
+    /// Makes [`active`](Self::active) what `exec` is now, and gives that.
     #[inline(always)]
-    pub fn keep_results(&mut self, registers: Coded, active: u64) {
-        for index in 0..usize::from(registers.words) {
-            let (row, result) = (
-                &mut self.rows[row(registers) + index],
-                &mut self.results[index],
-            );
-            if active == u64::MAX {
-                std::mem::swap(row, result);
-            } else {
-                lanes::merge(&mut row.0, &result.0, active);
-            }
+    pub fn select_exec(&mut self) -> u64 {
+        let exec = self.exec();
+        self.active.select(exec);
+        exec
+    }
+
+    /// Moves the lanes of `exec` from the results to these vector registers.
+    #[inline(always)]
+    pub fn keep_results(&mut self, registers: Coded) {
+        self.select_exec();
+        let rows = &mut self.rows[row(registers)..][..registers.words.into()];
+        for (row, result) in rows.iter_mut().zip(&self.results) {
+            self.active.write(&mut row.0, &result.0);
         }
     }
 

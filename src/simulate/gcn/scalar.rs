@@ -19,8 +19,16 @@ enum SccRule {
     SavesExec,
 }
 
+/// Most of what the scalar unit does is logic on masks, which is quicker without a call.
+#[derive(Clone, Copy)]
+enum ScalarWork {
+    /// The bits of `a & b`, of `a`, of `b` and of all ones that go into an exclusive or.
+    Logic([u64; 4]),
+    Formula(ScalarFormula),
+}
+
 pub(super) struct ScalarStep {
-    formula: ScalarFormula,
+    work: ScalarWork,
     sources: [ScalarPlace; 3],
     result: ScalarPlace,
     rule: SccRule,
@@ -30,15 +38,18 @@ impl ScalarStep {
     pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
         let result = decoding.scalar_result();
         let mut sources = [decoding.source(0), decoding.source(1), result];
-        let (formula, rule) = match decoding.op.meaning() {
+        let (op, with) = (decoding.op, |rule| {
+            move |it| (ScalarWork::Formula(it), rule)
+        });
+        let (work, rule) = match op.meaning() {
             GcnMeaning::ScalarCompare(relations, domain) => {
                 sources[2] = ScalarPlace::constant(relations.into());
-                (comparison(domain), SccRule::ByFormula)
+                with(SccRule::ByFormula)(comparison(domain))
             }
-            _ => (nonzero(decoding.op).map(|it| (it, SccRule::IsNotZero)))
-                .or_else(|| flagging(decoding.op).map(|it| (it, SccRule::ByFormula)))
-                .or_else(|| saving_exec(decoding.op).map(|it| (it, SccRule::SavesExec)))
-                .or_else(|| plain(decoding.op).map(|it| (it, SccRule::Kept)))?,
+            _ => logic(op)
+                .or_else(|| nonzero(op).map(with(SccRule::IsNotZero)))
+                .or_else(|| flagging(op).map(with(SccRule::ByFormula)))
+                .or_else(|| plain(op).map(with(SccRule::Kept)))?,
         };
         let is_unsigned = matches!(
             decoding.op.meaning(),
@@ -54,7 +65,7 @@ impl ScalarStep {
             decoding.also_writes.insert(EXEC.registers());
         }
         Some(Self {
-            formula,
+            work,
             sources,
             result,
             rule,
@@ -64,12 +75,11 @@ impl ScalarStep {
     #[inline(always)]
     pub fn run(&self, wave: &mut GcnWave) {
         let [a, b, c] = &self.sources;
-        let (a, b, c) = (
-            wave.scalars.get(*a),
-            wave.scalars.get(*b),
-            wave.scalars.get(*c),
-        );
-        let value = (self.formula)(a, b, c, &mut wave.scc);
+        let (a, b) = (wave.scalars.get(*a), wave.scalars.get(*b));
+        let value = match &self.work {
+            ScalarWork::Logic(terms) => a & (b & terms[0] ^ terms[1]) ^ b & terms[2] ^ terms[3],
+            ScalarWork::Formula(formula) => formula(a, b, wave.scalars.get(*c), &mut wave.scc),
+        };
         if self.rule == SccRule::SavesExec {
             wave.scalars.set(self.result, b);
             wave.scalars.set(EXEC, value);
@@ -141,15 +151,6 @@ fn width(b: u64) -> u32 {
 fn nonzero(op: Op) -> Option<ScalarFormula> {
     use Op::*;
     Some(match op {
-        SAndB32 | SAndB64 => |a, b, _, _| a & b,
-        SOrB32 | SOrB64 => |a, b, _, _| a | b,
-        SXorB32 | SXorB64 => |a, b, _, _| a ^ b,
-        SAndn2B32 | SAndn2B64 => |a, b, _, _| a & !b,
-        SOrn2B32 | SOrn2B64 => |a, b, _, _| a | !b,
-        SNandB32 | SNandB64 => |a, b, _, _| !(a & b),
-        SNorB32 | SNorB64 => |a, b, _, _| !(a | b),
-        SXnorB32 | SXnorB64 => |a, b, _, _| !(a ^ b),
-        SNotB32 | SNotB64 => |a, _, _, _| !a,
         SLshlB32 => |a, b, _, _| a << (b % 32),
         SLshlB64 => |a, b, _, _| a << (b % 64),
         SLshrB32 => |a, b, _, _| a >> (b % 32),
@@ -171,26 +172,39 @@ fn nonzero(op: Op) -> Option<ScalarFormula> {
     })
 }
 
-fn saving_exec(op: Op) -> Option<ScalarFormula> {
+/// Those that work bit by bit.
+fn logic(op: Op) -> Option<(ScalarWork, SccRule)> {
     use Op::*;
-    nonzero(match op {
-        SAndSaveexecB64 => SAndB64,
-        SOrSaveexecB64 => SOrB64,
-        SXorSaveexecB64 => SXorB64,
-        SAndn2SaveexecB64 => SAndn2B64,
-        SOrn2SaveexecB64 => SOrn2B64,
-        SNandSaveexecB64 => SNandB64,
-        SNorSaveexecB64 => SNorB64,
-        SXnorSaveexecB64 => SXnorB64,
+    let bits: fn(u64, u64) -> u64 = match op {
+        SMovB32 | SMovB64 | SMovkI32 => |a, _| a,
+        SNotB32 | SNotB64 => |a, _| !a,
+        SAndB32 | SAndB64 | SAndSaveexecB64 => |a, b| a & b,
+        SOrB32 | SOrB64 | SOrSaveexecB64 => |a, b| a | b,
+        SXorB32 | SXorB64 | SXorSaveexecB64 => |a, b| a ^ b,
+        SAndn2B32 | SAndn2B64 | SAndn2SaveexecB64 => |a, b| a & !b,
+        SOrn2B32 | SOrn2B64 | SOrn2SaveexecB64 => |a, b| a | !b,
+        SNandB32 | SNandB64 | SNandSaveexecB64 => |a, b| !(a & b),
+        SNorB32 | SNorB64 | SNorSaveexecB64 => |a, b| !(a | b),
+        SXnorB32 | SXnorB64 | SXnorSaveexecB64 => |a, b| !(a ^ b),
         _ => return None,
-    })
+    };
+    let rule = match op {
+        SMovB32 | SMovB64 | SMovkI32 => SccRule::Kept,
+        SAndSaveexecB64 | SOrSaveexecB64 | SXorSaveexecB64 | SAndn2SaveexecB64
+        | SOrn2SaveexecB64 | SNandSaveexecB64 | SNorSaveexecB64 | SXnorSaveexecB64 => {
+            SccRule::SavesExec
+        }
+        _ => SccRule::IsNotZero,
+    };
+    let (neither, a, b, both) = (bits(0, 0), bits(!0, 0), bits(0, !0), bits(!0, !0));
+    let terms = [neither ^ a ^ b ^ both, neither ^ a, neither ^ b, neither];
+    Some((ScalarWork::Logic(terms), rule))
 }
 
 /// Those that leave `scc` alone.
 fn plain(op: Op) -> Option<ScalarFormula> {
     use Op::*;
     Some(match op {
-        SMovB32 | SMovB64 | SMovkI32 => |a, _, _, _| a,
         SCmovB32 | SCmovB64 | SCmovkI32 => |a, _, old, scc| if *scc { a } else { old },
         SCselectB32 | SCselectB64 => |a, b, _, scc| if *scc { a } else { b },
         SMulI32 => |a, b, _, _| a.wrapping_mul(b),

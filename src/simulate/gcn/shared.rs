@@ -130,7 +130,7 @@ impl SharedStep {
                 count(Access::Write);
             }
         }
-        turn.wave.keep_results(self.result, active);
+        turn.wave.keep_results(self.result);
         turn.wave.waits.start_local(self.result);
         Ok(())
     }

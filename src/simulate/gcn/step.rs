@@ -21,11 +21,14 @@ use crate::isa::gcn::operand::{Content, Operand};
 use crate::run::Fault;
 
 pub(super) struct GcnStep {
-    /// The registers that it reads or writes, and those that it writes.
+    /// The registers that it reads or writes, those that it reads, and those that it writes.
     pub uses: CodeSet,
+    pub reads: CodeSet,
     pub writes: CodeSet,
     pub action: GcnAction,
-    pub size: u64,
+    /// Its address, and that of the instruction after it.
+    pub at: u64,
+    pub next: u64,
     /// Whether a source is worked out from other state, as `src_scc` is.
     pub has_derived_source: bool,
     pub instruction: Instruction,
@@ -211,11 +214,11 @@ impl GcnStep {
         instruction
             .operands()
             .try_for_each(|operand| program.check_allocated(operand))?;
-        let (mut uses, mut writes) = (decoding.also_reads, decoding.also_writes);
+        let (mut reads, mut writes) = (decoding.also_reads, decoding.also_writes);
         decoding
             .sources
             .iter()
-            .for_each(|it| uses.insert(it.registers));
+            .for_each(|it| reads.insert(it.registers));
         decoding
             .results
             .iter()
@@ -224,16 +227,17 @@ impl GcnStep {
             .form
             .implied
             .into_iter()
-            .for_each(|it| uses.insert(special(it)));
+            .for_each(|it| reads.insert(special(it)));
         if action.works_on_lanes() {
-            uses.insert(special(Special::Exec));
+            reads.insert(special(Special::Exec));
         }
-        let uses = uses.combine(&writes, |a, b| a | b);
         Ok(Self {
-            uses,
+            uses: reads.combine(&writes, |a, b| a | b),
+            reads,
             writes,
             action,
-            size,
+            at: address,
+            next: decoding.next,
             has_derived_source,
             instruction,
         })

@@ -15,6 +15,7 @@ use crate::generated::isa::gcn_state::{DIRECT_ADDRESS, LATE_STORE_DATA};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion, Route};
 use crate::run::{Access, Fault};
+use crate::simulate::gather::Gather;
 use crate::simulate::lanes::{self, LANES, Lanes};
 use crate::simulate::wave::{POISON, WaveFault, fault_in};
 
@@ -84,55 +85,89 @@ impl TransferStep {
     pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
         turn.program.host.run(
             #[inline(always)]
-            || {
-                let active = turn.wave.exec();
-                let mut reach = Reach {
-                    addresses: [0; LANES],
-                    lanes: 0,
-                    is_scratch: false,
-                };
-                match self.meaning {
-                    GcnMeaning::Load(_, Portion::Channels)
-                    | GcnMeaning::Store(_, Portion::Channels) => self.convert(turn, &mut reach)?,
-                    GcnMeaning::Load(_, portion) => {
-                        for index in 0..usize::from(self.result.words.max(1)) {
-                            self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
-                            turn.load(&reach, portion.bytes(), index)?;
-                        }
-                        if portion != Portion::Words {
-                            turn.wave.results[0]
-                                .0
-                                .iter_mut()
-                                .for_each(|word| *word = portion.extend(*word));
-                        }
-                    }
-                    GcnMeaning::Store(_, portion) => {
-                        for index in 0..usize::from(self.data.words) {
-                            self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
-                            let words = turn.wave.rows[row(self.data) + index].0;
-                            turn.store(&reach, portion.bytes(), &words)?;
-                        }
-                    }
-                    GcnMeaning::Atomic(_, change, words) => {
-                        self.update(turn, &mut reach, change, words)?
-                    }
-                    _ => {}
+            |_| {
+                let active = turn.wave.select_exec();
+                if self.load_together(turn).is_none() {
+                    self.move_apart(turn)?;
+                }
+                if let GcnMeaning::Load(_, portion) = self.meaning
+                    && portion.bytes() < 4
+                {
+                    let words = &mut turn.wave.results[0].0;
+                    *words = lanes::each(|lane| portion.extend(words[lane]));
                 }
                 if self.loads_into_local {
                     self.pass_to_local(turn, active)?;
                 }
-                turn.wave.keep_results(self.result, active);
-                turn.wave.waits.start_memory(
-                    self.result,
-                    if self.reads_data_late {
-                        self.data
-                    } else {
-                        NO_REGISTERS
-                    },
-                );
+                turn.wave.keep_results(self.result);
+                let late = if self.reads_data_late {
+                    self.data
+                } else {
+                    NO_REGISTERS
+                };
+                turn.wave.waits.start_memory(self.result, late);
                 Ok(())
             },
         )
+    }
+
+    /// Does a plain load, if every lane reads from one buffer.
+    #[inline(always)]
+    fn load_together(&self, turn: &mut WaveTurn<'_, '_>) -> Option<()> {
+        let portion = match self.meaning {
+            GcnMeaning::Load(_, portion) if portion != Portion::Channels => portion,
+            _ => return None,
+        };
+        let (wave, bytes) = (&mut *turn.wave, portion.bytes());
+        let (base, offsets) = self.addressing.shared_base(wave)?;
+        let (gather, count) = (
+            Gather::new(offsets, &wave.active, |offset| offset),
+            self.result.words.max(1),
+        );
+        let (buffer, first) = turn.group.memory.holding(
+            base.wrapping_add(gather.lowest.into()),
+            gather.length(u32::from(count) * bytes),
+        )?;
+        if !gather.is_aligned(first, bytes) {
+            return None;
+        }
+        for (index, result) in wave.results[..count.into()].iter_mut().enumerate() {
+            gather.read(buffer, first + 4 * index, bytes, &mut result.0);
+        }
+        let (active, bytes) = (wave.active.lanes(), u32::from(count) * bytes);
+        turn.count(|profile| &mut profile.global, Access::Read, active, bytes);
+        Some(())
+    }
+
+    /// Goes lane by lane, and finds the first fault.
+    #[inline(always)]
+    fn move_apart(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
+        let mut reach = Reach {
+            addresses: [0; LANES],
+            lanes: 0,
+            is_scratch: false,
+        };
+        match self.meaning {
+            GcnMeaning::Load(_, Portion::Channels) | GcnMeaning::Store(_, Portion::Channels) => {
+                self.convert(turn, &mut reach)?
+            }
+            GcnMeaning::Load(_, portion) => {
+                for index in 0..usize::from(self.result.words.max(1)) {
+                    self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
+                    turn.load(&reach, portion.bytes(), index)?;
+                }
+            }
+            GcnMeaning::Store(_, portion) => {
+                for index in 0..usize::from(self.data.words) {
+                    self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
+                    let words = turn.wave.rows[row(self.data) + index].0;
+                    turn.store(&reach, portion.bytes(), &words)?;
+                }
+            }
+            GcnMeaning::Atomic(_, change, words) => self.update(turn, &mut reach, change, words)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     /// The chip ignores the bits of an address that lie below the size of what is moved.

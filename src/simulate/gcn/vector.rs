@@ -1,12 +1,11 @@
 //! The vector unit's arithmetic: sources and their modifiers go in, and results come out under `exec`.
 
 use rustc_apfloat::Round;
-use smallvec::SmallVec;
 
 use super::execute::WaveTurn;
-use super::formula::{FormulaInput, WaveFormula};
+use super::formula::{FormulaOperands, WaveFormula};
 use super::real::{FloatMode, LaneReal};
-use super::registers::{EXEC, GcnWave, STAGING_ROWS, ScalarPlace, UNIFORM_ROWS, VCC, row};
+use super::registers::{CodeSet, EXEC, GcnWave, ScalarPlace, VCC, row};
 use super::step::{Decoding, Named};
 use super::{compare, division, float, integer};
 use crate::generated::isa::gcn_forms::Op;
@@ -21,11 +20,14 @@ use crate::simulate::wave::WaveFault;
 
 pub(super) struct VectorStep {
     formula: WaveFormula,
-    sources: [usize; 3],
-    staged: SmallVec<[StagedSource; 1]>,
-    flags_in: ScalarPlace,
-    result: Coded,
+    operands: FormulaOperands,
     flags_out: ScalarPlace,
+    /// Most instructions have none, and so take one test for all of them.
+    extras: Option<Box<VectorExtras>>,
+}
+
+struct VectorExtras {
+    staged: Vec<StagedSource>,
     writes_exec: bool,
     /// What takes the formula's place unless floats round to the nearest.
     directed: Option<WaveFormula>,
@@ -33,7 +35,7 @@ pub(super) struct VectorStep {
     reads_vcc_late: bool,
 }
 
-/// A source that is scalar or has a modifier, and so is first put in staging rows.
+/// A source with a modifier, or a scalar one after the first. It is put in staging rows beforehand.
 struct StagedSource {
     scalar: ScalarPlace,
     /// The first row of a vector source.
@@ -46,6 +48,7 @@ struct StagedSource {
 }
 
 struct OutputModifiers {
+    result: Coded,
     number: NumberType,
     scale: u32,
     clamps: bool,
@@ -70,111 +73,133 @@ impl VectorStep {
             ),
         };
         let reads_vcc_late = decoding.instruction.form.implied == Some(Special::Vcc);
-        let mut step = Self {
-            formula,
-            sources: [0; 3],
-            staged: SmallVec::new(),
-            flags_in: if reads_vcc_late {
+        let result = row(decoding.vector_result());
+        let mut operands = FormulaOperands {
+            // Those that add to their result read it as a third source.
+            sources: [0, 0, result],
+            result,
+            uniform: None,
+            flags: if reads_vcc_late {
                 VCC
             } else {
                 ScalarPlace::NOWHERE
             },
-            result: decoding.vector_result(),
-            flags_out: decoding.scalar_result(),
-            writes_exec,
-            directed: float::directed(op),
-            finish: OutputModifiers::decode(decoding),
-            reads_vcc_late,
         };
-        // Those that add to their result read it as a third source.
-        step.sources[2] = row(step.result);
+        let mut staged = Vec::new();
         for (index, source) in decoding.sources.iter().enumerate() {
             if source.field.kinds & KIND_VECTOR == 0 && source.field.role != FieldRole::Constant {
-                step.flags_in = source.place();
+                operands.flags = source.place();
             } else {
-                step.add_source(index, source, decoding);
+                staged.extend(add_source(&mut operands, index, source, decoding));
             }
         }
         if writes_exec {
             decoding.also_writes.insert(EXEC.registers());
         }
-        Some(step)
+        let (directed, finish) = (float::directed(op), OutputModifiers::decode(decoding));
+        let is_plain = staged.is_empty() && directed.is_none() && finish.is_none();
+        let extras = VectorExtras {
+            staged,
+            writes_exec,
+            directed,
+            finish,
+            reads_vcc_late,
+        };
+        Some(Self {
+            formula,
+            operands,
+            flags_out: decoding.scalar_result(),
+            extras: (!is_plain || writes_exec || reads_vcc_late).then(|| Box::new(extras)),
+        })
     }
 
-    fn add_source(&mut self, index: usize, source: &Named, decoding: &Decoding<'_>) {
-        let sign: u32 = if source.field.number == NumberType::Half {
-            1 << 15
-        } else {
-            1 << 31
-        };
-        let bit = |modifier| sign * (decoding.instruction.modifier(modifier) >> index & 1);
-        let (clear, flip) = (bit(Modifier::Abs), bit(Modifier::Neg));
-        let vector = source.is_vector().then(|| row(source.registers));
-        self.sources[index] = match vector {
-            Some(first) if clear | flip == 0 || source.field.words > 2 => first,
-            _ => {
-                let is_wide = source.field.words > 1;
-                let staging = match vector {
-                    None if !is_wide => {
-                        let choices = UNIFORM_ROWS / 3;
-                        STAGING_ROWS + index * choices + source.place().digest() % choices
-                    }
-                    _ => 2 * index,
-                };
-                let to = decoding.program.vector_registers as usize + staging;
-                self.staged.push(StagedSource {
-                    scalar: source.place(),
-                    vector,
-                    to,
-                    is_wide,
-                    clear,
-                    flip,
-                });
-                to
-            }
-        };
+    /// Leaves out the mask that it writes, if that saves time.
+    pub fn drop_carry(&mut self, op: Op) {
+        if let Some(formula) = integer::without_carry(op) {
+            (self.formula, self.flags_out) = (formula, ScalarPlace::NOWHERE);
+        }
+    }
+
+    /// The registers of the mask that it writes.
+    pub fn mask_result(&self) -> CodeSet {
+        CodeSet::of(self.flags_out.registers())
     }
 
     #[inline(always)]
     pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
-        if self.reads_vcc_late {
-            let gap = turn
-                .wave
-                .waits
-                .check_gap(VCC.registers(), GAP_BEFORE_DIV_FMAS);
-            gap.map_err(|fault| turn.fault(fault))?;
-        }
         let wave = &mut *turn.wave;
-        for source in &self.staged {
-            source.stage(wave);
-        }
-        let active = wave.exec();
-        let input = FormulaInput {
-            host: turn.program.host,
-            mode: &wave.floats,
-            rows: &wave.rows,
-            sources: &self.sources,
-            flags: wave.scalars.get(self.flags_in),
-            active,
+        wave.select_exec();
+        let Some(extras) = &self.extras else {
+            self.compute(&self.formula, wave);
+            return Ok(());
         };
-        let formula = match &self.directed {
-            Some(directed) if wave.floats.is_directed => directed,
-            _ => &self.formula,
-        };
-        let flags = formula(&input, &mut wave.results) & active;
-        if let Some(finish) = &self.finish {
-            finish.apply(wave, self.result.words);
-        }
-        wave.keep_results(self.result, active);
-        if self.flags_out.mask != 0 {
-            wave.scalars.set(self.flags_out, flags);
-            wave.waits.vector_writes(self.flags_out.code, true);
-            if self.writes_exec {
-                wave.scalars.set(EXEC, flags);
-                wave.waits.vector_writes(EXEC.code, true);
+        if extras.reads_vcc_late {
+            let gap = wave.waits.check_gap(VCC.registers(), GAP_BEFORE_DIV_FMAS);
+            if let Err(fault) = gap {
+                return Err(turn.fault(fault));
             }
         }
+        for source in &extras.staged {
+            source.stage(wave);
+        }
+        let directed = extras.directed.as_ref().filter(|_| wave.floats.is_directed);
+        self.compute(directed.unwrap_or(&self.formula), wave);
+        if let Some(finish) = &extras.finish {
+            finish.apply(wave);
+        }
+        if extras.writes_exec {
+            wave.scalars.set(EXEC, wave.scalars.get(self.flags_out));
+            wave.waits.vector_writes(EXEC.code, true);
+        }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn compute(&self, formula: &WaveFormula, wave: &mut GcnWave) {
+        let flags = formula(wave, &self.operands);
+        if self.flags_out.mask != 0 {
+            wave.scalars
+                .set(self.flags_out, flags & wave.active.lanes());
+            wave.waits.vector_writes(self.flags_out.code, true);
+        }
+    }
+}
+
+/// Tells `operands` where a source is, and gives what must be staged for that.
+fn add_source(
+    operands: &mut FormulaOperands,
+    index: usize,
+    source: &Named,
+    decoding: &Decoding<'_>,
+) -> Option<StagedSource> {
+    let sign: u32 = if source.field.number == NumberType::Half {
+        1 << 15
+    } else {
+        1 << 31
+    };
+    let bit = |modifier| sign * (decoding.instruction.modifier(modifier) >> index & 1);
+    let (clear, flip) = (bit(Modifier::Abs), bit(Modifier::Neg));
+    let vector = source.is_vector().then(|| row(source.registers));
+    match vector {
+        Some(first) if clear | flip == 0 || source.field.words > 2 => {
+            operands.sources[index] = first;
+            None
+        }
+        None if clear | flip == 0 && index == 0 => {
+            operands.uniform = Some(source.place());
+            None
+        }
+        _ => {
+            operands.sources[index] = decoding.program.vector_registers as usize + 2 * index;
+            Some(StagedSource {
+                scalar: source.place(),
+                vector,
+                to: operands.sources[index],
+                is_wide: source.field.words > 1,
+                clear,
+                flip,
+            })
+        }
     }
 }
 
@@ -194,10 +219,8 @@ impl StagedSource {
             let value = wave.scalars.get(self.scalar);
             if self.is_wide {
                 wave.rows[self.to].0 = [value as u32; LANES];
-                wave.rows[self.to + 1].0 = [modify((value >> 32) as u32); LANES];
-            } else if wave.rows[self.to].0[0] != modify(value as u32) {
-                wave.rows[self.to].0 = [modify(value as u32); LANES];
             }
+            wave.rows[self.to + last].0 = [modify((value >> (32 * last)) as u32); LANES];
         }
     }
 }
@@ -211,6 +234,7 @@ impl OutputModifiers {
         );
         let number = decoding.results.first()?.field.number;
         (number != NumberType::Integer && (scale != 0 || clamps)).then_some(Self {
+            result: decoding.vector_result(),
             number,
             scale,
             clamps,
@@ -218,22 +242,20 @@ impl OutputModifiers {
     }
 
     #[inline(never)]
-    fn apply(&self, wave: &mut GcnWave, words: u8) {
-        let (mode, [low, high, ..]) = (&wave.floats, &mut wave.results);
-        for (low, high) in low.0.iter_mut().zip(&mut high.0) {
-            if self.number == NumberType::Half {
-                *low =
-                    self.on_half(*low as u16, mode) | self.on_half((*low >> 16) as u16, mode) << 16;
+    fn apply(&self, wave: &mut GcnWave) {
+        let (first, words, mode) = (row(self.result), self.result.words, &{ wave.floats });
+        for lane in lanes::members(wave.active.lanes()) {
+            let bits = wave.lane_value(first, words, lane);
+            let bits = if self.number == NumberType::Half {
+                let [low, high] = [0, 16].map(|shift| self.on_half((bits >> shift) as u16, mode));
+                (low | high << 16).into()
             } else if words == 1 {
-                *low = self.on(f32::from_bits(*low), mode).to_bits();
+                self.on(f32::from_bits(bits as u32), mode).to_bits().into()
             } else {
-                let bits = self
-                    .on(
-                        f64::from_bits(u64::from(*high) << 32 | u64::from(*low)),
-                        mode,
-                    )
-                    .to_bits();
-                (*low, *high) = (bits as u32, (bits >> 32) as u32);
+                self.on(f64::from_bits(bits), mode).to_bits()
+            };
+            for index in 0..usize::from(words) {
+                wave.rows[first + index].0[lane] = (bits >> (32 * index)) as u32;
             }
         }
     }

@@ -155,7 +155,11 @@ impl Waits {
         if others == 0 {
             self.scalar = CodeSet::default();
         }
-        if !self.memory.is_empty() || !self.local.is_empty() {
+        if memory == 0 && (others == 0 || self.local.is_empty()) {
+            self.memory.clear();
+            self.local.clear();
+            self.vector = CodeSet::default();
+        } else if !self.memory.is_empty() || !self.local.is_empty() {
             self.retire(memory as usize, stores as usize, others as usize);
         }
         self.barred = self.vector.combine(&self.scalar, |a, b| a | b);

@@ -12,7 +12,7 @@ use super::float::{PrecisionMode, SIGN, float, flushed};
 use super::rows::{LaneRow, Rows};
 use crate::generated::isa::terascale::Opcode;
 use crate::simulate::float::{from_half, to_half};
-use crate::simulate::lanes::{self, HostVectors};
+use crate::simulate::lanes;
 
 const ONE: u32 = 1f32.to_bits();
 
@@ -22,23 +22,22 @@ pub(super) struct FormulaRows {
     pub(super) into: LaneRow,
     pub(super) sources: [LaneRow; 3],
     pub(super) precision: PrecisionMode,
+    /// Whether it may change the lanes that are off, which is faster.
+    pub(super) is_unmasked: bool,
 }
 
-/// Computes at least the lanes of the first set, and changes at most those of the second, which
-/// must be selected.
-pub(super) type SlotFormula = fn(HostVectors, &mut Rows, &FormulaRows, u64, u64);
+/// Computes the lanes that are selected.
+pub(super) type SlotFormula = fn(&mut Rows, &FormulaRows);
 
 #[inline(always)]
 fn for_all_lanes(
-    host: HostVectors,
     rows: &mut Rows,
     at: &FormulaRows,
-    changed: u64,
     value: impl Fn([u32; 3], PrecisionMode) -> u32,
 ) {
-    host.run(
+    rows.host.run(
         #[inline(always)]
-        move || {
+        move |_| {
             let [a, b, c] = at.sources;
             let (a, b, c) = (&rows[a], &rows[b], &rows[c]);
             let precision = PrecisionMode {
@@ -49,18 +48,17 @@ fn for_all_lanes(
                 #[inline(always)]
                 |lane| value([a[lane], b[lane], c[lane]], precision),
             );
-            rows.write(at.into, &result, changed);
+            if at.is_unmasked {
+                rows[at.into] = result;
+            } else {
+                rows.write(at.into, &result);
+            }
         },
     );
 }
 
-fn lane_by_lane(
-    rows: &mut Rows,
-    at: &FormulaRows,
-    lanes: u64,
-    value: fn([u32; 3], PrecisionMode) -> u32,
-) {
-    for lane in lanes::members(lanes) {
+fn lane_by_lane(rows: &mut Rows, at: &FormulaRows, value: fn([u32; 3], PrecisionMode) -> u32) {
+    for lane in lanes::members(rows.wanted) {
         rows[at.into][lane] = value(at.sources.map(|row| rows[row][lane]), at.precision);
     }
 }
@@ -68,12 +66,10 @@ fn lane_by_lane(
 /// A formula that the host's vector instructions can compute.
 macro_rules! vector {
     (|$($source:tt),*; $precision:tt| $value:expr) => {
-        |host, rows, at, _, changed| {
+        |rows, at| {
             for_all_lanes(
-                host,
                 rows,
                 at,
-                changed,
                 #[inline(always)]
                 |[$($source,)* ..], $precision| $value,
             )
@@ -85,7 +81,7 @@ macro_rules! vector {
 /// A formula that is cheaper for just the lanes that are on.
 macro_rules! scalar {
     (|$($source:tt),*; $precision:tt| $value:expr) => {
-        |_, rows, at, lanes, _| lane_by_lane(rows, at, lanes, |[$($source,)* ..], $precision| $value)
+        |rows, at| lane_by_lane(rows, at, |[$($source,)* ..], $precision| $value)
     };
     (|$($source:tt),*| $value:expr) => { scalar!(|$($source),*; _| $value) };
 }

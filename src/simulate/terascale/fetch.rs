@@ -1,10 +1,10 @@
 //! The clauses that read global memory.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::format::FetchFormat;
 use super::overlap::ChannelSet;
+use super::plain_fetch::PlainFetch;
 use super::refusal::{UNDOCUMENTED, invalid, not_simulated, refusal};
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
@@ -14,7 +14,7 @@ use crate::generated::isa::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;
 use crate::run::{Access, Fault};
-use crate::simulate::lanes::{self, LANES, Lanes};
+use crate::simulate::lanes::{self, LANES};
 use crate::simulate::wave::{WaveFault, fault_in};
 
 /// The values of `DST_SEL` after those of the four components.
@@ -34,6 +34,7 @@ pub(super) struct DecodedFetch {
     has_stride: bool,
     /// What goes to each channel of the result.
     selects: [u8; 4],
+    plain: Option<PlainFetch>,
 }
 
 /// Where the lanes of a fetch read.
@@ -59,7 +60,9 @@ pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<Decoded
         uses()
             .filter(|it| it.written)
             .for_each(|it| written.add(&it));
-        DecodedFetch::new(instruction)
+        let mut fetch = DecodedFetch::new(instruction)?;
+        fetch.plain = fetch.as_plain(setup);
+        Ok(fetch)
     };
     let fetches = clause.chunks(Section::Fetch.instruction_size());
     fetches.map(decode).collect()
@@ -93,7 +96,42 @@ impl DecodedFetch {
             offset: instruction.get(WordField::Offset),
             has_stride: !instruction.is_set(WordField::NoStride),
             selects: [0, 3, 6, 9].map(|first| (selects >> first & 7) as u8),
+            plain: None,
         })
+    }
+
+    fn as_plain(&self, setup: &ChipSetup<'_>) -> Option<PlainFetch> {
+        let [(index, false), (result, false)] = self.registers else {
+            return None;
+        };
+        let buffer = setup.buffer(BufferSlot::FetchBuffer, self.buffer).ok()?;
+        let format = self.format_in(buffer).ok()?;
+        let is_loaded = |select: u8| u32::from(select) < format.components || select > SELECT_ONE;
+        let is_plain = self.instruction.opcode() == Opcode::Fetch
+            && self.buffer_index == 0
+            && index.max(result) < setup.registers
+            && self.selects.into_iter().all(is_loaded)
+            && !format.swaps_bytes();
+        let loads = || self.loads(format.components);
+        let last = loads().map(|(_, component)| component).max()?;
+        is_plain.then(|| PlainFetch {
+            addresses: buffer.addresses.clone(),
+            format,
+            indices: LaneRow::of(index, self.channel),
+            stride: if self.has_stride { buffer.stride } else { 0 },
+            offset: self.offset,
+            loads: loads()
+                .map(|(channel, component)| {
+                    (LaneRow::of(result, channel), component * format.bytes)
+                })
+                .collect(),
+            extent: (last + 1) * format.bytes,
+        })
+    }
+
+    fn format_in(&self, buffer: &SlotBuffer) -> Result<FetchFormat, Fault> {
+        self.format
+            .map_or_else(|| FetchFormat::of_buffer(buffer.format_word), Ok)
     }
 
     /// The channels that get a component from memory, each with its component.
@@ -104,6 +142,7 @@ impl DecodedFetch {
 }
 
 impl RunningWave<'_, '_> {
+    #[inline(always)]
     pub(super) fn fetch_clause(
         &mut self,
         first: u32,
@@ -113,16 +152,27 @@ impl RunningWave<'_, '_> {
         for (fetch, at) in fetches.iter().zip((first..).step_by(16)) {
             self.wave.at = at;
             let fetch = fetch.as_ref().map_err(|it| blame(active)(it.clone()))?;
-            match fetch.instruction.opcode() {
-                Opcode::Fetch => self.fetch(fetch)?,
-                Opcode::GetBufferResinfo => self.count_elements(fetch).map_err(blame(active))?,
-                _ => self.read_back(fetch)?,
+            match &fetch.plain {
+                Some(plain) if self.load_together(plain).is_some() => {
+                    self.count_loads(fetch, plain.format)
+                }
+                _ => self.fetch_apart(fetch)?,
             }
             if self.group.traced.is_some() {
                 self.tell_fetch(&fetch.instruction);
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn fetch_apart(&mut self, fetch: &DecodedFetch) -> Result<(), WaveFault> {
+        let active = self.wave.stack.active;
+        match fetch.instruction.opcode() {
+            Opcode::Fetch => self.fetch(fetch),
+            Opcode::GetBufferResinfo => self.count_elements(fetch).map_err(blame(active)),
+            _ => self.read_back(fetch),
+        }
     }
 
     fn fetch(&mut self, fetch: &DecodedFetch) -> Result<(), WaveFault> {
@@ -133,9 +183,7 @@ impl RunningWave<'_, '_> {
             let place = FetchPlace {
                 buffer,
                 is_uncached: buffer.is_uncached,
-                format: fetch
-                    .format
-                    .map_or_else(|| FetchFormat::of_buffer(buffer.format_word), Ok)?,
+                format: fetch.format_in(buffer)?,
                 indices: self.index_row(fetch)?,
                 stride: if fetch.has_stride { buffer.stride } else { 0 },
                 offset: fetch.offset,
@@ -211,88 +259,15 @@ impl RunningWave<'_, '_> {
     }
 
     #[inline(always)]
-    fn load(
-        &mut self,
-        fetch: &DecodedFetch,
-        place: &FetchPlace<'_>,
-        register: u32,
-    ) -> Result<(), WaveFault> {
-        let (format, active) = (place.format, self.wave.stack.active);
-        let loads = || fetch.loads(format.components);
-        if let Some(last) = loads().map(|(_, component)| component).max() {
-            self.wave.rows.select(self.setup.host, active);
-            let is_done = self.setup.host.run(
-                #[inline(always)]
-                || self.load_together(fetch, place, register, (last + 1) * format.bytes),
-            );
-            if !is_done {
-                self.load_apart(fetch, place, register)?;
-            }
-        }
-        self.fill_constants(fetch, register, format.components, format.one());
+    fn count_loads(&mut self, fetch: &DecodedFetch, format: FetchFormat) {
         if let Some(profile) = &mut self.group.profile {
-            let bytes = loads().count() as u32 * format.bytes;
-            profile.global.read += u64::from(bytes * active.count_ones());
+            let bytes = fetch.loads(format.components).count() as u32 * format.bytes;
+            profile.global.read += u64::from(bytes * self.wave.stack.active.count_ones());
         }
-        Ok(())
-    }
-
-    /// Loads if every lane reads `extent` bytes of one buffer that the group has not written.
-    #[inline(always)]
-    fn load_together(
-        &mut self,
-        fetch: &DecodedFetch,
-        place: &FetchPlace<'_>,
-        register: u32,
-        extent: u32,
-    ) -> bool {
-        let (format, active) = (place.format, self.wave.stack.active);
-        let indices = &self.wave.rows[place.indices];
-        // The lanes that are off read what the first one reads that is on.
-        let first_index = indices[active.trailing_zeros() as usize % LANES];
-        let mut offsets = self.wave.rows.blend(indices, &[first_index; LANES], active);
-        let (mut lowest, mut highest, mut bits) = (u32::MAX, 0, 0);
-        for offset in &mut offsets {
-            *offset = offset.wrapping_mul(place.stride).wrapping_add(place.offset);
-            (lowest, highest, bits) = (lowest.min(*offset), highest.max(*offset), bits | *offset);
-        }
-        let length = u64::from(highest - lowest) + u64::from(extent);
-        let Ok((mapped, first)) =
-            place
-                .buffer
-                .find(self.setup.memory, Access::Read, lowest, length)
-        else {
-            return false;
-        };
-        let start = mapped.address + first as u64;
-        if (bits | first as u32) & (format.bytes - 1) != 0
-            || self.group.written.may_have(start..start + length)
-        {
-            return false;
-        }
-
-        for (channel, component) in fetch.loads(format.components) {
-            let first = first + (component * format.bytes) as usize;
-            let (rows, into) = (&mut self.wave.rows, LaneRow::of(register, channel));
-            if lowest == highest {
-                let value = format.value(mapped.words[first / 4].load(Relaxed), first % 4);
-                rows.write(into, &[value; LANES], active);
-            } else if format.is_raw() {
-                let values = gather(&mapped.words[first / 4..], &offsets, lowest);
-                rows.write(into, &values, active);
-            } else {
-                for lane in lanes::members(active) {
-                    let byte = first + (offsets[lane] - lowest) as usize;
-                    rows[into][lane] = format.value(mapped.words[byte / 4].load(Relaxed), byte % 4);
-                }
-            }
-        }
-        true
     }
 
     /// Loads lane by lane, and finds the first fault.
-    #[inline(never)]
-    fn load_apart(
+    fn load(
         &mut self,
         fetch: &DecodedFetch,
         place: &FetchPlace<'_>,
@@ -308,6 +283,8 @@ impl RunningWave<'_, '_> {
                 self.wave.rows[LaneRow::of(register, channel)][lane] = value;
             }
         }
+        self.fill_constants(fetch, register, place.format.components, place.format.one());
+        self.count_loads(fetch, place.format);
         Ok(())
     }
 
@@ -336,7 +313,6 @@ impl RunningWave<'_, '_> {
     }
 
     /// Writes the channels that get no component from memory.
-    #[inline]
     fn fill_constants(&mut self, fetch: &DecodedFetch, register: u32, components: u32, one: u32) {
         for (channel, select) in (0..).zip(fetch.selects) {
             let value = match select {
@@ -352,24 +328,6 @@ impl RunningWave<'_, '_> {
             );
         }
     }
-}
-
-/// The word that each lane's offset leads to, where `lowest` leads to the first.
-#[inline(always)]
-fn gather(words: &[AtomicU32], offsets: &Lanes, lowest: u32) -> Lanes {
-    let mut values = [0; LANES];
-    let places: Lanes = lanes::each(|lane| (offsets[lane] - lowest) / 4);
-    for (values, places) in values
-        .as_chunks_mut::<8>()
-        .0
-        .iter_mut()
-        .zip(places.as_chunks::<8>().0)
-    {
-        for (value, &place) in values.iter_mut().zip(places) {
-            *value = words[place as usize].load(Relaxed);
-        }
-    }
-    values
 }
 
 /// The fault for a read of what has been written, which `what` tells.

@@ -5,7 +5,6 @@ use rustc_apfloat::{FloatConvert, Round};
 use crate::simulate::float::{ROUNDINGS, Real};
 
 pub(super) const SIGN: u32 = 1 << 31;
-const EXPONENT: u32 = 0x7f80_0000;
 
 /// How floats of one width are rounded, and whether subnormal ones are kept or flushed to zero.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,8 +104,7 @@ pub(super) struct FloatModes {
 /// A subnormal float as zero of its sign, unless it `is_kept`.
 #[inline(always)]
 pub(super) fn flushed(bits: u32, is_kept: bool) -> u32 {
-    let lost = if is_kept { 0 } else { !SIGN };
-    bits & !(lost & u32::from(bits & EXPONENT == 0).wrapping_neg())
+    float(bits).flushed_if(i32::from(is_kept) - 1).to_bits()
 }
 
 #[inline(always)]

@@ -6,6 +6,7 @@
 use super::program::{ControlWork, DecodedControl, DecodedProgram};
 use super::refusal::invalid;
 use super::running::{RunningWave, blame};
+use super::stack::StackResult;
 use super::step::{ClauseProgress, DecodedClause};
 use crate::generated::isa::terascale::{Opcode, WordField};
 use crate::isa::terascale::program::CONTROL_SIZE;
@@ -18,46 +19,53 @@ impl RunningWave<'_, '_> {
         if is_observed {
             self.follow::<true>(program)
         } else {
-            self.follow::<false>(program)
+            self.setup.host.run(
+                #[inline(always)]
+                |_| self.follow::<false>(program),
+            )
         }
     }
 
+    #[inline(always)]
     fn follow<const OBSERVED: bool>(
         &mut self,
         program: &DecodedProgram,
     ) -> Result<WaveEnd, WaveFault> {
+        let mut number = self.wave.control;
         loop {
-            let (number, active) = (self.wave.control, self.wave.stack.active);
-            let Some(Some(control)) = program.control.get(number) else {
-                return Err(blame(active)(invalid("the control flow leaves the code")));
+            let (active, offset) = (self.wave.stack.active, (number * CONTROL_SIZE) as u32);
+            self.wave.control = number;
+            let control = match program.control.get(number) {
+                Some(Some(Ok(control))) => control,
+                Some(Some(Err(fault))) => {
+                    self.wave.at = offset;
+                    return Err(blame(active)(Fault::clone(fault)));
+                }
+                _ => return Err(blame(active)(invalid("the control flow leaves the code"))),
             };
-            let (offset, barrier) = ((number * CONTROL_SIZE) as u32, self.wave.at);
-            self.wave.at = offset;
-            let control = control.as_ref().map_err(|it| blame(active)(it.clone()))?;
-            if OBSERVED && !self.wave.is_waiting {
+            let barrier = std::mem::replace(&mut self.wave.at, offset);
+            if OBSERVED && self.wave.progress.is_none() {
                 self.observe_start(control);
             }
-            let mut next = number + 1;
-            match &control.body {
-                ControlWork::Alu(clause) => {
-                    if !self.alu_clause::<OBSERVED>(control, clause, barrier)? {
-                        return Ok(WaveEnd::Barrier(self.wave.at.into()));
-                    }
+            let (mut next, blamed) = (number + 1, |fault: Box<Fault>| blame(active)(*fault));
+            if let ControlWork::Branch = control.body {
+                next = self.branch(control, next).map_err(blamed)?;
+            } else if let ControlWork::Alu(clause) = &control.body {
+                if let Some(plain) = clause.plain.as_ref().filter(|_| !OBSERVED && active != 0) {
+                    self.begin_clause(control).map_err(blamed)?;
+                    let leaving = [plain.run(self.wave), 0, 0];
+                    self.end_clause(control, leaving).map_err(blamed)?;
+                } else if !self.alu_clause::<OBSERVED>(control, clause, barrier)? {
+                    return Ok(WaveEnd::Barrier(self.wave.at.into()));
                 }
-                ControlWork::Fetches(first, fetches) => {
-                    if active != 0 {
-                        self.fetch_clause(*first, fetches)?;
-                    }
-                }
-                ControlWork::Branch => next = self.branch(control, next).map_err(blame(active))?,
-                ControlWork::Write if active != 0 => self.write_memory(&control.instruction)?,
-                ControlWork::Write => {}
+            } else if active != 0 {
+                self.access_memory(control)?;
+                self.wave.at = offset;
             }
             if OBSERVED && matches!(control.body, ControlWork::Branch | ControlWork::Write) {
                 self.tell_control(active | self.wave.stack.active);
             }
             self.wave.clock += 1;
-            self.wave.at = offset;
             if control.is_last && !self.wave.stack.is_empty() {
                 let fault = invalid("the program ends while its stack is not empty");
                 return Err(blame(active)(fault));
@@ -66,56 +74,77 @@ impl RunningWave<'_, '_> {
             } else if next <= number && self.group.should_stop() {
                 return Ok(WaveEnd::Stopped);
             }
-            self.wave.control = next;
+            number = next;
+        }
+    }
+
+    #[inline(never)]
+    fn access_memory(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
+        match &control.body {
+            ControlWork::Fetches(first, fetches) => self.setup.host.run(
+                #[inline(always)]
+                |_| self.fetch_clause(*first, fetches),
+            ),
+            _ => self.write_memory(&control.instruction),
         }
     }
 
     /// False if the wave waits at a barrier. If it has waited at one, `barrier` is its offset.
-    #[inline(always)]
+    #[inline(never)]
     fn alu_clause<const OBSERVED: bool>(
         &mut self,
         control: &DecodedControl,
         clause: &DecodedClause,
         barrier: u32,
     ) -> Result<bool, WaveFault> {
-        let (opcode, active, offset) = (
-            control.instruction.opcode(),
-            self.wave.stack.active,
-            self.wave.at,
-        );
-        let is_resumed = self.wave.is_waiting;
-        if is_resumed {
-            self.wave.is_waiting = false;
-        } else {
-            self.wave.progress = ClauseProgress {
-                predicate: active,
-                ..ClauseProgress::default()
-            };
-            if opcode == Opcode::AluPushBefore {
-                self.wave.stack.push(self.setup).map_err(blame(active))?;
-            }
+        let (active, offset) = (self.wave.stack.active, self.wave.at);
+        let blame = |fault: Box<Fault>| blame(active)(*fault);
+        let is_resumed = self.wave.progress.is_some();
+        if !is_resumed {
+            self.begin_clause(control).map_err(blame)?;
         }
+        let mut progress = self.wave.progress.take().unwrap_or(ClauseProgress {
+            steps_done: 0,
+            predicate: active,
+            leaving: [0; 3],
+        });
         if active != 0 {
-            let outcome = self.run_steps::<OBSERVED>(&clause.steps);
+            let outcome = self.setup.host.run(
+                #[inline(always)]
+                |_| self.run_steps::<OBSERVED>(&clause.steps, &mut progress),
+            );
             if OBSERVED {
                 let stop = (!matches!(outcome, Ok(true))).then_some(self.wave.at);
                 self.tell_clause(&control.instruction, is_resumed.then_some(barrier), stop);
             }
             if !outcome? {
-                self.wave.is_waiting = true;
+                self.wave.progress = Some(progress);
                 return Ok(false);
             }
         }
         self.wave.at = offset;
-        self.end_clause(control, self.wave.progress.leaving)
-            .map_err(blame(active))?;
+        self.end_clause(control, progress.leaving).map_err(blame)?;
         Ok(true)
     }
 
     #[inline(always)]
-    fn end_clause(&mut self, control: &DecodedControl, leaving: [u64; 3]) -> Result<(), Fault> {
+    fn begin_clause(&mut self, control: &DecodedControl) -> StackResult<()> {
+        match control.opcode {
+            Opcode::AluPushBefore => self.wave.stack.push(self.setup),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn end_clause(&mut self, control: &DecodedControl, leaving: [u64; 3]) -> StackResult<()> {
         let (stack, [branching, mut breaking, mut continuing]) = (&mut self.wave.stack, leaving);
-        match control.instruction.opcode() {
+        if matches!(control.opcode, Opcode::Alu | Opcode::AluPushBefore)
+            && breaking | continuing == 0
+        {
+            stack.active &= !branching;
+            return Ok(());
+        }
+        match control.opcode {
             Opcode::AluBreak => breaking |= branching,
             Opcode::AluContinue => continuing |= branching,
             _ => {}
@@ -125,7 +154,7 @@ impl RunningWave<'_, '_> {
             stack.leave(breaking, true)?;
             stack.leave(continuing, false)?;
         }
-        if control.instruction.opcode() == Opcode::AluElseAfter {
+        if control.opcode == Opcode::AluElseAfter {
             stack.invert(u64::MAX)?;
         }
         stack.pop(control.pops)
@@ -133,9 +162,9 @@ impl RunningWave<'_, '_> {
 
     /// Runs an instruction that has no clause, and gives the number of the one to follow.
     #[inline(always)]
-    fn branch(&mut self, control: &DecodedControl, next: usize) -> Result<usize, Fault> {
+    fn branch(&mut self, control: &DecodedControl, next: usize) -> StackResult<usize> {
         use Opcode::*;
-        let (stack, opcode) = (&mut self.wave.stack, control.instruction.opcode());
+        let (stack, opcode) = (&mut self.wave.stack, control.opcode);
         let passing = if control.passes { stack.active } else { 0 };
         let skips = match opcode {
             Jump => passing == 0,
@@ -185,7 +214,7 @@ impl RunningWave<'_, '_> {
                 false
             }
             LoopEnd | CfNop | AluExtended | End | SetPriority => false,
-            _ => return Err(Fault::NotSimulated(opcode.row().name().into())),
+            _ => return Err(Fault::NotSimulated(opcode.row().name().into()).into()),
         };
         if skips {
             self.wave.stack.pop(control.pops)?;
@@ -195,14 +224,14 @@ impl RunningWave<'_, '_> {
     }
 
     /// False if the loop has no round.
-    fn start_loop(&mut self, control: &DecodedControl) -> Result<bool, Fault> {
+    fn start_loop(&mut self, control: &DecodedControl) -> StackResult<bool> {
         let (mut rounds, mut index) = (None, None);
-        if control.instruction.opcode() != Opcode::LoopStartDx10 {
+        if control.opcode != Opcode::LoopStartDx10 {
             let constant = self
                 .setup
                 .loop_constant(control.instruction.get(WordField::CfConst));
             rounds = Some(constant & 0xfff);
-            index = (control.instruction.opcode() == Opcode::LoopStart)
+            index = (control.opcode == Opcode::LoopStart)
                 .then_some(((constant >> 12 & 0xfff) as i32, constant as i32 >> 24));
         }
         if rounds != Some(0) {

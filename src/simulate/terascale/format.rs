@@ -79,7 +79,11 @@ impl FetchFormat {
     /// Whether a component is a word of memory as it is.
     pub(super) fn is_raw(self) -> bool {
         let is_kept = matches!(self.number, NumberFormat::Integer | NumberFormat::Float);
-        self.bytes == 4 && is_kept && self.swap == 0
+        self.bytes == 4 && is_kept && !self.swaps_bytes()
+    }
+
+    pub(super) fn swaps_bytes(self) -> bool {
+        self.swap != 0
     }
 
     /// What stands for 1, as the fourth component does if the format has none.

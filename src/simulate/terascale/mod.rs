@@ -3,9 +3,9 @@
 //! `setup` reads what the driver has programmed, and `program` decodes the code once: `lower/` turns
 //! each ALU clause into the steps of `step`, and `overlap` and `refusal` find what must fault. A wave
 //! is `running`'s state, with its values in `rows`. `flow` runs its control flow, on the masks in
-//! `stack`. `arithmetic` and `doubles` compute, in the modes of `float`. Memory is read by `fetch`, in
-//! a `format`, and written by `store`; `local` and `scratch` are the two other kinds of it. `observe`
-//! gives the trace and the profile.
+//! `stack`. `arithmetic` and `doubles` compute, in the modes of `float`. Memory is read by `fetch` or
+//! the quicker `plain_fetch`, in a `format`, and written by `store`; `local` and `scratch` are the two
+//! other kinds of it. `observe` gives the trace and the profile.
 
 mod arithmetic;
 mod doubles;
@@ -17,6 +17,7 @@ mod local;
 mod lower;
 mod observe;
 mod overlap;
+mod plain_fetch;
 mod program;
 mod refusal;
 mod rows;
@@ -88,7 +89,7 @@ impl Core for TeraScaleCore<'_> {
     }
 
     fn new_wave(&self) -> TeraScaleWave {
-        let mut rows = Rows::poisoned(self.program.pool.rows());
+        let mut rows = Rows::poisoned(self.program.pool.rows(), self.setup.host);
         rows[LaneRow::LANE] = lanes::each(|lane| lane as u32);
         for (&value, &row) in &self.program.pool.constants {
             rows[row] = [value; LANES];

@@ -15,6 +15,7 @@ use crate::run::Fault;
 
 pub(super) struct DecodedControl {
     pub(super) instruction: Instruction,
+    pub(super) opcode: Opcode,
     /// The number of the instruction at `ADDR`.
     pub(super) target: usize,
     pub(super) pops: u32,
@@ -24,6 +25,7 @@ pub(super) struct DecodedControl {
     pub(super) body: ControlWork,
 }
 
+#[repr(u8)]
 pub(super) enum ControlWork {
     /// It works on the stack, or does nothing.
     Branch,
@@ -35,7 +37,7 @@ pub(super) enum ControlWork {
 
 pub(super) struct DecodedProgram {
     /// By number. An instruction that no path reaches is left out.
-    pub(super) control: Vec<Option<Result<DecodedControl, Fault>>>,
+    pub(super) control: Vec<Option<Result<DecodedControl, Box<Fault>>>>,
     pub(super) pool: RowPool,
 }
 
@@ -108,6 +110,7 @@ impl ProgramDecoder<'_> {
         };
         Ok(DecodedControl {
             instruction,
+            opcode: instruction.opcode(),
             target: instruction.get(WordField::Addr) as usize,
             pops: instruction.get(WordField::PopCount) + u32::from(instruction.row().pops),
             passes: match instruction.get(WordField::Cond) {

@@ -4,7 +4,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
-use crate::simulate::lanes::{self, HostVectors, LANES, Lanes};
+use crate::simulate::lanes::{AlignedLanes, HostVectors, LANES, LaneMask, Lanes};
 use crate::simulate::wave::POISON;
 
 /// The number of a row. The registers come first, a row for each channel.
@@ -18,10 +18,8 @@ impl LaneRow {
     pub(super) const LANE: LaneRow = LaneRow::ADDRESS.plus(1);
     /// The index of a burst of reads or writes.
     pub(super) const BURST_INDEX: LaneRow = LaneRow::LANE.plus(1);
-    /// All ones in the lanes that are selected for writing.
-    const MASK: LaneRow = LaneRow::BURST_INDEX.plus(1);
     /// Stands for a source that an instruction lacks.
-    pub(super) const UNDEFINED: LaneRow = LaneRow::MASK.plus(1);
+    pub(super) const UNDEFINED: LaneRow = LaneRow::BURST_INDEX.plus(1);
     /// The first of the rows that decoding hands out.
     pub(super) const FIRST_FREE: LaneRow = LaneRow::UNDEFINED.plus(1);
 
@@ -48,76 +46,45 @@ impl From<RegisterChannel> for LaneRow {
     }
 }
 
-/// Aligned, so that no vector of the host crosses a line of its cache.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct AlignedLanes(Lanes);
-
-#[derive(Default)]
 pub(super) struct Rows {
     rows: Box<[AlignedLanes]>,
-    /// The lanes that have all ones in `LaneRow::MASK`.
-    masked: u64,
+    /// The lanes that are written, and those of them whose values count.
+    pub(super) changed: LaneMask,
+    pub(super) wanted: u64,
+    pub(super) host: HostVectors,
 }
 
 impl Rows {
-    pub(super) fn poisoned(count: usize) -> Rows {
-        let mut rows = Rows {
+    pub(super) fn poisoned(count: usize, host: HostVectors) -> Rows {
+        Rows {
             rows: vec![AlignedLanes([POISON; LANES]); count].into(),
-            masked: 0,
-        };
-        rows[LaneRow::MASK] = [0; LANES];
-        rows
+            changed: LaneMask::ALL,
+            wanted: u64::MAX,
+            host,
+        }
     }
 
     pub(super) fn poison_registers(&mut self, registers: u32) {
         self.rows[..4 * registers as usize].fill(AlignedLanes([POISON; LANES]));
     }
 
-    /// Gets ready to [`write`](Self::write) these lanes.
+    /// Gets ready to [`write`](Self::write) the lanes `wanted`. The `spare` ones may change too,
+    /// which is faster if no other is left.
     #[inline(always)]
-    pub(super) fn select(&mut self, host: HostVectors, lanes: u64) {
-        if lanes != u64::MAX && lanes != self.masked {
-            self.expand(host, lanes);
-        }
-    }
-
-    #[inline(never)]
-    fn expand(&mut self, host: HostVectors, set: u64) {
-        self.masked = set;
-        let mask = &mut self[LaneRow::MASK];
-        host.run(
-            #[inline(always)]
-            move || {
-                let (low, high) = mask.split_at_mut(32);
-                for (bit, (low, high)) in low.iter_mut().zip(high).enumerate() {
-                    *low = (set as u32 >> bit & 1).wrapping_neg();
-                    *high = ((set >> 32) as u32 >> bit & 1).wrapping_neg();
-                }
-            },
-        );
-    }
-
-    /// `values` in the selected `lanes`, and `others` in the rest. With the mask in memory the
-    /// compiler blends; it would otherwise use masked stores, which some hosts take long over.
-    #[inline(always)]
-    pub(super) fn blend(&self, values: &Lanes, others: &Lanes, lanes: u64) -> Lanes {
-        if lanes == u64::MAX {
-            return *values;
-        }
-        debug_assert_eq!(lanes, self.masked);
-        let mask = &self[LaneRow::MASK];
-        lanes::each(|lane| values[lane] & mask[lane] | others[lane] & !mask[lane])
-    }
-
-    /// Changes the selected `lanes` of a row.
-    #[inline(always)]
-    pub(super) fn write(&mut self, row: LaneRow, values: &Lanes, lanes: u64) {
-        if lanes == u64::MAX {
-            self[row] = *values;
+    pub(super) fn select(&mut self, wanted: u64, spare: u64) {
+        self.wanted = wanted;
+        self.changed.select(if wanted | spare == u64::MAX {
+            u64::MAX
         } else {
-            self[row] = self.blend(values, &self[row], lanes);
-        }
+            wanted
+        });
+    }
+
+    /// Changes the selected lanes of a row.
+    #[inline(always)]
+    pub(super) fn write(&mut self, row: LaneRow, values: &Lanes) {
+        let into = &mut self.rows[usize::from(row.0)].0;
+        self.changed.write(into, values);
     }
 }
 

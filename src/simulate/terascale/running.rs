@@ -12,7 +12,6 @@ use crate::simulate::lanes::{self, LANES};
 use crate::simulate::wave::{GroupState, WaveFault, WavePlace, fault_in};
 use crate::simulate::written::Ticket;
 
-#[derive(Default)]
 pub(super) struct TeraScaleWave {
     pub(super) rows: Rows,
     pub(super) stack: MaskStack,
@@ -23,9 +22,8 @@ pub(super) struct TeraScaleWave {
     pub(super) control: usize,
     /// The offset of the instruction that a fault would be in.
     pub(super) at: u32,
-    pub(super) progress: ClauseProgress,
-    /// Whether its clause has stopped at a barrier.
-    pub(super) is_waiting: bool,
+    /// How far its clause has come, if that has stopped at a barrier.
+    pub(super) progress: Option<ClauseProgress>,
     /// `CF_IDX0` and `CF_IDX1`.
     pub(super) resource_indices: [u32; 2],
     /// The last acknowledgement that it has asked for, and the last that it has waited for.
@@ -43,8 +41,19 @@ impl TeraScaleWave {
     pub(super) fn new(rows: Rows, id: u32) -> TeraScaleWave {
         TeraScaleWave {
             rows,
+            stack: MaskStack::default(),
+            scratch: ScratchMemory::default(),
+            lanes: 0,
+            control: 0,
+            at: 0,
+            progress: None,
+            resource_indices: [0; 2],
+            asked: 0,
+            awaited: 0,
             id,
-            ..TeraScaleWave::default()
+            index: 0,
+            group_waves: 0,
+            clock: 0,
         }
     }
 
@@ -53,7 +62,7 @@ impl TeraScaleWave {
         self.scratch.clear();
         self.lanes = u64::MAX >> (LANES as u32 - place.items);
         self.stack.start(self.lanes);
-        (self.control, self.at, self.is_waiting, self.clock) = (0, 0, false, 0);
+        (self.control, self.at, self.progress, self.clock) = (0, 0, None, 0);
         (self.resource_indices, self.asked, self.awaited) = ([0; 2], 0, 0);
         self.index = place.index;
         self.group_waves = u32::div_ceil(place.group_size.iter().product(), setup.wave_size);
@@ -76,11 +85,13 @@ pub(super) fn blame(lanes: u64) -> impl FnOnce(Fault) -> WaveFault {
 
 impl RunningWave<'_, '_> {
     pub(super) fn fill(&mut self, row: LaneRow, value: u32, changed: u64) {
-        let (rows, changed) = (&mut self.wave.rows, changed | !self.wave.lanes);
-        rows.select(self.setup.host, changed);
-        self.setup.host.run(
+        let (rows, absent) = (&mut self.wave.rows, !self.wave.lanes);
+        rows.host.run(
             #[inline(always)]
-            || rows.write(row, &[value; LANES], changed),
+            |_| {
+                rows.select(changed, absent);
+                rows.write(row, &[value; LANES]);
+            },
         );
     }
 

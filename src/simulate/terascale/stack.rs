@@ -7,6 +7,14 @@ use crate::run::Fault;
 /// How deeply calls may nest, in the units of their `COUNT`.
 const CALL_DEPTH: u32 = 32;
 
+/// The fault is boxed, so that a result stays in registers.
+pub(super) type StackResult<T> = Result<T, Box<Fault>>;
+
+#[cold]
+fn misuse(what: &str) -> Box<Fault> {
+    invalid(what).into()
+}
+
 /// The state of the innermost loop.
 #[derive(Clone, Copy, Default)]
 struct LoopState {
@@ -62,8 +70,8 @@ impl MaskStack {
         self.inner.broken | self.inner.continued
     }
 
-    #[inline]
-    fn add(&mut self, entry: StackEntry, setup: &ChipSetup<'_>) -> Result<(), Fault> {
+    #[inline(always)]
+    fn add(&mut self, entry: StackEntry, setup: &ChipSetup<'_>) -> StackResult<()> {
         self.entries.push(entry);
         let pushes = self.entries.len() as u32 - self.loops;
         if setup
@@ -71,18 +79,18 @@ impl MaskStack {
             .stack_entries(self.loops, pushes, setup.wave_size)
             > setup.stack_entries
         {
-            return Err(Fault::ControlStackOverflow(setup.stack_entries));
+            return Err(Fault::ControlStackOverflow(setup.stack_entries).into());
         }
         Ok(())
     }
 
-    #[inline]
-    pub(super) fn push(&mut self, setup: &ChipSetup<'_>) -> Result<(), Fault> {
+    #[inline(always)]
+    pub(super) fn push(&mut self, setup: &ChipSetup<'_>) -> StackResult<()> {
         self.add(StackEntry::Mask(self.active), setup)
     }
 
-    #[inline]
-    pub(super) fn pop(&mut self, count: u32) -> Result<(), Fault> {
+    #[inline(always)]
+    pub(super) fn pop(&mut self, count: u32) -> StackResult<()> {
         for _ in 0..count {
             self.active = self.pushed()?;
             self.entries.pop();
@@ -91,16 +99,16 @@ impl MaskStack {
     }
 
     /// Turns over those of `lanes` that were on at the last push.
-    pub(super) fn invert(&mut self, lanes: u64) -> Result<(), Fault> {
+    pub(super) fn invert(&mut self, lanes: u64) -> StackResult<()> {
         self.active ^= self.pushed()? & lanes;
         Ok(())
     }
 
-    #[inline]
-    fn pushed(&self) -> Result<u64, Fault> {
+    #[inline(always)]
+    fn pushed(&self) -> StackResult<u64> {
         match self.entries.last() {
             Some(StackEntry::Mask(lanes)) => Ok(lanes & !self.left()),
-            _ => Err(invalid("it takes a mask from the stack, where none is")),
+            _ => Err(misuse("it takes a mask from the stack, where none is")),
         }
     }
 
@@ -110,7 +118,7 @@ impl MaskStack {
         rounds: Option<u32>,
         index: Option<(i32, i32)>,
         setup: &ChipSetup<'_>,
-    ) -> Result<(), Fault> {
+    ) -> StackResult<()> {
         let (outer, (index, step)) = (self.inner, index.unwrap_or((self.inner.index, 0)));
         self.inner = LoopState {
             entered: self.active,
@@ -125,10 +133,10 @@ impl MaskStack {
     }
 
     /// Switches `lanes` off until the end of the loop, or of this round.
-    #[inline]
-    pub(super) fn leave(&mut self, lanes: u64, for_good: bool) -> Result<(), Fault> {
+    #[inline(always)]
+    pub(super) fn leave(&mut self, lanes: u64, for_good: bool) -> StackResult<()> {
         if self.loops == 0 {
-            return Err(invalid("it leaves a loop, and is in none"));
+            return Err(misuse("it leaves a loop, and is in none"));
         }
         self.active &= !lanes;
         self.inner.continued |= lanes;
@@ -137,7 +145,7 @@ impl MaskStack {
     }
 
     /// If every lane has left the round, pops what the round has pushed and says so.
-    #[inline]
+    #[inline(always)]
     pub(super) fn abandon_round(&mut self) -> bool {
         let is_over = self.inner.entered & !self.left() == 0;
         while is_over && matches!(self.entries.last(), Some(StackEntry::Mask(_))) {
@@ -147,10 +155,10 @@ impl MaskStack {
     }
 
     /// Whether there is another round. Without `may_repeat` there is none.
-    #[inline]
-    pub(super) fn end_round(&mut self, may_repeat: bool) -> Result<bool, Fault> {
+    #[inline(always)]
+    pub(super) fn end_round(&mut self, may_repeat: bool) -> StackResult<bool> {
         let Some(&StackEntry::Loop(outer)) = self.entries.last() else {
-            return Err(invalid("it ends a loop, but the stack has none on top"));
+            return Err(misuse("it ends a loop, but the stack has none on top"));
         };
         let inner = &mut self.inner;
         inner.rounds = inner.rounds.map(|rounds| rounds - 1);
@@ -172,7 +180,7 @@ impl MaskStack {
         back_to: usize,
         count: u32,
         setup: &ChipSetup<'_>,
-    ) -> Result<bool, Fault> {
+    ) -> StackResult<bool> {
         let depth = self.call_depth;
         if depth + count > CALL_DEPTH {
             return Ok(false);
@@ -183,9 +191,9 @@ impl MaskStack {
     }
 
     /// Where the caller goes on.
-    pub(super) fn finish_call(&mut self) -> Result<usize, Fault> {
+    pub(super) fn finish_call(&mut self) -> StackResult<usize> {
         let Some(StackEntry::Call { back_to, depth }) = self.entries.pop() else {
-            return Err(invalid("it returns, but the stack has no call on top"));
+            return Err(misuse("it returns, but the stack has no call on top"));
         };
         self.call_depth = depth;
         Ok(back_to)

@@ -5,7 +5,7 @@ use super::doubles::DoubleStep;
 use super::local::LocalStep;
 use super::refusal::invalid;
 use super::rows::LaneRow;
-use super::running::{RunningWave, blame};
+use super::running::{RunningWave, TeraScaleWave, blame};
 use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
 use crate::run::Fault;
 use crate::simulate::lanes;
@@ -17,8 +17,45 @@ const NO_CONSTANT: u32 = 0x7fff_ffff;
 #[derive(Default)]
 pub(super) struct DecodedClause {
     pub(super) steps: Vec<AluStep>,
+    /// The same steps, if they are that simple.
+    pub(super) plain: Option<PlainClause>,
     pub(super) groups: u32,
     pub(super) instructions: u32,
+}
+
+/// What most clauses are: arithmetic on the lanes that are on, and perhaps a test for a branch.
+pub(super) struct PlainClause {
+    formulas: Vec<(SlotFormula, FormulaRows)>,
+    test: Option<LaneRow>,
+}
+
+impl PlainClause {
+    pub(super) fn of(steps: &[AluStep]) -> Option<PlainClause> {
+        let (mut formulas, mut test) = (Vec::new(), None);
+        for step in steps {
+            match step.action {
+                _ if step.predicate.is_some() || test.is_some() => return None,
+                AluAction::Compute(formula, at) => formulas.push((formula, at)),
+                AluAction::Deactivate(row, Deactivation::Branch) => test = Some(row),
+                _ => return None,
+            }
+        }
+        Some(PlainClause { formulas, test })
+    }
+
+    /// Gives the lanes that go off.
+    #[inline(always)]
+    pub(super) fn run(&self, wave: &mut TeraScaleWave) -> u64 {
+        let (rows, active) = (&mut wave.rows, wave.stack.active);
+        rows.select(active, !wave.lanes);
+        for (formula, at) in &self.formulas {
+            formula(rows, at);
+        }
+        match self.test {
+            Some(row) => rows.host.nonzero(&rows[row]) & active,
+            None => 0,
+        }
+    }
 }
 
 pub(super) struct AluStep {
@@ -27,12 +64,11 @@ pub(super) struct AluStep {
     pub(super) at: u32,
     /// The value that the predicate must have in a lane.
     pub(super) predicate: Option<bool>,
-    /// Whether it may change the lanes that are off, which is faster.
-    pub(super) is_unmasked: bool,
     /// The slot whose result it is, if that goes to no register.
     pub(super) forwards: Option<u8>,
 }
 
+#[repr(u8)]
 pub(super) enum AluAction {
     Compute(SlotFormula, FormulaRows),
     Double(Box<DoubleStep>),
@@ -105,9 +141,9 @@ pub(super) struct IndexedConstant {
 }
 
 /// What a clause holds from its start to its end, a barrier included.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct ClauseProgress {
-    pub(super) next_step: usize,
+    pub(super) steps_done: usize,
     pub(super) predicate: u64,
     /// The lanes that go off, by [`Deactivation`].
     pub(super) leaving: [u64; 3],
@@ -119,27 +155,34 @@ impl RunningWave<'_, '_> {
     pub(super) fn run_steps<const TRACED: bool>(
         &mut self,
         steps: &[AluStep],
+        progress: &mut ClauseProgress,
     ) -> Result<bool, WaveFault> {
-        let (active, absent, host) = (self.wave.stack.active, !self.wave.lanes, self.setup.host);
-        for (number, step) in steps.iter().enumerate().skip(self.wave.progress.next_step) {
+        let (active, absent) = (self.wave.stack.active, !self.wave.lanes);
+        self.wave.rows.select(active, absent);
+        let mut steps_left = steps[progress.steps_done..].iter();
+        while let Some(step) = steps_left.next() {
+            if let (AluAction::Compute(formula, at), None) = (&step.action, step.predicate) {
+                formula(&mut self.wave.rows, at);
+                if TRACED {
+                    self.note_step(step, active);
+                }
+                continue;
+            }
             let lanes = match step.predicate {
                 None => active,
-                Some(true) => active & self.wave.progress.predicate,
-                Some(false) => active & !self.wave.progress.predicate,
+                Some(true) => active & progress.predicate,
+                Some(false) => active & !progress.predicate,
             };
-            if let AluAction::Compute(formula, at) = &step.action {
-                let spare = if step.is_unmasked { u64::MAX } else { absent };
-                self.wave.rows.select(host, lanes | spare);
-                formula(host, &mut self.wave.rows, at, lanes, lanes | spare);
-            } else if let AluAction::Deactivate(row, how) = step.action {
-                self.deactivate(row, how, lanes);
+            if let AluAction::Deactivate(row, how) = step.action {
+                progress.leaving = progress.leaving.map(|leaving| leaving & !lanes);
+                progress.leaving[how as usize] |= self.nonzero(row) & lanes;
             } else {
                 self.wave.at = step.at;
-                if matches!(step.action, AluAction::Barrier) {
-                    self.wave.progress.next_step = number + 1;
+                if let AluAction::Barrier = step.action {
+                    progress.steps_done = steps.len() - steps_left.len();
                     return Ok(false);
                 }
-                self.run_action(&step.action, lanes)?;
+                self.run_rare(&step.action, lanes, progress)?;
             }
             if TRACED {
                 self.note_step(step, lanes);
@@ -148,10 +191,20 @@ impl RunningWave<'_, '_> {
         Ok(true)
     }
 
+    /// Leaves the lanes that are on selected.
     #[inline(never)]
-    fn run_action(&mut self, action: &AluAction, lanes: u64) -> Result<(), WaveFault> {
+    fn run_rare(
+        &mut self,
+        action: &AluAction,
+        lanes: u64,
+        progress: &mut ClauseProgress,
+    ) -> Result<(), WaveFault> {
         match *action {
-            AluAction::Compute(..) | AluAction::Barrier => {}
+            AluAction::Deactivate(..) | AluAction::Barrier => {}
+            AluAction::Compute(formula, ref at) => {
+                self.wave.rows.select(lanes, !self.wave.lanes);
+                formula(&mut self.wave.rows, at);
+            }
             AluAction::Double(ref step) => step.run(&mut self.wave.rows, lanes),
             AluAction::Local(ref step) => self.access_local(step, lanes)?,
             AluAction::Fill(row, value) => self.fill(row, value, u64::MAX),
@@ -182,11 +235,7 @@ impl RunningWave<'_, '_> {
                 }
             }
             AluAction::SetPredicate(row) => {
-                self.wave.progress.predicate =
-                    self.wave.progress.predicate & !lanes | self.zeros(row) & lanes;
-            }
-            AluAction::Deactivate(row, how) => {
-                self.deactivate(row, how, lanes);
+                progress.predicate = progress.predicate & !lanes | !self.nonzero(row) & lanes;
             }
             AluAction::SetIndex(number, row) => {
                 if let Some(lane) = lanes::members(lanes).next() {
@@ -200,24 +249,15 @@ impl RunningWave<'_, '_> {
                 return Err(blame(self.wave.stack.active)(Fault::clone(fault)));
             }
         }
+        self.wave
+            .rows
+            .select(self.wave.stack.active, !self.wave.lanes);
         Ok(())
     }
 
     #[inline(always)]
-    fn deactivate(&mut self, row: LaneRow, how: Deactivation, lanes: u64) {
-        let off = !self.zeros(row) & lanes;
-        for (kind, leaving) in self.wave.progress.leaving.iter_mut().enumerate() {
-            *leaving = *leaving & !lanes | if kind == how as usize { off } else { 0 };
-        }
-    }
-
-    #[inline(always)]
-    fn zeros(&self, row: LaneRow) -> u64 {
-        let values = &self.wave.rows[row];
-        self.setup.host.run(
-            #[inline(always)]
-            || lanes::set_where(|lane| values[lane] == 0),
-        )
+    fn nonzero(&self, row: LaneRow) -> u64 {
+        self.wave.rows.host.nonzero(&self.wave.rows[row])
     }
 
     fn index(&self, register: IndexedRegister, lane: usize) -> i64 {

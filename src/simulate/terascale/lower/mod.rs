@@ -23,7 +23,7 @@ use super::float::{FloatModes, PrecisionMode};
 use super::refusal::invalid;
 use super::rows::LaneRow;
 use super::setup::ChipSetup;
-use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause};
+use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause, PlainClause};
 use crate::generated::isa::terascale::{AluType, Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::{Group, Member, TRANS, forwarded_slot, groups};
 use crate::run::Fault;
@@ -116,6 +116,7 @@ pub(super) fn clause(
     if let Err(fault) = lowering.groups(&groups) {
         lowering.emit(AluAction::Fail(Box::new(fault)));
     }
+    lowering.clause.plain = PlainClause::of(&lowering.clause.steps);
     lowering.clause
 }
 
@@ -308,7 +309,6 @@ impl ClauseLowering<'_> {
             action,
             at: self.at,
             predicate: self.predicate,
-            is_unmasked: false,
             forwards: None,
         });
     }
@@ -340,15 +340,10 @@ impl ClauseLowering<'_> {
             into,
             sources,
             precision: self.modes.single,
+            is_unmasked,
         };
         self.normal.retain(|&other| other != into);
-        self.clause.steps.push(AluStep {
-            action: AluAction::Compute(formula, rows),
-            at: self.at,
-            predicate: self.predicate,
-            is_unmasked,
-            forwards: None,
-        });
+        self.emit(AluAction::Compute(formula, rows));
     }
 }
 
