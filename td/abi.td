@@ -95,6 +95,24 @@ class Binding<BufferSlot kind, int number, BoundBuffer what, int bytes> {
   int stride = bytes;
 }
 
+// An ELF type of relocation, from LLVM's AMDGPUUsage. It writes `bytes` of an address from the bit
+// `first` on. A relative one takes its own place from the address.
+class RelocationRule<int number, int width, int from = 0, bit is_relative = false> {
+  int kind = number;
+  int bytes = width;
+  int first = from;
+  bit relative = is_relative;
+}
+
+def Abs32Lo : RelocationRule<1, 4>;
+def Abs32Hi : RelocationRule<2, 4, 32>;
+def Abs64 : RelocationRule<3, 8>;
+def Rel32 : RelocationRule<4, 4, 0, true>;
+def Rel64 : RelocationRule<5, 8, 0, true>;
+def Abs32 : RelocationRule<6, 4>;
+def Rel32Lo : RelocationRule<10, 4, 0, true>;
+def Rel32Hi : RelocationRule<11, 4, 32, true>;
+
 // A register that the driver programs from the object. One with `begins_record` holds a stage's
 // register counts, and opens a function's record in .AMDGPU.config.
 class ProgramRegister<string spelling, int number, bit first = false> {
@@ -320,8 +338,8 @@ class Convention {
   // Whether the loader uploads every allocated section and relocates. If not, it uploads .text
   // as it is, so only an address that is already an offset in .text is right.
   bit links = false;
-  // The ELF types of the relocations that come out right.
-  list<int> relocations;
+  // The relocations that come out right.
+  list<RelocationRule> relocations;
   // Undefined symbols that the driver fills in.
   list<string> driver_symbols = [];
   // The buffer descriptor of scratch memory, less its address and ELEMENT_SIZE.
@@ -353,8 +371,7 @@ def TeraScaleConvention : Convention {
   let first_kernel_is_floor = true;
   let registers = TeraScaleRegisters;
   let table_section = ".text";
-  // R_AMDGPU_ABS32.
-  let relocations = [6];
+  let relocations = [Abs32];
 }
 
 def GcnConvention : Convention {
@@ -389,8 +406,7 @@ def GcnConvention : Convention {
   let header_bytes = 256;
   let table_section = ".rodata";
   let links = true;
-  // R_AMDGPU_ABS32_LO, ABS32_HI, ABS64, REL32, REL64, ABS32, REL32_LO and REL32_HI.
-  let relocations = [1, 2, 3, 4, 5, 6, 10, 11];
+  let relocations = [Abs32Lo, Abs32Hi, Abs64, Rel32, Rel64, Abs32, Rel32Lo, Rel32Hi];
   let driver_symbols = ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"];
   // Swizzled, with no bound, a data format, an index stride of 64, and the lane's number added.
   let scratch_descriptor = [0, !shl(1, 31), 0xffffffff, !or(!shl(1, 15), !shl(3, 21), !shl(1, 23))];

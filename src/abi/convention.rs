@@ -38,10 +38,27 @@ pub(crate) struct Convention {
     pub header_bytes: usize,
     pub table_section: &'static str,
     pub links: bool,
-    pub relocations: &'static [u32],
+    pub relocations: &'static [RelocationRule],
     pub driver_symbols: &'static [&'static str],
     #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
     pub scratch_descriptor: &'static [u32],
+}
+
+#[cfg(feature = "inspect")]
+impl Convention {
+    /// How the loader applies a relocation of this ELF type, if it does.
+    pub fn relocation(&self, kind: u32) -> Option<&RelocationRule> {
+        self.relocations.iter().find(|rule| rule.kind == kind)
+    }
+}
+
+/// See `RelocationRule` in td/abi.td.
+#[cfg_attr(not(feature = "emulate"), allow(dead_code))]
+pub(crate) struct RelocationRule {
+    pub kind: u32,
+    pub bytes: usize,
+    pub first: u32,
+    pub relative: bool,
 }
 
 /// See `AllOnesNull` in td/abi.td.

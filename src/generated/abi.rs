@@ -5,7 +5,7 @@
 use super::layouts::AddressSpace;
 use super::llvm::Encoding;
 use crate::abi::arguments::LaunchField;
-use crate::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister};
+use crate::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister, RelocationRule};
 use crate::abi::entry::EntryRule;
 use crate::abi::stated::StatedBits;
 use crate::abi::types::{ScalarData, Stored};
@@ -758,7 +758,12 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         header_bytes: 0,
         table_section: ".text",
         links: false,
-        relocations: &[6],
+        relocations: &[RelocationRule {
+            kind: 6,
+            bytes: 4,
+            first: 0,
+            relative: false,
+        }],
         driver_symbols: &[],
         scratch_descriptor: &[],
     },
@@ -1186,7 +1191,56 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         header_bytes: 256,
         table_section: ".rodata",
         links: true,
-        relocations: &[1, 2, 3, 4, 5, 6, 10, 11],
+        relocations: &[
+            RelocationRule {
+                kind: 1,
+                bytes: 4,
+                first: 0,
+                relative: false,
+            },
+            RelocationRule {
+                kind: 2,
+                bytes: 4,
+                first: 32,
+                relative: false,
+            },
+            RelocationRule {
+                kind: 3,
+                bytes: 8,
+                first: 0,
+                relative: false,
+            },
+            RelocationRule {
+                kind: 4,
+                bytes: 4,
+                first: 0,
+                relative: true,
+            },
+            RelocationRule {
+                kind: 5,
+                bytes: 8,
+                first: 0,
+                relative: true,
+            },
+            RelocationRule {
+                kind: 6,
+                bytes: 4,
+                first: 0,
+                relative: false,
+            },
+            RelocationRule {
+                kind: 10,
+                bytes: 4,
+                first: 0,
+                relative: true,
+            },
+            RelocationRule {
+                kind: 11,
+                bytes: 4,
+                first: 32,
+                relative: true,
+            },
+        ],
         driver_symbols: &["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"],
         scratch_descriptor: &[0x0, 0x80000000, 0xffffffff, 0xe08000],
     },

@@ -7,10 +7,11 @@ use inkwell::module::Module;
 use super::runtime::{self, Code, Memory};
 use super::translate::translate;
 use crate::abi::Abi;
+use crate::abi::NdRange;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::{Function, Jit, ModuleExt};
 use crate::pipeline::{Codegen, Prepared, printf};
-use crate::run::grid::{Grid, LaunchLimits};
+use crate::run::grid::LaunchLimits;
 use crate::run::signature::Signature;
 use crate::run::{Launch, Launches, Outputs, RunError, Runs};
 
@@ -90,7 +91,7 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
         };
         let signature = Signature::of(kernel, self.module, self.abi);
         let signature = signature.map_err(|error| invalid(error.to_string()))?;
-        let grid = Grid::new(launch, &signature, &self.limits).map_err(invalid)?;
+        let grid = NdRange::of_launch(launch, &signature, &self.limits).map_err(invalid)?;
         let optimize = grid.groups() * grid.items_per_group() >= ITEMS_WORTH_OPTIMIZING;
         let variant = Variant {
             kernel,

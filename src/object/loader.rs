@@ -149,7 +149,7 @@ fn comes_out_right(object: &CompiledObject, relocation: &Relocation) -> bool {
         Some((section, offset)) => convention.links || is_text(object, section) && offset == 0,
         None => convention.driver_symbols.contains(&relocation.symbol()),
     };
-    is_found && relocation.addend().is_none() && convention.relocations.contains(&relocation.kind())
+    is_found && relocation.addend().is_none() && convention.relocation(relocation.kind()).is_some()
 }
 
 fn is_text(object: &CompiledObject, section: usize) -> bool {

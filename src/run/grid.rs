@@ -1,4 +1,4 @@
-//! The index space of a launch.
+//! The index space of a launch: checking its sizes, and numbering its groups and work-items.
 
 use std::array;
 
@@ -25,17 +25,13 @@ impl LaunchLimits {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Grid {
-    pub dimensions: u32,
-    pub global_size: [u32; 3],
-    pub group_size: [u32; 3],
-    pub offset: [u32; 3],
-}
-
-impl Grid {
+impl NdRange {
     /// Checks the sizes as an OpenCL 1.2 runtime does.
-    pub fn new(launch: &Launch, kernel: &Signature, device: &LaunchLimits) -> Result<Grid, String> {
+    pub(crate) fn of_launch(
+        launch: &Launch,
+        kernel: &Signature,
+        device: &LaunchLimits,
+    ) -> Result<NdRange, String> {
         let dimensions = launch.global_size.len();
         if !(1..=3).contains(&dimensions) {
             return Err(format!(
@@ -64,7 +60,7 @@ impl Grid {
         };
         let (global, group) = (spell(global_size), spell(group_size));
 
-        let grid = Grid {
+        let grid = NdRange {
             dimensions: dimensions as u32,
             global_size,
             group_size,
@@ -129,30 +125,20 @@ impl Grid {
         })
     }
 
-    /// The same sizes, for the ABI to write out.
-    pub fn range(&self) -> NdRange {
-        NdRange {
-            dimensions: self.dimensions,
-            global_size: self.global_size,
-            group_size: self.group_size,
-            offset: self.offset,
-        }
-    }
-
-    pub fn group_counts(&self) -> [u32; 3] {
+    pub(crate) fn group_counts(&self) -> [u32; 3] {
         array::from_fn(|i| self.global_size[i] / self.group_size[i])
     }
 
-    pub fn groups(&self) -> u64 {
+    pub(crate) fn groups(&self) -> u64 {
         product(self.group_counts()) as u64
     }
 
-    pub fn items_per_group(&self) -> u64 {
+    pub(crate) fn items_per_group(&self) -> u64 {
         product(self.group_size) as u64
     }
 
     /// Work-item number `item` of work-group number `group`; x varies fastest.
-    pub fn work_item(&self, group: u64, item: u64) -> WorkItemId {
+    pub(crate) fn work_item(&self, group: u64, item: u64) -> WorkItemId {
         let split = |index: u64, [x, y, _]: [u32; 3]| {
             let rows = index / u64::from(x);
             [

@@ -6,8 +6,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, panic, thread};
 
-use super::grid::Grid;
 use super::{CodePlace, Fault, RunError};
+use crate::abi::NdRange;
 
 /// The groups that are still to run.
 pub(crate) struct GroupQueue {
@@ -55,7 +55,7 @@ pub(crate) fn threads(wanted: Option<NonZeroUsize>) -> u64 {
 /// Runs `work` on up to `threads` threads. Each is to drain the queue.
 pub(crate) fn run(
     kernel: &str,
-    grid: &Grid,
+    grid: &NdRange,
     threads: u64,
     time_limit: Duration,
     work: impl Fn(&GroupQueue) -> Result<(), GroupHalt> + Sync,

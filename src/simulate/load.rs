@@ -1,20 +1,11 @@
 //! Putting an object in memory, as Mesa's loaders do.
 
 use super::memory::Memory;
+use crate::abi::convention::Convention;
 use crate::object::{CompiledObject, Relocation};
 
 /// Unused addresses between neighbours, so that a stray access hits nothing.
 const GAP: u64 = 64 << 10;
-
-/// The ELF types of relocations, from LLVM's AMDGPUUsage.
-const ABS32_LO: u32 = 1;
-const ABS32_HI: u32 = 2;
-const ABS64: u32 = 3;
-const REL32: u32 = 4;
-const REL64: u32 = 5;
-const ABS32: u32 = 6;
-const REL32_LO: u32 = 10;
-const REL32_HI: u32 = 11;
 
 /// No device has so much memory for a program.
 const MAX_SECTION_BYTES: u64 = 1 << 30;
@@ -52,12 +43,12 @@ pub(super) fn sections(
         .iter()
         .map(|it| placer.take(it.size() as usize))
         .collect();
-    let links = object.processor().abi().data().links;
+    let convention = object.processor().abi().data();
     for (section, &address) in sections.iter().zip(&addresses) {
         let mut bytes = section.bytes().to_vec();
         // Loads take whole words, and up to sixteen of them at once.
         bytes.resize((section.size() as usize).next_multiple_of(64), 0);
-        for relocation in section.relocations().iter().filter(|_| links) {
+        for relocation in section.relocations().iter().filter(|_| convention.links) {
             let own = relocation
                 .target()
                 .and_then(|(index, offset)| Some(addresses.get(index)?.wrapping_add(offset)));
@@ -67,7 +58,7 @@ pub(super) fn sections(
             let target = own.or(drivers.map(|&(_, value)| value.into()));
             let symbol = relocation.symbol().escape_debug();
             let target = target.ok_or_else(|| format!("the object leaves `{symbol}` undefined"))?;
-            relocate(&mut bytes, address, relocation, target).ok_or_else(|| {
+            relocate(convention, &mut bytes, address, relocation, target).ok_or_else(|| {
                 format!(
                     "no driver applies the relocation of type {} against `{symbol}`",
                     relocation.kind()
@@ -84,25 +75,28 @@ pub(super) fn sections(
     Ok(addresses)
 }
 
-fn relocate(bytes: &mut [u8], base: u64, relocation: &Relocation, target: u64) -> Option<()> {
-    let kind = relocation.kind();
-    let width = if matches!(kind, ABS64 | REL64) { 8 } else { 4 };
+fn relocate(
+    convention: &Convention,
+    bytes: &mut [u8],
+    base: u64,
+    relocation: &Relocation,
+    target: u64,
+) -> Option<()> {
+    let rule = convention.relocation(relocation.kind())?;
     let slot = bytes
         .get_mut(usize::try_from(relocation.offset()).ok()?..)?
-        .get_mut(..width)?;
+        .get_mut(..rule.bytes)?;
     let in_place = match *slot {
         [a, b, c, d] => i32::from_le_bytes([a, b, c, d]).into(),
         _ => i64::from_le_bytes(slot.try_into().ok()?),
     };
     let absolute = target.wrapping_add_signed(relocation.addend().unwrap_or(in_place));
-    let relative = absolute.wrapping_sub(base + relocation.offset());
-    let value = match kind {
-        ABS32 | ABS32_LO | ABS64 => absolute,
-        ABS32_HI => absolute >> 32,
-        REL32 | REL32_LO | REL64 => relative,
-        REL32_HI => relative >> 32,
-        _ => return None,
+    let origin = if rule.relative {
+        base + relocation.offset()
+    } else {
+        0
     };
-    slot.copy_from_slice(&value.to_le_bytes()[..width]);
+    let value = absolute.wrapping_sub(origin) >> rule.first;
+    slot.copy_from_slice(&value.to_le_bytes()[..rule.bytes]);
     Some(())
 }

@@ -8,14 +8,14 @@ use super::memory::Memory;
 use super::observe::Profile;
 use super::wave::{Core, GroupState, WaveEnd, WavePlace};
 use super::written::WriteLog;
-use crate::run::grid::Grid;
+use crate::abi::NdRange;
 use crate::run::groups::{self, GroupHalt, GroupQueue};
 use crate::run::{CodePlace, Fault, RunError};
 
 struct Schedule<'a, C> {
     core: &'a C,
     dispatch: &'a Dispatch<'a>,
-    grid: Grid,
+    grid: NdRange,
     /// The number of the traced work-item's group, and its own number there.
     traced: Option<(u64, u32)>,
 }
@@ -27,13 +27,7 @@ pub(super) fn run<C: Core>(
     memory: &Memory,
     wanted: bool,
 ) -> Result<Profile, RunError> {
-    let (range, chip) = (dispatch.range, dispatch.chip);
-    let grid = Grid {
-        dimensions: range.dimensions,
-        global_size: range.global_size,
-        group_size: range.group_size,
-        offset: range.offset,
-    };
+    let (grid, chip) = (dispatch.range, dispatch.chip);
     let (items, most) = (grid.items_per_group(), MAX_WAVES * chip.wavefront_size());
     let (local_bytes, local_limit) = (core.local_bytes(), chip.local_memory_per_group());
     if items > most.into() {

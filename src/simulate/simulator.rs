@@ -9,11 +9,12 @@ use std::sync::{Mutex, PoisonError};
 use super::clover::{self, Submission};
 use super::observe::{Profile, TraceSink, TraceStep};
 use super::{arguments, lines};
+use crate::abi::NdRange;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::object::{CompiledObject, Kernel};
 use crate::program::Source;
 use crate::run::engine::sealed::Execute;
-use crate::run::grid::{Grid, LaunchLimits};
+use crate::run::grid::LaunchLimits;
 use crate::run::{Engine, Launch, Launches, Outputs, RunError, Runs};
 use crate::subtarget::Subtarget;
 
@@ -177,13 +178,13 @@ fn submit<'o>(
     }
     let signature = arguments::signature(kernel, chip, &launch.arguments)?;
     signature.check(&launch.arguments)?;
-    let grid = Grid::new(launch, &signature, &LaunchLimits::of(subtarget))?;
+    let grid = NdRange::of_launch(launch, &signature, &LaunchLimits::of(subtarget))?;
     clover::submit(
         object,
         kernel,
         chip,
         &signature.layout,
-        grid.range(),
+        grid,
         &launch.arguments,
     )
 }

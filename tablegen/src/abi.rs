@@ -72,6 +72,13 @@ const ENTRY_RULE: Fields = &[
 
 const PROGRAM_REGISTER: Fields = &[("name", Str), ("address", Hex), ("begins_record", Bool)];
 
+const RELOCATION: Fields = &[
+    ("kind", Int),
+    ("bytes", Int),
+    ("first", Int),
+    ("relative", Bool),
+];
+
 const ENCODINGS: Kind = Slice(&Variant(named("Encoding", "Encoding")));
 
 const CONVENTION: Fields = &[
@@ -102,7 +109,7 @@ const CONVENTION: Fields = &[
     ("header_bytes", Int),
     ("table_section", Str),
     ("links", Bool),
-    ("relocations", Slice(&Int)),
+    ("relocations", Slice(&Inline("RelocationRule", RELOCATION))),
     ("driver_symbols", Slice(&Str)),
     ("scratch_descriptor", Slice(&Hex)),
 ];
@@ -115,7 +122,7 @@ pub fn abi(records: &Records) -> Result<String> {
          use super::layouts::AddressSpace;
          use super::llvm::Encoding;
          use crate::abi::arguments::LaunchField;
-         use crate::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister};
+         use crate::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister, RelocationRule};
          use crate::abi::entry::EntryRule;
          use crate::abi::stated::StatedBits;
          use crate::abi::types::{ScalarData, Stored};",

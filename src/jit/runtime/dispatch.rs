@@ -10,7 +10,7 @@ use corosensei::{Coroutine, CoroutineResult};
 use super::item::{Item, Pause};
 use super::region::Region;
 use super::{Code, Memory, Storage};
-use crate::run::grid::Grid;
+use crate::abi::NdRange;
 use crate::run::groups::{self, GroupHalt, GroupQueue};
 use crate::run::{Fault, RunError};
 
@@ -19,7 +19,7 @@ const ALL_STACKS: u64 = 4 << 30;
 
 struct GroupRunner<'a> {
     code: &'a Code,
-    grid: &'a Grid,
+    grid: &'a NdRange,
     queue: &'a GroupQueue,
 }
 
@@ -27,7 +27,7 @@ pub(in crate::jit) fn dispatch(
     kernel: &str,
     code: &Code,
     memory: &Memory,
-    grid: &Grid,
+    grid: &NdRange,
     (threads, time_limit): (Option<NonZeroUsize>, Duration),
 ) -> Result<(), RunError> {
     let stacks_each = if code.needs.barriers == 0 {

@@ -7,7 +7,7 @@ use serde_bytes::ByteBuf;
 
 use super::region::Region;
 use super::{AddressRange, Code, Storage};
-use crate::run::grid::Grid;
+use crate::abi::NdRange;
 use crate::run::launch::Contents;
 use crate::run::signature::{Parameter, ParameterKind, Signature};
 use crate::run::{Argument, printf};
@@ -45,7 +45,7 @@ impl Memory {
         code: &Code,
         signature: &Signature,
         arguments: &[Argument],
-        grid: &Grid,
+        grid: &NdRange,
         local_limit: u64,
     ) -> Result<Memory, String> {
         signature.check(arguments)?;
@@ -82,7 +82,7 @@ impl Memory {
                 )
             })
             .collect();
-        let (layout, range) = (&signature.layout, grid.range());
+        let (layout, range) = (&signature.layout, *grid);
         let printed = layout.printf_buffer().map(|place| Parameter {
             kind: ParameterKind::Buffer,
             offset: place.start.into(),
