@@ -16,7 +16,7 @@ pub(crate) struct KernelCode {
     pub(super) bytes: Vec<u8>,
     /// The offsets of the literals that stand for `Datum::TableBase`.
     pub(super) table_bases: Vec<usize>,
-    pub(super) registers: u32,
+    pub(crate) registers: u32,
     pub(super) stack_entries: u32,
     pub(super) local_bytes: u32,
     pub(super) ring_words: u32,

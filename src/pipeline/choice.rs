@@ -15,8 +15,7 @@ use crate::program::{Backend, Settings};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// The faults of LLVM's back end that ours shares, and so the rewrites and refusals that it needs.
-const SHARED_ERRATA: Errata = Errata::LOCAL_ARGUMENTS
-    .union(Errata::SHADER_ARGUMENTS)
+const SHARED_ERRATA: Errata = Errata::SHADER_ARGUMENTS
     .union(Errata::INDIRECT_ARGUMENTS)
     .union(Errata::WRAPPING_ATOMICS)
     .union(Errata::REGION_ATOMICS)

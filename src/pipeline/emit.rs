@@ -100,7 +100,14 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
         object,
         diagnostics,
         is_mended,
-    } = settled_object(target, &module)?;
+    } = match target.settings().is_direct() {
+        true => Draft {
+            diagnostics: stages::run_machine_code(target, &module)?,
+            object: direct::object(target, &module)?,
+            is_mended: false,
+        },
+        false => settled_object(target, &module)?,
+    };
     let diagnostics = judge(target, &module, &object, emit, diagnostics)?;
     let bytes = match emit {
         Emit::Assembly if target.settings().is_direct() => Some(direct::listing(target, &object)?),
@@ -141,7 +148,7 @@ fn judge(
     Error::unless_clean(findings)
 }
 
-/// Runs the back end until nothing in its object calls for another try, which is nearly always once.
+/// Runs LLVM's back end until nothing in its object calls for another try, which is nearly always once.
 fn settled_object(target: &Codegen, module: &Module<'_>) -> Result<Draft, Error> {
     let read = |bytes: &[u8]| {
         CompiledObject::parse(bytes).map_err(|error| {
@@ -152,8 +159,7 @@ fn settled_object(target: &Codegen, module: &Module<'_>) -> Result<Draft, Error>
     loop {
         let (bytes, diagnostics, lowered) = run_back_end(target, module, FileType::Object)?;
         let object = read(&bytes)?;
-        let mended = (!target.settings().is_direct()).then(|| mend::mend(&lowered, &object));
-        let mended = mended.flatten();
+        let mended = mend::mend(&lowered, &object);
         let (is_mended, object) = (mended.is_some(), replace(object, mended)?);
         // The back end moves private arrays to local memory, knowing neither our limit nor a cap.
         let lacks_room = check::of_object(target, &object)
@@ -191,9 +197,6 @@ fn machine_code(
     module: &Module<'_>,
     kind: FileType,
 ) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
-    if target.settings().is_direct() {
-        return Ok((direct::object(target, module)?, Vec::new()));
-    }
     let (buffer, messages) = diagnostics::capture(module.get_context(), Cause::Backend, || {
         target.machine.write_to_memory_buffer(module, kind)
     });

@@ -20,7 +20,7 @@ use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Block, Function, Layout, Opcode, Type, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::launch::parameters;
+use crate::pipeline::launch::{parameters, settle};
 
 /// The leaves of a value.
 pub(super) type Leaves = Rc<[Number]>;
@@ -67,12 +67,13 @@ impl<'a> KernelTranslator<'a> {
             blocks: FxHashMap::default(),
             passed: FxHashMap::default(),
         };
-        let local_bytes = this.place_local_variables(reachable);
+        let end = this.place_local_variables(reachable);
+        let local_bytes = settle::local_base(&this.arguments, end).unwrap_or(end);
         for (&slot, &(home, address)) in private.slots.iter().zip(&places.arrays) {
             this.set_address(slot, address);
             this.arrays.insert(slot, home);
         }
-        this.read_parameters(kernel)?;
+        this.read_parameters(kernel, local_bytes)?;
         let blocks = blocks_in_order(kernel);
         for &block in &blocks {
             this.declare(block)?;
@@ -111,7 +112,8 @@ impl<'a> KernelTranslator<'a> {
         end as u32
     }
 
-    fn read_parameters(&mut self, kernel: Function) -> Translated<()> {
+    /// The driver counts local arguments from 0, so they are moved to `local_base`.
+    fn read_parameters(&mut self, kernel: Function, local_base: u32) -> Translated<()> {
         for (index, parameter) in kernel.parameters().into_iter().enumerate() {
             if !parameter.is_used() {
                 continue;
@@ -127,7 +129,10 @@ impl<'a> KernelTranslator<'a> {
                 is_volatile: false,
             };
             let place = buffer.after(self.arguments.arguments()[index].offset());
-            let value = self.load(place, parameter.ty())?;
+            let mut value = self.load(place, parameter.ty())?;
+            if parameter.ty().space() == Some(llvm::space(AddressSpace::Local)) {
+                value[0] = self.select.add(&value[0], &Datum::from(local_base).into());
+            }
             self.values.insert(parameter, value.into());
         }
         Ok(())

@@ -24,7 +24,7 @@ use std::fmt::Display;
 
 use inkwell::module::Module;
 
-use super::launch::{description, rules};
+use super::launch::{description, rules, settle};
 use super::{Codegen, choice};
 use crate::backend::elf::ObjectParts;
 use crate::backend::error::GenerateError;
@@ -48,8 +48,7 @@ fn lacks(what: impl Display) -> Diagnostic {
         .remedied_by(Remedy::Backend)
 }
 
-/// The bytes of the object.
-pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, Error> {
+pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<CompiledObject, Error> {
     if let Some(other) = choice::non_kernel(module) {
         return Err(lacks(other).into());
     }
@@ -71,18 +70,30 @@ pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, E
         }
         kernels.push((kernel.symbol(), code));
     }
-    let parts = ObjectParts {
+    let mut parts = ObjectParts {
         kernels,
         tables: tables.bytes,
         table_names: tables.names,
         description: description::section(target, module)?,
     };
-    Ok(parts.write(target.processor()).map_err(Diagnostic::from)?)
+    let write = |parts: &ObjectParts| {
+        CompiledObject::parse(&parts.write(target.processor())?).map_err(|it| broken(&it))
+    };
+    let object = write(&parts)?;
+    if !settle::is_crowded(target, &object) {
+        return Ok(object);
+    }
+    let smallest = (0..parts.kernels.len()).min_by_key(|&it| parts.kernels[it].1.registers);
+    parts.kernels.rotate_left(smallest.unwrap_or(0));
+    Ok(write(&parts)?)
+}
+
+fn broken(error: &dyn Display) -> Diagnostic {
+    Diagnostic::error(Cause::Crash, error.to_string())
 }
 
 /// The object as `disassemble` shows it, since the generator writes no text.
 pub(super) fn listing(target: &Codegen, object: &CompiledObject) -> Result<Vec<u8>, Diagnostic> {
-    let broken = |error: &dyn Display| Diagnostic::error(Cause::Crash, error.to_string());
     let code = MachineCode::of_object(object, target.chip).map_err(|it| broken(&it))?;
     let mut text = Vec::new();
     (code.write_listing(&mut text, false)).map_err(|it| broken(&it))?;

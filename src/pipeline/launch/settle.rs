@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 
 use super::rules;
-use crate::abi::ParameterType;
+use crate::abi::{ArgumentLayout, ParameterType};
 use crate::device::{Abilities, Errata};
 use crate::generated::abi as bits;
 use crate::llvm::{Function, ModuleExt};
@@ -59,14 +59,15 @@ pub(in crate::pipeline) fn revise(
     changed || put_smallest_first(target, module, object)
 }
 
-/// Where the driver gives each kernel the registers of the first, that must leave the others room.
+/// Where the driver gives each kernel the registers of the first, whether that leaves another no room.
+pub(in crate::pipeline) fn is_crowded(target: &Codegen, object: &CompiledObject) -> bool {
+    let is_crowded_on =
+        |chip| (object.kernels().iter()).any(|it| loader::is_crowded(object, it, chip));
+    is_crowded_on(target.chip) || is_crowded_on(object.chip())
+}
+
 fn put_smallest_first(target: &Codegen, module: &Module<'_>, object: &CompiledObject) -> bool {
-    let is_crowded = |it| {
-        [target.chip, object.chip()]
-            .iter()
-            .any(|&chip| loader::is_crowded(object, it, chip))
-    };
-    if !object.kernels().iter().any(is_crowded) {
+    if !is_crowded(target, object) {
         return false;
     }
     let kernels = paired(module, object);
@@ -76,18 +77,22 @@ fn put_smallest_first(target: &Codegen, module: &Module<'_>, object: &CompiledOb
     !before.is_empty()
 }
 
+/// Where local arguments start if a kernel's own arrays end at `end`; `None` if it has none.
+pub(in crate::pipeline) fn local_base(layout: &ArgumentLayout, end: u32) -> Option<u32> {
+    let alignments = layout
+        .arguments()
+        .iter()
+        .filter_map(|argument| match argument.ty() {
+            ParameterType::Local(pointee) => Some(pointee.align()),
+            _ => None,
+        });
+    end.checked_next_multiple_of(alignments.max()?)
+}
+
 fn raise_local_base(kernel: Function, code: &Kernel) -> bool {
-    let arguments = code
+    let base = code
         .layout()
-        .into_iter()
-        .flat_map(|layout| layout.arguments());
-    let alignments = arguments.filter_map(|argument| match argument.ty() {
-        ParameterType::Local(pointee) => Some(pointee.align()),
-        _ => None,
-    });
-    let base = alignments
-        .max()
-        .and_then(|it| code.local_memory().checked_next_multiple_of(it));
+        .and_then(|it| local_base(it, code.local_memory()));
     let higher = base.filter(|&base| base > LOCAL_BASE.of(kernel).unwrap_or(0));
     higher.map(|base| LOCAL_BASE.set(kernel, base)).is_some()
 }
@@ -109,10 +114,7 @@ fn trim_stack(target: &Codegen, kernel: Function, code: &Kernel) -> bool {
 /// slots, and `optnone` turns that off.
 fn spare_registers(target: &Codegen, kernel: Function, code: &Kernel) -> bool {
     let may_help = !target.can(Abilities::SCRATCH_MEMORY) && !kernel.has_attribute("optnone");
-    if !may_help
-        || target.settings().is_direct()
-        || rules::unfit_group(target, kernel, code).is_none()
-    {
+    if !may_help || rules::unfit_group(target, kernel, code).is_none() {
         return false;
     }
     for excluded in ["alwaysinline", "minsize", "optsize"] {
