@@ -13,11 +13,13 @@ mod piglit;
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
+use std::time::Duration;
 
 use radeon_target::codegen::{Backend, Codegen, Compiler, Emit, Options, Source};
 use radeon_target::emulate::piglit::{Status, TestFile, Tester};
 use radeon_target::inkwell::context::Context;
+use radeon_target::inkwell::module::Module;
 use radeon_target::inspect::CompiledObject;
 use radeon_target::machine_code::MachineCode;
 use radeon_target::simulate::Simulator;
@@ -26,8 +28,6 @@ use radeon_target::{Environment, Subtarget};
 const BACK_ENDS: [Backend; 2] = [Backend::Direct, Backend::Llvm];
 /// A program is left out if LLVM's back end cannot compile it in this time.
 const PATIENCE: Duration = Duration::from_secs(4);
-/// A back end is run on a program until it has taken this long, and its best time counts.
-const SAMPLING: Duration = Duration::from_millis(20);
 
 struct Program {
     name: String,
@@ -37,6 +37,7 @@ struct Program {
 }
 
 /// Each figure of one program, for our back end and then for LLVM's.
+#[derive(Debug)]
 struct Figures {
     groups: Option<[f64; 2]>,
     registers: [f64; 2],
@@ -84,35 +85,28 @@ fn options(backend: Backend) -> Options {
 }
 
 fn compare(title: &str, programs: Vec<Program>, prints_each: bool) {
-    let subtargets = [Subtarget::new("cypress", "").unwrap()];
+    let subtarget = Subtarget::new("cypress", "").unwrap();
     let compilers = BACK_ENDS.map(|it| {
         let worker = env!("CARGO_BIN_EXE_radeon-target-worker");
         Compiler::new(options(it))
             .worker(worker, &[])
             .time_limit(PATIENCE)
     });
-    // LLVM's back end may crash or hang, so it is first tried in a worker.
-    let sources: Vec<_> = programs.iter().map(|it| it.source.clone()).collect();
-    let mut compiled = Vec::new();
-    compilers[1].compile_all(&sources, &subtargets, Emit::Object, |index, _, output| {
-        compiled.extend(output.is_ok().then_some(&programs[index]));
-    });
-    let mut all = Vec::new();
-    for program in compiled {
-        let Some(figures) = measure(program, &subtargets[0], &compilers) else {
-            continue;
-        };
-        if prints_each {
-            let Figures {
-                groups,
-                registers,
-                seconds,
-            } = &figures;
-            let (name, groups) = (&program.name, groups.unwrap_or_default());
-            eprintln!("{name}\t{groups:?}\t{registers:?}\t{seconds:.5?}");
+    let (queue, all) = (Mutex::new(programs.iter()), Mutex::new(Vec::new()));
+    let work = || {
+        for program in std::iter::from_fn(|| queue.lock().unwrap().next()) {
+            let figures = measure(program, &subtarget, &compilers);
+            if prints_each {
+                eprintln!("{}\t{figures:.4?}", program.name);
+            }
+            all.lock().unwrap().extend(figures);
         }
-        all.push(figures);
-    }
+    };
+    std::thread::scope(|scope| {
+        let cores = std::thread::available_parallelism().unwrap().get();
+        (0..cores).for_each(|_| _ = scope.spawn(work));
+    });
+    let all = all.into_inner().unwrap();
     let mean = |pairs: Vec<[f64; 2]>| {
         let logarithms = pairs.iter().map(|[ours, theirs]| (ours / theirs).ln());
         (logarithms.sum::<f64>() / pairs.len() as f64).exp()
@@ -130,10 +124,14 @@ fn compare(title: &str, programs: Vec<Program>, prints_each: bool) {
     );
 }
 
-/// `None` if the program has no kernel, or is none for our back end.
+/// `None` if the program has no kernel, or if a back end does not compile it.
 fn measure(program: &Program, subtarget: &Subtarget, compilers: &[Compiler; 2]) -> Option<Figures> {
+    // LLVM's back end may crash or hang, so it is first tried in a worker.
+    compilers[1].check(&program.source, subtarget).ok()?;
+    let context = Context::create();
     let codegens = BACK_ENDS.map(|it| Codegen::with_options(subtarget, options(it)).unwrap());
-    let [ours, theirs] = codegens.each_ref().map(|it| generate(it, &program.source));
+    let module = codegens[0].load(&context, &program.source).ok()?;
+    let [ours, theirs] = codegens.each_ref().map(|it| generate(it, module.clone()));
     let [(ours, our_time), (theirs, their_time)] = [ours?, theirs?];
     let objects = [&ours, &theirs];
     let registers = objects.map(|it| {
@@ -154,19 +152,27 @@ fn measure(program: &Program, subtarget: &Subtarget, compilers: &[Compiler; 2]) 
 }
 
 /// The object, and the time from the optimised IR to it. That includes verifying the code.
-fn generate(codegen: &Codegen, source: &Source) -> Option<(CompiledObject, Duration)> {
-    let context = Context::create();
-    let module = codegen.load(&context, source).ok()?;
-    let (mut best, began) = (Duration::MAX, Instant::now());
-    loop {
-        let prepared = codegen.prepare(module.clone()).ok()?;
-        let start = Instant::now();
-        let output = codegen.emit(prepared, Emit::Object).ok()?;
-        best = best.min(start.elapsed());
-        if began.elapsed() > SAMPLING {
-            return Some((output.describe().unwrap(), best));
-        }
-    }
+fn generate(codegen: &Codegen, module: Module<'_>) -> Option<(CompiledObject, Duration)> {
+    let prepared = codegen.prepare(module).ok()?;
+    let start = processor_time();
+    let output = codegen.emit(prepared, Emit::Object).ok()?;
+    let time = processor_time() - start;
+    Some((output.describe().unwrap(), time))
+}
+
+/// This thread's, so that the machine's load does not count.
+#[expect(unsafe_code)]
+fn processor_time() -> Duration {
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
+    // SAFETY: the call writes only to `time`.
+    assert_eq!(
+        unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) },
+        0
+    );
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 /// `None` unless every case that can run passes with both back ends.

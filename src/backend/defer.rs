@@ -7,16 +7,18 @@ use super::live::Liveness;
 use super::order::StepOrder;
 
 /// Reorders each block in which more than `room` values are alive, if that leaves fewer.
-pub(super) fn defer_steps(kernel: &mut KernelIr, live: &Liveness, room: u32) {
+pub(super) fn defer_steps(kernel: &mut KernelIr, live: &mut Liveness, room: u32) {
     let (mut marks, mut reads) = (vec![false; kernel.temps], vec![0; kernel.temps]);
     let array_elements = kernel.array_elements;
-    for (block, pressure) in kernel.blocks.iter_mut().zip(&live.pressures) {
-        if pressure.peak > room {
+    for (number, block) in kernel.blocks.iter_mut().enumerate() {
+        let peak = live.pressures[number].peak;
+        if peak > room {
             let order = StepOrder::of(&block.steps, array_elements);
             let deferred = in_late_order(block, &order, live, &mut reads);
             let steps = mem::replace(&mut block.steps, deferred);
-            if live.pressure(block, &mut marks).peak >= pressure.peak {
-                block.steps = steps;
+            match live.pressure(block, &mut marks) {
+                lower if lower.peak < peak => live.pressures[number] = lower,
+                _ => block.steps = steps,
             }
         }
     }

@@ -10,6 +10,7 @@ use super::loops::LoopForest;
 use super::registers::GprSet;
 use super::schedule::{ScheduleJob, ScheduledKernel};
 use super::structure::NestedKernel;
+use super::tie::ChannelTie;
 use super::{acknowledge, clauses, defer, encode, prune, spill, structure, tie};
 
 /// How many steps ahead the scheduler looks, at each try. Looking further fills more slots, and
@@ -58,22 +59,38 @@ pub(super) fn fit<E: From<GenerateError>>(
             }
             if let Some(scheduled) = scheduled {
                 let program = clauses::assemble(chip, scheduled, &selected.nested);
-                return Ok(encode::encode(&program, &selected.kernel)?);
+                return Ok(encode::encode(&program, &selected.tied.kernel)?);
             }
         }
     }
     Err(GenerateError::Registers.into())
 }
 
+struct TiedKernel {
+    kernel: KernelIr,
+    ties: Vec<Option<ChannelTie>>,
+    live: Liveness,
+}
+
+impl TiedKernel {
+    fn new(mut kernel: KernelIr) -> TiedKernel {
+        let ties = tie::tie_writes(&mut kernel);
+        let live = Liveness::of(&kernel);
+        TiedKernel { kernel, ties, live }
+    }
+}
+
 /// A kernel, and all about it that does not depend on its registers.
 struct SelectedKernel {
-    kernel: KernelIr,
+    tied: TiedKernel,
     layout: ArrayLayout,
     forest: LoopForest,
     nested: NestedKernel,
     reserved: GprSet,
     is_acknowledged: bool,
     is_deferred: bool,
+    /// So many registers have proved too few.
+    too_few: u32,
 }
 
 impl SelectedKernel {
@@ -87,13 +104,14 @@ impl SelectedKernel {
         (words.chain(nested.has_goal().then_some(clauses::GOAL)))
             .for_each(|it| reserved.insert(it));
         SelectedKernel {
-            kernel,
+            tied: TiedKernel::new(kernel),
             layout,
             forest,
             nested,
             reserved,
             is_acknowledged,
             is_deferred: false,
+            too_few: 0,
         }
     }
 
@@ -103,13 +121,17 @@ impl SelectedKernel {
     }
 
     fn in_registers(&mut self, chip: &ChipRules, limit: u32) -> Option<ScheduledKernel> {
-        let scheduled = self.schedule(chip, self.kernel.clone(), limit);
-        if scheduled.is_some() || std::mem::replace(&mut self.is_deferred, true) {
-            return scheduled;
+        while limit > self.too_few {
+            if let Some(scheduled) = self.schedule(chip, &self.tied, limit) {
+                return Some(scheduled);
+            } else if std::mem::replace(&mut self.is_deferred, true) {
+                self.too_few = limit;
+            } else {
+                let room = self.room(limit) / 2;
+                defer::defer_steps(&mut self.tied.kernel, &mut self.tied.live, room);
+            }
         }
-        let (live, room) = (Liveness::of(&self.kernel), self.room(limit));
-        defer::defer_steps(&mut self.kernel, &live, room / 2);
-        self.schedule(chip, self.kernel.clone(), limit)
+        None
     }
 
     fn with_spills(
@@ -117,11 +139,11 @@ impl SelectedKernel {
         chip: &ChipRules,
         limit: u32,
     ) -> Result<Option<ScheduledKernel>, GenerateError> {
-        let live = Liveness::of(&self.kernel);
+        let TiedKernel { kernel, live, .. } = &self.tied;
         for filling in FILLINGS {
-            let (kernel, room) = (self.kernel.clone(), self.room(limit) * filling / 100);
-            let kernel = spill::spill(kernel, &live, &self.forest, room, chip.ring_elements)?;
-            if let Some(scheduled) = self.schedule(chip, kernel, limit) {
+            let (kernel, room) = (kernel.clone(), self.room(limit) * filling / 100);
+            let kernel = spill::spill(kernel, live, &self.forest, room, chip.ring_elements)?;
+            if let Some(scheduled) = self.schedule(chip, &TiedKernel::new(kernel), limit) {
                 return Ok(Some(scheduled));
             }
         }
@@ -131,19 +153,17 @@ impl SelectedKernel {
     fn schedule(
         &self,
         chip: &ChipRules,
-        mut kernel: KernelIr,
+        TiedKernel { kernel, ties, live }: &TiedKernel,
         limit: u32,
     ) -> Option<ScheduledKernel> {
-        let ties = tie::tie_writes(&mut kernel);
-        let live = Liveness::of(&kernel);
         if !live.unlisted.is_empty() || live.peak() > self.room(limit) {
             return None;
         }
         let job = ScheduleJob {
             chip,
-            kernel: &kernel,
-            ties: &ties,
-            live: &live,
+            kernel,
+            ties,
+            live,
             reserved: self.reserved,
             limit,
             free_registers: (live.peak() + self.reserved.len())
