@@ -2,7 +2,7 @@
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum GenerateError {
-    #[error("the registers are too few for one operation")]
+    #[error("the registers that it may have are too few even with spills")]
     Registers,
     #[error(
         "the private arrays and the spilled values pass the {0} bytes that the scratch ring holds"

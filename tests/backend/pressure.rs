@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use fastrand::Rng;
-use radeon_target::codegen::{Emit, OptLevel, Options, Source};
+use radeon_target::codegen::{Cause, Emit, OptLevel, Options, Source};
 use radeon_target::emulate::{Argument, Launch};
 use radeon_target::simulate::Simulator;
 
@@ -198,6 +198,17 @@ fn arrays_in_the_ring_are_the_hosts() {
 #[test]
 fn arrays_that_fill_all_channels_of_the_registers_are_the_hosts() {
     assert!(!(0..6).any(|seed| check(seed, 100, 10, 88)));
+}
+
+#[test]
+fn a_cap_that_leaves_no_room_to_compute_is_refused() {
+    let source = Source::memory(
+        "test.cl",
+        "kernel void k(global int4 *p) { p[get_global_id(0)] *= p[1]; }",
+    );
+    let compiler = compiler_with(Options::new().max_registers(1));
+    let error = compiler.check(&source, &subtarget("cypress")).unwrap_err();
+    assert!(error.causes().eq([Cause::Registers]), "{error}");
 }
 
 #[test]

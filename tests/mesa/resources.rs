@@ -180,7 +180,10 @@ fn a_kernel_fits_its_group_or_is_refused() {
     let wide = text.replace("32", "45");
     let free = wide.replace("__attribute__((reqd_work_group_size(256, 1, 1)))", "");
     for (source, target) in [(&wide, "cypress"), (&free, "cypress +mwgs-3-256-1-1")] {
-        let error = build(&cl(source), target, options(), Emit::Object).unwrap_err();
+        let spilled = build(&cl(source), target, options(), Emit::Clover).unwrap_err();
+        assert!(spilled.to_string().contains("scratch ring"), "{spilled}");
+        let on_llvm = options().backend(radeon_target::codegen::Backend::Llvm);
+        let error = build(&cl(source), target, on_llvm, Emit::Object).unwrap_err();
         assert!(error.causes().eq([Cause::Registers]), "{error}");
         assert!(
             error

@@ -119,7 +119,7 @@ fn registers_can_be_capped() {
             &refused(
                 &source,
                 device,
-                options().max_registers(2),
+                on_llvm().max_registers(2),
                 Cause::Registers,
             ),
             &["`k`", "cap is 2"],
