@@ -106,6 +106,14 @@ def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
 def ErratumWideBitCounts : WrongCode<"wide_bit_counts",
     "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).">;
 
+// Found by running r600's code.
+def ErratumNeighbouringStores : WrongCode<"neighbouring_stores",
+    "Loses one of two stores to parts of one word of a private array.">;
+def ErratumChosenZeros : WrongCode<"chosen_zeros",
+    "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.">;
+def ErratumPromotedArrays : Erratum<"promoted_arrays",
+    "Crashes on some private arrays that it has turned into vectors.">;
+
 class Backend<string targetTriple> {
   string triple = targetTriple;
   string layout_llvm19;
@@ -177,7 +185,7 @@ defvar R600Errata = [
   ErratumCanonicalize, ErratumConstantTables, ErratumShaderArguments, ErratumNarrowShaderArguments,
   ErratumIndirectArguments, ErratumHalfArguments, ErratumFrozenHalves, ErratumFences, ErratumTraps,
   ErratumEndlessLoops, ErratumGlobalVariables, ErratumFunctionAddresses, ErratumLocalArguments,
-  ErratumPointerTables
+  ErratumPointerTables, ErratumNeighbouringStores, ErratumChosenZeros, ErratumPromotedArrays
 ];
 
 defvar GcnErrata = [

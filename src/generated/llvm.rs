@@ -155,10 +155,16 @@ bitflags::bitflags! {
         const ROUNDED_DOUBLES = 1 << 37;
         /// Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).
         const WIDE_BIT_COUNTS = 1 << 38;
+        /// Loses one of two stores to parts of one word of a private array.
+        const NEIGHBOURING_STORES = 1 << 39;
+        /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
+        const CHOSEN_ZEROS = 1 << 40;
+        /// Crashes on some private arrays that it has turned into vectors.
+        const PROMOTED_ARRAYS = 1 << 41;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 39] = [
+pub(crate) static ERRATA: [ErratumData; 42] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -393,6 +399,24 @@ pub(crate) static ERRATA: [ErratumData; 39] = [
         llvm: &[19, 22],
         silent: true,
     },
+    ErratumData {
+        name: "neighbouring_stores",
+        doc: "Loses one of two stores to parts of one word of a private array.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "chosen_zeros",
+        doc: "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "promoted_arrays",
+        doc: "Crashes on some private arrays that it has turned into vectors.",
+        llvm: &[19, 22],
+        silent: false,
+    },
 ];
 
 /// A set of machine instructions, with their bits.
@@ -540,6 +564,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -574,6 +601,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -608,6 +638,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -642,6 +675,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -676,6 +712,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -710,6 +749,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -744,6 +786,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -778,6 +823,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -811,7 +859,10 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::GLOBAL_VARIABLES)
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
-            .union(Errata::POINTER_TABLES),
+            .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS),
     },
     ProcessorData {
         name: "juniper",
@@ -845,6 +896,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -879,6 +933,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -913,6 +970,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -947,6 +1007,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -981,6 +1044,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1015,6 +1081,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::COMPARE_CHANNEL),
     },
     ProcessorData {
@@ -1049,6 +1118,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_ADDRESSES)
             .union(Errata::LOCAL_ARGUMENTS)
             .union(Errata::POINTER_TABLES)
+            .union(Errata::NEIGHBOURING_STORES)
+            .union(Errata::CHOSEN_ZEROS)
+            .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {

@@ -54,17 +54,12 @@ pub(super) fn stated_group_items(target: &Codegen, kernel: Function) -> Option<u
     }
 }
 
-/// Keeps the back end from moving private arrays to registers or local memory. Returns whether it
-/// was free to.
-pub(super) fn forbid_moving_arrays(target: &Codegen, module: &Module<'_>) -> bool {
+/// Keeps the back end from moving private arrays to registers or local memory.
+pub(super) fn forbid_moving_arrays(target: &Codegen, module: &Module<'_>) {
     let features = format!("{},-promote-alloca", target.subtarget.llvm_features());
-    let features = features.trim_start_matches(',');
-    let mut functions = module.definitions();
-    functions.retain(|it| it.string_attribute(FEATURES).as_deref() != Some(features));
-    functions
-        .iter()
-        .for_each(|it| it.set_string_attribute(FEATURES, features));
-    !functions.is_empty()
+    for function in module.definitions() {
+        function.set_string_attribute(FEATURES, features.trim_start_matches(','));
+    }
 }
 
 /// Leaves clang's kernels the bounds that their source states, and no others.

@@ -5,7 +5,8 @@ use inkwell::targets::FileType;
 use serde::{Deserialize, Serialize};
 
 use super::launch::{rules, settle};
-use super::{Codegen, attributes, check, direct, mend, stages};
+use super::r600::mend;
+use super::{Codegen, check, direct, stages};
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{ModuleExt, diagnostics};
 use crate::object::edit::restate_listing;
@@ -161,13 +162,7 @@ fn settled_object(target: &Codegen, module: &Module<'_>) -> Result<Draft, Error>
         let object = read(&bytes)?;
         let mended = mend::mend(&lowered, &object);
         let (is_mended, object) = (mended.is_some(), replace(object, mended)?);
-        // The back end moves private arrays to local memory, knowing neither our limit nor a cap.
-        let lacks_room = check::of_object(target, &object)
-            .iter()
-            .any(|it| it.cause() == Cause::LocalMemory);
-        if lacks_room && attributes::forbid_moving_arrays(target, module)
-            || settle::revise(target, module, &object)
-        {
+        if settle::revise(target, module, &object) {
             continue;
         }
         let restated = settle::restate(target, module, &object);

@@ -6,7 +6,7 @@
 //! `printf/`, `launch/` and `check/`.
 //! Those that like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
 //! `build/` has the methods that help a user to build a module.
-//! `choice` says which back end runs: `direct/` leads to our own, and `mend` corrects the object of
+//! `choice` says which back end runs: `direct/` leads to our own, and `r600/` works round
 //! LLVM's for TeraScale.
 
 pub(crate) mod adapt;
@@ -22,10 +22,10 @@ pub(crate) mod launch;
 mod legalize;
 mod link;
 mod machine;
-mod mend;
 pub(crate) mod optimizer;
 mod passes;
 pub(crate) mod printf;
+mod r600;
 mod read_back;
 mod soft_float;
 pub(crate) mod stages;

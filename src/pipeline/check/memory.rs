@@ -5,7 +5,7 @@ use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Opcode, PointerUse, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::legalize::constants::{ConstantMemory, Sources};
+use crate::pipeline::r600::constants::{ConstantMemory, Sources};
 use crate::subtarget::Subtarget;
 use crate::toolchain::linked::DIALECT;
 

@@ -1,4 +1,4 @@
-//! Arguments of kernels and shaders that r600 does not take as they are.
+//! Structs that are passed to a kernel on TeraScale.
 
 use inkwell::module::Module;
 
@@ -32,14 +32,4 @@ pub(in crate::pipeline) fn pass_structs_by_value(target: &Optimizer, module: &Mo
             builder.cast(Opcode::LLVMAddrSpaceCast, slot, old)
         }
     });
-}
-
-/// A shader's arguments arrive in registers, which r600 must be told.
-pub(in crate::pipeline) fn mark_shader_registers(module: &Module<'_>) {
-    for shader in module.definitions() {
-        if shader.is_entry() && !shader.is_kernel() {
-            (0..shader.parameters().len())
-                .for_each(|index| shader.add_parameter_attribute(index, "inreg"));
-        }
-    }
 }

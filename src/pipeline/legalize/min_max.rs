@@ -38,7 +38,7 @@ pub(in crate::pipeline) fn break_chains(module: &Module<'_>) {
 }
 
 /// Whether this selects one of the two floats that it compares, or their negations.
-fn is_float_choice(value: Value) -> bool {
+pub(in crate::pipeline) fn is_float_choice(value: Value) -> bool {
     let plain = |value: Value| {
         if value.is_a(Opcode::LLVMFNeg) {
             value.operand(0)

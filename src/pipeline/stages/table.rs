@@ -7,8 +7,11 @@ use crate::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
-    arguments, atomics, bit_counts, calls, canonicalize, constants, copies, dead_ends, fences,
-    local_reads, min_max, padding, pointers, rounding, vectors,
+    arguments, atomics, bit_counts, calls, min_max, padding, pointers, rounding,
+};
+use crate::pipeline::r600::{
+    self, arrays, canonicalize, choices, constants, copies, dead_ends, fences, local_reads,
+    shaders, vectors,
 };
 use crate::pipeline::{attributes, builtins, check, link, passes, printf, read_back, soft_float};
 
@@ -23,7 +26,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("select-kernels",     Always,                                Try(select::keep_chosen)),
         stage("limits",             Always,                                Try(check::within_limits)),
         stage("program-attributes", Always,                                Report(|target, module| Ok(attributes::of_program(target, module)))),
-        stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(arguments::mark_shader_registers)),
+        stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(shaders::mark_shader_registers)),
         stage("link-libraries",     Always,                                Try(link::libraries)),
         stage("call-builtins",      Always,                                EditFor(builtins::intrinsics::call_builtins)),
         stage("link-builtins",      Always,                                Try(builtins::provide)),
@@ -58,6 +61,8 @@ pub(super) const STAGES: Stages = Stages {
         stage("order-accesses",     Suffers(Errata::FENCES),               Edit(fences::make_accesses_volatile)),
         stage("use-local-reads",    Suffers(Errata::UNUSED_LOCAL_READS),   Edit(local_reads::keep_results_used)),
         stage("multiply-by-one",    Suffers(Errata::CANONICALIZE),         Edit(canonicalize::multiply_by_one)),
+        stage("order-narrow",       Suffers(Errata::NEIGHBOURING_STORES),  Edit(arrays::order_narrow_stores)),
+        stage("choose-bits",        Suffers(Errata::CHOSEN_ZEROS),         Edit(choices::choose_bits)),
         stage("break-chains",       Suffers(Errata::MIN_MAX_CHAINS),       Edit(min_max::break_chains)),
         stage("count-wide-zeros",   Suffers(Errata::WIDE_BIT_COUNTS),      Edit(bit_counts::avoid_wide_zeros)),
         stage("round-doubles",      Suffers(Errata::ROUNDED_DOUBLES),      Edit(rounding::round_doubles_exactly)),
@@ -71,10 +76,11 @@ pub(super) const STAGES: Stages = Stages {
     ],
     machine_code: &[
         stage("read-back",          Always,                                Try(read_back::settle)),
-        stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(atomics::address_words)),
+        stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(r600::atomics::address_words)),
         stage("end-kernels",        ForLlvm,                               Edit(entry::end_each_kernel)),
         stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),
         stage("private-arrays",     Suffers(Errata::SHARED_ARRAYS),        Try(entry::keep_arrays_private)),
+        stage("keep-arrays",        Suffers(Errata::PROMOTED_ARRAYS),      EditFor(arrays::keep_as_arrays)),
         stage("reserve-stack",      Suffers(Errata::FIXED_STACK),          EditFor(stack::reserve)),
         stage("describe",           ForLlvm,                               Try(description::embed)),
         stage("shift-locals",       Suffers(Errata::LOCAL_ARGUMENTS),      Edit(launch::arguments::shift_local_pointers)),

@@ -18,6 +18,7 @@ use radeon_target::codegen::{
 };
 use radeon_target::emulate::piglit::{Outcome, TestFile, Tester};
 use radeon_target::emulate::{Argument, Launch};
+use radeon_target::inspect::CompiledObject;
 use radeon_target::simulate::Simulator;
 use radeon_target::{Capabilities, Subtarget};
 
@@ -25,8 +26,10 @@ use crate::support::{compiler, compiler_with, subtarget};
 use host::Expected;
 use syntax::{COUNTER_START, GROUP, GROUPS, Kernel, Real};
 
-/// The kernels that are in memory at once.
-const BATCH: usize = 256;
+/// The kernels that are in memory at once, and those of one program. Starting clang costs more than
+/// compiling a kernel.
+const AT_ONCE: usize = 512;
+const IN_A_PROGRAM: usize = 16;
 
 /// Doubles and halves are slow to compile where they are done in software, so most kernels lack them.
 fn reals(seed: u64) -> &'static [Real] {
@@ -36,6 +39,9 @@ fn reals(seed: u64) -> &'static [Real] {
         _ => &[Real::Float],
     }
 }
+
+/// The kind of a failure, and its reason.
+type Verdict = Result<(), (&'static str, String)>;
 
 struct GeneratedCase {
     seed: u64,
@@ -62,31 +68,19 @@ impl GeneratedCase {
         print::test_file(&self.kernel, &self.expected, &format!("-O{level}"))
     }
 
-    fn source(&self, level: &str) -> Source {
-        let options = BuildOptions::parse(&format!("-w -O{level}")).unwrap();
-        Source::memory(self.path(level), self.test_file(level)).build_options(options)
-    }
-
-    /// The kind of failure, and its reason. The compiler has verified any object that it gives.
-    fn judge(
-        &self,
-        output: Result<Output, Error>,
-        device: &Subtarget,
-    ) -> Result<(), (&'static str, String)> {
-        let output = output.map_err(|error| match error.kind() {
-            ErrorKind::Refused => ("Refused", error.to_string()),
-            _ => ("Crashed", error.to_string()),
-        })?;
+    /// Runs it as a part of `program`. The compiler has verified any object that it gives.
+    fn judge(&self, program: &CompiledObject, device: &Subtarget) -> Verdict {
         let Expected { sums, counters } = &self.expected;
         let input = Vec::from_iter(self.kernel.input.iter().map(|&it| it as u32));
         let launch = Launch::new(&[(GROUP * GROUPS) as u32])
+            .kernel(format!("k_{}", self.seed))
             .group_size(&[GROUP as u32])
             .time_limit(Duration::from_secs(60))
             .argument(Argument::buffer(&vec![0u64; sums.len()]))
             .argument(Argument::buffer(&vec![COUNTER_START; counters.len()]))
             .argument(Argument::buffer(&input))
             .argument(Argument::local((GROUP * size_of::<[u64; 16]>()) as u64));
-        let outputs = Simulator::new().run_object(&output.describe().unwrap(), device, &launch);
+        let outputs = Simulator::new().run_object(program, device, &launch);
         let outputs = outputs.map_err(|error| ("Faulted", error.to_string()))?;
         match (
             outputs.buffer::<u64>(0).unwrap() == *sums,
@@ -96,6 +90,20 @@ impl GeneratedCase {
             (false, _) => Err(("Wrong", "the sums differ".into())),
             (_, false) => Err(("Wrong", "the counters differ".into())),
         }
+    }
+}
+
+fn program(cases: &[&GeneratedCase], level: &str) -> Source {
+    let text = print::program(cases.iter().map(|it| (&it.kernel, it.seed)));
+    Source::memory("generated.cl", text)
+        .build_options(BuildOptions::parse(&format!("-w -O{level}")).unwrap())
+}
+
+fn read(output: Result<Output, Error>) -> Result<CompiledObject, (&'static str, String)> {
+    match output {
+        Ok(output) => Ok(output.describe().unwrap()),
+        Err(error) if error.kind() == ErrorKind::Refused => Err(("Refused", error.to_string())),
+        Err(error) => Err(("Crashed", error.to_string())),
     }
 }
 
@@ -116,34 +124,46 @@ fn hunt(
     let subtargets = Vec::from_iter(devices.iter().map(with_doubles));
     let compiler = compiler_with(options).time_limit(Duration::from_secs(60));
     let mut counts = BTreeMap::new();
-    for seeds in Vec::from_iter(seeds).chunks(BATCH) {
+    for seeds in Vec::from_iter(seeds).chunks(AT_ONCE) {
         let cases = Vec::from_iter(seeds.iter().copied().map(GeneratedCase::new));
-        let runs = Vec::from_iter(
-            cases
-                .iter()
-                .flat_map(|case| levels.iter().map(move |level| (case, level))),
-        );
-        let sources = Vec::from_iter(runs.iter().map(|(case, level)| case.source(level)));
+        // Software floating point has its whole program simplified, so like kernels go together.
+        let mut cases = Vec::from_iter(&cases);
+        cases.sort_by_key(|it| it.seed % 4);
+        let alike = cases.chunk_by(|a, b| a.seed % 4 == b.seed % 4);
+        let programs = alike.flat_map(|it| it.chunks(IN_A_PROGRAM));
+        let runs =
+            Vec::from_iter(programs.flat_map(|it| levels.iter().map(move |&level| (it, level))));
+        let sources = Vec::from_iter(runs.iter().map(|&(cases, level)| program(cases, level)));
         compiler.compile_all(
             &sources,
             &subtargets,
             Emit::Object,
             |run, device, output| {
-                let (case, level) = runs[run];
-                let verdict = case.judge(output, &subtargets[device]);
-                if let Err((outcome, reason)) = &verdict {
-                    let path = case.path(level);
-                    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-                    std::fs::write(&path, case.test_file(level)).unwrap();
-                    println!(
-                        "{outcome}: {} on {}: {reason}",
-                        path.display(),
-                        devices[device]
-                    );
+                let ((cases, level), name, device) =
+                    (runs[run], devices[device], &subtargets[device]);
+                let together = read(output);
+                let alone =
+                    |case| read(compiler.compile(&program(&[case], level), device, Emit::Object));
+                let judge = |&case: &&GeneratedCase| match &together {
+                    Ok(program) => case.judge(program, device),
+                    Err(_) => case.judge(&alone(case)?, device),
+                };
+                let mut verdicts = Vec::from_iter(cases.iter().map(judge));
+                // What fails only in company is put down to the first.
+                if verdicts.iter().all(Result::is_ok) {
+                    verdicts[0] = together.map(drop);
                 }
-                *counts
-                    .entry(verdict.map_or_else(|it| it.0, |()| "Passed"))
-                    .or_default() += 1;
+                for (case, verdict) in cases.iter().zip(verdicts) {
+                    if let Err((outcome, reason)) = &verdict {
+                        let path = case.path(level);
+                        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+                        std::fs::write(&path, case.test_file(level)).unwrap();
+                        println!("{outcome}: {} on {name}: {reason}", path.display());
+                    }
+                    *counts
+                        .entry(verdict.map_or_else(|it| it.0, |()| "Passed"))
+                        .or_default() += 1;
+                }
             },
         );
     }

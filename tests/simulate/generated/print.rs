@@ -256,15 +256,41 @@ ulong sum = 0;",
     }
 }
 
+fn pragmas(source: &str) -> &'static str {
+    match source.contains("half") {
+        true => "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n",
+        false => "",
+    }
+}
+
+/// Several kernels as one source. Each name that one of them defines ends in `_` and its number.
+pub fn program<'a>(kernels: impl Iterator<Item = (&'a Kernel, u64)>) -> String {
+    let mut source = String::new();
+    for (kernel, number) in kernels {
+        let functions = (0..kernel.functions.len()).map(|it| format!("f{it}"));
+        let tables =
+            (kernel.preamble.lines()).filter_map(|it| it.split_once("[]")?.0.rsplit(' ').next());
+        let names = Vec::from_iter(
+            functions
+                .chain(tables.map(String::from))
+                .chain(["k".into()]),
+        );
+        source.extend(
+            names
+                .iter()
+                .map(|it| format!("#define {it} {it}_{number}\n")),
+        );
+        source += &kernel.to_string();
+        source.extend(names.iter().map(|it| format!("#undef {it}\n")));
+    }
+    format!("{}{source}", pragmas(&source))
+}
+
 /// The kernel with its one case. `options` are its build options.
 pub fn test_file(kernel: &Kernel, expected: &Expected, options: &str) -> String {
     let (items, counters) = (GROUP * GROUPS, expected.counters.len());
     let source = kernel.to_string();
-    let halves = if source.contains("half") {
-        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
-    } else {
-        ""
-    };
+    let halves = pragmas(&source);
     format!(
         "/*!
 [config]

@@ -11,7 +11,7 @@ use crate::object::repair::mend_llvm_object;
 
 /// The bytes of the mended object, if it needed mending. `module` is as the back end has left it,
 /// with only those private arrays that went into registers.
-pub(super) fn mend(module: &Module<'_>, object: &CompiledObject) -> Option<Vec<u8>> {
+pub(in crate::pipeline) fn mend(module: &Module<'_>, object: &CompiledObject) -> Option<Vec<u8>> {
     let layout = Layout::of(module);
     let ends: HashMap<_, _> = (module.definitions().into_iter())
         .map(|kernel| (kernel.symbol(), end_of_arrays(kernel, layout)))

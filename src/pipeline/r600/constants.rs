@@ -9,9 +9,9 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use super::pointers;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
+use crate::pipeline::legalize::pointers;
 
 /// Which of the two memories a pointer leads to.
 #[derive(Clone, Copy, PartialEq, Eq)]
