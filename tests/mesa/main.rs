@@ -2,7 +2,7 @@
 //!
 //! `rig` runs an OpenCL host on Mesa, `submission` reads what Mesa sends to the card, and `launch`
 //! holds that to the library's description of a kernel.
-//! `card` has the simulator execute it.
+//! `card` has the simulator execute it, and `forms` holds our instructions to those of Mesa's compiler.
 #![cfg(all(target_os = "linux", feature = "_llvm", feature = "cli"))]
 
 mod binaries;
@@ -10,6 +10,7 @@ mod card;
 mod corpus;
 mod executed;
 mod faults;
+mod forms;
 mod images;
 mod launch;
 mod loading;

@@ -37,6 +37,11 @@ fn libraries(folder: &str) -> PathBuf {
         .unwrap()
 }
 
+/// The preload that stands in for Linux's driver.
+pub fn drm_shim() -> PathBuf {
+    libraries("common").join("libradeon_noop_drm_shim.so")
+}
+
 /// Compiles one of the project's C files, which must give no warning.
 pub fn compile_c(source: &str, flags: &[&str]) -> PathBuf {
     let directory = Path::new(env!("CARGO_TARGET_TMPDIR"));
@@ -103,10 +108,7 @@ impl Mesa {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| scratch.path().join(name));
         let (mut hook, theirs) = UnixStream::pair().unwrap();
         let mut child = host
-            .env(
-                "LD_PRELOAD",
-                joined([&HOOK, &common.join("libradeon_noop_drm_shim.so")]),
-            )
+            .env("LD_PRELOAD", joined([&HOOK, &drm_shim()]))
             .env("LD_LIBRARY_PATH", joined([&own, &common]))
             .env("OCL_ICD_VENDORS", own.join("libMesaOpenCL.so.1"))
             .env("GALLIUM_PIPE_SEARCH_DIR", own.join("gallium-pipe"))

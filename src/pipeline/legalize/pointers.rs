@@ -72,7 +72,7 @@ fn infer_in(function: Function) -> bool {
             }
         }
         if let Some(name) = instruction.intrinsic().filter(|_| moved) {
-            super::copies::redeclare(instruction, name.split(".p").next().unwrap_or_default());
+            redeclare(instruction, name.split(".p").next().unwrap_or_default());
         } else if instruction.is_a(Opcode::LLVMICmp) {
             let sides = [instruction.operand(0), instruction.operand(1)];
             if let Some(space) = true_space(&sides) {
@@ -197,4 +197,24 @@ impl Rebuilt {
         self.0.insert((value, space), new);
         new
     }
+}
+
+/// Makes `call` one of the intrinsic `stem`, in the form that suits its operands now.
+pub(in crate::pipeline) fn redeclare(call: Value, stem: &str) {
+    let arguments: Vec<_> = call.operands().take(4).collect();
+    let spaces: String = arguments
+        .iter()
+        .filter_map(|argument| argument.ty().space())
+        .map(|space| format!(".p{space}"))
+        .collect();
+    let builder = Builder::before(call);
+    let new = builder.call(
+        &format!("llvm.{stem}{spaces}.{}", arguments[2].ty()),
+        builder.void(),
+        &arguments,
+    );
+    for access in call.accesses() {
+        new.set_argument_alignment(access.operand, call.argument_alignment(access.operand));
+    }
+    call.erase();
 }

@@ -1,9 +1,10 @@
-//! `memcpy` and its kin.
+//! `memmove` between an on-chip memory and another.
 
 use inkwell::module::Module;
 
 use crate::layout::AddressSpace;
-use crate::llvm::{self, Builder, ModuleExt, Value};
+use crate::llvm::{self, ModuleExt};
+use crate::pipeline::legalize::pointers::redeclare;
 
 /// On-chip memories overlap no other space. r600 does not know, and gives up on such a `memmove`.
 pub(in crate::pipeline) fn move_across_spaces_as_copy(module: &Module<'_>) {
@@ -24,24 +25,4 @@ pub(in crate::pipeline) fn move_across_spaces_as_copy(module: &Module<'_>) {
             }
         }
     }
-}
-
-/// Makes `call` one of the intrinsic `stem`, in the form that suits its operands now.
-pub(in crate::pipeline) fn redeclare(call: Value, stem: &str) {
-    let arguments: Vec<_> = call.operands().take(4).collect();
-    let spaces: String = arguments
-        .iter()
-        .filter_map(|argument| argument.ty().space())
-        .map(|space| format!(".p{space}"))
-        .collect();
-    let builder = Builder::before(call);
-    let new = builder.call(
-        &format!("llvm.{stem}{spaces}.{}", arguments[2].ty()),
-        builder.void(),
-        &arguments,
-    );
-    for access in call.accesses() {
-        new.set_argument_alignment(access.operand, call.argument_alignment(access.operand));
-    }
-    call.erase();
 }

@@ -142,8 +142,9 @@ fn hunt(
                 let ((cases, level), name, device) =
                     (runs[run], devices[device], &subtargets[device]);
                 let together = read(output);
-                let alone =
-                    |case| read(compiler.compile(&program(&[case], level), device, Emit::Object));
+                let alone = |case: &GeneratedCase| {
+                    read(compiler.compile(&program(&[case], level), device, Emit::Object))
+                };
                 let judge = |&case: &&GeneratedCase| match &together {
                     Ok(program) => case.judge(program, device),
                     Err(_) => case.judge(&alone(case)?, device),
