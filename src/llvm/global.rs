@@ -47,7 +47,10 @@ impl Value {
         if !self.is_internal() {
             unsafe {
                 LLVMSetVisibility(self.0, LLVMVisibility::LLVMDefaultVisibility);
-                inkwell::llvm_sys::comdat::LLVMSetComdat(self.0, std::ptr::null_mut());
+                // An alias has no comdat.
+                if LLVMIsAGlobalAlias(self.0).is_null() {
+                    inkwell::llvm_sys::comdat::LLVMSetComdat(self.0, std::ptr::null_mut());
+                }
             }
             self.set_linkage(LLVMLinkage::LLVMInternalLinkage);
         }

@@ -23,7 +23,7 @@ use radeon_target::codegen::{Backend, Compiler, Emit, Error, OptLevel, Options, 
 use radeon_target::emulate::piglit::{Outcome, TestFile, Tester};
 use radeon_target::emulate::{Launch, Outputs};
 use radeon_target::simulate::Simulator;
-use radeon_target::{Environment, Subtarget};
+use radeon_target::{Environment, Extension, Subtarget};
 
 /// Narrow waves, five slots with doubles, and four slots.
 const DEVICES: [&str; 3] = ["cedar", "cypress", "cayman"];
@@ -71,8 +71,11 @@ fn each_case_gives_the_right_result() {
         .map(|it| it.unwrap().path());
     let parse = |path| TestFile::parse(&path, &std::fs::read(&path).unwrap()).unwrap();
     let files: Vec<_> = paths.map(parse).collect();
-    let subtargets = DEVICES.map(|it| Subtarget::new(it, "+soft-fp64").unwrap());
-    let compiler = compiler(OptLevel::O2);
+    let subtargets = DEVICES.map(|it| match subtarget(it).has_extension(Extension::Fp64) {
+        true => subtarget(it),
+        false => Subtarget::new(it, "+soft-fp64").unwrap(),
+    });
+    let compiler = compiler_with(Options::new());
     let simulator = Simulator::with_compiler(&compiler);
     let (mut passed, mut failed) = (0, Vec::new());
     Tester::with_engine(&simulator).run_all(&files, &subtargets, |file, device, results| {

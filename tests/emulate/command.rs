@@ -179,7 +179,7 @@ cypress: 4 passed, 1 failed, 0 skipped
 fn strict_fails_on_a_program_that_the_device_refuses() {
     let directory = directory(&[(
         "k.cl",
-        "kernel void k(global int *v) { v[1] = atomic_inc(v); }",
+        "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global int *v) { *v = f(*v); }",
     )]);
     assert_eq!(command(directory.path(), "test k.cl -d cypress").0, 0);
     assert_eq!(

@@ -173,7 +173,7 @@ fn requirements_and_builds_decide_the_outcome() {
         (
             "",
             CASE,
-            "kernel void k(global int *v) { *v = atomic_inc(v); }",
+            "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global int *v) { *v = f(*v); }",
             Refused,
             "does not compile",
         ),

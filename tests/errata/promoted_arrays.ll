@@ -1,6 +1,6 @@
 ; DEVICE: cedar
 ; STOCK: killed by a signal
-; OURS: MOVA_INT
+; OURS: MEM_RAT
 ; STAGE: keep-arrays
 ; ALONE: "target-features"="{{.*}}-promote-alloca"
 

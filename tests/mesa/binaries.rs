@@ -253,8 +253,8 @@ fn damaged_and_foreign_binaries_are_errors() {
         .rposition(|it| it == b"\x01\0\0\0\x02\0\0\0\x03\0\0\0two")
         .unwrap();
     assert_eq!(
-        parse(&|it| it[description] = 2),
-        Err(InspectError::LaterFormat(2))
+        parse(&|it| it[description] = 9),
+        Err(InspectError::LaterFormat(9))
     );
     assert!(is_damaged(parse(&|it| it[description + 4] = 3)));
 

@@ -13,7 +13,7 @@ use crate::launch::{Launch, View, check_all};
 use crate::rig::{HostArgument, Mesa, Script, chips};
 use crate::signatures::words_read;
 use crate::{
-    binary, build, cl, command, compiler, file, json, listing, options, path, with_options,
+    binary, build, cl, command, compiler, file, json, listing, on_llvm, options, path, with_options,
 };
 
 #[test]
@@ -110,7 +110,7 @@ fn local_arguments_lie_past_the_kernels_own_arrays() {
             let shown = build(
                 &source,
                 chip,
-                options().print_after("shift-locals"),
+                on_llvm().print_after("shift-locals"),
                 Emit::Assembly,
             )
             .unwrap();
@@ -139,10 +139,7 @@ fn local_arguments_lie_past_the_kernels_own_arrays() {
 #[test]
 fn local_pointers_are_read_at_clovers_offsets() {
     let source = file("local-pointers.cl");
-    let (object, listing) = (
-        binary(&source, "tahiti", options()),
-        listing(&source, "tahiti", options()),
-    );
+    let object = binary(&source, "tahiti", options());
     for (kernel, offsets) in [("two", [0, 8, 16]), ("after_int", [0, 8, 16])] {
         let arguments = object
             .kernel(kernel)
@@ -152,7 +149,7 @@ fn local_pointers_are_read_at_clovers_offsets() {
             .arguments()
             .iter();
         assert_eq!(arguments.map(|it| it.offset()).collect::<Vec<_>>(), offsets);
-        let read = words_read(&listing, kernel, Isa::Gcn);
+        let read = words_read(&object, kernel);
         assert!(
             offsets.iter().all(|offset| read.contains(offset)),
             "{kernel}: {read:?}"
@@ -335,7 +332,7 @@ fn images_and_samplers_are_passed_as_buffers_and_words() {
                 .zip(offsets)),
             "{object:#?}"
         );
-        let read = words_read(&listing(&source, chip, options()), "k", object.chip().isa());
+        let read = words_read(&object, "k");
         assert!(
             read.contains(&offsets[1]) && read.contains(&offsets[4]),
             "{read:?}"

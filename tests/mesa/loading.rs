@@ -51,7 +51,7 @@ fn tables_of_pointers_lie_in_memory_that_is_loaded() {
         );
     }
     // Nothing relocates on TeraScale, so the table must hold the others' offsets as it is.
-    let object = binary(&file("table-of-pointers.cl"), "cypress", options());
+    let object = binary(&file("table-of-pointers.cl"), "cypress", crate::on_llvm());
     let text = &object.sections()[0];
     let word = |at: usize| u32::from_le_bytes(*text.bytes()[at..].first_chunk().unwrap()) as usize;
     let code_end = object.kernels()[0].code().len();

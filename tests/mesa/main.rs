@@ -29,12 +29,19 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use radeon_target::codegen::{BuildOptions, Compiler, Emit, Error, Options, Output, Source};
+use radeon_target::codegen::{
+    Backend, BuildOptions, Compiler, Emit, Error, Options, Output, Source,
+};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::{Environment, Subtarget};
 
 fn options() -> Options {
     Options::new().environment(&Environment::from_env().unwrap())
+}
+
+/// With LLVM's back end on every device.
+fn on_llvm() -> Options {
+    options().backend(Backend::Llvm)
 }
 
 fn compiler(options: Options) -> Compiler {

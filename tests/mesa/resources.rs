@@ -177,13 +177,12 @@ fn a_kernel_fits_its_group_or_is_refused() {
     });
     assert!(ir == machine);
 
-    let wide = text.replace("32", "45");
-    let free = wide.replace("__attribute__((reqd_work_group_size(256, 1, 1)))", "");
-    for (source, target) in [(&wide, "cypress"), (&free, "cypress +mwgs-3-256-1-1")] {
-        let spilled = build(&cl(source), target, options(), Emit::Clover).unwrap_err();
+    let free = text.replace("__attribute__((reqd_work_group_size(256, 1, 1)))", "");
+    for (source, target) in [(&text, "cypress"), (&free, "cypress +mwgs-3-256-1-1")] {
+        let with = |count| cl(&source.replace("32", count));
+        let spilled = build(&with("64"), target, options(), Emit::Clover).unwrap_err();
         assert!(spilled.to_string().contains("scratch ring"), "{spilled}");
-        let on_llvm = options().backend(radeon_target::codegen::Backend::Llvm);
-        let error = build(&cl(source), target, on_llvm, Emit::Object).unwrap_err();
+        let error = build(&with("45"), target, crate::on_llvm(), Emit::Object).unwrap_err();
         assert!(error.causes().eq([Cause::Registers]), "{error}");
         assert!(
             error
@@ -192,7 +191,7 @@ fn a_kernel_fits_its_group_or_is_refused() {
             "{error}"
         );
     }
-    let object = binary(&cl(&free), "cypress", options());
+    let object = binary(&cl(&free.replace("32", "64")), "cypress", options());
     let kernel = &object.kernels()[0];
     assert!(kernel.registers() > 62);
     assert_eq!(
@@ -211,7 +210,7 @@ fn a_kernel_fits_its_group_or_is_refused() {
 fn a_large_first_kernel_does_not_crowd_out_the_others() {
     let text = std::fs::read_to_string(path("required-group-cannot-launch.cl")).unwrap();
     let large = text
-        .replace("32", "45")
+        .replace("32", "64")
         .replace("(256, 1, 1)", "(64, 1, 1)");
     let object = binary(
         &cl(&format!(

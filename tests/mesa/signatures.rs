@@ -4,11 +4,13 @@ use fastrand::Rng;
 use radeon_target::abi::{NdRange, ParameterType, ScalarType, ValueType};
 use radeon_target::codegen::OptLevel;
 use radeon_target::inspect::{CompiledObject, Kernel};
+use radeon_target::machine_code::MachineCode;
 use radeon_target::{Chip, Isa, Toolchain};
+use regex_lite::{Captures, Regex};
 
 use crate::launch::{Launch, check_on};
 use crate::rig::{HostArgument, Mesa, chips};
-use crate::{binary, cl, listing, options};
+use crate::{binary, cl, on_llvm, options};
 
 const KERNELS: usize = 24;
 
@@ -199,29 +201,27 @@ fn on_bonaire() {
     mesa_fills_the_buffer_as_the_library_does(chips()[3], 40);
 }
 
-/// The byte offsets of the arguments that LLVM's listing of a kernel reads whole words from.
-pub fn words_read(listing: &str, kernel: &str, isa: Isa) -> Vec<u32> {
-    let code = listing.split_once(&format!("\n{kernel}:")).unwrap().1;
-    let code = code.split_once(".Lfunc_end").unwrap().0;
-    if isa != Isa::Gcn {
-        // The kernels have one clause, which locks a window of the buffer, as in `KC0[CB0:32-64]`.
-        let window = code
-            .split_once("KC0[CB0:")
-            .unwrap()
-            .1
-            .split_once('-')
-            .unwrap()
-            .0;
-        let reads = code.split("KC0[").filter_map(|rest| {
-            let (row, channel) = rest.split_once("].")?;
-            let row = window.parse::<u32>().unwrap() + row.parse::<u32>().ok()?;
-            Some(16 * row + 4 * "XYZW".find(&channel[..1])? as u32)
-        });
-        return reads.collect();
+/// The byte offsets of the arguments that a kernel's code reads whole words from.
+pub fn words_read(object: &CompiledObject, kernel: &str) -> Vec<u32> {
+    let mut listing = Vec::new();
+    let mut code = MachineCode::of_object(object, object.chip()).unwrap();
+    code.retain(|it| it.name() == Some(kernel));
+    code.write_listing(&mut listing, false).unwrap();
+    let code = String::from_utf8(listing).unwrap();
+    if object.chip().isa() != Isa::Gcn {
+        // The kernels have one clause, which locks windows of the buffer, as in `KC1(CB0:32-63)`.
+        let reads = Regex::new(r"(KC\d)\[(\d+)\]\.(.)").unwrap();
+        let offset = |read: Captures| {
+            let window = code.split_once(&format!("{}(CB0:", &read[1])).unwrap().1;
+            let rows = [window.split_once('-').unwrap().0, &read[2]];
+            let row: u32 = rows.iter().map(|it| it.parse::<u32>().unwrap()).sum();
+            16 * row + 4 * "xyzw".find(&read[3]).unwrap() as u32
+        };
+        return reads.captures_iter(&code).map(offset).collect();
     }
     let loads = code
         .lines()
-        .filter_map(|line| line.trim().strip_prefix("s_load_dword"));
+        .filter_map(|line| line.split(';').next()?.trim().strip_prefix("s_load_dword"));
     let words = loads.flat_map(|load| {
         let count = load
             .strip_prefix('x')
@@ -239,13 +239,15 @@ fn the_code_reads_where_mesa_writes() {
         ("uint last", "*(volatile local uint *)8 = last;"),
         ("volatile local uint *last", "*last = 1;"),
     ];
-    for (chip, seed) in [chips()[0], chips()[2]].into_iter().zip(50..) {
+    let [cypress, _, tahiti, _] = chips();
+    for (chip, options, seed) in [
+        (cypress, options(), 50),
+        (cypress, on_llvm(), 50),
+        (tahiti, options(), 51),
+    ] {
         for (last, body) in probes {
             let source = cl(&Program::new(seed).source(last, body));
-            let (object, listing) = (
-                binary(&source, chip.name(), options()),
-                listing(&source, chip.name(), options()),
-            );
+            let object = binary(&source, chip.name(), options.clone());
             assert_eq!(object.kernels().len(), KERNELS);
             for kernel in object.kernels() {
                 let stated = kernel
@@ -256,7 +258,7 @@ fn the_code_reads_where_mesa_writes() {
                     .unwrap()
                     .offset();
                 assert_eq!(
-                    words_read(&listing, kernel.name(), chip.isa()),
+                    words_read(&object, kernel.name()),
                     [stated],
                     "{chip} {kernel:?}"
                 );

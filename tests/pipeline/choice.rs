@@ -51,6 +51,7 @@ fn kernels_go_to_our_own() {
         module("", annotated, "i32"),
         module("", wide, "float"),
         with_table("[2 x <2 x i4>] [<2 x i4> <i4 1, i4 2>, <2 x i4> <i4 3, i4 4>]"),
+        with_table("[4 x i8] c\"many\"\n@other = alias [4 x i8], ptr addrspace(4) @t"),
         with_table("ptr addrspace(1) inttoptr (i32 64 to ptr addrspace(1))"),
     ] {
         assert_goes_to(Backend::Direct, &source, options());

@@ -6,7 +6,7 @@ use radeon_target::emulate::{Argument, Fault, Launch, RunError};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::simulate::Simulator;
 
-use crate::support::{compiler_with, subtarget};
+use crate::support::{compiler, compiler_with, subtarget};
 
 /// What the cases need of a built-in library, for launches of one group.
 const BUILT_INS: &str = r#"
@@ -93,38 +93,34 @@ fn a_stock_read_misses_the_indexed_write_beside_it() {
 }
 
 #[test]
-fn llvm_loses_one_of_two_neighbouring_shorts() {
+fn stock_code_loses_one_of_two_neighbouring_shorts() {
     let source = include_str!("cases/neighbouring-shorts.cl");
-    let outcomes = both("cypress", source, &launch(4, &[&[0; 4], &[5; 40]]));
+    let [stock, ours] = both("cypress", source, &launch(4, &[&[0; 4], &[5; 40]]));
     let lost = [Ok(vec![5, 5, 7, 5]), Ok(vec![5, 5, 5, 1])];
-    assert!(outcomes.iter().all(|it| lost.contains(it)), "{outcomes:?}");
+    assert!(lost.contains(&stock), "{stock:?}");
+    assert_eq!(ours, Ok(vec![5, 5, 7, 1]));
 }
 
 #[test]
-fn llvm_loses_a_byte_of_a_private_vector() {
+fn no_byte_of_a_private_vector_is_lost() {
     let object = ours("cypress", include_str!("cases/neighbouring-bytes.cl"));
     let outcome = run("cypress", &object, &launch(1, &[&[0], &[0x0201]]));
-    assert!(
-        [0x02_0000, 0x0100]
-            .map(|it| Ok(vec![it]))
-            .contains(&outcome),
-        "{outcome:x?}"
-    );
+    assert_eq!(outcome, Ok(vec![0x02_0100]));
 }
 
 #[test]
-fn llvm_chooses_the_wrong_zero() {
+fn stock_code_chooses_the_wrong_zero() {
     let source = include_str!("cases/signed-zero-max.cl");
     let outcomes = both("cypress", source, &launch(1, &[&[1], &[0; 2]]));
-    assert_eq!(outcomes, [Ok(vec![1 << 31]), Ok(vec![1 << 31])]);
+    assert_eq!(outcomes, [Ok(vec![1 << 31]), Ok(vec![0])]);
 }
 
 #[test]
-fn llvm_reads_a_store_back_through_the_cache() {
+fn stock_code_reads_a_store_back_through_the_cache() {
     let source = include_str!("cases/read-back.cl");
-    for outcome in both("cypress", source, &launch(2, &[&[0; 2], &[0; 2]])) {
-        assert!(matches!(outcome, Err(Fault::StaleRead(_))), "{outcome:?}");
-    }
+    let [stock, ours] = both("cypress", source, &launch(2, &[&[0; 2], &[0; 2]]));
+    assert!(matches!(stock, Err(Fault::StaleRead(_))), "{stock:?}");
+    assert_eq!(ours, Ok(vec![1, 1]));
 }
 
 #[test]
@@ -142,11 +138,19 @@ fn one_wave_sums_in_lockstep_and_two_race() {
         include_str!("cases/wavefront-lockstep.cl"),
         launch(64, &[&[1; 64]]),
     );
+    let by_default = |chip| {
+        let output = compiler().compile(
+            &Source::memory("case.cl", source),
+            &subtarget(chip),
+            Emit::Object,
+        );
+        run(chip, output.unwrap().bytes(), &launch)
+    };
     assert_eq!(
-        run("cypress", &ours("cypress", source), &launch).unwrap()[0],
-        64
+        ["cypress", "cayman"].map(|it| by_default(it).unwrap()[0]),
+        [64; 2]
     );
-    let narrow = run("cedar", &ours("cedar", source), &launch);
+    let narrow = by_default("cedar");
     assert!(matches!(narrow, Err(Fault::LocalRace { .. })), "{narrow:?}");
 }
 
