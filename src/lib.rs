@@ -111,6 +111,8 @@ mod manual {
     struct Instructions;
     #[doc = include_str!("../docs/layouts.md")]
     struct Layouts;
+    #[doc = include_str!("../docs/opencl.md")]
+    struct OpenCl;
     #[cfg(feature = "isa")]
     #[doc = include_str!("../docs/simulation.md")]
     struct Simulation;

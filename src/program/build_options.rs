@@ -75,6 +75,8 @@ impl BuildOptions {
                 // AMD's spelling.
                 words.next();
                 options.arguments.push("-cl-std=CLC++".into());
+            } else if word.starts_with("-fbin-") || word.starts_with("-fno-bin-") {
+                // These chose what a binary of AMD's compiler held.
             } else if word == "-g" {
                 options.debug_info = true;
             } else if word == "-w"

@@ -39,3 +39,12 @@ fn old_habits_are_warnings_unless_warnings_are_errors() {
         assert!(compiler.check(&strict, &cypress).is_err(), "{text}");
     }
 }
+
+#[test]
+fn amds_options_for_its_binaries_are_taken() {
+    let source = cl(
+        "kernel void k() {}",
+        "-fno-bin-source -fno-bin-llvmir -fbin-exe",
+    );
+    assert_eq!(compiler().check(&source, &subtarget("tahiti")).unwrap(), []);
+}
