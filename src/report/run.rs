@@ -18,10 +18,12 @@ pub struct RunReport<'a> {
     group_size: [u32; 3],
     /// Buffers, and the pixels of images.
     buffers: Vec<BufferReport<'a>>,
-    /// What the kernel wrote with `printf`.
-    printed: Cow<'a, str>,
-    /// Whether some of that is missing, for want of room.
-    print_cut: bool,
+    /// What the kernel wrote with `printf`, if anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    printed: Option<Cow<'a, str>>,
+    /// True if some of that is missing, for want of room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    print_cut: Option<bool>,
     #[serde(skip)]
     outputs: &'a Outputs,
     /// With `--profile`, what was executed.
@@ -79,8 +81,8 @@ impl<'a> RunReport<'a> {
             kernel: outputs.kernel(),
             group_size: outputs.group_size(),
             buffers: buffers.into_iter().filter_map(buffer).collect(),
-            printed: String::from_utf8_lossy(outputs.printed()),
-            print_cut: outputs.is_print_cut(),
+            printed: Some(String::from_utf8_lossy(outputs.printed())).filter(|it| !it.is_empty()),
+            print_cut: outputs.is_print_cut().then_some(true),
             outputs,
             profile: None,
         }
@@ -110,7 +112,9 @@ impl<'a> RunReport<'a> {
 
 impl fmt::Display for RunReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.printed.split_terminator('\n')).try_for_each(|line| writeln!(f, "{line}"))?;
+        for line in self.printed.iter().flat_map(|it| it.split_terminator('\n')) {
+            writeln!(f, "{line}")?;
+        }
         for BufferReport {
             index,
             r#type,

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::process::Command;
 
 use radeon_target::abi::Need;
-use radeon_target::codegen::{Backend, Cause, Emit, OptLevel, Options};
+use radeon_target::codegen::{Backend, Cause, Emit, OptLevel, Options, Source};
 use radeon_target::emulate::{Argument, Launch};
 use radeon_target::inspect::CompiledObject;
 
@@ -183,6 +183,44 @@ fn strings_and_formats_may_be_chosen_as_the_kernel_runs() {
             );
         }
     }
+}
+
+#[test]
+fn a_function_that_is_not_inlined_finds_the_buffer() {
+    let source = r#"void down(int n) { if (n) down(n - 1); printf("%d ", n); }
+        kernel void k(char unaligned, int n) { down(n); }"#;
+    for target in [
+        ("tahiti", Ir),
+        ("tahiti", MachineCode),
+        ("bonaire", MachineCode),
+    ] {
+        let arguments = [Argument::scalar(0u8), Argument::scalar(3)];
+        let launch = arguments
+            .into_iter()
+            .fold(Launch::new(&[1]), Launch::argument);
+        let outputs = run(&compiler(), &cl(source, ""), target, vec![launch]);
+        assert_eq!(outputs[0].printed(), b"0 1 2 3 ", "{target:?}");
+    }
+}
+
+#[test]
+fn a_library_prints_once_it_is_linked() {
+    let library = cl(r#"void greet(int n) { printf("hello %d\n", n); }"#, "");
+    let relocatable = compiler_with(Options::new().relocatable(true));
+    let bitcode = relocatable.compile(&library, &subtarget("tahiti"), Emit::Bitcode);
+    let library = Source::memory("greet.bc", bitcode.unwrap().into_bytes());
+    let compiler = compiler_with(Options::new().library(&library).unwrap());
+    let source = cl(
+        r#"void greet(int); kernel void k() { printf("1: "); greet(2); }"#,
+        "",
+    );
+    let outputs = run(
+        &compiler,
+        &source,
+        ("tahiti", MachineCode),
+        vec![Launch::new(&[1])],
+    );
+    assert_eq!(outputs[0].printed(), b"1: hello 2\n");
 }
 
 #[test]
