@@ -154,7 +154,15 @@ fn program(extension: Extension, version: &str) -> String {
     text + "kernel void bytes(global char *o) { o[1] = o[2]; }"
 }
 
-fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str) {
+/// How far a program is taken.
+#[derive(Clone, Copy)]
+enum Through {
+    /// Linking, the rewrites and the checks.
+    Checks,
+    BackEnd,
+}
+
+fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str, through: Through) {
     let compiler = compiler_with(Options::new().opt_level(OptLevel::O0));
     for &extension in extensions {
         let (source, mut tried) = (cl(&program(extension, version), version), HashSet::new());
@@ -165,7 +173,10 @@ fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str) {
             );
             // The chips of one instruction set that give one answer share a compilation.
             if tried.insert((chip.processor().encoding(), has)) {
-                let error = compiler.check(&source, &subtarget).err();
+                let error = match through {
+                    Through::Checks => compiler.run(&source, &subtarget, Vec::new()).err(),
+                    Through::BackEnd => compiler.check(&source, &subtarget).err(),
+                };
                 let said = error.as_ref().map(ToString::to_string).unwrap_or_default();
                 assert_eq!(error.is_none(), has, "{extension} on {subtarget}: {said}");
             }
@@ -175,12 +186,18 @@ fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str) {
 
 #[test]
 fn the_functions_on_doubles_compile_where_the_subtarget_says() {
-    compile_where_the_subtarget_says(&[Extension::Fp64], "-cl-std=CL1.2");
+    compile_where_the_subtarget_says(&[Extension::Fp64], "-cl-std=CL1.2", Through::Checks);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn the_functions_on_doubles_become_machine_code_where_the_subtarget_says() {
+    compile_where_the_subtarget_says(&[Extension::Fp64], "-cl-std=CL1.2", Through::BackEnd);
 }
 
 #[test]
 fn the_functions_on_halves_compile_where_the_subtarget_says() {
-    compile_where_the_subtarget_says(&[Extension::Fp16], "-cl-std=CL1.2");
+    compile_where_the_subtarget_says(&[Extension::Fp16], "-cl-std=CL1.2", Through::BackEnd);
 }
 
 #[test]
@@ -189,6 +206,6 @@ fn the_other_functions_compile_where_the_subtarget_says() {
     let later = [Subgroups, MipmapImage, MipmapImageWrites];
     let mut others = Extension::ALL.to_vec();
     others.retain(|it| !later.contains(it) && ![Fp64, Fp16].contains(it));
-    compile_where_the_subtarget_says(&others, "-cl-std=CL1.2");
-    compile_where_the_subtarget_says(&later, "-cl-std=CL2.0");
+    compile_where_the_subtarget_says(&others, "-cl-std=CL1.2", Through::BackEnd);
+    compile_where_the_subtarget_says(&later, "-cl-std=CL2.0", Through::BackEnd);
 }

@@ -104,7 +104,7 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
             module,
             "always-inline,globaldce,function(instcombine<no-verify-fixpoint>,early-cse,adce)",
         )?;
-        lower_copied_signs(&target.optimizer, module)?;
+        lower_remade(target, module)?;
     }
     findings.extend(used.into_iter().map(|what| {
         Diagnostic::new(
@@ -119,18 +119,22 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
     Ok(findings)
 }
 
-/// The optimiser makes `copysign` of integer code even where it is told to make no floating point.
-fn lower_copied_signs(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
-    let mut calls = module.intrinsic_calls();
-    calls.retain(|(name, call)| {
-        name.starts_with("copysign") && Software::of(target).covers(call.ty())
-    });
-    for &(_, call) in &calls {
-        call.replace(replace(call).expect("there is a routine for it"));
+/// The optimiser makes `copysign` of integer code even where it is told to make no floating point. In
+/// code that it meets for the first time, it also narrows operations on floats to the halves they came from.
+fn lower_remade(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    let (wanted, mut has_changed) = (Software::of(&target.optimizer), false);
+    for instruction in module.instructions() {
+        if software_format(instruction, wanted).is_some()
+            && DoubleOperation::of(target, instruction).is_none()
+            && let Some(replacement) = replace(instruction)
+        {
+            instruction.replace(replacement);
+            has_changed = true;
+        }
     }
-    match calls.is_empty() {
-        true => Ok(()),
-        false => passes::run(target, module, "always-inline,globaldce"),
+    match has_changed {
+        true => passes::run(&target.optimizer, module, "always-inline,globaldce"),
+        false => Ok(()),
     }
 }
 
