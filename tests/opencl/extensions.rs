@@ -119,8 +119,8 @@ fn caller(index: usize, declaration: &str, parameter: &Regex) -> String {
     )
 }
 
-/// A program that calls one width of each function that `extension` adds.
-fn program(extension: Extension, version: &str) -> String {
+/// A program that calls one width of the functions that `extension` adds, taking one in `step`.
+fn program(extension: Extension, version: &str, step: usize) -> String {
     let regex = |pattern| Regex::new(pattern).unwrap();
     let attribute = regex(r"__attribute__\(\((?:[^()]|\([^()]*\))*\)\)");
     let parameter = regex(
@@ -141,7 +141,9 @@ fn program(extension: Extension, version: &str) -> String {
             .next()
             .unwrap();
         let spaces = ["global", "local", "image"].map(|it| declaration.contains(it));
-        if kinds.insert((varying.replace_all(name, "").into_owned(), spaces)) {
+        if kinds.insert((varying.replace_all(name, "").into_owned(), spaces))
+            && kinds.len() % step == 0
+        {
             text += &caller(kinds.len(), &declaration, &parameter);
         }
     }
@@ -154,18 +156,13 @@ fn program(extension: Extension, version: &str) -> String {
     text + "kernel void bytes(global char *o) { o[1] = o[2]; }"
 }
 
-/// How far a program is taken.
-#[derive(Clone, Copy)]
-enum Through {
-    /// Linking, the rewrites and the checks.
-    Checks,
-    BackEnd,
-}
-
-fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str, through: Through) {
+fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str, step: usize) {
     let compiler = compiler_with(Options::new().opt_level(OptLevel::O0));
     for &extension in extensions {
-        let (source, mut tried) = (cl(&program(extension, version), version), HashSet::new());
+        let (source, mut tried) = (
+            cl(&program(extension, version, step), version),
+            HashSet::new(),
+        );
         for subtarget in subtargets() {
             let (has, chip) = (
                 subtarget.has_extension(extension),
@@ -173,10 +170,7 @@ fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str, thr
             );
             // The chips of one instruction set that give one answer share a compilation.
             if tried.insert((chip.processor().encoding(), has)) {
-                let error = match through {
-                    Through::Checks => compiler.run(&source, &subtarget, Vec::new()).err(),
-                    Through::BackEnd => compiler.check(&source, &subtarget).err(),
-                };
+                let error = compiler.check(&source, &subtarget).err();
                 let said = error.as_ref().map(ToString::to_string).unwrap_or_default();
                 assert_eq!(error.is_none(), has, "{extension} on {subtarget}: {said}");
             }
@@ -185,19 +179,19 @@ fn compile_where_the_subtarget_says(extensions: &[Extension], version: &str, thr
 }
 
 #[test]
-fn the_functions_on_doubles_compile_where_the_subtarget_says() {
-    compile_where_the_subtarget_says(&[Extension::Fp64], "-cl-std=CL1.2", Through::Checks);
+fn some_functions_on_doubles_compile_where_the_subtarget_says() {
+    compile_where_the_subtarget_says(&[Extension::Fp64], "-cl-std=CL1.2", 12);
 }
 
 #[test]
 #[ignore = "takes a minute"]
-fn the_functions_on_doubles_become_machine_code_where_the_subtarget_says() {
-    compile_where_the_subtarget_says(&[Extension::Fp64], "-cl-std=CL1.2", Through::BackEnd);
+fn all_functions_on_doubles_compile_where_the_subtarget_says() {
+    compile_where_the_subtarget_says(&[Extension::Fp64], "-cl-std=CL1.2", 1);
 }
 
 #[test]
 fn the_functions_on_halves_compile_where_the_subtarget_says() {
-    compile_where_the_subtarget_says(&[Extension::Fp16], "-cl-std=CL1.2", Through::BackEnd);
+    compile_where_the_subtarget_says(&[Extension::Fp16], "-cl-std=CL1.2", 1);
 }
 
 #[test]
@@ -206,6 +200,6 @@ fn the_other_functions_compile_where_the_subtarget_says() {
     let later = [Subgroups, MipmapImage, MipmapImageWrites];
     let mut others = Extension::ALL.to_vec();
     others.retain(|it| !later.contains(it) && ![Fp64, Fp16].contains(it));
-    compile_where_the_subtarget_says(&others, "-cl-std=CL1.2", Through::BackEnd);
-    compile_where_the_subtarget_says(&later, "-cl-std=CL2.0", Through::BackEnd);
+    compile_where_the_subtarget_says(&others, "-cl-std=CL1.2", 1);
+    compile_where_the_subtarget_says(&later, "-cl-std=CL2.0", 1);
 }
