@@ -9,6 +9,7 @@ use inkwell::module::Module;
 
 use super::mangle::Symbol;
 use crate::abi::ArgumentKind;
+use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::{Builder, CallGraph, Function, ModuleExt, Value};
 use crate::pipeline::launch::parameters;
@@ -91,6 +92,9 @@ pub(in crate::pipeline) fn note_arguments(
     target: &Optimizer,
     module: &Module<'_>,
 ) -> Vec<Diagnostic> {
+    if !target.can(Abilities::MEMORY_OPS) {
+        return Vec::new();
+    }
     let note = |kernel: Function| {
         let layout = parameters::layout(kernel, module, target.processor().abi()).ok()?;
         let clause = |(kind, noun, passed)| {

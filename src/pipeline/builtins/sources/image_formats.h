@@ -117,7 +117,7 @@ static void store_pixel(Image image, Format format, uint index, uint4 channels) 
         *(global uint4 *)pixel = channels;
     } else if (format.SIZE_LOG == 3) {
         uint early_green = format.GAP.y ? placed.y : 0;
-        *(global uint2 *)pixel = (uint2)(placed.x | early_green, placed.y ^ early_green | placed.z | placed.w);
+        *(global uint2 *)pixel = (uint2)(placed.x | early_green, (placed.y ^ early_green) | placed.z | placed.w);
     } else if (format.SIZE_LOG == 1) {
         *(global ushort *)pixel = all >> 16;
     } else {

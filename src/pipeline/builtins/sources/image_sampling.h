@@ -22,7 +22,8 @@ static uint pixel_index(Header header, uint shape, int4 at) {
 }
 
 static bool is_outside(Header header, uint axes, int4 at) {
-    return (uint)at.x >= header.WIDTH | axes > 1 & (uint)at.y >= header.HEIGHT | axes > 2 & (uint)at.z >= header.DEPTH;
+    bool x = (uint)at.x >= header.WIDTH, y = (uint)at.y >= header.HEIGHT, z = (uint)at.z >= header.DEPTH;
+    return x | (y & (axes > 1)) | (z & (axes > 2));
 }
 
 // Where the specification leaves a read outside the image undefined, it gives the nearest pixel.
