@@ -1,10 +1,12 @@
 //! Describes legacy AMD GPUs, R600 to Sea Islands, the way an LLVM target does.
 //!
 //! ```
-//! use radeon_target::{Capabilities, Dialect, Subtarget};
+//! use radeon_target::{Dialect, ExecutionMode, Limit, Operation, Subtarget};
 //!
-//! let gpu = Subtarget::new("cypress", "+mwgs-3-64-1-1,+cal=1700")?;
-//! assert!(gpu.hardware().contains(Capabilities::DOUBLE_OPS | Capabilities::LOCAL_MEM));
+//! let gpu = Subtarget::new("cypress", "+mwgs-3-64-1-1")?;
+//! assert_eq!(gpu.triple(), "r600--");
+//! assert_eq!(gpu.support(Operation::DoubleArithmetic), ExecutionMode::Hardware);
+//! assert_eq!(gpu.limit(Limit::LocalMemory), 32768);
 //! assert_eq!(gpu.default_work_group_size().to_array(), [64, 1, 1]);
 //! assert_eq!(gpu.data_layout(Dialect::Llvm22).pointer_bits(1), 32);
 //! # Ok::<(), radeon_target::ParseError>(())
@@ -85,7 +87,8 @@ pub use layout::{
     AddressSpace, DataLayout, Dialect, LayoutChange, LayoutDiff, LayoutSubject, Type, TypeLayout,
 };
 pub use subtarget::{
-    CommonGround, Extension, Resource, Subtarget, SubtargetBuilder, Unmet, ValidationError,
+    CommonGround, Extension, Limit, Operation, Resource, Subnormals, Subtarget, SubtargetBuilder,
+    Unmet, ValidationError,
 };
 #[cfg(feature = "std")]
 pub use toolchain::{Environment, EnvironmentError, Toolchain, ToolchainError};

@@ -75,6 +75,10 @@ def ErratumGlobalVariables : Erratum<"global_variables",
 def ErratumFunctionAddresses : Erratum<"function_addresses", "Has no addresses for functions.">;
 def ErratumRemainders : Erratum<"remainders",
     "Expands frem to a fused multiply-add, which the processor lacks.">;
+def ErratumFunnelShifts : Erratum<"funnel_shifts",
+    "Cannot select a shift from one word into another, which the processor has no instruction for.">;
+def ErratumHalfConversions : Erratum<"half_conversions",
+    "Cannot select a conversion of a half, which the processor has no instruction for.">;
 def ErratumMinMaxChains : Erratum<"min_max_chains",
     "Crashes when one compare-and-select of floats feeds another.">;
 def ErratumNarrowAtomics : Erratum<"narrow_atomics",
@@ -136,6 +140,8 @@ class Backend<string targetTriple> {
   string group_count = "llvm.r600.read.ngroups";
   // Without scratch memory, the registers that it keeps back from private arrays.
   int reserved_registers = 0;
+  // With scratch memory, the bytes of it that it keeps back from them.
+  int reserved_stack_bytes = 0;
   // With scratch memory, the lowest cap on registers at which its allocator does not give up.
   int lowest_register_cap = 0;
   // The macros by which clang tells its processors apart, besides `__NAME__` of each.
@@ -170,6 +176,7 @@ def BackendAmdgcn : Backend<"amdgcn-mesa-mesa3d"> {
   let implicit_arguments = "llvm.amdgcn.implicitarg.ptr";
   let implicit_arguments_space = SpaceConstant.llvm;
   let dispatch_packet = "llvm.amdgcn.dispatch.ptr";
+  let reserved_stack_bytes = 4;
   let lowest_register_cap = 16;
   let processor_macros = [
     "FP_FAST_FMAF", "__GFX6__", "__GFX7__", "__amdgcn_processor__", "__amdgcn_target_id__",
@@ -214,12 +221,15 @@ class Processor<string mcpu, int machine, Backend back> {
   Encoding encoding;
   string libclc_file = ?;
   list<Ability> abilities = [];
+  // Whether a fused multiply-add of floats is as fast as a product, so that LLVM prefers it.
+  bit fast_fma = false;
   list<Erratum> errata = R600Errata # [ErratumRemainders];
 }
 
 class ShaderProcessor<string mcpu, int machine, Encoding instructions>
     : Processor<mcpu, machine, BackendR600> {
   let encoding = instructions;
+  let errata = R600Errata # [ErratumRemainders, ErratumFunnelShifts, ErratumHalfConversions];
 }
 
 class EvergreenProcessor<string mcpu, int machine, string libclc, list<Ability> own = []>
@@ -267,6 +277,7 @@ def ProcCayman : EvergreenProcessor<"cayman", 0x0f, "cayman", [AbilityFmaF32]> {
 }
 def ProcTurks : EvergreenProcessor<"turks", 0x10, "barts">;
 
+let fast_fma = true in
 def ProcTahiti : Gfx6Processor<"tahiti", 0x20>;
 def ProcPitcairn : Gfx6Processor<"pitcairn", 0x21>;
 def ProcVerde : Gfx6Processor<"verde", 0x21>;
@@ -274,9 +285,11 @@ def ProcOland : Gfx6Processor<"oland", 0x3a>;
 def ProcHainan : Gfx6Processor<"hainan", 0x3a>;
 
 def ProcKaveri : Gfx7Processor<"kaveri", 0x22>;
+let fast_fma = true in
 def ProcHawaii : Gfx7Processor<"hawaii", 0x23>;
 def ProcKabini : Gfx7Processor<"kabini", 0x25>;
 def ProcBonaire : Gfx7Processor<"bonaire", 0x26>;
 // No chip selects these two, but objects built elsewhere may name them.
+let fast_fma = true in
 def ProcGfx702 : Gfx7Processor<"gfx702", 0x24>;
 def ProcGfx705 : Gfx7Processor<"gfx705", 0x3b>;

@@ -30,6 +30,7 @@ pub(crate) struct ProcessorData {
     pub encoding: Encoding,
     pub libclc_file: Option<&'static str>,
     pub abilities: Abilities,
+    pub fast_fma: bool,
     pub errata: Errata,
 }
 
@@ -92,6 +93,7 @@ pub(crate) struct BackendData {
     pub global_size: &'static str,
     pub group_count: &'static str,
     pub reserved_registers: u32,
+    pub reserved_stack_bytes: u32,
     pub lowest_register_cap: u32,
     pub processor_macros: &'static [&'static str],
 }
@@ -140,8 +142,11 @@ impl Processor {
         self.data().abilities
     }
 
+    pub(crate) fn has_fast_fma(self) -> bool {
+        self.data().fast_fma
+    }
+
     /// What that major version of LLVM gets wrong for it.
-    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub(crate) fn errata(self, llvm: u32) -> Errata {
         let all = Errata::all().iter().zip(&ERRATA);
         let present = all.filter(|(_, data)| data.llvm.contains(&llvm));

@@ -14,6 +14,7 @@ use crate::abi::{Addressing, ChannelOrder, ChannelType, Filter, ImageType};
 use crate::generated::abi::{
     ArgumentKind, BoundBuffer, BufferSlot, EntryValue, LaunchValue, Need, RegisterBank, ScalarType,
 };
+use crate::generated::support::{Limit, Operation, Subnormals};
 use crate::identify::Evidence;
 use crate::layout::{AddressSpace, Dialect};
 use crate::subtarget::{Extension, Resource};
@@ -130,11 +131,14 @@ text_by_name!(
     ImageType: "image type",
     Isa: "instruction set",
     LaunchValue: "value of a launch",
+    Limit: "limit",
     Need: "need",
     OccupancyLimit: "limit on occupancy",
+    Operation: "operation",
     RegisterBank: "bank of registers",
     Resource: "resource",
-    ScalarType: "type"
+    ScalarType: "type",
+    Subnormals: "treatment of subnormals"
 );
 text_by_members!(
     Abilities: "ability", Abilities::spellings();

@@ -127,44 +127,48 @@ bitflags::bitflags! {
         const FUNCTION_ADDRESSES = 1 << 23;
         /// Expands frem to a fused multiply-add, which the processor lacks.
         const REMAINDERS = 1 << 24;
+        /// Cannot select a shift from one word into another, which the processor has no instruction for.
+        const FUNNEL_SHIFTS = 1 << 25;
+        /// Cannot select a conversion of a half, which the processor has no instruction for.
+        const HALF_CONVERSIONS = 1 << 26;
         /// Crashes when one compare-and-select of floats feeds another.
-        const MIN_MAX_CHAINS = 1 << 25;
+        const MIN_MAX_CHAINS = 1 << 27;
         /// Aborts on an atomic update of less than 32 bits.
-        const NARROW_ATOMICS = 1 << 26;
+        const NARROW_ATOMICS = 1 << 28;
         /// Has no private arrays whose size is known only at run time.
-        const VARIABLE_ARRAYS = 1 << 27;
+        const VARIABLE_ARRAYS = 1 << 29;
         /// Lays a kernel's own local arrays where Mesa puts its local arguments.
-        const LOCAL_ARGUMENTS = 1 << 28;
+        const LOCAL_ARGUMENTS = 1 << 30;
         /// Puts a constant table of pointers in a writable section, which Mesa does not load.
-        const POINTER_TABLES = 1 << 29;
+        const POINTER_TABLES = 1 << 31;
         /// Reads the sizes of a launch from the kernel's own arguments, if asked as libclc 22 asks.
-        const LAUNCH_SIZES = 1 << 30;
+        const LAUNCH_SIZES = 1 << 32;
         /// Unless it optimises, expects the arguments' address in registers that Mesa does not set.
-        const UNSUPPLIED_REGISTERS = 1 << 31;
+        const UNSUPPLIED_REGISTERS = 1 << 33;
         /// Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.
-        const LOCAL_POINTERS = 1 << 32;
+        const LOCAL_POINTERS = 1 << 34;
         /// Moves private arrays to local memory by a wrong group size, so that work-items share them.
-        const SHARED_ARRAYS = 1 << 33;
+        const SHARED_ARRAYS = 1 << 35;
         /// Starts .text with a called function, whose code Mesa reads as a kernel's header.
-        const FUNCTION_FIRST = 1 << 34;
+        const FUNCTION_FIRST = 1 << 36;
         /// States no room for recursion, nor for arrays of variable size.
-        const FIXED_STACK = 1 << 35;
+        const FIXED_STACK = 1 << 37;
         /// Allocates far more registers than a kernel with local memory uses.
-        const PADDED_REGISTERS = 1 << 36;
+        const PADDED_REGISTERS = 1 << 38;
         /// Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.
-        const ROUNDED_DOUBLES = 1 << 37;
+        const ROUNDED_DOUBLES = 1 << 39;
         /// Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).
-        const WIDE_BIT_COUNTS = 1 << 38;
+        const WIDE_BIT_COUNTS = 1 << 40;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 39;
+        const NEIGHBOURING_STORES = 1 << 41;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 40;
+        const CHOSEN_ZEROS = 1 << 42;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 41;
+        const PROMOTED_ARRAYS = 1 << 43;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 42] = [
+pub(crate) static ERRATA: [ErratumData; 44] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -312,6 +316,18 @@ pub(crate) static ERRATA: [ErratumData; 42] = [
     ErratumData {
         name: "remainders",
         doc: "Expands frem to a fused multiply-add, which the processor lacks.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "funnel_shifts",
+        doc: "Cannot select a shift from one word into another, which the processor has no instruction for.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "half_conversions",
+        doc: "Cannot select a conversion of a half, which the processor has no instruction for.",
         llvm: &[19, 22],
         silent: false,
     },
@@ -492,6 +508,7 @@ pub(crate) static BACKENDS: [BackendData; 2] = [
         global_size: "llvm.r600.read.global.size",
         group_count: "llvm.r600.read.ngroups",
         reserved_registers: 3,
+        reserved_stack_bytes: 0,
         lowest_register_cap: 0,
         processor_macros: &["__HAS_FMAF__"],
     },
@@ -511,6 +528,7 @@ pub(crate) static BACKENDS: [BackendData; 2] = [
         global_size: "llvm.r600.read.global.size",
         group_count: "llvm.r600.read.ngroups",
         reserved_registers: 0,
+        reserved_stack_bytes: 4,
         lowest_register_cap: 16,
         processor_macros: &[
             "FP_FAST_FMAF",
@@ -539,6 +557,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -567,7 +586,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
-            .union(Errata::REMAINDERS),
+            .union(Errata::REMAINDERS)
+            .union(Errata::FUNNEL_SHIFTS)
+            .union(Errata::HALF_CONVERSIONS),
     },
     ProcessorData {
         name: "r630",
@@ -576,6 +597,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -604,7 +626,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
-            .union(Errata::REMAINDERS),
+            .union(Errata::REMAINDERS)
+            .union(Errata::FUNNEL_SHIFTS)
+            .union(Errata::HALF_CONVERSIONS),
     },
     ProcessorData {
         name: "rs880",
@@ -613,6 +637,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -641,7 +666,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
-            .union(Errata::REMAINDERS),
+            .union(Errata::REMAINDERS)
+            .union(Errata::FUNNEL_SHIFTS)
+            .union(Errata::HALF_CONVERSIONS),
     },
     ProcessorData {
         name: "rv670",
@@ -650,6 +677,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -678,7 +706,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
-            .union(Errata::REMAINDERS),
+            .union(Errata::REMAINDERS)
+            .union(Errata::FUNNEL_SHIFTS)
+            .union(Errata::HALF_CONVERSIONS),
     },
     ProcessorData {
         name: "rv710",
@@ -687,6 +717,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -715,7 +746,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
-            .union(Errata::REMAINDERS),
+            .union(Errata::REMAINDERS)
+            .union(Errata::FUNNEL_SHIFTS)
+            .union(Errata::HALF_CONVERSIONS),
     },
     ProcessorData {
         name: "rv730",
@@ -724,6 +757,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -752,7 +786,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
-            .union(Errata::REMAINDERS),
+            .union(Errata::REMAINDERS)
+            .union(Errata::FUNNEL_SHIFTS)
+            .union(Errata::HALF_CONVERSIONS),
     },
     ProcessorData {
         name: "rv770",
@@ -761,6 +797,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -789,7 +826,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
-            .union(Errata::REMAINDERS),
+            .union(Errata::REMAINDERS)
+            .union(Errata::FUNNEL_SHIFTS)
+            .union(Errata::HALF_CONVERSIONS),
     },
     ProcessorData {
         name: "cedar",
@@ -798,6 +837,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -835,6 +875,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cypress-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -871,6 +912,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -908,6 +950,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -945,6 +988,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -982,6 +1026,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -1019,6 +1064,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -1056,6 +1102,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Cayman,
         libclc_file: Some("cayman-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -1093,6 +1140,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
             .union(Errata::LOOPED_VECTORS)
@@ -1138,6 +1186,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        fast_fma: true,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1168,6 +1217,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1198,6 +1248,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1228,6 +1279,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1258,6 +1310,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1289,6 +1342,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1319,6 +1373,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        fast_fma: true,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1349,6 +1404,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1379,6 +1435,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1409,6 +1466,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        fast_fma: true,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)
@@ -1439,6 +1497,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
             .union(Errata::VARIABLE_ARRAYS)

@@ -12,3 +12,4 @@ pub(crate) mod isa;
 pub(crate) mod layouts;
 pub(crate) mod llvm;
 pub(crate) mod opencl;
+pub(crate) mod support;

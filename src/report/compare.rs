@@ -6,9 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::facts::{DeviceFacts, ability_names, capability_names};
+use super::support;
 use super::table::{Table, field, listed, section, size};
-use crate::device::{Abilities, Capability, Chip};
-use crate::subtarget::{CommonGround, Subtarget};
+use crate::device::{Abilities, Capability, Chip, ExecutionMode};
+use crate::subtarget::{CommonGround, Limit, Operation, Subtarget};
 
 /// Several devices, and what they have in common.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -17,6 +18,8 @@ pub struct CompareReport {
     common: Common,
     #[serde(skip)]
     table: Table,
+    #[serde(skip)]
+    gpus: Vec<Subtarget>,
 }
 
 /// What one kernel may rely on.
@@ -52,6 +55,7 @@ impl CompareReport {
             devices: gpus.iter().map(Into::into).collect(),
             common,
             table: side_by_side(gpus, all),
+            gpus: gpus.into(),
         })
     }
 }
@@ -61,16 +65,20 @@ impl fmt::Display for CompareReport {
         let common = &self.common;
         self.table.fmt(f)?;
         section(f, "In common")?;
-        field(f, "hardware", listed(&common.hardware))?;
-        field(f, "software", listed(&common.software))?;
-        field(f, "LLVM can emit", listed(&common.abilities))?;
+        support::write_operations(f, |operation| {
+            let modes = self.gpus.iter().map(|gpu| gpu.support(operation));
+            modes.fold(ExecutionMode::Hardware, Ord::min)
+        })?;
         let (most, multiple) = (common.max_work_group_size, common.max_wavefront_size);
         field(
             f,
             "work-group",
             format_args!("at most {most} work-items, best a multiple of {multiple}"),
         )?;
-        field(f, "local memory", size(common.local_memory_per_group))
+        field(f, "local memory", size(common.local_memory_per_group))?;
+        field(f, "LLVM can emit", listed(&common.abilities))?;
+        field(f, "AMDIL hardware", listed(&common.hardware))?;
+        field(f, "AMDIL software", listed(&common.software))
     }
 }
 
@@ -103,8 +111,16 @@ fn side_by_side(gpus: &[Subtarget], all: bool) -> Table {
         if gpu.is_64bit() { "64" } else { "32" }.into()
     });
     row("processor", true, &|_, chip| chip.processor().to_string());
+    row("private memory", true, &|gpu, _| {
+        size(gpu.limit(Limit::PrivateMemory))
+    });
+    for &operation in Operation::ALL {
+        row(operation.name(), all, &|gpu, _| {
+            support::verdict(gpu.support(operation)).into()
+        });
+    }
     for &capability in Capability::ALL {
-        row(capability.name(), all, &|gpu, _| {
+        row(&format!("AMDIL {capability}"), all, &|gpu, _| {
             gpu.mode(capability).to_string()
         });
     }
@@ -117,7 +133,7 @@ fn side_by_side(gpus: &[Subtarget], all: bool) -> Table {
             }
         };
         row(
-            &format!("emits {}", name.to_lowercase()),
+            &format!("LLVM emits {}", name.to_lowercase()),
             all,
             &|_, chip| emits(chip).into(),
         );

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::facts::{ChipFacts, SubtargetFacts, ability_names};
+use super::support::{self, PipelineFacts};
 use super::table::{field, heading, listed, section, size};
 use crate::device::{Abilities, Capabilities, Capability, Chip};
 use crate::layout::Dialect;
@@ -14,6 +15,8 @@ use crate::subtarget::{Resource, Subtarget};
 /// A device with a feature string applied.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct DescribeReport {
+    /// Null for a legacy subtarget, which is no target for code.
+    pipeline: Option<PipelineFacts>,
     #[serde(flatten)]
     subtarget: SubtargetFacts,
     #[serde(skip)]
@@ -36,6 +39,7 @@ impl DescribeReport {
         let unmet = gpu.validate().err().filter(|_| !gpu.is_legacy());
         let unmet = unmet.iter().flat_map(|error| error.unmet());
         DescribeReport {
+            pipeline: (!gpu.is_legacy()).then(|| gpu.into()),
             subtarget: gpu.into(),
             gpu: gpu.clone(),
             legacy: gpu.is_legacy(),
@@ -58,7 +62,7 @@ impl fmt::Display for DescribeReport {
         let (gpu, bold) = (&self.gpu, heading(f));
         let chip = gpu.chip().filter(|_| !gpu.is_legacy());
         match chip {
-            Some(chip) => write_chip(f, gpu, chip)?,
+            Some(chip) => write_names(f, chip)?,
             None => {
                 writeln!(
                     f,
@@ -81,42 +85,23 @@ impl fmt::Display for DescribeReport {
             if gpu.is_64bit() { "64 bits" } else { "32 bits" },
         )?;
         field(f, "features", listed(gpu.features()))?;
-        field(
-            f,
-            "CAL version",
-            gpu.cal_version()
-                .map_or("newest".into(), |it| it.to_string()),
-        )?;
-
-        section(f, "Capabilities")?;
-        field(f, "hardware", listed(gpu.hardware().members()))?;
-        field(f, "software", listed(gpu.software().members()))?;
-        field(
-            f,
-            "unsupported",
-            listed(gpu.missing(Capabilities::all()).members()),
-        )?;
-
-        if let Some(processor) = chip.map(Chip::processor) {
-            section(f, "LLVM")?;
-            field(
-                f,
-                "target",
-                format_args!("{}, processor {processor}", processor.triple()),
-            )?;
-            field(f, "libclc", listed(processor.libclc_file()))?;
-            field(f, "can emit", listed(ability_names(processor.abilities())))?;
+        if let Some(chip) = chip {
+            support::write(f, gpu)?;
+            write_silicon(f, chip)?;
+            section(f, "Stock LLVM")?;
+            field(f, "libclc", listed(gpu.processor().libclc_file()))?;
+            field(f, "can emit", listed(ability_names(gpu.abilities())))?;
             field(
                 f,
                 "cannot emit",
-                listed(ability_names(Abilities::all() - processor.abilities())),
+                listed(ability_names(Abilities::all() - gpu.abilities())),
             )?;
         }
         write_amdil(f, gpu, &self.amdil_differences)
     }
 }
 
-fn write_chip(f: &mut fmt::Formatter<'_>, gpu: &Subtarget, chip: Chip) -> fmt::Result {
+fn write_names(f: &mut fmt::Formatter<'_>, chip: Chip) -> fmt::Result {
     let bold = heading(f);
     let generation = chip.generation().title();
     let integrated = if chip.is_integrated() {
@@ -132,34 +117,35 @@ fn write_chip(f: &mut fmt::Formatter<'_>, gpu: &Subtarget, chip: Chip) -> fmt::R
     if !chip.aliases().is_empty() {
         field(f, "also called", listed(chip.aliases()))?;
     }
-    field(f, "sold as", listed(chip.products()))?;
+    field(f, "sold as", listed(chip.products()))
+}
+
+fn write_silicon(f: &mut fmt::Formatter<'_>, chip: Chip) -> fmt::Result {
+    section(f, "Silicon")?;
     field(f, "ISA", chip.isa())?;
     field(f, "compute units", chip.compute_units())?;
     field(f, "wavefront", chip.wavefront_size())?;
-    let (most, default) = (chip.max_work_group_size(), gpu.default_work_group_size());
-    field(
-        f,
-        "work-group",
-        format_args!("at most {most} work-items; default {default}"),
-    )?;
+    let registers = chip.max_registers_per_work_item();
     field(
         f,
         "registers",
-        format_args!("at most {} a work-item", chip.max_registers_per_work_item()),
+        format_args!("at most {registers} a work-item"),
     )?;
-    let (group, unit) = (
-        size(chip.local_memory_per_group()),
-        size(chip.local_memory_per_compute_unit()),
-    );
-    field(
-        f,
-        "local memory",
-        format_args!("{group} a work-group, {unit} a compute unit"),
-    )
+    let local = size(chip.local_memory_per_compute_unit());
+    field(f, "local memory", format_args!("{local} a compute unit"))
 }
 
 fn write_amdil(f: &mut fmt::Formatter<'_>, gpu: &Subtarget, differences: &[String]) -> fmt::Result {
-    section(f, "AMDIL")?;
+    section(f, "AMDIL (AMD's compiler of 2012, not this one)")?;
+    field(f, "hardware", listed(gpu.hardware().members()))?;
+    field(f, "software", listed(gpu.software().members()))?;
+    field(
+        f,
+        "unsupported",
+        listed(gpu.missing(Capabilities::all()).members()),
+    )?;
+    let version = gpu.cal_version().map(|it| it.to_string());
+    field(f, "CAL version", version.as_deref().unwrap_or("newest"))?;
     field(
         f,
         "class",

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::support::PipelineFacts;
 use crate::device::{Abilities, Capabilities, Chip};
 use crate::layout::{AddressSpace, Dialect};
 use crate::subtarget::{Resource, Subtarget};
@@ -153,6 +154,7 @@ pub(super) struct DeviceFacts {
     #[serde(flatten)]
     subtarget: SubtargetFacts,
     chip: ChipFacts,
+    pipeline: PipelineFacts,
 }
 
 impl From<&Subtarget> for DeviceFacts {
@@ -160,6 +162,7 @@ impl From<&Subtarget> for DeviceFacts {
         Self {
             subtarget: gpu.into(),
             chip: gpu.nearest_chip().into(),
+            pipeline: gpu.into(),
         }
     }
 }

@@ -13,8 +13,8 @@
 //!
 //! `compare`, `describe`, `detect`, `export`, `flags`, `identify`, `layout`, `list`, `occupancy`, `run`
 //! and `test` each have the report of that subcommand. `batch` serves `compile` and `check`, `object`
-//! and `kernel` serve `inspect`, and `machine_code` serves `disassemble` and `verify`. `facts` is what
-//! several of them say of a device, `json` has the version and the schemas, and `table` lays text out.
+//! and `kernel` serve `inspect`, and `machine_code` serves `disassemble` and `verify`. `facts` and `support`
+//! are what several of them say of a device, `json` has the version and the schemas, and `table` lays text out.
 
 mod batch;
 mod compare;
@@ -32,6 +32,7 @@ mod machine_code;
 mod object;
 mod occupancy;
 mod run;
+mod support;
 mod table;
 mod test;
 

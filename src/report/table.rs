@@ -95,7 +95,9 @@ pub(super) fn field(
 }
 
 pub(super) fn size(bytes: u32) -> String {
-    if bytes > 0 && bytes.is_multiple_of(1024) {
+    if bytes > 0 && bytes.is_multiple_of(1 << 20) {
+        format!("{} MiB", bytes >> 20)
+    } else if bytes > 0 && bytes.is_multiple_of(1024) {
         format!("{} KiB", bytes / 1024)
     } else {
         format!("{bytes} B")

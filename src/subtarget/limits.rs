@@ -82,7 +82,8 @@ impl Subtarget {
         self.if_hardware(Capabilities::CONSTANT_MEM, self.class().constant_buffers)
     }
 
-    /// Bytes of scratch memory.
+    /// AMDIL's bytes of scratch memory. What a kernel can use here is
+    /// [`Limit::PrivateMemory`](crate::Limit::PrivateMemory).
     pub fn max_scratch_size(&self) -> u32 {
         self.class().scratch_bytes
     }

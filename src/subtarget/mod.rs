@@ -2,7 +2,8 @@
 //!
 //! A feature string is read by `strict`, or by `legacy` as the original read it; `builder` takes typed
 //! values instead, and `resolve` any name of a device. `print` spells a subtarget, and `validate` holds
-//! it to its chip. `limits` has AMDIL's figures, `extensions` says which of OpenCL's it has, and
+//! it to its chip. `support` says what the pipeline does for it.
+//! `limits` has AMDIL's figures, `extensions` says which of OpenCL's it has, and
 //! `common` what several subtargets share.
 
 mod builder;
@@ -13,11 +14,13 @@ mod limits;
 mod print;
 mod resolve;
 mod strict;
+pub(crate) mod support;
 mod validate;
 
 use alloc::borrow::Cow;
 
 pub use crate::generated::opencl::Extension;
+pub use crate::generated::support::{Limit, Operation, Subnormals};
 pub use builder::SubtargetBuilder;
 pub use common::CommonGround;
 pub use limits::Resource;
@@ -35,7 +38,11 @@ use crate::layout::{DataLayout, Dialect};
 /// The CAL version of a subtarget that names none: it passes every threshold.
 const NEWEST_CAL: u32 = u32::MAX;
 
-/// A device with a feature string applied: its capabilities, limits and data layout.
+/// A device with a feature string applied.
+///
+/// [`support`](Self::support), [`limit`](Self::limit) and [`subnormals`](Self::subnormals) say what the
+/// pipeline does for it. [`mode`](Self::mode), [`hardware`](Self::hardware) and the `max_` methods
+/// repeat what AMD's AMDIL compiler said of the silicon, which a program here cannot count on.
 ///
 /// `Display` prints the device and the feature string with a comma between, and `FromStr` reads
 /// that back.

@@ -26,6 +26,7 @@ const BACKEND: Fields = &[
     ("global_size", Str),
     ("group_count", Str),
     ("reserved_registers", Int),
+    ("reserved_stack_bytes", Int),
     ("lowest_register_cap", Int),
     ("processor_macros", Slice(&Str)),
 ];
@@ -44,6 +45,7 @@ const PROCESSOR: Fields = &[
     ("encoding", Variant(ENCODING)),
     ("libclc_file", Optional(&Str)),
     ("abilities", Flags("Abilities")),
+    ("fast_fma", Bool),
     ("errata", Flags("Errata")),
 ];
 

@@ -8,6 +8,7 @@ mod llvm;
 mod matrix;
 mod opencl;
 mod records;
+mod support;
 mod tables;
 
 use std::io::Write;
@@ -43,6 +44,7 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
         ("layouts", tables::layouts(&records)?),
         ("llvm", llvm::llvm(&records)?),
         ("opencl", opencl::opencl(&records)?),
+        ("support", support::support(&records)?),
     ];
     let mut files = vec![(root.join("docs/matrix.md"), matrix::page(&records)?)];
     for (module, text) in modules {

@@ -40,6 +40,8 @@ pub fn page(records: &Records) -> Result<String> {
         &columns,
     )?;
     for (title, class) in [
+        ("Operations", "Operation"),
+        ("Limits", "Limit"),
         ("What LLVM can emit", "Ability"),
         ("Capabilities", "Capability"),
         ("Features", "Feature"),

@@ -5,7 +5,7 @@ use crate::emit::Kind::*;
 use crate::emit::{Enum, Fields, File};
 use crate::records::Records;
 
-const fn named(class: &'static str, prefix: &'static str) -> Enum {
+pub const fn named(class: &'static str, prefix: &'static str) -> Enum {
     Enum { class, prefix }
 }
 

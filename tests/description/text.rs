@@ -67,6 +67,7 @@ fn every_value_reads_back() {
         abi::RegisterBank,
         abi::ScalarType
     );
+    of_enums!(Limit, Operation, Subnormals);
     round_trip(Chip::all());
     round_trip(Processor::all());
     round_trip(

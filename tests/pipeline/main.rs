@@ -28,6 +28,7 @@ mod schema;
 #[path = "../support/scratch.rs"]
 mod scratch;
 mod shaders;
+mod support;
 
 use std::path::Path;
 use std::process::Command;

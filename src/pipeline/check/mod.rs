@@ -1,10 +1,11 @@
 //! All that stands between a finished module and the back end, found in one go.
 //!
-//! This file walks what each kernel reaches. `calls`, `memory`, `atomics`, `graphics` and `operations`
+//! This file walks what each kernel reaches. `arithmetic`, `calls`, `memory`, `atomics`, `graphics` and `operations`
 //! each judge one instruction, and `resources` a kernel's needs in all, before the back end and in its object.
 //! `foreign` knows what is meant for another chip, and `sizes` what is too large to be optimised at all.
 //! `null_buffers` warns of a test that Mesa's addresses defeat, and `machine_code` verifies the object.
 
+mod arithmetic;
 mod atomics;
 mod calls;
 mod foreign;
@@ -97,6 +98,7 @@ fn of_function(
             operations::of_instruction(target, instruction),
             foreign::of_instruction(target, instruction),
             graphics::of_instruction(target, instruction),
+            arithmetic::of_instruction(target, instruction),
         ];
         findings.extend(
             found

@@ -1,12 +1,13 @@
 //! What a kernel needs in all, against what the device and the user allow.
 
-use crate::device::{Abilities, Chip};
+use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Opcode, Value};
 use crate::object::CompiledObject;
 use crate::pipeline::Codegen;
 use crate::pipeline::attributes::{group_bounds, required_size};
+use crate::subtarget::Limit;
 
 /// `reachable` is every function and variable that `entry` leads to.
 pub(super) fn of_entry(target: &Codegen, entry: Function, reachable: &[Value]) -> Vec<Diagnostic> {
@@ -162,22 +163,13 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
         .fold(0, |total: u64, bytes| {
             total.saturating_add(bytes.div_ceil(4).saturating_mul(4))
         });
-    let scratch_bytes = |chip: Chip| u64::from(chip.processor().abi().data().max_private_bytes);
-    let has_scratch = target.can(Abilities::SCRATCH_MEMORY);
-    let limit = if has_scratch {
-        scratch_bytes(target.chip)
-    } else if target.settings().is_direct() {
-        target.processor().abi().data().max_ring_bytes.into()
+    let (limit, place) = if target.can(Abilities::SCRATCH_MEMORY) || target.settings().is_direct() {
+        (Limit::PrivateMemory.on(target.chip), "scratch memory holds")
     } else {
-        let reserved = target.processor().backend().reserved_registers;
-        4 * u64::from(target.chip.max_registers_per_work_item() - reserved)
+        let place = "the registers, where the device keeps them, hold";
+        (target.chip.private_bytes_in_registers(), place)
     };
-    let place = if has_scratch || target.settings().is_direct() {
-        "scratch memory holds"
-    } else {
-        "the registers, where the device keeps them, hold"
-    };
-    (bytes > limit).then(|| {
+    (bytes > limit.into()).then(|| {
         let first_use = slots
             .iter()
             .flat_map(|slot| slot.users())
@@ -188,7 +180,7 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
             format!("private arrays take {bytes} bytes, and {place} {limit}"),
         )
         .at(first_use)
-        .possible_on(|chip| bytes <= scratch_bytes(chip))
+        .possible_on(|chip| chip != target.chip && bytes <= Limit::PrivateMemory.on(chip).into())
         .with_help("make them smaller, or move them to local or global memory")
     })
 }

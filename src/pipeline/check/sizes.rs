@@ -5,16 +5,12 @@ use inkwell::module::Module;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Function, ModuleExt, Value};
 use crate::pipeline::optimizer::Optimizer;
+use crate::subtarget::Limit;
 
-/// OpenCL's widest vector has 16 lanes and 1,024 bits.
-const MAX_LANES: u32 = 512;
-const MAX_INTEGER_BITS: u32 = 2048;
-
-/// Mesa offers 1 KiB.
-const MAX_ARGUMENT_BYTES: u64 = 64 << 10;
-
-/// Of all variables that an object holds. `inspect` reads 256 MiB.
-const MAX_DATA_BYTES: u64 = 128 << 20;
+/// These run for several chips at once, and so hold only to limits that all share.
+fn most(limit: Limit) -> u32 {
+    limit.fixed().expect("td/support.td has its figure")
+}
 
 pub(crate) fn within_limits(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let refuse = |what: String, help| Diagnostic::error(Cause::Unsupported, what).with_help(help);
@@ -23,15 +19,15 @@ pub(crate) fn within_limits(target: &Optimizer, module: &Module<'_>) -> Result<(
         .filter(|variable| variable.is_used() && variable.is_read_only())
         .map(|variable| variable.value_type().size(&target.data))
         .fold(0, u64::saturating_add);
-    if data > MAX_DATA_BYTES {
-        let most = MAX_DATA_BYTES >> 20;
+    if data > most(Limit::ConstantData).into() {
+        let most = most(Limit::ConstantData) >> 20;
         let what = format!("the constant data has {data} bytes, and the limit is {most} MiB");
         return Err(refuse(what, "pass large tables in a buffer").into());
     }
     for function in module.definitions() {
         let bytes = argument_bytes(target, function);
-        if function.is_kernel() && bytes > MAX_ARGUMENT_BYTES {
-            let most = MAX_ARGUMENT_BYTES >> 10;
+        if function.is_kernel() && bytes > most(Limit::Arguments).into() {
+            let most = most(Limit::Arguments) >> 10;
             let what = format!("the arguments have {bytes} bytes, and the limit is {most} KiB");
             let refusal = refuse(what, "pass a large struct in a buffer");
             return Err(refusal
@@ -60,12 +56,13 @@ fn argument_bytes(target: &Optimizer, function: Function) -> u64 {
 }
 
 fn oversized_arithmetic(instruction: Value) -> Option<String> {
+    let (lanes, bits) = (most(Limit::VectorLanes), most(Limit::IntegerBits));
     let types = instruction.operands().chain([instruction]).map(Value::ty);
     types.into_iter().find_map(|ty| {
-        if ty.lanes() > Some(MAX_LANES) {
-            Some(format!("`{ty}` has more than {MAX_LANES} lanes"))
-        } else if ty.scalar().int_width() > Some(MAX_INTEGER_BITS) {
-            Some(format!("`{ty}` has more than {MAX_INTEGER_BITS} bits"))
+        if ty.lanes() > Some(lanes) {
+            Some(format!("`{ty}` has more than {lanes} lanes"))
+        } else if ty.scalar().int_width() > Some(bits) {
+            Some(format!("`{ty}` has more than {bits} bits"))
         } else {
             None
         }

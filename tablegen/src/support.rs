@@ -1,0 +1,55 @@
+//! The tables of td/support.td.
+
+use crate::Result;
+use crate::emit::Kind::*;
+use crate::emit::{Enum, Fields, File};
+use crate::llvm::ENCODING;
+use crate::records::Records;
+use crate::tables::named;
+
+const SUBNORMALS: Enum = named("Subnormals", "Subnormals");
+
+const WAY: Fields = &[
+    ("native", Bool),
+    ("encodings", Slice(&Variant(ENCODING))),
+    ("abilities", Flags("Abilities")),
+    ("capabilities", Flags("Capabilities")),
+    ("features", Flags("FeatureSet")),
+    ("errata", Flags("Errata")),
+    ("need", Optional(&Variant(named("Need", "Need")))),
+];
+
+const SUBNORMAL_RULES: Fields = &[
+    ("encodings", Slice(&Variant(ENCODING))),
+    ("halves", Variant(SUBNORMALS)),
+    ("floats", Variant(SUBNORMALS)),
+    ("doubles", Variant(SUBNORMALS)),
+];
+
+pub fn support(records: &Records) -> Result<String> {
+    let mut file = File::new(
+        records,
+        "use super::abi::Need;
+         use super::capabilities::Capabilities;
+         use super::features::FeatureSet;
+         use super::llvm::{Abilities, Encoding, Errata};
+         use crate::subtarget::support::{SubnormalRules, LimitData, OperationData, Way};",
+    );
+    let doc =
+        "Something that a front end may choose to emit, and that not every device does alike.";
+    file.enumeration(named("Operation", "Op"), doc)?;
+    let fields: Fields = &[("ways", Slice(&Inline("Way", WAY)))];
+    file.table("Operation", "OPERATIONS", "OperationData", fields)?;
+    let doc = "A size that the pipeline holds a program to.";
+    file.enumeration(named("Limit", "Limit"), doc)?;
+    file.table("Limit", "LIMITS", "LimitData", &[("value", Optional(&Int))])?;
+    let doc = "What becomes of numbers that are too small for a type's full precision.";
+    file.enumeration(SUBNORMALS, doc)?;
+    file.table(
+        "SubnormalRules",
+        "SUBNORMAL_RULES",
+        "SubnormalRules",
+        SUBNORMAL_RULES,
+    )?;
+    Ok(file.text)
+}

@@ -1,0 +1,140 @@
+// What the pipeline does with each thing that a front end may choose to emit, with its default back end.
+// Source: the pipeline itself. tests/pipeline/support.rs compiles each for every chip, and reads the code.
+
+defvar DirectEncodings = [EncodingEvergreen, EncodingCayman];
+defvar TeraScaleEncodings = [EncodingR600, EncodingR700] # DirectEncodings;
+
+// One way of doing an operation. It is open to a subtarget that has all that it lists.
+class Way<bit is_native, list<Encoding> where, list<Ability> emitted> {
+  bit native = is_native;
+  list<Encoding> encodings = where;
+  list<Ability> abilities = emitted;
+  list<Capability> capabilities = [];
+  // It is closed by any of these.
+  list<Feature> features = [];
+  list<Erratum> errata = [];
+  // What such a kernel takes from its runtime that Mesa does not give.
+  Need need = ?;
+}
+
+class Native<list<Encoding> where = KernelEncodings, list<Ability> emitted = []>
+    : Way<true, where, emitted>;
+
+class Emulated<list<Encoding> where, list<Capability> having = []> : Way<false, where, []> {
+  let capabilities = having;
+}
+
+class NativeWith<Need needed, list<Encoding> where, list<Ability> emitted = []> : Native<where, emitted> {
+  let need = needed;
+}
+
+defvar AllEncodings = TeraScaleEncodings # GcnEncodings;
+
+def ThroughAtomicResults : Emulated<DirectEncodings> { let need = NeedReturnBuffer; }
+def GcnByteStores : Native<GcnEncodings> { let capabilities = [CapByteStores]; }
+def GcnDynamicArrays : Native<GcnEncodings> { let errata = [ErratumVariableArrays]; }
+let capabilities = [CapDoubleOps] in {
+def GcnDoubles : Native<GcnEncodings>;
+def DirectDoubles : Native<DirectEncodings> { let features = [FeatureSoftFp64]; }
+}
+
+// The first way that is open is taken. If none is, a program that uses it is refused.
+class Operation<string spelling, list<Way> all, string prose> : Named<spelling, prose> {
+  list<Way> ways = all;
+}
+
+def OpGlobalMemory : Operation<"global_memory", [Native<>],
+    "Loads and stores of buffers, and so any kernel that has an effect.">;
+def OpLocalMemory : Operation<"local_memory", [Native<>], "Local memory and barriers.">;
+def OpByteStores : Operation<"byte_stores", [GcnByteStores, Emulated<DirectEncodings, [CapByteStores]>],
+    "Stores of 8 and 16 bits to a buffer.">;
+def OpReadBack : Operation<"read_back",
+    [Native<GcnEncodings>, NativeWith<NeedUncachedReads, DirectEncodings>],
+    "Reading from a buffer what another work-item of the group has written.">;
+def OpLargePrivateArrays : Operation<"large_private_arrays",
+    [Native<GcnEncodings>, NativeWith<NeedScratchRing, DirectEncodings>],
+    "Private arrays that do not fit in the registers.">;
+def OpDynamicArrays : Operation<"dynamic_arrays", [GcnDynamicArrays],
+    "Private arrays whose size is known only at run time.">;
+def OpGenericPointers : Operation<"generic_pointers",
+    [NativeWith<NeedApertures, GcnEncodings, [AbilityFlatPointers]>],
+    "Generic pointers that may lead to global or to local memory.">;
+def OpGlobalVariables : Operation<"global_variables", [NativeWith<NeedWritableData, GcnEncodings>],
+    "Writable variables in global memory.">;
+
+def OpRecursion : Operation<"recursion", [Native<GcnEncodings>], "Functions that call themselves.">;
+def OpIndirectCalls : Operation<"indirect_calls", [Native<GcnEncodings>], "Calls through a pointer.">;
+
+def OpGlobalAtomics : Operation<"global_atomics", [Native<>],
+    "Atomics on 32-bit integers in a buffer, whose result is not used.">;
+def OpAtomicResults : Operation<"atomic_results",
+    [Native<GcnEncodings>, NativeWith<NeedReturnBuffer, DirectEncodings>],
+    "The same where the result is used.">;
+def OpLocalAtomics : Operation<"local_atomics", [Native<>],
+    "Atomics on 32-bit integers in local memory.">;
+def OpWideAtomics : Operation<"wide_atomics", [Native<GcnEncodings>], "Atomics on 64-bit integers.">;
+def OpFloatAtomics : Operation<"float_atomics",
+    [Emulated<GcnEncodings>, ThroughAtomicResults],
+    "Atomic sums of floats in a buffer.">;
+
+def OpLongArithmetic : Operation<"long_arithmetic", [Emulated<AllEncodings>],
+    "Sums and products of 64-bit integers.">;
+def OpIntegerDivision : Operation<"integer_division", [Emulated<AllEncodings>],
+    "Quotients and remainders of 32-bit integers.">;
+def OpLongDivision : Operation<"long_division", [Emulated<KernelEncodings>],
+    "The same of 64-bit integers.">;
+def OpLongShifts : Operation<"long_shifts", [Native<GcnEncodings>, Emulated<DirectEncodings>],
+    "Shifts of 64-bit integers.">;
+def OpBitCounts : Operation<"bit_counts", [Native<>, Emulated<AllEncodings>],
+    "Counting the ones of a 32-bit integer.">;
+def OpFloatFma : Operation<"float_fma",
+    [Native<KernelEncodings, [AbilityFmaF32]>, Emulated<KernelEncodings>],
+    "A multiply-add of floats that rounds once.">;
+def OpHalfArithmetic : Operation<"half_arithmetic", [Emulated<KernelEncodings, [CapHalfOps]>],
+    "Arithmetic on 16-bit floats.">;
+def OpDoubleArithmetic : Operation<"double_arithmetic",
+    [GcnDoubles, DirectDoubles, Emulated<KernelEncodings, [CapDoubleOps]>],
+    "Sums, products and multiply-adds of doubles.">;
+def OpDoubleDivision : Operation<"double_division", [GcnDoubles, Emulated<KernelEncodings, [CapDoubleOps]>],
+    "Quotients of doubles.">;
+
+def OpImages : Operation<"images", [Emulated<KernelEncodings, [CapImages]>],
+    "OpenCL's images and samplers.">;
+def OpPrintf : Operation<"printf", [Emulated<GcnEncodings>, ThroughAtomicResults],
+    "OpenCL's `printf`.">;
+
+// A program that passes one is refused. Where there is no `value`, the chip or its ABI has the figure.
+class Limit<string spelling, string prose> : Named<spelling, prose> {
+  int value = ?;
+}
+
+class FixedLimit<string spelling, int most, string prose> : Limit<spelling, prose> {
+  let value = most;
+}
+
+def LimitWorkGroupSize : Limit<"work_group_size", "The work-items of a group.">;
+def LimitLocalMemory : Limit<"local_memory", "The bytes of local memory of a group.">;
+def LimitPrivateMemory : Limit<"private_memory", "The bytes of a work-item's private arrays, whose room spills and calls share.">;
+// Past these four LLVM would run out of time or memory. `inspect` reads objects of 256 MiB, Mesa offers
+// 1 KiB of arguments, and OpenCL's widest vector has 16 lanes and 1,024 bits.
+def LimitConstantData : FixedLimit<"constant_data", !shl(128, 20), "The bytes of a program's constant tables.">;
+def LimitArguments : FixedLimit<"arguments", !shl(64, 10), "The bytes of a kernel's arguments.">;
+def LimitVectorLanes : FixedLimit<"vector_lanes", 512, "The lanes of a vector.">;
+def LimitIntegerBits : FixedLimit<"integer_bits", 2048, "The bits of an integer.">;
+
+class Subnormals<string spelling, string prose> : Named<spelling, prose>;
+
+def SubnormalsFlushed : Subnormals<"flushed", "Arithmetic takes them for zero, and gives zero for them.">;
+def SubnormalsKept : Subnormals<"kept", "Arithmetic treats them as IEEE 754 says.">;
+def SubnormalsSelectable : Subnormals<"selectable",
+    "Kept in IR unless its `denormal-fp-math-f32` says otherwise, and flushed in OpenCL C.">;
+
+class SubnormalRules<list<Encoding> where, Subnormals of_floats> {
+  list<Encoding> encodings = where;
+  Subnormals halves = SubnormalsKept;
+  Subnormals floats = of_floats;
+  Subnormals doubles = SubnormalsKept;
+}
+
+def : SubnormalRules<TeraScaleEncodings, SubnormalsFlushed>;
+def : SubnormalRules<GcnEncodings, SubnormalsSelectable>;
