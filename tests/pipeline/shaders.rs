@@ -176,3 +176,43 @@ fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
         }
     }
 }
+
+/// LLVM puts both in one group, in vector slots, and reads them back from those.
+#[test]
+fn shifts_go_in_the_trans_slot_on_r600() {
+    let source = ll("define amdgpu_ps void @ps(<4 x i32> inreg %in) {
+        %a = extractelement <4 x i32> %in, i32 0
+        %b = extractelement <4 x i32> %in, i32 1
+        %left = shl i32 %a, 3
+        %right = lshr i32 %b, 5
+        %both = xor i32 %left, %right
+        %float = bitcast i32 %both to float
+        %out = insertelement <4 x float> zeroinitializer, float %float, i32 0
+        call void @llvm.r600.store.swizzle(<4 x float> %out, i32 0, i32 0)
+        ret void
+    }");
+    let directory = directory(&[]);
+    let output = build(&source, "r600", options(), Emit::Object).unwrap();
+    std::fs::write(directory.path().join("ps.o"), output.bytes()).unwrap();
+    let listing = run(directory.path(), &["disassemble", "ps.o"], 0);
+    let operands = |start: &str| {
+        let (_, rest) = listing
+            .split_once(start)
+            .unwrap_or_else(|| panic!("{listing}"));
+        Vec::from_iter(
+            rest.split_whitespace()
+                .take(3)
+                .map(|it| it.trim_end_matches(',')),
+        )
+    };
+    let (left, right, both) = (
+        operands("t: LSHL_INT"),
+        operands("t: LSHR_INT"),
+        operands("XOR_INT"),
+    );
+    assert_eq!((left[1], right[1]), ("R0.x", "R0.y"), "{listing}");
+    assert!(
+        both[1..].contains(&left[0]) && both[1..].contains(&right[0]),
+        "{listing}"
+    );
+}

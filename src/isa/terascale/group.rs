@@ -60,11 +60,16 @@ impl Group {
     /// Adds an instruction. Its slot is that of its destination's channel, or the trans slot if
     /// only that will do, or if that channel or a later one is taken.
     pub fn push(&mut self, instruction: Instruction, offset: usize) {
+        self.push_as(instruction.encoding(), instruction, offset);
+    }
+
+    /// The same, with the slots that the instruction has in `encoding`.
+    pub fn push_as(&mut self, encoding: Encoding, instruction: Instruction, offset: usize) {
         let channel = instruction.get(WordField::DstChan) as u8;
         let taken = || self.members.iter().any(|it| it.slot >= channel);
-        let slot = match instruction.row().slots(instruction.encoding()) {
+        let slot = match instruction.row().slots(encoding) {
             Slots::Trans => TRANS,
-            Slots::Any if Limits::of(instruction.encoding()).has_trans && taken() => TRANS,
+            Slots::Any if Limits::of(encoding).has_trans && taken() => TRANS,
             _ => channel,
         };
         self.members.push(Member {

@@ -11,6 +11,7 @@ use crate::isa::terascale::repair::regroup::{has_same_slots, pack, without_forwa
 
 /// The groups of a clause, with no read too soon after an indexed write. LLVM also counts an
 /// indexed register as its base for the read ports, so a group that overbooks one is repacked.
+/// So is one whose slots are not those that LLVM meant.
 pub(super) fn separate(groups: &[Group], changed: &mut bool) -> Option<Vec<Group>> {
     let mut output: Vec<Group> = Vec::with_capacity(groups.len());
     let (mut previous, mut can_forward) = (None, true);
@@ -19,7 +20,7 @@ pub(super) fn separate(groups: &[Group], changed: &mut bool) -> Option<Vec<Group
         let cut = (1..members.len()).find(|&at| is_stale(&members[..at], &members[at..], previous));
         let is_sound =
             cut.is_none() && !follows_too_soon(&output, group) && first_conflict(members).is_none();
-        if is_sound && can_forward {
+        if is_sound && can_forward && group.is_as_meant() {
             output.push(group.clone());
         } else {
             let instructions = without_forwarding(group, previous)?;

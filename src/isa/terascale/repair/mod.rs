@@ -89,7 +89,8 @@ fn mend<'a>(
         None => Some(vec![ControlStep::Plain(instruction)]),
         Some(Section::Fetch) => Some(vec![ControlStep::Fetch(instruction, &code[bytes])]),
         Some(_) => {
-            let groups: Vec<_> = groups(instruction.encoding(), code, bytes).collect();
+            let groups = groups(instruction.encoding(), code, bytes);
+            let groups: Vec<_> = groups.map(Group::into_meant).collect();
             if groups.iter().any(|it| !it.is_complete || it.has_unknown()) {
                 return None;
             }

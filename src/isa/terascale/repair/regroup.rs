@@ -6,6 +6,7 @@
 
 use alloc::vec::Vec;
 
+use crate::device::Encoding;
 use crate::generated::isa::terascale::{Slots, SourceKind, WordField};
 use crate::isa::terascale::group::{Group, Member, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
@@ -22,6 +23,24 @@ impl Group {
         instructions.into_iter().for_each(|it| group.push(it, 0));
         group.literals.truncate(group.literals_named());
         group
+    }
+
+    /// The group with its members in the slots that LLVM meant. It takes R600 for R700, where a
+    /// shift need not go in the trans slot.
+    pub(super) fn into_meant(mut self) -> Self {
+        for member in core::mem::take(&mut self.members) {
+            let encoding = match member.instruction.encoding() {
+                Encoding::R600 => Encoding::R700,
+                encoding => encoding,
+            };
+            self.push_as(encoding, member.instruction, member.offset);
+        }
+        self
+    }
+
+    /// Whether the chip puts each member in the slot that it has here.
+    pub(super) fn is_as_meant(&self) -> bool {
+        has_same_slots(self, &self.holding(self.each().copied()))
     }
 }
 
