@@ -15,6 +15,10 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
     } else {
         return None;
     };
+    // On these chips a kernel is refused for its memory, which is the cause to name.
+    if instruction.block().function().is_kernel() {
+        return None;
+    }
     let generation = target.chip.generation().title();
     let message = format!("for {generation} the back end has no {what}");
     let refusal = Diagnostic::error(Cause::Unsupported, message).possible_without(erratum);
