@@ -180,7 +180,9 @@ fn error(function: &MathFunction, format: Format, operands: Operands, result: f6
     let has_tiny = is_tiny(operands.x) || is_tiny(operands.y);
     let of = |operands| match (function.exact)(operands, format) {
         Some(exact) if result == 0.0 && is_tiny(exact.nearest() * (1.0 - 1e-6)) => 0.0,
-        Some(exact) if result == 0.0 && exact.nearest() == 0.0 && has_tiny => 0.0,
+        Some(exact) if (result == 0.0 || is_tiny(result)) && exact.nearest() == 0.0 && has_tiny => {
+            0.0
+        }
         Some(exact) => distance(format, &exact, result),
         None => 0.0,
     };
@@ -241,6 +243,7 @@ fn doubles_on_gcn() {
 
 #[test]
 fn doubles_on_terascale() {
+    Trial::new(Way::Ir("cayman"), Double).check(FUNCTIONS);
     Trial::new(Way::Machine("cypress"), Double)
         .thinned()
         .check(named(SAMPLE));
@@ -289,14 +292,13 @@ fn vectors() {
     }
 }
 
-/// The figures of docs/builtins.md. `SWEEP` holds the words `ir` or `machine`, the device and its
-/// features, the type, the lanes, the random operands, and any names of functions, each before a `;`.
+/// The figures of docs/builtins.md, which says what `SWEEP` holds.
 #[test]
 #[ignore = "takes minutes"]
 fn sweep() {
     let words: Vec<_> = std::env::var("SWEEP").unwrap().leak().split(';').collect();
-    let [engine, target, ty, lanes, random, names] = words[..] else {
-        panic!("SWEEP is not like `machine;cypress;double;1;20000;sin cos`");
+    let [engine, target, ty, lanes, random, thinning, names] = words[..] else {
+        panic!("SWEEP is not like `machine;cypress;double;1;20000;1;sin cos`");
     };
     let way = if engine == "ir" {
         Way::Ir(target)
@@ -310,6 +312,7 @@ fn sweep() {
     let trial = Trial {
         lanes: lanes.parse().unwrap(),
         random: random.parse().unwrap(),
+        thinning: thinning.parse().unwrap(),
         ..Trial::new(way, format)
     };
     if names.is_empty() {

@@ -7,6 +7,7 @@ use super::sources;
 use crate::diagnostic::Error;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::pipeline::optimizer::Optimizer;
+use crate::toolchain::linked::LLVM_VERSION;
 
 /// The functions of real numbers that treat each lane by itself.
 const LANEWISE: &str = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt clamp \
@@ -40,7 +41,9 @@ pub(super) fn provide(
         let is_lanewise = is_among(LANEWISE, name);
         if is_lanewise && overload.result.lanes().is_some() {
             let is_ours = sources::offers(Symbol::parse(&overload.scalar()));
-            if is_ours || is_foreign {
+            // libclc 19 lacks some of its overloads on doubles.
+            let is_missing = LLVM_VERSION < 22 && name == "smoothstep" && symbol.takes(DOUBLE);
+            if is_ours || is_foreign || is_missing {
                 super::define(function, |builder| overload.by_lane(builder));
             }
         } else if symbol.takes(HALF) && (is_lanewise || is_among(GEOMETRIC, name)) {

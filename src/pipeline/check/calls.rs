@@ -99,15 +99,11 @@ fn undefined(target: &Codegen, function: Function) -> Diagnostic {
     {
         return super::atomics::too_wide();
     }
-    if is_builtin && takes("double") && !target.can(Abilities::FP64) {
-        return super::operations::doubles_unavailable(target).unwrap_or_else(|| {
-            Diagnostic::error(
-                Cause::Doubles,
-                format!("`{name}` on doubles is not among the functions that are done in software"),
-            )
-            .possible_with(Abilities::FP64)
-            .with_help("call it on floats")
-        });
+    if is_builtin
+        && takes("double")
+        && let Some(refusal) = super::operations::doubles_unavailable(target)
+    {
+        return refusal;
     }
     let (what, help) = match (is_builtin, symbol.starts_with("llvm.")) {
         (true, _) => (

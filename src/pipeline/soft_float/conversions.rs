@@ -12,6 +12,7 @@ use crate::diagnostic::Error;
 use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::pipeline::builtins::{self, mangle::Symbol};
 use crate::pipeline::optimizer::Optimizer;
+use crate::toolchain::linked::LLVM_VERSION;
 
 /// Suffixes, each with the intrinsic that rounds that way to a whole number.
 const ROUNDINGS: &[(&str, Rounding, &str)] = &[
@@ -60,10 +61,14 @@ pub(in crate::pipeline) fn define_conversions(
     Ok(())
 }
 
-/// Its directed roundings to half miss the least numbers, and a NaN does not saturate to a zero long.
 fn is_wrong_in_libclc(name: &str) -> bool {
-    name.starts_with("vstore") && (name.ends_with("_rtp") || name.ends_with("_rtn"))
-        || name.contains("long") && name.contains("_sat")
+    let has = |parts: &[&str]| parts.iter().any(|it| name.contains(it));
+    // The least numbers round to zero, and a NaN does not saturate to it.
+    let in_all = has(&["vstore"]) && has(&["_rtp", "_rtn"]) || has(&["long"]) && has(&["_sat"]);
+    // The greatest integers are one place off, or wrap.
+    let in_19 = has(&["_half", "_float", "_double"]) && has(&["_rtz", "_rtp", "_rtn"])
+        || has(&["short", "int"]) && has(&["_sat"]);
+    in_all || LLVM_VERSION < 22 && in_19
 }
 
 /// Its methods give `None` for types that OpenCL does not give the function.

@@ -31,4 +31,11 @@ BUILTIN double pow(double x, double y) {
 BUILTIN double libclc_powr(double, double);
 BUILTIN double powr(double x, double y) { return libclc_powr(x > 0 ? plain_base(x, y) : x, y); }
 
+// libclc 19 loses the sign of a step to zero.
+BUILTIN double libclc_nextafter(double, double);
+BUILTIN double nextafter(double x, double toward) {
+    double result = libclc_nextafter(x, toward);
+    return result == 0 && x != 0 ? copysign(0.0, x) : result;
+}
+
 BUILTIN double nan(ulong code) { return as_double(code | 0x7ff8UL << 48); }

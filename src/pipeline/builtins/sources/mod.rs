@@ -51,8 +51,7 @@ const FILES: &[SourceFile] = &[
     file!(["maths.h"], "mad_hi.cl", |it| LLVM_VERSION < 22 && it.name == "mad_hi"),
 ];
 
-const MENDED_DOUBLES: &str =
-    "asin asinpi atan atanpi cospi erf expm1 fract pow powr sin sincos sinpi tan tanpi tgamma";
+const MENDED_DOUBLES: &str = "asin asinpi atan atanpi cospi erf expm1 fract nextafter pow powr sin sincos sinpi tan tanpi tgamma";
 
 /// Whether `symbol` is one of `names`, on scalars of the type `element`.
 fn is_scalar(symbol: Symbol<'_>, element: &str, names: &str) -> bool {
