@@ -100,6 +100,8 @@ mod manual {
     struct Abi;
     #[doc = include_str!("../docs/amdil.md")]
     struct Amdil;
+    #[doc = include_str!("../docs/builtins.md")]
+    struct Builtins;
     #[doc = include_str!("../docs/devices.md")]
     struct Devices;
     #[cfg(feature = "_llvm")]

@@ -78,7 +78,7 @@ pub const FUNCTIONS: &[MathFunction] = functions! {
     "hypot(x, y)"  [2.0, 4.0, 4.0]   |it| e(it.x).hypot(&e(it.y));
     "REAL(clamp(ilogb(x), -2000, 2000))" ROUNDED |it| e(logb(it.x).min(2000.0).max(-2000.0));
     "ldexp(x, n)"  ROUNDED           |it| e(it.x).mul_2si(it.n.into());
-    "length(PAIR(x, y))" [1.25, 3.75, 7.5] |it| (!it.x.is_nan() && !it.y.is_nan()).then(|| e(it.x).hypot(&e(it.y)));
+    "length(PAIR(x, y))" [1.25, 3.75, 7.5] |it, format| has_length(it, format).then(|| e(it.x).hypot(&e(it.y)));
     "lgamma(x)"    LGAMMA            |it| lgamma(it.x);
     "lgamma_r(x, &whole)" LGAMMA     |it| lgamma(it.x);
     "(lgamma_r(x, &whole), REAL(whole))" ROUNDED |it| sign_of_gamma(it.x);
@@ -92,7 +92,7 @@ pub const FUNCTIONS: &[MathFunction] = functions! {
     "modf(x, &real)" ROUNDED         |it| e(if it.x.is_infinite() { 0.0 } else { it.x.fract() }.copysign(it.x));
     "(modf(x, &real), real)" ROUNDED |it| e(it.x.trunc());
     "nextafter(x, y)" ROUNDED        |it, format| e(next_after(it, format));
-    "normalize(PAIR(x, y)).x" [3.0, 4.0, 6.5] |it| normalized(it);
+    "normalize(PAIR(x, y)).x" [3.0, 4.0, 6.5] |it, format| normalized(it).filter(|_| has_length(it, format));
     "pow(x, y)"    [4.0, 16.0, 16.0] |it| e(it.x).pow(&e(it.y));
     "pown(x, n)"   [4.0, 16.0, 16.0] |it| e(it.x).pow_si(it.n.into());
     "powr(x, y)"   [4.0, 16.0, 16.0] |it| if it.y.is_nan() { e(it.y) } else { e(it.x).powr(&e(it.y)) };
@@ -169,6 +169,13 @@ fn next_after(Operands { x, y, .. }: Operands, format: Format) -> f64 {
         Some(order) if order.is_lt() == (x > 0.0) => format.value(format.nearest(x) + 1),
         Some(_) => format.value(format.nearest(x) - 1),
     }
+}
+
+/// OpenCL 1.2 sets no bound on the geometric functions, and libclc's lose a square that is a
+/// subnormal float. Elsewhere they are held to a few units.
+fn has_length(Operands { x, y, .. }: Operands, format: Format) -> bool {
+    let loses_a_square = format == Format::Float && (1e-19..1e-15).contains(&x.hypot(y));
+    !x.is_nan() && !y.is_nan() && !loses_a_square
 }
 
 fn normalized(Operands { x, y, .. }: Operands) -> Option<Exact> {

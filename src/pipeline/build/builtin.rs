@@ -10,7 +10,7 @@ use crate::diagnostic::Error;
 use crate::layout::AddressSpace;
 use crate::llvm::{Kind, Type, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::builtins::mangle::{Pointee, SourceType, Symbol, parameter_codes};
+use crate::pipeline::builtins::mangle::{self, Pointee, SourceType};
 use crate::toolchain::linked::DIALECT;
 
 impl Codegen {
@@ -64,7 +64,7 @@ impl Codegen {
                     .collect()
             }
         };
-        Ok(Symbol::new(name, &parameter_codes(&types?)).mangled())
+        Ok(mangle::overload(name, types?))
     }
 
     /// Reads the declaration of a parameter, whose argument has the type `ty`.

@@ -48,10 +48,16 @@ impl<'a> Symbol<'a> {
 }
 
 /// The symbol of the function `name` with these parameters.
-pub(super) fn overload(name: &str, types: impl IntoIterator<Item = MangledType>) -> String {
+pub(in crate::pipeline) fn overload(
+    name: &str,
+    types: impl IntoIterator<Item = impl Into<MangledType>>,
+) -> String {
     let mut seen = Vec::new();
-    let codes = types.into_iter().map(|ty| abridge(&ty.joined(), &mut seen));
-    Symbol::new(name, &codes.collect::<String>()).mangled()
+    let codes = types
+        .into_iter()
+        .map(|ty| abridge(&ty.into().joined(), &mut seen));
+    let codes: String = codes.collect();
+    Symbol::new(name, if codes.is_empty() { "v" } else { &codes }).mangled()
 }
 
 pub(super) const HALF: &str = "Dh";
@@ -63,7 +69,7 @@ const MAX_LAYERS: u32 = 4;
 
 /// The type of a parameter: a scalar, a vector, or a pointer to either.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct MangledType {
+pub(in crate::pipeline) struct MangledType {
     /// The codes of the pointer and its qualifiers, or none.
     pub(super) pointer: String,
     pub(super) lanes: Option<u32>,
@@ -176,6 +182,62 @@ fn abridge(ty: &str, seen: &mut Vec<String>) -> String {
     codes
 }
 
+/// The type of a parameter, as OpenCL C has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::pipeline) struct SourceType {
+    pub(in crate::pipeline) scalar: ScalarType,
+    pub(in crate::pipeline) lanes: Option<u32>,
+    /// Set if the parameter points to that scalar or vector.
+    pub(in crate::pipeline) pointee: Option<Pointee>,
+}
+
+/// The qualifiers of what a pointer points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::pipeline) struct Pointee {
+    pub(in crate::pipeline) space: u32,
+    pub(in crate::pipeline) is_volatile: bool,
+    pub(in crate::pipeline) is_const: bool,
+}
+
+impl From<SourceType> for MangledType {
+    fn from(ty: SourceType) -> MangledType {
+        let pointer = ty.pointee.map(|pointee| {
+            let space = format!("AS{}", pointee.space);
+            let codes = [
+                (true, "P"),
+                (pointee.space != 0, &format!("U{}{space}", space.len())),
+                (pointee.is_volatile, "V"),
+                (pointee.is_const, "K"),
+            ];
+            codes
+                .map(|(has, code)| if has { code } else { "" })
+                .concat()
+        });
+        MangledType {
+            pointer: pointer.unwrap_or_default(),
+            lanes: ty.lanes,
+            element: scalar_code(ty.scalar).into(),
+        }
+    }
+}
+
+fn scalar_code(scalar: ScalarType) -> &'static str {
+    match scalar {
+        ScalarType::Bool => "b",
+        ScalarType::Char => "c",
+        ScalarType::Uchar => "h",
+        ScalarType::Short => "s",
+        ScalarType::Ushort => "t",
+        ScalarType::Int => "i",
+        ScalarType::Uint => "j",
+        ScalarType::Long => "l",
+        ScalarType::Ulong => "m",
+        ScalarType::Half => "Dh",
+        ScalarType::Float => "f",
+        ScalarType::Double => "d",
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -209,98 +271,6 @@ mod tests {
             "_Z1fD",
         ] {
             assert_eq!(Symbol::parse(mangled).types(), None, "{mangled}");
-        }
-    }
-}
-
-/// The type of a parameter, as OpenCL C has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::pipeline) struct SourceType {
-    pub(in crate::pipeline) scalar: ScalarType,
-    pub(in crate::pipeline) lanes: Option<u32>,
-    /// Set if the parameter points to that scalar or vector.
-    pub(in crate::pipeline) pointee: Option<Pointee>,
-}
-
-/// The qualifiers of what a pointer points to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::pipeline) struct Pointee {
-    pub(in crate::pipeline) space: u32,
-    pub(in crate::pipeline) is_volatile: bool,
-    pub(in crate::pipeline) is_const: bool,
-}
-
-/// The [`Symbol::parameters`] of a function that takes these types.
-pub(in crate::pipeline) fn parameter_codes(types: &[SourceType]) -> String {
-    if types.is_empty() {
-        return "v".into();
-    }
-    let mut seen = Vec::new();
-    let code = |ty: &SourceType| abbreviated(&ty.layers(), &mut seen);
-    types.iter().map(code).collect()
-}
-
-impl SourceType {
-    /// The codes that wrap the scalar, the outermost first, and then its own.
-    fn layers(self) -> Vec<String> {
-        let mut layers = Vec::new();
-        if let Some(Pointee {
-            space,
-            is_volatile,
-            is_const,
-        }) = self.pointee
-        {
-            let name = format!("AS{space}");
-            let qualifiers = [
-                (space != 0, &*format!("U{}{name}", name.len())),
-                (is_volatile, "V"),
-                (is_const, "K"),
-            ]
-            .map(|(has, code)| if has { code.to_owned() } else { String::new() });
-            layers.extend(["P".into(), qualifiers.concat()]);
-        }
-        layers.extend(self.lanes.map(|lanes| format!("Dv{lanes}_")));
-        layers.push(scalar_code(self.scalar).into());
-        layers.retain(|layer| !layer.is_empty());
-        layers
-    }
-}
-
-fn scalar_code(scalar: ScalarType) -> &'static str {
-    match scalar {
-        ScalarType::Bool => "b",
-        ScalarType::Char => "c",
-        ScalarType::Uchar => "h",
-        ScalarType::Short => "s",
-        ScalarType::Ushort => "t",
-        ScalarType::Int => "i",
-        ScalarType::Uint => "j",
-        ScalarType::Long => "l",
-        ScalarType::Ulong => "m",
-        ScalarType::Half => "Dh",
-        ScalarType::Float => "f",
-        ScalarType::Double => "d",
-    }
-}
-
-/// A type other than a scalar is spelt once. After that it is `S_`, `S0_` and so on, by its place in `seen`.
-fn abbreviated(layers: &[String], seen: &mut Vec<String>) -> String {
-    let whole = layers.concat();
-    let [outer, inner @ ..] = layers else {
-        return whole;
-    };
-    match seen.iter().position(|it| *it == whole) {
-        _ if inner.is_empty() => whole,
-        Some(0) => "S_".into(),
-        // No built-in has as many types as there are digits.
-        Some(place) => {
-            let digit = char::from_digit(place as u32 - 1, 36).unwrap_or('?');
-            format!("S{}_", digit.to_ascii_uppercase())
-        }
-        None => {
-            let code = outer.clone() + &abbreviated(inner, seen);
-            seen.push(whole);
-            code
         }
     }
 }
