@@ -44,7 +44,7 @@ pub(in crate::pipeline) fn define_conversions(
         let name = &name[..name.len() - suffix.map_or(0, |it| it.0.len())];
         builtins::define(function, |builder| {
             let rounding = suffix.map(|&(_, rounding, intrinsic)| (rounding, intrinsic));
-            let conversion = Conversion {
+            let conversion = ConversionCall {
                 builder,
                 signature,
                 rounding,
@@ -72,7 +72,7 @@ fn is_wrong_in_libclc(name: &str) -> bool {
 }
 
 /// Its methods give `None` for types that OpenCL does not give the function.
-struct Conversion<'a> {
+struct ConversionCall<'a> {
     builder: &'a Builder,
     signature: &'a str,
     rounding: Option<(Rounding, &'static str)>,
@@ -80,7 +80,7 @@ struct Conversion<'a> {
     result: Type,
 }
 
-impl Conversion<'_> {
+impl ConversionCall<'_> {
     fn convert(&self, target: &str) -> Option<Value> {
         let (builder, to) = (self.builder, self.result);
         let &[x] = self.operands else { return None };
