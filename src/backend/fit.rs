@@ -18,7 +18,7 @@ use super::{acknowledge, clauses, defer, encode, prune, spill, structure, tie};
 const HORIZONS: [usize; 3] = [48, 8, 1];
 /// The percentage of the registers' words that spilling leaves filled, at each try. Fetches and
 /// writes need whole registers or certain channels, so not all can be.
-const FILLINGS: [u32; 4] = [80, 64, 45, 22];
+const FILLINGS: [u32; 4] = [85, 68, 45, 22];
 /// So few registers cost no chip a wave.
 const FREE_REGISTERS: u32 = 4;
 

@@ -21,6 +21,7 @@ use super::packet::{AluPacket, PlacedAlu, Site};
 use super::registers::{GprSet, RegisterPool};
 use super::tie::ChannelTie;
 use crate::isa::terascale::instruction::Instruction;
+use ring::PostedWrites;
 use window::StepWindow;
 
 /// The words that steps may not take by going early, since a fetch or a write needs a whole register.
@@ -126,8 +127,7 @@ struct BlockScheduler<'a, 'pool> {
     pressure: &'a BlockPressure,
     /// A step of two groups, whose first half is in the last group.
     begun: Option<usize>,
-    /// Whether a write to the ring may be under way.
-    is_ring_posted: bool,
+    posted: PostedWrites,
     pieces: Vec<CodePiece>,
 }
 
@@ -147,7 +147,7 @@ impl<'a, 'pool> BlockScheduler<'a, 'pool> {
             window: StepWindow::new(&block.steps, order, horizon),
             pressure,
             begun: None,
-            is_ring_posted: true,
+            posted: PostedWrites::Any,
             pieces: Vec::new(),
         }
     }

@@ -1,5 +1,7 @@
 //! Reads and writes of the scratch ring, in the words that Mesa's compiler gives them.
 
+use rustc_hash::FxHashSet;
+
 use super::BlockScheduler;
 use super::transfers::with_named;
 use crate::backend::ir::{GprWord, IrStep, RingWords};
@@ -8,6 +10,34 @@ use crate::isa::terascale::instruction::Instruction;
 
 /// `ELEM_SIZE` for elements of four words.
 const WHOLE_REGISTERS: u32 = 3;
+
+/// The writes to the ring that may not have been acknowledged yet.
+pub(super) enum PostedWrites {
+    /// As after one at an index, and when a block begins.
+    Any,
+    Elements(FxHashSet<u32>),
+}
+
+impl PostedWrites {
+    pub fn none() -> PostedWrites {
+        PostedWrites::Elements(FxHashSet::default())
+    }
+
+    pub fn add(&mut self, written: RingWords) {
+        match (&mut *self, written.element) {
+            (PostedWrites::Elements(elements), Some(element)) => _ = elements.insert(element),
+            _ => *self = PostedWrites::Any,
+        }
+    }
+
+    pub fn may_reach(&self, read: RingWords) -> bool {
+        match (self, read.element) {
+            (PostedWrites::Any, _) => true,
+            (PostedWrites::Elements(elements), Some(element)) => elements.contains(&element),
+            (PostedWrites::Elements(elements), None) => !elements.is_empty(),
+        }
+    }
+}
 
 impl BlockScheduler<'_, '_> {
     /// It has no destination yet.

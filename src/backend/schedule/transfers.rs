@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::ring::PostedWrites;
 use super::{BlockScheduler, CodePiece};
 use crate::abi::{BoundBuffer, BufferSlot};
 use crate::backend::error::GenerateError;
@@ -37,8 +38,9 @@ impl BlockScheduler<'_, '_> {
                 done.push(index);
             }
         }
-        let reads_ring = |&it: &usize| matches!(self.steps[it].action, StepAction::ReadRing(_));
-        if done.iter().any(reads_ring) && std::mem::take(&mut self.is_ring_posted) {
+        let must_wait = |&it: &usize| matches!(steps[it].action, StepAction::ReadRing(words) if self.posted.may_reach(words));
+        if done.iter().any(must_wait) {
+            self.posted = PostedWrites::none();
             let wait = self.job.chip.blank(Opcode::WaitAck);
             self.pieces.push(CodePiece::Control(wait, clause[0].1));
         }
@@ -131,11 +133,13 @@ impl BlockScheduler<'_, '_> {
                 operation,
                 channels,
             } => Some(self.write(step, operation, channels)),
-            WriteRing(words) => Some(self.ring_write(step, words)),
+            WriteRing(words) => {
+                self.posted.add(words);
+                Some(self.ring_write(step, words))
+            }
             Wait => Some(self.job.chip.blank(Opcode::WaitAck)),
             _ => None,
         };
-        self.is_ring_posted |= matches!(step.action, WriteRing(_));
         self.pieces
             .extend(instruction.map(|it| CodePiece::Control(it, step.line)));
         step.temps_read().for_each(|temp| self.pool.read(temp));

@@ -6,6 +6,8 @@ use crate::backend::loops::LoopForest;
 
 /// How many rounds a loop is taken to make.
 const ROUNDS: u64 = 8;
+/// The most words that are kept free for what a block computes.
+const WORKING_WORDS: u32 = 24;
 
 /// Says for each value whether it is one. The others keep a register from block to block.
 pub(super) fn values_in_memory(
@@ -38,7 +40,7 @@ pub(super) fn values_in_memory(
         // What leaves in a register cannot be evicted, and the block needs some room to work in.
         let passed = (block.edges.iter()).flat_map(|it| &kernel.blocks[it.to].parameters);
         let leaving = live.on_exit(block).chain(passed.copied());
-        keep_only(leaving.collect(), room * 3 / 4);
+        keep_only(leaving.collect(), room - (room / 4).min(WORKING_WORDS));
         keep_only(
             [&live.on_entry[number][..], &block.parameters].concat(),
             room,
