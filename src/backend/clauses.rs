@@ -34,7 +34,7 @@ pub(super) enum ControlOperand {
     None,
     /// The number of the instruction at which it points.
     Target(usize),
-    Groups(Vec<Box<AluPacket>>),
+    Groups(Vec<AluPacket>),
     Fetches(Vec<(Instruction, SourceLine)>),
 }
 
@@ -51,7 +51,7 @@ struct ClauseMaker<'a> {
     nested: &'a NestedKernel,
     control: Vec<(Instruction, ControlOperand, SourceLine)>,
     /// The ALU clause that is being filled.
-    groups: Vec<Box<AluPacket>>,
+    groups: Vec<AluPacket>,
     /// What its groups take, but for the last, which may yet grow.
     length: usize,
     line: SourceLine,
@@ -125,7 +125,7 @@ impl ClauseMaker<'_> {
 
     fn piece(&mut self, piece: CodePiece) {
         match piece {
-            CodePiece::Group(packet) => self.group(packet),
+            CodePiece::Group(packet) => self.group(*packet),
             CodePiece::Control(instruction, line) => {
                 self.line = line;
                 self.push(instruction, ControlOperand::None);
@@ -149,18 +149,18 @@ impl ClauseMaker<'_> {
         {
             return;
         }
-        self.group(AluPacket::of(self.chip, placed));
+        self.group(*AluPacket::of(self.chip, placed));
     }
 
-    fn group(&mut self, packet: Box<AluPacket>) {
+    fn group(&mut self, packet: AluPacket) {
         let last = self.groups.last();
         if last.is_some_and(|last| packet.must_wait_after(last)) {
             let idle = PlacedAlu::new(Opcode::Nop, None, &[]);
-            self.group(AluPacket::of(self.chip, &idle));
+            self.group(*AluPacket::of(self.chip, &idle));
         }
         // A group may yet grow, so each is given room for the longest.
         let needed = LONGEST_GROUP * (1 + usize::from(packet.leads));
-        self.length += self.groups.last().map_or(0, |it| it.length());
+        self.length += self.groups.last().map_or(0, AluPacket::length);
         if self.length + needed > CLAUSE_SLOTS {
             self.end_clause(Opcode::Alu);
         }
@@ -169,7 +169,7 @@ impl ClauseMaker<'_> {
 
     fn end_clause(&mut self, opcode: Opcode) {
         let groups = mem::take(&mut self.groups);
-        let length: usize = groups.iter().map(|it| it.length()).sum();
+        let length: usize = groups.iter().map(AluPacket::length).sum();
         self.length = 0;
         if length == 0 {
             return;
@@ -244,7 +244,7 @@ impl ClauseMaker<'_> {
             self.flow(Opcode::Push, 0);
         }
         let predicate = PlacedAlu::new(test.opcode, None, &test.inputs);
-        self.group(AluPacket::of(self.chip, &predicate));
+        self.group(*AluPacket::of(self.chip, &predicate));
         self.end_clause(match pushes_apart {
             true => Opcode::Alu,
             false => Opcode::AluPushBefore,
