@@ -76,7 +76,7 @@ pub const FUNCTIONS: &[MathFunction] = functions! {
     "frexp(x, &whole)" ROUNDED       |it| e(it.x).mul_2si(-frexp(it.x));
     "(frexp(x, &whole), REAL(whole))" ROUNDED |it| e(frexp(it.x) as f64);
     "hypot(x, y)"  [2.0, 4.0, 4.0]   |it| e(it.x).hypot(&e(it.y));
-    "REAL(clamp(ilogb(x), -2000, 2000))" ROUNDED |it| e(logb(it.x).min(2000.0).max(-2000.0));
+    "REAL(clamp(ilogb(x), -2000, 2000))" ROUNDED |it| e(if it.x.is_nan() { 2000.0 } else { logb(it.x).clamp(-2000.0, 2000.0) });
     "ldexp(x, n)"  ROUNDED           |it| e(it.x).mul_2si(it.n.into());
     "length(PAIR(x, y))" [1.25, 3.75, 7.5] |it, format| has_length(it, format).then(|| e(it.x).hypot(&e(it.y)));
     "lgamma(x)"    LGAMMA            |it| lgamma(it.x);
