@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 pub enum Cause {
     /// The input cannot be read, or is past a limit on its size.
     Input,
-    /// clang has something to say about the source.
+    /// The source is at fault, as clang says or as a call of `printf` shows.
     Source,
     /// The IR does not parse or verify.
     InvalidIr,

@@ -80,7 +80,9 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<(), Error> 
         match records(call) {
             Ok(records) => replace(target, call, &records, &mut table),
             Err(why) => errors.push(
-                Diagnostic::error(Cause::Source, format!("`printf`: {why}")).at(call.location()),
+                Diagnostic::error(Cause::Source, format!("`printf`: {why}"))
+                    .at(call.location())
+                    .with_help("correct the call, by the rules of section 6.12.13 of OpenCL 1.2"),
             ),
         }
     }
