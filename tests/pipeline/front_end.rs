@@ -236,7 +236,7 @@ fn the_ir_after_a_stage_is_shown_on_request() {
     assert_has(&adapted, &["the IR after `adapt`", "alloca"]);
     assert!(optimized.contains("store i32 7") && !optimized.contains("alloca"));
     let all = check("all", 0);
-    assert!(all.contains("`scalarize`") && !all.contains("`break-chains`"));
+    assert!(all.contains("`pack-stack`") && !all.contains("`break-chains`"));
     assert_has(
         &check("optimise", 1),
         &["no stage `optimise`", "optimize, "],
