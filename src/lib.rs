@@ -124,9 +124,8 @@ mod manual {
     #[doc = include_str!("../docs/terascale.md")]
     struct TeraScale;
     #[cfg(feature = "_llvm")]
-    #[doc = include_str!("../docs/inkwell.md")]
-    struct Inkwell;
-    #[cfg(feature = "_llvm")]
+    #[doc = include_str!("../docs/rust.md")]
+    struct Rust;
     #[doc = include_str!("../README.md")]
     struct Readme;
 }

@@ -1,4 +1,4 @@
-//! Runs the `console` blocks of README.md and docs/*.md.
+//! Runs the `console` blocks of README.md and the pages under docs/, and follows their links.
 //!
 //! A line that begins with `$ ` is given to `sh`, and goes on while it ends with `\`. The lines up
 //! to the next command are its stdout and stderr; `...` stands for any lines, or for any text
@@ -13,6 +13,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use regex_lite::{Match, Regex};
+use walkdir::WalkDir;
+
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const COMMAND: &str = env!("CARGO_BIN_EXE_radeon-target");
 
@@ -23,15 +26,43 @@ struct Example {
     may_fail: bool,
 }
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let docs = WalkDir::new(Path::new(ROOT).join("docs")).into_iter();
+    docs.map(|entry| entry.unwrap().into_path())
+        .filter(|page| page.extension().is_some_and(|it| it == "md"))
+        .chain([Path::new(ROOT).join("README.md")])
+}
+
+#[test]
+fn links_lead_to_a_file_and_a_heading() {
+    let (link, dropped) = (r"\]\(([^)#:]*)(?:#([^)]+))?\)", r"[^\w -]");
+    let [link, dropped] = [link, dropped].map(|it| Regex::new(it).unwrap());
+    let anchor = |heading: &str| dropped.replace_all(heading, "").trim().replace(' ', "-");
+    let (mut count, mut broken) = (0, Vec::new());
+    for page in pages() {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target = match &found[1] {
+                "" => page.clone(),
+                path => page.with_file_name(path),
+            };
+            let text = fs::read_to_string(&target)
+                .unwrap_or_default()
+                .to_lowercase();
+            let mut headings = text.lines().filter(|line| line.starts_with('#'));
+            let has = |name: Match<'_>| headings.any(|it| anchor(it) == name.as_str());
+            count += 1;
+            if !target.exists() || !found.get(2).is_none_or(has) {
+                broken.push(format!("{}: {}", page.display(), &found[0]));
+            }
+        }
+    }
+    assert!(count > 0 && broken.is_empty(), "{broken:#?}");
+}
+
 #[test]
 fn console_examples_print_what_the_docs_say() {
-    let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
-    let mut pages: Vec<_> = docs.map(|entry| entry.unwrap().path()).collect();
-    pages.push(Path::new(ROOT).join("README.md"));
-    pages.retain(|page| page.extension().is_some_and(|it| it == "md") && page.exists());
-
     let (mut count, mut failures) = (0, Vec::new());
-    for page in pages {
+    for page in pages() {
         let scratch = scratch();
         for example in examples(&fs::read_to_string(&page).unwrap()) {
             count += 1;

@@ -1,4 +1,4 @@
-//! The rules of docs/architecture.md, held to the library's own text.
+//! The rules of docs/contributing/architecture.md, held to the library's own text.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
