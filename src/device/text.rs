@@ -57,7 +57,7 @@ macro_rules! text_by_name {
         impl FromStr for $type {
             type Err = ParseError;
 
-            fn from_str(text: &str) -> Result<Self, ParseError> {
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let found = Self::ALL.iter().find(|it| same(it.name(), text));
                 let names = Self::ALL.iter().map(|it| it.name());
                 found.copied().ok_or_else(|| ParseError::unknown_name($noun, text, names))
@@ -82,7 +82,7 @@ macro_rules! text_by_members {
         impl FromStr for $type {
             type Err = ParseError;
 
-            fn from_str(text: &str) -> Result<Self, ParseError> {
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
                 parse_members($noun, text, $members)
             }
         }
