@@ -21,7 +21,7 @@ const ROUNDS: u32 = 1024;
 const GROUP: u32 = 64;
 const PEER_ITEMS: u32 = 512;
 const OWN_ITEMS: u32 = 65536;
-const REPEATS: usize = 3;
+const TURNS: usize = 7;
 
 /// A kernel that takes an input, an output and its rounds.
 struct Workload {
@@ -33,10 +33,17 @@ struct Workload {
 }
 
 /// Seconds on the clock, and on the processor for this process and its children.
-#[derive(Clone, Copy)]
 struct Seconds {
     wall: f64,
     processor: f64,
+}
+
+/// Oclgrind and then the simulator, close together, so that a change in the machine's speed falls on both.
+struct Turn {
+    own_rate: f64,
+    peer_rate: f64,
+    /// Two threads over one.
+    gain: f64,
 }
 
 fn main() {
@@ -68,42 +75,52 @@ fn main() {
     let compiler = Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[]);
 
     println!(
-        "| kernel | runs on | million rounds a processor second | times Oclgrind | two threads' gain | buffers, KiB | peak's growth, KiB |"
+        "| kernel | chip | million rounds a processor second | Oclgrind's | times as fast | two threads' gain | buffers, KiB | peak's growth, KiB |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|");
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for workload in &workloads {
-        let (idle, _) = timed(|| workload.on_oclgrind(0));
-        let (busy, expected) = timed(|| workload.on_oclgrind(ROUNDS));
-        let rate = |items: u32, seconds: f64| f64::from(items * ROUNDS) / seconds / 1e6;
-        let peer = rate(PEER_ITEMS, busy.processor - idle.processor);
-        println!("| {} | Oclgrind | {peer:.2} | 1 | | | |", workload.name);
         for chip in &chips {
             let subtarget = Subtarget::new(chip, "").unwrap();
             let output = compiler.compile(&Source::file(workload.path()), &subtarget, Emit::Object);
             let object = CompiledObject::parse(output.unwrap().bytes()).unwrap();
             let before = reset_peak_memory();
-            let [one, two] = [1, 2].map(|threads| {
-                let (seconds, results) =
-                    timed(|| workload.on_simulator(&object, &subtarget, threads));
-                workload.check(&results, &expected);
-                seconds
-            });
-            let (own, gain, growth) = (
-                rate(OWN_ITEMS, one.processor),
-                one.wall / two.wall,
-                peak_memory().saturating_sub(before),
-            );
-            let buffers = (workload.input.len() as u32 + workload.words * OWN_ITEMS) / 256;
+            let turns = [(); TURNS].map(|()| workload.take_turn(&object, &subtarget));
+            let growth = peak_memory().saturating_sub(before);
+            let median = |figure: fn(&Turn) -> f64| {
+                let mut figures = turns.each_ref().map(figure);
+                figures.sort_by(f64::total_cmp);
+                figures[TURNS / 2]
+            };
             println!(
-                "| {} | {chip} | {own:.0} | {:.0} | {gain:.2} | {buffers} | {growth} |",
+                "| {} | {chip} | {:.0} | {:.2} | {:.0} | {:.2} | {} | {growth} |",
                 workload.name,
-                own / peer
+                median(|it| it.own_rate),
+                median(|it| it.peer_rate),
+                median(|it| it.own_rate / it.peer_rate),
+                median(|it| it.gain),
+                (workload.input.len() as u32 + workload.words * OWN_ITEMS) / 256,
             );
         }
     }
 }
 
 impl Workload {
+    fn take_turn(&self, object: &CompiledObject, subtarget: &Subtarget) -> Turn {
+        let (idle, _) = timed(|| self.on_oclgrind(0));
+        let (busy, expected) = timed(|| self.on_oclgrind(ROUNDS));
+        let [one, two] = [1, 2].map(|threads| {
+            let (seconds, results) = timed(|| self.on_simulator(object, subtarget, threads));
+            self.check(&results, &expected);
+            seconds
+        });
+        let rate = |items: u32, seconds: f64| f64::from(items * ROUNDS) / seconds / 1e6;
+        Turn {
+            own_rate: rate(OWN_ITEMS, one.processor),
+            peer_rate: rate(PEER_ITEMS, busy.processor - idle.processor),
+            gain: one.wall / two.wall,
+        }
+    }
+
     fn path(&self) -> PathBuf {
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/kernels/{}.cl", self.name))
     }
@@ -178,22 +195,14 @@ impl Workload {
     }
 }
 
-/// The least of several times, and the last result.
-fn timed<T>(work: impl Fn() -> T) -> (Seconds, T) {
-    let (mut least, mut result) = (
-        Seconds {
-            wall: f64::MAX,
-            processor: f64::MAX,
-        },
-        None,
-    );
-    for _ in 0..REPEATS {
-        let (clock, processor) = (Instant::now(), processor_seconds());
-        result = Some(work());
-        least.wall = least.wall.min(clock.elapsed().as_secs_f64());
-        least.processor = least.processor.min(processor_seconds() - processor);
-    }
-    (least, result.unwrap())
+fn timed<T>(work: impl FnOnce() -> T) -> (Seconds, T) {
+    let (clock, processor) = (Instant::now(), processor_seconds());
+    let result = work();
+    let seconds = Seconds {
+        wall: clock.elapsed().as_secs_f64(),
+        processor: processor_seconds() - processor,
+    };
+    (seconds, result)
 }
 
 /// Linux counts them in hundredths.

@@ -1,7 +1,7 @@
 //! Whole programs, and the ways in which they come to a built-in.
 
 use radeon_target::Environment;
-use radeon_target::codegen::{Cause, Codegen, Emit, Options, Source};
+use radeon_target::codegen::{Cause, Codegen, Emit, Options, Severity, Source};
 use radeon_target::emulate::{Argument, Launch};
 
 use crate::accuracy::{Trial, named};
@@ -118,6 +118,7 @@ fn an_intrinsic_may_have_two_results() {
 fn calling(callee: &str) -> Source {
     let ir = format!(
         "declare float @_Z3sinf(float)\ndeclare float @_Z6tgammaf(float)
+        declare float @_Z11amd_unpack0j(float)
         define amdgpu_kernel void @k(ptr addrspace(1) %p, float %x) {{
             %y = call {callee}(float %x)
             store float %y, ptr addrspace(1) %p
@@ -149,18 +150,20 @@ fn clang_is_needed_only_for_what_is_written_in_opencl_c() {
     };
     let options = Options::new().environment(&Environment::from_lookup(lookup).unwrap());
     let target = Codegen::with_options(&subtarget("cypress"), options).unwrap();
-    target
-        .compile_source(&calling("float @_Z3sinf"), Emit::Object)
-        .unwrap();
-    let error = target
-        .compile_source(&calling("float @_Z6tgammaf"), Emit::Object)
-        .unwrap_err();
+    let compile = |function| target.compile_source(&calling(function), Emit::Object);
+    let names_both = |message: &str, name| message.contains(name) && message.contains("/no/such");
+    assert_eq!(compile("float @_Z3sinf").unwrap().diagnostics(), []);
+
+    let uncorrected = compile("float @_Z6tgammaf").unwrap();
+    let [warning] = uncorrected.diagnostics() else {
+        panic!("{:?}", uncorrected.diagnostics());
+    };
+    assert_eq!(warning.severity(), Severity::Warning);
+    assert!(names_both(warning.message(), "`tgamma`"), "{warning}");
+
+    let error = compile("float @_Z11amd_unpack0j").unwrap_err();
     assert!(error.causes().eq([Cause::Toolchain]), "{error}");
-    let message = error.to_string();
-    assert!(
-        message.contains("`tgamma`") && message.contains("/no/such/clang"),
-        "{message}"
-    );
+    assert!(names_both(&error.to_string(), "`amd_unpack0`"), "{error}");
 }
 
 #[test]

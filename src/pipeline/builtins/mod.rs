@@ -28,7 +28,7 @@ use inkwell::module::Module;
 use super::optimizer::Optimizer;
 use super::{adapt, soft_float};
 use crate::device::Abilities;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::llvm::{Builder, Function, Linkage, ModuleExt, Value};
 use mangle::{DOUBLE, HALF, Symbol};
 
@@ -48,12 +48,11 @@ const PROVIDERS: &[Provider] = &[
 ];
 
 /// Provides the built-ins that `module` calls, and those that they call in turn.
-pub(super) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
-    let mut asked = vec![HashSet::new(); PROVIDERS.len()];
+pub(super) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
+    let (mut asked, mut warnings) = (vec![HashSet::new(); PROVIDERS.len()], Vec::new());
     loop {
-        let undefined = module.undefined().into_iter().map(|it| it.name());
-        let mut undefined: Vec<_> = undefined.collect();
-        undefined.sort();
+        warnings.extend(sources::do_without_clang(target, module)?);
+        let undefined = undefined_names(module);
         // What one provider brings may call for any other, so each turn starts from the first.
         let next = PROVIDERS
             .iter()
@@ -66,10 +65,16 @@ pub(super) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<(), Err
         let Some((provider, names)) = next else {
             adapt::intrinsics::respell(module, target.processor());
             keep_from_intrinsics(target, module);
-            return Ok(());
+            return Ok(warnings);
         };
         provider(target, module, &names)?;
     }
+}
+
+fn undefined_names(module: &Module<'_>) -> Vec<String> {
+    let mut names: Vec<_> = module.undefined().into_iter().map(|it| it.name()).collect();
+    names.sort();
+    names
 }
 
 /// Whether `symbol` takes a type that LLVM has no arithmetic for on the device. No chip has halves.

@@ -7,6 +7,12 @@ use crate::isa::terascale::has_doubles;
 use crate::llvm::{Kind, Opcode, Value};
 use crate::pipeline::Codegen;
 
+pub(in crate::pipeline) fn uses_instructions(target: &Codegen) -> bool {
+    target.settings().is_direct()
+        && !target.subtarget.has_feature(Feature::SoftFp64)
+        && has_doubles(target.chip)
+}
+
 #[derive(Clone, Copy)]
 pub(in crate::pipeline) enum DoubleOperation {
     Sum,
@@ -37,9 +43,7 @@ impl DoubleOperation {
                 _ => return None,
             },
         };
-        let is_wanted =
-            target.settings().is_direct() && !target.subtarget.has_feature(Feature::SoftFp64);
-        (is_wanted && has_doubles(target.chip)).then_some(operation)
+        uses_instructions(target).then_some(operation)
     }
 
     pub(super) fn apply(self, select: &mut Selector, inputs: &[&Number]) -> Number {

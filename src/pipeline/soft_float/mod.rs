@@ -21,7 +21,7 @@ mod word;
 
 use inkwell::module::Module;
 
-use super::direct::doubles::DoubleOperation;
+use super::direct::doubles::{self, DoubleOperation};
 use super::optimizer::Optimizer;
 use super::{Codegen, passes};
 use crate::device::{Abilities, Capabilities};
@@ -32,6 +32,8 @@ use format::{FloatFormat, Rounding};
 pub(super) use freezes::thaw_halves;
 pub(super) use parameters::pass_halves_as_integers;
 use routine::Routine;
+
+const DOUBLES: &str = "double arithmetic";
 
 /// What a subtarget has that its back end does not.
 #[derive(Clone, Copy)]
@@ -87,7 +89,7 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
                 continue;
             };
             let what = match format {
-                FloatFormat::Double => "double arithmetic",
+                FloatFormat::Double => DOUBLES,
                 FloatFormat::Half => "half arithmetic",
                 _ if instruction.inputs().len() == 3 => "`fma` on floats",
                 _ => "correct rounding of `/` and `sqrt` on floats",
@@ -107,14 +109,13 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
         lower_remade(target, module)?;
     }
     findings.extend(used.into_iter().map(|what| {
-        Diagnostic::new(
-            Severity::Note,
-            Cause::Emulated,
-            format!(
-                "{what} is emulated in software, since LLVM cannot emit it for {}",
-                target.processor()
-            ),
-        )
+        let processor = target.processor();
+        let why = match what == DOUBLES && doubles::uses_instructions(target) {
+            true => format!("but for sums and products, which {processor} has instructions for"),
+            false => format!("since LLVM cannot emit it for {processor}"),
+        };
+        let message = format!("{what} is emulated in software, {why}");
+        Diagnostic::new(Severity::Note, Cause::Emulated, message)
     }));
     Ok(findings)
 }

@@ -29,7 +29,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(shaders::mark_shader_registers)),
         stage("link-libraries",     Always,                                Try(link::libraries)),
         stage("call-builtins",      Always,                                EditFor(builtins::intrinsics::call_builtins)),
-        stage("link-builtins",      Always,                                Try(builtins::provide)),
+        stage("link-builtins",      Always,                                Report(builtins::provide)),
         stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
         stage("record-parameters",  Always,                                Try(parameters::record)),
         stage("attributes",         Always,                                EditFor(attributes::of_all)),
