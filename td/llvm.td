@@ -109,12 +109,18 @@ def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
     "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.">;
 def ErratumWideBitCounts : WrongCode<"wide_bit_counts",
     "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).">;
+def ErratumChosenBitCounts : Erratum<"chosen_bit_counts",
+    "Aborts on a choice between -1 and the count of a 64-bit number's zeros, as in x ? clz(x) : -1.">;
+def ErratumShortDivisions : WrongCode<"short_divisions",
+    "Gets some quotients wrong where it can see that the integers have fewer bits than their type.">;
 
 // Found by running r600's code.
 def ErratumNeighbouringStores : WrongCode<"neighbouring_stores",
     "Loses one of two stores to parts of one word of a private array.">;
 def ErratumChosenZeros : WrongCode<"chosen_zeros",
     "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.">;
+def ErratumNegativeConversions : WrongCode<"negative_conversions",
+    "Converts a negative 64-bit integer to the wrong float.">;
 def ErratumPromotedArrays : Erratum<"promoted_arrays",
     "Crashes on some private arrays that it has turned into vectors.">;
 
@@ -192,14 +198,15 @@ defvar R600Errata = [
   ErratumCanonicalize, ErratumConstantTables, ErratumShaderArguments, ErratumNarrowShaderArguments,
   ErratumIndirectArguments, ErratumHalfArguments, ErratumFrozenHalves, ErratumFences, ErratumTraps,
   ErratumEndlessLoops, ErratumGlobalVariables, ErratumFunctionAddresses, ErratumLocalArguments,
-  ErratumPointerTables, ErratumNeighbouringStores, ErratumChosenZeros, ErratumPromotedArrays
+  ErratumPointerTables, ErratumNeighbouringStores, ErratumChosenZeros, ErratumPromotedArrays,
+  ErratumChosenBitCounts, ErratumShortDivisions, ErratumNegativeConversions
 ];
 
 defvar GcnErrata = [
   ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays, ErratumLocalArguments,
   ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
   ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters,
-  ErratumWideBitCounts
+  ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions
 ];
 
 // One for each of AMD's instruction set manuals.

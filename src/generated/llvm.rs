@@ -159,16 +159,22 @@ bitflags::bitflags! {
         const ROUNDED_DOUBLES = 1 << 39;
         /// Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).
         const WIDE_BIT_COUNTS = 1 << 40;
+        /// Aborts on a choice between -1 and the count of a 64-bit number's zeros, as in x ? clz(x) : -1.
+        const CHOSEN_BIT_COUNTS = 1 << 41;
+        /// Gets some quotients wrong where it can see that the integers have fewer bits than their type.
+        const SHORT_DIVISIONS = 1 << 42;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 41;
+        const NEIGHBOURING_STORES = 1 << 43;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 42;
+        const CHOSEN_ZEROS = 1 << 44;
+        /// Converts a negative 64-bit integer to the wrong float.
+        const NEGATIVE_CONVERSIONS = 1 << 45;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 43;
+        const PROMOTED_ARRAYS = 1 << 46;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 44] = [
+pub(crate) static ERRATA: [ErratumData; 47] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -416,6 +422,18 @@ pub(crate) static ERRATA: [ErratumData; 44] = [
         silent: true,
     },
     ErratumData {
+        name: "chosen_bit_counts",
+        doc: "Aborts on a choice between -1 and the count of a 64-bit number's zeros, as in x ? clz(x) : -1.",
+        llvm: &[19, 22],
+        silent: false,
+    },
+    ErratumData {
+        name: "short_divisions",
+        doc: "Gets some quotients wrong where it can see that the integers have fewer bits than their type.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
         name: "neighbouring_stores",
         doc: "Loses one of two stores to parts of one word of a private array.",
         llvm: &[19, 22],
@@ -424,6 +442,12 @@ pub(crate) static ERRATA: [ErratumData; 44] = [
     ErratumData {
         name: "chosen_zeros",
         doc: "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "negative_conversions",
+        doc: "Converts a negative 64-bit integer to the wrong float.",
         llvm: &[19, 22],
         silent: true,
     },
@@ -586,6 +610,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -626,6 +653,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -666,6 +696,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -706,6 +739,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -746,6 +782,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -786,6 +825,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -826,6 +868,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -866,6 +911,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -903,7 +951,10 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::POINTER_TABLES)
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
-            .union(Errata::PROMOTED_ARRAYS),
+            .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS),
     },
     ProcessorData {
         name: "juniper",
@@ -941,6 +992,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -979,6 +1033,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1017,6 +1074,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1055,6 +1115,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1093,6 +1156,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1131,6 +1197,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::COMPARE_CHANNEL),
     },
     ProcessorData {
@@ -1169,6 +1238,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEIGHBOURING_STORES)
             .union(Errata::CHOSEN_ZEROS)
             .union(Errata::PROMOTED_ARRAYS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::NEGATIVE_CONVERSIONS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1200,6 +1272,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1231,6 +1305,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1262,6 +1338,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1293,6 +1371,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1324,6 +1404,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1355,7 +1437,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
-            .union(Errata::WIDE_BIT_COUNTS),
+            .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS),
     },
     ProcessorData {
         name: "hawaii",
@@ -1386,7 +1470,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
-            .union(Errata::WIDE_BIT_COUNTS),
+            .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS),
     },
     ProcessorData {
         name: "kabini",
@@ -1417,7 +1503,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
-            .union(Errata::WIDE_BIT_COUNTS),
+            .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS),
     },
     ProcessorData {
         name: "bonaire",
@@ -1448,7 +1536,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
-            .union(Errata::WIDE_BIT_COUNTS),
+            .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS),
     },
     ProcessorData {
         name: "gfx702",
@@ -1479,7 +1569,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
-            .union(Errata::WIDE_BIT_COUNTS),
+            .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS),
     },
     ProcessorData {
         name: "gfx705",
@@ -1510,6 +1602,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::FUNCTION_FIRST)
             .union(Errata::FIXED_STACK)
             .union(Errata::PADDED_REGISTERS)
-            .union(Errata::WIDE_BIT_COUNTS),
+            .union(Errata::WIDE_BIT_COUNTS)
+            .union(Errata::CHOSEN_BIT_COUNTS)
+            .union(Errata::SHORT_DIVISIONS),
     },
 ];

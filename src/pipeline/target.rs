@@ -47,6 +47,8 @@ pub struct Codegen {
     pub(super) environment: Environment,
     /// The settings name one in any case.
     pub(super) asked_backend: Option<Backend>,
+    /// The checks ask about these for each instruction.
+    errata: Errata,
     pub(super) machine: TargetMachine,
     pub(crate) optimizer: Optimizer,
 }
@@ -94,6 +96,7 @@ impl Codegen {
             chip,
             environment: options.environment,
             asked_backend,
+            errata: choice::errata(chip.processor(), &options.settings),
             machine: machine::new(chip.processor(), &features, options.settings.opt_level)?,
             optimizer: Optimizer::new(subtarget, options.settings)?,
         })
@@ -208,7 +211,7 @@ impl Codegen {
 
     /// Whether the chosen back end has any of these faults.
     pub(crate) fn suffers(&self, errata: Errata) -> bool {
-        choice::errata(self.processor(), self.settings()).intersects(errata)
+        self.errata.intersects(errata)
     }
 }
 

@@ -1,14 +1,19 @@
 //! What stock LLVM computes wrongly and the pipeline mends, beside the host's arithmetic.
 
-use radeon_target::codegen::Source;
+use radeon_target::codegen::{Backend, OptLevel, Options, Source};
 use radeon_target::emulate::{Argument, Engine, Launch};
 use radeon_target::simulate::Simulator;
 
-use crate::support::{CHIPS, compiler, subtarget};
+use crate::support::{CHIPS, compiler_with, subtarget};
 
 /// Each work-item has one of `inputs` as `x`, and gives four words as the `ulong4` `results`.
 #[track_caller]
-fn assert_on_each(results: &str, inputs: &[u64], expected: impl Fn(u64) -> [u64; 4]) {
+fn assert_on_each(
+    options: Options,
+    results: &str,
+    inputs: &[u64],
+    expected: impl Fn(u64) -> [u64; 4],
+) {
     let source = format!(
         "kernel void k(global ulong4 *out, global const ulong *in) {{
             ulong x = in[get_global_id(0)];
@@ -19,7 +24,7 @@ fn assert_on_each(results: &str, inputs: &[u64], expected: impl Fn(u64) -> [u64;
     let launch = Launch::new(&[inputs.len() as u32])
         .argument(Argument::buffer(&vec![0u64; expected.len()]))
         .argument(Argument::buffer(inputs));
-    let (compiler, source) = (compiler(), Source::memory("k.cl", source));
+    let (compiler, source) = (compiler_with(options), Source::memory("k.cl", source));
     let simulator = Simulator::with_compiler(&compiler);
     for chip in CHIPS {
         let runs = simulator.run(&source, &subtarget(chip), vec![launch.clone()]);
@@ -47,7 +52,7 @@ fn doubles_are_rounded_to_whole_numbers() {
     let inputs = sizes.map(|it| [it, -it].map(f64::to_bits)).concat();
     let each = ["floor", "ceil", "rint", "round"].map(|name| format!("{name}(as_double(x))"));
     let results = format!("as_ulong4((double4)({}))", each.join(", "));
-    assert_on_each(&results, &inputs, |bits| {
+    assert_on_each(Options::new(), &results, &inputs, |bits| {
         let x = f64::from_bits(bits);
         [x.floor(), x.ceil(), x.round_ties_even(), x.round()].map(f64::to_bits)
     });
@@ -57,8 +62,74 @@ fn doubles_are_rounded_to_whole_numbers() {
 fn the_zeros_of_wide_numbers_are_counted() {
     let inputs = [0, 1, 6, 1 << 31, 1 << 32, 5 << 40, 1 << 63, u64::MAX];
     let results = "(ulong4)(clz((ulong2)(x, x >> 33)), x ? __builtin_ctzl(x) : 64, clz(x << 32))";
-    assert_on_each(results, &inputs, |x| {
+    assert_on_each(Options::new(), results, &inputs, |x| {
         let leading = [x, x >> 33, x << 32].map(u64::leading_zeros);
         [leading[0], leading[1], x.trailing_zeros(), leading[2]].map(u64::from)
+    });
+}
+
+#[test]
+fn a_zero_has_no_first_bit() {
+    let results = "(ulong4)(x ? clz(x) : -1, x ? __builtin_ctzl(x) : -1, 0, 0)";
+    let options = Options::new().backend(Backend::Llvm);
+    assert_on_each(options, results, &[0, 6, 5 << 40], |x| match x {
+        0 => [u64::MAX, u64::MAX, 0, 0],
+        _ => [x.leading_zeros(), x.trailing_zeros(), 0, 0].map(u64::from),
+    });
+}
+
+#[test]
+fn short_numbers_are_divided() {
+    let near_multiples = (1..4096).step_by(13).map(|d| (0xff_ffff / d * d - 1, d));
+    let edges = [
+        (0xffff_ff9c, 7),
+        (0x8000_0000, 0xffff_ffff),
+        (0xbf_2758, 0xbf_2759),
+    ];
+    let pairs = near_multiples.chain(edges);
+    let inputs: Vec<u64> = pairs.map(|(n, d)| d << 32 | n).collect();
+    let results = "(ulong4)(((uint)x & 0xffffff) / ((uint)(x >> 32) & 0xffffff),
+        (uint)(char)x / (uint)(ushort)(x >> 32),
+        (ulong)(long)(int)x % (ushort)(x >> 32),
+        (long)(int)x / (long)(int)(x >> 32))";
+    for level in [OptLevel::O0, OptLevel::O2] {
+        let options = Options::new().backend(Backend::Llvm).opt_level(level);
+        assert_on_each(options, results, &inputs, |x| {
+            let (n, d) = (x as u32, (x >> 32) as u32);
+            [
+                ((n & 0xff_ffff) / (d & 0xff_ffff)).into(),
+                (n as i8 as u32 / (d & 0xffff)).into(),
+                n as i32 as u64 % u64::from(d & 0xffff),
+                (i64::from(n as i32) / i64::from(d as i32)) as u64,
+            ]
+        });
+    }
+}
+
+#[test]
+fn the_least_numbers_keep_their_size() {
+    let inputs = [
+        -1,
+        -5,
+        -128,
+        -32768,
+        -1 << 32,
+        -0x40d8_a7ff_1234_5678,
+        i64::MIN,
+        77,
+    ]
+    .map(i64::cast_unsigned);
+    let results = "(ulong4)(as_uint((float)(long)x), (char)x / ((char)(x >> 16) | 1),
+        (short)x / ((short)(x >> 16) | 1), 0)";
+    let options = Options::new().backend(Backend::Llvm);
+    assert_on_each(options, results, &inputs, |x| {
+        let of_chars = i64::from(x as i8) / i64::from((x >> 16) as i8 | 1);
+        let of_shorts = i64::from(x as i16) / i64::from((x >> 16) as i16 | 1);
+        [
+            (x as i64 as f32).to_bits().into(),
+            of_chars as u64,
+            of_shorts as u64,
+            0,
+        ]
     });
 }

@@ -2,6 +2,7 @@
 //!
 //! LLVM's 64-bit count relies on an addition that saturates, which came with Volcanic Islands, and
 //! gives 31. Its count of any other number is right, so 0 is given one bit, and 1 is added.
+//! That also keeps it from taking `x ? clz(x) : -1` for an instruction that has only 32 bits.
 
 use inkwell::module::Module;
 
@@ -13,7 +14,8 @@ pub(in crate::pipeline) fn avoid_wide_zeros(module: &Module<'_>) {
             continue;
         };
         let (value, ty, takes_zero) = (call.operand(0), call.ty(), call.operand(1).is_zero());
-        if !takes_zero || ty.scalar().int_width() <= Some(32) {
+        let is_chosen = call.users().iter().any(|it| it.is_a(Opcode::LLVMSelect));
+        if !(takes_zero || is_chosen) || ty.scalar().int_width() <= Some(32) {
             continue;
         }
         let builder = Builder::before(call);

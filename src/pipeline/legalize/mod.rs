@@ -3,12 +3,13 @@
 //!
 //! The table of stages says when each runs, and each file opens with the fault that it works round.
 //! `arguments` and `calls` change functions. `atomics`, `padding` and `pointers` change how memory is
-//! reached, and `min_max`, `bit_counts` and `rounding` change arithmetic.
+//! reached, and `min_max`, `bit_counts`, `divisions` and `rounding` change arithmetic.
 
 pub(super) mod arguments;
 pub(super) mod atomics;
 pub(super) mod bit_counts;
 pub(super) mod calls;
+pub(super) mod divisions;
 pub(super) mod min_max;
 pub(super) mod padding;
 pub(super) mod pointers;

@@ -101,11 +101,10 @@ pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
         }
     }
     if !used.is_empty() {
-        passes::run(
-            &target.optimizer,
-            module,
-            "always-inline,globaldce,function(instcombine<no-verify-fixpoint>,early-cse,adce)",
-        )?;
+        // `instcombine` goes first: on the long block that inlining makes, its time is quadratic.
+        let passes = "function(instcombine<no-verify-fixpoint>,early-cse),always-inline,globaldce,\
+            function(early-cse,bdce,adce)";
+        passes::run(&target.optimizer, module, passes)?;
         lower_remade(target, module)?;
     }
     findings.extend(used.into_iter().map(|what| {

@@ -149,6 +149,7 @@ fn inlined(
         function.make_internal();
         function.add_attribute("alwaysinline");
         function.add_attribute("nounwind");
+        function.add_attribute("noimplicitfloat");
         let builder = Builder::at_end(function.append_block());
         builder.ret(Some(body(&builder, &function.parameters())));
         function

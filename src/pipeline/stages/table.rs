@@ -7,11 +7,11 @@ use crate::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
-    arguments, atomics, bit_counts, calls, min_max, padding, pointers, rounding,
+    arguments, atomics, bit_counts, calls, divisions, min_max, padding, pointers, rounding,
 };
 use crate::pipeline::r600::{
-    self, arrays, canonicalize, choices, constants, copies, dead_ends, fences, local_reads,
-    shaders, vectors,
+    self, arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
+    local_reads, shaders, vectors,
 };
 use crate::pipeline::{attributes, builtins, check, link, passes, printf, read_back, soft_float};
 
@@ -19,6 +19,8 @@ const VECTORS: Errata = Errata::VECTOR_LANES
     .union(Errata::SUBVECTORS)
     .union(Errata::LOOPED_VECTORS)
     .union(Errata::NARROW_VECTORS);
+
+const BIT_COUNTS: Errata = Errata::WIDE_BIT_COUNTS.union(Errata::CHOSEN_BIT_COUNTS);
 
 #[rustfmt::skip]
 pub(super) const STAGES: Stages = Stages {
@@ -63,8 +65,10 @@ pub(super) const STAGES: Stages = Stages {
         stage("multiply-by-one",    Suffers(Errata::CANONICALIZE),         Edit(canonicalize::multiply_by_one)),
         stage("order-narrow",       Suffers(Errata::NEIGHBOURING_STORES),  Edit(arrays::order_narrow_stores)),
         stage("choose-bits",        Suffers(Errata::CHOSEN_ZEROS),         Edit(choices::choose_bits)),
+        stage("convert-magnitudes", Suffers(Errata::NEGATIVE_CONVERSIONS), Edit(conversions::convert_magnitudes)),
         stage("break-chains",       Suffers(Errata::MIN_MAX_CHAINS),       Edit(min_max::break_chains)),
-        stage("count-wide-zeros",   Suffers(Errata::WIDE_BIT_COUNTS),      Edit(bit_counts::avoid_wide_zeros)),
+        stage("count-wide-zeros",   Suffers(BIT_COUNTS),                   Edit(bit_counts::avoid_wide_zeros)),
+        stage("hide-divisors",      Suffers(Errata::SHORT_DIVISIONS),      Edit(divisions::hide_short_divisors)),
         stage("round-doubles",      Suffers(Errata::ROUNDED_DOUBLES),      Edit(rounding::round_doubles_exactly)),
         stage("thaw-halves",        Suffers(Errata::FROZEN_HALVES),        Edit(soft_float::thaw_halves)),
         stage("export-kernels",     Always,                                EditFor(sections::export_kernels)),
