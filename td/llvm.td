@@ -109,8 +109,12 @@ def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
     "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.">;
 def ErratumWideBitCounts : WrongCode<"wide_bit_counts",
     "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).">;
-def ErratumChosenBitCounts : Erratum<"chosen_bit_counts",
-    "Aborts on a choice between -1 and the count of a 64-bit number's zeros, as in x ? clz(x) : -1.">;
+def ErratumMinMaxZeros : WrongCode<"min_max_zeros",
+    "Makes a > b ? a : b a legacy maximum, which takes the wrong one of two zeros.">;
+def ErratumZeroMinuends : WrongCode<"zero_minuends",
+    "Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.">;
+def ErratumChosenBitCounts : WrongCode<"chosen_bit_counts",
+    "Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.">;
 def ErratumShortDivisions : WrongCode<"short_divisions",
     "Gets some quotients wrong where it can see that the integers have fewer bits than their type.">;
 
@@ -121,6 +125,8 @@ def ErratumChosenZeros : WrongCode<"chosen_zeros",
     "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.">;
 def ErratumNegativeConversions : WrongCode<"negative_conversions",
     "Converts a negative 64-bit integer to the wrong float.">;
+def ErratumSignBits : WrongCode<"sign_bits",
+    "Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.">;
 def ErratumPromotedArrays : Erratum<"promoted_arrays",
     "Crashes on some private arrays that it has turned into vectors.">;
 
@@ -199,14 +205,15 @@ defvar R600Errata = [
   ErratumIndirectArguments, ErratumHalfArguments, ErratumFrozenHalves, ErratumFences, ErratumTraps,
   ErratumEndlessLoops, ErratumGlobalVariables, ErratumFunctionAddresses, ErratumLocalArguments,
   ErratumPointerTables, ErratumNeighbouringStores, ErratumChosenZeros, ErratumPromotedArrays,
-  ErratumChosenBitCounts, ErratumShortDivisions, ErratumNegativeConversions
+  ErratumChosenBitCounts, ErratumShortDivisions, ErratumNegativeConversions, ErratumSignBits
 ];
 
 defvar GcnErrata = [
   ErratumMinMaxChains, ErratumNarrowAtomics, ErratumVariableArrays, ErratumLocalArguments,
   ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
   ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters,
-  ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions
+  ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions, ErratumMinMaxZeros,
+  ErratumZeroMinuends
 ];
 
 // One for each of AMD's instruction set manuals.

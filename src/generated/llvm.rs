@@ -159,22 +159,28 @@ bitflags::bitflags! {
         const ROUNDED_DOUBLES = 1 << 39;
         /// Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).
         const WIDE_BIT_COUNTS = 1 << 40;
-        /// Aborts on a choice between -1 and the count of a 64-bit number's zeros, as in x ? clz(x) : -1.
-        const CHOSEN_BIT_COUNTS = 1 << 41;
+        /// Makes a > b ? a : b a legacy maximum, which takes the wrong one of two zeros.
+        const MIN_MAX_ZEROS = 1 << 41;
+        /// Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.
+        const ZERO_MINUENDS = 1 << 42;
+        /// Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.
+        const CHOSEN_BIT_COUNTS = 1 << 43;
         /// Gets some quotients wrong where it can see that the integers have fewer bits than their type.
-        const SHORT_DIVISIONS = 1 << 42;
+        const SHORT_DIVISIONS = 1 << 44;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 43;
+        const NEIGHBOURING_STORES = 1 << 45;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 44;
+        const CHOSEN_ZEROS = 1 << 46;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 45;
+        const NEGATIVE_CONVERSIONS = 1 << 47;
+        /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
+        const SIGN_BITS = 1 << 48;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 46;
+        const PROMOTED_ARRAYS = 1 << 49;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 47] = [
+pub(crate) static ERRATA: [ErratumData; 50] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -422,10 +428,22 @@ pub(crate) static ERRATA: [ErratumData; 47] = [
         silent: true,
     },
     ErratumData {
-        name: "chosen_bit_counts",
-        doc: "Aborts on a choice between -1 and the count of a 64-bit number's zeros, as in x ? clz(x) : -1.",
+        name: "min_max_zeros",
+        doc: "Makes a > b ? a : b a legacy maximum, which takes the wrong one of two zeros.",
         llvm: &[19, 22],
-        silent: false,
+        silent: true,
+    },
+    ErratumData {
+        name: "zero_minuends",
+        doc: "Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "chosen_bit_counts",
+        doc: "Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.",
+        llvm: &[19, 22],
+        silent: true,
     },
     ErratumData {
         name: "short_divisions",
@@ -448,6 +466,12 @@ pub(crate) static ERRATA: [ErratumData; 47] = [
     ErratumData {
         name: "negative_conversions",
         doc: "Converts a negative 64-bit integer to the wrong float.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "sign_bits",
+        doc: "Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.",
         llvm: &[19, 22],
         silent: true,
     },
@@ -613,6 +637,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -656,6 +681,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -699,6 +725,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -742,6 +769,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -785,6 +813,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -828,6 +857,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -871,6 +901,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
             .union(Errata::HALF_CONVERSIONS),
@@ -914,6 +945,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -954,7 +986,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::PROMOTED_ARRAYS)
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
-            .union(Errata::NEGATIVE_CONVERSIONS),
+            .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS),
     },
     ProcessorData {
         name: "juniper",
@@ -995,6 +1028,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1036,6 +1070,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1077,6 +1112,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1118,6 +1154,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1159,6 +1196,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1200,6 +1238,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::COMPARE_CHANNEL),
     },
     ProcessorData {
@@ -1241,6 +1280,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::NEGATIVE_CONVERSIONS)
+            .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS),
     },
     ProcessorData {
@@ -1274,6 +1314,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1307,6 +1349,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1340,6 +1384,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1373,6 +1419,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1406,6 +1454,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1439,7 +1489,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
-            .union(Errata::SHORT_DIVISIONS),
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS),
     },
     ProcessorData {
         name: "hawaii",
@@ -1472,7 +1524,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
-            .union(Errata::SHORT_DIVISIONS),
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS),
     },
     ProcessorData {
         name: "kabini",
@@ -1505,7 +1559,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
-            .union(Errata::SHORT_DIVISIONS),
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS),
     },
     ProcessorData {
         name: "bonaire",
@@ -1538,7 +1594,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
-            .union(Errata::SHORT_DIVISIONS),
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS),
     },
     ProcessorData {
         name: "gfx702",
@@ -1571,7 +1629,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
-            .union(Errata::SHORT_DIVISIONS),
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS),
     },
     ProcessorData {
         name: "gfx705",
@@ -1604,6 +1664,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::PADDED_REGISTERS)
             .union(Errata::WIDE_BIT_COUNTS)
             .union(Errata::CHOSEN_BIT_COUNTS)
-            .union(Errata::SHORT_DIVISIONS),
+            .union(Errata::SHORT_DIVISIONS)
+            .union(Errata::MIN_MAX_ZEROS)
+            .union(Errata::ZERO_MINUENDS),
     },
 ];

@@ -146,6 +146,20 @@ impl Value {
         unsafe { LLVMSetOperand(self.0, index, value.0) }
     }
 
+    /// Makes a signed sum, difference or product wrap round.
+    pub(crate) fn allow_overflow(self) {
+        use super::Opcode::*;
+        if matches!(self.opcode(), Some(LLVMAdd | LLVMSub | LLVMMul)) {
+            unsafe { LLVMSetNSW(self.0, 0) }
+        }
+    }
+
+    /// Puts `new` wherever `old` is an operand.
+    pub(crate) fn swap_operand(self, old: Value, new: Value) {
+        let places = (0..).zip(self.operands()).filter(|it| it.1 == old);
+        places.for_each(|(index, _)| self.set_operand(index, new));
+    }
+
     /// The users of anything but plain constant data, which keeps no list.
     pub(crate) fn users(self) -> Vec<Value> {
         let uses = unsafe { list(LLVMGetFirstUse(self.0), LLVMGetNextUse) };

@@ -70,11 +70,27 @@ fn the_zeros_of_wide_numbers_are_counted() {
 
 #[test]
 fn a_zero_has_no_first_bit() {
-    let results = "(ulong4)(x ? clz(x) : -1, x ? __builtin_ctzl(x) : -1, 0, 0)";
+    let results = "(ulong4)(x ? clz(x) : -1, x ? __builtin_ctzl(x) : -1,
+        (ushort)((ushort)x ? clz((ushort)x) : -1), (uchar)((uchar)*in ? clz((uchar)*in) : -1))";
     let options = Options::new().backend(Backend::Llvm);
-    assert_on_each(options, results, &[0, 6, 5 << 40], |x| match x {
-        0 => [u64::MAX, u64::MAX, 0, 0],
-        _ => [x.leading_zeros(), x.trailing_zeros(), 0, 0].map(u64::from),
+    assert_on_each(options, results, &[6, 0, 5 << 40 | 1], |x| match x {
+        0 => [u64::MAX, u64::MAX, 0xffff, 5],
+        _ => [
+            x.leading_zeros(),
+            x.trailing_zeros(),
+            (x as u16).leading_zeros(),
+            5,
+        ]
+        .map(u64::from),
+    });
+}
+
+#[test]
+fn zero_less_zero_is_positive() {
+    let inputs = [0.0, -0.0, 2.5f32].map(|it| it.to_bits().into());
+    let results = "(ulong4)(as_ulong((double)(0 - as_float((uint)x))), 0, 0, 0)";
+    assert_on_each(Options::new(), results, &inputs, |x| {
+        [f64::from(0.0 - f32::from_bits(x as u32)).to_bits(), 0, 0, 0]
     });
 }
 
@@ -120,7 +136,7 @@ fn the_least_numbers_keep_their_size() {
     ]
     .map(i64::cast_unsigned);
     let results = "(ulong4)(as_uint((float)(long)x), (char)x / ((char)(x >> 16) | 1),
-        (short)x / ((short)(x >> 16) | 1), 0)";
+        (short)x / ((short)(x >> 16) | 1), mad_sat((long)((uint)x % 7), LONG_MAX, 65535L))";
     let options = Options::new().backend(Backend::Llvm);
     assert_on_each(options, results, &inputs, |x| {
         let of_chars = i64::from(x as i8) / i64::from((x >> 16) as i8 | 1);
@@ -129,7 +145,45 @@ fn the_least_numbers_keep_their_size() {
             (x as i64 as f32).to_bits().into(),
             of_chars as u64,
             of_shorts as u64,
-            0,
+            (i128::from(x as u32 % 7) * i128::from(i64::MAX) + 65535).min(i64::MAX.into()) as u64,
         ]
     });
+}
+
+#[test]
+fn floats_keep_their_signs_and_their_last_bits() {
+    let values =
+        [0.0, -0.0, 1.5, 0.499_999_97, -7.0, -1e19, f32::NAN].map(|it| u64::from(it.to_bits()));
+    let inputs = values.map(|a| values.map(|b| b << 32 | a)).concat();
+    let halves = |x: u64| [x as u32, (x >> 32) as u32].map(f32::from_bits);
+    let results = |each: &str| {
+        let each = each.replace('A', "as_float((uint)x)");
+        format!(
+            "(ulong4)({})",
+            each.replace('B', "as_float((uint)(x >> 32))")
+        )
+    };
+    for options in [Options::new(), Options::new().backend(Backend::Llvm)] {
+        let choices = results(
+            "as_uint(A > B ? A : B), as_uint(!(A >= B) ? A : B),
+            as_uint(A < -5.0f ? -0.0f : B), A < -5.0f ? 0x80000000u : as_uint(B)",
+        );
+        assert_on_each(options.clone(), &choices, &inputs, |x| {
+            let [a, b] = halves(x);
+            let choose = |is_first: bool, first: f32| if is_first { first } else { b };
+            let is_at_least = a >= b;
+            let sign = choose(a < -5.0, -0.0);
+            [choose(a > b, a), choose(!is_at_least, a), sign, sign].map(|it| it.to_bits().into())
+        });
+        let conversions = results(
+            "convert_long_sat(A), convert_int_sat(A), as_uint((float)convert_uchar_sat(B)),
+            B > 0.0f && A == A ? as_uint((float)((double)A / (double)B)) : 0",
+        );
+        assert_on_each(options, &conversions, &inputs, |x| {
+            let [a, b] = halves(x);
+            let quotient = if b > 0.0 && !a.is_nan() { a / b } else { 0.0 };
+            let [byte, quotient] = [f32::from(b as u8), quotient].map(|it| it.to_bits().into());
+            [a as i64 as u64, a as i32 as u64, byte, quotient]
+        });
+    }
 }

@@ -14,7 +14,7 @@ use super::intrinsics;
 use super::mangle::{DOUBLE, HALF, Symbol};
 use crate::device::{Abilities, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{Library, ModuleExt};
+use crate::llvm::{Library, ModuleExt, Value};
 use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::Toolchain;
@@ -76,6 +76,10 @@ fn link_from(
         |cut| {
             let renamed: HashMap<_, _> = originals.iter().zip(names).collect();
             for function in cut.functions() {
+                // Its product of longs overflows, which the optimiser may take never to happen.
+                if function.name().contains("mad_sat") {
+                    (function.instructions().into_iter()).for_each(Value::allow_overflow);
+                }
                 if let Some(name) = renamed.get(&function.name()) {
                     function.set_name(name);
                 }

@@ -1,8 +1,8 @@
-//! Counting the leading or trailing zeros of a wide 0.
+//! Counting the leading or trailing zeros of a 0 that has not 32 bits.
 //!
 //! LLVM's 64-bit count relies on an addition that saturates, which came with Volcanic Islands, and
 //! gives 31. Its count of any other number is right, so 0 is given one bit, and 1 is added.
-//! That also keeps it from taking `x ? clz(x) : -1` for an instruction that has only 32 bits.
+//! That also keeps it from taking `x ? clz(x) : -1` of any width for its instruction on 32 bits.
 
 use inkwell::module::Module;
 
@@ -15,7 +15,7 @@ pub(in crate::pipeline) fn avoid_wide_zeros(module: &Module<'_>) {
         };
         let (value, ty, takes_zero) = (call.operand(0), call.ty(), call.operand(1).is_zero());
         let is_chosen = call.users().iter().any(|it| it.is_a(Opcode::LLVMSelect));
-        if !(takes_zero || is_chosen) || ty.scalar().int_width() <= Some(32) {
+        if !(takes_zero && ty.bits() > 32 || is_chosen && ty.bits() != 32) {
             continue;
         }
         let builder = Builder::before(call);

@@ -25,8 +25,10 @@ pub(in crate::pipeline) fn hide_short_divisors(module: &Module<'_>) {
         for division in function.instructions().into_iter().filter(may_go_wrong) {
             let division = in_whole_words(division);
             if !division.operands().any(is_unknown) {
-                let builder = Builder::before(division);
-                division.set_operand(1, hidden(&builder, division.operand(1)));
+                let (builder, divisor) = (Builder::before(division), division.operand(1));
+                let zero = hidden_zero(&builder, divisor);
+                let zero = builder.resize_lanes(zero, divisor.ty().bits(), false);
+                division.set_operand(1, builder.binary(LLVMXor, divisor, zero));
             }
         }
     }
@@ -56,12 +58,10 @@ fn in_whole_words(division: Value) -> Value {
     wide
 }
 
-/// `value`, with a 0 mixed into its low word that LLVM does not know to be one.
-fn hidden(builder: &Builder, value: Value) -> Value {
-    let word = builder.resize_lanes(value, 32, false);
+/// A word of 0 for each lane of the integer `unknown`, which LLVM does not know to be that.
+pub(in crate::pipeline) fn hidden_zero(builder: &Builder, unknown: Value) -> Value {
+    let word = builder.resize_lanes(unknown, 32, false);
     let tiny = builder.binary(LLVMAnd, word, word.ty().splat(TINY_FLOAT));
     let tiny = builder.cast(LLVMBitCast, tiny, word.ty().with_scalar(builder.float()));
-    let zero = builder.cast(LLVMFPToUI, tiny, word.ty());
-    let zero = builder.resize_lanes(zero, value.ty().bits(), false);
-    builder.binary(LLVMXor, value, zero)
+    builder.cast(LLVMFPToUI, tiny, word.ty())
 }

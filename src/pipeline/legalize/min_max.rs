@@ -1,12 +1,25 @@
-//! Chains of `a < b ? a : b` on floats.
+//! `a < b ? a : b` on floats, which GCN's back end selects as `v_min_legacy_f32` or `v_max_legacy_f32`.
 //!
-//! GCN's back end selects each as `v_min_legacy_f32`, then tries to merge two into a three-operand
-//! form that does not exist. A `freeze` between them is optimised away when the values cannot be
-//! poison, and `llvm.arithmetic.fence` gave wrong code; empty inline assembly costs nothing.
+//! The minimum tests `<` and the maximum `>=`, whatever was asked, so it may take the wrong one of two
+//! zeros. And it tries to merge a chain of two into a three-operand form that does not exist. A `freeze`
+//! is optimised away when the values cannot be poison, and `llvm.arithmetic.fence` gave wrong code; empty
+//! inline assembly costs nothing.
 
 use inkwell::module::Module;
 
-use crate::llvm::{Builder, ModuleExt, Opcode, Value};
+use crate::llvm::{Builder, ModuleExt, Opcode, RealPredicate, Value};
+
+/// Leaves a plain choice wherever the instruction could give another result.
+pub(in crate::pipeline) fn keep_zeros_apart(module: &Module<'_>) {
+    let instructions = module.instructions().into_iter();
+    for choice in instructions.filter(|&it| is_float_choice(it) && !is_exact(it)) {
+        let (builder, comparison) = (Builder::before(choice), choice.operand(0));
+        let [left, right] = [0, 1].map(|it| comparison.operand(it));
+        let plain =
+            builder.compare_floats(comparison.real_predicate(), hide(&builder, left), right);
+        choice.set_operand(0, plain);
+    }
+}
 
 pub(in crate::pipeline) fn break_chains(module: &Module<'_>) {
     for inner in module
@@ -19,22 +32,33 @@ pub(in crate::pipeline) fn break_chains(module: &Module<'_>) {
         }
         let builder = Builder::before(inner.next());
         let users = inner.users();
-        let hide = |value| builder.opaque_copy(value, "=v,0");
-        let hidden = match inner.ty().lanes() {
-            Some(lanes) => (0..lanes).fold(inner.ty().undef(), |all, lane| {
-                builder.insert(all, hide(builder.extract(inner, lane)), lane)
-            }),
-            None => hide(inner),
-        };
-        for user in users {
-            for (index, _) in (0..)
-                .zip(user.operands())
-                .filter(|&(_, operand)| operand == inner)
-            {
-                user.set_operand(index, hidden);
-            }
-        }
+        let hidden = hide(&builder, inner);
+        users
+            .into_iter()
+            .for_each(|it| it.swap_operand(inner, hidden));
     }
+}
+
+/// `value`, of which the back end then knows nothing.
+pub(super) fn hide(builder: &Builder, value: Value) -> Value {
+    builder.assemble(value.ty(), |lane| {
+        builder.opaque_copy(builder.member(value, lane), "=v,0")
+    })
+}
+
+fn is_exact(choice: Value) -> bool {
+    use RealPredicate::*;
+    let is_no_zero = |it: Value| it.constant_words().is_some_and(|words| words[0] << 1 != 0);
+    let (comparison, chosen) = (choice.operand(0), [1, 2].map(|it| choice.operand(it)));
+    let [left, right] = [0, 1].map(|it| comparison.operand(it));
+    let is_as_tested = match comparison.real_predicate() {
+        LLVMRealOLT | LLVMRealULE | LLVMRealOGE | LLVMRealUGT => chosen == [left, right],
+        LLVMRealOGT | LLVMRealUGE | LLVMRealOLE | LLVMRealULT => chosen == [right, left],
+        _ => return true,
+    };
+    // A minimum that is negated becomes a maximum.
+    let negates = |user: &Value| user.is_a(Opcode::LLVMFNeg) || user.is_a(Opcode::LLVMFSub);
+    chosen.into_iter().any(is_no_zero) || is_as_tested && !choice.users().iter().any(negates)
 }
 
 /// Whether this selects one of the two floats that it compares, or their negations.

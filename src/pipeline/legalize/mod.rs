@@ -3,7 +3,7 @@
 //!
 //! The table of stages says when each runs, and each file opens with the fault that it works round.
 //! `arguments` and `calls` change functions. `atomics`, `padding` and `pointers` change how memory is
-//! reached, and `min_max`, `bit_counts`, `divisions` and `rounding` change arithmetic.
+//! reached, and `min_max`, `negation`, `bit_counts`, `divisions` and `rounding` change arithmetic.
 
 pub(super) mod arguments;
 pub(super) mod atomics;
@@ -11,6 +11,7 @@ pub(super) mod bit_counts;
 pub(super) mod calls;
 pub(super) mod divisions;
 pub(super) mod min_max;
+pub(super) mod negation;
 pub(super) mod padding;
 pub(super) mod pointers;
 pub(super) mod rounding;

@@ -64,10 +64,9 @@ pub(in crate::pipeline) fn define_conversions(
 fn is_wrong_in_libclc(name: &str) -> bool {
     let has = |parts: &[&str]| parts.iter().any(|it| name.contains(it));
     // The least numbers round to zero, and a NaN does not saturate to it.
-    let in_all = has(&["vstore"]) && has(&["_rtp", "_rtn"]) || has(&["long"]) && has(&["_sat"]);
-    // The greatest integers are one place off, or wrap.
-    let in_19 = has(&["_half", "_float", "_double"]) && has(&["_rtz", "_rtp", "_rtn"])
-        || has(&["short", "int"]) && has(&["_sat"]);
+    let in_all = has(&["vstore"]) && has(&["_rtp", "_rtn"]) || has(&["_sat"]);
+    // The greatest integers are one place off.
+    let in_19 = has(&["_half", "_float", "_double"]) && has(&["_rtz", "_rtp", "_rtn"]);
     in_all || LLVM_VERSION < 22 && in_19
 }
 

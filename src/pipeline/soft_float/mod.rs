@@ -33,6 +33,9 @@ pub(super) use freezes::thaw_halves;
 pub(super) use parameters::pass_halves_as_integers;
 use routine::Routine;
 
+/// The attribute of a function in which a division of floats may stand for one of doubles.
+const MAY_NARROW: &str = "radeon-target-may-narrow";
+
 const DOUBLES: &str = "double arithmetic";
 
 /// What a subtarget has that its back end does not.
@@ -65,6 +68,18 @@ impl Software {
             Some(FloatFormat::Double) => self.fp64,
             Some(FloatFormat::Half) => self.fp16,
             Some(FloatFormat::Single) | None => false,
+        }
+    }
+}
+
+/// The optimiser makes `(float)((double)a / b)` a division of floats, which it takes to be exact.
+pub(super) fn note_divisions(target: &Optimizer, module: &Module<'_>) {
+    let divides_doubles = |it: Value| {
+        it.is_a(Opcode::LLVMFDiv) && FloatFormat::of(it.ty()) == Some(FloatFormat::Double)
+    };
+    if Software::of(target).fp64 && module.instructions().into_iter().any(divides_doubles) {
+        for function in module.definitions() {
+            function.set_string_attribute(MAY_NARROW, "");
         }
     }
 }
@@ -142,11 +157,17 @@ fn lower_remade(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
 fn software_format(instruction: Value, wanted: Software) -> Option<FloatFormat> {
     use Opcode::*;
     let opcode = instruction.opcode()?;
-    if wanted.exact_f32
-        && instruction.ty().scalar().is_float()
-        && (opcode == LLVMFDiv || instruction.intrinsic_stem().as_deref() == Some("sqrt"))
-    {
-        return (!instruction.has_error_bound()).then_some(FloatFormat::Single);
+    if instruction.ty().scalar().is_float() {
+        let is_root = || instruction.intrinsic_stem().as_deref() == Some("sqrt");
+        let may_be_narrowed = || {
+            let function = instruction.block().function();
+            function.string_attribute(MAY_NARROW).is_some() && !instruction.may_approximate()
+        };
+        if opcode == LLVMFDiv && (wanted.exact_f32 || may_be_narrowed())
+            || wanted.exact_f32 && is_root()
+        {
+            return (!instruction.has_error_bound()).then_some(FloatFormat::Single);
+        }
     }
     let computes = match opcode {
         LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMFNeg | LLVMFCmp => true,

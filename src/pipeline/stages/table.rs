@@ -7,11 +7,12 @@ use crate::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
-    arguments, atomics, bit_counts, calls, divisions, min_max, padding, pointers, rounding,
+    arguments, atomics, bit_counts, calls, divisions, min_max, negation, padding, pointers,
+    rounding,
 };
 use crate::pipeline::r600::{
     self, arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
-    local_reads, shaders, vectors,
+    local_reads, shaders, sign_bits, vectors,
 };
 use crate::pipeline::{attributes, builtins, check, link, passes, printf, read_back, soft_float};
 
@@ -44,6 +45,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("structs-by-value",   Suffers(Errata::INDIRECT_ARGUMENTS),   EditFor(arguments::pass_structs_by_value)),
         stage("inline",             Always,                                Try(calls::inline_as_needed)),
         stage("infer-spaces",       Always,                                Edit(|module| _ = pointers::infer_spaces(module))),
+        stage("note-divisions",     Always,                                EditFor(soft_float::note_divisions)),
         stage("hide-printf",        Always,                                Edit(printf::hide)),
         stage("optimize",           Always,                                Try(passes::optimize)),
     ],
@@ -66,6 +68,9 @@ pub(super) const STAGES: Stages = Stages {
         stage("order-narrow",       Suffers(Errata::NEIGHBOURING_STORES),  Edit(arrays::order_narrow_stores)),
         stage("choose-bits",        Suffers(Errata::CHOSEN_ZEROS),         Edit(choices::choose_bits)),
         stage("convert-magnitudes", Suffers(Errata::NEGATIVE_CONVERSIONS), Edit(conversions::convert_magnitudes)),
+        stage("compute-sign-bits",  Suffers(Errata::SIGN_BITS),            EditFor(sign_bits::compute_sign_bits)),
+        stage("keep-zeros-apart",   Suffers(Errata::MIN_MAX_ZEROS),        Edit(min_max::keep_zeros_apart)),
+        stage("hide-minuends",      Suffers(Errata::ZERO_MINUENDS),        Edit(negation::hide_zero_minuends)),
         stage("break-chains",       Suffers(Errata::MIN_MAX_CHAINS),       Edit(min_max::break_chains)),
         stage("count-wide-zeros",   Suffers(BIT_COUNTS),                   Edit(bit_counts::avoid_wide_zeros)),
         stage("hide-divisors",      Suffers(Errata::SHORT_DIVISIONS),      Edit(divisions::hide_short_divisors)),
