@@ -113,6 +113,8 @@ def ErratumMinMaxZeros : WrongCode<"min_max_zeros",
     "Makes a > b ? a : b a legacy maximum, which takes the wrong one of two zeros.">;
 def ErratumZeroMinuends : WrongCode<"zero_minuends",
     "Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.">;
+def ErratumSingleBitLanes : WrongCode<"single_bit_lanes",
+    "Writes to both lanes or to neither for v[x & 1], where a whole wave has the same x.", [22]>;
 def ErratumChosenBitCounts : WrongCode<"chosen_bit_counts",
     "Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.">;
 def ErratumShortDivisions : WrongCode<"short_divisions",
@@ -213,7 +215,7 @@ defvar GcnErrata = [
   ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
   ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters,
   ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions, ErratumMinMaxZeros,
-  ErratumZeroMinuends
+  ErratumZeroMinuends, ErratumSingleBitLanes
 ];
 
 // One for each of AMD's instruction set manuals.

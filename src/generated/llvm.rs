@@ -163,24 +163,26 @@ bitflags::bitflags! {
         const MIN_MAX_ZEROS = 1 << 41;
         /// Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.
         const ZERO_MINUENDS = 1 << 42;
+        /// Writes to both lanes or to neither for v[x & 1], where a whole wave has the same x.
+        const SINGLE_BIT_LANES = 1 << 43;
         /// Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.
-        const CHOSEN_BIT_COUNTS = 1 << 43;
+        const CHOSEN_BIT_COUNTS = 1 << 44;
         /// Gets some quotients wrong where it can see that the integers have fewer bits than their type.
-        const SHORT_DIVISIONS = 1 << 44;
+        const SHORT_DIVISIONS = 1 << 45;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 45;
+        const NEIGHBOURING_STORES = 1 << 46;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 46;
+        const CHOSEN_ZEROS = 1 << 47;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 47;
+        const NEGATIVE_CONVERSIONS = 1 << 48;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
-        const SIGN_BITS = 1 << 48;
+        const SIGN_BITS = 1 << 49;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 49;
+        const PROMOTED_ARRAYS = 1 << 50;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 50] = [
+pub(crate) static ERRATA: [ErratumData; 51] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -437,6 +439,12 @@ pub(crate) static ERRATA: [ErratumData; 50] = [
         name: "zero_minuends",
         doc: "Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.",
         llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "single_bit_lanes",
+        doc: "Writes to both lanes or to neither for v[x & 1], where a whole wave has the same x.",
+        llvm: &[22],
         silent: true,
     },
     ErratumData {
@@ -1316,6 +1324,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1351,6 +1360,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1386,6 +1396,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1421,6 +1432,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1456,6 +1468,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1491,7 +1504,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
-            .union(Errata::ZERO_MINUENDS),
+            .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES),
     },
     ProcessorData {
         name: "hawaii",
@@ -1526,7 +1540,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
-            .union(Errata::ZERO_MINUENDS),
+            .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES),
     },
     ProcessorData {
         name: "kabini",
@@ -1561,7 +1576,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
-            .union(Errata::ZERO_MINUENDS),
+            .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES),
     },
     ProcessorData {
         name: "bonaire",
@@ -1596,7 +1612,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
-            .union(Errata::ZERO_MINUENDS),
+            .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES),
     },
     ProcessorData {
         name: "gfx702",
@@ -1631,7 +1648,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
-            .union(Errata::ZERO_MINUENDS),
+            .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES),
     },
     ProcessorData {
         name: "gfx705",
@@ -1666,6 +1684,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::CHOSEN_BIT_COUNTS)
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
-            .union(Errata::ZERO_MINUENDS),
+            .union(Errata::ZERO_MINUENDS)
+            .union(Errata::SINGLE_BIT_LANES),
     },
 ];

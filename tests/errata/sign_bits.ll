@@ -1,7 +1,7 @@
 ; DEVICE: cedar
 ; STOCK: CND{{.*}} 0.0
 ; STOCK-NOT: -2147483648
-; OURS: -2147483648
+; OURS: FLT_TO_UINT
 ; STAGE: compute-sign-bits
 ; ALONE: xor i32 %{{.*}}, -2147483648
 

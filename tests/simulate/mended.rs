@@ -95,6 +95,16 @@ fn zero_less_zero_is_positive() {
 }
 
 #[test]
+fn only_the_chosen_lane_is_written() {
+    let results = "({ ulong2 v = 0; v[(uint)*in & 1] = 63; (ulong4)(v.x + v.y, v, 0); })";
+    for lane in [0, 1] {
+        assert_on_each(Options::new(), results, &[lane], |x| {
+            [63, 63 * (1 - x), 63 * x, 0]
+        });
+    }
+}
+
+#[test]
 fn short_numbers_are_divided() {
     let near_multiples = (1..4096).step_by(13).map(|d| (0xff_ffff / d * d - 1, d));
     let edges = [

@@ -47,6 +47,7 @@ pub(super) fn hide(builder: &Builder, value: Value) -> Value {
 }
 
 fn is_exact(choice: Value) -> bool {
+    use Opcode::*;
     use RealPredicate::*;
     let is_no_zero = |it: Value| it.constant_words().is_some_and(|words| words[0] << 1 != 0);
     let (comparison, chosen) = (choice.operand(0), [1, 2].map(|it| choice.operand(it)));
@@ -56,8 +57,8 @@ fn is_exact(choice: Value) -> bool {
         LLVMRealOGT | LLVMRealUGE | LLVMRealOLE | LLVMRealULT => chosen == [right, left],
         _ => return true,
     };
-    // A minimum that is negated becomes a maximum.
-    let negates = |user: &Value| user.is_a(Opcode::LLVMFNeg) || user.is_a(Opcode::LLVMFSub);
+    // A minimum that is negated, even as a double, becomes a maximum.
+    let negates = |user: &Value| matches!(user.opcode(), Some(LLVMFNeg | LLVMFSub | LLVMFPExt));
     chosen.into_iter().any(is_no_zero) || is_as_tested && !choice.users().iter().any(negates)
 }
 

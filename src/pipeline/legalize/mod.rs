@@ -3,13 +3,15 @@
 //!
 //! The table of stages says when each runs, and each file opens with the fault that it works round.
 //! `arguments` and `calls` change functions. `atomics`, `padding` and `pointers` change how memory is
-//! reached, and `min_max`, `negation`, `bit_counts`, `divisions` and `rounding` change arithmetic.
+//! reached. `bit_counts`, `divisions`, `lane_choices`, `min_max`, `negation` and `rounding` change
+//! arithmetic.
 
 pub(super) mod arguments;
 pub(super) mod atomics;
 pub(super) mod bit_counts;
 pub(super) mod calls;
 pub(super) mod divisions;
+pub(super) mod lane_choices;
 pub(super) mod min_max;
 pub(super) mod negation;
 pub(super) mod padding;

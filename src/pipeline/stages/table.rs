@@ -7,8 +7,8 @@ use crate::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
-    arguments, atomics, bit_counts, calls, divisions, min_max, negation, padding, pointers,
-    rounding,
+    arguments, atomics, bit_counts, calls, divisions, lane_choices, min_max, negation, padding,
+    pointers, rounding,
 };
 use crate::pipeline::r600::{
     self, arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
@@ -74,6 +74,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("break-chains",       Suffers(Errata::MIN_MAX_CHAINS),       Edit(min_max::break_chains)),
         stage("count-wide-zeros",   Suffers(BIT_COUNTS),                   Edit(bit_counts::avoid_wide_zeros)),
         stage("hide-divisors",      Suffers(Errata::SHORT_DIVISIONS),      Edit(divisions::hide_short_divisors)),
+        stage("hide-single-bits",   Suffers(Errata::SINGLE_BIT_LANES),     Edit(lane_choices::hide_single_bits)),
         stage("round-doubles",      Suffers(Errata::ROUNDED_DOUBLES),      Edit(rounding::round_doubles_exactly)),
         stage("thaw-halves",        Suffers(Errata::FROZEN_HALVES),        Edit(soft_float::thaw_halves)),
         stage("export-kernels",     Always,                                EditFor(sections::export_kernels)),
