@@ -213,7 +213,7 @@ fn scaling(scratch: &Path) {
                 .expect("GNU time is missing: it is Debian's package `time`");
             let text = String::from_utf8(output.stderr).unwrap();
             assert!(output.status.success(), "{text}");
-            let (seconds, kibibytes) = text.trim().split_once(' ').unwrap();
+            let (seconds, kibibytes) = text.lines().last().unwrap().split_once(' ').unwrap();
             (
                 seconds.parse::<f64>().unwrap(),
                 kibibytes.parse::<f64>().unwrap() / 1024.0,

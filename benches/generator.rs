@@ -237,7 +237,7 @@ fn long_kernel(instructions: usize, width: usize, branches: bool) -> String {
     text + "ret void\n}\n"
 }
 
-/// The command's processor time, and its largest process's memory.
+/// The command's processor time in the median of five runs, and its largest process's memory.
 fn scaling() {
     println!("\n| kernel | 10,000 instructions | 100,000 | time grows | memory grows |");
     println!("|---|--:|--:|--:|--:|");
@@ -265,13 +265,18 @@ fn scaling() {
                 "--backend",
                 "direct",
             ]);
-            let output = timed.current_dir(&directory).output();
-            let output = output.expect("GNU time is missing: it is Debian's package `time`");
-            let text = String::from_utf8(output.stderr).unwrap();
-            assert!(output.status.success(), "{text}");
-            let figures = text.lines().last().unwrap().split(' ');
-            let figures: Vec<f64> = figures.map(|it| it.parse().unwrap()).collect();
-            (figures[0] + figures[1], figures[2] / 1024.0)
+            timed.current_dir(&directory);
+            let mut runs = [(); 5].map(|()| {
+                let output = timed.output();
+                let output = output.expect("GNU time is missing: it is Debian's package `time`");
+                let text = String::from_utf8(output.stderr).unwrap();
+                assert!(output.status.success(), "{text}");
+                let figures = text.lines().last().unwrap().split(' ');
+                let figures: Vec<f64> = figures.map(|it| it.parse().unwrap()).collect();
+                (figures[0] + figures[1], figures[2] / 1024.0)
+            });
+            runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+            runs[runs.len() / 2]
         });
         let cell = |(seconds, memory): (f64, f64)| format!("{seconds:.2} s, {memory:.0} MiB");
         let (time, memory) = (many.0 / few.0, many.1 / few.1);
