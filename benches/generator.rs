@@ -11,7 +11,7 @@ mod apps;
 mod piglit;
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -237,7 +237,6 @@ fn long_kernel(instructions: usize, width: usize, branches: bool) -> String {
     text + "ret void\n}\n"
 }
 
-/// The command's processor time in the median of five runs, and its largest process's memory.
 fn scaling() {
     println!("\n| kernel | 10,000 instructions | 100,000 | time grows | memory grows |");
     println!("|---|--:|--:|--:|--:|");
@@ -248,36 +247,17 @@ fn scaling() {
         ("one block that spills", 700, false),
         ("branches that spill", 700, true),
     ] {
-        let [few, many] = [10_000, 100_000].map(|count| {
-            let text = format!(
-                "target triple = \"r600--\"\n{}",
-                long_kernel(count, width, branches)
-            );
-            std::fs::write(directory.path().join("k.ll"), text).unwrap();
-            let mut timed = Command::new("/usr/bin/time");
-            timed.args(["-f", "%U %S %M", env!("CARGO_BIN_EXE_radeon-target")]);
-            timed.args([
-                "compile",
-                "k.ll",
-                "-O0",
-                "-d",
-                "cypress",
-                "--backend",
-                "direct",
-            ]);
-            timed.current_dir(&directory);
-            let mut runs = [(); 5].map(|()| {
-                let output = timed.output();
-                let output = output.expect("GNU time is missing: it is Debian's package `time`");
-                let text = String::from_utf8(output.stderr).unwrap();
-                assert!(output.status.success(), "{text}");
-                let figures = text.lines().last().unwrap().split(' ');
-                let figures: Vec<f64> = figures.map(|it| it.parse().unwrap()).collect();
-                (figures[0] + figures[1], figures[2] / 1024.0)
-            });
-            runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-            runs[runs.len() / 2]
+        let files = [10_000, 100_000].map(|count| {
+            let kernel = long_kernel(count, width, branches);
+            let file = directory.path().join(format!("{count}.ll"));
+            std::fs::write(&file, format!("target triple = \"r600--\"\n{kernel}")).unwrap();
+            file
         });
+        // The two take turns, so that a change in the machine's speed falls on both.
+        let mut turns = [(); 7].map(|()| files.each_ref().map(|file| cost_of(file)));
+        let growth = |[few, many]: &[(f64, f64); 2]| many.0 / few.0;
+        turns.sort_by(|a, b| growth(a).total_cmp(&growth(b)));
+        let [few, many] = turns[turns.len() / 2];
         let cell = |(seconds, memory): (f64, f64)| format!("{seconds:.2} s, {memory:.0} MiB");
         let (time, memory) = (many.0 / few.0, many.1 / few.1);
         println!(
@@ -286,4 +266,22 @@ fn scaling() {
             cell(many)
         );
     }
+}
+
+/// The command's processor seconds, and its largest process's MiB.
+fn cost_of(file: &Path) -> (f64, f64) {
+    let mut timed = Command::new("/usr/bin/time");
+    timed.args(["-f", "%U %S %M", env!("CARGO_BIN_EXE_radeon-target")]);
+    timed.args(["compile", "-O0", "-d", "cypress", "--backend", "direct"]);
+    let output = timed
+        .arg(file)
+        .arg("-o")
+        .arg(file.with_extension("o"))
+        .output();
+    let output = output.expect("GNU time is missing: it is Debian's package `time`");
+    let text = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{text}");
+    let figures = text.lines().last().unwrap().split(' ');
+    let figures: Vec<f64> = figures.map(|it| it.parse().unwrap()).collect();
+    (figures[0] + figures[1], figures[2] / 1024.0)
 }

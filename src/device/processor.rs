@@ -148,9 +148,9 @@ impl Processor {
 
     /// What that major version of LLVM gets wrong for it.
     pub(crate) fn errata(self, llvm: u32) -> Errata {
-        let all = Errata::all().iter().zip(&ERRATA);
+        let all = <Errata as bitflags::Flags>::FLAGS.iter().zip(&ERRATA);
         let present = all.filter(|(_, data)| data.llvm.contains(&llvm));
-        self.data().errata & present.map(|(erratum, _)| erratum).collect()
+        self.data().errata & present.map(|(erratum, _)| *erratum.value()).collect()
     }
 
     /// The oldest processor with the same back end that agrees on the abilities in `compared`.
