@@ -115,13 +115,24 @@ impl<'a> Overload<'a> {
         } else {
             self.result.scalar()
         };
-        Some(builder.assemble(self.result, |lane| {
-            let of_lane = |&it: &Value| match it.ty().space() {
-                Some(_) => builder.gep(second, it, &[builder.i32(lane)]),
-                None => builder.member(it, lane),
+        let (out, alignment, mut seconds) = (*self.parameters.last()?, second.bits() / 8, vec![]);
+        let result = builder.assemble(self.result, |lane| {
+            let place = builder.gep(second, out, &[builder.i32(lane)]);
+            let of_lane = |&it: &Value| {
+                if it == out {
+                    place
+                } else {
+                    builder.member(it, lane)
+                }
             };
-            call(&self.parameters.iter().map(of_lane).collect::<Vec<_>>())
-        }))
+            let first = call(&self.parameters.iter().map(of_lane).collect::<Vec<_>>());
+            seconds.push(builder.load(second, place, alignment));
+            first
+        });
+        // The optimiser keeps only this store, and can pass its value on to the caller's load.
+        let whole = builder.assemble(second.vector(lanes?), |lane| seconds[lane as usize]);
+        builder.store(whole, out, alignment);
+        Some(result)
     }
 
     /// A float has over twice the digits of a half, so little more than the last rounding shows.
