@@ -50,7 +50,8 @@ fn is_mistaken(instruction: Value, operand: Value) -> bool {
 }
 
 fn zero_in(target: &Codegen, function: Function, entry: &Builder) -> Value {
-    let input = function.parameters().first().copied();
+    let is_number = |it: &Value| it.ty().is_integer() || it.ty().is_real();
+    let input = function.parameters().into_iter().find(is_number);
     let unknown = match input.filter(|_| !function.is_kernel()) {
         Some(input) => entry.bits_of(entry.member(input, 0)),
         None => work_item::query(entry, target.processor(), WorkItem::LocalId, Dimension::X),
