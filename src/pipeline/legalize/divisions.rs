@@ -8,6 +8,7 @@ use inkwell::module::Module;
 
 use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Value, ValueKind};
+use crate::toolchain::linked::LLVM_VERSION;
 
 /// The most bits that floats divide rightly, by LLVM's pull request 202753.
 const FLOAT_BITS: u32 = 22;
@@ -25,10 +26,8 @@ pub(in crate::pipeline) fn hide_short_divisors(module: &Module<'_>) {
         for division in function.instructions().into_iter().filter(may_go_wrong) {
             let division = in_whole_words(division);
             if !division.operands().any(is_unknown) {
-                let (builder, divisor) = (Builder::before(division), division.operand(1));
-                let zero = hidden_zero(&builder, divisor);
-                let zero = builder.resize_lanes(zero, divisor.ty().bits(), false);
-                division.set_operand(1, builder.binary(LLVMXor, divisor, zero));
+                let divisor = lengthened(&Builder::before(division), division.operand(1));
+                division.set_operand(1, divisor);
             }
         }
     }
@@ -56,6 +55,16 @@ fn in_whole_words(division: Value) -> Value {
     let wide = builder.binary(opcode, dividend, divisor);
     division.replace(builder.resize_lanes(wide, bits, false));
     wide
+}
+
+fn lengthened(builder: &Builder, divisor: Value) -> Value {
+    let ty = divisor.ty();
+    let mut zero = builder.resize_lanes(hidden_zero(builder, divisor), ty.bits(), false);
+    // LLVM 19 takes a high word of all ones for no part of an unsigned number either.
+    if LLVM_VERSION < 22 && ty.bits() > 32 {
+        zero = builder.binary(LLVMOr, zero, builder.binary(LLVMShl, zero, ty.splat(32)));
+    }
+    builder.binary(LLVMXor, divisor, zero)
 }
 
 /// A word of 0 for each lane of the integer `unknown`, which LLVM does not know to be that.
