@@ -116,7 +116,7 @@ fn short_numbers_are_divided() {
     let inputs: Vec<u64> = pairs.map(|(n, d)| d << 32 | n).collect();
     let results = "(ulong4)(((uint)x & 0xffffff) / ((uint)(x >> 32) & 0xffffff),
         (uint)(char)x / (uint)(ushort)(x >> 32),
-        (ulong)(long)(int)x % (ushort)(x >> 32),
+        (ulong)(long)(int)x % (ushort)(x >> 32) + (ulong)(long)(short)x / 65535,
         (long)(int)x / (long)(int)(x >> 32))";
     for level in [OptLevel::O0, OptLevel::O2] {
         let options = Options::new().backend(Backend::Llvm).opt_level(level);
@@ -125,7 +125,7 @@ fn short_numbers_are_divided() {
             [
                 ((n & 0xff_ffff) / (d & 0xff_ffff)).into(),
                 (n as i8 as u32 / (d & 0xffff)).into(),
-                n as i32 as u64 % u64::from(d & 0xffff),
+                n as i32 as u64 % u64::from(d & 0xffff) + n as i16 as u64 / 65535,
                 (i64::from(n as i32) / i64::from(d as i32)) as u64,
             ]
         });

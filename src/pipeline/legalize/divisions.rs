@@ -26,8 +26,7 @@ pub(in crate::pipeline) fn hide_short_divisors(module: &Module<'_>) {
         for division in function.instructions().into_iter().filter(may_go_wrong) {
             let division = in_whole_words(division);
             if !division.operands().any(is_unknown) {
-                let divisor = lengthened(&Builder::before(division), division.operand(1));
-                division.set_operand(1, divisor);
+                division.set_operand(1, long_divisor(division));
             }
         }
     }
@@ -40,7 +39,14 @@ fn may_go_wrong(instruction: &Value) -> bool {
         Some(LLVMUDiv | LLVMURem | LLVMSRem) => FLOAT_BITS,
         _ => return false,
     };
-    (safe_bits + 1..=64).contains(&instruction.ty().bits()) && !instruction.operand(1).is_constant()
+    (safe_bits + 1..=64).contains(&instruction.ty().bits())
+        && (!instruction.operand(1).is_constant() || may_lose_high_word(*instruction))
+}
+
+/// LLVM 19 takes a high word of all ones for no part of an unsigned number, whatever the divisor.
+fn may_lose_high_word(division: Value) -> bool {
+    let is_unsigned = matches!(division.opcode(), Some(LLVMUDiv | LLVMURem));
+    LLVM_VERSION < 22 && is_unsigned && division.ty().bits() > 32
 }
 
 /// Puts a division of 32 bits in the place of a narrower one.
@@ -57,11 +63,16 @@ fn in_whole_words(division: Value) -> Value {
     wide
 }
 
-fn lengthened(builder: &Builder, divisor: Value) -> Value {
-    let ty = divisor.ty();
-    let mut zero = builder.resize_lanes(hidden_zero(builder, divisor), ty.bits(), false);
-    // LLVM 19 takes a high word of all ones for no part of an unsigned number either.
-    if LLVM_VERSION < 22 && ty.bits() > 32 {
+fn long_divisor(division: Value) -> Value {
+    let (builder, ty) = (Builder::before(division), division.ty());
+    let [dividend, divisor] = [0, 1].map(|it| division.operand(it));
+    let unknown = if divisor.is_constant() {
+        dividend
+    } else {
+        divisor
+    };
+    let mut zero = builder.resize_lanes(hidden_zero(&builder, unknown), ty.bits(), false);
+    if may_lose_high_word(division) {
         zero = builder.binary(LLVMOr, zero, builder.binary(LLVMShl, zero, ty.splat(32)));
     }
     builder.binary(LLVMXor, divisor, zero)
