@@ -151,7 +151,8 @@ fn clang_is_needed_only_for_what_is_written_in_opencl_c() {
     let options = Options::new().environment(&Environment::from_lookup(lookup).unwrap());
     let target = Codegen::with_options(&subtarget("cypress"), options).unwrap();
     let compile = |function| target.compile_source(&calling(function), Emit::Object);
-    let names_both = |message: &str, name| message.contains(name) && message.contains("/no/such");
+    let names_both =
+        |message: &str, name| message.contains(name) && message.contains("/no/such/clang");
     assert_eq!(compile("float @_Z3sinf").unwrap().diagnostics(), []);
 
     let uncorrected = compile("float @_Z6tgammaf").unwrap();
