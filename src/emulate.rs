@@ -10,5 +10,5 @@
 pub use crate::jit::Emulator;
 pub use crate::run::{
     Access, Argument, CodePlace, DataError, DataType, Element, Engine, Fault, Launch, Outputs,
-    RunError, Runs, TextArgument, WorkItemId, piglit,
+    Printed, RunError, Runs, TextArgument, WorkItemId, piglit,
 };

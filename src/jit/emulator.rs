@@ -112,14 +112,16 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
         )
         .map_err(invalid)?;
         let limits = (launch.threads_for(&signature.layout), launch.time_limit);
-        runtime::dispatch(&kernel.name(), code, &memory, &grid, limits)?;
+        let ended = runtime::dispatch(&kernel.name(), code, &memory, &grid, limits);
         let formats = signature.layout.prints.then(|| printf::formats(kernel));
-        Ok(Outputs::new(
+        Outputs::new(
             kernel.name(),
             grid.group_size,
+            Some(&signature.layout),
             memory.into_buffers(),
             formats.as_deref(),
-        ))
+        )
+        .unless_failed(ended)
     }
 
     fn compile(&mut self, variant: Variant, signature: &Signature) -> Result<Code, RunError> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Printed;
 use crate::diagnostic::Location;
 
 /// Why a launch gave no results.
@@ -50,6 +51,9 @@ pub enum RunError {
         fault: Fault,
         /// The instruction, where machine code was run.
         place: Option<Box<CodePlace>>,
+        /// What the launch had written with `printf` by then.
+        #[serde(default)]
+        printed: Box<Printed>,
     },
     /// The host could not compile the kernel or give it memory.
     #[error("the host cannot run the kernel: {0}")]
@@ -57,6 +61,14 @@ pub enum RunError {
 }
 
 impl RunError {
+    /// What the launch wrote with `printf` before it failed.
+    pub fn printed(&self) -> &[u8] {
+        match self {
+            RunError::Fault { printed, .. } => printed.text(),
+            _ => &[],
+        }
+    }
+
     /// The one of these named kernels that is `wanted`, or the only one.
     pub(crate) fn choose_kernel<T: Copy>(
         kernels: Vec<(String, T)>,

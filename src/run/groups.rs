@@ -116,6 +116,7 @@ pub(crate) fn run(
             item: grid.work_item(group, item),
             fault: fault.unwrap_or(Fault::TimeLimit(time_limit)),
             place,
+            printed: Box::default(),
         }),
     }
 }

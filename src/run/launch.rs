@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::DataType;
 use super::data::NumberKind;
 use super::printf::Printed;
+use super::{DataType, RunError};
 use crate::abi::ArgumentLayout;
 use crate::object::printf::PrintfFormat;
 
@@ -101,6 +101,8 @@ pub(crate) enum Contents {
         alignment: Option<u32>,
     },
     Buffer(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// The buffer of the earlier argument with this index.
+    Same(usize),
     Local(u64),
     Null,
     /// OpenCL's size without a value: local memory for a `local` pointer, else a null pointer.
@@ -145,6 +147,12 @@ impl Argument {
         Argument(Contents::Buffer(bytes))
     }
 
+    /// The buffer or image of the earlier argument number `index`, passed again, so that two
+    /// parameters point to the same memory. [`Outputs`] has it under both numbers.
+    pub fn same(index: usize) -> Self {
+        Argument(Contents::Same(index))
+    }
+
     /// This many bytes in each work-group, for a `local` pointer.
     pub fn local(bytes: u64) -> Self {
         Argument(Contents::Local(bytes))
@@ -156,12 +164,33 @@ impl Argument {
     }
 }
 
+/// What argument number `index` passes, looking through [`Argument::same`], or why it passes nothing.
+pub(super) fn resolve(arguments: &[Argument], index: usize) -> Result<&Contents, String> {
+    let Contents::Same(target) = arguments[index].0 else {
+        return Ok(&arguments[index].0);
+    };
+    let why = match arguments.get(target).map(|it| &it.0) {
+        None => format!("the arguments count from 0 to {}", arguments.len() - 1),
+        _ if target == index => "that is itself; name an earlier buffer".into(),
+        _ if target > index => {
+            "that comes later; give the buffer first, and repeat it there".into()
+        }
+        Some(buffer @ Contents::Buffer(_)) => return Ok(buffer),
+        Some(Contents::Same(first)) => format!("that repeats argument {first}; name that one"),
+        Some(_) => "that is not a buffer".into(),
+    };
+    Err(format!("repeats argument {target}, but {why}"))
+}
+
 /// The buffers as a kernel left them, and what it printed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outputs {
     pub(crate) kernel: String,
     pub(crate) group_size: [u32; 3],
     pub(crate) buffers: Vec<Option<serde_bytes::ByteBuf>>,
+    /// The parameters' types as the source spells them, where they are known.
+    #[serde(default)]
+    type_names: Vec<String>,
     printed: Printed,
 }
 
@@ -170,26 +199,46 @@ impl Outputs {
     pub(crate) fn new(
         kernel: String,
         group_size: [u32; 3],
+        layout: Option<&ArgumentLayout>,
         mut buffers: Vec<Option<serde_bytes::ByteBuf>>,
         formats: Option<&[PrintfFormat]>,
     ) -> Outputs {
         let printed = formats.and_then(|formats| Some(Printed::of(&buffers.pop()??, formats)));
+        let parameters = layout.map_or(&[][..], ArgumentLayout::arguments);
         Outputs {
             kernel,
             group_size,
             buffers,
+            type_names: parameters.iter().map(|it| it.type_name().into()).collect(),
             printed: printed.unwrap_or_default(),
         }
     }
 
+    /// These outputs if the launch `ended` well, or else its error with what was printed until then.
+    pub(crate) fn unless_failed(self, ended: Result<(), RunError>) -> Result<Outputs, RunError> {
+        let Err(mut error) = ended else {
+            return Ok(self);
+        };
+        if let RunError::Fault { printed, .. } = &mut error {
+            **printed = self.printed;
+        }
+        Err(error)
+    }
+
+    /// The scalar or vector type that parameter number `index` is declared to point to, if any.
+    pub fn declared_element_type(&self, index: usize) -> Option<DataType> {
+        let name = self.type_names.get(index)?.strip_suffix('*')?;
+        name.trim().parse().ok()
+    }
+
     /// What it wrote with `printf`.
     pub fn printed(&self) -> &[u8] {
-        &self.printed.text
+        self.printed.text()
     }
 
     /// Whether some of what it printed is missing, for want of room.
     pub fn is_print_cut(&self) -> bool {
-        self.printed.is_cut
+        self.printed.is_cut()
     }
 
     /// The kernel that ran.

@@ -29,4 +29,5 @@ pub(crate) use engine::Launches;
 pub use engine::{Engine, Runs};
 pub use error::{Access, CodePlace, Fault, RunError, WorkItemId};
 pub use launch::{Argument, Element, Launch, Outputs};
+pub use printf::Printed;
 pub use text_argument::TextArgument;

@@ -1,7 +1,7 @@
 //! What a kernel expects of a launch.
 
 use super::Argument;
-use super::launch::Contents;
+use super::launch::{Contents, resolve};
 use crate::abi::image::ImageHeader;
 use crate::abi::{self, ArgumentKind, ArgumentLayout, ImageType};
 
@@ -57,10 +57,10 @@ impl Signature {
                 "it has {wanted} parameters, but {given} arguments are given"
             ));
         }
-        let mut pairs = self.parameters.iter().zip(arguments).enumerate();
-        pairs.try_for_each(|(index, (parameter, argument))| {
-            parameter
-                .check(&argument.0)
+        let mut parameters = self.parameters.iter().enumerate();
+        parameters.try_for_each(|(index, parameter)| {
+            resolve(arguments, index)
+                .and_then(|argument| parameter.check(argument))
                 .map_err(|reason| format!("argument {index} {reason}"))
         })
     }
@@ -108,7 +108,7 @@ impl Parameter {
             (given, wanted) => (
                 match given {
                     Contents::Value { .. } => "a value",
-                    Contents::Buffer(_) => "a buffer",
+                    Contents::Buffer(_) | Contents::Same(_) => "a buffer",
                     Contents::Local(_) => "local memory",
                     Contents::Null | Contents::LocalOrNull(_) => "null",
                 },

@@ -17,7 +17,7 @@ const MAX_BYTES: usize = 1 << 30;
 pub(super) type Unparsed = Box<dyn std::error::Error>;
 
 /// An [`Argument`] that was read from text, such as `float=2.5`, `int[256]=0,1`, `float[]=@FILE`,
-/// `struct:int=1,2`, `local:1024`, `null`, `image2d=@FILE.png` or `sampler=linear`.
+/// `struct:int=1,2`, `local:1024`, `null`, `same:0`, `image2d=@FILE.png` or `sampler=linear`.
 ///
 /// ```
 /// use radeon_target::emulate::{Launch, TextArgument};
@@ -47,7 +47,7 @@ impl TextArgument {
     }
 
     /// Reads all the arguments of a launch. An image with neither a size nor values, such as a bare
-    /// `image2d`, is a blank one like the first that has them.
+    /// `image2d`, is a blank one like the first that has them. `same:N` gets the type and size of N.
     ///
     /// # Errors
     ///
@@ -64,7 +64,16 @@ impl TextArgument {
             model = model.or(argument.image);
             parsed.insert(index, argument);
         }
-        Ok(parsed.into_values().collect())
+        let mut parsed: Vec<_> = parsed.into_values().collect();
+        for index in 0..parsed.len() {
+            if let Contents::Same(earlier) = parsed[index].argument.0
+                && earlier < index
+            {
+                (parsed[index].buffer, parsed[index].image) =
+                    (parsed[earlier].buffer, parsed[earlier].image);
+            }
+        }
+        Ok(parsed)
     }
 
     /// Its size along each coordinate, if it is an image.
@@ -135,6 +144,10 @@ fn parse(text: &str, model: Option<ImageHeader>) -> Result<TextArgument, Unparse
             bytes
                 .parse()
                 .map_err(|_| "expected a number of bytes, as in `local:1024`")?,
+        )
+    } else if let Some(index) = text.strip_prefix("same:") {
+        Argument::same(
+            (index.trim().parse()).map_err(|_| "expected an argument's index, as in `same:0`")?,
         )
     } else if matches!(head, "sampler" | "sampler_t") {
         text_image::sampler(values.unwrap_or_default())?.into()

@@ -56,7 +56,7 @@ fn layout_of(abi: Abi, arguments: &[Argument]) -> Option<ArgumentLayout> {
                 let natural = 1 << (size | MAX_ALIGNMENT).trailing_zeros();
                 ParameterType::Value(ValueType::new(size, alignment.unwrap_or(natural))?)
             }
-            Contents::Buffer(_) | Contents::Null => ParameterType::Global,
+            Contents::Buffer(_) | Contents::Same(_) | Contents::Null => ParameterType::Global,
             &(Contents::Local(bytes) | Contents::LocalOrNull(bytes)) => {
                 let alignment = 1 << (bytes as u32 | MAX_ALIGNMENT).trailing_zeros();
                 ParameterType::Local(ValueType::new(alignment, alignment)?)

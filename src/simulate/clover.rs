@@ -75,6 +75,10 @@ pub(super) fn submit<'a>(
                 buffer = Some((address, bytes.len()));
                 ArgumentValue::Address(address - origin)
             }
+            (&Contents::Same(earlier), _) => {
+                buffer = buffers[earlier];
+                values[earlier]
+            }
             (&(Contents::Local(bytes) | Contents::LocalOrNull(bytes)), ParameterType::Local(_)) => {
                 ArgumentValue::Local(bytes.try_into().unwrap_or(u32::MAX))
             }

@@ -11,7 +11,7 @@ use super::observe::{Profile, TraceSink, TraceStep};
 use super::{arguments, lines};
 use crate::abi::NdRange;
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::object::{CompiledObject, Kernel};
+use crate::object::{CompiledObject, InspectError, Kernel};
 use crate::program::Source;
 use crate::run::engine::sealed::Execute;
 use crate::run::grid::LaunchLimits;
@@ -97,9 +97,15 @@ impl<'a> Simulator<'a> {
         dispatch.threads = printer.map_or(launch.threads, |layout| launch.threads_for(layout));
         dispatch.time_limit = launch.time_limit;
         dispatch.trace = self.trace.as_ref().map(|(item, sink)| (*item, &**sink));
-        let profile = dispatch
-            .execute(&memory, self.profiles.is_some())
-            .map_err(|mut error| {
+        let ended = match dispatch.execute(&memory, self.profiles.is_some()) {
+            Ok(profile) => {
+                if let Some(all) = &self.profiles {
+                    let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+                    all.entry(kernel.name().into()).or_default().add(&profile);
+                }
+                Ok(())
+            }
+            Err(mut error) => {
                 if let RunError::Fault {
                     place: Some(place), ..
                 } = &mut error
@@ -109,21 +115,20 @@ impl<'a> Simulator<'a> {
                         kernel.entry_offset().wrapping_add_signed(place.offset),
                     );
                 }
-                error
-            })?;
-        if let Some(all) = &self.profiles {
-            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-            all.entry(kernel.name().into()).or_default().add(&profile);
-        }
+                Err(error)
+            }
+        };
         let contents = |buffer: Option<(u64, usize)>| {
             buffer.map(|(address, size)| memory.read(address, size).unwrap_or_default().into())
         };
-        Ok(Outputs::new(
+        Outputs::new(
             kernel.name().into(),
             dispatch.range.group_size,
+            kernel.layout(),
             buffers.into_iter().map(contents).collect(),
             printer.map(|_| kernel.printf_formats()),
-        ))
+        )
+        .unless_failed(ended)
     }
 
     fn object_of(
@@ -131,12 +136,18 @@ impl<'a> Simulator<'a> {
         source: &Source,
         subtarget: &Subtarget,
     ) -> Result<(CompiledObject, Runs), Error> {
-        let (bytes, runs) = match self.maker.filter(|_| source.has_language()) {
-            Some(maker) => maker.make_object(source, subtarget)?,
-            None => (
-                source.bytes()?.into_owned(),
-                Runs::empty(Vec::new(), Vec::new()),
-            ),
+        let (bytes, runs) = match self.maker {
+            Some(maker) if source.has_language() => maker.make_object(source, subtarget)?,
+            maker => {
+                let bytes = source.bytes()?.into_owned();
+                match (maker, CompiledObject::parse(&bytes)) {
+                    // The compiler says what to do about a source of no known language.
+                    (Some(maker), Err(InspectError::NotElf)) => {
+                        maker.make_object(source, subtarget)?
+                    }
+                    _ => (bytes, Runs::empty(Vec::new(), Vec::new())),
+                }
+            }
         };
         let object = CompiledObject::parse(&bytes).map_err(|error| {
             Diagnostic::error(Cause::Input, format!("{}: {error}", source.name()))

@@ -4,8 +4,9 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{command, directory, report};
+use crate::support::{FAMILIES, command, directory, report};
 
+const ENGINES: [&str; 2] = ["ir", "machine"];
 const SCALE: &str = "kernel void scale(global float2 *out, global const short *in, float2 by) { out[get_global_id(0)] = by * in[get_global_id(0)]; }";
 const REDUCE: &str = include_str!("../../examples/reduce.cl");
 
@@ -190,4 +191,62 @@ fn strict_fails_on_a_program_that_the_device_refuses() {
         command(directory.path(), "test k.cl -d tahiti --strict").0,
         0
     );
+}
+
+#[test]
+fn a_buffer_can_be_passed_twice() {
+    let source = "kernel void k(global int *a, int n, global int *b, global int *c) { a[0] = 5; b[1] = n; c[2] = a == b; }";
+    let directory = directory(&[("k.cl", source)]);
+    let run = |rest: &str| command(directory.path(), &format!("run k.cl {rest}"));
+    for device in FAMILIES {
+        for engine in ENGINES {
+            let rest =
+                format!("-d {device} --engine {engine} -a int[3] -a int=7 -a same:0 -a same:0");
+            let (code, stdout, stderr) = run(&format!("{rest} --print 0,2 --save-text 3=out.txt"));
+            let both = "0: int[3] = 5 7 1\n2: int[3] = 5 7 1\n";
+            assert_eq!((code, &*stdout), (0, both), "{rest}: {stderr}");
+            let saved = fs::read_to_string(directory.path().join("out.txt"));
+            assert_eq!(saved.unwrap(), "5\n7\n1\n");
+        }
+    }
+    for (rest, message) in [
+        ("int=7 -a same:1 -a null", "that is not a buffer"),
+        ("int=7 -a same:2 -a null", "that is itself"),
+        ("int=7 -a same:3 -a int[3]", "that comes later"),
+        ("int=7 -a same:0 -a same:2", "that repeats argument 0"),
+        ("int=7 -a same:4 -a null", "count from 0 to 3"),
+        ("int=7 -a same:x -a null", "as in `same:0`"),
+        ("same:0 -a null -a null", "but the parameter is a value"),
+    ] {
+        for engine in ENGINES {
+            let (code, _, stderr) =
+                run(&format!("-d tahiti --engine {engine} -a int[3] -a {rest}"));
+            assert!(code == 1 && stderr.contains(message), "{rest}: {stderr}");
+        }
+    }
+}
+
+#[test]
+fn a_launch_that_faults_keeps_what_it_printed() {
+    let source = r#"/*!
+[test]
+arg_out: 0 buffer int[1] 0
+arg_in: 1 int 9
+!*/
+kernel void k(global int *v, int n) { printf("at %d\n", n); v[n] = 1; }"#;
+    let directory = directory(&[("k.cl", source)]);
+    for device in FAMILIES {
+        for engine in ENGINES {
+            let target = format!("k.cl -d {device} --engine {engine}");
+            let launch = format!("{target} -a int[1] -a int=9");
+            let (code, stdout, stderr) = command(directory.path(), &format!("run {launch}"));
+            assert_eq!((code, &*stdout), (1, "at 9\n"), "{target}: {stderr}");
+            assert!(stderr.contains("out of bounds"), "{target}: {stderr}");
+            let (_, failure) = report(directory.path(), "run", &launch);
+            assert_eq!(failure["error"]["printed"], "at 9\n");
+            let (_, tests) = report(directory.path(), "test", &target);
+            assert_eq!(tests["cases"][0]["outcome"], "run_failed");
+            assert_eq!(tests["cases"][0]["printed"], "at 9\n");
+        }
+    }
 }

@@ -38,6 +38,9 @@ pub struct Failure {
     mistake: Option<Box<Mistake>>,
     /// What the pipeline found, if it had begun.
     diagnostics: Vec<Diagnostic>,
+    /// What a kernel wrote with `printf` before it faulted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    printed: Option<Box<str>>,
     /// What has yet to go to standard error.
     #[serde(skip)]
     text: Option<String>,
@@ -59,6 +62,7 @@ impl Failure {
             message: message.to_string(),
             mistake: None,
             diagnostics: Vec::new(),
+            printed: None,
             text: Some(format!("{ERROR}error{ERROR:#}: {message}")),
         }
     }
@@ -78,7 +82,7 @@ impl Failure {
     /// A failure whose reasons are in the report, or have been printed with it.
     #[cfg(feature = "_llvm")]
     pub fn reported(exit: Exit) -> Self {
-        Self::new(exit, "").printed()
+        Self::new(exit, "").silent()
     }
 
     /// A failure whose diagnostics have been printed already.
@@ -86,7 +90,7 @@ impl Failure {
     pub fn diagnosed(exit: Exit, error: &radeon_target::codegen::Error) -> Self {
         Self {
             diagnostics: error.diagnostics().to_vec(),
-            ..Self::new(exit, error).printed()
+            ..Self::new(exit, error).silent()
         }
     }
 
@@ -96,10 +100,16 @@ impl Failure {
         let _ = error.print();
         let text = error.to_string();
         let reason = text.split("\n\n").next().unwrap_or_default();
-        Self::usage(reason.trim_start_matches("error: ").trim_end()).printed()
+        Self::usage(reason.trim_start_matches("error: ").trim_end()).silent()
     }
 
-    fn printed(self) -> Self {
+    /// Adds what a kernel had printed.
+    pub fn after_printing(self, text: Box<str>) -> Self {
+        let printed = (!text.is_empty()).then_some(text);
+        Self { printed, ..self }
+    }
+
+    fn silent(self) -> Self {
         Self { text: None, ..self }
     }
 
@@ -131,6 +141,9 @@ impl Failure {
 
     /// With `json`, the failure is also the report, unless one has been printed.
     pub fn report(self, json: bool) -> ExitCode {
+        if let Some(printed) = self.printed.as_ref().filter(|_| !json) {
+            outln!("{}", printed.strip_suffix('\n').unwrap_or(printed));
+        }
         if let Some(text) = &self.text {
             errln!("{text}");
         }

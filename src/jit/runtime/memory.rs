@@ -95,6 +95,18 @@ impl Memory {
         range.write(layout.implicit_arguments(), &mut block);
         let (mut near, mut far) = (code.needs.free_addresses, FAR_BUFFERS);
         for (index, (parameter, argument)) in all.enumerate() {
+            if let Contents::Same(earlier) = argument.0 {
+                let first = &signature.parameters[earlier];
+                if first.size != parameter.size {
+                    return Err(format!(
+                        "argument {index} repeats argument {earlier}, whose pointer has another width"
+                    ));
+                }
+                let pointer = first.offset as usize..(first.offset + first.size) as usize;
+                block.copy_within(pointer, parameter.offset as usize);
+                buffers[index] = buffers[earlier].clone();
+                continue;
+            }
             let slot = &mut block[parameter.offset as usize..][..parameter.size as usize];
             let (storage, contents) = match &argument.0 {
                 Contents::Value { bytes, .. } => {

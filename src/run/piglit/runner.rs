@@ -191,7 +191,10 @@ impl<'a> Tester<'a> {
         let verdicts = cases.iter().zip(early).filter_map(|(case, early)| {
             early.map(|verdict| (verdict, Vec::new())).or_else(|| {
                 let result = results.next()?;
-                let printed = result.as_ref().map_or(&[][..], Outputs::printed).into();
+                let printed = result
+                    .as_ref()
+                    .map_or_else(RunError::printed, Outputs::printed)
+                    .into();
                 Some((case.judge(result), printed))
             })
         });

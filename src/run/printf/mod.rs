@@ -32,14 +32,24 @@ pub(crate) fn empty_buffer(layout: &ArgumentLayout) -> Option<Argument> {
 }
 
 /// What a launch has printed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Printed {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Printed {
     #[serde(with = "serde_bytes")]
-    pub text: Vec<u8>,
-    pub is_cut: bool,
+    text: Vec<u8>,
+    is_cut: bool,
 }
 
 impl Printed {
+    /// The text, which need not be UTF-8.
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// Whether some is missing, for want of room or because a fault interrupted a call.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
     /// The text ends at a record that makes no sense, which a stray store can cause.
     pub(crate) fn of(buffer: &[u8], formats: &[PrintfFormat]) -> Printed {
         let mut text = Vec::new();

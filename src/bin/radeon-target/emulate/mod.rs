@@ -30,6 +30,7 @@ Arguments, one --arg for each parameter of the kernel:
   float[]=raw@FILE        a buffer of the bytes in a file
   struct:int=1,2,3        a struct, given as its bytes in any one type
   local:1024              this many bytes of local memory
+  same:0                  the buffer of argument 0, passed again
   null                    a null pointer
   image2d=@FILE.png       an image with the picture in a file
   image2d                 a blank image like the first that has a size

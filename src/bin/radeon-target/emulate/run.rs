@@ -1,6 +1,7 @@
 //! `radeon-target run`
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use radeon_target::Subtarget;
 use radeon_target::abi::Image;
@@ -14,7 +15,8 @@ use super::RunArgs;
 use crate::compile::Writer;
 use crate::{Context, Failure, inspect, output, pipeline};
 
-type Profiles = std::collections::BTreeMap<String, Profile>;
+/// What came of the launch, and the profile of its kernel.
+type Launched = (Result<Outputs, RunError>, BTreeMap<String, Profile>);
 
 enum Input {
     Object(Box<CompiledObject>),
@@ -99,19 +101,21 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
         launch = launch.argument(parsed.into());
     }
 
-    let (outputs, profile) = match input {
+    let (result, profile) = match input {
         Input::Object(object) => {
             let simulator = args.engine.configure(Simulator::new(), context);
-            let outputs = simulator
-                .run_object(&object, subtarget, &launch)
-                .map_err(failure)?;
-            (outputs, simulator.profiles())
+            let result = simulator.run_object(&object, subtarget, &launch);
+            (result, simulator.profiles())
         }
         Input::Source(bytes) => {
             let job = (bytes, subtarget, launch);
             run_source(&args, context, job, is_machine, &mut writer)?
         }
     };
+    let outputs = result.map_err(|error| {
+        let printed = String::from_utf8_lossy(error.printed()).into();
+        failure(error).after_printing(printed)
+    })?;
     if outputs.is_print_cut() {
         errln!(
             "warning: the kernel printed more than its buffer holds, and some lines are missing"
@@ -176,7 +180,7 @@ fn run_source(
     (bytes, subtarget, launch): (Option<Vec<u8>>, &Subtarget, Launch),
     is_machine: bool,
     writer: &mut Writer,
-) -> Result<(Outputs, Profiles), Failure> {
+) -> Result<Launched, Failure> {
     use radeon_target::codegen::Source;
     use radeon_target::emulate::Engine;
 
@@ -208,7 +212,7 @@ fn run_source(
     })?;
     writer.protect(runs.headers());
     pipeline::print_diagnostics("", runs.diagnostics());
-    Ok((runs.into_results().remove(0).map_err(failure)?, profiles))
+    Ok((runs.into_results().remove(0), profiles))
 }
 
 #[cfg(not(feature = "_llvm"))]
@@ -218,7 +222,7 @@ fn run_source(
     _: (Option<Vec<u8>>, &Subtarget, Launch),
     _: bool,
     _: &mut Writer,
-) -> Result<(Outputs, Profiles), Failure> {
+) -> Result<Launched, Failure> {
     Err(pipeline::unavailable())
 }
 
