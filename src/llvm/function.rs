@@ -40,6 +40,16 @@ pub(super) fn attribute_kind(name: &str) -> u32 {
     unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
 }
 
+impl Value {
+    /// Gives a call an attribute of its own, beside those of its callee.
+    pub(crate) fn add_call_attribute(self, name: &str) {
+        unsafe {
+            let attribute = LLVMCreateEnumAttribute(self.ty().context(), attribute_kind(name), 0);
+            LLVMAddCallSiteAttribute(self.0, WHOLE, attribute);
+        }
+    }
+}
+
 impl Function {
     fn raw(self) -> inkwell::llvm_sys::prelude::LLVMValueRef {
         self.0.0

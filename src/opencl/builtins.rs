@@ -23,7 +23,11 @@ pub(crate) fn compile_builtins(
         Diagnostic::error(Cause::Toolchain, message)
     };
     let clang = Toolchain::new(LLVM_VERSION, environment).clang();
-    let clang = clang.map_err(|error| failure(&error.to_string()))?;
+    let clang = clang.map_err(|error| {
+        failure(&error.to_string()).with_help(format!(
+            "install clang {LLVM_VERSION}, or define `{name}` in the program or in a library"
+        ))
+    })?;
     let macros = Abilities::all().iter_names().map(|(name, ability)| {
         let has = processor.abilities().contains(ability);
         (format!("RADEON_EMITS_{name}"), has.into())

@@ -1,7 +1,7 @@
 //! Whole programs, and the ways in which they come to a built-in.
 
 use radeon_target::Environment;
-use radeon_target::codegen::{Cause, Codegen, Emit, Options, Severity, Source};
+use radeon_target::codegen::{Cause, Codegen, Emit, Options, Source};
 use radeon_target::emulate::{Argument, Launch};
 
 use crate::accuracy::{Trial, named};
@@ -150,21 +150,19 @@ fn clang_is_needed_only_for_what_is_written_in_opencl_c() {
     };
     let options = Options::new().environment(&Environment::from_lookup(lookup).unwrap());
     let target = Codegen::with_options(&subtarget("cypress"), options).unwrap();
-    let compile = |function| target.compile_source(&calling(function), Emit::Object);
-    let names_both =
-        |message: &str, name| message.contains(name) && message.contains("/no/such/clang");
+    let compile = |function: &str| target.compile_source(&calling(function), Emit::Object);
     assert_eq!(compile("float @_Z3sinf").unwrap().diagnostics(), []);
-
-    let uncorrected = compile("float @_Z6tgammaf").unwrap();
-    let [warning] = uncorrected.diagnostics() else {
-        panic!("{:?}", uncorrected.diagnostics());
-    };
-    assert_eq!(warning.severity(), Severity::Warning);
-    assert!(names_both(warning.message(), "`tgamma`"), "{warning}");
-
-    let error = compile("float @_Z11amd_unpack0j").unwrap_err();
-    assert!(error.causes().eq([Cause::Toolchain]), "{error}");
-    assert!(names_both(&error.to_string(), "`amd_unpack0`"), "{error}");
+    // libclc has the first, but not as the specification asks.
+    for (function, name) in [
+        ("_Z6tgammaf", "`tgamma`"),
+        ("_Z11amd_unpack0j", "`amd_unpack0`"),
+    ] {
+        let error = compile(&format!("float @{function}")).unwrap_err();
+        assert!(error.causes().eq([Cause::Toolchain]), "{error}");
+        for part in [name, "/no/such/clang", "install clang"] {
+            assert!(error.to_string().contains(part), "{error}");
+        }
+    }
 }
 
 #[test]

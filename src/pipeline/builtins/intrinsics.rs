@@ -10,6 +10,7 @@ use crate::device::Abilities;
 use crate::diagnostic::Error;
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, Kind, ModuleExt, Opcode, Type, Value};
+use crate::pipeline::choice;
 use crate::pipeline::optimizer::Optimizer;
 
 /// Each built-in that is left to an intrinsic, that intrinsic, and its number of operands.
@@ -46,6 +47,12 @@ pub(super) fn provide(
     for function in super::wanted(module, names) {
         let (mangled, ty) = (function.name(), function.value_type().result());
         let (name, operands) = (Symbol::parse(&mangled).name, function.parameters());
+        // libclc 19 leaves it undefined for the least integer.
+        if name == "abs" && is_signed(Symbol::parse(&mangled)) && is_unary(&operands, ty) {
+            super::define(function, |builder| {
+                Some(builder.intrinsic("abs", &[ty], &[operands[0], builder.int(1).zero()]))
+            });
+        }
         let is_better_than_libclc = match element(ty) {
             Some(DOUBLE) => !target.can(Abilities::FP64),
             // Its `fma` in software flushes subnormals, and its `sqrt` is approximate.
@@ -79,10 +86,19 @@ pub(super) fn provide(
     Ok(())
 }
 
+fn is_signed(symbol: Symbol<'_>) -> bool {
+    ["c", "s", "i", "l"].iter().any(|code| symbol.takes(code))
+}
+
+fn is_unary(operands: &[Value], ty: Type) -> bool {
+    ty.is_integer() && matches!(operands, [only] if only.ty() == ty)
+}
+
 /// Has the program call built-ins for its `frem` and for the intrinsics that are not exact.
 ///
 /// This comes before libclc is linked, whose `native_sin` and kin are those very intrinsics.
 pub(in crate::pipeline) fn call_builtins(target: &Optimizer, module: &Module<'_>) {
+    choice::note_written(module);
     let functions = module.definitions();
     // A shader is written for the chip's own instructions, and cannot read libclc's tables.
     let has_shader = functions.iter().any(|it| it.is_entry() && !it.is_kernel());
@@ -96,7 +112,9 @@ pub(in crate::pipeline) fn call_builtins(target: &Optimizer, module: &Module<'_>
             || element == HALF && !target.can(Abilities::FP16);
         let is_needed = match stem.as_str() {
             "exp2" | "log2" => is_double || is_software,
-            "ldexp" | "frexp" | "powi" => is_software,
+            "ldexp" | "frexp" => is_software,
+            // Elsewhere its expansion is cheaper.
+            "powi" => !has_shader && (is_software || is_double && !call.operand(1).is_constant()),
             stem if APPROXIMATED.contains(&stem) => {
                 is_double || is_software || !(has_shader || call.may_approximate())
             }

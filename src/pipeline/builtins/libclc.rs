@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 
 use inkwell::module::Module;
 
-use super::intrinsics;
 use super::mangle::{DOUBLE, HALF, Symbol};
+use super::{intrinsics, patches};
 use crate::device::{Abilities, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{Library, ModuleExt, Value};
+use crate::llvm::{Library, ModuleExt};
 use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::Toolchain;
@@ -74,23 +74,12 @@ fn link_from(
         "libclc",
         &with_library(owner, target, cut)?,
         |cut| {
+            patches::apply(cut);
             let renamed: HashMap<_, _> = originals.iter().zip(names).collect();
             for function in cut.functions() {
-                // Its product of longs overflows, which the optimiser may take never to happen.
-                if function.name().contains("mad_sat") {
-                    (function.instructions().into_iter()).for_each(Value::allow_overflow);
-                }
                 if let Some(name) = renamed.get(&function.name()) {
                     function.set_name(name);
                 }
-            }
-            // libclc 19 loads a few bytes past the end of its digits of π, and leaves them unused.
-            if let Some(digits) = cut
-                .variables()
-                .into_iter()
-                .find(|it| it.name() == "PIBITS_TBL")
-            {
-                cut.pad_variable(digits, 16);
             }
         },
     )

@@ -3,18 +3,23 @@
 //! This file has the providers, in their order. `queries` puts ids and sizes in place of the calls
 //! that ask for them, as `work_item` builds them for each back end, and `fences` does so for fences.
 //! `sources` has the built-ins that are written in OpenCL C, `intrinsics` those that LLVM has too, and
-//! `overloads` those that a namesake stands in for. `libclc` cuts the rest out of that library.
+//! `overloads` those that a namesake stands in for. `libclc` cuts the rest out of that library, and
+//! `patches` corrects it. `folds` limits what the optimiser makes of their calls, and `expansions`
+//! has the intrinsics that are expanded after it.
 //! `media` says what AMD's instructions for bytes and bit fields compute, and `images` makes
 //! the functions on images cheap.
 //! `mangle` reads and writes the functions' names, and `tests` calls every one that clang declares.
 
+pub(super) mod expansions;
 mod fences;
+mod folds;
 pub(super) mod images;
 pub(super) mod intrinsics;
 pub(crate) mod libclc;
 pub(super) mod mangle;
 pub(crate) mod media;
 mod overloads;
+mod patches;
 mod queries;
 mod sources;
 #[cfg(test)]
@@ -49,9 +54,9 @@ const PROVIDERS: &[Provider] = &[
 
 /// Provides the built-ins that `module` calls, and those that they call in turn.
 pub(super) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
-    let (mut asked, mut warnings) = (vec![HashSet::new(); PROVIDERS.len()], Vec::new());
+    let own = module.definitions().iter().map(|it| it.name()).collect();
+    let mut asked = vec![HashSet::new(); PROVIDERS.len()];
     loop {
-        warnings.extend(sources::do_without_clang(target, module)?);
         let undefined = undefined_names(module);
         // What one provider brings may call for any other, so each turn starts from the first.
         let next = PROVIDERS
@@ -64,8 +69,8 @@ pub(super) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<Vec<Dia
             });
         let Some((provider, names)) = next else {
             adapt::intrinsics::respell(module, target.processor());
-            keep_from_intrinsics(target, module);
-            return Ok(warnings);
+            folds::restrict(target, module, &own);
+            return Ok(Vec::new());
         };
         provider(target, module, &names)?;
     }
@@ -80,15 +85,6 @@ fn undefined_names(module: &Module<'_>) -> Vec<String> {
 /// Whether `symbol` takes a type that LLVM has no arithmetic for on the device. No chip has halves.
 fn takes_foreign_type(target: &Optimizer, symbol: Symbol<'_>) -> bool {
     symbol.takes(HALF) || symbol.takes(DOUBLE) && !target.can(Abilities::FP64)
-}
-
-/// LLVM's optimiser knows some built-ins by name, and would put intrinsics in their place.
-fn keep_from_intrinsics(target: &Optimizer, module: &Module<'_>) {
-    for function in module.definitions() {
-        if takes_foreign_type(target, Symbol::parse(&function.name())) {
-            function.add_attribute("nobuiltin");
-        }
-    }
 }
 
 /// The functions of `module` among `names` that are still undefined.

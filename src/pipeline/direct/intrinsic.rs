@@ -59,8 +59,6 @@ impl KernelTranslator<'_> {
             return Ok(vec![word.into()]);
         } else if !call.accesses().is_empty() {
             return self.fill_or_copy(call, &name).map(|()| Vec::new());
-        } else if let Some(operation) = name.strip_prefix("vector.reduce.") {
-            return self.reduce(call, operation);
         } else if name == "frexp" || name.ends_with(".with.overflow") {
             return self.pair(call, &name);
         } else if call.ty().is_void() {
@@ -123,31 +121,6 @@ impl KernelTranslator<'_> {
         }
         Ok([results, seconds].concat())
     }
-
-    fn reduce(&mut self, call: Value, operation: &str) -> Translated<Vec<Number>> {
-        let mut lanes = Vec::new();
-        for input in call.inputs() {
-            lanes.extend_from_slice(&self.value(input)?);
-        }
-        let (select, is_float) = (&mut self.select, call.ty().is_float());
-        let result = lanes[1..].iter().try_fold(lanes[0].clone(), |a, b| {
-            let words = [a.low(), b.low()];
-            Some(match operation {
-                "add" => select.add(&a, b),
-                "mul" => select.multiply(&a, b),
-                "and" => select.bitwise(Alu::AndInt, &a, b),
-                "or" => select.bitwise(Alu::OrInt, &a, b),
-                "xor" => select.bitwise(Alu::XorInt, &a, b),
-                "fadd" if is_float => select.op(Alu::Add, words).into(),
-                "fmul" if is_float => select.op(Alu::MulIeee, words).into(),
-                "fmin" if is_float => select.op(Alu::MinDx10, words).into(),
-                "fmax" if is_float => select.op(Alu::MaxDx10, words).into(),
-                _ if is_float => select.float_function(&operation[1..], &words)?.into(),
-                _ => on_integers(select, operation, &[&a, b], a.bits)?,
-            })
-        });
-        Ok(vec![result.ok_or_else(|| unknown(call))?])
-    }
 }
 
 fn on_integers(select: &mut Selector, name: &str, inputs: &[&Number], bits: u32) -> Option<Number> {
@@ -204,13 +177,9 @@ fn on_floats(select: &mut Selector, name: &str, inputs: &[&Number], bits: u32) -
         ("fptosi.sat" | "fptoui.sat", &[x]) => {
             select.float_to_bounded(x, bits, sign_of(&name[4..]))
         }
-        ("lrint" | "llrint" | "lround" | "llround", _) => {
-            let whole = select.float_function(name.trim_start_matches('l'), &words)?;
-            select.float_to_integer(whole, bits, Signed)
-        }
         ("r600.recipsqrt.ieee", &[x]) => select.op(Alu::RecipsqrtIeee, [x]).into(),
         ("r600.recipsqrt.clamped", &[x]) => select.op(Alu::RecipsqrtClamped, [x]).into(),
-        ("ldexp" | "powi", &[x, _]) if inputs[1].bits <= 32 => {
+        ("ldexp", &[x, _]) if inputs[1].bits <= 32 => {
             let exponent = select.resize(inputs[1], 32, Signed).low();
             select.float_function(name, &[x, exponent])?.into()
         }

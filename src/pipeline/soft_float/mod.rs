@@ -21,6 +21,7 @@ mod word;
 
 use inkwell::module::Module;
 
+use super::builtins::expansions;
 use super::direct::doubles::{self, DoubleOperation};
 use super::optimizer::Optimizer;
 use super::{Codegen, passes};
@@ -88,6 +89,7 @@ pub(super) fn note_divisions(target: &Optimizer, module: &Module<'_>) {
 ///
 /// Gives a note for each kind that it replaced, and an error for each operation without a routine.
 pub(super) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
+    expansions::expand(module);
     let wanted = Software::of(&target.optimizer);
     let (mut used, mut findings) = (Vec::new(), Vec::new());
     for function in module.definitions() {

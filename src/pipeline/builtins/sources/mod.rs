@@ -11,14 +11,12 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use inkwell::module::Module;
 
-use super::libclc;
 use super::mangle::{DOUBLE, FLOAT, HALF, Symbol};
 use crate::device::Processor;
-use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
+use crate::diagnostic::{Diagnostic, Error};
 use crate::opencl;
 use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;
-use crate::toolchain::Toolchain;
 use crate::toolchain::linked::LLVM_VERSION;
 
 struct SourceFile {
@@ -49,6 +47,7 @@ const FILES: &[SourceFile] = &[
     file!(["maths.h"], "half.cl", |it| is_scalar(it, HALF, "fract modf sincos nextafter") || it == Symbol::new("nan", "t")),
     file!(["maths.h", "float.cl"], "real.cl", |it| is_scalar(it, FLOAT, "cospi fdim fract lgamma lgamma_r sinpi tanpi tgamma")),
     file!(["maths.h", "double.cl"], "real.cl", |it| is_scalar(it, DOUBLE, MENDED_DOUBLES) || it == Symbol::new("nan", "m")),
+    file!(["maths.h"], "geometric.cl", |it| matches!(it.name, "distance" | "length" | "normalize") && (it.takes(FLOAT) || it.takes(DOUBLE))),
     file!(["maths.h"], "ldexp.cl", |it| it == Symbol::new("__radeon_ldexp", "di")),
     file!(["maths.h"], "mad_hi.cl", |it| LLVM_VERSION < 22 && it.name == "mad_hi"),
 ];
@@ -81,35 +80,6 @@ pub(super) fn provide(
         }
     }
     Ok(())
-}
-
-/// Keeps IR compiling where there is no clang: libclc gives what it has of the files' functions.
-pub(super) fn do_without_clang(
-    target: &Optimizer,
-    module: &Module<'_>,
-) -> Result<Vec<Diagnostic>, Error> {
-    let offered = || {
-        let mut names = super::undefined_names(module);
-        names.retain(|name| offers(Symbol::parse(name)));
-        names
-    };
-    let names = offered();
-    let clang = || Toolchain::new(LLVM_VERSION, &target.settings.tool_environment()).clang();
-    let Some(Err(absence)) = (!names.is_empty()).then(clang) else {
-        return Ok(Vec::new());
-    };
-    libclc::provide(target, module, &names)?;
-    let lacking = offered();
-    let given = names.iter().filter(|name| !lacking.contains(name));
-    let warning = |name: &String| {
-        let name = Symbol::parse(name).name;
-        let message = format!(
-            "the built-in `{name}` is libclc's, which is wrong for some operands; \
-             its correction is compiled from OpenCL C, and {absence}"
-        );
-        Diagnostic::new(Severity::Warning, Cause::Toolchain, message)
-    };
-    Ok(given.map(warning).collect())
 }
 
 impl SourceFile {
