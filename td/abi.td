@@ -55,6 +55,10 @@ def NeedReturnBuffer : Need<"return_buffer", 6,
     "A word for each work-item, to which global atomics write the old value.">;
 def NeedScratchRing : Need<"scratch_ring", 7,
     "A ring of scratch memory, for private arrays and values that the registers cannot hold.">;
+def NeedNonzeroAddresses : Need<"nonzero_addresses", 8,
+    "Buffers none of which lies at address 0, so that a null argument can be told from them.">;
+def NeedEmbeddedPointers : Need<"embedded_pointers", 9,
+    "The addresses of buffers within an argument that is passed by value.">;
 
 class LaunchValue<string spelling, string prose> : Named<spelling, prose>;
 

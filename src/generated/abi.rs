@@ -168,6 +168,10 @@ pub enum Need {
     ReturnBuffer,
     /// A ring of scratch memory, for private arrays and values that the registers cannot hold.
     ScratchRing,
+    /// Buffers none of which lies at address 0, so that a null argument can be told from them.
+    NonzeroAddresses,
+    /// The addresses of buffers within an argument that is passed by value.
+    EmbeddedPointers,
 }
 
 impl Need {
@@ -181,6 +185,8 @@ impl Need {
         Self::UncachedReads,
         Self::ReturnBuffer,
         Self::ScratchRing,
+        Self::NonzeroAddresses,
+        Self::EmbeddedPointers,
     ];
 
     /// The spelling that `Display` prints and `FromStr` reads.
@@ -194,6 +200,8 @@ impl Need {
             Self::UncachedReads => "uncached_reads",
             Self::ReturnBuffer => "return_buffer",
             Self::ScratchRing => "scratch_ring",
+            Self::NonzeroAddresses => "nonzero_addresses",
+            Self::EmbeddedPointers => "embedded_pointers",
         }
     }
 
@@ -215,6 +223,12 @@ impl Need {
             }
             Self::ScratchRing => {
                 "A ring of scratch memory, for private arrays and values that the registers cannot hold."
+            }
+            Self::NonzeroAddresses => {
+                "Buffers none of which lies at address 0, so that a null argument can be told from them."
+            }
+            Self::EmbeddedPointers => {
+                "The addresses of buffers within an argument that is passed by value."
             }
         }
     }
@@ -523,7 +537,7 @@ pub(crate) static KINDS: [Stored; 6] = [
     Stored { stored: 5 },
 ];
 
-pub(crate) static NEEDS: [Stored; 8] = [
+pub(crate) static NEEDS: [Stored; 10] = [
     Stored { stored: 0 },
     Stored { stored: 1 },
     Stored { stored: 2 },
@@ -532,6 +546,8 @@ pub(crate) static NEEDS: [Stored; 8] = [
     Stored { stored: 5 },
     Stored { stored: 6 },
     Stored { stored: 7 },
+    Stored { stored: 8 },
+    Stored { stored: 9 },
 ];
 
 pub(crate) static ALL_ONES_NULLS: [AllOnesNull; 3] = [

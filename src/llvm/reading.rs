@@ -1,11 +1,35 @@
 //! What a code generator must know of a constant or an instruction, besides its operands.
 
 use inkwell::llvm_sys::LLVMAtomicOrdering::*;
+use inkwell::llvm_sys::LLVMAttributeFunctionIndex as WHOLE;
 use inkwell::llvm_sys::core::*;
 
-use super::{Opcode, Predicate, Value, ValueKind};
+use super::function::attribute_kind;
+use super::{Function, Opcode, Predicate, Value, ValueKind};
+
+impl Function {
+    pub(crate) fn is_noalias(self, parameter: usize) -> bool {
+        let (index, kind) = (parameter as u32 + 1, attribute_kind("noalias"));
+        !unsafe { LLVMGetEnumAttributeAtIndex(self.0.0, index, kind) }.is_null()
+    }
+}
 
 impl Value {
+    /// Gives a call an attribute. LLVM merges it with no call that lacks that.
+    pub(crate) fn mark_call(self, key: &str) {
+        let (context, text, length) = (self.ty().context(), key.as_ptr().cast(), key.len() as u32);
+        unsafe {
+            let attribute = LLVMCreateStringAttribute(context, text, length, c"".as_ptr(), 0);
+            LLVMAddCallSiteAttribute(self.0, WHOLE, attribute);
+        }
+    }
+
+    /// Of a call.
+    pub(crate) fn is_marked_call(self, key: &str) -> bool {
+        let (text, length) = (key.as_ptr().cast(), key.len() as u32);
+        !unsafe { LLVMGetCallSiteStringAttribute(self.0, WHOLE, text, length) }.is_null()
+    }
+
     /// Whether an instruction on floats has the flag `afn`.
     pub(crate) fn may_approximate(self) -> bool {
         let flag = inkwell::llvm_sys::LLVMFastMathApproxFunc;

@@ -83,6 +83,8 @@ fn lacking(need: Need) -> &'static str {
         }
         Need::ReturnBuffer => "a return buffer for the results of global atomics",
         Need::ScratchRing => "a scratch ring for the private memory that its registers cannot hold",
+        Need::NonzeroAddresses => "an address other than 0, which is null, for its first buffer",
+        Need::EmbeddedPointers => "the addresses of buffers within a struct, an array or a vector",
         Need::DispatchId => "the number of a launch",
     }
 }

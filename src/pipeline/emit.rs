@@ -145,7 +145,12 @@ fn judge(
     findings.extend(rules::of_kernels(target, module, object));
     findings = Error::unless_clean(findings)?;
     findings.extend(check::of_code(target, module, object));
-    findings.extend(rules::of_loader(target, object, emit == Emit::Clover));
+    findings.extend(rules::of_loader(
+        target,
+        module,
+        object,
+        emit == Emit::Clover,
+    ));
     Error::unless_clean(findings)
 }
 

@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::wave::POISON;
 use crate::abi::stated::StatedBits;
 use crate::abi::{
-    Abi, ArgumentLayout, ArgumentValue, BoundBuffer, EntryValue, LaunchValue, NdRange,
+    Abi, ArgumentLayout, ArgumentValue, BoundBuffer, EntryValue, LaunchValue, NdRange, Need,
     ParameterType, RegisterBank,
 };
 use crate::device::Chip;
@@ -60,6 +60,9 @@ pub(super) fn submit<'a>(
     // Where buffers are bound, a pointer is an offset in their pool.
     let origin = if abi.bindings().is_empty() { 0 } else { POOL };
     let (mut pool, mut buffers, mut values) = (Placer(POOL), Vec::new(), Vec::new());
+    if kernel.needs().contains(&Need::NonzeroAddresses) {
+        pool.take(0);
+    }
     let printed = printf::empty_buffer(layout);
     let own = (arguments.iter()).zip(layout.arguments().iter().map(|it| it.ty()));
     let all = own.chain(printed.iter().map(|it| (it, ParameterType::Global)));

@@ -20,8 +20,8 @@ pub(super) const UNACKNOWLEDGED: Ticket = Ticket::MAX;
 
 #[derive(Clone, Copy, Default)]
 struct WrittenWord {
-    /// Its address in words, without the highest bits.
-    word: u32,
+    /// Its address in words.
+    word: u64,
     /// Those of other groups are void.
     group: u32,
     ticket: Ticket,
@@ -56,7 +56,7 @@ impl WriteLog {
             self.span = address..address;
         }
         self.span = self.span.start.min(address)..self.span.end.max(address.saturating_add(4));
-        let (word, group) = ((address / 4) as u32, self.group);
+        let (word, group) = (address / 4, self.group);
         let entry = &mut self.entries[place(word)];
         let is_known = (entry.word, entry.group) == (word, group);
         *entry = WrittenWord {
@@ -88,7 +88,7 @@ impl WriteLog {
 
     #[inline]
     fn entry(&self, address: u64) -> Option<&WrittenWord> {
-        let word = (address / 4) as u32;
+        let word = address / 4;
         let entry = self.entries.get(place(word))?;
         let is_own = (entry.word, entry.group) == (word, self.group);
         (is_own && self.span.contains(&address)).then_some(entry)
@@ -106,7 +106,7 @@ impl WriteLog {
 }
 
 /// Neighbouring words get neighbouring entries, and buffers at round addresses different ones.
-fn place(word: u32) -> usize {
-    let page = word / ENTRIES as u32;
-    word.wrapping_add(page.wrapping_mul(0x9e37_79b1) >> 16) as usize % ENTRIES
+fn place(word: u64) -> usize {
+    let page = word / ENTRIES as u64;
+    word.wrapping_add(page.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize % ENTRIES
 }

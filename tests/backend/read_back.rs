@@ -17,7 +17,7 @@ const WORDS: u32 = 512;
 fn needs_of(bodies: &[&str], options: Options, items: u32, values: &[(i32, i32)]) -> Vec<bool> {
     let mut text = String::new();
     for (number, body) in bodies.iter().enumerate() {
-        let parameters = "global uint *p, global uint *q, int n, int step";
+        let parameters = "global uint *restrict p, global uint *restrict q, int n, int step";
         let ids = "int id = get_global_id(0), all = get_global_size(0);";
         writeln!(
             text,
@@ -56,7 +56,7 @@ fn needs_of(bodies: &[&str], options: Options, items: u32, values: &[(i32, i32)]
 }
 
 /// No read meets a write.
-const APART: [&str; 7] = [
+const APART: [&str; 9] = [
     "for (int i = id; i < 9 * n; i += all) p[i] = 3 * p[i] + q[i];",
     "for (int i = 0; i < n; i++) p[8 * id + i] *= 3;",
     "for (int i = n; i > 0; i--) p[8 * id + i] += p[8 * id + i - 1];",
@@ -64,25 +64,35 @@ const APART: [&str; 7] = [
     "p[2 * id] += n; q[id] = 1; p[2 * id + 1] ^= n;",
     "p[2 * id] = n; q[id] = p[2 * (q[id] & 63) + 1];",
     "for (global uint *at = p + 8 * id; n--; at++) *at = *at / 3;",
+    "for (int i = 0; i < n; i++) { uint x = p[i * all + id]; barrier(CLK_LOCAL_MEM_FENCE); p[i * all + id] = ~x; }",
+    "p[get_local_id(0)] = n; barrier(CLK_GLOBAL_MEM_FENCE); q[id] = p[256 + get_local_id(0)];",
 ];
 
-/// A read may meet the last write of a store.
-const KEPT: [&str; 6] = [
+/// A read may meet the last few writes of a store.
+const KEPT: [&str; 12] = [
     "for (int i = 0; i < n; i++) { p[id] += q[64 + i]; q[id] ^= p[64 + i]; }",
     "for (int i = 0; i < n; i++) p[id + 4 * i * step] += i;",
     "for (int i = 0; i < 4; i++) p[id + 4 * i * step] *= 5;",
     "p[8 * id] = n; q[id] = p[8 * id + step];",
     "for (int i = 0; i < n; i++) { if (i & 1) p[id] *= 3; q[id] += i; if (i & 2) p[id] += 7; }",
     "((global float4 *)p)[id] = n; ((global uint4 *)q)[id] = ((global uint4 *)p)[id + 8 * step];",
+    "for (int i = 1; i < n; i++) p[8 * id + i] += p[8 * id + i - 1];",
+    "for (int i = 3; i < n; i++) p[8 * id + i] += p[8 * id + i - 3] * p[8 * id + i - 1];",
+    "for (int i = 1; i < n; i++) { p[id + 4 * i * step] = i * n; q[id] += p[id + 4 * (i - 1) * step]; }",
+    "p[id] = n; q[id] = ((global uchar *)p)[4 * id + step];",
+    "((global uchar *)p)[4 * id + step] = n; q[id] = p[id];",
+    "for (int i = 0; i < n; i++) { barrier(CLK_LOCAL_MEM_FENCE); p[id] = 3 * p[id] + i; }",
 ];
 
-const READ_BACK: [&str; 6] = [
+const READ_BACK: [&str; 8] = [
     "p[id] += 1; barrier(CLK_GLOBAL_MEM_FENCE); q[id] = p[id ^ 1];",
     "for (int i = 0; i < n; i++) p[8 * id + (q[i] & 3)] += 1;",
-    "for (int i = 3; i < n; i++) p[8 * id + i] += p[8 * id + i - 3];",
-    "p[id] = n; q[id] = ((global uchar *)p)[4 * id + step];",
+    "for (int i = 0; i < n; i++) p[16 * id + i + 6] += p[16 * id + i];",
+    "p[id] += 1; barrier(CLK_LOCAL_MEM_FENCE); q[id] = p[id ^ 1];",
     "p[id] = n; q[id] = ((volatile global uint *)p)[id];",
     "atomic_add(p + id, n); q[id] = p[id];",
+    "p[get_local_id(0)] = n; barrier(CLK_GLOBAL_MEM_FENCE); q[id] = p[1 + get_local_id(0)];",
+    "((global uchar *)p)[id] = n; barrier(CLK_GLOBAL_MEM_FENCE); q[id] = ((global uchar *)p)[id ^ 1];",
 ];
 
 const VALUES: [(i32, i32); 2] = [(7, 0), (6, 1)];

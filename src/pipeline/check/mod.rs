@@ -3,7 +3,7 @@
 //! This file walks what each kernel reaches. `arithmetic`, `calls`, `memory`, `atomics`, `graphics` and `operations`
 //! each judge one instruction, and `resources` a kernel's needs in all, before the back end and in its object.
 //! `foreign` knows what is meant for another chip, and `sizes` what is too large to be optimised at all.
-//! `null_buffers` warns of a test that Mesa's addresses defeat, and `machine_code` verifies the object.
+//! `machine_code` verifies the object.
 
 mod arithmetic;
 mod atomics;
@@ -12,7 +12,6 @@ mod foreign;
 mod graphics;
 mod machine_code;
 mod memory;
-mod null_buffers;
 mod operations;
 mod resources;
 mod sizes;
@@ -46,7 +45,6 @@ pub(super) fn of_module(target: &Codegen, module: &Module<'_>) -> Vec<Diagnostic
     {
         let reachable = graph.reachable(root);
         let mut of_root = resources::of_entry(target, root, &reachable);
-        of_root.extend(null_buffers::of_kernel(target, root));
         for global in &reachable {
             of_root.extend(own.get(global).into_iter().flatten().cloned());
             of_root.extend(

@@ -157,6 +157,11 @@ impl KernelTranslator<'_> {
         if orders && (opcode == Opcode::LLVMLoad || place.kind != MemoryKind::Global) {
             self.select.fence();
         }
-        results.ok_or_else(|| unknown(access))
+        let results = results.ok_or_else(|| unknown(access))?;
+        // The driver passes an address as an offset in the pool.
+        match results.is_empty() || place.kind == MemoryKind::Arguments {
+            true => Ok(results),
+            false => self.all_in_registers(access.ty(), &results),
+        }
     }
 }

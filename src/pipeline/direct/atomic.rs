@@ -45,8 +45,10 @@ impl KernelTranslator<'_> {
     /// `None` if the memory has no such operation.
     pub fn atomic(&mut self, atomic: Value, place: MemoryPlace) -> Translated<Option<Vec<Number>>> {
         let operation = atomic.rmw_operation();
-        let first = self.scalar(atomic.operand(1))?;
-        let value = self.scalar(atomic.operand(1 + u32::from(operation.is_none())))?;
+        // No vector is updated as one number.
+        self.scalar(atomic.operand(1))?;
+        let first = self.joined(atomic.operand(1))?;
+        let value = self.joined(atomic.operand(1 + u32::from(operation.is_none())))?;
         let native = native_update(operation, first.low());
         let (select, bits) = (&mut self.select, value.bits);
         let is_known = bits == 32 || !atomic.ty().is_real();

@@ -36,7 +36,7 @@ impl KernelTranslator<'_> {
             LLVMShuffleVector if value.is_instruction() => self.shuffle(value),
             _ if value.ty().is_void() => Err(unknown(value)),
             _ => self.each_lane(value, |this, inputs, bits| {
-                (this.integer(value, opcode, inputs, bits))
+                (this.on_addresses(value, opcode, inputs, bits))
                     .or_else(|| this.float(value, opcode, inputs, bits))
             }),
         }
@@ -57,6 +57,33 @@ impl KernelTranslator<'_> {
         };
         let lanes: Option<_> = widths.map(compute).collect();
         lanes.ok_or_else(|| unknown(value))
+    }
+
+    /// As [`integer`](Self::integer), with pointers as the program sees them where that matters.
+    fn on_addresses(
+        &mut self,
+        value: Value,
+        opcode: Opcode,
+        inputs: &[&Number],
+        bits: u32,
+    ) -> Option<Number> {
+        let sees_addresses = match opcode {
+            LLVMICmp => !matches!(
+                value.predicate(),
+                Predicate::LLVMIntEQ | Predicate::LLVMIntNE
+            ),
+            _ => matches!(opcode, LLVMPtrToInt | LLVMIntToPtr | LLVMAddrSpaceCast),
+        };
+        if !sees_addresses {
+            return self.integer(value, opcode, inputs, bits);
+        }
+        let exposed = Vec::from_iter(
+            inputs
+                .iter()
+                .map(|it| self.exposed(value.operand(0).ty(), it)),
+        );
+        let result = self.integer(value, opcode, &Vec::from_iter(&exposed), bits)?;
+        Some(self.in_register(value.ty(), &result))
     }
 
     fn integer(
@@ -166,8 +193,9 @@ impl KernelTranslator<'_> {
     fn reinterpret(&mut self, cast: Value) -> Translated<Vec<Number>> {
         let whole = self.joined(cast.operand(0))?;
         let leaves = shape::leaves(self.layout, cast.ty())?.into_iter();
-        let parts = leaves.map(|it| self.select.extract(&whole, it.first_bit, it.bits));
-        Ok(parts.collect())
+        let parts =
+            Vec::from_iter(leaves.map(|it| self.select.extract(&whole, it.first_bit, it.bits)));
+        self.all_in_registers(cast.ty(), &parts)
     }
 
     /// A value as the one number that it is in memory.
@@ -175,7 +203,8 @@ impl KernelTranslator<'_> {
         let leaves = shape::leaves(self.layout, value.ty())?;
         let end = leaves.last().map_or(0, |it| it.first_bit + it.bits);
         let mut whole = Number::constant(end, 0);
-        for (leaf, part) in leaves.iter().zip(&*self.value(value)?) {
+        let parts = self.value(value)?;
+        for (leaf, part) in leaves.iter().zip(&self.all_exposed(value.ty(), &parts)?) {
             self.select.deposit(&mut whole, leaf.first_bit, part);
         }
         Ok(whole)

@@ -10,7 +10,7 @@ use super::origin::PointerOrigins;
 use super::private::PrivateArrays;
 use super::tables::ConstantTables;
 use super::{Translated, lacks, shape};
-use crate::abi::ArgumentLayout;
+use crate::abi::{ArgumentKind, ArgumentLayout, Need};
 use crate::backend::arrays::{ArrayHome, ArrayLayout};
 use crate::backend::ir::{Datum, IrEdge, KernelIr, reverse_postorder};
 use crate::backend::select::integer::Number;
@@ -20,7 +20,7 @@ use crate::diagnostic::{Cause, Diagnostic};
 use crate::layout::AddressSpace;
 use crate::llvm::{self, Block, Function, Layout, Opcode, Type, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::launch::{parameters, settle};
+use crate::pipeline::launch::{needs, parameters, settle};
 
 /// The leaves of a value.
 pub(super) type Leaves = Rc<[Number]>;
@@ -114,6 +114,7 @@ impl<'a> KernelTranslator<'a> {
 
     /// The driver counts local arguments from 0, so they are moved to `local_base`.
     fn read_parameters(&mut self, kernel: Function, local_base: u32) -> Translated<()> {
+        let tests_null = needs::advice(kernel, Need::NonzeroAddresses).is_some();
         for (index, parameter) in kernel.parameters().into_iter().enumerate() {
             if !parameter.is_used() {
                 continue;
@@ -128,10 +129,19 @@ impl<'a> KernelTranslator<'a> {
                 alignment: 4,
                 is_volatile: false,
             };
-            let place = buffer.after(self.arguments.arguments()[index].offset());
+            let argument = &self.arguments.arguments()[index];
+            let (place, kind) = (buffer.after(argument.offset()), argument.kind());
             let mut value = self.load(place, parameter.ty())?;
-            if parameter.ty().space() == Some(llvm::space(AddressSpace::Local)) {
-                value[0] = self.select.add(&value[0], &Datum::from(local_base).into());
+            match kind {
+                ArgumentKind::Local => {
+                    value[0] = self.select.add(&value[0], &Datum::from(local_base).into());
+                }
+                ArgumentKind::Global | ArgumentKind::Constant if tests_null => {
+                    value[0] = self.nullable(value[0].low());
+                }
+                // clang makes it a pointer, but it is a number.
+                ArgumentKind::Sampler => value[0] = self.in_register(parameter.ty(), &value[0]),
+                _ => {}
             }
             self.values.insert(parameter, value.into());
         }
@@ -232,7 +242,8 @@ impl<'a> KernelTranslator<'a> {
         }
         if value.is_blank() {
             let widths = self.widths(ty)?.into_iter();
-            return Ok(widths.map(|bits| Number::constant(bits, 0)).collect());
+            let zeros = Vec::from_iter(widths.map(|bits| Number::constant(bits, 0)));
+            return Ok(self.all_in_registers(ty, &zeros)?.into());
         }
         if value.is_constant() && value.opcode().is_some() {
             return Ok(self.compute(value)?.into());

@@ -4,7 +4,7 @@
 //! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
 //! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
 //! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `tables`
-//! lays out the constant tables. `doubles` has the operations on those that are no software, and
+//! lays out the constant tables. `null` keeps that apart from any buffer. `doubles` has the operations on those that are no software, and
 //! `needs` says what a kernel takes from its runtime.
 
 mod access;
@@ -15,6 +15,7 @@ mod instruction;
 mod intrinsic;
 mod kernel;
 pub(super) mod needs;
+mod null;
 pub(super) mod origin;
 mod private;
 mod shape;

@@ -12,6 +12,8 @@ pub(super) struct Leaf {
     /// Where it lies when the value is in memory.
     pub first_bit: u32,
     pub bits: u32,
+    /// Of a pointer.
+    pub space: Option<u32>,
 }
 
 pub(super) fn leaves(layout: Layout, ty: Type) -> Translated<Vec<Leaf>> {
@@ -37,6 +39,7 @@ fn add_leaves(layout: Layout, ty: Type, first_bit: u32, found: &mut Vec<Leaf>) -
         found.extend((0..lanes).map(|lane| Leaf {
             first_bit: first_bit + lane * bits,
             bits,
+            space: ty.scalar().space(),
         }));
     })
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use inkwell::module::Module;
 
+use super::null::POOL_ADDRESS;
 use super::{Translated, lacks};
 use crate::backend::ir::FIRST_TABLE;
 use crate::layout::AddressSpace;
@@ -99,10 +100,10 @@ impl ConstantTables {
         Some(())
     }
 
-    /// The value of a constant that points into a table.
+    /// The value of a constant that points into a table, as it lies in memory.
     fn address(&self, pointer: Value) -> Option<u32> {
         match pointer.opcode() {
-            None => self.addresses.get(&pointer).copied(),
+            None => Some(self.addresses.get(&pointer)? + POOL_ADDRESS),
             Some(Opcode::LLVMPtrToInt) => self.address(pointer.operand(0)),
             Some(Opcode::LLVMIntToPtr) => pointer.operand(0).as_int().map(|it| it as u32),
             Some(Opcode::LLVMGetElementPtr) => {

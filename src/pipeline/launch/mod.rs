@@ -1,8 +1,8 @@
 //! Making a module's kernels ones that Mesa's Clover launches rightly.
 //!
 //! `select` drops the kernels that were not asked for. `parameters` records each kernel's arguments
-//! before any rewrite changes their types, and `needs` finds what a kernel takes from its runtime;
-//! `description` puts both in the object. The rewrites are in `arguments`, `sections`, `stack` and
+//! before any rewrite changes their types, and `needs` finds what a kernel takes from its runtime, with
+//! `null_tests`. `description` puts both in the object. The rewrites are in `arguments`, `sections`, `stack` and
 //! `entry`. Some figures are known only once there is code: `settle` feeds those back into the module
 //! and corrects what the object states. `rules` then holds the object to Mesa's loader.
 
@@ -10,6 +10,7 @@ pub(super) mod arguments;
 pub(super) mod description;
 pub(super) mod entry;
 pub(super) mod needs;
+mod null_tests;
 pub(crate) mod parameters;
 pub(super) mod rules;
 pub(super) mod sections;

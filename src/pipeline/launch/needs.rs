@@ -4,10 +4,58 @@ use std::collections::HashMap;
 
 use inkwell::module::Module;
 
+use super::{null_tests, parameters};
 use crate::abi::{LaunchField, Need};
 use crate::layout::AddressSpace;
-use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Value};
+use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Type, Value};
 use crate::pipeline::{Codegen, direct, printf, read_back};
+
+/// The attribute that says what in a kernel's source causes `need`, and the way out.
+fn advice_key(need: Need) -> String {
+    format!("radeon-target-advice-{}", need.name())
+}
+
+/// Notes the causes of needs on each kernel, while its instructions still have their source lines.
+pub(in crate::pipeline) fn explain(target: &Codegen, module: &Module<'_>) {
+    for kernel in module.kernels() {
+        let arguments = parameters::layout(kernel, module, target.processor().abi()).ok();
+        let test =
+            arguments.and_then(|it| null_tests::find(target, kernel, &it, Layout::of(module)));
+        let of_null = test.map(|test| {
+            format!(
+                "a buffer is told from null by its address{}; pass a flag that says whether it is there",
+                cite(test)
+            )
+        });
+        for (need, advice) in [
+            (
+                Need::UncachedReads,
+                read_back::advice(target, module, kernel),
+            ),
+            (Need::NonzeroAddresses, of_null),
+        ] {
+            kernel.remove_string_attributes(|key| key == advice_key(need));
+            advice.inspect(|it| kernel.set_string_attribute(&advice_key(need), it));
+        }
+    }
+}
+
+/// What [`explain`] has noted.
+pub(in crate::pipeline) fn advice(kernel: Function, need: Need) -> Option<String> {
+    kernel.string_attribute(&advice_key(need))
+}
+
+/// ` at FILE:LINE`, or nothing. The optimiser drops the line of what it moves, so a neighbour may stand in.
+pub(in crate::pipeline) fn cite(instruction: Value) -> String {
+    let near = [instruction]
+        .into_iter()
+        .chain(instruction.users())
+        .chain(instruction.operands());
+    let location = near
+        .filter(|it| it.is_instruction())
+        .find_map(Value::location);
+    location.map_or_else(String::new, |it| format!(" at {it}"))
+}
 
 /// The needs of each defined function's own instructions.
 pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
@@ -21,9 +69,31 @@ pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap
             instructions.filter_map(|it| of_instruction(target, Layout::of(module), passed, it));
         let needs = needs.chain(direct::needs::of_function(target, function));
         let reads_back = read_back::remains(target, function).then_some(Need::UncachedReads);
-        (*function, needs.chain(reads_back).collect())
+        let tests_null = advice(function, Need::NonzeroAddresses).map(|_| Need::NonzeroAddresses);
+        let embeds = takes_embedded_pointer(function).then_some(Need::EmbeddedPointers);
+        let whole = [reads_back, tests_null, embeds].into_iter().flatten();
+        (*function, needs.chain(whole).collect())
     };
     module.definitions().into_iter().map(of_function).collect()
+}
+
+/// Whether a kernel uses a pointer that lies within an argument which is passed by value.
+fn takes_embedded_pointer(kernel: Function) -> bool {
+    fn has_pointer(ty: Type) -> bool {
+        ty.scalar().space().is_some() || ty.members().into_iter().any(has_pointer)
+    }
+    let mut parameters = kernel.parameters().into_iter().enumerate();
+    kernel.is_kernel()
+        && parameters.any(|(index, parameter)| match kernel.passed_in_memory(index) {
+            Some((ty, _)) => has_pointer(ty) && parameter.is_used(),
+            None => {
+                let skips_it =
+                    |it: &Value| it.is_a(Opcode::LLVMExtractValue) && !has_pointer(it.ty());
+                parameter.ty().space().is_none()
+                    && has_pointer(parameter.ty())
+                    && !parameter.users().iter().all(skips_it)
+            }
+        })
 }
 
 /// `passed` is how many bytes of implicit arguments follow a kernel's own.

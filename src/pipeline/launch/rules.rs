@@ -1,10 +1,10 @@
 //! Whether the kernels of an object can be launched, and by Clover.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
-use super::settle;
+use super::{needs, settle};
 use crate::abi::Need;
 use crate::backend::fit::RegisterBudget;
 use crate::device::{Abilities, OccupancyLimit, ResourceUsage};
@@ -87,6 +87,7 @@ pub(in crate::pipeline) fn of_kernels(
 /// broken besides shows a fault of ours or of LLVM's.
 pub(in crate::pipeline) fn of_loader(
     target: &Codegen,
+    module: &Module<'_>,
     object: &CompiledObject,
     for_clover: bool,
 ) -> Vec<Diagnostic> {
@@ -103,7 +104,14 @@ pub(in crate::pipeline) fn of_loader(
     if !for_clover && (is_relocatable || errors.iter().any(is_foreign)) {
         return Vec::new();
     }
+    let paired = settle::paired(module, object).into_iter();
+    let kernels: HashMap<_, _> = paired.map(|(kernel, code)| (code.name(), kernel)).collect();
     let finding = |error: &LoadError| {
+        let cause = error
+            .kernel()
+            .and_then(|it| kernels.get(it))
+            .zip(error.need());
+        let advice = cause.and_then(|(&kernel, need)| needs::advice(kernel, need));
         let help = match (&error.rule, error.need()) {
             (_, Some(need)) => way_round(need),
             (BrokenRule::NoDriver | BrokenRule::Shader, _) => {
@@ -118,7 +126,8 @@ pub(in crate::pipeline) fn of_loader(
             true => Severity::Warning,
             false => Severity::Error,
         };
-        let finding = Diagnostic::new(severity, Cause::Launch, error.to_string()).with_help(help);
+        let finding = Diagnostic::new(severity, Cause::Launch, error.to_string())
+            .with_help(advice.as_deref().unwrap_or(help));
         error
             .kernel()
             .into_iter()
@@ -138,6 +147,8 @@ fn way_round(need: Need) -> &'static str {
             "ignore the result of a 32-bit integer atomic, or work in local memory; `printf` uses one too"
         }
         Need::ScratchRing => "keep fewer values alive at once, or use smaller private arrays",
+        Need::NonzeroAddresses => "pass a flag that says whether a buffer is there",
+        Need::EmbeddedPointers => "pass each pointer as a parameter of its own",
         Need::HiddenArguments | Need::Queue | Need::DispatchId => {
             "use OpenCL's work-item functions, and none of HSA's built-ins"
         }

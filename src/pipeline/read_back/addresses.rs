@@ -1,18 +1,24 @@
 //! Each address of a kernel as a polynomial in what the kernel cannot know.
 //!
-//! A value that an outermost loop steps evenly is written with the number of the loop's *round*.
+//! A value that an outermost loop steps evenly is written with the number of the loop's *round*. Two
+//! parameters are either one buffer or apart, since OpenCL does not define a write to sub-buffers that
+//! overlap. So addresses are compared as if all parameters were one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 use super::flow::{FlowRegion, KernelFlow};
 use super::polynomial::Polynomial;
 use crate::layout::AddressSpace;
-use crate::llvm::{self, Block, Layout, Opcode, Value, ValueKind};
+use crate::llvm::{self, Block, Function, Layout, Opcode, Value, ValueKind};
 use crate::pipeline::Codegen;
+use crate::pipeline::attributes::required_size;
 use crate::pipeline::direct::gep_terms;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum AddressUnknown {
+enum AddressUnknown {
+    /// Where the buffer starts.
+    Buffer,
     Value(Value),
     /// How often a loop has come back to this, its first block.
     Round(Block),
@@ -22,24 +28,33 @@ pub(super) struct KernelAddresses<'a> {
     target: &'a Codegen,
     layout: Layout,
     flow: &'a KernelFlow,
+    /// The most work-items of a group along each dimension.
+    group_size: [u64; 3],
     unknowns: Vec<AddressUnknown>,
     numbers: HashMap<AddressUnknown, usize>,
     /// In these, each phi is an unknown.
     computed: HashMap<Value, Polynomial>,
     /// The loop in which a value may change.
     changing: HashMap<Value, FlowRegion>,
+    /// The instructions that give all work-items of a group one value.
+    uniform: HashSet<Value>,
 }
 
 impl<'a> KernelAddresses<'a> {
-    pub fn of(target: &'a Codegen, flow: &'a KernelFlow, layout: Layout) -> Self {
+    pub fn of(target: &'a Codegen, kernel: Function, flow: &'a KernelFlow, layout: Layout) -> Self {
+        let largest = target.chip.max_work_group_size().into();
         let mut this = KernelAddresses {
             target,
             layout,
             flow,
+            group_size: required_size(kernel)
+                .unwrap_or([largest; 3])
+                .map(|it| it.clamp(1, largest)),
             unknowns: Vec::new(),
             numbers: HashMap::new(),
             computed: HashMap::new(),
             changing: HashMap::new(),
+            uniform: HashSet::new(),
         };
         for &block in &flow.blocks {
             let within = flow.region(block).filter(|it| it.is_loop);
@@ -49,6 +64,12 @@ impl<'a> KernelAddresses<'a> {
                     && (!this.follows_from_operands(value) || value.operands().any(changes))
                 {
                     this.changing.insert(value, region);
+                }
+                if this.follows_from_operands(value)
+                    && value.called().is_none_or(|it| this.describes_group(it))
+                    && value.operands().all(|it| this.is_uniform_value(it))
+                {
+                    this.uniform.insert(value);
                 }
                 if let Some(polynomial) = this.compute(value).filter(Polynomial::is_small) {
                     this.computed.insert(value, polynomial);
@@ -63,14 +84,48 @@ impl<'a> KernelAddresses<'a> {
         let mut unknowns = Vec::from_iter(plain.unknowns());
         unknowns.sort_unstable();
         unknowns.dedup();
-        unknowns.into_iter().fold(plain, |address, unknown| {
+        let address = unknowns.into_iter().fold(plain, |address, unknown| {
             let stepped = (self.progression(unknown)).map(|it| address.substituted(unknown, &it));
             stepped.filter(Polynomial::is_small).unwrap_or(address)
+        });
+        let buffer = Polynomial::unknown(self.number(AddressUnknown::Buffer));
+        match self.base(&address) {
+            Some(base) => address.substituted(base, &buffer),
+            None => address,
+        }
+    }
+
+    /// The unknown of `address` that counts the rounds of `region`, and the block that begins each.
+    pub fn round_in(&self, address: &Polynomial, region: FlowRegion) -> Option<(usize, Block)> {
+        address
+            .unknowns()
+            .find_map(|number| match self.unknowns[number] {
+                AddressUnknown::Round(head) if self.changes_in(number, region) => {
+                    Some((number, head))
+                }
+                _ => None,
+            })
+    }
+
+    /// Whether all work-items of a group have one address in each round.
+    pub fn is_uniform(&self, address: &Polynomial) -> bool {
+        address.unknowns().all(|it| match self.unknowns[it] {
+            AddressUnknown::Value(value) => self.is_uniform_value(value),
+            AddressUnknown::Buffer | AddressUnknown::Round(_) => true,
         })
     }
 
-    pub fn unknown(&self, number: usize) -> AddressUnknown {
-        self.unknowns[number]
+    /// A uniform address and the range of what the local ids add to that, if `address` is such a sum.
+    pub fn over_group(&self, address: &Polynomial) -> Option<(Polynomial, RangeInclusive<i64>)> {
+        let varying = address.with_any(|it| self.greatest_id(it).is_some());
+        let (mut least, mut most) = (0, 0);
+        for (monomial, coefficient) in varying.terms() {
+            let [id] = monomial[..] else { return None };
+            let furthest = i64::from(coefficient) * self.greatest_id(id)?;
+            (least, most) = (least + furthest.min(0), most + furthest.max(0));
+        }
+        let uniform = address.minus(&varying);
+        self.is_uniform(&uniform).then_some((uniform, least..=most))
     }
 
     pub fn changes_in(&self, unknown: usize, region: FlowRegion) -> bool {
@@ -78,6 +133,7 @@ impl<'a> KernelAddresses<'a> {
             == match self.unknowns[unknown] {
                 AddressUnknown::Value(value) => self.changing.get(&value).copied(),
                 AddressUnknown::Round(block) => self.flow.region(block),
+                AddressUnknown::Buffer => None,
             }
     }
 
@@ -91,15 +147,40 @@ impl<'a> KernelAddresses<'a> {
         (value.callee()).is_some_and(|callee| stems.iter().any(|it| callee.name().starts_with(it)))
     }
 
-    /// The parameter to which an address is an offset, if it has just one.
-    pub fn base(&self, address: &Polynomial) -> Option<Value> {
+    /// The greatest value of an unknown that is a local id.
+    fn greatest_id(&self, unknown: usize) -> Option<i64> {
+        let AddressUnknown::Value(value) = self.unknowns[unknown] else {
+            return None;
+        };
+        let name = value.callee()?.name();
+        let suffix = name.strip_prefix(self.target.processor().backend().local_id)?;
+        let axis = [".x", ".y", ".z"].iter().position(|&it| it == suffix)?;
+        Some(self.group_size[axis] as i64 - 1)
+    }
+
+    fn is_uniform_value(&self, value: Value) -> bool {
+        !value.is_instruction() || self.uniform.contains(&value)
+    }
+
+    /// Whether a function tells of the launch or of the whole group.
+    fn describes_group(&self, function: Value) -> bool {
+        let (backend, name) = (self.target.processor().backend(), function.name());
+        let sizes = [backend.global_size, backend.local_size, backend.group_count];
+        (sizes
+            .iter()
+            .chain(&[backend.group_id, backend.implicit_arguments]))
+        .any(|it| name.starts_with(it))
+    }
+
+    /// The unknown for the parameter to which an address is an offset, if it has just one.
+    fn base(&self, address: &Polynomial) -> Option<usize> {
         let mut bases = address.unknowns().filter_map(|it| match self.unknowns[it] {
             AddressUnknown::Value(value) if value.ty().space().is_some() => Some((it, value)),
             _ => None,
         });
         let (number, base) = bases.next().filter(|_| bases.next().is_none())?;
         (address.coefficient(&[number]) == 1 && base.kind() == ValueKind::LLVMArgumentValueKind)
-            .then_some(base)
+            .then_some(number)
     }
 
     fn follows_from_operands(&self, value: Value) -> bool {

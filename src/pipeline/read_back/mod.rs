@@ -4,11 +4,13 @@
 //! that, and Clover binds the pool cached. So the kernel has a need, unless no read can meet a write or
 //! each that can is served from registers.
 //!
-//! `hazards` finds the pairs of a write and a later read that may meet. It follows the kernel's `flow`,
-//! and compares `addresses`, each of which is a `polynomial`. `forward` keeps written values for the
-//! reads.
+//! `accesses` lists the reads, writes and barriers, with the buffers that each may reach. `hazards`
+//! follows the kernel's `flow` to the pairs of a write and a later read, and `dependence` compares their
+//! `addresses`, each of which is a `polynomial`. `forward` keeps written values for the reads.
 
+mod accesses;
 mod addresses;
+mod dependence;
 mod flow;
 mod forward;
 mod hazards;
@@ -16,9 +18,13 @@ mod polynomial;
 
 use inkwell::module::Module;
 
+use super::launch::{needs, parameters};
 use super::{Codegen, passes};
 use crate::diagnostic::Error;
-use crate::llvm::{Function, Layout, ModuleExt};
+use crate::llvm::{Function, Layout, ModuleExt, Opcode, Value};
+use accesses::KernelAccesses;
+pub(super) use accesses::mark_local_barriers;
+use hazards::{Hazard, RecentWrite};
 
 /// The attribute that says whether a kernel has the need.
 const READS_BACK: &str = "radeon-target-reads-back";
@@ -30,17 +36,21 @@ pub(super) fn settle(target: &Codegen, module: &Module<'_>) -> Result<(), Error>
     }
     let mut is_changed = false;
     for kernel in module.kernels() {
-        let is_spared = match hazards::of(target, kernel, Layout::of(module)) {
-            Some(found) if found.is_empty() => true,
-            // More branches would be more ways for LLVM's back end to crash.
-            Some(found) if target.settings().is_direct() && forward::is_cheap(&found) => {
-                forward::keep_values(kernel, &found);
+        let accesses = KernelAccesses::of(target, module, kernel);
+        let plan = plan(target, module, kernel, &accesses);
+        match &plan {
+            Ok(pairs) if pairs.is_empty() => {}
+            Ok(pairs) => {
+                forward::keep_values(kernel, Layout::of(module), pairs);
                 is_changed = true;
-                true
             }
-            _ => false,
-        };
-        kernel.set_string_attribute(READS_BACK, if is_spared { "no" } else { "yes" });
+            // Instruction selection knows a read-back by this.
+            Err(_) if target.settings().is_direct() => {
+                accesses.reads_after_writes().for_each(make_volatile);
+            }
+            Err(_) => {}
+        }
+        kernel.set_string_attribute(READS_BACK, if plan.is_ok() { "no" } else { "yes" });
     }
     match is_changed {
         true => passes::run(
@@ -56,4 +66,64 @@ pub(super) fn settle(target: &Codegen, module: &Module<'_>) -> Result<(), Error>
 pub(super) fn remains(target: &Codegen, kernel: Function) -> bool {
     crate::backend::serves(target.chip)
         && (kernel.string_attribute(READS_BACK)).is_some_and(|it| it == "yes")
+}
+
+/// If [`settle`] will leave `kernel` the need: the accesses that cause it, and the way out.
+pub(super) fn advice(target: &Codegen, module: &Module<'_>, kernel: Function) -> Option<String> {
+    if !crate::backend::serves(target.chip) {
+        return None;
+    }
+    let accesses = KernelAccesses::of(target, module, kernel);
+    let Hazard { write, read } = plan(target, module, kernel, &accesses).err()?;
+    let layout = parameters::layout(kernel, module, target.processor().abi()).ok()?;
+    let name = |index: usize| match layout.arguments()[index].name() {
+        "" => format!("argument {index}"),
+        name => format!("`{name}`"),
+    };
+    let [read_line, write_line] =
+        [Some(read), write].map(|it| it.map(|it| needs::cite(it.instruction)).unwrap_or_default());
+    let Some(write) = write else {
+        return Some(format!(
+            "the atomic load{read_line} must see what others write; share through local memory"
+        ));
+    };
+    Some(match (read.parameter, write.parameter) {
+        (Some(from), Some(to)) if from != to => {
+            let (from, to) = (name(from), name(to));
+            format!(
+                "the read of {from}{read_line} may follow the write to {to}{write_line}, and they may be \
+                 one buffer; if they never are, declare either `restrict`, or use the feature `+noalias`"
+            )
+        }
+        _ => format!(
+            "the read{read_line} may follow the write{write_line} to the same place; write to another \
+             buffer than is read and declare it `restrict`, or share through local memory"
+        ),
+    })
+}
+
+/// The values to keep in registers, or why that is not enough.
+fn plan(
+    target: &Codegen,
+    module: &Module<'_>,
+    kernel: Function,
+    accesses: &KernelAccesses,
+) -> Result<Vec<RecentWrite>, Hazard> {
+    let pairs = hazards::of(target, kernel, Layout::of(module), accesses)?;
+    // More branches would be more ways for LLVM's back end to crash.
+    let can_forward = target.settings().is_direct() && forward::is_cheap(&pairs);
+    let unserved = pairs.iter().filter(|_| !can_forward);
+    // `restrict` does not help a pair within one buffer, so such a one is named first.
+    match unserved.min_by_key(|it| it.write.parameter != it.read.parameter) {
+        Some(pair) => Err(Hazard::between(pair.write, pair.read)),
+        None => Ok(pairs),
+    }
+}
+
+fn make_volatile(read: Value) {
+    match read.is_a(Opcode::LLVMLoad) {
+        true => read.set_volatile(true),
+        // The last argument of `memcpy` and `memmove`.
+        false => read.set_operand(3, read.operand(3).ty().constant(1)),
+    }
 }

@@ -32,6 +32,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(shaders::mark_shader_registers)),
         stage("link-libraries",     Always,                                Try(link::libraries)),
         stage("call-builtins",      Always,                                EditFor(builtins::intrinsics::call_builtins)),
+        stage("mark-barriers",      Always,                                EditFor(read_back::mark_local_barriers)),
         stage("link-builtins",      Always,                                Report(builtins::provide)),
         stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
         stage("record-parameters",  Always,                                Try(parameters::record)),
@@ -82,6 +83,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("place-functions",    Suffers(Errata::FUNCTION_FIRST),       EditFor(sections::put_kernels_first)),
         stage("decline-registers",  Always,                                EditFor(entry::decline_unsupplied_registers)),
         stage("check",              Always,                                Report(|target, module| Ok(check::of_module(target, module)))),
+        stage("explain-needs",      Always,                                EditFor(launch::needs::explain)),
         stage("strip-lines",        Always,                                EditFor(attributes::strip_unwanted_lines)),
     ],
     machine_code: &[
