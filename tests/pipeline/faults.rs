@@ -163,8 +163,9 @@ fn a_buffer_past_the_memory_limit_names_the_limit() {
     let directory = directory(&[("k.cl", "kernel void k(global float *v) {}")]);
     // The first does not fit once, and the second not as often as the worker needs it.
     for floats in ["float[33554432]", "float[12582912]"] {
-        let launch =
-            format!("run k.cl -d cypress --memory-limit 128 -a {floats} --save 0=/dev/null");
+        let launch = format!(
+            "run k.cl -d cypress --engine ir --memory-limit 128 -a {floats} --save 0=/dev/null"
+        );
         let said = run(directory.path(), &Vec::from_iter(launch.split(' ')), 3);
         assert_has(&said, &["memory limit of 128 MiB", "--memory-limit"]);
     }

@@ -22,7 +22,7 @@ fn a_source_its_object_and_its_clover_binary_give_what_the_ir_gives() {
             &format!("compile k.cl -d {chip} --emit clover -o k.clover"),
             0,
         );
-        let as_ir = command(here, &format!("run k.cl -d {chip} {launch}"), 0);
+        let as_ir = command(here, &format!("run k.cl -d {chip} --engine ir {launch}"), 0);
         assert_has(&as_ir, &["1.75"]);
         for input in ["k.cl --engine machine", "k.o", "k.clover"] {
             let printed = command(here, &format!("run {input} -d {chip} {launch}"), 0);

@@ -12,6 +12,9 @@ use crate::isa::gcn::meaning::Route;
 use crate::isa::table::BitRange;
 use crate::simulate::lanes::{self, LANES, Lanes};
 
+/// A buffer address wraps round. LLVM counts on that: it puts a negative offset in a descriptor's base.
+const ADDRESS_MASK: u64 = !(u64::MAX << ADDRESS_BITS);
+
 /// A buffer's descriptor, as two halves.
 #[derive(Clone, Copy)]
 pub(super) struct Descriptor([u64; 2]);
@@ -24,7 +27,7 @@ impl Descriptor {
     }
 
     pub fn base(self) -> u64 {
-        self.0[0] & !(u64::MAX << ADDRESS_BITS)
+        self.0[0] & ADDRESS_MASK
     }
 
     pub fn swizzles(self) -> bool {
@@ -110,6 +113,16 @@ impl Addressing {
         (differing & active == 0).then_some((base.wrapping_add(u64::from(shared) << 32), &low.0))
     }
 
+    /// The bits of a sum that make the address.
+    #[inline(always)]
+    pub fn mask(&self) -> u64 {
+        self.descriptor.map_or(u64::MAX, |_| ADDRESS_MASK)
+    }
+
+    pub fn has_offset_register(&self) -> bool {
+        self.scalar_offset.mask != 0
+    }
+
     /// Fills in the address of the byte `further` on for each lane, and gives the lanes that are within
     /// the descriptor's range. The others load 0 and store nothing, which Mesa's shaders count on.
     #[inline(always)]
@@ -127,7 +140,8 @@ impl Addressing {
         let Some(descriptor) = descriptor.filter(|_| !self.is_wide) else {
             let (low, high, start) = (&rows[0].0, &rows[1].0, base + u64::from(offset));
             for (lane, address) in addresses.iter_mut().enumerate() {
-                *address = start.wrapping_add(u64::from(high[lane]) << 32 | u64::from(low[lane]));
+                let own = u64::from(high[lane]) << 32 | u64::from(low[lane]);
+                *address = start.wrapping_add(own) & self.mask();
             }
             return u64::MAX;
         };

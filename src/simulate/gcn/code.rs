@@ -9,6 +9,7 @@ use super::control::FlowStep;
 use super::program::GcnProgram;
 use super::registers::CodeSet;
 use super::step::{GcnAction, GcnStep};
+use super::watch::register_name;
 use crate::isa::gcn::instruction::Instruction;
 use crate::run::Fault;
 
@@ -100,7 +101,10 @@ impl GcnProgram<'_> {
         slot: &'p OnceLock<Stretch>,
         address: u64,
     ) -> Result<&'p [GcnStep], Box<Fault>> {
-        let decode = |address| GcnStep::decode(self.instruction_at(address)?, address, self);
+        let decode = |address| {
+            let step = self.step_at(address)?;
+            self.check_store_hazard(&step).map(|()| step)
+        };
         let stretch = std::iter::successors(Some(decode(address)?), |step| match &step.action {
             GcnAction::Control(control) if !control.may_go_on() => None,
             _ => decode(step.next).ok().filter(|it| !it.has_derived_source),
@@ -111,6 +115,29 @@ impl GcnProgram<'_> {
         }
         self.pages.steps.fetch_add(steps.len(), Ordering::Relaxed);
         Ok(slot.get_or_init(|| steps))
+    }
+
+    fn step_at(&self, address: u64) -> Result<GcnStep, Fault> {
+        GcnStep::decode(self.instruction_at(address)?, address, self)
+    }
+
+    /// The instruction after a store always runs, so this hazard is known without running either.
+    fn check_store_hazard(&self, step: &GcnStep) -> Result<(), Fault> {
+        let GcnAction::Transfer(store) = &step.action else {
+            return Ok(());
+        };
+        let overwritten = store.exposed_data(self.encoding).and_then(|data| {
+            let next = self.step_at(step.next).ok()?;
+            let is_alu = matches!(next.action, GcnAction::Vector(_) | GcnAction::Crossing(_));
+            let both = next.writes.combine(&CodeSet::of(data), |a, b| a & b);
+            both.codes().next().filter(|_| is_alu)
+        });
+        overwritten.map_or(Ok(()), |code| {
+            let name = register_name(code);
+            Err(Fault::StaleRead(format!(
+                "the next instruction overwrites {name} before this store has read it; one must stand between"
+            )))
+        })
     }
 
     fn instruction_at(&self, address: u64) -> Result<Instruction, Fault> {

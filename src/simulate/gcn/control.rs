@@ -8,7 +8,7 @@ use crate::generated::isa::gcn_names::{
     EXPORT_COUNT, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, LGKM_COUNT, VM_COUNT,
 };
 use crate::generated::isa::gcn_state::{
-    GAP_AFTER_SETREG, MODE_FORKS, MODE_REGISTER, MODE_SKIPS_VECTORS,
+    GAP_AFTER_SETREG, MODE_FORKS, MODE_REGISTER, MODE_SKIPS_VECTORS, VCCZ_HAZARD,
 };
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::operand::Operand;
@@ -30,6 +30,8 @@ pub(super) enum FlowStep {
         test: ScalarPlace,
         if_zero: bool,
         target: u64,
+        /// Whether the test is of `vccz`, which a scalar load corrupts on this chip.
+        reads_vccz: bool,
     },
     BranchOnScc {
         when: bool,
@@ -93,6 +95,8 @@ impl FlowStep {
                 test,
                 if_zero,
                 target,
+                reads_vccz: matches!(decoding.op, SCbranchVccz | SCbranchVccnz)
+                    && VCCZ_HAZARD.contains(decoding.program.encoding),
             }
         };
         Ok(match decoding.op {
@@ -165,9 +169,16 @@ impl FlowStep {
                 others,
             } => wave.waits.wait(memory, stores, others),
             Self::Branch {
+                reads_vccz: true, ..
+            } if wave.waits.has_scalar_load() => {
+                let why = "`vccz` is tested while a scalar load may still change it";
+                return Err(turn.fault(Fault::StaleRead(why.into())));
+            }
+            Self::Branch {
                 test,
                 if_zero,
                 target,
+                ..
             } if (wave.scalars.get(test) == 0) == if_zero => return turn.jump(target),
             Self::BranchOnScc { when, target } if wave.scc == when => return turn.jump(target),
             Self::Branch { .. } | Self::BranchOnScc { .. } => {}

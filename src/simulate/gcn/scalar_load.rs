@@ -7,6 +7,7 @@ use super::address::Descriptor;
 use super::execute::WaveTurn;
 use super::registers::ScalarPlace;
 use super::step::Decoding;
+use crate::generated::isa::gcn_state::{GAP_BEFORE_SCALAR_LOAD, SCALAR_LOAD_HAZARD};
 use crate::isa::gcn::codes::Coded;
 use crate::run::{Access, Fault};
 use crate::simulate::memory::MappedBuffer;
@@ -19,6 +20,8 @@ pub(super) struct ScalarLoadStep {
     offset: ScalarPlace,
     /// The bytes that a unit of the offset stands for.
     scale: u64,
+    /// Whether the chip lacks an interlock between the vector unit and this load.
+    needs_gap: bool,
 }
 
 impl ScalarLoadStep {
@@ -29,11 +32,17 @@ impl ScalarLoadStep {
             base: decoding.sources[0].registers,
             offset,
             scale: if offset.mask == 0 { 4 } else { 1 },
+            needs_gap: SCALAR_LOAD_HAZARD.contains(decoding.program.encoding),
         }
     }
 
     #[inline(always)]
     pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), Box<Fault>> {
+        if self.needs_gap {
+            for source in [self.base, self.offset.registers()] {
+                turn.wave.waits.check_gap(source, GAP_BEFORE_SCALAR_LOAD)?;
+            }
+        }
         let scalars = &mut turn.wave.scalars;
         let offset = scalars.get(self.offset) * self.scale;
         let mut words = usize::from(self.result.words);

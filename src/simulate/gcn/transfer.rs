@@ -10,8 +10,11 @@ use super::execute::WaveTurn;
 use super::reach::{Reach, visit};
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
 use super::step::Decoding;
+use crate::device::Encoding;
 use crate::generated::isa::gcn_names::Modifier;
-use crate::generated::isa::gcn_state::{DIRECT_ADDRESS, LATE_STORE_DATA};
+use crate::generated::isa::gcn_state::{
+    DIRECT_ADDRESS, LATE_STORE_DATA, MOST_SAFE_STORE_WORDS, WIDE_STORE_HAZARD,
+};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion, Route};
 use crate::run::{Access, Fault};
@@ -76,6 +79,14 @@ impl TransferStep {
         })
     }
 
+    /// The registers of a store that the next instruction must not write yet, on chips with that hazard.
+    pub fn exposed_data(&self, encoding: Encoding) -> Option<Coded> {
+        let is_exposed = WIDE_STORE_HAZARD.contains(encoding)
+            && u32::from(self.data.words) > MOST_SAFE_STORE_WORDS
+            && !self.addressing.has_offset_register();
+        is_exposed.then_some(self.data)
+    }
+
     pub fn read_registers(&self) -> CodeSet {
         let mut set = CodeSet::of(self.addressing.registers);
         set.insert(self.data);
@@ -125,7 +136,7 @@ impl TransferStep {
             self.result.words.max(1),
         );
         let (buffer, first) = turn.group.memory.holding(
-            base.wrapping_add(gather.lowest.into()),
+            base.wrapping_add(gather.lowest.into()) & self.addressing.mask(),
             gather.length(u32::from(count) * bytes),
         )?;
         if !gather.is_aligned(first, bytes) {

@@ -123,6 +123,11 @@ impl Waits {
         self.is_idle = false;
     }
 
+    #[inline(always)]
+    pub fn has_scalar_load(&self) -> bool {
+        !self.is_idle && !self.scalar.is_empty()
+    }
+
     /// A full counter stalls the wave until the oldest access has ended.
     pub fn start_memory(&mut self, result: Coded, data: Coded) {
         self.memory.push_back(InFlight { result, data });

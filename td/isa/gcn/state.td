@@ -62,6 +62,16 @@ def GcnGapBeforeZeroFlag : GcnFigure<5>;
 def GcnGapBeforeLaneChoice : GcnFigure<4>;
 def GcnGapBeforeDivFmas : GcnFigure<4>;
 
+// Hazards that the manual lacks, from LLVM 22's GCNHazardRecognizer.cpp and GCNSubtarget.h.
+// A scalar load reads a register too early if the vector unit has just written it.
+def GcnScalarLoadHazard : GcnQuirk<GcnSI>;
+def GcnGapBeforeScalarLoad : GcnFigure<4>;
+// The next instruction can overwrite the data of a longer store that has no offset register.
+def GcnWideStoreHazard : GcnQuirk<GcnCI>;
+def GcnMostSafeStoreWords : GcnFigure<2>;
+// A scalar load corrupts `vccz` as it ends.
+def GcnVcczHazard : GcnQuirk<GcnBoth>;
+
 // A store reads its registers late, and `expcnt` tells when (LLVM 22's GCNSubtarget.h).
 def GcnLateStoreData : GcnQuirk<GcnSI>;
 // A local address must be in range before its offset is added (the same file).
