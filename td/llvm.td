@@ -110,7 +110,7 @@ def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
 def ErratumWideBitCounts : WrongCode<"wide_bit_counts",
     "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).">;
 def ErratumMinMaxZeros : WrongCode<"min_max_zeros",
-    "Makes a > b ? a : b a legacy maximum, which takes the wrong one of two zeros.">;
+    "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.">;
 def ErratumZeroMinuends : WrongCode<"zero_minuends",
     "Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.">;
 def ErratumSingleBitLanes : WrongCode<"single_bit_lanes",
@@ -119,6 +119,22 @@ def ErratumChosenBitCounts : WrongCode<"chosen_bit_counts",
     "Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.">;
 def ErratumShortDivisions : WrongCode<"short_divisions",
     "Gets some quotients wrong where it can see that the integers have fewer bits than their type.">;
+def ErratumHoistedPhiValues : WrongCode<"hoisted_phi_values",
+    "Lets a value from one arm of a branch reach a phi along another path, where three paths meet.", [22]>;
+def ErratumTemporalDivergence : WrongCode<"temporal_divergence",
+    "Gives a work-item that left a loop early a uniform value of the wave's last iteration.", [22]>;
+def ErratumUncheckedIndices : WrongCode<"unchecked_indices",
+    "Reaches other registers by an index past a vector's end, even one behind a bounds check.">;
+def ErratumMergedCarries : WrongCode<"merged_carries",
+    "Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.">;
+def ErratumWideLiterals : WrongCode<"wide_literals",
+    "Cuts some constants of 64 bits that start a loop to their low word.", [22]>;
+def ErratumUnalignedLoads : WrongCode<"unaligned_loads",
+    "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.">;
+def ErratumInfiniteFractions : WrongCode<"infinite_fractions",
+    "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.">;
+def ErratumIdempotentAtomics : Erratum<"idempotent_atomics",
+    "Makes a plain load of an atomic that changes nothing, which then looks like a race.">;
 
 // Found by running r600's code.
 def ErratumNeighbouringStores : WrongCode<"neighbouring_stores",
@@ -215,7 +231,9 @@ defvar GcnErrata = [
   ErratumPointerTables, ErratumLaunchSizes, ErratumUnsuppliedRegisters, ErratumLocalPointers,
   ErratumSharedArrays, ErratumFunctionFirst, ErratumFixedStack, ErratumPaddedRegisters,
   ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions, ErratumMinMaxZeros,
-  ErratumZeroMinuends, ErratumSingleBitLanes
+  ErratumZeroMinuends, ErratumSingleBitLanes, ErratumHoistedPhiValues, ErratumTemporalDivergence,
+  ErratumUncheckedIndices, ErratumMergedCarries, ErratumWideLiterals, ErratumUnalignedLoads,
+  ErratumIdempotentAtomics
 ];
 
 // One for each of AMD's instruction set manuals.
@@ -267,7 +285,7 @@ class Gfx6Processor<string mcpu, int machine, list<Ability> own = []>
 
 class Gfx7Processor<string mcpu, int machine> : Gfx6Processor<mcpu, machine, [AbilityFlatPointers]> {
   let encoding = EncodingSeaIslands;
-  let errata = GcnErrata;
+  let errata = GcnErrata # [ErratumInfiniteFractions];
 }
 
 def ProcR600 : ShaderProcessor<"r600", 0x01, EncodingR600>;

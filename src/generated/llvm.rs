@@ -159,7 +159,7 @@ bitflags::bitflags! {
         const ROUNDED_DOUBLES = 1 << 39;
         /// Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).
         const WIDE_BIT_COUNTS = 1 << 40;
-        /// Makes a > b ? a : b a legacy maximum, which takes the wrong one of two zeros.
+        /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
         const MIN_MAX_ZEROS = 1 << 41;
         /// Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.
         const ZERO_MINUENDS = 1 << 42;
@@ -169,20 +169,36 @@ bitflags::bitflags! {
         const CHOSEN_BIT_COUNTS = 1 << 44;
         /// Gets some quotients wrong where it can see that the integers have fewer bits than their type.
         const SHORT_DIVISIONS = 1 << 45;
+        /// Lets a value from one arm of a branch reach a phi along another path, where three paths meet.
+        const HOISTED_PHI_VALUES = 1 << 46;
+        /// Gives a work-item that left a loop early a uniform value of the wave's last iteration.
+        const TEMPORAL_DIVERGENCE = 1 << 47;
+        /// Reaches other registers by an index past a vector's end, even one behind a bounds check.
+        const UNCHECKED_INDICES = 1 << 48;
+        /// Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.
+        const MERGED_CARRIES = 1 << 49;
+        /// Cuts some constants of 64 bits that start a loop to their low word.
+        const WIDE_LITERALS = 1 << 50;
+        /// Reads unaligned data by whole words in long copies, in volatile loads and at -O0.
+        const UNALIGNED_LOADS = 1 << 51;
+        /// Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.
+        const INFINITE_FRACTIONS = 1 << 52;
+        /// Makes a plain load of an atomic that changes nothing, which then looks like a race.
+        const IDEMPOTENT_ATOMICS = 1 << 53;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 46;
+        const NEIGHBOURING_STORES = 1 << 54;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 47;
+        const CHOSEN_ZEROS = 1 << 55;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 48;
+        const NEGATIVE_CONVERSIONS = 1 << 56;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
-        const SIGN_BITS = 1 << 49;
+        const SIGN_BITS = 1 << 57;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 50;
+        const PROMOTED_ARRAYS = 1 << 58;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 51] = [
+pub(crate) static ERRATA: [ErratumData; 59] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -431,7 +447,7 @@ pub(crate) static ERRATA: [ErratumData; 51] = [
     },
     ErratumData {
         name: "min_max_zeros",
-        doc: "Makes a > b ? a : b a legacy maximum, which takes the wrong one of two zeros.",
+        doc: "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.",
         llvm: &[19, 22],
         silent: true,
     },
@@ -458,6 +474,54 @@ pub(crate) static ERRATA: [ErratumData; 51] = [
         doc: "Gets some quotients wrong where it can see that the integers have fewer bits than their type.",
         llvm: &[19, 22],
         silent: true,
+    },
+    ErratumData {
+        name: "hoisted_phi_values",
+        doc: "Lets a value from one arm of a branch reach a phi along another path, where three paths meet.",
+        llvm: &[22],
+        silent: true,
+    },
+    ErratumData {
+        name: "temporal_divergence",
+        doc: "Gives a work-item that left a loop early a uniform value of the wave's last iteration.",
+        llvm: &[22],
+        silent: true,
+    },
+    ErratumData {
+        name: "unchecked_indices",
+        doc: "Reaches other registers by an index past a vector's end, even one behind a bounds check.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "merged_carries",
+        doc: "Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "wide_literals",
+        doc: "Cuts some constants of 64 bits that start a loop to their low word.",
+        llvm: &[22],
+        silent: true,
+    },
+    ErratumData {
+        name: "unaligned_loads",
+        doc: "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.",
+        llvm: &[22],
+        silent: true,
+    },
+    ErratumData {
+        name: "infinite_fractions",
+        doc: "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "idempotent_atomics",
+        doc: "Makes a plain load of an atomic that changes nothing, which then looks like a race.",
+        llvm: &[19, 22],
+        silent: false,
     },
     ErratumData {
         name: "neighbouring_stores",
@@ -1325,6 +1389,13 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
             .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1361,6 +1432,13 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
             .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1397,6 +1475,13 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
             .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1433,6 +1518,13 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
             .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1469,6 +1561,13 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
             .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1505,7 +1604,15 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
-            .union(Errata::SINGLE_BIT_LANES),
+            .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
         name: "hawaii",
@@ -1541,7 +1648,15 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
-            .union(Errata::SINGLE_BIT_LANES),
+            .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
         name: "kabini",
@@ -1577,7 +1692,15 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
-            .union(Errata::SINGLE_BIT_LANES),
+            .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
         name: "bonaire",
@@ -1613,7 +1736,15 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
-            .union(Errata::SINGLE_BIT_LANES),
+            .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
         name: "gfx702",
@@ -1649,7 +1780,15 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
-            .union(Errata::SINGLE_BIT_LANES),
+            .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
         name: "gfx705",
@@ -1685,6 +1824,14 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SHORT_DIVISIONS)
             .union(Errata::MIN_MAX_ZEROS)
             .union(Errata::ZERO_MINUENDS)
-            .union(Errata::SINGLE_BIT_LANES),
+            .union(Errata::SINGLE_BIT_LANES)
+            .union(Errata::HOISTED_PHI_VALUES)
+            .union(Errata::TEMPORAL_DIVERGENCE)
+            .union(Errata::UNCHECKED_INDICES)
+            .union(Errata::MERGED_CARRIES)
+            .union(Errata::WIDE_LITERALS)
+            .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::INFINITE_FRACTIONS),
     },
 ];

@@ -30,6 +30,29 @@ impl Block {
         unsafe { LLVMDeleteBasicBlock(self.0) }
     }
 
+    pub(crate) fn first(self) -> Value {
+        Value(unsafe { LLVMGetFirstInstruction(self.0) })
+    }
+
+    pub(crate) fn terminator(self) -> Value {
+        Value(unsafe { LLVMGetBasicBlockTerminator(self.0) })
+    }
+
+    /// Puts an empty block between this one and its only successor.
+    pub(crate) fn split_jump(self) {
+        let (jump, between) = (self.terminator(), self.function().append_block());
+        unsafe {
+            LLVMMoveBasicBlockAfter(between.0, self.0);
+            // The C API cannot change a phi's block. Replacing a block does that for the phis of its
+            // successors, and the new block has none yet, so the way back restores only the branches.
+            let [old, new] = [self, between].map(|it| LLVMBasicBlockAsValue(it.0));
+            LLVMReplaceAllUsesWith(old, new);
+            LLVMReplaceAllUsesWith(new, old);
+            Builder::at_end(between).jump(Block(LLVMGetSuccessor(jump.0, 0)));
+            LLVMSetSuccessor(jump.0, 0, between.0);
+        }
+    }
+
     pub(crate) fn successors(self) -> Vec<Block> {
         unsafe {
             let terminator = LLVMGetBasicBlockTerminator(self.0);

@@ -5,9 +5,10 @@ use std::ffi::{CString, c_char};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMContextRef, LLVMModuleRef};
-use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMInlineAsmDialect};
+use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAttributeFunctionIndex, LLVMInlineAsmDialect};
 use inkwell::values::AsValueRef;
 
+use super::function::attribute_kind;
 use super::{Opcode, Type, Value};
 
 pub(super) const UNNAMED: *const c_char = c"".as_ptr();
@@ -211,7 +212,15 @@ impl Builder {
                 0,
             )
         };
-        self.call_value(Value(asm), ty, &[value])
+        let call = self.call_value(Value(asm), ty, &[value]);
+        // It hinders no load or store, and is not moved to where other lanes are active.
+        for name in ["memory", "nounwind", "willreturn", "convergent"] {
+            unsafe {
+                let attribute = LLVMCreateEnumAttribute(self.context, attribute_kind(name), 0);
+                LLVMAddCallSiteAttribute(call.0, LLVMAttributeFunctionIndex, attribute);
+            }
+        }
+        call
     }
 
     pub(crate) fn call_value(&self, callee: Value, ty: Type, arguments: &[Value]) -> Value {

@@ -50,3 +50,8 @@ impl Layout {
         })
     }
 }
+
+/// The alignment `offset` bytes past an address that has `alignment`.
+pub(crate) fn alignment_at(alignment: u32, offset: u32) -> u32 {
+    1 << (alignment | offset).trailing_zeros()
+}

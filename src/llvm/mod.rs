@@ -5,7 +5,8 @@
 //! `module` and `layout` wrap LLVM's own handles, and `shape` takes them apart into lanes and members.
 //! `reading` has the rest of what a code generator asks of them, and `typed` trades them for inkwell's.
 //! `builder`, `body` and `replica` build instructions, and `graph` follows calls. `library` keeps
-//! bitcode open, `diagnostics` catches LLVM's messages, and `orc` loads code for the host.
+//! bitcode open, `diagnostics` catches LLVM's messages, `emit` runs a back end, and `orc` loads code for
+//! the host.
 //!
 //! # Safety
 //!
@@ -18,6 +19,7 @@
 mod body;
 mod builder;
 pub(crate) mod diagnostics;
+mod emit;
 mod function;
 mod global;
 mod graph;
@@ -35,6 +37,7 @@ mod value;
 use crate::layout::AddressSpace;
 pub(crate) use body::Block;
 pub(crate) use builder::Builder;
+pub(crate) use emit::{PassRange, emit};
 pub(crate) use function::{Function, convention};
 pub(crate) use graph::CallGraph;
 pub(crate) use inkwell::llvm_sys::{
@@ -42,7 +45,7 @@ pub(crate) use inkwell::llvm_sys::{
     LLVMOpcode as Opcode, LLVMRealPredicate as RealPredicate, LLVMTypeKind as Kind,
     LLVMValueKind as ValueKind,
 };
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, alignment_at};
 pub(crate) use library::Library;
 pub(crate) use module::{ModuleExt, parse};
 pub(crate) use orc::Jit;

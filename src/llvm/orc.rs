@@ -13,7 +13,7 @@ use inkwell::targets::{
     CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine,
 };
 
-use super::Function;
+use super::{Function, PassRange};
 
 /// Only what removes the translation's own overhead: the kernel is optimised already.
 const PASSES: &str = "always-inline,function(instsimplify,early-cse,simplifycfg,adce)";
@@ -83,13 +83,8 @@ impl Jit {
                 .run_passes(PASSES, machine, PassBuilderOptions::create())
                 .map_err(|error| error.to_string())?;
         }
-        let object = machine
-            .write_to_memory_buffer(module, FileType::Object)
-            .map_err(|error| error.to_string())?;
-        let (object, entry) = (
-            object.as_slice(),
-            CString::new(name).map_err(|error| error.to_string())?,
-        );
+        let object = super::emit(machine, module, FileType::Object, PassRange::All)?;
+        let entry = CString::new(name).map_err(|error| error.to_string())?;
         let mut address = 0;
         unsafe {
             let object = LLVMCreateMemoryBufferWithMemoryRangeCopy(

@@ -91,6 +91,12 @@ impl Value {
             .then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
     }
 
+    /// The value of a floating-point constant that is no vector, to the nearest double.
+    pub(crate) fn as_real(self) -> Option<f64> {
+        (self.is(LLVMIsAConstantFP) && self.ty().lanes().is_none())
+            .then(|| unsafe { LLVMConstRealGetDouble(self.0, &mut 0) })
+    }
+
     /// The text of a metadata string.
     pub(crate) fn as_text(self) -> Option<String> {
         let mut length = 0;
@@ -214,6 +220,14 @@ impl Value {
 
     pub(crate) fn set_argument_alignment(self, argument: u32, bytes: u32) {
         unsafe { LLVMSetInstrParamAlignment(self.0, argument + 1, bytes) }
+    }
+
+    pub(crate) fn has_metadata(self, name: &str) -> bool {
+        unsafe {
+            let (context, length) = (self.ty().context(), name.len() as u32);
+            let kind = LLVMGetMDKindIDInContext(context, name.as_ptr().cast(), length);
+            !LLVMGetMetadata(self.0, kind).is_null()
+        }
     }
 
     pub(crate) fn next(self) -> Value {

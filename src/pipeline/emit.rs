@@ -4,11 +4,12 @@ use inkwell::module::Module;
 use inkwell::targets::FileType;
 use serde::{Deserialize, Serialize};
 
+use super::gcn::structurize;
 use super::launch::{rules, settle};
 use super::r600::mend;
 use super::{Codegen, check, direct, stages};
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::{ModuleExt, diagnostics};
+use crate::llvm::{self, ModuleExt, PassRange, diagnostics};
 use crate::object::edit::restate_listing;
 use crate::object::{CompiledObject, InspectError};
 use crate::opencl::FrontEndOutput;
@@ -186,9 +187,16 @@ fn run_back_end<'ctx>(
     kind: FileType,
 ) -> Result<(Vec<u8>, Vec<Diagnostic>, Module<'ctx>), Error> {
     let copy = module.duplicate();
-    let notes = stages::run_machine_code(target, &copy)?;
+    let mut notes = stages::run_machine_code(target, &copy)?;
+    let mut rest = PassRange::All;
+    if stages::has_stages_before_selection(target) {
+        let first = machine_code(target, &copy, kind, structurize::FIRST_HALF);
+        notes.extend(first.map_err(|error| error.after(&notes))?.1);
+        notes = stages::run_before_selection(target, &copy, notes)?;
+        rest = structurize::SECOND_HALF;
+    }
     let (bytes, warnings) =
-        machine_code(target, &copy, kind).map_err(|error| error.after(&notes))?;
+        machine_code(target, &copy, kind, rest).map_err(|error| error.after(&notes))?;
     Ok((bytes, [notes, warnings].concat(), copy))
 }
 
@@ -196,9 +204,10 @@ fn machine_code(
     target: &Codegen,
     module: &Module<'_>,
     kind: FileType,
+    passes: PassRange,
 ) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
-    let (buffer, messages) = diagnostics::capture(module.get_context(), Cause::Backend, || {
-        target.machine.write_to_memory_buffer(module, kind)
+    let (bytes, messages) = diagnostics::capture(module.get_context(), Cause::Backend, || {
+        llvm::emit(&target.machine, module, kind, passes)
     });
     let exhausted = messages
         .iter()
@@ -220,6 +229,6 @@ fn machine_code(
         return Err(check::out_of_registers().in_kernel(named).into());
     }
     let warnings = Error::unless_clean(messages)?;
-    let buffer = buffer.map_err(|error| Diagnostic::error(Cause::Crash, error.to_string()))?;
-    Ok((crate::llvm::bytes(&buffer), warnings))
+    let bytes = bytes.map_err(|error| Diagnostic::error(Cause::Crash, error))?;
+    Ok((bytes, warnings))
 }

@@ -6,8 +6,8 @@
 //! `printf/`, `launch/` and `check/`.
 //! Those that like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
 //! `build/` has the methods that help a user to build a module.
-//! `choice` says which back end runs: `direct/` leads to our own, and `r600/` works round
-//! LLVM's for TeraScale.
+//! `choice` says which back end runs: `direct/` leads to our own, and `r600/` and `gcn/` have the
+//! workarounds for LLVM's.
 
 pub(crate) mod adapt;
 pub(crate) mod attributes;
@@ -18,6 +18,7 @@ mod choice;
 mod compile;
 mod direct;
 mod emit;
+mod gcn;
 pub(crate) mod launch;
 mod legalize;
 mod link;

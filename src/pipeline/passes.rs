@@ -6,7 +6,7 @@ use inkwell::passes::PassBuilderOptions;
 use super::optimizer::Optimizer;
 use crate::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::llvm::diagnostics;
+use crate::llvm::{ModuleExt, diagnostics};
 use crate::program::OptLevel;
 
 /// Runs a pipeline, spelled as for `opt -passes`.
@@ -25,6 +25,20 @@ pub(crate) fn run(target: &Optimizer, module: &Module<'_>, passes: &str) -> Resu
         )
     })?;
     Error::unless_clean(messages).map(drop)
+}
+
+/// Runs passes over every function, as a back end does: `optnone` does not spare one.
+pub(super) fn run_required(
+    target: &Optimizer,
+    module: &Module<'_>,
+    passes: &str,
+) -> Result<(), Error> {
+    let mut spared = module.definitions();
+    spared.retain(|it| it.has_attribute("optnone"));
+    spared.iter().for_each(|it| it.remove_attribute("optnone"));
+    run(target, module, &format!("function({passes})"))?;
+    spared.iter().for_each(|it| it.add_attribute("optnone"));
+    Ok(())
 }
 
 pub(super) fn optimize(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 ; DEVICE: tahiti
 ; STOCK: Instruction Selection
-; OURS-COUNT-2: v_min_legacy_f32
+; OURS-COUNT-2: v_cndmask_b32
 ; STAGE: break-chains
 ; ALONE: call float asm "", "=v,0"(float %m)
 

@@ -226,6 +226,21 @@ fn assert_order_is_unseen(sources: &[Source], device: &str, emit: Emit) {
     });
 }
 
+/// LLVM keeps whether GCN may have calls in a global, which a machine for r600 clears.
+#[test]
+fn a_terascale_device_before_does_not_change_gcn_code() {
+    let call =
+        "int twice(int x) { return 2 * x; } kernel void k(global int *o) { *o = twice(*o); }";
+    let (source, options) = (cl(call), options().opt_level(OptLevel::O0));
+    let alone = build(&source, "tahiti", options.clone(), Emit::Object).unwrap();
+    let compiler = compiler(options).jobs(1.try_into().unwrap());
+    compiler
+        .compile(&source, &subtarget("cypress"), Emit::Object)
+        .unwrap();
+    let after = compiler.compile(&source, &subtarget("tahiti"), Emit::Object);
+    assert!(after.unwrap() == alone);
+}
+
 #[test]
 fn a_pragma_about_warnings_ends_with_its_source() {
     let pragma = "#pragma clang diagnostic error \"-Wunused-variable\"\n";

@@ -152,7 +152,7 @@ fn chains_of_float_choices_compile_even_when_nothing_is_poison() {
         let source = cl(&format!(
             "kernel void k(global {ty} *o, {ty} a, {ty} b, {ty} c) {{ {ty} m = a > b ? b : a; *o = m > c ? c : m; }}"
         ));
-        assert!(lines(&assembly(&source, "bonaire"), "v_min_legacy_f32").len() >= 2);
+        assert!(lines(&assembly(&source, "bonaire"), "v_cndmask_b32").len() >= 2);
     }
 }
 

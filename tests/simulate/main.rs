@@ -1,4 +1,4 @@
-//! Running machine code. `objects` and `numbers` need no build with LLVM.
+//! Running machine code. `objects` needs no build with LLVM.
 #![cfg(feature = "cli")]
 
 #[cfg(feature = "_llvm")]
@@ -7,10 +7,11 @@ mod gcn;
 mod generated;
 #[cfg(feature = "_llvm")]
 mod mended;
-mod numbers;
 mod objects;
 #[cfg(feature = "_llvm")]
 mod piglit;
+#[cfg(feature = "_llvm")]
+mod regressions;
 #[path = "../support/schema.rs"]
 mod schema;
 #[path = "../support/scratch.rs"]

@@ -1,18 +1,17 @@
-//! `a < b ? a : b` on floats, which GCN's back end selects as `v_min_legacy_f32` or `v_max_legacy_f32`.
+//! `a < b ? a : b` on floating-point numbers, which GCN's back end selects as a minimum or a maximum.
 //!
-//! The minimum tests `<` and the maximum `>=`, whatever was asked, so it may take the wrong one of two
-//! zeros. And it tries to merge a chain of two into a three-operand form that does not exist. A `freeze`
-//! is optimised away when the values cannot be poison, and `llvm.arithmetic.fence` gave wrong code; empty
-//! inline assembly costs nothing.
+//! Those order the two zeros in their own way, whatever was asked. And the back end tries to merge a
+//! chain of two into a three-operand form that does not exist.
 
 use inkwell::module::Module;
 
-use crate::llvm::{Builder, ModuleExt, Opcode, RealPredicate, Value};
+use crate::llvm::{Builder, ModuleExt, Opcode, Value};
+use crate::pipeline::gcn::opaque::hide;
 
 /// Leaves a plain choice wherever the instruction could give another result.
 pub(in crate::pipeline) fn keep_zeros_apart(module: &Module<'_>) {
     let instructions = module.instructions().into_iter();
-    for choice in instructions.filter(|&it| is_float_choice(it) && !is_exact(it)) {
+    for choice in instructions.filter(|&it| is_choice(it) && !has_nonzero_constant(it)) {
         let (builder, comparison) = (Builder::before(choice), choice.operand(0));
         let [left, right] = [0, 1].map(|it| comparison.operand(it));
         let plain =
@@ -39,31 +38,19 @@ pub(in crate::pipeline) fn break_chains(module: &Module<'_>) {
     }
 }
 
-/// `value`, of which the back end then knows nothing.
-pub(super) fn hide(builder: &Builder, value: Value) -> Value {
-    builder.assemble(value.ty(), |lane| {
-        builder.opaque_copy(builder.member(value, lane), "=v,0")
-    })
-}
-
-fn is_exact(choice: Value) -> bool {
-    use Opcode::*;
-    use RealPredicate::*;
-    let is_no_zero = |it: Value| it.constant_words().is_some_and(|words| words[0] << 1 != 0);
-    let (comparison, chosen) = (choice.operand(0), [1, 2].map(|it| choice.operand(it)));
-    let [left, right] = [0, 1].map(|it| comparison.operand(it));
-    let is_as_tested = match comparison.real_predicate() {
-        LLVMRealOLT | LLVMRealULE | LLVMRealOGE | LLVMRealUGT => chosen == [left, right],
-        LLVMRealOGT | LLVMRealUGE | LLVMRealOLE | LLVMRealULT => chosen == [right, left],
-        _ => return true,
-    };
-    // A minimum that is negated, even as a double, becomes a maximum.
-    let negates = |user: &Value| matches!(user.opcode(), Some(LLVMFNeg | LLVMFSub | LLVMFPExt));
-    chosen.into_iter().any(is_no_zero) || is_as_tested && !choice.users().iter().any(negates)
+/// Two zeros compare equal, so a choice is safe only if one operand cannot be one.
+fn has_nonzero_constant(choice: Value) -> bool {
+    let is_nonzero = |it: Value| it.as_real().is_some_and(|it| it != 0.0);
+    [1, 2].into_iter().any(|it| is_nonzero(choice.operand(it)))
 }
 
 /// Whether this selects one of the two floats that it compares, or their negations.
 pub(in crate::pipeline) fn is_float_choice(value: Value) -> bool {
+    value.ty().scalar().is_float() && is_choice(value)
+}
+
+/// The same, of any precision.
+fn is_choice(value: Value) -> bool {
     let plain = |value: Value| {
         if value.is_a(Opcode::LLVMFNeg) {
             value.operand(0)
@@ -72,7 +59,7 @@ pub(in crate::pipeline) fn is_float_choice(value: Value) -> bool {
         }
     };
     value.is_a(Opcode::LLVMSelect)
-        && value.ty().scalar().is_float()
+        && value.ty().is_real()
         && value.operand(0).is_a(Opcode::LLVMFCmp)
         && {
             let compared: Vec<_> = value.operand(0).operands().map(plain).collect();

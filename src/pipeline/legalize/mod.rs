@@ -4,7 +4,7 @@
 //! The table of stages says when each runs, and each file opens with the fault that it works round.
 //! `arguments` and `calls` change functions. `atomics`, `padding` and `pointers` change how memory is
 //! reached. `bit_counts`, `divisions`, `lane_choices`, `min_max`, `negation` and `rounding` change
-//! arithmetic.
+//! arithmetic. `swizzles` and `unspecified` give clang's IR the meaning that OpenCL asks for.
 
 pub(super) mod arguments;
 pub(super) mod atomics;
@@ -17,3 +17,5 @@ pub(super) mod negation;
 pub(super) mod padding;
 pub(super) mod pointers;
 pub(super) mod rounding;
+pub(super) mod swizzles;
+pub(super) mod unspecified;

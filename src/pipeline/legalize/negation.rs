@@ -2,15 +2,14 @@
 
 use inkwell::module::Module;
 
-use super::min_max::hide;
-use crate::llvm::{Builder, ModuleExt, Opcode, Value};
+use crate::llvm::{ModuleExt, Opcode, Value};
+use crate::pipeline::gcn::opaque::hide_operand;
 
 pub(in crate::pipeline) fn hide_zero_minuends(module: &Module<'_>) {
     let is_from_zero = |it: &Value| {
         it.is_a(Opcode::LLVMFSub) && it.ty().scalar().is_float() && it.operand(0).is_zero()
     };
     for difference in module.instructions().into_iter().filter(is_from_zero) {
-        let zero = hide(&Builder::before(difference), difference.operand(0));
-        difference.set_operand(0, zero);
+        hide_operand(difference, 0);
     }
 }

@@ -23,14 +23,23 @@ const FIRST: &str = "adapt";
 /// Stands for every stage that runs.
 const ALL: &str = "all";
 
-/// The stages, in three runs.
+/// The stages, in four runs.
 struct Stages {
     /// Run once for all devices with one key.
     shared: &'static [Stage<Optimizer>],
     /// These end in the IR that is emitted and emulated.
     device: &'static [Stage<Codegen>],
-    /// After these the module no longer means what it says, and serves only the back end.
+    /// These break LLVM IR's semantics, so only the back end may see their result.
     machine_code: &'static [Stage<Codegen>],
+    /// Run within GCN's back end, between its passes over IR and instruction selection.
+    before_selection: &'static [Stage<Codegen>],
+}
+
+impl Stages {
+    /// Those that are not shared.
+    fn of_device(&self) -> impl Iterator<Item = &Stage<Codegen>> {
+        (self.device.iter().chain(self.machine_code)).chain(self.before_selection)
+    }
 }
 
 struct Stage<Target> {
@@ -137,13 +146,29 @@ pub(super) fn run_machine_code(
     )
 }
 
+/// Whether the back end must be stopped for [`run_before_selection`].
+pub(super) fn has_stages_before_selection(target: &Codegen) -> bool {
+    target.suffers(table::BEFORE_SELECTION)
+}
+
+pub(super) fn run_before_selection(
+    target: &Codegen,
+    module: &Module<'_>,
+    findings: Vec<Diagnostic>,
+) -> Result<Vec<Diagnostic>, Error> {
+    run(
+        STAGES.before_selection,
+        target,
+        target.processor(),
+        target.settings(),
+        module,
+        findings,
+    )
+}
+
 fn names() -> impl Iterator<Item = &'static str> {
     let shared = STAGES.shared.iter().map(|stage| stage.name);
-    let own = STAGES
-        .device
-        .iter()
-        .chain(STAGES.machine_code)
-        .map(|stage| stage.name);
+    let own = STAGES.of_device().map(|stage| stage.name);
     [FIRST].into_iter().chain(shared).chain(own)
 }
 

@@ -5,10 +5,13 @@ use super::Work::{Edit, EditFor, Report, Try};
 use super::{Stage, Stages, When, Work};
 use crate::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
+use crate::pipeline::gcn::{
+    self, carries, fract, indices, literals, structurize, temporal_divergence, unaligned,
+};
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
     arguments, atomics, bit_counts, calls, divisions, lane_choices, min_max, negation, padding,
-    pointers, rounding,
+    pointers, rounding, swizzles, unspecified,
 };
 use crate::pipeline::r600::{
     self, arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
@@ -23,6 +26,14 @@ const VECTORS: Errata = Errata::VECTOR_LANES
 
 const BIT_COUNTS: Errata = Errata::WIDE_BIT_COUNTS.union(Errata::CHOSEN_BIT_COUNTS);
 
+/// The faults for which GCN's back end is run in two halves.
+pub(super) const BEFORE_SELECTION: Errata = Errata::MERGED_CARRIES
+    .union(Errata::UNCHECKED_INDICES)
+    .union(Errata::UNALIGNED_LOADS)
+    .union(Errata::HOISTED_PHI_VALUES)
+    .union(Errata::TEMPORAL_DIVERGENCE)
+    .union(Errata::WIDE_LITERALS);
+
 #[rustfmt::skip]
 pub(super) const STAGES: Stages = Stages {
     shared: &[
@@ -35,6 +46,8 @@ pub(super) const STAGES: Stages = Stages {
         stage("mark-barriers",      Always,                                EditFor(read_back::mark_local_barriers)),
         stage("link-builtins",      Always,                                Report(builtins::provide)),
         stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
+        stage("narrow-stores",      Always,                                Edit(swizzles::narrow_stores)),
+        stage("define-results",     Always,                                Edit(unspecified::define_results)),
         stage("record-parameters",  Always,                                Try(parameters::record)),
         stage("attributes",         Always,                                EditFor(attributes::of_all)),
         stage("internalize",        Always,                                EditFor(calls::internalize)),
@@ -89,6 +102,8 @@ pub(super) const STAGES: Stages = Stages {
     machine_code: &[
         stage("read-back",          Always,                                Try(read_back::settle)),
         stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(r600::atomics::address_words)),
+        stage("keep-atomics",       Suffers(Errata::IDEMPOTENT_ATOMICS),   Edit(gcn::atomics::keep_idempotent)),
+        stage("hide-fractions",     Suffers(Errata::INFINITE_FRACTIONS),   Edit(fract::hide_fractions)),
         stage("end-kernels",        ForLlvm,                               Edit(entry::end_each_kernel)),
         stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),
         stage("private-arrays",     Suffers(Errata::SHARED_ARRAYS),        Try(entry::keep_arrays_private)),
@@ -97,6 +112,14 @@ pub(super) const STAGES: Stages = Stages {
         stage("describe",           ForLlvm,                               Try(description::embed)),
         stage("shift-locals",       Suffers(Errata::LOCAL_ARGUMENTS),      Edit(launch::arguments::shift_local_pointers)),
         stage("align-locals",       Suffers(Errata::LOCAL_POINTERS),       EditFor(launch::arguments::align_local_pointers)),
+    ],
+    before_selection: &[
+        stage("expand-carries",     Suffers(Errata::MERGED_CARRIES),       Edit(carries::expand_overflow_intrinsics)),
+        stage("clamp-indices",      Suffers(Errata::UNCHECKED_INDICES),    Edit(indices::clamp)),
+        stage("split-loads",        Suffers(Errata::UNALIGNED_LOADS),      Edit(unaligned::split_loads)),
+        stage("structurize",        Suffers(BEFORE_SELECTION),             Try(structurize::run)),
+        stage("copy-loop-values",   Suffers(Errata::TEMPORAL_DIVERGENCE),  Try(temporal_divergence::copy_escaping_values)),
+        stage("hide-literals",      Suffers(Errata::WIDE_LITERALS),        Edit(literals::hide_high_words)),
     ],
 };
 

@@ -162,7 +162,7 @@ fn each_rewrite_works_alone() {
             !file.matches("ALONE", &module.text()),
             "{path} passes with no stage"
         );
-        let mut own = STAGES.device.iter().chain(STAGES.machine_code);
+        let mut own = STAGES.of_device();
         match STAGES.shared.iter().find(|stage| stage.name == name) {
             Some(stage) => stage.work.run(&target.optimizer, &module),
             None => own
@@ -181,11 +181,7 @@ fn each_rewrite_works_alone() {
         tested.insert(name.to_owned());
     }
     let shared = STAGES.shared.iter().map(|stage| (stage.name, stage.when));
-    let own = STAGES
-        .device
-        .iter()
-        .chain(STAGES.machine_code)
-        .map(|stage| (stage.name, stage.when));
+    let own = STAGES.of_device().map(|stage| (stage.name, stage.when));
     for (name, when) in shared.chain(own) {
         assert!(
             matches!(when, When::Always | When::ForLlvm) || tested.contains(name),

@@ -1,0 +1,28 @@
+//! Workarounds for LLVM's GCN back end. Each file opens with the fault that it avoids.
+//!
+//! The back end's own passes over IR create some of the code that it then miscompiles. So it is run
+//! in two halves, and the table of stages has a run of its own between them.
+//!
+//! Before the back end:
+//! - `atomics`: atomics that change nothing.
+//! - `fract`: the idiom that becomes `v_fract`.
+//!
+//! Between its halves:
+//! - `carries`: additions with a carry in and a carry out.
+//! - `indices`: lanes of a vector that are chosen at run time.
+//! - `literals`: constants of 64 bits.
+//! - `unaligned`: loads that are not aligned to a word.
+//! - `structurize`: LLVM's structurizer, and the two passes between which the back end is cut.
+//! - `temporal_divergence`: uniform values that leave a divergent loop.
+//!
+//! `opaque` hides a value from the back end.
+
+pub(super) mod atomics;
+pub(super) mod carries;
+pub(super) mod fract;
+pub(super) mod indices;
+pub(super) mod literals;
+pub(super) mod opaque;
+pub(super) mod structurize;
+pub(super) mod temporal_divergence;
+pub(super) mod unaligned;

@@ -1,0 +1,35 @@
+//! LLVM's structurizer hoists a free instruction, such as `trunc`, out of the last block of an `else`
+//! and rewrites the phis as if only two paths met there. A third path then gets the wrong value
+//! (fixed by LLVM's pull request 183792). Nothing is hoisted from a block that an empty one follows.
+//!
+//! The back end would delete such blocks before it structurizes. So its first half stops short of
+//! the passes that this file runs, and its second half starts after them.
+
+use inkwell::module::Module;
+
+use crate::device::Errata;
+use crate::diagnostic::Error;
+use crate::llvm::{Block, ModuleExt, Opcode, PassRange};
+use crate::pipeline::{Codegen, passes};
+
+pub(in crate::pipeline) const FIRST_HALF: PassRange =
+    PassRange::StopAfter("amdgpu-unify-divergent-exit-nodes");
+pub(in crate::pipeline) const SECOND_HALF: PassRange =
+    PassRange::StartBefore("amdgpu-annotate-uniform");
+
+pub(in crate::pipeline) fn run(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+    passes::run_required(
+        &target.optimizer,
+        module,
+        "fix-irreducible,unify-loop-exits",
+    )?;
+    if target.suffers(Errata::HOISTED_PHI_VALUES) {
+        let blocks = module.definitions().into_iter().flat_map(|it| it.blocks());
+        blocks.filter(jumps_to_phi).for_each(Block::split_jump);
+    }
+    passes::run_required(&target.optimizer, module, "structurizecfg")
+}
+
+fn jumps_to_phi(block: &Block) -> bool {
+    matches!(block.successors()[..], [next] if next.first().is_a(Opcode::LLVMPHI))
+}
