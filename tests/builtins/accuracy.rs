@@ -7,10 +7,10 @@ use radeon_target::emulate::{Argument, Launch};
 use crate::functions::{FUNCTIONS, MathFunction};
 use crate::host_float::Format::{self, Double, Float, Half};
 use crate::mpfr::Exact;
-use crate::operands::{Operands, operands};
+use crate::operands::{Operands, near_limits, operands};
 use crate::support::{HALVES_ON, Way, opencl};
 
-/// Between them these have tables, loops, roots, second results and our own mending.
+/// Between them these have tables, loops, roots, second results and our own corrections.
 const SAMPLE: &str = "acos exp fmod ldexp log pow sincos";
 
 /// One program with a kernel for each of some functions.
@@ -23,6 +23,8 @@ pub struct Trial {
     /// Only one in so many operands is tried, where the simulator would take long.
     pub thinning: usize,
     pub build: &'static str,
+    /// The value of `y` and `n`, if they are to be constants in the source.
+    pub constant: Option<f64>,
 }
 
 /// The greatest error that a function showed.
@@ -40,6 +42,7 @@ impl Trial {
             random: 1000,
             thinning: 1,
             build: "",
+            constant: None,
         }
     }
 
@@ -62,9 +65,15 @@ impl Trial {
                 format!("#define LOAD(p) vload{n}(i, p)\n#define STORE(v) vstore{n}(v, i, out)"),
             ),
         };
+        let expression = self.constant.map_or(expression.into(), |it| {
+            (expression.replace(" y", &format!(" ({ty}{lanes})({ty}){it:?}f")))
+                .replace(" n", &format!(" (int{lanes}){}", it as i32))
+        });
         format!(
             "{access}
             #define PAIR ({ty}2)
+            #define TRIPLE ({ty}3)
+            #define QUAD ({ty}4)
             #define REAL convert_{ty}{lanes}
             kernel void k{index}(global {ty} *out, global {ty} *xs, global {ty} *ys, global {ty} *zs, global int *ns) {{
                 size_t i = get_global_id(0);
@@ -77,8 +86,14 @@ impl Trial {
 
     fn operands(self, function: &MathFunction) -> Vec<Operands> {
         let takes = |name| function.expression.contains(&format!(" {name}"));
-        let all = operands(self.format, takes, self.random).into_iter();
-        let mut all: Vec<_> = all.step_by(self.thinning).collect();
+        let is_varied = |name| takes(name) && self.constant.is_none();
+        let mut all = operands(self.format, is_varied, self.random);
+        if let Some(constant) = self.constant {
+            (all.iter_mut()).for_each(|it| (it.y, it.n) = (constant, constant as i32));
+        }
+        let exact = |it| Some((function.exact)(it, self.format)?.nearest());
+        all.extend(near_limits(self.format, &all, exact));
+        let mut all: Vec<_> = all.into_iter().step_by(self.thinning).collect();
         all.resize(all.len().next_multiple_of(64 * self.lanes), all[0]);
         all
     }
@@ -158,7 +173,7 @@ impl Trial {
         Worst { error, report }
     }
 
-    /// Holds each function to its bound, and prints its greatest error.
+    /// Checks each function against its bound, and prints its greatest error.
     pub fn check<'a>(self, functions: impl IntoIterator<Item = &'a MathFunction>) {
         let functions: Vec<_> = functions.into_iter().collect();
         assert!(!functions.is_empty());
@@ -177,7 +192,9 @@ impl Trial {
 /// In units of the last place. A device may take a subnormal float for zero, going in or coming out.
 fn error(function: &MathFunction, format: Format, operands: Operands, result: f64) -> f64 {
     let is_tiny = |x: f64| format == Float && x != 0.0 && x.abs() < f32::MIN_POSITIVE.into();
-    let has_tiny = is_tiny(operands.x) || is_tiny(operands.y);
+    let has_tiny = [operands.x, operands.y, operands.z]
+        .into_iter()
+        .any(is_tiny);
     let of = |operands| match (function.exact)(operands, format) {
         Some(exact) if result == 0.0 && is_tiny(exact.nearest() * (1.0 - 1e-6)) => 0.0,
         Some(exact) if (result == 0.0 || is_tiny(result)) && exact.nearest() == 0.0 && has_tiny => {
@@ -262,6 +279,30 @@ fn floats_on_gcn() {
 #[test]
 fn floats_on_terascale() {
     Trial::new(Way::Machine("cypress"), Float).check(FUNCTIONS);
+}
+
+/// Without the optimiser a program gets libclc's code even where LLVM has an intrinsic.
+#[test]
+fn floats_without_the_optimiser() {
+    for way in [Way::Machine("cayman"), Way::Machine("bonaire")] {
+        let trial = Trial {
+            build: "-cl-opt-disable",
+            ..Trial::new(way, Float)
+        };
+        trial.check(named("fma fmax fmin ldexp round sqrt pown length"));
+    }
+}
+
+/// libclc has separate code for these.
+#[test]
+fn powers_of_vectors() {
+    for way in [Way::Machine("cypress"), Way::Machine("tahiti")] {
+        let trial = Trial {
+            lanes: 2,
+            ..Trial::new(way, Float)
+        };
+        trial.check(named("pow pown powr rootn"));
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::operands::Operands;
 
 pub struct MathFunction {
     /// OpenCL C in `x`, `y`, `z` and `n`, with `real` and `whole` to take a second result. `REAL`
-    /// converts from integers, and `PAIR` makes a vector of two scalars.
+    /// converts from integers, and `PAIR`, `TRIPLE` and `QUAD` make vectors of scalars.
     pub expression: &'static str,
     /// The greatest error on halves, floats and doubles, in units of the last place.
     pub bounds: [f64; 3],
@@ -58,6 +58,8 @@ pub const FUNCTIONS: &[MathFunction] = functions! {
     "cosh(x)"      [2.0, 4.0, 4.0]   |it| e(it.x).cosh();
     "cospi(x)"     [2.0, 4.0, 4.0]   |it| e(it.x).cospi();
     "degrees(x)"   [2.0, 2.0, 2.0]   |it| e(it.x).mul(&e(180.0)).div(&e(-1.0).acos());
+    "distance(PAIR(x, y), PAIR(z, x))" [4.0, 6.5, 9.5] |it| length(&[e(it.x).sub(&e(it.z)), e(it.y).sub(&e(it.x))]);
+    "distance(QUAD(x, y, 1, x), QUAD(y, z, 1, z))" [8.0, 10.5, 13.5] |it| length(&[(it.x, it.y), (it.y, it.z), (it.x, it.z)].map(|(a, b)| e(a).sub(&e(b))));
     "erf(x)"       [4.0, 16.0, 16.0] |it| e(it.x).erf();
     "erfc(x)"      [4.0, 16.0, 16.0] |it| e(it.x).erfc();
     "exp(x)"       [2.0, 3.0, 3.0]   |it| e(it.x).exp();
@@ -78,7 +80,9 @@ pub const FUNCTIONS: &[MathFunction] = functions! {
     "hypot(x, y)"  [2.0, 4.0, 4.0]   |it| e(it.x).hypot(&e(it.y));
     "REAL(clamp(ilogb(x), -2000, 2000))" ROUNDED |it| e(if it.x.is_nan() { 2000.0 } else { logb(it.x).clamp(-2000.0, 2000.0) });
     "ldexp(x, n)"  ROUNDED           |it| e(it.x).mul_2si(it.n.into());
-    "length(PAIR(x, y))" [1.25, 3.75, 7.5] |it, format| has_length(it, format).then(|| e(it.x).hypot(&e(it.y)));
+    "length(PAIR(x, y))" [1.25, 3.75, 7.5] |it| length(&[it.x, it.y].map(e));
+    "length(TRIPLE(x, y, z))" [1.75, 4.25, 8.5] |it| length(&[it.x, it.y, it.z].map(e));
+    "length(QUAD(x, z, z, y))" [2.25, 4.75, 9.5] |it| length(&[it.x, it.z, it.z, it.y].map(e));
     "lgamma(x)"    LGAMMA            |it| lgamma(it.x);
     "lgamma_r(x, &whole)" LGAMMA     |it| lgamma(it.x);
     "(lgamma_r(x, &whole), REAL(whole))" ROUNDED |it| sign_of_gamma(it.x);
@@ -92,7 +96,10 @@ pub const FUNCTIONS: &[MathFunction] = functions! {
     "modf(x, &real)" ROUNDED         |it| e(if it.x.is_infinite() { 0.0 } else { it.x.fract() }.copysign(it.x));
     "(modf(x, &real), real)" ROUNDED |it| e(it.x.trunc());
     "nextafter(x, y)" ROUNDED        |it, format| e(next_after(it, format));
-    "normalize(PAIR(x, y)).x" [3.0, 4.0, 6.5] |it, format| normalized(it).filter(|_| has_length(it, format));
+    "normalize(x)" ROUNDED           |it| normalized(&[it.x]);
+    "normalize(PAIR(x, y)).x" [3.0, 4.0, 6.5] |it| normalized(&[it.x, it.y]);
+    "normalize(TRIPLE(z, y, x)).z" [4.0, 5.0, 7.5] |it| normalized(&[it.x, it.y, it.z]);
+    "normalize(QUAD(z, x, y, z)).y" [5.0, 6.0, 8.5] |it| normalized(&[it.x, it.y, it.z, it.z]);
     "pow(x, y)"    [4.0, 16.0, 16.0] |it| e(it.x).pow(&e(it.y));
     "pown(x, n)"   [4.0, 16.0, 16.0] |it| e(it.x).pow_si(it.n.into());
     "powr(x, y)"   [4.0, 16.0, 16.0] |it| if it.y.is_nan() { e(it.y) } else { e(it.x).powr(&e(it.y)) };
@@ -171,16 +178,22 @@ fn next_after(Operands { x, y, .. }: Operands, format: Format) -> f64 {
     }
 }
 
-/// OpenCL 1.2 sets no bound on the geometric functions, and libclc's lose a square that is a
-/// subnormal float. Elsewhere they are held to a few units.
-fn has_length(Operands { x, y, .. }: Operands, format: Format) -> bool {
-    let loses_a_square = format == Format::Float && (1e-19..1e-15).contains(&x.hypot(y));
-    !x.is_nan() && !y.is_nan() && !loses_a_square
+/// OpenCL 1.2 sets no bound on the geometric functions, so theirs are those of OpenCL 3.0.
+fn length(lanes: &[Exact]) -> Exact {
+    lanes.iter().fold(e(0.0), |sum, it| it.fma(it, &sum)).sqrt()
 }
 
-fn normalized(Operands { x, y, .. }: Operands) -> Option<Exact> {
-    let is_plain = x.is_finite() && y.is_finite() && x != 0.0;
-    is_plain.then(|| e(x).div(&e(x).hypot(&e(y))))
+/// The first lane, with the special cases of section 7.5.1.
+fn normalized(lanes: &[f64]) -> Exact {
+    let has_infinity = lanes.iter().any(|it| it.is_infinite());
+    let bounded = |&it: &f64| match it.is_infinite() {
+        true => e(it.signum()),
+        false => e(if has_infinity { 0.0 * it } else { it }),
+    };
+    match lanes.iter().all(|&it| it == 0.0) {
+        true => e(lanes[0]),
+        false => bounded(&lanes[0]).div(&length(&lanes.iter().map(bounded).collect::<Vec<_>>())),
+    }
 }
 
 fn quotient(Operands { x, y, .. }: Operands) -> Exact {

@@ -3,10 +3,12 @@
 
 mod accuracy;
 mod conversions;
+mod folds;
 mod functions;
 #[path = "../support/host_float.rs"]
 #[allow(dead_code)]
 mod host_float;
+mod intrinsics;
 mod mpfr;
 mod operands;
 mod programs;

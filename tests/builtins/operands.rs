@@ -70,7 +70,11 @@ pub fn operands(format: Format, takes: impl Fn(char) -> bool, random: usize) -> 
         }));
     }
     all.extend((0..random).map(|_| {
-        let [x, y, z] = [(); 3].map(|()| format.value(any_bits(format, &mut rng)));
+        let [x, y, z] = match rng.u32(..5) {
+            0 => alike(format, &mut rng),
+            _ => [(); 3].map(|()| any_bits(format, &mut rng)),
+        }
+        .map(|bits| format.value(bits));
         Operands {
             x,
             y,
@@ -79,6 +83,56 @@ pub fn operands(format: Format, takes: impl Fn(char) -> bool, random: usize) -> 
         }
     }));
     all
+}
+
+/// Three numbers of about one size: near the least normal number, near its root, or anywhere.
+fn alike(format: Format, rng: &mut Rng) -> [u64; 3] {
+    let bias = format.bias() as u64;
+    let field = match rng.u32(..3) {
+        0 => rng.u64(..3),
+        1 => bias / 2 + rng.u64(..6) - 3,
+        _ => rng.u64(..2 * bias - 3),
+    };
+    let least = (field + 1) << format.fraction_bits();
+    [(); 3]
+        .map(|()| (least + rng.u64(..3 << format.fraction_bits())) | (format.sign() * rng.u64(..2)))
+}
+
+/// Operands whose result is near the least or the greatest normal number, where few others' is.
+/// Each is found by bisection on `x`, between two of `known` whose results lie on either side.
+pub fn near_limits(
+    format: Format,
+    known: &[Operands],
+    exact: impl Fn(Operands) -> Option<f64>,
+) -> Vec<Operands> {
+    let mut rng = Rng::with_seed(20);
+    let solve = |_| {
+        let [start, other] = [(); 2].map(|()| known[rng.usize(..known.len())]);
+        let goal = match rng.u32(..3) {
+            0 => (0.5 + rng.f64() / 2.0) * format.value(format.nearest(f64::INFINITY) - 1),
+            _ => (1.0 + rng.f64() * rng.f64() * 3.0) * format.value(1 << format.fraction_bits()),
+        };
+        let at = |bits| Operands {
+            x: format.value(bits).copysign(start.x),
+            ..start
+        };
+        let side = |bits| exact(at(bits))?.abs().partial_cmp(&goal);
+        let [mut near, mut far] = [start, other].map(|it| format.nearest(it.x) & !format.sign());
+        let first = side(near).filter(|&it| side(far).is_some_and(|other| other != it))?;
+        while near.abs_diff(far) > 1 {
+            let middle = near.midpoint(far);
+            *(if side(middle)? == first {
+                &mut near
+            } else {
+                &mut far
+            }) = middle;
+        }
+        Some(at(near))
+    };
+    (0..known.len() / 2)
+        .filter_map(solve)
+        .take(known.len() / 25)
+        .collect()
 }
 
 /// Uniform bits alone seldom give a number for which a function has much to do.

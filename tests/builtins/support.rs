@@ -41,9 +41,17 @@ pub fn options() -> Options {
 }
 
 pub fn compiler() -> Compiler {
-    Compiler::new(options()).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+    compiler_with(options())
+}
+
+pub fn compiler_with(options: Options) -> Compiler {
+    Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
 }
 
 pub fn opencl(text: &str, build: &str) -> Source {
-    Source::memory("kernel.cl", text).build_options(BuildOptions::parse(build).unwrap())
+    built_with(Source::memory("kernel.cl", text), build)
+}
+
+pub fn built_with(source: Source, build: &str) -> Source {
+    source.build_options(BuildOptions::parse(build).unwrap())
 }

@@ -82,6 +82,21 @@ fn other_kinds_of_module_go_to_llvms() {
 }
 
 #[test]
+fn the_optimiser_does_not_choose() {
+    let search = cl(include_str!("../regressions/search-loop.cl"));
+    let removed = "%r = call i32 @llvm.smul.fix.i32(i32 %n, i32 0, i32 3)";
+    for source in [
+        ll(&ir(&search, "cypress")),
+        search,
+        module("", removed, "i32"),
+    ] {
+        assert_goes_to(Backend::Direct, &source, options());
+    }
+    let kept = module("", &removed.replace("i32 0", "i32 %n"), "i32");
+    assert_goes_to(Backend::Llvm, &ll(&ir(&kept, "cypress")), options());
+}
+
+#[test]
 fn a_refusal_says_why_it_is_llvms() {
     let counted = "%r = atomicrmw add ptr addrspace(1) %o, i32 %n monotonic";
     let source = module("define amdgpu_ps void @p() { ret void }", counted, "i32");

@@ -20,7 +20,13 @@ pub(in crate::pipeline) fn expand(module: &Module<'_>) {
 
 fn expansion(builder: &Builder, stem: &str, inputs: &[Value], ty: Type) -> Option<Value> {
     let to_integer = |rounding, x| builder.cast(LLVMFPToSI, call(builder, rounding, &[x]), ty);
+    let widen = |x| builder.resize_float(x, ty.with_scalar(builder.float()));
     Some(match (stem, inputs) {
+        // Halves have too few digits and too little range for the steps on the way.
+        ("pow" | "powi", &[x, y]) if ty.bits() < 32 => {
+            let operands = [widen(x), if stem == "pow" { widen(y) } else { y }];
+            builder.resize_float(expansion(builder, stem, &operands, operands[0].ty())?, ty)
+        }
         ("experimental.cttz.elts", &[lanes, _]) => first_set_lane(builder, lanes, ty)?,
         ("lrint" | "llrint", &[x]) => to_integer("rint", x),
         ("lround" | "llround", &[x]) => to_integer("round", x),
