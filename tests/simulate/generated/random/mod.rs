@@ -1,0 +1,238 @@
+//! From a seed to a kernel.
+//!
+//! `profile` picks what the kernel is made of. `numbers`, `expressions` and `statements` make code of
+//! any shape, and `idioms` the shapes that chance would seldom hit. `variables`, `parameters` and
+//! `functions` declare what they use.
+
+mod expressions;
+mod functions;
+mod idioms;
+mod numbers;
+mod parameters;
+mod profile;
+mod statements;
+mod variables;
+
+use std::rc::Rc;
+
+use fastrand::Rng;
+
+use super::syntax::*;
+pub use profile::{KINDS, Kind, Profile};
+use statements::Position;
+
+/// Up to this many lanes are stored as they are. More are hashed, which keeps the kernel short.
+const STORED_LANES: usize = 20;
+
+struct Generator {
+    rng: Rng,
+    profile: Profile,
+    /// Each name at program scope ends in it, so that kernels can share a program.
+    seed: u64,
+    names: usize,
+    preamble: String,
+    bytes: Vec<u8>,
+    local_bytes: usize,
+    functions: Vec<Rc<Function>>,
+    parameters: Vec<Parameter>,
+    scope: Scope,
+}
+
+/// What belongs to the function that is being made.
+#[derive(Default)]
+struct Scope {
+    is_kernel: bool,
+    declarations: String,
+    /// Gives the variables their first values, so that no jump can skip that.
+    prologue: Vec<Statement>,
+    readable: Vec<Variable>,
+    /// A kernel's results are their last values.
+    writable: Vec<Variable>,
+    /// Arrays of structs.
+    records: Vec<Variable>,
+    /// The labels that a `goto` awaits, and those that one may go back to.
+    labels_ahead: Vec<Label>,
+    labels_behind: Vec<Label>,
+}
+
+pub fn profile(seed: u64) -> Profile {
+    Profile::new(&mut Rng::with_seed(seed))
+}
+
+/// Kernels of the seed's profile, without end.
+pub fn kernels(seed: u64) -> impl Iterator<Item = Kernel> {
+    let mut rng = Rng::with_seed(seed);
+    let profile = Profile::new(&mut rng);
+    std::iter::repeat_with(move || {
+        let generator = Generator {
+            rng: rng.fork(),
+            profile: profile.clone(),
+            seed,
+            names: 0,
+            preamble: String::new(),
+            bytes: vec![0; LOCAL_ID + Type::UINT.size()],
+            local_bytes: 0,
+            functions: Vec::new(),
+            parameters: Vec::new(),
+            scope: Scope::default(),
+        };
+        generator.kernel()
+    })
+}
+
+impl Generator {
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        self.rng.choice(choices).unwrap().clone()
+    }
+
+    fn one_in(&mut self, times: u32) -> bool {
+        self.rng.u32(..times) == 0
+    }
+
+    fn is_general(&self) -> bool {
+        self.profile.has(Kind::General)
+    }
+
+    fn unique(&mut self) -> usize {
+        self.names += 1;
+        self.names
+    }
+
+    fn name(&mut self, stem: &str) -> String {
+        format!("{stem}{}", self.unique())
+    }
+
+    fn global_name(&mut self, stem: &str) -> String {
+        format!("{}_{}", self.name(stem), self.seed)
+    }
+
+    fn kernel(mut self) -> Kernel {
+        if self.is_general() {
+            (0..self.rng.usize(..3)).for_each(|_| self.function());
+        }
+        self.open_kernel();
+        let mut body = Vec::new();
+        for _ in 0..if self.is_general() {
+            self.rng.usize(1..3)
+        } else {
+            1
+        } {
+            body.push(self.region());
+            if (self.is_general() || self.profile.has(Kind::Sharing)) && self.rng.bool() {
+                body.push(self.exchange());
+            }
+        }
+        body.extend(self.store_results());
+        Kernel {
+            name: format!("k{}", self.seed),
+            grid: self.profile.grid,
+            preamble: self.preamble,
+            functions: self.functions,
+            parameters: self.parameters,
+            declarations: self.scope.declarations,
+            body: [self.scope.prologue, body].concat(),
+            bytes: self.bytes,
+        }
+    }
+
+    /// Gives the kernel a uniform value, divergent ones, and some variables.
+    fn open_kernel(&mut self) {
+        let value = if self.rng.bool() {
+            self.rng.i128(1..9)
+        } else {
+            self.number(Type::UINT)
+        };
+        let uniform = self.argument(Type::UINT, &[value]);
+        let divergent = self.input(Type::UINT, |it| it.number(Type::UINT));
+        self.scope.is_kernel = true;
+        self.scope
+            .readable
+            .extend([uniform, divergent, variables::global_id()]);
+        if self.is_general() {
+            self.scope.readable.push(variables::local_id());
+            let ty = self.scalar();
+            let table = self.array(Space::Constant, ty, 16);
+            self.scope.readable.push(table);
+        }
+        let count = if self.is_general() || self.profile.has(Kind::Branches) {
+            self.rng.usize(2..5)
+        } else {
+            1
+        };
+        (0..count).for_each(|_| self.any_variable());
+    }
+
+    /// Statements that no jump enters or leaves, with an idiom of each of the profile's kinds.
+    fn region(&mut self) -> Statement {
+        let position = Position::outermost(&self.profile);
+        let mut body = Vec::new();
+        for kind in self.profile.kinds.clone() {
+            body.extend(match kind {
+                Kind::Branches | Kind::General => self.block(position),
+                _ if position.nesting > 0 => [self.block(position), self.idiom(kind)].concat(),
+                _ => (0..self.rng.usize(1..3))
+                    .flat_map(|_| self.idiom(kind))
+                    .collect(),
+            });
+        }
+        self.close_region(body)
+    }
+
+    fn store_results(&mut self) -> Vec<Statement> {
+        let mut lanes = Vec::new();
+        for variable in self
+            .scope
+            .writable
+            .iter()
+            .filter(|it| it.space != Space::Global)
+        {
+            let parts = match variable.ty.lanes {
+                1 => vec![variable.clone()],
+                lanes => (0..lanes).map(|lane| variable.lane(lane)).collect(),
+            };
+            let places = (0..variable.length)
+                .flat_map(|index| parts.iter().map(move |it| it.element(index)));
+            lanes.extend(places.map(|place| place.get()));
+        }
+        let is_hashed = lanes.len() > STORED_LANES;
+        let words = Vec::from_iter(lanes.into_iter().flat_map(words));
+        let out = self.output(if is_hashed { 1 } else { words.len() });
+        if !is_hashed {
+            return words
+                .into_iter()
+                .enumerate()
+                .map(|(index, word)| out.element(index).set(word))
+                .collect();
+        }
+        let hash = self.initialized(Type::UINT.constant(0));
+        let mix = |word| {
+            hash.set(
+                hash.get()
+                    .with(Operator::Multiply, 31)
+                    .binary(Operator::Add, word),
+            )
+        };
+        words
+            .into_iter()
+            .map(mix)
+            .chain([out.set(hash.get())])
+            .collect()
+    }
+}
+
+/// The bits of a scalar, as `uint`s. All NaNs give the same, since their bits are the device's choice.
+fn words(mut value: Expression) -> Vec<Expression> {
+    if value.ty.is_float() {
+        let (ty, is_nan) = (
+            value.ty.unsigned(),
+            value.clone().compare(Relation::NotEqual, value.clone()),
+        );
+        value = is_nan.choose(ty.constant(-1), value.unary(Unary::Reinterpret, ty));
+    }
+    let high = (value.ty.bits == 64).then(|| value.clone().with(Operator::ShiftRight, 32));
+    [value]
+        .into_iter()
+        .chain(high)
+        .map(|word| word.to(Type::UINT))
+        .collect()
+}
