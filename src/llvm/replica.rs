@@ -1,6 +1,9 @@
 //! Building an instruction like one of another module, on other operands.
 
-use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
+use inkwell::llvm_sys::LLVMAtomicOrdering::{
+    LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL,
+    LLVMAtomicOrderingUnordered,
+};
 use inkwell::llvm_sys::core::*;
 
 use super::builder::UNNAMED;
@@ -82,6 +85,21 @@ impl Builder {
         with: Value,
     ) -> Value {
         Value(unsafe { LLVMBuildAtomicRMW(self.raw, operation, at.0, with.0, SEQUENTIAL, 0) })
+    }
+
+    /// An `atomicrmw` that orders other accesses as the atomic load or store `like` does.
+    pub(crate) fn update_like(
+        &self,
+        like: Value,
+        operation: RmwOperation,
+        at: Value,
+        with: Value,
+    ) -> Value {
+        let ordering = match unsafe { LLVMGetOrdering(like.0) } {
+            LLVMAtomicOrderingUnordered => LLVMAtomicOrderingMonotonic,
+            stronger => stronger,
+        };
+        Value(unsafe { LLVMBuildAtomicRMW(self.raw, operation, at.0, with.0, ordering, 0) })
     }
 
     pub(crate) fn sequential_swap_if(&self, at: Value, expected: Value, new: Value) -> Value {

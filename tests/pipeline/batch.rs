@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use radeon_target::codegen::OptLevel;
 use radeon_target::{Abilities, Processor};
 
 use super::*;

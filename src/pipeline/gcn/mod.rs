@@ -6,6 +6,9 @@
 //! Before the back end:
 //! - `atomics`: atomics that change nothing.
 //! - `fract`: the idiom that becomes `v_fract`.
+//! - `lane_choices`: writing the lane `x & 1` of a vector.
+//! - `negation`: `0 - x`.
+//! - `rounding`: rounding a double to a whole number.
 //!
 //! Between its halves:
 //! - `carries`: additions with a carry in and a carry out.
@@ -21,8 +24,11 @@ pub(super) mod atomics;
 pub(super) mod carries;
 pub(super) mod fract;
 pub(super) mod indices;
+pub(super) mod lane_choices;
 pub(super) mod literals;
+pub(super) mod negation;
 pub(super) mod opaque;
+pub(super) mod rounding;
 pub(super) mod structurize;
 pub(super) mod temporal_divergence;
 pub(super) mod unaligned;

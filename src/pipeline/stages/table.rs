@@ -6,12 +6,13 @@ use super::{Stage, Stages, When, Work};
 use crate::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
 use crate::pipeline::gcn::{
-    self, carries, fract, indices, literals, structurize, temporal_divergence, unaligned,
+    self, carries, fract, indices, lane_choices, literals, negation, rounding, structurize,
+    temporal_divergence, unaligned,
 };
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
-    arguments, atomics, bit_counts, calls, divisions, lane_choices, min_max, negation, padding,
-    pointers, rounding, swizzles, unspecified,
+    arguments, atomics, bit_counts, calls, divisions, min_max, padding, pointers, swizzles,
+    unspecified,
 };
 use crate::pipeline::r600::{
     self, arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
@@ -102,6 +103,7 @@ pub(super) const STAGES: Stages = Stages {
     machine_code: &[
         stage("read-back",          Always,                                Try(read_back::settle)),
         stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(r600::atomics::address_words)),
+        stage("local-atomics",      Always,                                Edit(atomics::update_local_words)),
         stage("keep-atomics",       Suffers(Errata::IDEMPOTENT_ATOMICS),   Edit(gcn::atomics::keep_idempotent)),
         stage("hide-fractions",     Suffers(Errata::INFINITE_FRACTIONS),   Edit(fract::hide_fractions)),
         stage("end-kernels",        ForLlvm,                               Edit(entry::end_each_kernel)),

@@ -5,9 +5,9 @@
 
 use inkwell::module::Module;
 
-use super::divisions::hidden_zero;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Value};
+use crate::pipeline::legalize::divisions::hidden_zero;
 
 pub(in crate::pipeline) fn hide_single_bits(module: &Module<'_>) {
     let is_affected = |it: &Value| it.is_a(LLVMInsertElement) && is_single_bit(it.operand(2));
