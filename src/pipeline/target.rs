@@ -108,6 +108,9 @@ impl Codegen {
     }
 
     /// LLVM's description of the same. Code emitted with it directly gets no rewrites and no checks.
+    ///
+    /// Emit nothing with it while another thread compiles for GCN in this process: that sets options
+    /// of LLVM's that are global.
     pub fn target_machine(&self) -> &TargetMachine {
         &self.machine
     }
