@@ -20,7 +20,7 @@ use crate::device::Processor;
 use crate::generated::llvm::{ERRATA, Errata};
 use crate::layout::Dialect;
 use crate::subtarget::Subtarget;
-use crate::toolchain::{Toolchain, ToolchainError, arguments};
+use crate::toolchain::{Toolchain, arguments};
 
 /// The settings for a list of devices, and the toolchain that was found for them.
 #[derive(Clone, Debug)]
@@ -63,20 +63,44 @@ enum VariableValue {
     List(Vec<String>),
 }
 
+/// The build of libclc that reads a launch's sizes from the dispatch packet, where Clover puts them.
+/// It also takes the offsets and the number of dimensions from where Clover puts those.
+const PACKET_LIBCLC: &str = "amdgcn-amd-amdhsa.bc";
+
+/// Whether the processor's own libclc asks for a launch's sizes in the way that LLVM gets wrong.
+fn misreads_sizes(processor: Processor, llvm_major: u32) -> bool {
+    llvm_major >= 22 && processor.errata(llvm_major).contains(Errata::LAUNCH_SIZES)
+}
+
+fn libclc(toolchain: &Toolchain, processor: Processor) -> Result<PathBuf, String> {
+    let own = toolchain.libclc(processor).map_err(|it| it.to_string())?;
+    if !misreads_sizes(processor, toolchain.llvm_major()) {
+        return Ok(own);
+    }
+    let path = own.with_file_name(PACKET_LIBCLC);
+    match path.is_file() {
+        true => Ok(path),
+        false => Err(format!(
+            "{} is missing; install all of libclc",
+            path.display()
+        )),
+    }
+}
+
 impl BuildFlags {
     /// Looks for the toolchain's parts. One that is missing is a [`problem`](Self::problem).
     pub fn new(subtargets: &[Subtarget], toolchain: &Toolchain) -> Self {
         let mut problem = None;
-        let mut usable = |found: Result<PathBuf, ToolchainError>| {
+        let mut usable = |found: Result<PathBuf, String>| {
             let as_text = |path: PathBuf| {
                 path.into_os_string()
                     .into_string()
                     .map_err(|it| format!("{} is not UTF-8", it.display()))
             };
-            let path = found.map_err(|error| error.to_string()).and_then(as_text);
+            let path = found.and_then(as_text);
             path.map_err(|error| _ = problem.get_or_insert(error)).ok()
         };
-        let clang = usable(toolchain.clang());
+        let clang = usable(toolchain.clang().map_err(|error| error.to_string()));
         let dialect = format!("llvm{}", toolchain.llvm_major())
             .parse()
             .unwrap_or(Dialect::Llvm22);
@@ -84,7 +108,7 @@ impl BuildFlags {
             let processor = subtarget.nearest_chip().processor();
             let libclc = processor
                 .libclc_file()
-                .and_then(|_| usable(toolchain.libclc(processor)));
+                .and_then(|_| usable(libclc(toolchain, processor)));
             DeviceFlags {
                 subtarget: subtarget.clone(),
                 dialect,
@@ -246,15 +270,23 @@ impl DeviceFlags {
 
     /// The arguments that make clang compile OpenCL for the device.
     pub fn clang_arguments(&self) -> Vec<String> {
-        arguments::to_object(&self.subtarget, self.libclc())
+        let mut words = Vec::new();
+        if misreads_sizes(self.processor(), self.llvm_major()) {
+            // That libclc names another operating system in its triple.
+            words.push("-Wno-linker-warnings");
+        }
+        if self.llvm_errata().contains(Errata::SHARED_ARRAYS) {
+            words.extend(["-mllvm", "-disable-promote-alloca-to-lds"]);
+        }
+        let workarounds = words.into_iter().map(String::from);
+        workarounds
+            .chain(arguments::to_object(&self.subtarget, self.libclc()))
+            .collect()
     }
 
     /// The ways in which code that is compiled with those arguments may be wrong.
     pub fn errata(&self) -> Vec<Erratum> {
-        let major = self.dialect.name().trim_start_matches("llvm").parse();
-        let present = self
-            .processor()
-            .errata(major.expect("the dialect is one of LLVM's"));
+        let present = self.llvm_errata() - Errata::LAUNCH_SIZES - Errata::SHARED_ARRAYS;
         (Errata::all().iter().zip(&ERRATA))
             .filter(|(erratum, data)| data.silent && present.contains(*erratum))
             .map(|(_, data)| Erratum {
@@ -262,6 +294,16 @@ impl DeviceFlags {
                 description: data.doc,
             })
             .collect()
+    }
+
+    fn llvm_major(&self) -> u32 {
+        let major = self.dialect.name().trim_start_matches("llvm").parse();
+        major.expect("the dialect is one of LLVM's")
+    }
+
+    /// With those that the arguments avoid.
+    fn llvm_errata(&self) -> Errata {
+        self.processor().errata(self.llvm_major())
     }
 
     fn definitions(&self) -> impl Iterator<Item = String> {

@@ -155,3 +155,45 @@ fn a_missing_toolchain_is_reported_and_an_unmet_request_refused() {
             .contains("cedar: `+fp64`")
     );
 }
+
+/// Each work-item reports what it knows of the launch, through a private array that LLVM would share.
+const SIZES: &str = "
+kernel void k(global uint *out, int a, int b, int c, int d, int e, int f, int g) {
+    size_t row = get_global_id(1) - get_global_offset(1), column = get_global_id(0) - get_global_offset(0);
+    out += 7 * (row * get_global_size(0) + column);
+    struct { char c; short s; } t[2] = {{a, b}, {c, d}};
+    t[*out & 1].s = row * 10 + column;
+    out[0] = t[out[1] & 1].s;
+    out[1] = get_local_size(0), out[2] = get_local_size(1);
+    out[3] = get_num_groups(0), out[4] = get_num_groups(1);
+    out[5] = get_work_dim(), out[6] = get_global_id(1);
+}";
+
+#[test]
+fn what_stock_clang_builds_computes_the_right_values() {
+    let built = |device: &str, source: &str| {
+        let (project, _) = project("clang", device);
+        fs::write(project.path().join("k.cl"), source).unwrap();
+        let mut clang = Command::new(format!("clang-{}", llvm()));
+        clang.args(["@settings", "-Werror", "-O2", "-c", "k.cl", "-o", "k.o"]);
+        text(clang.current_dir(&project));
+        project
+    };
+    let run = |project: tempfile::TempDir, launch: &str| {
+        let mut run = command(["run", "k.o"].into_iter().chain(launch.split(' ')));
+        json(run.current_dir(&project))["buffers"][0]["values"].clone()
+    };
+    for device in ["cypress", "cayman", "tahiti", "bonaire"] {
+        let saxpy = built(device, include_str!("../../examples/saxpy.cl"));
+        let launch =
+            "-g 6 --group-size 2 -a float[6]=1 -a float[]=1,2,3,4,5,6 -a float=2 -a uint=5";
+        assert_eq!(run(saxpy, launch), json!([3, 5, 7, 9, 11, 1]), "{device}");
+    }
+    let item = |item: u32| [item / 6 * 10 + item % 6, 3, 4, 2, 1, 2, 7 + item / 6];
+    let expected = json!(Vec::from_iter((0..24).flat_map(item)));
+    for device in ["tahiti", "bonaire"] {
+        let sizes = "-g 6,4 --group-size 3,4 --global-offset 5,7 -a uint[168]";
+        let launch = format!("{sizes}{}", " -a int=0".repeat(7));
+        assert_eq!(run(built(device, SIZES), &launch), expected, "{device}");
+    }
+}
