@@ -1,6 +1,6 @@
 //! Runs kernels on the host, from the IR that a device's back end would get.
 //!
-//! This tests the IR, not the machine code: LLVM's back end for the device takes no part.
+//! This tests the IR, not the machine code: that is for [`Simulator`](crate::simulate::Simulator).
 //! [`Emulator`] runs a prepared module in this process,
 //! [`Compiler::run`](crate::codegen::Compiler::run) runs a source in a worker, and [`piglit`] runs
 //! test files on any [`Engine`]. Launches, values and test files need only the feature `emulate`.

@@ -5,10 +5,10 @@ mod text;
 
 use std::io::{self, Read};
 
-#[cfg(feature = "emulate")]
-pub(crate) use text::{NotText, text};
 #[cfg(feature = "_llvm")]
-pub(crate) use text::{program, unix_lines};
+pub(crate) use text::unix_lines;
+#[cfg(feature = "emulate")]
+pub(crate) use text::{NotText, lines, program, text};
 
 /// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
 #[cfg(feature = "_llvm")]

@@ -23,7 +23,19 @@ pub(crate) fn program(bytes: &[u8]) -> Result<Cow<'_, [u8]>, NotText> {
 
 /// Text that is no program, with `\n` at the end of each line.
 pub(crate) fn text(bytes: &[u8]) -> Result<String, NotText> {
-    Ok(unix_lines(&String::from_utf8_lossy(&program(bytes)?)))
+    // Python's `csv` module ends its lines so on Windows.
+    let text = String::from_utf8_lossy(&program(bytes)?).replace("\r\r\n", "\n");
+    Ok(unix_lines(&text))
+}
+
+/// The lines of a program, which end in `\n`, `\r\n` or `\r`.
+pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = bytes.split(|&byte| byte == b'\n');
+    lines.flat_map(|line| {
+        line.strip_suffix(b"\r")
+            .unwrap_or(line)
+            .split(|&byte| byte == b'\r')
+    })
 }
 
 pub(crate) fn unix_lines(text: &str) -> String {

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::number::{Syntax, half_from_f64, half_to_f64, parse_float, parse_integer};
+use super::number::{Syntax, half_from_f64, half_to_f64, parse_float, parse_integer, parse_whole};
+use super::sheet::Shape;
 use super::{npy, sheet};
 use crate::input;
 
@@ -83,28 +84,34 @@ impl DataType {
         (self.lane_bytes > 2).then_some(self.class == NumberKind::Float)
     }
 
+    /// Whether a kernel that is `declared` to read that type finds these numbers in a buffer of them.
+    ///
+    /// Signs and lanes do not matter. A `half` may be given as its bits, and `char` reads any bytes.
+    pub fn suits(self, declared: DataType) -> bool {
+        let lane = |ty: DataType| (ty.lane_bytes, ty.is_wide_float());
+        lane(self) == lane(declared) || Some(declared) == DataType::scalar(NumberKind::Signed, 1)
+    }
+
     /// Lays numbers out as the device does.
     ///
     /// They are decimal or hexadecimal, with commas, semicolons or white space between them; `nan` and
     /// `inf` are floats too. An integer may be given by its signed or its unsigned value. The text may
     /// be that of a file in UTF-8 or UTF-16, such as a spreadsheet saves, or a NumPy `.npy` file.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of the type's range, or if several lines are no rectangular table or could
+    /// be read in two ways.
     pub fn encode(self, text: impl AsRef<[u8]>) -> Result<Vec<u8>, DataError> {
-        self.encode_doubting(text.as_ref(), Syntax::Plain)
-            .map(|(bytes, _)| bytes)
+        self.encode_as(text.as_ref(), Shape::of_typed(text.as_ref()))
     }
 
-    /// The same, with a warning if the text could be read another way.
-    pub(super) fn encode_doubting(
-        self,
-        file: &[u8],
-        syntax: Syntax,
-    ) -> Result<(Vec<u8>, Option<String>), DataError> {
-        let (lanes, doubt) = if npy::is_npy(file) {
-            (npy::read(self, file)?, None)
+    pub(super) fn encode_as(self, file: &[u8], shape: Shape) -> Result<Vec<u8>, DataError> {
+        let lanes = if npy::is_npy(file) {
+            npy::read(self, file)?
         } else {
             let text = input::text(file).map_err(|error| DataError(error.to_string()))?;
-            let sheet = sheet::read(self, &text, syntax)?;
-            (sheet.lanes, sheet.doubt)
+            sheet::read(self, &text, shape)?
         };
         if !lanes.len().is_multiple_of(self.lanes) {
             return Err(DataError(format!(
@@ -113,7 +120,7 @@ impl DataType {
                 lanes.len()
             )));
         }
-        Ok((self.repeat(&lanes, lanes.len() / self.lanes), doubt))
+        Ok(self.repeat(&lanes, lanes.len() / self.lanes))
     }
 
     /// The numbers in `bytes`, each spelled so that [`encode`](Self::encode) reads it back.
@@ -127,14 +134,19 @@ impl DataType {
         let wrong = |why: &str| DataError(format!("`{}` {why} {scalar}", excerpt(text)));
         if self.class == NumberKind::Float {
             let value = parse_float(text).ok_or_else(|| wrong("is not a valid"))?;
-            let bits = self.float_bits(value);
-            let is_infinite = matches!(self.lane(bits), Lane::Float(it) if it.is_infinite());
-            if is_infinite && syntax == Syntax::Bounded && !text.contains(['i', 'I']) {
+            let bits = match (syntax, self.lane_bytes, text.parse::<f32>()) {
+                // Going through a double would round twice.
+                (Syntax::Plain, 4, Ok(single)) => single.to_bits().into(),
+                _ => self.float_bits(value),
+            };
+            if self.is_infinite(bits) && syntax == Syntax::Plain && !text.contains(['i', 'I']) {
                 return Err(wrong("is out of range for"));
             }
             return Ok(bits);
         }
-        let value = parse_integer(text, syntax).ok_or_else(|| wrong("is not a valid"))?;
+        let value = parse_integer(text, syntax)
+            .or_else(|| parse_whole(text).filter(|_| syntax == Syntax::Plain))
+            .ok_or_else(|| wrong("is not a valid"))?;
         let values = 1i128
             << if syntax == Syntax::Piglit {
                 64
@@ -145,6 +157,10 @@ impl DataType {
             return Err(wrong("is out of range for"));
         }
         Ok(value as u64)
+    }
+
+    fn is_infinite(self, bits: u64) -> bool {
+        matches!(self.lane(bits), Lane::Float(it) if it.is_infinite())
     }
 
     pub(super) fn float_bits(self, value: f64) -> u64 {
@@ -159,10 +175,17 @@ impl DataType {
     pub(super) fn convert(self, value: Lane) -> Result<u64, DataError> {
         let text = match value {
             Lane::Integer(value) => value.to_string(),
-            Lane::Float(value) if self.class == NumberKind::Float => format!("{value:?}"),
-            Lane::Float(value) => value.to_string(),
+            Lane::Float(value) if self.class != NumberKind::Float => match value.fract() {
+                // Every digit, where the shortest spelling would round a large one.
+                0.0 => format!("{value:.0}"),
+                _ => value.to_string(),
+            },
+            Lane::Float(value) => match self.float_bits(value) {
+                bits if self.is_infinite(bits) => format!("{value:?}"),
+                bits => return Ok(bits),
+            },
         };
-        self.parse_lane(&text, Syntax::Bounded)
+        self.parse_lane(&text, Syntax::Plain)
     }
 
     /// `count` elements whose lanes cycle through `pattern`; zeros if that is empty.

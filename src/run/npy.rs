@@ -41,11 +41,6 @@ pub(super) fn read(ty: DataType, file: &[u8]) -> Result<Vec<u64>, DataError> {
     let kind = KINDS.iter().find(|it| it.0 == spelled.type_char());
     let stored = kind.and_then(|it| DataType::scalar(it.1, spelled.num_bytes()?));
     let stored = stored.ok_or_else(not_numbers)?;
-    if header.order() == Order::Fortran && header.shape().iter().filter(|&&n| n > 1).count() > 1 {
-        return Err(refuse(
-            "is stored by columns; save `numpy.ascontiguousarray` of it",
-        ));
-    }
     if header.len().checked_mul(stored.size() as u64) != Some(data.len() as u64) {
         return Err(refuse("is cut short, or longer than its header says"));
     }
@@ -61,7 +56,23 @@ pub(super) fn read(ty: DataType, file: &[u8]) -> Result<Vec<u64>, DataError> {
             false => ty.convert(stored.lane(bits)),
         }
     };
-    data.chunks(stored.size()).map(convert).collect()
+    let number = |index| {
+        let place = match header.order() {
+            Order::C => index,
+            Order::Fortran => column_major(index, header.shape()),
+        };
+        convert(&data[place as usize * stored.size()..][..stored.size()])
+    };
+    (0..header.len()).map(number).collect()
+}
+
+/// Where an array of this shape that is stored by columns has the number that is `index` by rows.
+fn column_major(mut index: u64, shape: &[u64]) -> u64 {
+    shape.iter().rfold(0, |place, &side| {
+        let coordinate = index % side;
+        index /= side;
+        place * side + coordinate
+    })
 }
 
 impl DataType {

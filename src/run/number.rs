@@ -16,9 +16,8 @@ fn strip_hex_prefix(text: &str) -> Option<&str> {
 pub(super) enum Syntax {
     /// As in C: a leading 0 means octal, and a value too wide for its type is cut.
     Piglit,
+    /// A value out of its type's range is refused, and an integer may be spelled as a whole float.
     Plain,
-    /// The same, and a float that is too large is refused, not made infinite.
-    Bounded,
 }
 
 /// Decimal, or hexadecimal after `0x`.
@@ -33,6 +32,23 @@ pub(super) fn parse_integer(text: &str, syntax: Syntax) -> Option<i128> {
         .ok()
         .filter(|_| !digits.starts_with(['+', '-']))?;
     Some(if negative { -magnitude } else { magnitude })
+}
+
+/// A whole number that is spelled as a float, such as `2.0` or NumPy's `2.000e+00`.
+pub(super) fn parse_whole(text: &str) -> Option<i128> {
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    if !fraction.bytes().all(|it| it.is_ascii_digit()) {
+        return None;
+    }
+    let fraction = fraction.trim_end_matches('0');
+    let significand: i128 = format!("{whole}{fraction}").parse().ok()?;
+    let exponent = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
+    let scale = 10i128.saturating_pow(exponent.unsigned_abs().min(99) as u32);
+    match exponent {
+        0.. => Some(significand.saturating_mul(scale)),
+        _ => (significand % scale == 0).then_some(significand / scale),
+    }
 }
 
 /// What `strtod` reads.

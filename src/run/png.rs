@@ -15,16 +15,15 @@ pub(super) fn is_png(file: &[u8]) -> bool {
     file.starts_with(b"\x89PNG")
 }
 
-impl Image {
-    /// The picture in a PNG file, as a two-dimensional image with the order `rgba`.
-    ///
-    /// Its type is `unorm_int16` if the file has 16 bits a channel, and else `unorm_int8`. The
-    /// values are the file's own: its gamma and its colour profile are ignored.
-    ///
-    /// # Errors
-    ///
-    /// If the file is none or is damaged, or as soon as its header asks for more than 256 MiB.
-    pub fn from_png(file: &[u8]) -> Result<Image, DataError> {
+/// What a PNG file holds.
+pub(super) struct Picture {
+    pub image: Image,
+    /// The factor that stretches the file's own numbers to those of `image`: 85 for two bits.
+    stretch: f64,
+}
+
+impl Picture {
+    pub(super) fn read(file: &[u8]) -> Result<Picture, DataError> {
         if !is_png(file) {
             return Err(DataError("it is not a PNG file".into()));
         }
@@ -36,6 +35,10 @@ impl Image {
         let ty = match info.bit_depth {
             BitDepth::Sixteen => ChannelType::UnormInt16,
             _ => ChannelType::UnormInt8,
+        };
+        let stretch = match (info.color_type, info.bit_depth as u8) {
+            (ColorType::Grayscale, bits @ ..8) => f64::from(255 / ((1 << bits) - 1)),
+            _ => 1.0,
         };
         let [width, height] = [info.width, info.height];
         let header = ImageHeader::new(ImageType::Image2d, &[width, height], ChannelOrder::Rgba, ty);
@@ -65,7 +68,51 @@ impl Image {
                 channel.reverse();
             }
         }
+        Ok(Picture { image, stretch })
+    }
+
+    /// The picture with the size and the format of `header`, which has as many
+    /// pixels. An integer channel gets the file's number, and any other the same fraction of 1.
+    pub(super) fn converted(self, header: ImageHeader) -> Result<Image, DataError> {
+        if header == self.image.header {
+            return Ok(self.image);
+        }
+        let (from, to, ty) = (
+            self.image.header.pixel_type(),
+            header.pixel_type(),
+            header.channel_type,
+        );
+        let scale = unit(ty) / unit(self.image.channel_type());
+        let mut image = header.blank();
+        let pixels = image.pixels_mut().chunks_mut(to.size());
+        for (pixel, source) in pixels.zip(self.image.pixels().chunks(from.size())) {
+            let components = header.order.components();
+            for (channel, &component) in pixel.chunks_mut(ty.bytes()).zip(components) {
+                let value = from.read(source).nth(component).map_or(0.0, number);
+                let bits = match to.class {
+                    NumberKind::Float => to.float_bits(value * scale),
+                    _ if !ty.is_integer() => (value * scale).round() as u64,
+                    _ if value / self.stretch <= unit(ty) => (value / self.stretch) as u64,
+                    _ => return Err(DataError(format!("{value} is out of range for {ty}"))),
+                };
+                channel.copy_from_slice(&bits.to_le_bytes()[..ty.bytes()]);
+            }
+        }
         Ok(image)
+    }
+}
+
+impl Image {
+    /// The picture in a PNG file, as a two-dimensional image with the order `rgba`.
+    ///
+    /// Its type is `unorm_int16` if the file has 16 bits a channel, and else `unorm_int8`. The
+    /// values are the file's own: its gamma and its colour profile are ignored.
+    ///
+    /// # Errors
+    ///
+    /// If the file is none or is damaged, or as soon as its header asks for more than 256 MiB.
+    pub fn from_png(file: &[u8]) -> Result<Image, DataError> {
+        Picture::read(file).map(|picture| picture.image)
     }
 
     /// The image as a PNG file, with its layers or slices one below the other.
@@ -98,36 +145,6 @@ impl Image {
             .and_then(|mut writer| writer.write_image_data(&samples))
             .expect("the samples suit the header, and a vector takes any bytes");
         file
-    }
-
-    /// This picture from a PNG file with the size and the format of `header`, which has as many
-    /// pixels. An integer channel gets the file's number, and any other the same fraction of 1.
-    pub(super) fn converted(self, header: ImageHeader) -> Result<Image, DataError> {
-        if header == self.header {
-            return Ok(self);
-        }
-        let (from, to, ty) = (
-            self.header.pixel_type(),
-            header.pixel_type(),
-            header.channel_type,
-        );
-        let scale = unit(ty) / unit(self.channel_type());
-        let mut image = header.blank();
-        let pixels = image.pixels_mut().chunks_mut(to.size());
-        for (pixel, source) in pixels.zip(self.pixels().chunks(from.size())) {
-            let components = header.order.components();
-            for (channel, &component) in pixel.chunks_mut(ty.bytes()).zip(components) {
-                let value = from.read(source).nth(component).map_or(0.0, number);
-                let bits = match to.class {
-                    NumberKind::Float => to.float_bits(value * scale),
-                    _ if !ty.is_integer() => (value * scale).round() as u64,
-                    _ if value <= unit(ty) => value as u64,
-                    _ => return Err(DataError(format!("{value} is out of range for {ty}"))),
-                };
-                channel.copy_from_slice(&bits.to_le_bytes()[..ty.bytes()]);
-            }
-        }
-        Ok(image)
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::launch::Contents;
-use super::number::Syntax;
+use super::sheet::Shape;
 use super::text_image::{self, ImageRequest};
 use super::{Argument, DataError, DataType, npy, png};
 use crate::abi::image::ImageHeader;
@@ -33,7 +33,6 @@ pub struct TextArgument {
     buffer: Option<DataType>,
     image: Option<ImageHeader>,
     file: Option<PathBuf>,
-    warning: Option<String>,
 }
 
 impl TextArgument {
@@ -90,11 +89,6 @@ impl TextArgument {
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
-
-    /// Says so if its file could be read another way, as one with decimal commas may be.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning.as_deref()
-    }
 }
 
 impl From<TextArgument> for Argument {
@@ -117,24 +111,24 @@ fn parse(text: &str, model: Option<ImageHeader>) -> Result<TextArgument, Unparse
         Ok::<_, String>((path, bytes))
     };
     let loaded = file.map(load).transpose()?;
-    let mut warning = None;
-    let mut contents =
-        |ty: DataType, loaded: Option<(&str, Vec<u8>)>| -> Result<Vec<u8>, Unparsed> {
-            let values = values.ok_or_else(|| format!("expected values, as in `{head}=1`"))?;
-            let bytes;
-            (bytes, warning) = match loaded {
-                Some((path, file)) => decode(ty, path, file, is_raw)?,
-                None => (
-                    ty.encode_doubting(values.as_bytes(), Syntax::Bounded)?.0,
-                    None,
-                ),
-            };
-            match bytes.len() {
-                0 => Err("there are no values".into()),
-                length if length.is_multiple_of(ty.size()) => Ok(bytes),
-                length => Err(format!("{length} bytes are not a whole number of {ty}").into()),
-            }
+    let contents = |ty: DataType, loaded: Option<(&str, Vec<u8>)>| -> Result<Vec<u8>, Unparsed> {
+        let values = values.ok_or_else(|| format!("expected values, as in `{head}=1`"))?;
+        let shape = match (head.ends_with("[]"), &loaded) {
+            (false, _) => Shape::List,
+            (true, Some(_)) => Shape::Table,
+            (true, None) => Shape::of_typed(values.as_bytes()),
         };
+        let bytes = match loaded {
+            Some((_, file)) if is_raw && !npy::is_npy(&file) => file,
+            Some((path, file)) => decode(ty, path, &file, shape)?,
+            None => ty.encode_as(values.as_bytes(), shape)?,
+        };
+        match bytes.len() {
+            0 => Err("there are no values".into()),
+            length if length.is_multiple_of(ty.size()) => Ok(bytes),
+            length => Err(format!("{length} bytes are not a whole number of {ty}").into()),
+        }
+    };
 
     let (mut buffer, mut header) = (None, None);
     let argument = if text == "null" {
@@ -202,8 +196,6 @@ fn parse(text: &str, model: Option<ImageHeader>) -> Result<TextArgument, Unparse
         buffer,
         image: header,
         file: file.map(PathBuf::from),
-        // A stated length has settled how many numbers there are.
-        warning: warning.filter(|_| head.ends_with("[]")),
     })
 }
 
@@ -228,29 +220,16 @@ fn buffer_size(ty: DataType, length: &str) -> Result<Option<usize>, String> {
     ))
 }
 
-/// The bytes for a file, and any warning about it.
-fn decode(
-    ty: DataType,
-    path: &str,
-    file: Vec<u8>,
-    is_raw: bool,
-) -> Result<(Vec<u8>, Option<String>), String> {
-    let is_npy = npy::is_npy(&file);
-    if is_raw && !is_npy {
-        return Ok((file, None));
-    }
-    let (bytes, doubt) = ty
-        .encode_doubting(&file, Syntax::Bounded)
-        .map_err(|error| {
-            let is_binary = !is_npy && (file.contains(&0) || str::from_utf8(&file).is_err());
-            let hint = if png::is_png(&file) {
-                "; a picture is passed as `image2d=@FILE`"
-            } else if is_binary {
-                "; `@` reads text, and `raw@` bytes"
-            } else {
-                ""
-            };
-            format!("{path}: {error}{hint}")
-        })?;
-    Ok((bytes, doubt.map(|doubt| format!("{path}: {doubt}"))))
+/// The bytes for a file of numbers.
+fn decode(ty: DataType, path: &str, file: &[u8], shape: Shape) -> Result<Vec<u8>, String> {
+    ty.encode_as(file, shape).map_err(|error| {
+        let hint = if png::is_png(file) {
+            "; a picture is passed as `image2d=@FILE`"
+        } else if !npy::is_npy(file) && (file.contains(&0) || str::from_utf8(file).is_err()) {
+            "; `@` reads text, and `raw@` bytes"
+        } else {
+            ""
+        };
+        format!("{path}: {error}{hint}")
+    })
 }

@@ -88,10 +88,10 @@ impl ImageRequest {
 
     /// Layers and slices lie one below the other in the picture.
     pub fn of_picture(mut self, file: &[u8]) -> Result<Image, Unparsed> {
-        let picture = Image::from_png(file)?;
-        let [width, height] = [0, 1].map(|axis| picture.size()[axis]);
+        let picture = png::Picture::read(file)?;
+        let [width, height] = [0, 1].map(|axis| picture.image.size()[axis]);
         (self.size).get_or_insert_with(|| [width, height, 1][..self.ty.coordinates()].into());
-        let header = self.header(Some(picture.header))?;
+        let header = self.header(Some(picture.image.header))?;
         let size = header.size();
         if [size[0], size[1..].iter().product()] != [width, height] {
             return Err(format!("its {width}x{height} pixels do not fit the {}", self.ty).into());

@@ -30,7 +30,7 @@ fn pages() -> impl Iterator<Item = PathBuf> {
     let docs = WalkDir::new(Path::new(ROOT).join("docs")).into_iter();
     docs.map(|entry| entry.unwrap().into_path())
         .filter(|page| page.extension().is_some_and(|it| it == "md"))
-        .chain([Path::new(ROOT).join("README.md")])
+        .chain(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name)))
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `radeon-target run` and `radeon-target test`.
 
 use std::fs;
+use std::io::Read;
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
@@ -102,7 +104,7 @@ fn printing_a_buffer_streams() {
         0
     );
     let script = r#"ulimit -d 60000; "$0" run k.o --threads 1 -a 'char[4194304]' | wc -w"#;
-    let mut shell = std::process::Command::new("sh");
+    let mut shell = Command::new("sh");
     shell.args(["-c", script, env!("CARGO_BIN_EXE_radeon-target")]);
     let output = shell.current_dir(directory.path()).output().unwrap();
     // The numbers, and the three words of `0: char[4194304] =`.
@@ -177,20 +179,85 @@ cypress: 4 passed, 1 failed, 0 skipped
 }
 
 #[test]
-fn strict_fails_on_a_program_that_the_device_refuses() {
-    let directory = directory(&[(
-        "k.cl",
-        "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global int *v) { *v = f(*v); }",
-    )]);
-    assert_eq!(command(directory.path(), "test k.cl -d cypress").0, 0);
-    assert_eq!(
-        command(directory.path(), "test k.cl -d cypress --strict").0,
-        1
-    );
-    assert_eq!(
-        command(directory.path(), "test k.cl -d tahiti --strict").0,
-        0
-    );
+fn a_skip_fails_if_no_case_ran_or_with_strict() {
+    let recursive = "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global int *v) { *v = f(*v); }";
+    let directory = directory(&[("k.cl", recursive), ("good.cl", REDUCE)]);
+    let test = |rest: &str| command(directory.path(), &format!("test k.cl {rest}"));
+    let (code, _, stderr) = test("-d cypress");
+    assert!(code == 1 && stderr.contains("no case ran"), "{stderr}");
+    let (code, tests) = report(directory.path(), "test", "k.cl -d cypress");
+    assert_eq!((code, &tests["skipped"]), (1, &json!(1)));
+    assert_eq!(test("good.cl -d cypress").0, 0);
+    assert_eq!(test("good.cl -d cypress --strict").0, 1);
+    assert_eq!(test("-d tahiti --strict").0, 0);
+}
+
+/// Only machine code can run inline assembly.
+#[test]
+fn machine_code_is_the_default() {
+    let source = r#"/*!
+[test]
+arg_out: 0 buffer int[1] 7
+!*/
+kernel void k(global int *v) { int n; __asm("v_mov_b32 %0, 7" : "=v"(n)); *v = n; }"#;
+    let directory = directory(&[("k.cl", source), ("k.txt", source)]);
+    let say = |arguments: &str| command(directory.path(), &format!("{arguments} -d tahiti"));
+    assert_eq!(say("run k.cl -a int[1]").1, "0: int[1] = 7\n");
+    assert_eq!(say("test k.cl -q").1, "1 passed, 0 failed, 0 skipped\n");
+    for (arguments, message) in [
+        ("run k.cl -a int[1] --engine ir", "the emulator cannot run"),
+        (
+            "run k.cl -a int[1] --no-bounds-checks",
+            "the emulator cannot run",
+        ),
+        ("test k.cl --engine ir", "try the other `--engine`"),
+        ("run k.txt -a int[1]", "`-x cl`"),
+    ] {
+        let (code, _, stderr) = say(arguments);
+        assert!(
+            code == 1 && stderr.contains(message),
+            "{arguments}: {stderr}"
+        );
+    }
+}
+
+#[test]
+fn an_interrupt_stops_the_simulator() {
+    let spin = "kernel void k(volatile global int *v) { while (!*v); }";
+    let directory = directory(&[("k.cl", spin)]);
+    let mut child = Command::new(env!("CARGO_BIN_EXE_radeon-target"))
+        .args("run k.cl -d tahiti -a int[1] --trace --time-limit 100000".split(' '))
+        .current_dir(&directory)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    // The trace shows that the kernel has started.
+    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    let kill = Command::new("kill").arg(child.id().to_string()).status();
+    assert!(kill.unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_buffer_of_another_type_draws_a_warning() {
+    let source = "kernel void k(global const float4 *a, constant half *b, global char *c) {}";
+    let directory = directory(&[("k.cl", source)]);
+    for engine in ENGINES {
+        let warnings = |arguments: &str| {
+            let launch = format!("run k.cl -d tahiti --engine {engine} {arguments}");
+            let (code, _, stderr) = command(directory.path(), &launch);
+            assert_eq!(code, 0, "{stderr}");
+            stderr
+        };
+        assert_eq!(warnings("-a float[4] -a ushort[1] -a int[1]"), "");
+        let said = warnings("-a int[4] -a float[1] -a null");
+        assert!(
+            said.contains("argument 0 is a buffer of int, but the parameter is float4*")
+                && said.contains("argument 1 is a buffer of float, but the parameter is half*"),
+            "{said}"
+        );
+    }
 }
 
 #[test]

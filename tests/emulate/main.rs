@@ -9,6 +9,7 @@ mod faults;
 #[path = "../support/host_float.rs"]
 mod host_float;
 mod kernels;
+mod outputs;
 mod piglit;
 #[path = "../support/pinned.rs"]
 mod pinned;

@@ -327,3 +327,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn every_comment_of_sections_is_read() {
+    let case = |value| format!("/*!\n[test]\narg_out: 0 buffer int[1] {value}\n!*/\n");
+    let kernel = "/*! Doxygen: not a test. */\nkernel void k(global int *o) { *o = 1; }\n";
+    let file = format!("{}{kernel}{}", case(1), case(99));
+    let outcomes = results("cypress", "k.cl", file.as_bytes());
+    assert_eq!([outcomes[0].0, outcomes[1].0], [Passed, WrongResult]);
+    for (second, line) in [
+        ("/*!\n[test]\n*/", 8),
+        ("/*!\n[config]\n!*/", 8),
+        ("/*!\n[tset]\nname: two\n!*/", 8),
+    ] {
+        let error = TestFile::parse("k.cl", format!("{}{kernel}{second}", case(1)).as_bytes());
+        assert_eq!(error.unwrap_err().line(), Some(line), "{second}");
+    }
+}
+
+#[test]
+fn an_inline_program_keeps_its_bytes() {
+    let file =
+        b"[test]\r\nname: caf\xe9\r\narg_out: 0 buffer uchar[2] 0xe9 2\r\n[program source]\r\n\
+        kernel void k(global uchar *o) { o[0] = \"\xe9\"[0]; o[1] = sizeof \"\xe9\"; }";
+    assert_eq!(
+        results("cypress", "k.program_test", file),
+        [(Passed, String::new())]
+    );
+}

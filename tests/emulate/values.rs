@@ -38,7 +38,6 @@ fn hexadecimal_floats_round_as_in_c() {
         ("-0X.8", -0.5),
         ("0xdeadp1", 114_010.0),
         ("0x1.fffffffffffffp+1023", f64::MAX),
-        ("0x1.fffffffffffff8p1023", f64::INFINITY),
         ("0x1p-1074", f64::from_bits(1)),
         ("0x1p-1075", 0.0),
         ("0x1.8p-1074", f64::from_bits(2)),
@@ -58,15 +57,23 @@ fn hexadecimal_floats_round_as_in_c() {
     }
 }
 
+/// As a double this is halfway between two floats, and would then round down.
+#[test]
+fn a_float_is_rounded_once() {
+    let bytes = ty("float").encode("1.0000000596046447753906251").unwrap();
+    assert_eq!(bytes, 1f32.next_up().to_le_bytes());
+}
+
 #[test]
 fn halves_round_to_nearest() {
     let mut rng = fastrand::Rng::with_seed(2);
     for _ in 0..5000 {
         let value = f64::from(rng.i32(-8192..8192)) * 2f64.powi(rng.i32(-40..8));
-        let expected = Format::Half.nearest(value) as u16;
+        let nearest = Format::Half.nearest(value) as u16;
+        let is_finite = nearest & 0x7fff != 0x7c00;
         assert_eq!(
-            ty("half").encode(value.to_string()).unwrap(),
-            expected.to_le_bytes(),
+            ty("half").encode(value.to_string()).ok(),
+            is_finite.then(|| nearest.to_le_bytes().into()),
             "{value}"
         );
     }
@@ -78,6 +85,13 @@ fn a_padded_integer_is_decimal_and_a_wrong_value_is_named() {
     for (name, text, expected) in [
         ("char", "256", "`256` is out of range for char"),
         ("int2", "1 1.5", "`1.5` is not a valid int"),
+        ("float", "1e39", "`1e39` is out of range for float"),
+        ("half", "65520", "`65520` is out of range for half"),
+        (
+            "double",
+            "0x1.fffffffffffff8p1023",
+            "`0x1.fffffffffffff8p1023` is out of range for double",
+        ),
         ("int", "--1", "`--1` is not a valid int"),
         ("float", "0x", "`0x` is not a valid float"),
         (

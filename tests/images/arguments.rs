@@ -73,7 +73,7 @@ const PROBE: &str = "
 fn coordinates_that_opencl_leaves_undefined_stay_within_the_image() {
     let scratch = directory(&[("k.cl", PROBE)]);
     for engine in [
-        "cypress",
+        "cypress --engine ir",
         "cypress --engine machine",
         "tahiti --engine machine",
     ] {
@@ -159,7 +159,10 @@ fn wrong_arguments_are_named() {
         let arguments = format!("-k probe -a float4[1] -a {image} -a {sampler} -a float2=0,0");
         assert_refused(run(&arguments), why);
     }
-    assert_eq!(run("-k idle -a null -a null"), Ok(String::new()));
+    assert_eq!(
+        run("--engine ir -k idle -a null -a null"),
+        Ok(String::new())
+    );
 }
 
 #[test]

@@ -160,6 +160,24 @@ fn each_format_is_filled_from_a_file_and_saved_to_one() {
 }
 
 #[test]
+fn integers_get_the_numbers_of_a_file_with_few_bits() {
+    let scratch = directory(&[("k.cl", IDLE)]);
+    command(scratch.path(), "compile k.cl -d cypress -o k.o").unwrap();
+    for (bits, most) in [(1, 1), (2, 3), (4, 15)] {
+        let script = format!("echo P2 3 1 {most} 0 1 {most} | pnmtopng -force | tee in.png");
+        assert_eq!(shell(scratch.path(), &script)[24], bits, "the depth");
+        for (format, values) in [
+            ("signed_int8", format!("char[3] = 0 1 {most}")),
+            ("unorm_int8", format!("uchar[3] = 0 {} 255", 255 / most)),
+        ] {
+            let run = format!("run k.o -a image2d:r:{format}=@in.png");
+            let printed = command(scratch.path(), &run).unwrap();
+            assert_eq!(printed, format!("0: {values}\n"));
+        }
+    }
+}
+
+#[test]
 fn the_example_goes_from_png_to_png() {
     let scratch = directory(&[("edges.cl", include_str!("../../examples/edges.cl"))]);
     let picture = fs::read(Path::new(ROOT).join("examples/discs.png")).unwrap();

@@ -10,6 +10,7 @@ mod llvm_facts;
 mod queries;
 #[path = "../support/schema.rs"]
 mod schema;
+mod tables;
 mod toolchain;
 
 use std::ffi::OsStr;

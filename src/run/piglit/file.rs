@@ -97,7 +97,7 @@ impl TestFile {
     /// Parses the contents of the file at `path`, which is not opened.
     ///
     /// A name that ends in `.program_test` means a file of sections. Any other is OpenCL C with the
-    /// sections between `/*!` and `!*/`; without those, the test is that it compiles.
+    /// sections between `/*!` and `!*/`, in one comment or several; without those, the test is that it compiles.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<TestFile, TestFileError> {
         let path = path.as_ref();
         input::within(bytes.len(), Self::MAX_BYTES).map_err(unreadable)?;
@@ -113,10 +113,10 @@ impl TestFile {
             .extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("program_test"))
         {
-            reader.read(&text, 1)?;
+            reader.read(&input::program(bytes).map_err(TestFileError::whole)?, 1)?;
         } else {
-            if let Some((sections, line)) = find_comment(&text)? {
-                reader.read(sections, line)?;
+            for (sections, line) in find_comments(&text)? {
+                reader.read(sections.as_bytes(), line)?;
             }
             reader.programs.push(TestProgram::Text(bytes.into()));
         }
@@ -146,34 +146,57 @@ fn unreadable(error: std::io::Error) -> TestFileError {
     TestFileError::whole(format_args!("cannot read the file: {error}"))
 }
 
-/// The inside of the `/*! … !*/` comment, and the line on which it starts.
-fn find_comment(text: &str) -> Result<Option<(&str, usize)>, TestFileError> {
-    let line_at = |offset: usize| 1 + text[..offset].matches('\n').count();
-    let first_section = text.match_indices('[').map(|(at, _)| at).find(|&at| {
+/// The inside of each `/*! … !*/` comment, and the line on which it starts.
+fn find_comments(text: &str) -> Result<Vec<(&str, usize)>, TestFileError> {
+    let misplaced = |at: usize| {
+        let line = 1 + text[..at].matches('\n').count();
+        TestFileError::at(line, "the sections must stand between `/*!` and `!*/`")
+    };
+    let (mut comments, mut done, mut line) = (Vec::new(), 0, 1);
+    while let Some(open) = text[done..].find("/*!") {
+        let start = done + open + "/*!".len();
+        let rest = &text[start..];
+        let inside = rest.split_once("*/").map_or(rest, |(inside, _)| inside);
+        // A string or a `//` comment may hold an opening too.
+        let head = &inside[..find_section(inside).unwrap_or(inside.len())];
+        let (before, inside) = inside.split_at(head.rfind("/*!").map_or(0, |at| at + "/*!".len()));
+        let start = start + before.len();
+        line += text[done..start].matches('\n').count();
+        // Doxygen's comments open alike, so the contents decide which are meant.
+        match (inside.strip_suffix('!'), find_section(inside)) {
+            (Some(inside), Some(_)) => comments.push((inside, line)),
+            (Some(inside), None) if inside.lines().any(has_key) => comments.push((inside, line)),
+            (None, Some(at)) => return Err(misplaced(start + at)),
+            _ => {}
+        }
+        line += inside.matches('\n').count();
+        done = start + inside.len();
+    }
+    match find_section(text) {
+        Some(at) if comments.is_empty() => Err(misplaced(at)),
+        _ => Ok(comments),
+    }
+}
+
+/// Where the first `[config]` or `[test]` stands at the start of a line or a comment.
+fn find_section(text: &str) -> Option<usize> {
+    text.match_indices('[').map(|(at, _)| at).find(|&at| {
         let name = text[at + 1..].trim_start();
-        ["config", "test"].iter().any(|section| {
+        let is_section = ["config", "test"].iter().any(|section| {
             name.get(..section.len())
                 .is_some_and(|start| start.eq_ignore_ascii_case(section))
                 && name[section.len()..].trim_start().starts_with(']')
-        }) && text[..at]
-            .trim_end_matches([' ', '\t'])
-            .ends_with(['\n', '!', '*'])
-    });
-    // Doxygen's comments open alike, so the sections decide which one is meant.
-    let Some(at) =
-        first_section.or_else(|| text.find("!*/").filter(|&end| text[..end].contains("/*!")))
-    else {
-        return Ok(None);
+        });
+        let before = text[..at].trim_end_matches([' ', '\t']);
+        is_section && (before.is_empty() || before.ends_with(['\n', '!', '*']))
+    })
+}
+
+fn has_key(line: &str) -> bool {
+    let is_key = |key: &str| {
+        key.trim()
+            .chars()
+            .all(|c| c.is_ascii_alphabetic() || c == '_')
     };
-    let comment = text[..at]
-        .rfind("/*!")
-        .map(|open| open + 3)
-        .zip(text[at..].find("!*/"));
-    match comment {
-        Some((start, length)) => Ok(Some((&text[start..at + length], line_at(start)))),
-        None => Err(TestFileError::at(
-            line_at(at),
-            "the sections must stand between `/*!` and `!*/`",
-        )),
-    }
+    line.split_once(':').is_some_and(|(key, _)| is_key(key))
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::argument::parse_argument;
 use super::file::{Case, Config, TestProgram};
 use super::{TestFile, TestFileError};
+use crate::input;
 use crate::run::data::excerpt;
 use crate::run::number::{Syntax, parse_integer};
 
@@ -40,8 +41,10 @@ fn section_name(line: &str) -> Option<String> {
     )
 }
 
-fn without_comment(line: &str) -> &str {
-    line.split('#').next().unwrap_or_default().trim()
+/// Only a program's own lines keep bytes that are not UTF-8.
+fn without_comment(line: &[u8]) -> String {
+    let line = String::from_utf8_lossy(line);
+    line.split('#').next().unwrap_or_default().trim().into()
 }
 
 impl<'a> Reader<'a> {
@@ -69,25 +72,26 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read(&mut self, text: &str, first_line: usize) -> Result<(), TestFileError> {
+    pub fn read(&mut self, text: &[u8], first_line: usize) -> Result<(), TestFileError> {
         const SECTIONS: [&str; 4] = ["config", "test", "program source", "program binary"];
-        let mut lines = (first_line..).zip(text.lines()).peekable();
+        let mut lines = (first_line..).zip(input::lines(text)).peekable();
         while let Some((number, line)) = lines.next() {
-            let mut line = without_comment(line).to_owned();
+            let mut line = without_comment(line);
             let outcome = match section_name(&line).as_deref() {
                 Some(name @ ("program source" | "program binary")) => {
                     // Blank lines in front keep the compiler's line numbers those of this file.
-                    let mut source = "\n".repeat(if self.programs.is_empty() { number } else { 0 });
-                    let is_source = |(_, line): &(usize, &str)| {
-                        section_name(without_comment(line))
+                    let mut source =
+                        b"\n".repeat(if self.programs.is_empty() { number } else { 0 });
+                    let is_source = |(_, line): &(usize, &[u8])| {
+                        section_name(&without_comment(line))
                             .is_none_or(|name| !SECTIONS.contains(&&*name))
                     };
                     while let Some((_, line)) = lines.next_if(is_source) {
-                        source.extend([line, "\n"]);
+                        source.extend(line.iter().chain(b"\n"));
                     }
                     self.section = Section::None;
                     self.programs.push(if name == "program source" {
-                        TestProgram::Text(source.into())
+                        TestProgram::Text(source)
                     } else {
                         TestProgram::Binary
                     });
@@ -98,10 +102,8 @@ impl<'a> Reader<'a> {
                 None => {
                     while line.ends_with('\\') {
                         line.pop();
-                        line.extend([
-                            " ",
-                            lines.next().map_or("", |(_, next)| without_comment(next)),
-                        ]);
+                        line.push(' ');
+                        line.extend(lines.next().map(|(_, next)| without_comment(next)));
                     }
                     match line.split_once(':') {
                         Some((key, value)) => {

@@ -65,6 +65,11 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
             "binary output is not written to a terminal: redirect it, or pass `--emit asm`",
         ));
     }
+    if context.json && args.depfile.as_deref().is_some_and(outputs::is_stdout) {
+        return Err(Failure::usage(
+            "--json takes standard output, so --depfile must name a file",
+        ));
+    }
     let absolute = |path: &Path| std::path::absolute(path).ok();
     if (args.depfile.as_deref()).is_some_and(|it| !is_directory && absolute(it) == absolute(place))
     {
@@ -102,7 +107,7 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
         sources,
         &subtargets,
         emit,
-        to_stdout,
+        outputs::is_stdout(place),
         |(index, source), device, compiled| {
             if to_stdout {
                 output::print_bytes(compiled.bytes());

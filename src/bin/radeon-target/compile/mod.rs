@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 #[cfg(feature = "_llvm")]
 pub use inputs::sources;
-pub use outputs::Writer;
+pub use outputs::{Writer, is_stdout};
 
 use crate::devices::Targets;
 use crate::pipeline;

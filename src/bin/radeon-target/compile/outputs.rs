@@ -4,8 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{self, Write};
+use std::os::fd::{BorrowedFd, RawFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
+
+use crate::output;
 
 /// A stem for each input, no two alike. Where plain stems clash, the directories that differ come
 /// first (`a/k.cl` is `a-k`), then the extension, then a number.
@@ -98,21 +101,76 @@ impl Writer {
     }
 
     pub fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        let name = path.display();
-        for (files, what) in [
-            (&self.inputs, "an input"),
-            (&self.outputs, "another output"),
-        ] {
-            if identity(path).is_some_and(|file| files.contains(&file)) {
+        let (name, descriptor) = (path.display(), descriptor(path));
+        // A stream takes one output after another.
+        let outputs = descriptor
+            .is_none()
+            .then_some((&self.outputs, "another output"));
+        let file = identity(path).filter(|_| path != "-");
+        for (files, what) in [(&self.inputs, "an input")].into_iter().chain(outputs) {
+            if file.is_some_and(|file| files.contains(&file)) {
                 return Err(format!(
                     "{name} is {what}, and is not overwritten; choose another name"
                 ));
             }
         }
-        write_whole(path, bytes).map_err(|error| format!("cannot write {name}: {error}"))?;
+        match descriptor {
+            Some(STDOUT) => {
+                output::print_bytes(bytes);
+                Ok(())
+            }
+            Some(descriptor) => write_to_descriptor(descriptor, bytes),
+            None => write_whole(path, bytes),
+        }
+        .map_err(|error| format!("cannot write {name}: {error}"))?;
         self.outputs.extend(identity(path));
         Ok(())
     }
+}
+
+const STDOUT: RawFd = 1;
+const STDERR: RawFd = 2;
+
+/// Whether writing to `path` is writing to standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    descriptor(path) == Some(STDOUT)
+}
+
+/// `path`, and each path that symbolic links lead to from there.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    /// Linux follows no more.
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
+}
+
+/// The open file descriptor of this process that `path` stands for.
+fn descriptor(path: &Path) -> Option<RawFd> {
+    if path == "-" {
+        return Some(STDOUT);
+    }
+    let directory = Path::new("/dev/fd").canonicalize().ok()?;
+    let is_entry = |link: &PathBuf| {
+        link.exists()
+            && link.parent().and_then(|it| it.canonicalize().ok()).as_ref() == Some(&directory)
+    };
+    match links(path).find(is_entry) {
+        Some(entry) => entry.file_name()?.to_str()?.parse().ok(),
+        // The file that a stream is redirected to may also be named outright.
+        None => identity(path).and_then(|file| {
+            let is_behind =
+                |number: &RawFd| identity(&directory.join(number.to_string())) == Some(file);
+            [STDOUT, STDERR].into_iter().find(is_behind)
+        }),
+    }
+}
+
+/// Opening the file again would not share the descriptor's position, so other output would be lost.
+fn write_to_descriptor(descriptor: RawFd, bytes: &[u8]) -> io::Result<()> {
+    #[expect(unsafe_code)]
+    // SAFETY: the descriptor was just seen to be open, and is borrowed only to be duplicated.
+    let duplicate = unsafe { BorrowedFd::borrow_raw(descriptor) }.try_clone_to_owned()?;
+    fs::File::from(duplicate).write_all(bytes)
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -120,7 +178,7 @@ fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, bytes);
     }
-    let path: PathBuf = path.canonicalize().unwrap_or(path.into());
+    let path = links(path).last().unwrap_or_default();
     let directory = path
         .parent()
         .filter(|parent| *parent != "")

@@ -2,12 +2,12 @@
 
 use radeon_target::simulate::Simulator;
 
-use crate::{Context, Failure};
+use crate::{Context, Failure, output};
 
 #[derive(clap::Args)]
 #[group(id = "engine_choice")]
 pub struct Args {
-    /// What is run [default: ir for a source, unless --trace or --profile is given]
+    /// What is run [default: machine, or ir with --no-bounds-checks]
     #[arg(long, value_enum)]
     engine: Option<Engine>,
 
@@ -18,6 +18,10 @@ pub struct Args {
     /// Count each kernel's instructions, its use of slots and lanes, and its memory traffic
     #[arg(long)]
     profile: bool,
+
+    /// Run the IR of a source, and do not check its memory accesses
+    #[arg(long)]
+    pub no_bounds_checks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -45,16 +49,24 @@ impl Args {
     /// Whether machine code is to be run.
     pub fn is_machine(&self, is_object: bool) -> Result<bool, Failure> {
         let watches = self.trace.is_some() || self.profile;
-        match self.engine {
-            Some(Engine::Ir) if is_object => Err(Failure::usage(
-                "an object holds no IR: leave out `--engine ir`",
-            )),
-            Some(Engine::Ir) if watches => Err(Failure::usage(
-                "--trace and --profile need `--engine machine`",
-            )),
-            Some(engine) => Ok(engine == Engine::Machine),
-            None => Ok(is_object || watches),
+        let is_machine = match self.engine {
+            Some(Engine::Ir) if is_object => {
+                return Err(Failure::usage(
+                    "an object holds no IR: leave out `--engine ir`",
+                ));
+            }
+            Some(Engine::Ir) if watches => {
+                return Err(Failure::usage(
+                    "--trace and --profile need `--engine machine`",
+                ));
+            }
+            Some(engine) => engine == Engine::Machine,
+            None => is_object || watches || !self.no_bounds_checks,
+        };
+        if is_machine && self.no_bounds_checks {
+            output::warn("--no-bounds-checks has no effect on machine code");
         }
+        Ok(is_machine)
     }
 
     pub fn configure<'a>(&self, mut simulator: Simulator<'a>, context: &Context) -> Simulator<'a> {

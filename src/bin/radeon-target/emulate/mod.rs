@@ -4,6 +4,7 @@
 
 mod engine;
 mod run;
+mod save;
 #[cfg(feature = "_llvm")]
 mod test;
 
@@ -37,8 +38,8 @@ Arguments, one --arg for each parameter of the kernel:
   image3d:r:float[8x8x4]  a blank image of this format and size; values may follow as for a buffer
   sampler=linear,clamp    a sampler; also normalized, repeat, mirrored_repeat and none
 
-By default a source is run as the IR that the device's back end would get. With --engine machine its
-machine code is run, as that of an object always is.";
+A source is compiled, and its machine code is run in a simulator. --engine ir runs the IR that the
+device's back end would get, as a second opinion.";
 
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENT_HELP, mut_arg("time_limit", rename_build_limit))]
@@ -72,7 +73,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "INDEX", value_delimiter = ',')]
     print: Vec<usize>,
 
-    /// Write a buffer's bytes or an image's pixels to a file; an image to FILE.png as a picture
+    /// Write a buffer or an image as .npy, .csv, .tsv, .txt or .png, or else as bare bytes; - is standard output
     #[arg(long, value_name = "INDEX=FILE", value_parser = destination)]
     save: Vec<(usize, PathBuf)>,
 
@@ -147,10 +148,6 @@ struct Guards {
     /// Stop a kernel after this long
     #[arg(long = "time-limit", value_name = "SECONDS", default_value = "10", value_parser = pipeline::seconds)]
     kernel_time_limit: Duration,
-
-    /// Do not check the memory accesses of IR
-    #[arg(long)]
-    no_bounds_checks: bool,
 }
 
 /// Here `--time-limit` is the kernel's.

@@ -1,18 +1,17 @@
 //! `radeon-target run`
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use radeon_target::Subtarget;
-use radeon_target::abi::Image;
 use radeon_target::codegen::Language;
-use radeon_target::emulate::{Launch, Outputs, RunError, TextArgument};
+use radeon_target::emulate::{DataType, Launch, Outputs, RunError, TextArgument};
 use radeon_target::inspect::{CompiledObject, InspectError};
 use radeon_target::report::RunReport;
 use radeon_target::simulate::{Profile, Simulator};
 
 use super::RunArgs;
-use crate::compile::Writer;
+use super::save::Save;
+use crate::compile::{Writer, is_stdout};
 use crate::{Context, Failure, inspect, output, pipeline};
 
 /// What came of the launch, and the profile of its kernel.
@@ -66,16 +65,8 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     let images: Vec<_> = (0..arguments.len())
         .filter(|&index| arguments[index].image_size().is_some())
         .collect();
-    let saved = args
-        .save
-        .iter()
-        .map(|save| (save, false))
-        .chain(args.save_text.iter().map(|save| (save, true)));
-    let wanted: Vec<_> = saved
-        .clone()
-        .map(|((index, _), _)| index)
-        .chain(&args.print)
-        .collect();
+    let saved = args.save.iter().chain(&args.save_text);
+    let wanted: Vec<_> = saved.map(|(index, _)| index).chain(&args.print).collect();
     if let Some(index) = wanted
         .iter()
         .find(|&&&index| types.get(index).is_none_or(Option::is_none))
@@ -84,6 +75,7 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
             "argument {index} is not a buffer, so it cannot be printed or saved"
         )));
     }
+    let saves = plan_saves(&args, &arguments, context)?;
 
     let mut launch = Launch::new(global_size(&args, &arguments, &wanted))
         .global_offset(&args.global_offset)
@@ -93,10 +85,7 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     if !args.group_size.is_empty() {
         launch = launch.group_size(&args.group_size);
     }
-    for (index, parsed) in arguments.into_iter().enumerate() {
-        if let Some(warning) = parsed.warning() {
-            errln!("warning: argument {index}: {warning}");
-        }
+    for parsed in arguments {
         writer.protect(parsed.file());
         launch = launch.argument(parsed.into());
     }
@@ -116,49 +105,64 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
         let printed = String::from_utf8_lossy(error.printed()).into();
         failure(error).after_printing(printed)
     })?;
-    if outputs.is_print_cut() {
-        errln!(
-            "warning: the kernel printed more than its buffer holds, and some lines are missing"
-        );
-    }
+    warn(&outputs, &types);
 
-    for ((index, path), as_text) in saved {
-        let image = images
-            .contains(index)
-            .then(|| outputs.image(*index))
-            .flatten();
-        let bytes = image.as_ref().map(Image::pixels).or(outputs.bytes(*index));
-        let Some((ty, bytes)) = types[*index].zip(bytes) else {
-            continue;
-        };
-        let line = |element| ty.decode(element).join(" ") + "\n";
-        let contents: Cow<[u8]> = if as_text {
-            let text: String = bytes.chunks(ty.size()).map(line).collect();
-            text.into_bytes().into()
-        } else if let Some(image) = &image
-            && path
-                .extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case("png"))
-        {
-            image.to_png().into()
-        } else if path.extension().is_some_and(|it| it == "npy") {
-            ty.to_npy(bytes).into()
-        } else {
-            bytes.into()
-        };
-        writer.write(path, &contents).map_err(Failure::refused)?;
-    }
+    // Standard output gets its data after the report, which starts with what the kernel printed.
+    let (streamed, filed): (Vec<_>, Vec<_>) = saves.iter().partition(|it| is_stdout(it.path));
+    let mut write = |save: &&Save| {
+        let contents = save.contents(&outputs)?;
+        writer.write(save.path, &contents).map_err(Failure::refused)
+    };
+    filed.iter().try_for_each(&mut write)?;
     let printed = (0..types.len()).filter(|index| wanted.is_empty() || args.print.contains(index));
     let (images, buffers): (Vec<_>, Vec<_>) = printed.partition(|index| images.contains(index));
     let buffers = buffers
         .into_iter()
         .filter_map(|index| Some((index, types[index]?)));
-    output::report(
-        &RunReport::new(subtarget, &outputs, buffers)
-            .with_images(images)
-            .with_profile(profile.into_values().next()),
-        context,
-    )
+    let report = RunReport::new(subtarget, &outputs, buffers)
+        .with_images(images)
+        .with_profile(profile.into_values().next());
+    if streamed.iter().all(|save| save.is_text()) {
+        output::report(&report, context)?;
+    } else {
+        output::eprint(report);
+    }
+    streamed.iter().try_for_each(write)
+}
+
+fn plan_saves<'a>(
+    args: &'a RunArgs,
+    arguments: &[TextArgument],
+    context: &Context,
+) -> Result<Vec<Save<'a>>, Failure> {
+    let mut saves = Vec::new();
+    for (requests, as_text) in [(&args.save, false), (&args.save_text, true)] {
+        for request in requests {
+            saves.push(Save::new(request, &arguments[request.0], as_text)?);
+        }
+    }
+    if context.json && saves.iter().any(|save| is_stdout(save.path)) {
+        return Err(Failure::usage(
+            "--json takes standard output, so nothing can be saved there; name a file",
+        ));
+    }
+    Ok(saves)
+}
+
+/// `types` has the type that each buffer was given.
+fn warn(outputs: &Outputs, types: &[Option<DataType>]) {
+    for (index, given) in types.iter().enumerate() {
+        if let Some((given, declared)) = given.zip(outputs.declared_element_type(index))
+            && !given.suits(declared)
+        {
+            output::warn(format_args!(
+                "argument {index} is a buffer of {given}, but the parameter is {declared}*; its bytes are passed unconverted"
+            ));
+        }
+    }
+    if outputs.is_print_cut() {
+        output::warn("the kernel printed more than its buffer holds, and some lines are missing");
+    }
 }
 
 /// Unless it is stated, the size of the first image that is `wanted`, or else of the first image.
@@ -199,11 +203,11 @@ fn run_source(
         args.pipeline.configure(source)?,
         args.pipeline.compiler(context)?,
     );
-    let (runs, profiles) = pipeline::interruptibly(move || {
+    let (runs, profiles) = pipeline::simulating(move || {
         let simulator = args
             .engine
             .configure(Simulator::with_compiler(&compiler), context);
-        let runs = match (is_machine, args.guards.no_bounds_checks) {
+        let runs = match (is_machine, args.engine.no_bounds_checks) {
             (true, _) => simulator.run(&source, subtarget, vec![launch]),
             (false, true) => compiler.run_unchecked(&source, subtarget, vec![launch]),
             (false, false) => compiler.run(&source, subtarget, vec![launch]),
@@ -227,7 +231,7 @@ fn run_source(
 }
 
 fn failure(error: RunError) -> Failure {
-    use radeon_target::emulate::Fault::TimeLimit;
+    use radeon_target::emulate::Fault::{NotSimulated, TimeLimit};
     match error {
         RunError::Host(_) => Failure::fault(error),
         RunError::NoSuchKernel { wanted: None, .. } => {
@@ -238,6 +242,12 @@ fn failure(error: RunError) -> Failure {
             ..
         } => Failure::refused(format_args!(
             "{error}\n  help: raise it with `--time-limit`"
+        )),
+        RunError::Fault {
+            fault: NotSimulated(_),
+            ..
+        } => Failure::refused(format_args!(
+            "{error}\n  help: `--engine ir` runs a source without the simulator"
         )),
         _ => Failure::refused(error),
     }

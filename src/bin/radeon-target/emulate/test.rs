@@ -42,7 +42,7 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
     let steps = files.len() * subtargets.len();
     let progress = pipeline::progress(if args.quiet { 0 } else { steps });
     let mut missing_tool = None;
-    pipeline::interruptibly(|| {
+    pipeline::simulating(|| {
         let simulator = args
             .engine
             .configure(Simulator::with_compiler(&compiler), context);
@@ -50,7 +50,7 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
             .filter(args.filter.as_deref().unwrap_or_default())
             .build_options(build_options)
             .time_limit(args.guards.kernel_time_limit)
-            .bounds_checks(!args.guards.no_bounds_checks);
+            .bounds_checks(!args.engine.no_bounds_checks);
         tester.run_all(&files, &subtargets, |file, device, results| {
             progress.inc(1);
             let (path, subtarget) = (files[file].path(), &subtargets[device]);
@@ -86,6 +86,15 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
         _ => (outcome.status() == Status::Failed || args.strict).then_some(Exit::Refused),
     });
     output::report(&report, context)?;
+    if report.outcomes().all(|it| it.status() == Status::Skipped) {
+        let hint = match report.outcomes().any(|it| it == Outcome::NotEmulated) {
+            true => "try the other `--engine`",
+            false => "choose a device that has what they need",
+        };
+        return Err(Failure::refused(format_args!(
+            "no case ran, since all were skipped; {hint}"
+        )));
+    }
     exits
         .max()
         .map_or(Ok(()), |exit| Err(Failure::reported(exit)))

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use radeon_target::codegen::{
@@ -116,10 +118,29 @@ pub fn interruptibly<T>(work: impl FnOnce() -> T) -> T {
     }
     let result = work();
     if INTERRUPTED.load(Ordering::Relaxed) {
-        errln!("interrupted");
-        std::process::exit(130);
+        exit_interrupted();
     }
     result
+}
+
+/// As [`interruptibly`], for work that simulates. The simulator runs in this process and looks for no
+/// interrupt until its launch ends, so it is abandoned once the compiler has had time to wind down.
+pub fn simulating<T>(work: impl FnOnce() -> T) -> T {
+    const GRACE: Duration = Duration::from_millis(500);
+    // Without the thread, an interrupt only takes longer.
+    let _ = thread::Builder::new().spawn(|| {
+        while !INTERRUPTED.load(Ordering::Relaxed) {
+            thread::sleep(GRACE / 10);
+        }
+        thread::sleep(GRACE);
+        exit_interrupted();
+    });
+    interruptibly(work)
+}
+
+fn exit_interrupted() -> ! {
+    errln!("interrupted");
+    std::process::exit(130);
 }
 
 /// A bar on standard error, if that is a terminal and there is more than one step.
