@@ -2,12 +2,11 @@
 //!
 //! `launch` is what goes in and comes out, `error` what can go wrong, and `engine` the trait that does
 //! the running. An engine holds a launch to the kernel's `signature` and works out its `grid`, and
-//! spreads its `groups` over threads. `data` and `number` read and spell values, `sheet` (with `cell`) and `npy`
-//! files of them, and `text_argument` whole arguments. `printf/` reads what a kernel has printed.
+//! spreads its `groups` over threads. `data` and `number` read and spell values, `sheet/` and `npy` files of
+//! them, and `text_argument` whole arguments. `printf/` reads what a kernel has printed.
 //! `piglit/` runs test files on any engine.
 //! `image` passes images and samplers, `text_image` reads them from text, and `png` from files.
 
-mod cell;
 mod data;
 pub(crate) mod engine;
 mod error;

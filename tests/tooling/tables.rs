@@ -90,6 +90,7 @@ fn what_is_wrong_is_named_with_its_line() {
         ("float[]", "a\tb\n1\t2\n\t4\n", "line 3: a cell is empty"),
         ("float[]", "x\n1\n\"\"\n3\n", "line 3: a cell is empty"),
         ("float[]", "x\n1\n\"\"\n", "line 3: a cell is empty"),
+        ("float[]", "1\t2\n\t\n3\t4\n", "line 2: a cell is empty"),
         ("float[]", "1\n\n3\n", "line 2: the line is blank"),
         ("float[]", "x,y\n1,2\n,\n3,4\n", "line 3: a cell is empty"),
         ("float[]", "1 2 3\n4 5\n", "line 2: the row's width is 2"),

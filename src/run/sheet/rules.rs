@@ -1,152 +1,14 @@
-//! Tables of numbers in text, as a person types them or a spreadsheet saves them.
-//!
-//! One delimiter parts the cells. The last row of names above the numbers is the header, and what
-//! stands above that is a title. Every row is as wide as the first. What could be read in two ways
-//! is refused. `cell` reads each number.
+//! What the rows of numbers must be like: rectangular, as wide as the header, and with one reading.
 
 use std::fmt::Display;
 
-use csv::StringRecord;
-
-use super::cell::{Cells, is_grouped, is_name};
-use super::data::{DataError, DataType, NumberKind, excerpt};
-
-/// How the numbers of a text must be arranged.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
-    /// In a table, whose shape is the only evidence that none is lost or split.
-    Table,
-    /// In any way, because they were typed on one line or their count is known.
-    List,
-}
-
-impl Shape {
-    pub(super) fn of_typed(text: &[u8]) -> Shape {
-        match text.trim_ascii().contains(&b'\n') {
-            true => Shape::Table,
-            false => Shape::List,
-        }
-    }
-}
+use super::Shape;
+use super::cell::{Cells, is_grouped};
+use super::row::Row;
+use crate::run::data::{DataType, NumberKind, excerpt};
 
 const EMPTY: &str = "a cell is empty; fill it in";
 const OR_COUNT: &str = "or state the buffer's length to read the numbers as they stand";
-
-struct Row {
-    line: u64,
-    record: StringRecord,
-}
-
-impl Row {
-    fn is_comment(&self) -> bool {
-        self.record.len() == 1 && &self.record[0] == "#"
-    }
-
-    /// The number of empty cells before the first that is not.
-    fn indent(&self) -> usize {
-        self.record.iter().take_while(|it| it.is_empty()).count()
-    }
-
-    /// Its cells from `indent` to the last that is not empty.
-    fn cells(&self, indent: usize) -> Vec<&str> {
-        let mut cells: Vec<_> = self.record.iter().skip(indent).collect();
-        while cells.pop_if(|it| it.is_empty()).is_some() {}
-        cells
-    }
-
-    fn words(&self) -> impl Iterator<Item = &str> {
-        self.record.iter().flat_map(str::split_ascii_whitespace)
-    }
-
-    fn starts_with_a_value(&self) -> bool {
-        self.record.get(self.indent()).is_some_and(is_value)
-    }
-
-    fn is_names(&self) -> bool {
-        self.record.iter().any(is_name) && !self.record.iter().any(is_value)
-    }
-}
-
-fn is_value(text: &str) -> bool {
-    text.contains(char::is_alphanumeric) && !is_name(text)
-}
-
-/// NumPy's comments, and the line by which Excel names the delimiter.
-fn is_comment(line: &str) -> bool {
-    line.starts_with("# ") || line.starts_with("sep=")
-}
-
-/// `None` if only white space parts the numbers.
-fn delimiter(text: &str) -> Option<char> {
-    let lines = || text.lines().filter(|it| !is_comment(it) && is_value(it));
-    let has = |mark: &str| lines().any(|line| line.trim().contains(mark));
-    if text.starts_with("sep=;") || has(";") {
-        Some(';')
-    } else if has("\t") && !has(",\t") {
-        Some('\t')
-    } else {
-        has(",").then_some(',')
-    }
-}
-
-/// The bits of each number, row by row.
-pub(super) fn read(ty: DataType, text: &str, shape: Shape) -> Result<Vec<u64>, DataError> {
-    let delimiter = delimiter(text);
-    let mut body = String::with_capacity(text.len() + 1);
-    for line in text.lines() {
-        // A quote in a comment must not open a cell.
-        let line = if is_comment(line) { "#" } else { line };
-        body.extend([line.trim_end(), "\n"]);
-    }
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter.unwrap_or(',') as u8)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::Fields)
-        .from_reader(body.as_bytes());
-    let mut rows = std::iter::from_fn(|| {
-        let mut record = StringRecord::new();
-        let is_read = reader.read_record(&mut record);
-        let is_read = is_read.expect("the text is UTF-8, and rows may have any length");
-        // A record's own position lies before the blank lines that precede it.
-        let line = reader.position().line() - 1;
-        is_read.then_some(Row { line, record })
-    })
-    .peekable();
-
-    let mut head = Vec::new();
-    while let Some(row) = rows.next_if(|it| !it.starts_with_a_value()) {
-        head.push(row);
-    }
-    let header = rows.peek().and_then(|first| find_header(&head, first));
-    let below = head.split_off(header.map_or(0, |index| index + 1));
-    let mut sheet = Sheet::new(ty, shape, delimiter, head.pop());
-    let read = below
-        .into_iter()
-        .chain(rows)
-        .try_for_each(|it| sheet.add(it));
-    read.and_then(|()| sheet.finish())
-        .map_err(|(line, why)| match text.contains('\n') {
-            true => DataError(format!("line {line}: {why}")),
-            false => DataError(why),
-        })
-}
-
-/// Its index in `head`, which has the rows above `first`, the first row of numbers.
-fn find_header(head: &[Row], first: &Row) -> Option<usize> {
-    let last = head.iter().rposition(Row::is_names)?;
-    // In one column, a word below a word, or a line such as `about 2`, is a bad value below the
-    // header, and not a header below a title.
-    let is_word = |row: &Row| row.words().count() == 1;
-    let is_bad_value = |&index: &usize| {
-        let [above, row] = [&head[index - 1], &head[index]];
-        let is_adjacent = above.is_names() && above.line + 1 == row.line;
-        is_adjacent
-            && is_word(first)
-            && (is_word(above) && is_word(row) || row.words().any(is_value))
-    };
-    (1..=last).rfind(|it| !is_bad_value(it)).or(Some(0))
-}
 
 /// A line, and what is wrong on it.
 type Mistake = (u64, String);
@@ -156,7 +18,7 @@ fn mistake<T>(line: u64, why: impl Display) -> Result<T, Mistake> {
 }
 
 /// The rows of numbers that have been read.
-struct Sheet {
+pub(super) struct Sheet {
     ty: DataType,
     shape: Shape,
     delimiter: Option<char>,
@@ -176,7 +38,12 @@ struct Sheet {
 }
 
 impl Sheet {
-    fn new(ty: DataType, shape: Shape, delimiter: Option<char>, header: Option<Row>) -> Sheet {
+    pub(super) fn new(
+        ty: DataType,
+        shape: Shape,
+        delimiter: Option<char>,
+        header: Option<Row>,
+    ) -> Sheet {
         let is_scalar = ty.lanes() == 1;
         Sheet {
             ty,
@@ -194,7 +61,7 @@ impl Sheet {
         }
     }
 
-    fn add(&mut self, row: Row) -> Result<(), Mistake> {
+    pub(super) fn add(&mut self, row: Row) -> Result<(), Mistake> {
         let previous = self.last_line.replace(row.line);
         if row.is_comment() {
             return Ok(());
@@ -309,7 +176,7 @@ impl Sheet {
                 && numbers[1].starts_with(|c: char| c.is_ascii_digit())
         });
         self.may_be_thousands &= joined.as_deref().is_some_and(|it| is_grouped(it, ','));
-        // No one pads a number with zeros to just three digits, after one that is not padded.
+        // A leading zero, as in `1,000,000`, is evidence of a separator in a row of any width.
         let is_padded = numbers[1..].iter().any(|it| it.starts_with('0'));
         if is_padded && self.lacks_names() && is_grouped(&numbers.join(","), ',') {
             return self.refuse_joined(row, "thousands separator");
@@ -369,7 +236,7 @@ impl Sheet {
         )
     }
 
-    fn finish(self) -> Result<Vec<u64>, Mistake> {
+    pub(super) fn finish(self) -> Result<Vec<u64>, Mistake> {
         // Spreadsheets leave empty rows at the end, but only a missing value is written as `""`.
         if let Some(row) = self.empty_row.as_ref().filter(|it| it.record.len() == 1) {
             return mistake(row.line, EMPTY);

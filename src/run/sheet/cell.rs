@@ -1,7 +1,7 @@
 //! One cell of a table: a name, or a number with a decimal point or a decimal comma.
 
-use super::data::{DataType, excerpt};
-use super::number::{Syntax, parse_float};
+use crate::run::data::{DataType, excerpt};
+use crate::run::number::{Syntax, parse_float};
 
 /// What R, pandas, Julia and databases write in place of a number.
 const NO_NUMBER: [&str; 14] = [
@@ -18,6 +18,11 @@ pub(super) fn is_name(text: &str) -> bool {
     let first = text.chars().find(|it| it.is_alphanumeric());
     first.is_some_and(char::is_alphabetic)
         && !(is_error || NO_NUMBER.contains(&word) || parse_float(word).is_some())
+}
+
+/// Whether `text` stands where a number should, rightly or not.
+pub(super) fn is_value(text: &str) -> bool {
+    text.contains(char::is_alphanumeric) && !is_name(text)
 }
 
 /// Whether `text` is a number whose thousands are set off by `mark`, such as `-12,345.6`.
