@@ -162,7 +162,7 @@ impl Display for Expression {
         let ty = self.ty;
         match &self.form {
             Form::Constant(value) => constant(f, ty, *value),
-            Form::LateZero(array) => write!(f, "(({ty})((uint)(size_t){array} >= 0xffffff00u))"),
+            Form::LateZero(array, mask) => write!(f, "((uint)(size_t){array} >> 20 & {mask})"),
             Form::Read(place) => place.fmt(f),
             Form::Address(place) => write!(f, "(&{place})"),
             Form::Unary(operator, operand) => unary(f, *operator, ty, operand),

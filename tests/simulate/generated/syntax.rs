@@ -204,8 +204,9 @@ pub struct Expression {
 pub enum Form {
     /// In every lane.
     Constant(i128),
-    /// A 0 that only the back end can fold, made from the address of this local array.
-    LateZero(Rc<str>),
+    /// The high bits of this local array's address, where the `uint` operand has ones. That has
+    /// none, so it is 0. Only the back end can fold it, as only that knows how small the address is.
+    LateZero(Rc<str>, Box<Expression>),
     Read(Place),
     /// The place may be one past the end.
     Address(Place),

@@ -128,7 +128,7 @@ impl WorkItem {
         let ty = expression.ty;
         let lanes: Lanes = match &expression.form {
             Form::Constant(value) => smallvec![*value; ty.lanes],
-            Form::LateZero(_) => smallvec![0],
+            Form::LateZero(_, mask) => self.value(mask),
             Form::Read(place) => self.read(self.offset(place, 0), ty),
             Form::Address(place) => smallvec![self.offset(place, 1) as i128],
             Form::Unary(operator, operand) => {

@@ -63,7 +63,11 @@ impl Generator {
     }
 
     fn read(&mut self, ty: Type, depth: u32) -> Expression {
-        let variable = self.rng.choice(&self.scope.readable).unwrap().clone();
+        // The optimiser would fold `x ^ x` or `x < x` at once, so the last variable is mostly passed over.
+        let tries = [(); 3].map(|()| self.rng.choice(&self.scope.readable).unwrap());
+        let other = tries.iter().find(|it| Some(it.offset) != self.last_read);
+        let variable = (*other.unwrap_or(&tries[0])).clone();
+        self.last_read = Some(variable.offset);
         let value = self.place(&variable, depth).get();
         self.fit(value, ty)
     }
@@ -170,6 +174,15 @@ impl Generator {
             3 => self.choice(ty, depth),
             4 => y.binary(Subtract, x),
             _ => x.binary(self.pick(&[Add, Subtract, Multiply]), y),
+        }
+    }
+
+    /// Mostly has `make` read only inputs, so that the optimiser cannot settle a branch on it.
+    pub(super) fn unforeseen(&mut self, make: impl FnOnce(&mut Self) -> Expression) -> Expression {
+        let inputs = self.scope.inputs.clone();
+        match inputs.is_empty() || self.one_in(3) {
+            true => make(self),
+            false => self.over(&Vec::from_iter(&inputs), make),
         }
     }
 

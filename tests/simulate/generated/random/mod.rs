@@ -30,6 +30,8 @@ struct Generator {
     /// Each name at program scope ends in it, so that kernels can share a program.
     seed: u64,
     names: usize,
+    /// The offset of the variable that an expression read last.
+    last_read: Option<usize>,
     preamble: String,
     bytes: Vec<u8>,
     local_bytes: usize,
@@ -46,8 +48,11 @@ struct Scope {
     /// Gives the variables their first values, so that no jump can skip that.
     prologue: Vec<Statement>,
     readable: Vec<Variable>,
-    /// A kernel's results are their last values.
     writable: Vec<Variable>,
+    /// Those whose last values a kernel stores.
+    results: Vec<Variable>,
+    /// Those that the compiler cannot know, and that nothing assigns.
+    inputs: Vec<Variable>,
     /// Arrays of structs.
     records: Vec<Variable>,
     /// The labels that a `goto` awaits, and those that one may go back to.
@@ -69,6 +74,7 @@ pub fn kernels(seed: u64) -> impl Iterator<Item = Kernel> {
             profile: profile.clone(),
             seed,
             names: 0,
+            last_read: None,
             preamble: String::new(),
             bytes: vec![0; LOCAL_ID + Type::UINT.size()],
             local_bytes: 0,
@@ -145,21 +151,16 @@ impl Generator {
         let uniform = self.argument(Type::UINT, &[value]);
         let divergent = self.input(Type::UINT, |it| it.number(Type::UINT));
         self.scope.is_kernel = true;
-        self.scope
-            .readable
-            .extend([uniform, divergent, variables::global_id()]);
+        self.scope.inputs = vec![uniform, divergent, variables::global_id()];
         if self.is_general() {
-            self.scope.readable.push(variables::local_id());
             let ty = self.scalar();
             let table = self.array(Space::Constant, ty, 16);
-            self.scope.readable.push(table);
+            self.scope.inputs.extend([variables::local_id(), table]);
         }
-        let count = if self.is_general() || self.profile.has(Kind::Branches) {
-            self.rng.usize(2..5)
-        } else {
-            1
-        };
-        (0..count).for_each(|_| self.any_variable());
+        self.scope.readable = self.scope.inputs.clone();
+        if self.is_general() || self.profile.has(Kind::Branches) {
+            (0..self.rng.usize(2..5)).for_each(|_| self.any_variable());
+        }
     }
 
     /// Statements that no jump enters or leaves, with an idiom of each of the profile's kinds.
@@ -180,12 +181,7 @@ impl Generator {
 
     fn store_results(&mut self) -> Vec<Statement> {
         let mut lanes = Vec::new();
-        for variable in self
-            .scope
-            .writable
-            .iter()
-            .filter(|it| it.space != Space::Global)
-        {
+        for variable in &self.scope.results {
             let parts = match variable.ty.lanes {
                 1 => vec![variable.clone()],
                 lanes => (0..lanes).map(|lane| variable.lane(lane)).collect(),
@@ -193,6 +189,9 @@ impl Generator {
             let places = (0..variable.length)
                 .flat_map(|index| parts.iter().map(move |it| it.element(index)));
             lanes.extend(places.map(|place| place.get()));
+        }
+        if lanes.is_empty() {
+            return Vec::new();
         }
         let is_hashed = lanes.len() > STORED_LANES;
         let words = Vec::from_iter(lanes.into_iter().flat_map(words));

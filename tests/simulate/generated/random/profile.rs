@@ -77,9 +77,8 @@ pub struct Profile {
     pub widths: Vec<u32>,
     pub lanes: Vec<usize>,
     pub operators: Vec<Operator>,
-    /// How deep statements nest, and expressions.
+    /// How deep statements nest.
     pub nesting: u32,
-    pub depth: u32,
     pub has_switches: bool,
     pub has_loops: bool,
     pub has_gotos: bool,
@@ -165,7 +164,6 @@ impl Profile {
                 false if has(Kind::Branches) => rng.u32(2..4),
                 false => rng.u32(..3) / 2,
             },
-            depth: if is_general { 3 } else { 1 },
             has_switches: rng.u8(..4) > 0,
             has_loops: rng.u8(..4) > 0,
             has_gotos: rng.bool(),

@@ -94,8 +94,8 @@ impl Generator {
             };
         }
         vec![match self.rng.u8(..16) {
-            0 if can_break => self.condition().then([Statement::Break]),
-            1 if can_continue => self.condition().then([Statement::Continue]),
+            0 if can_break => self.unforeseen(Self::condition).then([Statement::Break]),
+            1 if can_continue => self.unforeseen(Self::condition).then([Statement::Continue]),
             2..5 if can_jump => self.goto(),
             5 | 6 if !self.functions.is_empty() => self.call(),
             7 if let Some(array) = self.rng.choice(&self.scope.records).cloned() => {
@@ -116,14 +116,16 @@ impl Generator {
     }
 
     pub(super) fn assignment(&mut self) -> Statement {
-        let mut variable = self.rng.choice(&self.scope.writable).unwrap().clone();
+        let mut variable = self.writable();
         if variable.ty.lanes > 1 && self.rng.bool() {
             variable = variable.lane(self.rng.usize(..variable.ty.lanes));
         }
-        let (place, depth) = (
-            self.place(&variable, 1),
-            self.rng.u32(..=self.profile.depth),
-        );
+        let place = self.place(&variable, 1);
+        let depth = if self.is_general() {
+            self.rng.u32(1..4)
+        } else {
+            u32::from(self.one_in(3))
+        };
         let value = self.expression(variable.ty, depth);
         // Where the old value counts, no earlier mistake is lost. Where it does not, a branch can
         // consist of a mere copy, which compilers treat specially.
@@ -135,7 +137,7 @@ impl Generator {
     }
 
     fn branch(&mut self, inner: Position) -> Statement {
-        let (condition, then) = (self.condition(), self.block(inner));
+        let (condition, then) = (self.unforeseen(Self::condition), self.block(inner));
         let otherwise = if self.rng.bool() {
             self.block(inner)
         } else {
@@ -146,7 +148,7 @@ impl Generator {
 
     fn switch(&mut self, inner: Position) -> Statement {
         let values = self.pick(&[4, 6, 8]);
-        let selector = self.index(values, 1);
+        let selector = self.unforeseen(|it| it.index(values, 1));
         let mut cases = Vec::from_iter((0..values as i128).map(Some));
         self.rng.shuffle(&mut cases);
         cases.truncate(self.rng.usize(2..4));
@@ -193,7 +195,7 @@ impl Generator {
     }
 
     fn goto(&mut self) -> Statement {
-        let condition = self.condition();
+        let condition = self.unforeseen(Self::condition);
         if let Some(&label) = self.rng.choice(&self.scope.labels_behind)
             && self.rng.bool()
         {

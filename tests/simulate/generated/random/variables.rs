@@ -90,6 +90,25 @@ impl Generator {
     pub(super) fn publish(&mut self, variable: &Variable) {
         self.scope.readable.push(variable.clone());
         self.scope.writable.push(variable.clone());
+        // A buffer is compared as it is.
+        if variable.space != Space::Global {
+            self.scope.results.push(variable.clone());
+        }
+    }
+
+    /// A published variable, which is new if there is none.
+    pub(super) fn writable(&mut self) -> Variable {
+        if self.scope.writable.is_empty() {
+            self.any_variable();
+        }
+        self.rng.choice(&self.scope.writable).unwrap().clone()
+    }
+
+    /// A result that starts as 0, and that only its maker assigns.
+    pub(super) fn accumulator(&mut self, ty: Type) -> Variable {
+        let variable = self.initialized(ty.constant(0));
+        self.scope.results.push(variable.clone());
+        variable
     }
 
     /// A published variable that starts as `value`.
@@ -101,7 +120,7 @@ impl Generator {
 
     /// A statement that makes `value` a result.
     pub(super) fn result(&mut self, value: Expression) -> Statement {
-        self.variable(value.ty.constant(0)).set(value)
+        self.accumulator(value.ty).set(value)
     }
 
     /// A pointer into `array`, with no value yet, and the array as it is seen from there.
@@ -115,6 +134,11 @@ impl Generator {
             ..array.clone()
         };
         (pointer, view)
+    }
+
+    /// Whether each work-item can have `size` more bytes of local memory.
+    pub(super) fn has_local_room(&self, size: usize) -> bool {
+        self.local_bytes + self.profile.grid.group_size * size <= LOCAL_BYTES
     }
 
     /// Declares `length` elements for each work-item in local memory, and gives the array's name.
@@ -145,13 +169,11 @@ impl Generator {
         stride: usize,
         length: usize,
     ) -> Variable {
-        let has_room =
-            self.local_bytes + self.profile.grid.group_size * stride * length <= LOCAL_BYTES;
         match space {
             Space::Global => self.rows(element, ty, stride, length),
             Space::ReadOnly | Space::Constant => self.shared(space, element, ty, stride, length),
             Space::Table => self.table(ty, length),
-            Space::Local if has_room => {
+            Space::Local if self.has_local_room(stride * length) => {
                 let name = self.local_array(element, stride, length);
                 self.allocate_records(
                     format!("({name} + lid * {length})[#]"),
@@ -201,7 +223,7 @@ impl Generator {
 
     fn fill(&mut self, variable: &Variable) {
         for index in 0..variable.length {
-            let value = self.expression(variable.ty, self.profile.depth / 3);
+            let value = self.varying(variable.ty, self.is_general().into());
             self.scope.prologue.push(variable.element(index).set(value));
         }
     }

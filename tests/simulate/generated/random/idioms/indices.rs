@@ -14,7 +14,7 @@ impl Generator {
                 place.set(place.get().binary(Add, self.expression(ty, 0)))
             }
             _ => {
-                let sum = self.variable(ty.constant(0));
+                let sum = self.accumulator(ty);
                 sum.set(sum.get().binary(Add, place.get()))
             }
         }

@@ -157,9 +157,9 @@ impl Generator {
             // The same bits again, as an integer that only the back end knows to be constant.
             let anchor = self.name("anchor");
             self.declare(format!("local uchar {anchor}[1]"));
-            let marker = Type::LONG
-                .constant(bits)
-                .binary(Add, Type::LONG.of(Form::LateZero(anchor.into())));
+            let mask = self.argument(Type::UINT, &[0]).get();
+            let zero = Type::UINT.of(Form::LateZero(anchor.into(), mask.into()));
+            let marker = zero.to(Type::LONG).with(Add, bits);
             let marker = self.bind(&mut statements, marker);
             vec![
                 self.array(Space::Global, Type::LONG, 1).set(marker.clone()),

@@ -32,7 +32,7 @@ impl Generator {
     }
 
     pub(in crate::generated::random) fn exchange(&mut self) -> Statement {
-        let variable = self.rng.choice(&self.scope.writable).unwrap().clone();
+        let variable = self.writable();
         let ty = variable.ty;
         // The widest would not fit in local memory beside the other arrays.
         let variable = if ty.size() > 64 {

@@ -82,8 +82,14 @@ impl Generator {
         let length = self.rng.usize(1..3);
         let source = self.record_array(&record, &[Global, Global, ReadOnly, Constant], length);
         let (mut from, mut statements) = (self.place(&source, 1), Vec::new());
-        if self.one_in(if is_large { 6 } else { 2 }) {
-            let between = self.record_array(&record, &[Private, Local], 1);
+        // LLVM takes a minute over a private struct of a kilobyte, which it splits into scalars.
+        let spaces = match record.size() {
+            ..300 => &[Private, Local][..],
+            size if self.has_local_room(size) => &[Local],
+            _ => &[],
+        };
+        if !spaces.is_empty() && self.one_in(if is_large { 4 } else { 2 }) {
+            let between = self.record_array(&record, spaces, 1);
             statements.push(Statement::Copy(between.element(0), from));
             let member = record.member(&between, self.rng.usize(..record.members.len()));
             statements.push(self.access(member.element(0)));
