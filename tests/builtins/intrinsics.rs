@@ -7,7 +7,7 @@
 
 use radeon_target::codegen::{Backend, Emit, Source};
 use radeon_target::emulate::{Argument, Launch};
-use radeon_target::{Chip, Isa};
+use radeon_target::{Chip, Isa, Toolchain};
 
 use crate::host_float::Format::{self, Double, Float, Half};
 use crate::support::{Way, built_with, compiler_with, options, subtarget};
@@ -15,7 +15,7 @@ use crate::support::{Way, built_with, compiler_with, options, subtarget};
 /// The body of a function of `%a`, `%b` and `%c`, which ends in `%r`, and the host's value for it.
 ///
 /// All four are of type `T`. `B` has a bit for each of its lanes, and `W` a word. The body is for scalars
-/// alone if it has `V`, the type of `%v`, whose lanes are a, b, c and a.
+/// alone if it names `V`, even in a comment. That is the type of `%v`, whose lanes are a, b, c and a.
 type Row<Host> = (&'static str, Host);
 
 #[derive(Clone, Copy, Debug)]
@@ -88,8 +88,10 @@ fn with_low_byte([a, _, c]: [Integer; 3], byte: i128) -> i128 {
     a.u() ^ ((a.u() ^ byte) & (0xff * (c.u() & 1)))
 }
 
+type OfIntegers = fn([Integer; 3]) -> i128;
+
 #[rustfmt::skip]
-const ON_INTEGERS: &[Row<fn([Integer; 3]) -> i128>] = &[
+const ON_INTEGERS: &[Row<OfIntegers>] = &[
     ("%r = call T @llvm.abs(T %a, i1 false)", |[a, ..]| a.s().abs()),
     ("%r = call T @llvm.smin(T %a, T %b)", |[a, b, _]| a.s().min(b.s())),
     ("%r = call T @llvm.smax(T %a, T %b)", |[a, b, _]| a.s().max(b.s())),
@@ -180,8 +182,10 @@ macro_rules! to_integer {
     };
 }
 
+type OfReals = fn([f64; 3], Format) -> Expected;
+
 #[rustfmt::skip]
-const ON_REALS: &[Row<fn([f64; 3], Format) -> Expected>] = &[
+const ON_REALS: &[Row<OfReals>] = &[
     ("%r = call T @llvm.fabs(T %a)", |[a, ..], _| Exact(a.abs())),
     ("%r = call T @llvm.copysign(T %a, T %b)", |[a, b, _], _| Exact(a.copysign(b))),
     ("%r = call T @llvm.canonicalize(T %a)", |[a, ..], _| Exact(a)),
@@ -232,10 +236,15 @@ const ON_REALS: &[Row<fn([f64; 3], Format) -> Expected>] = &[
     (to_integer!("llround"), |[a, ..], _| if_finite(a, Exact(a.round() + 0.0))),
 ];
 
+fn is_llvm_19() -> bool {
+    Toolchain::LINKED_LLVM == Some(19)
+}
+
 /// A kernel that calls each row's function for one type.
 #[derive(Clone, Copy, Debug)]
 struct Program<'a> {
     target: &'static str,
+    backend: Backend,
     level: &'static str,
     element: &'a str,
     bits: u32,
@@ -244,11 +253,10 @@ struct Program<'a> {
 
 impl Program<'_> {
     fn rows<Host: Copy>(self, all: &[Row<Host>]) -> Vec<Row<Host>> {
-        let is_old = radeon_target::Toolchain::LINKED_LLVM < Some(22);
         let applies = |(body, _): &Row<Host>| {
             (self.lanes == 1 || !body.contains(" V") && !body.contains("(V"))
                 && (self.bits.is_multiple_of(16) || !body.contains("bswap"))
-                && !(is_old && body.contains("imumnum"))
+                && !(is_llvm_19() && body.contains("imumnum"))
         };
         all.iter().copied().filter(applies).collect()
     }
@@ -308,9 +316,8 @@ impl Program<'_> {
             %v1 = insertelement V %v0, T %b, i32 1
             %v2 = insertelement V %v1, T %c, i32 2
             %v = insertelement V %v2, T %a, i32 3\n";
-        let is_old = radeon_target::Toolchain::LINKED_LLVM < Some(22);
         (if body.contains("%v") { vector } else { "" }.to_owned() + body)
-            .replace("SIZE", if is_old { "i64 -1," } else { "" })
+            .replace("SIZE", if is_llvm_19() { "i64 -1," } else { "" })
             .replace("BYTES", &(self.bits / 8).to_string())
             .replace('T', &shape(self.element))
             .replace('B', &shape("i1"))
@@ -332,7 +339,9 @@ impl Program<'_> {
         let launch = Launch::new(&[items.len() as u32])
             .argument(Argument::buffer(&vec![0u64; operands.len() * rows.len()]))
             .argument(Argument::buffer(&input.collect::<Vec<_>>()));
-        let outputs = Way::Machine(self.target).run(&self.source(&rows), vec![launch]);
+        let options = options().backend(self.backend);
+        let outputs =
+            Way::Machine(self.target).run_with(options, &self.source(&rows), vec![launch]);
         let results = outputs[0].buffer::<u64>(0).unwrap();
         let failures = rows.iter().enumerate().filter_map(|(row, &(body, host))| {
             operands.iter().enumerate().find_map(|(index, &it)| {
@@ -348,19 +357,21 @@ impl Program<'_> {
 
 fn programs(element: &str, bits: u32) -> impl Iterator<Item = Program<'_>> {
     let ways = [
-        ("cypress", "-O2", 1),
-        ("cayman", "-O0", 2),
-        ("tahiti", "-O0", 1),
-        ("tahiti", "-O2", 2),
-        ("bonaire", "-O2", 1),
+        ("cypress", Backend::Direct, "-O2", 1),
+        ("cayman", Backend::Direct, "-O0", 2),
+        ("tahiti", Backend::Llvm, "-O0", 1),
+        ("tahiti", Backend::Llvm, "-O2", 2),
+        ("bonaire", Backend::Llvm, "-O2", 1),
     ];
-    ways.into_iter().map(move |(target, level, lanes)| Program {
-        target,
-        level,
-        element,
-        bits,
-        lanes,
-    })
+    ways.into_iter()
+        .map(move |(target, backend, level, lanes)| Program {
+            target,
+            backend,
+            level,
+            element,
+            bits,
+            lanes,
+        })
 }
 
 /// Every pair of `values`, each with a third at random.
@@ -393,28 +404,31 @@ fn on_integers() {
 }
 
 fn on_reals(format: Format) {
+    for program in programs(format.name(), 16 << format as u32) {
+        check_reals(program, format, ON_REALS);
+    }
+}
+
+fn check_reals(program: Program<'_>, format: Format, rows: &[Row<OfReals>]) {
     let magnitudes = [0.0, 0.5, 1.0, 1.75, 2.5, 3.0, 4.0, f64::INFINITY];
     let values = magnitudes.iter().flat_map(|&it| [it, -it]);
     let values = values.chain([f64::NAN, 3.5]).map(|it| format.nearest(it));
     let operands = triples(&values.collect::<Vec<_>>());
     let tolerance = if format == Half { 4e-3 } else { 1e-5 };
-    for program in programs(format.name(), 16 << format as u32) {
-        program.check(ON_REALS, &operands, |host, operands, result| {
-            let (operands, result) = (operands.map(|it| format.value(it)), format.value(result));
-            let (exact, is_near) = match host(operands, format) {
-                Exact(exact) => (exact, false),
-                Rough(exact) => (
-                    exact,
-                    (result - exact).abs() <= tolerance * exact.abs().min(1e9) + tolerance / 10.0,
-                ),
-                Any => return None,
-            };
-            let rounded = format.value(format.nearest(exact));
-            let is_same =
-                rounded.to_bits() == result.to_bits() || exact.is_nan() && result.is_nan();
-            (!is_same && !is_near).then(|| format!("{operands:?} gives {result:?} for {exact:?}"))
-        });
-    }
+    program.check(rows, &operands, |host, operands, result| {
+        let (operands, result) = (operands.map(|it| format.value(it)), format.value(result));
+        let (exact, is_near) = match host(operands, format) {
+            Exact(exact) => (exact, false),
+            Rough(exact) => (
+                exact,
+                (result - exact).abs() <= tolerance * exact.abs().min(1e9) + tolerance / 10.0,
+            ),
+            Any => return None,
+        };
+        let rounded = format.value(format.nearest(exact));
+        let is_same = rounded.to_bits() == result.to_bits() || exact.is_nan() && result.is_nan();
+        (!is_same && !is_near).then(|| format!("{operands:?} gives {result:?} for {exact:?}"))
+    });
 }
 
 #[test]
@@ -430,6 +444,18 @@ fn on_floats() {
 #[test]
 fn on_doubles() {
     on_reals(Double);
+}
+
+/// Shaders get their powers from that back end.
+#[test]
+fn powers_with_llvms_back_end_for_terascale() {
+    let program = Program {
+        backend: Backend::Llvm,
+        ..programs("float", 32).next().unwrap()
+    };
+    let mut powers = ON_REALS.to_vec();
+    powers.retain(|(body, _)| body.contains("llvm.pow"));
+    check_reals(program, Float, &powers);
 }
 
 #[test]

@@ -50,6 +50,20 @@ fn division_and_roots_are_correctly_rounded_on_request() {
 }
 
 #[test]
+fn functions_of_half_precision_keep_their_bound() {
+    let names = "cos exp exp10 exp2 log log10 log2 powr rsqrt sin sqrt tan";
+    let of_half_precision = |it: &MathFunction| MathFunction {
+        expression: format!("half_{}", it.expression).leak(),
+        bounds: [8192.0; 3],
+        ..*it
+    };
+    let functions: Vec<_> = named(names).map(of_half_precision).collect();
+    for way in MACHINES {
+        Trial::new(way, Float).check(&functions);
+    }
+}
+
+#[test]
 fn numbers_are_moved_compared_and_combined() {
     #[rustfmt::skip]
     let expected = [

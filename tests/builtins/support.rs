@@ -14,8 +14,17 @@ pub enum Way {
 
 impl Way {
     pub fn run(self, source: &Source, launches: Vec<Launch>) -> Vec<Outputs> {
+        self.run_with(options(), source, launches)
+    }
+
+    pub fn run_with(
+        self,
+        options: Options,
+        source: &Source,
+        launches: Vec<Launch>,
+    ) -> Vec<Outputs> {
         let (Way::Ir(target) | Way::Machine(target)) = self;
-        let (compiler, subtarget) = (compiler(), subtarget(target));
+        let (compiler, subtarget) = (compiler_with(options), subtarget(target));
         let runs = match self {
             Way::Ir(_) => compiler.run(source, &subtarget, launches),
             Way::Machine(_) => {

@@ -217,11 +217,14 @@ fn shifts_go_in_the_trans_slot_on_r600() {
     );
 }
 
-/// The simulator runs no shaders. `tests/builtins/intrinsics.rs` has the values of the same code.
+/// The simulator runs no shaders. `tests/builtins/intrinsics.rs` runs the same expansions as kernels.
 #[test]
-fn a_power_takes_no_logarithm_of_a_negative_base() {
-    let listing = |device, call: &str| {
-        let shader = format!(
+fn powers_are_not_left_to_llvms_back_end() {
+    for call in [
+        "@llvm.powi.f32.i32(float %x, i32 %n)",
+        "@llvm.pow.f32(float %x, float %y)",
+    ] {
+        let shader = ll(&format!(
             "define amdgpu_ps void @p(<4 x float> inreg %v) {{
                 %x = extractelement <4 x float> %v, i32 0
                 %y = extractelement <4 x float> %v, i32 1
@@ -231,18 +234,11 @@ fn a_power_takes_no_logarithm_of_a_negative_base() {
                 call void @llvm.r600.store.swizzle(<4 x float> %o, i32 0, i32 0)
                 ret void
             }}"
-        );
-        text(build(&ll(&shader), device, options(), Emit::Assembly))
-    };
-    for device in ["r600", "rv770", "cypress", "cayman"] {
-        let whole = listing(device, "@llvm.powi.f32.i32(float %x, i32 %n)");
-        assert!(
-            whole.contains("MUL_IEEE") && !whole.contains("LOG"),
-            "{whole}"
-        );
-        let real = listing(device, "@llvm.pow.f32(float %x, float %y)");
-        let mut logarithms = real.lines().filter(|it| it.contains("LOG")).peekable();
-        assert!(logarithms.peek().is_some(), "{real}");
-        assert!(logarithms.all(|it| it.contains('|')), "{real}");
+        ));
+        for device in ["r600", "rv770", "cypress", "cayman"] {
+            assert!(!ir(&shader, device).contains("call float @llvm.pow"));
+            let listing = text(build(&shader, device, options(), Emit::Assembly));
+            assert_eq!(listing.contains("LOG"), !call.contains("powi"), "{listing}");
+        }
     }
 }
