@@ -200,6 +200,7 @@ def ChipJuniper : EvergreenChip<"juniper", ProcJuniper, 10> {
       "Radeon HD 6770", "Radeon HD 6830M", "Radeon HD 6850M", "Radeon HD 6870M",
       "Mobility Radeon HD 5830", "Mobility Radeon HD 5850", "Mobility Radeon HD 5870",
       "FirePro M7820", "FirePro V5800"];
+  let stack_entries = 512;
 }
 
 def ChipCypress : EvergreenChip<"cypress", ProcCypress, 20> {
@@ -213,6 +214,7 @@ def ChipCypress : EvergreenChip<"cypress", ProcCypress, 20> {
   let products = ["Radeon HD 5830", "Radeon HD 5850", "Radeon HD 5870", "Radeon HD 6550M",
       "Radeon HD 6800 Series", "FirePro V7800", "FirePro V7800P", "FirePro V8800", "FirePro V9800",
       "FirePro V9800P", "FireStream 9350", "FireStream 9370"];
+  let stack_entries = 512;
 }
 
 // Two Cypress GPUs on a board; the figures are for one.
@@ -222,6 +224,7 @@ def ChipHemlock : EvergreenChip<"hemlock", ProcCypress, 20> {
   let shader_engines = 2;
   let pci_ids = [0x689c, 0x689d];
   let products = ["Radeon HD 5970"];
+  let stack_entries = 512;
 }
 
 def ChipPalm : EvergreenChip<"palm", ProcCedar, 2> {
@@ -264,6 +267,7 @@ def ChipSumo2 : EvergreenChip<"sumo2", ProcSumo, 2> {
   let cal_target_names = ["SUMO"];
   let pci_ids = [0x9642, 0x9643, 0x9644, 0x9645, 0x9649];
   let products = ["Radeon HD 6380G", "Radeon HD 6480G", "Radeon HD 6370D", "Radeon HD 6410D"];
+  let stack_entries = 512;
 }
 
 //===-- Northern Islands --===//
@@ -278,6 +282,7 @@ def ChipBarts : NorthernIslandsChip<"barts", ProcBarts, 14> {
       0x6738, 0x6739, 0x673e];
   let products = ["Radeon HD 6790", "Radeon HD 6850", "Radeon HD 6870", "Radeon HD 6950M",
       "Radeon HD 6970M", "Radeon HD 6990M", "FirePro M8900"];
+  let stack_entries = 512;
 }
 
 def ChipTurks : NorthernIslandsChip<"turks", ProcTurks, 6> {

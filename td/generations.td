@@ -66,6 +66,9 @@ class Chip<string spelling, Processor mcpu, int units> {
   // Two sets of four clause temporaries.
   int reserved_registers = 8;
   int register_granule = 1;
+  // The entries of control-flow stack that a compute unit's waves share, where a driver launches
+  // kernels. Mesa's evergreen_compute.c allots them as NUM_LS_STACK_ENTRIES.
+  int stack_entries = ?;
   int max_registers_per_work_item = 124;
   int scalar_register_file = ?;
   int scalar_register_granule = 1;
@@ -109,6 +112,9 @@ class EvergreenChip<string spelling, Processor mcpu, int units> : Chip<spelling,
   let generation = GenEvergreen;
   let architecture = "TeraScale 2";
   let device_class = ClassEvergreen;
+  // Mesa caps kernels at 240, for a fault of the hardware (SQ_DYN_GPR_RESOURCE_LIMIT_1).
+  let reserved_registers = 16;
+  let stack_entries = 256;
 }
 
 class NorthernIslandsChip<string spelling, Processor mcpu, int units>
@@ -123,7 +129,10 @@ class Vliw4Chip<string spelling, Processor mcpu, int units>
   let isa = IsaVliw4;
   let device_class = ClassCayman;
   let local_memory_per_group = 32640;
-  let reserved_registers = 0;
+  // It has no such cap, but Linux's ni.c and Mesa set up the clause temporaries here too.
+  let reserved_registers = 8;
+  // All that it has, by ni.c: Mesa does not divide them here.
+  let stack_entries = 512;
 }
 
 class SouthernIslandsChip<string spelling, Processor mcpu, int units>

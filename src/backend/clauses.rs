@@ -153,6 +153,11 @@ impl ClauseMaker<'_> {
     }
 
     fn group(&mut self, packet: AluPacket) {
+        let is_barrier = (packet.members()).any(|it| it.0.opcode() == Opcode::GroupBarrier);
+        let conflicts = |group: &AluPacket| group.members().any(|it| it.0.conflicts_with_barrier());
+        if is_barrier && self.groups.iter().any(conflicts) {
+            self.end_clause(Opcode::Alu);
+        }
         let last = self.groups.last();
         if last.is_some_and(|last| packet.must_wait_after(last)) {
             let idle = PlacedAlu::new(Opcode::Nop, None, &[]);
@@ -165,6 +170,9 @@ impl ClauseMaker<'_> {
             self.end_clause(Opcode::Alu);
         }
         self.groups.push(packet);
+        if is_barrier {
+            self.end_clause(Opcode::Alu);
+        }
     }
 
     fn end_clause(&mut self, opcode: Opcode) {

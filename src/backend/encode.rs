@@ -17,7 +17,7 @@ pub(crate) struct KernelCode {
     /// The offsets of the literals that stand for `Datum::TableBase`.
     pub(super) table_bases: Vec<usize>,
     pub(crate) registers: u32,
-    pub(super) stack_entries: u32,
+    pub(crate) stack_entries: u32,
     pub(super) local_bytes: u32,
     pub(super) ring_words: u32,
     /// Each offset at which the line changes, in order.

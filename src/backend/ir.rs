@@ -139,7 +139,7 @@ pub(super) enum StepAction {
         /// Whether the kernel may write them.
         is_mutable: bool,
     },
-    /// An operation on the pool. The inputs are the index of a word, then data for `channels`, a bit
+    /// An operation on the pool. The inputs are the index of an element, then data for `channels`, a bit
     /// for each.
     Write {
         operation: Opcode,

@@ -52,6 +52,7 @@ pub(crate) struct ChipData {
     pub register_file: u32,
     pub reserved_registers: u32,
     pub register_granule: u32,
+    pub stack_entries: Option<u32>,
     pub max_registers_per_work_item: u32,
     pub scalar_register_file: Option<u32>,
     pub scalar_register_granule: u32,

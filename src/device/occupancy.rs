@@ -1,4 +1,5 @@
-//! How many waves of a kernel a compute unit holds at once. The model is that of AMD's CodeXL.
+//! How many waves of a kernel a compute unit holds at once. The model is that of AMD's CodeXL,
+//! with the registers that Mesa leaves to kernels.
 
 use super::Chip;
 
@@ -201,6 +202,13 @@ impl Chip {
             .map(|waves| waves * wave);
         let waves = |size: &u32| self.occupancy(usage, *size).waves;
         sizes.max_by_key(waves).filter(|size| waves(size) > 0)
+    }
+
+    /// Whether a compute unit has a control-flow stack of so many `entries` for each wave of a group.
+    #[cfg_attr(not(feature = "inspect"), allow(dead_code))]
+    pub(crate) fn holds_stacks(self, entries: u32, group_size: u32) -> bool {
+        let waves = group_size.div_ceil(self.wavefront_size());
+        (self.data().stack_entries).is_none_or(|pool| entries.saturating_mul(waves) <= pool)
     }
 
     fn max_waves(self) -> u32 {

@@ -508,7 +508,7 @@ pub(crate) static ERRATA: [ErratumData; 59] = [
     ErratumData {
         name: "unaligned_loads",
         doc: "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.",
-        llvm: &[22],
+        llvm: &[19, 22],
         silent: true,
     },
     ErratumData {

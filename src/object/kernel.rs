@@ -191,14 +191,17 @@ impl Kernel {
     }
 
     /// How many work-items a group may have on `chip`: what it was compiled for, as far as its
-    /// registers leave room. The range is empty if no group launches.
+    /// registers and its control-flow stack leave room. The range is empty if no group launches.
     pub fn group_sizes(&self, chip: Chip) -> RangeInclusive<u32> {
         let (least, most) = self
             .description
             .as_ref()
             .map_or((1, u32::MAX), |it| it.group_items);
         let (least, most) = (least.max(1), most.min(chip.max_work_group_size()));
-        let fits = |&items: &u32| chip.occupancy(self.usage(), items).groups() > 0;
+        let fits = |&items: &u32| {
+            chip.occupancy(self.usage(), items).groups() > 0
+                && chip.holds_stacks(self.stack_entries.unwrap_or(0), items)
+        };
         least..=(least..=most).rfind(fits).unwrap_or(0)
     }
 

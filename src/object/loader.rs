@@ -65,7 +65,7 @@ pub(crate) enum BrokenRule {
     #[error("the code expects {0} bytes of arguments, and Clover passes {1}")]
     ArgumentBytes(u32, u32),
     #[error(
-        "Mesa gives it the {0} registers of the first kernel, which leave no room for its groups"
+        "Mesa gives it the {0} registers and the stack of the first kernel, which leave no room for its groups"
     )]
     Crowded(u32),
     #[error("the kernel has scratch memory, and its header does not turn that on")]
@@ -158,15 +158,17 @@ fn is_text(object: &CompiledObject, section: usize) -> bool {
     object.linkage.text == Some(section)
 }
 
-/// Whether `kernel` cannot have its largest group on `chip`, for the registers of the first kernel.
+/// Whether `kernel` cannot have its largest group on `chip`, for the registers or the stack of the
+/// first kernel.
 pub(crate) fn is_crowded(object: &CompiledObject, kernel: &Kernel, chip: Chip) -> bool {
-    let (floor, sizes) = (object.kernels[0].registers(), kernel.group_sizes(chip));
-    object.processor.abi().data().first_kernel_is_floor
-        && !sizes.is_empty()
-        && chip
-            .occupancy(ResourceUsage::new(floor), *sizes.end())
+    let (first, sizes) = (&object.kernels[0], kernel.group_sizes(chip));
+    let fits = |items| {
+        chip.occupancy(ResourceUsage::new(first.registers()), items)
             .groups()
-            == 0
+            > 0
+            && chip.holds_stacks(first.stack_entries().unwrap_or(0), items)
+    };
+    object.processor.abi().data().first_kernel_is_floor && !sizes.is_empty() && !fits(*sizes.end())
 }
 
 fn of_kernel(object: &CompiledObject, kernel: &Kernel) -> Vec<BrokenRule> {

@@ -36,6 +36,7 @@ pub struct Simulator<'a> {
     trace: Option<([u32; 3], Box<TraceSink<'a>>)>,
     /// By kernel, if they are wanted.
     profiles: Option<Mutex<BTreeMap<String, Profile>>>,
+    skew: i8,
 }
 
 impl<'a> Simulator<'a> {
@@ -57,6 +58,16 @@ impl<'a> Simulator<'a> {
     /// Counts what each kernel executes, for [`profiles`](Self::profiles). That takes longer.
     pub fn profile(mut self) -> Self {
         self.profiles = Some(Mutex::default());
+        self
+    }
+
+    /// On TeraScale, makes each reciprocal, root, logarithm, exponential and sine err in one direction,
+    /// to show whether a result depends on how good the chip's estimates are.
+    ///
+    /// With 1 each is the least float that is not below the true value, with 2 the float above that, and
+    /// so on. Negative `steps` go down. `FLT_TO_UINT` and `FLT32_TO_FLT16` then round up, or towards zero.
+    pub fn skew_estimates(mut self, steps: i8) -> Self {
+        self.skew = steps;
         self
     }
 
@@ -96,6 +107,7 @@ impl<'a> Simulator<'a> {
         let printer = kernel.layout().filter(|layout| layout.prints);
         dispatch.threads = printer.map_or(launch.threads, |layout| launch.threads_for(layout));
         dispatch.time_limit = launch.time_limit;
+        dispatch.skew = self.skew;
         dispatch.trace = self.trace.as_ref().map(|(item, sink)| (*item, &**sink));
         let ended = match dispatch.execute(&memory, self.profiles.is_some()) {
             Ok(profile) => {

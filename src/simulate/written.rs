@@ -2,7 +2,8 @@
 //!
 //! TeraScale's writes go past the caches through which it reads. A kernel sees one of them only if
 //! the writer has waited for its acknowledgement and the read is uncached (Evergreen manual, pp. 39
-//! and 102). The log has a fixed size and forgets old writes, so it may miss a stale read, but never
+//! and 102). What is written through the colour cache is seen only through that, and is not ordered with
+//! what is written past it. The log has a fixed size and forgets old writes, so it may miss a stale read, but never
 //! reports a sound one.
 
 use std::ops::Range;
@@ -28,6 +29,8 @@ struct WrittenWord {
     wave: u8,
     /// A bit for each byte that was written.
     bytes: u8,
+    /// Whether it went through the colour cache.
+    is_cached: bool,
 }
 
 #[derive(Default)]
@@ -65,7 +68,15 @@ impl WriteLog {
             ticket,
             wave: wave as u8,
             bytes: bytes | if is_known { entry.bytes } else { 0 },
+            is_cached: false,
         };
+    }
+
+    /// As [`add`](Self::add), for a write through the colour cache.
+    #[inline]
+    pub(super) fn add_cached(&mut self, address: u64, bytes: u8, wave: u32, ticket: Ticket) {
+        self.add(address, bytes, wave, ticket);
+        self.entries[place(address / 4)].is_cached = true;
     }
 
     pub(super) fn wait(&mut self, wave: u32, ticket: Ticket) {
@@ -84,6 +95,12 @@ impl WriteLog {
     pub(super) fn last_write(&self, address: u64) -> Option<(u32, Ticket)> {
         let entry = self.entry(address)?;
         Some((entry.wave.into(), entry.ticket))
+    }
+
+    /// If the group wrote the word at `address`: whether that went through the colour cache.
+    #[inline]
+    pub(super) fn is_cached(&self, address: u64) -> Option<bool> {
+        Some(self.entry(address)?.is_cached)
     }
 
     #[inline]

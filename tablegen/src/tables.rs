@@ -152,6 +152,7 @@ pub fn chips(records: &Records) -> Result<String> {
         ("register_file", Int),
         ("reserved_registers", Int),
         ("register_granule", Int),
+        ("stack_entries", Optional(&Int)),
         ("max_registers_per_work_item", Int),
         ("scalar_register_file", Optional(&Int)),
         ("scalar_register_granule", Int),

@@ -4,14 +4,17 @@
 //! `integers` each operation at many widths, and `memory` each kind of access. `pressure` runs random
 //! programs that outgrow their registers, and `ring` looks at the scratch ring that they then use.
 //! `doubles` has the instructions on those, and `read_back` kernels that update a buffer in place.
-//! `aliasing` passes one buffer twice, and `null` compares pointers.
+//! `aliasing` passes one buffer twice, and `null` compares pointers. `estimates` skews the chip's
+//! reciprocals and their kin, and `hardware` has the forms on which the sources differ.
 //! `objects` looks at what is stated and what is refused.
 //! tests/simulate has a sample of generated OpenCL C.
 #![cfg(feature = "_llvm")]
 
 mod aliasing;
 mod doubles;
+mod estimates;
 mod flow;
+mod hardware;
 mod integers;
 mod memory;
 mod null;

@@ -110,7 +110,7 @@ fn only_a_true_read_back_is_a_need() {
 
 #[test]
 fn llvms_back_end_states_the_need_and_waits() {
-    let bodies = [APART[0], APART[4], KEPT[1], READ_BACK[0], READ_BACK[5]];
+    let bodies = [APART[0], APART[4], KEPT[1], READ_BACK[0], READ_BACK[4]];
     let needs = needs_of(&bodies, Options::new().backend(Backend::Llvm), 4, &VALUES);
     assert_eq!(needs, [false, false, true, true, true]);
 }

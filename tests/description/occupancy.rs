@@ -1,4 +1,4 @@
-//! The occupancy model, against figures worked out from CodeXL's formulas.
+//! The occupancy model, against figures worked out from CodeXL's formulas and Mesa's pools.
 
 use radeon_target::OccupancyLimit::*;
 use radeon_target::{Chip, ResourceUsage};
@@ -8,15 +8,16 @@ use crate::chip;
 #[test]
 fn waves_and_limits_follow_the_model() {
     for (name, registers, scalar, local, size, waves, limit) in [
-        ("cypress", 62, 0, 0, 256, 4, Registers),
-        ("cypress", 63, 0, 0, 256, 0, Registers),
+        ("cypress", 60, 0, 0, 256, 4, Registers),
+        ("cypress", 61, 0, 0, 256, 0, Registers),
         ("cypress", 125, 0, 0, 64, 0, Registers),
         ("cypress", 4, 0, 0, 64, 8, GroupSlots),
         ("cypress", 4, 0, 0, 256, 24, WaveSlots),
         ("cypress", 4, 0, 10000, 128, 6, LocalMemory),
-        ("cedar", 31, 0, 0, 256, 8, Registers),
-        ("cedar", 32, 0, 0, 256, 0, Registers),
-        ("cayman", 64, 0, 0, 256, 4, Registers),
+        ("cedar", 30, 0, 0, 256, 8, Registers),
+        ("cedar", 31, 0, 0, 256, 0, Registers),
+        ("cayman", 62, 0, 0, 256, 4, Registers),
+        ("cayman", 63, 0, 0, 256, 0, Registers),
         ("cayman", 4, 0, 32768, 64, 0, LocalMemory),
         ("rv770", 4, 0, 4, 64, 0, LocalMemory),
         ("tahiti", 24, 48, 0, 64, 40, WaveSlots),

@@ -271,7 +271,7 @@ fn flags_warns_of_what_stock_clang_gets_wrong() {
     let toolchain = Toolchain::discover(&Environment::from_env().unwrap());
     let library = BuildFlags::new(&[Subtarget::new("tahiti", "").unwrap()], &toolchain);
     let errata = library.devices()[0].errata();
-    assert!(errata.iter().any(|it| it.name() == "launch_sizes"));
+    assert!(errata.iter().any(|it| it.name() == "local_arguments"));
     assert!(
         !errata
             .iter()
@@ -291,7 +291,7 @@ fn flags_warns_of_what_stock_clang_gets_wrong() {
         );
     }
 
-    // The warning is true of stock clang with libclc 22, and not of the pipeline.
+    // Both take a launch's sizes from the dispatch packet.
     let (clang, flags) = (library.clang().unwrap(), String::from_utf8(flags).unwrap());
     let script = format!("{clang} {} -c stock-clang-flags.cl -o -", flags.trim());
     let stock = Command::new("sh")
@@ -306,7 +306,7 @@ fn flags_warns_of_what_stock_clang_gets_wrong() {
     };
     assert!(reads_packet(&ours));
     let stock = CompiledObject::parse(&stock.stdout).unwrap();
-    assert_eq!(reads_packet(&stock), library.llvm_major() == 19);
+    assert!(reads_packet(&stock));
 }
 
 #[test]

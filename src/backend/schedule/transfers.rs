@@ -158,7 +158,9 @@ impl BlockScheduler<'_, '_> {
                 let direct = write.with_opcode(Opcode::MemRatCacheless);
                 (direct.expect("both have one format"), channels)
             }
-            Opcode::RatStoreTyped => (write, channels),
+            Opcode::RatStoreTyped | Opcode::RatStoreShort | Opcode::RatStoreByte => {
+                (write, channels)
+            }
             _ => (write, 0xf),
         };
         let kind = match is_acknowledged {

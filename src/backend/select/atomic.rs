@@ -63,13 +63,7 @@ impl Selector {
                 }
                 let &(returning, _) = WITHOUT_RETURN.iter().find(|it| it.1 == global)?;
                 self.write(place, returning, 0b11 | comparand, &data);
-                let returned = MemoryPlace {
-                    base: self.op(LshlInt, [self.item_number, 2.into()]),
-                    offset: 0,
-                    is_volatile: false,
-                    ..place
-                };
-                Some(self.fetch(returned, BoundBuffer::Returns, 4).low())
+                Some(self.returned())
             }
             MemoryKind::Local => {
                 let address = [self.address(place)].into_iter();
@@ -79,6 +73,24 @@ impl Selector {
             }
             _ => None,
         }
+    }
+
+    /// The word of global memory that holds `place`, as Mesa reads an image that a shader writes.
+    pub(super) fn read_through_cache(&mut self, place: MemoryPlace) -> Datum {
+        self.write(place, RatNopRtn, 0b11, &[ZERO, self.item_number]);
+        self.returned()
+    }
+
+    /// The work-item's word of the return buffer.
+    fn returned(&mut self) -> Datum {
+        let place = MemoryPlace {
+            kind: MemoryKind::Global,
+            base: self.op(LshlInt, [self.item_number, 2.into()]),
+            offset: 0,
+            alignment: 4,
+            is_volatile: false,
+        };
+        self.fetch(place, BoundBuffer::Returns, 4).low()
     }
 
     /// Any update of at most a word, by a loop of compare-and-swap. Gives the old value, or `None` if

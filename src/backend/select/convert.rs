@@ -75,8 +75,23 @@ impl Selector {
         })
     }
 
+    /// The manuals do not say how the instruction rounds, so it is left nothing to round.
     pub fn float_to_half(&mut self, x: Datum) -> Number {
-        let half = self.op(Flt32ToFlt16, [x]);
+        const DROPPED_BITS: u32 = FRACTION_BITS - 10;
+        let power = |exponent: i32| Datum::from(2f32.powi(exponent));
+        let leading = self.op(AndInt, [x, f32::INFINITY.into()]);
+        let leading = self.op(MaxUint, [leading, power(-14)]);
+        let leading = self.op(MinUint, [leading, power(15)]);
+        // The last place of a sum with this is that of the half.
+        let large = self.op(AddInt, [leading, (DROPPED_BITS << FRACTION_BITS).into()]);
+        let magnitude = self.absolute(x);
+        let sum = self.op(Add, [magnitude, large]);
+        let rounded = self.float_difference(sum, large);
+        // What is too large for a half becomes infinite.
+        let raised = self.op(MulIeee, [rounded, power(112)]);
+        let lowered = self.op(MulIeee, [raised, power(-112)]);
+        let signed = self.copy_sign(lowered, x);
+        let half = self.op(Flt32ToFlt16, [signed]);
         self.wrap(Number::narrow(16, half))
     }
 }

@@ -5,9 +5,9 @@ use super::{Selector, ZERO};
 use crate::backend::ir::Datum;
 use crate::generated::isa::terascale::Opcode::*;
 
-/// A little under 2^32, so that a reciprocal that is off by its last bit still gives too small an
-/// estimate. The method is Rodeheffer's, in "Software Integer Division" (2008).
-const RECIPROCAL_SCALE: f32 = 4_294_966_784.0;
+/// 2^32 - 2048, so that a reciprocal that is two floats off still gives too small an estimate. The
+/// method is Rodeheffer's, in "Software Integer Division" (2008).
+const RECIPROCAL_SCALE: f32 = 4_294_965_248.0;
 
 impl Selector {
     /// The quotient and the remainder. A divisor of 0 gives some value.
@@ -55,7 +55,7 @@ impl Selector {
         let real = self.op(UintToFlt, [b]);
         let reciprocal = self.op(RecipIeee, [real]);
         let scaled = self.op(MulIeee, [reciprocal, RECIPROCAL_SCALE.into()]);
-        let estimate = self.op(FltToUint, [scaled]);
+        let estimate = self.float_to_integer(scaled, 32, Unsigned).low();
         // One round of Newton's method leaves the quotient at most 2 too small.
         let negated = self.op(SubInt, [ZERO, b]);
         let error = self.op(MulloInt, [negated, estimate]);

@@ -103,13 +103,14 @@ impl Selector {
         let inputs: SmallVec<[_; 3]> = inputs.collect();
         let opcode = addend.map_or(Mul64Vector, |_| Fma64);
         let plain = self.on_doubles(opcode, &inputs);
-        // High words are in the same order as floats, whose magnitudes come free.
+        // High words are in the same order as floats, whose magnitudes come free. The minimum
+        // does not tell those apart that are subnormal as floats.
         let mut least = self.absolute(plain.high);
         for input in inputs.iter().filter(|it| it.may_be_subnormal()) {
             let magnitude = self.absolute(input.high);
             least = self.op(MinDx10, [magnitude, least]);
         }
-        let has_small = self.op(SetgtUint, [power(1).into(), least]);
+        let has_small = self.op(SetgtUint, [f32::MIN_POSITIVE.into(), least]);
         self.unless(has_small, plain, |this| {
             let (x, y, addend) = (inputs[0], inputs[1], inputs.get(2).copied());
             let mut greatest = this.exponent(plain);

@@ -126,6 +126,28 @@ impl Selector {
         })
     }
 
+    /// The greater or the lesser, where a NaN loses. The instructions compare flushed values but give
+    /// an operand as it is, as libclc's authors found on Turks.
+    pub fn float_bound(&mut self, x: Datum, y: Datum, greater: bool) -> Datum {
+        let bound = self.op(if greater { MaxDx10 } else { MinDx10 }, [x, y]);
+        match self.is_flushed(x) && self.is_flushed(y) {
+            true => bound,
+            false => self.op(MulIeee, [bound, 1.0.into()]),
+        }
+    }
+
+    /// Whether a float is known not to be subnormal.
+    fn is_flushed(&self, x: Datum) -> bool {
+        let is_computed = |opcode| {
+            matches!(
+                opcode,
+                Add | MulIeee | MuladdIeee | Fma | IntToFlt | UintToFlt
+            )
+        };
+        (x.constant()).is_some_and(|it| !f32::from_bits(it).is_subnormal())
+            || self.maker(x).is_some_and(|it| is_computed(it.0))
+    }
+
     /// The greater or the lesser, where -0 is less than +0. A NaN wins or loses as `nan_wins` says.
     pub fn float_extreme(&mut self, x: Datum, y: Datum, greater: bool, nan_wins: bool) -> Datum {
         let (opcode, of_zeros) = if greater {
@@ -136,6 +158,7 @@ impl Selector {
         let (plain, merged) = (self.op(opcode, [x, y]), self.op(of_zeros, [x, y]));
         let is_tie = self.compare_floats(EQUAL, x, y);
         let ordered = self.choose_word(is_tie, merged, plain);
+        let ordered = self.op(MulIeee, [ordered, 1.0.into()]);
         let has_nan = self.compare_floats(if nan_wins { UNORDERED } else { 0 }, x, y);
         self.choose_word(has_nan, QUIET_NAN.into(), ordered)
     }
@@ -186,18 +209,11 @@ impl Selector {
             ("log2", &[x]) => self.op(LogIeee, [x]),
             ("log", &[x]) => self.logarithm(x, LN_2),
             ("log10", &[x]) => self.logarithm(x, LOG10_2),
-            ("pow", &[x, y]) => {
-                let (binary, is_one) = (self.op(LogIeee, [x]), self.op(SeteDx10, [y, ZERO]));
-                let power = self.exponential(y, binary);
-                self.choose_word(is_one, 1.0.into(), power)
-            }
-            ("minnum", &[x, y]) => self.op(MinDx10, [x, y]),
-            ("maxnum", &[x, y]) => self.op(MaxDx10, [x, y]),
+            ("minnum" | "maxnum", &[x, y]) => self.float_bound(x, y, name == "maxnum"),
             ("minimum" | "maximum" | "minimumnum" | "maximumnum", &[x, y]) => {
                 self.float_extreme(x, y, name.starts_with("max"), !name.ends_with("num"))
             }
             ("ldexp", &[x, exponent]) => self.scale(x, exponent),
-            ("powi", &[x, exponent]) => self.whole_power(x, exponent),
             ("fmuladd", &[x, y, z]) => self.op(MuladdIeee, [x, y, z]),
             ("fma", &[x, y, z]) => self.op(Fma, [x, y, z]),
             _ => return None,
@@ -220,28 +236,6 @@ impl Selector {
             exponent = self.op(SubInt, [exponent, part]);
         }
         x
-    }
-
-    /// By squaring, in a loop over the bits of the exponent.
-    fn whole_power(&mut self, x: Datum, exponent: Datum) -> Datum {
-        let start = [
-            Datum::from(1.0).into(),
-            x.into(),
-            self.magnitude(&exponent.into()),
-        ];
-        let end = self.repeat(&start, |this, state| {
-            let [product, square, bits] = [0, 1, 2].map(|it| state[it].low());
-            let is_odd = this.op(AndInt, [bits, 1.into()]);
-            let more = this.op(MulIeee, [product, square]);
-            let next = [
-                this.choose_word(is_odd, more, product),
-                this.op(MulIeee, [square, square]),
-                this.op(LshrInt, [bits, 1.into()]),
-            ];
-            (next.map(Into::into).into(), next[2])
-        });
-        let reciprocal = self.op(RecipIeee, [end[0].low()]);
-        self.op(CndgeInt, [exponent, end[0].low(), reciprocal])
     }
 
     /// The fraction, from a half up to 1, and the exponent.

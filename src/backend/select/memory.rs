@@ -23,6 +23,18 @@ pub(crate) enum MemoryKind {
     Private(ArrayHome),
 }
 
+/// How a kernel reaches global memory. Atomics, bytes and shorts can only go through the colour cache,
+/// and nothing orders a write that goes past it with those (Evergreen registers, pages 76 and 82).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GlobalPath {
+    /// It writes only whole words, up to four at once.
+    Cacheless,
+    Cached,
+    /// Its volatile reads go through that cache too. On Turks even an uncached fetch misses what is
+    /// written there (Mesa's commit b8324a7387d).
+    CachedWithReads,
+}
+
 /// Where an access begins.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MemoryPlace {
@@ -115,6 +127,13 @@ impl Selector {
                 let base = self.op(AddInt, [place.base, Datum::TableBase]);
                 return self.fetch(MemoryPlace { base, ..place }, BoundBuffer::Code, bytes);
             }
+            MemoryKind::Global if place.is_volatile && self.path == GlobalPath::CachedWithReads => {
+                let mut word = |index| self.read_through_cache(place.after(4 * index as u32));
+                match bytes {
+                    4.. => return Number::from_fn(8 * bytes, word),
+                    _ => word(0),
+                }
+            }
             _ => return self.fetch(place, BoundBuffer::GlobalPool, bytes),
         };
         let field = match self.first_bit(place) {
@@ -169,9 +188,21 @@ impl Selector {
     }
 
     fn store_global(&mut self, place: MemoryPlace, piece: &Number) {
-        if piece.bits < 32 {
+        if piece.bits < 32 && self.chip.has(RatStoreByte) {
+            let operation = if piece.bits == 8 {
+                RatStoreByte
+            } else {
+                RatStoreShort
+            };
+            return self.write(place, operation, 0b1, &[piece.low()]);
+        } else if piece.bits < 32 {
             let [mask, value] = self.within_word(place, piece);
             return self.write(place, RatMskor, 0b1001, &[value, mask]);
+        } else if self.path != GlobalPath::Cacheless {
+            for (offset, &word) in (0..).step_by(4).zip(&piece.words) {
+                self.write(place.after(offset), RatStoreTyped, 0b1, &[word]);
+            }
+            return;
         }
         let operation = match self.chip.has(RatStoreRaw) {
             true => RatStoreRaw,
@@ -200,7 +231,7 @@ impl Selector {
         self.op(AddInt, [place.base, place.offset.into()])
     }
 
-    /// An operation on the word of the pool that holds `place`.
+    /// An operation on the word, short or byte of the pool that holds `place`.
     pub(super) fn write(
         &mut self,
         place: MemoryPlace,
@@ -209,7 +240,11 @@ impl Selector {
         data: &[Datum],
     ) {
         let address = self.address(place);
-        let index = self.op(LshrInt, [address, 2.into()]);
+        let index = match operation {
+            RatStoreByte => address,
+            RatStoreShort => self.op(LshrInt, [address, 1.into()]),
+            _ => self.op(LshrInt, [address, 2.into()]),
+        };
         let action = StepAction::Write {
             operation,
             channels,

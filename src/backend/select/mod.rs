@@ -30,6 +30,7 @@ use crate::device::Chip;
 use crate::diagnostic::Location;
 use crate::generated::isa::terascale::{AluType, Opcode};
 use integer::Number;
+use memory::GlobalPath;
 
 const ZERO: Datum = Datum::Constant(0);
 const ONES: Datum = Datum::Constant(u32::MAX);
@@ -54,13 +55,14 @@ pub(crate) struct Selector {
     facts: Vec<TempFacts>,
     /// The work-item's place in the launch, and so in the return buffer.
     item_number: Datum,
+    path: GlobalPath,
     /// What the current block has computed.
     computed: FxHashMap<(Opcode, [StepInput; 3]), Temp>,
 }
 
 impl Selector {
     /// It builds in the kernel's first block.
-    pub fn new(chip: Chip, arrays: &ArrayLayout) -> Selector {
+    pub fn new(chip: Chip, arrays: &ArrayLayout, path: GlobalPath) -> Selector {
         let mut selector = Selector {
             chip: ChipRules::of(chip),
             kernel: KernelIr {
@@ -71,6 +73,7 @@ impl Selector {
             block: 0,
             facts: Vec::new(),
             item_number: ZERO,
+            path,
             computed: FxHashMap::default(),
         };
         selector.add_block(&[]);

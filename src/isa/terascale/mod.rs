@@ -4,8 +4,8 @@
 //! same bits mean different things in each [`Section`]. `tables` holds what is generated from
 //! `td/`; `instruction` decodes and encodes with it, and `operand` reads the fields as operands.
 //! `program` finds a program's clauses, `group` the instructions that issue together, `ports`
-//! whether they can read their operands, and `arrays` the registers that an index reaches. On these
-//! stand `print` and `listing`, the rules in `verify`, and `repair`, which mends LLVM's code.
+//! whether they can read their operands, and `arrays` the registers that an index reaches. `errata`
+//! has the forms to avoid. On these stand `print` and `listing`, the rules in `verify`, and `repair`, which mends LLVM's code.
 //!
 //! ```
 //! use radeon_target::Encoding;
@@ -21,6 +21,7 @@
 //! ```
 
 pub(crate) mod arrays;
+pub(crate) mod errata;
 pub(crate) mod group;
 pub(crate) mod instruction;
 mod listing;

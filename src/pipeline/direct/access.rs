@@ -153,7 +153,7 @@ impl KernelTranslator<'_> {
             }
             _ => self.atomic(access, place)?,
         };
-        // The chip keeps the order of writes to global memory, so those need no wait of their own.
+        // Writes to global memory take one path, which keeps their order, so they need no wait of their own.
         if orders && (opcode == Opcode::LLVMLoad || place.kind != MemoryKind::Global) {
             self.select.fence();
         }

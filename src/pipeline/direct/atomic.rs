@@ -120,8 +120,8 @@ fn updated(
         }
         LLVMAtomicRMWBinOpFAdd => select.op(Alu::Add, words).into(),
         LLVMAtomicRMWBinOpFSub => select.float_difference(words[0], words[1]).into(),
-        LLVMAtomicRMWBinOpFMin => select.op(Alu::MinDx10, words).into(),
-        LLVMAtomicRMWBinOpFMax => select.op(Alu::MaxDx10, words).into(),
+        LLVMAtomicRMWBinOpFMin => select.float_bound(words[0], words[1], false).into(),
+        LLVMAtomicRMWBinOpFMax => select.float_bound(words[0], words[1], true).into(),
         #[cfg(feature = "llvm22-1")]
         LLVMAtomicRMWBinOpUSubSat => select.saturating(old, value, Unsigned, true),
         #[cfg(feature = "llvm22-1")]

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::origin::PointerOrigins;
 use super::private::PrivateArrays;
 use super::tables::ConstantTables;
-use super::{Translated, lacks, shape};
+use super::{Translated, lacks, shape, writes};
 use crate::abi::{ArgumentKind, ArgumentLayout, Need};
 use crate::backend::arrays::{ArrayHome, ArrayLayout};
 use crate::backend::ir::{Datum, IrEdge, KernelIr, reverse_postorder};
@@ -53,11 +53,12 @@ impl<'a> KernelTranslator<'a> {
         (private, places): (&'a PrivateArrays, &ArrayLayout),
     ) -> Translated<KernelIr> {
         let arguments = parameters::layout(kernel, module, target.processor().abi());
+        let path = writes::path_of(target, kernel, Layout::of(module));
         let mut this = KernelTranslator {
             target,
             layout: Layout::of(module),
             arguments: arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?,
-            select: Selector::new(target.chip, places),
+            select: Selector::new(target.chip, places, path),
             origins: &private.origins,
             arrays: FxHashMap::default(),
             frame: (places.arrays.first().map(|it| it.0)).filter(|_| private.sizes.is_mixed),

@@ -4,7 +4,8 @@
 //! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
 //! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
 //! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `tables`
-//! lays out the constant tables. `null` keeps that apart from any buffer. `doubles` has the operations on those that are no software, and
+//! lays out the constant tables. `null` keeps that pointer apart from any buffer, and `writes`
+//! chooses the path to global memory. `doubles` has the operations on those that are no software, and
 //! `needs` says what a kernel takes from its runtime.
 
 mod access;
@@ -20,6 +21,7 @@ pub(super) mod origin;
 mod private;
 mod shape;
 mod tables;
+mod writes;
 
 use std::fmt::Display;
 
@@ -84,7 +86,13 @@ pub(super) fn object(target: &Codegen, module: &Module<'_>) -> Result<CompiledOb
     if !settle::is_crowded(target, &object) {
         return Ok(object);
     }
-    let smallest = (0..parts.kernels.len()).min_by_key(|&it| parts.kernels[it].1.registers);
+    let smallest = (0..parts.kernels.len()).min_by_key(|&it| {
+        let (code, largest) = (&parts.kernels[it].1, target.chip.max_work_group_size());
+        (
+            !target.chip.holds_stacks(code.stack_entries, largest),
+            code.registers,
+        )
+    });
     parts.kernels.rotate_left(smallest.unwrap_or(0));
     Ok(write(&parts)?)
 }

@@ -1,8 +1,10 @@
 //! What the code of a kernel takes from its runtime that Clover does not give.
 
 use super::atomic::returns_from_global;
+use super::writes;
 use crate::abi::Need;
-use crate::llvm::Function;
+use crate::backend::select::memory::GlobalPath;
+use crate::llvm::{Function, Layout};
 use crate::pipeline::Codegen;
 
 /// The attribute of a kernel whose code uses the scratch ring.
@@ -14,11 +16,16 @@ pub(super) fn note_ring(kernel: Function) {
 }
 
 /// There are none unless the direct back end is chosen.
-pub(in crate::pipeline) fn of_function(target: &Codegen, kernel: Function) -> Vec<Need> {
+pub(in crate::pipeline) fn of_function(
+    target: &Codegen,
+    kernel: Function,
+    layout: Layout,
+) -> Vec<Need> {
     if !target.settings().is_direct() {
         return Vec::new();
     }
-    let has_returns = kernel.instructions().into_iter().any(returns_from_global);
+    let has_returns = kernel.instructions().into_iter().any(returns_from_global)
+        || writes::path_of(target, kernel, layout) == GlobalPath::CachedWithReads;
     let needs = [
         has_returns.then_some(Need::ReturnBuffer),
         kernel

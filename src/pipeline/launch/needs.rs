@@ -67,7 +67,11 @@ pub(super) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap
         let instructions = function.instructions().into_iter();
         let needs =
             instructions.filter_map(|it| of_instruction(target, Layout::of(module), passed, it));
-        let needs = needs.chain(direct::needs::of_function(target, function));
+        let needs = needs.chain(direct::needs::of_function(
+            target,
+            function,
+            Layout::of(module),
+        ));
         let reads_back = read_back::remains(target, function).then_some(Need::UncachedReads);
         let tests_null = advice(function, Need::NonzeroAddresses).map(|_| Need::NonzeroAddresses);
         let embeds = takes_embedded_pointer(function).then_some(Need::EmbeddedPointers);

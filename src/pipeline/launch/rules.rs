@@ -70,10 +70,22 @@ pub(in crate::pipeline) fn of_kernels(
             );
             Diagnostic::error(Cause::PrivateMemory, message).with_help("ask for a smaller stack")
         });
+        let items = stated_group_items(target, kernel).unwrap_or(1);
+        let entries = code
+            .stack_entries()
+            .filter(|&it| !target.chip.holds_stacks(it, items));
+        let nesting = entries.map(|entries| {
+            let message = format!(
+                "a compute unit cannot give each wave of a group of {items} a control-flow stack of {entries} entries"
+            );
+            Diagnostic::error(Cause::Launch, message)
+                .with_help("nest loops and branches less deeply, or ask for a smaller group")
+        });
         findings.extend(
             registers
                 .into_iter()
                 .chain(stack)
+                .chain(nesting)
                 .map(|it| it.in_kernel(code.name())),
         );
     }

@@ -183,10 +183,6 @@ impl KernelAccesses {
         };
         self.flow.blocks.iter().flat_map(of_block).collect()
     }
-
-    pub fn reads_after_writes(&self) -> impl Iterator<Item = Value> {
-        self.suspects().into_iter().map(|it| it.instruction)
-    }
 }
 
 fn synchronization(target: &Codegen, instruction: Value) -> Option<Synchronization> {

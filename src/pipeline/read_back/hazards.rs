@@ -30,9 +30,9 @@ pub(super) struct Hazard {
 }
 
 impl Hazard {
-    pub fn between(write: GlobalAccess, read: GlobalAccess) -> Hazard {
+    pub fn between(write: GlobalAccess, read: GlobalAccess) -> Box<Hazard> {
         let write = Some(write);
-        Hazard { write, read }
+        Box::new(Hazard { write, read })
     }
 }
 
@@ -42,10 +42,10 @@ pub(super) fn of(
     kernel: Function,
     layout: Layout,
     accesses: &KernelAccesses,
-) -> Result<Vec<RecentWrite>, Hazard> {
+) -> Result<Vec<RecentWrite>, Box<Hazard>> {
     let mut reads = accesses.all().filter(|it| !it.usage.writes);
     if let Some(&read) = reads.find(|it| it.instruction.is_atomic()) {
-        return Err(Hazard { write: None, read });
+        return Err(Box::new(Hazard { write: None, read }));
     }
     let suspects = accesses.suspects();
     if suspects.is_empty() {

@@ -46,7 +46,7 @@ pub(super) fn settle(target: &Codegen, module: &Module<'_>) -> Result<(), Error>
             }
             // Instruction selection knows a read-back by this.
             Err(_) if target.settings().is_direct() => {
-                accesses.reads_after_writes().for_each(make_volatile);
+                (accesses.suspects().iter()).for_each(|it| make_volatile(it.instruction));
             }
             Err(_) => {}
         }
@@ -74,7 +74,7 @@ pub(super) fn advice(target: &Codegen, module: &Module<'_>, kernel: Function) ->
         return None;
     }
     let accesses = KernelAccesses::of(target, module, kernel);
-    let Hazard { write, read } = plan(target, module, kernel, &accesses).err()?;
+    let Hazard { write, read } = *plan(target, module, kernel, &accesses).err()?;
     let layout = parameters::layout(kernel, module, target.processor().abi()).ok()?;
     let name = |index: usize| match layout.arguments()[index].name() {
         "" => format!("argument {index}"),
@@ -108,7 +108,7 @@ fn plan(
     module: &Module<'_>,
     kernel: Function,
     accesses: &KernelAccesses,
-) -> Result<Vec<RecentWrite>, Hazard> {
+) -> Result<Vec<RecentWrite>, Box<Hazard>> {
     let pairs = hazards::of(target, kernel, Layout::of(module), accesses)?;
     // More branches would be more ways for LLVM's back end to crash.
     let can_forward = target.settings().is_direct() && forward::is_cheap(&pairs);

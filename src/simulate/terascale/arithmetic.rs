@@ -1,7 +1,7 @@
 //! What each ALU instruction of one slot computes (Evergreen manual, section 9.2).
 //!
-//! A source that the tables call a float is flushed before it gets here. Reciprocals, roots,
-//! logarithms, powers and sines are the host's; the chip's are approximations that may differ in
+//! A source that the tables call a float is flushed before it gets here, unless it may be passed on.
+//! Reciprocals, roots, logarithms, powers and sines are the host's unless they are skewed; the chip's are approximations that may differ in
 //! their last bits. So may the payload of a NaN.
 
 use std::f64::consts::TAU;
@@ -107,11 +107,33 @@ pub(super) const SHIFT_IN_BYTE: SlotFormula = scalar!(|a, b| a << 8 | float(b) a
 /// The formula of an instruction. One that works across slots gets the result of the slot before as
 /// the source after its own.
 pub(super) fn formula(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
-    floats(opcode, mode)
+    (skewed(opcode).filter(|_| mode.skew != 0))
+        .or_else(|| floats(opcode, mode))
         .or_else(|| transcendentals(opcode))
         .or_else(|| integers(opcode))
         .or_else(|| comparisons(opcode))
         .or_else(|| conversions(opcode, mode))
+}
+
+fn skewed(opcode: Opcode) -> Option<SlotFormula> {
+    use Opcode::*;
+    fn wide(a: u32) -> f64 {
+        float(a).into()
+    }
+    Some(match opcode {
+        RecipIeee => scalar!(|a; p| p.estimate(wide(a).recip())),
+        RecipsqrtIeee => scalar!(|a; p| p.estimate(wide(a).sqrt().recip())),
+        SqrtIeee => scalar!(|a; p| p.estimate(wide(a).sqrt())),
+        ExpIeee => scalar!(|a; p| p.estimate(wide(a).exp2())),
+        LogIeee => scalar!(|a; p| p.estimate(wide(a).log2())),
+        Sin => scalar!(|a; p| p.estimate(of_turns(a, f64::sin))),
+        Cos => scalar!(|a; p| p.estimate(of_turns(a, f64::cos))),
+        FltToUint => {
+            scalar!(|a; p| PrecisionMode { rounding: p.unsure_rounding(), ..p }.whole(a) as u32)
+        }
+        Flt32ToFlt16 => scalar!(|a; p| to_half(float(a), p.unsure_rounding())),
+        _ => return None,
+    })
 }
 
 fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
@@ -131,14 +153,15 @@ fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
             let is_lit = float(b) > f32::MIN && float(c) > 0.0;
             choose(is_lit, p.multiply_legacy(a, b), f32::MIN.to_bits())
         }),
-        Max | Max4 => vector!(|a, b; p| p.result(float(choose(float(a) >= float(b), a, b)))),
-        Min => vector!(|a, b; p| p.result(float(choose(float(a) < float(b), a, b)))),
-        MaxDx10 => vector!(|a, b; p| {
-            p.result(float(choose((float(a) >= float(b)) | float(b).is_nan(), a, b)))
-        }),
-        MinDx10 => vector!(|a, b; p| {
-            p.result(float(choose((float(a) < float(b)) | float(b).is_nan(), a, b)))
-        }),
+        Max4 => vector!(|a, b; p| p.result(float(choose(float(a) >= float(b), a, b)))),
+        Max => vector!(|a, b; p| choose(p.compared(a) >= p.compared(b), a, b)),
+        Min => vector!(|a, b; p| choose(p.compared(a) < p.compared(b), a, b)),
+        MaxDx10 => {
+            vector!(|a, b; p| choose((p.compared(a) >= p.compared(b)) | float(b).is_nan(), a, b))
+        }
+        MinDx10 => {
+            vector!(|a, b; p| choose((p.compared(a) < p.compared(b)) | float(b).is_nan(), a, b))
+        }
         Fract => rounded!(mode, |a; p| p.add(a, (-float(a).floor()).to_bits())),
         Trunc => vector!(|a| float(a).trunc().to_bits()),
         Ceil => vector!(|a| float(a).ceil().to_bits()),
@@ -161,8 +184,8 @@ fn transcendentals(opcode: Opcode) -> Option<SlotFormula> {
         ExpIeee => scalar!(|a; p| p.result(float(a).exp2())),
         LogIeee => scalar!(|a; p| p.result(float(a).log2())),
         LogClamped => scalar!(|a; p| p.result(float(a).log2().clamp(f32::MIN, f32::INFINITY))),
-        Sin => scalar!(|a; p| p.result(of_turns(a, f64::sin))),
-        Cos => scalar!(|a; p| p.result(of_turns(a, f64::cos))),
+        Sin => scalar!(|a; p| p.result(of_turns(a, f64::sin) as f32)),
+        Cos => scalar!(|a; p| p.result(of_turns(a, f64::cos) as f32)),
         RecipUint => scalar!(|a| (1u64 << 32)
             .checked_div(a.into())
             .map_or(u32::MAX, |it| { it.try_into().unwrap_or(u32::MAX) })),
@@ -381,13 +404,13 @@ fn finite(value: f32, instead: f32) -> f32 {
 }
 
 /// An angle of more than 256 turns is taken as 0.
-fn of_turns(a: u32, function: fn(f64) -> f64) -> f32 {
+fn of_turns(a: u32, function: fn(f64) -> f64) -> f64 {
     let turns = if float(a).abs() > 256.0 {
         0.0
     } else {
         float(a)
     };
-    function(f64::from(turns.fract()) * TAU) as f32
+    function(f64::from(turns.fract()) * TAU)
 }
 
 /// The low 32 bits of the whole part. Only the infinities saturate.

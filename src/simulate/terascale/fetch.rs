@@ -306,6 +306,12 @@ impl RunningWave<'_, '_> {
                 let what = format!("its group wrote offset {byte} in {}", mapped.name);
                 Err(stale(&what, is_awaited, place.is_uncached))
             }
+            Some(_) if self.group.written.is_cached(address) == Some(true) => {
+                Err(Fault::StaleRead(format!(
+                    "its group wrote offset {byte} in {} through the colour cache, which no fetch sees",
+                    mapped.name
+                )))
+            }
             _ => Ok(place
                 .format
                 .value(mapped.words[byte / 4].load(Relaxed), byte % 4)),

@@ -12,15 +12,18 @@ pub(super) struct PrecisionMode {
     pub(super) rounding: Round,
     pub(super) keeps_inputs: bool,
     pub(super) keeps_results: bool,
+    /// See `Simulator::skew_estimates`.
+    pub(super) skew: i8,
 }
 
 impl PrecisionMode {
     /// From the low two bits of each: the way of rounding, and the switches for inputs and results.
-    pub(super) fn new(rounding: u32, subnormals: u32) -> PrecisionMode {
+    pub(super) fn new(rounding: u32, subnormals: u32, skew: i8) -> PrecisionMode {
         PrecisionMode {
             rounding: ROUNDINGS[rounding as usize % 4],
             keeps_inputs: subnormals & 1 != 0,
             keeps_results: subnormals & 2 != 0,
+            skew,
         }
     }
 
@@ -33,6 +36,39 @@ impl PrecisionMode {
     #[inline(always)]
     pub(super) fn result(self, value: f32) -> u32 {
         flushed(value.to_bits(), self.keeps_results)
+    }
+
+    /// A source of a minimum or a maximum, as that compares it.
+    #[inline(always)]
+    pub(super) fn compared(self, a: u32) -> f32 {
+        float(flushed(a, self.keeps_inputs))
+    }
+
+    /// The bits of an estimate of `exact`, which is moved by the skew.
+    pub(super) fn estimate(self, exact: f64) -> u32 {
+        let nearest = exact as f32;
+        let step = if self.skew > 0 {
+            f32::next_up
+        } else {
+            f32::next_down
+        };
+        // The first step goes only as far as the float on that side.
+        let is_there = (f64::from(nearest) - exact) * f64::from(self.skew) >= 0.0;
+        let steps = u8::from(is_there)..self.skew.unsigned_abs();
+        let moved = steps.fold(nearest, |value, _| step(value));
+        self.result(if nearest.is_normal() && moved.is_normal() {
+            moved
+        } else {
+            nearest
+        })
+    }
+
+    /// How an instruction rounds of which the sources do not say, or disagree.
+    pub(super) fn unsure_rounding(self) -> Round {
+        match self.skew.signum() {
+            1 => Round::TowardPositive,
+            _ => Round::TowardZero,
+        }
     }
 
     #[inline(always)]

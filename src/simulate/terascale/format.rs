@@ -2,6 +2,7 @@
 
 use super::refusal::{GRAPHICS, invalid, not_simulated};
 use crate::generated::isa::terascale::WordField;
+use crate::isa::terascale::errata::BROKEN_FORMATS;
 use crate::isa::terascale::instruction::Instruction;
 use crate::run::Fault;
 use crate::simulate::float::from_half;
@@ -58,6 +59,10 @@ impl FetchFormat {
             });
         if format == 0 || number == 3 || swap == 3 {
             return Err(invalid("it has no valid format"));
+        } else if BROKEN_FORMATS.contains(&format) {
+            return Err(invalid(
+                "three components of 8 or 16 bits are not fetched reliably",
+            ));
         }
         let (components, bytes, is_float) =
             plain.ok_or_else(|| not_simulated("a packed format", GRAPHICS))?;

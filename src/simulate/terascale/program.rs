@@ -91,6 +91,12 @@ impl ProgramDecoder<'_> {
             return Err(fault);
         } else if instruction.is_set(WordField::WholeQuadMode) {
             return Err(not_simulated("WHOLE_QUAD_MODE", GRAPHICS));
+        } else if instruction.hangs_as_end() {
+            return Err(invalid("END_OF_PROGRAM here hangs the chip"));
+        } else if instruction.is_reserved_write() {
+            return Err(invalid(
+                "this generation has STORE_BYTE and STORE_SHORT in place of MSKOR",
+            ));
         }
         let body = match Clause::named_by(&instruction, offset) {
             Some(clause) => self.clause(&instruction, clause)?,

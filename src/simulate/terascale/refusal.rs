@@ -44,8 +44,7 @@ fn reason(opcode: Opcode) -> Option<&'static str> {
         (Halt | Interrupt | InterruptAndSleep, _) => "which waits for the driver",
         (StoreFlags | LoadStoreFlags, _) => "which reads the flags of float exceptions",
         (Lds1a | Lds1a1d | Lds2a, _) => "which is for the chip's own use",
-        (RatStoreShort | RatStoreByte | SetLdsSize | LdsDealloc, _)
-        | (Reactivate | AluReactivateBefore, _) => UNDOCUMENTED,
+        (SetLdsSize | LdsDealloc | Reactivate | AluReactivateBefore, _) => UNDOCUMENTED,
         _ => return None,
     })
 }

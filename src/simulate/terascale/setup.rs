@@ -96,8 +96,8 @@ impl<'a> ChipSetup<'a> {
             registers: dispatch.stated(GPRS).min(REGISTER_COUNT as u32),
             stack_entries: dispatch.stated(STACK_ENTRIES),
             modes: FloatModes {
-                single: PrecisionMode::new(mode, mode >> 4),
-                double: PrecisionMode::new(mode >> 2, mode >> 6),
+                single: PrecisionMode::new(mode, mode >> 4, dispatch.skew),
+                double: PrecisionMode::new(mode >> 2, mode >> 6, dispatch.skew),
             },
             scratch_words: dispatch.stated(RING_WORDS),
             buffers: buffers.collect(),

@@ -13,9 +13,21 @@ use crate::isa::terascale::instruction::Instruction;
 use crate::run::{Access, Fault};
 use crate::simulate::lanes::{self, LANES};
 use crate::simulate::wave::{WaveFault, fault_in};
-use crate::simulate::written::{Ticket, UNACKNOWLEDGED};
+use crate::simulate::written::{Ticket, UNACKNOWLEDGED, WriteLog};
 
 const DATA: [WordField; 2] = [WordField::RwGpr, WordField::RwRel];
+
+/// What an operation touches of its word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WordReach {
+    Whole,
+    /// The bits that the first operand has.
+    Masked,
+    /// So many bytes, in which the index counts too.
+    Narrow(u32),
+    /// It only reads the word.
+    Nothing,
+}
 
 /// One word that each lane writes.
 struct WordWrite<'a> {
@@ -25,8 +37,9 @@ struct WordWrite<'a> {
     /// `None` for a plain store of the first operand.
     update: Option<AtomicUpdate>,
     operands: [LaneRow; 2],
-    /// Whether the first operand has the bits that are written.
-    is_masked: bool,
+    reach: WordReach,
+    /// Whether it goes through the colour cache.
+    is_cached: bool,
     /// The buffer for the old values, and each lane's index in that.
     returns: Option<(SlotBuffer, LaneRow)>,
     ticket: Ticket,
@@ -105,6 +118,7 @@ impl RunningWave<'_, '_> {
             .map_err(blame(active))?;
         let (channel, is_cached) = (|n| LaneRow::of(register, n), instruction.opcode() == MemRat);
         let mut write = WordWrite::plain(buffer, 0, channel(0), ticket);
+        write.is_cached = is_cached;
         if matches!(operation, RatStoreTyped | RatStoreRaw | RatStoreDword) {
             // Through the cache, an element of a buffer of words takes only the first channel.
             let components = written_components(instruction);
@@ -116,7 +130,8 @@ impl RunningWave<'_, '_> {
         } else if !is_cached {
             return failed(invalid("only stores can go past the cache"));
         }
-        let Some(update) = word_update(operation) else {
+        let is_narrow = matches!(operation, RatStoreByte | RatStoreShort);
+        let Some(update) = word_update(if is_narrow { RatMskor } else { operation }) else {
             return failed(Fault::NotSimulated(operation.row().name().into()));
         };
         let twin = WITHOUT_RETURN.iter().find(|it| it.0 == operation);
@@ -124,7 +139,12 @@ impl RunningWave<'_, '_> {
             write.returns = Some((setup.return_buffer(rat).map_err(blame(active))?, channel(1)));
         }
         match twin.map_or(operation, |it| it.1) {
-            RatMskor => (write.operands, write.is_masked) = ([channel(3), channel(0)], true),
+            RatMskor => {
+                (write.operands, write.reach) = ([channel(3), channel(0)], WordReach::Masked)
+            }
+            RatStoreByte => write.reach = WordReach::Narrow(1),
+            RatStoreShort => write.reach = WordReach::Narrow(2),
+            RatNop => write.reach = WordReach::Nothing,
             RatCmpxchgInt | RatCmpxchgFlt | RatCmpxchgFdenorm => {
                 write.operands = [channel(setup.limits.comparand_channel), channel(0)];
             }
@@ -146,20 +166,34 @@ impl RunningWave<'_, '_> {
     #[inline(always)]
     fn write_word(&mut self, write: &WordWrite<'_>, lane: usize) -> Result<(), Fault> {
         let rows = &self.wave.rows;
-        let [a, b] = write.operands.map(|row| rows[row][lane]);
-        let offset = rows[LaneRow::BURST_INDEX][lane].wrapping_mul(write.buffer.stride);
-        let offset = offset.wrapping_add(4 * write.distance);
-        // A buffer may end within the word whose first bytes are written.
-        let bits = if write.is_masked { a | b } else { u32::MAX };
+        let [mut a, mut b] = write.operands.map(|row| rows[row][lane]);
+        let index = rows[LaneRow::BURST_INDEX][lane];
+        let mut offset = (index.wrapping_mul(write.buffer.stride)).wrapping_add(4 * write.distance);
+        if let WordReach::Narrow(bytes) = write.reach {
+            let (first, mask) = (index.wrapping_mul(bytes), (1 << (8 * bytes)) - 1);
+            [a, b] = [mask, a & mask].map(|it| it << (8 * (first % 4)));
+            offset = first & !3;
+        }
+        let (access, bits) = match write.reach {
+            WordReach::Whole => (Access::Write, u32::MAX),
+            WordReach::Masked | WordReach::Narrow(_) => (Access::Write, a | b),
+            WordReach::Nothing => (Access::Read, 0),
+        };
+        // A buffer may end within the word whose first bytes are reached.
         let length = 4 - (bits | 1).leading_zeros() / 8;
         let (mapped, byte) =
-            write
-                .buffer
-                .find(self.setup.memory, Access::Write, offset, length.into())?;
+            (write.buffer).find(self.setup.memory, access, offset, length.into())?;
         if byte % 4 != 0 {
             return Err(Fault::MisalignedAtomic);
         }
-        let word = &mapped.words[byte / 4];
+        let (word, address) = (&mapped.words[byte / 4], mapped.address + byte as u64);
+        if self.group.written.is_cached(address) == Some(!write.is_cached) {
+            return Err(invalid(format!(
+                "its group reaches offset {byte} in {} both through the colour cache and past it, \
+                 and nothing orders the two",
+                mapped.name
+            )));
+        }
         let (old, new) = if let Some(update) = write.update {
             let (Ok(old) | Err(old)) =
                 word.fetch_update(AcqRel, Acquire, |old| Some(update(old, a, b)));
@@ -169,14 +203,25 @@ impl RunningWave<'_, '_> {
             (0, a)
         };
         let bytes = (0..4).fold(0, |all, n| all | u8::from(bits >> (8 * n) & 0xff != 0) << n);
-        let address = mapped.address + byte as u64;
-        self.group
-            .written
-            .add(address, bytes, self.wave.index, write.ticket);
+        if bytes != 0 {
+            let add = if write.is_cached {
+                WriteLog::add_cached
+            } else {
+                WriteLog::add
+            };
+            add(
+                &mut self.group.written,
+                address,
+                bytes,
+                self.wave.index,
+                write.ticket,
+            );
+        }
         if let Some(profile) = &mut self.group.profile {
-            let moved = u64::from(bytes.count_ones());
-            profile.global.written += moved;
-            profile.global.read += moved * u64::from(write.update.is_some() && !write.is_masked);
+            let reads = write.update.is_some()
+                && matches!(write.reach, WordReach::Whole | WordReach::Nothing);
+            profile.global.written += u64::from(bytes.count_ones());
+            profile.global.read += 4 * u64::from(reads);
         }
         if self.traced_among(1 << lane).is_some() {
             self.note(format!("global[{address:#x}]"), new);
@@ -214,7 +259,8 @@ impl<'a> WordWrite<'a> {
             distance,
             update: None,
             operands: [from, LaneRow::UNDEFINED],
-            is_masked: false,
+            reach: WordReach::Whole,
+            is_cached: false,
             returns: None,
             ticket,
         }

@@ -79,7 +79,8 @@ defm : TsRatAtomic<"MAX_UINT", 13>;
 defm : TsRatAtomic<"AND", 14>;
 defm : TsRatAtomic<"OR", 15>;
 defm : TsRatAtomic<"XOR", 16>;
-// Cayman's manual has 17 as reserved, but LLVM stores every byte and short with it there too.
+// Cayman's manual has 17 as reserved, but LLVM stores every byte and short with it there too. It is
+// decoded so that such code can be listed and repaired, and the verifier rejects it.
 def : TsRat<"MSKOR", 17>;
 def : TsRat<"MSKOR_RTN", 49, TsEvergreen, "RAT_MSKOR">;
 defm : TsRatAtomic<"INC_UINT", 18>;

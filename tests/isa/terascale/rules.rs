@@ -380,3 +380,28 @@ fn registers() {
     );
     check("registers", "rv770", "EXPORT RW_GPR=8 BURST_COUNT=[1|2]");
 }
+
+#[test]
+fn a_barrier_ends_its_clause() {
+    let barrier = "GROUP_BARRIER LAST";
+    check(
+        "barrier",
+        "cypress",
+        &format!("ALU: NOP LAST; {barrier} [|; NOP LAST]"),
+    );
+    let indexed = "MOVA_INT LAST; MOV [|SRC0_REL] LAST";
+    check("barrier", "cypress", &format!("ALU: {indexed}; {barrier}"));
+    let predicate = "PRED_SETE_INT [|UPDATE_PRED] LAST";
+    check("barrier", "cayman", &format!("ALU: {predicate}; {barrier}"));
+}
+
+#[test]
+fn forms_that_cards_or_manuals_reject() {
+    check("fetch-format", "barts", "TC: FETCH FORMAT=[47|44]");
+    check("fetch-format", "barts", "TC: FETCH FORMAT=[31|45]");
+    let pop = "PUSH ADDR=1\nPOP POP_COUNT=1 ADDR=2 [|END_OF_PROGRAM]\nNOP END_OF_PROGRAM";
+    check("program-end", "turks", pop);
+    let end = "LOOP_START_DX10 ADDR=2\nLOOP_END ADDR=1 [|END_OF_PROGRAM]\nNOP END_OF_PROGRAM";
+    check("program-end", "turks", end);
+    check("missing-instruction", "cayman", "MEM_RAT RAT_INST=[22|17]");
+}

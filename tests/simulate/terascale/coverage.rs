@@ -18,7 +18,7 @@ const REFUSED: [(&str, &str); 4] = [
     ),
     (
         "which the manuals do not describe fully",
-        "ALU_REACTIVATE_BEFORE LDS_DEALLOC REACTIVATE SET_LDS_SIZE STORE_BYTE STORE_SHORT",
+        "ALU_REACTIVATE_BEFORE LDS_DEALLOC REACTIVATE SET_LDS_SIZE",
     ),
     (
         "which waits for the driver",

@@ -104,7 +104,7 @@ fn a_read_of_a_write_needs_an_acknowledgement_and_no_cache() {
 
 #[test]
 fn a_masked_write_leaves_the_other_bytes_fresh() {
-    let bench = Bench::new("cayman", [[0x7700, 0, 0, 0xff00, 0, 0, 0, 0]]).shared(&[0x11223344]);
+    let bench = Bench::new("cypress", [[0x7700, 0, 0, 0xff00, 0, 0, 0, 0]]).shared(&[0x11223344]);
     let program = |offset| {
         format!(
             "MEM_RAT RAT_ID=1 RAT_INST=17 TYPE=1 RW_GPR=2 COMP_MASK=15
@@ -114,6 +114,45 @@ fn a_masked_write_leaves_the_other_bytes_fresh() {
     let results = bench.run(&program(2));
     assert_eq!((results.r4[0][0], results.shared[0]), (0x22, 0x11227744));
     bench.assert_fault(&program(1), "may read a stale value");
+    Bench::counting("cayman", 1).assert_fault(&program(2), "in place of MSKOR");
+}
+
+#[test]
+fn caymans_narrow_stores_count_in_their_own_size() {
+    let bench = Bench::new("cayman", [[0xaabb_ccdd, 0, 0, 0, 3, 0, 0, 0]]).shared(&[!0; 2]);
+    for (number, right) in [(22, [0xddff_ffff, !0]), (21, [!0, 0xccdd_ffff])] {
+        let store =
+            format!("MEM_RAT RAT_ID=1 RAT_INST={number} TYPE=1 RW_GPR=2 INDEX_GPR=3 COMP_MASK=1");
+        assert_eq!(bench.run(&store).shared, right);
+    }
+}
+
+#[test]
+fn the_colour_cache_is_a_path_of_its_own() {
+    let bench = Bench::counting("cypress", 4);
+    let [past, through] = [("MEM_RAT_CACHELESS", 2), ("MEM_RAT", 1)].map(|(path, number)| {
+        format!("{path} RAT_ID=1 RAT_INST={number} TYPE=3 RW_GPR=2 COMP_MASK=1 \n WAIT_ACK")
+    });
+    bench.assert_fault(&format!("{past}\n{through}"), "nothing orders the two");
+    bench.assert_fault(&format!("{through}\n{past}"), "nothing orders the two");
+    let uncached = "TC: FETCH BUFFER=2 DST_GPR=4 FORMAT=13 NUM_FORMAT=1";
+    assert_eq!(bench.x(&format!("{past}\n{uncached}")), [0, 1, 2, 3]);
+    bench.assert_fault(&format!("{through}\n{uncached}"), "which no fetch sees");
+}
+
+#[test]
+fn what_cards_get_wrong_is_a_fault() {
+    let bench = Bench::counting("barts", 1);
+    for format in [44, 45] {
+        bench.assert_fault(
+            &format!("TC: FETCH BUFFER=1 DST_GPR=4 FORMAT={format}"),
+            "not fetched reliably",
+        );
+    }
+    bench.assert_fault(
+        "PUSH ADDR=2 \n POP POP_COUNT=1 ADDR=3 END_OF_PROGRAM",
+        "hangs the chip",
+    );
 }
 
 #[test]

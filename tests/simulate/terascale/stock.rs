@@ -66,7 +66,9 @@ fn stock_atomics_need_a_return_buffer() {
             assert!(fault.contains("the return buffer of RAT 0"), "{fault}");
             assert_eq!(run(chip, &ours, launch), Ok(vec![1, 1, 1, 1, 1, last]));
         }
-        assert_eq!(run(chip, &stock, &byte), Ok(vec![1, 1, 1, 1, 1, 5]));
+        assert_eq!(run(chip, &ours, &byte), Ok(vec![1, 1, 1, 1, 1, 5]));
+        // Cayman's manual reserves the operation by which LLVM stores a byte.
+        assert_eq!(run(chip, &stock, &byte).is_ok(), chip == "cypress");
     }
 }
 

@@ -3,8 +3,8 @@
 //!
 //! `reading` takes a program apart, and `layout` puts it together again. In between, `atomics`
 //! corrects the global atomics, `hazards` parts reads from the indexed writes before them, and
-//! `split` cuts a clause that is too long. `regroup` has what those two share. `waits` follows each
-//! write with a wait.
+//! `split` cuts a clause at its barriers and where it is too long. `regroup` has what those two share.
+//! `writes` replaces stores, and `waits` follows each write with a wait.
 
 mod atomics;
 mod hazards;
@@ -13,6 +13,7 @@ mod reading;
 mod regroup;
 mod split;
 mod waits;
+mod writes;
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -48,7 +49,8 @@ pub(crate) fn repair(encoding: Encoding, code: &[u8], reads_back: bool) -> Optio
         Some(program) => (reading::parts(&program)?, false),
         None => (reading::unfinished_parts(encoding, code)?, true),
     };
-    let steps = parts.into_iter().map(|part| mend(code, part, &mut changed));
+    let is_cached = parts.iter().any(|it| it.0.opcode() == Opcode::MemRat);
+    let steps = (parts.into_iter()).map(|part| replacement(code, part, is_cached, &mut changed));
     let mut steps = steps.collect::<Option<Vec<_>>>()?;
     for steps in steps.iter_mut().filter(|_| reads_back) {
         *steps = steps.drain(..).flat_map(waits::awaited).collect();
@@ -72,16 +74,20 @@ pub(crate) fn may_leave_arrays_uncounted(encoding: Encoding, code: &[u8]) -> boo
     })
 }
 
-/// The steps that take the place of one instruction.
-fn mend<'a>(
+/// The steps that take the place of one instruction. If any write `is_cached`, all must be.
+fn replacement<'a>(
     code: &'a [u8],
     (instruction, bytes): ControlPart,
+    is_cached: bool,
     changed: &mut bool,
 ) -> Option<Vec<ControlStep<'a>>> {
     if instruction.opcode() == Opcode::AluExtended {
         return None;
     }
-    if let Some(steps) = atomics::without_return(instruction) {
+    let write = (atomics::without_return(instruction))
+        .or_else(|| writes::without_mask(instruction))
+        .or_else(|| writes::through_cache(instruction).filter(|_| is_cached));
+    if let Some(steps) = write {
         *changed = true;
         return Some(steps);
     }
@@ -94,7 +100,7 @@ fn mend<'a>(
             if groups.iter().any(|it| !it.is_complete || it.has_unknown()) {
                 return None;
             }
-            let steps = split::fit(instruction, hazards::separate(&groups, changed)?)?;
+            let steps = split::cut(instruction, hazards::separate(&groups, changed)?)?;
             *changed |= steps.len() > 1;
             Some(steps)
         }

@@ -1,5 +1,6 @@
 //! On Cayman LLVM forgets the literals of an instruction that fills a group, and so overfills
-//! clauses. Such a clause is cut where nothing that only lasts for a clause is in use.
+//! clauses. It also merges again the clauses that it has ended at a barrier. Such a clause is cut where
+//! nothing that only lasts for a clause is in use.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -10,9 +11,29 @@ use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::repair::ControlStep;
 use crate::isa::terascale::repair::regroup::{has_same_slots, pack, without_forwarding};
 
-/// Clauses of at most 128 slots that do what `runner` does with `groups`. The last keeps the
-/// opcode, since only it may change which work-items are active.
-pub(super) fn fit<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a>>> {
+/// Sound clauses that do what `runner` does with `groups`. The last keeps the opcode, since only it
+/// may change which work-items are active.
+pub(super) fn cut<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a>>> {
+    let (may_begin, mut steps, mut start) = (may_begin_clause(&groups), Vec::new(), 0);
+    for at in 1..groups.len() {
+        let mut earlier = groups[start..at].iter().flat_map(Group::each);
+        if groups[at - 1].is_barrier()
+            || groups[at].is_barrier() && earlier.any(Instruction::conflicts_with_barrier)
+        {
+            may_begin[at].then_some(())?;
+            steps.extend(fit(
+                runner.with_opcode(Opcode::Alu)?,
+                groups[start..at].into(),
+            )?);
+            start = at;
+        }
+    }
+    steps.extend(fit(runner, groups[start..].into())?);
+    Some(steps)
+}
+
+/// As [`cut`], for the limit of 128 slots alone.
+fn fit<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a>>> {
     if groups.iter().map(Group::length).sum::<usize>() <= CLAUSE_SLOTS {
         return Some(vec![ControlStep::Alu(runner, groups)]);
     }

@@ -4,6 +4,7 @@ use crate::generated::isa::terascale::{
     Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat,
 };
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, SLOT_SIZE, TRANS, forwarded_slot};
+use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, REGISTER_COUNT, RegisterChannel};
 use crate::isa::terascale::ports::{self, PortConflict};
 use crate::isa::terascale::program::Clause;
@@ -14,6 +15,8 @@ struct ClauseState {
     previous: Option<Group>,
     has_address: bool,
     has_predicate: bool,
+    /// Whether it has something that a barrier's clause must not.
+    excludes_barrier: bool,
     /// The channels that have been written, by register.
     written: [u8; REGISTER_COUNT],
     /// The values that wait in each queue of local memory.
@@ -28,6 +31,7 @@ impl ProgramVerifier<'_> {
             previous: None,
             has_address: false,
             has_predicate: false,
+            excludes_barrier: false,
             written: [0; _],
             queued: [0; _],
             constants: [0; _],
@@ -39,6 +43,7 @@ impl ProgramVerifier<'_> {
             }
             self.check_slots(&group);
             self.check_ports(&group);
+            self.check_barrier(&group, &mut state);
             for member in &group.members {
                 self.check_member(member, &group, &mut state);
             }
@@ -76,6 +81,18 @@ impl ProgramVerifier<'_> {
             self.report(start, "slot", "none of five instructions ends the group");
         }
         group.is_complete && !group.has_unknown()
+    }
+
+    fn check_barrier(&mut self, group: &Group, state: &mut ClauseState) {
+        state.excludes_barrier |= group.each().any(Instruction::conflicts_with_barrier);
+        let message = if state.previous.as_ref().is_some_and(Group::is_barrier) {
+            "the clause goes on after a GROUP_BARRIER"
+        } else if state.excludes_barrier && group.is_barrier() {
+            "the clause of a GROUP_BARRIER is indexed by AR, or changes the predicate or the mask"
+        } else {
+            return;
+        };
+        self.report(group.instructions.start, "barrier", message);
     }
 
     fn check_slots(&mut self, group: &Group) {

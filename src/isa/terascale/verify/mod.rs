@@ -123,6 +123,10 @@ impl ProgramVerifier<'_> {
                 let message = format_args!("{name} cannot be in a clause that {runner} runs");
                 self.report(offset, "clause-kind", message);
             }
+            if fetch.has_broken_format() {
+                let message = "three components of 8 or 16 bits are not fetched reliably";
+                self.report(offset, "fetch-format", message);
+            }
             self.check_register_uses(offset, &fetch);
         }
     }
@@ -137,6 +141,14 @@ impl ProgramVerifier<'_> {
                 continue;
             };
             self.check_register_uses(offset, &instruction);
+            if instruction.hangs_as_end() {
+                let name = instruction.row().name();
+                let message = format_args!("END_OF_PROGRAM on {name} hangs the chip");
+                self.report(offset, "program-end", message);
+            } else if instruction.is_reserved_write() {
+                let message = "this generation has STORE_BYTE and STORE_SHORT in place of MSKOR";
+                self.report(offset, "missing-instruction", message);
+            }
             let needed = program
                 .clause_of(&instruction)
                 .map(|index| constants[index]);

@@ -158,8 +158,13 @@ impl ClauseLowering<'_> {
     fn group(&mut self, group: &Group, wanted: u8) -> Result<(), Fault> {
         self.passing = 0;
         if let Some(switch) = group.each().find(|it| it.opcode() == Opcode::SetMode) {
-            let [single, double] = [WordField::Src0Sel, WordField::Src1Sel]
-                .map(|field| PrecisionMode::new(switch.get(field), switch.get(field) >> 2));
+            let [single, double] = [WordField::Src0Sel, WordField::Src1Sel].map(|field| {
+                PrecisionMode::new(
+                    switch.get(field),
+                    switch.get(field) >> 2,
+                    self.modes.single.skew,
+                )
+            });
             self.modes = FloatModes { single, double };
         }
         let is_wanted = |member: &Member| wanted >> member.slot & 1 != 0;
@@ -363,5 +368,7 @@ fn scale(member: &Member) -> Option<f32> {
 /// Whether its result is a float that the mode for results flushes.
 fn gives_normal(member: &Member) -> bool {
     let row = member.instruction.row();
-    row.result == AluType::Float && row.role == OpcodeRole::Plain && !sources::is_choice(row.opcode)
+    row.result == AluType::Float
+        && row.role == OpcodeRole::Plain
+        && !sources::passes_on(row.opcode, 1)
 }

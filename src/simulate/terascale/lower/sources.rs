@@ -19,9 +19,13 @@ enum SourceValue {
     In(LaneRow),
 }
 
-/// Whether it passes one of its last two sources on, bit for bit.
-pub(super) fn is_choice(opcode: Opcode) -> bool {
-    matches!(opcode, Opcode::Cnde | Opcode::Cndgt | Opcode::Cndge)
+/// Whether it may give its source number `n` as the result, bit for bit.
+pub(super) fn passes_on(opcode: Opcode, n: usize) -> bool {
+    use Opcode::*;
+    match opcode {
+        Cnde | Cndgt | Cndge => n > 0,
+        _ => matches!(opcode, Max | Min | MaxDx10 | MinDx10),
+    }
 }
 
 impl ClauseLowering<'_> {
@@ -37,7 +41,7 @@ impl ClauseLowering<'_> {
             let is_negated = instruction.is_set(fields.negate);
             let flushes = kind == AluType::Float
                 && !self.modes.single.keeps_inputs
-                && (n == 0 || !is_choice(instruction.opcode()));
+                && !passes_on(instruction.opcode(), n);
             // The modifiers work on the sign bit of an integer too, and LLVM counts on that.
             rows[n] = match self.source(instruction, instruction.source(n), group)? {
                 SourceValue::Known(bits) => {
