@@ -3,10 +3,10 @@
 //! Some back end lacks each of these or gets it wrong. The expansions serve them all, and serve the
 //! types that are done in software too.
 
-use inkwell::llvm_sys::LLVMRealPredicate::*;
 use inkwell::module::Module;
 
 use crate::llvm::Opcode::*;
+use crate::llvm::RealPredicate::*;
 use crate::llvm::{Builder, ModuleExt, Predicate, Type, Value};
 
 pub(in crate::pipeline) fn expand(module: &Module<'_>) {
