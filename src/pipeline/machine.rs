@@ -7,7 +7,7 @@ use inkwell::targets::{
     CodeModel, InitializationConfig, RelocMode, Target, TargetMachine, TargetTriple,
 };
 
-use crate::device::{Abilities, Processor};
+use crate::device::Processor;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::program::OptLevel;
 
@@ -19,10 +19,8 @@ pub(super) fn new(
     static TARGET: Once = Once::new();
     TARGET.call_once(|| Target::initialize_amd_gpu(&InitializationConfig::default()));
     let level = match level {
-        // LLVM's -O0 register allocator spills, which takes scratch memory.
-        OptLevel::O0 if processor.abilities().contains(Abilities::SCRATCH_MEMORY) => {
-            OptimizationLevel::None
-        }
+        // The register allocator of -O0 spills all that crosses a block. r600 has no memory for that,
+        // and on GCN it loses values in divergent control flow, and return addresses.
         OptLevel::O0 | OptLevel::O1 => OptimizationLevel::Less,
         OptLevel::O2 | OptLevel::Os | OptLevel::Oz => OptimizationLevel::Default,
         OptLevel::O3 => OptimizationLevel::Aggressive,
