@@ -7,7 +7,9 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use radeon_target::codegen::{BuildOptions, Compiler, Emit, Error, ErrorKind, Options, Source};
+use radeon_target::codegen::{
+    BuildOptions, Compiler, Emit, Error, ErrorKind, Options, Output, Source,
+};
 use radeon_target::emulate::{Outputs, RunError};
 use radeon_target::simulate::Simulator;
 use radeon_target::{Capabilities, Subtarget};
@@ -143,26 +145,26 @@ impl<'a> Campaign<'a> {
         let options = BuildOptions::parse(&format!("-w -O{level}")).unwrap();
         let source = Source::memory("generated.cl", program(cases)).build_options(options);
         let mut verdicts = Vec::new();
-        match self.engine {
+        let simulate = |device: usize, output: Output| {
             // The compiler has verified any object that it gives.
-            Engine::Machine => self.compiler.compile_all(
-                &[source],
-                subtargets,
-                Emit::Object,
-                |_, device, output| {
-                    verdicts.push(output.map_err(build_failure).map(|output| {
-                        let object = output.describe().unwrap();
-                        let run = |case: &Case| {
-                            Simulator::new().run_object(
-                                &object,
-                                &subtargets[device],
-                                &case.launch(),
-                            )
-                        };
-                        cases.iter().map(|case| judge(case, run(case))).collect()
-                    }));
-                },
-            ),
+            let (object, subtarget) = (output.describe().unwrap(), &subtargets[device]);
+            let simulator = Simulator::new();
+            let run = |case| {
+                judge(
+                    case,
+                    simulator.run_object(&object, subtarget, &case.launch()),
+                )
+            };
+            cases.iter().map(run).collect()
+        };
+        match self.engine {
+            Engine::Machine => {
+                let done = |_, device, output: Result<_, _>| {
+                    verdicts.push(output.map_err(build_failure).map(|it| simulate(device, it)));
+                };
+                self.compiler
+                    .compile_all(&[source], subtargets, Emit::Object, done);
+            }
             Engine::Ir => verdicts.extend(subtargets.iter().map(|subtarget| {
                 let runs =
                     self.compiler
@@ -178,7 +180,7 @@ impl<'a> Campaign<'a> {
         verdicts
     }
 
-    /// Reports each failure in the smallest program that shows it, and gives each case's.
+    /// Reports each failure in the smallest program that shows it, and gives how each case failed.
     fn isolate(
         &self,
         cases: &[Case],

@@ -2,7 +2,7 @@
 //!
 //! `profile` picks what the kernel is made of. `numbers`, `expressions` and `statements` make code of
 //! any shape, and `idioms` the shapes that chance would seldom hit. `variables`, `parameters` and
-//! `functions` declare what they use.
+//! `functions` declare what they use, and `results` stores what they have computed.
 
 mod expressions;
 mod functions;
@@ -10,6 +10,7 @@ mod idioms;
 mod numbers;
 mod parameters;
 mod profile;
+mod results;
 mod statements;
 mod variables;
 
@@ -20,9 +21,6 @@ use fastrand::Rng;
 use super::syntax::*;
 pub use profile::{KINDS, Kind, Profile};
 use statements::Position;
-
-/// Up to this many lanes are stored as they are. More are hashed, which keeps the kernel short.
-const STORED_LANES: usize = 20;
 
 struct Generator {
     rng: Rng,
@@ -117,18 +115,22 @@ impl Generator {
             (0..self.rng.usize(..3)).for_each(|_| self.function());
         }
         self.open_kernel();
+        // These go last, so that an idiom's buffer is the first, which may lie at address 0.
+        let last_parameters = std::mem::take(&mut self.parameters);
         let mut body = Vec::new();
-        for _ in 0..if self.is_general() {
+        let regions = if self.is_general() {
             self.rng.usize(1..3)
         } else {
             1
-        } {
+        };
+        for _ in 0..regions {
             body.push(self.region());
             if (self.is_general() || self.profile.has(Kind::Sharing)) && self.rng.bool() {
                 body.push(self.exchange());
             }
         }
         body.extend(self.store_results());
+        self.parameters.extend(last_parameters);
         Kernel {
             name: format!("k{}", self.seed),
             grid: self.profile.grid,
@@ -178,60 +180,4 @@ impl Generator {
         }
         self.close_region(body)
     }
-
-    fn store_results(&mut self) -> Vec<Statement> {
-        let mut lanes = Vec::new();
-        for variable in &self.scope.results {
-            let parts = match variable.ty.lanes {
-                1 => vec![variable.clone()],
-                lanes => (0..lanes).map(|lane| variable.lane(lane)).collect(),
-            };
-            let places = (0..variable.length)
-                .flat_map(|index| parts.iter().map(move |it| it.element(index)));
-            lanes.extend(places.map(|place| place.get()));
-        }
-        if lanes.is_empty() {
-            return Vec::new();
-        }
-        let is_hashed = lanes.len() > STORED_LANES;
-        let words = Vec::from_iter(lanes.into_iter().flat_map(words));
-        let out = self.output(if is_hashed { 1 } else { words.len() });
-        if !is_hashed {
-            return words
-                .into_iter()
-                .enumerate()
-                .map(|(index, word)| out.element(index).set(word))
-                .collect();
-        }
-        let hash = self.initialized(Type::UINT.constant(0));
-        let mix = |word| {
-            hash.set(
-                hash.get()
-                    .with(Operator::Multiply, 31)
-                    .binary(Operator::Add, word),
-            )
-        };
-        words
-            .into_iter()
-            .map(mix)
-            .chain([out.set(hash.get())])
-            .collect()
-    }
-}
-
-/// The bits of a scalar, as `uint`s. All NaNs give the same, since their bits are the device's choice.
-fn words(mut value: Expression) -> Vec<Expression> {
-    if value.ty.is_float() {
-        let (ty, is_nan) = (
-            value.ty.unsigned(),
-            value.clone().compare(Relation::NotEqual, value.clone()),
-        );
-        value = is_nan.choose(ty.constant(-1), value.unary(Unary::Reinterpret, ty));
-    }
-    let high = (value.ty.bits == 64).then(|| value.clone().with(Operator::ShiftRight, 32));
-    [value]
-        .into_iter()
-        .chain(high)
-        .map(|word| word.to(Type::UINT))
-        .collect()
 }
