@@ -128,7 +128,7 @@ impl Chip {
     /// ```
     /// use radeon_target::{Chip, OccupancyLimit, ResourceUsage};
     ///
-    /// let occupancy = "cypress".parse::<Chip>()?.occupancy(ResourceUsage::new(31), 256);
+    /// let occupancy = "cypress".parse::<Chip>()?.occupancy(ResourceUsage::new(30), 256);
     /// assert_eq!((occupancy.waves(), occupancy.limit()), (8, OccupancyLimit::Registers));
     /// # Ok::<(), radeon_target::ParseError>(())
     /// ```

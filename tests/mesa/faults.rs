@@ -158,25 +158,30 @@ fn local_pointers_are_read_at_clovers_offsets() {
 }
 
 #[test]
-fn a_test_for_null_is_warned_of_where_the_first_buffer_is_at_0() {
+fn a_test_for_null_is_refused_where_the_first_buffer_is_at_0() {
     let tests = cl("kernel void k(global int *o, constant int *maybe) { if (maybe) *o = *maybe; }");
-    let compares =
-        cl("kernel void k(global int *o, global int *p) { *o = (o == p) + ((size_t)p & 15); }");
-    for (source, chip, count) in [
-        (&file("null-pointer.cl"), "cypress", 1),
-        (&tests, "cayman", 1),
-        (&tests, "tahiti", 0),
-        (&compares, "cypress", 0),
+    let compares = |value| {
+        cl(&format!(
+            "kernel void k(global int *o, global int *p) {{ *o = {value}; }}"
+        ))
+    };
+    for (source, chip, is_refused) in [
+        (&file("null-pointer.cl"), "cypress", true),
+        (&tests, "cayman", true),
+        (&tests, "tahiti", false),
+        (&compares("o == p"), "cypress", true),
+        (&compares("(o == p) + *p"), "cypress", false),
+        (&compares("(size_t)p & 15"), "cypress", false),
     ] {
-        let output = build(source, chip, options(), Emit::Clover).unwrap();
-        let said = output
-            .diagnostics()
-            .iter()
-            .filter(|it| it.cause() == Cause::Launch && it.location().is_some());
-        assert_eq!(said.count(), count, "{chip}");
+        let error = build(source, chip, options(), Emit::Clover).err();
+        let names_it = error.map(|it| it.to_string().contains("told from null by its address at "));
+        assert_eq!(names_it, is_refused.then_some(true), "{chip}");
     }
 
-    let object = binary(&file("null-pointer.cl"), "cypress", options());
+    // Mesa does pass 0 for both.
+    let plain =
+        "kernel void null(global int *first, global int *none, global int *o) { *o = *first; }";
+    let object = binary(&cl(plain), "cypress", options());
     let (kernel, mut script) = (&object.kernels()[0], Script::new());
     let arguments = [
         HostArgument::Buffer(vec![1; 4]),

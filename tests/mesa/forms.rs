@@ -159,9 +159,10 @@ fn single_instructions_are_mesas() {
     for (value, pattern) in [
         ("__builtin_bitreverse32(p[id])", r"(BFREV\w+)"),
         ("as_uint(native_sqrt(as_float(p[id])))", r"(SQRT\w+)"),
+        // Our scale differs from Mesa's in its last digit, for a wider margin.
         (
             "p[id] / p[id + 1u]",
-            r"(UINT_TO_FLT|RECIP\w+|FLT_TO_UINT)|(MUL_IEEE) .*(0x\w+)",
+            r"(UINT_TO_FLT|RECIP\w+|FLT_TO_UINT)|(MUL_IEEE) .*(0x4f7ffff)",
         ),
     ] {
         assert_alike(&["cypress"], &format!("p[id] = {value};"), pattern);

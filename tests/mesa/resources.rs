@@ -187,16 +187,16 @@ fn a_kernel_fits_its_group_or_is_refused() {
         assert!(
             error
                 .to_string()
-                .contains("a group of 256 leaves each work-item 62"),
+                .contains("a group of 256 leaves each work-item 60"),
             "{error}"
         );
     }
     let object = binary(&cl(&free.replace("32", "64")), "cypress", options());
     let kernel = &object.kernels()[0];
-    assert!(kernel.registers() > 62);
+    assert!(kernel.registers() > 60);
     assert_eq!(
         kernel.group_sizes(cypress),
-        1..=248 / kernel.registers() * 64
+        1..=240 / kernel.registers() * 64
     );
     assert!(
         kernel

@@ -97,7 +97,7 @@ fn probe(operation: Operation) -> (Probe, &'static [&'static str]) {
         DoubleDivision => (Arithmetic(
             "%x = bitcast i64 %long to double; %y = fdiv double 3.0, %x; %z = bitcast double %y to i64; %r = trunc i64 %z to i32"),
             &["RECIP_64", "v_div_fmas_f64"]),
-        Images => (OpenCl("(write_only image2d_t i, uint4 v) { write_imageui(i, (int2)(0), v); }"), &["STORE_TYPED", "image_store"]),
+        Images => (OpenCl("(write_only image2d_t i, uint4 v) { write_imageui(i, (int2)(0), v); }"), &["STORE_TYPED RAT1", "image_store"]),
         Printf => (OpenCl("(int x) { printf(\"%d\", x); }"), &[]),
         _ => panic!("{operation} needs a probe"),
     }

@@ -132,7 +132,7 @@ fn occupancy_takes_its_default_size_from_mwgs() {
         "occupancy",
         "cypress",
         "--gprs",
-        "31",
+        "30",
         "-F",
         "+mwgs-2-16-16",
     ]));
