@@ -4,9 +4,9 @@
 //! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
 //! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
 //! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `tables`
-//! lays out the constant tables. `null` keeps that pointer apart from any buffer, and `writes`
-//! chooses the path to global memory. `doubles` has the operations on those that are no software, and
-//! `needs` says what a kernel takes from its runtime.
+//! lays out the constant tables. `null` keeps the null pointer apart from any buffer, and `writes`
+//! chooses the path to global memory. `doubles` has the operations on doubles that are no software,
+//! and `needs` says what a kernel takes from its runtime.
 
 mod access;
 mod atomic;

@@ -1,10 +1,11 @@
 //! Making a module's kernels ones that Mesa's Clover launches rightly.
 //!
 //! `select` drops the kernels that were not asked for. `parameters` records each kernel's arguments
-//! before any rewrite changes their types, and `needs` finds what a kernel takes from its runtime, with
-//! `null_tests`. `description` puts both in the object. The rewrites are in `arguments`, `sections`, `stack` and
-//! `entry`. Some figures are known only once there is code: `settle` feeds those back into the module
-//! and corrects what the object states. `rules` then holds the object to Mesa's loader.
+//! before any rewrite changes their types. `needs` finds what a kernel takes from its runtime, with the
+//! help of `null_tests`, and `description` puts both in the object. The rewrites are in `arguments`,
+//! `sections`, `stack` and `entry`. Some figures are known only once there is code: `settle` feeds those
+//! back into the module and corrects what the object states. `rules` then checks the object against
+//! Mesa's loader.
 
 pub(super) mod arguments;
 pub(super) mod description;
