@@ -133,6 +133,8 @@ def ErratumUnalignedLoads : WrongCode<"unaligned_loads",
     "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.">;
 def ErratumInfiniteFractions : WrongCode<"infinite_fractions",
     "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.">;
+def ErratumClobberedBasePointer : WrongCode<"clobbered_base_pointer",
+    "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.">;
 def ErratumIdempotentAtomics : Erratum<"idempotent_atomics",
     "Makes a plain load of an atomic that changes nothing, which then looks like a race.">;
 
@@ -233,7 +235,7 @@ defvar GcnErrata = [
   ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions, ErratumMinMaxZeros,
   ErratumZeroMinuends, ErratumSingleBitLanes, ErratumHoistedPhiValues, ErratumTemporalDivergence,
   ErratumUncheckedIndices, ErratumMergedCarries, ErratumWideLiterals, ErratumUnalignedLoads,
-  ErratumIdempotentAtomics
+  ErratumClobberedBasePointer, ErratumIdempotentAtomics
 ];
 
 // One for each of AMD's instruction set manuals.

@@ -183,22 +183,24 @@ bitflags::bitflags! {
         const UNALIGNED_LOADS = 1 << 51;
         /// Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.
         const INFINITE_FRACTIONS = 1 << 52;
+        /// Lets an internal function overwrite the base pointer of a caller whose stack is realigned.
+        const CLOBBERED_BASE_POINTER = 1 << 53;
         /// Makes a plain load of an atomic that changes nothing, which then looks like a race.
-        const IDEMPOTENT_ATOMICS = 1 << 53;
+        const IDEMPOTENT_ATOMICS = 1 << 54;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 54;
+        const NEIGHBOURING_STORES = 1 << 55;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 55;
+        const CHOSEN_ZEROS = 1 << 56;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 56;
+        const NEGATIVE_CONVERSIONS = 1 << 57;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
-        const SIGN_BITS = 1 << 57;
+        const SIGN_BITS = 1 << 58;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 58;
+        const PROMOTED_ARRAYS = 1 << 59;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 59] = [
+pub(crate) static ERRATA: [ErratumData; 60] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -514,6 +516,12 @@ pub(crate) static ERRATA: [ErratumData; 59] = [
     ErratumData {
         name: "infinite_fractions",
         doc: "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "clobbered_base_pointer",
+        doc: "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.",
         llvm: &[19, 22],
         silent: true,
     },
@@ -1395,6 +1403,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1438,6 +1447,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1481,6 +1491,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1524,6 +1535,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1567,6 +1579,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1611,6 +1624,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1655,6 +1669,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1699,6 +1714,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1743,6 +1759,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1787,6 +1804,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1831,6 +1849,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
+            .union(Errata::CLOBBERED_BASE_POINTER)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },

@@ -83,6 +83,8 @@ pub(crate) trait ModuleExt<'ctx> {
     fn move_variable(&self, variable: Value, space: u32);
     /// Replaces `variable`, which has an initial value, by one with `bytes` more zeros at its end.
     fn pad_variable(&self, variable: Value, bytes: u32);
+    /// Adds to `llvm.compiler.used`, which no object shows.
+    fn mark_used(&self, functions: &[Function]);
     /// Removes the lists that keep unused functions and variables alive.
     fn drop_used_lists(&self);
     /// Links `library` in; a failure goes to the diagnostic handler.
@@ -286,6 +288,28 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
             variable.replace_uses(padded);
             LLVMDeleteGlobal(variable.0);
             padded.set_name(&name);
+        }
+    }
+
+    fn mark_used(&self, functions: &[Function]) {
+        let (module, name) = (self.as_mut_ptr(), c"llvm.compiler.used");
+        let mut members = Vec::from_iter(functions.iter().map(|it| it.0.0));
+        let pointer = self.pointer_type(0);
+        unsafe {
+            let old = LLVMGetNamedGlobal(module, name.as_ptr());
+            if !old.is_null() {
+                let listed = Value(old)
+                    .initializer()
+                    .into_iter()
+                    .flat_map(Value::operands);
+                members.extend(listed.map(|it| LLVMConstPointerCast(it.0, pointer.0)));
+                LLVMDeleteGlobal(old);
+            }
+            let members = LLVMConstArray2(pointer.0, members.as_mut_ptr(), members.len() as u64);
+            let list = Value(LLVMAddGlobal(module, LLVMTypeOf(members), name.as_ptr()));
+            list.set_initializer(Value(members));
+            list.set_linkage(super::Linkage::LLVMAppendingLinkage);
+            list.set_section("llvm.metadata");
         }
     }
 

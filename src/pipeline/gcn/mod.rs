@@ -11,6 +11,7 @@
 //! - `rounding`: rounding a double to a whole number.
 //!
 //! Between its halves:
+//! - `base_pointer`: registers that a callee must save.
 //! - `carries`: additions with a carry in and a carry out.
 //! - `indices`: lanes of a vector that are chosen at run time.
 //! - `literals`: constants of 64 bits.
@@ -21,6 +22,7 @@
 //! `opaque` hides a value from the back end.
 
 pub(super) mod atomics;
+pub(super) mod base_pointer;
 pub(super) mod carries;
 pub(super) mod fract;
 pub(super) mod indices;

@@ -6,8 +6,8 @@ use super::{Stage, Stages, When, Work};
 use crate::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
 use crate::pipeline::gcn::{
-    self, carries, fract, indices, lane_choices, literals, negation, rounding, structurize,
-    temporal_divergence, unaligned,
+    self, base_pointer, carries, fract, indices, lane_choices, literals, negation, rounding,
+    structurize, temporal_divergence, unaligned,
 };
 use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
 use crate::pipeline::legalize::{
@@ -33,6 +33,7 @@ pub(super) const BEFORE_SELECTION: Errata = Errata::MERGED_CARRIES
     .union(Errata::UNALIGNED_LOADS)
     .union(Errata::HOISTED_PHI_VALUES)
     .union(Errata::TEMPORAL_DIVERGENCE)
+    .union(Errata::CLOBBERED_BASE_POINTER)
     .union(Errata::WIDE_LITERALS);
 
 #[rustfmt::skip]
@@ -121,6 +122,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("split-loads",        Suffers(Errata::UNALIGNED_LOADS),      Edit(unaligned::split_loads)),
         stage("structurize",        Suffers(BEFORE_SELECTION),             Try(structurize::run)),
         stage("copy-loop-values",   Suffers(Errata::TEMPORAL_DIVERGENCE),  Try(temporal_divergence::copy_escaping_values)),
+        stage("save-registers",     Suffers(Errata::CLOBBERED_BASE_POINTER),Edit(base_pointer::keep_callee_saves)),
         stage("hide-literals",      Suffers(Errata::WIDE_LITERALS),        Edit(literals::hide_high_words)),
     ],
 };
