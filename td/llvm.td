@@ -135,6 +135,10 @@ def ErratumInfiniteFractions : WrongCode<"infinite_fractions",
     "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.">;
 def ErratumClobberedBasePointer : WrongCode<"clobbered_base_pointer",
     "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.">;
+def ErratumIrreduciblePhis : WrongCode<"irreducible_phis",
+    "Drops a phi's value on one edge of a loop that has several entries.", [22]>;
+def ErratumUnroundedHalves : WrongCode<"unrounded_halves",
+    "Computes on halves as floats, and does not round between one operation and the next.">;
 def ErratumIdempotentAtomics : Erratum<"idempotent_atomics",
     "Makes a plain load of an atomic that changes nothing, which then looks like a race.">;
 
@@ -235,7 +239,7 @@ defvar GcnErrata = [
   ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions, ErratumMinMaxZeros,
   ErratumZeroMinuends, ErratumSingleBitLanes, ErratumHoistedPhiValues, ErratumTemporalDivergence,
   ErratumUncheckedIndices, ErratumMergedCarries, ErratumWideLiterals, ErratumUnalignedLoads,
-  ErratumClobberedBasePointer, ErratumIdempotentAtomics
+  ErratumClobberedBasePointer, ErratumIrreduciblePhis, ErratumUnroundedHalves, ErratumIdempotentAtomics
 ];
 
 // One for each of AMD's instruction set manuals.

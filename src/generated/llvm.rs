@@ -185,22 +185,26 @@ bitflags::bitflags! {
         const INFINITE_FRACTIONS = 1 << 52;
         /// Lets an internal function overwrite the base pointer of a caller whose stack is realigned.
         const CLOBBERED_BASE_POINTER = 1 << 53;
+        /// Drops a phi's value on one edge of a loop that has several entries.
+        const IRREDUCIBLE_PHIS = 1 << 54;
+        /// Computes on halves as floats, and does not round between one operation and the next.
+        const UNROUNDED_HALVES = 1 << 55;
         /// Makes a plain load of an atomic that changes nothing, which then looks like a race.
-        const IDEMPOTENT_ATOMICS = 1 << 54;
+        const IDEMPOTENT_ATOMICS = 1 << 56;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 55;
+        const NEIGHBOURING_STORES = 1 << 57;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 56;
+        const CHOSEN_ZEROS = 1 << 58;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 57;
+        const NEGATIVE_CONVERSIONS = 1 << 59;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
-        const SIGN_BITS = 1 << 58;
+        const SIGN_BITS = 1 << 60;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 59;
+        const PROMOTED_ARRAYS = 1 << 61;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 60] = [
+pub(crate) static ERRATA: [ErratumData; 62] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -522,6 +526,18 @@ pub(crate) static ERRATA: [ErratumData; 60] = [
     ErratumData {
         name: "clobbered_base_pointer",
         doc: "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "irreducible_phis",
+        doc: "Drops a phi's value on one edge of a loop that has several entries.",
+        llvm: &[22],
+        silent: true,
+    },
+    ErratumData {
+        name: "unrounded_halves",
+        doc: "Computes on halves as floats, and does not round between one operation and the next.",
         llvm: &[19, 22],
         silent: true,
     },
@@ -1404,6 +1420,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1448,6 +1466,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1492,6 +1512,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1536,6 +1558,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1580,6 +1604,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::ROUNDED_DOUBLES),
     },
@@ -1625,6 +1651,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1670,6 +1698,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1715,6 +1745,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1760,6 +1792,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1805,6 +1839,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },
@@ -1850,6 +1886,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
             .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::IRREDUCIBLE_PHIS)
+            .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::INFINITE_FRACTIONS),
     },

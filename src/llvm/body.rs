@@ -38,18 +38,31 @@ impl Block {
         Value(unsafe { LLVMGetBasicBlockTerminator(self.0) })
     }
 
-    /// Puts an empty block between this one and its only successor.
-    pub(crate) fn split_jump(self) {
-        let (jump, between) = (self.terminator(), self.function().append_block());
+    /// Puts an empty block on each edge that leaves this one. No two may have the same target.
+    pub(crate) fn split_edges(self) {
+        let (end, successors) = (self.terminator(), self.successors());
+        let new = Vec::from_iter(successors.iter().map(|_| self.function().append_block()));
+        // The C API cannot change a phi's block. But replacing a block does that for the phis of its
+        // successors. The first new block has none yet, so the way back restores only the branches.
+        self.replace_uses(new[0]);
+        new[0].replace_uses(self);
+        for (&block, &next) in new.iter().zip(&successors).skip(1) {
+            let jump = Builder::at_end(new[0]).jump(next);
+            new[0].replace_uses(block);
+            jump.erase();
+        }
+        for (index, (block, next)) in (0..).zip(new.into_iter().zip(successors)) {
+            Builder::at_end(block).jump(next);
+            unsafe {
+                LLVMMoveBasicBlockAfter(block.0, self.0);
+                LLVMSetSuccessor(end.0, index, block.0);
+            }
+        }
+    }
+
+    fn replace_uses(self, with: Block) {
         unsafe {
-            LLVMMoveBasicBlockAfter(between.0, self.0);
-            // The C API cannot change a phi's block. Replacing a block does that for the phis of its
-            // successors, and the new block has none yet, so the way back restores only the branches.
-            let [old, new] = [self, between].map(|it| LLVMBasicBlockAsValue(it.0));
-            LLVMReplaceAllUsesWith(old, new);
-            LLVMReplaceAllUsesWith(new, old);
-            Builder::at_end(between).jump(Block(LLVMGetSuccessor(jump.0, 0)));
-            LLVMSetSuccessor(jump.0, 0, between.0);
+            LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(self.0), LLVMBasicBlockAsValue(with.0))
         }
     }
 

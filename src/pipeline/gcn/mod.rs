@@ -6,6 +6,7 @@
 //! Before the back end:
 //! - `atomics`: atomics that change nothing.
 //! - `fract`: the idiom that becomes `v_fract`.
+//! - `halves`: arithmetic on halves, which is done on floats.
 //! - `lane_choices`: writing the lane `x & 1` of a vector.
 //! - `negation`: `0 - x`.
 //! - `rounding`: rounding a double to a whole number.
@@ -19,15 +20,17 @@
 //! - `structurize`: LLVM's structurizer, and the two passes between which the back end is cut.
 //! - `temporal_divergence`: uniform values that leave a divergent loop.
 //!
-//! `opaque` hides a value from the back end.
+//! `opaque` hides a value from the back end, and `loops` finds loops.
 
 pub(super) mod atomics;
 pub(super) mod base_pointer;
 pub(super) mod carries;
 pub(super) mod fract;
+pub(super) mod halves;
 pub(super) mod indices;
 pub(super) mod lane_choices;
 pub(super) mod literals;
+mod loops;
 pub(super) mod negation;
 pub(super) mod opaque;
 pub(super) mod rounding;

@@ -6,14 +6,14 @@
 //! some of its words may be uniform. This runs on structurized code, in which loops are natural and
 //! no later pass adds values to them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 
 use inkwell::module::Module;
 
+use super::loops::natural_loops;
 use super::opaque::hide;
-use crate::backend::ir::reverse_postorder;
 use crate::diagnostic::Error;
-use crate::llvm::{Block, Builder, Function, ModuleExt, Opcode, Value};
+use crate::llvm::{Block, Builder, ModuleExt, Opcode, Value};
 use crate::pipeline::{Codegen, passes};
 
 pub(in crate::pipeline) fn copy_escaping_values(
@@ -67,35 +67,4 @@ fn copy_from(block: Block, inside: &HashSet<Block>) {
             user.swap_operand(value, copy);
         }
     }
-}
-
-/// The blocks of each loop. The flow graph must be reducible.
-fn natural_loops(function: Function) -> Vec<Vec<Block>> {
-    let blocks = function.blocks();
-    let numbers: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-    let successors = |it: usize| blocks[it].successors().into_iter().map(|it| numbers[&it]);
-    let mut seen = HashSet::new();
-    let order = reverse_postorder([0], |it| seen.insert(it), successors);
-    let mut predecessors = vec![Vec::new(); blocks.len()];
-    let mut latches = BTreeMap::<_, Vec<_>>::new();
-    let mut earlier = HashSet::new();
-    for block in order {
-        earlier.insert(block);
-        for next in successors(block) {
-            predecessors[next].push(block);
-            if earlier.contains(&next) {
-                latches.entry(next).or_default().push(block);
-            }
-        }
-    }
-    let body = |(header, latches): (usize, Vec<usize>)| {
-        let mut seen = HashSet::from([header]);
-        let backwards = |it: usize| predecessors[it].iter().copied();
-        let rest = reverse_postorder(latches, |it| seen.insert(it), backwards);
-        rest.into_iter()
-            .chain([header])
-            .map(|it| blocks[it])
-            .collect()
-    };
-    latches.into_iter().map(body).collect()
 }

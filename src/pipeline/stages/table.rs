@@ -31,6 +31,7 @@ const BIT_COUNTS: Errata = Errata::WIDE_BIT_COUNTS.union(Errata::CHOSEN_BIT_COUN
 pub(super) const BEFORE_SELECTION: Errata = Errata::MERGED_CARRIES
     .union(Errata::UNCHECKED_INDICES)
     .union(Errata::UNALIGNED_LOADS)
+    .union(Errata::IRREDUCIBLE_PHIS)
     .union(Errata::HOISTED_PHI_VALUES)
     .union(Errata::TEMPORAL_DIVERGENCE)
     .union(Errata::CLOBBERED_BASE_POINTER)
@@ -106,6 +107,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(r600::atomics::address_words)),
         stage("local-atomics",      Always,                                Edit(atomics::update_local_words)),
         stage("keep-atomics",       Suffers(Errata::IDEMPOTENT_ATOMICS),   Edit(gcn::atomics::keep_idempotent)),
+        stage("round-halves",       Suffers(Errata::UNROUNDED_HALVES),     Edit(gcn::halves::round_results)),
         stage("hide-fractions",     Suffers(Errata::INFINITE_FRACTIONS),   Edit(fract::hide_fractions)),
         stage("end-kernels",        ForLlvm,                               Edit(entry::end_each_kernel)),
         stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),
