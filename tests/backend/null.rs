@@ -80,6 +80,17 @@ fn a_test_of_an_argument_is_a_need() {
 }
 
 #[test]
+fn a_comparison_of_two_buffers_is_a_need_if_one_may_be_null() {
+    let maybe_unread = "if (a == o) *o = 0; else *o = n == 9 ? *a : 7;";
+    assert_eq!(
+        outcome(maybe_unread, Options::new(), Argument::null()),
+        (7, true)
+    );
+    let both_used = "if (a == o) return; *o = *a;";
+    assert_eq!(outcome(both_used, Options::new(), numbers()), (7, false));
+}
+
+#[test]
 fn llvms_back_end_states_the_need_for_any_such_comparison() {
     for (body, right) in [(GREATEST, 7), (BACKWARDS, 16)] {
         let found = outcome(body, Options::new().backend(Backend::Llvm), numbers());

@@ -1,8 +1,12 @@
 ; DEVICE: tahiti
-; The 105 on the edge from %top to %bottom is lost.
+; The 105 is set on the edge from %top to %middle, and not on the one to %bottom.
+; STOCK: ; %loop.exit.guard
+; STOCK: 0x69
+; STOCK: ; %top
 ; STOCK-NOT: 0x69
-; STOCK: s_endpgm
+; OURS: buffer_store_dword
 ; OURS: 0x69
+; OURS: buffer_store_dword
 
 define amdgpu_kernel void @k(ptr addrspace(1) %o, i32 %start) {
 entry:

@@ -47,9 +47,9 @@ pub(super) fn find(
         let accessing = accessing.remove(&buffer).unwrap_or_default();
         let is_idle = accessing.is_empty();
         // Few buffers are tested at all, and the blocks take longer to find.
-        test_of(buffer, &instructions, None, is_idle)?;
+        test_of(buffer, &instructions, &origins, None, is_idle)?;
         let blocks = blocks_if_null(kernel, &accessing);
-        test_of(buffer, &instructions, Some(&blocks), is_idle)
+        test_of(buffer, &instructions, &origins, Some(&blocks), is_idle)
     })
 }
 
@@ -100,11 +100,12 @@ fn blocks_if_null(kernel: Function, accessing: &HashSet<Block>) -> HashSet<Block
     blocks
 }
 
-/// An instruction among `blocks` that compares `buffer` with null, or stores it for others to do so. If
-/// the buffer `is_idle`, so that only its address matters, any comparison of that counts.
+/// An instruction among `blocks` that compares `buffer` with null or with another buffer, or stores it for
+/// others to do so. If the buffer `is_idle`, so that only its address matters, any comparison of that counts.
 fn test_of(
     buffer: Value,
     instructions: &[Value],
+    origins: &PointerOrigins,
     blocks: Option<&HashSet<Block>>,
     is_idle: bool,
 ) -> Option<Value> {
@@ -116,6 +117,13 @@ fn test_of(
             let passes_on = match user.opcode() {
                 Some(LLVMICmp) if is_idle || user.operands().any(Value::is_zero) => {
                     return Some(user);
+                }
+                // Null would equal the first buffer, so the kernel would miss the path for unequal ones.
+                Some(LLVMICmp) if tells_buffers_apart(user, origins) => {
+                    if unequal_successor(user).is_none_or(may_run) {
+                        return Some(user);
+                    }
+                    false
                 }
                 Some(LLVMSwitch) => return Some(user),
                 Some(LLVMStore) if user.operand(0) == value => {
@@ -147,4 +155,33 @@ fn test_of(
         }
     }
     None
+}
+
+/// Whether it tests two addresses for equality that may lie in different buffers.
+fn tells_buffers_apart(comparison: Value, origins: &PointerOrigins) -> bool {
+    let pointer = |it: Value| {
+        if it.is_a(Opcode::LLVMPtrToInt) {
+            it.operand(0)
+        } else {
+            it
+        }
+    };
+    let [left, right] = [0, 1].map(|it| pointer(comparison.operand(it)));
+    let is_one_buffer = matches!(
+        (origins.get(left), origins.get(right)),
+        (PointerOrigin::Parameter(a), PointerOrigin::Parameter(b)) if a == b
+    );
+    matches!(
+        comparison.predicate(),
+        Predicate::LLVMIntEQ | Predicate::LLVMIntNE
+    ) && !is_one_buffer
+}
+
+/// Where its only user branches to if the operands differ.
+fn unequal_successor(comparison: Value) -> Option<Block> {
+    let [branch] = comparison.users()[..] else {
+        return None;
+    };
+    let is_equality = comparison.predicate() == Predicate::LLVMIntEQ;
+    (branch.is_a(Opcode::LLVMBr)).then(|| branch.block().successors()[usize::from(is_equality)])
 }
