@@ -22,14 +22,13 @@ extern crate alloc;
 #[cfg(all(feature = "llvm19-1", feature = "llvm22-1"))]
 compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
-pub mod abi;
 #[cfg(feature = "_llvm")]
 mod backend;
 #[cfg(feature = "_llvm")]
 mod child;
 #[cfg(feature = "emulate")]
 pub mod codegen;
-mod device;
+mod description;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod diagnostic;
@@ -39,8 +38,6 @@ mod driver;
 pub mod emulate;
 #[cfg(feature = "std")]
 pub mod flags;
-mod generated;
-pub mod identify;
 #[cfg(feature = "inspect")]
 mod input;
 #[cfg(feature = "inspect")]
@@ -49,7 +46,6 @@ pub mod inspect;
 pub mod isa;
 #[cfg(feature = "_llvm")]
 mod jit;
-mod layout;
 #[cfg(feature = "_llvm")]
 mod llvm;
 #[cfg(all(feature = "inspect", feature = "isa"))]
@@ -72,24 +68,24 @@ pub mod report;
 mod run;
 #[cfg(feature = "emulate")]
 pub mod simulate;
-mod subtarget;
 #[cfg(feature = "std")]
 mod toolchain;
 
-pub use device::{
+pub use description::device::{
     Abilities, AmdilGeneration, Capabilities, Capability, Chip, Encoding, ExecutionMode, Feature,
     Generation, Isa, Occupancy, OccupancyLimit, ParseError, ParseErrorKind, Processor,
     ResourceUsage, WorkGroupSize,
 };
-#[cfg(feature = "_llvm")]
-pub use inkwell;
-pub use layout::{
+pub use description::layout::{
     AddressSpace, DataLayout, Dialect, LayoutChange, LayoutDiff, LayoutSubject, Type, TypeLayout,
 };
-pub use subtarget::{
+pub use description::subtarget::{
     CommonGround, Extension, Limit, Operation, Resource, Subnormals, Subtarget, SubtargetBuilder,
     Unmet, ValidationError,
 };
+pub use description::{abi, identify};
+#[cfg(feature = "_llvm")]
+pub use inkwell;
 #[cfg(feature = "std")]
 pub use toolchain::{Environment, EnvironmentError, Toolchain, ToolchainError};
 

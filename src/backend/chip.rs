@@ -1,8 +1,8 @@
 //! What the tables say of a chip, in the form in which the steps ask for it.
 
-use crate::abi::{Abi, BoundBuffer, BufferSlot};
-use crate::device::{Chip, Encoding};
-use crate::generated::isa::terascale::{Opcode, SOURCES, Slots, SourceKind};
+use crate::description::abi::{Abi, BoundBuffer, BufferSlot};
+use crate::description::device::{Chip, Encoding};
+use crate::isa::generated::terascale::{Opcode, SOURCES, Slots, SourceKind};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;

@@ -2,7 +2,7 @@
 
 use super::ir::GprWord;
 use super::packet::{PlacedAlu, Site};
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 
 /// Instructions that make the copies one after another. Each pair is a destination and its source.
 pub(super) fn in_sequence(mut copies: Vec<(GprWord, Site)>) -> Vec<PlacedAlu> {

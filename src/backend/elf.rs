@@ -7,9 +7,9 @@ use super::encode::KernelCode;
 use super::error::GenerateError;
 use super::ir::FIRST_TABLE;
 use super::lines;
-use crate::abi::stated::StatedBits;
-use crate::device::Processor;
-use crate::generated::abi::{GPRS, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
+use crate::description::abi::stated::StatedBits;
+use crate::description::device::Processor;
+use crate::description::generated::abi::{GPRS, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
 use crate::object::{config, description};
 
 /// The widest fetch, so that no table lies across more of them than it must.

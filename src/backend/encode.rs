@@ -5,7 +5,7 @@ use super::error::GenerateError;
 use super::ir::{KernelIr, SourceLine};
 use super::packet::AluPacket;
 use crate::diagnostic::Location;
-use crate::generated::isa::terascale::WordField;
+use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::SLOT_SIZE;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;

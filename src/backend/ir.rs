@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::abi::BoundBuffer;
+use crate::description::abi::BoundBuffer;
 use crate::diagnostic::Location;
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 
 /// A word of 32 bits that one step, or one block's entry, gives a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -37,7 +37,7 @@ mod spill;
 mod structure;
 mod tie;
 
-use crate::device::Chip;
+use crate::description::device::Chip;
 use crate::isa::terascale::tables::is_terascale;
 use arrays::{ArrayLayout, ArraySizes};
 use chip::ChipRules;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::chip::ChipRules;
 use super::ir::{Datum, GprWord, SourceLine};
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, Slots, WordField, WordFormat};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, Slots, WordField, WordFormat};
 use crate::isa::terascale::group::TRANS;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, CACHE_LINE, SOURCE_FIELDS};

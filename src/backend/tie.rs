@@ -4,7 +4,7 @@
 use std::mem;
 
 use super::ir::{Datum, IrStep, KernelIr, StepAction, StepInput, Temp, channels_in};
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 
 /// A value computed more steps than this before its write would keep the other channels idle.
 const REACH: usize = 64;

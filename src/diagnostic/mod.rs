@@ -215,20 +215,26 @@ impl Diagnostic {
     }
 
     /// Lists the chips of which `can` holds.
-    pub(crate) fn possible_on(self, can: impl Fn(crate::device::Chip) -> bool) -> Diagnostic {
-        let devices = crate::device::Chip::all()
+    pub(crate) fn possible_on(
+        self,
+        can: impl Fn(crate::description::device::Chip) -> bool,
+    ) -> Diagnostic {
+        let devices = crate::description::device::Chip::all()
             .filter(|&chip| can(chip))
             .map(|chip| chip.name().into())
             .collect();
         Diagnostic { devices, ..self }
     }
 
-    pub(crate) fn possible_with(self, abilities: crate::device::Abilities) -> Diagnostic {
+    pub(crate) fn possible_with(
+        self,
+        abilities: crate::description::device::Abilities,
+    ) -> Diagnostic {
         self.possible_on(|chip| chip.processor().abilities().contains(abilities))
     }
 
     #[cfg(feature = "_llvm")]
-    pub(crate) fn possible_without(self, errata: crate::device::Errata) -> Diagnostic {
+    pub(crate) fn possible_without(self, errata: crate::description::device::Errata) -> Diagnostic {
         let llvm = crate::toolchain::linked::LLVM_VERSION;
         self.possible_on(|chip| !chip.processor().errata(llvm).intersects(errata))
     }

@@ -11,11 +11,11 @@ use super::batch::Batch;
 use super::lease::Lease;
 use super::worker::Worker;
 use crate::child::ChildLimits;
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::parallel;
 use crate::pipeline::Output;
 use crate::program::{Emit, Options, Source};
-use crate::subtarget::Subtarget;
 
 const WORKER_NAME: &str = "radeon-target-worker";
 

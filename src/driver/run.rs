@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 
 use super::Compiler;
 use super::lease::Lease;
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::Error;
 use crate::program::Source;
 use crate::run::engine::sealed::Execute;
 use crate::run::piglit::Tester;
 use crate::run::{Engine, Launch, Launches, Runs};
-use crate::subtarget::Subtarget;
 
 impl Compiler {
     /// Compiles a program once and runs each launch in the emulator, all in a worker process.

@@ -1,11 +1,11 @@
 //! Compiling for the simulator.
 
 use super::Compiler;
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::Error;
 use crate::program::{Emit, Source};
 use crate::run::Runs;
 use crate::simulate::simulator::{ObjectMaker, Simulator};
-use crate::subtarget::Subtarget;
 
 impl ObjectMaker for Compiler {
     fn make_object(

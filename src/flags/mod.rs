@@ -16,10 +16,10 @@ mod quote;
 
 use std::path::{Path, PathBuf};
 
-use crate::device::Processor;
-use crate::generated::llvm::{ERRATA, Errata};
-use crate::layout::Dialect;
-use crate::subtarget::Subtarget;
+use crate::description::device::Processor;
+use crate::description::generated::llvm::{ERRATA, Errata};
+use crate::description::layout::Dialect;
+use crate::description::subtarget::Subtarget;
 use crate::toolchain::{Toolchain, arguments};
 
 /// The settings for a list of devices, and the toolchain that was found for them.

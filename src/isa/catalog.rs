@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::generated::isa::registers::STRINGS;
+use crate::isa::generated::registers::STRINGS;
 use crate::isa::table::{Encodings, Span};
 
 /// An instruction that a chip has.

@@ -19,6 +19,7 @@
 pub(crate) mod catalog;
 pub(crate) mod finding;
 pub mod gcn;
+pub(crate) mod generated;
 pub(crate) mod line;
 pub(crate) mod set;
 pub(crate) mod table;

@@ -3,13 +3,13 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use crate::device::{Chip, Encoding, Isa};
-use crate::generated::isa::registers::REGISTER_CLASSES;
+use crate::description::device::{Chip, Encoding, Isa};
+use crate::description::subtarget::Subtarget;
 use crate::isa::catalog::{InstructionInfo, RegisterClass};
 use crate::isa::finding::{Finding, Findings, StatedResources};
+use crate::isa::generated::registers::REGISTER_CLASSES;
 use crate::isa::line::{Line, Lines};
 use crate::isa::{gcn, terascale};
-use crate::subtarget::Subtarget;
 
 /// The instructions and registers of a chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

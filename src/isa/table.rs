@@ -1,6 +1,6 @@
 //! What the generated tables are made of. None of these holds a pointer.
 
-use crate::device::Encoding;
+use crate::description::device::Encoding;
 
 /// The start and length of a string among the joined strings of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

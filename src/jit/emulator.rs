@@ -6,8 +6,8 @@ use inkwell::module::Module;
 
 use super::runtime::{self, Code, Memory};
 use super::translate::translate;
-use crate::abi::Abi;
-use crate::abi::NdRange;
+use crate::description::abi::Abi;
+use crate::description::abi::NdRange;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::{Function, Jit, ModuleExt};
 use crate::pipeline::{Codegen, Prepared, printf};

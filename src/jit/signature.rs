@@ -2,8 +2,8 @@
 
 use inkwell::module::Module;
 
-use crate::abi::{Abi, AbiError};
-use crate::layout::AddressSpace;
+use crate::description::abi::{Abi, AbiError};
+use crate::description::layout::AddressSpace;
 use crate::llvm::{Function, Type, space};
 use crate::pipeline::attributes::{group_bounds, required_size};
 use crate::pipeline::launch::parameters;

@@ -34,7 +34,7 @@ mod typed;
 mod types;
 mod value;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 pub(crate) use body::Block;
 pub(crate) use builder::Builder;
 pub(crate) use emit::{PassRange, emit};
@@ -63,7 +63,7 @@ pub(crate) fn space(space: AddressSpace) -> u32 {
 
 /// Whether a generic null pointer, cast to the space with this number, is all ones.
 pub(crate) fn null_is_all_ones(number: u32) -> bool {
-    let mut spaces = crate::generated::abi::ALL_ONES_NULLS.iter();
+    let mut spaces = crate::description::generated::abi::ALL_ONES_NULLS.iter();
     spaces.any(|it| space(it.space) == number)
 }
 

@@ -189,7 +189,7 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
 
     fn add_section(&self, name: &str, bytes: &[u8]) {
         let contents = self.get_context().const_string(bytes, false);
-        let space = super::space(crate::layout::AddressSpace::Constant)
+        let space = super::space(crate::description::layout::AddressSpace::Constant)
             .try_into()
             .ok();
         let variable = self.add_global(contents.get_type(), space, "section");

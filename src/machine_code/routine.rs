@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::device::Chip;
+use crate::description::device::Chip;
 use crate::isa::finding::{Finding, StatedResources};
 use crate::isa::gcn::listing::without_padding;
 use crate::isa::line::Line;

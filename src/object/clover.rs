@@ -10,9 +10,9 @@ use super::error::{InspectError, damaged};
 use super::kernel::Kernel;
 use super::wire::{WireReader, WireWriter, word_at};
 use super::{elf, printf};
-use crate::abi::{Abi, Argument, ParameterType, ValueType};
-use crate::device::WorkGroupSize;
-use crate::generated::abi::ArgumentKind;
+use crate::description::abi::{Abi, Argument, ParameterType, ValueType};
+use crate::description::device::WorkGroupSize;
+use crate::description::generated::abi::ArgumentKind;
 
 // Kinds of argument.
 const SCALAR: u32 = 0;

@@ -5,7 +5,7 @@ use super::kernel::Kernel;
 use super::loader::{self, LoadError};
 use super::section::{FileBytes, Function, Section};
 use super::{clover, elf};
-use crate::device::{Chip, Processor};
+use crate::description::device::{Chip, Processor};
 
 /// An ELF object for `r600--`, `amdgcn-mesa-mesa3d`, `amdgcn--` or `amdgcn-amd-amdhsa`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,10 +4,10 @@
 use super::kernel::{Kernel, RegisterWord};
 use super::section::FileBytes;
 use super::wire::word_at;
-use crate::abi::convention::{Abi, ProgramRegister};
-use crate::abi::stated::StatedBits;
-use crate::device::{Chip, Isa};
-use crate::generated::abi as bits;
+use crate::description::abi::convention::{Abi, ProgramRegister};
+use crate::description::abi::stated::StatedBits;
+use crate::description::device::{Chip, Isa};
+use crate::description::generated::abi as bits;
 
 pub(crate) const SECTION: &str = ".AMDGPU.config";
 

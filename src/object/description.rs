@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::error::{InspectError, damaged};
 use super::printf::{self, PrintfFormat};
 use super::wire::WireReader;
-use crate::abi::{Abi, ArgumentLayout, ParameterType};
-use crate::device::WorkGroupSize;
-use crate::generated::abi::{NEEDS, Need};
+use crate::description::abi::{Abi, ArgumentLayout, ParameterType};
+use crate::description::device::WorkGroupSize;
+use crate::description::generated::abi::{NEEDS, Need};
 
 /// LLVM leaves a section with this prefix out of the device's memory.
 pub(crate) const SECTION: &str = ".AMDGPU.comment.radeon_target";

@@ -9,8 +9,8 @@ use super::compiled::CompiledObject;
 use super::config;
 use super::kernel::Kernel;
 use super::wire::word_at;
-use crate::abi::stated::StatedBits;
-use crate::generated::abi as bits;
+use crate::description::abi::stated::StatedBits;
+use crate::description::generated::abi as bits;
 
 pub(crate) struct ObjectEditor<'a> {
     object: &'a CompiledObject,

@@ -11,7 +11,7 @@ use super::error::{InspectError, damaged};
 use super::functions::{self, FunctionSymbol};
 use super::section::{FileBytes, Function, Relocation, Section};
 use super::{config, description};
-use crate::device::Processor;
+use crate::description::device::Processor;
 
 /// The symbol type of a kernel that begins with a header.
 const STT_AMDGPU_HSA_KERNEL: u8 = 10;

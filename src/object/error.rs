@@ -1,6 +1,6 @@
 //! Why bytes are no object.
 
-use crate::identify::{Outsider, outsiders};
+use crate::description::identify::{Outsider, outsiders};
 
 /// Why bytes could not be read as a [`CompiledObject`](crate::inspect::CompiledObject).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

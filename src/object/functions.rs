@@ -8,8 +8,8 @@ use super::description::KernelDescription;
 use super::error::{InspectError, damaged};
 use super::kernel::Kernel;
 use super::section::{FileBytes, Function, Section};
-use crate::device::Chip;
-use crate::generated::abi::{EntryValue, Need};
+use crate::description::device::Chip;
+use crate::description::generated::abi::{EntryValue, Need};
 
 /// How the name starts of the callable twin that clang 21 and later give each kernel.
 pub(crate) const KERNEL_TWIN: &str = "__clang_ocl_kern_imp_";

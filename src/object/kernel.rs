@@ -6,10 +6,10 @@ use super::config;
 use super::description::KernelDescription;
 use super::printf::PrintfFormat;
 use super::section::{FileBytes, Function};
-use crate::abi::stated::StatedBits;
-use crate::abi::{ArgumentLayout, EntryRegister};
-use crate::device::{Chip, ResourceUsage, WorkGroupSize};
-use crate::generated::abi::Need;
+use crate::description::abi::stated::StatedBits;
+use crate::description::abi::{ArgumentLayout, EntryRegister};
+use crate::description::device::{Chip, ResourceUsage, WorkGroupSize};
+use crate::description::generated::abi::Need;
 
 /// A kernel or shader in a [`CompiledObject`](crate::inspect::CompiledObject).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,8 +6,9 @@ use std::collections::HashSet;
 use super::compiled::CompiledObject;
 use super::kernel::Kernel;
 use super::section::{Relocation, Section};
-use crate::device::{Chip, ResourceUsage};
-use crate::generated::abi::{self as bits, EntryValue, Need};
+use crate::description::device::{Chip, ResourceUsage};
+use crate::description::generated::abi as bits;
+use crate::description::generated::abi::{EntryValue, Need};
 
 /// A reason why Mesa's Clover would refuse an object, or launch it wrongly.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

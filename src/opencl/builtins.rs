@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use super::clang;
 use crate::child::ChildLimits;
-use crate::device::{Abilities, Processor};
+use crate::description::device::{Abilities, Processor};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Environment, Toolchain, arguments};

@@ -3,7 +3,7 @@
 use std::array;
 use std::ffi::OsString;
 
-use crate::subtarget::{Extension, Subtarget};
+use crate::description::subtarget::{Extension, Subtarget};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Support {

@@ -8,11 +8,11 @@ use super::extensions::Extensions;
 use super::negotiate::Run;
 use super::{clang, messages, prelude};
 use crate::child::ChildLimits;
-use crate::device::{Abilities, Capabilities, Feature, Processor};
+use crate::description::device::{Abilities, Capabilities, Feature, Processor};
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Cause, Diagnostic, Error, Location};
 use crate::input;
 use crate::program::{IrFile, Language, Options, Source};
-use crate::subtarget::Subtarget;
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Toolchain, arguments};
 

@@ -9,8 +9,8 @@ use std::collections::{HashSet, VecDeque};
 
 use super::clang::Reply;
 use super::extensions::{Extensions, Support};
+use crate::description::subtarget::Extension;
 use crate::diagnostic::Diagnostic;
-use crate::subtarget::Extension;
 
 const POISONED: &str = "poisoned identifier";
 

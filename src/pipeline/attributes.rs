@@ -4,9 +4,9 @@ use inkwell::module::Module;
 
 use super::Codegen;
 use super::optimizer::Optimizer;
-use crate::device::{Abilities, Capabilities, Feature};
+use crate::description::device::{Abilities, Capabilities, Feature};
+use crate::description::layout::AddressSpace;
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, ModuleExt};
 use crate::opencl::prelude::{DEFAULT_BOUND, STATED_BOUND};
 

@@ -7,10 +7,10 @@
 use inkwell::module::Module;
 
 use super::Codegen;
-use crate::device::shader::ShaderResources;
-use crate::device::{Abilities, Chip, Errata, Processor};
+use crate::description::device::shader::ShaderResources;
+use crate::description::device::{Abilities, Chip, Errata, Processor};
+use crate::description::layout::AddressSpace;
 use crate::diagnostic::{Cause, Diagnostic, Remedy};
-use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, ModuleExt, Value};
 use crate::program::{Backend, Settings};
 use crate::toolchain::linked::LLVM_VERSION;

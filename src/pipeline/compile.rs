@@ -6,7 +6,7 @@ use inkwell::module::Module;
 use super::adapt::{self, ModuleRole};
 use super::{Codegen, Output, attributes, choice, emit, stages};
 use crate::child::ChildLimits;
-use crate::device::Chip;
+use crate::description::device::Chip;
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::ModuleExt;
 use crate::opencl::{FrontEnd, FrontEndOutput};

@@ -213,7 +213,7 @@ fn machine_code(
         .iter()
         .find(|message| message.message().starts_with("ran out of registers"));
     if let Some(message) =
-        exhausted.filter(|_| !target.can(crate::device::Abilities::SCRATCH_MEMORY))
+        exhausted.filter(|_| !target.can(crate::description::device::Abilities::SCRATCH_MEMORY))
     {
         // LLVM 19 does not name the kernel.
         let kernels: Vec<_> = module

@@ -7,7 +7,7 @@ use inkwell::targets::{
     CodeModel, InitializationConfig, RelocMode, Target, TargetMachine, TargetTriple,
 };
 
-use crate::device::Processor;
+use crate::description::device::Processor;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::program::OptLevel;
 

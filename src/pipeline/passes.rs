@@ -4,7 +4,7 @@ use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 
 use super::optimizer::Optimizer;
-use crate::device::Abilities;
+use crate::description::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{ModuleExt, diagnostics};
 use crate::program::OptLevel;

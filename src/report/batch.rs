@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::ObjectReport;
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind};
 use crate::program::Source;
-use crate::subtarget::Subtarget;
 
 /// What became of each input on each device.
 #[derive(Debug, Default, Serialize, JsonSchema)]

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::facts::{DeviceFacts, ability_names, capability_names};
 use super::support;
 use super::table::{Table, field, listed, section, size};
-use crate::device::{Abilities, Capability, Chip, ExecutionMode};
-use crate::subtarget::{CommonGround, Limit, Operation, Subtarget};
+use crate::description::device::{Abilities, Capability, Chip, ExecutionMode};
+use crate::description::subtarget::{CommonGround, Limit, Operation, Subtarget};
 
 /// Several devices, and what they have in common.
 #[derive(Debug, Serialize, JsonSchema)]

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::facts::{ChipFacts, SubtargetFacts, ability_names};
 use super::support::{self, PipelineFacts};
 use super::table::{field, heading, listed, section, size};
-use crate::device::{Abilities, Capabilities, Capability, Chip};
-use crate::layout::Dialect;
-use crate::subtarget::{Resource, Subtarget};
+use crate::description::device::{Abilities, Capabilities, Capability, Chip};
+use crate::description::layout::Dialect;
+use crate::description::subtarget::{Resource, Subtarget};
 
 /// A device with a feature string applied.
 #[derive(Debug, Serialize, JsonSchema)]

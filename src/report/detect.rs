@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::table::Table;
-use crate::identify::Card;
+use crate::description::identify::Card;
 
 /// This machine's AMD cards, the primary first.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -30,7 +30,7 @@ struct CardReport {
 }
 
 impl DetectReport {
-    /// The cards that [`detect`](crate::identify::detect) has found.
+    /// The cards that [`detect`](crate::description::identify::detect) has found.
     pub fn new(cards: &[Card]) -> Self {
         let report = |card: &Card| CardReport {
             address: card.address().into(),

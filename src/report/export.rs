@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::facts::{DeviceFacts, address_spaces};
-use crate::device::{Capability, Chip, Feature, Generation};
-use crate::layout::Dialect;
-use crate::subtarget::Subtarget;
+use crate::description::device::{Capability, Chip, Feature, Generation};
+use crate::description::layout::Dialect;
+use crate::description::subtarget::Subtarget;
 
 /// The whole database.
 #[derive(Debug, Serialize, JsonSchema)]

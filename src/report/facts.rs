@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::support::PipelineFacts;
-use crate::device::{Abilities, Capabilities, Chip};
-use crate::layout::{AddressSpace, Dialect};
-use crate::subtarget::{Resource, Subtarget};
+use crate::description::device::{Abilities, Capabilities, Chip};
+use crate::description::layout::{AddressSpace, Dialect};
+use crate::description::subtarget::{Resource, Subtarget};
 use schemars::JsonSchema;
 use serde::Serialize;
 

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::occupancy::Fill;
 use super::table::{Table, field, listed, section};
-use crate::abi::{Argument, ArgumentKind, ArgumentLayout, EntryRegister, LaunchField};
-use crate::device::{Chip, WorkGroupSize};
+use crate::description::abi::{Argument, ArgumentKind, ArgumentLayout, EntryRegister, LaunchField};
+use crate::description::device::{Chip, WorkGroupSize};
 use crate::object::{CompiledObject, Kernel, RegisterWord};
 
 #[derive(Debug, Serialize, JsonSchema)]

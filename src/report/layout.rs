@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::facts::address_spaces;
-use crate::layout::{DataLayout, Dialect, LayoutChange};
-use crate::subtarget::Subtarget;
+use crate::description::layout::{DataLayout, Dialect, LayoutChange};
+use crate::description::subtarget::Subtarget;
 
 /// A data layout.
 #[derive(Debug, Serialize, JsonSchema)]

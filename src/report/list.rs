@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::facts::ChipFacts;
 use super::table::{Table, size};
-use crate::device::{Capabilities, Chip};
-use crate::subtarget::Subtarget;
+use crate::description::device::{Capabilities, Chip};
+use crate::description::subtarget::Subtarget;
 
 /// The chips that pass the filters.
 #[derive(Debug, Serialize, JsonSchema)]

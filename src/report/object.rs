@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::kernel::KernelReport;
 use super::table::{Table, field, listed, section};
-use crate::abi::Binding;
-use crate::device::{Chip, WorkGroupSize};
+use crate::description::abi::Binding;
+use crate::description::device::{Chip, WorkGroupSize};
+use crate::description::subtarget::Subtarget;
 use crate::object::{CompiledObject, Kernel, LoadError, Relocation, Section};
-use crate::subtarget::Subtarget;
 
 /// What a compiled object holds. `Display` prints it for people.
 #[derive(Debug, Serialize, JsonSchema)]

@@ -5,9 +5,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::device::{Chip, ResourceUsage, WorkGroupSize};
+use crate::description::device::{Chip, ResourceUsage, WorkGroupSize};
+use crate::description::subtarget::Subtarget;
 use crate::object::Kernel;
-use crate::subtarget::Subtarget;
 
 /// The occupancy of a device.
 #[derive(Debug, Serialize, JsonSchema)]

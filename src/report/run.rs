@@ -6,9 +6,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::description::subtarget::Subtarget;
 use crate::run::{DataType, Outputs};
 use crate::simulate::Profile;
-use crate::subtarget::Subtarget;
 
 /// The buffers as the kernel left them.
 #[derive(Debug, Serialize, JsonSchema)]

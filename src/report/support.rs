@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::table::{field, listed, section, size};
-use crate::abi::ScalarType;
-use crate::device::ExecutionMode;
-use crate::subtarget::{Limit, Operation, Subtarget};
+use crate::description::abi::ScalarType;
+use crate::description::device::ExecutionMode;
+use crate::description::subtarget::{Limit, Operation, Subtarget};
 
 /// What `compile` does for a device, with the default back end.
 #[derive(Debug, Serialize, JsonSchema)]

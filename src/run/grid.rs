@@ -4,8 +4,8 @@ use std::array;
 
 use super::signature::Signature;
 use super::{Launch, WorkItemId};
-use crate::abi::NdRange;
-use crate::subtarget::Subtarget;
+use crate::description::abi::NdRange;
+use crate::description::subtarget::Subtarget;
 
 /// What the device allows a launch.
 pub(crate) struct LaunchLimits {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{io, panic, thread};
 
 use super::{CodePlace, Fault, RunError};
-use crate::abi::NdRange;
+use crate::description::abi::NdRange;
 
 /// The groups that are still to run.
 pub(crate) struct GroupQueue {

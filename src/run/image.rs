@@ -2,8 +2,8 @@
 
 use super::data::NumberKind;
 use super::{Argument, DataType, Outputs};
-use crate::abi::image::ImageHeader;
-use crate::abi::{Addressing, ChannelType, Filter, Image, Sampler};
+use crate::description::abi::image::ImageHeader;
+use crate::description::abi::{Addressing, ChannelType, Filter, Image, Sampler};
 
 impl From<Image> for Argument {
     fn from(image: Image) -> Argument {

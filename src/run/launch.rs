@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::data::NumberKind;
 use super::printf::Printed;
 use super::{DataType, RunError};
-use crate::abi::ArgumentLayout;
+use crate::description::abi::ArgumentLayout;
 use crate::object::printf::PrintfFormat;
 
 /// One run of one kernel: its sizes and its arguments.

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use png::{BitDepth, ColorType, DecodingError, Transformations};
 
 use super::data::{DataError, Lane, NumberKind};
-use crate::abi::image::ImageHeader;
-use crate::abi::{ChannelOrder, ChannelType, Image, ImageType};
+use crate::description::abi::image::ImageHeader;
+use crate::description::abi::{ChannelOrder, ChannelType, Image, ImageType};
 
 /// A few kilobytes of a file can stand for this much: 8,192 by 8,192 pixels of 8-bit channels.
 const MAX_BYTES: usize = 256 << 20;

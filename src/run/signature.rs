@@ -2,8 +2,8 @@
 
 use super::Argument;
 use super::launch::{Contents, resolve};
-use crate::abi::image::ImageHeader;
-use crate::abi::{self, ArgumentKind, ArgumentLayout, ImageType};
+use crate::description::abi::image::ImageHeader;
+use crate::description::abi::{self, ArgumentKind, ArgumentLayout, ImageType};
 
 pub(crate) struct Signature {
     pub parameters: Vec<Parameter>,

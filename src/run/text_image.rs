@@ -3,8 +3,10 @@
 use super::data::excerpt;
 use super::text_argument::{Unparsed, fill};
 use super::{DataType, image, png};
-use crate::abi::image::ImageHeader;
-use crate::abi::{Addressing, ChannelOrder, ChannelType, Filter, Image, ImageType, Sampler};
+use crate::description::abi::image::ImageHeader;
+use crate::description::abi::{
+    Addressing, ChannelOrder, ChannelType, Filter, Image, ImageType, Sampler,
+};
 
 /// What `image2d:r:float[640x480]` says. All but the first word may be left out.
 pub(super) struct ImageRequest {

@@ -1,7 +1,7 @@
 //! A launch's arguments, held to a kernel's parameters.
 
-use crate::abi::{Abi, ArgumentLayout, ParameterType, ValueType};
-use crate::device::Chip;
+use crate::description::abi::{Abi, ArgumentLayout, ParameterType, ValueType};
+use crate::description::device::Chip;
 use crate::object::Kernel;
 use crate::run::launch::Contents;
 use crate::run::signature::{Parameter, ParameterKind, Signature};

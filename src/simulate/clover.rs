@@ -6,13 +6,13 @@ use super::dispatch::Dispatch;
 use super::load::{self, Placer};
 use super::memory::Memory;
 use super::wave::POISON;
-use crate::abi::stated::StatedBits;
-use crate::abi::{
+use crate::description::abi::stated::StatedBits;
+use crate::description::abi::{
     Abi, ArgumentLayout, ArgumentValue, BoundBuffer, EntryValue, LaunchValue, NdRange, Need,
     ParameterType, RegisterBank,
 };
-use crate::device::Chip;
-use crate::generated::abi::{
+use crate::description::device::Chip;
+use crate::description::generated::abi::{
     ELEMENT_SIZE, LOCAL_GRANULES, LOCAL_WORDS, PRIVATE_ELEMENT_SIZE, WAVE_SCRATCH_KIB,
 };
 use crate::object::{CompiledObject, Kernel};

@@ -9,9 +9,9 @@ use std::time::Duration;
 use super::memory::Memory;
 use super::observe::{Profile, TraceSink, TraceStep};
 use super::{gcn, terascale};
-use crate::abi::stated::StatedBits;
-use crate::abi::{BufferSlot, NdRange};
-use crate::device::{Chip, Encoding};
+use crate::description::abi::stated::StatedBits;
+use crate::description::abi::{BufferSlot, NdRange};
+use crate::description::device::{Chip, Encoding};
 use crate::run::{Launch, RunError};
 
 /// The state that a driver programs before it starts a kernel. The simulator sets nothing else.

@@ -1,7 +1,7 @@
 //! Putting an object in memory, as Mesa's loaders do.
 
 use super::memory::Memory;
-use crate::abi::convention::Convention;
+use crate::description::abi::convention::Convention;
 use crate::object::{CompiledObject, Relocation};
 
 /// Unused addresses between neighbours, so that a stray access hits nothing.

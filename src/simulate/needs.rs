@@ -3,7 +3,7 @@
 use super::dispatch::Dispatch;
 use super::memory::Memory;
 use super::terascale::setup::{return_base, uncached};
-use crate::abi::{BoundBuffer, BufferSlot, LaunchValue, NdRange, Need};
+use crate::description::abi::{BoundBuffer, BufferSlot, LaunchValue, NdRange, Need};
 use crate::object::Kernel;
 
 const RETURNS: u64 = 1 << 39;

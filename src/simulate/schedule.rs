@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::observe::Profile;
 use super::wave::{Core, GroupState, WaveEnd, WavePlace};
 use super::written::WriteLog;
-use crate::abi::NdRange;
+use crate::description::abi::NdRange;
 use crate::run::groups::{self, GroupHalt, GroupQueue};
 use crate::run::{CodePlace, Fault, RunError};
 

@@ -9,14 +9,14 @@ use std::sync::{Mutex, PoisonError};
 use super::clover::{self, Submission};
 use super::observe::{Profile, TraceSink, TraceStep};
 use super::{arguments, lines};
-use crate::abi::NdRange;
+use crate::description::abi::NdRange;
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::object::{CompiledObject, InspectError, Kernel};
 use crate::program::Source;
 use crate::run::engine::sealed::Execute;
 use crate::run::grid::LaunchLimits;
 use crate::run::{Engine, Launch, Launches, Outputs, RunError, Runs};
-use crate::subtarget::Subtarget;
 
 /// What turns a source into an object for the simulator.
 pub(crate) trait ObjectMaker: Engine {

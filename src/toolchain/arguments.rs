@@ -3,8 +3,8 @@
 #[cfg(feature = "_llvm")]
 use std::ffi::OsString;
 
-use crate::device::{Abilities, Capability, Processor};
-use crate::subtarget::Subtarget;
+use crate::description::device::{Abilities, Capability, Processor};
+use crate::description::subtarget::Subtarget;
 
 /// The macros by which a kernel learns what its device can do.
 pub(crate) fn macros(subtarget: &Subtarget) -> Vec<(String, u32)> {

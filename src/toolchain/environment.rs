@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::device::parse_error::Quoted;
+use crate::description::device::parse_error::Quoted;
 
 /// The settings that the environment gives. The library reads none unless one of these is made
 /// with [`from_env`](Self::from_env) and passed in; `default()` has nothing set.

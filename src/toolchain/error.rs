@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Environment;
-use crate::device::Processor;
+use crate::description::device::Processor;
 
 /// A part of the toolchain is missing or of the wrong version. The message says what to install.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The LLVM that this build links.
 
 use super::Toolchain;
-use crate::layout::Dialect;
+use crate::description::layout::Dialect;
 
 /// The dialect of the linked LLVM, in which modules have their layouts and address spaces.
 pub const DIALECT: Dialect = if LLVM_VERSION == 19 {

@@ -16,7 +16,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::device::Processor;
+use crate::description::device::Processor;
 pub use environment::{Environment, EnvironmentError};
 pub use error::ToolchainError;
 use error::{Part, Problem};

@@ -121,11 +121,11 @@ pub fn abi(records: &Records) -> Result<String> {
 
          use super::layouts::AddressSpace;
          use super::llvm::Encoding;
-         use crate::abi::arguments::LaunchField;
-         use crate::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister, RelocationRule};
-         use crate::abi::entry::EntryRule;
-         use crate::abi::stated::StatedBits;
-         use crate::abi::types::{ScalarData, Stored};",
+         use crate::description::abi::arguments::LaunchField;
+         use crate::description::abi::convention::{AllOnesNull, Binding, Convention, ProgramRegister, RelocationRule};
+         use crate::description::abi::entry::EntryRule;
+         use crate::description::abi::stated::StatedBits;
+         use crate::description::abi::types::{ScalarData, Stored};",
     );
     for (of, doc) in ENUMS {
         file.enumeration(of, doc)?;

@@ -40,8 +40,8 @@ pub fn intrinsics(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::llvm::Encoding;
-         use crate::device::processor::{AssemblerData, IntrinsicsData};
-         use crate::device::shader::{ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources};",
+         use crate::description::device::processor::{AssemblerData, IntrinsicsData};
+         use crate::description::device::shader::{ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources};",
     );
     file.table("Intrinsics", "INTRINSICS", "IntrinsicsData", INTRINSICS)?;
     file.table("Assembler", "ASSEMBLER", "AssemblerData", ASSEMBLER)?;

@@ -53,7 +53,7 @@ pub fn llvm(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::features::FeatureSet;
-         use crate::device::processor::{AbilityData, Backend, BackendData, ErratumData, ProcessorData};",
+         use crate::description::device::processor::{AbilityData, Backend, BackendData, ErratumData, ProcessorData};",
     );
     let doc = "What LLVM's back end can emit for a processor, whatever the silicon has.";
     file.flags("Ability", "pub struct Abilities: u32", doc)?;

@@ -49,12 +49,12 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
     let mut files = vec![(root.join("docs/matrix.md"), matrix::page(&records)?)];
     for (module, text) in modules {
         files.push((
-            root.join(format!("src/generated/{module}.rs")),
+            root.join(format!("src/description/generated/{module}.rs")),
             rustfmt(&text)?,
         ));
     }
     for (name, text) in isa::files(&records)? {
-        files.push((root.join("src/generated/isa").join(name), text));
+        files.push((root.join("src/isa/generated").join(name), text));
     }
     Ok(files)
 }

@@ -29,7 +29,7 @@ pub fn opencl(records: &Records) -> Result<String> {
         "use super::capabilities::Capabilities;
          use super::features::Feature;
          use super::llvm::{Abilities, Encoding};
-         use crate::subtarget::extensions::ExtensionData;",
+         use crate::description::subtarget::extensions::ExtensionData;",
     );
     file.enumeration(EXTENSION, "An extension of OpenCL C, named by its macro.")?;
     file.table("Extension", "EXTENSIONS", "ExtensionData", FIELDS)?;

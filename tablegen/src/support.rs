@@ -33,7 +33,7 @@ pub fn support(records: &Records) -> Result<String> {
          use super::capabilities::Capabilities;
          use super::features::FeatureSet;
          use super::llvm::{Abilities, Encoding, Errata};
-         use crate::subtarget::support::{SubnormalRules, LimitData, OperationData, Way};",
+         use crate::description::subtarget::support::{SubnormalRules, LimitData, OperationData, Way};",
     );
     let doc =
         "Something that a front end may choose to emit, and that not every device does alike.";

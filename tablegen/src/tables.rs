@@ -16,7 +16,10 @@ const AMDIL_GENERATION: Enum = named("AmdilGeneration", "Amdil");
 const ISA: Enum = named("Isa", "Isa");
 
 pub fn capabilities(records: &Records) -> Result<String> {
-    let mut file = File::new(records, "use crate::device::capability::CapabilityData;");
+    let mut file = File::new(
+        records,
+        "use crate::description::device::capability::CapabilityData;",
+    );
     file.enumeration(
         CAPABILITY,
         "Something a device does in hardware, in software or not at all.",
@@ -44,7 +47,7 @@ pub fn features(records: &Records) -> Result<String> {
     ];
     let mut file = File::new(
         records,
-        "use super::capabilities::Capability; use crate::device::feature::FeatureData;",
+        "use super::capabilities::Capability; use crate::description::device::feature::FeatureData;",
     );
     file.enumeration(FEATURE, "A switch in a feature string: `+name` or `-name`.")?;
     file.flags(
@@ -59,7 +62,7 @@ pub fn features(records: &Records) -> Result<String> {
 
 pub fn layouts(records: &Records) -> Result<String> {
     const FIELDS: Fields = &[("amdil", Optional(&Int)), ("llvm", Optional(&Int))];
-    let mut file = File::new(records, "use crate::layout::AddressSpaceData;");
+    let mut file = File::new(records, "use crate::description::layout::AddressSpaceData;");
     let doc = "Whose data layouts and address-space numbers are meant.";
     file.enumeration(named("Dialect", "Dialect"), doc)?;
     let doc = "A kind of memory. Its number depends on the [`Dialect`].";
@@ -107,8 +110,8 @@ pub fn amdil(records: &Records) -> Result<String> {
         records,
         "use super::features::FeatureSet;
          use super::capabilities::Capabilities;
-         use crate::device::cal::CalVersionData;
-         use crate::device::amdil_class::{DeviceClass, DeviceClassData, LegacyName, Rule};",
+         use crate::description::device::cal::CalVersionData;
+         use crate::description::device::amdil_class::{DeviceClass, DeviceClassData, LegacyName, Rule};",
     );
     file.enumeration(AMDIL_GENERATION, "A generation as AMDIL names it.")?;
     file.table("DeviceClass", "DEVICE_CLASSES", "DeviceClassData", CLASS)?;
@@ -166,11 +169,11 @@ pub fn chips(records: &Records) -> Result<String> {
     ];
     let mut file = File::new(
         records,
-        "use crate::device::cal::CalVersion;
-         use crate::device::chip::{ChipData, GenerationData};
-         use crate::device::amdil_class::DeviceClass;
-         use crate::identify::Outsiders;
-         use crate::device::{Chip, Processor};",
+        "use crate::description::device::cal::CalVersion;
+         use crate::description::device::chip::{ChipData, GenerationData};
+         use crate::description::device::amdil_class::DeviceClass;
+         use crate::description::identify::Outsiders;
+         use crate::description::device::{Chip, Processor};",
     );
     file.enumeration(GENERATION, "A family of chips, oldest first.")?;
     file.enumeration(ISA, "An instruction set.")?;

@@ -10,7 +10,7 @@ use crate::backend::error::GenerateError;
 use crate::backend::ir::{Datum, GprWord, IrStep, RegisterArray, StepAction, StepInput, Temp};
 use crate::backend::packet::{AluPacket, PlacedAlu, Site};
 use crate::backend::registers::CHANNELS;
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 use crate::isa::terascale::group::TRANS;
 
 /// A group that has turned so many steps away is as good as full.

@@ -10,7 +10,7 @@ use crate::backend::error::GenerateError;
 use crate::backend::ir::{GprWord, IrStep, SourceLine, Temp};
 use crate::backend::packet::{AluPacket, PlacedAlu, Site};
 use crate::backend::registers::GprSet;
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 
 /// Each with its modifiers; the high words come first.
 type DoubleSources = SmallVec<[(Site, bool, bool); 6]>;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::BlockScheduler;
 use super::transfers::with_named;
 use crate::backend::ir::{GprWord, IrStep, RingWords};
-use crate::generated::isa::terascale::{Opcode, WordField};
+use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 
 /// `ELEM_SIZE` for elements of four words.

@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::ring::PostedWrites;
 use super::{BlockScheduler, CodePiece};
-use crate::abi::{BoundBuffer, BufferSlot};
 use crate::backend::error::GenerateError;
 use crate::backend::ir::{GprWord, IrStep, StepAction, channels_in};
-use crate::generated::isa::terascale::{Opcode, WordField};
+use crate::description::abi::{BoundBuffer, BufferSlot};
+use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 
 /// `DST_SEL` with every channel left out.

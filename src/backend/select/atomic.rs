@@ -4,10 +4,10 @@
 use super::integer::Number;
 use super::memory::{MemoryKind, MemoryPlace};
 use super::{Selector, ZERO};
-use crate::abi::BoundBuffer;
 use crate::backend::ir::Datum;
-use crate::generated::isa::terascale::Opcode::*;
-use crate::generated::isa::terascale::WITHOUT_RETURN;
+use crate::description::abi::BoundBuffer;
+use crate::isa::generated::terascale::Opcode::*;
+use crate::isa::generated::terascale::WITHOUT_RETURN;
 
 /// The updates of a word that both memories can make.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use super::integer::{Number, Signedness};
 use super::{Selector, ZERO};
 use crate::backend::ir::Datum;
-use crate::generated::isa::terascale::Opcode::*;
+use crate::isa::generated::terascale::Opcode::*;
 
 impl Selector {
     /// The high word of `high:low` after a shift left by `count`, which is below 32.

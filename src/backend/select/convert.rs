@@ -5,7 +5,7 @@ use super::fold::low_bits;
 use super::integer::{Number, Signedness, Signedness::Signed, Signedness::Unsigned};
 use super::{SIGN, Selector, ZERO};
 use crate::backend::ir::Datum;
-use crate::generated::isa::terascale::Opcode::*;
+use crate::isa::generated::terascale::Opcode::*;
 
 impl Selector {
     /// Rounds to nearest.

@@ -3,7 +3,7 @@
 use super::integer::{Number, Signedness, Signedness::Unsigned};
 use super::{Selector, ZERO};
 use crate::backend::ir::Datum;
-use crate::generated::isa::terascale::Opcode::*;
+use crate::isa::generated::terascale::Opcode::*;
 
 /// 2^32 - 2048, so that a reciprocal that is two floats off still gives too small an estimate. The
 /// method is Rodeheffer's, in "Software Integer Division" (2008).

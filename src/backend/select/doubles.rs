@@ -11,8 +11,8 @@ use super::integer::Number;
 use super::{SIGN, Selector, ZERO};
 use crate::backend::ir::{Datum, IrStep, StepAction, StepInput};
 use crate::backend::packet::MOST_LITERALS;
-use crate::generated::isa::terascale::Opcode::{self, *};
-use crate::generated::isa::terascale::{Slots, WordFormat};
+use crate::isa::generated::terascale::Opcode::{self, *};
+use crate::isa::generated::terascale::{Slots, WordFormat};
 
 /// The high word of the power of two with this biased exponent.
 const fn power(biased: u32) -> u32 {

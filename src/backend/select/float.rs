@@ -4,7 +4,7 @@ use std::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
 
 use super::{ONES, SIGN, Selector, ZERO};
 use crate::backend::ir::Datum;
-use crate::generated::isa::terascale::Opcode::{self, *};
+use crate::isa::generated::terascale::Opcode::{self, *};
 
 pub(super) const FRACTION_BITS: u32 = 23;
 pub(super) const BIAS: u32 = 127;

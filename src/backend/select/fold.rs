@@ -6,7 +6,7 @@
 
 use super::{ONES, SIGN, Selector, ZERO};
 use crate::backend::ir::{Datum, Datum::Constant, StepInput};
-use crate::generated::isa::terascale::Opcode::{self, *};
+use crate::isa::generated::terascale::Opcode::{self, *};
 
 pub(super) fn low_bits(count: u32) -> u32 {
     !u32::MAX.unbounded_shl(count)

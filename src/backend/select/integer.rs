@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::fold::low_bits;
 use super::{ONES, Selector, ZERO};
 use crate::backend::ir::Datum;
-use crate::generated::isa::terascale::Opcode::{self, *};
+use crate::isa::generated::terascale::Opcode::{self, *};
 
 /// The bits of an integer, a float or a pointer, the lowest word first. Those past `bits` are 0.
 #[derive(Clone, Debug)]

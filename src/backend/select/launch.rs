@@ -1,9 +1,10 @@
 //! A work-item's ids and the sizes of its launch, from where the launch ABI puts them.
 
 use super::{Selector, ZERO};
-use crate::abi::{EntryValue, EntryValue::*, LaunchValue};
 use crate::backend::ir::{Datum, GprWord};
-use crate::generated::isa::terascale::Opcode::{AddInt, MulloInt};
+use crate::description::abi::EntryValue::{self, *};
+use crate::description::abi::LaunchValue;
+use crate::isa::generated::terascale::Opcode::{AddInt, MulloInt};
 
 /// No group has 2^16 work-items.
 const LOCAL_ID_BITS: u32 = 16;

@@ -2,7 +2,7 @@
 
 use super::{ONES, Selector};
 use crate::backend::ir::{Datum, Datum::Constant};
-use crate::generated::isa::terascale::Opcode::{self, *};
+use crate::isa::generated::terascale::Opcode::{self, *};
 
 const UNPACK: [Opcode; 4] = [Ubyte0Flt, Ubyte1Flt, Ubyte2Flt, Ubyte3Flt];
 

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use super::fold::low_bits;
 use super::integer::Number;
 use super::{Selector, ZERO};
-use crate::abi::BoundBuffer;
 use crate::backend::arrays::ArrayHome;
 use crate::backend::ir::{Datum, FIRST_TABLE, IrStep, StepAction, Temp};
-use crate::generated::isa::terascale::Opcode::{self, *};
+use crate::description::abi::BoundBuffer;
+use crate::isa::generated::terascale::Opcode::{self, *};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MemoryKind {

@@ -26,9 +26,9 @@ use super::chip::ChipRules;
 use super::ir::{
     BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, SourceLine, StepAction, StepInput, Temp,
 };
-use crate::device::Chip;
+use crate::description::device::Chip;
 use crate::diagnostic::Location;
-use crate::generated::isa::terascale::{AluType, Opcode};
+use crate::isa::generated::terascale::{AluType, Opcode};
 use integer::Number;
 use memory::GlobalPath;
 

@@ -8,7 +8,7 @@ use super::memory::MemoryPlace;
 use super::{Selector, ZERO};
 use crate::backend::arrays::ArrayHome;
 use crate::backend::ir::{Datum, IrStep, RingWords, StepAction, Temp};
-use crate::generated::isa::terascale::Opcode::*;
+use crate::isa::generated::terascale::Opcode::*;
 
 type RowWords = SmallVec<[Datum; 4]>;
 

@@ -6,7 +6,7 @@ use std::process::ExitStatus;
 use rustix::process::Signal;
 
 use super::Job;
-use crate::device::Abilities;
+use crate::description::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::pipeline::check;
 use crate::program::is_bitcode;

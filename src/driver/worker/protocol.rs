@@ -6,12 +6,12 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::device::{Abilities, Chip};
+use crate::description::device::{Abilities, Chip};
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::pipeline::Output;
 use crate::program::{Emit, IrFile, Settings};
 use crate::run::{Launches, Runs};
-use crate::subtarget::Subtarget;
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// The worker's first message, by which one from another build is told.

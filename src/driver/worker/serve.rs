@@ -9,6 +9,7 @@ use inkwell::context::Context;
 
 use super::protocol::{self, Message, Order};
 use super::{Job, Task};
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::jit;
 use crate::llvm::{self, ModuleExt};
@@ -17,7 +18,6 @@ use crate::pipeline::optimizer::OptimizerKey;
 use crate::pipeline::{Codegen, Prepared, stages};
 use crate::program::{Emit, IrFile, Options, Settings};
 use crate::run::Launches;
-use crate::subtarget::Subtarget;
 
 /// Serves a [`Compiler`](crate::codegen::Compiler) over standard input and output, and ends the
 /// process when it leaves.

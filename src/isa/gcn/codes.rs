@@ -1,12 +1,12 @@
 //! What the code of a register or constant stands for, and how it is spelt.
 
-use crate::device::Encoding;
-use crate::generated::isa::gcn_names::{
+use crate::description::device::Encoding;
+use crate::isa::gcn::form::{GENERATIONS, RegisterFile, SpecialData};
+use crate::isa::generated::gcn_names::{
     FILE_SCALAR, FILE_TRAP, FILE_VECTOR, FIRST_FLOAT_CODE, INLINE_FLOATS, KIND_INLINE,
     KIND_LITERAL, KIND_SCALAR, KIND_VECTOR, LEAST_INLINE, LITERAL_CODE, MOST_INLINE, SPECIALS,
     STRINGS, Special, ZERO_CODE,
 };
-use crate::isa::gcn::form::{GENERATIONS, RegisterFile, SpecialData};
 use crate::isa::table::Span;
 use crate::isa::text::Text;
 

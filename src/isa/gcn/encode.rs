@@ -2,15 +2,15 @@
 
 use core::fmt;
 
-use crate::device::Encoding;
-use crate::generated::isa::gcn_forms::{FORMS, STRINGS};
-use crate::generated::isa::gcn_names::{
-    FILE_SCALAR, FILE_TRAP, FILE_VECTOR, FIRST_FLOAT_CODE, INLINE_FLOATS, KIND_LITERAL,
-    LITERAL_CODE, MOST_INLINE, Modifier, OFFSET_IS_IMMEDIATE, ZERO_CODE,
-};
+use crate::description::device::Encoding;
 use crate::isa::gcn::form::{self, FieldRole, Form, OperandField};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::{Content, Operand};
+use crate::isa::generated::gcn_forms::{FORMS, STRINGS};
+use crate::isa::generated::gcn_names::{
+    FILE_SCALAR, FILE_TRAP, FILE_VECTOR, FIRST_FLOAT_CODE, INLINE_FLOATS, KIND_LITERAL,
+    LITERAL_CODE, MOST_INLINE, Modifier, OFFSET_IS_IMMEDIATE, ZERO_CODE,
+};
 
 /// Why an instruction cannot be encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

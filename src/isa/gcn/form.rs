@@ -1,10 +1,10 @@
 //! The rows of the generated tables, and the search for the form of a word. td/isa/gcn/formats.td
 //! explains each field.
 
-use crate::device::Encoding;
-use crate::generated::isa::gcn_forms::{FORMATS, FORMS, LAYOUTS, OPERANDS, Op, SETTINGS, STRINGS};
-use crate::generated::isa::gcn_names::{self, MODIFIERS, Modifier, SYMBOLS, Special};
+use crate::description::device::Encoding;
 use crate::isa::catalog::InstructionInfo;
+use crate::isa::generated::gcn_forms::{FORMATS, FORMS, LAYOUTS, OPERANDS, Op, SETTINGS, STRINGS};
+use crate::isa::generated::gcn_names::{self, MODIFIERS, Modifier, SYMBOLS, Special};
 use crate::isa::table::{BitRange, Encodings, Span};
 
 /// The encodings of GCN, in the order of the tables that are worked out for each.

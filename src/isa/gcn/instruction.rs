@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-use crate::device::Encoding;
-use crate::generated::isa::gcn_names::{KIND_LITERAL, LITERAL_OFFSETS, Modifier};
+use crate::description::device::Encoding;
 use crate::isa::catalog::InstructionInfo;
 use crate::isa::gcn::form::{self, FieldRole, Form, GENERATIONS, OperandField};
 use crate::isa::gcn::operand::{Content, Operand};
+use crate::isa::generated::gcn_names::{KIND_LITERAL, LITERAL_OFFSETS, Modifier};
 
 /// An instruction of GCN. `Display` prints it in LLVM's syntax.
 ///

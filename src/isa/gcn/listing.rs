@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use crate::device::Encoding;
+use crate::description::device::Encoding;
 use crate::isa::gcn::form;
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::print::Label;
@@ -169,7 +169,7 @@ impl RecentLines {
 /// of those came first.
 #[cfg(feature = "inspect")]
 pub(crate) fn without_padding(gap: &[u8]) -> (usize, &[u8]) {
-    use crate::generated::isa::gcn_forms::Op;
+    use crate::isa::generated::gcn_forms::Op;
     let is_padding = |word: &[u8]| {
         let instruction = Instruction::decode(Encoding::SouthernIslands, word);
         word.iter().all(|byte| *byte == 0) || instruction.is_ok_and(|it| it.form.op == Op::SNop)

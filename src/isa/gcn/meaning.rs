@@ -1,7 +1,7 @@
 //! What an instruction does, where it is one of a family whose members differ in a few fields.
 
-use crate::generated::isa::gcn_forms::Op;
-use crate::generated::isa::gcn_state::MEANINGS;
+use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_state::MEANINGS;
 
 /// Sizes that are not stated here are those of the operands.
 #[derive(Clone, Copy, PartialEq, Eq)]

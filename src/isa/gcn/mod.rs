@@ -33,7 +33,7 @@ mod shortcut;
 mod spelling;
 pub(crate) mod verify;
 
-pub use crate::generated::isa::gcn_names::{Modifier, Special};
+pub use crate::isa::generated::gcn_names::{Modifier, Special};
 pub use encode::EncodeError;
 pub use instruction::{DecodeError, Instruction};
 pub use operand::Operand;

@@ -1,12 +1,12 @@
 //! Operands, and how each is read from an instruction's bits.
 
-use crate::generated::isa::gcn_names::{
+use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::form::{FieldRole, OperandField};
+use crate::isa::generated::gcn_names::{
     BUFFER_ADDR64, BUFFER_IDXEN, BUFFER_LDS, BUFFER_OFFEN, BUFFER_TFE, EXPORT_COMPR, EXPORT_ENABLE,
     EXPORT_SOURCES, FILE_SCALAR, FILE_TRAP, FILE_VECTOR, FLAT_GLC, IMAGE_DMASK, IMAGE_R128,
     IMAGE_TFE, OFFSET_IS_IMMEDIATE, Special,
 };
-use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::form::{FieldRole, OperandField};
 use crate::isa::table::BitRange;
 
 /// What an instruction reads or writes. Registers have 32 bits, and a wider value takes several.

@@ -2,15 +2,15 @@
 
 use core::fmt;
 
-use crate::generated::isa::gcn_forms::STRINGS;
-use crate::generated::isa::gcn_names::{
-    EXPORT_COUNT, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, INLINE_FLOATS, KIND_INLINE,
-    LEAST_INLINE, LGKM_COUNT, LITERAL_CODE, MODIFIERS, MOST_INLINE, Modifier, VM_COUNT,
-};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{FieldRole, Form, NumberType, OperandField, Setting, Style, Symbols};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::Content;
+use crate::isa::generated::gcn_forms::STRINGS;
+use crate::isa::generated::gcn_names::{
+    EXPORT_COUNT, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, INLINE_FLOATS, KIND_INLINE,
+    LEAST_INLINE, LGKM_COUNT, LITERAL_CODE, MODIFIERS, MOST_INLINE, Modifier, VM_COUNT,
+};
 use crate::isa::text::Text;
 
 /// The data format that LLVM's assembler takes when none is written.

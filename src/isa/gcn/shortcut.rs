@@ -2,12 +2,12 @@
 //! with no modifier, whose operands are all registers or constants of one or two words. They are
 //! four in five of a compiler's, and get the text that `print` would give them.
 
-use crate::generated::isa::gcn_forms::{FORMATS, LAYOUTS, OPERANDS};
-use crate::generated::isa::gcn_names::KIND_LITERAL;
 use crate::isa::gcn::codes::{CodeIndex, Coded};
 use crate::isa::gcn::form::{self, FieldRole, Form, FormLayout, GENERATIONS, NumberType};
 use crate::isa::gcn::print;
 use crate::isa::gcn::spelling::FROM_SCALAR_UNIT;
+use crate::isa::generated::gcn_forms::{FORMATS, LAYOUTS, OPERANDS};
+use crate::isa::generated::gcn_names::KIND_LITERAL;
 use crate::isa::text::Text;
 
 /// So many operands are always printed, as nothing if need be, since a loop would be mispredicted.

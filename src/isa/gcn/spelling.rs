@@ -2,15 +2,15 @@
 //! bits that the chip ignores are set, as AMD's compiler leaves them, where it lacks the
 //! instruction, and where it is stricter than the chip.
 
-use crate::generated::isa::gcn_names::{
-    BUFFER_ADDR64, BUFFER_IDXEN, BUFFER_LDS, BUFFER_OFFEN, BUFFER_TFE, EXPORT_COMPR, EXPORT_ENABLE,
-    EXPORT_SOURCES, IMAGE_DMASK, KIND_EXEC, KIND_LITERAL, KIND_M0, KIND_SCALAR, KIND_STATUS,
-    LITERAL_CODE, Special,
-};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{FieldRole, NumberType, OperandField, Symbols};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::Content;
+use crate::isa::generated::gcn_names::{
+    BUFFER_ADDR64, BUFFER_IDXEN, BUFFER_LDS, BUFFER_OFFEN, BUFFER_TFE, EXPORT_COMPR, EXPORT_ENABLE,
+    EXPORT_SOURCES, IMAGE_DMASK, KIND_EXEC, KIND_LITERAL, KIND_M0, KIND_SCALAR, KIND_STATUS,
+    LITERAL_CODE, Special,
+};
 use crate::isa::table::BitRange;
 
 /// The kinds of source that reach a vector unit from the scalar one.

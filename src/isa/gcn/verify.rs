@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::device::Encoding;
+use crate::description::device::Encoding;
 use crate::isa::finding::{Findings, StatedResources};
 use crate::isa::gcn::form::{FieldRole, Flow, GENERATIONS};
 use crate::isa::gcn::instruction::{DecodeError, Instruction};

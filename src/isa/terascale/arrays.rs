@@ -1,7 +1,7 @@
 //! Which registers make up a program's arrays. Code does not say which an index can reach, so this
 //! goes by how the program uses each register without one.
 
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 use crate::isa::terascale::group::{Group, Member};
 use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
 use crate::isa::terascale::program::{Clause, Program};

@@ -1,6 +1,6 @@
 //! Forms that the encoding has, but that some source forbids or some card gets wrong.
 
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::Group;
 use crate::isa::terascale::instruction::Instruction;
 

@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::{Slots, SourceKind, WordField, WordFormat};
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::{Slots, SourceKind, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, RegisterChannel};
 use crate::isa::terascale::tables::{Limits, Section};

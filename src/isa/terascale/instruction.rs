@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::{
+use crate::description::device::Encoding;
+use crate::isa::catalog::InstructionInfo;
+use crate::isa::generated::terascale::{
     OPCODES, Opcode, OpcodeRole, SPACES, Space, WordField, WordFormat,
 };
-use crate::isa::catalog::InstructionInfo;
 use crate::isa::table::BitRange;
 use crate::isa::terascale::tables::{OpcodeRow, Section, SpaceRow, is_terascale};
 

@@ -3,8 +3,8 @@
 use alloc::vec;
 use core::ops::{ControlFlow, Range};
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::{OpcodeRole, WordField};
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::{OpcodeRole, WordField};
 use crate::isa::line::{LineKind, Lines};
 use crate::isa::terascale::group::{Group, SLOT_NAMES, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;

@@ -39,13 +39,13 @@ use core::ops::ControlFlow;
 pub use instruction::Instruction;
 pub use tables::Section;
 
-use crate::device::{Capabilities, Chip};
-use crate::generated::isa::terascale::OPCODES;
+use crate::description::device::{Capabilities, Chip};
+use crate::description::subtarget::Subtarget;
 use crate::isa::catalog::InstructionInfo;
 use crate::isa::finding::{Findings, StatedResources};
+use crate::isa::generated::terascale::OPCODES;
 use crate::isa::line::Lines;
 use crate::isa::terascale::program::Program;
-use crate::subtarget::Subtarget;
 
 pub(crate) fn has_doubles(chip: Chip) -> bool {
     let hardware = Subtarget::from(chip).hardware();

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::generated::isa::terascale::{OpcodeRole, SourceKind, WordField, WordFormat};
+use crate::isa::generated::terascale::{OpcodeRole, SourceKind, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::SourceRow;
 

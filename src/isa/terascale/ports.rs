@@ -3,7 +3,7 @@
 //! Operands arrive over three cycles. In each cycle every channel can be read from one register,
 //! and an instruction's `BANK_SWIZZLE` says in which cycle each of its sources is read.
 
-use crate::generated::isa::terascale::{SourceKind, WordField};
+use crate::isa::generated::terascale::{SourceKind, WordField};
 use crate::isa::terascale::group::{Member, TRANS, forwarded_slot};
 use crate::isa::terascale::operand::{AluSource, RegisterChannel};
 use crate::isa::terascale::tables::Limits;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::generated::isa::terascale::{
+use crate::isa::generated::terascale::{
     AluType, FIELD_NAMES, OpcodeRole, SourceKind, WordField, WordFormat,
 };
 use crate::isa::terascale::group::{Group, SLOT_NAMES, TRANS};

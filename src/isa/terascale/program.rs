@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::OpcodeRole;
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::OpcodeRole;
 use crate::isa::terascale::group::{CLAUSE_SLOTS, Group, SLOT_SIZE, groups};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;

@@ -1,7 +1,7 @@
 //! The rows of the generated tables, and the look-up tables that the compiler builds from them.
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::{
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::{
     AluType, FIELD_NAMES, FORMATS, LIMITS, OPCODES, Opcode, OpcodeRole, PLACEMENTS, SOURCES,
     SPACES, STRINGS, Slots, SourceKind, Space, VALUE_NAMES, WordField, WordFormat,
 };

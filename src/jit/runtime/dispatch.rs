@@ -10,7 +10,7 @@ use corosensei::{Coroutine, CoroutineResult};
 use super::item::{Item, Pause};
 use super::region::Region;
 use super::{Code, Memory, Storage};
-use crate::abi::NdRange;
+use crate::description::abi::NdRange;
 use crate::run::groups::{self, GroupHalt, GroupQueue};
 use crate::run::{Fault, RunError};
 

@@ -7,7 +7,7 @@ use serde_bytes::ByteBuf;
 
 use super::region::Region;
 use super::{AddressRange, Code, Storage};
-use crate::abi::NdRange;
+use crate::description::abi::NdRange;
 use crate::run::launch::Contents;
 use crate::run::signature::{Parameter, ParameterKind, Signature};
 use crate::run::{Argument, printf};

@@ -2,8 +2,8 @@
 
 use super::body::Body;
 use super::{Result, Unsupported};
+use crate::description::layout::AddressSpace;
 use crate::jit::runtime::{Storage, Variable};
-use crate::layout::AddressSpace;
 use crate::llvm::ValueKind::*;
 use crate::llvm::{Value, space};
 

@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use super::body::Body;
 use super::{Result, Unsupported};
-use crate::device::processor::BackendData;
-use crate::generated::llvm::BACKENDS;
+use crate::description::device::processor::BackendData;
+use crate::description::generated::llvm::BACKENDS;
 use crate::jit::runtime::{ARGUMENTS, DISPATCH_PACKET, IMPLICIT_ARGUMENTS, ItemField};
 use crate::llvm::{Function, Opcode, Value};
 use crate::pipeline::builtins::media;

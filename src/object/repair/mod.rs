@@ -14,9 +14,9 @@ use object::elf::{self, FileHeader32, Rel32, SectionHeader32, Sym32};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, pod};
 
-use crate::abi::Need;
-use crate::device::Encoding;
-use crate::generated::abi::GPRS;
+use crate::description::abi::Need;
+use crate::description::device::Encoding;
+use crate::description::generated::abi::GPRS;
 use crate::isa::terascale::program::PROGRAM_ALIGNMENT;
 use crate::isa::terascale::repair::{may_leave_arrays_uncounted, repair};
 use crate::isa::terascale::tables::is_terascale;

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::generated::isa::terascale::{Opcode, SourceKind, WordField};
+use crate::isa::generated::terascale::{Opcode, SourceKind, WordField};
 use crate::isa::terascale::group::{Group, Member, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, RegisterChannel, SOURCE_FIELDS, WINDOW_FIELDS};

@@ -4,8 +4,8 @@ use inkwell::module::Module;
 
 use super::Origin;
 use super::tokens::Tokens;
+use crate::description::layout::{AddressSpace, DataLayout, Dialect};
 use crate::diagnostic::{Cause, Diagnostic, Remedy};
-use crate::layout::{AddressSpace, DataLayout, Dialect};
 use crate::llvm::{self, ModuleExt};
 use crate::program::Era;
 

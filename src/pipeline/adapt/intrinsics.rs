@@ -5,7 +5,7 @@
 
 use inkwell::module::Module;
 
-use crate::device::Processor;
+use crate::description::device::Processor;
 use crate::llvm::{Builder, Function, ModuleExt, Value};
 use crate::pipeline::builtins::work_item;
 use crate::pipeline::{Dimension, WorkItem};

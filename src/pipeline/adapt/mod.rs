@@ -19,9 +19,9 @@ use inkwell::context::ContextRef;
 use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
+use crate::description::layout::{AddressSpace, DataLayout};
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::input;
-use crate::layout::{AddressSpace, DataLayout};
 use crate::llvm::{self, ModuleExt, diagnostics};
 use crate::program::{Era, IrFile, is_bitcode};
 use crate::toolchain::linked::LLVM_VERSION;

@@ -3,7 +3,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
 
 pub(super) fn move_out_of_generic_space(module: &Module<'_>) {

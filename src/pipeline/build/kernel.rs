@@ -4,8 +4,8 @@ use inkwell::module::{Linkage, Module};
 use inkwell::types::ArrayType;
 use inkwell::values::{ArrayValue, FunctionValue, GlobalValue, PointerValue};
 
-use crate::device::WorkGroupSize;
-use crate::layout::AddressSpace;
+use crate::description::device::WorkGroupSize;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{Type, Value};
 use crate::pipeline::{Codegen, attributes};
 

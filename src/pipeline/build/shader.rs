@@ -4,8 +4,8 @@ use inkwell::builder::Builder;
 use inkwell::values::{IntValue, VectorValue};
 
 use super::{insert, misuse, unpositioned};
-use crate::device::Isa;
-use crate::device::shader::ShaderResources;
+use crate::description::device::Isa;
+use crate::description::device::shader::ShaderResources;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Type, Value};
 use crate::pipeline::Codegen;

@@ -12,7 +12,7 @@ use inkwell::module::Module;
 
 use super::mangle::{DOUBLE, HALF, Symbol};
 use super::{intrinsics, patches};
-use crate::device::{Abilities, Processor};
+use crate::description::device::{Abilities, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Library, ModuleExt};
 use crate::pipeline::link;

@@ -1,6 +1,6 @@
 //! The names that clang gives overloaded functions, by the Itanium ABI.
 
-use crate::abi::ScalarType;
+use crate::description::abi::ScalarType;
 
 /// A function's name in the source, and the types that tell it from its namesakes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

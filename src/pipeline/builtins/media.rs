@@ -5,7 +5,7 @@
 
 use inkwell::module::Module;
 
-use crate::device::Isa;
+use crate::description::device::Isa;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Predicate, Value};
 use crate::pipeline::Codegen;

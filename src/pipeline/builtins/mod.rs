@@ -32,7 +32,7 @@ use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
 use super::{adapt, soft_float};
-use crate::device::Abilities;
+use crate::description::device::Abilities;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::llvm::{Builder, Function, Linkage, ModuleExt, Value};
 use mangle::{DOUBLE, HALF, Symbol};

@@ -7,7 +7,7 @@
 use inkwell::module::Module;
 
 use super::work_item;
-use crate::device::Processor;
+use crate::description::device::Processor;
 use crate::diagnostic::Error;
 use crate::llvm::{Builder, Opcode, Predicate, Value};
 use crate::pipeline::optimizer::Optimizer;

@@ -5,11 +5,11 @@ use std::process::Command;
 use inkwell::context::Context;
 use regex_lite::Regex;
 
+use crate::description::subtarget::Subtarget;
 use crate::llvm::{self, ModuleExt};
 use crate::opencl;
 use crate::pipeline::{Codegen, link};
 use crate::program::Options;
-use crate::subtarget::Subtarget;
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Environment, Toolchain};
 

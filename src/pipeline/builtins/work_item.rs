@@ -1,9 +1,9 @@
 //! Work-item ids, launch sizes and barriers, as each back end spells them.
 
 use super::mangle::Symbol;
-use crate::abi::{LaunchField, LaunchValue};
-use crate::device::Processor;
-use crate::layout::AddressSpace;
+use crate::description::abi::{LaunchField, LaunchValue};
+use crate::description::device::Processor;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, Opcode, Value};
 use crate::toolchain::linked::LLVM_VERSION;
 
@@ -166,7 +166,7 @@ pub(in crate::pipeline) fn barrier(builder: &Builder, processor: Processor) {
     let fence = || {
         if !processor
             .errata(LLVM_VERSION)
-            .contains(crate::device::Errata::FENCES)
+            .contains(crate::description::device::Errata::FENCES)
         {
             builder.fence();
         }

@@ -1,6 +1,6 @@
 //! Arithmetic that LLVM takes every chip to have an instruction for, and aborts on where one has none.
 
-use crate::device::Errata;
+use crate::description::device::Errata;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{Kind, Opcode, Value};
 use crate::pipeline::Codegen;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::device::{Abilities, Capabilities};
+use crate::description::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{Function, Value};
 use crate::pipeline::Codegen;

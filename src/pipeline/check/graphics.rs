@@ -1,9 +1,9 @@
 //! Textures, exports and constant buffers on TeraScale, where LLVM aborts on what it cannot encode.
 
-use crate::device::Isa;
-use crate::device::shader::{Immediate, ShaderResources};
+use crate::description::device::Isa;
+use crate::description::device::shader::{Immediate, ShaderResources};
+use crate::description::generated::intrinsics::GRAPHICS;
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::generated::intrinsics::GRAPHICS;
 use crate::llvm::Value;
 use crate::pipeline::Codegen;
 

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::device::{Abilities, Capabilities, Errata};
+use crate::description::device::{Abilities, Capabilities, Errata};
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::llvm::Kind::*;
 use crate::llvm::{Function, Opcode, Type, Value};
 use crate::pipeline::Codegen;
-use crate::subtarget::Subtarget;
 
 /// Intrinsics that LLVM leaves to a C library: always, and on doubles.
 const NEED_LIBM: [&str; 8] = [
@@ -21,7 +21,7 @@ const NEED_LIBM_ON_DOUBLES: [&str; 9] = [
 pub(super) fn doubles_unavailable(target: &Codegen) -> Option<Diagnostic> {
     let has_doubles =
         |subtarget: &Subtarget| subtarget.missing(Capabilities::DOUBLE_OPS).is_empty();
-    let by_default = |chip: crate::device::Chip| has_doubles(&Subtarget::from(chip));
+    let by_default = |chip: crate::description::device::Chip| has_doubles(&Subtarget::from(chip));
     if has_doubles(&target.subtarget) {
         return None;
     }

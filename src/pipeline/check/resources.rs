@@ -1,13 +1,13 @@
 //! What a kernel needs in all, against what the device and the user allow.
 
-use crate::device::Abilities;
+use crate::description::device::Abilities;
+use crate::description::layout::AddressSpace;
+use crate::description::subtarget::Limit;
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::layout::AddressSpace;
 use crate::llvm::{self, Function, Opcode, Value};
 use crate::object::CompiledObject;
 use crate::pipeline::Codegen;
 use crate::pipeline::attributes::{group_bounds, required_size};
-use crate::subtarget::Limit;
 
 /// `reachable` is every function and variable that `entry` leads to.
 pub(super) fn of_entry(target: &Codegen, entry: Function, reachable: &[Value]) -> Vec<Diagnostic> {

@@ -2,10 +2,10 @@
 
 use inkwell::module::Module;
 
+use crate::description::subtarget::Limit;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Function, ModuleExt, Value};
 use crate::pipeline::optimizer::Optimizer;
-use crate::subtarget::Limit;
 
 /// These run for several chips at once, and so hold only to limits that all share.
 fn most(limit: Limit) -> u32 {

@@ -8,8 +8,8 @@ use crate::backend::select::atomic::NativeUpdate;
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::Signed;
 use crate::backend::select::memory::{MemoryKind, MemoryPlace};
-use crate::generated::isa::terascale::Opcode as Alu;
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{Kind, Layout, Opcode, Type, Value};
 use crate::toolchain::linked::DIALECT;
 

@@ -8,8 +8,8 @@ use crate::backend::select::atomic::NativeUpdate;
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::{Signed, Unsigned};
 use crate::backend::select::memory::{MemoryKind, MemoryPlace};
-use crate::generated::isa::terascale::Opcode as Alu;
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Opcode, RmwOperation, Value};
 
 /// What the memories can do to a word by themselves. Without an operation it is a compare-and-swap.

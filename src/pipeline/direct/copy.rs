@@ -8,7 +8,7 @@ use crate::backend::select::Selector;
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::Unsigned;
 use crate::backend::select::memory::MemoryPlace;
-use crate::generated::isa::terascale::Opcode as Alu;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::Value;
 
 /// The most bytes that one instruction moves.

@@ -2,7 +2,7 @@
 
 use crate::backend::select::Selector;
 use crate::backend::select::integer::Number;
-use crate::device::Feature;
+use crate::description::device::Feature;
 use crate::isa::terascale::has_doubles;
 use crate::llvm::{Kind, Opcode, Value};
 use crate::pipeline::Codegen;

@@ -5,9 +5,9 @@ use super::kernel::KernelTranslator;
 use super::{Translated, lacks, shape};
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::{Signed, Unsigned};
+use crate::description::layout::AddressSpace;
 use crate::diagnostic::Diagnostic;
-use crate::generated::isa::terascale::Opcode as Alu;
-use crate::layout::AddressSpace;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Kind, Opcode, Opcode::*, Predicate, Value};
 
 pub(super) fn unknown(value: Value) -> Diagnostic {

@@ -3,12 +3,12 @@
 use super::instruction::unknown;
 use super::kernel::KernelTranslator;
 use super::{Translated, lacks};
-use crate::abi::LaunchValue;
 use crate::backend::ir::Datum;
 use crate::backend::select::Selector;
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::{self, Signed, Unsigned};
-use crate::generated::isa::terascale::Opcode as Alu;
+use crate::description::abi::LaunchValue;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::Value;
 
 /// How the names of hints to the optimiser begin.

@@ -2,8 +2,8 @@
 
 use super::atomic::returns_from_global;
 use super::writes;
-use crate::abi::Need;
 use crate::backend::select::memory::GlobalPath;
+use crate::description::abi::Need;
 use crate::llvm::{Function, Layout};
 use crate::pipeline::Codegen;
 

@@ -8,7 +8,7 @@ use super::kernel::KernelTranslator;
 use super::{Translated, shape};
 use crate::backend::ir::Datum;
 use crate::backend::select::integer::Number;
-use crate::generated::isa::terascale::Opcode as Alu;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Type};
 
 /// It keeps any alignment, and leaves room below for a pointer that steps past a buffer's start.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::origin::{PointerOrigin, PointerOrigins};
 use super::{Translated, lacks};
 use crate::backend::arrays::ArraySizes;
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, Opcode, Value};
 
 pub(super) struct PrivateArrays {

@@ -8,7 +8,7 @@ use inkwell::module::Module;
 use super::null::POOL_ADDRESS;
 use super::{Translated, lacks};
 use crate::backend::ir::FIRST_TABLE;
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Layout, ModuleExt, Opcode, Value};
 
 /// All tables together. An offset into them then stays far from the bit that marks their addresses.

@@ -2,7 +2,7 @@
 
 use super::shape;
 use crate::backend::select::memory::GlobalPath;
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, Opcode, Value};
 use crate::pipeline::{Codegen, read_back};
 

@@ -13,7 +13,7 @@
 use inkwell::module::Module;
 
 use super::loops::is_irreducible;
-use crate::device::Errata;
+use crate::description::device::Errata;
 use crate::diagnostic::Error;
 use crate::llvm::{Block, ModuleExt, Opcode, PassRange};
 use crate::pipeline::{Codegen, passes};

@@ -4,7 +4,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::Opcode::{LLVMBitCast, LLVMIntToPtr, LLVMLoad};
 use crate::llvm::{self, Builder, Layout, ModuleExt, Type, Value, alignment_at};
 

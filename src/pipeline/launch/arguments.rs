@@ -3,8 +3,8 @@
 use inkwell::module::Module;
 
 use super::{parameters, settle};
-use crate::abi::{Abi, Argument, ArgumentKind};
-use crate::layout::AddressSpace;
+use crate::description::abi::{Abi, Argument, ArgumentKind};
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, Function, Layout, ModuleExt, Opcode, Value};
 use crate::pipeline::Codegen;
 use crate::pipeline::optimizer::Optimizer;

@@ -3,8 +3,8 @@
 use inkwell::module::Module;
 
 use super::{needs, parameters, settle};
-use crate::abi::Need;
-use crate::device::WorkGroupSize;
+use crate::description::abi::Need;
+use crate::description::device::WorkGroupSize;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, ModuleExt};
 use crate::object::description::{self, KernelDescription};

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use inkwell::module::Module;
 
 use super::needs;
-use crate::abi::Need;
+use crate::description::abi::Need;
 use crate::diagnostic::Error;
 use crate::llvm::{Builder, CallGraph, ModuleExt, Opcode, Value};
 use crate::pipeline::{Codegen, attributes, passes};

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 
 use super::{null_tests, parameters};
-use crate::abi::{LaunchField, Need};
-use crate::layout::AddressSpace;
+use crate::description::abi::{LaunchField, Need};
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Type, Value};
 use crate::pipeline::{Codegen, direct, printf, read_back};
 

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::abi::{ArgumentKind, ArgumentLayout};
-use crate::layout::AddressSpace::{self, Constant, Generic, Global, Private};
+use crate::description::abi::{ArgumentKind, ArgumentLayout};
+use crate::description::layout::AddressSpace::{self, Constant, Generic, Global, Private};
 use crate::llvm::{self, Block, Function, Layout, Opcode, Predicate, Value};
 use crate::pipeline::Codegen;
 use crate::pipeline::direct::gep_terms;

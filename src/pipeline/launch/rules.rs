@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use inkwell::module::Module;
 
 use super::{needs, settle};
-use crate::abi::Need;
 use crate::backend::fit::RegisterBudget;
-use crate::device::{Abilities, OccupancyLimit, ResourceUsage};
+use crate::description::abi::Need;
+use crate::description::device::{Abilities, OccupancyLimit, ResourceUsage};
 use crate::diagnostic::{Cause, Diagnostic, Severity};
 use crate::llvm::Function;
 use crate::object::loader::BrokenRule;

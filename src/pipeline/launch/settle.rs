@@ -8,9 +8,9 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 
 use super::rules;
-use crate::abi::{ArgumentLayout, ParameterType};
-use crate::device::{Abilities, Errata};
-use crate::generated::abi as bits;
+use crate::description::abi::{ArgumentLayout, ParameterType};
+use crate::description::device::{Abilities, Errata};
+use crate::description::generated::abi as bits;
 use crate::llvm::{Function, ModuleExt};
 use crate::object::edit::ObjectEditor;
 use crate::object::{CompiledObject, Kernel, loader};

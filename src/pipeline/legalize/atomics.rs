@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
 

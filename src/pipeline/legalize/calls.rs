@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use inkwell::module::Module;
 
-use crate::device::Abilities;
+use crate::description::device::Abilities;
 use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, Linkage, ModuleExt};
 use crate::object::functions::KERNEL_TWIN;
@@ -37,7 +37,7 @@ pub(in crate::pipeline) fn internalize(target: &Optimizer, module: &Module<'_>) 
         }
     }
     // A variable that can be written may be read by the host, or by a later launch.
-    let local = crate::llvm::space(crate::layout::AddressSpace::Local);
+    let local = crate::llvm::space(crate::description::layout::AddressSpace::Local);
     let hidden = module
         .variables()
         .into_iter()

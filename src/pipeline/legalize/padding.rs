@@ -3,7 +3,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, ModuleExt, Opcode};
 
 const WORD: u32 = 4;

@@ -6,7 +6,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::Opcode::*;
 use crate::llvm::{self, Builder, Layout, ModuleExt, Value, alignment_at};
 

@@ -4,9 +4,9 @@
 //! size. So a work-item whose record does not fit puts the position back. Until the first of those has
 //! done so every other fails too, with a position past the end, and so a minimum restores it exactly.
 
-use crate::abi::LaunchField;
-use crate::device::Processor;
-use crate::layout::AddressSpace;
+use crate::description::abi::LaunchField;
+use crate::description::device::Processor;
+use crate::description::layout::AddressSpace;
 use crate::llvm::RmwOperation::{
     LLVMAtomicRMWBinOpAdd, LLVMAtomicRMWBinOpOr, LLVMAtomicRMWBinOpUMin,
 };

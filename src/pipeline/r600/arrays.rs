@@ -3,7 +3,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Layout, ModuleExt, Type};
 use crate::pipeline::{Codegen, attributes};
 

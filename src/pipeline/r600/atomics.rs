@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
 
 /// Divides the address of each global atomic by 4, as the back end does for stores but not for these.

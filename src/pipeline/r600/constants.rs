@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
 use crate::pipeline::legalize::pointers;
 

@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::legalize::pointers::redeclare;
 

@@ -5,7 +5,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, ModuleExt, Opcode};
 
 pub(in crate::pipeline) fn make_accesses_volatile(module: &Module<'_>) {

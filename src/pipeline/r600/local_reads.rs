@@ -3,7 +3,7 @@
 
 use inkwell::module::Module;
 
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
 
 pub(in crate::pipeline) fn keep_results_used(module: &Module<'_>) {

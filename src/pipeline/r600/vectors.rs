@@ -9,8 +9,8 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 
 use super::lanes::{self, Pieces};
+use crate::description::layout::AddressSpace;
 use crate::diagnostic::Error;
-use crate::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Opcode, Type, Value};
 use crate::pipeline::{Codegen, passes};
 use crate::program::OptLevel;

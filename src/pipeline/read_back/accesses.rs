@@ -8,8 +8,8 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 
 use super::flow::KernelFlow;
-use crate::abi::ArgumentKind;
-use crate::layout::AddressSpace;
+use crate::description::abi::ArgumentKind;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Builder, Function, Layout, ModuleExt, Opcode, PointerUse, Value};
 use crate::pipeline::Codegen;
 use crate::pipeline::direct::origin::{PointerOrigin, PointerOrigins};

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use super::flow::{FlowRegion, KernelFlow};
 use super::polynomial::Polynomial;
-use crate::layout::AddressSpace;
+use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Function, Layout, Opcode, Value, ValueKind};
 use crate::pipeline::Codegen;
 use crate::pipeline::attributes::required_size;

@@ -25,7 +25,7 @@ use super::builtins::expansions;
 use super::direct::doubles::{self, DoubleOperation};
 use super::optimizer::Optimizer;
 use super::{Codegen, passes};
-use crate::device::{Abilities, Capabilities};
+use crate::description::device::{Abilities, Capabilities};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::{Builder, ModuleExt, Opcode, RmwOperation, Type, Value};
 pub(super) use conversions::define_conversions;

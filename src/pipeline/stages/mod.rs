@@ -11,7 +11,7 @@ use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
 use super::{Codegen, choice};
-use crate::device::{Abilities, Errata, Processor};
+use crate::description::device::{Abilities, Errata, Processor};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::ModuleExt;
 use crate::program::Settings;

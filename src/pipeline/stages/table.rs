@@ -3,7 +3,7 @@
 use super::When::{Always, ForLlvm, Lacks, Suffers};
 use super::Work::{Edit, EditFor, Report, Try};
 use super::{Stage, Stages, When, Work};
-use crate::device::{Abilities, Errata};
+use crate::description::device::{Abilities, Errata};
 use crate::pipeline::builtins::images;
 use crate::pipeline::gcn::{
     self, base_pointer, carries, fract, indices, lane_choices, literals, negation, rounding,

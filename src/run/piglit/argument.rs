@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::image::{parse_header, parse_sampler};
-use crate::abi::image::ImageHeader;
+use crate::description::abi::image::ImageHeader;
 use crate::run::data::{Lane, NumberKind, excerpt};
 use crate::run::launch::Contents;
 use crate::run::number::{Syntax, last_place, parse_float, parse_integer};

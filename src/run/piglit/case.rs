@@ -4,8 +4,8 @@ use super::Outcome;
 use super::argument::TestArgument;
 use super::file::Case;
 use super::report::Verdict;
+use crate::description::subtarget::Subtarget;
 use crate::run::{Fault, Launch, Outputs, RunError};
-use crate::subtarget::Subtarget;
 
 impl Case {
     pub fn to_launch(&self, subtarget: &Subtarget) -> Result<Launch, Verdict> {

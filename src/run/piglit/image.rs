@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use super::sections::{boolean, unsigned};
-use crate::abi::image::ImageHeader;
-use crate::abi::{ImageType, Sampler};
+use crate::description::abi::image::ImageHeader;
+use crate::description::abi::{ImageType, Sampler};
 use crate::run::data::excerpt;
 use crate::run::image;
 

@@ -5,12 +5,12 @@ use std::time::Duration;
 use super::file::{Case, Config, TestProgram};
 use super::report::Verdict;
 use super::{CaseResult, Outcome, TestFile};
-use crate::device::{Abilities, Capabilities};
+use crate::description::device::{Abilities, Capabilities};
+use crate::description::subtarget::Subtarget;
 use crate::diagnostic::{Cause, Error, ErrorKind, Severity};
 use crate::parallel;
 use crate::program::{BuildOptions, Language, Source};
 use crate::run::{Engine, Launch, Launches, Outputs, RunError};
-use crate::subtarget::Subtarget;
 
 /// The version of OpenCL C that programs get unless they ask for another, times ten.
 const DEFAULT_VERSION: u32 = 12;

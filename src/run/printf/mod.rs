@@ -8,7 +8,7 @@ use fish_printf::Arg;
 use serde::{Deserialize, Serialize};
 
 use super::Argument;
-use crate::abi::ArgumentLayout;
+use crate::description::abi::ArgumentLayout;
 use crate::object::printf::PrintfFormat;
 use syntax::{Conversion, FormatPiece};
 

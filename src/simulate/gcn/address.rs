@@ -2,13 +2,13 @@
 
 use super::registers::{GcnWave, ScalarFile, ScalarPlace, row};
 use super::step::Decoding;
-use crate::generated::isa::gcn_names::Modifier;
-use crate::generated::isa::gcn_state::{
+use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::meaning::Route;
+use crate::isa::generated::gcn_names::Modifier;
+use crate::isa::generated::gcn_state::{
     ADDRESS_BITS, DESCRIPTOR_ADDS_LANE, DESCRIPTOR_ELEMENT_SIZE, DESCRIPTOR_INDEX_STRIDE,
     DESCRIPTOR_LAYOUT, DESCRIPTOR_RECORDS, DESCRIPTOR_STRIDE, DESCRIPTOR_SWIZZLES,
 };
-use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::meaning::Route;
 use crate::isa::table::BitRange;
 use crate::simulate::lanes::{self, LANES, Lanes};
 

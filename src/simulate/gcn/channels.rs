@@ -4,7 +4,7 @@ use rustc_apfloat::Round;
 
 use super::address::Descriptor;
 use super::integer::{bit_field, signed_bit_field};
-use crate::generated::isa::gcn_state::{
+use crate::isa::generated::gcn_state::{
     DESCRIPTOR_CHANNELS, DESCRIPTOR_LAYOUT, DESCRIPTOR_NUMBER_KIND, LAYOUTS,
 };
 use crate::simulate::float::{from_half, to_half};

@@ -3,15 +3,15 @@
 use super::execute::{StepEnd, WaveTurn};
 use super::registers::{EXEC, M0, NO_REGISTERS, ScalarPlace, VCC};
 use super::step::Decoding;
-use crate::generated::isa::gcn_forms::Op;
-use crate::generated::isa::gcn_names::{
-    EXPORT_COUNT, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, LGKM_COUNT, VM_COUNT,
-};
-use crate::generated::isa::gcn_state::{
-    GAP_AFTER_SETREG, MODE_FORKS, MODE_REGISTER, MODE_SKIPS_VECTORS, VCCZ_HAZARD,
-};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::operand::Operand;
+use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_names::{
+    EXPORT_COUNT, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, LGKM_COUNT, VM_COUNT,
+};
+use crate::isa::generated::gcn_state::{
+    GAP_AFTER_SETREG, MODE_FORKS, MODE_REGISTER, MODE_SKIPS_VECTORS, VCCZ_HAZARD,
+};
 use crate::isa::table::BitRange;
 use crate::run::Fault;
 use crate::simulate::wave::WaveEnd;

@@ -3,10 +3,10 @@
 use super::execute::WaveTurn;
 use super::registers::{M0, ScalarPlace, row};
 use super::step::{Decoding, Named};
-use crate::generated::isa::gcn_forms::Op;
-use crate::generated::isa::gcn_names::Modifier;
-use crate::generated::isa::gcn_state::GAP_BEFORE_LANE_CHOICE;
 use crate::isa::gcn::codes::Coded;
+use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_names::Modifier;
+use crate::isa::generated::gcn_state::GAP_BEFORE_LANE_CHOICE;
 use crate::run::Fault;
 use crate::simulate::lanes::{self, LANES, Lanes};
 

@@ -8,7 +8,7 @@ use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 use super::formula::{InLane, WaveFormula, narrow, narrow2, narrow3};
 use super::real::LaneReal;
-use crate::generated::isa::gcn_forms::Op;
+use crate::isa::generated::gcn_forms::Op;
 use crate::simulate::float::Real;
 
 pub(super) fn formula(op: Op) -> Option<WaveFormula> {

@@ -4,12 +4,12 @@ use super::code::NearPages;
 use super::program::GcnProgram;
 use super::registers::{GcnWave, M0, ScalarPlace, special};
 use super::step::{GcnAction, GcnStep};
-use crate::generated::isa::gcn_names::Special;
-use crate::generated::isa::gcn_state::{
-    DIRECT_ADDRESS, DIRECT_TYPE, GAP_BEFORE_ZERO_FLAG, MODE_SKIPS_VECTORS,
-};
 use crate::isa::gcn::meaning::Portion;
 use crate::isa::gcn::operand::Operand;
+use crate::isa::generated::gcn_names::Special;
+use crate::isa::generated::gcn_state::{
+    DIRECT_ADDRESS, DIRECT_TYPE, GAP_BEFORE_ZERO_FLAG, MODE_SKIPS_VECTORS,
+};
 use crate::run::Fault;
 use crate::simulate::lanes::LANES;
 use crate::simulate::wave::{GroupState, WaveEnd, WaveFault, fault_in};

@@ -13,9 +13,9 @@ use super::formula::{
     wide2, wide3,
 };
 use super::real::{LaneReal, Unflushed, extreme};
-use crate::device::Encoding;
-use crate::generated::isa::gcn_forms::Op;
-use crate::generated::isa::gcn_state::FRACT_FAULT;
+use crate::description::device::Encoding;
+use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_state::FRACT_FAULT;
 use crate::simulate::float::{Real, from_half, to_half};
 
 type Raw = Unflushed<f32>;

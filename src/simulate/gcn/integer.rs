@@ -1,7 +1,7 @@
 //! What the vector unit does with integers and bits.
 
 use super::formula::{WaveFormula, narrow, narrow1, narrow2, narrow3, wide, wide1, wide2, wide3};
-use crate::generated::isa::gcn_forms::Op;
+use crate::isa::generated::gcn_forms::Op;
 use crate::simulate::lanes;
 
 pub(super) fn formula(op: Op) -> Option<WaveFormula> {

@@ -7,10 +7,10 @@ use super::code::SharedPages;
 use super::execute::WaveTurn;
 use super::registers::{EXEC, GcnWave, ScalarFile, ScalarPlace};
 use super::waits::Waits;
-use crate::abi::{EntryRegister, EntryValue};
-use crate::device::Encoding;
-use crate::generated::abi as bits;
-use crate::generated::isa::gcn_state::{
+use crate::description::abi::{EntryRegister, EntryValue};
+use crate::description::device::Encoding;
+use crate::description::generated::abi as bits;
+use crate::isa::generated::gcn_state::{
     GROUP_FIRST_WAVE, GROUP_WAVE, GROUP_WAVES, MODE_CLAMPS_NAN, MODE_FLOAT, MODE_IEEE,
     START_CLAMPS_NAN, START_FLOAT, START_IEEE,
 };

@@ -3,7 +3,7 @@
 use rustc_apfloat::Round;
 
 use super::formula::{LaneResult, LaneSource};
-use crate::generated::isa::gcn_state::{
+use crate::isa::generated::gcn_state::{
     MODE_CLAMPS_NAN, MODE_DOUBLE_ROUNDING, MODE_DOUBLE_SUBNORMALS, MODE_IEEE, MODE_SINGLE_ROUNDING,
     MODE_SINGLE_SUBNORMALS,
 };

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicU32;
 use super::code::NearPages;
 use super::real::FloatMode;
 use super::waits::Waits;
-use crate::generated::isa::gcn_names::{FILE_VECTOR, SPECIALS, Special};
 use crate::isa::gcn::codes::Coded;
+use crate::isa::generated::gcn_names::{FILE_VECTOR, SPECIALS, Special};
 use crate::simulate::lanes::{AlignedLanes, HostVectors, LANES, LaneMask};
 use crate::simulate::wave::POISON;
 

@@ -3,9 +3,9 @@
 use super::integer::{bit_field, first_one, first_one_from_top, signed_bit_field};
 use super::registers::{EXEC, GcnWave, ScalarPlace};
 use super::step::Decoding;
-use crate::generated::isa::gcn_forms::Op;
 use crate::isa::gcn::meaning::{Domain, GcnMeaning};
 use crate::isa::gcn::operand::Operand;
+use crate::isa::generated::gcn_forms::Op;
 
 /// Takes two sources, a third that is the result's old value unless said, and `scc`.
 type ScalarFormula = fn(u64, u64, u64, &mut bool) -> u64;

@@ -3,10 +3,10 @@
 use super::execute::WaveTurn;
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
 use super::step::{Decoding, Named};
-use crate::generated::isa::gcn_names::Modifier;
-use crate::generated::isa::gcn_state::CHECKS_LOCAL_BASE;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion};
+use crate::isa::generated::gcn_names::Modifier;
+use crate::isa::generated::gcn_state::CHECKS_LOCAL_BASE;
 use crate::run::{Access, Fault};
 use crate::simulate::lanes;
 use crate::simulate::wave::{POISON, WaveFault, fault_in};

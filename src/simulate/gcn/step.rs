@@ -11,13 +11,13 @@ use super::scalar_load::ScalarLoadStep;
 use super::shared::SharedStep;
 use super::transfer::TransferStep;
 use super::vector::VectorStep;
-use crate::generated::isa::gcn_forms::Op;
-use crate::generated::isa::gcn_names::{FILE_SCALAR, FILE_VECTOR, Modifier, Special};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{NumberType, OperandField};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::meaning::{Domain, GcnMeaning, Route, Unserved};
 use crate::isa::gcn::operand::{Content, Operand};
+use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_names::{FILE_SCALAR, FILE_VECTOR, Modifier, Special};
 use crate::run::Fault;
 
 pub(super) struct GcnStep {

@@ -10,13 +10,13 @@ use super::execute::WaveTurn;
 use super::reach::{Reach, visit};
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
 use super::step::Decoding;
-use crate::device::Encoding;
-use crate::generated::isa::gcn_names::Modifier;
-use crate::generated::isa::gcn_state::{
-    DIRECT_ADDRESS, LATE_STORE_DATA, MOST_SAFE_STORE_WORDS, WIDE_STORE_HAZARD,
-};
+use crate::description::device::Encoding;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion, Route};
+use crate::isa::generated::gcn_names::Modifier;
+use crate::isa::generated::gcn_state::{
+    DIRECT_ADDRESS, LATE_STORE_DATA, MOST_SAFE_STORE_WORDS, WIDE_STORE_HAZARD,
+};
 use crate::run::{Access, Fault};
 use crate::simulate::gather::Gather;
 use crate::simulate::lanes::{self, LANES, Lanes};

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use super::registers::{CodeSet, NO_REGISTERS};
 use super::step::{GcnAction, GcnStep};
 use super::watch::register_name;
-use crate::generated::isa::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
 use crate::isa::gcn::codes::Coded;
+use crate::isa::generated::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
 use crate::run::Fault;
 
 /// An access by the vector unit that may not have ended.

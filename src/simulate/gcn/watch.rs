@@ -3,8 +3,8 @@
 use super::execute::WaveTurn;
 use super::registers::{ScalarPlace, row};
 use super::step::{GcnAction, GcnStep};
-use crate::generated::isa::gcn_names::{FILE_SCALAR, FILE_VECTOR};
 use crate::isa::gcn::codes::Coded;
+use crate::isa::generated::gcn_names::{FILE_SCALAR, FILE_VECTOR};
 use crate::run::Access;
 use crate::simulate::lanes::LANES;
 use crate::simulate::observe::{Profile, Traffic};

@@ -10,7 +10,7 @@ use rustc_apfloat::Round;
 
 use super::float::{PrecisionMode, SIGN, float, flushed};
 use super::rows::{LaneRow, Rows};
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 use crate::simulate::float::{from_half, to_half};
 use crate::simulate::lanes;
 

@@ -7,7 +7,7 @@ use rustc_apfloat::Float;
 
 use super::float::{FloatModes, PrecisionMode, float, flushed};
 use super::rows::{LaneRow, Rows};
-use crate::generated::isa::terascale::{AluType, Opcode};
+use crate::isa::generated::terascale::{AluType, Opcode};
 use crate::simulate::float::Real;
 use crate::simulate::lanes;
 

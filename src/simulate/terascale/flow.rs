@@ -8,7 +8,7 @@ use super::refusal::invalid;
 use super::running::{RunningWave, blame};
 use super::stack::StackResult;
 use super::step::{ClauseProgress, DecodedClause};
-use crate::generated::isa::terascale::{Opcode, WordField};
+use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::run::Fault;
 use crate::simulate::wave::{WaveEnd, WaveFault};

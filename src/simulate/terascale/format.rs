@@ -1,7 +1,7 @@
 //! The formats in which a fetch reads memory.
 
 use super::refusal::{GRAPHICS, invalid, not_simulated};
-use crate::generated::isa::terascale::WordField;
+use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::errata::BROKEN_FORMATS;
 use crate::isa::terascale::instruction::Instruction;
 use crate::run::Fault;

@@ -3,7 +3,7 @@
 use super::float::{float, flushed};
 use super::rows::LaneRow;
 use super::running::RunningWave;
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 use crate::simulate::lanes;
 use crate::simulate::wave::{WaveFault, fault_in};
 

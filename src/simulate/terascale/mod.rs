@@ -30,20 +30,20 @@ mod store;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use self::program::DecodedProgram;
-use self::rows::{LaneRow, Rows};
-use self::running::{RunningWave, TeraScaleWave};
-use self::setup::ChipSetup;
 use super::dispatch::Dispatch;
 use super::lanes::{self, LANES};
 use super::memory::Memory;
 use super::observe::Profile;
 use super::schedule;
 use super::wave::{Core, GroupState, WaveEnd, WaveFault, WavePlace};
-use crate::abi::{EntryRegister, EntryValue};
-use crate::generated::abi::GROUP_LOCAL_WORDS;
+use crate::description::abi::{EntryRegister, EntryValue};
+use crate::description::generated::abi::GROUP_LOCAL_WORDS;
+use crate::description::subtarget::Subtarget;
 use crate::run::RunError;
-use crate::subtarget::Subtarget;
+use program::DecodedProgram;
+use rows::{LaneRow, Rows};
+use running::{RunningWave, TeraScaleWave};
+use setup::ChipSetup;
 
 /// The bytes that the 24 bits of `ADDR` reach.
 const CODE_REACH: u64 = 8 << 24;

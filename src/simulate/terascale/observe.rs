@@ -5,7 +5,7 @@ use super::rows::LaneRow;
 use super::running::RunningWave;
 use super::setup::ChipSetup;
 use super::step::{AluAction, AluStep};
-use crate::generated::isa::terascale::WordField;
+use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::{SLOT_NAMES, TRANS, groups};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::{CONTROL_SIZE, Clause};

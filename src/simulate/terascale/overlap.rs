@@ -3,7 +3,7 @@
 
 use super::program::control_at;
 use super::setup::ChipSetup;
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::group::groups;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{RegisterChannel, RegisterUse};

@@ -6,7 +6,7 @@ use super::overlap;
 use super::refusal::{GRAPHICS, invalid, not_simulated, refusal};
 use super::setup::ChipSetup;
 use super::step::{ConstantWindow, DecodedClause};
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::WINDOW_FIELDS;
 use crate::isa::terascale::program::{CONTROL_SIZE, Clause};

@@ -1,6 +1,6 @@
 //! The instructions that are not simulated, and why.
 
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordFormat};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordFormat};
 use crate::run::Fault;
 
 /// The fault for an instruction that the simulator leaves out.

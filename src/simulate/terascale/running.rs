@@ -5,7 +5,7 @@ use super::scratch::ScratchMemory;
 use super::setup::ChipSetup;
 use super::stack::MaskStack;
 use super::step::ClauseProgress;
-use crate::generated::isa::terascale::WordField;
+use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
 use crate::run::Fault;
 use crate::simulate::lanes::{self, LANES};

@@ -5,7 +5,7 @@ use super::format::FetchFormat;
 use super::refusal::{UNDOCUMENTED, invalid, not_simulated};
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
-use crate::generated::isa::terascale::WordField;
+use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
 use crate::run::{Access, Fault};
 use crate::simulate::lanes::{self, LANES, Lanes};

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::float::{FloatModes, PrecisionMode};
-use crate::abi::BufferSlot;
-use crate::abi::stated::StatedBits;
-use crate::device::Encoding;
-use crate::generated::abi::{GPRS, RING_WORDS, STACK_ENTRIES};
+use crate::description::abi::BufferSlot;
+use crate::description::abi::stated::StatedBits;
+use crate::description::device::Encoding;
+use crate::description::generated::abi::{GPRS, RING_WORDS, STACK_ENTRIES};
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
 use crate::run::{Access, Fault};

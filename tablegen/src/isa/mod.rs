@@ -1,4 +1,4 @@
-//! Writes src/generated/isa/ from td/isa/. `model` reads what both families share into types, and
+//! Writes src/isa/generated/ from td/isa/. `model` reads what both families share into types, and
 //! `gcn` and `terascale` each read their own records and write their own tables. The tables have a
 //! row on each line and no pointers, so that a program pays nothing for them when it starts.
 
@@ -14,7 +14,7 @@ use model::{RegisterClass, Strings};
 
 const HEADER: &str = "// Written by scripts/regenerate from td/isa/. Do not edit.\n";
 
-/// The name and text of each file of src/generated/isa/. None is for rustfmt.
+/// The name and text of each file of src/isa/generated/. None is for rustfmt.
 pub fn files(records: &Records) -> Result<Vec<(String, String)>> {
     let mut modules = vec![("registers", register_classes(records)?)];
     modules.extend(gcn::modules(records)?);

@@ -15,7 +15,7 @@ use crate::isa::terascale::tables::{
 };
 ";
 
-/// The name and text of each of its modules in src/generated/isa/.
+/// The name and text of each of its modules in src/isa/generated/.
 pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
     let mut emitter = TeraScaleEmitter {
         records,

@@ -4,7 +4,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Opcode, WITHOUT_RETURN, WordField};
+use crate::isa::generated::terascale::{Opcode, WITHOUT_RETURN, WordField};
 use crate::isa::terascale::group::Group;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::repair::ControlStep;

@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Opcode, Slots};
+use crate::isa::generated::terascale::{Opcode, Slots};
 use crate::isa::terascale::group::{Group, Member};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::ports::first_conflict;

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::WordField;
+use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::{Group, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::CONTROL_SIZE;

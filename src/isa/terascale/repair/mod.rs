@@ -18,8 +18,8 @@ mod writes;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::Opcode;
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::Opcode;
 use crate::isa::terascale::arrays::DirectUses;
 use crate::isa::terascale::group::{Group, groups};
 use crate::isa::terascale::instruction::Instruction;

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::{Opcode, WordField};
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::group::groups;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::{CONTROL_SIZE, Clause, Program, WRAPPED_SIZE};

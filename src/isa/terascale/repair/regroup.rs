@@ -6,8 +6,8 @@
 
 use alloc::vec::Vec;
 
-use crate::device::Encoding;
-use crate::generated::isa::terascale::{Slots, SourceKind, WordField};
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::{Slots, SourceKind, WordField};
 use crate::isa::terascale::group::{Group, Member, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, SOURCE_FIELDS};

@@ -5,7 +5,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::group::{CLAUSE_SLOTS, Group};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::repair::ControlStep;

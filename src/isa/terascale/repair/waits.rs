@@ -4,7 +4,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Opcode, WordField};
+use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::repair::ControlStep;
 

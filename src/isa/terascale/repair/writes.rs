@@ -7,7 +7,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Opcode, SOURCES, SourceKind, WordField};
+use crate::isa::generated::terascale::{Opcode, SOURCES, SourceKind, WordField};
 use crate::isa::terascale::group::Group;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::repair::ControlStep;

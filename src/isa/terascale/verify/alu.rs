@@ -1,6 +1,6 @@
 //! The rules for the groups of an ALU clause, and for the values that pass between them.
 
-use crate::generated::isa::terascale::{
+use crate::isa::generated::terascale::{
     Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat,
 };
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, SLOT_SIZE, TRANS, forwarded_slot};

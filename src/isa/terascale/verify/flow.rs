@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::isa::terascale::verify::ProgramVerifier;

@@ -10,8 +10,8 @@ mod indexed;
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordFormat};
 use crate::isa::finding::{Findings, StatedResources};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordFormat};
 use crate::isa::terascale::group::{CLAUSE_SLOTS, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::REGISTER_COUNT;

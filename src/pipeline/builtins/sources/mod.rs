@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use inkwell::module::Module;
 
 use super::mangle::{DOUBLE, FLOAT, HALF, Symbol};
-use crate::device::Processor;
+use crate::description::device::Processor;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::opencl;
 use crate::pipeline::link;

@@ -2,7 +2,7 @@
 //! see that.
 
 use super::ClauseLowering;
-use crate::generated::isa::terascale::{Opcode, OpcodeRole, WordField};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::group::{Group, Member};
 use crate::run::Fault;
 use crate::simulate::terascale::arithmetic::COPY;

@@ -24,7 +24,7 @@ use super::refusal::invalid;
 use super::rows::LaneRow;
 use super::setup::ChipSetup;
 use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause, PlainClause};
-use crate::generated::isa::terascale::{AluType, Opcode, OpcodeRole, WordField, WordFormat};
+use crate::isa::generated::terascale::{AluType, Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::{Group, Member, TRANS, forwarded_slot, groups};
 use crate::run::Fault;
 

@@ -1,7 +1,7 @@
 //! The instructions on local memory, and the queue in which their results wait.
 
 use super::{ClauseLowering, RowPool};
-use crate::generated::isa::terascale::Opcode;
+use crate::isa::generated::terascale::Opcode;
 use crate::isa::terascale::group::Group;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::LDS_OFFSET_FIELDS;

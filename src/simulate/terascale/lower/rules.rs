@@ -1,7 +1,7 @@
 //! What a group must keep to as a whole, and beside the group before it.
 
 use super::ClauseLowering;
-use crate::generated::isa::terascale::WordField;
+use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, SLOT_SIZE};
 use crate::isa::terascale::ports;
 use crate::run::Fault;

@@ -1,7 +1,7 @@
 //! The rows from which an instruction takes its sources, with their modifiers applied.
 
 use super::ClauseLowering;
-use crate::generated::isa::terascale::{AluType, Opcode, SourceKind};
+use crate::isa::generated::terascale::{AluType, Opcode, SourceKind};
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, CACHE_LINE, RegisterChannel, SOURCE_FIELDS};

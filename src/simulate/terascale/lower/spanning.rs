@@ -2,7 +2,7 @@
 //! the result of another slot.
 
 use super::{ClauseLowering, GroupSources, scale};
-use crate::generated::isa::terascale::{Opcode, Slots, WordField};
+use crate::isa::generated::terascale::{Opcode, Slots, WordField};
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, TRANS};
 use crate::isa::terascale::instruction::Instruction;
 use crate::run::Fault;

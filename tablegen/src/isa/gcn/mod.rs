@@ -12,7 +12,7 @@ use crate::isa::model::Strings;
 use crate::records::Records;
 use model::{Form, FormLayout, Format, Operand, Setting};
 
-/// The name and text of each of its modules in src/generated/isa/.
+/// The name and text of each of its modules in src/isa/generated/.
 pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
     let formats = records.of("GcnFormat")?.into_iter();
     let formats = formats.map(|record| Format::read(records, record));
@@ -49,7 +49,7 @@ fn intern<T: PartialEq + Clone>(pool: &mut Vec<T>, run: &[T]) -> usize {
 fn forms(formats: &[Format], forms: &[Form]) -> Result<String> {
     let mut strings = Strings::default();
     let mut text = String::from(
-        "use crate::generated::isa::gcn_names::{Modifier, Special};
+        "use crate::isa::generated::gcn_names::{Modifier, Special};
 use crate::isa::gcn::form::{Flow, Form, FormatData, NumberType, OperandField, FieldRole, Setting, FormLayout};
 use crate::isa::table::{BitRange, Encodings, Span};
 

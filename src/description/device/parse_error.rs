@@ -1,0 +1,171 @@
+//! The error of every parser in the core.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::fmt;
+use core::ops::Range;
+
+use super::names;
+
+/// Why a name, a feature string or a data layout was refused, and where.
+///
+/// ```
+/// let error = radeon_target::Subtarget::new("cypress", "+debug,+fp46").unwrap_err();
+/// assert_eq!(error.span(), 8..12);
+/// assert_eq!(error.suggestion(), Some("fp64"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ParseErrorKind,
+    span: Range<usize>,
+    message: String,
+    suggestion: Option<String>,
+}
+
+/// The kinds of [`ParseError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// The device name is empty, or names no chip or several. The span is in the name.
+    UnknownDevice,
+    /// The name of a generation, capability, dialect or the like is not known.
+    UnknownName,
+    /// An entry of a feature string names no feature.
+    UnknownFeature,
+    /// An entry of a feature string has no `+` or `-`.
+    MissingSign,
+    /// A work-group size, or `+mwgs`, has the wrong shape.
+    BadWorkGroupSize,
+    /// `+cal` has the wrong shape.
+    BadCalVersion,
+    /// Something other than decimal digits stands where a number belongs.
+    BadNumber,
+    /// A number is too large.
+    Overflow,
+    /// The input is longer than 64 KiB.
+    TooLong,
+    /// The original would crash or exit on this input.
+    Undefined,
+    /// A specification in a data layout is malformed.
+    BadLayout,
+}
+
+/// The longest feature string or data layout that is read.
+const MAX_INPUT: usize = 64 * 1024;
+
+impl ParseError {
+    #[cold]
+    pub(crate) fn new(kind: ParseErrorKind, span: Range<usize>, message: fmt::Arguments) -> Self {
+        let message = alloc::fmt::format(message);
+        Self(Box::new(Details {
+            kind,
+            span,
+            message,
+            suggestion: None,
+        }))
+    }
+
+    pub(crate) fn suggest(mut self, replacement: Option<impl Into<String>>) -> Self {
+        self.0.suggestion = replacement.map(Into::into);
+        self
+    }
+
+    /// The same error in an input that has `offset` more bytes in front.
+    pub(crate) fn shifted(mut self, offset: usize) -> Self {
+        self.0.span = self.0.span.start + offset..self.0.span.end + offset;
+        self
+    }
+
+    #[cold]
+    pub(crate) fn unknown_name(
+        noun: &str,
+        text: &str,
+        known: impl IntoIterator<Item = &'static str>,
+    ) -> Self {
+        let message = format_args!("unknown {noun} {}", Quoted(text.trim()));
+        Self::new(ParseErrorKind::UnknownName, trimmed_span(text), message)
+            .suggest(names::nearest(text, known))
+    }
+
+    /// As [`unknown_name`](Self::unknown_name), but an older or a newer GPU is no slip of the hand.
+    #[cold]
+    pub(crate) fn unknown_gpu(
+        kind: ParseErrorKind,
+        noun: &str,
+        text: &str,
+        known: impl IntoIterator<Item = &'static str>,
+    ) -> Self {
+        let mut error = Self::unknown_name(noun, text, known);
+        error.0.kind = kind;
+        if let Some(outsider) = crate::description::identify::outsider(text) {
+            error.0.message = alloc::format!("{} is {outsider}", Quoted(text.trim()));
+            error.0.suggestion = None;
+        }
+        error
+    }
+
+    #[inline]
+    pub(crate) fn check_length(noun: &str, text: &str) -> Result<(), Self> {
+        if text.len() <= MAX_INPUT {
+            return Ok(());
+        }
+        let message = format_args!("the {noun} is longer than {} KiB", MAX_INPUT / 1024);
+        let span = text.floor_char_boundary(MAX_INPUT)..text.len();
+        Err(Self::new(ParseErrorKind::TooLong, span, message))
+    }
+
+    /// What kind of mistake it is.
+    pub fn kind(&self) -> ParseErrorKind {
+        self.0.kind
+    }
+
+    /// The bytes at fault: in the device name for [`ParseErrorKind::UnknownDevice`], otherwise in
+    /// the feature string or whatever else was parsed.
+    pub fn span(&self) -> Range<usize> {
+        self.0.span.clone()
+    }
+
+    /// The message without the suggestion, for callers that lay out their own diagnostics.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Text that could stand in place of the span.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.0.suggestion.as_deref()
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())?;
+        self.suggestion()
+            .map_or(Ok(()), |text| write!(f, "; did you mean `{text}`?"))
+    }
+}
+
+impl core::error::Error for ParseError {}
+
+/// Where `text` is without its surrounding blanks.
+pub(crate) fn trimmed_span(text: &str) -> Range<usize> {
+    let start = text.len() - text.trim_start().len();
+    start..start + text.trim().len()
+}
+
+/// A user's text in a message: cut short, and with control characters escaped.
+pub(crate) struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = &self.0[..self.0.floor_char_boundary(60)];
+        let more = if shown.len() < self.0.len() {
+            "…"
+        } else {
+            ""
+        };
+        write!(f, "`{}{more}`", shown.escape_debug())
+    }
+}

@@ -1,0 +1,198 @@
+//! LLVM's processors and back ends.
+
+use core::fmt;
+use core::str::FromStr;
+
+use super::{Abilities, Chip, Encoding, Errata, ParseError, ParseErrorKind, names};
+use crate::description::generated::features::FeatureSet;
+use crate::description::generated::llvm::{ABILITIES, BACKENDS, ERRATA, PROCESSORS};
+use crate::description::layout::{DataLayout, Dialect};
+
+/// What LLVM compiles for: a value of `-mcpu`. Several chips may share one.
+///
+/// ```
+/// use radeon_target::{Abilities, Chip};
+///
+/// let processor = "hemlock".parse::<Chip>()?.processor();
+/// assert_eq!((processor.name(), processor.triple()), ("cypress", "r600--"));
+/// assert!(!processor.abilities().contains(Abilities::FP64));
+/// # Ok::<(), radeon_target::ParseError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Processor(pub(crate) u8);
+
+/// See `Processor` in td/llvm.td.
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+pub(crate) struct ProcessorData {
+    pub name: &'static str,
+    pub elf_machine: u8,
+    pub backend: Backend,
+    pub encoding: Encoding,
+    pub libclc_file: Option<&'static str>,
+    pub abilities: Abilities,
+    pub fast_fma: bool,
+    pub errata: Errata,
+}
+
+/// See `Ability` in td/llvm.td.
+pub(crate) struct AbilityData {
+    pub name: &'static str,
+    pub flag_bit: u8,
+}
+
+impl Abilities {
+    /// Each ability, after its name.
+    pub(crate) fn spellings() -> impl Iterator<Item = (&'static str, Self)> + Clone {
+        let spelling = |it: &AbilityData| (it.name, Self::from_bits_retain(1 << it.flag_bit));
+        ABILITIES.iter().map(spelling)
+    }
+}
+
+/// See `Erratum` in td/llvm.td.
+#[cfg_attr(not(feature = "std"), allow(dead_code))]
+pub(crate) struct ErratumData {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub llvm: &'static [u32],
+    pub silent: bool,
+}
+
+/// See `Intrinsics` in td/intrinsics.td.
+#[cfg(feature = "_llvm")]
+pub(crate) struct IntrinsicsData {
+    pub encodings: &'static [Encoding],
+    pub stems: &'static [&'static str],
+}
+
+/// See `Assembler` in td/intrinsics.td.
+#[cfg(feature = "_llvm")]
+pub(crate) struct AssemblerData {
+    pub prefixes: &'static [&'static str],
+    pub suffixes: &'static [&'static str],
+    pub aliases: &'static [&'static str],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Backend(pub u8);
+
+/// See `Backend` in td/llvm.td.
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+pub(crate) struct BackendData {
+    pub triple: &'static str,
+    pub layout_llvm19: &'static str,
+    pub layout_llvm22: &'static str,
+    pub features: FeatureSet,
+    pub intrinsic_prefix: &'static str,
+    pub local_id: &'static str,
+    pub group_id: &'static str,
+    pub barrier: &'static str,
+    pub implicit_arguments: &'static str,
+    pub implicit_arguments_space: u32,
+    pub dispatch_packet: Option<&'static str>,
+    pub local_size: &'static str,
+    pub global_size: &'static str,
+    pub group_count: &'static str,
+    pub reserved_registers: u32,
+    pub reserved_stack_bytes: u32,
+    pub lowest_register_cap: u32,
+    pub processor_macros: &'static [&'static str],
+}
+
+impl Processor {
+    /// Every processor, oldest first.
+    pub fn all() -> impl ExactSizeIterator<Item = Self> + Clone {
+        (0..PROCESSORS.len() as u8).map(Self)
+    }
+
+    fn data(self) -> &'static ProcessorData {
+        &PROCESSORS[usize::from(self.0)]
+    }
+
+    pub(crate) fn backend(self) -> &'static BackendData {
+        &BACKENDS[usize::from(self.data().backend.0)]
+    }
+
+    /// The name that `llc -mcpu` takes.
+    pub fn name(self) -> &'static str {
+        self.data().name
+    }
+
+    /// The target triple under which Mesa runs compute kernels.
+    pub fn triple(self) -> &'static str {
+        self.backend().triple
+    }
+
+    /// The low byte of `e_flags` in an object compiled for it.
+    pub fn elf_machine(self) -> u8 {
+        self.data().elf_machine
+    }
+
+    /// The instructions that it runs.
+    pub fn encoding(self) -> Encoding {
+        self.data().encoding
+    }
+
+    /// The name of its file in libclc's directory; there is none before Evergreen.
+    pub fn libclc_file(self) -> Option<&'static str> {
+        self.data().libclc_file
+    }
+
+    /// What LLVM can emit for it.
+    pub fn abilities(self) -> Abilities {
+        self.data().abilities
+    }
+
+    pub(crate) fn has_fast_fma(self) -> bool {
+        self.data().fast_fma
+    }
+
+    /// What that major version of LLVM gets wrong for it.
+    pub(crate) fn errata(self, llvm: u32) -> Errata {
+        let all = <Errata as bitflags::Flags>::FLAGS.iter().zip(&ERRATA);
+        let present = all.filter(|(_, data)| data.llvm.contains(&llvm));
+        self.data().errata & present.map(|(erratum, _)| *erratum.value()).collect()
+    }
+
+    /// The oldest processor with the same back end that agrees on the abilities in `compared`.
+    #[cfg(feature = "_llvm")]
+    pub(crate) fn oldest_alike(self, compared: Abilities) -> Processor {
+        let traits = |processor: Processor| (processor.triple(), processor.abilities() & compared);
+        Processor::all()
+            .find(|&other| traits(other) == traits(self))
+            .unwrap_or(self)
+    }
+
+    /// Its data layout in a dialect.
+    pub fn data_layout(self, dialect: Dialect) -> DataLayout<'static> {
+        DataLayout::from_table(match dialect {
+            Dialect::Amdil => self.chip().data().device_class.data().layout,
+            Dialect::Llvm19 => self.backend().layout_llvm19,
+            Dialect::Llvm22 => self.backend().layout_llvm22,
+        })
+    }
+
+    /// A chip that runs its code: the namesake, or else the first for which LLVM emits the same.
+    pub(crate) fn chip(self) -> Chip {
+        Chip::named(self.name())
+            .or_else(|| Chip::all().find(|chip| chip.processor().abilities() == self.abilities()))
+            .expect("every processor is like that of some chip")
+    }
+}
+
+impl FromStr for Processor {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let found = Self::all().find(|it| names::same(it.name(), text));
+        found.ok_or_else(|| {
+            let names = Self::all().map(Self::name);
+            ParseError::unknown_gpu(ParseErrorKind::UnknownName, "processor", text, names)
+        })
+    }
+}
+
+impl fmt::Debug for Processor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Processor({self})")
+    }
+}

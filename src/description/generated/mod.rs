@@ -1,0 +1,13 @@
+//! The tables that `scripts/regenerate` writes from `td/`, each named after its source there.
+
+pub(crate) mod abi;
+pub(crate) mod amdil;
+pub(crate) mod capabilities;
+pub(crate) mod chips;
+pub(crate) mod features;
+#[cfg(feature = "_llvm")]
+pub(crate) mod intrinsics;
+pub(crate) mod layouts;
+pub(crate) mod llvm;
+pub(crate) mod opencl;
+pub(crate) mod support;

@@ -1,0 +1,69 @@
+//! AMD's GPUs before R600 and after Sea Islands, so that a user who names one can be told so.
+
+use core::fmt;
+
+use super::code_name;
+use super::words::Word;
+use crate::description::generated::chips::OUTSIDERS;
+
+/// See `Outsiders` in td/chips.td.
+pub(crate) struct Outsiders {
+    pub code_names: &'static [&'static str],
+    pub families: &'static [&'static str],
+    pub products: &'static [&'static str],
+    pub first_gfx: u32,
+    pub first_gcn: u32,
+    #[cfg_attr(not(feature = "inspect"), expect(dead_code))]
+    pub first_elf_machine: u8,
+    pub older_names: &'static [&'static str],
+}
+
+pub(crate) fn outsiders() -> &'static Outsiders {
+    &OUTSIDERS[0]
+}
+
+/// On which side of our chips a GPU lies. It prints as what follows "is" in a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outsider {
+    Older,
+    Newer,
+}
+
+impl fmt::Display for Outsider {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Older => "too old: nothing older than R600 is supported",
+            Self::Newer => "too new: nothing newer than Sea Islands is supported",
+        })
+    }
+}
+
+pub(super) fn find(words: &[Word]) -> Option<Outsider> {
+    // Many of the names are ordinary words.
+    let is_about_a_gpu = words.len() <= 3 || words.iter().any(code_name::hints_at_a_gpu);
+    let known = outsiders();
+    words.iter().enumerate().find_map(|(index, word)| {
+        let (letters, rest) = word.letters_and_rest();
+        let next = words.get(index + 1).map_or("", |next| next.text);
+        let number = if rest.is_empty() { next } else { rest };
+        let is_newer = match letters {
+            // All but the last two places of `gfx90a` or `gfx1030` are its major version.
+            "gfx" if rest.len() > 2 => rest[..rest.len() - 2].parse().is_ok_and(is_new_gfx),
+            "gfx" => rest.parse().is_ok_and(is_new_gfx),
+            "gcn" => number.parse().is_ok_and(|it: u32| it >= known.first_gcn),
+            _ => {
+                is_about_a_gpu
+                    && (known.code_names.contains(&letters) || known.families.contains(&letters))
+                    // Radeon Pro, which is no edition such as that of an HD 2600 Pro.
+                    || (word.text, next) == ("radeon", "pro")
+            }
+        };
+        let is_older = is_about_a_gpu && known.older_names.contains(&word.text);
+        let older = is_older.then_some(Outsider::Older);
+        is_newer.then_some(Outsider::Newer).or(older)
+    })
+}
+
+fn is_new_gfx(major: u32) -> bool {
+    major >= outsiders().first_gfx
+}

@@ -1,0 +1,18 @@
+//! What a device can do, how it lays out data, and how a kernel is launched on it.
+//!
+//! This is all that a user of the bare description builds, so it needs neither `std` nor LLVM. Every
+//! fact comes from `td/`. The parts are views of one set of tables, and use each other freely.
+//!
+//! - `device`: chips, LLVM's processors, capabilities and occupancy.
+//! - `subtarget`: a chip with a feature string applied.
+//! - `layout`: data layouts and address spaces.
+//! - `abi`: the launch ABI.
+//! - `identify`: from a PCI id or a product's name to a chip.
+//! - `generated`: the tables, as `scripts/regenerate` writes them.
+
+pub mod abi;
+pub(crate) mod device;
+pub(crate) mod generated;
+pub mod identify;
+pub(crate) mod layout;
+pub(crate) mod subtarget;

@@ -1,0 +1,145 @@
+//! What the pipeline does for a subtarget: its operations, its limits and its floating point.
+
+use super::Subtarget;
+use crate::description::device::{Abilities, Capabilities, Chip, Encoding, Errata, ExecutionMode};
+use crate::description::generated::abi::{Need, ScalarType};
+use crate::description::generated::features::FeatureSet;
+use crate::description::generated::support::{
+    LIMITS, Limit, OPERATIONS, Operation, SUBNORMAL_RULES, Subnormals,
+};
+
+/// The LLVM that this build links, or else the newest.
+const LLVM: u32 = if cfg!(feature = "llvm19-1") { 19 } else { 22 };
+
+/// See `Way` in td/support.td.
+pub(crate) struct Way {
+    pub native: bool,
+    pub encodings: &'static [Encoding],
+    pub abilities: Abilities,
+    pub capabilities: Capabilities,
+    pub features: FeatureSet,
+    pub errata: Errata,
+    pub need: Option<Need>,
+}
+
+pub(crate) struct OperationData {
+    pub ways: &'static [Way],
+}
+
+pub(crate) struct LimitData {
+    pub value: Option<u32>,
+}
+
+/// See `SubnormalRules` in td/support.td.
+pub(crate) struct SubnormalRules {
+    pub encodings: &'static [Encoding],
+    pub halves: Subnormals,
+    pub floats: Subnormals,
+    pub doubles: Subnormals,
+}
+
+impl Subtarget {
+    /// What LLVM's own back end can emit for it. The pipeline does more: see [`support`](Self::support).
+    pub fn abilities(&self) -> Abilities {
+        self.processor().abilities()
+    }
+
+    /// Whether the pipeline does an operation with the chip's instructions for it, emulates it, or
+    /// refuses a program that uses it.
+    ///
+    /// The answer is for a kernel and the default back end. R600 and R700 have no kernels, so for
+    /// them it is for a shader.
+    ///
+    /// ```
+    /// use radeon_target::{ExecutionMode, Operation, Subtarget};
+    ///
+    /// let gpu = Subtarget::new("cypress", "")?;
+    /// assert_eq!(gpu.support(Operation::FloatFma), ExecutionMode::Hardware);
+    /// assert_eq!(gpu.support(Operation::Images), ExecutionMode::Software);
+    /// assert_eq!(gpu.support(Operation::Recursion), ExecutionMode::Unsupported);
+    /// # Ok::<(), radeon_target::ParseError>(())
+    /// ```
+    pub fn support(&self, operation: Operation) -> ExecutionMode {
+        match self.way(operation) {
+            Some(Way { native: true, .. }) => ExecutionMode::Hardware,
+            Some(_) => ExecutionMode::Software,
+            None => ExecutionMode::Unsupported,
+        }
+    }
+
+    /// What a kernel with this operation takes from its runtime that Mesa does not give. Such a kernel
+    /// compiles to an object, with a warning, but not to a Clover binary.
+    pub fn need(&self, operation: Operation) -> Option<Need> {
+        self.way(operation)?.need
+    }
+
+    /// The most that the pipeline accepts, with the default back end.
+    pub fn limit(&self, limit: Limit) -> u32 {
+        limit.on(self.nearest_chip())
+    }
+
+    /// What arithmetic makes of subnormal numbers. `None` if the type is no float, or is refused.
+    pub fn subnormals(&self, ty: ScalarType) -> Option<Subnormals> {
+        let encoding = self.processor().encoding();
+        let modes = SUBNORMAL_RULES
+            .iter()
+            .find(|it| it.encodings.contains(&encoding))?;
+        match ty {
+            ScalarType::Half => self.way(Operation::HalfArithmetic).and(Some(modes.halves)),
+            ScalarType::Float => Some(modes.floats),
+            ScalarType::Double => self
+                .way(Operation::DoubleArithmetic)
+                .and(Some(modes.doubles)),
+            _ => None,
+        }
+    }
+
+    /// Whether `llvm.fmuladd` on floats rounds once where subnormals are kept. Elsewhere it rounds
+    /// the product and then the sum. `llvm.fma` always rounds once: see [`Operation::FloatFma`].
+    pub fn fuses_multiply_add(&self) -> bool {
+        self.processor().has_fast_fma()
+    }
+
+    fn way(&self, operation: Operation) -> Option<&'static Way> {
+        let processor = self.processor();
+        OPERATIONS[operation as usize].ways.iter().find(|way| {
+            way.encodings.contains(&processor.encoding())
+                && processor.abilities().contains(way.abilities)
+                && self.supported().contains(way.capabilities)
+                && !self.request.features.intersects(way.features)
+                && !processor.errata(LLVM).intersects(way.errata)
+        })
+    }
+}
+
+impl Limit {
+    /// The figure, if it is the same for every chip.
+    pub(crate) fn fixed(self) -> Option<u32> {
+        LIMITS[self as usize].value
+    }
+
+    pub(crate) fn on(self, chip: Chip) -> u32 {
+        let abi = chip.processor().abi();
+        match self {
+            Self::WorkGroupSize => chip.max_work_group_size(),
+            Self::LocalMemory => chip.local_memory_per_group(),
+            // A chip has either scratch memory, or a ring that our own back end uses as such.
+            Self::PrivateMemory if abi.has_driver() => {
+                let bytes = abi.data().max_private_bytes.max(abi.data().max_ring_bytes);
+                bytes - chip.processor().backend().reserved_stack_bytes
+            }
+            Self::PrivateMemory => chip.private_bytes_in_registers(),
+            Self::ConstantData if !abi.has_driver() => 0,
+            _ => self
+                .fixed()
+                .expect("td/support.td has each figure that no chip gives"),
+        }
+    }
+}
+
+impl Chip {
+    /// Without scratch memory, LLVM keeps private arrays in one channel of the registers.
+    pub(crate) fn private_bytes_in_registers(self) -> u32 {
+        4 * (self.max_registers_per_work_item() - self.processor().backend().reserved_registers)
+    }
+}
