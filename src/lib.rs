@@ -24,43 +24,23 @@ compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
 #[cfg(feature = "_llvm")]
 mod backend;
-#[cfg(feature = "_llvm")]
-mod child;
-#[cfg(feature = "emulate")]
-pub mod codegen;
+#[cfg(feature = "inspect")]
+mod common;
 mod description;
-#[cfg(feature = "emulate")]
-#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
-mod diagnostic;
 #[cfg(feature = "_llvm")]
 mod driver;
-#[cfg(feature = "emulate")]
-pub mod emulate;
-#[cfg(feature = "std")]
-pub mod flags;
-#[cfg(feature = "inspect")]
-mod input;
-#[cfg(feature = "inspect")]
-pub mod inspect;
+#[cfg(feature = "_llvm")]
+mod front;
 #[cfg(feature = "isa")]
 pub mod isa;
 #[cfg(feature = "_llvm")]
 mod jit;
 #[cfg(feature = "_llvm")]
 mod llvm;
-#[cfg(all(feature = "inspect", feature = "isa"))]
-pub mod machine_code;
 #[cfg(feature = "inspect")]
 mod object;
 #[cfg(feature = "_llvm")]
-mod opencl;
-#[cfg(feature = "emulate")]
-mod parallel;
-#[cfg(feature = "_llvm")]
 mod pipeline;
-#[cfg(feature = "emulate")]
-#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
-mod program;
 #[cfg(feature = "report")]
 pub mod report;
 #[cfg(feature = "emulate")]
@@ -86,8 +66,108 @@ pub use description::subtarget::{
 pub use description::{abi, identify};
 #[cfg(feature = "_llvm")]
 pub use inkwell;
+#[cfg(all(feature = "inspect", feature = "isa"))]
+pub use object::machine_code;
+#[cfg(feature = "std")]
+pub use toolchain::flags;
 #[cfg(feature = "std")]
 pub use toolchain::{Environment, EnvironmentError, Toolchain, ToolchainError};
+
+#[cfg(feature = "emulate")]
+pub mod codegen {
+    //! From a [`Subtarget`](crate::Subtarget) to machine code, through [`inkwell`].
+    //!
+    //! [`Codegen`] works in this process, on modules that you build or load. [`Compiler`] runs the same
+    //! pipeline in worker processes. Either gives code, or an [`Error`] with all that stands in the way.
+    //!
+    //! Both need the feature `llvm22-1` or `llvm19-1`; without one, only sources, options and errors are here.
+    //!
+    //! ```
+    //! # #[cfg(feature = "_llvm")] {
+    //! use radeon_target::codegen::{Codegen, Dimension, WorkItem};
+    //! use radeon_target::inkwell::context::Context;
+    //! use radeon_target::{AddressSpace, Subtarget};
+    //!
+    //! let target = Codegen::new(&Subtarget::new("cypress", "+mwgs-3-64-1-1")?)?;
+    //! let context = Context::create();
+    //! let module = target.module(&context, "demo");
+    //! let buffer = target.pointer_type(&context, AddressSpace::Global).unwrap();
+    //! let kernel = target.add_kernel(&module, "last_id", &[buffer.into()]);
+    //!
+    //! let builder = context.create_builder();
+    //! builder.position_at_end(context.append_basic_block(kernel, "entry"));
+    //! let id = target.build_work_item(&builder, WorkItem::GlobalId, Dimension::X)?;
+    //! builder.build_store(kernel.get_first_param().unwrap().into_pointer_value(), id)?;
+    //! builder.build_return(None)?;
+    //!
+    //! assert!(target.compile(module)?.bytes().starts_with(b"\x7fELF"));
+    //! # }
+    //! # Ok::<(), Box<dyn std::error::Error>>(())
+    //! ```
+    #![cfg_attr(not(feature = "_llvm"), allow(rustdoc::broken_intra_doc_links))]
+
+    pub use crate::common::diagnostic::{
+        Cause, Diagnostic, Error, ErrorKind, Location, Remedy, Severity,
+    };
+    pub use crate::common::program::{
+        Backend, BuildOptions, Emit, Era, Language, OptLevel, Options, Source,
+    };
+    #[cfg(feature = "_llvm")]
+    pub use crate::driver::{Compiler, serve};
+    #[cfg(all(fuzzing, feature = "_llvm"))]
+    pub use crate::pipeline::adapt::fuzz_rewrites;
+    #[cfg(feature = "_llvm")]
+    pub use crate::pipeline::{
+        Codegen, Dimension, Export, Output, Prepared, ShaderStage, WorkItem,
+    };
+    #[cfg(feature = "_llvm")]
+    pub use crate::toolchain::linked::DIALECT;
+}
+
+#[cfg(feature = "emulate")]
+pub mod emulate {
+    //! Runs kernels on the host, from the IR that a device's back end would get.
+    //!
+    //! This tests the IR, not the machine code: that is for [`Simulator`](crate::simulate::Simulator).
+    //! [`Emulator`] runs a prepared module in this process,
+    //! [`Compiler::run`](crate::codegen::Compiler::run) runs a source in a worker, and [`piglit`] runs
+    //! test files on any [`Engine`]. Launches, values and test files need only the feature `emulate`.
+    #![cfg_attr(not(feature = "_llvm"), allow(rustdoc::broken_intra_doc_links))]
+
+    #[cfg(feature = "_llvm")]
+    pub use crate::jit::Emulator;
+    pub use crate::run::{
+        Access, Argument, CodePlace, DataError, DataType, Element, Engine, Fault, Launch, Outputs,
+        Printed, RunError, Runs, TextArgument, WorkItemId, piglit,
+    };
+}
+
+#[cfg(feature = "inspect")]
+pub mod inspect {
+    //! Reads a compiled object or a Clover binary, without LLVM: each kernel's code and arguments, what
+    //! it uses, and how it may be launched.
+    //!
+    //! ```no_run
+    //! use radeon_target::inspect::CompiledObject;
+    //!
+    //! let object = CompiledObject::parse(&std::fs::read("saxpy.o")?)?;
+    //! for kernel in object.kernels() {
+    //!     let occupancy = object.chip().occupancy(kernel.usage(), 64);
+    //!     println!("{}: {} registers, {} waves", kernel.name(), kernel.registers(), occupancy.waves());
+    //!     for argument in kernel.layout().map_or(&[][..], |layout| layout.arguments()) {
+    //!         println!("  {} at byte {}", argument.name(), argument.offset());
+    //!     }
+    //! }
+    //! std::fs::write("saxpy.clover", object.to_clover()?)?;
+    //! # Ok::<(), Box<dyn std::error::Error>>(())
+    //! ```
+
+    pub use crate::common::input::read_binary;
+    pub use crate::object::{
+        CompiledObject, Function, InspectError, Kernel, LoadError, RegisterWord, Relocation,
+        Section,
+    };
+}
 
 /// The manual's Rust examples, as doctests.
 #[cfg(doctest)]

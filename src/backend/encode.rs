@@ -4,7 +4,7 @@ use super::clauses::{ControlOperand, ControlProgram};
 use super::error::GenerateError;
 use super::ir::{KernelIr, SourceLine};
 use super::packet::AluPacket;
-use crate::diagnostic::Location;
+use crate::common::diagnostic::Location;
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::SLOT_SIZE;
 use crate::isa::terascale::instruction::Instruction;

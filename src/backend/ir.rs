@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
+use crate::common::diagnostic::Location;
 use crate::description::abi::BoundBuffer;
-use crate::diagnostic::Location;
 use crate::isa::generated::terascale::Opcode;
 
 /// A word of 32 bits that one step, or one block's entry, gives a value.

@@ -8,12 +8,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::lease::Lease;
+use crate::common::diagnostic::Error;
+use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::Error;
-use crate::opencl::{FrontEndKey, FrontEndOutput};
+use crate::front::{FrontEndKey, FrontEndOutput};
 use crate::pipeline::Output;
 use crate::pipeline::optimizer::OptimizerKey;
-use crate::program::{Emit, Source};
 
 /// `None` inside if the source does not compile for all devices of the key at once.
 type Shared = Arc<OnceLock<Option<FrontEndOutput>>>;

@@ -10,12 +10,12 @@ use std::time::Duration;
 use super::batch::Batch;
 use super::lease::Lease;
 use super::worker::Worker;
-use crate::child::ChildLimits;
+use crate::common::child::ChildLimits;
+use crate::common::diagnostic::{Diagnostic, Error};
+use crate::common::parallel;
+use crate::common::program::{Emit, Options, Source};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Diagnostic, Error};
-use crate::parallel;
 use crate::pipeline::Output;
-use crate::program::{Emit, Options, Source};
 
 const WORKER_NAME: &str = "radeon-target-worker";
 

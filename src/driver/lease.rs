@@ -6,11 +6,11 @@ use std::sync::PoisonError;
 
 use super::Compiler;
 use super::worker::{Job, Task, Worker};
+use crate::common::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Remedy, Severity};
+use crate::common::program::{Emit, Source, is_bitcode};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Remedy, Severity};
-use crate::opencl::{FrontEnd, FrontEndOutput};
+use crate::front::{FrontEnd, FrontEndOutput};
 use crate::pipeline::{Output, target};
-use crate::program::{Emit, Source, is_bitcode};
 
 pub(super) struct Lease<'a> {
     compiler: &'a Compiler,

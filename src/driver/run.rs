@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 
 use super::Compiler;
 use super::lease::Lease;
+use crate::common::diagnostic::Error;
+use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::Error;
-use crate::program::Source;
 use crate::run::engine::sealed::Execute;
 use crate::run::piglit::Tester;
 use crate::run::{Engine, Launch, Launches, Runs};

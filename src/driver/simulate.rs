@@ -1,9 +1,9 @@
 //! Compiling for the simulator.
 
 use super::Compiler;
+use crate::common::diagnostic::Error;
+use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::Error;
-use crate::program::{Emit, Source};
 use crate::run::Runs;
 use crate::simulate::simulator::{ObjectMaker, Simulator};
 

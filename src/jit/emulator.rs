@@ -6,9 +6,9 @@ use inkwell::module::Module;
 
 use super::runtime::{self, Code, Memory};
 use super::translate::translate;
+use crate::common::diagnostic::Diagnostic;
 use crate::description::abi::Abi;
 use crate::description::abi::NdRange;
-use crate::diagnostic::Diagnostic;
 use crate::llvm::{Function, Jit, ModuleExt};
 use crate::pipeline::{Codegen, Prepared, printf};
 use crate::run::grid::LaunchLimits;

@@ -8,7 +8,7 @@ use inkwell::llvm_sys::LLVMDiagnosticSeverity as Level;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef};
 
-use crate::diagnostic::{Cause, Diagnostic, Severity};
+use crate::common::diagnostic::{Cause, Diagnostic, Severity};
 
 /// Runs `work` and collects the errors and warnings that LLVM raises meanwhile, under `cause`.
 pub(crate) fn capture<'ctx, T>(

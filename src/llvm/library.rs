@@ -16,7 +16,7 @@ use inkwell::module::Module;
 use super::graph::globals_in;
 use super::module::copy_variable;
 use super::{Function, ModuleExt, Value, diagnostics, lent, list};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::common::diagnostic::{Cause, Diagnostic};
 
 /// Bitcode that is kept open. A function's body is read only when it is needed.
 pub(crate) struct Library {

@@ -5,7 +5,7 @@ use inkwell::llvm_sys::prelude::LLVMValueRef;
 use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp};
 
 use super::{Block, Function, Opcode, Type, lent, list};
-use crate::diagnostic::Location;
+use crate::common::diagnostic::Location;
 
 /// Any value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -46,7 +46,7 @@ impl CompiledObject {
     pub fn parse(bytes: &[u8]) -> Result<Self, InspectError> {
         if elf::is_elf(bytes) {
             elf::read(bytes)
-        } else if crate::input::is_spirv(bytes) {
+        } else if crate::common::input::is_spirv(bytes) {
             Err(InspectError::SpirV)
         } else {
             clover::read(bytes)

@@ -25,7 +25,7 @@ pub enum InspectError {
     #[error("the object describes its kernels in format {0}, which takes a later radeon-target")]
     LaterFormat(u32),
     /// It is a SPIR-V module, which holds no machine code.
-    #[error("{}", crate::input::SPIRV)]
+    #[error("{}", crate::common::input::SPIRV)]
     SpirV,
 }
 

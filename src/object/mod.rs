@@ -19,6 +19,8 @@ mod error;
 pub(crate) mod functions;
 mod kernel;
 pub(crate) mod loader;
+#[cfg(feature = "isa")]
+pub mod machine_code;
 pub(crate) mod printf;
 #[cfg(feature = "isa")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]

@@ -4,11 +4,11 @@ use inkwell::module::Module;
 
 use super::Codegen;
 use super::optimizer::Optimizer;
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Capabilities, Feature};
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::front::prelude::{DEFAULT_BOUND, STATED_BOUND};
 use crate::llvm::{self, Function, ModuleExt};
-use crate::opencl::prelude::{DEFAULT_BOUND, STATED_BOUND};
 
 const FEATURES: &str = "target-features";
 const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";

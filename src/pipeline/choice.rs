@@ -7,12 +7,12 @@
 use inkwell::module::Module;
 
 use super::Codegen;
+use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
+use crate::common::program::{Backend, Settings};
 use crate::description::device::shader::ShaderResources;
 use crate::description::device::{Abilities, Chip, Errata, Processor};
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::llvm::{self, Function, ModuleExt, Value};
-use crate::program::{Backend, Settings};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// The faults of LLVM's back end that ours shares, and so the rewrites and refusals that it needs.

@@ -5,12 +5,12 @@ use inkwell::module::Module;
 
 use super::adapt::{self, ModuleRole};
 use super::{Codegen, Output, attributes, choice, emit, stages};
-use crate::child::ChildLimits;
+use crate::common::child::ChildLimits;
+use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
+use crate::common::program::{Backend, Emit, IrFile, Language, Options, Settings, Source};
 use crate::description::device::Chip;
-use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
+use crate::front::{FrontEnd, FrontEndOutput};
 use crate::llvm::ModuleExt;
-use crate::opencl::{FrontEnd, FrontEndOutput};
-use crate::program::{Backend, Emit, IrFile, Language, Options, Settings, Source};
 
 /// A module that has passed every stage but the last: the IR that the back end gets.
 #[derive(Debug)]

@@ -8,12 +8,12 @@ use super::gcn::structurize;
 use super::launch::{rules, settle};
 use super::r600::mend;
 use super::{Codegen, check, direct, stages};
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::program::Emit;
+use crate::front::FrontEndOutput;
 use crate::llvm::{self, ModuleExt, PassRange, diagnostics};
 use crate::object::edit::restate_listing;
 use crate::object::{CompiledObject, InspectError};
-use crate::opencl::FrontEndOutput;
-use crate::program::Emit;
 
 /// What a compilation produced.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

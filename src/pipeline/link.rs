@@ -4,7 +4,7 @@ use inkwell::module::Module;
 
 use super::adapt::{self, ModuleRole};
 use super::optimizer::Optimizer;
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{self, Linkage, ModuleExt, diagnostics};
 
 /// Links the user's libraries. They may use each other in any order.

@@ -7,9 +7,9 @@ use inkwell::targets::{
     CodeModel, InitializationConfig, RelocMode, Target, TargetMachine, TargetTriple,
 };
 
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::program::OptLevel;
 use crate::description::device::Processor;
-use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::program::OptLevel;
 
 pub(super) fn new(
     processor: Processor,

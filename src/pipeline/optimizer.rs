@@ -4,11 +4,11 @@ use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetMachine};
 
 use super::machine;
+use crate::common::diagnostic::Error;
+use crate::common::program::Settings;
 use crate::description::device::{Abilities, Capabilities, Processor, WorkGroupSize};
 use crate::description::layout::DataLayout;
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::Error;
-use crate::program::Settings;
 use crate::toolchain::linked::DIALECT;
 
 /// All that the stages up to optimisation may ask of a subtarget. They run with the key's processor

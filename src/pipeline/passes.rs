@@ -4,10 +4,10 @@ use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 
 use super::optimizer::Optimizer;
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::program::OptLevel;
 use crate::description::device::Abilities;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{ModuleExt, diagnostics};
-use crate::program::OptLevel;
 
 /// Runs a pipeline, spelled as for `opt -passes`.
 pub(crate) fn run(target: &Optimizer, module: &Module<'_>, passes: &str) -> Result<(), Error> {

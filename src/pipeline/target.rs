@@ -11,12 +11,12 @@ use super::builtins::work_item;
 use super::choice;
 use super::optimizer::Optimizer;
 use super::{Dimension, WorkItem, machine};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::program::{Backend, Options, Settings};
 use crate::description::device::{Abilities, Chip, Errata, Processor};
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Builder, convention};
-use crate::program::{Backend, Options, Settings};
 use crate::toolchain::Environment;
 use crate::toolchain::linked::DIALECT;
 

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::ObjectReport;
+use crate::common::diagnostic::{Diagnostic, Error, ErrorKind};
+use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Diagnostic, Error, ErrorKind};
-use crate::program::Source;
 
 /// What became of each input on each device.
 #[derive(Debug, Default, Serialize, JsonSchema)]

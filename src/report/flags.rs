@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::flags::{BuildFlags, DeviceFlags, Erratum};
+use crate::toolchain::flags::{BuildFlags, DeviceFlags, Erratum};
 
 /// Settings for a build system.
 #[derive(Debug, Serialize, JsonSchema)]

@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::table::listed;
+use crate::common::input;
 use crate::description::device::parse_error::Quoted;
 use crate::description::identify::{Evidence, Outsider, identify, outsider};
-use crate::input;
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
 

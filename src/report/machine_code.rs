@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::ser::{SerializeSeq, Serializer};
 
-use crate::machine_code::{MachineCode, Routine};
+use crate::object::machine_code::{MachineCode, Routine};
 
 /// A listing of machine code. It is made while it is serialised, and never held whole.
 #[derive(Serialize, JsonSchema)]

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::number::{Syntax, half_from_f64, half_to_f64, parse_float, parse_integer, parse_whole};
 use super::sheet::Shape;
 use super::{npy, sheet};
-use crate::input;
+use crate::common::input;
 
 /// An OpenCL scalar or vector type, such as `uint` or `float4`.
 ///

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Launch, Outputs, RunError};
+use crate::common::diagnostic::{Diagnostic, Error};
+use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Diagnostic, Error};
-use crate::program::Source;
 
 /// A way to run kernels. Only this crate implements it.
 pub trait Engine: sealed::Execute + Debug + Sync + RefUnwindSafe {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Printed;
-use crate::diagnostic::Location;
+use crate::common::diagnostic::Location;
 
 /// Why a launch gave no results.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -8,8 +8,8 @@ use super::launch::Contents;
 use super::sheet::Shape;
 use super::text_image::{self, ImageRequest};
 use super::{Argument, DataError, DataType, npy, png};
+use crate::common::input;
 use crate::description::abi::image::ImageHeader;
-use crate::input;
 
 /// No device of these generations gives one buffer more.
 const MAX_BYTES: usize = 1 << 30;

@@ -3,7 +3,7 @@
 use gimli::{AttributeValue, DebugLine, DebugLineOffset, DebugLineStr, EndianSlice, LittleEndian};
 use object::{Object, ObjectSection};
 
-use crate::diagnostic::Location;
+use crate::common::diagnostic::Location;
 use crate::object::CompiledObject;
 
 /// The line of the instruction at `offset` in `.text`.

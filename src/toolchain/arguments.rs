@@ -6,6 +6,10 @@ use std::ffi::OsString;
 use crate::description::device::{Abilities, Capability, Processor};
 use crate::description::subtarget::Subtarget;
 
+/// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
+#[cfg(feature = "_llvm")]
+pub(crate) const MAX_NESTING: usize = 256;
+
 /// The macros by which a kernel learns what its device can do.
 pub(crate) fn macros(subtarget: &Subtarget) -> Vec<(String, u32)> {
     let chip = subtarget.nearest_chip();
@@ -105,6 +109,6 @@ pub(crate) fn to_bitcode(
         .into_iter()
         .chain(words.into_iter().map(String::from))
         .chain(to_front_end("-header-include-file", "/dev/stdout"))
-        .chain([format!("-fbracket-depth={}", crate::input::MAX_NESTING)]);
+        .chain([format!("-fbracket-depth={}", MAX_NESTING)]);
     own.map(Into::into).chain(user.iter().cloned()).collect()
 }

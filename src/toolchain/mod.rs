@@ -7,6 +7,7 @@
 pub(crate) mod arguments;
 mod environment;
 mod error;
+pub mod flags;
 #[cfg(feature = "_llvm")]
 pub(crate) mod linked;
 pub(crate) mod producer;

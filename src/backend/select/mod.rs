@@ -26,8 +26,8 @@ use super::chip::ChipRules;
 use super::ir::{
     BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, SourceLine, StepAction, StepInput, Temp,
 };
+use crate::common::diagnostic::Location;
 use crate::description::device::Chip;
-use crate::diagnostic::Location;
 use crate::isa::generated::terascale::{AluType, Opcode};
 use integer::Number;
 use memory::GlobalPath;

@@ -6,10 +6,10 @@ use std::process::ExitStatus;
 use rustix::process::Signal;
 
 use super::Job;
+use crate::common::diagnostic::{Cause, Diagnostic};
+use crate::common::program::is_bitcode;
 use crate::description::device::Abilities;
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::pipeline::check;
-use crate::program::is_bitcode;
 
 /// In LLVM's trace. A back end without scratch memory crashes in this pass when it needs to spill,
 /// and nothing short of running it can tell whether it will.

@@ -13,8 +13,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::post_mortem::PostMortem;
 use super::protocol::{self, Message, Order};
 use super::{Job, Task};
-use crate::child::{ChildLimits, Lifetime, POLL};
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::child::{ChildLimits, Lifetime, POLL};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// How long a worker gets to say where it is, before it is killed.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::common::diagnostic::{Diagnostic, Error};
+use crate::common::program::{Emit, IrFile, Settings};
 use crate::description::device::{Abilities, Chip};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Diagnostic, Error};
 use crate::pipeline::Output;
-use crate::program::{Emit, IrFile, Settings};
 use crate::run::{Launches, Runs};
 use crate::toolchain::linked::LLVM_VERSION;
 

@@ -9,14 +9,14 @@ use inkwell::context::Context;
 
 use super::protocol::{self, Message, Order};
 use super::{Job, Task};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::program::{Emit, IrFile, Options, Settings};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::jit;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::builtins::libclc;
 use crate::pipeline::optimizer::OptimizerKey;
 use crate::pipeline::{Codegen, Prepared, stages};
-use crate::program::{Emit, IrFile, Options, Settings};
 use crate::run::Launches;
 
 /// Serves a [`Compiler`](crate::codegen::Compiler) over standard input and output, and ends the

@@ -4,10 +4,10 @@ use inkwell::module::Module;
 
 use super::Origin;
 use super::tokens::Tokens;
+use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
+use crate::common::program::Era;
 use crate::description::layout::{AddressSpace, DataLayout, Dialect};
-use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::llvm::{self, ModuleExt};
-use crate::program::Era;
 
 fn old(space: AddressSpace) -> u32 {
     space

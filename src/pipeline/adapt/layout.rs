@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::layout::{AddressSpace, DataLayout, LayoutSubject};
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{self, ModuleExt, Type};
 use crate::pipeline::optimizer::Optimizer;
 

@@ -19,11 +19,11 @@ use inkwell::context::ContextRef;
 use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::input;
+use crate::common::program::{Era, IrFile, is_bitcode};
 use crate::description::layout::{AddressSpace, DataLayout};
-use crate::diagnostic::{Cause, Diagnostic, Error};
-use crate::input;
 use crate::llvm::{self, ModuleExt, diagnostics};
-use crate::program::{Era, IrFile, is_bitcode};
 use crate::toolchain::linked::LLVM_VERSION;
 use tokens::Tokens;
 
@@ -170,7 +170,7 @@ fn parse_tokens<'ctx>(
             .nth(1)
             .and_then(|line| line.parse::<u32>().ok());
         let location = line.map(|line| {
-            crate::diagnostic::Location::new(name.into(), line.saturating_sub(1).max(1))
+            crate::common::diagnostic::Location::new(name.into(), line.saturating_sub(1).max(1))
         });
         let why = message
             .split_once("error: ")

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::tokens::Tokens;
-use crate::diagnostic::{Cause, Diagnostic};
-use crate::input::MAX_NESTING;
+use crate::common::diagnostic::{Cause, Diagnostic};
+use crate::toolchain::arguments::MAX_NESTING;
 
 pub(super) fn check(name: &str, tokens: &Tokens<'_>) -> Result<(), Diagnostic> {
     let refuse = |what: &str, help: &str| {

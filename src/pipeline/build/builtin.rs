@@ -5,9 +5,9 @@ use inkwell::types::AnyType;
 use inkwell::values::{AnyValueEnum, BasicValueEnum};
 
 use super::{insert, misuse};
+use crate::common::diagnostic::Error;
 use crate::description::abi::{ScalarType, ValueType};
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::Error;
 use crate::llvm::{Kind, Type, Value};
 use crate::pipeline::Codegen;
 use crate::pipeline::builtins::mangle::{self, Pointee, SourceType};

@@ -11,7 +11,7 @@ use inkwell::values::AnyValueEnum;
 
 pub use shader::Export;
 
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Builder, Value};
 
 fn misuse(what: impl Into<String>) -> Error {

@@ -4,9 +4,9 @@ use inkwell::builder::Builder;
 use inkwell::values::{IntValue, VectorValue};
 
 use super::{insert, misuse, unpositioned};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::Isa;
 use crate::description::device::shader::ShaderResources;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Type, Value};
 use crate::pipeline::Codegen;
 

@@ -5,7 +5,7 @@ use inkwell::module::Module;
 
 use super::mangle::Symbol;
 use super::work_item;
-use crate::diagnostic::Error;
+use crate::common::diagnostic::Error;
 use crate::llvm::Builder;
 use crate::pipeline::optimizer::Optimizer;
 

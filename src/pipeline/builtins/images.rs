@@ -8,9 +8,9 @@ use std::collections::{HashMap, HashSet};
 use inkwell::module::Module;
 
 use super::mangle::Symbol;
+use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::description::abi::ArgumentKind;
 use crate::description::device::Abilities;
-use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::{Builder, CallGraph, Function, ModuleExt, Value};
 use crate::pipeline::launch::parameters;
 use crate::pipeline::legalize::calls;

@@ -6,9 +6,9 @@
 use inkwell::module::Module;
 
 use super::mangle::{self, DOUBLE, FLOAT, HALF, MangledType, Symbol};
+use crate::common::diagnostic::Error;
 use crate::description::device::Abilities;
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::Error;
 use crate::llvm::{self, Builder, Kind, ModuleExt, Opcode, Type, Value};
 use crate::pipeline::choice;
 use crate::pipeline::optimizer::Optimizer;

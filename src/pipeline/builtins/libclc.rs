@@ -12,8 +12,8 @@ use inkwell::module::Module;
 
 use super::mangle::{DOUBLE, HALF, Symbol};
 use super::{intrinsics, patches};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::{Abilities, Processor};
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Library, ModuleExt};
 use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;

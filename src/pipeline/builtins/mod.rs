@@ -32,8 +32,8 @@ use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
 use super::{adapt, soft_float};
+use crate::common::diagnostic::{Diagnostic, Error};
 use crate::description::device::Abilities;
-use crate::diagnostic::{Diagnostic, Error};
 use crate::llvm::{Builder, Function, Linkage, ModuleExt, Value};
 use mangle::{DOUBLE, HALF, Symbol};
 

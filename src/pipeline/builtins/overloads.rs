@@ -4,7 +4,7 @@ use inkwell::module::Module;
 
 use super::mangle::{self, DOUBLE, FLOAT, HALF, MangledType, Symbol};
 use super::sources;
-use crate::diagnostic::Error;
+use crate::common::diagnostic::Error;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::linked::LLVM_VERSION;

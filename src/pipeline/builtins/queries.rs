@@ -7,8 +7,8 @@
 use inkwell::module::Module;
 
 use super::work_item;
+use crate::common::diagnostic::Error;
 use crate::description::device::Processor;
-use crate::diagnostic::Error;
 use crate::llvm::{Builder, Opcode, Predicate, Value};
 use crate::pipeline::optimizer::Optimizer;
 use crate::pipeline::{Dimension, WorkItem};

@@ -5,11 +5,11 @@ use std::process::Command;
 use inkwell::context::Context;
 use regex_lite::Regex;
 
+use crate::common::program::Options;
 use crate::description::subtarget::Subtarget;
+use crate::front;
 use crate::llvm::{self, ModuleExt};
-use crate::opencl;
 use crate::pipeline::{Codegen, link};
-use crate::program::Options;
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Environment, Toolchain};
 
@@ -61,7 +61,7 @@ fn every_declared_function_is_provided() {
     for device in ["cypress", "tahiti"] {
         let options = Options::new().environment(&environment);
         let target = Codegen::with_options(&Subtarget::new(device, "").unwrap(), options).unwrap();
-        let bitcode = opencl::compile_builtins(&environment, target.processor(), &source, "all");
+        let bitcode = front::compile_builtins(&environment, target.processor(), &source, "all");
         let context = Context::create();
         let module = llvm::parse(&context, "all", &bitcode.unwrap()).unwrap();
         assert!(module.undefined().len() > 10_000);

@@ -1,7 +1,7 @@
 //! Arithmetic that LLVM takes every chip to have an instruction for, and aborts on where one has none.
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Errata;
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{Kind, Opcode, Value};
 use crate::pipeline::Codegen;
 

@@ -1,8 +1,8 @@
 //! Atomic operations.
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Errata};
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Opcode, Value};
 use crate::pipeline::Codegen;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Capabilities};
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{Function, Value};
 use crate::pipeline::Codegen;
 use crate::pipeline::builtins::images::is_image_function;

@@ -1,9 +1,9 @@
 //! Intrinsics and inline assembly that are meant for another chip.
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::processor::IntrinsicsData;
 use crate::description::device::{Abilities, Chip, Isa, Processor};
 use crate::description::generated::intrinsics::{ASSEMBLER, INTRINSICS};
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::isa::InstructionSet;
 use crate::llvm::Value;
 use crate::pipeline::Codegen;

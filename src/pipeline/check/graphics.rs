@@ -1,9 +1,9 @@
 //! Textures, exports and constant buffers on TeraScale, where LLVM aborts on what it cannot encode.
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Isa;
 use crate::description::device::shader::{Immediate, ShaderResources};
 use crate::description::generated::intrinsics::GRAPHICS;
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::Value;
 use crate::pipeline::Codegen;
 

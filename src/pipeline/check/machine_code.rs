@@ -2,10 +2,10 @@
 
 use inkwell::module::Module;
 
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{ModuleExt, Value};
-use crate::machine_code::{MachineCode, Routine};
 use crate::object::CompiledObject;
+use crate::object::machine_code::{MachineCode, Routine};
 use crate::pipeline::Codegen;
 
 /// The first broken rule of each kernel and function.

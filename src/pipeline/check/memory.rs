@@ -1,9 +1,9 @@
 //! Loads, stores, stack slots and variables.
 
+use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::description::device::{Abilities, Capabilities, Errata};
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::llvm::{self, Function, Opcode, PointerUse, Value};
 use crate::pipeline::Codegen;
 use crate::pipeline::r600::constants::{ConstantMemory, Sources};

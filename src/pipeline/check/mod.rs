@@ -26,7 +26,7 @@ pub(crate) use resources::{of_object, out_of_registers};
 pub(crate) use sizes::within_limits;
 
 use super::Codegen;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{CallGraph, Function, ModuleExt};
 
 pub(super) fn of_module(target: &Codegen, module: &Module<'_>) -> Vec<Diagnostic> {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::description::device::{Abilities, Capabilities, Errata};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::llvm::Kind::*;
 use crate::llvm::{Function, Opcode, Type, Value};
 use crate::pipeline::Codegen;

@@ -1,9 +1,9 @@
 //! What a kernel needs in all, against what the device and the user allow.
 
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Abilities;
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Limit;
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{self, Function, Opcode, Value};
 use crate::object::CompiledObject;
 use crate::pipeline::Codegen;

@@ -2,8 +2,8 @@
 
 use inkwell::module::Module;
 
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::subtarget::Limit;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Function, ModuleExt, Value};
 use crate::pipeline::optimizer::Optimizer;
 

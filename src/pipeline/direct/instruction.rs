@@ -5,8 +5,8 @@ use super::kernel::KernelTranslator;
 use super::{Translated, lacks, shape};
 use crate::backend::select::integer::Number;
 use crate::backend::select::integer::Signedness::{Signed, Unsigned};
+use crate::common::diagnostic::Diagnostic;
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::Diagnostic;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Kind, Opcode, Opcode::*, Predicate, Value};
 

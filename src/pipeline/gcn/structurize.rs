@@ -13,8 +13,8 @@
 use inkwell::module::Module;
 
 use super::loops::is_irreducible;
+use crate::common::diagnostic::Error;
 use crate::description::device::Errata;
-use crate::diagnostic::Error;
 use crate::llvm::{Block, ModuleExt, Opcode, PassRange};
 use crate::pipeline::{Codegen, passes};
 

@@ -12,7 +12,7 @@ use inkwell::module::Module;
 
 use super::loops::natural_loops;
 use super::opaque::hide;
-use crate::diagnostic::Error;
+use crate::common::diagnostic::Error;
 use crate::llvm::{Block, Builder, ModuleExt, Opcode, Value};
 use crate::pipeline::{Codegen, passes};
 

@@ -3,9 +3,9 @@
 use inkwell::module::Module;
 
 use super::{needs, parameters, settle};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::abi::Need;
 use crate::description::device::WorkGroupSize;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, ModuleExt};
 use crate::object::description::{self, KernelDescription};
 use crate::pipeline::attributes::{group_bounds, required_size};

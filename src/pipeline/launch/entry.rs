@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use inkwell::module::Module;
 
 use super::needs;
+use crate::common::diagnostic::Error;
+use crate::common::program::OptLevel;
 use crate::description::abi::Need;
-use crate::diagnostic::Error;
 use crate::llvm::{Builder, CallGraph, ModuleExt, Opcode, Value};
 use crate::pipeline::{Codegen, attributes, passes};
-use crate::program::OptLevel;
 
 /// LLVM asks for every register that it has not proved unused, and proves nothing at `-O0`. Mesa
 /// leaves no room for those that it lacks, so the arguments' address would be in the wrong ones.

@@ -5,9 +5,9 @@
 
 use inkwell::module::Module;
 
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::abi::{Abi, AbiError, ArgumentLayout, ParameterType, ValueType};
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{self, Function, Layout, ModuleExt, Value};
 use crate::pipeline::optimizer::Optimizer;
 use crate::pipeline::printf;

@@ -6,9 +6,9 @@ use inkwell::module::Module;
 
 use super::{needs, settle};
 use crate::backend::fit::RegisterBudget;
+use crate::common::diagnostic::{Cause, Diagnostic, Severity};
 use crate::description::abi::Need;
 use crate::description::device::{Abilities, OccupancyLimit, ResourceUsage};
-use crate::diagnostic::{Cause, Diagnostic, Severity};
 use crate::llvm::Function;
 use crate::object::loader::BrokenRule;
 use crate::object::{CompiledObject, Kernel, LoadError};

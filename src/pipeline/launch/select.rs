@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, ModuleExt};
 use crate::pipeline::optimizer::Optimizer;
 use crate::pipeline::passes;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use inkwell::module::Module;
 
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::Abilities;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{CallGraph, Function, Linkage, ModuleExt};
 use crate::object::functions::KERNEL_TWIN;
 use crate::pipeline::launch::needs;

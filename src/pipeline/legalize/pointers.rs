@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
+use crate::common::diagnostic::Error;
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::Error;
 use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
 use crate::pipeline::{Codegen, passes};
 

@@ -13,8 +13,8 @@ use inkwell::module::Module;
 
 use super::legalize::calls::force_inlining;
 use super::{Codegen, passes};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::Abilities;
-use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Builder, CallGraph, Function, ModuleExt, Opcode, Predicate, Value};
 use crate::object::printf::{self, PrintfFormat};
 use literals::Literal;

@@ -5,7 +5,7 @@
 
 use inkwell::module::Module;
 
-use crate::diagnostic::Error;
+use crate::common::diagnostic::Error;
 use crate::llvm::{Builder, ModuleExt, Opcode, Predicate};
 use crate::pipeline::builtins::work_item;
 use crate::pipeline::{Codegen, Dimension, WorkItem, passes};

@@ -9,11 +9,11 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 
 use super::lanes::{self, Pieces};
+use crate::common::diagnostic::Error;
+use crate::common::program::OptLevel;
 use crate::description::layout::AddressSpace;
-use crate::diagnostic::Error;
 use crate::llvm::{self, Builder, ModuleExt, Opcode, Type, Value};
 use crate::pipeline::{Codegen, passes};
-use crate::program::OptLevel;
 
 /// Taking sixteen bytes apart and joining them again takes fewer steps than this.
 const LONGEST_TRACE: usize = 256;

@@ -20,7 +20,7 @@ use inkwell::module::Module;
 
 use super::launch::{needs, parameters};
 use super::{Codegen, passes};
-use crate::diagnostic::Error;
+use crate::common::diagnostic::Error;
 use crate::llvm::{Function, Layout, ModuleExt, Opcode, Value};
 use accesses::KernelAccesses;
 pub(super) use accesses::mark_local_barriers;

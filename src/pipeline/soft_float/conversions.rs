@@ -8,7 +8,7 @@ use inkwell::module::Module;
 use super::Software;
 use super::format::{FloatFormat, Rounding};
 use super::routine::Routine;
-use crate::diagnostic::Error;
+use crate::common::diagnostic::Error;
 use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::pipeline::builtins::{self, mangle::Symbol};
 use crate::pipeline::optimizer::Optimizer;

@@ -11,10 +11,10 @@ use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
 use super::{Codegen, choice};
+use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
+use crate::common::program::Settings;
 use crate::description::device::{Abilities, Errata, Processor};
-use crate::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::llvm::ModuleExt;
-use crate::program::Settings;
 use table::STAGES;
 
 /// The name of the state in which a module enters the table.

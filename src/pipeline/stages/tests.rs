@@ -12,12 +12,12 @@ use std::process::{Command, Stdio};
 use inkwell::context::Context;
 
 use super::{STAGES, When, names};
+use crate::common::program::{Backend, Emit, Era, Options, Source};
 use crate::description::device::{Chip, Errata, Processor};
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::Codegen;
 use crate::pipeline::optimizer::OptimizerKey;
-use crate::program::{Backend, Emit, Era, Options, Source};
 use crate::toolchain::Environment;
 use crate::toolchain::linked::LLVM_VERSION;
 

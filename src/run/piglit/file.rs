@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::argument::TestArgument;
 use super::sections::Reader;
-use crate::input;
+use crate::common::input;
 
 /// A program and its test cases.
 #[derive(Clone, Debug)]

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::file::{Case, Config, TestProgram};
 use super::report::Verdict;
 use super::{CaseResult, Outcome, TestFile};
+use crate::common::diagnostic::{Cause, Error, ErrorKind, Severity};
+use crate::common::parallel;
+use crate::common::program::{BuildOptions, Language, Source};
 use crate::description::device::{Abilities, Capabilities};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Cause, Error, ErrorKind, Severity};
-use crate::parallel;
-use crate::program::{BuildOptions, Language, Source};
 use crate::run::{Engine, Launch, Launches, Outputs, RunError};
 
 /// The version of OpenCL C that programs get unless they ask for another, times ten.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::argument::parse_argument;
 use super::file::{Case, Config, TestProgram};
 use super::{TestFile, TestFileError};
-use crate::input;
+use crate::common::input;
 use crate::run::data::excerpt;
 use crate::run::number::{Syntax, parse_integer};
 

@@ -12,9 +12,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use inkwell::module::Module;
 
 use super::mangle::{DOUBLE, FLOAT, HALF, Symbol};
+use crate::common::diagnostic::{Diagnostic, Error};
 use crate::description::device::Processor;
-use crate::diagnostic::{Diagnostic, Error};
-use crate::opencl;
+use crate::front;
 use crate::pipeline::link;
 use crate::pipeline::optimizer::Optimizer;
 use crate::toolchain::linked::LLVM_VERSION;
@@ -91,7 +91,7 @@ impl SourceFile {
             return Ok(bitcode.clone());
         }
         let environment = settings.tool_environment();
-        let bitcode = opencl::compile_builtins(&environment, processor, self.text, wanted.name)?;
+        let bitcode = front::compile_builtins(&environment, processor, self.text, wanted.name)?;
         Ok(compiled().entry(key).or_insert(bitcode.into()).clone())
     }
 }

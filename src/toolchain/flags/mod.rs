@@ -16,11 +16,11 @@ mod quote;
 
 use std::path::{Path, PathBuf};
 
+use super::{Toolchain, arguments};
 use crate::description::device::Processor;
 use crate::description::generated::llvm::{ERRATA, Errata};
 use crate::description::layout::Dialect;
 use crate::description::subtarget::Subtarget;
-use crate::toolchain::{Toolchain, arguments};
 
 /// The settings for a list of devices, and the toolchain that was found for them.
 #[derive(Clone, Debug)]

@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 
 use super::clang;
-use crate::child::ChildLimits;
+use crate::common::child::ChildLimits;
+use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Processor};
-use crate::diagnostic::{Cause, Diagnostic};
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Environment, Toolchain, arguments};
 

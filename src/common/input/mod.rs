@@ -10,10 +10,6 @@ pub(crate) use text::unix_lines;
 #[cfg(feature = "emulate")]
 pub(crate) use text::{NotText, lines, program, text};
 
-/// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
-#[cfg(feature = "_llvm")]
-pub(crate) const MAX_NESTING: usize = 256;
-
 /// Reads to the end, or fails with `FileTooLarge` as soon as there are more than `limit` bytes.
 pub(crate) fn read(from: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();

@@ -9,8 +9,8 @@ use std::collections::{HashSet, VecDeque};
 
 use super::clang::Reply;
 use super::extensions::{Extensions, Support};
+use crate::common::diagnostic::Diagnostic;
 use crate::description::subtarget::Extension;
-use crate::diagnostic::Diagnostic;
 
 const POISONED: &str = "poisoned identifier";
 

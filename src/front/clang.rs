@@ -12,9 +12,9 @@ use std::time::Instant;
 
 use rustix::process::Signal;
 
-use crate::child::{ChildLimits, Lifetime, POLL, SHORTEN_CHAINS};
-use crate::diagnostic::{Cause, Diagnostic};
-use crate::program::is_bitcode;
+use crate::common::child::{ChildLimits, Lifetime, POLL, SHORTEN_CHAINS};
+use crate::common::diagnostic::{Cause, Diagnostic};
+use crate::common::program::is_bitcode;
 
 /// Standard input. clang seeks a quoted header beside its input first, and for `-` that is the
 /// current directory, which may hold a namesake. This directory holds none, and lies five deep.

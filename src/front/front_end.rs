@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use super::extensions::Extensions;
 use super::negotiate::Run;
 use super::{clang, messages, prelude};
-use crate::child::ChildLimits;
+use crate::common::child::ChildLimits;
+use crate::common::diagnostic::{Cause, Diagnostic, Error, Location};
+use crate::common::input;
+use crate::common::program::{IrFile, Language, Options, Source};
 use crate::description::device::{Abilities, Capabilities, Feature, Processor};
 use crate::description::subtarget::Subtarget;
-use crate::diagnostic::{Cause, Diagnostic, Error, Location};
-use crate::input;
-use crate::program::{IrFile, Language, Options, Source};
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Toolchain, arguments};
 

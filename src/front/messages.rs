@@ -1,6 +1,6 @@
 //! What clang prints, as a diagnostic for each of its errors and warnings.
 
-use crate::diagnostic::{Cause, Diagnostic, Location, Severity};
+use crate::common::diagnostic::{Cause, Diagnostic, Location, Severity};
 
 const MARKS: [(&str, Severity); 4] = [
     ("fatal error: ", Severity::Error),

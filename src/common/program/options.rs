@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use serde::{Deserialize, Serialize};
 
 use super::Source;
-use crate::diagnostic::Error;
+use crate::common::diagnostic::Error;
 use crate::toolchain::Environment;
 
 /// How hard to optimise.

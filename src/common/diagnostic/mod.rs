@@ -315,8 +315,8 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-impl From<crate::input::NotText> for Diagnostic {
-    fn from(error: crate::input::NotText) -> Diagnostic {
+impl From<super::input::NotText> for Diagnostic {
+    fn from(error: super::input::NotText) -> Diagnostic {
         Diagnostic::error(Cause::Input, error.to_string()).with_help("save it as UTF-8")
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::OptLevel;
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 
 /// Options whose value may be the next word.
 const WITH_VALUE: [&str; 6] = ["-D", "-U", "-I", "-include", "-isystem", "-iquote"];

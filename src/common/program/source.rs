@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::BuildOptions;
 use super::options::IrFile;
-use crate::diagnostic::{Cause, Diagnostic, Error, Remedy};
-use crate::input;
+use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy};
+use crate::common::input;
 
 /// Far above any real kernel; it bounds the memory that a wrong path can cost.
 const MAX_INPUT_BYTES: usize = 64 << 20;

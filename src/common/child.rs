@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 
-use crate::diagnostic::{Cause, Diagnostic, Remedy};
+use super::diagnostic::{Cause, Diagnostic, Remedy};
 
 /// How soon a cancellation or the time limit is noticed.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
