@@ -29,12 +29,14 @@ mod common;
 mod description;
 #[cfg(feature = "_llvm")]
 mod driver;
+#[cfg(feature = "emulate")]
+mod engine;
 #[cfg(feature = "_llvm")]
 mod front;
+#[cfg(feature = "emulate")]
+mod harness;
 #[cfg(feature = "isa")]
 pub mod isa;
-#[cfg(feature = "_llvm")]
-mod jit;
 #[cfg(feature = "_llvm")]
 mod llvm;
 #[cfg(feature = "inspect")]
@@ -45,9 +47,7 @@ mod pipeline;
 pub mod report;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
-mod run;
-#[cfg(feature = "emulate")]
-pub mod simulate;
+mod runtime;
 #[cfg(feature = "std")]
 mod toolchain;
 
@@ -64,6 +64,8 @@ pub use description::subtarget::{
     Unmet, ValidationError,
 };
 pub use description::{abi, identify};
+#[cfg(feature = "emulate")]
+pub use engine::simulator as simulate;
 #[cfg(feature = "_llvm")]
 pub use inkwell;
 #[cfg(all(feature = "inspect", feature = "isa"))]
@@ -128,17 +130,18 @@ pub mod codegen {
 pub mod emulate {
     //! Runs kernels on the host, from the IR that a device's back end would get.
     //!
-    //! This tests the IR, not the machine code: that is for [`Simulator`](crate::simulate::Simulator).
+    //! This tests the IR, not the machine code: that is for [`Simulator`](crate::engine::simulator::Simulator).
     //! [`Emulator`] runs a prepared module in this process,
     //! [`Compiler::run`](crate::codegen::Compiler::run) runs a source in a worker, and [`piglit`] runs
     //! test files on any [`Engine`]. Launches, values and test files need only the feature `emulate`.
     #![cfg_attr(not(feature = "_llvm"), allow(rustdoc::broken_intra_doc_links))]
 
     #[cfg(feature = "_llvm")]
-    pub use crate::jit::Emulator;
-    pub use crate::run::{
+    pub use crate::engine::jit::Emulator;
+    pub use crate::harness::{TextArgument, piglit};
+    pub use crate::runtime::{
         Access, Argument, CodePlace, DataError, DataType, Element, Engine, Fault, Launch, Outputs,
-        Printed, RunError, Runs, TextArgument, WorkItemId, piglit,
+        Printed, RunError, Runs, WorkItemId,
     };
 }
 

@@ -7,9 +7,9 @@ use super::lease::Lease;
 use crate::common::diagnostic::Error;
 use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
-use crate::run::engine::sealed::Execute;
-use crate::run::piglit::Tester;
-use crate::run::{Engine, Launch, Launches, Runs};
+use crate::harness::piglit::Tester;
+use crate::runtime::engine::sealed::Execute;
+use crate::runtime::{Engine, Launch, Launches, Runs};
 
 impl Compiler {
     /// Compiles a program once and runs each launch in the emulator, all in a worker process.

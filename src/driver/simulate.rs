@@ -4,8 +4,8 @@ use super::Compiler;
 use crate::common::diagnostic::Error;
 use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
-use crate::run::Runs;
-use crate::simulate::simulator::{ObjectMaker, Simulator};
+use crate::engine::simulator::simulator::{ObjectMaker, Simulator};
+use crate::runtime::Runs;
 
 impl ObjectMaker for Compiler {
     fn make_object(

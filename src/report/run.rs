@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::description::subtarget::Subtarget;
-use crate::run::{DataType, Outputs};
-use crate::simulate::Profile;
+use crate::engine::simulator::Profile;
+use crate::runtime::{DataType, Outputs};
 
 /// The buffers as the kernel left them.
 #[derive(Debug, Serialize, JsonSchema)]

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::table::styled;
 use crate::description::subtarget::Subtarget;
-use crate::run::piglit::{CaseResult, Outcome, Status, TestFileError};
-use crate::simulate::Profile;
+use crate::engine::simulator::Profile;
+use crate::harness::piglit::{CaseResult, Outcome, Status, TestFileError};
 
 /// What came of each case on each device. The counts are of cases, over all devices.
 #[derive(Debug, Default, Serialize, JsonSchema)]

@@ -11,7 +11,7 @@ use crate::common::program::{Emit, IrFile, Settings};
 use crate::description::device::{Abilities, Chip};
 use crate::description::subtarget::Subtarget;
 use crate::pipeline::Output;
-use crate::run::{Launches, Runs};
+use crate::runtime::{Launches, Runs};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// The worker's first message, by which one from another build is told.

@@ -12,12 +12,12 @@ use super::{Job, Task};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::{Emit, IrFile, Options, Settings};
 use crate::description::subtarget::Subtarget;
-use crate::jit;
+use crate::engine::jit;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::builtins::libclc;
 use crate::pipeline::optimizer::OptimizerKey;
 use crate::pipeline::{Codegen, Prepared, stages};
-use crate::run::Launches;
+use crate::runtime::Launches;
 
 /// Serves a [`Compiler`](crate::codegen::Compiler) over standard input and output, and ends the
 /// process when it leaves.

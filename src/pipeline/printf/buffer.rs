@@ -11,7 +11,7 @@ use crate::llvm::RmwOperation::{
     LLVMAtomicRMWBinOpAdd, LLVMAtomicRMWBinOpOr, LLVMAtomicRMWBinOpUMin,
 };
 use crate::llvm::{self, Block, Builder, Opcode, Predicate, Value};
-use crate::run::printf::{DROPPED, SIZE_OFFSET};
+use crate::runtime::printf::{DROPPED, SIZE_OFFSET};
 
 /// Goes on to the block `full` if there is no room for `words`. Else `builder` stands after their stores.
 pub(super) fn append(builder: &Builder, processor: Processor, words: &[Value], full: Block) {

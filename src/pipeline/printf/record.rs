@@ -6,7 +6,7 @@
 use super::{literals, unpromoted};
 use crate::llvm::{Builder, Opcode, Predicate, Type, Value};
 use crate::object::printf::PrintfFormat;
-use crate::run::printf::syntax::{self, Conversion, FormatPiece};
+use crate::runtime::printf::syntax::{self, Conversion, FormatPiece};
 
 pub(super) struct PrintRecord {
     pub format: PrintfFormat,

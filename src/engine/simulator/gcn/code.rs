@@ -1,0 +1,166 @@
+//! The decoded instructions from an address on. Code can jump anywhere, so a stretch of them is
+//! decoded when a wave first reaches it, and kept in a page that all threads share.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::control::FlowStep;
+use super::program::GcnProgram;
+use super::registers::CodeSet;
+use super::step::{GcnAction, GcnStep};
+use super::watch::register_name;
+use crate::isa::gcn::instruction::Instruction;
+use crate::runtime::Fault;
+
+const PAGE_WORDS: usize = 256;
+const STRETCH_STEPS: usize = 32;
+/// With more pages or steps than these, all are forgotten, so that memory stays bounded.
+const MOST_PAGES: usize = 512;
+const MOST_STEPS: usize = MOST_PAGES * PAGE_WORDS;
+const NEAR_PAGES: usize = 16;
+
+/// Instructions that follow each other unless one of them branches. There is at least one, and only
+/// the first may have a derived source.
+type Stretch = Box<[GcnStep]>;
+
+struct CodePage([OnceLock<Stretch>; PAGE_WORDS]);
+
+#[derive(Default)]
+pub(super) struct SharedPages {
+    pages: Mutex<HashMap<u64, Arc<CodePage>>>,
+    steps: AtomicUsize,
+}
+
+/// The pages that one wave ran last, which it finds without a lock.
+#[derive(Default)]
+pub(super) struct NearPages([Option<(u64, Arc<CodePage>)>; NEAR_PAGES]);
+
+impl NearPages {
+    #[inline(always)]
+    pub fn stretch(
+        &mut self,
+        address: u64,
+        program: &GcnProgram<'_>,
+    ) -> Result<&[GcnStep], Box<Fault>> {
+        let (number, word) = (
+            address / 4 / PAGE_WORDS as u64,
+            address / 4 % PAGE_WORDS as u64,
+        );
+        let near = &mut self.0[number as usize % NEAR_PAGES];
+        near.take_if(|(other, _)| *other != number);
+        let (_, page) = near.get_or_insert_with(|| (number, program.pages.page(number)));
+        let slot = &page.0[word as usize];
+        match slot.get() {
+            Some(stretch) => Ok(stretch),
+            None => program.decode_into(slot, address),
+        }
+    }
+}
+
+impl SharedPages {
+    #[cold]
+    fn page(&self, number: u64) -> Arc<CodePage> {
+        let mut pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_full = pages.len() >= MOST_PAGES || self.steps.load(Ordering::Relaxed) > MOST_STEPS;
+        if is_full && !pages.contains_key(&number) {
+            pages.clear();
+            self.steps.store(0, Ordering::Relaxed);
+        }
+        let empty = || Arc::new(CodePage([const { OnceLock::new() }; _]));
+        pages.entry(number).or_insert_with(empty).clone()
+    }
+}
+
+/// Every integer addition writes its carries, which take longer than the sum and are seldom read.
+fn drop_unread_carries(steps: &mut [GcnStep]) {
+    // The masks that the vector unit is sure to write before anything reads them.
+    let mut overwritten = CodeSet::default();
+    for step in steps.iter_mut().rev() {
+        match &mut step.action {
+            GcnAction::Vector(vector) => {
+                let mask = vector.mask_result();
+                if mask.combine(&overwritten, |a, b| a & !b).is_empty() {
+                    vector.drop_carry(step.instruction.form.op);
+                }
+                overwritten = overwritten.combine(&mask, |a, b| a | b);
+            }
+            GcnAction::Scalar(_) => overwritten = overwritten.combine(&step.uses, |a, b| a & !b),
+            GcnAction::Transfer(_) | GcnAction::Control(FlowStep::Wait { .. }) => {}
+            _ => overwritten = CodeSet::default(),
+        }
+        overwritten = overwritten.combine(&step.reads, |a, b| a & !b);
+    }
+}
+
+impl GcnProgram<'_> {
+    /// What is no instruction is a fault only once a wave gets there.
+    #[cold]
+    fn decode_into<'p>(
+        &self,
+        slot: &'p OnceLock<Stretch>,
+        address: u64,
+    ) -> Result<&'p [GcnStep], Box<Fault>> {
+        let decode = |address| {
+            let step = self.step_at(address)?;
+            self.check_store_hazard(&step).map(|()| step)
+        };
+        let stretch = std::iter::successors(Some(decode(address)?), |step| match &step.action {
+            GcnAction::Control(control) if !control.may_go_on() => None,
+            _ => decode(step.next).ok().filter(|it| !it.has_derived_source),
+        });
+        let mut steps: Stretch = stretch.take(STRETCH_STEPS).collect();
+        if !self.is_traced {
+            drop_unread_carries(&mut steps);
+        }
+        self.pages.steps.fetch_add(steps.len(), Ordering::Relaxed);
+        Ok(slot.get_or_init(|| steps))
+    }
+
+    fn step_at(&self, address: u64) -> Result<GcnStep, Fault> {
+        GcnStep::decode(self.instruction_at(address)?, address, self)
+    }
+
+    /// The instruction after a store always runs, so this hazard is known without running either.
+    fn check_store_hazard(&self, step: &GcnStep) -> Result<(), Fault> {
+        let GcnAction::Transfer(store) = &step.action else {
+            return Ok(());
+        };
+        let overwritten = store.exposed_data(self.encoding).and_then(|data| {
+            let next = self.step_at(step.next).ok()?;
+            let is_alu = matches!(next.action, GcnAction::Vector(_) | GcnAction::Crossing(_));
+            let both = next.writes.combine(&CodeSet::of(data), |a, b| a & b);
+            both.codes().next().filter(|_| is_alu)
+        });
+        overwritten.map_or(Ok(()), |code| {
+            let name = register_name(code);
+            Err(Fault::StaleRead(format!(
+                "the next instruction overwrites {name} before this store has read it; one must stand between"
+            )))
+        })
+    }
+
+    fn instruction_at(&self, address: u64) -> Result<Instruction, Fault> {
+        let bytes = self
+            .memory
+            .read(address, 8)
+            .or_else(|| self.memory.read(address, 4));
+        let outside = || format!("the wave has left its code, for the address {address:#x}");
+        let bytes = bytes.ok_or_else(|| Fault::InvalidCode(outside()))?;
+        Instruction::decode(self.encoding, &bytes)
+            .map_err(|error| Fault::InvalidCode(error.to_string()))
+    }
+
+    /// What a listing has at `address`.
+    pub fn text_at(&self, address: u64) -> String {
+        let word = self
+            .memory
+            .read(address, 4)
+            .and_then(|bytes| bytes.try_into().ok());
+        match (self.instruction_at(address), word) {
+            (Ok(instruction), _) => instruction.to_string(),
+            (_, Some(word)) => format!(".long {:#010x}", u32::from_le_bytes(word)),
+            (_, None) => "no instruction".into(),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! One wave's turn: its instructions, one after another.
+
+use super::code::NearPages;
+use super::program::GcnProgram;
+use super::registers::{GcnWave, M0, ScalarPlace, special};
+use super::step::{GcnAction, GcnStep};
+use crate::engine::simulator::lanes::LANES;
+use crate::engine::simulator::wave::{GroupState, WaveEnd, WaveFault, fault_in};
+use crate::isa::gcn::meaning::Portion;
+use crate::isa::gcn::operand::Operand;
+use crate::isa::generated::gcn_names::Special;
+use crate::isa::generated::gcn_state::{
+    DIRECT_ADDRESS, DIRECT_TYPE, GAP_BEFORE_ZERO_FLAG, MODE_SKIPS_VECTORS,
+};
+use crate::runtime::Fault;
+
+pub(super) struct WaveTurn<'t, 'g> {
+    pub program: &'t GcnProgram<'t>,
+    pub wave: &'t mut GcnWave,
+    pub group: &'t mut GroupState<'g>,
+    /// What the running instruction wrote for the traced lane, besides the registers that it names.
+    pub noted: Vec<(String, u32)>,
+}
+
+/// Whether the wave's turn is over.
+pub(super) type StepEnd = Result<Option<WaveEnd>, WaveFault>;
+
+impl WaveTurn<'_, '_> {
+    #[inline(always)]
+    pub fn run(&mut self, pages: &mut NearPages) -> Result<WaveEnd, WaveFault> {
+        let program = self.program;
+        let is_watched = self.group.traced.is_some() || self.group.profile.is_some();
+        loop {
+            self.wave.at = self.wave.next;
+            let stretch = pages.stretch(self.wave.next, program);
+            let stretch = stretch.map_err(|fault| self.fault(*fault))?;
+            let end = if is_watched | self.skips_vectors() | stretch[0].has_derived_source {
+                self.run_stretch::<true>(stretch)?
+            } else {
+                self.run_stretch::<false>(stretch)?
+            };
+            if let Some(end) = end {
+                return Ok(end);
+            }
+        }
+    }
+
+    /// Runs up to its end, or to a branch that is taken.
+    #[inline(always)]
+    fn run_stretch<const WITH_CARE: bool>(&mut self, stretch: &[GcnStep]) -> StepEnd {
+        for step in stretch {
+            self.begin(step)?;
+            match &step.action {
+                GcnAction::Vector(vector) if !WITH_CARE => vector.run(self)?,
+                GcnAction::Scalar(scalar) if !WITH_CARE => scalar.run(self.wave),
+                action => {
+                    self.wave.next = step.next;
+                    let end = match action {
+                        _ if WITH_CARE => self.perform_with_care(step)?,
+                        GcnAction::Control(control) => control.run(self)?,
+                        _ => self.perform(step)?,
+                    };
+                    if end.is_some() || self.wave.next != step.next {
+                        return Ok(end);
+                    }
+                }
+            }
+        }
+        self.wave.next = stretch[stretch.len() - 1].next;
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, step: &GcnStep) -> Result<(), WaveFault> {
+        let wave = &mut *self.wave;
+        wave.at = step.at;
+        wave.waits.clock += 1;
+        if wave.waits.may_bar(&step.uses) {
+            wave.waits.check(step).map_err(|fault| self.fault(fault))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn skips_vectors(&self) -> bool {
+        u64::from(self.wave.mode) & MODE_SKIPS_VECTORS.mask() != 0
+    }
+
+    #[inline(never)]
+    fn perform(&mut self, step: &GcnStep) -> StepEnd {
+        match &step.action {
+            GcnAction::Scalar(scalar) => scalar.run(self.wave),
+            GcnAction::Vector(vector) => vector.run(self)?,
+            GcnAction::Control(control) => return control.run(self),
+            GcnAction::ScalarLoad(load) => load.run(self).map_err(|fault| self.fault(*fault))?,
+            GcnAction::Transfer(transfer) => transfer.run(self)?,
+            GcnAction::Shared(shared) => shared.run(self)?,
+            GcnAction::Crossing(crossing) => {
+                crossing.run(self).map_err(|fault| self.fault(fault))?
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(never)]
+    fn perform_with_care(&mut self, step: &GcnStep) -> StepEnd {
+        if self.skips_vectors() && step.action.works_on_lanes() {
+            return Ok(None);
+        }
+        if step.has_derived_source {
+            self.derive_sources(step)
+                .map_err(|fault| self.fault(fault))?;
+        }
+        let active = self.wave.exec();
+        let end = self.perform(step);
+        self.watch(step, active, end.is_ok());
+        end
+    }
+
+    /// Puts each such source where a register of its code would lie.
+    fn derive_sources(&mut self, step: &GcnStep) -> Result<(), Fault> {
+        for operand in step.instruction.operands() {
+            let Operand::Special(source) = operand else {
+                continue;
+            };
+            let is_zero = |register| {
+                if step.action.works_on_lanes() {
+                    self.wave
+                        .waits
+                        .check_gap(special(register), GAP_BEFORE_ZERO_FLAG)?;
+                }
+                Ok(u32::from(
+                    self.wave.scalars.get(ScalarPlace::of(special(register))) == 0,
+                ))
+            };
+            let value = match source {
+                Special::Vccz => is_zero(Special::Vcc)?,
+                Special::Execz => is_zero(Special::Exec)?,
+                Special::Scc => self.wave.scc.into(),
+                Special::LdsDirect => self.read_direct()?,
+                _ => continue,
+            };
+            self.wave
+                .scalars
+                .set(ScalarPlace::of(special(source)), value.into());
+        }
+        Ok(())
+    }
+
+    fn read_direct(&mut self) -> Result<u32, Fault> {
+        let m0 = self.wave.scalars.get(M0);
+        let portion = match DIRECT_TYPE.get(m0) {
+            0 => Portion::Byte,
+            1 => Portion::Short,
+            2 => Portion::Words,
+            4 => Portion::SignedByte,
+            5 => Portion::SignedShort,
+            _ => {
+                return Err(Fault::InvalidCode(
+                    "`m0` names no type for `src_lds_direct`".into(),
+                ));
+            }
+        };
+        Ok(portion.extend(
+            self.group
+                .local
+                .read(DIRECT_ADDRESS.get(m0), portion.bytes())?,
+        ))
+    }
+
+    /// A fault of the whole wave.
+    #[cold]
+    pub fn fault(&self, fault: Fault) -> WaveFault {
+        fault_in(self.wave.exec().trailing_zeros() % LANES as u32, fault)
+    }
+}

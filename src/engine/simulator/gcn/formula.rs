@@ -1,0 +1,225 @@
+//! Turns what an instruction does in one lane into what it does in a wave.
+//!
+//! The types of a closure say how registers are read and written: an `f32` or `f64` is flushed as the
+//! mode says, a value of 64 bits takes two registers, and a `bool` result is the lane's bit of a mask.
+//! A `wide` formula works on all lanes with the host's vectors. A `narrow` one visits the active lanes,
+//! and is for what is rare or has no vector form.
+
+use super::real::FloatMode;
+use super::registers::{GcnWave, ScalarPlace};
+use crate::engine::simulator::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
+
+/// Writes the wave's active lanes of the result, and gives the mask that the instruction writes.
+pub(super) type WaveFormula = Box<dyn Fn(&mut GcnWave, &FormulaOperands) -> u64 + Send + Sync>;
+
+pub(super) struct FormulaOperands {
+    /// The first row of each source, and of the result.
+    pub sources: [usize; 3],
+    pub result: usize,
+    /// The first source, if it is the same in all lanes. It then has no row.
+    pub uniform: Option<ScalarPlace>,
+    /// The mask that the instruction reads.
+    pub flags: ScalarPlace,
+}
+
+/// What a lane knows besides its sources.
+#[derive(Clone, Copy)]
+pub(super) struct InLane<'a> {
+    pub number: usize,
+    /// Its bit of the mask that the instruction reads.
+    pub flag: bool,
+    pub mode: &'a FloatMode,
+}
+
+pub(super) trait LaneSource: Copy + 'static {
+    const IS_WIDE: bool = false;
+    fn read(low: u32, high: u32, mode: &FloatMode) -> Self;
+}
+
+pub(super) trait LaneResult: Copy + 'static {
+    const WORDS: usize;
+    const HAS_FLAG: bool = false;
+    fn words(self, mode: &FloatMode) -> [u32; 2];
+
+    #[inline(always)]
+    fn flag(self) -> bool {
+        false
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ty),*) => {$(
+        impl LaneSource for $integer {
+            const IS_WIDE: bool = Self::BITS == 64;
+
+            #[inline(always)]
+            fn read(low: u32, high: u32, _: &FloatMode) -> Self {
+                (u64::from(high) << 32 | u64::from(low)) as Self
+            }
+        }
+
+        impl LaneResult for $integer {
+            const WORDS: usize = Self::BITS as usize / 32;
+
+            #[inline(always)]
+            fn words(self, _: &FloatMode) -> [u32; 2] {
+                [self as u32, (self as u64 >> 32) as u32]
+            }
+        }
+    )*};
+}
+integers!(u32, i32, u64, i64);
+
+impl LaneSource for () {
+    #[inline(always)]
+    fn read(_: u32, _: u32, _: &FloatMode) {}
+}
+
+impl LaneResult for () {
+    const WORDS: usize = 0;
+
+    #[inline(always)]
+    fn words(self, _: &FloatMode) -> [u32; 2] {
+        [0; 2]
+    }
+}
+
+impl<T: LaneResult> LaneResult for (T, bool) {
+    const WORDS: usize = T::WORDS;
+    const HAS_FLAG: bool = true;
+
+    #[inline(always)]
+    fn words(self, mode: &FloatMode) -> [u32; 2] {
+        self.0.words(mode)
+    }
+
+    #[inline(always)]
+    fn flag(self) -> bool {
+        self.1
+    }
+}
+
+/// What a closure must be to go into a [`WaveFormula`].
+pub(super) trait Shareable: Copy + Send + Sync + 'static {}
+impl<F: Copy + Send + Sync + 'static> Shareable for F {}
+
+/// What reads a source in each lane.
+#[inline(always)]
+fn source<'a, T: LaneSource>(
+    rows: &'a [AlignedLanes],
+    first: usize,
+    mode: &'a FloatMode,
+) -> impl Fn(usize) -> T + 'a {
+    let row = |index: usize| match size_of::<T>() {
+        0 => &[0; LANES],
+        _ => &rows[index].0,
+    };
+    let (low, high) = (row(first), row(first + usize::from(T::IS_WIDE)));
+    #[inline(always)]
+    move |lane| T::read(low[lane], high[lane], mode)
+}
+
+impl FormulaOperands {
+    #[inline(always)]
+    pub fn uniform<T: LaneSource>(&self, wave: &GcnWave) -> Option<T> {
+        let value = wave.scalars.get(self.uniform?);
+        Some(T::read(value as u32, (value >> 32) as u32, &wave.floats))
+    }
+}
+
+pub(super) fn wide<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
+    of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
+) -> WaveFormula {
+    Box::new(move |wave, operands| {
+        wave.host.run(
+            #[inline(always)]
+            move |host| match operands.uniform(wave) {
+                Some(first) => on_all_lanes(host, wave, operands, Some(first), of),
+                None => on_all_lanes(host, wave, operands, None, of),
+            },
+        )
+    })
+}
+
+/// Inlined twice, so that each copy knows whether there is a `uniform` first source.
+#[inline(always)]
+fn on_all_lanes<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
+    host: HostVectors,
+    wave: &mut GcnWave,
+    operands: &FormulaOperands,
+    uniform: Option<A>,
+    of: impl Fn(A, B, C, InLane<'_>) -> R,
+) -> u64 {
+    let (mut words, mut made): ([Lanes; 2], Lanes) = ([[0; LANES]; 2], [0; LANES]);
+    {
+        let (mode, given) = (&{ wave.floats }, wave.scalars.get(operands.flags));
+        let [a, b, c] = operands.sources;
+        let (a, b, c) = (
+            source(&wave.rows, if uniform.is_some() { 0 } else { a }, mode),
+            source(&wave.rows, b, mode),
+            source(&wave.rows, c, mode),
+        );
+        for number in 0..LANES {
+            let lane = InLane {
+                number,
+                flag: lanes::contains(given, number),
+                mode,
+            };
+            let result = of(uniform.unwrap_or(a(number)), b(number), c(number), lane);
+            [words[0][number], words[1][number]] = result.words(mode);
+            made[number] = u32::from(result.flag()).wrapping_neg();
+        }
+    }
+    let flags = if R::HAS_FLAG { host.nonzero(&made) } else { 0 };
+    for (index, words) in words[..R::WORDS].iter().enumerate() {
+        let row = &mut wave.rows[operands.result + index];
+        wave.active.write(&mut row.0, words);
+    }
+    flags
+}
+
+pub(super) fn narrow<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
+    of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
+) -> WaveFormula {
+    Box::new(move |wave, operands| {
+        let (uniform, [a, b, c]) = (operands.uniform(wave), operands.sources);
+        let (given, mut made) = (wave.scalars.get(operands.flags), 0);
+        let (rows, mode) = (&mut wave.rows, &wave.floats);
+        for number in lanes::members(wave.active.lanes()) {
+            let lane = InLane {
+                number,
+                flag: lanes::contains(given, number),
+                mode,
+            };
+            let result = of(
+                uniform.unwrap_or_else(|| source(rows, a, mode)(number)),
+                source(rows, b, mode)(number),
+                source(rows, c, mode)(number),
+                lane,
+            );
+            for (index, &word) in result.words(mode)[..R::WORDS].iter().enumerate() {
+                rows[operands.result + index].0[number] = word;
+            }
+            made |= u64::from(result.flag()) << number;
+        }
+        made
+    })
+}
+
+/// The same for closures that take only so many sources.
+macro_rules! by_sources {
+    ($($name:ident = $full:ident($($source:ident: $of:ident),*) [$($unused:tt)*];)*) => {$(
+        pub(super) fn $name<$($of: LaneSource,)* R: LaneResult>(of: impl Fn($($of),*) -> R + Shareable) -> WaveFormula {
+            $full(#[inline(always)] move |$($source,)* $($unused,)* _| of($($source),*))
+        }
+    )*};
+}
+
+by_sources! {
+    wide1 = wide(a: A) [() ()];
+    wide2 = wide(a: A, b: B) [()];
+    wide3 = wide(a: A, b: B, c: C) [];
+    narrow1 = narrow(a: A) [() ()];
+    narrow2 = narrow(a: A, b: B) [()];
+    narrow3 = narrow(a: A, b: B, c: C) [];
+}

@@ -1,0 +1,146 @@
+//! Moving words between a wave and the addresses that its lanes reach.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::execute::WaveTurn;
+use super::registers::GcnWave;
+use crate::engine::simulator::lanes::{self, LANES, Lanes};
+use crate::engine::simulator::memory::Memory;
+use crate::engine::simulator::wave::{WaveFault, fault_in};
+use crate::runtime::Access;
+
+/// The addresses of one word, or part of a word, for some lanes.
+pub(super) struct Reach {
+    /// In scratch memory, they count from the start of the wave's own.
+    pub addresses: Lanes<u64>,
+    pub lanes: u64,
+    pub is_scratch: bool,
+}
+
+/// Calls `touch` with each lane, the words from its address on, and its first bit in them.
+#[inline(always)]
+pub(super) fn visit(
+    (memory, scratch): (&Memory, &[AtomicU32]),
+    reach: &Reach,
+    access: Access,
+    bytes: u32,
+    mut touch: impl FnMut(usize, &[AtomicU32], u32),
+) -> Result<(), WaveFault> {
+    // Neighbouring lanes mostly reach one buffer, so the last is tried first.
+    let (mut start, mut places, mut words) =
+        (0, if reach.is_scratch { u64::MAX } else { 0 }, scratch);
+    for lane in lanes::members(reach.lanes) {
+        let address = reach.addresses[lane];
+        if address.wrapping_sub(start) >= places {
+            let found = memory.find(access, address, bytes.into());
+            let buffer = found.map_err(|fault| fault_in(lane as u32, fault))?.0;
+            (start, places, words) = (
+                buffer.address,
+                buffer.size - u64::from(bytes) + 1,
+                &buffer.words,
+            );
+        }
+        touch(
+            lane,
+            &words[((address - start) / 4) as usize..],
+            8 * (address % 4) as u32,
+        );
+    }
+    Ok(())
+}
+
+impl WaveTurn<'_, '_> {
+    /// Loads into one of the wave's results.
+    #[inline(always)]
+    pub fn load(&mut self, reach: &Reach, bytes: u32, result: usize) -> Result<(), WaveFault> {
+        let GcnWave {
+            results, scratch, ..
+        } = &mut *self.wave;
+        let words = &mut results[result].0;
+        *words = [0; LANES];
+        visit(
+            (self.group.memory, scratch),
+            reach,
+            Access::Read,
+            bytes,
+            #[inline(always)]
+            |lane, there, first| {
+                words[lane] = there[0].load(Relaxed) >> first;
+            },
+        )?;
+        self.count_transfer(reach, Access::Read, bytes);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, reach: &Reach, bytes: u32, words: &Lanes) -> Result<(), WaveFault> {
+        let (memories, bits) = (
+            (self.group.memory, &self.wave.scratch[..]),
+            u32::MAX >> (32 - 8 * bytes),
+        );
+        if bytes == 4 {
+            visit(
+                memories,
+                reach,
+                Access::Write,
+                4,
+                #[inline(always)]
+                |lane, there, _| there[0].store(words[lane], Relaxed),
+            )?;
+        } else {
+            // Another thread may be storing to the word's other bytes.
+            visit(
+                memories,
+                reach,
+                Access::Write,
+                bytes,
+                #[inline(always)]
+                |lane, there, first| {
+                    let changed =
+                        |old: u32| Some(old ^ (old ^ words[lane] << first) & bits << first);
+                    let _ = there[0].fetch_update(Relaxed, Relaxed, changed);
+                },
+            )?;
+        }
+        self.after_store(reach, bytes, words);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn after_store(&mut self, reach: &Reach, bytes: u32, words: &Lanes) {
+        if !reach.is_scratch {
+            let (wave, barriers) = (self.wave.index, self.wave.barriers);
+            for address in lanes::members(reach.lanes).map(|lane| reach.addresses[lane]) {
+                self.group.written.add(
+                    address & !3,
+                    ((1 << bytes) - 1) << (address % 4),
+                    wave,
+                    barriers,
+                );
+            }
+        }
+        if let Some(lane) = self.traced_lane(reach.lanes) {
+            let space = if reach.is_scratch {
+                "scratch"
+            } else {
+                "global"
+            };
+            self.note_memory(
+                space,
+                reach.addresses[lane],
+                words[lane] & u32::MAX >> (32 - 8 * bytes),
+            );
+        }
+        self.count_transfer(reach, Access::Write, bytes);
+    }
+
+    #[inline(always)]
+    pub fn count_transfer(&mut self, reach: &Reach, access: Access, bytes: u32) {
+        if reach.is_scratch {
+            self.count(|profile| &mut profile.scratch, access, reach.lanes, bytes);
+        } else {
+            self.count(|profile| &mut profile.global, access, reach.lanes, bytes);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! A wave's registers, and the places in them that a decoded instruction names.
+
+use std::sync::atomic::AtomicU32;
+
+use super::code::NearPages;
+use super::real::FloatMode;
+use super::waits::Waits;
+use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, LaneMask};
+use crate::engine::simulator::wave::POISON;
+use crate::isa::gcn::codes::Coded;
+use crate::isa::generated::gcn_names::{FILE_VECTOR, SPECIALS, Special};
+
+/// The rows after a wave's own, in which three sources of two words are made ready.
+const STAGING_ROWS: usize = 6;
+
+pub(super) const fn special(special: Special) -> Coded {
+    let data = &SPECIALS[special as usize];
+    let words = if data.words == 0 { 1 } else { data.words };
+    Coded {
+        code: data.code,
+        words,
+    }
+}
+
+pub(super) const NO_REGISTERS: Coded = Coded {
+    code: FILE_VECTOR.first,
+    words: 0,
+};
+pub(super) const EXEC: ScalarPlace = ScalarPlace::of(special(Special::Exec));
+pub(super) const VCC: ScalarPlace = ScalarPlace::of(special(Special::Vcc));
+pub(super) const M0: ScalarPlace = ScalarPlace::of(special(Special::M0));
+
+/// The number of the first of some vector registers.
+pub(super) fn row(registers: Coded) -> usize {
+    usize::from(registers.code - FILE_VECTOR.first)
+}
+
+/// One or two scalar registers, or a constant, in a form that is read without a branch.
+#[derive(Clone, Copy)]
+pub(super) struct ScalarPlace {
+    pub code: u8,
+    /// The pair of registers that it lies in, and its first bit there.
+    pair: u8,
+    shift: u8,
+    /// The bits that it has; none for a constant, to which a write does nothing.
+    pub mask: u64,
+    constant: u64,
+}
+
+impl ScalarPlace {
+    pub const NOWHERE: Self = Self::constant(0);
+
+    pub const fn of(Coded { code, words }: Coded) -> Self {
+        let mask = if words == 1 {
+            u32::MAX as u64
+        } else {
+            u64::MAX
+        };
+        Self {
+            code: code as u8,
+            pair: code as u8 / 2,
+            shift: code as u8 % 2 * 32,
+            mask,
+            constant: 0,
+        }
+    }
+
+    pub const fn word(code: u16) -> Self {
+        Self::of(Coded { code, words: 1 })
+    }
+
+    pub const fn constant(constant: u64) -> Self {
+        Self {
+            code: 0,
+            pair: 0,
+            shift: 0,
+            mask: 0,
+            constant,
+        }
+    }
+
+    pub fn registers(self) -> Coded {
+        Coded {
+            code: self.code.into(),
+            words: (self.mask.count_ones() / 32) as u8,
+        }
+    }
+}
+
+/// Every scalar register, by its code. A pair always starts at an even one.
+/// It has room for any byte as the number of a pair, which spares a test.
+pub(super) struct ScalarFile([u64; 256]);
+
+impl ScalarFile {
+    pub const POISONED: Self = Self([POISON as u64 * 0x1_0000_0001; _]);
+
+    #[inline(always)]
+    pub fn get(&self, place: ScalarPlace) -> u64 {
+        self.0[usize::from(place.pair)] >> place.shift & place.mask | place.constant
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, place: ScalarPlace, value: u64) {
+        let (pair, shift) = (&mut self.0[usize::from(place.pair)], place.shift);
+        *pair ^= (*pair ^ value << shift) & place.mask << shift;
+    }
+}
+
+/// Registers of both units, by their codes.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct CodeSet([u64; 8]);
+
+impl CodeSet {
+    #[inline(always)]
+    pub fn insert(&mut self, Coded { code, words }: Coded) {
+        let (bits, at) = (
+            ((1u128 << words) - 1) << (code % 64),
+            usize::from(code / 64),
+        );
+        self.0[at % 8] |= bits as u64;
+        if bits >> 64 != 0 {
+            self.0[(at + 1) % 8] |= (bits >> 64) as u64;
+        }
+    }
+
+    pub fn of(registers: Coded) -> Self {
+        let mut set = Self::default();
+        set.insert(registers);
+        set
+    }
+
+    #[inline(always)]
+    pub fn combine(&self, other: &Self, how: impl Fn(u64, u64) -> u64) -> Self {
+        let mut set = *self;
+        for (own, other) in set.0.iter_mut().zip(other.0) {
+            *own = how(*own, other);
+        }
+        set
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, bits| any | bits) == 0
+    }
+
+    pub fn codes(self) -> impl Iterator<Item = u16> {
+        (0..512).filter(move |code| self.0[usize::from(code / 64)] >> (code % 64) & 1 != 0)
+    }
+}
+
+/// All that one wave keeps.
+pub(super) struct GcnWave {
+    pub scalars: ScalarFile,
+    pub scc: bool,
+    /// Its vector registers, and then the staging rows.
+    pub rows: Box<[AlignedLanes]>,
+    /// The words that an instruction loads, before the active lanes of them are kept.
+    pub results: [AlignedLanes; 4],
+    /// `exec`, as the running vector instruction found it.
+    pub active: LaneMask,
+    pub host: HostVectors,
+    /// The hardware register MODE, and what it says of floats.
+    pub mode: u32,
+    pub floats: FloatMode,
+    /// The address of the next instruction, and of the one that runs or ran last.
+    pub next: u64,
+    pub at: u64,
+    pub waits: Waits,
+    /// Its scratch memory, as far as it has been reached.
+    pub scratch: Vec<AtomicU32>,
+    /// Its place in its group, and the barriers that it has passed.
+    pub index: u32,
+    pub barriers: u32,
+    pub pages: NearPages,
+}
+
+impl GcnWave {
+    pub fn new(vector_registers: usize, host: HostVectors) -> Self {
+        let poisoned = AlignedLanes([POISON; LANES]);
+        Self {
+            scalars: ScalarFile::POISONED,
+            scc: false,
+            rows: vec![poisoned; vector_registers + STAGING_ROWS].into(),
+            results: [poisoned; 4],
+            active: LaneMask::ALL,
+            host,
+            mode: 0,
+            floats: FloatMode::of(0),
+            next: 0,
+            at: 0,
+            waits: Waits::new(),
+            scratch: Vec::new(),
+            index: 0,
+            barriers: 0,
+            pages: NearPages::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn exec(&self) -> u64 {
+        self.scalars.get(EXEC)
+    }
+
+    pub fn set_mode(&mut self, mode: u32) {
+        (self.mode, self.floats) = (mode, FloatMode::of(mode));
+    }
+
+    /// Makes [`active`](Self::active) what `exec` is now, and gives that.
+    #[inline(always)]
+    pub fn select_exec(&mut self) -> u64 {
+        let exec = self.exec();
+        self.active.select(exec);
+        exec
+    }
+
+    /// Moves the lanes of `exec` from the results to these vector registers.
+    #[inline(always)]
+    pub fn keep_results(&mut self, registers: Coded) {
+        self.select_exec();
+        let rows = &mut self.rows[row(registers)..][..registers.words.into()];
+        for (row, result) in rows.iter_mut().zip(&self.results) {
+            self.active.write(&mut row.0, &result.0);
+        }
+    }
+
+    /// One lane's value in one or two vector registers.
+    #[inline(always)]
+    pub fn lane_value(&self, first: usize, words: u8, lane: usize) -> u64 {
+        let high = if words > 1 {
+            self.rows[first + 1].0[lane]
+        } else {
+            0
+        };
+        u64::from(high) << 32 | u64::from(self.rows[first].0[lane])
+    }
+}

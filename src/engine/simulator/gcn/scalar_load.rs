@@ -1,0 +1,128 @@
+//! Loads through the scalar cache.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::address::Descriptor;
+use super::execute::WaveTurn;
+use super::registers::ScalarPlace;
+use super::step::Decoding;
+use crate::engine::simulator::memory::MappedBuffer;
+use crate::engine::simulator::wave::POISON;
+use crate::isa::gcn::codes::Coded;
+use crate::isa::generated::gcn_state::{GAP_BEFORE_SCALAR_LOAD, SCALAR_LOAD_HAZARD};
+use crate::runtime::{Access, Fault};
+
+pub(super) struct ScalarLoadStep {
+    result: Coded,
+    /// An address, or a buffer's descriptor.
+    base: Coded,
+    offset: ScalarPlace,
+    /// The bytes that a unit of the offset stands for.
+    scale: u64,
+    /// Whether the chip lacks an interlock between the vector unit and this load.
+    needs_gap: bool,
+}
+
+impl ScalarLoadStep {
+    pub fn decode(decoding: &Decoding<'_>) -> Self {
+        let offset = decoding.source(1);
+        Self {
+            result: decoding.results[0].registers,
+            base: decoding.sources[0].registers,
+            offset,
+            scale: if offset.mask == 0 { 4 } else { 1 },
+            needs_gap: SCALAR_LOAD_HAZARD.contains(decoding.program.encoding),
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), Box<Fault>> {
+        if self.needs_gap {
+            for source in [self.base, self.offset.registers()] {
+                turn.wave.waits.check_gap(source, GAP_BEFORE_SCALAR_LOAD)?;
+            }
+        }
+        let scalars = &mut turn.wave.scalars;
+        let offset = scalars.get(self.offset) * self.scale;
+        let mut words = usize::from(self.result.words);
+        let base = if self.base.words == 2 {
+            scalars.get(ScalarPlace::of(self.base))
+        } else {
+            let descriptor = Descriptor::read(scalars, self.base.code);
+            // What lies past the descriptor's end reads as 0.
+            words = words.min(
+                (descriptor.bytes().saturating_sub(offset & !3))
+                    .div_ceil(4)
+                    .min(16) as usize,
+            );
+            for code in (self.result.code..).take(self.result.words.into()) {
+                scalars.set(ScalarPlace::word(code), 0);
+            }
+            descriptor.base()
+        };
+        turn.wave.waits.start_scalar(self.result);
+        if words == 0 {
+            return Ok(());
+        }
+        let address = base.wrapping_add(offset) & !3;
+        let (buffer, start) = find(turn, address, words as u64)?;
+        let addresses = address..address.saturating_add(4 * words as u64);
+        if turn.group.written.may_have(addresses.clone()) {
+            check_fresh(turn, buffer, addresses)?;
+        }
+        let there = &buffer.words[start / 4..];
+        for (index, code) in (self.result.code..).take(words).enumerate() {
+            let word = there.get(index).map_or(POISON, |word| word.load(Relaxed));
+            turn.wave.scalars.set(ScalarPlace::word(code), word.into());
+        }
+        turn.count(
+            |profile| &mut profile.global,
+            Access::Read,
+            1,
+            4 * words as u32,
+        );
+        Ok(())
+    }
+}
+
+/// Compilers round a load up to a word and to a power of two, and leave the excess unused. So it is
+/// enough if the buffer has some of a single word, or more than half of three or more.
+#[inline(always)]
+fn find<'t>(
+    turn: &WaveTurn<'t, '_>,
+    address: u64,
+    words: u64,
+) -> Result<(&'t MappedBuffer, usize), Box<Fault>> {
+    let memory = turn.program.memory;
+    let needed = 4 * (words / 2) + 1;
+    match memory.buffer_at(address) {
+        Some(buffer) if (address - buffer.address).saturating_add(needed) <= buffer.size => {
+            Ok((buffer, (address - buffer.address) as usize))
+        }
+        _ => Ok(memory.find(Access::Read, address, 4 * words)?),
+    }
+}
+
+/// A store counts only if it surely came first: it is this wave's, or a barrier stands between.
+#[inline(never)]
+fn check_fresh(
+    turn: &WaveTurn<'_, '_>,
+    buffer: &MappedBuffer,
+    addresses: Range<u64>,
+) -> Result<(), Box<Fault>> {
+    let came_first = |(wave, barriers)| wave == turn.wave.index || barriers < turn.wave.barriers;
+    let is_stale = |address: &u64| {
+        turn.group
+            .written
+            .last_write(*address)
+            .is_some_and(came_first)
+    };
+    let Some(address) = addresses.step_by(4).find(is_stale) else {
+        return Ok(());
+    };
+    let (offset, name) = (address - buffer.address, &buffer.name);
+    Err(Box::new(Fault::StaleRead(format!(
+        "offset {offset} in {name} is read through the scalar cache, which does not see the store to it"
+    ))))
+}

@@ -1,0 +1,269 @@
+//! Loads, stores and atomics on a group's local memory.
+
+use super::execute::WaveTurn;
+use super::registers::{CodeSet, M0, NO_REGISTERS, row};
+use super::step::{Decoding, Named};
+use crate::engine::simulator::lanes;
+use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
+use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion};
+use crate::isa::generated::gcn_names::Modifier;
+use crate::isa::generated::gcn_state::CHECKS_LOCAL_BASE;
+use crate::runtime::{Access, Fault};
+
+pub(super) struct SharedStep {
+    work: SharedWork,
+    /// The words of an element, and the bytes that each of them moves.
+    words: u8,
+    bytes: u32,
+    address: Coded,
+    /// What is added to the address for the first element and, if there is one, the second.
+    offsets: [Option<u32>; 2],
+    data: [Coded; 2],
+    result: Coded,
+    checks_base: bool,
+}
+
+#[derive(Clone, Copy)]
+enum SharedWork {
+    Load(Portion),
+    Store,
+    Atomic(AtomicChange),
+    /// With the field that leads from the value to the operand.
+    AtomicInPlace(AtomicChange, u32),
+}
+
+impl SharedStep {
+    pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
+        let registers = |index| {
+            decoding
+                .sources
+                .get(index)
+                .map_or(NO_REGISTERS, |it: &Named| it.registers)
+        };
+        let (result, mut data) = (decoding.vector_result(), [registers(1), registers(2)]);
+        let offset = |modifier| decoding.instruction.modifier(modifier);
+        let one = [Some(offset(Modifier::Offset)), None];
+        let two = |stride: u8, words: u8| {
+            [Modifier::Offset0, Modifier::Offset1]
+                .map(|it| Some(offset(it) * 4 * u32::from(stride) * u32::from(words)))
+        };
+        let (loaded, stored) = (result.words, data[0].words);
+        let (work, words, bytes, offsets) = match decoding.op.meaning() {
+            GcnMeaning::Load(_, portion) => {
+                (SharedWork::Load(portion), loaded, portion.bytes(), one)
+            }
+            GcnMeaning::Store(_, portion) => (SharedWork::Store, stored, portion.bytes(), one),
+            GcnMeaning::Atomic(_, change, words) => {
+                // Here the value to compare with comes first.
+                if matches!(
+                    change,
+                    AtomicChange::CompareSwap | AtomicChange::FloatCompareSwap
+                ) {
+                    data.reverse();
+                }
+                (SharedWork::Atomic(change), words, 4, one)
+            }
+            GcnMeaning::AtomicInPlace(change, words) => (
+                SharedWork::AtomicInPlace(change, offset(Modifier::Offset)),
+                words,
+                4,
+                [Some(0), None],
+            ),
+            GcnMeaning::LoadTwo(stride) => (
+                SharedWork::Load(Portion::Words),
+                loaded / 2,
+                4,
+                two(stride, loaded / 2),
+            ),
+            GcnMeaning::StoreTwo(stride) => (SharedWork::Store, stored, 4, two(stride, stored)),
+            GcnMeaning::SwapTwo(stride) => (
+                SharedWork::Atomic(AtomicChange::Swap),
+                stored,
+                4,
+                two(stride, stored),
+            ),
+            _ => return None,
+        };
+        let (address, checks_base) = (
+            registers(0),
+            CHECKS_LOCAL_BASE.contains(decoding.program.encoding),
+        );
+        decoding.also_reads.insert(M0.registers());
+        Some(Self {
+            work,
+            words,
+            bytes,
+            address,
+            offsets,
+            data,
+            result,
+            checks_base,
+        })
+    }
+
+    pub fn read_registers(&self) -> CodeSet {
+        let mut set = CodeSet::of(self.address);
+        self.data.iter().for_each(|data| set.insert(*data));
+        set
+    }
+
+    #[inline(never)]
+    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
+        let (active, limit) = (turn.wave.exec(), turn.wave.scalars.get(M0) as u32);
+        if limit == POISON && active != 0 {
+            return Err(turn.fault(Fault::InvalidCode(
+                "it uses local memory before `m0` has been set to its limit".into(),
+            )));
+        }
+        for (element, offset) in self.offsets.into_iter().flatten().enumerate() {
+            for lane in lanes::members(active) {
+                let done = self.run_lane(turn, lane, element, offset, limit);
+                done.map_err(|fault| fault_in(lane as u32, fault))?;
+            }
+            let mut count =
+                |access| turn.count(|profile| &mut profile.local, access, active, self.size());
+            if !matches!(self.work, SharedWork::Store) {
+                count(Access::Read);
+            }
+            if self.access() == Access::Write {
+                count(Access::Write);
+            }
+        }
+        turn.wave.keep_results(self.result);
+        turn.wave.waits.start_local(self.result);
+        Ok(())
+    }
+
+    fn size(&self) -> u32 {
+        self.bytes * u32::from(self.words)
+    }
+
+    fn access(&self) -> Access {
+        if matches!(self.work, SharedWork::Load(_)) {
+            Access::Read
+        } else {
+            Access::Write
+        }
+    }
+
+    /// The chip rounds an address down to the element's size, and `m0` limits it.
+    #[inline(always)]
+    fn checked(&self, address: u32, limit: u32) -> Result<u32, Fault> {
+        let address = address & !(self.size().next_power_of_two() - 1);
+        if address
+            .checked_add(self.size())
+            .is_none_or(|end| end > limit)
+        {
+            return Err(self.outside(address, limit));
+        }
+        Ok(address)
+    }
+
+    #[cold]
+    fn outside(&self, address: u32, limit: u32) -> Fault {
+        let (bytes, offset) = (self.size().into(), (address as i32).into());
+        let object = "the part of local memory that `m0` allows".into();
+        Fault::OutOfBounds {
+            access: self.access(),
+            bytes,
+            offset,
+            object,
+            size: limit.into(),
+        }
+    }
+
+    #[inline(always)]
+    fn run_lane(
+        &self,
+        turn: &mut WaveTurn<'_, '_>,
+        lane: usize,
+        element: usize,
+        offset: u32,
+        limit: u32,
+    ) -> Result<(), Fault> {
+        let base = turn.wave.rows[row(self.address)].0[lane];
+        if self.checks_base && (base as i32) < 0 && (base.wrapping_add(offset) as i32) >= 0 {
+            return Err(Fault::InvalidCode(
+                "its base address is negative, which this chip refuses before it adds the offset"
+                    .into(),
+            ));
+        }
+        let (words, first_result) = (usize::from(self.words), element * usize::from(self.words));
+        let data = |index: usize| {
+            let registers = self.data[index];
+            turn.wave.lane_value(row(registers), registers.words, lane)
+        };
+        let (change, address, a, b) = match self.work {
+            SharedWork::Load(portion) => {
+                let address = self.checked(base.wrapping_add(offset), limit)?;
+                for (index, result) in (0..).zip(&mut turn.wave.results[first_result..][..words]) {
+                    result.0[lane] =
+                        portion.extend(turn.group.local.read(address + 4 * index, self.bytes)?);
+                }
+                return Ok(());
+            }
+            SharedWork::Store => {
+                let address = self.checked(base.wrapping_add(offset), limit)?;
+                for (index, address) in (address..).step_by(4).take(words).enumerate() {
+                    let word = turn.wave.rows[row(self.data[element]) + index].0[lane];
+                    turn.group.local.write(address, self.bytes, word)?;
+                    if turn.traced_lane(1 << lane).is_some() {
+                        turn.note_memory(
+                            "local",
+                            address.into(),
+                            word & u32::MAX >> (32 - 8 * self.bytes),
+                        );
+                    }
+                }
+                return Ok(());
+            }
+            SharedWork::Atomic(change) => (
+                change,
+                self.checked(base.wrapping_add(offset), limit)?,
+                data(element),
+                data(1),
+            ),
+            SharedWork::AtomicInPlace(change, field) => {
+                // The distance counts words, and lies in the offset or in the address's high bits.
+                let (address, distance) = match field >> 15 {
+                    0 => (base, (field as i32) << 17 >> 17),
+                    _ => (base & 0x1ffff, base as i32 >> 17),
+                };
+                let from = self.checked(address.wrapping_add_signed(4 * distance), limit)?;
+                let high = if words > 1 {
+                    turn.group.local.read(from + 4, 4)?
+                } else {
+                    0
+                };
+                let operand = u64::from(high) << 32 | u64::from(turn.group.local.read(from, 4)?);
+                (change, self.checked(address, limit)?, operand, 0)
+            }
+        };
+        let local = &mut turn.group.local;
+        let high = if words > 1 {
+            local.update(address + 4, |word| word)?
+        } else {
+            0
+        };
+        let mut new = 0;
+        let low = local.update(address, |low| {
+            new = change.apply(u64::from(high) << 32 | u64::from(low), a, b, self.words);
+            new as u32
+        })?;
+        if words > 1 {
+            local.update(address + 4, |_| (new >> 32) as u32)?;
+        }
+        for (index, old) in [low, high].into_iter().take(words).enumerate() {
+            turn.wave.results[first_result + index].0[lane] = old;
+            if turn.traced_lane(1 << lane).is_some() {
+                turn.note_memory(
+                    "local",
+                    u64::from(address) + 4 * index as u64,
+                    (new >> (32 * index)) as u32,
+                );
+            }
+        }
+        Ok(())
+    }
+}

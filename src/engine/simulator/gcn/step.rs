@@ -1,0 +1,296 @@
+//! An instruction, decoded into what is quickest to run.
+
+use smallvec::SmallVec;
+
+use super::control::FlowStep;
+use super::crossing::CrossingStep;
+use super::program::GcnProgram;
+use super::registers::{CodeSet, NO_REGISTERS, ScalarPlace, special};
+use super::scalar::ScalarStep;
+use super::scalar_load::ScalarLoadStep;
+use super::shared::SharedStep;
+use super::transfer::TransferStep;
+use super::vector::VectorStep;
+use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::form::{NumberType, OperandField};
+use crate::isa::gcn::instruction::Instruction;
+use crate::isa::gcn::meaning::{Domain, GcnMeaning, Route, Unserved};
+use crate::isa::gcn::operand::{Content, Operand};
+use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_names::{FILE_SCALAR, FILE_VECTOR, Modifier, Special};
+use crate::runtime::Fault;
+
+pub(super) struct GcnStep {
+    /// The registers that it reads or writes, those that it reads, and those that it writes.
+    pub uses: CodeSet,
+    pub reads: CodeSet,
+    pub writes: CodeSet,
+    pub action: GcnAction,
+    /// Its address, and that of the instruction after it.
+    pub at: u64,
+    pub next: u64,
+    /// Whether a source is worked out from other state, as `src_scc` is.
+    pub has_derived_source: bool,
+    pub instruction: Instruction,
+}
+
+#[repr(u8)]
+pub(super) enum GcnAction {
+    Scalar(ScalarStep),
+    Control(FlowStep),
+    ScalarLoad(ScalarLoadStep),
+    Vector(VectorStep),
+    Crossing(CrossingStep),
+    Transfer(TransferStep),
+    Shared(SharedStep),
+}
+
+impl GcnAction {
+    pub fn works_on_lanes(&self) -> bool {
+        !matches!(
+            self,
+            Self::Scalar(_) | Self::Control(_) | Self::ScalarLoad(_)
+        )
+    }
+}
+
+/// An operand, with the field that holds it.
+#[derive(Clone, Copy)]
+pub(super) struct Named {
+    pub field: &'static OperandField,
+    pub operand: Operand,
+    /// Its registers; none for a constant, or an operand that is left out.
+    pub registers: Coded,
+    /// Whether a literal here is extended with its sign.
+    is_signed: bool,
+}
+
+impl Named {
+    pub fn is_vector(&self) -> bool {
+        matches!(self.operand, Operand::Vector { .. })
+    }
+
+    /// Where it lies, unless it is in vector registers.
+    pub fn place(&self) -> ScalarPlace {
+        let is_wide = self.field.words > 1;
+        let constant = match self.operand {
+            Operand::Integer(integer) => i64::from(integer) as u64,
+            Operand::Float(float) if is_wide => f64::from(float).to_bits(),
+            Operand::Float(float) => float.to_bits().into(),
+            Operand::Literal(word) if is_wide && self.field.number == NumberType::Float => {
+                u64::from(word) << 32
+            }
+            Operand::Literal(word) if self.is_signed => i64::from(word as i32) as u64,
+            Operand::Literal(word) => word.into(),
+            Operand::Immediate(number) => number.into(),
+            _ if self.registers.words == 0 || self.is_vector() => 0,
+            _ => return ScalarPlace::of(self.registers),
+        };
+        ScalarPlace::constant(if is_wide {
+            constant
+        } else {
+            constant & u64::from(u32::MAX)
+        })
+    }
+}
+
+/// An instruction on its way to a [`GcnStep`].
+pub(super) struct Decoding<'a> {
+    pub program: &'a GcnProgram<'a>,
+    pub instruction: Instruction,
+    pub op: Op,
+    /// The address of the instruction after it.
+    pub next: u64,
+    pub results: SmallVec<[Named; 2]>,
+    pub sources: SmallVec<[Named; 4]>,
+    /// Registers that it reads or writes without naming them.
+    pub also_reads: CodeSet,
+    pub also_writes: CodeSet,
+}
+
+impl Decoding<'_> {
+    pub fn has(&self, modifier: Modifier) -> bool {
+        self.instruction.modifier(modifier) != 0
+    }
+
+    /// The place of a source, or a constant 0 if there are fewer.
+    pub fn source(&self, index: usize) -> ScalarPlace {
+        self.sources
+            .get(index)
+            .map_or(ScalarPlace::NOWHERE, Named::place)
+    }
+
+    /// The place of its scalar result, if it has one.
+    pub fn scalar_result(&self) -> ScalarPlace {
+        self.results
+            .last()
+            .map_or(ScalarPlace::NOWHERE, Named::place)
+    }
+
+    pub fn vector_result(&self) -> Coded {
+        let result = self.results.iter().find(|it| it.is_vector());
+        result.map_or(NO_REGISTERS, |it| it.registers)
+    }
+
+    pub fn not_simulated(&self, reason: &str) -> Fault {
+        Fault::NotSimulated(format!("`{}` ({reason})", self.instruction.form.mnemonic()))
+    }
+
+    fn action(&mut self) -> Result<GcnAction, Fault> {
+        if self.has(Modifier::Gds) {
+            return Err(self.not_simulated(Unserved::DeviceShare.reason()));
+        }
+        Ok(match self.op.meaning() {
+            GcnMeaning::Refused(why) => return Err(self.not_simulated(why.reason())),
+            GcnMeaning::ScalarLoad => GcnAction::ScalarLoad(ScalarLoadStep::decode(self)),
+            GcnMeaning::Load(route, _)
+            | GcnMeaning::Store(route, _)
+            | GcnMeaning::Atomic(route, ..)
+                if route != Route::Local =>
+            {
+                GcnAction::Transfer(TransferStep::decode(self, route)?)
+            }
+            _ => {
+                let action = (ScalarStep::decode(self).map(GcnAction::Scalar))
+                    .or_else(|| VectorStep::decode(self).map(GcnAction::Vector))
+                    .or_else(|| SharedStep::decode(self).map(GcnAction::Shared))
+                    .or_else(|| CrossingStep::decode(self).map(GcnAction::Crossing));
+                action.map_or_else(|| FlowStep::decode(self).map(GcnAction::Control), Ok)?
+            }
+        })
+    }
+}
+
+impl GcnStep {
+    pub fn decode(
+        instruction: Instruction,
+        address: u64,
+        program: &GcnProgram<'_>,
+    ) -> Result<Self, Fault> {
+        let (op, size) = (instruction.form.op, instruction.size() as u64);
+        let mut decoding = Decoding {
+            program,
+            instruction,
+            op,
+            next: address.wrapping_add(size),
+            results: SmallVec::new(),
+            sources: SmallVec::new(),
+            also_reads: CodeSet::default(),
+            also_writes: CodeSet::default(),
+        };
+        let is_signed = matches!(op.meaning(), GcnMeaning::Compare(_, Domain::Signed, _))
+            || matches!(op, Op::SAshrI64 | Op::SBfeI64 | Op::SFlbitI32I64);
+        let mut has_derived_source = false;
+        for (field, operand) in instruction.fields().iter().zip(instruction.operands()) {
+            let registers = match (operand, field.read(instruction.bits)) {
+                (
+                    Operand::Special(
+                        it @ (Special::Vccz | Special::Execz | Special::Scc | Special::LdsDirect),
+                    ),
+                    _,
+                ) => {
+                    has_derived_source = true;
+                    special(it)
+                }
+                (
+                    Operand::Scalar { .. } | Operand::Vector { .. } | Operand::Special(_),
+                    Content::Coded(coded),
+                ) => coded,
+                _ => NO_REGISTERS,
+            };
+            let named = Named {
+                field,
+                operand,
+                registers,
+                is_signed,
+            };
+            if field.written {
+                decoding.results.push(named)
+            } else {
+                decoding.sources.push(named)
+            }
+        }
+        let action = decoding.action()?;
+        instruction
+            .operands()
+            .try_for_each(|operand| program.check_allocated(operand))?;
+        let (mut reads, mut writes) = (decoding.also_reads, decoding.also_writes);
+        decoding
+            .sources
+            .iter()
+            .for_each(|it| reads.insert(it.registers));
+        decoding
+            .results
+            .iter()
+            .for_each(|it| writes.insert(it.registers));
+        instruction
+            .form
+            .implied
+            .into_iter()
+            .for_each(|it| reads.insert(special(it)));
+        if action.works_on_lanes() {
+            reads.insert(special(Special::Exec));
+        }
+        Ok(Self {
+            uses: reads.combine(&writes, |a, b| a | b),
+            reads,
+            writes,
+            action,
+            at: address,
+            next: decoding.next,
+            has_derived_source,
+            instruction,
+        })
+    }
+}
+
+impl GcnProgram<'_> {
+    fn check_allocated(&self, operand: Operand) -> Result<(), Fault> {
+        match operand {
+            Operand::Vector { first, count } => self.vectors(first.into(), count).map(drop),
+            Operand::Scalar { first, count } => self.scalars(first.into(), count).map(drop),
+            Operand::Trap { .. }
+            | Operand::Special(
+                Special::Tba
+                | Special::TbaLo
+                | Special::TbaHi
+                | Special::Tma
+                | Special::TmaLo
+                | Special::TmaHi,
+            ) => Err(Fault::InvalidCode(
+                "it uses a register that only a trap handler has".into(),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The vector registers from the number `first` on, if a wave has them.
+    pub fn vectors(&self, first: u64, words: u8) -> Result<Coded, Fault> {
+        let first = within(first, words, self.vector_registers, 'v')?;
+        Ok(Coded {
+            code: FILE_VECTOR.first + first,
+            words,
+        })
+    }
+
+    /// Likewise, for scalar registers.
+    pub fn scalars(&self, first: u64, words: u8) -> Result<Coded, Fault> {
+        let allocated = self.scalar_registers.min(FILE_SCALAR.count.into());
+        Ok(Coded {
+            code: FILE_SCALAR.first + within(first, words, allocated, 's')?,
+            words,
+        })
+    }
+}
+
+/// The chip would read register 0 instead, and drop a write.
+fn within(first: u64, words: u8, allocated: u32, prefix: char) -> Result<u16, Fault> {
+    let last = first + u64::from(words.max(1)) - 1;
+    if last >= allocated.into() {
+        let highest = allocated - 1;
+        return Err(Fault::InvalidCode(format!(
+            "it uses {prefix}{last}, and the wave's registers end at {prefix}{highest}"
+        )));
+    }
+    Ok(first as u16)
+}

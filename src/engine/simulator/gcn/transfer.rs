@@ -1,0 +1,348 @@
+//! Loads, stores and atomics on global and scratch memory, through a descriptor or a flat address.
+
+use std::sync::PoisonError;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::address::Addressing;
+use super::channels::ElementFormat;
+use super::execute::WaveTurn;
+use super::reach::{Reach, visit};
+use super::registers::{CodeSet, M0, NO_REGISTERS, row};
+use super::step::Decoding;
+use crate::description::device::Encoding;
+use crate::engine::simulator::gather::Gather;
+use crate::engine::simulator::lanes::{self, LANES, Lanes};
+use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
+use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion, Route};
+use crate::isa::generated::gcn_names::Modifier;
+use crate::isa::generated::gcn_state::{
+    DIRECT_ADDRESS, LATE_STORE_DATA, MOST_SAFE_STORE_WORDS, WIDE_STORE_HAZARD,
+};
+use crate::runtime::{Access, Fault};
+
+pub(super) struct TransferStep {
+    meaning: GcnMeaning,
+    addressing: Addressing,
+    data: Coded,
+    result: Coded,
+    /// The format that the instruction states.
+    format: Option<u32>,
+    loads_into_local: bool,
+    reads_data_late: bool,
+}
+
+impl TransferStep {
+    pub fn decode(decoding: &mut Decoding<'_>, route: Route) -> Result<Self, Fault> {
+        let meaning = decoding.op.meaning();
+        let format = decoding
+            .instruction
+            .modifiers()
+            .find(|it| it.0 == Modifier::DataFormat)
+            .map(|it| it.1);
+        let (mut result, loads_into_local) =
+            (decoding.vector_result(), decoding.has(Modifier::Lds));
+        let data = match meaning {
+            GcnMeaning::Load(..) => NO_REGISTERS,
+            _ => decoding.sources[usize::from(route == Route::Flat)].registers,
+        };
+        if decoding.has(Modifier::Addr64)
+            && (decoding.has(Modifier::Idxen) || decoding.has(Modifier::Offen))
+        {
+            return Err(Fault::InvalidCode(
+                "`addr64` cannot stand with `idxen` or `offen`".into(),
+            ));
+        }
+        match (meaning, decoding.results.first()) {
+            (GcnMeaning::Atomic(Route::Buffer, _, words), _) if decoding.has(Modifier::Glc) => {
+                result = Coded { words, ..data };
+                decoding.also_writes.insert(result);
+            }
+            (_, Some(named)) if loads_into_local && named.field.words > 1 => {
+                return Err(Fault::InvalidCode(
+                    "only one word can be loaded into local memory".into(),
+                ));
+            }
+            // The register that `tfe` adds is written only if a page is missing.
+            (_, Some(named)) => result.words = result.words.min(named.field.words),
+            _ => {}
+        }
+        Ok(Self {
+            meaning,
+            addressing: Addressing::decode(decoding, route, format.is_some()),
+            data,
+            result,
+            format,
+            loads_into_local,
+            reads_data_late: LATE_STORE_DATA.contains(decoding.program.encoding),
+        })
+    }
+
+    /// The registers of a store that the next instruction must not write yet, on chips with that hazard.
+    pub fn exposed_data(&self, encoding: Encoding) -> Option<Coded> {
+        let is_exposed = WIDE_STORE_HAZARD.contains(encoding)
+            && u32::from(self.data.words) > MOST_SAFE_STORE_WORDS
+            && !self.addressing.has_offset_register();
+        is_exposed.then_some(self.data)
+    }
+
+    pub fn read_registers(&self) -> CodeSet {
+        let mut set = CodeSet::of(self.addressing.registers);
+        set.insert(self.data);
+        set
+    }
+
+    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
+        turn.program.host.run(
+            #[inline(always)]
+            |_| {
+                let active = turn.wave.select_exec();
+                if self.load_together(turn).is_none() {
+                    self.move_apart(turn)?;
+                }
+                if let GcnMeaning::Load(_, portion) = self.meaning
+                    && portion.bytes() < 4
+                {
+                    let words = &mut turn.wave.results[0].0;
+                    *words = lanes::each(|lane| portion.extend(words[lane]));
+                }
+                if self.loads_into_local {
+                    self.pass_to_local(turn, active)?;
+                }
+                turn.wave.keep_results(self.result);
+                let late = if self.reads_data_late {
+                    self.data
+                } else {
+                    NO_REGISTERS
+                };
+                turn.wave.waits.start_memory(self.result, late);
+                Ok(())
+            },
+        )
+    }
+
+    /// Does a plain load, if every lane reads from one buffer.
+    #[inline(always)]
+    fn load_together(&self, turn: &mut WaveTurn<'_, '_>) -> Option<()> {
+        let portion = match self.meaning {
+            GcnMeaning::Load(_, portion) if portion != Portion::Channels => portion,
+            _ => return None,
+        };
+        let (wave, bytes) = (&mut *turn.wave, portion.bytes());
+        let (base, offsets) = self.addressing.shared_base(wave)?;
+        let (gather, count) = (
+            Gather::new(offsets, &wave.active, |offset| offset),
+            self.result.words.max(1),
+        );
+        let (buffer, first) = turn.group.memory.holding(
+            base.wrapping_add(gather.lowest.into()) & self.addressing.mask(),
+            gather.length(u32::from(count) * bytes),
+        )?;
+        if !gather.is_aligned(first, bytes) {
+            return None;
+        }
+        for (index, result) in wave.results[..count.into()].iter_mut().enumerate() {
+            gather.read(buffer, first + 4 * index, bytes, &mut result.0);
+        }
+        let (active, bytes) = (wave.active.lanes(), u32::from(count) * bytes);
+        turn.count(|profile| &mut profile.global, Access::Read, active, bytes);
+        Some(())
+    }
+
+    /// Goes lane by lane, and finds the first fault.
+    #[inline(always)]
+    fn move_apart(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
+        let mut reach = Reach {
+            addresses: [0; LANES],
+            lanes: 0,
+            is_scratch: false,
+        };
+        match self.meaning {
+            GcnMeaning::Load(_, Portion::Channels) | GcnMeaning::Store(_, Portion::Channels) => {
+                self.convert(turn, &mut reach)?
+            }
+            GcnMeaning::Load(_, portion) => {
+                for index in 0..usize::from(self.result.words.max(1)) {
+                    self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
+                    turn.load(&reach, portion.bytes(), index)?;
+                }
+            }
+            GcnMeaning::Store(_, portion) => {
+                for index in 0..usize::from(self.data.words) {
+                    self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
+                    let words = turn.wave.rows[row(self.data) + index].0;
+                    turn.store(&reach, portion.bytes(), &words)?;
+                }
+            }
+            GcnMeaning::Atomic(_, change, words) => self.update(turn, &mut reach, change, words)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The chip ignores the bits of an address that lie below the size of what is moved.
+    #[inline(always)]
+    fn reach(
+        &self,
+        turn: &mut WaveTurn<'_, '_>,
+        further: u32,
+        bytes: u32,
+        reach: &mut Reach,
+    ) -> Result<(), WaveFault> {
+        let active = turn.wave.exec();
+        reach.lanes = active
+            & self
+                .addressing
+                .reach(turn.wave, further, &mut reach.addresses);
+        let descriptor = self
+            .addressing
+            .descriptor(turn.wave)
+            .filter(|it| it.swizzles());
+        let scratch = turn
+            .program
+            .scratch
+            .as_ref()
+            .filter(|all| descriptor.is_some_and(|it| all.contains(&it.base())));
+        let size = u64::from(turn.program.wave_scratch);
+        let start = scratch.map_or(0, |all| all.start + u64::from(turn.wave.index) * size);
+        for address in &mut reach.addresses {
+            *address = address.wrapping_sub(start) & !(u64::from(bytes.min(4)) - 1);
+        }
+        reach.is_scratch = scratch.is_some();
+        if reach.is_scratch {
+            let end = |lane: usize| reach.addresses[lane].saturating_add(bytes.into());
+            let furthest = lanes::members(active).map(end).max().unwrap_or(0);
+            if furthest > size || reach.lanes != active {
+                let lane = lanes::members(active)
+                    .find(|&lane| end(lane) > size || reach.lanes >> lane & 1 == 0);
+                return Err(fault_in(lane.unwrap_or(0) as u32, Fault::StackOverflow));
+            }
+            let words = turn.wave.scratch.len().max(furthest.div_ceil(4) as usize);
+            turn.wave
+                .scratch
+                .resize_with(words, || AtomicU32::new(POISON));
+        }
+        Ok(())
+    }
+
+    /// An element is in range as a whole or not at all.
+    #[inline(never)]
+    fn convert(&self, turn: &mut WaveTurn<'_, '_>, reach: &mut Reach) -> Result<(), WaveFault> {
+        let Some(descriptor) = self.addressing.descriptor(turn.wave) else {
+            return Ok(());
+        };
+        let format = ElementFormat::new(self.format, descriptor);
+        let (bytes, words) = (format.bytes().min(4), format.bytes().div_ceil(4) as usize);
+        let data = &turn.wave.rows[row(self.data)..][..self.data.words.into()];
+        let packed: Lanes<[u32; 4]> = lanes::each(|lane| {
+            format.pack(std::array::from_fn(|index| {
+                data.get(index).map_or(0, |it| it.0[lane])
+            }))
+        });
+        let mut whole = if words == 0 { 0 } else { u64::MAX };
+        for index in 0..words {
+            whole &= self
+                .addressing
+                .reach(turn.wave, 4 * index as u32, &mut reach.addresses);
+        }
+        for index in 0..words {
+            let word = |element: [u32; 4]| element[index];
+            self.reach(turn, 4 * index as u32, bytes, reach)?;
+            reach.lanes &= whole;
+            match self.meaning {
+                GcnMeaning::Load(..) => turn.load(reach, bytes, index)?,
+                _ => turn.store(reach, bytes, &packed.map(word))?,
+            }
+        }
+        let results = &mut turn.wave.results;
+        for lane in 0..LANES {
+            let values = format.unpack(results.each_ref().map(|it| it.0[lane]));
+            for (result, value) in results.iter_mut().zip(values) {
+                result.0[lane] = if whole >> lane & 1 != 0 { value } else { 0 };
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn update(
+        &self,
+        turn: &mut WaveTurn<'_, '_>,
+        reach: &mut Reach,
+        change: AtomicChange,
+        words: u8,
+    ) -> Result<(), WaveFault> {
+        let bytes = 4 * u32::from(words);
+        self.reach(turn, 0, bytes, reach)?;
+        if let Some(lane) = lanes::members(reach.lanes)
+            .find(|&lane| !reach.addresses[lane].is_multiple_of(bytes.into()))
+        {
+            return Err(fault_in(lane as u32, Fault::MisalignedAtomic));
+        }
+        let (program, first, has_second) = (turn.program, row(self.data), self.data.words > words);
+        let _alone = (words > 1).then(|| {
+            program
+                .wide_atomics
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        });
+        let (wave, mut olds, mut news) = (&*turn.wave, [0; LANES], [0; LANES]);
+        visit(
+            (program.memory, &wave.scratch),
+            reach,
+            Access::Write,
+            bytes,
+            |lane, there, _| {
+                let a = wave.lane_value(first, words, lane);
+                let b = if has_second {
+                    wave.lane_value(first + usize::from(words), words, lane)
+                } else {
+                    0
+                };
+                let high = if words > 1 {
+                    u64::from(there[1].load(SeqCst)) << 32
+                } else {
+                    0
+                };
+                let _ = there[0].fetch_update(SeqCst, SeqCst, |low| {
+                    olds[lane] = high | u64::from(low);
+                    news[lane] = change.apply(olds[lane], a, b, words);
+                    Some(news[lane] as u32)
+                });
+                if words > 1 && news[lane] >> 32 != high >> 32 {
+                    there[1].store((news[lane] >> 32) as u32, SeqCst);
+                }
+            },
+        )?;
+        for index in 0..usize::from(words) {
+            let word =
+                |values: &Lanes<u64>| lanes::each(|lane| (values[lane] >> (32 * index)) as u32);
+            turn.wave.results[index].0 = word(&olds);
+            turn.count_transfer(reach, Access::Read, 4);
+            turn.after_store(reach, 4, &word(&news));
+            reach
+                .addresses
+                .iter_mut()
+                .for_each(|address| *address = address.wrapping_add(4));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn pass_to_local(&self, turn: &mut WaveTurn<'_, '_>, active: u64) -> Result<(), WaveFault> {
+        let start = DIRECT_ADDRESS.get(turn.wave.scalars.get(M0)) + self.addressing.offset;
+        for lane in lanes::members(active) {
+            let (address, word) = (start + 4 * lane as u32, turn.wave.results[0].0[lane]);
+            turn.group
+                .local
+                .write(address, 4, word)
+                .map_err(|fault| fault_in(lane as u32, fault))?;
+            if turn.traced_lane(1 << lane).is_some() {
+                turn.note_memory("local", address.into(), word);
+            }
+        }
+        turn.count(|profile| &mut profile.local, Access::Write, active, 4);
+        Ok(())
+    }
+}

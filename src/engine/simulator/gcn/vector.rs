@@ -1,0 +1,281 @@
+//! The vector unit's arithmetic: sources and their modifiers go in, and results come out under `exec`.
+
+use rustc_apfloat::Round;
+
+use super::execute::WaveTurn;
+use super::formula::{FormulaOperands, WaveFormula};
+use super::real::{FloatMode, LaneReal};
+use super::registers::{CodeSet, EXEC, GcnWave, ScalarPlace, VCC, row};
+use super::step::{Decoding, Named};
+use super::{compare, division, float, integer};
+use crate::engine::simulator::float::{from_half, to_half};
+use crate::engine::simulator::lanes::{self, LANES};
+use crate::engine::simulator::wave::WaveFault;
+use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::form::{FieldRole, NumberType};
+use crate::isa::gcn::meaning::GcnMeaning;
+use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_names::{KIND_VECTOR, Modifier, Special};
+use crate::isa::generated::gcn_state::GAP_BEFORE_DIV_FMAS;
+
+pub(super) struct VectorStep {
+    formula: WaveFormula,
+    operands: FormulaOperands,
+    flags_out: ScalarPlace,
+    /// Most instructions have none, and so take one test for all of them.
+    extras: Option<Box<VectorExtras>>,
+}
+
+struct VectorExtras {
+    staged: Vec<StagedSource>,
+    writes_exec: bool,
+    /// What takes the formula's place unless floats round to the nearest.
+    directed: Option<WaveFormula>,
+    finish: Option<OutputModifiers>,
+    reads_vcc_late: bool,
+}
+
+/// A source with a modifier, or a scalar one after the first. It is put in staging rows beforehand.
+struct StagedSource {
+    scalar: ScalarPlace,
+    /// The first row of a vector source.
+    vector: Option<usize>,
+    to: usize,
+    is_wide: bool,
+    /// The bits of its last word that `abs` clears, and that `neg` then flips.
+    clear: u32,
+    flip: u32,
+}
+
+struct OutputModifiers {
+    result: Coded,
+    number: NumberType,
+    scale: u32,
+    clamps: bool,
+}
+
+impl VectorStep {
+    pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
+        let (op, encoding) = (decoding.op, decoding.program.encoding);
+        let (formula, writes_exec) = match op.meaning() {
+            GcnMeaning::Compare(relations, domain, exec) => (
+                compare::formula(relations, domain, decoding.sources[0].field.words),
+                exec,
+            ),
+            GcnMeaning::Classify(exec) => (compare::class(decoding.sources[0].field.words), exec),
+            // Only a vector register can hold its four words.
+            _ if op == Op::VMqsadU32U8 && !decoding.sources[2].is_vector() => return None,
+            _ => (
+                integer::formula(op)
+                    .or_else(|| float::formula(op, encoding))
+                    .or_else(|| division::formula(op))?,
+                false,
+            ),
+        };
+        let reads_vcc_late = decoding.instruction.form.implied == Some(Special::Vcc);
+        let result = row(decoding.vector_result());
+        let mut operands = FormulaOperands {
+            // Those that add to their result read it as a third source.
+            sources: [0, 0, result],
+            result,
+            uniform: None,
+            flags: if reads_vcc_late {
+                VCC
+            } else {
+                ScalarPlace::NOWHERE
+            },
+        };
+        let mut staged = Vec::new();
+        for (index, source) in decoding.sources.iter().enumerate() {
+            if source.field.kinds & KIND_VECTOR == 0 && source.field.role != FieldRole::Constant {
+                operands.flags = source.place();
+            } else {
+                staged.extend(add_source(&mut operands, index, source, decoding));
+            }
+        }
+        if writes_exec {
+            decoding.also_writes.insert(EXEC.registers());
+        }
+        let (directed, finish) = (float::directed(op), OutputModifiers::decode(decoding));
+        let is_plain = staged.is_empty() && directed.is_none() && finish.is_none();
+        let extras = VectorExtras {
+            staged,
+            writes_exec,
+            directed,
+            finish,
+            reads_vcc_late,
+        };
+        Some(Self {
+            formula,
+            operands,
+            flags_out: decoding.scalar_result(),
+            extras: (!is_plain || writes_exec || reads_vcc_late).then(|| Box::new(extras)),
+        })
+    }
+
+    /// Leaves out the mask that it writes, if that saves time.
+    pub fn drop_carry(&mut self, op: Op) {
+        if let Some(formula) = integer::without_carry(op) {
+            (self.formula, self.flags_out) = (formula, ScalarPlace::NOWHERE);
+        }
+    }
+
+    /// The registers of the mask that it writes.
+    pub fn mask_result(&self) -> CodeSet {
+        CodeSet::of(self.flags_out.registers())
+    }
+
+    #[inline(always)]
+    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
+        let wave = &mut *turn.wave;
+        wave.select_exec();
+        let Some(extras) = &self.extras else {
+            self.compute(&self.formula, wave);
+            return Ok(());
+        };
+        if extras.reads_vcc_late {
+            let gap = wave.waits.check_gap(VCC.registers(), GAP_BEFORE_DIV_FMAS);
+            if let Err(fault) = gap {
+                return Err(turn.fault(fault));
+            }
+        }
+        for source in &extras.staged {
+            source.stage(wave);
+        }
+        let directed = extras.directed.as_ref().filter(|_| wave.floats.is_directed);
+        self.compute(directed.unwrap_or(&self.formula), wave);
+        if let Some(finish) = &extras.finish {
+            finish.apply(wave);
+        }
+        if extras.writes_exec {
+            wave.scalars.set(EXEC, wave.scalars.get(self.flags_out));
+            wave.waits.vector_writes(EXEC.code, true);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn compute(&self, formula: &WaveFormula, wave: &mut GcnWave) {
+        let flags = formula(wave, &self.operands);
+        if self.flags_out.mask != 0 {
+            wave.scalars
+                .set(self.flags_out, flags & wave.active.lanes());
+            wave.waits.vector_writes(self.flags_out.code, true);
+        }
+    }
+}
+
+/// Tells `operands` where a source is, and gives what must be staged for that.
+fn add_source(
+    operands: &mut FormulaOperands,
+    index: usize,
+    source: &Named,
+    decoding: &Decoding<'_>,
+) -> Option<StagedSource> {
+    let sign: u32 = if source.field.number == NumberType::Half {
+        1 << 15
+    } else {
+        1 << 31
+    };
+    let bit = |modifier| sign * (decoding.instruction.modifier(modifier) >> index & 1);
+    let (clear, flip) = (bit(Modifier::Abs), bit(Modifier::Neg));
+    let vector = source.is_vector().then(|| row(source.registers));
+    match vector {
+        Some(first) if clear | flip == 0 || source.field.words > 2 => {
+            operands.sources[index] = first;
+            None
+        }
+        None if clear | flip == 0 && index == 0 => {
+            operands.uniform = Some(source.place());
+            None
+        }
+        _ => {
+            operands.sources[index] = decoding.program.vector_registers as usize + 2 * index;
+            Some(StagedSource {
+                scalar: source.place(),
+                vector,
+                to: operands.sources[index],
+                is_wide: source.field.words > 1,
+                clear,
+                flip,
+            })
+        }
+    }
+}
+
+impl StagedSource {
+    #[inline(always)]
+    fn stage(&self, wave: &mut GcnWave) {
+        let last = usize::from(self.is_wide);
+        let modify = |word: u32| word & !self.clear ^ self.flip;
+        if let Some(first) = self.vector {
+            let (own, staging) = wave.rows.split_at_mut(self.to);
+            if self.is_wide {
+                staging[0].0 = own[first].0;
+            }
+            let words = &own[first + last].0;
+            staging[last].0 = lanes::each(|lane| modify(words[lane]));
+        } else {
+            let value = wave.scalars.get(self.scalar);
+            if self.is_wide {
+                wave.rows[self.to].0 = [value as u32; LANES];
+            }
+            wave.rows[self.to + last].0 = [modify((value >> (32 * last)) as u32); LANES];
+        }
+    }
+}
+
+impl OutputModifiers {
+    /// They do nothing to an integer.
+    fn decode(decoding: &Decoding<'_>) -> Option<Self> {
+        let (scale, clamps) = (
+            decoding.instruction.modifier(Modifier::Omod),
+            decoding.has(Modifier::Clamp),
+        );
+        let number = decoding.results.first()?.field.number;
+        (number != NumberType::Integer && (scale != 0 || clamps)).then_some(Self {
+            result: decoding.vector_result(),
+            number,
+            scale,
+            clamps,
+        })
+    }
+
+    #[inline(never)]
+    fn apply(&self, wave: &mut GcnWave) {
+        let (first, words, mode) = (row(self.result), self.result.words, &{ wave.floats });
+        for lane in lanes::members(wave.active.lanes()) {
+            let bits = wave.lane_value(first, words, lane);
+            let bits = if self.number == NumberType::Half {
+                let [low, high] = [0, 16].map(|shift| self.on_half((bits >> shift) as u16, mode));
+                (low | high << 16).into()
+            } else if words == 1 {
+                self.on(f32::from_bits(bits as u32), mode).to_bits().into()
+            } else {
+                self.on(f64::from_bits(bits), mode).to_bits()
+            };
+            for index in 0..usize::from(words) {
+                wave.rows[first + index].0[lane] = (bits >> (32 * index)) as u32;
+            }
+        }
+    }
+
+    /// The scale is ignored where results may be subnormal, and in the IEEE mode.
+    fn on<T: LaneReal>(&self, mut value: T, mode: &FloatMode) -> T {
+        if self.scale != 0 && T::flushes_results(mode) && !mode.is_ieee {
+            value = (value * T::from([1.0, 2.0, 4.0, 0.5][self.scale as usize])).flushed();
+        }
+        match value {
+            _ if !self.clamps || value.is_nan() && !mode.clamps_nan => value,
+            _ if value > T::from(1.0) => T::from(1.0),
+            _ if value > T::from(0.0) => value,
+            _ => T::from(0.0),
+        }
+    }
+
+    /// Halves are never flushed, and so never scaled.
+    fn on_half(&self, half: u16, mode: &FloatMode) -> u32 {
+        let clamp = Self { scale: 0, ..*self };
+        to_half(clamp.on(from_half(half), mode), Round::TowardZero)
+    }
+}

@@ -1,0 +1,224 @@
+//! What the chip leaves to the program: waiting for memory, and keeping some instructions apart.
+//!
+//! Each access takes effect at once. But its registers stay barred until an `s_waitcnt` has made sure
+//! of it, by the counting rules of section 4.4 of the manual.
+
+use std::collections::VecDeque;
+
+use super::registers::{CodeSet, NO_REGISTERS};
+use super::step::{GcnAction, GcnStep};
+use super::watch::register_name;
+use crate::isa::gcn::codes::Coded;
+use crate::isa::generated::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
+use crate::runtime::Fault;
+
+/// An access by the vector unit that may not have ended.
+struct InFlight {
+    result: Coded,
+    /// The registers that a store may not have read yet.
+    data: Coded,
+}
+
+pub(super) struct Waits {
+    /// Those that `vmcnt` counts, and those to local memory. Each kind ends in order.
+    memory: VecDeque<InFlight>,
+    local: VecDeque<Coded>,
+    /// The results of scalar loads, which end in any order.
+    scalar: CodeSet,
+    /// The registers of the first two, and of all three.
+    vector: CodeSet,
+    barred: CodeSet,
+    /// Whether nothing is barred, which is quicker to ask.
+    is_idle: bool,
+    /// The wave's instructions so far, with the idle cycles of `s_nop`.
+    pub clock: u64,
+    /// When the vector unit last wrote each scalar register, and when MODE was set.
+    written_at: [u64; 128],
+    pub mode_set_at: u64,
+}
+
+/// Longer than any gap that the chip needs.
+const LONG_AGO: u64 = 16;
+
+impl Waits {
+    pub fn new() -> Self {
+        Self {
+            memory: VecDeque::new(),
+            local: VecDeque::new(),
+            scalar: CodeSet::default(),
+            vector: CodeSet::default(),
+            barred: CodeSet::default(),
+            is_idle: true,
+            clock: LONG_AGO,
+            written_at: [0; _],
+            mode_set_at: 0,
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.wait(0, 0, 0);
+        (self.clock, self.written_at, self.mode_set_at) = (LONG_AGO, [0; _], 0);
+    }
+
+    #[inline(always)]
+    pub fn may_bar(&self, registers: &CodeSet) -> bool {
+        !self.is_idle && !self.barred.combine(registers, |a, b| a & b).is_empty()
+    }
+
+    /// A load may overwrite the result of an earlier one of its kind, and store data may be read.
+    #[cold]
+    pub fn check(&self, step: &GcnStep) -> Result<(), Fault> {
+        let (own_memory, own_local) = match &step.action {
+            GcnAction::Transfer(transfer) => (Some(transfer.read_registers()), None),
+            GcnAction::Shared(shared) => (None, Some(shared.read_registers())),
+            _ => (None, None),
+        };
+        let (memory, local) = (
+            own_memory.unwrap_or(step.uses),
+            own_local.unwrap_or(step.uses),
+        );
+        self.check_sets(&memory, &local, &step.uses, &step.writes)
+    }
+
+    /// For registers that an index has chosen.
+    pub fn check_registers(&self, registers: Coded, is_written: bool) -> Result<(), Fault> {
+        let uses = CodeSet::of(registers);
+        let writes = if is_written { uses } else { CodeSet::default() };
+        self.check_sets(&uses, &uses, &uses, &writes)
+    }
+
+    fn check_sets(
+        &self,
+        memory: &CodeSet,
+        local: &CodeSet,
+        scalar: &CodeSet,
+        writes: &CodeSet,
+    ) -> Result<(), Fault> {
+        let first = |a: &CodeSet, b: &CodeSet| {
+            let both = a.combine(b, |a, b| a & b);
+            (!both.is_empty())
+                .then(|| both.codes().next())
+                .flatten()
+                .map(register_name)
+        };
+        let (mut loaded, mut held, mut shared) = <(CodeSet, CodeSet, CodeSet)>::default();
+        for access in &self.memory {
+            loaded.insert(access.result);
+            held.insert(access.data);
+        }
+        self.local.iter().for_each(|result| shared.insert(*result));
+        let early = first(&loaded, memory).or_else(|| first(&shared, local));
+        if let Some(name) = early.or_else(|| first(&self.scalar, scalar)) {
+            return Err(Fault::UnawaitedResult(name));
+        }
+        first(&held, writes).map_or(Ok(()), |name| {
+            Err(Fault::StaleRead(format!("{name} is overwritten while a store may still read it; `s_waitcnt expcnt` is missing")))
+        })
+    }
+
+    #[inline(always)]
+    pub fn start_scalar(&mut self, result: Coded) {
+        self.scalar.insert(result);
+        self.barred.insert(result);
+        self.is_idle = false;
+    }
+
+    #[inline(always)]
+    pub fn has_scalar_load(&self) -> bool {
+        !self.is_idle && !self.scalar.is_empty()
+    }
+
+    /// A full counter stalls the wave until the oldest access has ended.
+    pub fn start_memory(&mut self, result: Coded, data: Coded) {
+        self.memory.push_back(InFlight { result, data });
+        self.started(result);
+        if data.words != 0 {
+            self.started(data);
+        }
+        if self.memory.len() > EXPORT_COUNT.max() as usize {
+            self.wait(VM_COUNT.max(), EXPORT_COUNT.max(), LGKM_COUNT.max());
+        }
+    }
+
+    pub fn start_local(&mut self, result: Coded) {
+        self.local.push_back(result);
+        self.started(result);
+        if self.local.len() > LGKM_COUNT.max() as usize {
+            self.wait(VM_COUNT.max(), EXPORT_COUNT.max(), LGKM_COUNT.max());
+        }
+    }
+
+    fn started(&mut self, registers: Coded) {
+        self.vector.insert(registers);
+        self.barred.insert(registers);
+        self.is_idle = false;
+    }
+
+    /// Does what `s_waitcnt` does.
+    #[inline(always)]
+    pub fn wait(&mut self, memory: u32, stores: u32, others: u32) {
+        if others == 0 {
+            self.scalar = CodeSet::default();
+        }
+        if memory == 0 && (others == 0 || self.local.is_empty()) {
+            self.memory.clear();
+            self.local.clear();
+            self.vector = CodeSet::default();
+        } else if !self.memory.is_empty() || !self.local.is_empty() {
+            self.retire(memory as usize, stores as usize, others as usize);
+        }
+        self.barred = self.vector.combine(&self.scalar, |a, b| a | b);
+        self.is_idle = self.barred.is_empty();
+    }
+
+    fn retire(&mut self, memory: usize, stores: usize, local: usize) {
+        while self.memory.len() > memory {
+            self.memory.pop_front();
+        }
+        while self.local.len() > local {
+            self.local.pop_front();
+        }
+        let (mut vector, mut later_stores) = (CodeSet::default(), 0);
+        for access in self.memory.iter_mut().rev() {
+            later_stores += usize::from(access.data.words != 0);
+            if later_stores > stores {
+                access.data = NO_REGISTERS;
+            }
+            vector.insert(access.result);
+            vector.insert(access.data);
+        }
+        self.local.iter().for_each(|result| vector.insert(*result));
+        self.vector = vector;
+    }
+
+    /// Notes that the vector unit writes one or two scalar registers.
+    #[inline(always)]
+    pub fn vector_writes(&mut self, code: u8, is_pair: bool) {
+        self.written_at[usize::from(code) % 128] = self.clock;
+        self.written_at[usize::from(code | u8::from(is_pair)) % 128] = self.clock;
+    }
+
+    /// Checks that `gap` instructions stand between the vector unit's write of these and now.
+    pub fn check_gap(&self, Coded { code, words }: Coded, gap: u32) -> Result<(), Fault> {
+        (code..code + u16::from(words)).try_for_each(|code| {
+            let written_at = self.written_at.get(usize::from(code)).copied();
+            self.check_since(written_at.unwrap_or(0), gap, || register_name(code))
+        })
+    }
+
+    pub fn check_since(
+        &self,
+        written_at: u64,
+        gap: u32,
+        name: impl FnOnce() -> String,
+    ) -> Result<(), Fault> {
+        let between = self.clock.saturating_sub(written_at + 1);
+        if between >= gap.into() {
+            return Ok(());
+        }
+        Err(Fault::StaleRead(format!(
+            "{gap} instructions must stand between this one and the write of {}, and {between} do",
+            name()
+        )))
+    }
+}

@@ -1,0 +1,154 @@
+//! A work-group's local memory, and the races on it.
+//!
+//! Between two barriers the waves of a group run in any order. So it is a race if one wave changes a
+//! byte that another reads or writes meanwhile, unless both do so atomically.
+
+use super::wave::POISON;
+use crate::runtime::{Access, Fault};
+
+/// Four bits for each wave, one for each byte of a word.
+type WaveBytes = u64;
+
+pub(super) const MAX_WAVES: u32 = WaveBytes::BITS / 4;
+
+/// What has been done to a word since the last barrier.
+#[derive(Clone, Copy, Default)]
+struct Touches {
+    /// Those of another interval are void.
+    interval: u64,
+    reads: WaveBytes,
+    writes: WaveBytes,
+    atomics: WaveBytes,
+}
+
+pub(super) struct LocalMemory {
+    words: Vec<u32>,
+    /// Empty in a group of one wave.
+    touches: Vec<Touches>,
+    interval: u64,
+    /// The wave that is running.
+    pub(super) wave: u32,
+}
+
+impl LocalMemory {
+    pub(super) fn new(bytes: u32, waves: u32) -> LocalMemory {
+        let words = bytes.div_ceil(4) as usize;
+        LocalMemory {
+            words: vec![POISON; words],
+            touches: vec![Touches::default(); if waves > 1 { words } else { 0 }],
+            interval: 0,
+            wave: 0,
+        }
+    }
+
+    pub(super) fn start_group(&mut self) {
+        self.words.fill(POISON);
+        self.pass_barrier();
+    }
+
+    pub(super) fn pass_barrier(&mut self) {
+        self.interval += 1;
+    }
+
+    /// Reads 1, 2 or 4 bytes. As on the chips, the address is rounded down to a multiple of that.
+    pub(super) fn read(&mut self, address: u32, bytes: u32) -> Result<u32, Fault> {
+        let place = self.place(Access::Read, address, bytes)?;
+        if let Some((touches, own, all)) = self.touches(place) {
+            // What a wave has written itself, any other has written too, or that was the race.
+            if touches.writes & own != own && (touches.writes | touches.atomics) & all & !own != 0 {
+                return Err(place.race());
+            }
+            touches.reads |= own;
+        }
+        Ok((self.words[place.word] & place.bits()) >> (8 * place.byte))
+    }
+
+    /// Writes the low 1, 2 or 4 bytes of `value`.
+    pub(super) fn write(&mut self, address: u32, bytes: u32, value: u32) -> Result<(), Fault> {
+        let place = self.place(Access::Write, address, bytes)?;
+        let old = self.words[place.word];
+        let new = old & !place.bits() | value << (8 * place.byte) & place.bits();
+        if let Some((touches, own, all)) = self.touches(place) {
+            // Kernels often have every work-item store the same value, which no order can spoil.
+            if new != old && (touches.reads | touches.writes | touches.atomics) & all & !own != 0 {
+                return Err(place.race());
+            }
+            touches.writes |= own;
+        }
+        self.words[place.word] = new;
+        Ok(())
+    }
+
+    /// Changes a word atomically, and gives what it was.
+    pub(super) fn update(
+        &mut self,
+        address: u32,
+        change: impl FnOnce(u32) -> u32,
+    ) -> Result<u32, Fault> {
+        let place = self.place(Access::Write, address, 4)?;
+        if let Some((touches, own, all)) = self.touches(place) {
+            if (touches.reads | touches.writes) & all & !own != 0 {
+                return Err(place.race());
+            }
+            touches.atomics |= own;
+        }
+        let old = self.words[place.word];
+        self.words[place.word] = change(old);
+        Ok(old)
+    }
+
+    fn place(&self, access: Access, address: u32, bytes: u32) -> Result<LocalPlace, Fault> {
+        let word = address as usize / 4;
+        if word >= self.words.len() {
+            return Err(Fault::OutOfBounds {
+                access,
+                bytes: bytes.into(),
+                offset: (address as i32).into(),
+                object: "local memory".into(),
+                size: 4 * self.words.len() as u64,
+            });
+        }
+        Ok(LocalPlace {
+            word,
+            byte: (address % 4) & !(bytes - 1),
+            bytes,
+        })
+    }
+
+    /// The word's record, with the bits of these bytes for the running wave and for every wave.
+    fn touches(&mut self, place: LocalPlace) -> Option<(&mut Touches, WaveBytes, WaveBytes)> {
+        let (touches, interval) = (self.touches.get_mut(place.word)?, self.interval);
+        if touches.interval != interval {
+            *touches = Touches {
+                interval,
+                ..Touches::default()
+            };
+        }
+        let bytes: WaveBytes = ((1 << place.bytes) - 1) << place.byte;
+        Some((
+            touches,
+            bytes << (4 * self.wave),
+            bytes * (WaveBytes::MAX / 0xf),
+        ))
+    }
+}
+
+/// Some bytes of one word.
+#[derive(Clone, Copy)]
+struct LocalPlace {
+    word: usize,
+    byte: u32,
+    bytes: u32,
+}
+
+impl LocalPlace {
+    fn bits(self) -> u32 {
+        u32::MAX >> (32 - 8 * self.bytes) << (8 * self.byte)
+    }
+
+    fn race(self) -> Fault {
+        Fault::LocalRace {
+            address: 4 * self.word as u32 + self.byte,
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Runs the control flow (Evergreen manual, section 3.7).
+//!
+//! The manual has `JUMP` and `ELSE` pop both always and only when they jump. LLVM and Mesa count on
+//! the latter.
+
+use super::program::{ControlWork, DecodedControl, DecodedProgram};
+use super::refusal::invalid;
+use super::running::{RunningWave, blame};
+use super::stack::StackResult;
+use super::step::{ClauseProgress, DecodedClause};
+use crate::engine::simulator::wave::{WaveEnd, WaveFault};
+use crate::isa::generated::terascale::{Opcode, WordField};
+use crate::isa::terascale::program::CONTROL_SIZE;
+use crate::runtime::Fault;
+
+impl RunningWave<'_, '_> {
+    pub(super) fn run(&mut self, program: &DecodedProgram) -> Result<WaveEnd, WaveFault> {
+        let is_observed = self.group.traced.is_some() || self.group.profile.is_some();
+        if is_observed {
+            self.follow::<true>(program)
+        } else {
+            self.setup.host.run(
+                #[inline(always)]
+                |_| self.follow::<false>(program),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn follow<const OBSERVED: bool>(
+        &mut self,
+        program: &DecodedProgram,
+    ) -> Result<WaveEnd, WaveFault> {
+        let mut number = self.wave.control;
+        loop {
+            let (active, offset) = (self.wave.stack.active, (number * CONTROL_SIZE) as u32);
+            self.wave.control = number;
+            let control = match program.control.get(number) {
+                Some(Some(Ok(control))) => control,
+                Some(Some(Err(fault))) => {
+                    self.wave.at = offset;
+                    return Err(blame(active)(Fault::clone(fault)));
+                }
+                _ => return Err(blame(active)(invalid("the control flow leaves the code"))),
+            };
+            let barrier = std::mem::replace(&mut self.wave.at, offset);
+            if OBSERVED && self.wave.progress.is_none() {
+                self.observe_start(control);
+            }
+            let (mut next, blamed) = (number + 1, |fault: Box<Fault>| blame(active)(*fault));
+            if let ControlWork::Branch = control.body {
+                next = self.branch(control, next).map_err(blamed)?;
+            } else if let ControlWork::Alu(clause) = &control.body {
+                if let Some(plain) = clause.plain.as_ref().filter(|_| !OBSERVED && active != 0) {
+                    self.begin_clause(control).map_err(blamed)?;
+                    let leaving = [plain.run(self.wave), 0, 0];
+                    self.end_clause(control, leaving).map_err(blamed)?;
+                } else if !self.alu_clause::<OBSERVED>(control, clause, barrier)? {
+                    return Ok(WaveEnd::Barrier(self.wave.at.into()));
+                }
+            } else if active != 0 {
+                self.access_memory(control)?;
+                self.wave.at = offset;
+            }
+            if OBSERVED && matches!(control.body, ControlWork::Branch | ControlWork::Write) {
+                self.tell_control(active | self.wave.stack.active);
+            }
+            self.wave.clock += 1;
+            if control.is_last && !self.wave.stack.is_empty() {
+                let fault = invalid("the program ends while its stack is not empty");
+                return Err(blame(active)(fault));
+            } else if control.is_last {
+                return Ok(WaveEnd::Finished);
+            } else if next <= number && self.group.should_stop() {
+                return Ok(WaveEnd::Stopped);
+            }
+            number = next;
+        }
+    }
+
+    #[inline(never)]
+    fn access_memory(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
+        match &control.body {
+            ControlWork::Fetches(first, fetches) => self.setup.host.run(
+                #[inline(always)]
+                |_| self.fetch_clause(*first, fetches),
+            ),
+            _ => self.write_memory(&control.instruction),
+        }
+    }
+
+    /// False if the wave waits at a barrier. If it has waited at one, `barrier` is its offset.
+    #[inline(never)]
+    fn alu_clause<const OBSERVED: bool>(
+        &mut self,
+        control: &DecodedControl,
+        clause: &DecodedClause,
+        barrier: u32,
+    ) -> Result<bool, WaveFault> {
+        let (active, offset) = (self.wave.stack.active, self.wave.at);
+        let blame = |fault: Box<Fault>| blame(active)(*fault);
+        let is_resumed = self.wave.progress.is_some();
+        if !is_resumed {
+            self.begin_clause(control).map_err(blame)?;
+        }
+        let mut progress = self.wave.progress.take().unwrap_or(ClauseProgress {
+            steps_done: 0,
+            predicate: active,
+            leaving: [0; 3],
+        });
+        if active != 0 {
+            let outcome = self.setup.host.run(
+                #[inline(always)]
+                |_| self.run_steps::<OBSERVED>(&clause.steps, &mut progress),
+            );
+            if OBSERVED {
+                let stop = (!matches!(outcome, Ok(true))).then_some(self.wave.at);
+                self.tell_clause(&control.instruction, is_resumed.then_some(barrier), stop);
+            }
+            if !outcome? {
+                self.wave.progress = Some(progress);
+                return Ok(false);
+            }
+        }
+        self.wave.at = offset;
+        self.end_clause(control, progress.leaving).map_err(blame)?;
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn begin_clause(&mut self, control: &DecodedControl) -> StackResult<()> {
+        match control.opcode {
+            Opcode::AluPushBefore => self.wave.stack.push(self.setup),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn end_clause(&mut self, control: &DecodedControl, leaving: [u64; 3]) -> StackResult<()> {
+        let (stack, [branching, mut breaking, mut continuing]) = (&mut self.wave.stack, leaving);
+        if matches!(control.opcode, Opcode::Alu | Opcode::AluPushBefore)
+            && breaking | continuing == 0
+        {
+            stack.active &= !branching;
+            return Ok(());
+        }
+        match control.opcode {
+            Opcode::AluBreak => breaking |= branching,
+            Opcode::AluContinue => continuing |= branching,
+            _ => {}
+        }
+        stack.active &= !branching;
+        if breaking | continuing != 0 {
+            stack.leave(breaking, true)?;
+            stack.leave(continuing, false)?;
+        }
+        if control.opcode == Opcode::AluElseAfter {
+            stack.invert(u64::MAX)?;
+        }
+        stack.pop(control.pops)
+    }
+
+    /// Runs an instruction that has no clause, and gives the number of the one to follow.
+    #[inline(always)]
+    fn branch(&mut self, control: &DecodedControl, next: usize) -> StackResult<usize> {
+        use Opcode::*;
+        let (stack, opcode) = (&mut self.wave.stack, control.opcode);
+        let passing = if control.passes { stack.active } else { 0 };
+        let skips = match opcode {
+            Jump => passing == 0,
+            JumpAny => passing != 0,
+            Else => {
+                stack.invert(if control.passes { u64::MAX } else { 0 })?;
+                stack.active == 0
+            }
+            // Compilers point a push that only saves the mask at the next instruction.
+            Push if passing == 0 && control.target != next => true,
+            Push => {
+                stack.push(self.setup)?;
+                stack.active = passing;
+                false
+            }
+            Pop => {
+                stack.pop(control.pops)?;
+                stack.active &= if control.passes { u64::MAX } else { 0 };
+                false
+            }
+            LoopStart | LoopStartDx10 | LoopStartNoAl => {
+                passing == 0 || !self.start_loop(control)?
+            }
+            LoopEnd if stack.end_round(control.passes)? => return Ok(control.target),
+            LoopBreak | LoopContinue => {
+                stack.leave(passing, opcode == LoopBreak)?;
+                if stack.abandon_round() {
+                    return Ok(control.target);
+                }
+                false
+            }
+            Call => {
+                let count = control.instruction.get(WordField::Count) % 32;
+                if passing != 0 && stack.call(next, count, self.setup)? {
+                    return Ok(control.target);
+                }
+                false
+            }
+            Return => return stack.finish_call(),
+            Jumptable if passing == 0 => true,
+            Jumptable => return Ok(next + self.table_index(control)),
+            WaitAck => {
+                let wave = &mut *self.wave;
+                let ticket = wave.asked.saturating_sub(control.target as u32);
+                wave.awaited = wave.awaited.max(ticket);
+                self.group.written.wait(wave.index, ticket);
+                false
+            }
+            LoopEnd | CfNop | AluExtended | End | SetPriority => false,
+            _ => return Err(Fault::NotSimulated(opcode.row().name().into()).into()),
+        };
+        if skips {
+            self.wave.stack.pop(control.pops)?;
+            return Ok(control.target);
+        }
+        Ok(next)
+    }
+
+    /// False if the loop has no round.
+    fn start_loop(&mut self, control: &DecodedControl) -> StackResult<bool> {
+        let (mut rounds, mut index) = (None, None);
+        if control.opcode != Opcode::LoopStartDx10 {
+            let constant = self
+                .setup
+                .loop_constant(control.instruction.get(WordField::CfConst));
+            rounds = Some(constant & 0xfff);
+            index = (control.opcode == Opcode::LoopStart)
+                .then_some(((constant >> 12 & 0xfff) as i32, constant as i32 >> 24));
+        }
+        if rounds != Some(0) {
+            self.wave.stack.start_loop(rounds, index, self.setup)?;
+        }
+        Ok(rounds != Some(0))
+    }
+
+    fn table_index(&self, control: &DecodedControl) -> usize {
+        let constant = self
+            .setup
+            .loop_constant(control.instruction.get(WordField::CfConst));
+        match control.instruction.get(WordField::JumptableSel) {
+            byte @ 0..4 => (constant >> (8 * byte) & 0xff) as usize,
+            index => self.resource(0, index - 3) as usize,
+        }
+    }
+}

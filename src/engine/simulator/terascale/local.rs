@@ -1,0 +1,117 @@
+//! The instructions on local memory, and the atomic operations that global memory shares with them.
+
+use super::float::{float, flushed};
+use super::rows::LaneRow;
+use super::running::RunningWave;
+use crate::engine::simulator::lanes;
+use crate::engine::simulator::wave::{WaveFault, fault_in};
+use crate::isa::generated::terascale::Opcode;
+
+/// A word's new value, from its old one and two operands. Of two, the first is the mask or the
+/// comparand.
+pub(super) type AtomicUpdate = fn(u32, u32, u32) -> u32;
+
+#[derive(Clone, Copy)]
+pub(super) enum LocalAccess {
+    Read { bytes: u32, is_signed: bool },
+    Write { bytes: u32 },
+    Update(AtomicUpdate),
+}
+
+/// One access to local memory. An instruction with two addresses has two.
+pub(super) struct LocalStep {
+    pub(super) access: LocalAccess,
+    pub(super) address: LaneRow,
+    pub(super) offset: u32,
+    pub(super) operands: [LaneRow; 2],
+    /// Where the value goes that was there.
+    pub(super) into: Option<LaneRow>,
+}
+
+/// The update of an atomic operation on either memory.
+pub(super) fn word_update(opcode: Opcode) -> Option<AtomicUpdate> {
+    use Opcode::*;
+    Some(match opcode {
+        LdsAdd | LdsAddRet | RatAdd | RatAddRtn => |old, a, _| old.wrapping_add(a),
+        LdsSub | LdsSubRet | RatSub | RatSubRtn => |old, a, _| old.wrapping_sub(a),
+        LdsRsub | LdsRsubRet | RatRsub | RatRsubRtn => |old, a, _| a.wrapping_sub(old),
+        LdsInc | LdsIncRet | RatIncUint | RatIncUintRtn => {
+            |old, a, _| if old >= a { 0 } else { old + 1 }
+        }
+        LdsDec | LdsDecRet | RatDecUint | RatDecUintRtn => |old, a, _| old.wrapping_sub(1).min(a),
+        LdsMinInt | LdsMinIntRet | RatMinInt | RatMinIntRtn => {
+            |old, a, _| (old as i32).min(a as i32) as u32
+        }
+        LdsMaxInt | LdsMaxIntRet | RatMaxInt | RatMaxIntRtn => {
+            |old, a, _| (old as i32).max(a as i32) as u32
+        }
+        LdsMinUint | LdsMinUintRet | RatMinUint | RatMinUintRtn => |old, a, _| old.min(a),
+        LdsMaxUint | LdsMaxUintRet | RatMaxUint | RatMaxUintRtn => |old, a, _| old.max(a),
+        LdsAnd | LdsAndRet | RatAnd | RatAndRtn => |old, a, _| old & a,
+        LdsOr | LdsOrRet | RatOr | RatOrRtn => |old, a, _| old | a,
+        LdsXor | LdsXorRet | RatXor | RatXorRtn => |old, a, _| old ^ a,
+        LdsMskor | LdsMskorRet | RatMskor | RatMskorRtn => |old, mask, a| old & !mask | a,
+        LdsXchgRet | LdsXchgRelRet | LdsXchg2Ret | RatXchgRtn => |_, a, _| a,
+        RatStoreRawFdenorm | RatXchgFdenormRtn => |_, a, _| flushed(a, false),
+        LdsCmpStore | LdsCmpXchgRet | RatCmpxchgInt | RatCmpxchgIntRtn => {
+            |old, expected, a| if old == expected { a } else { old }
+        }
+        LdsCmpStoreSpf | LdsCmpXchgSpfRet | RatCmpxchgFlt | RatCmpxchgFltRtn => {
+            |old, expected, a| {
+                if float(old) == float(expected) {
+                    a
+                } else {
+                    old
+                }
+            }
+        }
+        RatCmpxchgFdenorm | RatCmpxchgFdenormRtn => |old, expected, a| {
+            let is_equal = float(flushed(old, false)) == float(flushed(expected, false));
+            if is_equal { flushed(a, false) } else { old }
+        },
+        RatNop | RatNopRtn => |old, _, _| old,
+        _ => return None,
+    })
+}
+
+impl RunningWave<'_, '_> {
+    pub(super) fn access_local(&mut self, step: &LocalStep, lanes: u64) -> Result<(), WaveFault> {
+        let traced = self.traced_among(lanes);
+        for lane in lanes::members(lanes) {
+            let (rows, local) = (&mut self.wave.rows, &mut self.group.local);
+            let address = rows[step.address][lane].wrapping_add(step.offset);
+            let [a, b] = step.operands.map(|row| rows[row][lane]);
+            let old = match step.access {
+                LocalAccess::Read { bytes, is_signed } => {
+                    let unused = if is_signed { 32 - 8 * bytes } else { 0 };
+                    let value = local.read(address, bytes);
+                    value.map(|value| ((value << unused) as i32 >> unused) as u32)
+                }
+                LocalAccess::Write { bytes } => local.write(address, bytes, a).map(|()| 0),
+                LocalAccess::Update(update) => local.update(address, |old| update(old, a, b)),
+            };
+            let old = old.map_err(|fault| fault_in(lane as u32, fault))?;
+            if let Some(into) = step.into {
+                rows[into][lane] = old;
+            }
+            if traced == Some(lane) {
+                let written = match step.access {
+                    LocalAccess::Read { .. } => continue,
+                    LocalAccess::Write { bytes } => a & u32::MAX >> (32 - 8 * bytes),
+                    LocalAccess::Update(update) => update(old, a, b),
+                };
+                self.note(format!("local[{address:#x}]"), written);
+            }
+        }
+        if let Some(profile) = &mut self.group.profile {
+            let (read, written) = match step.access {
+                LocalAccess::Read { bytes, .. } => (bytes, 0),
+                LocalAccess::Write { bytes } => (0, bytes),
+                LocalAccess::Update(_) => (4, 4),
+            };
+            profile.local.read += u64::from(read * lanes.count_ones());
+            profile.local.written += u64::from(written * lanes.count_ones());
+        }
+        Ok(())
+    }
+}

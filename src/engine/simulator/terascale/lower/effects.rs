@@ -1,0 +1,97 @@
+//! What a group changes besides registers: indices, the predicate and the mask. Only later groups
+//! see that.
+
+use super::ClauseLowering;
+use crate::engine::simulator::terascale::arithmetic::COPY;
+use crate::engine::simulator::terascale::refusal::{GRAPHICS, not_simulated};
+use crate::engine::simulator::terascale::rows::LaneRow;
+use crate::engine::simulator::terascale::step::{AluAction, Deactivation};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
+use crate::isa::terascale::group::{Group, Member};
+use crate::runtime::Fault;
+
+impl ClauseLowering<'_> {
+    pub(super) fn effects(&mut self, group: &Group) -> Result<(), Fault> {
+        let mut decider = None;
+        for member in &group.members {
+            self.take_up(member);
+            let (instruction, slot) = (&member.instruction, usize::from(member.slot));
+            match (instruction.opcode(), self.forwarded[slot]) {
+                (Opcode::MovaInt, Some(result)) => {
+                    self.forwarded[slot] = None;
+                    self.load_index(instruction.get(WordField::MovaDst), result)?;
+                }
+                (Opcode::SetCfIdx0, _) => self.set_index(0)?,
+                (Opcode::SetCfIdx1, _) => self.set_index(1)?,
+                (Opcode::GroupSeqEnd, _) => self.emit(AluAction::EndSequence),
+                (_, Some(result))
+                    if instruction.role() == OpcodeRole::Predicate
+                        && (instruction.is_set(WordField::UpdatePred)
+                            || instruction.is_set(WordField::UpdateExecMask)) =>
+                {
+                    decider = Some((member, result));
+                }
+                _ => {}
+            }
+        }
+        if let Some((member, result)) = decider {
+            self.decide(member, result)?;
+        }
+        let waits = |member: &&Member| {
+            let opcode = member.instruction.opcode();
+            matches!(opcode, Opcode::GroupBarrier | Opcode::GroupSeqBegin)
+        };
+        if let Some(member) = group.members.iter().find(waits) {
+            self.take_up(member);
+            self.emit(AluAction::Barrier);
+        }
+        Ok(())
+    }
+
+    /// `target` is the value of `MOVA_DST`.
+    fn load_index(&mut self, target: u32, value: LaneRow) -> Result<(), Fault> {
+        match target {
+            0 => {
+                self.compute_into(LaneRow::ADDRESS, COPY, [value; 3], false);
+                self.defined.push(LaneRow::ADDRESS);
+            }
+            2 | 3 => self.emit(AluAction::SetIndex(target as usize - 2, value)),
+            _ => return Err(Fault::NotSimulated("this target of MOVA_INT".into())),
+        }
+        Ok(())
+    }
+
+    fn set_index(&mut self, number: usize) -> Result<(), Fault> {
+        self.check_address()?;
+        self.emit(AluAction::SetIndex(number, LaneRow::ADDRESS));
+        Ok(())
+    }
+
+    fn decide(&mut self, member: &Member, result: LaneRow) -> Result<(), Fault> {
+        self.take_up(member);
+        if member.instruction.is_set(WordField::UpdateExecMask) {
+            let how = match member.instruction.get(WordField::ExecuteMaskOp) {
+                0 => Deactivation::Branch,
+                1 => Deactivation::Break,
+                2 => Deactivation::Continue,
+                _ => return Err(not_simulated("the mask operation KILL", GRAPHICS)),
+            };
+            self.emit(AluAction::Deactivate(result, how));
+        }
+        if member.instruction.is_set(WordField::UpdatePred) {
+            self.emit(AluAction::SetPredicate(result));
+        }
+        Ok(())
+    }
+
+    /// Whether the group is one test of a value for 0, with no other result. Branches mostly are,
+    /// and that value then decides as it is.
+    pub(super) fn only_tests_for_zero(&self, group: &Group, comparand: LaneRow) -> bool {
+        let [Member { instruction, .. }] = &group.members[..] else {
+            return false;
+        };
+        instruction.opcode() == Opcode::PredSeteInt
+            && instruction.destination().is_none()
+            && self.pool.constants.get(&0) == Some(&comparand)
+    }
+}

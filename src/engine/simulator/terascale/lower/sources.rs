@@ -1,0 +1,218 @@
+//! The rows from which an instruction takes its sources, with their modifiers applied.
+
+use super::ClauseLowering;
+use crate::engine::simulator::terascale::arithmetic::{
+    ABSOLUTE, FLUSH, FLUSH_NEGATED, NEGATE, NEGATIVE,
+};
+use crate::engine::simulator::terascale::float::{SIGN, flushed};
+use crate::engine::simulator::terascale::refusal::{GRAPHICS, invalid, not_simulated};
+use crate::engine::simulator::terascale::rows::LaneRow;
+use crate::engine::simulator::terascale::step::{
+    AluAction, IndexedConstant, IndexedRegister, WaveFigure,
+};
+use crate::isa::generated::terascale::{AluType, Opcode, SourceKind};
+use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, forwarded_slot};
+use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::operand::{AluSource, CACHE_LINE, RegisterChannel, SOURCE_FIELDS};
+use crate::isa::terascale::tables::SourceRow;
+use crate::runtime::Fault;
+
+enum SourceValue {
+    /// The same in every lane and every wave.
+    Known(u32),
+    In(LaneRow),
+}
+
+/// Whether it may give its source number `n` as the result, bit for bit.
+pub(super) fn passes_on(opcode: Opcode, n: usize) -> bool {
+    use Opcode::*;
+    match opcode {
+        Cnde | Cndgt | Cndge => n > 0,
+        _ => matches!(opcode, Max | Min | MaxDx10 | MinDx10),
+    }
+}
+
+impl ClauseLowering<'_> {
+    pub(super) fn sources(
+        &mut self,
+        member: &Member,
+        group: &Group,
+    ) -> Result<[LaneRow; 3], Fault> {
+        let (instruction, mut rows) = (&member.instruction, [LaneRow::UNDEFINED; 3]);
+        for (n, &kind) in instruction.row().sources().iter().enumerate() {
+            let fields = &SOURCE_FIELDS[n];
+            let is_absolute = fields.absolute.is_some_and(|it| instruction.is_set(it));
+            let is_negated = instruction.is_set(fields.negate);
+            let flushes = kind == AluType::Float
+                && !self.modes.single.keeps_inputs
+                && !passes_on(instruction.opcode(), n);
+            // The modifiers work on the sign bit of an integer too, and LLVM counts on that.
+            rows[n] = match self.source(instruction, instruction.source(n), group)? {
+                SourceValue::Known(bits) => {
+                    let bits = if is_absolute { bits & !SIGN } else { bits };
+                    let bits = if is_negated { bits ^ SIGN } else { bits };
+                    self.constant_row(flushed(bits, !flushes))
+                }
+                SourceValue::In(row) => self.modified(row, is_absolute, is_negated, flushes),
+            };
+        }
+        Ok(rows)
+    }
+
+    fn modified(
+        &mut self,
+        row: LaneRow,
+        is_absolute: bool,
+        is_negated: bool,
+        flushes: bool,
+    ) -> LaneRow {
+        let flushes = flushes && !self.normal.contains(&row);
+        let signed = match (is_absolute, is_negated) {
+            (false, false) => row,
+            (false, true) if flushes => return self.compute(FLUSH_NEGATED, &[row]),
+            (false, true) => self.compute(NEGATE, &[row]),
+            (true, false) => self.compute(ABSOLUTE, &[row]),
+            (true, true) => self.compute(NEGATIVE, &[row]),
+        };
+        if flushes {
+            self.compute(FLUSH, &[signed])
+        } else {
+            signed
+        }
+    }
+
+    pub(super) fn constant_row(&mut self, value: u32) -> LaneRow {
+        let kept = self.pool.constant(value);
+        kept.unwrap_or_else(|| self.loaded(|row| AluAction::Fill(row, value)))
+    }
+
+    fn loaded(&mut self, action: impl FnOnce(LaneRow) -> AluAction) -> LaneRow {
+        let row = self.passing_row();
+        self.emit(action(row));
+        row
+    }
+
+    fn source(
+        &mut self,
+        instruction: &Instruction,
+        source: AluSource,
+        group: &Group,
+    ) -> Result<SourceValue, Fault> {
+        let Some(row) = source.row else {
+            return Err(invalid(format!("source {} is reserved", source.select)));
+        };
+        if let Some(register) = source.register() {
+            return self.register(instruction, register).map(SourceValue::In);
+        } else if let Some(slot) = forwarded_slot(source).map(usize::from) {
+            return self.forwarded[slot].map(SourceValue::In).ok_or_else(|| {
+                let (name, slot) = (row.name(), SLOT_NAMES[slot]);
+                invalid(format!(
+                    "it reads {name}, but no group just before it in the clause has a result in slot {slot}"
+                ))
+            });
+        }
+        let literal = |n: usize| group.literals.get(n).copied().unwrap_or(0);
+        Ok(match row.kind {
+            SourceKind::Inline => SourceValue::Known(row.value),
+            SourceKind::Literal => SourceValue::Known(literal(source.channel.into())),
+            SourceKind::Cache => self.cached(instruction, source, row.value as usize)?,
+            SourceKind::Queue | SourceKind::QueuePop => SourceValue::In(self.queue_head(row)?),
+            SourceKind::Direct => {
+                let figure = WaveFigure::DirectAddress(literal(row.value as usize));
+                let address = self.loaded(|row| AluAction::Figure(row, figure));
+                SourceValue::In(self.read_directly(address))
+            }
+            SourceKind::State => self.state(row)?,
+            _ => return Err(not_simulated(row.name(), GRAPHICS)),
+        })
+    }
+
+    fn register(
+        &mut self,
+        instruction: &Instruction,
+        register: RegisterChannel,
+    ) -> Result<LaneRow, Fault> {
+        if register.relative {
+            let indexed = self.indexed(instruction, register)?;
+            return Ok(self.loaded(|row| AluAction::Gather(row, indexed)));
+        } else if !self.setup.is_temporary(register.number.into()) {
+            self.setup.register(register.number.into())?;
+        } else if !self.defined.contains(&register.into()) {
+            return Err(invalid(format!(
+                "it reads {register}, a clause temporary that this clause has not written"
+            )));
+        }
+        Ok(register.into())
+    }
+
+    pub(super) fn indexed(
+        &self,
+        instruction: &Instruction,
+        base: RegisterChannel,
+    ) -> Result<IndexedRegister, Fault> {
+        if instruction.indexes_shared_registers() {
+            let reason = "of which no driver sets any aside";
+            return Err(not_simulated("a register that waves share", reason));
+        }
+        self.setup.register(base.number.into())?;
+        let by_loop = !instruction.indexes_by_address();
+        if !by_loop {
+            self.check_address()?;
+        }
+        Ok(IndexedRegister { base, by_loop })
+    }
+
+    pub(super) fn check_address(&self) -> Result<(), Fault> {
+        if !self.defined.contains(&LaneRow::ADDRESS) {
+            return Err(invalid("it uses AR, which this clause has not loaded"));
+        }
+        Ok(())
+    }
+
+    /// No kernel can change its constant buffers, so most constants are known at once.
+    fn cached(
+        &mut self,
+        instruction: &Instruction,
+        source: AluSource,
+        number: usize,
+    ) -> Result<SourceValue, Fault> {
+        let (window, index) = (self.windows[number], source.index());
+        if index >= window.constants.into() {
+            let locked = window.constants;
+            return Err(invalid(format!(
+                "it reads KC{number}[{index}], but {locked} constants are locked there"
+            )));
+        } else if source.relative && instruction.indexes_by_address() {
+            return Err(invalid("only the loop index can be added to a constant's"));
+        } else if source.relative || window.follows_loop || window.buffer_index != 0 {
+            let constant = IndexedConstant {
+                window,
+                index: index as u8,
+                channel: source.channel,
+                by_loop: source.relative,
+            };
+            let row = self.loaded(|row| AluAction::Constant(row, constant));
+            return Ok(SourceValue::In(row));
+        }
+        let word = 4 * (u32::from(window.line) * CACHE_LINE + index) + u32::from(source.channel);
+        let value = self.setup.constant(window.buffer.into(), word)?;
+        Ok(SourceValue::Known(value))
+    }
+
+    fn state(&mut self, row: &SourceRow) -> Result<SourceValue, Fault> {
+        let figure = match row.name() {
+            "MASK_LO" => WaveFigure::Mask(0),
+            "MASK_HI" => WaveFigure::Mask(32),
+            "TIME_LO" => WaveFigure::Time(0),
+            "TIME_HI" => WaveFigure::Time(32),
+            "HW_WAVE_ID" => WaveFigure::WaveId,
+            "SE_ID" => WaveFigure::EngineId,
+            "WAVE_ID_IN_GRP" => WaveFigure::WaveInGroup,
+            "NUM_THREADGRP_WAVES" => WaveFigure::GroupWaves,
+            "LOOP_IDX" => WaveFigure::LoopIndex,
+            other => return Err(Fault::NotSimulated(format!("the source {other}"))),
+        };
+        let row = self.loaded(|row| AluAction::Figure(row, figure));
+        Ok(SourceValue::In(row))
+    }
+}

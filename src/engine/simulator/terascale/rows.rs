@@ -1,0 +1,105 @@
+//! A wave's values. Each channel of a register, and each value on its way between instructions, is
+//! a row with a word for each lane.
+
+use std::ops::{Index, IndexMut};
+
+use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, LaneMask, Lanes};
+use crate::engine::simulator::wave::POISON;
+use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
+
+/// The number of a row. The registers come first, a row for each channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct LaneRow(pub(super) u16);
+
+impl LaneRow {
+    /// The address register, `AR`.
+    pub(super) const ADDRESS: LaneRow = LaneRow(4 * REGISTER_COUNT as u16);
+    /// Each lane's own number.
+    pub(super) const LANE: LaneRow = LaneRow::ADDRESS.plus(1);
+    /// The index of a burst of reads or writes.
+    pub(super) const BURST_INDEX: LaneRow = LaneRow::LANE.plus(1);
+    /// Stands for a source that an instruction lacks.
+    pub(super) const UNDEFINED: LaneRow = LaneRow::BURST_INDEX.plus(1);
+    /// The first of the rows that decoding hands out.
+    pub(super) const FIRST_FREE: LaneRow = LaneRow::UNDEFINED.plus(1);
+
+    pub(super) const fn plus(self, rows: u16) -> LaneRow {
+        LaneRow(self.0 + rows)
+    }
+
+    pub(super) fn of(register: u32, channel: u32) -> LaneRow {
+        LaneRow((4 * register + channel) as u16)
+    }
+
+    pub(super) fn register(self) -> Option<RegisterChannel> {
+        (self.0 < LaneRow::ADDRESS.0).then_some(RegisterChannel {
+            number: (self.0 / 4) as u8,
+            channel: (self.0 % 4) as u8,
+            relative: false,
+        })
+    }
+}
+
+impl From<RegisterChannel> for LaneRow {
+    fn from(register: RegisterChannel) -> LaneRow {
+        LaneRow::of(register.number.into(), register.channel.into())
+    }
+}
+
+pub(super) struct Rows {
+    rows: Box<[AlignedLanes]>,
+    /// The lanes that are written, and those of them whose values count.
+    pub(super) changed: LaneMask,
+    pub(super) wanted: u64,
+    pub(super) host: HostVectors,
+}
+
+impl Rows {
+    pub(super) fn poisoned(count: usize, host: HostVectors) -> Rows {
+        Rows {
+            rows: vec![AlignedLanes([POISON; LANES]); count].into(),
+            changed: LaneMask::ALL,
+            wanted: u64::MAX,
+            host,
+        }
+    }
+
+    pub(super) fn poison_registers(&mut self, registers: u32) {
+        self.rows[..4 * registers as usize].fill(AlignedLanes([POISON; LANES]));
+    }
+
+    /// Gets ready to [`write`](Self::write) the lanes `wanted`. The `spare` ones may change too,
+    /// which is faster if no other is left.
+    #[inline(always)]
+    pub(super) fn select(&mut self, wanted: u64, spare: u64) {
+        self.wanted = wanted;
+        self.changed.select(if wanted | spare == u64::MAX {
+            u64::MAX
+        } else {
+            wanted
+        });
+    }
+
+    /// Changes the selected lanes of a row.
+    #[inline(always)]
+    pub(super) fn write(&mut self, row: LaneRow, values: &Lanes) {
+        let into = &mut self.rows[usize::from(row.0)].0;
+        self.changed.write(into, values);
+    }
+}
+
+impl Index<LaneRow> for Rows {
+    type Output = Lanes;
+
+    #[inline(always)]
+    fn index(&self, row: LaneRow) -> &Lanes {
+        &self.rows[usize::from(row.0)].0
+    }
+}
+
+impl IndexMut<LaneRow> for Rows {
+    #[inline(always)]
+    fn index_mut(&mut self, row: LaneRow) -> &mut Lanes {
+        &mut self.rows[usize::from(row.0)].0
+    }
+}

@@ -1,0 +1,227 @@
+//! The state that the driver has programmed, read once for a dispatch.
+
+use std::ops::Range;
+
+use super::float::{FloatModes, PrecisionMode};
+use crate::description::abi::BufferSlot;
+use crate::description::abi::stated::StatedBits;
+use crate::description::device::Encoding;
+use crate::description::generated::abi::{GPRS, RING_WORDS, STACK_ENTRIES};
+use crate::engine::simulator::dispatch::Dispatch;
+use crate::engine::simulator::lanes::HostVectors;
+use crate::engine::simulator::memory::{MappedBuffer, Memory};
+use crate::isa::terascale::operand::REGISTER_COUNT;
+use crate::isa::terascale::tables::Limits;
+use crate::runtime::{Access, Fault};
+
+// The addresses of registers that no object states, from Mesa's evergreend.h. Of those that every
+// stage has, these are the compute stage's.
+const SQ_PGM_RESOURCES_2_LS: u32 = 0x288d8;
+const CB_IMMED0_BASE: u32 = 0x28b9c;
+const SQ_VTX_CONSTANT_WORD0: u32 = 0x30000 + 816 * 32;
+const SQ_LOOP_CONST_0: u32 = 0x3a200 + 160 * 4;
+const SQ_BOOL_CONST: u32 = 0x3a500 + 5 * 4;
+/// `SX_MEMORY_EXPORT_BASE` of Evergreen and `SX_SCATTER_EXPORT_BASE` of Cayman, from Linux.
+const EXPORT_BASES: [u32; 2] = [0x9010, 0x28358];
+
+pub(super) struct ChipSetup<'a> {
+    dispatch: &'a Dispatch<'a>,
+    pub(super) memory: &'a Memory,
+    pub(super) host: HostVectors,
+    pub(super) encoding: Encoding,
+    pub(super) limits: &'static Limits,
+    pub(super) has_doubles: bool,
+    pub(super) wave_size: u32,
+    pub(super) registers: u32,
+    pub(super) stack_entries: u32,
+    pub(super) modes: FloatModes,
+    /// The words of a work-item's scratch memory.
+    pub(super) scratch_words: u32,
+    buffers: Vec<SlotBuffer>,
+}
+
+/// Memory that instructions reach by an offset.
+#[derive(Clone)]
+pub(super) struct SlotBuffer {
+    /// `None` for a buffer that only a register locates.
+    slot: Option<(BufferSlot, u32)>,
+    pub(super) addresses: Range<u64>,
+    pub(super) stride: u32,
+    /// Whether reads go past the caches.
+    pub(super) is_uncached: bool,
+    /// The third word of a fetch buffer's descriptor, which has its format.
+    pub(super) format_word: u32,
+}
+
+/// In the fourth word of a fetch buffer's descriptor.
+const UNCACHED: u32 = 4;
+
+/// The register and the value that make the reads of a fetch buffer go past the cache.
+pub(in crate::engine::simulator) fn uncached(index: u32) -> (u32, u32) {
+    (SQ_VTX_CONSTANT_WORD0 + 32 * index + 4 * 3, UNCACHED)
+}
+
+/// The register and the value that put the return buffer of a RAT at `address`.
+pub(in crate::engine::simulator) fn return_base(rat: u32, address: u64) -> (u32, u32) {
+    (CB_IMMED0_BASE + 4 * rat, (address >> 8) as u32)
+}
+
+impl<'a> ChipSetup<'a> {
+    pub(super) fn new(dispatch: &'a Dispatch<'a>, memory: &'a Memory) -> Self {
+        let encoding = dispatch.chip.processor().encoding();
+        let mode = word(dispatch, SQ_PGM_RESOURCES_2_LS);
+        let buffers = dispatch.slots.iter().map(|bound| {
+            let descriptor = |n: u32| match bound.slot {
+                BufferSlot::FetchBuffer if bound.index < 512 => {
+                    word(dispatch, SQ_VTX_CONSTANT_WORD0 + 32 * bound.index + 4 * n)
+                }
+                _ => 0,
+            };
+            SlotBuffer {
+                slot: Some((bound.slot, bound.index)),
+                addresses: bound.addresses.clone(),
+                stride: bound.stride,
+                is_uncached: descriptor(3) & UNCACHED != 0,
+                format_word: descriptor(2),
+            }
+        });
+        ChipSetup {
+            dispatch,
+            memory,
+            host: HostVectors::detect(),
+            encoding,
+            limits: Limits::of(encoding),
+            has_doubles: crate::isa::terascale::has_doubles(dispatch.chip),
+            wave_size: dispatch.chip.wavefront_size(),
+            registers: dispatch.stated(GPRS).min(REGISTER_COUNT as u32),
+            stack_entries: dispatch.stated(STACK_ENTRIES),
+            modes: FloatModes {
+                single: PrecisionMode::new(mode, mode >> 4, dispatch.skew),
+                double: PrecisionMode::new(mode >> 2, mode >> 6, dispatch.skew),
+            },
+            scratch_words: dispatch.stated(RING_WORDS),
+            buffers: buffers.collect(),
+        }
+    }
+
+    pub(super) fn buffer(&self, slot: BufferSlot, index: u32) -> Result<&SlotBuffer, Fault> {
+        let mut buffers = self.buffers.iter();
+        let found = buffers.find(|buffer| buffer.slot == Some((slot, index)));
+        found.ok_or_else(|| unbound(&slot_name(slot, index)))
+    }
+
+    /// Where the atomic operations on a RAT put the old values.
+    pub(super) fn return_buffer(&self, rat: u32) -> Result<SlotBuffer, Fault> {
+        let base = word(self.dispatch, CB_IMMED0_BASE + 4 * rat.min(11));
+        SlotBuffer::at(base).ok_or_else(|| unbound(&format!("the return buffer of RAT {rat}")))
+    }
+
+    pub(super) fn scatter_buffer(&self) -> Result<SlotBuffer, Fault> {
+        let mut bases = EXPORT_BASES.into_iter();
+        let buffer = bases.find_map(|register| SlotBuffer::at(word(self.dispatch, register)));
+        buffer.ok_or_else(|| unbound("the scatter buffer"))
+    }
+
+    /// Twelve bits each of the count and the first index of a loop, and eight of its step.
+    pub(super) fn loop_constant(&self, number: u32) -> u32 {
+        word(self.dispatch, SQ_LOOP_CONST_0 + 4 * number)
+    }
+
+    pub(super) fn boolean_constant(&self, number: u32) -> bool {
+        word(self.dispatch, SQ_BOOL_CONST) >> number & 1 != 0
+    }
+
+    /// A word of a constant buffer.
+    pub(super) fn constant(&self, buffer: u32, word: u32) -> Result<u32, Fault> {
+        let buffer = self.buffer(BufferSlot::ConstantBuffer, buffer)?;
+        let (mapped, offset) = buffer.find(self.memory, Access::Read, word.wrapping_mul(4), 4)?;
+        Ok(mapped.words[offset / 4].load(std::sync::atomic::Ordering::Relaxed))
+    }
+
+    /// Whether a register is among those that each ALU clause gets afresh.
+    pub(super) fn is_temporary(&self, number: u32) -> bool {
+        number >= (REGISTER_COUNT as u32 - self.limits.clause_temporaries).max(self.registers)
+    }
+
+    /// The number of a register, if it is among those stated.
+    pub(super) fn register(&self, number: i64) -> Result<u32, Fault> {
+        let stated = self.registers;
+        let own = u32::try_from(number).ok().filter(|&number| number < stated);
+        own.ok_or_else(|| {
+            Fault::InvalidCode(format!(
+                "R{number} is used, but {stated} registers are stated"
+            ))
+        })
+    }
+}
+
+impl SlotBuffer {
+    /// The words from an address that a register gives in units of 256 bytes, where 0 is none.
+    fn at(base: u32) -> Option<SlotBuffer> {
+        let address = u64::from(base) << 8;
+        (base != 0).then_some(SlotBuffer {
+            slot: None,
+            addresses: address..address + (1 << 32),
+            stride: 4,
+            is_uncached: false,
+            format_word: 0,
+        })
+    }
+
+    /// The memory that has the bytes at `offset`, and their offset in that.
+    #[inline]
+    pub(super) fn find<'m>(
+        &self,
+        memory: &'m Memory,
+        access: Access,
+        offset: u32,
+        bytes: u64,
+    ) -> Result<(&'m MappedBuffer, usize), Fault> {
+        let Range { start, end } = self.addresses;
+        if u64::from(offset) + bytes > end.saturating_sub(start) {
+            return Err(self.overrun(memory, access, offset, bytes));
+        }
+        memory.find(access, start + u64::from(offset), bytes)
+    }
+
+    /// Names the buffer next to the address if there is one, which tells more than the slot does.
+    #[cold]
+    fn overrun(&self, memory: &Memory, access: Access, offset: u32, bytes: u64) -> Fault {
+        let (Range { start, end }, offset) = (self.addresses.clone(), i64::from(offset as i32));
+        match (
+            memory.find(access, start.wrapping_add_signed(offset), bytes),
+            self.slot,
+        ) {
+            (Err(near @ Fault::OutOfBounds { .. }), _) | (Err(near), None) => near,
+            (_, slot) => Fault::OutOfBounds {
+                access,
+                bytes,
+                offset,
+                object: slot.map_or("the buffer".into(), |(slot, index)| slot_name(slot, index)),
+                size: end.saturating_sub(start),
+            },
+        }
+    }
+}
+
+fn word(dispatch: &Dispatch<'_>, register: u32) -> u32 {
+    dispatch.stated(StatedBits {
+        first: 0,
+        width: 32,
+        register: Some(register),
+        ..GPRS
+    })
+}
+
+fn slot_name(slot: BufferSlot, index: u32) -> String {
+    match slot {
+        BufferSlot::ConstantBuffer => format!("constant buffer {index}"),
+        BufferSlot::FetchBuffer => format!("fetch buffer {index}"),
+        BufferSlot::Rat => format!("RAT {index}"),
+    }
+}
+
+#[cold]
+fn unbound(what: &str) -> Fault {
+    Fault::InvalidCode(format!("it uses {what}, which the driver has not set up"))
+}

@@ -1,0 +1,319 @@
+//! The steps into which an ALU clause is decoded, and running them. Each works on a whole wave.
+
+use super::arithmetic::{FormulaRows, SlotFormula};
+use super::doubles::DoubleStep;
+use super::local::LocalStep;
+use super::refusal::invalid;
+use super::rows::LaneRow;
+use super::running::{RunningWave, TeraScaleWave, blame};
+use crate::engine::simulator::lanes;
+use crate::engine::simulator::wave::{WaveFault, fault_in};
+use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
+use crate::runtime::Fault;
+
+/// What an indexed constant outside its window reads as.
+const NO_CONSTANT: u32 = 0x7fff_ffff;
+
+#[derive(Default)]
+pub(super) struct DecodedClause {
+    pub(super) steps: Vec<AluStep>,
+    /// The same steps, if they are that simple.
+    pub(super) plain: Option<PlainClause>,
+    pub(super) groups: u32,
+    pub(super) instructions: u32,
+}
+
+/// What most clauses are: arithmetic on the lanes that are on, and perhaps a test for a branch.
+pub(super) struct PlainClause {
+    formulas: Vec<(SlotFormula, FormulaRows)>,
+    test: Option<LaneRow>,
+}
+
+impl PlainClause {
+    pub(super) fn of(steps: &[AluStep]) -> Option<PlainClause> {
+        let (mut formulas, mut test) = (Vec::new(), None);
+        for step in steps {
+            match step.action {
+                _ if step.predicate.is_some() || test.is_some() => return None,
+                AluAction::Compute(formula, at) => formulas.push((formula, at)),
+                AluAction::Deactivate(row, Deactivation::Branch) => test = Some(row),
+                _ => return None,
+            }
+        }
+        Some(PlainClause { formulas, test })
+    }
+
+    /// Gives the lanes that go off.
+    #[inline(always)]
+    pub(super) fn run(&self, wave: &mut TeraScaleWave) -> u64 {
+        let (rows, active) = (&mut wave.rows, wave.stack.active);
+        rows.select(active, !wave.lanes);
+        for (formula, at) in &self.formulas {
+            formula(rows, at);
+        }
+        match self.test {
+            Some(row) => rows.host.nonzero(&rows[row]) & active,
+            None => 0,
+        }
+    }
+}
+
+pub(super) struct AluStep {
+    pub(super) action: AluAction,
+    /// The offset of the instruction that it is part of.
+    pub(super) at: u32,
+    /// The value that the predicate must have in a lane.
+    pub(super) predicate: Option<bool>,
+    /// The slot whose result it is, if that goes to no register.
+    pub(super) forwards: Option<u8>,
+}
+
+#[repr(u8)]
+pub(super) enum AluAction {
+    Compute(SlotFormula, FormulaRows),
+    Double(Box<DoubleStep>),
+    Local(Box<LocalStep>),
+    Fill(LaneRow, u32),
+    Figure(LaneRow, WaveFigure),
+    Constant(LaneRow, IndexedConstant),
+    Gather(LaneRow, IndexedRegister),
+    Scatter(LaneRow, IndexedRegister),
+    /// A fault if the index leads to this register, which the neighbouring group uses directly.
+    Apart(IndexedRegister, RegisterChannel),
+    /// The predicate is true where the row is 0.
+    SetPredicate(LaneRow),
+    /// The lanes in which the row is not 0 go off once the clause has ended.
+    Deactivate(LaneRow, Deactivation),
+    /// Sets `CF_IDX0` or `CF_IDX1` from the first lane that is on.
+    SetIndex(usize, LaneRow),
+    Barrier,
+    EndSequence,
+    Fail(Box<Fault>),
+}
+
+/// For how long a lane goes off.
+#[derive(Clone, Copy)]
+pub(super) enum Deactivation {
+    Branch,
+    Break,
+    Continue,
+}
+
+/// A source that is the wave's state.
+#[derive(Clone, Copy)]
+pub(super) enum WaveFigure {
+    /// The word at this bit.
+    Mask(u32),
+    Time(u32),
+    WaveId,
+    EngineId,
+    WaveInGroup,
+    GroupWaves,
+    LoopIndex,
+    /// Each lane's address in a direct read of local memory, from the literal that describes it.
+    DirectAddress(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct IndexedRegister {
+    pub(super) base: RegisterChannel,
+    /// Whether the index is the loop's, and not `AR`.
+    pub(super) by_loop: bool,
+}
+
+/// The constants that a clause has locked.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ConstantWindow {
+    pub(super) buffer: u8,
+    /// The value of `BANK_INDEX`.
+    pub(super) buffer_index: u8,
+    pub(super) line: u8,
+    pub(super) constants: u8,
+    pub(super) follows_loop: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct IndexedConstant {
+    pub(super) window: ConstantWindow,
+    pub(super) index: u8,
+    pub(super) channel: u8,
+    pub(super) by_loop: bool,
+}
+
+/// What a clause holds from its start to its end, a barrier included.
+#[derive(Clone, Copy)]
+pub(super) struct ClauseProgress {
+    pub(super) steps_done: usize,
+    pub(super) predicate: u64,
+    /// The lanes that go off, by [`Deactivation`].
+    pub(super) leaving: [u64; 3],
+}
+
+impl RunningWave<'_, '_> {
+    /// Runs the rest of a clause. False if it has stopped at a barrier.
+    #[inline(always)]
+    pub(super) fn run_steps<const TRACED: bool>(
+        &mut self,
+        steps: &[AluStep],
+        progress: &mut ClauseProgress,
+    ) -> Result<bool, WaveFault> {
+        let (active, absent) = (self.wave.stack.active, !self.wave.lanes);
+        self.wave.rows.select(active, absent);
+        let mut steps_left = steps[progress.steps_done..].iter();
+        while let Some(step) = steps_left.next() {
+            if let (AluAction::Compute(formula, at), None) = (&step.action, step.predicate) {
+                formula(&mut self.wave.rows, at);
+                if TRACED {
+                    self.note_step(step, active);
+                }
+                continue;
+            }
+            let lanes = match step.predicate {
+                None => active,
+                Some(true) => active & progress.predicate,
+                Some(false) => active & !progress.predicate,
+            };
+            if let AluAction::Deactivate(row, how) = step.action {
+                progress.leaving = progress.leaving.map(|leaving| leaving & !lanes);
+                progress.leaving[how as usize] |= self.nonzero(row) & lanes;
+            } else {
+                self.wave.at = step.at;
+                if let AluAction::Barrier = step.action {
+                    progress.steps_done = steps.len() - steps_left.len();
+                    return Ok(false);
+                }
+                self.run_rare(&step.action, lanes, progress)?;
+            }
+            if TRACED {
+                self.note_step(step, lanes);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Leaves the lanes that are on selected.
+    #[inline(never)]
+    fn run_rare(
+        &mut self,
+        action: &AluAction,
+        lanes: u64,
+        progress: &mut ClauseProgress,
+    ) -> Result<(), WaveFault> {
+        match *action {
+            AluAction::Deactivate(..) | AluAction::Barrier => {}
+            AluAction::Compute(formula, ref at) => {
+                self.wave.rows.select(lanes, !self.wave.lanes);
+                formula(&mut self.wave.rows, at);
+            }
+            AluAction::Double(ref step) => step.run(&mut self.wave.rows, lanes),
+            AluAction::Local(ref step) => self.access_local(step, lanes)?,
+            AluAction::Fill(row, value) => self.fill(row, value, u64::MAX),
+            AluAction::Figure(row, figure) => self.figure(row, figure),
+            AluAction::Constant(row, constant) => {
+                let value = self.constant(constant).map_err(blame(lanes))?;
+                self.fill(row, value, u64::MAX);
+            }
+            AluAction::Gather(into, from) => {
+                for lane in lanes::members(lanes) {
+                    let row = self.element(from, lane)?;
+                    self.wave.rows[into][lane] = self.wave.rows[row][lane];
+                }
+            }
+            AluAction::Scatter(from, into) => {
+                for lane in lanes::members(lanes) {
+                    let row = self.element(into, lane)?;
+                    self.wave.rows[row][lane] = self.wave.rows[from][lane];
+                }
+            }
+            AluAction::Apart(indexed, direct) => {
+                let meets = |&lane: &usize| self.index(indexed, lane) == i64::from(direct.number);
+                if let Some(lane) = lanes::members(lanes).find(meets) {
+                    let how = format!(
+                        "the group before wrote {direct}, and only one of the two names it by an index"
+                    );
+                    return Err(fault_in(lane as u32, Fault::StaleRead(how)));
+                }
+            }
+            AluAction::SetPredicate(row) => {
+                progress.predicate = progress.predicate & !lanes | !self.nonzero(row) & lanes;
+            }
+            AluAction::SetIndex(number, row) => {
+                if let Some(lane) = lanes::members(lanes).next() {
+                    let value = self.wave.rows[row][lane] as i32;
+                    self.wave.resource_indices[number] = value.clamp(0, 255) as u32;
+                }
+            }
+            // The waves run in turn anyway, and here that order is promised.
+            AluAction::EndSequence => self.group.local.pass_barrier(),
+            AluAction::Fail(ref fault) => {
+                return Err(blame(self.wave.stack.active)(Fault::clone(fault)));
+            }
+        }
+        self.wave
+            .rows
+            .select(self.wave.stack.active, !self.wave.lanes);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn nonzero(&self, row: LaneRow) -> u64 {
+        self.wave.rows.host.nonzero(&self.wave.rows[row])
+    }
+
+    fn index(&self, register: IndexedRegister, lane: usize) -> i64 {
+        let index = if register.by_loop {
+            self.wave.stack.loop_index()
+        } else {
+            self.wave.rows[LaneRow::ADDRESS][lane] as i32
+        };
+        i64::from(register.base.number) + i64::from(index)
+    }
+
+    /// Past the registers the chip reads R0 or drops the write, which no kernel means.
+    pub(super) fn element(
+        &self,
+        register: IndexedRegister,
+        lane: usize,
+    ) -> Result<LaneRow, WaveFault> {
+        match self.setup.register(self.index(register, lane)) {
+            Ok(number) => Ok(LaneRow::of(number, register.base.channel.into())),
+            Err(fault) => Err(fault_in(lane as u32, fault)),
+        }
+    }
+
+    fn constant(&self, constant: IndexedConstant) -> Result<u32, Fault> {
+        let (window, round) = (constant.window, self.wave.stack.loop_index());
+        let index =
+            i32::from(constant.index).saturating_add(if constant.by_loop { round } else { 0 });
+        if !(0..window.constants.into()).contains(&index) {
+            return Ok(NO_CONSTANT);
+        }
+        let shift = if window.follows_loop { round } else { 0 } / CACHE_LINE as i32;
+        let line = u32::from(window.line).checked_add_signed(shift);
+        let line = line.filter(|&line| line < 1 << 16);
+        let line = line.ok_or_else(|| invalid("the loop index leads outside the constants"))?;
+        let buffer = self.resource(window.buffer.into(), window.buffer_index.into());
+        let word = 4 * (line * CACHE_LINE + index as u32) + u32::from(constant.channel);
+        self.setup.constant(buffer, word)
+    }
+
+    fn figure(&mut self, row: LaneRow, figure: WaveFigure) {
+        let wave = &mut *self.wave;
+        let value = match figure {
+            WaveFigure::Mask(bit) => (wave.stack.active >> bit) as u32,
+            WaveFigure::Time(bit) => (wave.clock >> bit) as u32,
+            WaveFigure::WaveId => wave.id % 256,
+            WaveFigure::EngineId => wave.id / 256,
+            WaveFigure::WaveInGroup => wave.index,
+            WaveFigure::GroupWaves => wave.group_waves,
+            WaveFigure::LoopIndex => wave.stack.loop_index() as u32,
+            WaveFigure::DirectAddress(literal) => {
+                let (offset, stride) = (literal & 0x1fff, literal >> 13 & 0x7f);
+                let first = (literal >> 22 & 1) * wave.index * self.setup.wave_size;
+                wave.rows[row] = lanes::each(|lane| 4 * (offset + (first + lane as u32) * stride));
+                return;
+            }
+        };
+        self.fill(row, value, u64::MAX);
+    }
+}

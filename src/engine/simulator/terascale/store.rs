@@ -1,0 +1,285 @@
+//! The control-flow instructions that write memory, atomically or not.
+
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+
+use super::local::{AtomicUpdate, word_update};
+use super::refusal::{UNDOCUMENTED, invalid, not_simulated};
+use super::rows::LaneRow;
+use super::running::{RunningWave, blame};
+use super::setup::SlotBuffer;
+use crate::description::abi::BufferSlot;
+use crate::engine::simulator::lanes::{self, LANES};
+use crate::engine::simulator::wave::{WaveFault, fault_in};
+use crate::engine::simulator::written::{Ticket, UNACKNOWLEDGED, WriteLog};
+use crate::isa::generated::terascale::{Opcode, WITHOUT_RETURN, WordField};
+use crate::isa::terascale::instruction::Instruction;
+use crate::runtime::{Access, Fault};
+
+const DATA: [WordField; 2] = [WordField::RwGpr, WordField::RwRel];
+
+/// What an operation touches of its word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WordReach {
+    Whole,
+    /// The bits that the first operand has.
+    Masked,
+    /// So many bytes, in which the index counts too.
+    Narrow(u32),
+    /// It only reads the word.
+    Nothing,
+}
+
+/// One word that each lane writes.
+struct WordWrite<'a> {
+    buffer: &'a SlotBuffer,
+    /// The words that are added to each lane's index.
+    distance: u32,
+    /// `None` for a plain store of the first operand.
+    update: Option<AtomicUpdate>,
+    operands: [LaneRow; 2],
+    reach: WordReach,
+    /// Whether it goes through the colour cache.
+    is_cached: bool,
+    /// The buffer for the old values, and each lane's index in that.
+    returns: Option<(SlotBuffer, LaneRow)>,
+    ticket: Ticket,
+}
+
+impl RunningWave<'_, '_> {
+    #[inline(never)]
+    pub(super) fn write_memory(&mut self, instruction: &Instruction) -> Result<(), WaveFault> {
+        use Opcode::*;
+        let (opcode, active) = (instruction.opcode(), self.wave.stack.active);
+
+        self.load_indices(instruction).map_err(blame(active))?;
+        // The types with the higher bit ask for an acknowledgement, which covers marked writes too.
+        let asks = instruction.get(WordField::Type) & 2 != 0;
+        let next = self.wave.asked.saturating_add(1).min(UNACKNOWLEDGED - 1);
+        let is_covered = asks || instruction.is_set(WordField::Mark);
+        let ticket = if is_covered { next } else { UNACKNOWLEDGED };
+        if asks {
+            self.wave.asked = next;
+        }
+        if let Some(operation) = instruction.rat_operation() {
+            return self.write_rat(instruction, operation, ticket);
+        }
+        for burst in 0..=instruction.get(WordField::BurstCount) {
+            let register = self
+                .register_in(instruction, DATA, burst)
+                .map_err(blame(active))?;
+            for component in written_components(instruction) {
+                let from = LaneRow::of(register, component);
+                if opcode == MemWrScratch {
+                    self.write_scratch(instruction, from, [burst, component], ticket)?;
+                    continue;
+                }
+                let buffer = self.setup.scatter_buffer().map_err(blame(active))?;
+                let element = burst * (instruction.get(WordField::ElemSize) + 1);
+                let distance = instruction.get(WordField::ArrayBase) + element + component;
+                self.write_words(&WordWrite::plain(&buffer, distance, from, ticket))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn load_indices(&mut self, instruction: &Instruction) -> Result<(), Fault> {
+        let row = if is_combined(instruction) {
+            Some(LaneRow::of(self.register_in(instruction, DATA, 0)?, 3))
+        } else if instruction.get(WordField::Type) & 1 != 0 {
+            let register = self.register(instruction.get(WordField::IndexGpr), false)?;
+            Some(LaneRow::of(register, 0))
+        } else {
+            None
+        };
+        self.wave.rows[LaneRow::BURST_INDEX] = row.map_or([0; LANES], |row| self.wave.rows[row]);
+        Ok(())
+    }
+
+    fn write_rat(
+        &mut self,
+        instruction: &Instruction,
+        operation: Opcode,
+        ticket: Ticket,
+    ) -> Result<(), WaveFault> {
+        use Opcode::*;
+        let (setup, active) = (self.setup, self.wave.stack.active);
+        let failed = |fault| Err(blame(active)(fault));
+        if instruction.is_set(WordField::BurstCount) || instruction.is_set(WordField::ElemSize) {
+            let what = "a write to a RAT in bursts or in elements of several words";
+            return failed(not_simulated(what, UNDOCUMENTED));
+        }
+        let rat = self.resource(
+            instruction.get(WordField::RatId),
+            instruction.get(WordField::ResourceIndex),
+        );
+        let buffer = setup.buffer(BufferSlot::Rat, rat).map_err(blame(active))?;
+        let register = self
+            .register_in(instruction, DATA, 0)
+            .map_err(blame(active))?;
+        let (channel, is_cached) = (|n| LaneRow::of(register, n), instruction.opcode() == MemRat);
+        let mut write = WordWrite::plain(buffer, 0, channel(0), ticket);
+        write.is_cached = is_cached;
+        if matches!(operation, RatStoreTyped | RatStoreRaw | RatStoreDword) {
+            // Through the cache, an element of a buffer of words takes only the first channel.
+            let components = written_components(instruction);
+            for component in components.filter(|&it| it == 0 || !is_cached) {
+                (write.distance, write.operands[0]) = (component, channel(component));
+                self.write_words(&write)?;
+            }
+            return Ok(());
+        } else if !is_cached {
+            return failed(invalid("only stores can go past the cache"));
+        }
+        let is_narrow = matches!(operation, RatStoreByte | RatStoreShort);
+        let Some(update) = word_update(if is_narrow { RatMskor } else { operation }) else {
+            return failed(Fault::NotSimulated(operation.row().name().into()));
+        };
+        let twin = WITHOUT_RETURN.iter().find(|it| it.0 == operation);
+        if twin.is_some() {
+            write.returns = Some((setup.return_buffer(rat).map_err(blame(active))?, channel(1)));
+        }
+        match twin.map_or(operation, |it| it.1) {
+            RatMskor => {
+                (write.operands, write.reach) = ([channel(3), channel(0)], WordReach::Masked)
+            }
+            RatStoreByte => write.reach = WordReach::Narrow(1),
+            RatStoreShort => write.reach = WordReach::Narrow(2),
+            RatNop => write.reach = WordReach::Nothing,
+            RatCmpxchgInt | RatCmpxchgFlt | RatCmpxchgFdenorm => {
+                write.operands = [channel(setup.limits.comparand_channel), channel(0)];
+            }
+            _ => {}
+        }
+        write.update = Some(update);
+        self.write_words(&write)
+    }
+
+    fn write_words(&mut self, write: &WordWrite<'_>) -> Result<(), WaveFault> {
+        let active = self.wave.stack.active;
+        for lane in lanes::members(active) {
+            let outcome = self.write_word(write, lane);
+            outcome.map_err(|fault| fault_in(lane as u32, fault))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write_word(&mut self, write: &WordWrite<'_>, lane: usize) -> Result<(), Fault> {
+        let rows = &self.wave.rows;
+        let [mut a, mut b] = write.operands.map(|row| rows[row][lane]);
+        let index = rows[LaneRow::BURST_INDEX][lane];
+        let mut offset = (index.wrapping_mul(write.buffer.stride)).wrapping_add(4 * write.distance);
+        if let WordReach::Narrow(bytes) = write.reach {
+            let (first, mask) = (index.wrapping_mul(bytes), (1 << (8 * bytes)) - 1);
+            [a, b] = [mask, a & mask].map(|it| it << (8 * (first % 4)));
+            offset = first & !3;
+        }
+        let (access, bits) = match write.reach {
+            WordReach::Whole => (Access::Write, u32::MAX),
+            WordReach::Masked | WordReach::Narrow(_) => (Access::Write, a | b),
+            WordReach::Nothing => (Access::Read, 0),
+        };
+        // A buffer may end within the word whose first bytes are reached.
+        let length = 4 - (bits | 1).leading_zeros() / 8;
+        let (mapped, byte) =
+            (write.buffer).find(self.setup.memory, access, offset, length.into())?;
+        if byte % 4 != 0 {
+            return Err(Fault::MisalignedAtomic);
+        }
+        let (word, address) = (&mapped.words[byte / 4], mapped.address + byte as u64);
+        if self.group.written.is_cached(address) == Some(!write.is_cached) {
+            return Err(invalid(format!(
+                "its group reaches offset {byte} in {} both through the colour cache and past it, \
+                 and nothing orders the two",
+                mapped.name
+            )));
+        }
+        let (old, new) = if let Some(update) = write.update {
+            let (Ok(old) | Err(old)) =
+                word.fetch_update(AcqRel, Acquire, |old| Some(update(old, a, b)));
+            (old, update(old, a, b))
+        } else {
+            word.store(a, Relaxed);
+            (0, a)
+        };
+        let bytes = (0..4).fold(0, |all, n| all | u8::from(bits >> (8 * n) & 0xff != 0) << n);
+        if bytes != 0 {
+            let add = if write.is_cached {
+                WriteLog::add_cached
+            } else {
+                WriteLog::add
+            };
+            add(
+                &mut self.group.written,
+                address,
+                bytes,
+                self.wave.index,
+                write.ticket,
+            );
+        }
+        if let Some(profile) = &mut self.group.profile {
+            let reads = write.update.is_some()
+                && matches!(write.reach, WordReach::Whole | WordReach::Nothing);
+            profile.global.written += u64::from(bytes.count_ones());
+            profile.global.read += 4 * u64::from(reads);
+        }
+        if self.traced_among(1 << lane).is_some() {
+            self.note(format!("global[{address:#x}]"), new);
+        }
+        match &write.returns {
+            Some((buffer, indices)) => {
+                self.give_back(buffer, self.wave.rows[*indices][lane], old, write.ticket)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn give_back(
+        &mut self,
+        buffer: &SlotBuffer,
+        index: u32,
+        old: u32,
+        ticket: Ticket,
+    ) -> Result<(), Fault> {
+        let (mapped, byte) =
+            buffer.find(self.setup.memory, Access::Write, index.wrapping_mul(4), 4)?;
+        mapped.words[byte / 4].store(old, Relaxed);
+        let address = mapped.address + byte as u64;
+        self.group
+            .written
+            .add(address, 0xf, self.wave.index, ticket);
+        Ok(())
+    }
+}
+
+impl<'a> WordWrite<'a> {
+    fn plain(buffer: &'a SlotBuffer, distance: u32, from: LaneRow, ticket: Ticket) -> Self {
+        WordWrite {
+            buffer,
+            distance,
+            update: None,
+            operands: [from, LaneRow::UNDEFINED],
+            reach: WordReach::Whole,
+            is_cached: false,
+            returns: None,
+            ticket,
+        }
+    }
+}
+
+/// Whether its register has the index too, in w.
+fn is_combined(instruction: &Instruction) -> bool {
+    use Opcode::{MemExportCombined, MemRatCombinedCacheless};
+    matches!(
+        instruction.opcode(),
+        MemExportCombined | MemRatCombinedCacheless
+    )
+}
+
+fn written_components(instruction: &Instruction) -> impl Iterator<Item = u32> + use<> {
+    let (mask, count) = (
+        instruction.get(WordField::CompMask),
+        if is_combined(instruction) { 2 } else { 4 },
+    );
+    (0..count).filter(move |component| mask >> component & 1 != 0)
+}
