@@ -23,7 +23,7 @@ extern crate alloc;
 compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
 #[cfg(feature = "_llvm")]
-mod backend;
+mod back;
 #[cfg(feature = "inspect")]
 mod common;
 mod description;
@@ -50,6 +50,8 @@ pub mod report;
 mod runtime;
 #[cfg(feature = "std")]
 mod toolchain;
+#[cfg(feature = "_llvm")]
+mod transforms;
 
 pub use description::device::{
     Abilities, AmdilGeneration, Capabilities, Capability, Chip, Encoding, ExecutionMode, Feature,
@@ -116,14 +118,14 @@ pub mod codegen {
     };
     #[cfg(feature = "_llvm")]
     pub use crate::driver::{Compiler, serve};
-    #[cfg(all(fuzzing, feature = "_llvm"))]
-    pub use crate::pipeline::adapt::fuzz_rewrites;
     #[cfg(feature = "_llvm")]
-    pub use crate::pipeline::{
-        Codegen, Dimension, Export, Output, Prepared, ShaderStage, WorkItem,
-    };
+    pub use crate::pipeline::{Codegen, Export, Output, Prepared, ShaderStage};
     #[cfg(feature = "_llvm")]
     pub use crate::toolchain::linked::DIALECT;
+    #[cfg(feature = "_llvm")]
+    pub use crate::transforms::builtins::work_item::{Dimension, WorkItem};
+    #[cfg(all(fuzzing, feature = "_llvm"))]
+    pub use crate::transforms::upgrade::fuzz_rewrites;
 }
 
 #[cfg(feature = "emulate")]

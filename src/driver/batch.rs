@@ -13,7 +13,7 @@ use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
 use crate::front::{FrontEndKey, FrontEndOutput};
 use crate::pipeline::Output;
-use crate::pipeline::optimizer::OptimizerKey;
+use crate::transforms::optimizer::OptimizerKey;
 
 /// `None` inside if the source does not compile for all devices of the key at once.
 type Shared = Arc<OnceLock<Option<FrontEndOutput>>>;

@@ -19,7 +19,7 @@ pub struct CompiledObject {
     pub(super) functions: Vec<Function>,
     pub(super) function_names: Vec<String>,
     pub(super) undefined_symbols: Vec<String>,
-    pub(super) linkage: Linkage,
+    pub(crate) linkage: Linkage,
 }
 
 /// What only the loader's rules ask about.

@@ -43,7 +43,7 @@ pub(super) fn records(section: &FileBytes, abi: Abi) -> Option<Vec<ConfigRecord>
 }
 
 /// The offset in `record` of the word that holds `field`.
-pub(super) fn place_in_record(record: &[u8], field: StatedBits) -> Option<usize> {
+pub(crate) fn place_in_record(record: &[u8], field: StatedBits) -> Option<usize> {
     let register = field.register?;
     let index = (record.chunks(PAIR)).position(|pair| word_at(pair, 0) == Some(register))?;
     Some(index * PAIR + 4)

@@ -16,9 +16,9 @@ use crate::description::generated::abi::Need;
 pub struct Kernel {
     pub(super) function: Function,
     pub(super) is_shader: bool,
-    pub(super) header: Option<FileBytes>,
+    pub(crate) header: Option<FileBytes>,
     /// Its part of `.AMDGPU.config`.
-    pub(super) record: Option<FileBytes>,
+    pub(crate) record: Option<FileBytes>,
     pub(super) register_words: Vec<RegisterWord>,
     pub(super) entry_registers: Vec<EntryRegister>,
     pub(super) registers: u32,

@@ -9,24 +9,19 @@
 //! what LLVM has stated in an object, and `repair` its TeraScale code.
 
 mod clover;
-mod compiled;
+pub(crate) mod compiled;
 pub(crate) mod config;
 pub(crate) mod description;
-#[cfg(feature = "_llvm")]
-pub(crate) mod edit;
 mod elf;
 mod error;
 pub(crate) mod functions;
-mod kernel;
+pub(crate) mod kernel;
 pub(crate) mod loader;
 #[cfg(feature = "isa")]
 pub mod machine_code;
 pub(crate) mod printf;
-#[cfg(feature = "isa")]
-#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
-pub(crate) mod repair;
 mod section;
-mod wire;
+pub(crate) mod wire;
 
 pub use compiled::CompiledObject;
 pub use error::InspectError;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub(crate) struct FileBytes {
     file: Arc<[u8]>,
-    pub(super) range: Range<usize>,
+    pub(crate) range: Range<usize>,
 }
 
 impl FileBytes {

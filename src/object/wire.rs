@@ -1,7 +1,7 @@
 //! Little-endian words, and lists that are a count and then their items.
 
 /// Each read gives `None` past the end. No count is trusted before its items have been read.
-pub(super) struct WireReader<'a>(pub &'a [u8]);
+pub(crate) struct WireReader<'a>(pub &'a [u8]);
 
 impl<'a> WireReader<'a> {
     pub fn word(&mut self) -> Option<u32> {
@@ -31,7 +31,7 @@ impl<'a> WireReader<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct WireWriter(pub Vec<u8>);
+pub(crate) struct WireWriter(pub Vec<u8>);
 
 impl WireWriter {
     pub fn words(&mut self, words: &[u32]) {
@@ -50,6 +50,6 @@ impl WireWriter {
 }
 
 /// The word at a byte offset.
-pub(super) fn word_at(bytes: &[u8], offset: usize) -> Option<u32> {
+pub(crate) fn word_at(bytes: &[u8], offset: usize) -> Option<u32> {
     WireReader(bytes.get(offset..)?).word()
 }

@@ -47,15 +47,15 @@ const LLVM_ONLY: [&str; 38] = [
 const WRITTEN: &str = "radeon-target-written";
 
 /// The back end for a chip's kernels.
-pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
-    match (asked, crate::backend::serves(chip)) {
+pub(crate) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
+    match (asked, crate::back::terascale::serves(chip)) {
         (Some(Backend::Direct) | None, true) => Ok(Backend::Direct),
         (Some(Backend::Llvm), _) | (None, false) => Ok(Backend::Llvm),
         (Some(Backend::Direct), false) => {
             let generation = chip.generation().title();
             let message = format!("the direct back end makes no code for {generation}");
             Err(Diagnostic::error(Cause::Unsupported, message)
-                .possible_on(crate::backend::serves)
+                .possible_on(crate::back::terascale::serves)
                 .with_help("use LLVM's back end")
                 .remedied_by(Remedy::Backend))
         }
@@ -63,7 +63,7 @@ pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Di
 }
 
 /// Comes before the built-ins are linked and the optimiser runs.
-pub(super) fn note_written(module: &Module<'_>) {
+pub(crate) fn note_written(module: &Module<'_>) {
     let functions = module.functions().into_iter();
     let stems = functions.filter_map(|it| llvm_only_stem(it.name().strip_prefix("llvm.")?));
     let written = stems.collect::<Vec<_>>().join(" ");
@@ -90,7 +90,7 @@ fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
 }
 
 /// What an optimised module has that leaves it to LLVM's back end, where ours would be the default.
-pub(super) fn reason_for_llvm(target: &Codegen, module: &Module<'_>) -> Option<String> {
+pub(crate) fn reason_for_llvm(target: &Codegen, module: &Module<'_>) -> Option<String> {
     let written = take_written(module);
     if target.asked_backend.is_some() || !target.settings().is_direct() {
         return None;
@@ -107,7 +107,7 @@ pub(super) fn reason_for_llvm(target: &Codegen, module: &Module<'_>) -> Option<S
 }
 
 /// A shader, or a function that stays for others to call.
-pub(super) fn non_kernel(module: &Module<'_>) -> Option<String> {
+pub(crate) fn non_kernel(module: &Module<'_>) -> Option<String> {
     let is_other = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
     let other = module.definitions().into_iter().find(is_other)?;
     Some(format!("`{}`, which is no kernel", other.name()))
@@ -129,7 +129,7 @@ fn of_instruction(instruction: Value, written: &str) -> Option<String> {
 }
 
 /// The faults of the back end that `settings` choose.
-pub(super) fn errata(processor: Processor, settings: &Settings) -> Errata {
+pub(crate) fn errata(processor: Processor, settings: &Settings) -> Errata {
     let of_llvm = processor.errata(LLVM_VERSION);
     match settings.is_direct() {
         true => of_llvm & SHARED_ERRATA,
@@ -138,7 +138,7 @@ pub(super) fn errata(processor: Processor, settings: &Settings) -> Errata {
 }
 
 /// What the back end that `settings` choose can emit.
-pub(super) fn abilities(processor: Processor, settings: &Settings) -> Abilities {
+pub(crate) fn abilities(processor: Processor, settings: &Settings) -> Abilities {
     match settings.is_direct() {
         true => processor.abilities() | Abilities::RETURNING_GLOBAL_ATOMICS,
         false => processor.abilities(),

@@ -3,14 +3,15 @@
 use inkwell::context::Context;
 use inkwell::module::Module;
 
-use super::adapt::{self, ModuleRole};
-use super::{Codegen, Output, attributes, choice, emit, stages};
+use super::{Codegen, Output, choice, emit, stages};
 use crate::common::child::ChildLimits;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::common::program::{Backend, Emit, IrFile, Language, Options, Settings, Source};
 use crate::description::device::Chip;
 use crate::front::{FrontEnd, FrontEndOutput};
 use crate::llvm::ModuleExt;
+use crate::transforms::attributes;
+use crate::transforms::upgrade::{self, ModuleRole};
 
 /// A module that has passed every stage but the last: the IR that the back end gets.
 #[derive(Debug)]
@@ -138,7 +139,7 @@ impl Codegen {
     ///
     /// With all that stands in the way, but for what only the back end finds.
     pub fn prepare<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
-        self.prepare_adapted(adapt::adapt(&self.optimizer, module)?)
+        self.prepare_adapted(upgrade::adapt(&self.optimizer, module)?)
     }
 
     /// Runs the last stage on a module that this pipeline has prepared.
@@ -201,7 +202,7 @@ impl Codegen {
         context: &'ctx Context,
         unit: &IrFile,
     ) -> Result<Module<'ctx>, Error> {
-        let module = adapt::load(
+        let module = upgrade::load(
             &self.optimizer,
             context.create_module("").get_context(),
             unit,

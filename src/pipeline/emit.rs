@@ -4,16 +4,17 @@ use inkwell::module::Module;
 use inkwell::targets::FileType;
 use serde::{Deserialize, Serialize};
 
-use super::gcn::structurize;
-use super::launch::{rules, settle};
-use super::r600::mend;
-use super::{Codegen, check, direct, stages};
+use super::{Codegen, check, stages};
+use crate::back::from_llvm;
+use crate::back::llvm::edit::restate_listing;
+use crate::back::llvm::gcn::structurize;
+use crate::back::llvm::r600::fixup;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::Emit;
 use crate::front::FrontEndOutput;
 use crate::llvm::{self, ModuleExt, PassRange, diagnostics};
-use crate::object::edit::restate_listing;
 use crate::object::{CompiledObject, InspectError};
+use crate::transforms::launch::{rules, settle};
 
 /// What a compilation produced.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,14 +106,16 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
     } = match target.settings().is_direct() {
         true => Draft {
             diagnostics: stages::run_machine_code(target, &module)?,
-            object: direct::object(target, &module)?,
+            object: from_llvm::object(target, &module)?,
             is_mended: false,
         },
         false => settled_object(target, &module)?,
     };
     let diagnostics = judge(target, &module, &object, emit, diagnostics)?;
     let bytes = match emit {
-        Emit::Assembly if target.settings().is_direct() => Some(direct::listing(target, &object)?),
+        Emit::Assembly if target.settings().is_direct() => {
+            Some(from_llvm::listing(target, &object)?)
+        }
         Emit::Assembly => {
             let (listing, ..) = run_back_end(target, &module, FileType::Assembly)?;
             let preface = if is_mended { MENDED } else { "" };
@@ -166,7 +169,7 @@ fn settled_object(target: &Codegen, module: &Module<'_>) -> Result<Draft, Error>
     loop {
         let (bytes, diagnostics, lowered) = run_back_end(target, module, FileType::Object)?;
         let object = read(&bytes)?;
-        let mended = mend::mend(&lowered, &object);
+        let mended = fixup::mend(&lowered, &object);
         let (is_mended, object) = (mended.is_some(), replace(object, mended)?);
         if settle::revise(target, module, &object) {
             continue;

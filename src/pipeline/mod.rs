@@ -9,31 +9,15 @@
 //! `choice` says which back end runs: `direct/` leads to our own, and `r600/` and `gcn/` have the
 //! workarounds for LLVM's.
 
-pub(crate) mod adapt;
-pub(crate) mod attributes;
 mod build;
-pub(crate) mod builtins;
 pub(crate) mod check;
-mod choice;
+pub(crate) mod choice;
 mod compile;
-mod direct;
 mod emit;
-mod gcn;
-pub(crate) mod launch;
-mod legalize;
-mod link;
-mod machine;
-pub(crate) mod optimizer;
-mod passes;
-pub(crate) mod printf;
-mod r600;
-mod read_back;
-mod soft_float;
 pub(crate) mod stages;
 pub(crate) mod target;
 
 pub use build::Export;
-pub use builtins::work_item::{Dimension, WorkItem};
 pub use compile::Prepared;
 pub use emit::Output;
 pub use target::{Codegen, ShaderStage};

@@ -7,10 +7,7 @@ use inkwell::targets::{TargetData, TargetMachine};
 use inkwell::types::{BasicMetadataTypeEnum, PointerType};
 use inkwell::values::{AnyValueEnum, FunctionValue, IntValue};
 
-use super::builtins::work_item;
 use super::choice;
-use super::optimizer::Optimizer;
-use super::{Dimension, WorkItem, machine};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::{Backend, Options, Settings};
 use crate::description::device::{Abilities, Chip, Errata, Processor};
@@ -19,6 +16,10 @@ use crate::description::subtarget::Subtarget;
 use crate::llvm::{Builder, convention};
 use crate::toolchain::Environment;
 use crate::toolchain::linked::DIALECT;
+use crate::transforms::builtins::work_item;
+use crate::transforms::builtins::work_item::{Dimension, WorkItem};
+use crate::transforms::machine;
+use crate::transforms::optimizer::Optimizer;
 
 /// A stage of the graphics pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,12 +45,12 @@ pub enum ShaderStage {
 pub struct Codegen {
     pub(crate) subtarget: Subtarget,
     pub(crate) chip: Chip,
-    pub(super) environment: Environment,
+    pub(crate) environment: Environment,
     /// The settings name one in any case.
-    pub(super) asked_backend: Option<Backend>,
+    pub(crate) asked_backend: Option<Backend>,
     /// The checks ask about these for each instruction.
     errata: Errata,
-    pub(super) machine: TargetMachine,
+    pub(crate) machine: TargetMachine,
     pub(crate) optimizer: Optimizer,
 }
 
@@ -196,7 +197,7 @@ impl Codegen {
         .ok_or(BuilderError::UnsetPosition)
     }
 
-    pub(super) fn data(&self) -> &TargetData {
+    pub(crate) fn data(&self) -> &TargetData {
         &self.optimizer.data
     }
 

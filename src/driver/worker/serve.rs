@@ -14,10 +14,10 @@ use crate::common::program::{Emit, IrFile, Options, Settings};
 use crate::description::subtarget::Subtarget;
 use crate::engine::jit;
 use crate::llvm::{self, ModuleExt};
-use crate::pipeline::builtins::libclc;
-use crate::pipeline::optimizer::OptimizerKey;
 use crate::pipeline::{Codegen, Prepared, stages};
 use crate::runtime::Launches;
+use crate::transforms::builtins::libclc;
+use crate::transforms::optimizer::OptimizerKey;
 
 /// Serves a [`Compiler`](crate::codegen::Compiler) over standard input and output, and ends the
 /// process when it leaves.

@@ -10,10 +10,11 @@ use crate::common::diagnostic::Diagnostic;
 use crate::description::abi::Abi;
 use crate::description::abi::NdRange;
 use crate::llvm::{Function, Jit, ModuleExt};
-use crate::pipeline::{Codegen, Prepared, printf};
+use crate::pipeline::{Codegen, Prepared};
 use crate::runtime::grid::LaunchLimits;
 use crate::runtime::signature::Signature;
 use crate::runtime::{Launch, Launches, Outputs, RunError, Runs};
+use crate::transforms::printf;
 
 /// From this many work-items, optimising the host code is likely to repay its time.
 const ITEMS_WORTH_OPTIMIZING: u64 = 1024;

@@ -5,9 +5,9 @@ use inkwell::module::Module;
 use crate::description::abi::{Abi, AbiError};
 use crate::description::layout::AddressSpace;
 use crate::llvm::{Function, Type, space};
-use crate::pipeline::attributes::{group_bounds, required_size};
-use crate::pipeline::launch::parameters;
 use crate::runtime::signature::{Parameter, ParameterKind, Signature};
+use crate::transforms::attributes::{group_bounds, required_size};
+use crate::transforms::launch::parameters;
 
 impl Signature {
     pub(super) fn of(

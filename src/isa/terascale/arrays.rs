@@ -12,7 +12,7 @@ pub(crate) const FIRST_ELEMENT: u8 = 2;
 
 /// How a program uses each register without an index: a bit for each, by channel.
 #[derive(Default)]
-pub(super) struct DirectUses {
+pub(crate) struct DirectUses {
     written: [u128; 4],
     /// Those that something other than a `MOV` reads or writes.
     computed: [u128; 4],

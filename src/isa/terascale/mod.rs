@@ -29,8 +29,6 @@ pub(crate) mod operand;
 pub(crate) mod ports;
 mod print;
 pub(crate) mod program;
-#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
-pub(crate) mod repair;
 pub(crate) mod tables;
 mod verify;
 

@@ -10,8 +10,8 @@ use crate::description::abi::{ScalarType, ValueType};
 use crate::description::layout::AddressSpace;
 use crate::llvm::{Kind, Type, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::builtins::mangle::{self, Pointee, SourceType};
 use crate::toolchain::linked::DIALECT;
+use crate::transforms::builtins::mangle::{self, Pointee, SourceType};
 
 impl Codegen {
     /// Builds a call of one of OpenCL's built-in functions, which gives a value of the type `result`.

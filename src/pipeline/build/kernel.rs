@@ -7,7 +7,8 @@ use inkwell::values::{ArrayValue, FunctionValue, GlobalValue, PointerValue};
 use crate::description::device::WorkGroupSize;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{Type, Value};
-use crate::pipeline::{Codegen, attributes};
+use crate::pipeline::Codegen;
+use crate::transforms::attributes;
 
 impl Codegen {
     /// Adds an array in local memory, of which each work-group gets its own. It starts undefined.

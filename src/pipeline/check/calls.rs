@@ -6,8 +6,8 @@ use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Capabilities};
 use crate::llvm::{Function, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::builtins::images::is_image_function;
-use crate::pipeline::builtins::mangle::Symbol;
+use crate::transforms::builtins::images::is_image_function;
+use crate::transforms::builtins::mangle::Symbol;
 
 /// `cycle` holds the recursive functions, if the instruction is in one.
 pub(super) fn of_instruction(

@@ -1,12 +1,12 @@
 //! Loads, stores, stack slots and variables.
 
+use crate::back::llvm::r600::constants::{ConstantMemory, Sources};
 use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::description::device::{Abilities, Capabilities, Errata};
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{self, Function, Opcode, PointerUse, Value};
 use crate::pipeline::Codegen;
-use crate::pipeline::r600::constants::{ConstantMemory, Sources};
 use crate::toolchain::linked::DIALECT;
 
 pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {

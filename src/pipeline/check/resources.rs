@@ -7,7 +7,7 @@ use crate::description::subtarget::Limit;
 use crate::llvm::{self, Function, Opcode, Value};
 use crate::object::CompiledObject;
 use crate::pipeline::Codegen;
-use crate::pipeline::attributes::{group_bounds, required_size};
+use crate::transforms::attributes::{group_bounds, required_size};
 
 /// `reachable` is every function and variable that `entry` leads to.
 pub(super) fn of_entry(target: &Codegen, entry: Function, reachable: &[Value]) -> Vec<Diagnostic> {

@@ -5,7 +5,7 @@ use inkwell::module::Module;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::subtarget::Limit;
 use crate::llvm::{Function, ModuleExt, Value};
-use crate::pipeline::optimizer::Optimizer;
+use crate::transforms::optimizer::Optimizer;
 
 /// These run for several chips at once, and so hold only to limits that all share.
 fn most(limit: Limit) -> u32 {

@@ -9,12 +9,12 @@ mod tests;
 
 use inkwell::module::Module;
 
-use super::optimizer::Optimizer;
 use super::{Codegen, choice};
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::common::program::Settings;
 use crate::description::device::{Abilities, Errata, Processor};
 use crate::llvm::ModuleExt;
+use crate::transforms::optimizer::Optimizer;
 use table::STAGES;
 
 /// The name of the state in which a module enters the table.

@@ -3,22 +3,25 @@
 use super::When::{Always, ForLlvm, Lacks, Suffers};
 use super::Work::{Edit, EditFor, Report, Try};
 use super::{Stage, Stages, When, Work};
-use crate::description::device::{Abilities, Errata};
-use crate::pipeline::builtins::images;
-use crate::pipeline::gcn::{
+use crate::back::llvm::entry;
+use crate::back::llvm::gcn::{
     self, base_pointer, carries, fract, indices, lane_choices, literals, negation, rounding,
     structurize, temporal_divergence, unaligned,
 };
-use crate::pipeline::launch::{self, description, entry, parameters, sections, select, stack};
-use crate::pipeline::legalize::{
-    arguments, atomics, bit_counts, calls, divisions, min_max, padding, pointers, swizzles,
-    unspecified,
-};
-use crate::pipeline::r600::{
+use crate::back::llvm::r600::{
     self, arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
     local_reads, shaders, sign_bits, vectors,
 };
-use crate::pipeline::{attributes, builtins, check, link, passes, printf, read_back, soft_float};
+use crate::back::llvm::r600::{frozen_halves, half_arguments};
+use crate::back::llvm::{bit_counts, divisions, min_max};
+use crate::description::device::{Abilities, Errata};
+use crate::pipeline::check;
+use crate::transforms::builtins::images;
+use crate::transforms::launch::{self, description, parameters, sections, select, stack};
+use crate::transforms::legalize::{
+    arguments, atomics, calls, padding, pointers, swizzles, unspecified,
+};
+use crate::transforms::{attributes, builtins, link, passes, printf, raw_hazards, soft_float};
 
 const VECTORS: Errata = Errata::VECTOR_LANES
     .union(Errata::SUBVECTORS)
@@ -46,7 +49,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(shaders::mark_shader_registers)),
         stage("link-libraries",     Always,                                Try(link::libraries)),
         stage("call-builtins",      Always,                                EditFor(builtins::intrinsics::call_builtins)),
-        stage("mark-barriers",      Always,                                EditFor(read_back::mark_local_barriers)),
+        stage("mark-barriers",      Always,                                EditFor(raw_hazards::mark_local_barriers)),
         stage("link-builtins",      Always,                                Report(builtins::provide)),
         stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
         stage("narrow-stores",      Always,                                Edit(swizzles::narrow_stores)),
@@ -68,7 +71,7 @@ pub(super) const STAGES: Stages = Stages {
     ],
     device: &[
         stage("printf",             Always,                                Try(printf::lower)),
-        stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),       Edit(soft_float::pass_halves_as_integers)),
+        stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),       Edit(half_arguments::pass_halves_as_integers)),
         stage("soft-float",         Always,                                Report(soft_float::lower)),
         stage("spell-media",        ForLlvm,                               EditFor(builtins::media::spell_for_llvm)),
         stage("infer-spaces-again", Always,                                Try(pointers::infer_and_sweep)),
@@ -93,7 +96,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("hide-divisors",      Suffers(Errata::SHORT_DIVISIONS),      Edit(divisions::hide_short_divisors)),
         stage("hide-single-bits",   Suffers(Errata::SINGLE_BIT_LANES),     Edit(lane_choices::hide_single_bits)),
         stage("round-doubles",      Suffers(Errata::ROUNDED_DOUBLES),      Edit(rounding::round_doubles_exactly)),
-        stage("thaw-halves",        Suffers(Errata::FROZEN_HALVES),        Edit(soft_float::thaw_halves)),
+        stage("thaw-halves",        Suffers(Errata::FROZEN_HALVES),        Edit(frozen_halves::thaw_halves)),
         stage("export-kernels",     Always,                                EditFor(sections::export_kernels)),
         stage("place-tables",       Suffers(Errata::POINTER_TABLES),       EditFor(sections::place_tables)),
         stage("place-functions",    Suffers(Errata::FUNCTION_FIRST),       EditFor(sections::put_kernels_first)),
@@ -103,7 +106,7 @@ pub(super) const STAGES: Stages = Stages {
         stage("strip-lines",        Always,                                EditFor(attributes::strip_unwanted_lines)),
     ],
     machine_code: &[
-        stage("read-back",          Always,                                Try(read_back::settle)),
+        stage("read-back",          Always,                                Try(raw_hazards::settle)),
         stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(r600::atomics::address_words)),
         stage("local-atomics",      Always,                                Edit(atomics::update_local_words)),
         stage("keep-atomics",       Suffers(Errata::IDEMPOTENT_ATOMICS),   Edit(gcn::atomics::keep_idempotent)),

@@ -17,9 +17,9 @@ use crate::description::device::{Chip, Errata, Processor};
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::Codegen;
-use crate::pipeline::optimizer::OptimizerKey;
 use crate::toolchain::Environment;
 use crate::toolchain::linked::LLVM_VERSION;
+use crate::transforms::optimizer::OptimizerKey;
 
 struct CheckFile {
     path: PathBuf,

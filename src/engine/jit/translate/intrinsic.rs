@@ -8,8 +8,8 @@ use crate::description::device::processor::BackendData;
 use crate::description::generated::llvm::BACKENDS;
 use crate::engine::jit::runtime::{ARGUMENTS, DISPATCH_PACKET, IMPLICIT_ARGUMENTS, ItemField};
 use crate::llvm::{Function, Opcode, Value};
-use crate::pipeline::builtins::media;
 use crate::runtime::Access;
+use crate::transforms::builtins::media;
 
 /// Hints, and waits for what the host does at once.
 const WITHOUT_EFFECT: &[&str] = &[

@@ -1,0 +1,278 @@
+//! One kernel: its parameters, its variables, its blocks and the values that they compute.
+
+use std::mem;
+use std::rc::Rc;
+
+use inkwell::module::Module;
+use rustc_hash::FxHashMap;
+
+use super::private::PrivateArrays;
+use super::tables::ConstantTables;
+use super::{Translated, lacks, shape, writes};
+use crate::back::ir::{Datum, IrEdge, KernelIr, reverse_postorder};
+use crate::back::terascale::arrays::{ArrayHome, ArrayLayout};
+use crate::back::terascale::isel::integer::Number;
+use crate::back::terascale::isel::memory::{MemoryKind, MemoryPlace};
+use crate::back::terascale::isel::{Selector, edge};
+use crate::common::diagnostic::{Cause, Diagnostic};
+use crate::description::abi::{ArgumentKind, ArgumentLayout, Need};
+use crate::description::layout::AddressSpace;
+use crate::llvm::{self, Block, Function, Layout, Opcode, Type, Value};
+use crate::pipeline::Codegen;
+use crate::transforms::launch::{needs, parameters, settle};
+use crate::transforms::provenance::PointerOrigins;
+
+/// The leaves of a value.
+pub(super) type Leaves = Rc<[Number]>;
+
+pub(super) struct KernelTranslator<'a> {
+    pub target: &'a Codegen,
+    pub layout: Layout,
+    pub arguments: ArgumentLayout,
+    pub select: Selector,
+    pub origins: &'a PointerOrigins,
+    pub arrays: FxHashMap<Value, ArrayHome>,
+    /// The home of all private arrays, if some pointer may lead to any of them.
+    pub frame: Option<ArrayHome>,
+    pub has_tables: bool,
+    tables: &'a ConstantTables,
+    values: FxHashMap<Value, Leaves>,
+    blocks: FxHashMap<Block, usize>,
+    /// What the phis of the second block take from the first.
+    passed: FxHashMap<(Block, Block), Vec<Value>>,
+}
+
+impl<'a> KernelTranslator<'a> {
+    /// `reachable` has the variables that the kernel uses.
+    pub fn translate(
+        target: &'a Codegen,
+        module: &Module<'_>,
+        kernel: Function,
+        reachable: &[Value],
+        tables: &'a ConstantTables,
+        (private, places): (&'a PrivateArrays, &ArrayLayout),
+    ) -> Translated<KernelIr> {
+        let arguments = parameters::layout(kernel, module, target.processor().abi());
+        let path = writes::path_of(target, kernel, Layout::of(module));
+        let mut this = KernelTranslator {
+            target,
+            layout: Layout::of(module),
+            arguments: arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?,
+            select: Selector::new(target.chip, places, path),
+            origins: &private.origins,
+            arrays: FxHashMap::default(),
+            frame: (places.arrays.first().map(|it| it.0)).filter(|_| private.sizes.is_mixed),
+            has_tables: reachable.iter().any(|it| tables.addresses.contains_key(it)),
+            tables,
+            values: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            passed: FxHashMap::default(),
+        };
+        let end = this.place_local_variables(reachable);
+        let local_bytes = settle::local_base(&this.arguments, end).unwrap_or(end);
+        for (&slot, &(home, address)) in private.slots.iter().zip(&places.arrays) {
+            this.set_address(slot, address);
+            this.arrays.insert(slot, home);
+        }
+        this.read_parameters(kernel, local_bytes)?;
+        let blocks = blocks_in_order(kernel);
+        for &block in &blocks {
+            this.declare(block)?;
+        }
+        this.select.jump(edge(this.blocks[&blocks[0]], &[]));
+        for block in blocks {
+            this.select.move_to(this.blocks[&block]);
+            for instruction in block.instructions() {
+                (instruction.location().into_iter()).for_each(|it| this.select.locate(it));
+                let done = this.step(instruction);
+                done.map_err(|it| it.at(instruction.location()))?;
+            }
+        }
+        let mut ir = this.select.finish();
+        ir.local_bytes = local_bytes;
+        Ok(ir)
+    }
+
+    fn set_address(&mut self, pointer: Value, address: u32) {
+        let address = Number::from(Datum::Constant(address));
+        self.values.insert(pointer, Rc::new([address]));
+    }
+
+    /// Returns their end, which a check has already held to the chip's limit.
+    fn place_local_variables(&mut self, reachable: &[Value]) -> u32 {
+        let local = Some(llvm::space(AddressSpace::Local));
+        let variables =
+            (reachable.iter()).filter(|it| it.is_variable() && it.ty().space() == local);
+        let end = variables.fold(0u64, |end, &variable| {
+            let ty = variable.value_type();
+            let alignment = self.layout.alignment(ty).max(variable.alignment().into());
+            let start = end.next_multiple_of(alignment);
+            self.set_address(variable, start as u32);
+            (start.saturating_add(self.layout.size(ty))).min(u32::MAX.into())
+        });
+        end as u32
+    }
+
+    /// The driver counts local arguments from 0, so they are moved to `local_base`.
+    fn read_parameters(&mut self, kernel: Function, local_base: u32) -> Translated<()> {
+        let tests_null = needs::advice(kernel, Need::NonzeroAddresses).is_some();
+        for (index, parameter) in kernel.parameters().into_iter().enumerate() {
+            if !parameter.is_used() {
+                continue;
+            }
+            if kernel.passed_in_memory(index).is_some() {
+                return Err(lacks("a parameter that is passed by reference"));
+            }
+            let buffer = MemoryPlace {
+                kind: MemoryKind::Arguments,
+                base: Datum::Constant(0),
+                offset: 0,
+                alignment: 4,
+                is_volatile: false,
+            };
+            let argument = &self.arguments.arguments()[index];
+            let (place, kind) = (buffer.after(argument.offset()), argument.kind());
+            let mut value = self.load(place, parameter.ty())?;
+            match kind {
+                ArgumentKind::Local => {
+                    value[0] = self.select.add(&value[0], &Datum::from(local_base).into());
+                }
+                ArgumentKind::Global | ArgumentKind::Constant if tests_null => {
+                    value[0] = self.nullable(value[0].low());
+                }
+                // clang makes it a pointer, but it is a number.
+                ArgumentKind::Sampler => value[0] = self.in_register(parameter.ty(), &value[0]),
+                _ => {}
+            }
+            self.values.insert(parameter, value.into());
+        }
+        Ok(())
+    }
+
+    /// Adds a block, with a parameter for each leaf of its phis.
+    fn declare(&mut self, block: Block) -> Translated<()> {
+        let mut phis = block.instructions();
+        phis.retain(|it| it.is_a(Opcode::LLVMPHI));
+        let widths = phis.iter().map(|it| self.widths(it.ty()));
+        let widths = widths.collect::<Translated<Vec<_>>>()?;
+        let (number, parameters) = self.select.add_block(&widths.concat());
+        let mut parameters = parameters.into_iter();
+        for (index, (phi, widths)) in phis.into_iter().zip(widths).enumerate() {
+            let leaves = parameters.by_ref().take(widths.len()).collect();
+            self.values.insert(phi, leaves);
+            for (value, from) in phi.incoming() {
+                // A phi names a block once for each of its edges.
+                let passed = self.passed.entry((from, block)).or_default();
+                passed.resize(index + 1, value);
+            }
+        }
+        self.blocks.insert(block, number);
+        Ok(())
+    }
+
+    pub fn widths(&self, ty: Type) -> Translated<Vec<u32>> {
+        let leaves = shape::leaves(self.layout, ty)?;
+        Ok(leaves.iter().map(|it| it.bits).collect())
+    }
+
+    fn step(&mut self, instruction: Value) -> Translated<()> {
+        use Opcode::*;
+        match instruction.opcode() {
+            Some(LLVMPHI | LLVMAlloca | LLVMRet | LLVMUnreachable) => {}
+            Some(LLVMBr) => match self.edges(instruction)?[..] {
+                [ref then, ref otherwise] => {
+                    let condition = self.scalar(instruction.condition())?.low();
+                    (self.select).branch(condition, then.clone(), otherwise.clone());
+                }
+                ref edges => self.select.jump(edges[0].clone()),
+            },
+            Some(LLVMSwitch) => self.switch(instruction)?,
+            _ => {
+                let value = self.compute(instruction)?;
+                self.values.insert(instruction, value.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn edges(&mut self, terminator: Value) -> Translated<Vec<IrEdge>> {
+        let from = terminator.block();
+        let edge_to = |to| {
+            let mut leaves = Vec::new();
+            for value in self.passed.get(&(from, to)).cloned().unwrap_or_default() {
+                leaves.extend_from_slice(&self.value(value)?);
+            }
+            Ok(edge(self.blocks[&to], &leaves))
+        };
+        from.successors().into_iter().map(edge_to).collect()
+    }
+
+    /// Tests the cases one after another.
+    fn switch(&mut self, switch: Value) -> Translated<()> {
+        let (selector, mut edges) = (self.scalar(switch.operand(0))?, self.edges(switch)?);
+        let default = edges.remove(0);
+        for (case, taken) in switch.cases().into_iter().zip(edges) {
+            let case = self.scalar(case)?;
+            let matches = self.select.is_equal(&selector, &case);
+            let (next, _) = self.select.add_block(&[]);
+            self.select.branch(matches, taken, edge(next, &[]));
+            self.select.move_to(next);
+        }
+        self.select.jump(default);
+        Ok(())
+    }
+
+    pub fn scalar(&mut self, value: Value) -> Translated<Number> {
+        match &*self.value(value)? {
+            [only] => Ok(only.clone()),
+            _ => Err(lacks(format_args!("`{}` in this place", value.ty()))),
+        }
+    }
+
+    /// A constant is worked out wherever it is used, since an expression may need instructions.
+    pub fn value(&mut self, value: Value) -> Translated<Leaves> {
+        if let Some(known) = self.values.get(&value) {
+            return Ok(known.clone());
+        }
+        let (ty, refusal) = (value.ty(), || lacks(format_args!("`{}`", value.printed())));
+        if let Some(words) = value.constant_words() {
+            return Ok(Rc::new([Number::from_fn(ty.bits(), |it| words[it].into())]));
+        }
+        if let Some(&address) = self.tables.addresses.get(&value) {
+            return Ok(Rc::new([Datum::Constant(address).into()]));
+        }
+        if value.is_blank() {
+            let widths = self.widths(ty)?.into_iter();
+            let zeros = Vec::from_iter(widths.map(|bits| Number::constant(bits, 0)));
+            return Ok(self.all_in_registers(ty, &zeros)?.into());
+        }
+        if value.is_constant() && value.opcode().is_some() {
+            return Ok(self.compute(value)?.into());
+        }
+        self.widths(ty)?;
+        let count = (ty.member_count().or(ty.lanes())).filter(|_| value.is_constant());
+        let mut leaves = Vec::new();
+        for index in 0..count.ok_or_else(refusal)? {
+            leaves.extend_from_slice(&self.value(value.member(index).ok_or_else(refusal)?)?);
+        }
+        Ok(leaves.into())
+    }
+}
+
+/// The blocks that can be reached, each after those that dominate it.
+pub(crate) fn blocks_in_order(kernel: Function) -> Vec<Block> {
+    let blocks = kernel.blocks();
+    let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+    let mut is_new = vec![true; blocks.len()];
+    let order = reverse_postorder(
+        [0],
+        |block| mem::take(&mut is_new[block]),
+        |block| {
+            blocks[block]
+                .successors()
+                .into_iter()
+                .map(|it| numbers[&it])
+        },
+    );
+    order.into_iter().map(|it| blocks[it]).collect()
+}

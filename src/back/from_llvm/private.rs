@@ -1,0 +1,48 @@
+//! The private arrays of a kernel, and the pointers that lead to them.
+
+use std::cmp::Reverse;
+
+use super::{Translated, lacks};
+use crate::back::terascale::arrays::ArraySizes;
+use crate::description::layout::AddressSpace;
+use crate::llvm::{self, Function, Layout, Opcode, Value};
+use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+
+pub(super) struct PrivateArrays {
+    /// Each `alloca`, in the order of `sizes`: the largest first.
+    pub slots: Vec<Value>,
+    pub sizes: ArraySizes,
+    pub origins: PointerOrigins,
+}
+
+impl PrivateArrays {
+    pub fn of(kernel: Function, layout: Layout) -> Translated<PrivateArrays> {
+        let (instructions, mut sized) = (kernel.instructions(), Vec::new());
+        let slots = instructions.iter().filter(|it| it.is_a(Opcode::LLVMAlloca));
+        for (slot, ty) in slots.filter_map(|&it| Some((it, it.element_type()?))) {
+            let count = slot.operand(0).as_int();
+            let count = count.ok_or_else(|| lacks("a private array of variable size"))?;
+            let bytes = layout.size(ty).saturating_mul(count.unsigned_abs());
+            let words = u32::try_from(bytes.div_ceil(4).max(1)).unwrap_or(u32::MAX);
+            sized.push((slot, (words, slot.alignment().div_ceil(4).max(1))));
+        }
+        sized.sort_by_key(|it| Reverse(it.1));
+        let (slots, mut sizes): (Vec<_>, Vec<_>) = sized.into_iter().unzip();
+
+        let (origins, private) = (
+            PointerOrigins::of(&instructions),
+            llvm::space(AddressSpace::Private),
+        );
+        let mut accesses = instructions.iter().flat_map(|it| it.accesses());
+        let is_mixed = accesses.any(|it| {
+            it.space() == private && !matches!(origins.get(it.pointer), PointerOrigin::Array(_))
+        });
+        // With no array such an access is undefined, and may reach a word that nothing else uses.
+        sizes.extend((is_mixed && slots.is_empty()).then_some((1, 1)));
+        Ok(PrivateArrays {
+            slots,
+            sizes: ArraySizes { sizes, is_mixed },
+            origins,
+        })
+    }
+}

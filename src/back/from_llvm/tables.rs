@@ -1,0 +1,117 @@
+//! The constant tables of a module, as the bytes that follow its code.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use inkwell::module::Module;
+
+use super::null::POOL_ADDRESS;
+use super::{Translated, lacks};
+use crate::back::ir::FIRST_TABLE;
+use crate::description::layout::AddressSpace;
+use crate::llvm::{self, Layout, ModuleExt, Opcode, Value};
+
+/// All tables together. An offset into them then stays far from the bit that marks their addresses.
+const MOST_BYTES: u64 = 1 << 28;
+
+pub(super) struct ConstantTables {
+    layout: Layout,
+    pub addresses: HashMap<Value, u32>,
+    pub bytes: Vec<u8>,
+    pub names: Vec<(String, Range<usize>)>,
+}
+
+impl ConstantTables {
+    pub fn of(module: &Module<'_>, layout: Layout) -> Translated<ConstantTables> {
+        let mut tables = ConstantTables {
+            layout,
+            addresses: HashMap::new(),
+            bytes: Vec::new(),
+            names: Vec::new(),
+        };
+        let constant = Some(llvm::space(AddressSpace::Constant));
+        let variables = module.variables().into_iter();
+        let variables = variables.filter(|it| it.ty().space() == constant && it.is_used());
+        let (mut end, mut contents) = (0u64, Vec::new());
+        for (variable, value) in variables.filter_map(|it| Some((it, it.initializer()?))) {
+            let alignment = layout
+                .alignment(value.ty())
+                .max(variable.alignment().into());
+            let start = end.next_multiple_of(alignment.max(4));
+            end = start.saturating_add(layout.size(value.ty()));
+            if end > MOST_BYTES {
+                return Err(lacks(format_args!(
+                    "tables of more than {MOST_BYTES} bytes"
+                )));
+            }
+            tables
+                .addresses
+                .insert(variable, FIRST_TABLE + start as u32);
+            (tables.names).push((variable.symbol(), start as usize..end as usize));
+            contents.push((value, start as usize));
+        }
+        tables.bytes = vec![0; end as usize];
+        for (value, start) in contents {
+            tables.fill(value, start)?;
+        }
+        Ok(tables)
+    }
+
+    fn fill(&mut self, value: Value, start: usize) -> Translated<()> {
+        let ty = value.ty();
+        let refusal = || lacks(format_args!("`{}` in a table", value.printed()));
+        if value.is_blank() {
+            return Ok(());
+        }
+        if let Some(count) = ty.member_count().or(ty.lanes()) {
+            let is_packed = |_| 8 * self.layout.size(ty.element()) != u64::from(ty.bits());
+            if ty.lanes().filter(|_| ty.bits() != 0).is_some_and(is_packed) {
+                return self.pack(value, start).ok_or_else(refusal);
+            }
+            return (0..count).try_for_each(|index| {
+                let offset = self.layout.offset(ty, index) as usize;
+                self.fill(value.member(index).ok_or_else(refusal)?, start + offset)
+            });
+        }
+        let words = (value.constant_words()).or_else(|| Some(vec![self.address(value)?]));
+        let bytes = words
+            .ok_or_else(refusal)?
+            .into_iter()
+            .flat_map(u32::to_le_bytes);
+        let room = &mut self.bytes[start..][..self.layout.stored_size(ty) as usize];
+        room.iter_mut().zip(bytes).for_each(|(to, byte)| *to = byte);
+        Ok(())
+    }
+
+    /// A vector whose lanes lie bit after bit.
+    fn pack(&mut self, vector: Value, start: usize) -> Option<()> {
+        let bits = vector.ty().bits() as usize;
+        for index in 0..vector.ty().lanes()? {
+            let lane = vector.member(index)?;
+            if lane.is_blank() {
+                continue;
+            }
+            let words = lane.constant_words()?;
+            for bit in (0..bits).filter(|it| words[it / 32] >> (it % 32) & 1 != 0) {
+                let place = index as usize * bits + bit;
+                self.bytes[start + place / 8] |= 1 << (place % 8);
+            }
+        }
+        Some(())
+    }
+
+    /// The value of a constant that points into a table, as it lies in memory.
+    fn address(&self, pointer: Value) -> Option<u32> {
+        match pointer.opcode() {
+            None => Some(self.addresses.get(&pointer)? + POOL_ADDRESS),
+            Some(Opcode::LLVMPtrToInt) => self.address(pointer.operand(0)),
+            Some(Opcode::LLVMIntToPtr) => pointer.operand(0).as_int().map(|it| it as u32),
+            Some(Opcode::LLVMGetElementPtr) => {
+                let (offset, variable) = super::access::gep_terms(self.layout, pointer)?;
+                let base = self.address(pointer.operand(0))?;
+                variable.is_empty().then_some(base.wrapping_add(offset))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Workarounds for LLVM's GCN back end. Each file opens with the fault that it avoids.
+//!
+//! The back end's own passes over IR create some of the code that it then miscompiles. So it is run
+//! in two halves, and the table of stages has a run of its own between them.
+//!
+//! Before the back end:
+//! - `atomics`: atomics that change nothing.
+//! - `fract`: the idiom that becomes `v_fract`.
+//! - `halves`: arithmetic on halves, which is done on floats.
+//! - `lane_choices`: writing the lane `x & 1` of a vector.
+//! - `negation`: `0 - x`.
+//! - `rounding`: rounding a double to a whole number.
+//!
+//! Between its halves:
+//! - `base_pointer`: registers that a callee must save.
+//! - `carries`: additions with a carry in and a carry out.
+//! - `indices`: lanes of a vector that are chosen at run time.
+//! - `literals`: constants of 64 bits.
+//! - `unaligned`: loads that are not aligned to a word.
+//! - `structurize`: LLVM's structurizer, and the two passes between which the back end is cut.
+//! - `temporal_divergence`: uniform values that leave a divergent loop.
+//!
+//! `opaque` hides a value from the back end, and `loops` finds loops.
+
+pub(crate) mod atomics;
+pub(crate) mod base_pointer;
+pub(crate) mod carries;
+pub(crate) mod fract;
+pub(crate) mod halves;
+pub(crate) mod indices;
+pub(crate) mod lane_choices;
+pub(crate) mod literals;
+mod loops;
+pub(crate) mod negation;
+pub(crate) mod opaque;
+pub(crate) mod rounding;
+pub(crate) mod structurize;
+pub(crate) mod temporal_divergence;
+pub(crate) mod unaligned;

@@ -1,0 +1,98 @@
+//! `a < b ? a : b` on floating-point numbers, which GCN's back end selects as a minimum or a maximum.
+//!
+//! Those order the two zeros in their own way, whatever was asked. And the back end tries to merge a
+//! chain of two into a three-operand form that does not exist.
+
+use inkwell::module::Module;
+
+use super::gcn::opaque::hide;
+use crate::llvm::{Builder, ModuleExt, Opcode, Value};
+
+/// Leaves a plain choice wherever the instruction could give another result.
+pub(crate) fn keep_zeros_apart(module: &Module<'_>) {
+    let instructions = module.instructions().into_iter();
+    for choice in instructions.filter(|&it| is_choice(it) && !has_nonzero_constant(it)) {
+        let (builder, comparison) = (Builder::before(choice), choice.operand(0));
+        let [left, right] = [0, 1].map(|it| comparison.operand(it));
+        let plain =
+            builder.compare_floats(comparison.real_predicate(), hide(&builder, left), right);
+        choice.set_operand(0, plain);
+    }
+}
+
+pub(crate) fn break_chains(module: &Module<'_>) {
+    for inner in module
+        .instructions()
+        .into_iter()
+        .filter(|&instruction| is_float_choice(instruction))
+    {
+        if !feeds_choice(inner) {
+            continue;
+        }
+        let builder = Builder::before(inner.next());
+        let users = inner.users();
+        let hidden = hide(&builder, inner);
+        users
+            .into_iter()
+            .for_each(|it| it.swap_operand(inner, hidden));
+    }
+}
+
+/// Two zeros compare equal, so a choice is safe only if one operand cannot be one.
+fn has_nonzero_constant(choice: Value) -> bool {
+    let is_nonzero = |it: Value| it.as_real().is_some_and(|it| it != 0.0);
+    [1, 2].into_iter().any(|it| is_nonzero(choice.operand(it)))
+}
+
+/// Whether this selects one of the two floats that it compares, or their negations.
+pub(crate) fn is_float_choice(value: Value) -> bool {
+    value.ty().scalar().is_float() && is_choice(value)
+}
+
+/// The same, of any precision.
+fn is_choice(value: Value) -> bool {
+    let plain = |value: Value| {
+        if value.is_a(Opcode::LLVMFNeg) {
+            value.operand(0)
+        } else {
+            value
+        }
+    };
+    value.is_a(Opcode::LLVMSelect)
+        && value.ty().is_real()
+        && value.operand(0).is_a(Opcode::LLVMFCmp)
+        && {
+            let compared: Vec<_> = value.operand(0).operands().map(plain).collect();
+            [1, 2]
+                .map(|index| plain(value.operand(index)))
+                .iter()
+                .all(|chosen| chosen.is_constant() || compared.contains(chosen))
+        }
+}
+
+/// Whether a choice takes `value`, perhaps after steps that the back end sees through.
+fn feeds_choice(value: Value) -> bool {
+    use Opcode::*;
+    let (mut pending, mut seen) = (value.users(), std::collections::HashSet::new());
+    while let Some(user) = pending.pop() {
+        if is_float_choice(user) {
+            return true;
+        }
+        let is_transparent = matches!(
+            user.opcode(),
+            Some(
+                LLVMFNeg
+                    | LLVMFreeze
+                    | LLVMBitCast
+                    | LLVMExtractElement
+                    | LLVMInsertElement
+                    | LLVMShuffleVector
+                    | LLVMPHI
+            )
+        );
+        if is_transparent && seen.insert(user) {
+            pending.extend(user.users());
+        }
+    }
+    false
+}

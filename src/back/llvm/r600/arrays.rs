@@ -1,0 +1,33 @@
+//! Private arrays. r600 crashes on some that it has made vectors of. And where it keeps one in
+//! registers, two stores to parts of one word may both start from the old word, so that one is lost.
+
+use inkwell::module::Module;
+
+use crate::description::layout::AddressSpace;
+use crate::llvm::{self, Layout, ModuleExt, Type};
+use crate::pipeline::Codegen;
+use crate::transforms::attributes;
+
+pub(crate) fn keep_as_arrays(target: &Codegen, module: &Module<'_>) {
+    if !module.kernels().is_empty() {
+        attributes::forbid_moving_arrays(target, module);
+    }
+}
+
+/// A volatile store waits for the one before it.
+pub(crate) fn order_narrow_stores(module: &Module<'_>) {
+    let (private, layout) = (llvm::space(AddressSpace::Private), Layout::of(module));
+    for instruction in module.instructions() {
+        let accesses = instruction.accesses().into_iter();
+        let mut writes = accesses.filter(|it| it.writes && it.space() == private);
+        let is_whole = |ty: Type| {
+            layout.stored_size(ty.scalar()).is_multiple_of(4) && instruction.alignment() >= 4
+        };
+        match writes.next().map(|it| it.ty) {
+            Some(Some(ty)) if !is_whole(ty) => instruction.set_volatile(true),
+            // The last argument of `memcpy` and `memset` says so.
+            Some(None) => instruction.set_operand(3, module.int_type(1).constant(1)),
+            _ => {}
+        }
+    }
+}

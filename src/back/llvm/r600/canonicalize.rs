@@ -1,0 +1,38 @@
+//! `llvm.canonicalize`, which r600 cannot select. LLVM defines it as what a multiplication by 1 does.
+//! The result of a minimum or a maximum needs it too, since the chips give an operand unflushed.
+
+use inkwell::module::Module;
+
+use crate::llvm::{Builder, ModuleExt, Opcode, Value};
+
+pub(crate) fn multiply_by_one(module: &Module<'_>) {
+    for function in module
+        .functions()
+        .into_iter()
+        .filter(|function| function.name() == "llvm.canonicalize.f32")
+    {
+        for call in function.calls() {
+            let builder = Builder::before(call);
+            let one = builder.cast(Opcode::LLVMUIToFP, builder.i32(1), call.ty());
+            call.replace(builder.binary(Opcode::LLVMFMul, call.operand(0), one));
+        }
+    }
+    for (name, call) in module.intrinsic_calls() {
+        if matches!(&*name, "minnum.f32" | "maxnum.f32") {
+            flush_result(call);
+        }
+    }
+}
+
+/// By its bits, since the back end drops a multiplication by 1.
+fn flush_result(call: Value) {
+    let builder = Builder::before(call.next());
+    let (bits, int) = (builder.bits_of(call), builder.int(32));
+    let exponent = builder.binary(Opcode::LLVMAnd, bits, builder.i32(f32::INFINITY.to_bits()));
+    let negated = builder.binary(Opcode::LLVMSub, int.zero(), exponent);
+    let is_normal = builder.binary(Opcode::LLVMAShr, negated, builder.i32(31));
+    let kept = builder.binary(Opcode::LLVMOr, is_normal, builder.i32(1 << 31));
+    let flushed = builder.binary(Opcode::LLVMAnd, bits, kept);
+    call.replace_uses(builder.cast(Opcode::LLVMBitCast, flushed, call.ty()));
+    bits.set_operand(0, call);
+}

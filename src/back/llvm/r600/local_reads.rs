@@ -1,0 +1,29 @@
+//! Reads of local memory whose result turns out to be unused. r600 looks for a form of the read
+//! without a result, and crashes, as there is none.
+
+use inkwell::module::Module;
+
+use crate::description::layout::AddressSpace;
+use crate::llvm::{self, Builder, ModuleExt, Opcode};
+
+pub(crate) fn keep_results_used(module: &Module<'_>) {
+    let local = Some(llvm::space(AddressSpace::Local));
+    for function in module.definitions() {
+        // Within one block the back end drops a dead read by itself; a later block it does not see.
+        let has_later_blocks = function.blocks().len() > 1;
+        for load in function
+            .instructions()
+            .into_iter()
+            .filter(|one| one.is_a(Opcode::LLVMLoad) && one.operand(0).ty().space() == local)
+        {
+            if !load.is_used() {
+                // Volatile or not, it has no effect on this memory.
+                load.erase();
+            } else if has_later_blocks {
+                let copy = Builder::before(load.next()).freeze(load);
+                load.replace_uses(copy);
+                copy.set_operand(0, load);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The constant that has only its sign bit set. r600 takes -0 for +0, and so too the least integer where
+//! a comparison of floats chooses it. So such a constant is computed.
+
+use inkwell::module::Module;
+
+use crate::back::llvm::divisions::hidden_zero;
+use crate::llvm::{Builder, Function, ModuleExt, Opcode, RealPredicate, Value};
+use crate::pipeline::Codegen;
+use crate::transforms::builtins::work_item;
+use crate::transforms::builtins::work_item::{Dimension, WorkItem};
+
+pub(crate) fn compute_sign_bits(target: &Codegen, module: &Module<'_>) {
+    for (name, call) in module.intrinsic_calls() {
+        if name.starts_with("fptosi.sat") && matches!(call.ty().int_width(), Some(32 | 64)) {
+            choose_least_openly(call);
+        }
+    }
+    for function in module.definitions() {
+        let instructions = function.instructions();
+        let (entry, mut zero) = (Builder::before(instructions[0]), None);
+        for instruction in instructions {
+            for (index, constant) in (0..).zip(instruction.operands().collect::<Vec<_>>()) {
+                if is_mistaken(instruction, constant) {
+                    let zero = *zero.get_or_insert_with(|| zero_in(target, function, &entry));
+                    instruction.set_operand(index, computed(&entry, constant, zero));
+                }
+            }
+        }
+    }
+}
+
+/// The back end would make this choice itself, out of reach.
+fn choose_least_openly(conversion: Value) {
+    let (builder, users) = (Builder::before(conversion.next()), conversion.users());
+    let (real, least) = (conversion.operand(0), -1 << (conversion.ty().bits() - 1));
+    let bound = real.ty().real(least as f64);
+    let is_below = builder.compare_floats(RealPredicate::LLVMRealOLT, real, bound);
+    let result = builder.select(is_below, conversion.ty().constant(least), conversion);
+    users
+        .into_iter()
+        .for_each(|it| it.swap_operand(conversion, result));
+}
+
+fn is_mistaken(instruction: Value, operand: Value) -> bool {
+    let is_chosen = instruction.is_a(Opcode::LLVMSelect)
+        && matches!(operand.ty().int_width(), Some(32 | 64))
+        && instruction.operand(0).is_instruction()
+        && !instruction.operand(0).is_a(Opcode::LLVMICmp);
+    (operand.ty().is_float() || is_chosen)
+        && (operand.constant_words()).is_some_and(|words| words.contains(&(1 << 31)))
+}
+
+fn zero_in(target: &Codegen, function: Function, entry: &Builder) -> Value {
+    let is_number = |it: &Value| it.ty().is_integer() || it.ty().is_real();
+    let input = function.parameters().into_iter().find(is_number);
+    let unknown = match input.filter(|_| !function.is_kernel()) {
+        Some(input) => entry.bits_of(entry.member(input, 0)),
+        None => work_item::query(entry, target.processor(), WorkItem::LocalId, Dimension::X),
+    };
+    hidden_zero(entry, unknown)
+}
+
+fn computed(entry: &Builder, constant: Value, zero: Value) -> Value {
+    let bits = entry.bits_of(constant);
+    let zeros = entry.resize_lanes(zero, bits.ty().bits(), true);
+    let bits = entry.binary(Opcode::LLVMXor, zeros, bits);
+    entry.cast(Opcode::LLVMBitCast, bits, constant.ty())
+}

@@ -1,0 +1,165 @@
+//! Where a kernel's private arrays go.
+//!
+//! An index counts registers, or elements of the scratch ring, and both have four channels. So an array
+//! is quickest with a word in each. One that is too long for that is *packed* in all four channels, and
+//! the code then chooses among them.
+
+use super::chip::ChipRules;
+use crate::back::ir::error::GenerateError;
+use crate::back::ir::{GprWord, RegisterArray};
+use crate::isa::terascale::arrays::FIRST_ELEMENT;
+
+/// The address of the ring's first element, which lies past those of the registers.
+const RING_ADDRESS: u32 = 1 << 20;
+/// The registers that packed arrays leave to compute in.
+const WORKING_REGISTERS: u32 = 4;
+
+/// The private arrays of a kernel.
+pub(crate) struct ArraySizes {
+    /// The words of each, and its alignment in words.
+    pub sizes: Vec<(u32, u32)>,
+    /// Whether one pointer may lead to several, so that they must lie together.
+    pub is_mixed: bool,
+}
+
+/// Memory that holds private arrays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ArrayHome {
+    /// `None` for the ring. If it is packed, these are its channel x.
+    pub(super) registers: Option<RegisterArray>,
+    pub(super) is_packed: bool,
+}
+
+impl ArrayHome {
+    /// That of its first word. An address counts the bytes of one channel of every register, and then
+    /// those of the next, unless arrays are packed.
+    pub(super) fn address(self) -> u32 {
+        let Some(RegisterArray { first, .. }) = self.registers else {
+            return RING_ADDRESS;
+        };
+        match self.is_packed {
+            true => 16 * u32::from(first.register),
+            false => 4 * (u32::from(first.channel) << 7 | u32::from(first.register)),
+        }
+    }
+
+    /// The registers of one of its channels.
+    pub(super) fn column(self, channel: u8) -> Option<RegisterArray> {
+        let mut column = self.registers?;
+        column.first.channel += channel;
+        Some(column)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ArrayLayout {
+    /// The home and the address of each array. Mixed ones have the same home.
+    pub arrays: Vec<(ArrayHome, u32)>,
+    pub(super) ring_elements: u32,
+}
+
+impl ArrayLayout {
+    /// The registers that it takes. Some may come twice.
+    pub(super) fn columns(&self) -> impl Iterator<Item = RegisterArray> {
+        let channels = |home: ArrayHome| if home.is_packed { 0..4 } else { 0..1 };
+        let homes = self.arrays.iter().map(|it| it.0);
+        homes.flat_map(move |home| channels(home).filter_map(move |it| home.column(it)))
+    }
+}
+
+impl ArraySizes {
+    /// `None` if they do not fit so many registers.
+    pub(super) fn in_registers(&self, registers: u32) -> Option<ArrayLayout> {
+        let columns: Option<_> = self.in_columns(registers).into_iter().collect();
+        let arrays = columns.or_else(|| {
+            let end = registers.saturating_sub(WORKING_REGISTERS);
+            self.together(true, 0, end)
+        })?;
+        Some(ArrayLayout {
+            arrays,
+            ring_elements: 0,
+        })
+    }
+
+    /// Those that do not fit a channel of so many `registers` go to the ring.
+    pub(super) fn with_ring(
+        &self,
+        chip: &ChipRules,
+        registers: u32,
+    ) -> Result<ArrayLayout, GenerateError> {
+        let columns = self.in_columns(registers);
+        let rest = self.sizes.iter().zip(&columns).filter(|it| it.1.is_none());
+        let (starts, words) = in_a_row(rest.map(|it| *it.0), 0);
+        // Half of the ring is left for spills, if that can be.
+        let is_packed = words > chip.ring_elements / 2;
+        let ring_elements = words.div_ceil(if is_packed { 4 } else { 1 });
+        if ring_elements > chip.ring_elements {
+            return Err(GenerateError::PrivateMemory(16 * chip.ring_elements));
+        }
+        let ring = ArrayHome {
+            registers: None,
+            is_packed,
+        };
+        let mut in_ring = starts.into_iter().map(|it| (ring, RING_ADDRESS + 4 * it));
+        let arrays = columns
+            .into_iter()
+            .filter_map(|it| it.or_else(|| in_ring.next()));
+        Ok(ArrayLayout {
+            arrays: arrays.collect(),
+            ring_elements,
+        })
+    }
+
+    /// A channel for each array that finds one below register `end`.
+    fn in_columns(&self, end: u32) -> Vec<Option<(ArrayHome, u32)>> {
+        if self.is_mixed {
+            let none = || vec![None; self.sizes.len()];
+            return (self.together(false, 3, end))
+                .map_or_else(none, |it| it.into_iter().map(Some).collect());
+        }
+        let mut ends = [u32::from(FIRST_ELEMENT); 4];
+        let place = |&(words, alignment): &(u32, u32)| {
+            let start = |channel: u8| ends[usize::from(channel)].next_multiple_of(alignment);
+            let fits = |&it: &u8| start(it).saturating_add(words) <= end;
+            // Channel x is left free for as long as can be, since every write needs it.
+            let others = [3, 2, 1].into_iter().filter(fits);
+            let channel = others
+                .min_by_key(|&it| start(it))
+                .or(Some(0).filter(fits))?;
+            let first = start(channel);
+            ends[usize::from(channel)] = first + words;
+            let home = home_in(first..first + words, channel, false);
+            Some((home, home.address()))
+        };
+        self.sizes.iter().map(place).collect()
+    }
+
+    /// All in one home, if that ends below register `end`.
+    fn together(&self, is_packed: bool, channel: u8, end: u32) -> Option<Vec<(ArrayHome, u32)>> {
+        let (first, width) = (u32::from(FIRST_ELEMENT), if is_packed { 4 } else { 1 });
+        let (starts, words) = in_a_row(self.sizes.iter().copied(), first * width);
+        let registers = Some(first..words.div_ceil(width)).filter(|it| it.end <= end)?;
+        let home = home_in(registers, channel, is_packed);
+        let place = |start| (home, home.address() + 4 * (start - first * width));
+        Some(starts.into_iter().map(place).collect())
+    }
+}
+
+fn home_in(registers: std::ops::Range<u32>, channel: u8, is_packed: bool) -> ArrayHome {
+    let (register, length) = (registers.start as u8, registers.len() as u8);
+    let first = GprWord { register, channel };
+    ArrayHome {
+        registers: Some(RegisterArray { first, length }),
+        is_packed,
+    }
+}
+
+/// The word at which each array starts if they follow one another from `end` on, and their end.
+fn in_a_row(sizes: impl Iterator<Item = (u32, u32)>, mut end: u32) -> (Vec<u32>, u32) {
+    let start = |(words, alignment): (u32, u32)| {
+        let start = end.checked_next_multiple_of(alignment).unwrap_or(end);
+        end = start.saturating_add(words);
+        start
+    };
+    (sizes.map(start).collect(), end)
+}

@@ -1,0 +1,275 @@
+//! One group of ALU instructions, filled within its slots, literals and read ports.
+
+use smallvec::SmallVec;
+
+use super::chip::ChipRules;
+use crate::back::ir::{Datum, GprWord, SourceLine};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, Slots, WordField, WordFormat};
+use crate::isa::terascale::group::TRANS;
+use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::operand::{AluSource, CACHE_LINE, SOURCE_FIELDS};
+use crate::isa::terascale::ports::{Ports, swizzles};
+use crate::isa::terascale::tables::SourceRow;
+
+/// The constants in a window that locks two lines.
+pub(super) const WINDOW_CONSTANTS: u32 = 2 * CACHE_LINE;
+pub(super) const MOST_LITERALS: usize = 4;
+
+/// Where an instruction finds a source, or puts its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Site {
+    Register(GprWord),
+    /// As many registers further on as the address register says.
+    Indexed(GprWord),
+    /// The oldest result from local memory.
+    Queue,
+    /// Any datum but a temp.
+    Fixed(Datum),
+}
+
+impl Site {
+    pub fn word(self) -> Option<GprWord> {
+        match self {
+            Site::Register(word) | Site::Indexed(word) => Some(word),
+            Site::Queue | Site::Fixed(_) => None,
+        }
+    }
+}
+
+/// An ALU instruction whose operands have their places.
+#[derive(Clone, Debug)]
+pub(super) struct PlacedAlu {
+    pub opcode: Opcode,
+    pub result: Option<Site>,
+    /// With whether each is negated, and whether its absolute value is taken.
+    pub sources: SmallVec<[(Site, bool, bool); 3]>,
+    pub line: SourceLine,
+}
+
+impl PlacedAlu {
+    pub fn new(opcode: Opcode, result: Option<Site>, sources: &[Site]) -> PlacedAlu {
+        PlacedAlu {
+            opcode,
+            result,
+            sources: sources.iter().map(|&it| (it, false, false)).collect(),
+            line: SourceLine::default(),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct AluPacket {
+    slots: [Option<(Instruction, SourceLine)>; 5],
+    /// A bit for each slot that is taken.
+    filled: u8,
+    pub literals: SmallVec<[Datum; MOST_LITERALS]>,
+    ports: Ports,
+    /// A bit for each window on the arguments that it reads.
+    pub windows: u8,
+    /// Whether it reaches local memory. Mesa then leaves the trans slot idle.
+    uses_local: bool,
+    /// Whether it leaves something in the queue or the address register for the next group, which
+    /// must then be in the same clause.
+    pub leads: bool,
+    /// Whether nothing may join it.
+    pub is_closed: bool,
+}
+
+impl AluPacket {
+    /// A group of one instruction.
+    pub fn of(chip: &ChipRules, instruction: &PlacedAlu) -> Box<AluPacket> {
+        let mut packet = Box::<AluPacket>::default();
+        let fits = packet.try_add(chip, instruction);
+        assert!(fits, "{instruction:?} fits no group");
+        packet
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &(Instruction, SourceLine)> {
+        self.slots.iter().flatten()
+    }
+
+    fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.members().map(|it| &it.0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.filled == 0
+    }
+
+    pub fn is_full(&self, chip: &ChipRules) -> bool {
+        let slots = usize::from(TRANS) + usize::from(chip.limits.has_trans);
+        self.is_closed || self.filled.count_ones() as usize == slots
+    }
+
+    /// What it takes of a clause.
+    pub fn length(&self) -> usize {
+        self.filled.count_ones() as usize + self.literals.len().div_ceil(2)
+    }
+
+    pub fn writes(&self, word: GprWord) -> bool {
+        let mut written = self.instructions().filter_map(Instruction::destination);
+        written.any(|it| (it.number, it.channel) == (word.register, word.channel))
+    }
+
+    /// The slots that an instruction with its result in `channel` would take, if they are free.
+    pub fn slots_for(
+        &self,
+        chip: &ChipRules,
+        opcode: Opcode,
+        channel: u8,
+    ) -> Option<std::ops::Range<u8>> {
+        let slots = match chip.slots(opcode) {
+            Slots::Trans => TRANS..TRANS + 1,
+            Slots::Any if chip.limits.has_trans && self.filled >> channel & 1 != 0 => {
+                TRANS..TRANS + 1
+            }
+            Slots::Three => 0..channel.max(2) + 1,
+            Slots::Four => 0..TRANS,
+            _ => channel..channel + 1,
+        };
+        let is_barred = self.is_closed || self.uses_local && slots.start == TRANS;
+        let wanted = (1 << slots.end) - (1 << slots.start);
+        (!is_barred && self.filled & wanted == 0).then_some(slots)
+    }
+
+    /// Adds an instruction if there is room. One without a result goes in slot x.
+    pub fn try_add(&mut self, chip: &ChipRules, placed: &PlacedAlu) -> bool {
+        self.add(chip, placed).is_some()
+    }
+
+    fn add(&mut self, chip: &ChipRules, placed: &PlacedAlu) -> Option<()> {
+        let row = placed.opcode.row();
+        let result = placed.result.and_then(Site::word);
+        let channel = result.map_or(0, |it| it.channel);
+        let slots = self.slots_for(chip, placed.opcode, channel)?;
+        let uses_local =
+            row.format == WordFormat::Lds || placed.sources.iter().any(|it| it.0 == Site::Queue);
+        let has_trans = slots.start == TRANS || self.filled >> TRANS != 0;
+        if uses_local && has_trans {
+            return None;
+        }
+
+        let known_literals = self.literals.len();
+        let Some((sources, swizzle)) = self.read_sources(chip, placed, slots.start) else {
+            self.literals.truncate(known_literals);
+            return None;
+        };
+        let mut instruction = with_sources(chip, placed, sources)
+            .with(WordField::BankSwizzle, swizzle)
+            .with(WordField::DstChan, channel)
+            .with(WordField::DstGpr, result.map_or(0, |it| it.register))
+            .with(
+                WordField::DstRel,
+                matches!(placed.result, Some(Site::Indexed(_))),
+            );
+        if row.role == OpcodeRole::Predicate {
+            instruction = instruction.with(WordField::UpdateExecMask, true);
+        }
+        for slot in slots {
+            let own = if slot == TRANS { channel } else { slot };
+            let writes = result.is_some() && own == channel;
+            let writes = writes && instruction.has(WordField::WriteMask);
+            let copy = instruction.with(WordField::DstChan, own);
+            self.slots[usize::from(slot)] =
+                Some((copy.with(WordField::WriteMask, writes), placed.line));
+            self.filled |= 1 << slot;
+        }
+        self.uses_local |= uses_local;
+        self.leads |= row.queued > 0 || row.role == OpcodeRole::Address;
+        Some(())
+    }
+
+    /// Takes the literals, windows and ports for an instruction's sources, and gives its bank swizzle.
+    /// The copies of one that spans slots read the same ports. If it fails, literals may be left.
+    fn read_sources(
+        &mut self,
+        chip: &ChipRules,
+        placed: &PlacedAlu,
+        slot: u8,
+    ) -> Option<([AluSource; 3], u32)> {
+        let unused = AluSource {
+            select: 0,
+            row: None,
+            channel: 0,
+            relative: false,
+        };
+        let (mut sources, mut windows) = ([unused; 3], self.windows);
+        for (source, &(site, ..)) in sources.iter_mut().zip(&placed.sources) {
+            let (select, channel) = match site {
+                Site::Register(word) | Site::Indexed(word) => (word.register.into(), word.channel),
+                Site::Queue => (chip.queue_select, 0),
+                Site::Fixed(Datum::Argument(word)) => {
+                    let constant = u32::from(word / 4);
+                    let window = constant / WINDOW_CONSTANTS;
+                    windows |= 1 << window;
+                    let first = chip.window_selects[window as usize];
+                    (first + (constant % WINDOW_CONSTANTS) as u16, word % 4)
+                }
+                Site::Fixed(datum) => {
+                    match datum.constant().and_then(|it| chip.inline_constant(it)) {
+                        Some(select) => (select, 0),
+                        None => (chip.literal_select, self.literal(datum)?),
+                    }
+                }
+            };
+            *source = AluSource {
+                select,
+                row: SourceRow::selected(chip.encoding, select),
+                channel,
+                relative: matches!(site, Site::Indexed(_)),
+            };
+        }
+        for swizzle in 0..swizzles(slot).len() as u32 {
+            let (mut ports, read) = (self.ports, &sources[..placed.sources.len()]);
+            if (ports.reserve_sources(read, slot, swizzle, chip.limits)).is_ok() {
+                (self.ports, self.windows) = (ports, windows);
+                return Some((sources, swizzle));
+            }
+        }
+        None
+    }
+
+    /// Its place among the literals, if there is room.
+    fn literal(&mut self, datum: Datum) -> Option<u8> {
+        let place = self.literals.iter().position(|&it| it == datum);
+        if place.is_none() && self.literals.len() < MOST_LITERALS {
+            self.literals.push(datum);
+            return Some(self.literals.len() as u8 - 1);
+        }
+        place.map(|it| it as u8)
+    }
+
+    /// Whether this group names a register that an indexed write in `previous` may have left stale.
+    /// Such a write closes its group.
+    pub fn must_wait_after(&self, previous: &AluPacket) -> bool {
+        if !previous.is_closed {
+            return false;
+        }
+        let written = previous.instructions().filter_map(Instruction::destination);
+        written.filter(|it| it.relative).any(|base| {
+            let sources = self.instructions().flat_map(Instruction::sources);
+            let mut read = sources.filter_map(|it| it.register());
+            read.any(|it| it.channel == base.channel && it.number >= base.number)
+        })
+    }
+}
+
+fn with_sources(chip: &ChipRules, placed: &PlacedAlu, sources: [AluSource; 3]) -> Instruction {
+    let mut instruction = chip.blank(placed.opcode);
+    for (n, &(_, negate, absolute)) in placed.sources.iter().enumerate() {
+        let (source, fields) = (sources[n], &SOURCE_FIELDS[n]);
+        instruction =
+            (instruction.with(fields.select, source.select)).with(fields.channel, source.channel);
+        if source.relative {
+            instruction = instruction.with(fields.relative, true);
+        }
+        if negate {
+            instruction = instruction.with(fields.negate, true);
+        }
+        if absolute {
+            let field = fields.absolute.expect("only two sources get this modifier");
+            instruction = instruction.with(field, true);
+        }
+    }
+    instruction
+}

@@ -1,0 +1,130 @@
+//! Division of integers, for which the chips have no instruction.
+
+use super::integer::{Number, Signedness, Signedness::Unsigned};
+use super::{Selector, ZERO};
+use crate::back::ir::Datum;
+use crate::isa::generated::terascale::Opcode::*;
+
+/// 2^32 - 2048, so that a reciprocal that is two floats off still gives too small an estimate. The
+/// method is Rodeheffer's, in "Software Integer Division" (2008).
+const RECIPROCAL_SCALE: f32 = 4_294_965_248.0;
+
+impl Selector {
+    /// The quotient and the remainder. A divisor of 0 gives some value.
+    pub fn divide(&mut self, a: &Number, b: &Number, sign: Signedness) -> (Number, Number) {
+        if sign == Signedness::Signed {
+            let signs = [a, b].map(|it| self.is_negative(it));
+            let (a, b) = (self.negate_if(signs[0], a), self.negate_if(signs[1], b));
+            let (quotient, remainder) = self.divide(&a, &b, Unsigned);
+            let differ = self.op(XorInt, signs);
+            return (
+                self.negate_if(differ, &quotient),
+                self.negate_if(signs[0], &remainder),
+            );
+        }
+        if let Some(count) = power_of_two(b) {
+            let below = self.subtract(b, &Number::constant(b.bits, 1));
+            let quotient = self.shift_right(a, count.into(), Unsigned);
+            return (quotient, self.bitwise(AndInt, a, &below));
+        }
+        let high_words = a.words[1..].iter().chain(&b.words[1..]);
+        let is_wide = high_words.fold(ZERO, |any, &word| self.op(OrInt, [any, word]));
+        let divide = |this: &mut Self, is_wide| match is_wide {
+            true => this.divide_by_bits(a, b),
+            false => {
+                let words = this.divide_words(a.low(), b.low());
+                Vec::from(words.map(|it| this.wrap(Number::narrow(a.bits, it))))
+            }
+        };
+        let results = match is_wide.constant() {
+            Some(known) => divide(self, known != 0),
+            None => self.either(is_wide, &[a.bits; 2], divide),
+        };
+        (results[0].clone(), results[1].clone())
+    }
+
+    fn divide_words(&mut self, a: Datum, b: Datum) -> [Datum; 2] {
+        let remainder_of = |this: &mut Self, quotient| {
+            let product = this.op(MulloInt, [quotient, b]);
+            this.op(SubInt, [a, product])
+        };
+        if let Some(divisor @ 2..) = b.constant() {
+            let quotient = self.divide_by_constant(a, divisor);
+            return [quotient, remainder_of(self, quotient)];
+        }
+        let real = self.op(UintToFlt, [b]);
+        let reciprocal = self.op(RecipIeee, [real]);
+        let scaled = self.op(MulIeee, [reciprocal, RECIPROCAL_SCALE.into()]);
+        let estimate = self.float_to_integer(scaled, 32, Unsigned).low();
+        // One round of Newton's method leaves the quotient at most 2 too small.
+        let negated = self.op(SubInt, [ZERO, b]);
+        let error = self.op(MulloInt, [negated, estimate]);
+        let correction = self.op(MulhiUint, [estimate, error]);
+        let inverse = self.op(AddInt, [estimate, correction]);
+        let mut quotient = self.op(MulhiUint, [a, inverse]);
+        let mut remainder = remainder_of(self, quotient);
+        for _ in 0..2 {
+            let is_short = self.op(SetgeUint, [remainder, b]);
+            let less = self.op(SubInt, [remainder, b]);
+            quotient = self.op(SubInt, [quotient, is_short]);
+            remainder = self.op(MinUint, [remainder, less]);
+        }
+        [quotient, remainder]
+    }
+
+    /// Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994).
+    fn divide_by_constant(&mut self, a: Datum, divisor: u32) -> Datum {
+        let (log, divisor) = ((divisor - 1).ilog2(), u128::from(divisor));
+        let factor = (1u128 << (32 + log)).div_ceil(divisor);
+        let excess = factor * divisor - (1 << (32 + log));
+        if excess << self.width(a) <= 1 << (32 + log) {
+            let high = self.op(MulhiUint, [a, (factor as u32).into()]);
+            return self.op(LshrInt, [high, log.into()]);
+        }
+        // This factor has 33 bits. Its top one is added apart.
+        let factor = (1u128 << (33 + log)).div_ceil(divisor);
+        let high = self.op(MulhiUint, [a, (factor as u32).into()]);
+        let rest = self.op(SubInt, [a, high]);
+        let half = self.op(LshrInt, [rest, 1.into()]);
+        let sum = self.op(AddInt, [half, high]);
+        self.op(LshrInt, [sum, log.into()])
+    }
+
+    /// Long division, in a loop with a round for each bit that the quotient can have.
+    fn divide_by_bits(&mut self, a: &Number, b: &Number) -> Vec<Number> {
+        let zeros = [b, a].map(|it| self.count_zeros(it, true));
+        let distance = self.op(SubInt, zeros);
+        let distance = self.op(MaxInt, [distance, ZERO]);
+        let aligned = self.shift_left(b, distance);
+        let start = [
+            Number::constant(a.bits, 0),
+            a.clone(),
+            aligned,
+            distance.into(),
+        ];
+        let mut results = self.repeat(&start, |this, state| {
+            let (quotient, remainder, divisor) = (&state[0], &state[1], &state[2]);
+            let fits = this.is_greater(remainder, divisor, Unsigned, true);
+            let less = this.subtract(remainder, divisor);
+            let (doubled, bit) = (this.shift_left(quotient, 1.into()), this.truth(fits));
+            let left = this.op(SubInt, [state[3].low(), 1.into()]);
+            let next = vec![
+                this.bitwise(OrInt, &doubled, &bit),
+                this.choose(fits, &less, remainder),
+                this.shift_right(divisor, 1.into(), Unsigned),
+                left.into(),
+            ];
+            (next, this.op(SetgeInt, [left, ZERO]))
+        });
+        results.truncate(2);
+        results
+    }
+}
+
+/// The exponent, if the number is a constant power of two.
+fn power_of_two(number: &Number) -> Option<u32> {
+    let mut set = (0..).zip(&number.words).filter(|it| *it.1 != ZERO);
+    let (index, word) = set.next().filter(|_| set.next().is_none())?;
+    let word = word.constant().filter(|it| it.is_power_of_two())?;
+    Some(32 * index + word.ilog2())
+}

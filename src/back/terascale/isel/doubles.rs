@@ -1,0 +1,229 @@
+//! Sums and products of doubles, on the chips that have instructions for them.
+//!
+//! Those instructions round as IEEE 754 asks, but in the mode that Mesa sets they flush subnormal
+//! numbers, which OpenCL forbids for doubles. So each is followed by a branch that few work-items
+//! take. There the operation is done again on *lifted* numbers, 2^128 times as large, and its result
+//! is *lowered* with one rounding.
+
+use smallvec::SmallVec;
+
+use super::integer::Number;
+use super::{SIGN, Selector, ZERO};
+use crate::back::ir::{Datum, IrStep, StepAction, StepInput};
+use crate::back::terascale::bundle::MOST_LITERALS;
+use crate::isa::generated::terascale::Opcode::{self, *};
+use crate::isa::generated::terascale::{Slots, WordFormat};
+
+/// The high word of the power of two with this biased exponent.
+const fn power(biased: u32) -> u32 {
+    biased << 20
+}
+
+const EXPONENT: u32 = power(0x7ff);
+/// What lifting adds to a high word.
+const LIFT: u32 = power(128);
+/// The least normal number, lifted. From here to its double, numbers are as far apart as lifted
+/// subnormal ones, so adding it to one of those rounds that rightly.
+const EDGE: u32 = power(1) + LIFT;
+/// From here on no subnormal term changes a sum, and no sum is subnormal.
+const SAFE_TERM: u32 = power(64);
+/// Beside a number from here on, a subnormal one counts only by its sign, lifted or not.
+const VAST: u32 = power(1023 + 300);
+
+#[derive(Clone, Copy)]
+struct DoubleWords {
+    low: Datum,
+    high: Datum,
+}
+
+impl DoubleWords {
+    fn of(number: &Number) -> DoubleWords {
+        let [low, high] = [0, 1].map(|it| number.word(it));
+        DoubleWords { low, high }
+    }
+
+    fn from_high(high: impl Into<Datum>) -> DoubleWords {
+        let high = high.into();
+        DoubleWords { low: ZERO, high }
+    }
+
+    fn number(self) -> Number {
+        Number::from_fn(64, |index| [self.low, self.high][index])
+    }
+
+    fn is_at_least(self, bound: u32) -> bool {
+        (self.high.constant()).is_some_and(|it| it & EXPONENT >= bound)
+    }
+
+    fn may_be_subnormal(self) -> bool {
+        let is_zero = self.low == ZERO && self.high.constant().is_some_and(|it| it & !SIGN == 0);
+        !is_zero && !self.is_at_least(power(1))
+    }
+}
+
+impl Selector {
+    /// `x` with the sign that `change` makes of its high word.
+    pub fn resigned(
+        &mut self,
+        x: &Number,
+        change: impl FnOnce(&mut Self, Datum) -> Datum,
+    ) -> Number {
+        self.with_high(DoubleWords::of(x), change).number()
+    }
+
+    fn with_high(
+        &mut self,
+        x: DoubleWords,
+        change: impl FnOnce(&mut Self, Datum) -> Datum,
+    ) -> DoubleWords {
+        let high = change(self, x.high);
+        DoubleWords { high, ..x }
+    }
+
+    pub fn double_sum(&mut self, x: &Number, y: &Number) -> Number {
+        let terms = [x, y].map(DoubleWords::of);
+        let plain = self.on_doubles(Add64, &terms);
+        if terms.iter().any(|it| it.is_at_least(SAFE_TERM)) {
+            return plain.number();
+        }
+        let both = self.op(OrInt, terms.map(|it| it.high));
+        let large = self.op(AndInt, [both, (EXPONENT & !(SAFE_TERM - 1)).into()]);
+        let are_small = self.op(SeteInt, [large, ZERO]);
+        self.unless(are_small, plain, |this| {
+            let lifted = terms.map(|it| this.lifted(it, LIFT.into()));
+            let sum = this.on_doubles(Add64, &lifted);
+            let at_edge = this.beyond_edge(sum);
+            this.lowered(sum, at_edge, LIFT.into())
+        })
+    }
+
+    /// `x` times `y`, plus `addend` if there is one, with one rounding.
+    pub fn double_product(&mut self, x: &Number, y: &Number, addend: Option<&Number>) -> Number {
+        let inputs = [x, y].into_iter().chain(addend).map(DoubleWords::of);
+        let inputs: SmallVec<[_; 3]> = inputs.collect();
+        let opcode = addend.map_or(Mul64Vector, |_| Fma64);
+        let plain = self.on_doubles(opcode, &inputs);
+        // High words are in the same order as floats, whose magnitudes come free. The minimum
+        // does not tell those apart that are subnormal as floats.
+        let mut least = self.absolute(plain.high);
+        for input in inputs.iter().filter(|it| it.may_be_subnormal()) {
+            let magnitude = self.absolute(input.high);
+            least = self.op(MinDx10, [magnitude, least]);
+        }
+        let has_small = self.op(SetgtUint, [f32::MIN_POSITIVE.into(), least]);
+        self.unless(has_small, plain, |this| {
+            let (x, y, addend) = (inputs[0], inputs[1], inputs.get(2).copied());
+            let mut greatest = this.exponent(plain);
+            if let Some(addend) = addend {
+                let exponent = this.exponent(addend);
+                greatest = this.op(MaxUint, [greatest, exponent]);
+            }
+            let has_room = this.op(SetgtUint, [VAST.into(), greatest]);
+            let lift = this.op(AndInt, [has_room, LIFT.into()]);
+            // The smaller factor is lifted, since the other may have no room.
+            let exponents = [x, y].map(|it| this.exponent(it));
+            let is_y_smaller = this.op(SetgtUint, exponents);
+            let of_y = this.op(AndInt, [is_y_smaller, lift]);
+            let of_x = this.op(SubInt, [lift, of_y]);
+            let lifts = inputs.iter().zip([of_x, of_y, lift]);
+            let lifted: SmallVec<[_; 3]> = lifts.map(|(&it, by)| this.lifted(it, by)).collect();
+            let result = this.on_doubles(opcode, &lifted);
+            let at_edge = this.product_beyond_edge(&lifted, result.high);
+            this.lowered(result, at_edge, lift)
+        })
+    }
+
+    fn exponent(&mut self, x: DoubleWords) -> Datum {
+        self.op(AndInt, [x.high, EXPONENT.into()])
+    }
+
+    /// `plain`, or where `condition` holds, what `careful` gives.
+    fn unless(
+        &mut self,
+        condition: Datum,
+        plain: DoubleWords,
+        careful: impl Fn(&mut Self) -> DoubleWords,
+    ) -> Number {
+        let arm = |this: &mut Self, holds| vec![if holds { careful(this) } else { plain }.number()];
+        self.either(condition, &[64], arm).remove(0)
+    }
+
+    /// Adds `lift`, which is [`LIFT`] or 0, to the exponent. A subnormal number is lifted in any case.
+    fn lifted(&mut self, x: DoubleWords, lift: Datum) -> DoubleWords {
+        let exponent = self.exponent(x);
+        let step = self.choose_word(exponent, lift, EDGE.into());
+        let raised = self.op(AddInt, [x.high, step]);
+        let high = self.absolute(raised);
+        // A subnormal number has so gained a leading 1.
+        let surplus = self.choose_word(exponent, ZERO, (EDGE | SIGN).into());
+        let terms = [DoubleWords { high, ..x }, DoubleWords::from_high(surplus)];
+        let magnitude = self.on_doubles(Add64, &terms);
+        self.with_high(magnitude, |this, high| this.copy_sign(high, x.high))
+    }
+
+    fn beyond_edge(&mut self, x: DoubleWords) -> DoubleWords {
+        let magnitude = self.with_high(x, Self::absolute);
+        self.on_doubles(Add64, &[magnitude, DoubleWords::from_high(EDGE)])
+    }
+
+    /// As [`beyond_edge`](Self::beyond_edge), of a product or a fused sum that has not been rounded.
+    /// `sign` has the sign of that.
+    fn product_beyond_edge(&mut self, inputs: &[DoubleWords], sign: Datum) -> DoubleWords {
+        let (x, y) = (inputs[0], inputs[1]);
+        let Some(&addend) = inputs.get(2) else {
+            let edge = DoubleWords::from_high(self.copy_sign(EDGE.into(), sign));
+            return self.on_doubles(Fma64, &[x, y, edge]);
+        };
+        // An offset joins the addend exactly if it has the other sign. One of twice the edge takes the
+        // result to the far side of 0, where numbers are as far apart.
+        let signs = self.op(XorInt, [addend.high, sign]);
+        let size = self.op(CndgeInt, [signs, (EDGE + power(1)).into(), EDGE.into()]);
+        // An addend too large for that leaves so few bits that the result needs no offset.
+        let exponent = self.exponent(addend);
+        let fits = self.op(SetgtUint, [(EDGE + power(53)).into(), exponent]);
+        let size = self.op(AndInt, [fits, size]);
+        let back = DoubleWords::from_high(self.copy_sign(size, addend.high));
+        let offset = self.with_high(back, Self::negate);
+        let addend = self.on_doubles(Add64, &[addend, offset]);
+        let shifted = self.on_doubles(Fma64, &[x, y, addend]);
+        let rounded = self.on_doubles(Add64, &[shifted, back]);
+        self.beyond_edge(rounded)
+    }
+
+    /// Undoes `lift`. If `x` is below the edge, `at_edge` has the bits of the subnormal result.
+    fn lowered(&mut self, x: DoubleWords, at_edge: DoubleWords, lift: Datum) -> DoubleWords {
+        let exponent = self.exponent(x);
+        let is_below = self.op(SetgtUint, [EDGE.into(), exponent]);
+        let subnormal = self.op(SubInt, [at_edge.high, EDGE.into()]);
+        let subnormal = self.copy_sign(subnormal, x.high);
+        let normal = self.op(SubInt, [x.high, lift]);
+        DoubleWords {
+            low: self.choose_word(is_below, at_edge.low, x.low),
+            high: self.choose_word(is_below, subnormal, normal),
+        }
+    }
+
+    /// The instruction as it is.
+    fn on_doubles(&mut self, opcode: Opcode, sources: &[DoubleWords]) -> DoubleWords {
+        let has_absolute = opcode.row().format == WordFormat::Op2;
+        let highs = (sources.iter()).map(|it| self.with_modifiers(it.high, has_absolute));
+        let lows = sources.iter().map(|it| StepInput::from(it.low));
+        let mut inputs: SmallVec<[_; 3]> = highs.chain(lows).collect();
+        self.fit_constant_ports(&mut inputs);
+        let constants = inputs.iter_mut().filter(|it| it.datum.constant().is_some());
+        for input in constants.skip(MOST_LITERALS) {
+            input.datum = self.in_register(input.datum);
+        }
+        let slots = match opcode.row().slots(self.chip.encoding) {
+            Slots::Pair => 2,
+            _ => 4,
+        };
+        let results: SmallVec<[_; 4]> = (0..slots).map(|_| self.temp(32)).collect();
+        self.push(IrStep {
+            inputs,
+            ..IrStep::new(StepAction::Double(opcode), &[], &results)
+        });
+        let [low, high] = [0, 1].map(|it| Datum::Temp(results[it]));
+        DoubleWords { low, high }
+    }
+}

@@ -1,0 +1,253 @@
+//! Floats of 32 bits. The chips flush subnormal ones to zero, as OpenCL allows.
+
+use std::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
+
+use super::{ONES, SIGN, Selector, ZERO};
+use crate::back::ir::Datum;
+use crate::isa::generated::terascale::Opcode::{self, *};
+
+pub(super) const FRACTION_BITS: u32 = 23;
+pub(super) const BIAS: u32 = 127;
+const INFINITY: u32 = f32::INFINITY.to_bits();
+const LEAST_NORMAL: u32 = f32::MIN_POSITIVE.to_bits();
+const QUIET_NAN: u32 = 0x7fc0_0000;
+
+/// The outcomes of comparing two floats. A comparison holds for a set of them.
+const EQUAL: u32 = 1;
+const GREATER: u32 = 2;
+const LESS: u32 = 4;
+const UNORDERED: u32 = 8;
+
+impl Selector {
+    pub fn negate(&mut self, x: Datum) -> Datum {
+        self.op(XorInt, [x, SIGN.into()])
+    }
+
+    pub fn absolute(&mut self, x: Datum) -> Datum {
+        self.op(AndInt, [x, (!SIGN).into()])
+    }
+
+    pub fn copy_sign(&mut self, magnitude: Datum, sign: Datum) -> Datum {
+        self.op(BfiInt, [SIGN.into(), sign, magnitude])
+    }
+
+    pub fn float_difference(&mut self, x: Datum, y: Datum) -> Datum {
+        let negated = self.negate(y);
+        self.op(Add, [x, negated])
+    }
+
+    /// The reciprocal of a divisor above 2^126 would be flushed to zero, so that one is scaled.
+    pub fn float_quotient(&mut self, x: Datum, y: Datum) -> Datum {
+        const HUGE: f32 = 1.0 / f32::MIN_POSITIVE;
+        if x == 1f32.into()
+            || y.constant()
+                .is_some_and(|it| f32::from_bits(it).abs() <= HUGE)
+        {
+            return self.rough_quotient(x, y);
+        }
+        let magnitude = self.absolute(y);
+        let is_huge = self.compare_floats(GREATER, magnitude, HUGE.into());
+        let scale = self.choose_word(is_huge, 0.25.into(), 1.0.into());
+        let [x, y] = [x, y].map(|it| self.op(MulIeee, [it, scale]));
+        self.rough_quotient(x, y)
+    }
+
+    pub fn rough_quotient(&mut self, x: Datum, y: Datum) -> Datum {
+        let reciprocal = match y.constant() {
+            Some(bits) => f32::from_bits(bits).recip().into(),
+            None => self.op(RecipIeee, [y]),
+        };
+        match x == 1f32.into() {
+            true => reciprocal,
+            false => self.op(MulIeee, [x, reciprocal]),
+        }
+    }
+
+    /// As LLVM's back end has it, which is exact only while the quotient is small.
+    pub fn float_remainder(&mut self, x: Datum, y: Datum) -> Datum {
+        let quotient = self.float_quotient(x, y);
+        let whole = self.op(Trunc, [quotient]);
+        let negated = self.negate(whole);
+        self.op(Fma, [negated, y, x])
+    }
+
+    /// A mask. `outcomes` has a bit each for equal, greater, less and unordered, from the lowest.
+    pub fn compare_floats(&mut self, outcomes: u32, x: Datum, y: Datum) -> Datum {
+        let mut both = |join: Opcode, test: Opcode, first: [Datum; 2], second: [Datum; 2]| {
+            let masks = [first, second].map(|it| self.op(test, it));
+            self.op(join, masks)
+        };
+        match outcomes {
+            0 => ZERO,
+            _ if outcomes == LESS | GREATER => both(OrInt, SetgtDx10, [x, y], [y, x]),
+            _ if outcomes == LESS | GREATER | EQUAL => both(AndInt, SeteDx10, [x, x], [y, y]),
+            EQUAL => self.op(SeteDx10, [x, y]),
+            GREATER => self.op(SetgtDx10, [x, y]),
+            LESS => self.op(SetgtDx10, [y, x]),
+            _ if outcomes == GREATER | EQUAL => self.op(SetgeDx10, [x, y]),
+            _ if outcomes == LESS | EQUAL => self.op(SetgeDx10, [y, x]),
+            _ if outcomes == UNORDERED | LESS | GREATER => self.op(SetneDx10, [x, y]),
+            _ => {
+                let opposite = self.compare_floats(!outcomes & (UNORDERED - 1), x, y);
+                self.not(opposite)
+            }
+        }
+    }
+
+    /// A mask. `classes` has a bit each for signalling and quiet NaNs, and then for infinities,
+    /// normal and subnormal numbers and zeros, from the most negative to the most positive.
+    pub fn is_in_classes(&mut self, x: Datum, classes: u32) -> Datum {
+        let magnitude = self.absolute(x);
+        let finite = [
+            (INFINITY, INFINITY + 1),
+            (LEAST_NORMAL, INFINITY),
+            (1, LEAST_NORMAL),
+            (0, 1),
+        ];
+        let nans = [(INFINITY + 1, QUIET_NAN), (QUIET_NAN, SIGN)];
+        let has = |bit: u32| classes >> bit & 1 != 0;
+        let nans = (0..)
+            .zip(nans)
+            .map(|(bit, range)| (has(bit), has(bit), range));
+        let numbers = (2..)
+            .zip(finite)
+            .map(|(bit, it)| (has(bit), has(11 - bit), it));
+        nans.chain(numbers).fold(ZERO, |any, class| {
+            let (negative, positive, (start, end)) = class;
+            let (tested, first) = match (negative, positive) {
+                (false, false) => return any,
+                (true, true) => (magnitude, start),
+                (true, false) => (x, start | SIGN),
+                (false, true) => (x, start),
+            };
+            let offset = self.op(SubInt, [tested, first.into()]);
+            let is_within = self.op(SetgtUint, [(end - start).into(), offset]);
+            self.op(OrInt, [any, is_within])
+        })
+    }
+
+    /// The greater or the lesser, where a NaN loses. The instructions compare flushed values but give
+    /// an operand as it is, as libclc's authors found on Turks.
+    pub fn float_bound(&mut self, x: Datum, y: Datum, greater: bool) -> Datum {
+        let bound = self.op(if greater { MaxDx10 } else { MinDx10 }, [x, y]);
+        match self.is_flushed(x) && self.is_flushed(y) {
+            true => bound,
+            false => self.op(MulIeee, [bound, 1.0.into()]),
+        }
+    }
+
+    /// Whether a float is known not to be subnormal.
+    fn is_flushed(&self, x: Datum) -> bool {
+        let is_computed = |opcode| {
+            matches!(
+                opcode,
+                Add | MulIeee | MuladdIeee | Fma | IntToFlt | UintToFlt
+            )
+        };
+        (x.constant()).is_some_and(|it| !f32::from_bits(it).is_subnormal())
+            || self.maker(x).is_some_and(|it| is_computed(it.0))
+    }
+
+    /// The greater or the lesser, where -0 is less than +0. A NaN wins or loses as `nan_wins` says.
+    pub fn float_extreme(&mut self, x: Datum, y: Datum, greater: bool, nan_wins: bool) -> Datum {
+        let (opcode, of_zeros) = if greater {
+            (MaxDx10, AndInt)
+        } else {
+            (MinDx10, OrInt)
+        };
+        let (plain, merged) = (self.op(opcode, [x, y]), self.op(of_zeros, [x, y]));
+        let is_tie = self.compare_floats(EQUAL, x, y);
+        let ordered = self.choose_word(is_tie, merged, plain);
+        let ordered = self.op(MulIeee, [ordered, 1.0.into()]);
+        let has_nan = self.compare_floats(if nan_wins { UNORDERED } else { 0 }, x, y);
+        self.choose_word(has_nan, QUIET_NAN.into(), ordered)
+    }
+
+    /// To the nearest whole number, and away from zero between two.
+    fn round(&mut self, x: Datum) -> Datum {
+        let whole = self.op(Trunc, [x]);
+        let fraction = self.float_difference(x, whole);
+        let fraction = self.absolute(fraction);
+        let step = self.op(Setge, [fraction, 0.5.into()]);
+        let step = self.copy_sign(step, x);
+        self.op(Add, [whole, step])
+    }
+
+    /// The instructions take turns, and are best within half a turn of 0.
+    fn circular(&mut self, opcode: Opcode, radians: Datum) -> Datum {
+        let turns = self.op(MuladdIeee, [radians, TAU.recip().into(), 0.5.into()]);
+        let turns = self.op(Fract, [turns]);
+        let turns = self.float_difference(turns, 0.5.into());
+        self.op(opcode, [turns])
+    }
+
+    fn exponential(&mut self, x: Datum, log2_of_base: Datum) -> Datum {
+        let scaled = self.op(MulIeee, [x, log2_of_base]);
+        self.op(ExpIeee, [scaled])
+    }
+
+    fn logarithm(&mut self, x: Datum, log_of_2: f32) -> Datum {
+        let binary = self.op(LogIeee, [x]);
+        self.op(MulIeee, [binary, log_of_2.into()])
+    }
+
+    /// One of C's functions on floats, as exact as the chip's own instructions make it.
+    pub fn float_function(&mut self, name: &str, arguments: &[Datum]) -> Option<Datum> {
+        Some(match (name, arguments) {
+            ("floor", &[x]) => self.op(Floor, [x]),
+            ("ceil", &[x]) => self.op(Ceil, [x]),
+            ("trunc", &[x]) => self.op(Trunc, [x]),
+            ("rint" | "nearbyint" | "roundeven", &[x]) => self.op(Rndne, [x]),
+            ("round", &[x]) => self.round(x),
+            ("canonicalize", &[x]) => self.op(MulIeee, [x, 1.0.into()]),
+            ("sqrt", &[x]) => self.op(SqrtIeee, [x]),
+            ("sin", &[x]) => self.circular(Sin, x),
+            ("cos", &[x]) => self.circular(Cos, x),
+            ("exp2", &[x]) => self.op(ExpIeee, [x]),
+            ("exp", &[x]) => self.exponential(x, LOG2_E.into()),
+            ("exp10", &[x]) => self.exponential(x, LOG2_10.into()),
+            ("log2", &[x]) => self.op(LogIeee, [x]),
+            ("log", &[x]) => self.logarithm(x, LN_2),
+            ("log10", &[x]) => self.logarithm(x, LOG10_2),
+            ("minnum" | "maxnum", &[x, y]) => self.float_bound(x, y, name == "maxnum"),
+            ("minimum" | "maximum" | "minimumnum" | "maximumnum", &[x, y]) => {
+                self.float_extreme(x, y, name.starts_with("max"), !name.ends_with("num"))
+            }
+            ("ldexp", &[x, exponent]) => self.scale(x, exponent),
+            ("fmuladd", &[x, y, z]) => self.op(MuladdIeee, [x, y, z]),
+            ("fma", &[x, y, z]) => self.op(Fma, [x, y, z]),
+            _ => return None,
+        })
+    }
+
+    /// The float 2^`exponent`, which must be a normal one.
+    pub(super) fn power_of_two(&mut self, exponent: Datum) -> Datum {
+        let biased = self.op(AddInt, [exponent, BIAS.into()]);
+        self.op(LshlInt, [biased, FRACTION_BITS.into()])
+    }
+
+    /// Three factors reach from the least float to past the greatest.
+    fn scale(&mut self, mut x: Datum, mut exponent: Datum) -> Datum {
+        for _ in 0..3 {
+            let part = self.op(MinInt, [exponent, BIAS.into()]);
+            let part = self.op(MaxInt, [part, 1u32.wrapping_sub(BIAS).into()]);
+            let factor = self.power_of_two(part);
+            x = self.op(MulIeee, [x, factor]);
+            exponent = self.op(SubInt, [exponent, part]);
+        }
+        x
+    }
+
+    /// The fraction, from a half up to 1, and the exponent.
+    pub fn split_float(&mut self, x: Datum) -> [Datum; 2] {
+        let biased = self.op(BfeUint, [x, FRACTION_BITS.into(), 8.into()]);
+        let below = self.op(AddInt, [biased, ONES]);
+        let is_normal = self.op(SetgtUint, [(2 * BIAS).into(), below]);
+        let fraction = self.op(BfiInt, [INFINITY.into(), 0.5.into(), x]);
+        let exponent = self.op(SubInt, [biased, (BIAS - 1).into()]);
+        [
+            self.choose_word(is_normal, fraction, x),
+            self.op(AndInt, [is_normal, exponent]),
+        ]
+    }
+}

@@ -1,0 +1,237 @@
+//! Simplifies an instruction by what is known of its sources.
+//!
+//! The other files expand an operation plainly, word by word, and leave it to this one to drop what
+//! does nothing. A truth value is the low bit of a comparison's mask; whatever uses it looks through
+//! to the mask, so the bit is seldom computed.
+
+use super::{ONES, SIGN, Selector, ZERO};
+use crate::back::ir::Datum::{self, Constant};
+use crate::back::ir::StepInput;
+use crate::isa::generated::terascale::Opcode::{self, *};
+
+pub(super) fn low_bits(count: u32) -> u32 {
+    !u32::MAX.unbounded_shl(count)
+}
+
+fn evaluate(opcode: Opcode, [a, b, c]: [u32; 3]) -> Option<u32> {
+    let mask = |holds: bool| u32::from(holds).wrapping_neg();
+    let wide = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+    Some(match opcode {
+        AddInt => a.wrapping_add(b),
+        SubInt => a.wrapping_sub(b),
+        AddcUint => a.overflowing_add(b).1.into(),
+        SubbUint => (a < b).into(),
+        MulloInt => a.wrapping_mul(b),
+        MulhiUint => ((u64::from(a) * u64::from(b)) >> 32) as u32,
+        AndInt => a & b,
+        OrInt => a | b,
+        XorInt => a ^ b,
+        LshlInt => a.unbounded_shl(b),
+        LshrInt => a.wrapping_shr(b),
+        AshrInt => a.cast_signed().wrapping_shr(b).cast_unsigned(),
+        BitAlignInt => (wide(a, b) >> (c % 32)) as u32,
+        BfeInt if b == 0 && (1..32).contains(&c) => {
+            (a.cast_signed() << (32 - c) >> (32 - c)).cast_unsigned()
+        }
+        SeteInt => mask(a == b),
+        SetneInt => mask(a != b),
+        SetgtUint => mask(a > b),
+        SetgeUint => mask(a >= b),
+        SetgtInt => mask(a.cast_signed() > b.cast_signed()),
+        SetgeInt => mask(a.cast_signed() >= b.cast_signed()),
+        _ => return None,
+    })
+}
+
+impl Selector {
+    pub(super) fn maker(&self, datum: Datum) -> Option<(Opcode, [Datum; 3])> {
+        self.facts[datum.temp()?.index()].maker
+    }
+
+    /// All bits from this one up are 0.
+    pub(super) fn width(&self, datum: Datum) -> u32 {
+        match datum {
+            Datum::Temp(temp) => self.facts[temp.index()].width,
+            Constant(bits) => u32::BITS - bits.leading_zeros(),
+            _ => 32,
+        }
+    }
+
+    fn is_mask(&self, datum: Datum) -> bool {
+        let is_computed = datum
+            .temp()
+            .is_some_and(|it| self.facts[it.index()].is_mask);
+        is_computed || datum == ZERO || datum == ONES
+    }
+
+    /// The mask whose low bit a truth value is.
+    pub(super) fn mask_of(&self, truth: Datum) -> Option<Datum> {
+        match (truth, self.maker(truth)) {
+            (Constant(bit @ 0..=1), _) => Some(Constant(bit.wrapping_neg())),
+            (_, Some((AndInt, [mask, Constant(1), _]))) if self.is_mask(mask) => Some(mask),
+            _ => None,
+        }
+    }
+
+    pub(super) fn result_width(&self, opcode: Opcode, sources: [Datum; 3]) -> u32 {
+        let [a, b, c] = sources.map(|it| self.width(it));
+        match (opcode, sources) {
+            (Mov, _) => a,
+            (AndInt | MinUint, _) => a.min(b),
+            (OrInt | XorInt | MaxUint, _) => a.max(b),
+            (CndeInt | BfiInt, _) => b.max(c),
+            (AddInt, _) => a.max(b) + 1,
+            (MulloInt | MulUint24, _) => a + b,
+            (MulhiUint, _) => (a + b).saturating_sub(32),
+            (AddcUint | SubbUint, _) => 1,
+            (BcntInt, _) => 6,
+            (LshlInt, [_, Constant(count), _]) => a.saturating_add(count),
+            (LshrInt, [_, Constant(count), _]) => a.saturating_sub(count % 32),
+            (LshrInt, _) => a,
+            (BfeUint, [_, _, Constant(count)]) => count,
+            _ => 32,
+        }
+    }
+
+    pub(super) fn gives_mask(&self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> bool {
+        match opcode {
+            SeteInt | SetneInt | SetgtInt | SetgeInt | SetgtUint | SetgeUint => true,
+            SeteDx10 | SetneDx10 | SetgtDx10 | SetgeDx10 => true,
+            AndInt | OrInt | XorInt => self.is_mask(a) && self.is_mask(b),
+            CndeInt => self.is_mask(b) && self.is_mask(c),
+            _ => false,
+        }
+    }
+
+    /// A float source, with the changes of sign that led to it as modifiers.
+    pub(super) fn with_modifiers(&self, datum: Datum, has_absolute: bool) -> StepInput {
+        let mut input = StepInput::from(datum);
+        if let Some((XorInt, [inner, Constant(SIGN), _])) = self.maker(input.datum) {
+            (input.datum, input.negate) = (inner, true);
+        }
+        if let Some((AndInt, [inner, Constant(kept), _])) = self.maker(input.datum)
+            && kept == !SIGN
+            && has_absolute
+        {
+            (input.datum, input.absolute) = (inner, true);
+        }
+        input
+    }
+
+    /// It may also put a constant last among the sources.
+    pub(super) fn fold(&mut self, opcode: Opcode, sources: &mut [Datum; 3]) -> Option<Datum> {
+        if let [Constant(a), Constant(b), Constant(c)] = *sources
+            && let Some(value) = evaluate(opcode, [a, b, c])
+        {
+            return Some(Constant(value));
+        }
+        let commutes = matches!(
+            opcode,
+            AddInt | AddcUint | MulloInt | MulhiUint | AndInt | OrInt | XorInt | SeteInt | SetneInt
+        );
+        if commutes && sources[0].constant().is_some() {
+            sources.swap(0, 1);
+        }
+        (self.fold_identity(opcode, *sources))
+            .or_else(|| self.fold_truth(opcode, *sources))
+            .or_else(|| self.fold_pair(opcode, *sources))
+            .or_else(|| self.fold_bit_choice(opcode, *sources))
+            .or_else(|| self.fold_media(opcode, *sources))
+    }
+
+    /// The sources of the instruction that makes `datum` if that is `opcode`, in both orders.
+    fn operands_of(
+        &self,
+        datum: Datum,
+        opcode: Opcode,
+    ) -> impl Iterator<Item = [Datum; 2]> + use<> {
+        let maker = self.maker(datum).filter(|it| it.0 == opcode);
+        maker
+            .into_iter()
+            .flat_map(|(_, [a, b, _])| [[a, b], [b, a]])
+    }
+
+    /// `((x ^ y) & mask) ^ y`, which is how LLVM spells a choice of bits.
+    fn fold_bit_choice(&mut self, opcode: Opcode, [a, b, _]: [Datum; 3]) -> Option<Datum> {
+        let mut orders = [[a, b], [b, a]].into_iter().filter(|_| opcode == XorInt);
+        let sources = orders.find_map(|[masked, y]| {
+            self.operands_of(masked, AndInt).find_map(|[both, mask]| {
+                let [x, _] = self.operands_of(both, XorInt).find(|it| it[1] == y)?;
+                Some([mask, x, y])
+            })
+        })?;
+        Some(self.op(BfiInt, sources))
+    }
+
+    fn fold_identity(&mut self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> Option<Datum> {
+        let (width_a, width_b) = (self.width(a), self.width(b));
+        Some(match (opcode, a, b) {
+            (AddInt | SubInt | OrInt | XorInt | LshlInt | LshrInt | AshrInt, _, ZERO) => a,
+            (AndInt | MulloInt | SubbUint | AddcUint, _, ZERO) => ZERO,
+            (LshlInt | LshrInt | AshrInt, ZERO, _) => ZERO,
+            (OrInt, _, ONES) => ONES,
+            (AndInt, _, Constant(kept)) if low_bits(width_a) & !kept == 0 => a,
+            (AndInt, _, Constant(kept)) if low_bits(width_a) & kept == 0 => ZERO,
+            (LshrInt, _, Constant(count)) if count >= width_a => ZERO,
+            (AshrInt, ..) if width_a < 32 => self.op(LshrInt, [a, b]),
+            (AddcUint, ..) if width_a.max(width_b) < 32 => ZERO,
+            (MulhiUint, ..) if width_a + width_b <= 32 => ZERO,
+            (MulloInt, _, Constant(factor)) if factor.is_power_of_two() => {
+                self.op(LshlInt, [a, factor.ilog2().into()])
+            }
+            (MulloInt, ..) if width_a.max(width_b) <= 24 => self.op(MulUint24, [a, b]),
+            (BfeInt, _, ZERO) if c.constant().is_some_and(|bits| width_a < bits) => a,
+            (BitAlignInt, ..) if c == ZERO => b,
+            (BitAlignInt, ZERO, _) if self.width(c) <= 5 => self.op(LshrInt, [b, c]),
+            (BfiInt, ONES, _) => b,
+            (CndeInt, ZERO, _) => b,
+            (CndeInt, Constant(_), _) => c,
+            (CndeInt, ..) if b == c => b,
+            _ => return None,
+        })
+    }
+
+    fn fold_truth(&mut self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> Option<Datum> {
+        let mask = self.mask_of(a).filter(|_| a.temp().is_some())?;
+        let result = match (opcode, self.mask_of(b)) {
+            (AndInt | OrInt | XorInt, Some(other)) => self.op(opcode, [mask, other]),
+            (CndeInt, Some(other)) if self.mask_of(c).is_some() => {
+                self.op(CndeInt, [mask, other, self.mask_of(c)?])
+            }
+            (CndeInt, _) => return Some(self.op(CndeInt, [mask, b, c])),
+            (SetneInt, Some(ZERO)) => return Some(mask),
+            (BfeInt, Some(ZERO)) if c == Constant(1) => return Some(mask),
+            _ => return None,
+        };
+        Some(self.op(AndInt, [result, Constant(1)]))
+    }
+
+    /// Merges an instruction with the one that makes its first source.
+    fn fold_pair(&mut self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> Option<Datum> {
+        let (inner, [x, y, z]) = self.maker(a)?;
+        Some(match (opcode, b, inner, y) {
+            (AddInt | AndInt | XorInt, Constant(_), _, Constant(_)) if inner == opcode => {
+                let both = self.op(opcode, [y, b]);
+                self.op(opcode, [x, both])
+            }
+            (AndInt, Constant(kept), LshrInt, Constant(1..32))
+                if kept == low_bits(kept.count_ones()) =>
+            {
+                self.op(BfeUint, [x, y, kept.count_ones().into()])
+            }
+            (BfeInt, ZERO, AndInt, Constant(kept)) if c.constant().map(low_bits) == Some(kept) => {
+                self.op(BfeInt, [x, ZERO, c])
+            }
+            (BfeInt, ZERO, BfeUint, Constant(first))
+                if c == z && z.constant().is_some_and(|bits| first % 32 + bits <= 32) =>
+            {
+                self.op(BfeInt, [x, y, z])
+            }
+            (XorInt, ONES, SeteInt, _) => self.op(SetneInt, [x, y]),
+            (XorInt, ONES, SetneInt, _) => self.op(SeteInt, [x, y]),
+            (CndeInt, _, SeteInt, ZERO) => self.op(CndeInt, [x, c, b]),
+            (CndeInt, _, SetneInt, ZERO) => self.op(CndeInt, [x, b, c]),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! A work-item's ids and the sizes of its launch, from where the launch ABI puts them.
+
+use super::{Selector, ZERO};
+use crate::back::ir::{Datum, GprWord};
+use crate::description::abi::EntryValue::{self, *};
+use crate::description::abi::LaunchValue;
+use crate::isa::generated::terascale::Opcode::{AddInt, MulloInt};
+
+/// No group has 2^16 work-items.
+const LOCAL_ID_BITS: u32 = 16;
+
+impl Selector {
+    pub fn local_id(&mut self, axis: usize) -> Datum {
+        self.entry_value([LocalIdX, LocalIdY, LocalIdZ][axis], LOCAL_ID_BITS)
+    }
+
+    pub fn group_id(&mut self, axis: usize) -> Datum {
+        self.entry_value([GroupIdX, GroupIdY, GroupIdZ][axis], u32::BITS)
+    }
+
+    /// One of the sizes that precede the arguments.
+    pub fn launch_size(&self, value: LaunchValue, axis: usize) -> Datum {
+        let field = (self.chip.abi.data().prefix.iter()).find(|it| it.value() == value);
+        let first = field.expect("td/abi.td passes each size").offset() / 4;
+        Datum::Argument(first as u8 + axis as u8)
+    }
+
+    /// How many work-items of the launch come before this one, where x changes fastest.
+    pub(super) fn count_items(&mut self) -> Datum {
+        (0..3).rev().fold(ZERO, |outer, axis| {
+            let size = |this: &Self, value| this.launch_size(value, axis);
+            let (group, local) = (self.group_id(axis), self.local_id(axis));
+            let rows = self.op(MulloInt, [outer, size(self, LaunchValue::GlobalSize)]);
+            let groups = self.op(MulloInt, [group, size(self, LaunchValue::LocalSize)]);
+            let within = self.op(AddInt, [groups, local]);
+            self.op(AddInt, [rows, within])
+        })
+    }
+
+    fn entry_value(&mut self, value: EntryValue, bits: u32) -> Datum {
+        let mut registers = self.chip.abi.entry_registers(&[value]).into_iter();
+        let register = registers.find(|it| it.value() == value);
+        let register = register.expect("td/abi.td has each id in a register");
+        let place = GprWord {
+            register: register.register() as u8,
+            channel: register.channel().unwrap_or(0) as u8,
+        };
+        if let Some(&(known, _)) = self.kernel.preset.iter().find(|it| it.1 == place) {
+            return Datum::Temp(known);
+        }
+        let temp = self.temp(bits);
+        self.kernel.preset.push((temp, place));
+        Datum::Temp(temp)
+    }
+}

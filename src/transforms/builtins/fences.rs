@@ -1,0 +1,37 @@
+//! The fences of OpenCL C, which libclc lacks for r600, and the wait for a copy that clang 19 declares
+//! with another pointer than libclc does.
+
+use inkwell::module::Module;
+
+use super::mangle::Symbol;
+use super::work_item;
+use crate::common::diagnostic::Error;
+use crate::llvm::Builder;
+use crate::transforms::optimizer::Optimizer;
+
+const FENCES: [&str; 3] = ["mem_fence", "read_mem_fence", "write_mem_fence"];
+
+pub(super) fn provide(
+    target: &Optimizer,
+    module: &Module<'_>,
+    names: &[String],
+) -> Result<(), Error> {
+    for function in super::wanted(module, names) {
+        let name = function.name();
+        let symbol = Symbol::parse(&name);
+        let is_fence = FENCES.map(|it| Symbol::new(it, "j")).contains(&symbol);
+        let is_wait = symbol.name == "wait_group_events" && symbol.is_mangled();
+        for call in function.calls().into_iter().filter(|it| it.ty().is_void()) {
+            if is_fence {
+                Builder::before(call).fence();
+            } else if is_wait {
+                // The work-items make the copy themselves, so they need only meet.
+                work_item::barrier(&Builder::before(call), target.processor());
+            } else {
+                continue;
+            }
+            call.erase();
+        }
+    }
+    Ok(())
+}

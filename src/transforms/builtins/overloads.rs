@@ -1,0 +1,184 @@
+//! Built-ins that another overload of the same name can stand in for.
+
+use inkwell::module::Module;
+
+use super::mangle::{self, DOUBLE, FLOAT, HALF, MangledType, Symbol};
+use super::sources;
+use crate::common::diagnostic::Error;
+use crate::llvm::{Builder, Function, Opcode, Type, Value};
+use crate::toolchain::linked::LLVM_VERSION;
+use crate::transforms::optimizer::Optimizer;
+
+/// The functions of real numbers that treat each lane by itself.
+const LANEWISE: &str = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt clamp \
+    cos cosh cospi degrees erf erfc exp exp10 exp2 expm1 fdim fma fmod fract frexp hypot ilogb ldexp lgamma \
+    lgamma_r log log10 log1p log2 logb maxmag minmag mix modf nan nextafter pow pown powr radians remainder \
+    remquo rootn rsqrt sign sin sincos sinh sinpi smoothstep step tan tanh tanpi tgamma";
+
+const GEOMETRIC: &str = "cross distance dot length normalize";
+
+/// The functions that only move numbers, less any number of lanes at the end of the name.
+const MOVING: &str = "async_work_group_copy async_work_group_strided_copy bitselect prefetch select \
+    shuffle vload vstore";
+
+fn is_among(list: &str, name: &str) -> bool {
+    list.split(' ').any(|it| it == name)
+}
+
+pub(super) fn provide(
+    target: &Optimizer,
+    module: &Module<'_>,
+    names: &[String],
+) -> Result<(), Error> {
+    for function in super::wanted(module, names) {
+        let mangled = function.name();
+        let symbol = Symbol::parse(&mangled);
+        let Some(overload) = Overload::of(function, symbol) else {
+            continue;
+        };
+        let name = symbol.name;
+        let is_foreign = super::takes_foreign_type(target, symbol);
+        let is_lanewise = is_among(LANEWISE, name);
+        if is_lanewise && overload.result.lanes().is_some() {
+            let is_ours = sources::offers(Symbol::parse(&overload.scalar()));
+            // libclc 19 lacks some of its overloads on doubles.
+            let is_missing = LLVM_VERSION < 22 && name == "smoothstep" && symbol.takes(DOUBLE);
+            if is_ours || is_foreign || is_missing {
+                super::define(function, |builder| overload.by_lane(builder));
+            }
+        } else if symbol.takes(HALF) && (is_lanewise || is_among(GEOMETRIC, name)) {
+            super::define(function, |builder| Some(overload.by_floats(builder)));
+        } else if is_among(MOVING, name.trim_end_matches(|c: char| c.is_ascii_digit()))
+            && (is_foreign || overload.copies_triples())
+        {
+            super::define(function, |builder| Some(overload.by_integers(builder)));
+        }
+    }
+    Ok(())
+}
+
+/// A function to be defined.
+struct Overload<'a> {
+    name: &'a str,
+    types: Vec<MangledType>,
+    parameters: Vec<Value>,
+    result: Type,
+}
+
+impl<'a> Overload<'a> {
+    /// `None` if it is declared with other types than its name says.
+    fn of(function: Function, symbol: Symbol<'a>) -> Option<Overload<'a>> {
+        let (types, parameters) = (symbol.types()?, function.parameters());
+        let agree = |(named, parameter): (&MangledType, &Value)| match named.pointer.is_empty() {
+            true => named.lanes == parameter.ty().lanes(),
+            false => parameter.ty().space().is_some(),
+        };
+        let is_sound = types.len() == parameters.len() && types.iter().zip(&parameters).all(agree);
+        is_sound.then(|| Overload {
+            name: symbol.name,
+            types,
+            parameters,
+            result: function.value_type().result(),
+        })
+    }
+
+    fn namesake(&self, change: impl Fn(MangledType) -> MangledType) -> String {
+        mangle::overload(self.name, self.types.iter().cloned().map(change))
+    }
+
+    fn scalar(&self) -> String {
+        self.namesake(|ty| MangledType { lanes: None, ..ty })
+    }
+
+    /// OpenCL copies a vector of three as one of four.
+    fn copies_triples(&self) -> bool {
+        (self.types.first()).is_some_and(|ty| !ty.pointer.is_empty() && ty.lanes == Some(3))
+    }
+
+    fn by_lane(&self, builder: &Builder) -> Option<Value> {
+        let lanes = self.result.lanes();
+        if self
+            .types
+            .iter()
+            .any(|ty| ty.lanes.is_some() && ty.lanes != lanes)
+        {
+            return None;
+        }
+        let scalar = self.scalar();
+        let call = |arguments: &[Value]| builder.call(&scalar, self.result.scalar(), arguments);
+        let Some(last) = self.types.last().filter(|ty| !ty.pointer.is_empty()) else {
+            return Some(builder.loop_over_lanes(self.result, &self.parameters, call));
+        };
+        // A loop would index the second result, and so keep a private one out of registers.
+        let second = if last.element == "i" {
+            builder.int(32)
+        } else {
+            self.result.scalar()
+        };
+        let (out, alignment, mut seconds) = (*self.parameters.last()?, second.bits() / 8, vec![]);
+        let result = builder.assemble(self.result, |lane| {
+            let place = builder.gep(second, out, &[builder.i32(lane)]);
+            let of_lane = |&it: &Value| {
+                if it == out {
+                    place
+                } else {
+                    builder.member(it, lane)
+                }
+            };
+            let first = call(&self.parameters.iter().map(of_lane).collect::<Vec<_>>());
+            seconds.push(builder.load(second, place, alignment));
+            first
+        });
+        // The optimiser keeps only this store, and can pass its value on to the caller's load.
+        let whole = builder.assemble(second.vector(lanes?), |lane| seconds[lane as usize]);
+        builder.store(whole, out, alignment);
+        Some(result)
+    }
+
+    /// A float has over twice the digits of a half, so little more than the last rounding shows.
+    fn by_floats(&self, builder: &Builder) -> Value {
+        let namesake = self.namesake(|ty| ty.replacing(HALF, FLOAT));
+        let widened = |ty: Type| ty.with_scalar(builder.float());
+        self.forward(builder, &namesake, widened, |value, ty| {
+            builder.resize_float(value, ty)
+        })
+    }
+
+    fn by_integers(&self, builder: &Builder) -> Value {
+        let namesake = self.namesake(|ty| MangledType {
+            lanes: if self.copies_triples() {
+                ty.lanes.map(|_| 4)
+            } else {
+                ty.lanes
+            },
+            ..ty.replacing(HALF, "s").replacing(DOUBLE, "l")
+        });
+        let cast = |value, ty| builder.cast(Opcode::LLVMBitCast, value, ty);
+        self.forward(builder, &namesake, |ty| ty.with_bits(ty.bits()), cast)
+    }
+
+    /// Calls `namesake`, which has another type in place of each real one.
+    fn forward(
+        &self,
+        builder: &Builder,
+        namesake: &str,
+        other: impl Fn(Type) -> Type,
+        convert: impl Fn(Value, Type) -> Value,
+    ) -> Value {
+        let pass = |&it: &Value| {
+            if it.ty().is_real() {
+                convert(it, other(it.ty()))
+            } else {
+                it
+            }
+        };
+        let arguments: Vec<_> = self.parameters.iter().map(pass).collect();
+        match self.result.is_real() {
+            true => convert(
+                builder.call(namesake, other(self.result), &arguments),
+                self.result,
+            ),
+            false => builder.call(namesake, self.result, &arguments),
+        }
+    }
+}

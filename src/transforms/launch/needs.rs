@@ -1,0 +1,168 @@
+//! What a function takes from its runtime that Clover does not give.
+
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+
+use super::{null_tests, parameters};
+use crate::back::from_llvm;
+use crate::description::abi::{LaunchField, Need};
+use crate::description::layout::AddressSpace;
+use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Type, Value};
+use crate::pipeline::Codegen;
+use crate::transforms::{printf, raw_hazards};
+
+/// The attribute that says what in a kernel's source causes `need`, and the way out.
+fn advice_key(need: Need) -> String {
+    format!("radeon-target-advice-{}", need.name())
+}
+
+/// Notes the causes of needs on each kernel, while its instructions still have their source lines.
+pub(crate) fn explain(target: &Codegen, module: &Module<'_>) {
+    for kernel in module.kernels() {
+        let arguments = parameters::layout(kernel, module, target.processor().abi()).ok();
+        let test =
+            arguments.and_then(|it| null_tests::find(target, kernel, &it, Layout::of(module)));
+        let of_null = test.map(|test| {
+            format!(
+                "a buffer is told from null by its address{}; pass a flag that says whether it is there",
+                cite(test)
+            )
+        });
+        for (need, advice) in [
+            (
+                Need::UncachedReads,
+                raw_hazards::advice(target, module, kernel),
+            ),
+            (Need::NonzeroAddresses, of_null),
+        ] {
+            kernel.remove_string_attributes(|key| key == advice_key(need));
+            advice.inspect(|it| kernel.set_string_attribute(&advice_key(need), it));
+        }
+    }
+}
+
+/// What [`explain`] has noted.
+pub(crate) fn advice(kernel: Function, need: Need) -> Option<String> {
+    kernel.string_attribute(&advice_key(need))
+}
+
+/// ` at FILE:LINE`, or nothing. The optimiser drops the line of what it moves, so a neighbour may stand in.
+pub(crate) fn cite(instruction: Value) -> String {
+    let near = [instruction]
+        .into_iter()
+        .chain(instruction.users())
+        .chain(instruction.operands());
+    let location = near
+        .filter(|it| it.is_instruction())
+        .find_map(Value::location);
+    location.map_or_else(String::new, |it| format!(" at {it}"))
+}
+
+/// The needs of each defined function's own instructions.
+pub(crate) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
+    let abi = target.processor().abi().data();
+    // The address of `printf`'s buffer follows the other implicit arguments.
+    let prints = module.kernels().into_iter().any(printf::prints);
+    let passed = LaunchField::end_of(abi.suffix) + if prints { abi.address_bytes } else { 0 };
+    let of_function = |function: Function| {
+        let instructions = function.instructions().into_iter();
+        let needs =
+            instructions.filter_map(|it| of_instruction(target, Layout::of(module), passed, it));
+        let needs = needs.chain(from_llvm::needs::of_function(
+            target,
+            function,
+            Layout::of(module),
+        ));
+        let reads_back = raw_hazards::remains(target, function).then_some(Need::UncachedReads);
+        let tests_null = advice(function, Need::NonzeroAddresses).map(|_| Need::NonzeroAddresses);
+        let embeds = takes_embedded_pointer(function).then_some(Need::EmbeddedPointers);
+        let whole = [reads_back, tests_null, embeds].into_iter().flatten();
+        (*function, needs.chain(whole).collect())
+    };
+    module.definitions().into_iter().map(of_function).collect()
+}
+
+/// Whether a kernel uses a pointer that lies within an argument which is passed by value.
+fn takes_embedded_pointer(kernel: Function) -> bool {
+    fn has_pointer(ty: Type) -> bool {
+        ty.scalar().space().is_some() || ty.members().into_iter().any(has_pointer)
+    }
+    let mut parameters = kernel.parameters().into_iter().enumerate();
+    kernel.is_kernel()
+        && parameters.any(|(index, parameter)| match kernel.passed_in_memory(index) {
+            Some((ty, _)) => has_pointer(ty) && parameter.is_used(),
+            None => {
+                let skips_it =
+                    |it: &Value| it.is_a(Opcode::LLVMExtractValue) && !has_pointer(it.ty());
+                parameter.ty().space().is_none()
+                    && has_pointer(parameter.ty())
+                    && !parameter.users().iter().all(skips_it)
+            }
+        })
+}
+
+/// `passed` is how many bytes of implicit arguments follow a kernel's own.
+fn of_instruction(target: &Codegen, data: Layout, passed: u32, instruction: Value) -> Option<Need> {
+    if makes_on_chip_pointer_generic(instruction) {
+        return Some(Need::Apertures);
+    }
+    let processor = target.processor();
+    let callee = instruction.callee().filter(|_| instruction.is_used())?;
+    match &*callee.name() {
+        "llvm.amdgcn.is.shared" | "llvm.amdgcn.is.private" => Some(Need::Apertures),
+        "llvm.amdgcn.queue.ptr" => Some(Need::Queue),
+        "llvm.amdgcn.dispatch.id" => Some(Need::DispatchId),
+        name if name == processor.backend().implicit_arguments => {
+            let fields = processor.abi().data().suffix;
+            reads_beyond(instruction, fields, passed, data).then_some(Need::HiddenArguments)
+        }
+        _ => None,
+    }
+}
+
+/// Whether `instruction` casts a pointer to local or private memory to a generic one.
+pub(crate) fn makes_on_chip_pointer_generic(instruction: Value) -> bool {
+    fn is_cast(value: Value) -> bool {
+        let on_chip = [AddressSpace::Local, AddressSpace::Private].map(|it| Some(llvm::space(it)));
+        value.is_a(Opcode::LLVMAddrSpaceCast)
+            && on_chip.contains(&value.operand(0).ty().scalar().space())
+    }
+    fn holds_cast(value: Value) -> bool {
+        value.is_constant()
+            && value.opcode().is_some()
+            && (is_cast(value) || value.operands().any(holds_cast))
+    }
+    is_cast(instruction) && instruction.is_used() || instruction.operands().any(holds_cast)
+}
+
+/// Whether `pointer`, which leads to `fields`, is used at a constant offset as if others were there:
+/// past `end`, or for an integer that is narrower than any of theirs.
+fn reads_beyond(pointer: Value, fields: &[LaunchField], end: u32, data: Layout) -> bool {
+    let is_narrow = |user: &Value| {
+        user.is_a(Opcode::LLVMLoad)
+            && fields
+                .iter()
+                .all(|it| data.size(user.ty()) < it.width().into())
+    };
+    let mut pending = vec![(pointer, 0i64)];
+    while let Some((pointer, offset)) = pending.pop() {
+        if offset >= end.into() || pointer.users().iter().any(is_narrow) {
+            return true;
+        }
+        for user in pointer
+            .users()
+            .into_iter()
+            .filter(|it| it.is_a(Opcode::LLVMGetElementPtr))
+        {
+            let step = user
+                .element_type()
+                .zip(user.operands().nth(1).and_then(Value::as_int));
+            let step = step.map(|(ty, count)| count.saturating_mul(data.size(ty) as i64));
+            // In code that nothing reaches, an address may be made from itself.
+            let step = step.filter(|&step| step > 0);
+            pending.extend(step.map(|step| (user, offset.saturating_add(step))));
+        }
+    }
+    false
+}

@@ -1,0 +1,187 @@
+//! Kernels that tell a buffer from null, where the driver passes the first buffer's address as 0.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::back::from_llvm::gep_terms;
+use crate::description::abi::{ArgumentKind, ArgumentLayout};
+use crate::description::layout::AddressSpace::{self, Constant, Generic, Global, Private};
+use crate::llvm::{self, Block, Function, Layout, Opcode, Predicate, Value};
+use crate::pipeline::Codegen;
+use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+
+/// An instruction that may go wrong if a buffer lies at address 0.
+pub(super) fn find(
+    target: &Codegen,
+    kernel: Function,
+    arguments: &ArgumentLayout,
+    layout: Layout,
+) -> Option<Value> {
+    if !target.processor().abi().data().buffer_at_null {
+        return None;
+    }
+    let instructions = kernel.instructions();
+    // Our own back end gives null another value, which leaves only the arguments in doubt.
+    let mut own = instructions
+        .iter()
+        .filter(|_| !target.settings().is_direct());
+    if let Some(&test) = own.find(|&&it| relies_on_addresses(it, layout)) {
+        return Some(test);
+    }
+    let origins = PointerOrigins::of(&instructions);
+    let mut accessing = HashMap::<_, HashSet<_>>::new();
+    for instruction in &instructions {
+        // A copy may have no bytes.
+        for access in instruction.accesses().iter().filter(|it| it.ty.is_some()) {
+            if let PointerOrigin::Parameter(parameter) = origins.get(access.pointer) {
+                accessing
+                    .entry(parameter)
+                    .or_default()
+                    .insert(instruction.block());
+            }
+        }
+    }
+    let parameters = kernel.parameters().into_iter().zip(arguments.arguments());
+    let mut buffers = parameters
+        .filter(|it| matches!(it.1.kind(), ArgumentKind::Global | ArgumentKind::Constant));
+    buffers.find_map(|(buffer, _)| {
+        let accessing = accessing.remove(&buffer).unwrap_or_default();
+        let is_idle = accessing.is_empty();
+        // Few buffers are tested at all, and the blocks take longer to find.
+        test_of(buffer, &instructions, &origins, None, is_idle)?;
+        let blocks = blocks_if_null(kernel, &accessing);
+        test_of(buffer, &instructions, &origins, Some(&blocks), is_idle)
+    })
+}
+
+fn is_in(pointer: Value, spaces: &[AddressSpace]) -> bool {
+    (spaces.iter()).any(|&it| pointer.ty().scalar().space() == Some(llvm::space(it)))
+}
+
+/// Whether it compares a pointer with null, or by order with one that has stepped back.
+fn relies_on_addresses(instruction: Value, layout: Layout) -> bool {
+    let steps_back = |it: Value| {
+        it.is_a(Opcode::LLVMGetElementPtr)
+            && gep_terms(layout, it).is_some_and(|(offset, _)| offset.cast_signed() < 0)
+    };
+    instruction.is_a(Opcode::LLVMICmp)
+        && is_in(instruction.operand(0), &[Global, Constant, Generic])
+        && instruction.operands().any(|it| {
+            let is_ordered = !matches!(
+                instruction.predicate(),
+                Predicate::LLVMIntEQ | Predicate::LLVMIntNE
+            );
+            let has_stepped =
+                steps_back(it) || it.is_a(Opcode::LLVMPHI) && it.operands().any(steps_back);
+            it.is_zero() || is_ordered && has_stepped
+        })
+}
+
+/// The blocks on a path through the kernel that avoids all of `accessing`.
+fn blocks_if_null(kernel: Function, accessing: &HashSet<Block>) -> HashSet<Block> {
+    let mut predecessors = HashMap::from([(kernel.blocks()[0], Vec::new())]);
+    let (mut pending, mut ends) = (vec![kernel.blocks()[0]], Vec::new());
+    while let Some(block) = pending.pop() {
+        if accessing.contains(&block) {
+            continue;
+        }
+        let successors = block.successors();
+        ends.extend(successors.is_empty().then_some(block));
+        for next in successors {
+            pending.extend((!predecessors.contains_key(&next)).then_some(next));
+            predecessors.entry(next).or_default().push(block);
+        }
+    }
+    let mut blocks = HashSet::new();
+    while let Some(block) = ends.pop() {
+        if blocks.insert(block) {
+            ends.extend(&predecessors[&block]);
+        }
+    }
+    blocks
+}
+
+/// An instruction among `blocks` that compares `buffer` with null or with another buffer, or stores it for
+/// others to do so. If the buffer `is_idle`, so that only its address matters, any comparison of that counts.
+fn test_of(
+    buffer: Value,
+    instructions: &[Value],
+    origins: &PointerOrigins,
+    blocks: Option<&HashSet<Block>>,
+    is_idle: bool,
+) -> Option<Value> {
+    use Opcode::*;
+    let may_run = |block: Block| blocks.is_none_or(|it| it.contains(&block));
+    let (mut pending, mut seen, mut is_stored) = (vec![buffer], HashSet::new(), false);
+    while let Some(value) = pending.pop() {
+        for user in value.users().into_iter().filter(|it| may_run(it.block())) {
+            let passes_on = match user.opcode() {
+                Some(LLVMICmp) if is_idle || user.operands().any(Value::is_zero) => {
+                    return Some(user);
+                }
+                // Null would equal the first buffer, so the kernel would miss the path for unequal ones.
+                Some(LLVMICmp) if tells_buffers_apart(user, origins) => {
+                    if unequal_successor(user).is_none_or(may_run) {
+                        return Some(user);
+                    }
+                    false
+                }
+                Some(LLVMSwitch) => return Some(user),
+                Some(LLVMStore) if user.operand(0) == value => {
+                    if !is_in(user.operand(1), &[Private]) {
+                        return Some(user);
+                    }
+                    // Any read of private memory may have it, and any copy take it elsewhere.
+                    let reads = |it: &&Value| {
+                        (it.accesses().iter()).any(|it| !it.writes && is_in(it.pointer, &[Private]))
+                    };
+                    for &read in instructions.iter().filter(|_| !is_stored).filter(reads) {
+                        if !read.is_a(LLVMLoad) && !is_in(read.operand(0), &[Private]) {
+                            return Some(user);
+                        }
+                        pending.extend((read.ty().scalar() == value.ty().scalar()).then_some(read));
+                    }
+                    is_stored = true;
+                    false
+                }
+                Some(LLVMPHI) => (user.incoming().iter()).any(|it| it.0 == value && may_run(it.1)),
+                Some(
+                    LLVMPtrToInt | LLVMIntToPtr | LLVMAddrSpaceCast | LLVMBitCast | LLVMZExt
+                    | LLVMSExt | LLVMTrunc | LLVMOr | LLVMFreeze | LLVMSelect | LLVMInsertElement
+                    | LLVMExtractElement | LLVMShuffleVector | LLVMInsertValue | LLVMExtractValue,
+                ) => true,
+                _ => false,
+            };
+            pending.extend((passes_on && seen.insert(user)).then_some(user));
+        }
+    }
+    None
+}
+
+/// Whether it tests two addresses for equality that may lie in different buffers.
+fn tells_buffers_apart(comparison: Value, origins: &PointerOrigins) -> bool {
+    let pointer = |it: Value| {
+        if it.is_a(Opcode::LLVMPtrToInt) {
+            it.operand(0)
+        } else {
+            it
+        }
+    };
+    let [left, right] = [0, 1].map(|it| pointer(comparison.operand(it)));
+    let is_one_buffer = matches!(
+        (origins.get(left), origins.get(right)),
+        (PointerOrigin::Parameter(a), PointerOrigin::Parameter(b)) if a == b
+    );
+    matches!(
+        comparison.predicate(),
+        Predicate::LLVMIntEQ | Predicate::LLVMIntNE
+    ) && !is_one_buffer
+}
+
+/// Where its only user branches to if the operands differ.
+fn unequal_successor(comparison: Value) -> Option<Block> {
+    let [branch] = comparison.users()[..] else {
+        return None;
+    };
+    let is_equality = comparison.predicate() == Predicate::LLVMIntEQ;
+    (branch.is_a(Opcode::LLVMBr)).then(|| branch.block().successors()[usize::from(is_equality)])
+}

@@ -1,0 +1,168 @@
+//! Whether the kernels of an object can be launched, and by Clover.
+
+use std::collections::{HashMap, HashSet};
+
+use inkwell::module::Module;
+
+use super::{needs, settle};
+use crate::back::terascale::compile::RegisterBudget;
+use crate::common::diagnostic::{Cause, Diagnostic, Severity};
+use crate::description::abi::Need;
+use crate::description::device::{Abilities, OccupancyLimit, ResourceUsage};
+use crate::llvm::Function;
+use crate::object::loader::BrokenRule;
+use crate::object::{CompiledObject, Kernel, LoadError};
+use crate::pipeline::Codegen;
+use crate::transforms::attributes::stated_group_items;
+
+/// The work-items of the group that `kernel` must allow, if its registers leave no room for them.
+pub(super) fn unfit_group(target: &Codegen, kernel: Function, code: &Kernel) -> Option<u32> {
+    let items = stated_group_items(target, kernel)?;
+    let occupancy = target.chip.occupancy(code.usage(), items);
+    // More than a work-item can have at all is another finding.
+    let is_possible = code.registers() <= target.chip.max_registers_per_work_item();
+    (is_possible && occupancy.groups() == 0 && occupancy.limit() == OccupancyLimit::Registers)
+        .then_some(items)
+}
+
+/// The most registers with which a group of `items` can be launched.
+fn most_registers(target: &Codegen, items: u32) -> u32 {
+    let occupancy = |count| target.chip.occupancy(ResourceUsage::new(count), items);
+    let mut counts = 0..=target.chip.max_registers_per_work_item();
+    counts.rfind(|&it| occupancy(it).groups() > 0).unwrap_or(0)
+}
+
+/// The registers that keep to the user's cap, and let the groups of `kernel` be launched.
+pub(crate) fn register_budget(target: &Codegen, kernel: Function) -> RegisterBudget {
+    let cap = target.settings().max_registers.unwrap_or(u32::MAX);
+    let for_group = |items| most_registers(target, items).min(cap);
+    let largest = target.chip.max_work_group_size();
+    let required = stated_group_items(target, kernel);
+    RegisterBudget {
+        wanted: for_group(required.unwrap_or(largest)),
+        most: for_group(required.unwrap_or(1)),
+    }
+}
+
+/// What keeps any runtime from launching a kernel.
+pub(crate) fn of_kernels(
+    target: &Codegen,
+    module: &Module<'_>,
+    object: &CompiledObject,
+) -> Vec<Diagnostic> {
+    let most = target.processor().abi().data().max_private_bytes;
+    let mut findings = Vec::new();
+    for (kernel, code) in settle::paired(module, object) {
+        let registers = unfit_group(target, kernel, code).map(|items| {
+            let used = code.registers();
+            let fits = most_registers(target, items);
+            let message = format!(
+                "{used} registers are needed, and a group of {items} leaves each work-item {fits}"
+            );
+            Diagnostic::error(Cause::Registers, message)
+                .possible_with(Abilities::SCRATCH_MEMORY)
+                .with_help("keep fewer values alive at once, or ask for a smaller group")
+        });
+        let stack = (code.stack_size() > 0 && code.scratch() > most).then(|| {
+            let message = format!(
+                "a stack of {} bytes and the fixed frames pass the {most} that scratch memory holds",
+                code.stack_size()
+            );
+            Diagnostic::error(Cause::PrivateMemory, message).with_help("ask for a smaller stack")
+        });
+        let items = stated_group_items(target, kernel).unwrap_or(1);
+        let entries = code
+            .stack_entries()
+            .filter(|&it| !target.chip.holds_stacks(it, items));
+        let nesting = entries.map(|entries| {
+            let message = format!(
+                "a compute unit cannot give each wave of a group of {items} a control-flow stack of {entries} entries"
+            );
+            Diagnostic::error(Cause::Launch, message)
+                .with_help("nest loops and branches less deeply, or ask for a smaller group")
+        });
+        findings.extend(
+            registers
+                .into_iter()
+                .chain(stack)
+                .chain(nesting)
+                .map(|it| it.in_kernel(code.name())),
+        );
+    }
+    findings
+}
+
+/// Holds the object to the rules of Mesa's loader.
+///
+/// A Clover binary must keep them all. For any other output a need of a kernel is a warning, since
+/// another runtime may meet it, and what was never meant for Clover is passed over. Any rule that is
+/// broken besides shows a fault of ours or of LLVM's.
+pub(crate) fn of_loader(
+    target: &Codegen,
+    module: &Module<'_>,
+    object: &CompiledObject,
+    for_clover: bool,
+) -> Vec<Diagnostic> {
+    let mut errors = object.load_errors();
+    // A need explains whatever else is wrong with its kernel.
+    let mut explained = HashSet::new();
+    errors.retain(|error| {
+        error
+            .kernel()
+            .is_none_or(|it| explained.insert(it.to_owned()))
+    });
+    let is_foreign = |it: &LoadError| matches!(it.rule, BrokenRule::NoDriver | BrokenRule::Shader);
+    let is_relocatable = target.settings().relocatable;
+    if !for_clover && (is_relocatable || errors.iter().any(is_foreign)) {
+        return Vec::new();
+    }
+    let paired = settle::paired(module, object).into_iter();
+    let kernels: HashMap<_, _> = paired.map(|(kernel, code)| (code.name(), kernel)).collect();
+    let finding = |error: &LoadError| {
+        let cause = error
+            .kernel()
+            .and_then(|it| kernels.get(it))
+            .zip(error.need());
+        let advice = cause.and_then(|(&kernel, need)| needs::advice(kernel, need));
+        let help = match (&error.rule, error.need()) {
+            (_, Some(need)) => way_round(need),
+            (BrokenRule::NoDriver | BrokenRule::Shader, _) => {
+                "emit an object, for a driver of your own"
+            }
+            (BrokenRule::Unplaced(_), _) => "pass the local memory as an argument",
+            _ if is_relocatable => "do not ask for a relocatable object",
+            _ => "emit a relocatable object, which is not held to Mesa's rules",
+        };
+        let suits_others = matches!(error.rule, BrokenRule::Needs(_) | BrokenRule::Unplaced(_));
+        let severity = match suits_others && !for_clover {
+            true => Severity::Warning,
+            false => Severity::Error,
+        };
+        let finding = Diagnostic::new(severity, Cause::Launch, error.to_string())
+            .with_help(advice.as_deref().unwrap_or(help));
+        error
+            .kernel()
+            .into_iter()
+            .fold(finding, Diagnostic::in_kernel)
+    };
+    errors.iter().map(finding).collect()
+}
+
+fn way_round(need: Need) -> &'static str {
+    match need {
+        Need::WritableData => "keep the variable in a buffer, and pass that as an argument",
+        Need::Apertures => "let each pointer lead to one address space only",
+        Need::UncachedReads => {
+            "write to another buffer than is read, or share through local memory"
+        }
+        Need::ReturnBuffer => {
+            "ignore the result of a 32-bit integer atomic, or work in local memory; `printf` uses one too"
+        }
+        Need::ScratchRing => "keep fewer values alive at once, or use smaller private arrays",
+        Need::NonzeroAddresses => "pass a flag that says whether a buffer is there",
+        Need::EmbeddedPointers => "pass each pointer as a parameter of its own",
+        Need::HiddenArguments | Need::Queue | Need::DispatchId => {
+            "use OpenCL's work-item functions, and none of HSA's built-ins"
+        }
+    }
+}

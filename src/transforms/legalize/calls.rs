@@ -1,0 +1,158 @@
+//! Calls, for back ends that have none, and calls of kernels, which none has.
+
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::description::device::Abilities;
+use crate::llvm::{CallGraph, Function, Linkage, ModuleExt};
+use crate::object::functions::KERNEL_TWIN;
+use crate::transforms::launch::needs;
+use crate::transforms::optimizer::Optimizer;
+use crate::transforms::passes;
+
+/// Inlining can double a program's size at each level of calls; past this it would look like a hang.
+const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
+
+/// Hides all but the entry points, so that what they do not use is dropped. This also keeps the body
+/// of a C99 `inline` function, which counts on a definition elsewhere.
+pub(crate) fn internalize(target: &Optimizer, module: &Module<'_>) {
+    let functions = module.definitions();
+    let is_library = target.settings.relocatable
+        || target.can(Abilities::CALLS) && !functions.iter().any(|function| function.is_entry());
+    let stays = |linkage| {
+        is_library
+            && matches!(
+                linkage,
+                Linkage::LLVMExternalLinkage | Linkage::LLVMWeakAnyLinkage
+            )
+    };
+    for function in functions {
+        if function.name().starts_with(KERNEL_TWIN) {
+            force_inlining(function);
+            function.make_internal();
+        } else if !function.is_entry() && !stays(function.linkage()) {
+            function.make_internal();
+        }
+    }
+    // A variable that can be written may be read by the host, or by a later launch.
+    let local = crate::llvm::space(crate::description::layout::AddressSpace::Local);
+    let hidden = module
+        .variables()
+        .into_iter()
+        .filter(|variable| variable.is_read_only() || variable.ty().space() == Some(local));
+    for global in hidden
+        .chain(module.aliases())
+        .filter(|global| !global.is_declaration() && !stays(global.linkage()))
+    {
+        global.make_internal();
+    }
+    module.drop_annotations();
+    // Nothing could call a function that is kept so, and Mesa would take it for a kernel.
+    if !target.can(Abilities::CALLS) && !is_library {
+        module.drop_used_lists();
+    }
+}
+
+/// Comes before any other pass, which would take a call of a kernel to be unreachable.
+pub(crate) fn inline_kernels(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    let called = || {
+        module
+            .definitions()
+            .into_iter()
+            .filter(|function| function.is_kernel() && !function.calls().is_empty())
+    };
+    if called().next().is_none() {
+        return passes::run(target, module, "globaldce");
+    }
+    let recursive = CallGraph::new(module).recursive();
+    let refuse = |kernel: Function| {
+        let error = Diagnostic::error(Cause::Recursion, "a kernel cannot call itself")
+            .in_kernel(kernel.name());
+        error
+            .at(kernel.location())
+            .with_help("move its body to a function, or make it a loop")
+    };
+    Error::unless_clean(
+        called()
+            .filter(|kernel| recursive.contains(kernel))
+            .map(refuse)
+            .collect(),
+    )?;
+    called().for_each(force_inlining);
+    passes::run(target, module, "always-inline,globaldce")
+}
+
+/// Refuses a program that inlining would make too large.
+pub(crate) fn within_inlining_limit(target: &Optimizer, graph: &CallGraph) -> Result<(), Error> {
+    let mut sizes = HashMap::new();
+    for function in graph.bottom_up() {
+        let size = graph
+            .callees(function)
+            .iter()
+            .map(|callee| sizes[callee])
+            .fold(function.instructions().len() as u64, u64::saturating_add);
+        if size > MAX_INLINED_INSTRUCTIONS {
+            let message = format!(
+                "with its calls inlined, `{}` passes the limit of {MAX_INLINED_INSTRUCTIONS} instructions",
+                function.name()
+            );
+            let error = Diagnostic::error(Cause::Input, message)
+                .at(function.location())
+                .with_help("make the repeated calls in a loop");
+            return Err(if target.can(Abilities::CALLS) {
+                error
+            } else {
+                error.possible_with(Abilities::CALLS)
+            }
+            .into());
+        }
+        sizes.insert(function, size);
+    }
+    Ok(())
+}
+
+/// Has every function inlined that is not recursive. The optimiser may yet turn the others into loops.
+fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    let graph = CallGraph::new(module);
+    within_inlining_limit(target, &graph)?;
+    let recursive = graph.recursive();
+    for function in module.definitions() {
+        function.remove_attribute("optnone");
+        function.remove_attribute("noinline");
+        if !function.is_entry() && !recursive.contains(&function) {
+            function.add_attribute("alwaysinline");
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn force_inlining(function: Function) {
+    function.remove_attribute("optnone");
+    function.remove_attribute("noinline");
+    function.add_attribute("alwaysinline");
+}
+
+/// Inlines everything where the back end has no calls, or where a generic pointer must be traced,
+/// which works only within a function.
+pub(crate) fn inline_as_needed(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    // Even flat instructions reach on-chip memory only by addresses that Mesa does not pass.
+    let must_infer = super::pointers::any_generic_access(module)
+        && (!target.can(Abilities::FLAT_POINTERS)
+            || module
+                .instructions()
+                .into_iter()
+                .any(needs::makes_on_chip_pointer_generic));
+    if must_infer || !target.can(Abilities::CALLS) {
+        mark_for_inlining(target, module)?;
+    }
+    if must_infer {
+        passes::run(target, module, "always-inline,globaldce,function(sroa)")?;
+        // The casts that this leaves dead would look as if they were needed.
+        if super::pointers::infer_spaces(module) {
+            passes::run(target, module, "function(adce)")?;
+        }
+    }
+    Ok(())
+}

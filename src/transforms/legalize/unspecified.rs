@@ -1,0 +1,41 @@
+//! Operations to which OpenCL gives some value, and LLVM none.
+//!
+//! A float that overflows an integer is poison in LLVM, which spreads to whatever is computed from
+//! it, the other lanes of a packed vector included. Dividing by zero is undefined behaviour, so the
+//! optimiser deletes the paths that lead there. OpenCL 1.2 (6.2.3.3 and 6.3) leaves only the one
+//! result open. This runs before the optimiser.
+
+use inkwell::module::Module;
+
+use crate::llvm::Opcode::*;
+use crate::llvm::{Builder, ModuleExt, Opcode, Value};
+
+pub(crate) fn define_results(module: &Module<'_>) {
+    for instruction in module.instructions() {
+        match instruction.opcode() {
+            Some(opcode @ (LLVMFPToSI | LLVMFPToUI)) => freeze_conversion(instruction, opcode),
+            Some(LLVMSDiv | LLVMSRem | LLVMUDiv | LLVMURem) => avoid_zero_divisor(instruction),
+            _ => {}
+        }
+    }
+}
+
+/// A narrow result is converted as a word and cut, since a back end takes its high bits for clear.
+fn freeze_conversion(conversion: Value, opcode: Opcode) {
+    let (builder, ty) = (Builder::before(conversion), conversion.ty());
+    let wide = builder.cast(
+        opcode,
+        conversion.operand(0),
+        ty.with_bits(ty.bits().max(32)),
+    );
+    conversion.replace(builder.resize(builder.freeze(wide), ty));
+}
+
+fn avoid_zero_divisor(division: Value) {
+    let (divisor, ty) = (division.operand(1), division.ty());
+    if divisor.as_int().is_some_and(|it| it != 0) {
+        return;
+    }
+    let nonzero = Builder::before(division).intrinsic("umax", &[ty], &[divisor, ty.splat(1)]);
+    division.set_operand(1, nonzero);
+}

@@ -1,0 +1,94 @@
+//! Linking what a program needs from the user's libraries and from those of built-ins.
+
+use inkwell::module::Module;
+
+use super::optimizer::Optimizer;
+use super::upgrade::{self, ModuleRole};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::llvm::{self, Linkage, ModuleExt, diagnostics};
+
+/// Links the user's libraries. They may use each other in any order.
+pub(crate) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+    let mut units = target.settings.libraries.iter();
+    let load = |unit| upgrade::load(target, module.get_context(), unit, ModuleRole::Library);
+    let Some(all) = units.next().map(load).transpose()? else {
+        return Ok(());
+    };
+    for unit in units {
+        let library = load(unit)?;
+        // Weak definitions are all kept, and give way to those that are there already.
+        relink(&library, Linkage::LLVMWeakODRLinkage);
+        link_in(&all, library)?;
+    }
+    relink(&all, Linkage::LLVMLinkOnceODRLinkage);
+    link_in(module, all)
+}
+
+/// Links what `module` needs of `bitcode`, which was made for its target.
+pub(crate) fn by_need(module: &Module<'_>, name: &str, bitcode: &[u8]) -> Result<(), Error> {
+    edited_by_need(module, name, bitcode, |_| ())
+}
+
+/// As [`by_need`], once `edit` has had the library.
+pub(crate) fn edited_by_need(
+    module: &Module<'_>,
+    name: &str,
+    bitcode: &[u8],
+    edit: impl FnOnce(&Module<'_>),
+) -> Result<(), Error> {
+    let library = llvm::parse(module.get_context(), name, bitcode)
+        .map_err(|message| Diagnostic::error(Cause::Crash, message))?;
+    edit(&library);
+    relink(&library, Linkage::LLVMLinkOnceODRLinkage);
+    link_in(module, library)
+}
+
+/// A call that does not match its function is valid IR, which the optimiser would take as unreachable.
+pub(crate) fn check_calls(module: &Module<'_>) -> Result<(), Error> {
+    let mut errors = Vec::new();
+    for function in module.definitions() {
+        for call in function.calls() {
+            if call.called_type() != function.value_type() {
+                let message = format!(
+                    "`{}` is called as `{}` but defined as `{}`",
+                    function.name(),
+                    call.called_type(),
+                    function.value_type()
+                );
+                errors.push(
+                    Diagnostic::error(Cause::Link, message)
+                        .at(call.location())
+                        .with_help("make the declaration match the definition"),
+                );
+            } else if !function.is_entry() {
+                call.set_call_convention(function.convention());
+            }
+        }
+    }
+    Error::unless_clean(errors).map(drop)
+}
+
+/// Gives every external definition `linkage`. The linker takes a `linkonce` one only if it is used.
+fn relink(library: &Module<'_>, linkage: Linkage) {
+    for global in library
+        .functions()
+        .into_iter()
+        .map(|function| *function)
+        .chain(library.variables())
+        .chain(library.aliases())
+    {
+        if !global.is_declaration() && !global.is_internal() {
+            global.set_linkage(linkage);
+        }
+    }
+}
+
+fn link_in<'ctx>(module: &Module<'ctx>, library: Module<'ctx>) -> Result<(), Error> {
+    let (linked, mut messages) = diagnostics::capture(module.get_context(), Cause::Link, || {
+        module.link_in(library)
+    });
+    if !linked && !messages.iter().any(Diagnostic::is_error) {
+        messages.push(Diagnostic::error(Cause::Link, "a library does not link"));
+    }
+    Error::unless_clean(messages).map(drop)
+}

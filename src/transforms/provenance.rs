@@ -1,0 +1,75 @@
+//! From what each pointer of a kernel is derived.
+
+use rustc_hash::FxHashMap;
+
+use crate::llvm::{Opcode, Value, ValueKind};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PointerOrigin {
+    /// A private array.
+    Array(Value),
+    /// Some variable of the module.
+    Variable,
+    /// A parameter of the kernel.
+    Parameter(Value),
+    Unknown,
+}
+
+/// The pointers from which an instruction or a constant chooses or computes its own.
+fn parents(pointer: Value) -> Option<Vec<Value>> {
+    match pointer.opcode()? {
+        Opcode::LLVMGetElementPtr | Opcode::LLVMFreeze => Some(vec![pointer.operand(0)]),
+        Opcode::LLVMSelect => Some(vec![pointer.operand(1), pointer.operand(2)]),
+        // So the image functions make a parameter writable.
+        Opcode::LLVMIntToPtr if pointer.operand(0).is_a(Opcode::LLVMPtrToInt) => {
+            let source = pointer.operand(0).operand(0);
+            (source.kind() == ValueKind::LLVMArgumentValueKind).then(|| vec![source])
+        }
+        Opcode::LLVMPHI => Some(pointer.operands().collect()),
+        _ => None,
+    }
+}
+
+pub(crate) struct PointerOrigins(FxHashMap<Value, PointerOrigin>);
+
+impl PointerOrigins {
+    pub fn of(instructions: &[Value]) -> PointerOrigins {
+        let mut origins = PointerOrigins(FxHashMap::default());
+        let is_derived = |it: &Value| it.ty().space().is_some() && parents(*it).is_some();
+        let mut pending: Vec<_> = instructions
+            .iter()
+            .copied()
+            .rev()
+            .filter(is_derived)
+            .collect();
+        // An origin changes at most twice: from none to one, and from that to unknown.
+        while let Some(pointer) = pending.pop() {
+            let known = parents(pointer).into_iter().flatten();
+            let merged = (known.filter_map(|it| origins.so_far(it)))
+                .reduce(|a, b| if a == b { a } else { PointerOrigin::Unknown });
+            if merged.is_some_and(|it| origins.0.insert(pointer, it) != Some(it)) {
+                pending.extend(pointer.users().into_iter().filter(is_derived));
+            }
+        }
+        origins
+    }
+
+    pub fn get(&self, pointer: Value) -> PointerOrigin {
+        self.so_far(pointer).unwrap_or(PointerOrigin::Unknown)
+    }
+
+    /// `None` for a pointer that leads nowhere.
+    fn so_far(&self, pointer: Value) -> Option<PointerOrigin> {
+        Some(match parents(pointer) {
+            Some(_) if pointer.is_instruction() => *self.0.get(&pointer)?,
+            Some(parents) => self.get(parents[0]),
+            None if pointer.is_undef() => return None,
+            None if pointer.is_a(Opcode::LLVMAlloca) => PointerOrigin::Array(pointer),
+            None if pointer.is_variable() => PointerOrigin::Variable,
+            None if pointer.kind() == ValueKind::LLVMArgumentValueKind => {
+                PointerOrigin::Parameter(pointer)
+            }
+            None => PointerOrigin::Unknown,
+        })
+    }
+}

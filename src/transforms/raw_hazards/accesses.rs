@@ -1,0 +1,198 @@
+//! A kernel's reads and writes of global memory, and the points at which its work-items synchronise.
+//!
+//! Any two parameters may be one buffer, unless either is `noalias` or an image: OpenCL does not let a
+//! kernel both read and write one image. Nor does it let a kernel write what it reads as `constant`.
+
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+
+use super::flow::KernelFlow;
+use crate::description::abi::ArgumentKind;
+use crate::description::layout::AddressSpace;
+use crate::llvm::{self, Block, Builder, Function, Layout, ModuleExt, Opcode, PointerUse, Value};
+use crate::pipeline::Codegen;
+use crate::transforms::launch::parameters;
+use crate::transforms::optimizer::Optimizer;
+use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+
+/// The attribute of a barrier's call that need not order global memory.
+const LOCAL_ONLY: &str = "radeon-target-local-barrier";
+const CLK_LOCAL_MEM_FENCE: i64 = 1;
+
+/// The lowest bit stands for the parameters that may alias. The others have a bit each, which distant
+/// ones share.
+type BufferSet = u64;
+
+#[derive(Clone, Copy)]
+pub(super) struct GlobalAccess {
+    pub instruction: Value,
+    pub usage: PointerUse,
+    /// The one from which its pointer is derived.
+    pub parameter: Option<usize>,
+    pub buffers: BufferSet,
+    /// The most that it reaches.
+    pub bytes: i64,
+}
+
+impl GlobalAccess {
+    pub fn alignment(&self) -> u32 {
+        match self.usage.ty {
+            Some(_) => self.instruction.alignment(),
+            None => self.instruction.argument_alignment(self.usage.operand),
+        }
+    }
+
+    pub fn is_volatile(&self) -> bool {
+        match self.usage.ty {
+            Some(_) => self.instruction.is_volatile(),
+            None => !self.instruction.operand(3).is_zero(),
+        }
+    }
+
+    /// Whether it is aligned to its size, so that two such of one size cannot overlap in part.
+    pub fn is_whole(&self) -> bool {
+        self.bytes <= self.alignment().into()
+    }
+}
+
+/// What a work-item has passed since a write. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Synchronization {
+    None,
+    /// A barrier that orders only local memory.
+    LocalBarrier,
+    /// After this it may read what its group wrote before.
+    Barrier,
+    /// A fence, or an atomic that may be a lock. It may be paired with any other.
+    Fence,
+}
+
+pub(super) enum MemoryEvent {
+    Access(GlobalAccess),
+    Synchronize(Synchronization),
+}
+
+pub(super) struct KernelAccesses {
+    pub flow: KernelFlow,
+    pub events: HashMap<Block, Vec<MemoryEvent>>,
+}
+
+/// Replaces OpenCL's `barrier` where it orders only local memory, since libclc's drops the flags.
+pub(crate) fn mark_local_barriers(target: &Optimizer, module: &Module<'_>) {
+    if !crate::isa::terascale::tables::is_terascale(target.processor().encoding()) {
+        return;
+    }
+    let barriers = (module.undefined().into_iter()).filter(|it| it.name() == "_Z7barrierj");
+    for call in barriers.flat_map(Function::calls) {
+        let flags = call.inputs().first().and_then(|it| it.as_int());
+        if call.ty().is_void() && flags.is_some_and(|it| it & !CLK_LOCAL_MEM_FENCE == 0) {
+            let builder = Builder::before(call);
+            let barrier = builder.call(target.processor().backend().barrier, builder.void(), &[]);
+            barrier.mark_call(LOCAL_ONLY);
+            call.erase();
+        }
+    }
+}
+
+impl KernelAccesses {
+    pub fn of(target: &Codegen, module: &Module<'_>, kernel: Function) -> KernelAccesses {
+        let (layout, origins) = (
+            Layout::of(module),
+            PointerOrigins::of(&kernel.instructions()),
+        );
+        let arguments = parameters::layout(kernel, module, target.processor().abi());
+        let is_image = |index: usize| {
+            let argument = arguments
+                .as_ref()
+                .ok()
+                .and_then(|it| it.arguments().get(index));
+            argument.is_some_and(|it| it.kind() == ArgumentKind::Image)
+        };
+        let buffers_of = |index| match kernel.is_noalias(index) || is_image(index) {
+            true => 2 << (index % 63),
+            false => 1,
+        };
+        let numbers: HashMap<_, _> = kernel.parameters().into_iter().zip(0..).collect();
+        let access = |instruction: Value, usage: PointerUse| {
+            let parameter = match origins.get(usage.pointer) {
+                PointerOrigin::Parameter(parameter) => Some(numbers[&parameter]),
+                _ => None,
+            };
+            let typed = usage.ty.map(|it| layout.stored_size(it) as i64);
+            let stated = typed.or_else(|| instruction.operand(2).as_int());
+            MemoryEvent::Access(GlobalAccess {
+                instruction,
+                usage,
+                parameter,
+                buffers: parameter.map_or(BufferSet::MAX, buffers_of),
+                bytes: (stated.filter(|it| (0..1 << 32).contains(it))).unwrap_or(1 << 32),
+            })
+        };
+        let of_instruction = |instruction: Value| {
+            // A copy lists its write first, and makes it last.
+            let uses = instruction.accesses().into_iter().rev();
+            let global = uses.filter(|it| it.space() == llvm::space(AddressSpace::Global));
+            let synchronizes = synchronization(target, instruction).map(MemoryEvent::Synchronize);
+            (synchronizes.into_iter()).chain(global.map(move |it| access(instruction, it)))
+        };
+        let flow = KernelFlow::of(kernel);
+        let of_block = |&block: &Block| {
+            let events = block.instructions().into_iter().flat_map(of_instruction);
+            (block, events.collect())
+        };
+        let events = flow.blocks.iter().map(of_block).collect();
+        KernelAccesses { flow, events }
+    }
+
+    pub fn in_block(&self, block: Block) -> impl Iterator<Item = &GlobalAccess> {
+        self.events[&block].iter().filter_map(|event| match event {
+            MemoryEvent::Access(access) => Some(access),
+            MemoryEvent::Synchronize(_) => None,
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &GlobalAccess> {
+        self.flow.blocks.iter().flat_map(|&it| self.in_block(it))
+    }
+
+    /// The reads that may follow a write to their buffer, at whatever address.
+    pub fn suspects(&self) -> Vec<&GlobalAccess> {
+        let entry = self.flow.blocks[0];
+        let (mut pending, mut written_before) = (vec![entry], HashMap::from([(entry, 0)]));
+        while let Some(block) = pending.pop() {
+            let writes = self.in_block(block).filter(|it| it.usage.writes);
+            let written = writes.fold(written_before[&block], |all, it| all | it.buffers);
+            for next in block.successors() {
+                let merged = written | written_before.get(&next).unwrap_or(&0);
+                if written_before.insert(next, merged) != Some(merged) {
+                    pending.push(next);
+                }
+            }
+        }
+        let of_block = |block: &Block| {
+            let mut written = written_before[block];
+            self.in_block(*block).filter(move |access| {
+                written |= if access.usage.writes {
+                    access.buffers
+                } else {
+                    0
+                };
+                !access.usage.writes && written & access.buffers != 0
+            })
+        };
+        self.flow.blocks.iter().flat_map(of_block).collect()
+    }
+}
+
+fn synchronization(target: &Codegen, instruction: Value) -> Option<Synchronization> {
+    let barrier = target.processor().backend().barrier;
+    if instruction.callee().is_some_and(|it| it.name() == barrier) {
+        return Some(match instruction.is_marked_call(LOCAL_ONLY) {
+            true => Synchronization::LocalBarrier,
+            false => Synchronization::Barrier,
+        });
+    }
+    let is_lock = instruction.is_atomic() && instruction.is_used();
+    (is_lock || instruction.is_a(Opcode::LLVMFence)).then_some(Synchronization::Fence)
+}

@@ -1,0 +1,333 @@
+//! Loading IR of any age, and making it a valid module for the device and the linked LLVM.
+//!
+//! What LLVM cannot parse or change is edited as text, in `tokens`: `nesting` bounds it, `syntax`
+//! brings it up to date, `era` renumbers its address spaces, and `strict_math` takes its relaxations
+//! away. The parsed module then has its `kernels` marked, its `layout` checked, its `intrinsics`
+//! respelled and its `stack` moved.
+
+mod era;
+pub(crate) mod intrinsics;
+mod kernels;
+mod layout;
+mod nesting;
+mod stack;
+mod strict_math;
+mod syntax;
+mod tokens;
+
+use inkwell::context::ContextRef;
+use inkwell::module::Module;
+
+use super::optimizer::Optimizer;
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::input;
+use crate::common::program::{Era, IrFile, is_bitcode};
+use crate::description::layout::{AddressSpace, DataLayout};
+use crate::llvm::{self, ModuleExt, diagnostics};
+use crate::toolchain::linked::LLVM_VERSION;
+use tokens::Tokens;
+
+/// The first LLVM with today's address spaces, and the first that wrote opaque pointers by default.
+const RENUMBERED_IN: u32 = 7;
+const OPAQUE_SINCE: u32 = 15;
+
+/// What a module said of itself, some of which parsing forgets.
+struct Origin {
+    triple: String,
+    layout: String,
+    has_typed_pointers: bool,
+    /// Whether its syntax or its producer is older than the renumbering.
+    is_ancient: bool,
+}
+
+/// What a module is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ModuleRole {
+    Program,
+    Library,
+}
+
+/// Parses and adapts.
+pub(crate) fn load<'ctx>(
+    target: &Optimizer,
+    context: ContextRef<'ctx>,
+    unit: &IrFile,
+    role: ModuleRole,
+) -> Result<Module<'ctx>, Error> {
+    let parse = || {
+        if is_bitcode(&unit.bytes) {
+            parse_bitcode(context, unit)
+        } else {
+            parse_text(target, context, unit)
+        }
+    };
+    // LLVM warns here when it drops old debug information, which concerns nobody.
+    let (module, origin) = diagnostics::capture(context, Cause::InvalidIr, parse).0?;
+    let era = target
+        .settings
+        .era
+        .filter(|_| role == ModuleRole::Program && !unit.from_clang);
+    let module = adapt_from(target, module, &origin, era, role)?;
+    module.set_name(&unit.name);
+    module.set_source_file_name(&unit.name);
+    Ok(module)
+}
+
+/// Adapts a module that was built or parsed elsewhere.
+pub(crate) fn adapt<'ctx>(target: &Optimizer, module: Module<'ctx>) -> Result<Module<'ctx>, Error> {
+    let origin = origin(&module, None);
+    // A module that `load` returned has the device's layout, and must not be renumbered again.
+    let era = target
+        .settings
+        .era
+        .filter(|_| origin.layout != target.layout().as_str());
+    adapt_from(target, module, &origin, era, ModuleRole::Program)
+}
+
+fn origin(module: &Module<'_>, producer: Option<u32>) -> Origin {
+    let before = |version| producer.is_some_and(|producer| producer < version);
+    Origin {
+        triple: module.triple_string(),
+        layout: module.layout_string(),
+        has_typed_pointers: before(OPAQUE_SINCE),
+        is_ancient: before(RENUMBERED_IN),
+    }
+}
+
+fn parse_bitcode<'ctx>(
+    context: ContextRef<'ctx>,
+    unit: &IrFile,
+) -> Result<(Module<'ctx>, Origin), Diagnostic> {
+    let module = llvm::parse(context, "", &unit.bytes).map_err(|message| {
+        let why = message
+            .trim_start_matches([':', ' '])
+            .trim_start_matches("error: ")
+            .trim_end();
+        Diagnostic::error(
+            Cause::InvalidIr,
+            format!("{}: the bitcode cannot be read: {why}", unit.name),
+        )
+        .with_help(format!(
+            "it must be whole, and come from an LLVM between 3.0 and {LLVM_VERSION}"
+        ))
+    })?;
+    // Bitcode has named its producer since LLVM 3.8.
+    let origin = origin(
+        &module,
+        Some(crate::toolchain::producer::major_version(&unit.bytes).unwrap_or(3)),
+    );
+    Ok((module, origin))
+}
+
+/// IR spells any byte of a string or a name as `\XX`, so that is what one that is not UTF-8 becomes.
+fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
+    let mut text = String::new();
+    for chunk in input::program(bytes)?.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:02X}")));
+    }
+    Ok(input::unix_lines(&text))
+}
+
+fn parse_text<'ctx>(
+    target: &Optimizer,
+    context: ContextRef<'ctx>,
+    unit: &IrFile,
+) -> Result<(Module<'ctx>, Origin), Diagnostic> {
+    let text = decode(&unit.bytes)?;
+    let mut tokens = Tokens::new(&text);
+    nesting::check(&unit.name, &tokens)?;
+    let mut origin = Origin {
+        triple: tokens.take_target("triple"),
+        layout: tokens.take_target("datalayout"),
+        has_typed_pointers: (0..tokens.len()).any(|index| tokens.at(index) == "*"),
+        is_ancient: false,
+    };
+    let module = parse_tokens(target, context, &unit.name, &tokens).or_else(|as_written| {
+        let before = tokens.to_string();
+        syntax::upgrade(&mut tokens);
+        origin.is_ancient = tokens.to_string() != before;
+        if origin.is_ancient {
+            parse_tokens(target, context, &unit.name, &tokens)
+        } else {
+            Err(as_written)
+        }
+    })?;
+    Ok((module, origin))
+}
+
+/// Parses text without `target` lines under the device's layout, which decides unstated alignments.
+fn parse_tokens<'ctx>(
+    target: &Optimizer,
+    context: ContextRef<'ctx>,
+    name: &str,
+    tokens: &Tokens<'_>,
+) -> Result<Module<'ctx>, Diagnostic> {
+    let text = format!("target datalayout = \"{}\"\n{tokens}", target.layout());
+    llvm::parse(context, "ir", text.as_bytes()).map_err(|message| {
+        let line = message
+            .split(':')
+            .nth(1)
+            .and_then(|line| line.parse::<u32>().ok());
+        let location = line.map(|line| {
+            crate::common::diagnostic::Location::new(name.into(), line.saturating_sub(1).max(1))
+        });
+        let why = message
+            .split_once("error: ")
+            .map_or(message.as_str(), |(_, why)| why);
+        let lines: Vec<String> = why
+            .lines()
+            .map(|line| line.chars().take(200).collect())
+            .collect();
+        Diagnostic::error(Cause::InvalidIr, lines.join("\n")).at(location)
+    })
+}
+
+fn adapt_from<'ctx>(
+    target: &Optimizer,
+    module: Module<'ctx>,
+    origin: &Origin,
+    era: Option<Era>,
+    role: ModuleRole,
+) -> Result<Module<'ctx>, Error> {
+    let layout = Some(&origin.layout)
+        .filter(|text| !text.is_empty())
+        .map(|text| DataLayout::parse(text))
+        .transpose();
+    let layout = layout.map_err(|error| {
+        Diagnostic::error(
+            Cause::InvalidIr,
+            format!("the module's data layout does not parse: {error}"),
+        )
+    })?;
+    let layout = layout.as_ref();
+
+    // With no triple the verifier lets pass what `stack` mends, and the rewrites can trust the rest.
+    module.set_triple(&inkwell::targets::TargetTriple::create(""));
+    module.set_data_layout(&target.data.get_data_layout());
+    kernels::mark(&module, false);
+    verify(&module)?;
+
+    let (module, era) = modernize(target, module, origin, era, layout)?;
+    if let Some(layout) = layout {
+        layout::check(target, &module, layout, |space| {
+            if era == Era::Amdil {
+                era::renumbered(space, Some(layout))
+            } else {
+                space
+            }
+        })?;
+    }
+    layout::check_triple(target, &module, &origin.triple)?;
+    let module = if target.settings.relaxed_math == Some(false) {
+        make_math_strict(target, module)?
+    } else {
+        module
+    };
+    if role == ModuleRole::Program && !target.settings.relocatable && !is_from_opencl_c(&module) {
+        kernels::mark(&module, true);
+    }
+    if era == Era::Amdil {
+        forget_local_initializers(&module);
+    }
+    intrinsics::respell(&module, target.processor());
+    stack::move_out_of_generic_space(&module);
+    target.retarget(&module);
+    verify(&module)?;
+    Ok(module)
+}
+
+/// Whether a clang that marks each kernel wrote the module.
+fn is_from_opencl_c(module: &Module<'_>) -> bool {
+    !module.named_nodes(c"opencl.ocl.version").is_empty()
+}
+
+/// Renumbers the address spaces of an old module. LLVM cannot change a type, so this goes through text.
+fn modernize<'ctx>(
+    target: &Optimizer,
+    module: Module<'ctx>,
+    origin: &Origin,
+    era: Option<Era>,
+    layout: Option<&DataLayout<'_>>,
+) -> Result<(Module<'ctx>, Era), Error> {
+    let known = era.or(layout.is_some_and(era::is_modern).then_some(Era::Modern));
+    if known == Some(Era::Modern) {
+        return Ok((module, Era::Modern));
+    }
+    let text = module.text();
+    let mut tokens = Tokens::new(&text);
+    if known.map_or_else(|| era::detect(&module, &tokens, origin, layout), Ok)? == Era::Modern {
+        return Ok((module, Era::Modern));
+    }
+    era::renumber(&mut tokens, layout);
+    Ok((reparse(target, &module, tokens)?, Era::Amdil))
+}
+
+fn make_math_strict<'ctx>(
+    target: &Optimizer,
+    module: Module<'ctx>,
+) -> Result<Module<'ctx>, Diagnostic> {
+    let text = module.text();
+    let mut tokens = Tokens::new(&text);
+    if strict_math::remove_relaxations(&mut tokens) {
+        reparse(target, &module, tokens)
+    } else {
+        Ok(module)
+    }
+}
+
+/// The module that `tokens`, an edit of the text of `original`, spell.
+fn reparse<'ctx>(
+    target: &Optimizer,
+    original: &Module<'ctx>,
+    mut tokens: Tokens<'_>,
+) -> Result<Module<'ctx>, Diagnostic> {
+    tokens.take_target("datalayout");
+    let module = parse_tokens(
+        target,
+        original.get_context(),
+        "the adapted module",
+        &tokens,
+    )?;
+    module.set_name(&original.label());
+    Ok(module)
+}
+
+/// Old front ends gave `local` arrays a zero initializer, which no driver applied.
+fn forget_local_initializers(module: &Module<'_>) {
+    for variable in module.variables() {
+        if variable.ty().space() == Some(llvm::space(AddressSpace::Local))
+            && variable.initializer().is_some_and(|value| value.is_zero())
+        {
+            variable.set_initializer(variable.value_type().undef());
+        }
+    }
+}
+
+fn verify(module: &Module<'_>) -> Result<(), Diagnostic> {
+    let Some(complaints) = module.verifier_errors() else {
+        return Ok(());
+    };
+    let first: Vec<_> = complaints.lines().take(12).collect();
+    Err(Diagnostic::error(
+        Cause::InvalidIr,
+        format!("the module is not valid IR: {}", first.join("\n  ")),
+    ))
+}
+
+/// Runs all that reads a module before LLVM does, for `fuzz/`.
+#[cfg(fuzzing)]
+pub fn fuzz_rewrites(bytes: &[u8]) {
+    crate::toolchain::producer::major_version(bytes);
+    let Ok(text) = decode(bytes) else {
+        return;
+    };
+    let mut tokens = Tokens::new(&text);
+    assert_eq!(tokens.to_string(), text);
+    tokens.take_target("datalayout");
+    if nesting::check("", &tokens).is_ok() {
+        syntax::upgrade(&mut tokens);
+        era::renumber(&mut tokens, None);
+        strict_math::remove_relaxations(&mut tokens);
+    }
+}
