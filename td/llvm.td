@@ -333,3 +333,57 @@ def ProcBonaire : Gfx7Processor<"bonaire", 0x26>;
 let fast_fma = true in
 def ProcGfx702 : Gfx7Processor<"gfx702", 0x24>;
 def ProcGfx705 : Gfx7Processor<"gfx705", 0x3b>;
+
+// What one of the pipeline's back ends can do, where it differs from LLVM's for the same processor.
+class CodeGenerator {
+  // The instruction sets that it makes code for.
+  list<Encoding> encodings;
+  list<Ability> added_abilities = [];
+  // The errata that it shares, and so the rewrites and refusals that it needs. Unset, it has them all.
+  list<Erratum> errata = ?;
+  // The intrinsics that `llc` compiles and it does not, by the stems of their names.
+  list<string> missing_intrinsics = [];
+  // It uses a TeraScale chip's instructions on doubles.
+  bit selects_doubles = false;
+  // It takes the intrinsics of AMD's media operations as the built-in functions spell them.
+  bit selects_media_operations = false;
+  // It spills to scratch memory on TeraScale.
+  bit spills = false;
+  // It takes any control flow, so a stored value can be forwarded to a load under a test of the address.
+  bit forwards_stores = false;
+  // It gives null a value that no buffer has.
+  bit remaps_null = false;
+}
+
+def CodeGeneratorLlvm : CodeGenerator {
+  let encodings = [EncodingR600, EncodingR700, EncodingEvergreen, EncodingCayman,
+                   EncodingSouthernIslands, EncodingSeaIslands];
+}
+
+def CodeGeneratorDirect : CodeGenerator {
+  let encodings = [EncodingEvergreen, EncodingCayman];
+  let added_abilities = [AbilityReturningGlobalAtomics];
+  let errata = [
+    ErratumShaderArguments, ErratumIndirectArguments, ErratumWrappingAtomics, ErratumRegionAtomics,
+    ErratumTraps, ErratumGlobalVariables, ErratumFunctionAddresses, ErratumRemainders
+  ];
+  // None comes from standard OpenCL C. Any other that it lacks would abort `llc` too.
+  let missing_intrinsics = [
+    // Graphics.
+    "r600.cube", "r600.ddx", "r600.ddy", "r600.dot4", "r600.kill", "r600.rat", "r600.store", "r600.tex",
+    "r600.texc", "r600.txb", "r600.txbc", "r600.txf", "r600.txl", "r600.txlc", "r600.txq",
+    // Arithmetic of other languages.
+    "clmul", "experimental.constrained", "sdiv.fix", "sincos", "smul.fix", "sshl.sat", "udiv.fix",
+    "umul.fix", "ushl.sat",
+    // What a vectoriser makes for other targets.
+    "experimental.memset.pattern", "get.active.lane.mask", "masked", "stepvector",
+    "vector.deinterleave2", "vector.interleave2", "vector.reverse", "vector.splice", "vp",
+    // Questions with a fixed answer.
+    "allow", "get.dynamic.area.offset", "get.rounding", "readcyclecounter", "readsteadycounter"
+  ];
+  let selects_doubles = true;
+  let selects_media_operations = true;
+  let spills = true;
+  let forwards_stores = true;
+  let remaps_null = true;
+}

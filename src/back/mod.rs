@@ -6,8 +6,38 @@
 //! - `terascale`: instruction selection, scheduling, register allocation and encoding.
 //!
 //! `llvm` runs LLVM's back ends, and has all the workarounds for them.
+//!
+//! Each back end has one entry point, `compile`, and a `CodeGenerator` record in `td/llvm.td` that says
+//! what it can do. Passes ask that record, and never which back end it is.
 
 pub(crate) mod from_llvm;
 pub(crate) mod ir;
 pub(crate) mod llvm;
 pub(crate) mod terascale;
+
+use inkwell::module::Module;
+
+use crate::common::diagnostic::{Diagnostic, Error};
+use crate::common::program::Backend;
+use crate::object::CompiledObject;
+use crate::transforms::target::Target;
+
+/// What a back end gives. The object has not been verified yet.
+pub(crate) struct Code {
+    pub object: CompiledObject,
+    /// The assembly, if it was asked for.
+    pub listing: Option<Vec<u8>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Runs the back end of `target` on a module that has been through the pipeline's stages.
+pub(crate) fn compile(
+    target: &Target,
+    module: &Module<'_>,
+    with_listing: bool,
+) -> Result<Code, Error> {
+    match target.backend {
+        Backend::Direct => from_llvm::compile(target, module, with_listing),
+        Backend::Llvm => llvm::compile(target, module, with_listing),
+    }
+}

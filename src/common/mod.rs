@@ -4,6 +4,7 @@
 //! - `diagnostic`: errors, warnings and notes.
 //! - `input`: reading users' files, within limits.
 //! - `child`: child processes, within limits.
+//! - `graph`: the order of a flow graph.
 //! - `parallel`: sharing work among threads.
 
 #[cfg(feature = "_llvm")]
@@ -11,6 +12,8 @@ pub(crate) mod child;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod diagnostic;
+#[cfg(feature = "_llvm")]
+pub(crate) mod graph;
 pub(crate) mod input;
 #[cfg(feature = "emulate")]
 pub(crate) mod parallel;

@@ -10,7 +10,7 @@ use crate::common::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Remedy, Sev
 use crate::common::program::{Emit, Source, is_bitcode};
 use crate::description::subtarget::Subtarget;
 use crate::front::{FrontEnd, FrontEndOutput};
-use crate::pipeline::{Output, target};
+use crate::pipeline::{Output, codegen};
 
 pub(super) struct Lease<'a> {
     compiler: &'a Compiler,
@@ -72,7 +72,7 @@ impl<'a> Lease<'a> {
         if self.compiler.limits.is_cancelled() {
             return Err(Diagnostic::cancelled().into());
         }
-        target::validate(subtarget)?;
+        codegen::validate(subtarget)?;
         if std::mem::take(&mut self.is_fresh)
             && source.is_opencl()
             && let Some(worker) = &self.worker

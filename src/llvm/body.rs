@@ -6,6 +6,9 @@ use inkwell::llvm_sys::LLVMRealPredicate;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMBasicBlockRef;
 
+use crate::common::graph::reverse_postorder;
+use rustc_hash::FxHashMap;
+
 use super::builder::UNNAMED;
 use super::{Builder, Function, Predicate, Type, Value, list};
 
@@ -77,6 +80,24 @@ impl Block {
 }
 
 impl Function {
+    /// The blocks that can be reached, each after those that dominate it.
+    pub(crate) fn blocks_in_order(self) -> Vec<Block> {
+        let blocks = self.blocks();
+        let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+        let mut is_new = vec![true; blocks.len()];
+        let order = reverse_postorder(
+            [0],
+            |block| std::mem::take(&mut is_new[block]),
+            |block| {
+                blocks[block]
+                    .successors()
+                    .into_iter()
+                    .map(|it| numbers[&it])
+            },
+        );
+        order.into_iter().map(|it| blocks[it]).collect()
+    }
+
     pub(crate) fn append_block(self) -> Block {
         Block(unsafe {
             LLVMAppendBasicBlockInContext(LLVMGetTypeContext(self.ty().0), self.0.0, UNNAMED)

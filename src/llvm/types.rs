@@ -25,6 +25,11 @@ impl Type {
         self.kind() == Kind::LLVMFloatTypeKind
     }
 
+    /// Whether this is a half, or a vector of them.
+    pub(crate) fn is_half(self) -> bool {
+        self.scalar().kind() == Kind::LLVMHalfTypeKind
+    }
+
     pub(crate) fn int_width(self) -> Option<u32> {
         (self.kind() == Kind::LLVMIntegerTypeKind).then(|| unsafe { LLVMGetIntTypeWidth(self.0) })
     }

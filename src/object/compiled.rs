@@ -24,7 +24,7 @@ pub struct CompiledObject {
 
 /// What only the loader's rules ask about.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Linkage {
+pub(crate) struct Linkage {
     /// The global symbols that it defines; weak ones are not among them.
     pub exported: Vec<String>,
     /// The sections that have relocations and are not loaded.

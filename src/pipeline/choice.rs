@@ -1,4 +1,4 @@
-//! Which back end gets a module, and what that one can and cannot do.
+//! Which back end gets a module.
 //!
 //! Where our own serves the chip and none is asked for, it gets every module that has nothing of the
 //! kinds below. Such a thing counts if the user wrote it and the optimiser has left it. No module goes
@@ -6,56 +6,29 @@
 
 use inkwell::module::Module;
 
-use super::Codegen;
-use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
-use crate::common::program::{Backend, Settings};
+use crate::back::from_llvm::non_kernel;
+use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy, Severity};
+use crate::common::program::Backend;
+use crate::description::device::Chip;
 use crate::description::device::shader::ShaderResources;
-use crate::description::device::{Abilities, Chip, Errata, Processor};
 use crate::description::layout::AddressSpace;
-use crate::llvm::{self, Function, ModuleExt, Value};
-use crate::toolchain::linked::LLVM_VERSION;
-
-/// The faults of LLVM's back end that ours shares, and so the rewrites and refusals that it needs.
-const SHARED_ERRATA: Errata = Errata::SHADER_ARGUMENTS
-    .union(Errata::INDIRECT_ARGUMENTS)
-    .union(Errata::WRAPPING_ATOMICS)
-    .union(Errata::REGION_ATOMICS)
-    .union(Errata::TRAPS)
-    .union(Errata::GLOBAL_VARIABLES)
-    .union(Errata::FUNCTION_ADDRESSES)
-    .union(Errata::REMAINDERS);
-
-/// The intrinsics that `llc` compiles for r600 and that ours lacks, by the stems of their names. None
-/// comes from standard OpenCL C or from the optimiser. Any other that ours lacks is refused, since it
-/// would abort `llc`.
-#[rustfmt::skip]
-const LLVM_ONLY: [&str; 38] = [
-    // Graphics.
-    "r600.cube", "r600.ddx", "r600.ddy", "r600.dot4", "r600.kill", "r600.rat", "r600.store", "r600.tex",
-    "r600.texc", "r600.txb", "r600.txbc", "r600.txf", "r600.txl", "r600.txlc", "r600.txq",
-    // Arithmetic of other languages.
-    "clmul", "experimental.constrained", "sdiv.fix", "sincos", "smul.fix", "sshl.sat", "udiv.fix",
-    "umul.fix", "ushl.sat",
-    // What a vectoriser makes for other targets.
-    "experimental.memset.pattern", "get.active.lane.mask", "masked", "stepvector",
-    "vector.deinterleave2", "vector.interleave2", "vector.reverse", "vector.splice", "vp",
-    // Questions with a fixed answer.
-    "allow", "get.dynamic.area.offset", "get.rounding", "readcyclecounter", "readsteadycounter",
-];
+use crate::llvm::{self, ModuleExt, Value};
+use crate::transforms::target::Target;
 
 /// The attribute by which a module's functions carry past the optimiser which of those it came with.
 const WRITTEN: &str = "radeon-target-written";
 
 /// The back end for a chip's kernels.
-pub(crate) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
-    match (asked, crate::back::terascale::serves(chip)) {
+pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
+    let is_served = |chip| Backend::Direct.record().serves(chip);
+    match (asked, is_served(chip)) {
         (Some(Backend::Direct) | None, true) => Ok(Backend::Direct),
         (Some(Backend::Llvm), _) | (None, false) => Ok(Backend::Llvm),
         (Some(Backend::Direct), false) => {
             let generation = chip.generation().title();
             let message = format!("the direct back end makes no code for {generation}");
             Err(Diagnostic::error(Cause::Unsupported, message)
-                .possible_on(crate::back::terascale::serves)
+                .possible_on(is_served)
                 .with_help("use LLVM's back end")
                 .remedied_by(Remedy::Backend))
         }
@@ -63,7 +36,7 @@ pub(crate) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Di
 }
 
 /// Comes before the built-ins are linked and the optimiser runs.
-pub(crate) fn note_written(module: &Module<'_>) {
+pub(super) fn note_written(module: &Module<'_>) {
     let functions = module.functions().into_iter();
     let stems = functions.filter_map(|it| llvm_only_stem(it.name().strip_prefix("llvm.")?));
     let written = stems.collect::<Vec<_>>().join(" ");
@@ -85,14 +58,45 @@ fn take_written(module: &Module<'_>) -> String {
 }
 
 fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
-    let mut stems = LLVM_ONLY.into_iter();
+    let mut stems = Backend::Direct.record().missing_intrinsics.iter().copied();
     stems.find(|stem| super::check::is_under(intrinsic, stem))
 }
 
+/// The back end for one module.
+#[derive(Debug)]
+pub(super) struct Choice {
+    /// Why it goes to LLVM's, where the direct one is the default.
+    reason_for_llvm: Option<String>,
+}
+
+impl Choice {
+    /// This is the one place that decides. `module` has been optimised.
+    pub fn of(default: &Target, module: &Module<'_>) -> Choice {
+        Choice {
+            reason_for_llvm: reason_for_llvm(default, module),
+        }
+    }
+
+    /// Does `work` with the chosen back end. If that is not the default, an error says why.
+    pub fn run<T>(
+        &self,
+        default: &Target,
+        work: impl FnOnce(&Target) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Some(reason) = &self.reason_for_llvm else {
+            return work(default);
+        };
+        work(&default.with_backend(Backend::Llvm)).map_err(|error| {
+            let message = format!("the program goes to LLVM's back end, since it has {reason}");
+            error.noting(Diagnostic::new(Severity::Note, Cause::Backend, message))
+        })
+    }
+}
+
 /// What an optimised module has that leaves it to LLVM's back end, where ours would be the default.
-pub(crate) fn reason_for_llvm(target: &Codegen, module: &Module<'_>) -> Option<String> {
+fn reason_for_llvm(target: &Target, module: &Module<'_>) -> Option<String> {
     let written = take_written(module);
-    if target.asked_backend.is_some() || !target.settings().is_direct() {
+    if target.settings().backend.is_some() || target.backend == Backend::Llvm {
         return None;
     }
     let constant = Some(llvm::space(AddressSpace::Constant));
@@ -104,13 +108,6 @@ pub(crate) fn reason_for_llvm(target: &Codegen, module: &Module<'_>) -> Option<S
         let mut instructions = module.instructions().into_iter();
         instructions.find_map(|it| of_instruction(it, &written))
     })
-}
-
-/// A shader, or a function that stays for others to call.
-pub(crate) fn non_kernel(module: &Module<'_>) -> Option<String> {
-    let is_other = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
-    let other = module.definitions().into_iter().find(is_other)?;
-    Some(format!("`{}`, which is no kernel", other.name()))
 }
 
 fn of_instruction(instruction: Value, written: &str) -> Option<String> {
@@ -126,21 +123,4 @@ fn of_instruction(instruction: Value, written: &str) -> Option<String> {
     let mut spaces = instruction.accesses().into_iter().map(|it| it.space());
     let buffer = spaces.find(|it| ShaderResources::get().constant_spaces().contains(it));
     buffer.map(|number| format!("an access to address space {number}"))
-}
-
-/// The faults of the back end that `settings` choose.
-pub(crate) fn errata(processor: Processor, settings: &Settings) -> Errata {
-    let of_llvm = processor.errata(LLVM_VERSION);
-    match settings.is_direct() {
-        true => of_llvm & SHARED_ERRATA,
-        false => of_llvm,
-    }
-}
-
-/// What the back end that `settings` choose can emit.
-pub(crate) fn abilities(processor: Processor, settings: &Settings) -> Abilities {
-    match settings.is_direct() {
-        true => processor.abilities() | Abilities::RETURNING_GLOBAL_ATOMICS,
-        false => processor.abilities(),
-    }
 }

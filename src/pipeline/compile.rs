@@ -3,9 +3,10 @@
 use inkwell::context::Context;
 use inkwell::module::Module;
 
-use super::{Codegen, Output, choice, emit, stages};
+use super::choice::Choice;
+use super::{Codegen, Output, emit, stages};
 use crate::common::child::ChildLimits;
-use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::{Backend, Emit, IrFile, Language, Options, Settings, Source};
 use crate::description::device::Chip;
 use crate::front::{FrontEnd, FrontEndOutput};
@@ -18,10 +19,9 @@ use crate::transforms::upgrade::{self, ModuleRole};
 pub struct Prepared<'ctx> {
     pub(crate) module: Module<'ctx>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// Why LLVM's back end gets it, where ours is the default.
-    reason_for_llvm: Option<String>,
+    choice: Choice,
     /// The chip and the back end whose rewrites and checks it has had.
-    made_for: (Chip, Option<Backend>),
+    made_for: (Chip, Backend),
 }
 
 impl<'ctx> Prepared<'ctx> {
@@ -36,11 +36,12 @@ impl<'ctx> Prepared<'ctx> {
     }
 
     /// Refuses a pipeline that would have prepared it otherwise.
-    pub(crate) fn check_target(&self, target: &Codegen) -> Result<(), Diagnostic> {
+    pub(crate) fn check_target(&self, codegen: &Codegen) -> Result<(), Diagnostic> {
+        let target = &codegen.target;
         let (chip, backend) = self.made_for;
         let whose = if chip != target.chip {
             format!("{chip}, not for {}", target.chip)
-        } else if backend != target.settings().backend {
+        } else if backend != target.backend {
             "another back end".into()
         } else {
             return Ok(());
@@ -105,11 +106,8 @@ impl Codegen {
     /// With all that stands in the way.
     pub fn compile_source(&self, source: &Source, emit: Emit) -> Result<Output, Error> {
         let front_end = self.run_front_end(source)?;
-        let options = self.options(Settings {
-            backend: self.asked_backend,
-            ..self.settings().for_source(source)
-        });
-        let target = Codegen::with_options(&self.subtarget, options)?;
+        let options = self.options(self.target.settings().for_source(source));
+        let target = Codegen::with_options(&self.target.subtarget, options)?;
         let context = Context::create();
         let output = target
             .load_unit(&context, &front_end.ir)
@@ -139,7 +137,7 @@ impl Codegen {
     ///
     /// With all that stands in the way, but for what only the back end finds.
     pub fn prepare<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
-        self.prepare_adapted(upgrade::adapt(&self.optimizer, module)?)
+        self.prepare_adapted(upgrade::adapt(&self.target.optimizer, module)?)
     }
 
     /// Runs the last stage on a module that this pipeline has prepared.
@@ -153,33 +151,15 @@ impl Codegen {
         let Prepared {
             module,
             diagnostics,
-            reason_for_llvm,
+            choice,
             ..
         } = prepared;
         let findings = diagnostics.into_iter().map(Diagnostic::for_back_end);
         let diagnostics = Error::unless_clean(findings.collect())?;
-        let output = self.with_back_end(reason_for_llvm.as_deref(), |target| {
-            emit::emit(target, module, emit)
-        });
+        let output = choice.run(&self.target, |target| emit::emit(target, module, emit));
         Ok(output
             .map_err(|error| error.after(&diagnostics))?
             .after(&diagnostics))
-    }
-
-    /// Gives `work` this pipeline, or if there is a reason for LLVM's back end, its twin with that one.
-    fn with_back_end<T>(
-        &self,
-        reason_for_llvm: Option<&str>,
-        work: impl FnOnce(&Codegen) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let Some(reason) = reason_for_llvm else {
-            return work(self);
-        };
-        let options = self.options(self.settings().clone()).backend(Backend::Llvm);
-        work(&Codegen::with_options(&self.subtarget, options)?).map_err(|error| {
-            let message = format!("the program goes to LLVM's back end, since it has {reason}");
-            error.noting(Diagnostic::new(Severity::Note, Cause::Backend, message))
-        })
     }
 
     fn options(&self, settings: Settings) -> Options {
@@ -191,10 +171,10 @@ impl Codegen {
 
     fn run_front_end(&self, source: &Source) -> Result<FrontEndOutput, Error> {
         let (options, limits) = (
-            &self.options(self.settings().clone()),
+            &self.options(self.target.settings().clone()),
             &ChildLimits::default(),
         );
-        FrontEnd { options, limits }.compile(source, &self.subtarget)
+        FrontEnd { options, limits }.compile(source, &self.target.subtarget)
     }
 
     pub(crate) fn load_unit<'ctx>(
@@ -203,7 +183,7 @@ impl Codegen {
         unit: &IrFile,
     ) -> Result<Module<'ctx>, Error> {
         let module = upgrade::load(
-            &self.optimizer,
+            &self.target.optimizer,
             context.create_module("").get_context(),
             unit,
             ModuleRole::Program,
@@ -215,7 +195,7 @@ impl Codegen {
     }
 
     fn prepare_adapted<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
-        let diagnostics = stages::run_shared(&self.optimizer, &module)?;
+        let diagnostics = stages::run_shared(&self.target.optimizer, &module)?;
         self.finish(module, diagnostics)
     }
 
@@ -225,15 +205,15 @@ impl Codegen {
         module: Module<'ctx>,
         diagnostics: Vec<Diagnostic>,
     ) -> Result<Prepared<'ctx>, Error> {
-        let reason_for_llvm = choice::reason_for_llvm(self, &module);
-        let diagnostics = self.with_back_end(reason_for_llvm.as_deref(), |target| {
+        let choice = Choice::of(&self.target, &module);
+        let diagnostics = choice.run(&self.target, |target| {
             stages::run_device(target, &module, diagnostics)
         })?;
         Ok(Prepared {
             module,
             diagnostics,
-            reason_for_llvm,
-            made_for: (self.chip, self.settings().backend),
+            choice,
+            made_for: (self.target.chip, self.target.backend),
         })
     }
 }

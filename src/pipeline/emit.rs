@@ -1,20 +1,17 @@
 //! The last stage: machine code, and what it shows.
 
 use inkwell::module::Module;
-use inkwell::targets::FileType;
 use serde::{Deserialize, Serialize};
 
-use super::{Codegen, check, stages};
-use crate::back::from_llvm;
-use crate::back::llvm::edit::restate_listing;
-use crate::back::llvm::gcn::structurize;
-use crate::back::llvm::r600::fixup;
-use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use super::{check, stages};
+use crate::back::{self, Code};
+use crate::common::diagnostic::{Diagnostic, Error};
 use crate::common::program::Emit;
 use crate::front::FrontEndOutput;
-use crate::llvm::{self, ModuleExt, PassRange, diagnostics};
+use crate::llvm::ModuleExt;
 use crate::object::{CompiledObject, InspectError};
-use crate::transforms::launch::{rules, settle};
+use crate::transforms::launch::rules;
+use crate::transforms::target::Target;
 
 /// What a compilation produced.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,44 +80,28 @@ impl Output {
     }
 }
 
-/// What heads a listing that is not the object's code.
-const MENDED: &str = "; This is LLVM's code, which has faults: the object is mended. Disassemble that to see what runs.\n";
-
-/// An object that has not been judged yet.
-struct Draft {
-    object: CompiledObject,
-    diagnostics: Vec<Diagnostic>,
-    is_mended: bool,
-}
-
-pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<Output, Error> {
+pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Output, Error> {
     let ir = match emit {
         Emit::Ir => Some(module.text().into_bytes()),
         Emit::Bitcode => Some(module.bitcode()),
         Emit::Object | Emit::Assembly | Emit::Clover => None,
     };
-    let Draft {
+    let notes = stages::run_lowering(target, &module)?;
+    let code = back::compile(target, &module, emit == Emit::Assembly);
+    let Code {
         object,
+        listing,
         diagnostics,
-        is_mended,
-    } = match target.settings().is_direct() {
-        true => Draft {
-            diagnostics: stages::run_machine_code(target, &module)?,
-            object: from_llvm::object(target, &module)?,
-            is_mended: false,
-        },
-        false => settled_object(target, &module)?,
-    };
-    let diagnostics = judge(target, &module, &object, emit, diagnostics)?;
+    } = code.map_err(|error| error.after(&notes))?;
+    let diagnostics = validate(
+        target,
+        &module,
+        &object,
+        emit,
+        [notes, diagnostics].concat(),
+    )?;
     let bytes = match emit {
-        Emit::Assembly if target.settings().is_direct() => {
-            Some(from_llvm::listing(target, &object)?)
-        }
-        Emit::Assembly => {
-            let (listing, ..) = run_back_end(target, &module, FileType::Assembly)?;
-            let preface = if is_mended { MENDED } else { "" };
-            Some([preface.as_bytes(), &restate_listing(&listing, &object)].concat())
-        }
+        Emit::Assembly => listing,
         Emit::Clover => Some(object.to_clover().expect("it keeps the loader's rules")),
         Emit::Object | Emit::Ir | Emit::Bitcode => ir,
     };
@@ -138,8 +119,8 @@ pub(crate) fn emit(target: &Codegen, module: Module<'_>, emit: Emit) -> Result<O
 }
 
 /// Adds what the object shows to `findings`. Each check assumes that those before it have passed.
-fn judge(
-    target: &Codegen,
+fn validate(
+    target: &Target,
     module: &Module<'_>,
     object: &CompiledObject,
     emit: Emit,
@@ -156,82 +137,4 @@ fn judge(
         emit == Emit::Clover,
     ));
     Error::unless_clean(findings)
-}
-
-/// Runs LLVM's back end until nothing in its object calls for another try, which is nearly always once.
-fn settled_object(target: &Codegen, module: &Module<'_>) -> Result<Draft, Error> {
-    let read = |bytes: &[u8]| {
-        CompiledObject::parse(bytes).map_err(|error| {
-            Diagnostic::error(Cause::Crash, format!("LLVM wrote a broken object: {error}"))
-        })
-    };
-    let replace = |object, bytes: Option<Vec<u8>>| bytes.map_or(Ok(object), |it| read(&it));
-    loop {
-        let (bytes, diagnostics, lowered) = run_back_end(target, module, FileType::Object)?;
-        let object = read(&bytes)?;
-        let mended = fixup::mend(&lowered, &object);
-        let (is_mended, object) = (mended.is_some(), replace(object, mended)?);
-        if settle::revise(target, module, &object) {
-            continue;
-        }
-        let restated = settle::restate(target, module, &object);
-        return Ok(Draft {
-            object: replace(object, restated)?,
-            diagnostics,
-            is_mended,
-        });
-    }
-}
-
-/// The last stages and the back end change a module as they go, so they get a copy, which is returned.
-fn run_back_end<'ctx>(
-    target: &Codegen,
-    module: &Module<'ctx>,
-    kind: FileType,
-) -> Result<(Vec<u8>, Vec<Diagnostic>, Module<'ctx>), Error> {
-    let copy = module.duplicate();
-    let mut notes = stages::run_machine_code(target, &copy)?;
-    let mut rest = PassRange::All;
-    if stages::has_stages_before_selection(target) {
-        let first = machine_code(target, &copy, kind, structurize::FIRST_HALF);
-        notes.extend(first.map_err(|error| error.after(&notes))?.1);
-        notes = stages::run_before_selection(target, &copy, notes)?;
-        rest = structurize::SECOND_HALF;
-    }
-    let (bytes, warnings) =
-        machine_code(target, &copy, kind, rest).map_err(|error| error.after(&notes))?;
-    Ok((bytes, [notes, warnings].concat(), copy))
-}
-
-fn machine_code(
-    target: &Codegen,
-    module: &Module<'_>,
-    kind: FileType,
-    passes: PassRange,
-) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
-    let (bytes, messages) = diagnostics::capture(module.get_context(), Cause::Backend, || {
-        llvm::emit(&target.machine, module, kind, passes)
-    });
-    let exhausted = messages
-        .iter()
-        .find(|message| message.message().starts_with("ran out of registers"));
-    if let Some(message) =
-        exhausted.filter(|_| !target.can(crate::description::device::Abilities::SCRATCH_MEMORY))
-    {
-        // LLVM 19 does not name the kernel.
-        let kernels: Vec<_> = module
-            .definitions()
-            .into_iter()
-            .map(|kernel| kernel.name())
-            .collect();
-        let named = message
-            .message()
-            .split('\'')
-            .nth(1)
-            .map_or(kernels.join("` or `"), String::from);
-        return Err(check::out_of_registers().in_kernel(named).into());
-    }
-    let warnings = Error::unless_clean(messages)?;
-    let bytes = bytes.map_err(|error| Diagnostic::error(Cause::Crash, error))?;
-    Ok((bytes, warnings))
 }

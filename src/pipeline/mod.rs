@@ -1,23 +1,22 @@
-//! From IR to machine code, in this process.
+//! From a source or a module to a checked object, in this process. This folder has the order of the
+//! work; the passes are in `transforms/`, and the back ends in `back/`.
 //!
-//! `target` is [`Codegen`], and `compile` its methods that run the pipeline. A module is made fit by
-//! `adapt/`, goes through the table in `stages/`, and ends in `emit`. The stages' work is in
-//! `attributes`, `link`, `builtins/`, `passes`, `soft_float/`, `legalize/`, `read_back/`,
-//! `printf/`, `launch/` and `check/`.
-//! Those that like devices share see only an `optimizer`, and `machine` makes LLVM's own target.
-//! `build/` has the methods that help a user to build a module.
-//! `choice` says which back end runs: `direct/` leads to our own, and `r600/` and `gcn/` have the
-//! workarounds for LLVM's.
+//! - `codegen`: the public type `Codegen`, and `compile` its methods that run the pipeline.
+//! - `build`: its methods that help a user to build a module.
+//! - `stages`: the tables of passes.
+//! - `choice`: which back end gets a module.
+//! - `check`: what a device or a back end must refuse, in the IR and in the object.
+//! - `emit`: runs the back end, and validates its object.
 
 mod build;
 pub(crate) mod check;
-pub(crate) mod choice;
+mod choice;
+pub(crate) mod codegen;
 mod compile;
 mod emit;
 pub(crate) mod stages;
-pub(crate) mod target;
 
 pub use build::Export;
+pub use codegen::{Codegen, ShaderStage};
 pub use compile::Prepared;
 pub use emit::Output;
-pub use target::{Codegen, ShaderStage};

@@ -8,7 +8,7 @@ use crate::description::device::{Abilities, Capabilities, Feature};
 use crate::description::layout::AddressSpace;
 use crate::front::prelude::{DEFAULT_BOUND, STATED_BOUND};
 use crate::llvm::{self, Function, ModuleExt};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
 const FEATURES: &str = "target-features";
 const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";
@@ -40,7 +40,7 @@ pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
 
 /// The work-items of the largest group that `kernel` has to allow, if its source or the features say.
 /// A bound that is the device's own may be a default that an earlier compiler wrote.
-pub(crate) fn stated_group_items(target: &Codegen, kernel: Function) -> Option<u32> {
+pub(crate) fn stated_group_items(target: &Target, kernel: Function) -> Option<u32> {
     let required = required_size(kernel).map(|size| size.into_iter().fold(1, u64::saturating_mul));
     let (least, most) = required.map(|it| (it, it)).or(group_bounds(kernel))?;
     let most = u32::try_from(most).unwrap_or(u32::MAX);
@@ -55,7 +55,7 @@ pub(crate) fn stated_group_items(target: &Codegen, kernel: Function) -> Option<u
 }
 
 /// Keeps the back end from moving private arrays to registers or local memory.
-pub(crate) fn forbid_moving_arrays(target: &Codegen, module: &Module<'_>) {
+pub(crate) fn forbid_moving_arrays(target: &Target, module: &Module<'_>) {
     let features = format!("{},-promote-alloca", target.subtarget.llvm_features());
     for function in module.definitions() {
         function.set_string_attribute(FEATURES, features.trim_start_matches(','));
@@ -179,7 +179,7 @@ fn separate_buffers(kernel: Function) {
 }
 
 /// Source lines come with every module from clang, for the checks to cite.
-pub(crate) fn strip_unwanted_lines(target: &Codegen, module: &Module<'_>) {
+pub(crate) fn strip_unwanted_lines(target: &Target, module: &Module<'_>) {
     if !target.settings().debug_info && !target.subtarget.has_feature(Feature::Debug) {
         module.strip_debug_info();
     }

@@ -1,4 +1,20 @@
-//! The passes over LLVM IR that every back end needs.
+//! The passes over LLVM IR that are not particular to one back end. `pipeline/stages/` has their order.
+//!
+//! What a pass is given:
+//! - `stage`: a pass with its name and its condition.
+//! - `optimizer`: what the passes up to optimisation may know. It has no chip, so like devices share them.
+//! - `target`: what the later ones may know. `machine` makes LLVM's `TargetMachine` for both.
+//!
+//! The passes:
+//! - `upgrade`: reads IR of any era, and gives it today's syntax and address spaces.
+//! - `attributes`: function attributes, from the device, its features and the options.
+//! - `link`, `builtins`: the user's libraries, and OpenCL's built-in functions.
+//! - `passes`: LLVM's own optimiser.
+//! - `legalize`: calls, pointers and atomics that a device lacks, and OpenCL's semantics where clang's IR says less.
+//! - `soft_float`: doubles, halves and fused multiply-add in software.
+//! - `printf`: lowers it to writes to a buffer.
+//! - `raw_hazards`: loads that follow stores on TeraScale, with `provenance` to trace their pointers.
+//! - `launch`: the launch ABI.
 
 pub(crate) mod attributes;
 pub(crate) mod builtins;
@@ -12,4 +28,6 @@ pub(crate) mod printf;
 pub(crate) mod provenance;
 pub(crate) mod raw_hazards;
 pub(crate) mod soft_float;
+pub(crate) mod stage;
+pub(crate) mod target;
 pub(crate) mod upgrade;

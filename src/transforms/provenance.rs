@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::llvm::{Opcode, Value, ValueKind};
+use crate::llvm::{Kind, Layout, Opcode, Value, ValueKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PointerOrigin {
@@ -72,4 +72,24 @@ impl PointerOrigins {
             None => PointerOrigin::Unknown,
         })
     }
+}
+
+/// What a `getelementptr` adds: a constant, and each other index times its stride.
+pub(crate) fn gep_terms(layout: Layout, gep: Value) -> Option<(u32, Vec<(Value, u32)>)> {
+    let (mut ty, mut offset, mut terms) = (gep.element_type()?, 0u32, Vec::new());
+    for (depth, index) in gep.operands().skip(1).enumerate() {
+        if depth > 0 && ty.kind() == Kind::LLVMStructTypeKind {
+            let member = index.as_int().or_else(|| index.member(0)?.as_int())? as u32;
+            offset = offset.wrapping_add(layout.offset(ty, member) as u32);
+            ty = ty.member(member);
+            continue;
+        }
+        ty = if depth > 0 { ty.element() } else { ty };
+        let stride = layout.size(ty) as u32;
+        match index.as_int() {
+            Some(count) => offset = offset.wrapping_add(stride.wrapping_mul(count as u32)),
+            None => terms.push((index, stride)),
+        }
+    }
+    Some((offset, terms))
 }

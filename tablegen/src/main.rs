@@ -1,6 +1,7 @@
 //! Writes the generated files of radeon-target from td/.
 
 mod abi;
+mod code_generators;
 mod emit;
 mod intrinsics;
 mod isa;
@@ -39,6 +40,10 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
         ("amdil", tables::amdil(&records)?),
         ("capabilities", tables::capabilities(&records)?),
         ("chips", tables::chips(&records)?),
+        (
+            "code_generators",
+            code_generators::code_generators(&records)?,
+        ),
         ("features", tables::features(&records)?),
         ("intrinsics", intrinsics::intrinsics(&records)?),
         ("layouts", tables::layouts(&records)?),

@@ -1,51 +1,10 @@
-//! The operations on doubles that are not done in software.
+//! Sums and products of doubles, by the chip's own instructions.
 
 use crate::back::terascale::isel::Selector;
 use crate::back::terascale::isel::integer::Number;
-use crate::description::device::Feature;
-use crate::isa::terascale::has_doubles;
-use crate::llvm::{Kind, Opcode, Value};
-use crate::pipeline::Codegen;
-
-pub(crate) fn uses_instructions(target: &Codegen) -> bool {
-    target.settings().is_direct()
-        && !target.subtarget.has_feature(Feature::SoftFp64)
-        && has_doubles(target.chip)
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum DoubleOperation {
-    Sum,
-    Difference,
-    /// With an addend, if it has three inputs.
-    Product,
-    Negation,
-    Magnitude,
-    CopySign,
-}
+use crate::transforms::soft_float::native::DoubleOperation;
 
 impl DoubleOperation {
-    /// `None` for all that the back end of `target` cannot do with the chip's instructions.
-    pub fn of(target: &Codegen, instruction: Value) -> Option<DoubleOperation> {
-        use DoubleOperation::*;
-        if instruction.ty().scalar().kind() != Kind::LLVMDoubleTypeKind {
-            return None;
-        }
-        let operation = match instruction.opcode()? {
-            Opcode::LLVMFAdd => Sum,
-            Opcode::LLVMFSub => Difference,
-            Opcode::LLVMFMul => Product,
-            Opcode::LLVMFNeg => Negation,
-            _ => match &*instruction.intrinsic_stem()? {
-                "fma" | "fmuladd" => Product,
-                "fabs" => Magnitude,
-                "copysign" => CopySign,
-                _ => return None,
-            },
-        };
-        uses_instructions(target).then_some(operation)
-    }
-
     pub(super) fn apply(self, select: &mut Selector, inputs: &[&Number]) -> Number {
         let x = inputs[0];
         match self {

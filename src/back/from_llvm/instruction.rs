@@ -1,6 +1,5 @@
 //! Instructions and constant expressions that compute a value.
 
-use super::doubles::DoubleOperation;
 use super::kernel::KernelTranslator;
 use super::{Translated, lacks, shape};
 use crate::back::terascale::isel::integer::Number;
@@ -9,6 +8,7 @@ use crate::common::diagnostic::Diagnostic;
 use crate::description::layout::AddressSpace;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Kind, Opcode, Opcode::*, Predicate, Value};
+use crate::transforms::soft_float::native::DoubleOperation;
 
 pub(super) fn unknown(value: Value) -> Diagnostic {
     lacks(format_args!("`{}`", value.printed()))

@@ -1,6 +1,5 @@
 //! One kernel: its parameters, its variables, its blocks and the values that they compute.
 
-use std::mem;
 use std::rc::Rc;
 
 use inkwell::module::Module;
@@ -9,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::private::PrivateArrays;
 use super::tables::ConstantTables;
 use super::{Translated, lacks, shape, writes};
-use crate::back::ir::{Datum, IrEdge, KernelIr, reverse_postorder};
+use crate::back::ir::{Datum, IrEdge, KernelIr};
 use crate::back::terascale::arrays::{ArrayHome, ArrayLayout};
 use crate::back::terascale::isel::integer::Number;
 use crate::back::terascale::isel::memory::{MemoryKind, MemoryPlace};
@@ -18,15 +17,15 @@ use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::abi::{ArgumentKind, ArgumentLayout, Need};
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Function, Layout, Opcode, Type, Value};
-use crate::pipeline::Codegen;
-use crate::transforms::launch::{needs, parameters, settle};
+use crate::transforms::launch::{needs, notes, parameters};
 use crate::transforms::provenance::PointerOrigins;
+use crate::transforms::target::Target;
 
 /// The leaves of a value.
 pub(super) type Leaves = Rc<[Number]>;
 
 pub(super) struct KernelTranslator<'a> {
-    pub target: &'a Codegen,
+    pub target: &'a Target,
     pub layout: Layout,
     pub arguments: ArgumentLayout,
     pub select: Selector,
@@ -45,7 +44,7 @@ pub(super) struct KernelTranslator<'a> {
 impl<'a> KernelTranslator<'a> {
     /// `reachable` has the variables that the kernel uses.
     pub fn translate(
-        target: &'a Codegen,
+        target: &'a Target,
         module: &Module<'_>,
         kernel: Function,
         reachable: &[Value],
@@ -69,13 +68,13 @@ impl<'a> KernelTranslator<'a> {
             passed: FxHashMap::default(),
         };
         let end = this.place_local_variables(reachable);
-        let local_bytes = settle::local_base(&this.arguments, end).unwrap_or(end);
+        let local_bytes = notes::local_base(&this.arguments, end).unwrap_or(end);
         for (&slot, &(home, address)) in private.slots.iter().zip(&places.arrays) {
             this.set_address(slot, address);
             this.arrays.insert(slot, home);
         }
         this.read_parameters(kernel, local_bytes)?;
-        let blocks = blocks_in_order(kernel);
+        let blocks = kernel.blocks_in_order();
         for &block in &blocks {
             this.declare(block)?;
         }
@@ -257,22 +256,4 @@ impl<'a> KernelTranslator<'a> {
         }
         Ok(leaves.into())
     }
-}
-
-/// The blocks that can be reached, each after those that dominate it.
-pub(crate) fn blocks_in_order(kernel: Function) -> Vec<Block> {
-    let blocks = kernel.blocks();
-    let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-    let mut is_new = vec![true; blocks.len()];
-    let order = reverse_postorder(
-        [0],
-        |block| mem::take(&mut is_new[block]),
-        |block| {
-            blocks[block]
-                .successors()
-                .into_iter()
-                .map(|it| numbers[&it])
-        },
-    );
-    order.into_iter().map(|it| blocks[it]).collect()
 }

@@ -11,11 +11,11 @@
 mod access;
 mod atomic;
 mod copy;
-pub(crate) mod doubles;
+mod doubles;
 mod instruction;
 mod intrinsic;
 mod kernel;
-pub(crate) mod needs;
+mod needs;
 mod null;
 mod private;
 mod shape;
@@ -26,17 +26,18 @@ use std::fmt::Display;
 
 use inkwell::module::Module;
 
+use super::Code;
 use super::ir::error::GenerateError;
 use super::terascale::elf::ObjectParts;
+use crate::back::terascale::compile::RegisterBudget;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy};
-use crate::llvm::{CallGraph, Layout, ModuleExt};
+use crate::llvm::{CallGraph, Function, Layout, ModuleExt};
 use crate::object::CompiledObject;
 use crate::object::machine_code::MachineCode;
-use crate::pipeline::{Codegen, choice};
-use crate::transforms::launch::{description, rules, settle};
-pub(crate) use access::gep_terms;
+use crate::transforms::attributes::stated_group_items;
+use crate::transforms::launch::{description, notes, rules};
+use crate::transforms::target::Target;
 use kernel::KernelTranslator;
-pub(crate) use kernel::blocks_in_order;
 use private::PrivateArrays;
 use tables::ConstantTables;
 
@@ -50,8 +51,29 @@ fn lacks(what: impl Display) -> Diagnostic {
         .remedied_by(Remedy::Backend)
 }
 
-pub(crate) fn object(target: &Codegen, module: &Module<'_>) -> Result<CompiledObject, Error> {
-    if let Some(other) = choice::non_kernel(module) {
+/// A shader, or a function that stays for others to call.
+pub(crate) fn non_kernel(module: &Module<'_>) -> Option<String> {
+    let is_other = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
+    let other = module.definitions().into_iter().find(is_other)?;
+    Some(format!("`{}`, which is no kernel", other.name()))
+}
+
+/// The entry point of the direct back end.
+pub(super) fn compile(
+    target: &Target,
+    module: &Module<'_>,
+    with_listing: bool,
+) -> Result<Code, Error> {
+    let object = object(target, module)?;
+    Ok(Code {
+        listing: with_listing.then(|| listing(target, &object)).transpose()?,
+        object,
+        diagnostics: Vec::new(),
+    })
+}
+
+fn object(target: &Target, module: &Module<'_>) -> Result<CompiledObject, Error> {
+    if let Some(other) = non_kernel(module) {
         return Err(lacks(other).into());
     }
     let (layout, graph) = (Layout::of(module), CallGraph::new(module));
@@ -60,16 +82,14 @@ pub(crate) fn object(target: &Codegen, module: &Module<'_>) -> Result<CompiledOb
     for kernel in module.kernels() {
         let variables = graph.reachable(kernel);
         let code = PrivateArrays::of(kernel, layout).and_then(|private| {
-            let budget = rules::register_budget(target, kernel);
+            let budget = register_budget(target, kernel);
             super::terascale::generate(target.chip, budget, &private.sizes, |places| {
                 let arrays = (&private, places);
                 KernelTranslator::translate(target, module, kernel, &variables, &tables, arrays)
             })
         });
         let code = code.map_err(|it| it.in_kernel(kernel.name()))?;
-        if code.uses_ring() {
-            needs::note_ring(kernel);
-        }
+        needs::note(target, kernel, layout, &code);
         kernels.push((kernel.symbol(), code));
     }
     let mut parts = ObjectParts {
@@ -82,7 +102,7 @@ pub(crate) fn object(target: &Codegen, module: &Module<'_>) -> Result<CompiledOb
         CompiledObject::parse(&parts.write(target.processor())?).map_err(|it| broken(&it))
     };
     let object = write(&parts)?;
-    if !settle::is_crowded(target, &object) {
+    if !notes::is_crowded(target, &object) {
         return Ok(object);
     }
     let smallest = (0..parts.kernels.len()).min_by_key(|&it| {
@@ -96,12 +116,24 @@ pub(crate) fn object(target: &Codegen, module: &Module<'_>) -> Result<CompiledOb
     Ok(write(&parts)?)
 }
 
+/// The registers that keep to the user's cap, and let the groups of `kernel` be launched.
+fn register_budget(target: &Target, kernel: Function) -> RegisterBudget {
+    let cap = target.settings().max_registers.unwrap_or(u32::MAX);
+    let for_group = |items| rules::most_registers(target, items).min(cap);
+    let largest = target.chip.max_work_group_size();
+    let required = stated_group_items(target, kernel);
+    RegisterBudget {
+        wanted: for_group(required.unwrap_or(largest)),
+        most: for_group(required.unwrap_or(1)),
+    }
+}
+
 fn broken(error: &dyn Display) -> Diagnostic {
     Diagnostic::error(Cause::Crash, error.to_string())
 }
 
 /// The object as `disassemble` shows it, since the generator writes no text.
-pub(crate) fn listing(target: &Codegen, object: &CompiledObject) -> Result<Vec<u8>, Diagnostic> {
+fn listing(target: &Target, object: &CompiledObject) -> Result<Vec<u8>, Diagnostic> {
     let code = MachineCode::of_object(object, target.chip).map_err(|it| broken(&it))?;
     let mut text = Vec::new();
     (code.write_listing(&mut text, false)).map_err(|it| broken(&it))?;

@@ -107,7 +107,8 @@ impl ConstantTables {
             Some(Opcode::LLVMPtrToInt) => self.address(pointer.operand(0)),
             Some(Opcode::LLVMIntToPtr) => pointer.operand(0).as_int().map(|it| it as u32),
             Some(Opcode::LLVMGetElementPtr) => {
-                let (offset, variable) = super::access::gep_terms(self.layout, pointer)?;
+                let (offset, variable) =
+                    crate::transforms::provenance::gep_terms(self.layout, pointer)?;
                 let base = self.address(pointer.operand(0))?;
                 variable.is_empty().then_some(base.wrapping_add(offset))
             }

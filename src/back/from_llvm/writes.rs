@@ -4,10 +4,10 @@ use super::shape;
 use crate::back::terascale::isel::memory::GlobalPath;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, Opcode, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::raw_hazards;
+use crate::transforms::target::Target;
 
-pub(super) fn path_of(target: &Codegen, kernel: Function, layout: Layout) -> GlobalPath {
+pub(super) fn path_of(target: &Target, kernel: Function, layout: Layout) -> GlobalPath {
     let is_cached = (kernel.instructions().into_iter()).any(|it| must_be_cached(it, layout));
     match (is_cached, raw_hazards::remains(target, kernel)) {
         (false, _) => GlobalPath::Cacheless,

@@ -2,7 +2,8 @@
 
 use std::mem;
 
-use super::{KernelIr, Temp, reverse_postorder};
+use super::{KernelIr, Temp};
+use crate::common::graph::reverse_postorder;
 
 pub(crate) fn remove_unused(kernel: &mut KernelIr) {
     keep_reachable(kernel);

@@ -7,7 +7,8 @@
 use std::mem;
 use std::ops::Range;
 
-use super::{KernelIr, reverse_postorder};
+use super::KernelIr;
+use crate::common::graph::reverse_postorder;
 
 /// In a loop this deep every block counts as a head, so that nothing nests further.
 const DEEPEST: usize = 16;

@@ -8,14 +8,14 @@ use crate::common::diagnostic::Error;
 use crate::common::program::OptLevel;
 use crate::description::abi::Need;
 use crate::llvm::{Builder, CallGraph, ModuleExt, Opcode, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::launch::needs;
+use crate::transforms::target::Target;
 use crate::transforms::{attributes, passes};
 
 /// LLVM asks for every register that it has not proved unused, and proves nothing at `-O0`. Mesa
 /// leaves no room for those that it lacks, so the arguments' address would be in the wrong ones.
 /// Version 19 does so too, for a module that names an old version of HSA's objects.
-pub(crate) fn decline_unsupplied_registers(target: &Codegen, module: &Module<'_>) {
+pub(crate) fn decline_unsupplied_registers(target: &Target, module: &Module<'_>) {
     if target
         .processor()
         .abi()
@@ -84,7 +84,7 @@ pub(crate) fn end_each_kernel(module: &Module<'_>) {
 /// To move a private array to local memory, the back end reads the group's size from among the
 /// kernel's own arguments. The switch that stops it also stops arrays from becoming registers, so
 /// that is done first.
-pub(crate) fn keep_arrays_private(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn keep_arrays_private(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if !module
         .instructions()
         .iter()

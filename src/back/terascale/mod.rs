@@ -31,16 +31,10 @@ mod schedule;
 use super::ir::KernelIr;
 use super::ir::error::GenerateError;
 use crate::description::device::Chip;
-use crate::isa::terascale::tables::is_terascale;
 use arrays::{ArrayLayout, ArraySizes};
 use chip::ChipRules;
 use compile::RegisterBudget;
 pub(crate) use encode::KernelCode;
-
-/// Whether it makes code for a chip: one of TeraScale's whose kernels a driver launches.
-pub(crate) fn serves(chip: Chip) -> bool {
-    is_terascale(chip.processor().encoding()) && chip.processor().abi().has_driver()
-}
 
 /// Compiles the kernel that `select` builds, which may be asked to with several layouts.
 pub(crate) fn generate<E: From<GenerateError>>(

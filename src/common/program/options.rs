@@ -237,10 +237,6 @@ impl Options {
 }
 
 impl Settings {
-    pub(crate) fn is_direct(&self) -> bool {
-        self.backend == Some(Backend::Direct)
-    }
-
     /// These settings as the build options of `source` amend them.
     pub(crate) fn for_source(&self, source: &Source) -> Settings {
         let build = source.options();

@@ -8,6 +8,8 @@ pub(crate) mod amdil_class;
 pub(crate) mod cal;
 pub(crate) mod capability;
 pub(crate) mod chip;
+#[cfg(feature = "_llvm")]
+pub(crate) mod code_generator;
 pub(crate) mod feature;
 pub(crate) mod names;
 mod occupancy;

@@ -4,6 +4,8 @@ pub(crate) mod abi;
 pub(crate) mod amdil;
 pub(crate) mod capabilities;
 pub(crate) mod chips;
+#[cfg(feature = "_llvm")]
+pub(crate) mod code_generators;
 pub(crate) mod features;
 #[cfg(feature = "_llvm")]
 pub(crate) mod intrinsics;

@@ -6,10 +6,10 @@ use std::process::ExitStatus;
 use rustix::process::Signal;
 
 use super::Job;
+use crate::back::llvm::out_of_registers;
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::common::program::is_bitcode;
 use crate::description::device::Abilities;
-use crate::pipeline::check;
 
 /// In LLVM's trace. A back end without scratch memory crashes in this pass when it needs to spill,
 /// and nothing short of running it can tell whether it will.
@@ -44,7 +44,7 @@ impl PostMortem {
         let crashed = failure.cause() == Cause::Crash && !was_killed;
         match self.kernels {
             Some(kernels) if crashed && !self.can_spill && stderr.contains(REGISTER_ALLOCATOR) => {
-                blame(check::out_of_registers(), &kernels, stderr)
+                blame(out_of_registers(), &kernels, stderr)
             }
             Some(kernels) => blame(failure, &kernels, stderr),
             // LLVM's reader trusts its input, and gives up on a broken module with debug information.

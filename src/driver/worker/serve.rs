@@ -79,16 +79,16 @@ impl Server {
     fn obey(&mut self, order: Order) -> io::Result<()> {
         match order {
             Order::Prefetch(job) => {
-                if let Ok(target) = target_of(&job) {
-                    libclc::prefetch(&target.optimizer);
+                if let Ok(codegen) = target_of(&job) {
+                    libclc::prefetch(&codegen.target.optimizer);
                 }
                 Ok(())
             }
             Order::Compile(job, emit) => {
-                self.answer::<Emit>(job, |target, prepared| target.emit(prepared, emit))
+                self.answer::<Emit>(job, |codegen, prepared| codegen.emit(prepared, emit))
             }
-            Order::Run(job, launches) => self.answer::<Launches>(job, |target, prepared| {
-                Ok(jit::run_all(target, &prepared, &launches))
+            Order::Run(job, launches) => self.answer::<Launches>(job, |codegen, prepared| {
+                Ok(jit::run_all(codegen, &prepared, &launches))
             }),
         }
     }
@@ -102,7 +102,7 @@ impl Server {
         let context = Context::create();
         let answer = self
             .prepare(job, &context)
-            .and_then(|(target, prepared)| work(&target, prepared));
+            .and_then(|(codegen, prepared)| work(&codegen, prepared));
         protocol::send(&mut self.out, &Message::Done(answer))
     }
 
@@ -113,35 +113,35 @@ impl Server {
         job: Job,
         context: &'ctx Context,
     ) -> Result<(Codegen, Prepared<'ctx>), Error> {
-        let target = target_of(&job)?;
+        let codegen = target_of(&job)?;
         let known = self.last.take().filter(|last| {
             (last.key, &last.settings, &last.unit)
-                == (target.optimizer.key, &job.settings, &job.unit)
+                == (codegen.target.optimizer.key, &job.settings, &job.unit)
         });
-        let optimized = known.map_or_else(|| self.optimize(&target, job), Ok)?;
+        let optimized = known.map_or_else(|| self.optimize(&codegen, job), Ok)?;
         self.announce(Message::Loaded(optimized.kernels.clone()));
         let optimized = self.last.insert(optimized);
         let module = llvm::parse(context, &optimized.unit.name, &optimized.bitcode)
             .map_err(|message| Diagnostic::error(Cause::Crash, message))?;
-        let prepared = target.finish(module, optimized.diagnostics.clone())?;
+        let prepared = codegen.finish(module, optimized.diagnostics.clone())?;
         if !prepared.diagnostics().is_empty() {
             self.announce(Message::Prepared(prepared.diagnostics().to_vec()));
         }
-        Ok((target, prepared))
+        Ok((codegen, prepared))
     }
 
-    fn optimize(&mut self, target: &Codegen, job: Job) -> Result<Optimized, Error> {
+    fn optimize(&mut self, codegen: &Codegen, job: Job) -> Result<Optimized, Error> {
         let context = Context::create();
-        let module = target.load_unit(&context, &job.unit)?;
+        let module = codegen.load_unit(&context, &job.unit)?;
         let entries = module
             .definitions()
             .into_iter()
             .filter(|function| function.is_entry());
         let kernels: Vec<_> = entries.map(|kernel| kernel.name()).collect();
         self.announce(Message::Loaded(kernels.clone()));
-        let diagnostics = stages::run_shared(&target.optimizer, &module)?;
+        let diagnostics = stages::run_shared(&codegen.target.optimizer, &module)?;
         Ok(Optimized {
-            key: target.optimizer.key,
+            key: codegen.target.optimizer.key,
             settings: job.settings,
             unit: job.unit,
             kernels,

@@ -61,7 +61,7 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
         }
         Ok(Emulator {
             module,
-            abi: target.processor().abi(),
+            abi: target.target.processor().abi(),
             limits: LaunchLimits::of(target.subtarget()),
             jit: Jit::new().map_err(RunError::Host)?,
             compiled: HashMap::new(),

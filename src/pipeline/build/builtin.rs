@@ -108,7 +108,7 @@ impl Codegen {
 
     fn named_type(&self, name: &str) -> Option<(ScalarType, Option<u32>)> {
         if name == "size_t" {
-            let is_wide = self.subtarget.is_64bit();
+            let is_wide = self.target.subtarget.is_64bit();
             return Some((
                 if is_wide {
                     ScalarType::Ulong

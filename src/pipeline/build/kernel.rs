@@ -53,7 +53,7 @@ impl Codegen {
         let variable = module.add_global(ty, self.address_space(space), name);
         variable.set_initializer(&contents);
         variable.set_linkage(Linkage::Internal);
-        variable.set_alignment(self.data().get_abi_alignment(&ty));
+        variable.set_alignment(self.target.data().get_abi_alignment(&ty));
         variable
     }
 }

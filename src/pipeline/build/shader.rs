@@ -110,7 +110,7 @@ impl Codegen {
 
     /// The type `<4 x float>`, on a chip whose shaders these methods serve.
     fn shader_register(&self, builder: &Builder<'_>) -> Result<Type, Error> {
-        if self.chip.isa() == Isa::Gcn {
+        if self.target.chip.isa() == Isa::Gcn {
             let why =
                 "a shader for GCN takes its buffers and textures as descriptors, not by number";
             let refusal = Diagnostic::error(Cause::Request, why)

@@ -3,9 +3,9 @@
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Errata;
 use crate::llvm::{Kind, Opcode, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
-pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diagnostic> {
     let has = |erratum, test: fn(Value) -> bool| target.suffers(erratum) && test(instruction);
     let (erratum, what) = if has(Errata::FUNNEL_SHIFTS, shifts_across_words) {
         let what = "rotation, 64-bit shift or 64-bit division, nor the software floating point that is made of them";

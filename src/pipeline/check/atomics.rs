@@ -5,7 +5,7 @@ use crate::description::device::{Abilities, Errata};
 use crate::description::layout::AddressSpace;
 use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Opcode, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
 pub(super) fn too_wide() -> Diagnostic {
     Diagnostic::error(
@@ -16,7 +16,7 @@ pub(super) fn too_wide() -> Diagnostic {
     .with_help("use 32-bit atomics")
 }
 
-pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diagnostic> {
     if !instruction.is_atomic() || !target.can(Abilities::MEMORY_OPS) {
         return None;
     }

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Capabilities};
 use crate::llvm::{Function, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::builtins::images::is_image_function;
 use crate::transforms::builtins::mangle::Symbol;
+use crate::transforms::target::Target;
 
 /// `cycle` holds the recursive functions, if the instruction is in one.
 pub(super) fn of_instruction(
-    target: &Codegen,
+    target: &Target,
     instruction: Value,
     cycle: Option<&HashSet<Function>>,
 ) -> Option<Diagnostic> {
@@ -55,7 +55,7 @@ pub(super) fn of_instruction(
 }
 
 /// Why a call of `printf`, or of what LLVM makes of it for HSA, is still there.
-fn unprinted(target: &Codegen, name: &str) -> Diagnostic {
+fn unprinted(target: &Target, name: &str) -> Diagnostic {
     let refuse = |why: &str| Diagnostic::error(Cause::Printf, format!("`printf` {why}"));
     if name != "printf" {
         refuse("has been compiled for the buffer of an HSA runtime")
@@ -72,7 +72,7 @@ fn unprinted(target: &Codegen, name: &str) -> Diagnostic {
     }
 }
 
-fn undefined(target: &Codegen, function: Function) -> Diagnostic {
+fn undefined(target: &Target, function: Function) -> Diagnostic {
     let symbol = function.name();
     let parsed = Symbol::parse(&symbol);
     let (name, is_builtin) = (parsed.name, parsed.is_mangled());

@@ -6,9 +6,9 @@ use crate::description::device::{Abilities, Chip, Isa, Processor};
 use crate::description::generated::intrinsics::{ASSEMBLER, INTRINSICS};
 use crate::isa::InstructionSet;
 use crate::llvm::Value;
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
-pub(super) fn of_instruction(target: &Codegen, call: Value) -> Option<Diagnostic> {
+pub(super) fn of_instruction(target: &Target, call: Value) -> Option<Diagnostic> {
     let assembly = call.called()?.assembly();
     let (refusal, can): (_, Box<dyn Fn(Chip) -> bool>) = match assembly {
         Some(text) => {

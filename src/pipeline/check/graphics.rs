@@ -5,9 +5,9 @@ use crate::description::device::Isa;
 use crate::description::device::shader::{Immediate, ShaderResources};
 use crate::description::generated::intrinsics::GRAPHICS;
 use crate::llvm::Value;
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
-pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diagnostic> {
     if target.chip.isa() == Isa::Gcn {
         return None;
     }
@@ -18,7 +18,7 @@ fn refuse(what: String, help: &str) -> Diagnostic {
     Diagnostic::error(Cause::Unsupported, what).with_help(help)
 }
 
-fn of_constant_buffer(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+fn of_constant_buffer(target: &Target, instruction: Value) -> Option<Diagnostic> {
     let spaces = ShaderResources::get().constant_spaces();
     let access = (instruction.accesses().into_iter()).find(|it| spaces.contains(&it.space()))?;
     let buffer = access.space() - spaces.start;

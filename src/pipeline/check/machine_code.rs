@@ -6,11 +6,11 @@ use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{ModuleExt, Value};
 use crate::object::CompiledObject;
 use crate::object::machine_code::{MachineCode, Routine};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
 /// The first broken rule of each kernel and function.
 pub(crate) fn of_code(
-    target: &Codegen,
+    target: &Target,
     module: &Module<'_>,
     object: &CompiledObject,
 ) -> Vec<Diagnostic> {

@@ -6,10 +6,10 @@ use crate::description::device::{Abilities, Capabilities, Errata};
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{self, Function, Opcode, PointerUse, Value};
-use crate::pipeline::Codegen;
 use crate::toolchain::linked::DIALECT;
+use crate::transforms::target::Target;
 
-pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diagnostic> {
     match instruction.opcode()? {
         Opcode::LLVMAlloca => of_slot(target, instruction),
         Opcode::LLVMAddrSpaceCast => {
@@ -34,7 +34,7 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
     }
 }
 
-fn of_slot(target: &Codegen, slot: Value) -> Option<Diagnostic> {
+fn of_slot(target: &Target, slot: Value) -> Option<Diagnostic> {
     let is_static = slot.operand(0).as_int().is_some() && slot.is_in_entry_block();
     if is_static {
         return None;
@@ -55,7 +55,7 @@ fn of_slot(target: &Codegen, slot: Value) -> Option<Diagnostic> {
         .then(|| refuse("LLVM has that only from version 22 on"))
 }
 
-fn of_access(target: &Codegen, instruction: Value, access: PointerUse) -> Option<Diagnostic> {
+fn of_access(target: &Target, instruction: Value, access: PointerUse) -> Option<Diagnostic> {
     let space = AddressSpace::from_number(access.space(), DIALECT)?;
     match space {
         AddressSpace::Global | AddressSpace::Constant | AddressSpace::Local if !target.can(Abilities::MEMORY_OPS) => {
@@ -84,7 +84,7 @@ fn of_access(target: &Codegen, instruction: Value, access: PointerUse) -> Option
 }
 
 /// Finds a read that legalizing could not point at the right one of the two constant memories.
-pub(super) fn of_constant_reads(target: &Codegen, function: Function) -> Option<Diagnostic> {
+pub(super) fn of_constant_reads(target: &Target, function: Function) -> Option<Diagnostic> {
     let sources = target
         .suffers(Errata::CONSTANT_TABLES)
         .then(|| Sources::of(function))?;
@@ -103,7 +103,7 @@ fn has_byte_stores(subtarget: &Subtarget) -> bool {
     subtarget.missing(Capabilities::BYTE_STORES).is_empty()
 }
 
-pub(super) fn of_variable(target: &Codegen, variable: Value) -> Option<Diagnostic> {
+pub(super) fn of_variable(target: &Target, variable: Value) -> Option<Diagnostic> {
     let name = variable.name();
     let space = AddressSpace::from_number(variable.ty().space()?, DIALECT)?;
     let refuse = |why: &str, help| {
@@ -138,7 +138,7 @@ pub(super) fn of_variable(target: &Codegen, variable: Value) -> Option<Diagnosti
     }
 }
 
-fn no_memory(target: &Codegen, what: &str) -> Diagnostic {
+fn no_memory(target: &Target, what: &str) -> Diagnostic {
     let generation = target.chip.generation().title();
     Diagnostic::error(
         Cause::MemoryOps,

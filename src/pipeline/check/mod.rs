@@ -22,14 +22,14 @@ use inkwell::module::Module;
 
 pub(super) use foreign::is_under;
 pub(crate) use machine_code::of_code;
-pub(crate) use resources::{of_object, out_of_registers};
+pub(crate) use resources::of_object;
 pub(crate) use sizes::within_limits;
 
-use super::Codegen;
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::llvm::{CallGraph, Function, ModuleExt};
+use crate::transforms::target::Target;
 
-pub(super) fn of_module(target: &Codegen, module: &Module<'_>) -> Vec<Diagnostic> {
+pub(super) fn of_module(target: &Target, module: &Module<'_>) -> Vec<Diagnostic> {
     let graph = CallGraph::new(module);
     let recursive = graph.recursive();
     let functions = module.definitions();
@@ -79,7 +79,7 @@ pub(super) fn of_module(target: &Codegen, module: &Module<'_>) -> Vec<Diagnostic
 }
 
 fn of_function(
-    target: &Codegen,
+    target: &Target,
     function: Function,
     recursive: &HashSet<Function>,
 ) -> Vec<Diagnostic> {

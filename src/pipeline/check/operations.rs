@@ -7,7 +7,7 @@ use crate::description::device::{Abilities, Capabilities, Errata};
 use crate::description::subtarget::Subtarget;
 use crate::llvm::Kind::*;
 use crate::llvm::{Function, Opcode, Type, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
 /// Intrinsics that LLVM leaves to a C library: always, and on doubles.
 const NEED_LIBM: [&str; 8] = [
@@ -18,7 +18,7 @@ const NEED_LIBM_ON_DOUBLES: [&str; 9] = [
 ];
 
 /// The refusal of doubles, on a subtarget that has them neither in hardware nor in software.
-pub(super) fn doubles_unavailable(target: &Codegen) -> Option<Diagnostic> {
+pub(super) fn doubles_unavailable(target: &Target) -> Option<Diagnostic> {
     let has_doubles =
         |subtarget: &Subtarget| subtarget.missing(Capabilities::DOUBLE_OPS).is_empty();
     let by_default = |chip: crate::description::device::Chip| has_doubles(&Subtarget::from(chip));
@@ -43,7 +43,7 @@ pub(super) fn doubles_unavailable(target: &Codegen) -> Option<Diagnostic> {
     })
 }
 
-pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Diagnostic> {
+pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diagnostic> {
     let unsupported =
         |what: String, help: &str| Diagnostic::error(Cause::Unsupported, what).with_help(help);
     let mut has_double = false;
@@ -120,7 +120,7 @@ pub(super) fn of_instruction(target: &Codegen, instruction: Value) -> Option<Dia
     })
 }
 
-pub(super) fn of_shader_arguments(target: &Codegen, function: Function) -> Option<Diagnostic> {
+pub(super) fn of_shader_arguments(target: &Target, function: Function) -> Option<Diagnostic> {
     if !function.is_entry()
         || function.is_kernel()
         || !target.suffers(Errata::NARROW_SHADER_ARGUMENTS)
@@ -145,7 +145,7 @@ pub(super) fn of_shader_arguments(target: &Codegen, function: Function) -> Optio
 }
 
 /// Finds a loop from which no path leads out of the function.
-pub(super) fn of_control_flow(target: &Codegen, function: Function) -> Option<Diagnostic> {
+pub(super) fn of_control_flow(target: &Target, function: Function) -> Option<Diagnostic> {
     if !target.suffers(Errata::ENDLESS_LOOPS) {
         return None;
     }

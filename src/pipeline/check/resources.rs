@@ -6,11 +6,11 @@ use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Limit;
 use crate::llvm::{self, Function, Opcode, Value};
 use crate::object::CompiledObject;
-use crate::pipeline::Codegen;
 use crate::transforms::attributes::{group_bounds, required_size};
+use crate::transforms::target::Target;
 
 /// `reachable` is every function and variable that `entry` leads to.
-pub(super) fn of_entry(target: &Codegen, entry: Function, reachable: &[Value]) -> Vec<Diagnostic> {
+pub(super) fn of_entry(target: &Target, entry: Function, reachable: &[Value]) -> Vec<Diagnostic> {
     let local = Some(llvm::space(AddressSpace::Local));
     let arrays = reachable
         .iter()
@@ -34,7 +34,7 @@ pub(super) fn of_entry(target: &Codegen, entry: Function, reachable: &[Value]) -
 }
 
 /// What only the back end knows: registers, and the local memory that it took for private arrays.
-pub(crate) fn of_object(target: &Codegen, object: &CompiledObject) -> Vec<Diagnostic> {
+pub(crate) fn of_object(target: &Target, object: &CompiledObject) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for kernel in object.kernels() {
         let found = [
@@ -64,16 +64,7 @@ pub(crate) fn of_object(target: &Codegen, object: &CompiledObject) -> Vec<Diagno
     findings
 }
 
-pub(crate) fn out_of_registers() -> Diagnostic {
-    Diagnostic::error(
-        Cause::Registers,
-        "the registers run out, and the back end has no scratch memory to spill to",
-    )
-    .possible_with(Abilities::SCRATCH_MEMORY)
-    .with_help("keep fewer values alive at once, or use smaller private arrays")
-}
-
-fn group_size(target: &Codegen, kernel: Function) -> Option<Diagnostic> {
+fn group_size(target: &Target, kernel: Function) -> Option<Diagnostic> {
     let limit = u64::from(target.chip.max_work_group_size());
     let (asked, items) = match required_size(kernel) {
         Some(size @ [x, y, z]) => (
@@ -97,7 +88,7 @@ fn group_size(target: &Codegen, kernel: Function) -> Option<Diagnostic> {
     })
 }
 
-fn local_memory(target: &Codegen, bytes: u64) -> Option<Diagnostic> {
+fn local_memory(target: &Target, bytes: u64) -> Option<Diagnostic> {
     let error = |limit| {
         Diagnostic::error(
             Cause::LocalMemory,
@@ -122,7 +113,7 @@ fn local_memory(target: &Codegen, bytes: u64) -> Option<Diagnostic> {
     )
 }
 
-fn registers(target: &Codegen, used: u32) -> Option<Diagnostic> {
+fn registers(target: &Target, used: u32) -> Option<Diagnostic> {
     let error = |limit| {
         Diagnostic::error(
             Cause::Registers,
@@ -144,7 +135,7 @@ fn registers(target: &Codegen, used: u32) -> Option<Diagnostic> {
     )
 }
 
-fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
+fn private_memory(target: &Target, entry: Function) -> Option<Diagnostic> {
     let size = |slot: Value| {
         Some(
             slot.element_type()?
@@ -163,7 +154,8 @@ fn private_memory(target: &Codegen, entry: Function) -> Option<Diagnostic> {
         .fold(0, |total: u64, bytes| {
             total.saturating_add(bytes.div_ceil(4).saturating_mul(4))
         });
-    let (limit, place) = if target.can(Abilities::SCRATCH_MEMORY) || target.settings().is_direct() {
+    let (limit, place) = if target.can(Abilities::SCRATCH_MEMORY) || target.backend.record().spills
+    {
         (Limit::PrivateMemory.on(target.chip), "scratch memory holds")
     } else {
         let place = "the registers, where the device keeps them, hold";

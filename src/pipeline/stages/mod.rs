@@ -1,100 +1,126 @@
-//! The order of the pipeline.
-//!
-//! `table` is that order, and nothing else. This file runs a part of it, and can show or verify the
-//! module after each stage. `tests` runs stages alone, and holds each erratum to stock LLVM.
+//! The order of the pipeline, up to the back end.
 
-mod table;
 #[cfg(test)]
 mod tests;
 
 use inkwell::module::Module;
 
-use super::{Codegen, choice};
-use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
-use crate::common::program::Settings;
-use crate::description::device::{Abilities, Errata, Processor};
-use crate::llvm::ModuleExt;
+use super::{check, choice};
+use crate::back::llvm::gcn::{lane_choices, negation, rounding};
+use crate::back::llvm::r600::{
+    arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
+    frozen_halves, half_arguments, local_reads, shaders, sign_bits, vectors,
+};
+use crate::back::llvm::{self, bit_counts, divisions, entry, min_max};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::description::device::{Abilities, Errata};
+use crate::transforms::builtins::images;
+use crate::transforms::launch::{self, parameters, sections, select, stack};
+use crate::transforms::legalize::{
+    arguments, atomics, calls, padding, pointers, swizzles, unspecified,
+};
 use crate::transforms::optimizer::Optimizer;
-use table::STAGES;
+use crate::transforms::stage::When::{Always, Lacks, Suffers};
+use crate::transforms::stage::Work::{Edit, EditFor, Report, Try};
+use crate::transforms::stage::{self, ALL, Stage, stage};
+use crate::transforms::target::Target;
+use crate::transforms::{attributes, builtins, link, passes, printf, raw_hazards, soft_float};
 
-/// The name of the state in which a module enters the table.
+/// The name of the state in which a module enters the first table.
 const FIRST: &str = "adapt";
 
-/// Stands for every stage that runs.
-const ALL: &str = "all";
+const VECTORS: Errata = Errata::VECTOR_LANES
+    .union(Errata::SUBVECTORS)
+    .union(Errata::LOOPED_VECTORS)
+    .union(Errata::NARROW_VECTORS);
 
-/// The stages, in four runs.
-struct Stages {
-    /// Run once for all devices with one key.
-    shared: &'static [Stage<Optimizer>],
-    /// These end in the IR that is emitted and emulated.
-    device: &'static [Stage<Codegen>],
-    /// These break LLVM IR's semantics, so only the back end may see their result.
-    machine_code: &'static [Stage<Codegen>],
-    /// Run within GCN's back end, between its passes over IR and instruction selection.
-    before_selection: &'static [Stage<Codegen>],
-}
+const BIT_COUNTS: Errata = Errata::WIDE_BIT_COUNTS.union(Errata::CHOSEN_BIT_COUNTS);
 
-impl Stages {
-    /// Those that are not shared.
-    fn of_device(&self) -> impl Iterator<Item = &Stage<Codegen>> {
-        (self.device.iter().chain(self.machine_code)).chain(self.before_selection)
-    }
-}
+/// Linking and optimising. Devices with one `OptimizerKey` share a run of these.
+#[rustfmt::skip]
+const SHARED: &[Stage<Optimizer>] = &[
+    stage("select-kernels",     Always,                                Try(select::keep_chosen)),
+    stage("limits",             Always,                                Try(check::within_limits)),
+    stage("program-attributes", Always,                                Report(|target, module| Ok(attributes::of_program(target, module)))),
+    stage("shader-registers",   Suffers(Errata::SHADER_ARGUMENTS),     Edit(shaders::mark_shader_registers)),
+    stage("link-libraries",     Always,                                Try(link::libraries)),
+    stage("note-intrinsics",    Always,                                Edit(choice::note_written)),
+    stage("call-builtins",      Always,                                EditFor(builtins::intrinsics::call_builtins)),
+    stage("mark-barriers",      Always,                                EditFor(raw_hazards::mark_local_barriers)),
+    stage("link-builtins",      Always,                                Try(builtins::provide)),
+    stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
+    stage("narrow-stores",      Always,                                Edit(swizzles::narrow_stores)),
+    stage("define-results",     Always,                                Edit(unspecified::define_results)),
+    stage("record-parameters",  Always,                                Try(parameters::record)),
+    stage("attributes",         Always,                                EditFor(attributes::of_all)),
+    stage("internalize",        Always,                                EditFor(calls::internalize)),
+    stage("inline-kernels",     Always,                                Try(calls::inline_kernels)),
+    stage("narrow-samplers",    Always,                                EditFor(launch::arguments::narrow_samplers)),
+    stage("note-images",        Always,                                Report(|target, module| Ok(images::note_arguments(target, module)))),
+    stage("share-formats",      Always,                                Try(images::share_formats)),
+    stage("admit-recursion",    Always,                                Edit(stack::admit_recursion)),
+    stage("structs-by-value",   Suffers(Errata::INDIRECT_ARGUMENTS),   EditFor(arguments::pass_structs_by_value)),
+    stage("inline",             Always,                                Try(calls::inline_as_needed)),
+    stage("infer-spaces",       Always,                                Edit(|module| _ = pointers::infer_spaces(module))),
+    stage("note-divisions",     Always,                                EditFor(soft_float::note_divisions)),
+    stage("hide-printf",        Always,                                Edit(printf::hide)),
+    stage("optimize",           Always,                                Try(passes::optimize)),
+];
 
-struct Stage<Target> {
-    name: &'static str,
-    when: When,
-    work: Work<Target>,
-}
+/// These end in the IR that is emitted, and that the JIT runs.
+#[rustfmt::skip]
+const DEVICE: &[Stage<Target>] = &[
+    stage("printf",             Always,                                Try(printf::lower)),
+    stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),       Edit(half_arguments::pass_halves_as_integers)),
+    stage("expand-intrinsics",  Always,                                Edit(builtins::expansions::expand)),
+    stage("soft-float",         Always,                                Report(soft_float::lower)),
+    stage("spell-media",        Always,                                EditFor(builtins::media::spell_for_llvm)),
+    stage("infer-spaces-again", Always,                                Try(pointers::infer_and_sweep)),
+    stage("move-as-copy",       Suffers(Errata::MOVES_ACROSS_SPACES),  Edit(copies::move_across_spaces_as_copy)),
+    stage("plain-increments",   Suffers(Errata::WRAPPING_ATOMICS),     Edit(atomics::avoid_loops)),
+    stage("unroll-copies",      Suffers(Errata::CONSTANT_TABLES),      Edit(constants::unroll_copies)),
+    stage("scalarize",          Suffers(VECTORS),                      Try(vectors::scalarize)),
+    stage("name-tables",        Suffers(Errata::CONSTANT_TABLES),      Edit(constants::name_tables)),
+    stage("pack-stack",         Lacks(Abilities::SCRATCH_MEMORY),      Edit(padding::align_stack_to_words)),
+    stage("exit-loops",         Suffers(Errata::ENDLESS_LOOPS),        Try(dead_ends::add_exits)),
+    stage("order-accesses",     Suffers(Errata::FENCES),               Edit(fences::make_accesses_volatile)),
+    stage("use-local-reads",    Suffers(Errata::UNUSED_LOCAL_READS),   Edit(local_reads::keep_results_used)),
+    stage("multiply-by-one",    Suffers(Errata::CANONICALIZE),         Edit(canonicalize::multiply_by_one)),
+    stage("order-narrow",       Suffers(Errata::NEIGHBOURING_STORES),  Edit(arrays::order_narrow_stores)),
+    stage("choose-bits",        Suffers(Errata::CHOSEN_ZEROS),         Edit(choices::choose_bits)),
+    stage("convert-magnitudes", Suffers(Errata::NEGATIVE_CONVERSIONS), Edit(conversions::convert_magnitudes)),
+    stage("compute-sign-bits",  Suffers(Errata::SIGN_BITS),            EditFor(sign_bits::compute_sign_bits)),
+    stage("keep-zeros-apart",   Suffers(Errata::MIN_MAX_ZEROS),        Edit(min_max::keep_zeros_apart)),
+    stage("hide-minuends",      Suffers(Errata::ZERO_MINUENDS),        Edit(negation::hide_zero_minuends)),
+    stage("break-chains",       Suffers(Errata::MIN_MAX_CHAINS),       Edit(min_max::break_chains)),
+    stage("count-wide-zeros",   Suffers(BIT_COUNTS),                   Edit(bit_counts::avoid_wide_zeros)),
+    stage("hide-divisors",      Suffers(Errata::SHORT_DIVISIONS),      Edit(divisions::hide_short_divisors)),
+    stage("hide-single-bits",   Suffers(Errata::SINGLE_BIT_LANES),     Edit(lane_choices::hide_single_bits)),
+    stage("round-doubles",      Suffers(Errata::ROUNDED_DOUBLES),      Edit(rounding::round_doubles_exactly)),
+    stage("thaw-halves",        Suffers(Errata::FROZEN_HALVES),        Edit(frozen_halves::thaw_halves)),
+    stage("export-kernels",     Always,                                EditFor(sections::export_kernels)),
+    stage("place-tables",       Suffers(Errata::POINTER_TABLES),       EditFor(llvm::sections::place_tables)),
+    stage("place-functions",    Suffers(Errata::FUNCTION_FIRST),       EditFor(llvm::sections::put_kernels_first)),
+    stage("decline-registers",  Always,                                EditFor(entry::decline_unsupplied_registers)),
+    stage("check",              Always,                                Report(|target, module| Ok(check::of_module(target, module)))),
+    stage("explain-needs",      Always,                                EditFor(launch::needs::explain)),
+    stage("strip-lines",        Always,                                EditFor(attributes::strip_unwanted_lines)),
+];
 
-#[derive(Clone, Copy)]
-enum When {
-    Always,
-    Lacks(Abilities),
-    /// Any of these.
-    Suffers(Errata),
-    /// Unless our own code generator is chosen.
-    ForLlvm,
-}
+/// These break LLVM IR's semantics, so only a back end may see their result.
+#[rustfmt::skip]
+const LOWERING: &[Stage<Target>] = &[
+    stage("read-back",          Always,                                Try(raw_hazards::resolve)),
+    stage("local-atomics",      Always,                                Edit(atomics::update_local_words)),
+    stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),
+];
 
-enum Work<Target> {
-    Edit(fn(&Module<'_>)),
-    EditFor(fn(&Target, &Module<'_>)),
-    Try(fn(&Target, &Module<'_>) -> Result<(), Error>),
-    /// An error among the findings stops the pipeline at the end of the run, so that all are found.
-    Report(fn(&Target, &Module<'_>) -> Result<Vec<Diagnostic>, Error>),
-}
-
-impl When {
-    fn holds(self, processor: Processor, settings: &Settings) -> bool {
-        match self {
-            When::Always => true,
-            When::Lacks(abilities) => !processor.abilities().contains(abilities),
-            When::Suffers(errata) => choice::errata(processor, settings).intersects(errata),
-            When::ForLlvm => !settings.is_direct(),
-        }
-    }
-}
-
-impl<Target> Work<Target> {
-    fn run(&self, target: &Target, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
-        match self {
-            Work::Edit(edit) => edit(module),
-            Work::EditFor(edit) => edit(target, module),
-            Work::Try(edit) => edit(target, module)?,
-            Work::Report(report) => return report(target, module),
-        }
-        Ok(Vec::new())
-    }
-}
-
-/// Links and optimises an adapted module.
+/// Links and optimises an upgraded module.
 pub(crate) fn run_shared(
-    target: &Optimizer,
+    optimizer: &Optimizer,
     module: &Module<'_>,
 ) -> Result<Vec<Diagnostic>, Error> {
-    let settings = &target.settings;
+    let settings = &optimizer.settings;
     let is_known = |wanted: &&String| *wanted == ALL || names().any(|name| name == *wanted);
     if let Some(unknown) = settings.print_after.iter().find(|wanted| !is_known(wanted)) {
         let known = names().collect::<Vec<_>>().join(", ");
@@ -103,123 +129,36 @@ pub(crate) fn run_shared(
             .with_help(format!("name `{ALL}`, or one of {known}"))
             .into());
     }
-    let findings = listing(FIRST, true, settings, module).into_iter().collect();
-    run(
-        STAGES.shared,
-        target,
-        target.processor(),
-        settings,
-        module,
-        findings,
-    )
+    let findings = stage::listing(FIRST, true, settings, module);
+    stage::run(SHARED, optimizer, module, findings.into_iter().collect())
 }
 
-/// Makes an optimised module the one that the device's back end gets. `findings` are those so far.
+/// Legalises an optimised module for the device and its back end. `findings` are those so far.
 pub(super) fn run_device(
-    target: &Codegen,
+    target: &Target,
     module: &Module<'_>,
     findings: Vec<Diagnostic>,
 ) -> Result<Vec<Diagnostic>, Error> {
-    let findings = run(
-        STAGES.device,
-        target,
-        target.processor(),
-        target.settings(),
-        module,
-        findings,
-    )?;
-    verify("a rewrite", module)?;
+    let findings = stage::run(DEVICE, target, module, findings)?;
+    stage::verify("a rewrite", module)?;
     Ok(findings)
 }
 
-pub(super) fn run_machine_code(
-    target: &Codegen,
-    module: &Module<'_>,
-) -> Result<Vec<Diagnostic>, Error> {
-    run(
-        STAGES.machine_code,
-        target,
-        target.processor(),
-        target.settings(),
-        module,
-        Vec::new(),
-    )
+pub(super) fn run_lowering(target: &Target, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
+    stage::run(LOWERING, target, module, Vec::new())
 }
 
-/// Whether the back end must be stopped for [`run_before_selection`].
-pub(super) fn has_stages_before_selection(target: &Codegen) -> bool {
-    target.suffers(table::BEFORE_SELECTION)
-}
-
-pub(super) fn run_before_selection(
-    target: &Codegen,
-    module: &Module<'_>,
-    findings: Vec<Diagnostic>,
-) -> Result<Vec<Diagnostic>, Error> {
-    run(
-        STAGES.before_selection,
-        target,
-        target.processor(),
-        target.settings(),
-        module,
-        findings,
-    )
+/// Every stage that is not shared.
+fn unshared() -> impl Iterator<Item = &'static Stage<Target>> {
+    let of_llvm = [
+        llvm::stages::BEFORE_BACK_END,
+        llvm::stages::BEFORE_SELECTION,
+    ];
+    [DEVICE, LOWERING].into_iter().chain(of_llvm).flatten()
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
-    let shared = STAGES.shared.iter().map(|stage| stage.name);
-    let own = STAGES.of_device().map(|stage| stage.name);
-    [FIRST].into_iter().chain(shared).chain(own)
-}
-
-fn run<Target>(
-    stages: &[Stage<Target>],
-    target: &Target,
-    processor: Processor,
-    settings: &Settings,
-    module: &Module<'_>,
-    mut findings: Vec<Diagnostic>,
-) -> Result<Vec<Diagnostic>, Error> {
-    for Stage { name, when, work } in stages {
-        let applies = when.holds(processor, settings);
-        if applies {
-            let found = work.run(target, module);
-            findings.extend(found.map_err(|error| error.after(&findings))?);
-        }
-        findings.extend(listing(name, applies, settings, module));
-        // So every test verifies every stage.
-        if applies && cfg!(debug_assertions) {
-            verify(&format!("the stage `{name}`"), module)
-                .map_err(|error| error.after(&findings))?;
-        }
-    }
-    Error::unless_clean(findings)
-}
-
-/// The module as a note, if that is asked for after this stage.
-fn listing(
-    name: &str,
-    has_run: bool,
-    settings: &Settings,
-    module: &Module<'_>,
-) -> Option<Diagnostic> {
-    let is_asked = |wanted: &String| wanted == name || wanted == ALL && has_run;
-    settings.print_after.iter().any(is_asked).then(|| {
-        let aside = if has_run {
-            ""
-        } else {
-            ", which this device does not need"
-        };
-        let message = format!(
-            "the IR after `{name}`{aside}:\n{}",
-            module.text().trim_end()
-        );
-        Diagnostic::new(Severity::Note, Cause::Stage, message)
-    })
-}
-
-fn verify(culprit: &str, module: &Module<'_>) -> Result<(), Error> {
-    module.verifier_errors().map_or(Ok(()), |errors| {
-        Err(Diagnostic::error(Cause::Crash, format!("{culprit} left invalid IR: {errors}")).into())
-    })
+    let shared = SHARED.iter().map(|stage| stage.name);
+    let unshared = unshared().map(|stage| stage.name);
+    [FIRST].into_iter().chain(shared).chain(unshared)
 }

@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use inkwell::context::Context;
 
-use super::{STAGES, When, names};
+use super::{SHARED, names, unshared};
 use crate::common::program::{Backend, Emit, Era, Options, Source};
 use crate::description::device::{Chip, Errata, Processor};
 use crate::description::subtarget::Subtarget;
@@ -19,7 +19,7 @@ use crate::llvm::{self, ModuleExt};
 use crate::pipeline::Codegen;
 use crate::toolchain::Environment;
 use crate::toolchain::linked::LLVM_VERSION;
-use crate::transforms::optimizer::OptimizerKey;
+use crate::transforms::stage::{StageContext, When};
 
 struct CheckFile {
     path: PathBuf,
@@ -110,10 +110,10 @@ fn errata() -> impl Iterator<Item = (Errata, CheckFile)> {
 fn stock_llvm_has_each_erratum_in_just_the_versions_stated() {
     for (erratum, file) in errata() {
         let target = file.target();
-        let printed = file.stock(target.processor());
+        let printed = file.stock(target.target.processor());
         assert_eq!(
             file.matches("STOCK", &printed),
-            target.suffers(erratum),
+            target.target.suffers(erratum),
             "{erratum:?}: {printed}"
         );
     }
@@ -131,7 +131,7 @@ fn the_pipeline_answers_each_erratum() {
             }
             Err(error) => error.to_string(),
         };
-        let is_right = match target.suffers(erratum) {
+        let is_right = match target.target.suffers(erratum) {
             true => file.matches("OURS", &printed),
             false => result.is_ok(),
         };
@@ -152,24 +152,24 @@ fn each_rewrite_works_alone() {
         let (target, context) = (file.target(), Context::create());
         let text = format!(
             "target datalayout = \"{}\"\n{}",
-            target.optimizer.layout(),
+            target.target.optimizer.layout(),
             file.text
         );
         let module = llvm::parse(&context, "test", text.as_bytes()).unwrap();
-        target.optimizer.retarget(&module);
+        target.target.optimizer.retarget(&module);
         let path = file.path.display();
         assert!(
             !file.matches("ALONE", &module.text()),
             "{path} passes with no stage"
         );
-        let mut own = STAGES.of_device();
-        match STAGES.shared.iter().find(|stage| stage.name == name) {
-            Some(stage) => stage.work.run(&target.optimizer, &module),
+        let mut own = unshared();
+        match SHARED.iter().find(|stage| stage.name == name) {
+            Some(stage) => stage.work.run(&target.target.optimizer, &module),
             None => own
                 .find(|stage| stage.name == name)
                 .unwrap()
                 .work
-                .run(&target, &module),
+                .run(&target.target, &module),
         }
         .unwrap();
         assert_eq!(module.verifier_errors(), None, "{path}");
@@ -180,11 +180,11 @@ fn each_rewrite_works_alone() {
         );
         tested.insert(name.to_owned());
     }
-    let shared = STAGES.shared.iter().map(|stage| (stage.name, stage.when));
-    let own = STAGES.of_device().map(|stage| (stage.name, stage.when));
+    let shared = SHARED.iter().map(|stage| (stage.name, stage.when));
+    let own = unshared().map(|stage| (stage.name, stage.when));
     for (name, when) in shared.chain(own) {
         assert!(
-            matches!(when, When::Always | When::ForLlvm) || tested.contains(name),
+            matches!(when, When::Always) || tested.contains(name),
             "no file tests `{name}` alone"
         );
     }
@@ -193,15 +193,12 @@ fn each_rewrite_works_alone() {
 #[test]
 fn devices_that_share_stages_need_the_same_ones() {
     for chip in Chip::all() {
-        let key = OptimizerKey::of(&chip.into());
-        for stage in STAGES.shared {
-            let needs = |processor| stage.when.holds(processor, &Options::new().settings);
-            assert_eq!(
-                needs(chip.processor()),
-                needs(key.processor),
-                "{} on {chip}",
-                stage.name
-            );
+        let target = Codegen::with_options(&chip.into(), Options::new())
+            .unwrap()
+            .target;
+        for stage in SHARED {
+            let is_run = target.optimizer.needs(stage.when);
+            assert_eq!(is_run, target.needs(stage.when), "{} on {chip}", stage.name);
         }
     }
 }

@@ -10,7 +10,6 @@ use crate::common::diagnostic::Error;
 use crate::description::device::Abilities;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, Kind, ModuleExt, Opcode, Type, Value};
-use crate::pipeline::choice;
 use crate::transforms::optimizer::Optimizer;
 
 /// Each built-in that is left to an intrinsic, that intrinsic, and its number of operands.
@@ -98,7 +97,6 @@ fn is_unary(operands: &[Value], ty: Type) -> bool {
 ///
 /// This comes before libclc is linked, whose `native_sin` and kin are those very intrinsics.
 pub(crate) fn call_builtins(target: &Optimizer, module: &Module<'_>) {
-    choice::note_written(module);
     let functions = module.definitions();
     // A shader is written for the chip's own instructions, and cannot read libclc's tables.
     let has_shader = functions.iter().any(|it| it.is_entry() && !it.is_kernel());

@@ -8,10 +8,13 @@ use inkwell::module::Module;
 use crate::description::device::Isa;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Predicate, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
 /// Spells the operations so that LLVM's back end takes them.
-pub(crate) fn spell_for_llvm(target: &Codegen, module: &Module<'_>) {
+pub(crate) fn spell_for_llvm(target: &Target, module: &Module<'_>) {
+    if target.backend.record().selects_media_operations {
+        return;
+    }
     if target.chip.isa() == Isa::Gcn {
         return module.instructions().into_iter().for_each(respell_mask);
     }

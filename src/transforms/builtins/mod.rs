@@ -32,7 +32,7 @@ use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
 use super::{soft_float, upgrade};
-use crate::common::diagnostic::{Diagnostic, Error};
+use crate::common::diagnostic::Error;
 use crate::description::device::Abilities;
 use crate::llvm::{Builder, Function, Linkage, ModuleExt, Value};
 use mangle::{DOUBLE, HALF, Symbol};
@@ -53,7 +53,7 @@ const PROVIDERS: &[Provider] = &[
 ];
 
 /// Provides the built-ins that `module` calls, and those that they call in turn.
-pub(crate) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
+pub(crate) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let own = module.definitions().iter().map(|it| it.name()).collect();
     let mut asked = vec![HashSet::new(); PROVIDERS.len()];
     loop {
@@ -70,7 +70,7 @@ pub(crate) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<Vec<Dia
         let Some((provider, names)) = next else {
             upgrade::intrinsics::respell(module, target.processor());
             folds::restrict(target, module, &own);
-            return Ok(Vec::new());
+            return Ok(());
         };
         provider(target, module, &names)?;
     }

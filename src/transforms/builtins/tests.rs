@@ -62,7 +62,8 @@ fn every_declared_function_is_provided() {
     for device in ["cypress", "tahiti"] {
         let options = Options::new().environment(&environment);
         let target = Codegen::with_options(&Subtarget::new(device, "").unwrap(), options).unwrap();
-        let bitcode = front::compile_builtins(&environment, target.processor(), &source, "all");
+        let bitcode =
+            front::compile_builtins(&environment, target.target.processor(), &source, "all");
         let context = Context::create();
         let module = llvm::parse(&context, "all", &bitcode.unwrap()).unwrap();
         assert!(module.undefined().len() > 10_000);

@@ -2,18 +2,18 @@
 
 use inkwell::module::Module;
 
-use super::{needs, parameters, settle};
+use super::{needs, notes, parameters};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::abi::Need;
 use crate::description::device::WorkGroupSize;
 use crate::llvm::{CallGraph, Function, ModuleExt};
 use crate::object::description::{self, KernelDescription};
-use crate::pipeline::Codegen;
 use crate::transforms::attributes::{group_bounds, required_size};
 use crate::transforms::printf;
+use crate::transforms::target::Target;
 
 /// Adds the description as a variable, so that LLVM writes it to the object and the listing alike.
-pub(crate) fn embed(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn embed(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if !module.kernels().is_empty() {
         module.add_section(description::SECTION, &section(target, module)?);
     }
@@ -21,7 +21,7 @@ pub(crate) fn embed(target: &Codegen, module: &Module<'_>) -> Result<(), Error> 
 }
 
 /// The bytes of the description.
-pub(crate) fn section(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, Error> {
+pub(crate) fn section(target: &Target, module: &Module<'_>) -> Result<Vec<u8>, Error> {
     let graph = CallGraph::new(module);
     let uses = needs::of_each_function(target, module);
     let describe = |kernel: Function| {
@@ -46,7 +46,7 @@ pub(crate) fn section(target: &Codegen, module: &Module<'_>) -> Result<Vec<u8>, 
             group_items: exact
                 .or(bounds)
                 .unwrap_or((1, target.chip.max_work_group_size())),
-            stack_bytes: settle::STACK_BYTES.of(kernel).unwrap_or(0),
+            stack_bytes: notes::STACK_BYTES.of(kernel).unwrap_or(0),
             needs: Need::ALL
                 .iter()
                 .copied()

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 
 use super::{null_tests, parameters};
-use crate::back::from_llvm;
 use crate::description::abi::{LaunchField, Need};
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Type, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 use crate::transforms::{printf, raw_hazards};
 
 /// The attribute that says what in a kernel's source causes `need`, and the way out.
@@ -18,7 +17,7 @@ fn advice_key(need: Need) -> String {
 }
 
 /// Notes the causes of needs on each kernel, while its instructions still have their source lines.
-pub(crate) fn explain(target: &Codegen, module: &Module<'_>) {
+pub(crate) fn explain(target: &Target, module: &Module<'_>) {
     for kernel in module.kernels() {
         let arguments = parameters::layout(kernel, module, target.processor().abi()).ok();
         let test =
@@ -42,6 +41,15 @@ pub(crate) fn explain(target: &Codegen, module: &Module<'_>) {
     }
 }
 
+/// Notes a need that only the back end can find.
+pub(crate) fn note(kernel: Function, need: Need) {
+    kernel.set_string_attribute(&noted_key(need), "");
+}
+
+fn noted_key(need: Need) -> String {
+    format!("radeon-target-needs-{}", need.name())
+}
+
 /// What [`explain`] has noted.
 pub(crate) fn advice(kernel: Function, need: Need) -> Option<String> {
     kernel.string_attribute(&advice_key(need))
@@ -60,7 +68,7 @@ pub(crate) fn cite(instruction: Value) -> String {
 }
 
 /// The needs of each defined function's own instructions.
-pub(crate) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
+pub(crate) fn of_each_function(target: &Target, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
     let abi = target.processor().abi().data();
     // The address of `printf`'s buffer follows the other implicit arguments.
     let prints = module.kernels().into_iter().any(printf::prints);
@@ -69,11 +77,8 @@ pub(crate) fn of_each_function(target: &Codegen, module: &Module<'_>) -> HashMap
         let instructions = function.instructions().into_iter();
         let needs =
             instructions.filter_map(|it| of_instruction(target, Layout::of(module), passed, it));
-        let needs = needs.chain(from_llvm::needs::of_function(
-            target,
-            function,
-            Layout::of(module),
-        ));
+        let is_noted = |need: &Need| function.string_attribute(&noted_key(*need)).is_some();
+        let needs = needs.chain(Need::ALL.iter().copied().filter(is_noted));
         let reads_back = raw_hazards::remains(target, function).then_some(Need::UncachedReads);
         let tests_null = advice(function, Need::NonzeroAddresses).map(|_| Need::NonzeroAddresses);
         let embeds = takes_embedded_pointer(function).then_some(Need::EmbeddedPointers);
@@ -103,7 +108,7 @@ fn takes_embedded_pointer(kernel: Function) -> bool {
 }
 
 /// `passed` is how many bytes of implicit arguments follow a kernel's own.
-fn of_instruction(target: &Codegen, data: Layout, passed: u32, instruction: Value) -> Option<Need> {
+fn of_instruction(target: &Target, data: Layout, passed: u32, instruction: Value) -> Option<Need> {
     if makes_on_chip_pointer_generic(instruction) {
         return Some(Need::Apertures);
     }

@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::back::from_llvm::gep_terms;
 use crate::description::abi::{ArgumentKind, ArgumentLayout};
 use crate::description::layout::AddressSpace::{self, Constant, Generic, Global, Private};
 use crate::llvm::{self, Block, Function, Layout, Opcode, Predicate, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::provenance::gep_terms;
 use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+use crate::transforms::target::Target;
 
 /// An instruction that may go wrong if a buffer lies at address 0.
 pub(super) fn find(
-    target: &Codegen,
+    target: &Target,
     kernel: Function,
     arguments: &ArgumentLayout,
     layout: Layout,
@@ -23,7 +23,7 @@ pub(super) fn find(
     // Our own back end gives null another value, which leaves only the arguments in doubt.
     let mut own = instructions
         .iter()
-        .filter(|_| !target.settings().is_direct());
+        .filter(|_| !target.backend.record().remaps_null);
     if let Some(&test) = own.find(|&&it| relies_on_addresses(it, layout)) {
         return Some(test);
     }

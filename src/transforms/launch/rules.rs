@@ -4,19 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
-use super::{needs, settle};
-use crate::back::terascale::compile::RegisterBudget;
+use super::{needs, notes};
 use crate::common::diagnostic::{Cause, Diagnostic, Severity};
 use crate::description::abi::Need;
 use crate::description::device::{Abilities, OccupancyLimit, ResourceUsage};
 use crate::llvm::Function;
 use crate::object::loader::BrokenRule;
 use crate::object::{CompiledObject, Kernel, LoadError};
-use crate::pipeline::Codegen;
 use crate::transforms::attributes::stated_group_items;
+use crate::transforms::target::Target;
 
 /// The work-items of the group that `kernel` must allow, if its registers leave no room for them.
-pub(super) fn unfit_group(target: &Codegen, kernel: Function, code: &Kernel) -> Option<u32> {
+pub(crate) fn unfit_group(target: &Target, kernel: Function, code: &Kernel) -> Option<u32> {
     let items = stated_group_items(target, kernel)?;
     let occupancy = target.chip.occupancy(code.usage(), items);
     // More than a work-item can have at all is another finding.
@@ -26,33 +25,21 @@ pub(super) fn unfit_group(target: &Codegen, kernel: Function, code: &Kernel) -> 
 }
 
 /// The most registers with which a group of `items` can be launched.
-fn most_registers(target: &Codegen, items: u32) -> u32 {
+pub(crate) fn most_registers(target: &Target, items: u32) -> u32 {
     let occupancy = |count| target.chip.occupancy(ResourceUsage::new(count), items);
     let mut counts = 0..=target.chip.max_registers_per_work_item();
     counts.rfind(|&it| occupancy(it).groups() > 0).unwrap_or(0)
 }
 
-/// The registers that keep to the user's cap, and let the groups of `kernel` be launched.
-pub(crate) fn register_budget(target: &Codegen, kernel: Function) -> RegisterBudget {
-    let cap = target.settings().max_registers.unwrap_or(u32::MAX);
-    let for_group = |items| most_registers(target, items).min(cap);
-    let largest = target.chip.max_work_group_size();
-    let required = stated_group_items(target, kernel);
-    RegisterBudget {
-        wanted: for_group(required.unwrap_or(largest)),
-        most: for_group(required.unwrap_or(1)),
-    }
-}
-
 /// What keeps any runtime from launching a kernel.
 pub(crate) fn of_kernels(
-    target: &Codegen,
+    target: &Target,
     module: &Module<'_>,
     object: &CompiledObject,
 ) -> Vec<Diagnostic> {
     let most = target.processor().abi().data().max_private_bytes;
     let mut findings = Vec::new();
-    for (kernel, code) in settle::paired(module, object) {
+    for (kernel, code) in notes::paired(module, object) {
         let registers = unfit_group(target, kernel, code).map(|items| {
             let used = code.registers();
             let fits = most_registers(target, items);
@@ -98,7 +85,7 @@ pub(crate) fn of_kernels(
 /// another runtime may meet it, and what was never meant for Clover is passed over. Any rule that is
 /// broken besides shows a fault of ours or of LLVM's.
 pub(crate) fn of_loader(
-    target: &Codegen,
+    target: &Target,
     module: &Module<'_>,
     object: &CompiledObject,
     for_clover: bool,
@@ -116,7 +103,7 @@ pub(crate) fn of_loader(
     if !for_clover && (is_relocatable || errors.iter().any(is_foreign)) {
         return Vec::new();
     }
-    let paired = settle::paired(module, object).into_iter();
+    let paired = notes::paired(module, object).into_iter();
     let kernels: HashMap<_, _> = paired.map(|(kernel, code)| (code.name(), kernel)).collect();
     let finding = |error: &LoadError| {
         let cause = error

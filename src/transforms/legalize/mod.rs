@@ -1,10 +1,11 @@
-//! Rewrites of what a back end cannot take, a file for each subject. Those that only LLVM's TeraScale
-//! back end needs are in `pipeline::r600`.
+//! Rewrites of what a device lacks, whichever back end it gets.
 //!
-//! The table of stages says when each runs, and each file opens with the fault that it works round.
-//! `arguments` and `calls` change functions. `atomics`, `padding` and `pointers` change how memory is
-//! reached. `bit_counts`, `divisions` and `min_max` change
-//! arithmetic. `swizzles` and `unspecified` give clang's IR the meaning that OpenCL asks for.
+//! - `arguments`: passes structs by value.
+//! - `calls`: inlines where there are no calls.
+//! - `pointers`: infers the address spaces of generic pointers.
+//! - `atomics`: turns some atomic operations into others.
+//! - `padding`: packs private memory that lies in registers.
+//! - `swizzles`, `unspecified`: give clang's IR the meaning that OpenCL asks for.
 
 pub(crate) mod arguments;
 pub(crate) mod atomics;

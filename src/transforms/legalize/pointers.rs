@@ -10,8 +10,8 @@ use inkwell::module::Module;
 use crate::common::diagnostic::Error;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::passes;
+use crate::transforms::target::Target;
 
 /// Bounds the recursion of a rebuild; a longer chain is left, and reported by the check.
 const LONGEST_CHAIN: usize = 1024;
@@ -26,7 +26,7 @@ pub(crate) fn any_generic_access(module: &Module<'_>) -> bool {
 }
 
 /// As [`infer_spaces`], where no optimiser follows to remove what is left dead.
-pub(crate) fn infer_and_sweep(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn infer_and_sweep(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if infer_spaces(module) {
         passes::run(&target.optimizer, module, "function(adce)")?;
     }

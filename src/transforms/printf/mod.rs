@@ -17,7 +17,7 @@ use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::Abilities;
 use crate::llvm::{Builder, CallGraph, Function, ModuleExt, Opcode, Predicate, Value};
 use crate::object::printf::{self, PrintfFormat};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 use literals::Literal;
 use record::PrintRecord;
 
@@ -51,7 +51,7 @@ fn undefined(module: &Module<'_>, name: &str) -> Option<Function> {
 }
 
 /// Where this leaves the calls, the checks say why.
-pub(crate) fn lower(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     let Some(printf) = undefined(module, HIDDEN) else {
         return Ok(());
     };
@@ -131,7 +131,7 @@ fn unpromoted(argument: Value) -> Value {
 
 /// Puts in the place of `call` that of a function, yet to be inlined, which writes one of `records`.
 fn replace(
-    target: &Codegen,
+    target: &Target,
     call: Value,
     records: &[(Value, PrintRecord)],
     table: &mut Vec<PrintfFormat>,

@@ -11,10 +11,10 @@ use super::flow::KernelFlow;
 use crate::description::abi::ArgumentKind;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Builder, Function, Layout, ModuleExt, Opcode, PointerUse, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::launch::parameters;
 use crate::transforms::optimizer::Optimizer;
 use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+use crate::transforms::target::Target;
 
 /// The attribute of a barrier's call that need not order global memory.
 const LOCAL_ONLY: &str = "radeon-target-local-barrier";
@@ -96,7 +96,7 @@ pub(crate) fn mark_local_barriers(target: &Optimizer, module: &Module<'_>) {
 }
 
 impl KernelAccesses {
-    pub fn of(target: &Codegen, module: &Module<'_>, kernel: Function) -> KernelAccesses {
+    pub fn of(target: &Target, module: &Module<'_>, kernel: Function) -> KernelAccesses {
         let (layout, origins) = (
             Layout::of(module),
             PointerOrigins::of(&kernel.instructions()),
@@ -185,7 +185,7 @@ impl KernelAccesses {
     }
 }
 
-fn synchronization(target: &Codegen, instruction: Value) -> Option<Synchronization> {
+fn synchronization(target: &Target, instruction: Value) -> Option<Synchronization> {
     let barrier = target.processor().backend().barrier;
     if instruction.callee().is_some_and(|it| it.name() == barrier) {
         return Some(match instruction.is_marked_call(LOCAL_ONLY) {

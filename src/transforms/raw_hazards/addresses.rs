@@ -9,11 +9,11 @@ use std::ops::RangeInclusive;
 
 use super::flow::{FlowRegion, KernelFlow};
 use super::polynomial::Polynomial;
-use crate::back::from_llvm::gep_terms;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Function, Layout, Opcode, Value, ValueKind};
-use crate::pipeline::Codegen;
 use crate::transforms::attributes::required_size;
+use crate::transforms::provenance::gep_terms;
+use crate::transforms::target::Target;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum AddressUnknown {
@@ -25,7 +25,7 @@ enum AddressUnknown {
 }
 
 pub(super) struct KernelAddresses<'a> {
-    target: &'a Codegen,
+    target: &'a Target,
     layout: Layout,
     flow: &'a KernelFlow,
     /// The most work-items of a group along each dimension.
@@ -41,7 +41,7 @@ pub(super) struct KernelAddresses<'a> {
 }
 
 impl<'a> KernelAddresses<'a> {
-    pub fn of(target: &'a Codegen, kernel: Function, flow: &'a KernelFlow, layout: Layout) -> Self {
+    pub fn of(target: &'a Target, kernel: Function, flow: &'a KernelFlow, layout: Layout) -> Self {
         let largest = target.chip.max_work_group_size().into();
         let mut this = KernelAddresses {
             target,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::mem;
 
-use crate::back::ir::reverse_postorder;
+use crate::common::graph::reverse_postorder;
 use crate::llvm::{Block, Function};
 
 /// Blocks that all lead to one another: an outermost loop, or a block outside any. A work-item goes
@@ -22,7 +22,7 @@ pub(super) struct KernelFlow {
 
 impl KernelFlow {
     pub fn of(kernel: Function) -> KernelFlow {
-        let blocks = crate::back::from_llvm::blocks_in_order(kernel);
+        let blocks = kernel.blocks_in_order();
         let numbers: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
         let mut predecessors = vec![Vec::new(); blocks.len()];
         for (from, block) in blocks.iter().enumerate() {

@@ -8,7 +8,7 @@ use super::dependence::{Dependence, Interval, Located, dependence};
 use super::flow::FlowRegion;
 use super::forward;
 use crate::llvm::{Block, Function, Layout};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 
 /// The blocks and accesses that the search may pass, which bounds its time.
 const MOST_STEPS: usize = 1 << 18;
@@ -38,7 +38,7 @@ impl Hazard {
 
 /// Those of each store in turn, and the stores in the order of their regions.
 pub(super) fn of(
-    target: &Codegen,
+    target: &Target,
     kernel: Function,
     layout: Layout,
     accesses: &KernelAccesses,

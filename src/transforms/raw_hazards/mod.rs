@@ -21,8 +21,9 @@ use inkwell::module::Module;
 use super::launch::{needs, parameters};
 use super::passes;
 use crate::common::diagnostic::Error;
+use crate::description::device::Isa;
 use crate::llvm::{Function, Layout, ModuleExt, Opcode, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 use accesses::KernelAccesses;
 pub(crate) use accesses::mark_local_barriers;
 use hazards::{Hazard, RecentWrite};
@@ -31,8 +32,8 @@ use hazards::{Hazard, RecentWrite};
 const READS_BACK: &str = "radeon-target-reads-back";
 
 /// Spares each kernel the need if it can, and notes whether it has.
-pub(crate) fn settle(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
-    if !crate::back::terascale::serves(target.chip) {
+pub(crate) fn resolve(target: &Target, module: &Module<'_>) -> Result<(), Error> {
+    if !has_read_cache(target) {
         return Ok(());
     }
     let mut is_changed = false;
@@ -46,7 +47,7 @@ pub(crate) fn settle(target: &Codegen, module: &Module<'_>) -> Result<(), Error>
                 is_changed = true;
             }
             // Instruction selection knows a read-back by this.
-            Err(_) if target.settings().is_direct() => {
+            Err(_) if target.backend.record().forwards_stores => {
                 (accesses.suspects().iter()).for_each(|it| make_volatile(it.instruction));
             }
             Err(_) => {}
@@ -63,15 +64,14 @@ pub(crate) fn settle(target: &Codegen, module: &Module<'_>) -> Result<(), Error>
     }
 }
 
-/// Whether a kernel that has been through [`settle`] needs uncached reads.
-pub(crate) fn remains(target: &Codegen, kernel: Function) -> bool {
-    crate::back::terascale::serves(target.chip)
-        && (kernel.string_attribute(READS_BACK)).is_some_and(|it| it == "yes")
+/// Whether a kernel that has been through [`resolve`] needs uncached reads.
+pub(crate) fn remains(target: &Target, kernel: Function) -> bool {
+    has_read_cache(target) && (kernel.string_attribute(READS_BACK)).is_some_and(|it| it == "yes")
 }
 
-/// If [`settle`] will leave `kernel` the need: the accesses that cause it, and the way out.
-pub(crate) fn advice(target: &Codegen, module: &Module<'_>, kernel: Function) -> Option<String> {
-    if !crate::back::terascale::serves(target.chip) {
+/// If [`resolve`] will leave `kernel` the need: the accesses that cause it, and the way out.
+pub(crate) fn advice(target: &Target, module: &Module<'_>, kernel: Function) -> Option<String> {
+    if !has_read_cache(target) {
         return None;
     }
     let accesses = KernelAccesses::of(target, module, kernel);
@@ -105,14 +105,14 @@ pub(crate) fn advice(target: &Codegen, module: &Module<'_>, kernel: Function) ->
 
 /// The values to keep in registers, or why that is not enough.
 fn plan(
-    target: &Codegen,
+    target: &Target,
     module: &Module<'_>,
     kernel: Function,
     accesses: &KernelAccesses,
 ) -> Result<Vec<RecentWrite>, Box<Hazard>> {
     let pairs = hazards::of(target, kernel, Layout::of(module), accesses)?;
     // More branches would be more ways for LLVM's back end to crash.
-    let can_forward = target.settings().is_direct() && forward::is_cheap(&pairs);
+    let can_forward = target.backend.record().forwards_stores && forward::is_cheap(&pairs);
     let unserved = pairs.iter().filter(|_| !can_forward);
     // `restrict` does not help a pair within one buffer, so such a one is named first.
     match unserved.min_by_key(|it| it.write.parameter != it.read.parameter) {
@@ -127,4 +127,9 @@ fn make_volatile(read: Value) {
         // The last argument of `memcpy` and `memmove`.
         false => read.set_operand(3, read.operand(3).ty().constant(1)),
     }
+}
+
+/// Whether the chip runs kernels whose loads go through a cache that their stores bypass.
+fn has_read_cache(target: &Target) -> bool {
+    target.chip.isa() != Isa::Gcn && target.processor().abi().has_driver()
 }

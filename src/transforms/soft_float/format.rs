@@ -4,14 +4,14 @@ use super::word::IrWord;
 use crate::llvm::{Kind, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FloatFormat {
+pub(super) enum FloatFormat {
     Half,
     Single,
     Double,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rounding {
+pub(super) enum Rounding {
     NearestEven,
     NearestAway,
     TowardZero,
@@ -21,7 +21,7 @@ pub(crate) enum Rounding {
 
 /// The bits of a floating-point number, in a 64-bit word.
 #[derive(Clone, Copy)]
-pub(crate) struct Float<'b> {
+pub(super) struct Float<'b> {
     pub format: FloatFormat,
     pub bits: IrWord<'b>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Float<'b> {
 /// If it stands for an inexact result, the significand's lowest bit is set and lies at least
 /// three places below the last bit that rounding keeps.
 #[derive(Clone, Copy)]
-pub(crate) struct SplitFloat<'b> {
+pub(super) struct SplitFloat<'b> {
     pub negative: IrWord<'b>,
     pub exponent: IrWord<'b>,
     pub significand: IrWord<'b>,

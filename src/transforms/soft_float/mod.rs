@@ -13,22 +13,22 @@ mod arithmetic;
 mod compare;
 mod conversions;
 mod convert;
-pub(crate) mod format;
+mod format;
+pub(crate) mod native;
 mod routine;
 mod word;
 
 use inkwell::module::Module;
 
-use super::builtins::expansions;
 use super::optimizer::Optimizer;
 use super::passes;
-use crate::back::from_llvm::doubles::{self, DoubleOperation};
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::description::device::{Abilities, Capabilities};
 use crate::llvm::{Builder, ModuleExt, Opcode, RmwOperation, Type, Value};
-use crate::pipeline::Codegen;
+use crate::transforms::target::Target;
 pub(crate) use conversions::define_conversions;
 use format::{FloatFormat, Rounding};
+use native::DoubleOperation;
 use routine::Routine;
 
 /// The attribute of a function in which a division of floats may stand for one of doubles.
@@ -85,8 +85,7 @@ pub(crate) fn note_divisions(target: &Optimizer, module: &Module<'_>) {
 /// Replaces the arithmetic that the back end lacks.
 ///
 /// Gives a note for each kind that it replaced, and an error for each operation without a routine.
-pub(crate) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
-    expansions::expand(module);
+pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
     let wanted = Software::of(&target.optimizer);
     let (mut used, mut findings) = (Vec::new(), Vec::new());
     for function in module.definitions() {
@@ -123,7 +122,7 @@ pub(crate) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
     }
     findings.extend(used.into_iter().map(|what| {
         let processor = target.processor();
-        let why = match what == DOUBLES && doubles::uses_instructions(target) {
+        let why = match what == DOUBLES && native::uses_instructions(target) {
             true => format!("but for sums and products, which {processor} has instructions for"),
             false => format!("since LLVM cannot emit it for {processor}"),
         };
@@ -135,7 +134,7 @@ pub(crate) fn lower(target: &Codegen, module: &Module<'_>) -> Result<Vec<Diagnos
 
 /// The optimiser makes `copysign` of integer code even where it is told to make no floating point. In
 /// code that it meets for the first time, it also narrows operations on floats to the halves they came from.
-fn lower_remade(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+fn lower_remade(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     let (wanted, mut has_changed) = (Software::of(&target.optimizer), false);
     for instruction in module.instructions() {
         if software_format(instruction, wanted).is_some()

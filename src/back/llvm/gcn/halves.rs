@@ -5,10 +5,10 @@ use inkwell::module::Module;
 
 use super::opaque::hide;
 use crate::llvm::Opcode::*;
-use crate::llvm::{Builder, Kind, ModuleExt, Value};
+use crate::llvm::{Builder, ModuleExt, Value};
 
 pub(crate) fn round_results(module: &Module<'_>) {
-    let is_half = |it: &Value| it.ty().scalar().kind() == Kind::LLVMHalfTypeKind;
+    let is_half = |it: &Value| it.ty().is_half();
     for operation in module.instructions().into_iter().filter(is_half) {
         match operation.intrinsic_stem().as_deref() {
             Some("fma") => fuse_in_doubles(operation),

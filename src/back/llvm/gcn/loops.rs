@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::back::ir::reverse_postorder;
+use crate::common::graph::reverse_postorder;
 use crate::llvm::{Block, Function};
 
 /// Whether some cycle can be entered at two places.

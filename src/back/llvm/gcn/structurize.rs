@@ -16,13 +16,13 @@ use super::loops::is_irreducible;
 use crate::common::diagnostic::Error;
 use crate::description::device::Errata;
 use crate::llvm::{Block, ModuleExt, Opcode, PassRange};
-use crate::pipeline::Codegen;
 use crate::transforms::passes;
+use crate::transforms::target::Target;
 
 pub(crate) const FIRST_HALF: PassRange = PassRange::StopAfter("amdgpu-unify-divergent-exit-nodes");
 pub(crate) const SECOND_HALF: PassRange = PassRange::StartBefore("amdgpu-annotate-uniform");
 
-pub(crate) fn run(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn run(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if target.suffers(Errata::IRREDUCIBLE_PHIS) {
         let irreducible = module
             .definitions()

@@ -14,10 +14,10 @@ use super::loops::natural_loops;
 use super::opaque::hide;
 use crate::common::diagnostic::Error;
 use crate::llvm::{Block, Builder, ModuleExt, Opcode, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::passes;
+use crate::transforms::target::Target;
 
-pub(crate) fn copy_escaping_values(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn copy_escaping_values(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     let functions = module.definitions().into_iter();
     let mut loops = Vec::from_iter(functions.flat_map(natural_loops));
     if loops.is_empty() {

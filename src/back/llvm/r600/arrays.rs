@@ -5,10 +5,10 @@ use inkwell::module::Module;
 
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Layout, ModuleExt, Type};
-use crate::pipeline::Codegen;
 use crate::transforms::attributes;
+use crate::transforms::target::Target;
 
-pub(crate) fn keep_as_arrays(target: &Codegen, module: &Module<'_>) {
+pub(crate) fn keep_as_arrays(target: &Target, module: &Module<'_>) {
     if !module.kernels().is_empty() {
         attributes::forbid_moving_arrays(target, module);
     }

@@ -7,12 +7,12 @@ use inkwell::module::Module;
 
 use crate::common::diagnostic::Error;
 use crate::llvm::{Builder, ModuleExt, Opcode, Predicate};
-use crate::pipeline::Codegen;
 use crate::transforms::builtins::work_item;
 use crate::transforms::builtins::work_item::{Dimension, WorkItem};
 use crate::transforms::passes;
+use crate::transforms::target::Target;
 
-pub(crate) fn add_exits(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn add_exits(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     let mut has_changed = false;
     for kernel in module.definitions().into_iter().filter(|f| f.is_kernel()) {
         let ends = kernel.edges();

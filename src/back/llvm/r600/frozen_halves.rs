@@ -3,7 +3,6 @@
 use inkwell::module::Module;
 
 use crate::llvm::{ModuleExt, Opcode, Value};
-use crate::transforms::soft_float::format::FloatFormat;
 
 /// Drops each such freeze. Only the back end comes after this, and it has no use for them.
 pub(crate) fn thaw_halves(module: &Module<'_>) {
@@ -39,5 +38,5 @@ fn comes_from_half(value: Value) -> bool {
     // Unreachable code may use its own result.
     std::iter::successors(Some(value), source)
         .take(64)
-        .any(|value| FloatFormat::of(value.ty()) == Some(FloatFormat::Half))
+        .any(|value| value.ty().is_half())
 }

@@ -3,12 +3,11 @@
 use inkwell::module::Module;
 
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, Type, Value};
-use crate::transforms::soft_float::format::FloatFormat;
 
 /// Replaces each kernel by one that takes each half as a 16-bit integer, in the same bytes.
 pub(crate) fn pass_halves_as_integers(module: &Module<'_>) {
     let without_halves = |ty: Type| {
-        if FloatFormat::of(ty) == Some(FloatFormat::Half) {
+        if ty.is_half() {
             ty.with_bits(16)
         } else {
             ty

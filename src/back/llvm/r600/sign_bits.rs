@@ -5,11 +5,11 @@ use inkwell::module::Module;
 
 use crate::back::llvm::divisions::hidden_zero;
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, RealPredicate, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::builtins::work_item;
 use crate::transforms::builtins::work_item::{Dimension, WorkItem};
+use crate::transforms::target::Target;
 
-pub(crate) fn compute_sign_bits(target: &Codegen, module: &Module<'_>) {
+pub(crate) fn compute_sign_bits(target: &Target, module: &Module<'_>) {
     for (name, call) in module.intrinsic_calls() {
         if name.starts_with("fptosi.sat") && matches!(call.ty().int_width(), Some(32 | 64)) {
             choose_least_openly(call);
@@ -50,7 +50,7 @@ fn is_mistaken(instruction: Value, operand: Value) -> bool {
         && (operand.constant_words()).is_some_and(|words| words.contains(&(1 << 31)))
 }
 
-fn zero_in(target: &Codegen, function: Function, entry: &Builder) -> Value {
+fn zero_in(target: &Target, function: Function, entry: &Builder) -> Value {
     let is_number = |it: &Value| it.ty().is_integer() || it.ty().is_real();
     let input = function.parameters().into_iter().find(is_number);
     let unknown = match input.filter(|_| !function.is_kernel()) {

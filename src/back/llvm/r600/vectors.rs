@@ -13,13 +13,13 @@ use crate::common::diagnostic::Error;
 use crate::common::program::OptLevel;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Opcode, Type, Value};
-use crate::pipeline::Codegen;
 use crate::transforms::passes;
+use crate::transforms::target::Target;
 
 /// Taking sixteen bytes apart and joining them again takes fewer steps than this.
 const LONGEST_TRACE: usize = 256;
 
-pub(crate) fn scalarize(target: &Codegen, module: &Module<'_>) -> Result<(), Error> {
+pub(crate) fn scalarize(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     // The back end would merge neighbours after us, into vectors that it cannot take. So that is done
     // first, and then forbidden.
     if target.settings().opt_level != OptLevel::O0 {
@@ -78,7 +78,7 @@ pub(crate) fn scalarize(target: &Codegen, module: &Module<'_>) -> Result<(), Err
 
 /// Whether this stores words that were loaded in runs of different lengths. The back end would take
 /// that as a shuffle, and widen the shorter run with an `insert_subvector` that it cannot select.
-fn mixes_lengths(target: &Codegen, store: Value) -> bool {
+fn mixes_lengths(target: &Target, store: Value) -> bool {
     use Opcode::*;
     if !store.is_a(LLVMStore) || !matches!(store.operand(0).ty().size(target.data()), 8 | 16) {
         return false;
@@ -133,7 +133,7 @@ struct WideAccess {
 }
 
 impl WideAccess {
-    fn of(target: &Codegen, instruction: Value) -> Option<WideAccess> {
+    fn of(target: &Target, instruction: Value) -> Option<WideAccess> {
         let ty = accessed_type(instruction)?;
         let lane_bytes = ty.scalar().size(target.data()) as u32;
         let is_wide_scalar =

@@ -14,7 +14,7 @@ use object::mend_llvm_object;
 
 /// The bytes of the mended object, if it needed mending. `module` is as the back end has left it,
 /// with only those private arrays that went into registers.
-pub(crate) fn mend(module: &Module<'_>, object: &CompiledObject) -> Option<Vec<u8>> {
+pub(crate) fn fix_up(module: &Module<'_>, object: &CompiledObject) -> Option<Vec<u8>> {
     let layout = Layout::of(module);
     let ends: HashMap<_, _> = (module.definitions().into_iter())
         .map(|kernel| (kernel.symbol(), end_of_arrays(kernel, layout)))

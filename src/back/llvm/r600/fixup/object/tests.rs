@@ -92,14 +92,14 @@ fn listing(object: &CompiledObject, kernel: &str) -> String {
 
 #[test]
 fn an_overfull_clause_is_cut() {
-    let source = include_str!("../../../tests/isa/terascale/clause-overflow.cl");
+    let source = include_str!("../../../../../../tests/isa/terascale/clause-overflow.cl");
     assert_cured(&stock_clang("cayman", source), "clause-length");
     assert_eq!(mend(&stock_clang("cypress", source)), None);
 }
 
 #[test]
 fn a_read_is_parted_from_an_indexed_write() {
-    let source = include_str!("../../../tests/isa/terascale/indexed-write.cl");
+    let source = include_str!("../../../../../../tests/isa/terascale/indexed-write.cl");
     for processor in ["cypress", "cayman"] {
         assert_cured(&stock_clang(processor, source), "indexed-write");
     }

@@ -3,14 +3,14 @@
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
 use inkwell::module::Module;
-use inkwell::targets::{TargetData, TargetMachine};
+use inkwell::targets::TargetMachine;
 use inkwell::types::{BasicMetadataTypeEnum, PointerType};
 use inkwell::values::{AnyValueEnum, FunctionValue, IntValue};
 
 use super::choice;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
-use crate::common::program::{Backend, Options, Settings};
-use crate::description::device::{Abilities, Chip, Errata, Processor};
+use crate::common::program::Options;
+use crate::description::device::Chip;
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{Builder, convention};
@@ -18,8 +18,7 @@ use crate::toolchain::Environment;
 use crate::toolchain::linked::DIALECT;
 use crate::transforms::builtins::work_item;
 use crate::transforms::builtins::work_item::{Dimension, WorkItem};
-use crate::transforms::machine;
-use crate::transforms::optimizer::Optimizer;
+use crate::transforms::target::Target;
 
 /// A stage of the graphics pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,15 +42,9 @@ pub enum ShaderStage {
 /// [`Compiler`](crate::codegen::Compiler), which runs LLVM in a worker.
 #[derive(Debug)]
 pub struct Codegen {
-    pub(crate) subtarget: Subtarget,
-    pub(crate) chip: Chip,
-    pub(crate) environment: Environment,
-    /// The settings name one in any case.
-    pub(crate) asked_backend: Option<Backend>,
-    /// The checks ask about these for each instruction.
-    errata: Errata,
-    pub(crate) machine: TargetMachine,
-    pub(crate) optimizer: Optimizer,
+    /// With the back end that was asked for, or the default one.
+    pub(crate) target: Target,
+    pub(super) environment: Environment,
 }
 
 /// The chip of a subtarget that code can be made for.
@@ -87,25 +80,18 @@ impl Codegen {
     }
 
     /// As [`new`](Self::new), with `options`.
-    pub fn with_options(subtarget: &Subtarget, mut options: Options) -> Result<Codegen, Error> {
+    pub fn with_options(subtarget: &Subtarget, options: Options) -> Result<Codegen, Error> {
         let chip = validate(subtarget)?;
-        let asked_backend = options.settings.backend;
-        options.settings.backend = Some(choice::for_chip(chip, asked_backend)?);
-        let features = subtarget.llvm_features().to_string();
+        let backend = choice::for_chip(chip, options.settings.backend)?;
         Ok(Codegen {
-            subtarget: subtarget.clone(),
-            chip,
+            target: Target::new(subtarget, chip, backend, options.settings)?,
             environment: options.environment,
-            asked_backend,
-            errata: choice::errata(chip.processor(), &options.settings),
-            machine: machine::new(chip.processor(), &features, options.settings.opt_level)?,
-            optimizer: Optimizer::new(subtarget, options.settings)?,
         })
     }
 
     /// What the code is for.
     pub fn subtarget(&self) -> &Subtarget {
-        &self.subtarget
+        &self.target.subtarget
     }
 
     /// LLVM's description of the same. Code emitted with it directly gets no rewrites and no checks.
@@ -113,13 +99,13 @@ impl Codegen {
     /// Emit nothing with it while another thread compiles for GCN in this process: that sets options
     /// of LLVM's that are global.
     pub fn target_machine(&self) -> &TargetMachine {
-        &self.machine
+        &self.target.machine
     }
 
     /// An empty module with the device's triple and data layout.
     pub fn module<'ctx>(&self, context: &'ctx Context, name: &str) -> Module<'ctx> {
         let module = context.create_module(name);
-        self.optimizer.retarget(&module);
+        self.target.optimizer.retarget(&module);
         module
     }
 
@@ -176,7 +162,7 @@ impl Codegen {
         dimension: Dimension,
     ) -> Result<IntValue<'ctx>, BuilderError> {
         Builder::borrow_for_value(builder, |builder| {
-            work_item::query(builder, self.processor(), what, dimension)
+            work_item::query(builder, self.target.processor(), what, dimension)
         })
         .map(AnyValueEnum::into_int_value)
         .ok_or(BuilderError::UnsetPosition)
@@ -192,30 +178,9 @@ impl Codegen {
         builder: &inkwell::builder::Builder<'_>,
     ) -> Result<(), BuilderError> {
         Builder::borrow(builder, |builder| {
-            work_item::barrier(builder, self.processor())
+            work_item::barrier(builder, self.target.processor())
         })
         .ok_or(BuilderError::UnsetPosition)
-    }
-
-    pub(crate) fn data(&self) -> &TargetData {
-        &self.optimizer.data
-    }
-
-    pub(crate) fn processor(&self) -> Processor {
-        self.chip.processor()
-    }
-
-    pub(crate) fn settings(&self) -> &Settings {
-        &self.optimizer.settings
-    }
-
-    pub(crate) fn can(&self, abilities: Abilities) -> bool {
-        choice::abilities(self.processor(), self.settings()).contains(abilities)
-    }
-
-    /// Whether the chosen back end has any of these faults.
-    pub(crate) fn suffers(&self, errata: Errata) -> bool {
-        self.errata.intersects(errata)
     }
 }
 

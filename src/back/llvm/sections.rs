@@ -1,0 +1,35 @@
+//! LLVM puts some code and tables where Mesa's loaders do not look for them.
+
+use inkwell::module::Module;
+
+use crate::llvm::ModuleExt;
+use crate::transforms::launch::sections::tables;
+use crate::transforms::target::Target;
+
+/// Any name but `.text` would do: the loader puts that section first, and the others after it.
+const FUNCTIONS: &str = ".text.functions";
+
+/// LLVM puts a table that holds addresses in a writable section, for a dynamic linker to fill in.
+/// One loader does not upload that, and the other refuses it.
+pub(crate) fn place_tables(target: &Target, module: &Module<'_>) {
+    let section = target.processor().abi().data().table_section;
+    for table in tables(module) {
+        // LLVM finds the right section for any other table, unless the source names one.
+        table.set_section(if table.holds_addresses() { section } else { "" });
+    }
+}
+
+/// LLVM writes each function before its callers, and Mesa reads the start of `.text` as a kernel's
+/// header. A program with shaders is not for that loader, and a relocatable one is left to its linker.
+pub(crate) fn put_kernels_first(target: &Target, module: &Module<'_>) {
+    let (entries, others): (Vec<_>, _) = module
+        .definitions()
+        .into_iter()
+        .partition(|it| it.is_entry());
+    let is_for_clover = !entries.is_empty() && entries.iter().all(|entry| entry.is_kernel());
+    if is_for_clover && !target.settings().relocatable {
+        others
+            .iter()
+            .for_each(|function| function.set_section(FUNCTIONS));
+    }
+}
