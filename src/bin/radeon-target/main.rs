@@ -19,8 +19,6 @@ mod list;
 mod manual;
 mod occupancy;
 mod pipeline;
-#[cfg(test)]
-mod released;
 mod schema;
 mod verify;
 
