@@ -7,10 +7,10 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMBasicBlockRef;
 
 use crate::common::graph::reverse_postorder;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::UNNAMED;
-use super::{Builder, Function, Predicate, Type, Value, list};
+use super::{Builder, Function, Opcode, Predicate, Type, Value, list};
 
 /// A basic block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,32 +41,41 @@ impl Block {
         Value(unsafe { LLVMGetBasicBlockTerminator(self.0) })
     }
 
-    /// Puts an empty block on each edge that leaves this one. No two may have the same target.
-    pub(crate) fn split_edges(self) {
-        let (end, successors) = (self.terminator(), self.successors());
-        let new = Vec::from_iter(successors.iter().map(|_| self.function().append_block()));
-        // The C API cannot change a phi's block. But replacing a block does that for the phis of its
-        // successors. The first new block has none yet, so the way back restores only the branches.
-        self.replace_uses(new[0]);
-        new[0].replace_uses(self);
-        for (&block, &next) in new.iter().zip(&successors).skip(1) {
-            let jump = Builder::at_end(new[0]).jump(next);
-            new[0].replace_uses(block);
-            jump.erase();
-        }
-        for (index, (block, next)) in (0..).zip(new.into_iter().zip(successors)) {
-            Builder::at_end(block).jump(next);
-            unsafe {
-                LLVMMoveBasicBlockAfter(block.0, self.0);
-                LLVMSetSuccessor(end.0, index, block.0);
+    /// If this block has phis, puts an empty block on the edge from each predecessor that is `chosen`.
+    pub(crate) fn split_edges_to_phis(self, chosen: impl Fn(Block) -> bool) {
+        let mut phis = self.instructions();
+        phis.retain(|it| it.is_a(Opcode::LLVMPHI));
+        let mut between = FxHashMap::default();
+        for (_, from) in phis.first().map(|it| it.incoming()).unwrap_or_default() {
+            if chosen(from) {
+                between.entry(from).or_insert_with(|| from.detour_to(self));
             }
+        }
+        // The C API cannot change the block of a phi's edge.
+        for old in phis.into_iter().filter(|_| !between.is_empty()) {
+            let (new, mut done) = (Builder::before(old).phi(old.ty()), FxHashSet::default());
+            for (value, from) in old.incoming() {
+                match between.get(&from) {
+                    None => new.add_incoming(value, from),
+                    Some(&block) if done.insert(block) => new.add_incoming(value, block),
+                    Some(_) => {}
+                }
+            }
+            old.replace(new);
         }
     }
 
-    fn replace_uses(self, with: Block) {
+    /// Sends the branches from this block to `target` through a new block, which is returned.
+    fn detour_to(self, target: Block) -> Block {
+        let (end, detour) = (self.terminator(), self.function().append_block());
+        Builder::at_end(detour).jump(target);
         unsafe {
-            LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(self.0), LLVMBasicBlockAsValue(with.0))
+            LLVMMoveBasicBlockAfter(detour.0, self.0);
+            for (index, _) in (0..).zip(self.successors()).filter(|it| it.1 == target) {
+                LLVMSetSuccessor(end.0, index, detour.0);
+            }
         }
+        detour
     }
 
     pub(crate) fn successors(self) -> Vec<Block> {

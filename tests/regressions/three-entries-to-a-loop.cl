@@ -19,6 +19,9 @@ top:
   if (x < 4) goto bottom;
 middle:
   path = 10 * path + 2;
+  // A loop of one block, within the other.
+#pragma nounroll
+  for (uint i = 0; i < x; i++) path ^= in[i % 6] & 8;
 bottom:
   path = 10 * path + 3;
   if (++rounds < 2 * min(x + 1, 1u)) goto top;

@@ -67,7 +67,7 @@ fn every_declared_function_is_provided() {
         let context = Context::create();
         let module = llvm::parse(&context, "all", &bitcode.unwrap()).unwrap();
         assert!(module.undefined().len() > 10_000);
-        super::provide(&target.optimizer, &module).unwrap();
+        super::provide(&target.target.optimizer, &module).unwrap();
         let left: Vec<_> = module.undefined().iter().map(|it| it.name()).collect();
         assert!(left.is_empty(), "{device} lacks {left:?}");
         link::check_calls(&module).unwrap();

@@ -15,7 +15,7 @@ use inkwell::module::Module;
 use super::loops::is_irreducible;
 use crate::common::diagnostic::Error;
 use crate::description::device::Errata;
-use crate::llvm::{Block, ModuleExt, Opcode, PassRange};
+use crate::llvm::{Block, Function, ModuleExt, PassRange};
 use crate::transforms::passes;
 use crate::transforms::target::Target;
 
@@ -24,12 +24,13 @@ pub(crate) const SECOND_HALF: PassRange = PassRange::StartBefore("amdgpu-annotat
 
 pub(crate) fn run(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if target.suffers(Errata::IRREDUCIBLE_PHIS) {
-        let irreducible = module
+        for function in module
             .definitions()
             .into_iter()
-            .filter(|&it| is_irreducible(it));
-        let blocks = irreducible.flat_map(|it| it.blocks());
-        blocks.filter(forks_to_phi).for_each(Block::split_edges);
+            .filter(|&it| is_irreducible(it))
+        {
+            split_edges(function, |from| from.successors().len() > 1);
+        }
     }
     passes::run_required(
         &target.optimizer,
@@ -37,20 +38,15 @@ pub(crate) fn run(target: &Target, module: &Module<'_>) -> Result<(), Error> {
         "fix-irreducible,unify-loop-exits",
     )?;
     if target.suffers(Errata::HOISTED_PHI_VALUES) {
-        let blocks = module.definitions().into_iter().flat_map(|it| it.blocks());
-        blocks.filter(jumps_to_phi).for_each(Block::split_edges);
+        for function in module.definitions() {
+            split_edges(function, |from| from.successors().len() == 1);
+        }
     }
     passes::run_required(&target.optimizer, module, "structurizecfg")
 }
 
-fn jumps_to_phi(block: &Block) -> bool {
-    matches!(block.successors()[..], [next] if has_phi(next))
-}
-
-fn forks_to_phi(block: &Block) -> bool {
-    matches!(block.successors()[..], [a, b] if a != b && (has_phi(a) || has_phi(b)))
-}
-
-fn has_phi(block: Block) -> bool {
-    block.first().is_a(Opcode::LLVMPHI)
+fn split_edges(function: Function, chosen: fn(Block) -> bool) {
+    for block in function.blocks() {
+        block.split_edges_to_phis(chosen);
+    }
 }

@@ -7,11 +7,7 @@ use crate::llvm::{Builder, Function, ModuleExt, Opcode, Type, Value};
 /// Replaces each kernel by one that takes each half as a 16-bit integer, in the same bytes.
 pub(crate) fn pass_halves_as_integers(module: &Module<'_>) {
     let without_halves = |ty: Type| {
-        if ty.is_half() {
-            ty.with_bits(16)
-        } else {
-            ty
-        }
+        if ty.is_half() { ty.with_bits(16) } else { ty }
     };
     let types_of = |kernel: Function| {
         let parameters = kernel.parameters().into_iter();
