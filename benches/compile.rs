@@ -39,7 +39,7 @@ fn main() {
     let environment = Environment::from_env().unwrap();
     let toolchain = Toolchain::discover(&environment);
     let scratch = tempfile::tempdir().unwrap();
-    let timing = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/timing.cl");
+    let timing = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/cases/timing.cl");
     let stock = |device: &str, source: &Path, options: &[String], name: &str| {
         Stock::new(&toolchain, device.parse::<Chip>().unwrap().processor()).command(
             source,

@@ -19,7 +19,7 @@ def AbilityDynamicAlloca : Ability<9, "dynamic_alloca",
     "Private arrays whose size is known only at run time.">;
 
 // One fault of a back end, with the major versions of LLVM that have it. The pipeline has a rewrite, a
-// refusal or a warning for each. tests/errata/NAME.ll shows it, in just those versions.
+// refusal or a warning for each. tests/data/errata/NAME.ll shows it, in just those versions.
 class Erratum<string spelling, string prose, list<int> versions = [19, 22]>
     : Named<spelling, prose> {
   list<int> llvm = versions;

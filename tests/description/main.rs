@@ -16,7 +16,7 @@ use radeon_target::Chip;
 
 fn golden(name: &str) -> String {
     std::fs::read_to_string(format!(
-        "{}/tests/golden/{name}",
+        "{}/tests/data/golden/{name}",
         env!("CARGO_MANIFEST_DIR")
     ))
     .unwrap()

@@ -62,7 +62,7 @@ fn a_module_of_2012_compiles_for_both_families() {
 #[test]
 fn every_recorded_layout_is_taken_by_the_devices_of_its_width() {
     let golden: serde_json::Value =
-        serde_json::from_str(include_str!("../golden/layouts.json")).unwrap();
+        serde_json::from_str(include_str!("../data/golden/layouts.json")).unwrap();
     for layout in golden["layouts"].as_array().unwrap() {
         let is_wide = layout["id"]
             .as_str()

@@ -32,8 +32,8 @@ fn outcome(result: &Result<Output, Error>) -> String {
 }
 
 fn every_case_has_its_outcome(level: OptLevel) {
-    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let mut rows = include_str!("../cases/outcomes.tsv")
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/cases");
+    let mut rows = include_str!("../data/cases/outcomes.tsv")
         .lines()
         .map(|line| line.split('\t').collect::<Vec<_>>());
     let devices: Vec<_> = rows.next().unwrap()[2..]
@@ -82,7 +82,7 @@ fn unoptimised() {
 fn every_level_compiles_calls_and_built_ins() {
     let source = Source::file(concat!(
         env!("CARGO_MANIFEST_DIR"),
-        "/tests/cases/timing.cl"
+        "/tests/data/cases/timing.cl"
     ));
     for level in ["1", "3", "s", "z"].map(|flag| OptLevel::from_flag(flag).unwrap()) {
         for device in ["cedar", "tahiti"] {

@@ -83,7 +83,7 @@ fn other_kinds_of_module_go_to_llvms() {
 
 #[test]
 fn the_optimiser_does_not_choose() {
-    let search = cl(include_str!("../regressions/search-loop.cl"));
+    let search = cl(include_str!("../data/regressions/search-loop.cl"));
     let removed = "%r = call i32 @llvm.smul.fix.i32(i32 %n, i32 0, i32 3)";
     for source in [
         ll(&ir(&search, "cypress")),

@@ -1,4 +1,4 @@
-//! The files of `tests/regressions/`, as machine code on a chip of each kind, optimised and not.
+//! The files of `tests/data/regressions/`, as machine code on a chip of each kind, optimised and not.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::support::{CHIPS, compiler_with, subtarget};
 fn assert_all_pass(level: OptLevel) {
     let compiler = compiler_with(Options::new().opt_level(level));
     let simulator = Simulator::with_compiler(&compiler);
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/regressions");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/regressions");
     let (mut passed, mut failures) = (0, Vec::new());
     for entry in folder.read_dir().unwrap() {
         let path = entry.unwrap().path();

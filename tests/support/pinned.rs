@@ -1,4 +1,4 @@
-//! Results that are held, line for line, to a file in `tests/pinned/`.
+//! Results that are held, line for line, to a file in `tests/data/pinned/`.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -18,7 +18,7 @@ pub fn assert_pinned(name: &str, rows: BTreeSet<String>) {
     )
     .unwrap();
     let pinned = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/pinned")
+        .join("tests/data/pinned")
         .join(name);
     let pinned = std::fs::read_to_string(pinned)
         .unwrap()
@@ -27,7 +27,7 @@ pub fn assert_pinned(name: &str, rows: BTreeSet<String>) {
         .collect();
     assert!(
         rows == pinned,
-        "new: {:#?}\ngone: {:#?}\nIf that is right, copy {} to tests/pinned/",
+        "new: {:#?}\ngone: {:#?}\nIf that is right, copy {} to tests/data/pinned/",
         rows.difference(&pinned).collect::<Vec<_>>(),
         pinned.difference(&rows).collect::<Vec<_>>(),
         found.display()

@@ -15,7 +15,7 @@ fn names(list: &Value, key: &str) -> String {
 
 #[test]
 fn describe_legacy_prints_the_recorded_answers() {
-    for line in include_str!("../golden/subtargets.jsonl")
+    for line in include_str!("../data/golden/subtargets.jsonl")
         .lines()
         .step_by(5)
     {

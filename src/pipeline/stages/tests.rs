@@ -1,4 +1,4 @@
-//! The files of `tests/errata/` and `tests/stages/`, judged by LLVM's FileCheck.
+//! The files of `tests/data/errata/` and `tests/data/stages/`, judged by LLVM's FileCheck.
 //!
 //! Each names its `DEVICE`. Its `STOCK` lines are held to what `llc` prints, and its `OURS` lines to
 //! what the whole pipeline says and emits. Its `ALONE` lines are held to the IR after its `STAGE`,
@@ -27,7 +27,7 @@ struct CheckFile {
 }
 
 fn tests() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data")
 }
 
 impl CheckFile {
