@@ -12,7 +12,7 @@ pub(crate) mod child;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod diagnostic;
-#[cfg(feature = "_llvm")]
+#[cfg(any(feature = "_llvm", all(test, feature = "emulate")))]
 pub(crate) mod graph;
 pub(crate) mod input;
 #[cfg(feature = "emulate")]
