@@ -2,11 +2,11 @@
 
 use super::instruction::unknown;
 use super::kernel::KernelTranslator;
-use super::{Translated, lacks, shape};
-use crate::back::terascale::isel::atomic::NativeUpdate;
-use crate::back::terascale::isel::integer::Number;
+use super::{Translated, shape, unsupported};
+use crate::back::terascale::isel::atomic::AtomicOp;
 use crate::back::terascale::isel::integer::Signedness::Signed;
-use crate::back::terascale::isel::memory::{MemoryKind, MemoryPlace};
+use crate::back::terascale::isel::integer::WideValue;
+use crate::back::terascale::isel::memory::{MemOperand, MemoryKind};
 use crate::description::layout::AddressSpace;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{Opcode, Type, Value};
@@ -15,22 +15,22 @@ use crate::transforms::provenance::PointerOrigin;
 use crate::transforms::provenance::gep_terms;
 
 impl KernelTranslator<'_> {
-    pub fn element_address(&mut self, gep: Value) -> Translated<Vec<Number>> {
+    pub fn element_address(&mut self, gep: Value) -> Translated<Vec<WideValue>> {
         let (offset, terms) = gep_terms(self.layout, gep).ok_or_else(|| unknown(gep))?;
         let mut addresses = Vec::new();
         for lane in 0..self.widths(gep.ty())?.len() {
             let word = |this: &mut Self, value| {
                 let lanes = this.value(value)?;
                 let lane = lanes.get(lane).unwrap_or(&lanes[0]);
-                Translated::Ok(this.select.resize(lane, 32, Signed).low())
+                Translated::Ok(this.isel.resize(lane, 32, Signed).low())
             };
             let mut address = word(self, gep.operand(0))?;
             for &(index, stride) in &terms {
                 let index = word(self, index)?;
-                let distance = self.select.op(Alu::MulloInt, [index, stride.into()]);
-                address = self.select.op(Alu::AddInt, [address, distance]);
+                let distance = self.isel.op(Alu::MulloInt, [index, stride.into()]);
+                address = self.isel.op(Alu::AddInt, [address, distance]);
             }
-            addresses.push(self.select.op(Alu::AddInt, [address, offset.into()]).into());
+            addresses.push(self.isel.op(Alu::AddInt, [address, offset.into()]).into());
         }
         Ok(addresses)
     }
@@ -46,8 +46,10 @@ impl KernelTranslator<'_> {
         ) {
             (Some(AddressSpace::Global), _) => Some(MemoryKind::Global),
             (Some(AddressSpace::Local), _) => Some(MemoryKind::Local),
-            (Some(AddressSpace::Constant), PointerOrigin::Variable) => Some(MemoryKind::Table),
-            (Some(AddressSpace::Constant), PointerOrigin::Unknown) if self.has_tables => {
+            (Some(AddressSpace::Constant), PointerOrigin::Variable) => {
+                Some(MemoryKind::ConstantData)
+            }
+            (Some(AddressSpace::Constant), PointerOrigin::Unknown) if self.has_constant_data => {
                 Some(MemoryKind::AnyConstant)
             }
             (Some(AddressSpace::Constant), _) => Some(MemoryKind::ConstantBuffer),
@@ -57,15 +59,15 @@ impl KernelTranslator<'_> {
             (Some(AddressSpace::Private), _) => self.frame.map(MemoryKind::Private),
             _ => None,
         };
-        kind.ok_or_else(|| lacks(format_args!("an access through `{}`", pointer.printed())))
+        kind.ok_or_else(|| unsupported(format_args!("an access through `{}`", pointer.printed())))
     }
 
-    pub fn place(
+    pub fn mem_operand(
         &mut self,
         pointer: Value,
         alignment: u32,
         is_volatile: bool,
-    ) -> Translated<MemoryPlace> {
+    ) -> Translated<MemOperand> {
         let (mut base, mut offset) = (pointer, 0);
         // Only within one buffer is it certain that the sum does not wrap.
         if pointer.is_a(Opcode::LLVMGetElementPtr)
@@ -76,7 +78,7 @@ impl KernelTranslator<'_> {
         {
             (base, offset) = (pointer.operand(0), constant);
         }
-        Ok(MemoryPlace {
+        Ok(MemOperand {
             kind: self.memory_kind(pointer)?,
             base: self.scalar(base)?.low(),
             offset,
@@ -85,59 +87,59 @@ impl KernelTranslator<'_> {
         })
     }
 
-    pub fn load(&mut self, place: MemoryPlace, ty: Type) -> Translated<Vec<Number>> {
+    pub fn load(&mut self, mem: MemOperand, ty: Type) -> Translated<Vec<WideValue>> {
         let leaves = shape::leaves(self.layout, ty)?;
         let end = leaves.last().map_or(0, |it| it.first_bit + it.bits);
-        let select = &mut self.select;
+        let isel = &mut self.isel;
         // Narrow lanes that must be read one by one are not joined only to be parted again.
-        if place.alignment < 4 && leaves.iter().all(|it| it.bits == 8 * place.alignment) {
-            let load = |it: shape::Leaf| select.load(place.after(it.first_bit / 8), it.bits / 8);
+        if mem.alignment < 4 && leaves.iter().all(|it| it.bits == 8 * mem.alignment) {
+            let load = |it: shape::Leaf| isel.load(mem.after(it.first_bit / 8), it.bits / 8);
             return Ok(leaves.into_iter().map(load).collect());
         }
-        let whole = select.load(place, end.div_ceil(8));
-        let extract = |it: shape::Leaf| select.extract(&whole, it.first_bit, it.bits);
+        let whole = isel.load(mem, end.div_ceil(8));
+        let extract = |it: shape::Leaf| isel.extract(&whole, it.first_bit, it.bits);
         Ok(leaves.into_iter().map(extract).collect())
     }
 
     /// A load, a store, a fence or an atomic.
-    pub fn access(&mut self, access: Value, opcode: Opcode) -> Translated<Vec<Number>> {
+    pub fn access(&mut self, access: Value, opcode: Opcode) -> Translated<Vec<WideValue>> {
         let Some(pointer) = access.accesses().first().map(|it| it.pointer) else {
-            self.select.fence();
+            self.isel.fence();
             return Ok(Vec::new());
         };
         let is_volatile = access.is_volatile() || access.is_atomic();
-        let place = self.place(pointer, access.alignment(), is_volatile)?;
+        let mem = self.mem_operand(pointer, access.alignment(), is_volatile)?;
         let orders = access.orders_others();
         if orders {
-            self.select.fence();
+            self.isel.fence();
         }
         let is_shared_word =
-            place.kind == MemoryKind::Local && access.is_atomic() && place.alignment >= 4;
+            mem.kind == MemoryKind::Local && access.is_atomic() && mem.alignment >= 4;
         let results = match opcode {
             // A plain access would race with the atomic ones of other waves.
             Opcode::LLVMLoad if is_shared_word && access.ty().bits() == 32 => {
-                let old = (self.select).update_word(place, NativeUpdate::Or, 0.into(), true);
+                let old = (self.isel).atomic_rmw(mem, AtomicOp::Or, 0.into(), true);
                 old.map(|it| vec![it.into()])
             }
             Opcode::LLVMStore if is_shared_word && access.operand(0).ty().bits() == 32 => {
                 let value = self.scalar(access.operand(0))?.low();
-                let old = (self.select).update_word(place, NativeUpdate::Exchange, value, false);
+                let old = (self.isel).atomic_rmw(mem, AtomicOp::Exchange, value, false);
                 old.map(|_| Vec::new())
             }
-            Opcode::LLVMLoad => Some(self.load(place, access.ty())?),
+            Opcode::LLVMLoad => Some(self.load(mem, access.ty())?),
             Opcode::LLVMStore => {
                 let value = self.joined(access.operand(0))?;
-                self.select.store(place, &value).map(|()| Vec::new())
+                self.isel.store(mem, &value).map(|()| Vec::new())
             }
-            _ => self.atomic(access, place)?,
+            _ => self.atomic(access, mem)?,
         };
         // Writes to global memory take one path, which keeps their order, so they need no wait of their own.
-        if orders && (opcode == Opcode::LLVMLoad || place.kind != MemoryKind::Global) {
-            self.select.fence();
+        if orders && (opcode == Opcode::LLVMLoad || mem.kind != MemoryKind::Global) {
+            self.isel.fence();
         }
         let results = results.ok_or_else(|| unknown(access))?;
         // The driver passes an address as an offset in the pool.
-        match results.is_empty() || place.kind == MemoryKind::Arguments {
+        match results.is_empty() || mem.kind == MemoryKind::Arguments {
             true => Ok(results),
             false => self.all_in_registers(access.ty(), &results),
         }

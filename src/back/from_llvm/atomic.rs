@@ -2,31 +2,31 @@
 
 use super::Translated;
 use super::kernel::KernelTranslator;
-use crate::back::ir::Datum;
+use crate::back::ir::Operand;
 use crate::back::terascale::isel::Selector;
-use crate::back::terascale::isel::atomic::NativeUpdate;
-use crate::back::terascale::isel::integer::Number;
+use crate::back::terascale::isel::atomic::AtomicOp;
 use crate::back::terascale::isel::integer::Signedness::{Signed, Unsigned};
-use crate::back::terascale::isel::memory::{MemoryKind, MemoryPlace};
+use crate::back::terascale::isel::integer::WideValue;
+use crate::back::terascale::isel::memory::{MemOperand, MemoryKind};
 use crate::description::layout::AddressSpace;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Opcode, RmwOperation, Value};
 
 /// What the memories can do to a word by themselves. Without an operation it is a compare-and-swap.
-fn native_update(operation: Option<RmwOperation>, expected: Datum) -> Option<NativeUpdate> {
+fn native_atomic(operation: Option<RmwOperation>, expected: Operand) -> Option<AtomicOp> {
     use RmwOperation::*;
     match operation {
-        None => Some(NativeUpdate::ExchangeIf(expected)),
-        Some(LLVMAtomicRMWBinOpXchg) => Some(NativeUpdate::Exchange),
-        Some(LLVMAtomicRMWBinOpAdd) => Some(NativeUpdate::Add),
-        Some(LLVMAtomicRMWBinOpSub) => Some(NativeUpdate::Subtract),
-        Some(LLVMAtomicRMWBinOpAnd) => Some(NativeUpdate::And),
-        Some(LLVMAtomicRMWBinOpOr) => Some(NativeUpdate::Or),
-        Some(LLVMAtomicRMWBinOpXor) => Some(NativeUpdate::Xor),
-        Some(LLVMAtomicRMWBinOpMin) => Some(NativeUpdate::SignedMin),
-        Some(LLVMAtomicRMWBinOpMax) => Some(NativeUpdate::SignedMax),
-        Some(LLVMAtomicRMWBinOpUMin) => Some(NativeUpdate::UnsignedMin),
-        Some(LLVMAtomicRMWBinOpUMax) => Some(NativeUpdate::UnsignedMax),
+        None => Some(AtomicOp::CompareExchange(expected)),
+        Some(LLVMAtomicRMWBinOpXchg) => Some(AtomicOp::Exchange),
+        Some(LLVMAtomicRMWBinOpAdd) => Some(AtomicOp::Add),
+        Some(LLVMAtomicRMWBinOpSub) => Some(AtomicOp::Subtract),
+        Some(LLVMAtomicRMWBinOpAnd) => Some(AtomicOp::And),
+        Some(LLVMAtomicRMWBinOpOr) => Some(AtomicOp::Or),
+        Some(LLVMAtomicRMWBinOpXor) => Some(AtomicOp::Xor),
+        Some(LLVMAtomicRMWBinOpMin) => Some(AtomicOp::SignedMin),
+        Some(LLVMAtomicRMWBinOpMax) => Some(AtomicOp::SignedMax),
+        Some(LLVMAtomicRMWBinOpUMin) => Some(AtomicOp::UnsignedMin),
+        Some(LLVMAtomicRMWBinOpUMax) => Some(AtomicOp::UnsignedMax),
         Some(_) => None,
     }
 }
@@ -37,42 +37,42 @@ pub(super) fn returns_from_global(instruction: Value) -> bool {
     let is_update = operation.is_some() || instruction.is_a(Opcode::LLVMAtomicCmpXchg);
     is_update && instruction.operand(0).ty().space() == Some(llvm::space(AddressSpace::Global)) && {
         let is_narrow = (1..32).contains(&instruction.operand(1).ty().bits());
-        instruction.is_used() || is_narrow || native_update(operation, 0.into()).is_none()
+        instruction.is_used() || is_narrow || native_atomic(operation, 0.into()).is_none()
     }
 }
 
 impl KernelTranslator<'_> {
     /// `None` if the memory has no such operation.
-    pub fn atomic(&mut self, atomic: Value, place: MemoryPlace) -> Translated<Option<Vec<Number>>> {
+    pub fn atomic(&mut self, atomic: Value, mem: MemOperand) -> Translated<Option<Vec<WideValue>>> {
         let operation = atomic.rmw_operation();
         // No vector is updated as one number.
         self.scalar(atomic.operand(1))?;
         let first = self.joined(atomic.operand(1))?;
         let value = self.joined(atomic.operand(1 + u32::from(operation.is_none())))?;
-        let native = native_update(operation, first.low());
-        let (select, bits) = (&mut self.select, value.bits);
+        let native = native_atomic(operation, first.low());
+        let (isel, bits) = (&mut self.isel, value.bits);
         let is_known = bits == 32 || !atomic.ty().is_real();
         let update =
-            |select: &mut Selector, old: &Number| updated(select, operation, old, &first, &value);
-        let old = match (place.kind, native) {
-            _ if place.alignment < bits / 8 => None,
+            |isel: &mut Selector, old: &WideValue| updated(isel, operation, old, &first, &value);
+        let old = match (mem.kind, native) {
+            _ if mem.alignment < bits / 8 => None,
             (MemoryKind::Private(_), _) => {
-                let old = select.load(place, bits / 8);
-                let new = update(select, &old);
-                select.store(place, &new).map(|()| old)
+                let old = isel.load(mem, bits / 8);
+                let new = update(isel, &old);
+                isel.store(mem, &new).map(|()| old)
             }
             (_, Some(native)) if bits == 32 => {
-                let old = select.update_word(place, native, value.low(), atomic.is_used());
-                old.map(Number::from)
+                let old = isel.atomic_rmw(mem, native, value.low(), atomic.is_used());
+                old.map(WideValue::from)
             }
             (MemoryKind::Local | MemoryKind::Global, _) if bits <= 32 => {
-                select.update_by_loop(place, bits, update)
+                isel.atomic_cas_loop(mem, bits, update)
             }
             _ => None,
         };
         Ok(old.filter(|_| is_known).map(|old| {
-            let is_equal = select.is_equal(&old, &first);
-            let succeeded = operation.is_none().then(|| select.truth(is_equal));
+            let is_equal = isel.is_equal(&old, &first);
+            let succeeded = operation.is_none().then(|| isel.mask_to_boolean(is_equal));
             [old].into_iter().chain(succeeded).collect()
         }))
     }
@@ -80,59 +80,59 @@ impl KernelTranslator<'_> {
 
 /// What an atomic makes of `old`. Without an operation it is a compare-and-swap with `expected`.
 fn updated(
-    select: &mut Selector,
+    isel: &mut Selector,
     operation: Option<RmwOperation>,
-    old: &Number,
-    expected: &Number,
-    value: &Number,
-) -> Number {
+    old: &WideValue,
+    expected: &WideValue,
+    value: &WideValue,
+) -> WideValue {
     use RmwOperation::*;
     let Some(operation) = operation else {
-        let is_equal = select.is_equal(old, expected);
-        return select.choose(is_equal, value, old);
+        let is_equal = isel.is_equal(old, expected);
+        return isel.select(is_equal, value, old);
     };
-    let (words, one) = ([old.low(), value.low()], Number::constant(old.bits, 1));
+    let (words, one) = ([old.low(), value.low()], WideValue::constant(old.bits, 1));
     match operation {
         LLVMAtomicRMWBinOpXchg => value.clone(),
-        LLVMAtomicRMWBinOpAdd => select.add(old, value),
-        LLVMAtomicRMWBinOpSub => select.subtract(old, value),
-        LLVMAtomicRMWBinOpAnd => select.bitwise(Alu::AndInt, old, value),
-        LLVMAtomicRMWBinOpOr => select.bitwise(Alu::OrInt, old, value),
-        LLVMAtomicRMWBinOpXor => select.bitwise(Alu::XorInt, old, value),
+        LLVMAtomicRMWBinOpAdd => isel.add(old, value),
+        LLVMAtomicRMWBinOpSub => isel.subtract(old, value),
+        LLVMAtomicRMWBinOpAnd => isel.bitwise(Alu::AndInt, old, value),
+        LLVMAtomicRMWBinOpOr => isel.bitwise(Alu::OrInt, old, value),
+        LLVMAtomicRMWBinOpXor => isel.bitwise(Alu::XorInt, old, value),
         LLVMAtomicRMWBinOpNand => {
-            let both = select.bitwise(Alu::AndInt, old, value);
-            select.bitwise(Alu::XorInt, &both, &Number::constant(old.bits, -1))
+            let both = isel.bitwise(Alu::AndInt, old, value);
+            isel.bitwise(Alu::XorInt, &both, &WideValue::constant(old.bits, -1))
         }
-        LLVMAtomicRMWBinOpMin => select.extreme(old, value, Signed, false),
-        LLVMAtomicRMWBinOpMax => select.extreme(old, value, Signed, true),
-        LLVMAtomicRMWBinOpUMin => select.extreme(old, value, Unsigned, false),
-        LLVMAtomicRMWBinOpUMax => select.extreme(old, value, Unsigned, true),
+        LLVMAtomicRMWBinOpMin => isel.min_max(old, value, Signed, false),
+        LLVMAtomicRMWBinOpMax => isel.min_max(old, value, Signed, true),
+        LLVMAtomicRMWBinOpUMin => isel.min_max(old, value, Unsigned, false),
+        LLVMAtomicRMWBinOpUMax => isel.min_max(old, value, Unsigned, true),
         LLVMAtomicRMWBinOpUIncWrap => {
             let (wraps, next) = (
-                select.is_greater(old, value, Unsigned, true),
-                select.add(old, &one),
+                isel.is_greater(old, value, Unsigned, true),
+                isel.add(old, &one),
             );
-            select.choose(wraps, &Number::constant(old.bits, 0), &next)
+            isel.select(wraps, &WideValue::constant(old.bits, 0), &next)
         }
         LLVMAtomicRMWBinOpUDecWrap => {
-            let next = select.subtract(old, &one);
-            select.extreme(&next, value, Unsigned, false)
+            let next = isel.subtract(old, &one);
+            isel.min_max(&next, value, Unsigned, false)
         }
-        LLVMAtomicRMWBinOpFAdd => select.op(Alu::Add, words).into(),
-        LLVMAtomicRMWBinOpFSub => select.float_difference(words[0], words[1]).into(),
-        LLVMAtomicRMWBinOpFMin => select.float_bound(words[0], words[1], false).into(),
-        LLVMAtomicRMWBinOpFMax => select.float_bound(words[0], words[1], true).into(),
+        LLVMAtomicRMWBinOpFAdd => isel.op(Alu::Add, words).into(),
+        LLVMAtomicRMWBinOpFSub => isel.float_difference(words[0], words[1]).into(),
+        LLVMAtomicRMWBinOpFMin => isel.float_minnum_maxnum(words[0], words[1], false).into(),
+        LLVMAtomicRMWBinOpFMax => isel.float_minnum_maxnum(words[0], words[1], true).into(),
         #[cfg(feature = "llvm22-1")]
-        LLVMAtomicRMWBinOpUSubSat => select.saturating(old, value, Unsigned, true),
+        LLVMAtomicRMWBinOpUSubSat => isel.saturating(old, value, Unsigned, true),
         #[cfg(feature = "llvm22-1")]
         LLVMAtomicRMWBinOpUSubCond => {
-            let difference = select.subtract(old, value);
-            select.extreme(old, &difference, Unsigned, false)
+            let difference = isel.subtract(old, value);
+            isel.min_max(old, &difference, Unsigned, false)
         }
         #[cfg(feature = "llvm22-1")]
         LLVMAtomicRMWBinOpFMaximum | LLVMAtomicRMWBinOpFMinimum => {
             let greater = operation == LLVMAtomicRMWBinOpFMaximum;
-            (select.float_extreme(words[0], words[1], greater, true)).into()
+            (isel.float_minimum_maximum(words[0], words[1], greater, true)).into()
         }
     }
 }

@@ -3,11 +3,11 @@
 use super::Translated;
 use super::instruction::unknown;
 use super::kernel::KernelTranslator;
-use crate::back::ir::Datum;
+use crate::back::ir::Operand;
 use crate::back::terascale::isel::Selector;
-use crate::back::terascale::isel::integer::Number;
 use crate::back::terascale::isel::integer::Signedness::Unsigned;
-use crate::back::terascale::isel::memory::MemoryPlace;
+use crate::back::terascale::isel::integer::WideValue;
+use crate::back::terascale::isel::memory::MemOperand;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::Value;
 
@@ -23,16 +23,15 @@ impl KernelTranslator<'_> {
             self.scalar(call.operand(2))?.low(),
             !call.operand(3).is_zero(),
         );
-        let mut place = |it| self.place(call.operand(it), call.argument_alignment(it), is_volatile);
-        let to = place(0)?;
-        let from = (!name.starts_with("memset"))
-            .then(|| place(1))
-            .transpose()?;
+        let mut mem =
+            |it| self.mem_operand(call.operand(it), call.argument_alignment(it), is_volatile);
+        let to = mem(0)?;
+        let from = (!name.starts_with("memset")).then(|| mem(1)).transpose()?;
         let pattern = match from {
-            Some(_) => Datum::Constant(0),
+            Some(_) => Operand::Constant(0),
             None => {
                 let byte = self.scalar(call.operand(1))?.low();
-                self.select.op(Alu::MulloInt, [byte, 0x0101_0101.into()])
+                self.isel.op(Alu::MulloInt, [byte, 0x0101_0101.into()])
             }
         };
         let copy = BlockCopy {
@@ -41,22 +40,22 @@ impl KernelTranslator<'_> {
             pattern,
             may_overlap: name == "memmove",
         };
-        copy.run(&mut self.select, length)
+        copy.run(&mut self.isel, length)
             .ok_or_else(|| unknown(call))
     }
 }
 
 /// Fills bytes with `pattern`, or copies them.
 struct BlockCopy {
-    to: MemoryPlace,
-    from: Option<MemoryPlace>,
-    pattern: Datum,
+    to: MemOperand,
+    from: Option<MemOperand>,
+    pattern: Operand,
     may_overlap: bool,
 }
 
 impl BlockCopy {
     /// `None` if the memory cannot be written.
-    fn run(&self, select: &mut Selector, length: Datum) -> Option<()> {
+    fn run(&self, isel: &mut Selector, length: Operand) -> Option<()> {
         let alignment = (self.from.iter()).fold(self.to.alignment, |all, it| all.min(it.alignment));
         let widest = if alignment < 4 {
             alignment
@@ -75,38 +74,33 @@ impl BlockCopy {
             let mut offsets = (0..bytes).step_by(step as usize);
             return offsets.try_for_each(|offset| {
                 let from = self.from.map(|it| it.after(offset));
-                self.piece(
-                    select,
-                    self.to.after(offset),
-                    from,
-                    step.min(bytes - offset),
-                )
+                self.piece(isel, self.to.after(offset), from, step.min(bytes - offset))
             });
         }
         let step = 1 << (length.constant().unwrap_or(1) | widest).trailing_zeros();
-        let to = select.address(self.to);
-        let from = self.from.map(|it| select.address(it));
+        let to = isel.address(self.to);
+        let from = self.from.map(|it| isel.address(it));
         let is_backwards = match from.filter(|_| self.may_overlap) {
-            Some(from) => select.op(Alu::SetgtUint, [to, from]),
-            None => Datum::Constant(0),
+            Some(from) => isel.op(Alu::SetgtUint, [to, from]),
+            None => Operand::Constant(0),
         };
         let mut result = Some(());
-        let mut round = |select: &mut Selector, state: &[Number]| {
-            let done = select.op(Alu::AddInt, [state[0].low(), step.into()]);
-            let from_end = select.op(Alu::SubInt, [length, done]);
-            let offset = select.choose_word(is_backwards, from_end, state[0].low());
-            let mut moved = |place: MemoryPlace| MemoryPlace {
-                base: select.op(Alu::AddInt, [place.base, offset]),
-                alignment: place.alignment.min(step),
-                ..place
+        let mut body = |isel: &mut Selector, state: &[WideValue]| {
+            let done = isel.op(Alu::AddInt, [state[0].low(), step.into()]);
+            let from_end = isel.op(Alu::SubInt, [length, done]);
+            let offset = isel.select_word(is_backwards, from_end, state[0].low());
+            let mut moved = |mem: MemOperand| MemOperand {
+                base: isel.op(Alu::AddInt, [mem.base, offset]),
+                alignment: mem.alignment.min(step),
+                ..mem
             };
             let (to, from) = (moved(self.to), self.from.map(moved));
-            result = self.piece(select, to, from, step);
-            (vec![done.into()], select.op(Alu::SetneInt, [done, length]))
+            result = self.piece(isel, to, from, step);
+            (vec![done.into()], isel.op(Alu::SetneInt, [done, length]))
         };
-        select.either(length, &[], |select, has_bytes| {
+        isel.if_else(length, &[], |isel, has_bytes| {
             if has_bytes {
-                select.repeat(&[Number::constant(32, 0)], &mut round);
+                isel.do_while(&[WideValue::constant(32, 0)], &mut body);
             }
             Vec::new()
         });
@@ -115,18 +109,18 @@ impl BlockCopy {
 
     fn piece(
         &self,
-        select: &mut Selector,
-        to: MemoryPlace,
-        from: Option<MemoryPlace>,
+        isel: &mut Selector,
+        to: MemOperand,
+        from: Option<MemOperand>,
         bytes: u32,
     ) -> Option<()> {
         let value = match from {
-            Some(from) => select.load(from, bytes),
+            Some(from) => isel.load(from, bytes),
             None => {
-                let words = Number::from_fn((8 * bytes).next_multiple_of(32), |_| self.pattern);
-                select.resize(&words, 8 * bytes, Unsigned)
+                let words = WideValue::from_fn((8 * bytes).next_multiple_of(32), |_| self.pattern);
+                isel.resize(&words, 8 * bytes, Unsigned)
             }
         };
-        select.store(to, &value)
+        isel.store(to, &value)
     }
 }

@@ -1,23 +1,23 @@
 //! Sums and products of doubles, by the chip's own instructions.
 
 use crate::back::terascale::isel::Selector;
-use crate::back::terascale::isel::integer::Number;
+use crate::back::terascale::isel::integer::WideValue;
 use crate::transforms::soft_float::native::DoubleOperation;
 
 impl DoubleOperation {
-    pub(super) fn apply(self, select: &mut Selector, inputs: &[&Number]) -> Number {
+    pub(super) fn apply(self, isel: &mut Selector, inputs: &[&WideValue]) -> WideValue {
         let x = inputs[0];
         match self {
-            DoubleOperation::Sum => select.double_sum(x, inputs[1]),
+            DoubleOperation::Sum => isel.double_sum(x, inputs[1]),
             DoubleOperation::Difference => {
-                let negated = select.resigned(inputs[1], Selector::negate);
-                select.double_sum(x, &negated)
+                let negated = isel.map_high_word(inputs[1], Selector::negate);
+                isel.double_sum(x, &negated)
             }
-            DoubleOperation::Product => select.double_product(x, inputs[1], inputs.get(2).copied()),
-            DoubleOperation::Negation => select.resigned(x, Selector::negate),
-            DoubleOperation::Magnitude => select.resigned(x, Selector::absolute),
+            DoubleOperation::Product => isel.double_product(x, inputs[1], inputs.get(2).copied()),
+            DoubleOperation::Negation => isel.map_high_word(x, Selector::negate),
+            DoubleOperation::Magnitude => isel.map_high_word(x, Selector::absolute),
             DoubleOperation::CopySign => {
-                select.resigned(x, |select, high| select.copy_sign(high, inputs[1].word(1)))
+                isel.map_high_word(x, |isel, high| isel.copy_sign(high, inputs[1].word(1)))
             }
         }
     }

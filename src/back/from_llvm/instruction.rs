@@ -1,9 +1,9 @@
 //! Instructions and constant expressions that compute a value.
 
 use super::kernel::KernelTranslator;
-use super::{Translated, lacks, shape};
-use crate::back::terascale::isel::integer::Number;
+use super::{Translated, shape, unsupported};
 use crate::back::terascale::isel::integer::Signedness::{Signed, Unsigned};
+use crate::back::terascale::isel::integer::WideValue;
 use crate::common::diagnostic::Diagnostic;
 use crate::description::layout::AddressSpace;
 use crate::isa::generated::terascale::Opcode as Alu;
@@ -11,16 +11,16 @@ use crate::llvm::{self, Kind, Opcode, Opcode::*, Predicate, Value};
 use crate::transforms::soft_float::native::DoubleOperation;
 
 pub(super) fn unknown(value: Value) -> Diagnostic {
-    lacks(format_args!("`{}`", value.printed()))
+    unsupported(format_args!("`{}`", value.printed()))
 }
 
 impl KernelTranslator<'_> {
     /// Its leaves; none if it has no result.
-    pub fn compute(&mut self, value: Value) -> Translated<Vec<Number>> {
+    pub fn compute(&mut self, value: Value) -> Translated<Vec<WideValue>> {
         let opcode = value.opcode().ok_or_else(|| unknown(value))?;
         if let Some(operation) = DoubleOperation::of(self.target, value) {
             return self.each_lane(value, |this, inputs, _| {
-                Some(operation.apply(&mut this.select, inputs))
+                Some(operation.apply(&mut this.isel, inputs))
             });
         }
         match opcode {
@@ -46,8 +46,8 @@ impl KernelTranslator<'_> {
     pub fn each_lane(
         &mut self,
         value: Value,
-        mut lane: impl FnMut(&mut Self, &[&Number], u32) -> Option<Number>,
-    ) -> Translated<Vec<Number>> {
+        mut lane: impl FnMut(&mut Self, &[&WideValue], u32) -> Option<WideValue>,
+    ) -> Translated<Vec<WideValue>> {
         let inputs = value.inputs().into_iter().map(|it| self.value(it));
         let inputs = inputs.collect::<Translated<Vec<_>>>()?;
         let widths = self.widths(value.ty())?.into_iter().enumerate();
@@ -64,9 +64,9 @@ impl KernelTranslator<'_> {
         &mut self,
         value: Value,
         opcode: Opcode,
-        inputs: &[&Number],
+        inputs: &[&WideValue],
         bits: u32,
-    ) -> Option<Number> {
+    ) -> Option<WideValue> {
         let sees_addresses = match opcode {
             LLVMICmp => !matches!(
                 value.predicate(),
@@ -90,65 +90,65 @@ impl KernelTranslator<'_> {
         &mut self,
         value: Value,
         opcode: Opcode,
-        inputs: &[&Number],
+        inputs: &[&WideValue],
         bits: u32,
-    ) -> Option<Number> {
-        let select = &mut self.select;
+    ) -> Option<WideValue> {
+        let isel = &mut self.isel;
         Some(match (opcode, inputs) {
-            (LLVMAdd, [a, b]) => select.add(a, b),
-            (LLVMSub, [a, b]) => select.subtract(a, b),
-            (LLVMMul, [a, b]) => select.multiply(a, b),
-            (LLVMUDiv, [a, b]) => select.divide(a, b, Unsigned).0,
-            (LLVMSDiv, [a, b]) => select.divide(a, b, Signed).0,
-            (LLVMURem, [a, b]) => select.divide(a, b, Unsigned).1,
-            (LLVMSRem, [a, b]) => select.divide(a, b, Signed).1,
-            (LLVMAnd, [a, b]) => select.bitwise(Alu::AndInt, a, b),
-            (LLVMOr, [a, b]) => select.bitwise(Alu::OrInt, a, b),
-            (LLVMXor, [a, b]) => select.bitwise(Alu::XorInt, a, b),
-            (LLVMShl, [a, b]) => select.shift_left(a, b.low()),
-            (LLVMLShr, [a, b]) => select.shift_right(a, b.low(), Unsigned),
-            (LLVMAShr, [a, b]) => select.shift_right(a, b.low(), Signed),
-            (LLVMSelect, [condition, a, b]) => select.choose(condition.low(), a, b),
-            (LLVMSExt, [a]) => select.resize(a, bits, Signed),
+            (LLVMAdd, [a, b]) => isel.add(a, b),
+            (LLVMSub, [a, b]) => isel.subtract(a, b),
+            (LLVMMul, [a, b]) => isel.multiply(a, b),
+            (LLVMUDiv, [a, b]) => isel.divide(a, b, Unsigned).0,
+            (LLVMSDiv, [a, b]) => isel.divide(a, b, Signed).0,
+            (LLVMURem, [a, b]) => isel.divide(a, b, Unsigned).1,
+            (LLVMSRem, [a, b]) => isel.divide(a, b, Signed).1,
+            (LLVMAnd, [a, b]) => isel.bitwise(Alu::AndInt, a, b),
+            (LLVMOr, [a, b]) => isel.bitwise(Alu::OrInt, a, b),
+            (LLVMXor, [a, b]) => isel.bitwise(Alu::XorInt, a, b),
+            (LLVMShl, [a, b]) => isel.shift_left(a, b.low()),
+            (LLVMLShr, [a, b]) => isel.shift_right(a, b.low(), Unsigned),
+            (LLVMAShr, [a, b]) => isel.shift_right(a, b.low(), Signed),
+            (LLVMSelect, [condition, a, b]) => isel.select(condition.low(), a, b),
+            (LLVMSExt, [a]) => isel.resize(a, bits, Signed),
             (LLVMTrunc | LLVMZExt | LLVMPtrToInt | LLVMIntToPtr, [a]) => {
-                select.resize(a, bits, Unsigned)
+                isel.resize(a, bits, Unsigned)
             }
             (LLVMAddrSpaceCast, [a]) => {
                 let ends = [value.operand(0), value].map(|it| it.ty().scalar().space());
                 match ends.map(|it| it.is_some_and(llvm::null_is_all_ones)) {
                     // No pointer of another space can reach a table.
-                    _ if self.has_tables
+                    _ if self.has_constant_data
                         && ends[0] == Some(llvm::space(AddressSpace::Constant)) =>
                     {
                         return None;
                     }
-                    [false, false] => select.resize(a, bits, Unsigned),
-                    [false, true] if value.operand(0).is_zero() => Number::constant(bits, -1),
+                    [false, false] => isel.resize(a, bits, Unsigned),
+                    [false, true] if value.operand(0).is_zero() => WideValue::constant(bits, -1),
                     _ => return None,
                 }
             }
             (LLVMICmp, [a, b]) => {
                 use Predicate::*;
                 let mask = match value.predicate() {
-                    LLVMIntEQ => select.is_equal(a, b),
+                    LLVMIntEQ => isel.is_equal(a, b),
                     LLVMIntNE => {
-                        let is_equal = select.is_equal(a, b);
-                        select.not(is_equal)
+                        let is_equal = isel.is_equal(a, b);
+                        isel.not(is_equal)
                     }
                     it @ (LLVMIntUGT | LLVMIntUGE) => {
-                        select.is_greater(a, b, Unsigned, it == LLVMIntUGE)
+                        isel.is_greater(a, b, Unsigned, it == LLVMIntUGE)
                     }
                     it @ (LLVMIntULT | LLVMIntULE) => {
-                        select.is_greater(b, a, Unsigned, it == LLVMIntULE)
+                        isel.is_greater(b, a, Unsigned, it == LLVMIntULE)
                     }
                     it @ (LLVMIntSGT | LLVMIntSGE) => {
-                        select.is_greater(a, b, Signed, it == LLVMIntSGE)
+                        isel.is_greater(a, b, Signed, it == LLVMIntSGE)
                     }
                     it @ (LLVMIntSLT | LLVMIntSLE) => {
-                        select.is_greater(b, a, Signed, it == LLVMIntSLE)
+                        isel.is_greater(b, a, Signed, it == LLVMIntSLE)
                     }
                 };
-                select.truth(mask)
+                isel.mask_to_boolean(mask)
             }
             _ => return None,
         })
@@ -159,11 +159,11 @@ impl KernelTranslator<'_> {
         &mut self,
         value: Value,
         opcode: Opcode,
-        inputs: &[&Number],
+        inputs: &[&WideValue],
         bits: u32,
-    ) -> Option<Number> {
+    ) -> Option<WideValue> {
         use Kind::{LLVMFloatTypeKind as Float, LLVMHalfTypeKind as Half};
-        let (select, first) = (&mut self.select, *inputs.first()?);
+        let (isel, first) = (&mut self.isel, *inputs.first()?);
         let [from, to] = [value.operand(0), value].map(|it| it.ty().scalar().kind());
         let (x, y) = (first.low(), inputs.last()?.low());
         let sign = match opcode {
@@ -171,46 +171,48 @@ impl KernelTranslator<'_> {
             _ => Unsigned,
         };
         Some(match (opcode, from, to) {
-            (LLVMFAdd, Float, _) => select.op(Alu::Add, [x, y]).into(),
-            (LLVMFSub, Float, _) => select.float_difference(x, y).into(),
-            (LLVMFMul, Float, _) => select.op(Alu::MulIeee, [x, y]).into(),
-            (LLVMFDiv, Float, _) if value.may_approximate() => select.rough_quotient(x, y).into(),
-            (LLVMFDiv, Float, _) => select.float_quotient(x, y).into(),
-            (LLVMFRem, Float, _) => select.float_remainder(x, y).into(),
-            (LLVMFNeg, Float, _) => select.negate(x).into(),
-            (LLVMFCmp, Float, _) => {
-                let mask = select.compare_floats(value.real_predicate() as u32, x, y);
-                select.truth(mask)
+            (LLVMFAdd, Float, _) => isel.op(Alu::Add, [x, y]).into(),
+            (LLVMFSub, Float, _) => isel.float_difference(x, y).into(),
+            (LLVMFMul, Float, _) => isel.op(Alu::MulIeee, [x, y]).into(),
+            (LLVMFDiv, Float, _) if value.may_approximate() => {
+                isel.approximate_quotient(x, y).into()
             }
-            (LLVMFPExt, Half, Float) => select.op(Alu::Flt16ToFlt32, [x]).into(),
-            (LLVMFPTrunc, Float, Half) => select.float_to_half(x),
-            (LLVMFPToSI | LLVMFPToUI, Float, _) => select.float_to_integer(x, bits, sign),
-            (LLVMSIToFP | LLVMUIToFP, _, Float) => select.integer_to_float(first, sign).into(),
+            (LLVMFDiv, Float, _) => isel.float_quotient(x, y).into(),
+            (LLVMFRem, Float, _) => isel.float_remainder(x, y).into(),
+            (LLVMFNeg, Float, _) => isel.negate(x).into(),
+            (LLVMFCmp, Float, _) => {
+                let mask = isel.compare_floats(value.real_predicate() as u32, x, y);
+                isel.mask_to_boolean(mask)
+            }
+            (LLVMFPExt, Half, Float) => isel.op(Alu::Flt16ToFlt32, [x]).into(),
+            (LLVMFPTrunc, Float, Half) => isel.float_to_half(x),
+            (LLVMFPToSI | LLVMFPToUI, Float, _) => isel.float_to_integer(x, bits, sign),
+            (LLVMSIToFP | LLVMUIToFP, _, Float) => isel.integer_to_float(first, sign).into(),
             _ => return None,
         })
     }
 
-    fn reinterpret(&mut self, cast: Value) -> Translated<Vec<Number>> {
+    fn reinterpret(&mut self, cast: Value) -> Translated<Vec<WideValue>> {
         let whole = self.joined(cast.operand(0))?;
         let leaves = shape::leaves(self.layout, cast.ty())?.into_iter();
         let parts =
-            Vec::from_iter(leaves.map(|it| self.select.extract(&whole, it.first_bit, it.bits)));
+            Vec::from_iter(leaves.map(|it| self.isel.extract(&whole, it.first_bit, it.bits)));
         self.all_in_registers(cast.ty(), &parts)
     }
 
     /// A value as the one number that it is in memory.
-    pub fn joined(&mut self, value: Value) -> Translated<Number> {
+    pub fn joined(&mut self, value: Value) -> Translated<WideValue> {
         let leaves = shape::leaves(self.layout, value.ty())?;
         let end = leaves.last().map_or(0, |it| it.first_bit + it.bits);
-        let mut whole = Number::constant(end, 0);
+        let mut whole = WideValue::constant(end, 0);
         let parts = self.value(value)?;
         for (leaf, part) in leaves.iter().zip(&self.all_exposed(value.ty(), &parts)?) {
-            self.select.deposit(&mut whole, leaf.first_bit, part);
+            self.isel.insert_bits(&mut whole, leaf.first_bit, part);
         }
         Ok(whole)
     }
 
-    fn member(&mut self, value: Value) -> Translated<Vec<Number>> {
+    fn member(&mut self, value: Value) -> Translated<Vec<WideValue>> {
         let whole = value.operand(0);
         let mut leaves = self.value(whole)?.to_vec();
         let range = shape::member_leaves(self.layout, whole.ty(), &value.member_path())?;
@@ -222,7 +224,7 @@ impl KernelTranslator<'_> {
     }
 
     /// Reads or replaces a lane. With a constant index the choices fold away.
-    fn lane(&mut self, value: Value) -> Translated<Vec<Number>> {
+    fn lane(&mut self, value: Value) -> Translated<Vec<WideValue>> {
         let (lanes, inserts) = (self.value(value.operand(0))?, value.is_a(LLVMInsertElement));
         let index = self.scalar(value.operand(1 + u32::from(inserts)))?.low();
         let mut single = match inserts {
@@ -231,19 +233,19 @@ impl KernelTranslator<'_> {
         };
         let mut changed = Vec::new();
         for (number, lane) in (0u32..).zip(&*lanes) {
-            let is_it = self.select.op(Alu::SeteInt, [index, number.into()]);
+            let is_it = self.isel.op(Alu::SeteInt, [index, number.into()]);
             match inserts {
-                true => changed.push(self.select.choose(is_it, &single, lane)),
-                false => single = self.select.choose(is_it, lane, &single),
+                true => changed.push(self.isel.select(is_it, &single, lane)),
+                false => single = self.isel.select(is_it, lane, &single),
             }
         }
         Ok(if inserts { changed } else { vec![single] })
     }
 
-    fn shuffle(&mut self, value: Value) -> Translated<Vec<Number>> {
+    fn shuffle(&mut self, value: Value) -> Translated<Vec<WideValue>> {
         self.widths(value.ty())?;
         let both = [self.value(value.operand(0))?, self.value(value.operand(1))?].concat();
-        let undefined = Number::constant(both[0].bits, 0);
+        let undefined = WideValue::constant(both[0].bits, 0);
         let lane = |it: Option<usize>| it.map_or(&undefined, |it| &both[it]).clone();
         Ok(value.shuffle_mask().into_iter().map(lane).collect())
     }

@@ -2,11 +2,11 @@
 
 use super::instruction::unknown;
 use super::kernel::KernelTranslator;
-use super::{Translated, lacks};
-use crate::back::ir::Datum;
+use super::{Translated, unsupported};
+use crate::back::ir::Operand;
 use crate::back::terascale::isel::Selector;
-use crate::back::terascale::isel::integer::Number;
 use crate::back::terascale::isel::integer::Signedness::{self, Signed, Unsigned};
+use crate::back::terascale::isel::integer::WideValue;
 use crate::description::abi::LaunchValue;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::Value;
@@ -36,7 +36,7 @@ fn sign_of(name: &str) -> Signedness {
 }
 
 impl KernelTranslator<'_> {
-    pub fn call(&mut self, call: Value) -> Translated<Vec<Number>> {
+    pub fn call(&mut self, call: Value) -> Translated<Vec<WideValue>> {
         let assembly = call.called().and_then(Value::assembly);
         // An empty one is meant to restrain the optimiser, and has.
         if call.ty().is_void() && assembly.is_some_and(|text| text.trim().is_empty()) {
@@ -44,16 +44,18 @@ impl KernelTranslator<'_> {
         }
         let Some(name) = call.intrinsic_stem() else {
             return Err(match call.callee() {
-                Some(callee) => lacks(format_args!("a call of `{}`", callee.name())),
-                None => lacks("inline assembly, or a call through a pointer"),
+                Some(callee) => unsupported(format_args!("a call of `{}`", callee.name())),
+                None => unsupported("inline assembly, or a call through a pointer"),
             });
         };
         let (full, backend) = (format!("llvm.{name}"), self.target.processor().backend());
         if HINTS.iter().any(|it| name.starts_with(it)) {
             let has_result = !call.ty().is_void();
-            return Ok(Vec::from_iter(has_result.then(|| Number::constant(32, 0))));
+            return Ok(Vec::from_iter(
+                has_result.then(|| WideValue::constant(32, 0)),
+            ));
         } else if full == backend.barrier {
-            self.select.barrier();
+            self.isel.barrier();
             return Ok(Vec::new());
         } else if let Some(word) = self.launch_value(&full) {
             return Ok(vec![word.into()]);
@@ -66,14 +68,14 @@ impl KernelTranslator<'_> {
         }
         let is_on_floats = (call.inputs().first()).is_some_and(|it| it.ty().scalar().is_float());
         self.each_lane(call, |this, inputs, bits| {
-            let select = &mut this.select;
-            (on_integers(select, &name, inputs, bits))
-                .or_else(|| on_floats(select, &name, inputs, bits).filter(|_| is_on_floats))
+            let isel = &mut this.isel;
+            (on_integers(isel, &name, inputs, bits))
+                .or_else(|| on_floats(isel, &name, inputs, bits).filter(|_| is_on_floats))
         })
     }
 
     /// An id, a size, or the address of the implicit arguments.
-    fn launch_value(&mut self, name: &str) -> Option<Datum> {
+    fn launch_value(&mut self, name: &str) -> Option<Operand> {
         let (backend, abi) = (
             self.target.processor().backend(),
             self.target.processor().abi(),
@@ -85,9 +87,9 @@ impl KernelTranslator<'_> {
         let (stem, axis) = name.rsplit_once('.')?;
         let axis = ["x", "y", "z"].iter().position(|&it| it == axis)?;
         if stem == backend.local_id {
-            return Some(self.select.local_id(axis));
+            return Some(self.isel.local_id(axis));
         } else if stem == backend.group_id {
-            return Some(self.select.group_id(axis));
+            return Some(self.isel.group_id(axis));
         }
         let sizes = [
             (backend.local_size, LaunchValue::LocalSize),
@@ -95,95 +97,105 @@ impl KernelTranslator<'_> {
             (backend.group_count, LaunchValue::GroupCount),
         ];
         let (_, value) = sizes.into_iter().find(|it| it.0 == stem)?;
-        Some(self.select.launch_size(value, axis))
+        Some(self.isel.launch_size(value, axis))
     }
 
     /// One that gives a struct of two numbers, or of two vectors.
-    fn pair(&mut self, call: Value, name: &str) -> Translated<Vec<Number>> {
+    fn pair(&mut self, call: Value, name: &str) -> Translated<Vec<WideValue>> {
         let (first, widths) = (call.operand(0), self.widths(call.ty())?);
         let last = call.inputs().pop().unwrap_or(first);
         let (left, right) = (self.value(first)?, self.value(last)?);
-        let (select, sign) = (&mut self.select, sign_of(name));
+        let (isel, sign) = (&mut self.isel, sign_of(name));
         let (mut results, mut seconds) = (Vec::new(), Vec::new());
         for (a, b) in left.iter().zip(&*right) {
             let (result, second) = match &name[1..4] {
-                "add" => select.overflowing(a, b, sign, false),
-                "sub" => select.overflowing(a, b, sign, true),
-                "mul" => select.overflowing_product(a, b, sign),
+                "add" => isel.overflowing(a, b, sign, false),
+                "sub" => isel.overflowing(a, b, sign, true),
+                "mul" => isel.overflowing_product(a, b, sign),
                 _ if first.ty().scalar().is_float() => {
-                    let [fraction, exponent] = select.split_float(a.low());
+                    let [fraction, exponent] = isel.split_float(a.low());
                     (fraction.into(), exponent)
                 }
                 _ => return Err(unknown(call)),
             };
             results.push(result);
-            seconds.push(select.resize(&second.into(), widths[left.len()], Signed));
+            seconds.push(isel.resize(&second.into(), widths[left.len()], Signed));
         }
         Ok([results, seconds].concat())
     }
 }
 
-fn on_integers(select: &mut Selector, name: &str, inputs: &[&Number], bits: u32) -> Option<Number> {
+fn on_integers(
+    isel: &mut Selector,
+    name: &str,
+    inputs: &[&WideValue],
+    bits: u32,
+) -> Option<WideValue> {
     let sign = sign_of(name);
-    let count = |select: &mut Selector, word: Datum| select.resize(&word.into(), bits, Unsigned);
+    let count = |isel: &mut Selector, word: Operand| isel.resize(&word.into(), bits, Unsigned);
     Some(match (name, inputs) {
         ("expect" | "expect.with.probability" | "arithmetic.fence", [a, ..]) => (*a).clone(),
         ("annotation" | "ptr.annotation", [a, ..]) => (*a).clone(),
         ("launder.invariant.group" | "strip.invariant.group", [a]) => (*a).clone(),
-        ("is.constant", _) => Number::constant(bits, 0),
+        ("is.constant", _) => WideValue::constant(bits, 0),
         ("objectsize", [_, wants_least, ..]) => {
             let [least, greatest] = Selector::bounds(bits, Unsigned);
-            select.choose(wants_least.low(), &least, &greatest)
+            isel.select(wants_least.low(), &least, &greatest)
         }
-        ("ptrmask", [a, b]) => select.bitwise(Alu::AndInt, a, b),
-        ("abs", [a, _]) => select.magnitude(a),
-        ("smin" | "umin", [a, b]) => select.extreme(a, b, sign, false),
-        ("smax" | "umax", [a, b]) => select.extreme(a, b, sign, true),
-        ("sadd.sat" | "uadd.sat", [a, b]) => select.saturating(a, b, sign, false),
-        ("ssub.sat" | "usub.sat", [a, b]) => select.saturating(a, b, sign, true),
+        ("ptrmask", [a, b]) => isel.bitwise(Alu::AndInt, a, b),
+        ("abs", [a, _]) => isel.magnitude(a),
+        ("smin" | "umin", [a, b]) => isel.min_max(a, b, sign, false),
+        ("smax" | "umax", [a, b]) => isel.min_max(a, b, sign, true),
+        ("sadd.sat" | "uadd.sat", [a, b]) => isel.saturating(a, b, sign, false),
+        ("ssub.sat" | "usub.sat", [a, b]) => isel.saturating(a, b, sign, true),
         ("scmp" | "ucmp", [a, b]) => {
-            let masks = [(b, a), (a, b)].map(|(a, b)| select.is_greater(a, b, sign, false));
-            let order = select.op(Alu::SubInt, masks);
-            select.resize(&order.into(), bits, Signed)
+            let masks = [(b, a), (a, b)].map(|(a, b)| isel.is_greater(a, b, sign, false));
+            let order = isel.op(Alu::SubInt, masks);
+            isel.resize(&order.into(), bits, Signed)
         }
-        ("fshl" | "fshr", [high, low, by]) => select.funnel(high, low, by, name == "fshl"),
-        ("bswap", [a]) => select.reverse_bytes(a),
-        ("bitreverse", [a]) => select.reverse_bits(a),
+        ("fshl" | "fshr", [high, low, by]) => isel.funnel(high, low, by, name == "fshl"),
+        ("bswap", [a]) => isel.reverse_bytes(a),
+        ("bitreverse", [a]) => isel.reverse_bits(a),
         ("ctpop", [a]) => {
-            let ones = select.count_ones(a);
-            count(select, ones)
+            let ones = isel.count_ones(a);
+            count(isel, ones)
         }
         ("ctlz" | "cttz", [a, _]) => {
-            let zeros = select.count_zeros(a, name == "ctlz");
-            count(select, zeros)
+            let zeros = isel.count_zeros(a, name == "ctlz");
+            count(isel, zeros)
         }
-        ("convert.from.fp16", [a]) if bits == 32 => select.op(Alu::Flt16ToFlt32, [a.low()]).into(),
-        (_, [a, b, c]) if bits == 32 => select.media(name, [a, b, c].map(|it| it.low()))?.into(),
+        ("convert.from.fp16", [a]) if bits == 32 => isel.op(Alu::Flt16ToFlt32, [a.low()]).into(),
+        (_, [a, b, c]) if bits == 32 => isel.media(name, [a, b, c].map(|it| it.low()))?.into(),
         _ => return None,
     })
 }
 
 /// The first input is a float of 32 bits.
-fn on_floats(select: &mut Selector, name: &str, inputs: &[&Number], bits: u32) -> Option<Number> {
+fn on_floats(
+    isel: &mut Selector,
+    name: &str,
+    inputs: &[&WideValue],
+    bits: u32,
+) -> Option<WideValue> {
     let words: Vec<_> = inputs.iter().map(|it| it.low()).collect();
     Some(match (name, &words[..]) {
-        ("fabs", &[x]) => select.absolute(x).into(),
-        ("copysign", &[x, y]) => select.copy_sign(x, y).into(),
-        ("convert.to.fp16", &[x]) => select.float_to_half(x),
+        ("fabs", &[x]) => isel.absolute(x).into(),
+        ("copysign", &[x, y]) => isel.copy_sign(x, y).into(),
+        ("convert.to.fp16", &[x]) => isel.float_to_half(x),
         ("is.fpclass", &[x, classes]) => {
-            let mask = select.is_in_classes(x, classes.constant()?);
-            select.truth(mask)
+            let mask = isel.is_in_classes(x, classes.constant()?);
+            isel.mask_to_boolean(mask)
         }
         ("fptosi.sat" | "fptoui.sat", &[x]) => {
-            select.float_to_bounded(x, bits, sign_of(&name[4..]))
+            isel.float_to_integer_saturating(x, bits, sign_of(&name[4..]))
         }
-        ("r600.recipsqrt.ieee", &[x]) => select.op(Alu::RecipsqrtIeee, [x]).into(),
-        ("r600.recipsqrt.clamped", &[x]) => select.op(Alu::RecipsqrtClamped, [x]).into(),
+        ("r600.recipsqrt.ieee", &[x]) => isel.op(Alu::RecipsqrtIeee, [x]).into(),
+        ("r600.recipsqrt.clamped", &[x]) => isel.op(Alu::RecipsqrtClamped, [x]).into(),
         ("ldexp", &[x, _]) if inputs[1].bits <= 32 => {
-            let exponent = select.resize(inputs[1], 32, Signed).low();
-            select.float_function(name, &[x, exponent])?.into()
+            let exponent = isel.resize(inputs[1], 32, Signed).low();
+            isel.float_function(name, &[x, exponent])?.into()
         }
         _ if inputs.iter().any(|it| it.bits != 32) => return None,
-        _ => select.float_function(name, &words)?.into(),
+        _ => isel.float_function(name, &words)?.into(),
     })
 }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use inkwell::module::Module;
 use rustc_hash::FxHashMap;
 
+use super::constant_data::ConstantData;
 use super::private::PrivateArrays;
-use super::tables::ConstantTables;
-use super::{Translated, lacks, shape, writes};
-use crate::back::ir::{Datum, IrEdge, KernelIr};
-use crate::back::terascale::arrays::{ArrayHome, ArrayLayout};
-use crate::back::terascale::isel::integer::Number;
-use crate::back::terascale::isel::memory::{MemoryKind, MemoryPlace};
+use super::{Translated, shape, unsupported, writes};
+use crate::back::ir::{Edge, KernelIr, Operand};
+use crate::back::terascale::arrays::{ArrayLayout, ArrayStorage};
+use crate::back::terascale::isel::integer::WideValue;
+use crate::back::terascale::isel::memory::{MemOperand, MemoryKind};
 use crate::back::terascale::isel::{Selector, edge};
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::abi::{ArgumentKind, ArgumentLayout, Need};
@@ -22,19 +22,19 @@ use crate::transforms::provenance::PointerOrigins;
 use crate::transforms::target::Target;
 
 /// The leaves of a value.
-pub(super) type Leaves = Rc<[Number]>;
+pub(super) type Leaves = Rc<[WideValue]>;
 
 pub(super) struct KernelTranslator<'a> {
     pub target: &'a Target,
     pub layout: Layout,
     pub arguments: ArgumentLayout,
-    pub select: Selector,
+    pub isel: Selector,
     pub origins: &'a PointerOrigins,
-    pub arrays: FxHashMap<Value, ArrayHome>,
+    pub arrays: FxHashMap<Value, ArrayStorage>,
     /// The home of all private arrays, if some pointer may lead to any of them.
-    pub frame: Option<ArrayHome>,
-    pub has_tables: bool,
-    tables: &'a ConstantTables,
+    pub frame: Option<ArrayStorage>,
+    pub has_constant_data: bool,
+    constant_data: &'a ConstantData,
     values: FxHashMap<Value, Leaves>,
     blocks: FxHashMap<Block, usize>,
     /// What the phis of the second block take from the first.
@@ -48,8 +48,8 @@ impl<'a> KernelTranslator<'a> {
         module: &Module<'_>,
         kernel: Function,
         reachable: &[Value],
-        tables: &'a ConstantTables,
-        (private, places): (&'a PrivateArrays, &ArrayLayout),
+        constant_data: &'a ConstantData,
+        (private, array_layout): (&'a PrivateArrays, &ArrayLayout),
     ) -> Translated<KernelIr> {
         let arguments = parameters::layout(kernel, module, target.processor().abi());
         let path = writes::path_of(target, kernel, Layout::of(module));
@@ -57,43 +57,45 @@ impl<'a> KernelTranslator<'a> {
             target,
             layout: Layout::of(module),
             arguments: arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?,
-            select: Selector::new(target.chip, places, path),
+            isel: Selector::new(target.chip, array_layout, path),
             origins: &private.origins,
             arrays: FxHashMap::default(),
-            frame: (places.arrays.first().map(|it| it.0)).filter(|_| private.sizes.is_mixed),
-            has_tables: reachable.iter().any(|it| tables.addresses.contains_key(it)),
-            tables,
+            frame: (array_layout.arrays.first().map(|it| it.0)).filter(|_| private.sizes.is_mixed),
+            has_constant_data: reachable
+                .iter()
+                .any(|it| constant_data.addresses.contains_key(it)),
+            constant_data,
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
             passed: FxHashMap::default(),
         };
         let end = this.place_local_variables(reachable);
         let local_bytes = notes::local_base(&this.arguments, end).unwrap_or(end);
-        for (&slot, &(home, address)) in private.slots.iter().zip(&places.arrays) {
+        for (&slot, &(storage, address)) in private.slots.iter().zip(&array_layout.arrays) {
             this.set_address(slot, address);
-            this.arrays.insert(slot, home);
+            this.arrays.insert(slot, storage);
         }
         this.read_parameters(kernel, local_bytes)?;
         let blocks = kernel.blocks_in_order();
         for &block in &blocks {
             this.declare(block)?;
         }
-        this.select.jump(edge(this.blocks[&blocks[0]], &[]));
+        this.isel.jump(edge(this.blocks[&blocks[0]], &[]));
         for block in blocks {
-            this.select.move_to(this.blocks[&block]);
+            this.isel.move_to(this.blocks[&block]);
             for instruction in block.instructions() {
-                (instruction.location().into_iter()).for_each(|it| this.select.locate(it));
-                let done = this.step(instruction);
+                (instruction.location().into_iter()).for_each(|it| this.isel.locate(it));
+                let done = this.translate_instruction(instruction);
                 done.map_err(|it| it.at(instruction.location()))?;
             }
         }
-        let mut ir = this.select.finish();
+        let mut ir = this.isel.finish();
         ir.local_bytes = local_bytes;
         Ok(ir)
     }
 
     fn set_address(&mut self, pointer: Value, address: u32) {
-        let address = Number::from(Datum::Constant(address));
+        let address = WideValue::from(Operand::Constant(address));
         self.values.insert(pointer, Rc::new([address]));
     }
 
@@ -120,21 +122,21 @@ impl<'a> KernelTranslator<'a> {
                 continue;
             }
             if kernel.passed_in_memory(index).is_some() {
-                return Err(lacks("a parameter that is passed by reference"));
+                return Err(unsupported("a parameter that is passed by reference"));
             }
-            let buffer = MemoryPlace {
+            let buffer = MemOperand {
                 kind: MemoryKind::Arguments,
-                base: Datum::Constant(0),
+                base: Operand::Constant(0),
                 offset: 0,
                 alignment: 4,
                 is_volatile: false,
             };
             let argument = &self.arguments.arguments()[index];
-            let (place, kind) = (buffer.after(argument.offset()), argument.kind());
-            let mut value = self.load(place, parameter.ty())?;
+            let (mem, kind) = (buffer.after(argument.offset()), argument.kind());
+            let mut value = self.load(mem, parameter.ty())?;
             match kind {
                 ArgumentKind::Local => {
-                    value[0] = self.select.add(&value[0], &Datum::from(local_base).into());
+                    value[0] = self.isel.add(&value[0], &Operand::from(local_base).into());
                 }
                 ArgumentKind::Global | ArgumentKind::Constant if tests_null => {
                     value[0] = self.nullable(value[0].low());
@@ -154,7 +156,7 @@ impl<'a> KernelTranslator<'a> {
         phis.retain(|it| it.is_a(Opcode::LLVMPHI));
         let widths = phis.iter().map(|it| self.widths(it.ty()));
         let widths = widths.collect::<Translated<Vec<_>>>()?;
-        let (number, parameters) = self.select.add_block(&widths.concat());
+        let (number, parameters) = self.isel.add_block(&widths.concat());
         let mut parameters = parameters.into_iter();
         for (index, (phi, widths)) in phis.into_iter().zip(widths).enumerate() {
             let leaves = parameters.by_ref().take(widths.len()).collect();
@@ -174,16 +176,16 @@ impl<'a> KernelTranslator<'a> {
         Ok(leaves.iter().map(|it| it.bits).collect())
     }
 
-    fn step(&mut self, instruction: Value) -> Translated<()> {
+    fn translate_instruction(&mut self, instruction: Value) -> Translated<()> {
         use Opcode::*;
         match instruction.opcode() {
             Some(LLVMPHI | LLVMAlloca | LLVMRet | LLVMUnreachable) => {}
             Some(LLVMBr) => match self.edges(instruction)?[..] {
                 [ref then, ref otherwise] => {
                     let condition = self.scalar(instruction.condition())?.low();
-                    (self.select).branch(condition, then.clone(), otherwise.clone());
+                    (self.isel).branch(condition, then.clone(), otherwise.clone());
                 }
-                ref edges => self.select.jump(edges[0].clone()),
+                ref edges => self.isel.jump(edges[0].clone()),
             },
             Some(LLVMSwitch) => self.switch(instruction)?,
             _ => {
@@ -194,7 +196,7 @@ impl<'a> KernelTranslator<'a> {
         Ok(())
     }
 
-    fn edges(&mut self, terminator: Value) -> Translated<Vec<IrEdge>> {
+    fn edges(&mut self, terminator: Value) -> Translated<Vec<Edge>> {
         let from = terminator.block();
         let edge_to = |to| {
             let mut leaves = Vec::new();
@@ -212,19 +214,19 @@ impl<'a> KernelTranslator<'a> {
         let default = edges.remove(0);
         for (case, taken) in switch.cases().into_iter().zip(edges) {
             let case = self.scalar(case)?;
-            let matches = self.select.is_equal(&selector, &case);
-            let (next, _) = self.select.add_block(&[]);
-            self.select.branch(matches, taken, edge(next, &[]));
-            self.select.move_to(next);
+            let matches = self.isel.is_equal(&selector, &case);
+            let (next, _) = self.isel.add_block(&[]);
+            self.isel.branch(matches, taken, edge(next, &[]));
+            self.isel.move_to(next);
         }
-        self.select.jump(default);
+        self.isel.jump(default);
         Ok(())
     }
 
-    pub fn scalar(&mut self, value: Value) -> Translated<Number> {
+    pub fn scalar(&mut self, value: Value) -> Translated<WideValue> {
         match &*self.value(value)? {
             [only] => Ok(only.clone()),
-            _ => Err(lacks(format_args!("`{}` in this place", value.ty()))),
+            _ => Err(unsupported(format_args!("`{}` in this place", value.ty()))),
         }
     }
 
@@ -233,16 +235,20 @@ impl<'a> KernelTranslator<'a> {
         if let Some(known) = self.values.get(&value) {
             return Ok(known.clone());
         }
-        let (ty, refusal) = (value.ty(), || lacks(format_args!("`{}`", value.printed())));
+        let (ty, refusal) = (value.ty(), || {
+            unsupported(format_args!("`{}`", value.printed()))
+        });
         if let Some(words) = value.constant_words() {
-            return Ok(Rc::new([Number::from_fn(ty.bits(), |it| words[it].into())]));
+            return Ok(Rc::new([WideValue::from_fn(ty.bits(), |it| {
+                words[it].into()
+            })]));
         }
-        if let Some(&address) = self.tables.addresses.get(&value) {
-            return Ok(Rc::new([Datum::Constant(address).into()]));
+        if let Some(&address) = self.constant_data.addresses.get(&value) {
+            return Ok(Rc::new([Operand::Constant(address).into()]));
         }
         if value.is_blank() {
             let widths = self.widths(ty)?.into_iter();
-            let zeros = Vec::from_iter(widths.map(|bits| Number::constant(bits, 0)));
+            let zeros = Vec::from_iter(widths.map(|bits| WideValue::constant(bits, 0)));
             return Ok(self.all_in_registers(ty, &zeros)?.into());
         }
         if value.is_constant() && value.opcode().is_some() {

@@ -3,13 +3,14 @@
 //! This file makes an object of the kernels. `kernel` walks one of them, and its `instruction`s,
 //! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
 //! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
-//! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `tables`
+//! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `constant_data`
 //! lays out the constant tables. `null` keeps the null pointer apart from any buffer, and `writes`
 //! chooses the path to global memory. `doubles` has the operations on doubles that are no software,
 //! and `needs` says what a kernel takes from its runtime.
 
 mod access;
 mod atomic;
+mod constant_data;
 mod copy;
 mod doubles;
 mod instruction;
@@ -19,7 +20,6 @@ mod needs;
 mod null;
 mod private;
 mod shape;
-mod tables;
 mod writes;
 
 use std::fmt::Display;
@@ -27,7 +27,7 @@ use std::fmt::Display;
 use inkwell::module::Module;
 
 use super::Code;
-use super::ir::error::GenerateError;
+use super::ir::error::CodegenError;
 use super::terascale::elf::ObjectParts;
 use crate::back::terascale::compile::RegisterBudget;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy};
@@ -37,14 +37,14 @@ use crate::object::machine_code::MachineCode;
 use crate::transforms::attributes::stated_group_items;
 use crate::transforms::launch::{description, notes, rules};
 use crate::transforms::target::Target;
+use constant_data::ConstantData;
 use kernel::KernelTranslator;
 use private::PrivateArrays;
-use tables::ConstantTables;
 
 /// What the translation gives, or why it stops.
 type Translated<T> = Result<T, Diagnostic>;
 
-fn lacks(what: impl Display) -> Diagnostic {
+fn unsupported(what: impl Display) -> Diagnostic {
     let message = format!("the direct back end does not compile {what}");
     Diagnostic::error(Cause::Unsupported, message)
         .with_help("try LLVM's back end")
@@ -74,18 +74,25 @@ pub(super) fn compile(
 
 fn object(target: &Target, module: &Module<'_>) -> Result<CompiledObject, Error> {
     if let Some(other) = non_kernel(module) {
-        return Err(lacks(other).into());
+        return Err(unsupported(other).into());
     }
     let (layout, graph) = (Layout::of(module), CallGraph::new(module));
-    let tables = ConstantTables::of(module, layout)?;
+    let constant_data = ConstantData::of(module, layout)?;
     let mut kernels = Vec::new();
     for kernel in module.kernels() {
         let variables = graph.reachable(kernel);
         let code = PrivateArrays::of(kernel, layout).and_then(|private| {
             let budget = register_budget(target, kernel);
-            super::terascale::generate(target.chip, budget, &private.sizes, |places| {
-                let arrays = (&private, places);
-                KernelTranslator::translate(target, module, kernel, &variables, &tables, arrays)
+            super::terascale::generate(target.chip, budget, &private.sizes, |array_layout| {
+                let arrays = (&private, array_layout);
+                KernelTranslator::translate(
+                    target,
+                    module,
+                    kernel,
+                    &variables,
+                    &constant_data,
+                    arrays,
+                )
             })
         });
         let code = code.map_err(|it| it.in_kernel(kernel.name()))?;
@@ -94,12 +101,12 @@ fn object(target: &Target, module: &Module<'_>) -> Result<CompiledObject, Error>
     }
     let mut parts = ObjectParts {
         kernels,
-        tables: tables.bytes,
-        table_names: tables.names,
+        constant_data: constant_data.bytes,
+        constant_symbols: constant_data.names,
         description: description::section(target, module)?,
     };
     let write = |parts: &ObjectParts| {
-        CompiledObject::parse(&parts.write(target.processor())?).map_err(|it| broken(&it))
+        CompiledObject::parse(&parts.write(target.processor())?).map_err(|it| internal_error(&it))
     };
     let object = write(&parts)?;
     if !notes::is_crowded(target, &object) {
@@ -128,30 +135,30 @@ fn register_budget(target: &Target, kernel: Function) -> RegisterBudget {
     }
 }
 
-fn broken(error: &dyn Display) -> Diagnostic {
+fn internal_error(error: &dyn Display) -> Diagnostic {
     Diagnostic::error(Cause::Crash, error.to_string())
 }
 
 /// The object as `disassemble` shows it, since the generator writes no text.
 fn listing(target: &Target, object: &CompiledObject) -> Result<Vec<u8>, Diagnostic> {
-    let code = MachineCode::of_object(object, target.chip).map_err(|it| broken(&it))?;
+    let code = MachineCode::of_object(object, target.chip).map_err(|it| internal_error(&it))?;
     let mut text = Vec::new();
-    (code.write_listing(&mut text, false)).map_err(|it| broken(&it))?;
+    (code.write_listing(&mut text, false)).map_err(|it| internal_error(&it))?;
     Ok(text)
 }
 
-impl From<GenerateError> for Diagnostic {
-    fn from(error: GenerateError) -> Diagnostic {
+impl From<CodegenError> for Diagnostic {
+    fn from(error: CodegenError) -> Diagnostic {
         match error {
-            GenerateError::Registers => Diagnostic::error(Cause::Registers, error.to_string())
+            CodegenError::Registers => Diagnostic::error(Cause::Registers, error.to_string())
                 .with_help("allow more registers, or ask for a smaller group"),
-            GenerateError::PrivateMemory(_) => {
+            CodegenError::PrivateMemory(_) => {
                 Diagnostic::error(Cause::PrivateMemory, error.to_string())
                     .with_help("keep fewer values alive at once, or use smaller private arrays")
             }
-            GenerateError::Length => Diagnostic::error(Cause::Unsupported, error.to_string())
+            CodegenError::Length => Diagnostic::error(Cause::Unsupported, error.to_string())
                 .with_help("unroll or inline less, or split the kernel"),
-            GenerateError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
+            CodegenError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
         }
     }
 }

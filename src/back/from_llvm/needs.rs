@@ -16,7 +16,7 @@ pub(super) fn note(target: &Target, kernel: Function, layout: Layout, code: &Ker
     {
         needs::note(kernel, Need::ReturnBuffer);
     }
-    if code.uses_ring() {
+    if code.uses_scratch() {
         needs::note(kernel, Need::ScratchRing);
     }
 }

@@ -1,56 +1,60 @@
 //! Keeping null apart from the first buffer, which Clover puts at offset 0 of its pool.
 //!
 //! In a register a pointer is the offset that instructions take. The address that the program sees, in
-//! memory, as an integer or in a comparison of order, is that plus [`POOL_ADDRESS`]. So null is an
+//! memory, as an integer or in a comparison of order, is that plus [`GLOBAL_BASE`]. So null is an
 //! offset that no buffer has, and a kernel that only follows its pointers pays nothing.
 
 use super::kernel::KernelTranslator;
 use super::{Translated, shape};
-use crate::back::ir::Datum;
-use crate::back::terascale::isel::integer::Number;
+use crate::back::ir::Operand;
+use crate::back::terascale::isel::integer::WideValue;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Type};
 
 /// It keeps any alignment, and leaves room below for a pointer that steps past a buffer's start.
-pub(super) const POOL_ADDRESS: u32 = 1 << 28;
+pub(super) const GLOBAL_BASE: u32 = 1 << 28;
 
 impl KernelTranslator<'_> {
     /// A lane of a value of type `ty`, as the program sees it.
-    pub fn exposed(&mut self, ty: Type, lane: &Number) -> Number {
-        self.moved(ty.scalar().space(), lane, POOL_ADDRESS)
+    pub fn exposed(&mut self, ty: Type, lane: &WideValue) -> WideValue {
+        self.moved(ty.scalar().space(), lane, GLOBAL_BASE)
     }
 
     /// The inverse of [`exposed`](Self::exposed).
-    pub fn in_register(&mut self, ty: Type, lane: &Number) -> Number {
-        self.moved(ty.scalar().space(), lane, POOL_ADDRESS.wrapping_neg())
+    pub fn in_register(&mut self, ty: Type, lane: &WideValue) -> WideValue {
+        self.moved(ty.scalar().space(), lane, GLOBAL_BASE.wrapping_neg())
     }
 
     /// The leaves of a value as they lie in memory.
-    pub fn all_exposed(&mut self, ty: Type, leaves: &[Number]) -> Translated<Vec<Number>> {
-        self.all_moved(ty, leaves, POOL_ADDRESS)
+    pub fn all_exposed(&mut self, ty: Type, leaves: &[WideValue]) -> Translated<Vec<WideValue>> {
+        self.all_moved(ty, leaves, GLOBAL_BASE)
     }
 
     /// The inverse of [`all_exposed`](Self::all_exposed).
-    pub fn all_in_registers(&mut self, ty: Type, leaves: &[Number]) -> Translated<Vec<Number>> {
-        self.all_moved(ty, leaves, POOL_ADDRESS.wrapping_neg())
+    pub fn all_in_registers(
+        &mut self,
+        ty: Type,
+        leaves: &[WideValue],
+    ) -> Translated<Vec<WideValue>> {
+        self.all_moved(ty, leaves, GLOBAL_BASE.wrapping_neg())
     }
 
     /// A buffer argument from a runtime that passes 0 only for null.
-    pub fn nullable(&mut self, offset: Datum) -> Number {
-        let null = POOL_ADDRESS.wrapping_neg().into();
-        self.select.op(Alu::CndeInt, [offset, null, offset]).into()
+    pub fn nullable(&mut self, offset: Operand) -> WideValue {
+        let null = GLOBAL_BASE.wrapping_neg().into();
+        self.isel.op(Alu::CndeInt, [offset, null, offset]).into()
     }
 
-    fn all_moved(&mut self, ty: Type, leaves: &[Number], by: u32) -> Translated<Vec<Number>> {
+    fn all_moved(&mut self, ty: Type, leaves: &[WideValue], by: u32) -> Translated<Vec<WideValue>> {
         let shapes = shape::leaves(self.layout, ty)?.into_iter();
         let moved = |(shape, leaf): (shape::Leaf, _)| self.moved(shape.space, leaf, by);
         Ok(shapes.zip(leaves).map(moved).collect())
     }
 
-    fn moved(&mut self, space: Option<u32>, leaf: &Number, by: u32) -> Number {
+    fn moved(&mut self, space: Option<u32>, leaf: &WideValue, by: u32) -> WideValue {
         let arguments = self.target.processor().backend().implicit_arguments_space;
         match space.is_some_and(|it| it != arguments && !llvm::null_is_all_ones(it)) {
-            true => self.select.op(Alu::AddInt, [leaf.low(), by.into()]).into(),
+            true => self.isel.op(Alu::AddInt, [leaf.low(), by.into()]).into(),
             false => leaf.clone(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Translated, lacks};
+use super::{Translated, unsupported};
 use crate::back::terascale::arrays::ArraySizes;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, Opcode, Value};
@@ -21,7 +21,7 @@ impl PrivateArrays {
         let slots = instructions.iter().filter(|it| it.is_a(Opcode::LLVMAlloca));
         for (slot, ty) in slots.filter_map(|&it| Some((it, it.element_type()?))) {
             let count = slot.operand(0).as_int();
-            let count = count.ok_or_else(|| lacks("a private array of variable size"))?;
+            let count = count.ok_or_else(|| unsupported("a private array of variable size"))?;
             let bytes = layout.size(ty).saturating_mul(count.unsigned_abs());
             let words = u32::try_from(bytes.div_ceil(4).max(1)).unwrap_or(u32::MAX);
             sized.push((slot, (words, slot.alignment().div_ceil(4).max(1))));

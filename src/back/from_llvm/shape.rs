@@ -1,11 +1,11 @@
 //! A value of any type as a flat list of numbers, its *leaves*.
 
-use super::{Translated, lacks};
+use super::{Translated, unsupported};
 use crate::llvm::{Layout, Type};
 
 /// Work on a value grows with its leaves, and with the square of an integer's width.
-const MOST_LEAVES: usize = 4096;
-const WIDEST: u32 = 2048;
+const MAX_LEAVES: usize = 4096;
+const MAX_BITS: u32 = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Leaf {
@@ -20,7 +20,7 @@ pub(super) fn leaves(layout: Layout, ty: Type) -> Translated<Vec<Leaf>> {
     let mut found = Vec::new();
     match add_leaves(layout, ty, 0, &mut found) {
         Some(()) => Ok(found),
-        None => Err(lacks(format_args!("values of the type `{ty}`"))),
+        None => Err(unsupported(format_args!("values of the type `{ty}`"))),
     }
 }
 
@@ -29,12 +29,12 @@ fn add_leaves(layout: Layout, ty: Type, first_bit: u32, found: &mut Vec<Leaf>) -
         return (0..count).try_for_each(|index| {
             let offset = u32::try_from(layout.offset(ty, index)).ok()?;
             let first_bit = first_bit.checked_add(offset.checked_mul(8)?)?;
-            (index as usize <= MOST_LEAVES).then_some(())?;
+            (index as usize <= MAX_LEAVES).then_some(())?;
             add_leaves(layout, ty.member(index), first_bit, found)
         });
     }
     let (bits, lanes) = (lane_bits(layout, ty), ty.lanes().unwrap_or(1));
-    let fits = (1..=WIDEST).contains(&bits) && found.len() + lanes as usize <= MOST_LEAVES;
+    let fits = (1..=MAX_BITS).contains(&bits) && found.len() + lanes as usize <= MAX_LEAVES;
     fits.then(|| {
         found.extend((0..lanes).map(|lane| Leaf {
             first_bit: first_bit + lane * bits,

@@ -2,20 +2,20 @@
 
 use std::mem;
 
-use super::{KernelIr, Temp};
+use super::{KernelIr, VReg};
 use crate::common::graph::reverse_postorder;
 
-pub(crate) fn remove_unused(kernel: &mut KernelIr) {
-    keep_reachable(kernel);
-    let needed = needed_temps(kernel);
-    let is_needed = |temp: &Temp| needed[temp.index()];
+pub(crate) fn eliminate_dead_code(kernel: &mut KernelIr) {
+    remove_unreachable_blocks(kernel);
+    let needed = needed_vregs(kernel);
+    let is_needed = |vreg: &VReg| needed[vreg.index()];
     let kept: Vec<Vec<bool>> = (kernel.blocks.iter())
         .map(|block| block.parameters.iter().map(is_needed).collect())
         .collect();
-    kernel.preset.retain(|(temp, _)| is_needed(temp));
+    kernel.live_ins.retain(|(vreg, _)| is_needed(vreg));
     for block in &mut kernel.blocks {
         block.parameters.retain(is_needed);
-        (block.steps).retain(|step| step.has_effect() || step.results.iter().any(is_needed));
+        (block.insts).retain(|inst| inst.has_effect() || inst.results.iter().any(is_needed));
         for edge in &mut block.edges {
             let mut kept = kept[edge.to].iter();
             edge.values.retain(|_| kept.next() == Some(&true));
@@ -23,7 +23,7 @@ pub(crate) fn remove_unused(kernel: &mut KernelIr) {
     }
 }
 
-fn keep_reachable(kernel: &mut KernelIr) {
+fn remove_unreachable_blocks(kernel: &mut KernelIr) {
     let mut is_new = vec![true; kernel.blocks.len()];
     let order = reverse_postorder(
         [0],
@@ -41,32 +41,32 @@ fn keep_reachable(kernel: &mut KernelIr) {
     }
 }
 
-fn needed_temps(kernel: &KernelIr) -> Vec<bool> {
-    let mut makers = vec![None; kernel.temps];
-    let mut passed = vec![Vec::new(); kernel.temps];
+fn needed_vregs(kernel: &KernelIr) -> Vec<bool> {
+    let mut defs = vec![None; kernel.vreg_count];
+    let mut passed = vec![Vec::new(); kernel.vreg_count];
     let mut pending = Vec::new();
     for block in &kernel.blocks {
-        for step in &block.steps {
-            for result in &step.results {
-                makers[result.index()] = Some(step);
+        for inst in &block.insts {
+            for result in &inst.results {
+                defs[result.index()] = Some(inst);
             }
-            if step.has_effect() {
-                pending.extend(step.temps_read());
+            if inst.has_effect() {
+                pending.extend(inst.uses());
             }
         }
         let tested = block.test.iter().flat_map(|it| it.inputs);
-        pending.extend(tested.filter_map(|it| it.temp()));
+        pending.extend(tested.filter_map(|it| it.vreg()));
         for edge in &block.edges {
             for (parameter, value) in kernel.blocks[edge.to].parameters.iter().zip(&edge.values) {
-                passed[parameter.index()].extend(value.temp());
+                passed[parameter.index()].extend(value.vreg());
             }
         }
     }
-    let mut needed = vec![false; kernel.temps];
-    while let Some(temp) = pending.pop() {
-        if !mem::replace(&mut needed[temp.index()], true) {
-            pending.extend(makers[temp.index()].iter().flat_map(|it| it.temps_read()));
-            pending.extend(&passed[temp.index()]);
+    let mut needed = vec![false; kernel.vreg_count];
+    while let Some(vreg) = pending.pop() {
+        if !mem::replace(&mut needed[vreg.index()], true) {
+            pending.extend(defs[vreg.index()].iter().flat_map(|it| it.uses()));
+            pending.extend(&passed[vreg.index()]);
         }
     }
     needed

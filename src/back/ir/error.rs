@@ -1,7 +1,7 @@
 //! Why a kernel gets no code.
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum GenerateError {
+pub(crate) enum CodegenError {
     #[error("the registers that it may have are too few even with spills")]
     Registers,
     #[error(

@@ -2,16 +2,16 @@
 
 use std::mem;
 
-use super::{IrBlock, KernelIr, Temp};
+use super::{BlockData, KernelIr, VReg};
 
 /// More than any chip's registers hold. Listing no more keeps the time in proportion to the kernel.
-const MOST_LISTED: usize = 512;
+const MAX_LIVE_IN: usize = 512;
 
 pub(crate) struct Liveness {
     /// A block's own parameters are not listed.
-    pub on_entry: Vec<Vec<Temp>>,
+    pub live_in: Vec<Vec<VReg>>,
     /// The values that some block had no room to list. They are missing from the lists.
-    pub unlisted: Vec<Temp>,
+    pub unlisted: Vec<VReg>,
     pub pressures: Vec<BlockPressure>,
 }
 
@@ -25,43 +25,48 @@ pub(crate) struct BlockPressure {
 impl Liveness {
     pub fn of(kernel: &KernelIr) -> Liveness {
         let mut live = Liveness {
-            on_entry: vec![Vec::new(); kernel.blocks.len()],
+            live_in: vec![Vec::new(); kernel.blocks.len()],
             unlisted: Vec::new(),
             pressures: Vec::new(),
         };
-        let (predecessors, mut homes) = (kernel.predecessors(), vec![0; kernel.temps]);
-        let mut uses = foreign_uses(kernel, &mut homes);
+        let (predecessors, mut def_blocks) = (kernel.predecessors(), vec![0; kernel.vreg_count]);
+        let mut uses = cross_block_uses(kernel, &mut def_blocks);
         uses.sort_unstable();
         for uses in uses.chunk_by(|a, b| a.0 == b.0) {
-            let (temp, users) = (Temp(uses[0].0), uses.iter().map(|it| it.1));
-            live.list(temp, homes[temp.index()], users.collect(), &predecessors);
+            let (vreg, users) = (VReg(uses[0].0), uses.iter().map(|it| it.1));
+            live.list(
+                vreg,
+                def_blocks[vreg.index()],
+                users.collect(),
+                &predecessors,
+            );
         }
-        let mut marks = vec![false; kernel.temps];
+        let mut marks = vec![false; kernel.vreg_count];
         let pressure = |block| live.pressure(block, &mut marks);
         live.pressures = kernel.blocks.iter().map(pressure).collect();
         live
     }
 
     /// Lists a value in each block between its home and `pending`.
-    fn list(&mut self, temp: Temp, home: usize, mut pending: Vec<usize>, from: &[Vec<usize>]) {
+    fn list(&mut self, vreg: VReg, def_block: usize, mut pending: Vec<usize>, from: &[Vec<usize>]) {
         let mut listed = Vec::<usize>::new();
         while let Some(block) = pending.pop() {
-            if block == home || self.on_entry[block].last() == Some(&temp) {
+            if block == def_block || self.live_in[block].last() == Some(&vreg) {
                 continue;
             }
-            if self.on_entry[block].len() == MOST_LISTED {
-                listed.iter().for_each(|&it| _ = self.on_entry[it].pop());
-                return self.unlisted.push(temp);
+            if self.live_in[block].len() == MAX_LIVE_IN {
+                listed.iter().for_each(|&it| _ = self.live_in[it].pop());
+                return self.unlisted.push(vreg);
             }
-            self.on_entry[block].push(temp);
+            self.live_in[block].push(vreg);
             listed.push(block);
             pending.extend(&from[block]);
         }
     }
 
     /// What the blocks after `block` need of it, apart from their parameters. A value may come twice.
-    pub fn on_exit(&self, block: &IrBlock) -> impl Iterator<Item = Temp> {
-        (block.edges.iter()).flat_map(|it| self.on_entry[it.to].iter().copied())
+    pub fn live_out(&self, block: &BlockData) -> impl Iterator<Item = VReg> {
+        (block.edges.iter()).flat_map(|it| self.live_in[it.to].iter().copied())
     }
 
     /// The most values that are alive at once.
@@ -71,34 +76,34 @@ impl Liveness {
     }
 
     /// `marks` has one for each value. All are false before and after.
-    pub fn pressure(&self, block: &IrBlock, marks: &mut [bool]) -> BlockPressure {
-        let kept = || self.on_exit(block).chain(block.temps_at_end());
-        let mut set = |temp: Temp, to| u32::from(mem::replace(&mut marks[temp.index()], to) != to);
+    pub fn pressure(&self, block: &BlockData, marks: &mut [bool]) -> BlockPressure {
+        let kept = || self.live_out(block).chain(block.terminator_uses());
+        let mut set = |vreg: VReg, to| u32::from(mem::replace(&mut marks[vreg.index()], to) != to);
         let mut count: u32 = kept().map(|it| set(it, true)).sum();
-        let (mut before, mut peak) = (vec![0; block.steps.len()], count);
-        for (step, before) in block.steps.iter().zip(&mut before).rev() {
-            count -= step.results.iter().map(|&it| set(it, false)).sum::<u32>();
-            peak = peak.max(count + step.results.len() as u32);
-            count += step.temps_read().map(|it| set(it, true)).sum::<u32>();
+        let (mut before, mut peak) = (vec![0; block.insts.len()], count);
+        for (inst, before) in block.insts.iter().zip(&mut before).rev() {
+            count -= inst.results.iter().map(|&it| set(it, false)).sum::<u32>();
+            peak = peak.max(count + inst.results.len() as u32);
+            count += inst.uses().map(|it| set(it, true)).sum::<u32>();
             (*before, peak) = (count, peak.max(count));
         }
-        let read = block.steps.iter().flat_map(|it| it.temps_read());
+        let read = block.insts.iter().flat_map(|it| it.uses());
         read.chain(kept()).for_each(|it| _ = set(it, false));
         BlockPressure { before, peak }
     }
 }
 
-/// Each value that a block reads and another makes, with the reader. Fills in `homes`, the block that
+/// Each value that a block reads and another makes, with the reader. Fills in `def_blocks`, the block that
 /// makes each value. What is preset belongs to block 0.
-fn foreign_uses(kernel: &KernelIr, homes: &mut [usize]) -> Vec<(u32, usize)> {
+fn cross_block_uses(kernel: &KernelIr, def_blocks: &mut [usize]) -> Vec<(u32, usize)> {
     let mut uses = Vec::new();
     for (number, block) in kernel.blocks.iter().enumerate() {
-        let results = block.steps.iter().flat_map(|it| &it.results);
-        for temp in block.parameters.iter().chain(results) {
-            homes[temp.index()] = number;
+        let results = block.insts.iter().flat_map(|it| &it.results);
+        for vreg in block.parameters.iter().chain(results) {
+            def_blocks[vreg.index()] = number;
         }
-        let foreign = (block.temps_read()).filter(|temp| homes[temp.index()] != number);
-        uses.extend(foreign.map(|temp| (temp.0, number)));
+        let foreign = (block.uses()).filter(|vreg| def_blocks[vreg.index()] != number);
+        uses.extend(foreign.map(|vreg| (vreg.0, number)));
     }
     uses
 }

@@ -11,21 +11,21 @@ use super::KernelIr;
 use crate::common::graph::reverse_postorder;
 
 /// In a loop this deep every block counts as a head, so that nothing nests further.
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 
-pub(crate) enum FlowPart {
+pub(crate) enum LoopNode {
     Block(usize),
     Loop {
         /// The ranks of its blocks.
         ranks: Range<u32>,
-        heads: Vec<usize>,
-        parts: Vec<FlowPart>,
+        headers: Vec<usize>,
+        nodes: Vec<LoopNode>,
     },
 }
 
 pub(crate) struct LoopForest {
     /// Each part comes after all that lead to it, except by an edge to a head.
-    pub parts: Vec<FlowPart>,
+    pub nodes: Vec<LoopNode>,
     /// Each block's place in that order.
     pub ranks: Vec<u32>,
     spans: Vec<LoopSpan>,
@@ -36,14 +36,14 @@ pub(crate) struct LoopForest {
 /// A loop, as a block within it sees it.
 pub(crate) struct LoopSpan {
     pub ranks: Range<u32>,
-    pub has_many_heads: bool,
+    pub is_irreducible: bool,
     outer: Option<usize>,
 }
 
 struct LoopFinder<'a> {
     kernel: &'a KernelIr,
     predecessors: Vec<Vec<usize>>,
-    is_head: Vec<bool>,
+    is_header: Vec<bool>,
     is_marked: Vec<bool>,
     ranks: Vec<u32>,
     ranked: u32,
@@ -55,43 +55,43 @@ impl LoopForest {
         let mut finder = LoopFinder {
             kernel,
             predecessors: kernel.predecessors(),
-            is_head: vec![false; count],
+            is_header: vec![false; count],
             is_marked: vec![false; count],
             ranks: vec![0; count],
             ranked: 0,
         };
-        let parts = finder.split(&Vec::from_iter(0..count), 1);
+        let nodes = finder.split(&Vec::from_iter(0..count), 1);
         let mut forest = LoopForest {
-            parts: Vec::new(),
+            nodes: Vec::new(),
             ranks: finder.ranks,
             spans: Vec::new(),
             innermost: vec![None; count],
         };
-        forest.note_loops(&parts, None);
-        LoopForest { parts, ..forest }
+        forest.note_loops(&nodes, None);
+        LoopForest { nodes, ..forest }
     }
 
     /// The innermost comes first.
     pub fn loops_around(&self, block: usize) -> impl Iterator<Item = &LoopSpan> {
-        let span = |place: Option<usize>| place.map(|it| &self.spans[it]);
+        let span = |position: Option<usize>| position.map(|it| &self.spans[it]);
         std::iter::successors(span(self.innermost[block]), move |it| span(it.outer))
     }
 
-    fn note_loops(&mut self, parts: &[FlowPart], outer: Option<usize>) {
-        for part in parts {
-            match part {
-                FlowPart::Block(block) => self.innermost[*block] = outer,
-                FlowPart::Loop {
+    fn note_loops(&mut self, nodes: &[LoopNode], outer: Option<usize>) {
+        for node in nodes {
+            match node {
+                LoopNode::Block(block) => self.innermost[*block] = outer,
+                LoopNode::Loop {
                     ranks,
-                    heads,
-                    parts,
+                    headers,
+                    nodes,
                 } => {
                     self.spans.push(LoopSpan {
                         ranks: ranks.clone(),
-                        has_many_heads: heads.len() > 1,
+                        is_irreducible: headers.len() > 1,
                         outer,
                     });
-                    self.note_loops(parts, Some(self.spans.len() - 1));
+                    self.note_loops(nodes, Some(self.spans.len() - 1));
                 }
             }
         }
@@ -99,9 +99,9 @@ impl LoopForest {
 }
 
 impl LoopFinder<'_> {
-    fn split(&mut self, blocks: &[usize], depth: usize) -> Vec<FlowPart> {
+    fn split(&mut self, blocks: &[usize], depth: usize) -> Vec<LoopNode> {
         let components = self.components(blocks).into_iter();
-        components.map(|it| self.part(it, depth)).collect()
+        components.map(|it| self.node(it, depth)).collect()
     }
 
     fn mark(&mut self, blocks: &[usize], is_marked: bool) {
@@ -116,7 +116,7 @@ impl LoopFinder<'_> {
             |block| mem::take(&mut self.is_marked[block]),
             |block| {
                 let successors = self.kernel.blocks[block].edges.iter().map(|it| it.to);
-                successors.rev().filter(|&it| !self.is_head[it])
+                successors.rev().filter(|&it| !self.is_header[it])
             },
         );
         self.mark(blocks, true);
@@ -125,7 +125,7 @@ impl LoopFinder<'_> {
                 [root],
                 |block| mem::take(&mut self.is_marked[block]),
                 |block| {
-                    let is_cut = self.is_head[block];
+                    let is_cut = self.is_header[block];
                     let predecessors = self.predecessors[block].iter().copied();
                     predecessors.filter(move |_| !is_cut)
                 },
@@ -135,27 +135,27 @@ impl LoopFinder<'_> {
         components.filter(|it| !it.is_empty()).collect()
     }
 
-    fn part(&mut self, mut blocks: Vec<usize>, depth: usize) -> FlowPart {
+    fn node(&mut self, mut blocks: Vec<usize>, depth: usize) -> LoopNode {
         let first_rank = self.ranked;
         if let [block] = blocks[..]
-            && (self.is_head[block] || !self.predecessors[block].contains(&block))
+            && (self.is_header[block] || !self.predecessors[block].contains(&block))
         {
             self.ranks[block] = first_rank;
             self.ranked += 1;
-            return FlowPart::Block(block);
+            return LoopNode::Block(block);
         }
         blocks.sort_unstable();
         self.mark(&blocks, true);
         let is_entered = |&it: &usize| self.predecessors[it].iter().any(|&it| !self.is_marked[it]);
-        let heads = blocks.iter().copied();
-        let heads: Vec<_> = (heads.filter(|it| depth == DEEPEST || is_entered(it))).collect();
+        let headers = blocks.iter().copied();
+        let headers: Vec<_> = (headers.filter(|it| depth == MAX_DEPTH || is_entered(it))).collect();
         self.mark(&blocks, false);
-        heads.iter().for_each(|&it| self.is_head[it] = true);
-        let parts = self.split(&blocks, depth + 1);
-        FlowPart::Loop {
+        headers.iter().for_each(|&it| self.is_header[it] = true);
+        let nodes = self.split(&blocks, depth + 1);
+        LoopNode::Loop {
             ranks: first_rank..self.ranked,
-            heads,
-            parts,
+            headers,
+            nodes,
         }
     }
 }

@@ -17,9 +17,9 @@ use crate::isa::generated::terascale::Opcode;
 
 /// A word of 32 bits that one step, or one block's entry, gives a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Temp(pub u32);
+pub(crate) struct VReg(pub u32);
 
-impl Temp {
+impl VReg {
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -27,60 +27,60 @@ impl Temp {
 
 /// A word that an ALU instruction can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Datum {
-    Temp(Temp),
+pub(crate) enum Operand {
+    VReg(VReg),
     Constant(u32),
     /// A word of the argument buffer, among those that a clause can lock.
     Argument(u8),
     /// What turns a pointer to a table into an offset in `.text`. It is known only once every
     /// kernel has its code.
-    TableBase,
+    ConstantDataOffset,
 }
 
-impl Datum {
-    pub fn temp(self) -> Option<Temp> {
+impl Operand {
+    pub fn vreg(self) -> Option<VReg> {
         match self {
-            Datum::Temp(temp) => Some(temp),
+            Operand::VReg(vreg) => Some(vreg),
             _ => None,
         }
     }
 
     pub fn constant(self) -> Option<u32> {
         match self {
-            Datum::Constant(bits) => Some(bits),
+            Operand::Constant(bits) => Some(bits),
             _ => None,
         }
     }
 }
 
-impl From<u32> for Datum {
-    fn from(bits: u32) -> Datum {
-        Datum::Constant(bits)
+impl From<u32> for Operand {
+    fn from(bits: u32) -> Operand {
+        Operand::Constant(bits)
     }
 }
 
-impl From<f32> for Datum {
-    fn from(value: f32) -> Datum {
-        Datum::Constant(value.to_bits())
+impl From<f32> for Operand {
+    fn from(value: f32) -> Operand {
+        Operand::Constant(value.to_bits())
     }
 }
 
 /// The address of the first constant table. The pool of global buffers lies below it, so a pointer's
 /// top bit says in which of the two memories it points.
-pub(crate) const FIRST_TABLE: u32 = 1 << 31;
+pub(crate) const CONSTANT_DATA_BASE: u32 = 1 << 31;
 
 /// A source, with the modifiers that a float can have. The absolute value is taken first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct StepInput {
-    pub datum: Datum,
+pub(crate) struct Input {
+    pub operand: Operand,
     pub negate: bool,
     pub absolute: bool,
 }
 
-impl From<Datum> for StepInput {
-    fn from(datum: Datum) -> StepInput {
-        StepInput {
-            datum,
+impl From<Operand> for Input {
+    fn from(operand: Operand) -> Input {
+        Input {
+            operand,
             negate: false,
             absolute: false,
         }
@@ -99,7 +99,7 @@ impl SourceLine {
 
 /// One channel of one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct GprWord {
+pub(crate) struct PReg {
     pub register: u8,
     pub channel: u8,
 }
@@ -107,20 +107,20 @@ pub(crate) struct GprWord {
 /// A private array: one channel of a run of registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RegisterArray {
-    pub first: GprWord,
+    pub first: PReg,
     pub length: u8,
 }
 
 impl RegisterArray {
-    pub(crate) fn words(self) -> impl Iterator<Item = GprWord> {
-        let GprWord { register, channel } = self.first;
-        (register..register + self.length).map(move |register| GprWord { register, channel })
+    pub(crate) fn words(self) -> impl Iterator<Item = PReg> {
+        let PReg { register, channel } = self.first;
+        (register..register + self.length).map(move |register| PReg { register, channel })
     }
 }
 
 /// Some channels of one element of the scratch ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RingWords {
+pub(crate) struct ScratchWords {
     /// `None` if the step's first input says which.
     pub element: Option<u32>,
     /// A bit for each.
@@ -133,7 +133,7 @@ pub(crate) fn channels_in(mask: u8) -> impl Iterator<Item = u8> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum StepAction {
+pub(crate) enum InstKind {
     Alu(Opcode),
     /// An operation on doubles. Its inputs are their high words and then their low ones. It has a result
     /// for each slot that it takes, of which the first two are the low and the high word.
@@ -158,9 +158,9 @@ pub(crate) enum StepAction {
     ReadArray(RegisterArray),
     /// Its inputs are the index and the value.
     WriteArray(RegisterArray),
-    ReadRing(RingWords),
+    ReadScratch(ScratchWords),
     /// The data follow the index, if there is one.
-    WriteRing(RingWords),
+    WriteScratch(ScratchWords),
     /// Stores its input in a slot. This and `Reload` last only until slots have their words.
     Spill(u32),
     Reload(u32),
@@ -171,27 +171,27 @@ pub(crate) enum StepAction {
     Wait,
 }
 
-impl StepAction {
+impl InstKind {
     /// Whether it goes in a clause of fetches.
     pub fn is_fetch(self) -> bool {
-        matches!(self, StepAction::Fetch { .. } | StepAction::ReadRing(_))
+        matches!(self, InstKind::Fetch { .. } | InstKind::ReadScratch(_))
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct IrStep {
-    pub action: StepAction,
-    pub inputs: SmallVec<[StepInput; 3]>,
-    pub results: SmallVec<[Temp; 4]>,
+pub(crate) struct Inst {
+    pub kind: InstKind,
+    pub inputs: SmallVec<[Input; 3]>,
+    pub results: SmallVec<[VReg; 4]>,
     /// Whether a read must be made, and in its turn, as if it were a write.
     pub is_volatile: bool,
     pub line: SourceLine,
 }
 
-impl IrStep {
-    pub fn new(action: StepAction, inputs: &[Datum], results: &[Temp]) -> IrStep {
-        IrStep {
-            action,
+impl Inst {
+    pub fn new(kind: InstKind, inputs: &[Operand], results: &[VReg]) -> Inst {
+        Inst {
+            kind,
             inputs: inputs.iter().map(|&it| it.into()).collect(),
             results: results.into(),
             is_volatile: false,
@@ -199,21 +199,21 @@ impl IrStep {
         }
     }
 
-    pub fn temps_read(&self) -> impl Iterator<Item = Temp> {
-        self.inputs.iter().filter_map(|it| it.datum.temp())
+    pub fn uses(&self) -> impl Iterator<Item = VReg> {
+        self.inputs.iter().filter_map(|it| it.operand.vreg())
     }
 
     /// Whether it does more than give its results.
     pub fn has_effect(&self) -> bool {
+        use InstKind::{Alu, Double, Fetch, Local, ReadArray, ReadScratch};
         use Opcode::{LdsReadRet, LdsUbyteReadRet, LdsUshortReadRet};
-        use StepAction::{Alu, Double, Fetch, Local, ReadArray, ReadRing};
         let only_reads = matches!(
-            self.action,
+            self.kind,
             Alu(_)
                 | Double(_)
                 | Fetch { .. }
                 | ReadArray(_)
-                | ReadRing(_)
+                | ReadScratch(_)
                 | Local(LdsReadRet | LdsUbyteReadRet | LdsUshortReadRet)
         );
         self.is_volatile || !only_reads
@@ -245,36 +245,36 @@ impl<T: Copy> BranchTest<T> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct IrEdge {
+pub(crate) struct Edge {
     pub to: usize,
     /// One for each parameter of that block.
-    pub values: Vec<Datum>,
+    pub values: Vec<Operand>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct IrBlock {
-    pub parameters: Vec<Temp>,
-    pub steps: Vec<IrStep>,
+pub(crate) struct BlockData {
+    pub parameters: Vec<VReg>,
+    pub insts: Vec<Inst>,
     /// With a test there are two edges, and the first is taken if it holds. With no edge the
     /// work-item is done.
-    pub test: Option<BranchTest<Datum>>,
+    pub test: Option<BranchTest<Operand>>,
     /// That of its end.
     pub line: SourceLine,
-    pub edges: SmallVec<[IrEdge; 2]>,
+    pub edges: SmallVec<[Edge; 2]>,
 }
 
-impl IrBlock {
+impl BlockData {
     /// All that it reads, once for each time.
-    pub fn temps_read(&self) -> impl Iterator<Item = Temp> {
-        let read = self.steps.iter().flat_map(IrStep::temps_read);
-        read.chain(self.temps_at_end())
+    pub fn uses(&self) -> impl Iterator<Item = VReg> {
+        let read = self.insts.iter().flat_map(Inst::uses);
+        read.chain(self.terminator_uses())
     }
 
     /// What its test and its edges read.
-    pub fn temps_at_end(&self) -> impl Iterator<Item = Temp> {
+    pub fn terminator_uses(&self) -> impl Iterator<Item = VReg> {
         let tested = self.test.iter().flat_map(|it| &it.inputs);
         let passed = self.edges.iter().flat_map(|it| &it.values);
-        tested.chain(passed).filter_map(|it| it.temp())
+        tested.chain(passed).filter_map(|it| it.vreg())
     }
 }
 
@@ -282,13 +282,13 @@ impl IrBlock {
 /// comes after those that dominate it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KernelIr {
-    pub(crate) blocks: Vec<IrBlock>,
-    pub(crate) temps: usize,
+    pub(crate) blocks: Vec<BlockData>,
+    pub(crate) vreg_count: usize,
     /// What the chip puts in registers before the first instruction.
-    pub(crate) preset: Vec<(Temp, GprWord)>,
+    pub(crate) live_ins: Vec<(VReg, PReg)>,
     /// The elements of the scratch ring that hold arrays, which come first, and all that it uses.
     pub(crate) array_elements: u32,
-    pub(crate) ring_elements: u32,
+    pub(crate) scratch_elements: u32,
     pub local_bytes: u32,
     pub(crate) locations: Vec<Location>,
 }

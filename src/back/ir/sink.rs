@@ -2,23 +2,23 @@
 
 use std::mem;
 
-use super::dep_graph::StepOrder;
+use super::dep_graph::DepGraph;
 use super::liveness::Liveness;
-use super::{IrBlock, IrStep, KernelIr, Temp};
+use super::{BlockData, Inst, KernelIr, VReg};
 
-/// Reorders each block in which more than `room` values are alive, if that leaves fewer.
-pub(crate) fn defer_steps(kernel: &mut KernelIr, live: &mut Liveness, room: u32) {
-    let (mut marks, mut reads) = (vec![false; kernel.temps], vec![0; kernel.temps]);
+/// Reorders each block in which more than `capacity` values are alive, if that leaves fewer.
+pub(crate) fn sink_instructions(kernel: &mut KernelIr, live: &mut Liveness, capacity: u32) {
+    let (mut marks, mut reads) = (vec![false; kernel.vreg_count], vec![0; kernel.vreg_count]);
     let array_elements = kernel.array_elements;
     for (number, block) in kernel.blocks.iter_mut().enumerate() {
         let peak = live.pressures[number].peak;
-        if peak > room {
-            let order = StepOrder::of(&block.steps, array_elements);
-            let deferred = in_late_order(block, &order, live, &mut reads);
-            let steps = mem::replace(&mut block.steps, deferred);
+        if peak > capacity {
+            let graph = DepGraph::of(&block.insts, array_elements);
+            let sunk = sunk_order(block, &graph, live, &mut reads);
+            let insts = mem::replace(&mut block.insts, sunk);
             match live.pressure(block, &mut marks) {
                 lower if lower.peak < peak => live.pressures[number] = lower,
-                _ => block.steps = steps,
+                _ => block.insts = insts,
             }
         }
     }
@@ -26,43 +26,45 @@ pub(crate) fn defer_steps(kernel: &mut KernelIr, live: &mut Liveness, room: u32)
 
 /// A step keeps its turn if it has an effect, or is the last to read a value that is in a register.
 /// Any other waits until one of those needs it. `reads` is all 0 before and after.
-fn in_late_order(
-    block: &IrBlock,
-    order: &StepOrder,
+fn sunk_order(
+    block: &BlockData,
+    graph: &DepGraph,
     live: &Liveness,
     reads: &mut [u32],
-) -> Vec<IrStep> {
-    let steps = &block.steps;
-    let mut leaders = vec![Vec::new(); steps.len()];
-    for (place, followers) in order.followers.iter().enumerate() {
-        followers.iter().for_each(|&it| leaders[it].push(place));
+) -> Vec<Inst> {
+    let insts = &block.insts;
+    let mut predecessors = vec![Vec::new(); insts.len()];
+    for (position, successors) in graph.successors.iter().enumerate() {
+        successors
+            .iter()
+            .for_each(|&it| predecessors[it].push(position));
     }
-    let all_read = || block.temps_read().chain(live.on_exit(block));
+    let all_read = || block.uses().chain(live.live_out(block));
     all_read().for_each(|it| reads[it.index()] += 1);
 
-    let (mut placed, mut is_placed) = (Vec::new(), vec![false; steps.len()]);
-    let last_pass = (0..steps.len()).map(|it| (it, true));
-    for (place, is_due) in (0..steps.len()).map(|it| (it, false)).chain(last_pass) {
-        let step = &steps[place];
-        let is_waiting = |temp| {
-            let mut waiting = leaders[place].iter().filter(|&&it| !is_placed[it]);
-            waiting.any(|&it| steps[it].results.contains(&temp))
+    let (mut placed, mut is_placed) = (Vec::new(), vec![false; insts.len()]);
+    let last_pass = (0..insts.len()).map(|it| (it, true));
+    for (position, is_due) in (0..insts.len()).map(|it| (it, false)).chain(last_pass) {
+        let inst = &insts[position];
+        let is_waiting = |vreg| {
+            let mut waiting = predecessors[position].iter().filter(|&&it| !is_placed[it]);
+            waiting.any(|&it| insts[it].results.contains(&vreg))
         };
-        let frees = |temp: Temp| reads[temp.index()] == 1 && !is_waiting(temp);
-        if !(is_due || step.has_effect() || step.temps_read().any(frees)) {
+        let frees = |vreg: VReg| reads[vreg.index()] == 1 && !is_waiting(vreg);
+        if !(is_due || inst.has_effect() || inst.uses().any(frees)) {
             continue;
         }
-        let mut path = vec![(place, 0)];
+        let mut path = vec![(position, 0)];
         while let Some((current, next)) = path.pop() {
             if is_placed[current] {
                 continue;
-            } else if let Some(&leader) = leaders[current].get(next) {
-                path.extend([(current, next + 1), (leader, 0)]);
+            } else if let Some(&predecessor) = predecessors[current].get(next) {
+                path.extend([(current, next + 1), (predecessor, 0)]);
                 continue;
             }
             is_placed[current] = true;
-            (steps[current].temps_read()).for_each(|it| reads[it.index()] -= 1);
-            placed.push(steps[current].clone());
+            (insts[current].uses()).for_each(|it| reads[it.index()] -= 1);
+            placed.push(insts[current].clone());
         }
     }
     all_read().for_each(|it| reads[it.index()] = 0);

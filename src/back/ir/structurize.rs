@@ -9,46 +9,46 @@ use std::mem;
 use std::ops::Range;
 
 use super::KernelIr;
-use super::loops::{FlowPart, LoopForest};
+use super::loops::{LoopForest, LoopNode};
 
 /// Within one loop, a block that would nest deeper than this gets a guard instead.
-const DEEPEST: usize = 12;
+const MAX_DEPTH: usize = 12;
 
 /// The goal of a work-item that is done.
 const DONE: u32 = i32::MAX as u32;
 
 #[derive(Clone, Copy)]
-pub(crate) enum NestCondition {
+pub(crate) enum Condition {
     /// The test at the end of a block.
     Test(usize),
-    GoalIs(u32),
-    GoalBelow(u32),
-    GoalFrom(u32),
+    NextIs(u32),
+    NextBelow(u32),
+    NextAtLeast(u32),
 }
 
-/// Scopes are named by their places in [`NestedKernel::scopes`].
+/// Scopes are named by their places in [`StructuredKernel::regions`].
 #[derive(Clone, Copy)]
-pub(crate) enum NestItem {
+pub(crate) enum RegionItem {
     Block(usize),
     /// The copies on an edge of a block.
     Edge(usize, usize),
-    SetGoal(u32),
+    SetNext(u32),
     /// With the scopes for when it holds, and when it does not.
-    If(NestCondition, [usize; 2]),
+    If(Condition, [usize; 2]),
     Loop {
         body: usize,
-        has_many_heads: bool,
+        is_irreducible: bool,
     },
     Break,
 }
 
-pub(crate) struct NestedKernel {
+pub(crate) struct StructuredKernel {
     /// The whole kernel is the first.
-    pub scopes: Vec<Vec<NestItem>>,
+    pub regions: Vec<Vec<RegionItem>>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct ScopeLinks {
+struct RegionLinks {
     /// `None` for the body of a loop, and for the whole kernel.
     parent: Option<usize>,
     depth: usize,
@@ -63,89 +63,89 @@ struct OpenLoop {
     exits: Vec<usize>,
 }
 
-struct Nester<'a> {
+struct Structurizer<'a> {
     kernel: &'a KernelIr,
     ranks: &'a [u32],
-    scopes: Vec<Vec<NestItem>>,
-    links: Vec<ScopeLinks>,
+    regions: Vec<Vec<RegionItem>>,
+    links: Vec<RegionLinks>,
     /// For each block, the scopes in which edges to it begin.
     arrivals: Vec<Vec<usize>>,
 }
 
-pub(crate) fn nest(kernel: &KernelIr, forest: &LoopForest) -> NestedKernel {
-    let mut nester = Nester {
+pub(crate) fn structurize(kernel: &KernelIr, forest: &LoopForest) -> StructuredKernel {
+    let mut structurizer = Structurizer {
         kernel,
         ranks: &forest.ranks,
-        scopes: Vec::new(),
+        regions: Vec::new(),
         links: Vec::new(),
         arrivals: vec![Vec::new(); kernel.blocks.len()],
     };
-    nester.body(&forest.parts, &[0], 0..DONE);
-    let mut nested = NestedKernel {
-        scopes: nester.scopes,
+    structurizer.body(&forest.nodes, &[0], 0..DONE);
+    let mut structured = StructuredKernel {
+        regions: structurizer.regions,
     };
-    nested.drop_unread_goals(0, false, false);
-    nested
+    structured.remove_dead_assignments(0, false, false);
+    structured
 }
 
-impl Nester<'_> {
-    fn scope(&mut self, parent: Option<usize>) -> usize {
-        self.scopes.push(Vec::new());
-        self.links.push(ScopeLinks {
+impl Structurizer<'_> {
+    fn region(&mut self, parent: Option<usize>) -> usize {
+        self.regions.push(Vec::new());
+        self.links.push(RegionLinks {
             parent,
             depth: parent.map_or(0, |it| self.links[it].depth + 1),
             open_edges: 0,
         });
-        self.scopes.len() - 1
+        self.regions.len() - 1
     }
 
-    fn count_edges(&mut self, scope: usize, change: isize) {
-        let mut next = Some(scope);
+    fn count_edges(&mut self, region: usize, change: isize) {
+        let mut next = Some(region);
         while let Some(links) = next.map(|it| &mut self.links[it]) {
             links.open_edges = links.open_edges.wrapping_add_signed(change);
             next = links.parent;
         }
     }
 
-    fn arrive(&mut self, scope: usize, block: usize) {
-        self.arrivals[block].push(scope);
-        self.count_edges(scope, 1);
+    fn arrive(&mut self, region: usize, block: usize) {
+        self.arrivals[block].push(region);
+        self.count_edges(region, 1);
     }
 
-    fn branch(&mut self, scope: usize, condition: NestCondition) -> [usize; 2] {
-        let arms = [(); 2].map(|()| self.scope(Some(scope)));
-        self.scopes[scope].push(NestItem::If(condition, arms));
+    fn branch(&mut self, region: usize, condition: Condition) -> [usize; 2] {
+        let arms = [(); 2].map(|()| self.region(Some(region)));
+        self.regions[region].push(RegionItem::If(condition, arms));
         arms
     }
 
     /// Returns the new scope, and the blocks for which it is left.
     fn body(
         &mut self,
-        parts: &[FlowPart],
-        heads: &[usize],
+        nodes: &[LoopNode],
+        headers: &[usize],
         ranks: Range<u32>,
     ) -> (usize, Vec<usize>) {
-        let body = self.scope(None);
-        heads.iter().for_each(|&head| self.arrive(body, head));
+        let body = self.region(None);
+        headers.iter().for_each(|&header| self.arrive(body, header));
         let mut open = OpenLoop {
             ranks,
             exits: Vec::new(),
         };
-        for part in parts {
-            match part {
-                FlowPart::Block(block) => self.block(*block, heads, &mut open),
-                FlowPart::Loop {
+        for node in nodes {
+            match node {
+                LoopNode::Block(block) => self.block(*block, headers, &mut open),
+                LoopNode::Loop {
                     ranks,
-                    heads: inner,
-                    parts,
+                    headers: inner,
+                    nodes,
                 } => {
-                    let scope = self.gather(inner, ranks.clone());
-                    let (body, exits) = self.body(parts, inner, ranks.clone());
-                    self.scopes[scope].push(NestItem::Loop {
+                    let region = self.join_region(inner, ranks.clone());
+                    let (body, exits) = self.body(nodes, inner, ranks.clone());
+                    self.regions[region].push(RegionItem::Loop {
                         body,
-                        has_many_heads: inner.len() > 1,
+                        is_irreducible: inner.len() > 1,
                     });
-                    self.after_loop(scope, exits, heads, &mut open);
+                    self.after_loop(region, exits, headers, &mut open);
                 }
             }
         }
@@ -153,126 +153,131 @@ impl Nester<'_> {
     }
 
     /// A scope at whose end just those work-items are on that are bound for one of `blocks`.
-    fn gather(&mut self, blocks: &[usize], ranks: Range<u32>) -> usize {
+    fn join_region(&mut self, blocks: &[usize], ranks: Range<u32>) -> usize {
         let arrivals = blocks
             .iter()
             .flat_map(|&it| mem::take(&mut self.arrivals[it]));
         let arrivals: Vec<_> = arrivals.collect();
         let outer = |it: usize| self.links[it].parent.expect("they share a loop's body");
-        let mut scope = arrivals[0];
+        let mut region = arrivals[0];
         for mut other in arrivals.iter().copied() {
-            while scope != other || self.links[scope].depth > DEEPEST {
-                match self.links[scope].depth >= self.links[other].depth {
-                    true => scope = outer(scope),
+            while region != other || self.links[region].depth > MAX_DEPTH {
+                match self.links[region].depth >= self.links[other].depth {
+                    true => region = outer(region),
                     false => other = outer(other),
                 }
             }
         }
-        self.count_edges(scope, -arrivals.len().cast_signed());
+        self.count_edges(region, -arrivals.len().cast_signed());
         match blocks {
-            _ if self.links[scope].open_edges == 0 => scope,
-            &[block] => self.branch(scope, NestCondition::GoalIs(self.ranks[block]))[0],
+            _ if self.links[region].open_edges == 0 => region,
+            &[block] => self.branch(region, Condition::NextIs(self.ranks[block]))[0],
             _ => {
-                let [from, _] = self.branch(scope, NestCondition::GoalFrom(ranks.start));
-                self.branch(from, NestCondition::GoalBelow(ranks.end))[0]
+                let [from, _] = self.branch(region, Condition::NextAtLeast(ranks.start));
+                self.branch(from, Condition::NextBelow(ranks.end))[0]
             }
         }
     }
 
-    fn block(&mut self, block: usize, heads: &[usize], open: &mut OpenLoop) {
+    fn block(&mut self, block: usize, headers: &[usize], open: &mut OpenLoop) {
         let rank = self.ranks[block];
-        let scope = self.gather(&[block], rank..rank + 1);
-        self.scopes[scope].push(NestItem::Block(block));
+        let region = self.join_region(&[block], rank..rank + 1);
+        self.regions[region].push(RegionItem::Block(block));
         let edges = &self.kernel.blocks[block].edges;
         let leaves = |edge: usize| !open.ranks.contains(&self.ranks[edges[edge].to]);
         let leaves: Vec<_> = (0..edges.len()).map(leaves).collect();
-        let mut arms = [scope; 2];
+        let mut arms = [region; 2];
         match leaves[..] {
             [] => {
-                self.scopes[scope].push(NestItem::SetGoal(DONE));
-                self.count_edges(scope, 1);
+                self.regions[region].push(RegionItem::SetNext(DONE));
+                self.count_edges(region, 1);
             }
             [first, second] => {
-                arms = self.branch(scope, NestCondition::Test(block));
+                arms = self.branch(region, Condition::Test(block));
                 // Those that break are off afterwards, so the rest need no arm.
                 if first != second {
-                    arms[usize::from(first)] = scope;
+                    arms[usize::from(first)] = region;
                 }
             }
             _ => {}
         }
         for (index, (edge, arm)) in edges.iter().zip(arms).enumerate() {
-            let goal = NestItem::SetGoal(self.ranks[edge.to]);
-            self.scopes[arm].extend([NestItem::Edge(block, index), goal]);
-            self.scopes[arm].extend(leaves[index].then_some(NestItem::Break));
-            self.follow(arm, edge.to, heads, open);
+            let next_block = RegionItem::SetNext(self.ranks[edge.to]);
+            self.regions[arm].extend([RegionItem::Edge(block, index), next_block]);
+            self.regions[arm].extend(leaves[index].then_some(RegionItem::Break));
+            self.follow(arm, edge.to, headers, open);
         }
     }
 
-    /// Notes that work-items at the end of `scope` are bound for a block.
-    fn follow(&mut self, scope: usize, block: usize, heads: &[usize], open: &mut OpenLoop) {
+    /// Notes that work-items at the end of `region` are bound for a block.
+    fn follow(&mut self, region: usize, block: usize, headers: &[usize], open: &mut OpenLoop) {
         if !open.ranks.contains(&self.ranks[block]) {
             open.exits.push(block);
-        } else if heads.binary_search(&block).is_ok() {
+        } else if headers.binary_search(&block).is_ok() {
             // They idle until the round ends.
-            self.count_edges(scope, 1);
+            self.count_edges(region, 1);
         } else {
-            self.arrive(scope, block);
+            self.arrive(region, block);
         }
     }
 
     /// A break leaves one loop. Those that are bound for a block outside the next break again.
     fn after_loop(
         &mut self,
-        scope: usize,
+        region: usize,
         exits: Vec<usize>,
-        heads: &[usize],
+        headers: &[usize],
         open: &mut OpenLoop,
     ) {
         let Range { start, end } = open.ranks;
-        let goals = || exits.iter().map(|&it| self.ranks[it]);
+        let exit_ranks = || exits.iter().map(|&it| self.ranks[it]);
         let conditions = [
-            (goals().any(|it| it < start)).then_some(NestCondition::GoalBelow(start)),
-            (goals().any(|it| it >= end)).then_some(NestCondition::GoalFrom(end)),
+            (exit_ranks().any(|it| it < start)).then_some(Condition::NextBelow(start)),
+            (exit_ranks().any(|it| it >= end)).then_some(Condition::NextAtLeast(end)),
         ];
         for condition in conditions.into_iter().flatten() {
-            let [outside, _] = self.branch(scope, condition);
-            self.scopes[outside].push(NestItem::Break);
+            let [outside, _] = self.branch(region, condition);
+            self.regions[outside].push(RegionItem::Break);
         }
         for block in exits {
-            self.follow(scope, block, heads, open);
+            self.follow(region, block, headers, open);
         }
     }
 }
 
-impl NestedKernel {
-    pub fn has_goal(&self) -> bool {
-        (self.scopes.iter().flatten()).any(|it| matches!(it, NestItem::SetGoal(_)))
+impl StructuredKernel {
+    pub fn uses_next_block(&self) -> bool {
+        (self.regions.iter().flatten()).any(|it| matches!(it, RegionItem::SetNext(_)))
     }
 
     /// Goes backwards through a scope, given whether the goal is read after it and after its loop.
     /// Returns whether it is read from the scope's start on.
-    fn drop_unread_goals(&mut self, scope: usize, mut is_read: bool, after_loop: bool) -> bool {
-        let mut items = mem::take(&mut self.scopes[scope]);
+    fn remove_dead_assignments(
+        &mut self,
+        region: usize,
+        mut is_read: bool,
+        after_loop: bool,
+    ) -> bool {
+        let mut items = mem::take(&mut self.regions[region]);
         items.reverse();
         items.retain(|&item| {
             match item {
-                NestItem::SetGoal(_) => return mem::take(&mut is_read),
-                NestItem::Break => is_read = after_loop,
-                NestItem::If(condition, arms) => {
-                    let arms = arms.map(|it| self.drop_unread_goals(it, is_read, after_loop));
-                    is_read = arms.contains(&true) || !matches!(condition, NestCondition::Test(_));
+                RegionItem::SetNext(_) => return mem::take(&mut is_read),
+                RegionItem::Break => is_read = after_loop,
+                RegionItem::If(condition, arms) => {
+                    let arms = arms.map(|it| self.remove_dead_assignments(it, is_read, after_loop));
+                    is_read = arms.contains(&true) || !matches!(condition, Condition::Test(_));
                 }
-                NestItem::Loop {
+                RegionItem::Loop {
                     body,
-                    has_many_heads,
-                } => is_read = self.drop_unread_goals(body, has_many_heads, is_read),
-                NestItem::Block(_) | NestItem::Edge(..) => {}
+                    is_irreducible,
+                } => is_read = self.remove_dead_assignments(body, is_irreducible, is_read),
+                RegionItem::Block(_) | RegionItem::Edge(..) => {}
             }
             true
         });
         items.reverse();
-        self.scopes[scope] = items;
+        self.regions[region] = items;
         is_read
     }
 }

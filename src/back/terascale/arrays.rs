@@ -4,13 +4,13 @@
 //! is quickest with a word in each. One that is too long for that is *packed* in all four channels, and
 //! the code then chooses among them.
 
-use super::chip::ChipRules;
-use crate::back::ir::error::GenerateError;
-use crate::back::ir::{GprWord, RegisterArray};
+use super::chip::ChipInfo;
+use crate::back::ir::error::CodegenError;
+use crate::back::ir::{PReg, RegisterArray};
 use crate::isa::terascale::arrays::FIRST_ELEMENT;
 
 /// The address of the ring's first element, which lies past those of the registers.
-const RING_ADDRESS: u32 = 1 << 20;
+const SCRATCH_ADDRESS: u32 = 1 << 20;
 /// The registers that packed arrays leave to compute in.
 const WORKING_REGISTERS: u32 = 4;
 
@@ -24,18 +24,18 @@ pub(crate) struct ArraySizes {
 
 /// Memory that holds private arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ArrayHome {
+pub(crate) struct ArrayStorage {
     /// `None` for the ring. If it is packed, these are its channel x.
     pub(super) registers: Option<RegisterArray>,
     pub(super) is_packed: bool,
 }
 
-impl ArrayHome {
+impl ArrayStorage {
     /// That of its first word. An address counts the bytes of one channel of every register, and then
     /// those of the next, unless arrays are packed.
     pub(super) fn address(self) -> u32 {
         let Some(RegisterArray { first, .. }) = self.registers else {
-            return RING_ADDRESS;
+            return SCRATCH_ADDRESS;
         };
         match self.is_packed {
             true => 16 * u32::from(first.register),
@@ -54,16 +54,16 @@ impl ArrayHome {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ArrayLayout {
     /// The home and the address of each array. Mixed ones have the same home.
-    pub arrays: Vec<(ArrayHome, u32)>,
-    pub(super) ring_elements: u32,
+    pub arrays: Vec<(ArrayStorage, u32)>,
+    pub(super) scratch_elements: u32,
 }
 
 impl ArrayLayout {
     /// The registers that it takes. Some may come twice.
     pub(super) fn columns(&self) -> impl Iterator<Item = RegisterArray> {
-        let channels = |home: ArrayHome| if home.is_packed { 0..4 } else { 0..1 };
-        let homes = self.arrays.iter().map(|it| it.0);
-        homes.flat_map(move |home| channels(home).filter_map(move |it| home.column(it)))
+        let channels = |storage: ArrayStorage| if storage.is_packed { 0..4 } else { 0..1 };
+        let storages = self.arrays.iter().map(|it| it.0);
+        storages.flat_map(move |storage| channels(storage).filter_map(move |it| storage.column(it)))
     }
 }
 
@@ -77,41 +77,43 @@ impl ArraySizes {
         })?;
         Some(ArrayLayout {
             arrays,
-            ring_elements: 0,
+            scratch_elements: 0,
         })
     }
 
     /// Those that do not fit a channel of so many `registers` go to the ring.
-    pub(super) fn with_ring(
+    pub(super) fn with_scratch(
         &self,
-        chip: &ChipRules,
+        chip: &ChipInfo,
         registers: u32,
-    ) -> Result<ArrayLayout, GenerateError> {
+    ) -> Result<ArrayLayout, CodegenError> {
         let columns = self.in_columns(registers);
         let rest = self.sizes.iter().zip(&columns).filter(|it| it.1.is_none());
         let (starts, words) = in_a_row(rest.map(|it| *it.0), 0);
         // Half of the ring is left for spills, if that can be.
-        let is_packed = words > chip.ring_elements / 2;
-        let ring_elements = words.div_ceil(if is_packed { 4 } else { 1 });
-        if ring_elements > chip.ring_elements {
-            return Err(GenerateError::PrivateMemory(16 * chip.ring_elements));
+        let is_packed = words > chip.scratch_elements / 2;
+        let scratch_elements = words.div_ceil(if is_packed { 4 } else { 1 });
+        if scratch_elements > chip.scratch_elements {
+            return Err(CodegenError::PrivateMemory(16 * chip.scratch_elements));
         }
-        let ring = ArrayHome {
+        let scratch = ArrayStorage {
             registers: None,
             is_packed,
         };
-        let mut in_ring = starts.into_iter().map(|it| (ring, RING_ADDRESS + 4 * it));
+        let mut in_scratch = starts
+            .into_iter()
+            .map(|it| (scratch, SCRATCH_ADDRESS + 4 * it));
         let arrays = columns
             .into_iter()
-            .filter_map(|it| it.or_else(|| in_ring.next()));
+            .filter_map(|it| it.or_else(|| in_scratch.next()));
         Ok(ArrayLayout {
             arrays: arrays.collect(),
-            ring_elements,
+            scratch_elements,
         })
     }
 
     /// A channel for each array that finds one below register `end`.
-    fn in_columns(&self, end: u32) -> Vec<Option<(ArrayHome, u32)>> {
+    fn in_columns(&self, end: u32) -> Vec<Option<(ArrayStorage, u32)>> {
         if self.is_mixed {
             let none = || vec![None; self.sizes.len()];
             return (self.together(false, 3, end))
@@ -128,27 +130,27 @@ impl ArraySizes {
                 .or(Some(0).filter(fits))?;
             let first = start(channel);
             ends[usize::from(channel)] = first + words;
-            let home = home_in(first..first + words, channel, false);
-            Some((home, home.address()))
+            let storage = storage_in(first..first + words, channel, false);
+            Some((storage, storage.address()))
         };
         self.sizes.iter().map(place).collect()
     }
 
     /// All in one home, if that ends below register `end`.
-    fn together(&self, is_packed: bool, channel: u8, end: u32) -> Option<Vec<(ArrayHome, u32)>> {
+    fn together(&self, is_packed: bool, channel: u8, end: u32) -> Option<Vec<(ArrayStorage, u32)>> {
         let (first, width) = (u32::from(FIRST_ELEMENT), if is_packed { 4 } else { 1 });
         let (starts, words) = in_a_row(self.sizes.iter().copied(), first * width);
         let registers = Some(first..words.div_ceil(width)).filter(|it| it.end <= end)?;
-        let home = home_in(registers, channel, is_packed);
-        let place = |start| (home, home.address() + 4 * (start - first * width));
+        let storage = storage_in(registers, channel, is_packed);
+        let place = |start| (storage, storage.address() + 4 * (start - first * width));
         Some(starts.into_iter().map(place).collect())
     }
 }
 
-fn home_in(registers: std::ops::Range<u32>, channel: u8, is_packed: bool) -> ArrayHome {
+fn storage_in(registers: std::ops::Range<u32>, channel: u8, is_packed: bool) -> ArrayStorage {
     let (register, length) = (registers.start as u8, registers.len() as u8);
-    let first = GprWord { register, channel };
-    ArrayHome {
+    let first = PReg { register, channel };
+    ArrayStorage {
         registers: Some(RegisterArray { first, length }),
         is_packed,
     }

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::chip::ChipRules;
-use crate::back::ir::{Datum, GprWord, SourceLine};
+use super::chip::ChipInfo;
+use crate::back::ir::{Operand, PReg, SourceLine};
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, Slots, WordField, WordFormat};
 use crate::isa::terascale::group::TRANS;
 use crate::isa::terascale::instruction::Instruction;
@@ -13,42 +13,46 @@ use crate::isa::terascale::tables::SourceRow;
 
 /// The constants in a window that locks two lines.
 pub(super) const WINDOW_CONSTANTS: u32 = 2 * CACHE_LINE;
-pub(super) const MOST_LITERALS: usize = 4;
+pub(super) const MAX_LITERALS: usize = 4;
 
 /// Where an instruction finds a source, or puts its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Site {
-    Register(GprWord),
+pub(super) enum MachineOperand {
+    Register(PReg),
     /// As many registers further on as the address register says.
-    Indexed(GprWord),
+    Indexed(PReg),
     /// The oldest result from local memory.
     Queue,
     /// Any datum but a temp.
-    Fixed(Datum),
+    Fixed(Operand),
 }
 
-impl Site {
-    pub fn word(self) -> Option<GprWord> {
+impl MachineOperand {
+    pub fn word(self) -> Option<PReg> {
         match self {
-            Site::Register(word) | Site::Indexed(word) => Some(word),
-            Site::Queue | Site::Fixed(_) => None,
+            MachineOperand::Register(word) | MachineOperand::Indexed(word) => Some(word),
+            MachineOperand::Queue | MachineOperand::Fixed(_) => None,
         }
     }
 }
 
 /// An ALU instruction whose operands have their places.
 #[derive(Clone, Debug)]
-pub(super) struct PlacedAlu {
+pub(super) struct MachineInst {
     pub opcode: Opcode,
-    pub result: Option<Site>,
+    pub result: Option<MachineOperand>,
     /// With whether each is negated, and whether its absolute value is taken.
-    pub sources: SmallVec<[(Site, bool, bool); 3]>,
+    pub sources: SmallVec<[(MachineOperand, bool, bool); 3]>,
     pub line: SourceLine,
 }
 
-impl PlacedAlu {
-    pub fn new(opcode: Opcode, result: Option<Site>, sources: &[Site]) -> PlacedAlu {
-        PlacedAlu {
+impl MachineInst {
+    pub fn new(
+        opcode: Opcode,
+        result: Option<MachineOperand>,
+        sources: &[MachineOperand],
+    ) -> MachineInst {
+        MachineInst {
             opcode,
             result,
             sources: sources.iter().map(|&it| (it, false, false)).collect(),
@@ -58,11 +62,11 @@ impl PlacedAlu {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct AluPacket {
+pub(super) struct Bundle {
     slots: [Option<(Instruction, SourceLine)>; 5],
     /// A bit for each slot that is taken.
     filled: u8,
-    pub literals: SmallVec<[Datum; MOST_LITERALS]>,
+    pub literals: SmallVec<[Operand; MAX_LITERALS]>,
     ports: Ports,
     /// A bit for each window on the arguments that it reads.
     pub windows: u8,
@@ -75,13 +79,13 @@ pub(super) struct AluPacket {
     pub is_closed: bool,
 }
 
-impl AluPacket {
+impl Bundle {
     /// A group of one instruction.
-    pub fn of(chip: &ChipRules, instruction: &PlacedAlu) -> Box<AluPacket> {
-        let mut packet = Box::<AluPacket>::default();
-        let fits = packet.try_add(chip, instruction);
+    pub fn of(chip: &ChipInfo, instruction: &MachineInst) -> Box<Bundle> {
+        let mut bundle = Box::<Bundle>::default();
+        let fits = bundle.try_add(chip, instruction);
         assert!(fits, "{instruction:?} fits no group");
-        packet
+        bundle
     }
 
     pub fn members(&self) -> impl Iterator<Item = &(Instruction, SourceLine)> {
@@ -96,7 +100,7 @@ impl AluPacket {
         self.filled == 0
     }
 
-    pub fn is_full(&self, chip: &ChipRules) -> bool {
+    pub fn is_full(&self, chip: &ChipInfo) -> bool {
         let slots = usize::from(TRANS) + usize::from(chip.limits.has_trans);
         self.is_closed || self.filled.count_ones() as usize == slots
     }
@@ -106,7 +110,7 @@ impl AluPacket {
         self.filled.count_ones() as usize + self.literals.len().div_ceil(2)
     }
 
-    pub fn writes(&self, word: GprWord) -> bool {
+    pub fn writes(&self, word: PReg) -> bool {
         let mut written = self.instructions().filter_map(Instruction::destination);
         written.any(|it| (it.number, it.channel) == (word.register, word.channel))
     }
@@ -114,7 +118,7 @@ impl AluPacket {
     /// The slots that an instruction with its result in `channel` would take, if they are free.
     pub fn slots_for(
         &self,
-        chip: &ChipRules,
+        chip: &ChipInfo,
         opcode: Opcode,
         channel: u8,
     ) -> Option<std::ops::Range<u8>> {
@@ -133,34 +137,34 @@ impl AluPacket {
     }
 
     /// Adds an instruction if there is room. One without a result goes in slot x.
-    pub fn try_add(&mut self, chip: &ChipRules, placed: &PlacedAlu) -> bool {
-        self.add(chip, placed).is_some()
+    pub fn try_add(&mut self, chip: &ChipInfo, inst: &MachineInst) -> bool {
+        self.add(chip, inst).is_some()
     }
 
-    fn add(&mut self, chip: &ChipRules, placed: &PlacedAlu) -> Option<()> {
-        let row = placed.opcode.row();
-        let result = placed.result.and_then(Site::word);
+    fn add(&mut self, chip: &ChipInfo, inst: &MachineInst) -> Option<()> {
+        let row = inst.opcode.row();
+        let result = inst.result.and_then(MachineOperand::word);
         let channel = result.map_or(0, |it| it.channel);
-        let slots = self.slots_for(chip, placed.opcode, channel)?;
-        let uses_local =
-            row.format == WordFormat::Lds || placed.sources.iter().any(|it| it.0 == Site::Queue);
+        let slots = self.slots_for(chip, inst.opcode, channel)?;
+        let uses_local = row.format == WordFormat::Lds
+            || inst.sources.iter().any(|it| it.0 == MachineOperand::Queue);
         let has_trans = slots.start == TRANS || self.filled >> TRANS != 0;
         if uses_local && has_trans {
             return None;
         }
 
         let known_literals = self.literals.len();
-        let Some((sources, swizzle)) = self.read_sources(chip, placed, slots.start) else {
+        let Some((sources, swizzle)) = self.read_sources(chip, inst, slots.start) else {
             self.literals.truncate(known_literals);
             return None;
         };
-        let mut instruction = with_sources(chip, placed, sources)
+        let mut instruction = with_sources(chip, inst, sources)
             .with(WordField::BankSwizzle, swizzle)
             .with(WordField::DstChan, channel)
             .with(WordField::DstGpr, result.map_or(0, |it| it.register))
             .with(
                 WordField::DstRel,
-                matches!(placed.result, Some(Site::Indexed(_))),
+                matches!(inst.result, Some(MachineOperand::Indexed(_))),
             );
         if row.role == OpcodeRole::Predicate {
             instruction = instruction.with(WordField::UpdateExecMask, true);
@@ -171,7 +175,7 @@ impl AluPacket {
             let writes = writes && instruction.has(WordField::WriteMask);
             let copy = instruction.with(WordField::DstChan, own);
             self.slots[usize::from(slot)] =
-                Some((copy.with(WordField::WriteMask, writes), placed.line));
+                Some((copy.with(WordField::WriteMask, writes), inst.line));
             self.filled |= 1 << slot;
         }
         self.uses_local |= uses_local;
@@ -183,8 +187,8 @@ impl AluPacket {
     /// The copies of one that spans slots read the same ports. If it fails, literals may be left.
     fn read_sources(
         &mut self,
-        chip: &ChipRules,
-        placed: &PlacedAlu,
+        chip: &ChipInfo,
+        inst: &MachineInst,
         slot: u8,
     ) -> Option<([AluSource; 3], u32)> {
         let unused = AluSource {
@@ -194,21 +198,23 @@ impl AluPacket {
             relative: false,
         };
         let (mut sources, mut windows) = ([unused; 3], self.windows);
-        for (source, &(site, ..)) in sources.iter_mut().zip(&placed.sources) {
-            let (select, channel) = match site {
-                Site::Register(word) | Site::Indexed(word) => (word.register.into(), word.channel),
-                Site::Queue => (chip.queue_select, 0),
-                Site::Fixed(Datum::Argument(word)) => {
+        for (source, &(operand, ..)) in sources.iter_mut().zip(&inst.sources) {
+            let (select, channel) = match operand {
+                MachineOperand::Register(word) | MachineOperand::Indexed(word) => {
+                    (word.register.into(), word.channel)
+                }
+                MachineOperand::Queue => (chip.queue_select, 0),
+                MachineOperand::Fixed(Operand::Argument(word)) => {
                     let constant = u32::from(word / 4);
                     let window = constant / WINDOW_CONSTANTS;
                     windows |= 1 << window;
                     let first = chip.window_selects[window as usize];
                     (first + (constant % WINDOW_CONSTANTS) as u16, word % 4)
                 }
-                Site::Fixed(datum) => {
-                    match datum.constant().and_then(|it| chip.inline_constant(it)) {
+                MachineOperand::Fixed(operand) => {
+                    match operand.constant().and_then(|it| chip.inline_constant(it)) {
                         Some(select) => (select, 0),
-                        None => (chip.literal_select, self.literal(datum)?),
+                        None => (chip.literal_select, self.literal(operand)?),
                     }
                 }
             };
@@ -216,11 +222,11 @@ impl AluPacket {
                 select,
                 row: SourceRow::selected(chip.encoding, select),
                 channel,
-                relative: matches!(site, Site::Indexed(_)),
+                relative: matches!(operand, MachineOperand::Indexed(_)),
             };
         }
         for swizzle in 0..swizzles(slot).len() as u32 {
-            let (mut ports, read) = (self.ports, &sources[..placed.sources.len()]);
+            let (mut ports, read) = (self.ports, &sources[..inst.sources.len()]);
             if (ports.reserve_sources(read, slot, swizzle, chip.limits)).is_ok() {
                 (self.ports, self.windows) = (ports, windows);
                 return Some((sources, swizzle));
@@ -230,18 +236,18 @@ impl AluPacket {
     }
 
     /// Its place among the literals, if there is room.
-    fn literal(&mut self, datum: Datum) -> Option<u8> {
-        let place = self.literals.iter().position(|&it| it == datum);
-        if place.is_none() && self.literals.len() < MOST_LITERALS {
-            self.literals.push(datum);
+    fn literal(&mut self, operand: Operand) -> Option<u8> {
+        let index = self.literals.iter().position(|&it| it == operand);
+        if index.is_none() && self.literals.len() < MAX_LITERALS {
+            self.literals.push(operand);
             return Some(self.literals.len() as u8 - 1);
         }
-        place.map(|it| it as u8)
+        index.map(|it| it as u8)
     }
 
     /// Whether this group names a register that an indexed write in `previous` may have left stale.
     /// Such a write closes its group.
-    pub fn must_wait_after(&self, previous: &AluPacket) -> bool {
+    pub fn must_wait_after(&self, previous: &Bundle) -> bool {
         if !previous.is_closed {
             return false;
         }
@@ -254,9 +260,9 @@ impl AluPacket {
     }
 }
 
-fn with_sources(chip: &ChipRules, placed: &PlacedAlu, sources: [AluSource; 3]) -> Instruction {
-    let mut instruction = chip.blank(placed.opcode);
-    for (n, &(_, negate, absolute)) in placed.sources.iter().enumerate() {
+fn with_sources(chip: &ChipInfo, inst: &MachineInst, sources: [AluSource; 3]) -> Instruction {
+    let mut instruction = chip.blank(inst.opcode);
+    for (n, &(_, negate, absolute)) in inst.sources.iter().enumerate() {
         let (source, fields) = (sources[n], &SOURCE_FIELDS[n]);
         instruction =
             (instruction.with(fields.select, source.select)).with(fields.channel, source.channel);

@@ -7,14 +7,14 @@ use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
 
-pub(super) struct ChipRules {
+pub(super) struct ChipInfo {
     pub encoding: Encoding,
     pub limits: &'static Limits,
     pub abi: Abi,
     /// How many a work-item can have.
     pub registers: u32,
     /// The most that it can have of the scratch ring. An element has four words.
-    pub ring_elements: u32,
+    pub scratch_elements: u32,
     pub wavefront_size: u32,
     /// The bits and the `SRC_SEL` of each constant that needs no literal.
     inline_constants: Vec<(u32, u16)>,
@@ -24,20 +24,20 @@ pub(super) struct ChipRules {
     pub window_selects: [u16; 2],
 }
 
-impl ChipRules {
-    pub fn of(chip: Chip) -> ChipRules {
+impl ChipInfo {
+    pub fn of(chip: Chip) -> ChipInfo {
         let encoding = chip.processor().encoding();
         let limits = Limits::of(encoding);
         let lasting = REGISTER_COUNT as u32 - limits.clause_temporaries;
         // No other compiler uses the halves of doubles as plain words.
         let inline = (SOURCES.iter())
             .filter(|row| row.kind == SourceKind::Inline && !row.name().contains("DBL"));
-        ChipRules {
+        ChipInfo {
             encoding,
             limits,
             abi: chip.processor().abi(),
             registers: chip.max_registers_per_work_item().min(lasting),
-            ring_elements: chip.processor().abi().data().max_ring_bytes / 16,
+            scratch_elements: chip.processor().abi().data().max_ring_bytes / 16,
             wavefront_size: chip.wavefront_size(),
             inline_constants: inline.map(|row| (row.value, row.first)).collect(),
             literal_select: source_select(SourceKind::Literal, 0),

@@ -1,25 +1,25 @@
 //! Fits a kernel in its registers, by ever more costly means.
 
 use super::arrays::{ArrayLayout, ArraySizes};
-use super::chip::ChipRules;
-use super::constraints::ChannelTie;
+use super::chip::ChipInfo;
+use super::constraints::ChannelConstraint;
 use super::encode::KernelCode;
-use super::regalloc::GprSet;
-use super::schedule::{ScheduleJob, ScheduledKernel};
+use super::regalloc::PRegSet;
+use super::schedule::{ScheduledKernel, Scheduler};
 use super::{clauses, constraints, encode, insert_waits};
 use crate::back::ir::KernelIr;
-use crate::back::ir::error::GenerateError;
+use crate::back::ir::error::CodegenError;
 use crate::back::ir::liveness::Liveness;
 use crate::back::ir::loops::LoopForest;
-use crate::back::ir::structurize::NestedKernel;
+use crate::back::ir::structurize::StructuredKernel;
 use crate::back::ir::{dce, sink, spill, structurize};
 
 /// How many steps ahead the scheduler looks, at each try. Looking further fills more slots, and
 /// takes more registers.
-const HORIZONS: [usize; 3] = [48, 8, 1];
+const LOOKAHEADS: [usize; 3] = [48, 8, 1];
 /// The percentage of the registers' words that spilling leaves filled, at each try. Fetches and
 /// writes need whole registers or certain channels, so not all can be.
-const FILLINGS: [u32; 4] = [85, 68, 45, 22];
+const SPILL_TARGETS: [u32; 4] = [85, 68, 45, 22];
 /// So few registers cost no chip a wave.
 const FREE_REGISTERS: u32 = 4;
 
@@ -34,8 +34,8 @@ pub(crate) struct RegisterBudget {
 
 /// `select` builds the kernel with its arrays in these places. The scratch ring comes last, since
 /// Clover has none.
-pub(super) fn fit<E: From<GenerateError>>(
-    chip: &ChipRules,
+pub(super) fn compile<E: From<CodegenError>>(
+    chip: &ChipInfo,
     budget: RegisterBudget,
     sizes: &ArraySizes,
     mut select: impl FnMut(&ArrayLayout) -> Result<KernelIr, E>,
@@ -47,7 +47,7 @@ pub(super) fn fit<E: From<GenerateError>>(
         for &limit in &limits {
             let layout = match may_spill {
                 false => sizes.in_registers(limit),
-                true => Some(sizes.with_ring(chip, limit / 3)?),
+                true => Some(sizes.with_scratch(chip, limit / 3)?),
             };
             let Some(layout) = layout else { continue };
             let selected = match last.take_if(|it| it.layout == layout) {
@@ -59,77 +59,85 @@ pub(super) fn fit<E: From<GenerateError>>(
                 scheduled = selected.with_spills(chip, limit)?;
             }
             if let Some(scheduled) = scheduled {
-                let program = clauses::assemble(chip, scheduled, &selected.nested);
-                return Ok(encode::encode(&program, &selected.tied.kernel)?);
+                let program = clauses::assemble(chip, scheduled, &selected.structured);
+                return Ok(encode::encode(&program, &selected.constrained.kernel)?);
             }
         }
     }
-    Err(GenerateError::Registers.into())
+    Err(CodegenError::Registers.into())
 }
 
-struct TiedKernel {
+struct ConstrainedKernel {
     kernel: KernelIr,
-    ties: Vec<Option<ChannelTie>>,
+    constraints: Vec<Option<ChannelConstraint>>,
     live: Liveness,
 }
 
-impl TiedKernel {
-    fn new(mut kernel: KernelIr) -> TiedKernel {
-        let ties = constraints::tie_writes(&mut kernel);
+impl ConstrainedKernel {
+    fn new(mut kernel: KernelIr) -> ConstrainedKernel {
+        let constraints = constraints::constrain_writes(&mut kernel);
         let live = Liveness::of(&kernel);
-        TiedKernel { kernel, ties, live }
+        ConstrainedKernel {
+            kernel,
+            constraints,
+            live,
+        }
     }
 }
 
 /// A kernel, and all about it that does not depend on its registers.
 struct SelectedKernel {
-    tied: TiedKernel,
+    constrained: ConstrainedKernel,
     layout: ArrayLayout,
     forest: LoopForest,
-    nested: NestedKernel,
-    reserved: GprSet,
-    is_acknowledged: bool,
-    is_deferred: bool,
+    structured: StructuredKernel,
+    reserved: PRegSet,
+    acknowledges_writes: bool,
+    has_sunk: bool,
     /// So many registers have proved too few.
     too_few: u32,
 }
 
 impl SelectedKernel {
     fn new(mut kernel: KernelIr, layout: ArrayLayout) -> SelectedKernel {
-        dce::remove_unused(&mut kernel);
-        let is_acknowledged = insert_waits::insert_waits(&mut kernel);
+        dce::eliminate_dead_code(&mut kernel);
+        let acknowledges_writes = insert_waits::insert_waits(&mut kernel);
         let forest = LoopForest::of(&kernel);
-        let nested = structurize::nest(&kernel, &forest);
-        let mut reserved = GprSet::default();
+        let structured = structurize::structurize(&kernel, &forest);
+        let mut reserved = PRegSet::default();
         let words = layout.columns().flat_map(|it| it.words());
-        (words.chain(nested.has_goal().then_some(clauses::GOAL)))
+        (words.chain(structured.uses_next_block().then_some(clauses::NEXT_BLOCK)))
             .for_each(|it| reserved.insert(it));
         SelectedKernel {
-            tied: TiedKernel::new(kernel),
+            constrained: ConstrainedKernel::new(kernel),
             layout,
             forest,
-            nested,
+            structured,
             reserved,
-            is_acknowledged,
-            is_deferred: false,
+            acknowledges_writes,
+            has_sunk: false,
             too_few: 0,
         }
     }
 
     /// The words that values can have.
-    fn room(&self, limit: u32) -> u32 {
+    fn capacity(&self, limit: u32) -> u32 {
         (4 * limit).saturating_sub(self.reserved.len())
     }
 
-    fn in_registers(&mut self, chip: &ChipRules, limit: u32) -> Option<ScheduledKernel> {
+    fn in_registers(&mut self, chip: &ChipInfo, limit: u32) -> Option<ScheduledKernel> {
         while limit > self.too_few {
-            if let Some(scheduled) = self.schedule(chip, &self.tied, limit) {
+            if let Some(scheduled) = self.schedule(chip, &self.constrained, limit) {
                 return Some(scheduled);
-            } else if std::mem::replace(&mut self.is_deferred, true) {
+            } else if std::mem::replace(&mut self.has_sunk, true) {
                 self.too_few = limit;
             } else {
-                let room = self.room(limit) / 2;
-                sink::defer_steps(&mut self.tied.kernel, &mut self.tied.live, room);
+                let capacity = self.capacity(limit) / 2;
+                sink::sink_instructions(
+                    &mut self.constrained.kernel,
+                    &mut self.constrained.live,
+                    capacity,
+                );
             }
         }
         None
@@ -137,14 +145,14 @@ impl SelectedKernel {
 
     fn with_spills(
         &self,
-        chip: &ChipRules,
+        chip: &ChipInfo,
         limit: u32,
-    ) -> Result<Option<ScheduledKernel>, GenerateError> {
-        let TiedKernel { kernel, live, .. } = &self.tied;
-        for filling in FILLINGS {
-            let (kernel, room) = (kernel.clone(), self.room(limit) * filling / 100);
-            let kernel = spill::spill(kernel, live, &self.forest, room, chip.ring_elements)?;
-            if let Some(scheduled) = self.schedule(chip, &TiedKernel::new(kernel), limit) {
+    ) -> Result<Option<ScheduledKernel>, CodegenError> {
+        let ConstrainedKernel { kernel, live, .. } = &self.constrained;
+        for percent in SPILL_TARGETS {
+            let (kernel, capacity) = (kernel.clone(), self.capacity(limit) * percent / 100);
+            let kernel = spill::spill(kernel, live, &self.forest, capacity, chip.scratch_elements)?;
+            if let Some(scheduled) = self.schedule(chip, &ConstrainedKernel::new(kernel), limit) {
                 return Ok(Some(scheduled));
             }
         }
@@ -153,25 +161,29 @@ impl SelectedKernel {
 
     fn schedule(
         &self,
-        chip: &ChipRules,
-        TiedKernel { kernel, ties, live }: &TiedKernel,
+        chip: &ChipInfo,
+        ConstrainedKernel {
+            kernel,
+            constraints,
+            live,
+        }: &ConstrainedKernel,
         limit: u32,
     ) -> Option<ScheduledKernel> {
-        if !live.unlisted.is_empty() || live.peak() > self.room(limit) {
+        if !live.unlisted.is_empty() || live.peak() > self.capacity(limit) {
             return None;
         }
-        let job = ScheduleJob {
+        let scheduler = Scheduler {
             chip,
             kernel,
-            ties,
+            constraints,
             live,
             reserved: self.reserved,
             limit,
             free_registers: (live.peak() + self.reserved.len())
                 .div_ceil(4)
                 .max(FREE_REGISTERS),
-            is_acknowledged: self.is_acknowledged,
+            acknowledges_writes: self.acknowledges_writes,
         };
-        HORIZONS.into_iter().find_map(|it| job.run(it).ok())
+        LOOKAHEADS.into_iter().find_map(|it| scheduler.run(it).ok())
     }
 }

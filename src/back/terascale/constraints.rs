@@ -3,101 +3,101 @@
 
 use std::mem;
 
-use crate::back::ir::{Datum, IrStep, KernelIr, StepAction, StepInput, Temp, channels_in};
+use crate::back::ir::{Input, Inst, InstKind, KernelIr, Operand, VReg, channels_in};
 use crate::isa::generated::terascale::Opcode;
 
 /// A value computed more steps than this before its write would keep the other channels idle.
-const REACH: usize = 64;
+const MAX_DISTANCE: usize = 64;
 
 /// Where a value must be.
 #[derive(Clone, Copy)]
-pub(super) struct ChannelTie {
+pub(super) struct ChannelConstraint {
     /// Values with the same number share a register.
-    pub bundle: usize,
+    pub tuple: usize,
     pub channel: u8,
     /// The channels of the whole bundle, a bit for each.
     pub channels: u8,
 }
 
-struct TieMaker {
-    ties: Vec<Option<ChannelTie>>,
+struct ConstraintBuilder {
+    constraints: Vec<Option<ChannelConstraint>>,
     /// The block and the place of the step that gives each value.
-    makers: Vec<Option<(usize, usize)>>,
-    bundles: usize,
+    defs: Vec<Option<(usize, usize)>>,
+    tuples: usize,
     block: usize,
-    steps: Vec<IrStep>,
+    insts: Vec<Inst>,
 }
 
 /// Returns the tie of each value. There are fewer bundles than values.
-pub(super) fn tie_writes(kernel: &mut KernelIr) -> Vec<Option<ChannelTie>> {
-    let mut maker = TieMaker {
-        ties: vec![None; kernel.temps],
-        makers: vec![None; kernel.temps],
-        bundles: 0,
+pub(super) fn constrain_writes(kernel: &mut KernelIr) -> Vec<Option<ChannelConstraint>> {
+    let mut builder = ConstraintBuilder {
+        constraints: vec![None; kernel.vreg_count],
+        defs: vec![None; kernel.vreg_count],
+        tuples: 0,
         block: 0,
-        steps: Vec::new(),
+        insts: Vec::new(),
     };
     for block in &mut kernel.blocks {
-        for mut step in mem::take(&mut block.steps) {
-            let written = match step.action {
-                StepAction::Write { channels, .. } => Some((true, channels)),
-                StepAction::WriteRing(words) => Some((words.element.is_none(), words.channels)),
+        for mut inst in mem::take(&mut block.insts) {
+            let written = match inst.kind {
+                InstKind::Write { channels, .. } => Some((true, channels)),
+                InstKind::WriteScratch(words) => Some((words.element.is_none(), words.channels)),
                 _ => None,
             };
             if let Some((has_index, channels)) = written {
-                let (index, data) = step.inputs.split_at_mut(has_index.into());
-                maker.bundle(index, 1);
-                maker.bundle(data, channels);
+                let (index, data) = inst.inputs.split_at_mut(has_index.into());
+                builder.tuple(index, 1);
+                builder.tuple(data, channels);
             }
-            for result in &step.results {
-                maker.makers[result.index()] = Some((maker.block, maker.steps.len()));
+            for result in &inst.results {
+                builder.defs[result.index()] = Some((builder.block, builder.insts.len()));
             }
-            maker.steps.push(step);
+            builder.insts.push(inst);
         }
-        block.steps = mem::take(&mut maker.steps);
-        maker.block += 1;
+        block.insts = mem::take(&mut builder.insts);
+        builder.block += 1;
     }
-    kernel.temps = maker.ties.len();
-    maker.ties
+    kernel.vreg_count = builder.constraints.len();
+    builder.constraints
 }
 
-impl TieMaker {
-    fn bundle(&mut self, inputs: &mut [StepInput], channels: u8) {
-        let temps: Vec<_> = inputs.iter().map(|it| it.datum.temp()).collect();
+impl ConstraintBuilder {
+    fn tuple(&mut self, inputs: &mut [Input], channels: u8) {
+        let vregs: Vec<_> = inputs.iter().map(|it| it.operand.vreg()).collect();
         // A fetch puts all its results in one register, so it must fill the bundle exactly.
-        let fills_it = |step: &IrStep| step.results.iter().map(|&it| Some(it)).eq(temps.clone());
+        let fills_it = |inst: &Inst| inst.results.iter().map(|&it| Some(it)).eq(vregs.clone());
         for (input, channel) in inputs.iter_mut().zip(channels_in(channels)) {
-            let can_tie = |&temp: &Temp| {
-                self.untied_maker(temp)
-                    .is_some_and(|step| match step.action {
-                        StepAction::Double(_) => false,
-                        action => !action.is_fetch() || fills_it(step),
+            let can_constrain = |&vreg: &VReg| {
+                self.unconstrained_def(vreg)
+                    .is_some_and(|inst| match inst.kind {
+                        InstKind::Double(_) => false,
+                        kind => !kind.is_fetch() || fills_it(inst),
                     })
             };
-            let temp = input.datum.temp().filter(can_tie);
-            let temp = temp.unwrap_or_else(|| self.copy(input.datum));
-            input.datum = Datum::Temp(temp);
-            self.ties[temp.index()] = Some(ChannelTie {
-                bundle: self.bundles,
+            let vreg = input.operand.vreg().filter(can_constrain);
+            let vreg = vreg.unwrap_or_else(|| self.copy(input.operand));
+            input.operand = Operand::VReg(vreg);
+            self.constraints[vreg.index()] = Some(ChannelConstraint {
+                tuple: self.tuples,
                 channel,
                 channels,
             });
         }
-        self.bundles += usize::from(!inputs.is_empty());
+        self.tuples += usize::from(!inputs.is_empty());
     }
 
-    fn untied_maker(&self, temp: Temp) -> Option<&IrStep> {
-        let (block, place) = self.makers[temp.index()]?;
-        let is_near = block == self.block && self.steps.len() - place <= REACH;
-        (is_near && self.ties[temp.index()].is_none()).then(|| &self.steps[place])
+    fn unconstrained_def(&self, vreg: VReg) -> Option<&Inst> {
+        let (block, position) = self.defs[vreg.index()]?;
+        let is_near = block == self.block && self.insts.len() - position <= MAX_DISTANCE;
+        (is_near && self.constraints[vreg.index()].is_none()).then(|| &self.insts[position])
     }
 
-    fn copy(&mut self, value: Datum) -> Temp {
-        let copy = Temp(self.ties.len() as u32);
-        self.ties.push(None);
-        self.makers.push(None);
-        let step = IrStep::new(StepAction::Alu(Opcode::Mov), &[value], &[copy]);
-        self.steps.push(step);
+    fn copy(&mut self, value: Operand) -> VReg {
+        let copy = VReg(self.constraints.len() as u32);
+        self.constraints.push(None);
+        self.defs.push(None);
+        let inst = Inst::new(InstKind::Alu(Opcode::Mov), &[value], &[copy]);
+        self.insts.push(inst);
         copy
     }
 }

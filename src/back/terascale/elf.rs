@@ -3,26 +3,26 @@
 use ::object::write::elf::{FileHeader, SectionHeader, Sym, Writer};
 use ::object::{Endianness, elf};
 
+use super::debug_line;
 use super::encode::KernelCode;
-use super::lines;
-use crate::back::ir::FIRST_TABLE;
-use crate::back::ir::error::GenerateError;
+use crate::back::ir::CONSTANT_DATA_BASE;
+use crate::back::ir::error::CodegenError;
 use crate::description::abi::stated::StatedBits;
 use crate::description::device::Processor;
 use crate::description::generated::abi::{GPRS, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
 use crate::object::{config, description};
 
 /// The widest fetch, so that no table lies across more of them than it must.
-const TABLE_ALIGNMENT: usize = 16;
+const CONSTANT_DATA_ALIGNMENT: usize = 16;
 
 /// All that goes into an object.
 #[derive(Default)]
 pub(crate) struct ObjectParts {
     pub kernels: Vec<(String, KernelCode)>,
-    /// The constant memory from [`FIRST_TABLE`] on.
-    pub tables: Vec<u8>,
+    /// The constant memory from [`CONSTANT_DATA_BASE`] on.
+    pub constant_data: Vec<u8>,
     /// The name of each table, and its bytes there.
-    pub table_names: Vec<(String, std::ops::Range<usize>)>,
+    pub constant_symbols: Vec<(String, std::ops::Range<usize>)>,
     /// The section that describes the kernels to a runtime.
     pub description: Vec<u8>,
 }
@@ -34,11 +34,14 @@ struct TextSymbol<'a> {
 }
 
 impl ObjectParts {
-    pub fn write(&self, processor: Processor) -> Result<Vec<u8>, GenerateError> {
+    pub fn write(&self, processor: Processor) -> Result<Vec<u8>, CodegenError> {
         let alignment = processor.abi().data().code_alignment;
         let (text, symbols) = self.text(alignment as usize);
-        let has_ring = self.kernels.iter().any(|it| it.1.uses_ring());
-        let records = self.kernels.iter().flat_map(|it| record(&it.1, has_ring));
+        let has_scratch = self.kernels.iter().any(|it| it.1.uses_scratch());
+        let records = self
+            .kernels
+            .iter()
+            .flat_map(|it| record(&it.1, has_scratch));
         let config: Vec<_> = records.collect();
         let code = elf::SHF_ALLOC | elf::SHF_EXECINSTR;
         let plain = elf::SectionFlags(0);
@@ -52,14 +55,15 @@ impl ObjectParts {
             .filter(|it| it.is_kernel)
             .map(|it| it.bytes.start);
         let placed: Vec<_> = starts.zip(self.kernels.iter().map(|it| &it.1)).collect();
-        let lines = lines::sections(&placed).map_err(|it| GenerateError::Object(it.to_string()))?;
+        let lines =
+            debug_line::sections(&placed).map_err(|it| CodegenError::Object(it.to_string()))?;
         sections.extend(
             lines
                 .iter()
                 .map(|(name, bytes)| (*name, &bytes[..], plain, 1)),
         );
         let written = write_file(processor, &sections, &symbols);
-        written.map_err(|error| GenerateError::Object(error.to_string()))
+        written.map_err(|error| CodegenError::Object(error.to_string()))
     }
 
     /// The symbols of tables, which are local, come first.
@@ -69,35 +73,40 @@ impl ObjectParts {
             let start = text.len().next_multiple_of(alignment);
             text.resize(start, 0);
             text.extend(&code.bytes);
-            bases.extend(code.table_bases.iter().map(|it| start + it));
+            bases.extend(code.constant_data_fixups.iter().map(|it| start + it));
             kernels.push(TextSymbol {
                 name,
                 bytes: start..text.len(),
                 is_kernel: true,
             });
         }
-        let start = text.len().next_multiple_of(TABLE_ALIGNMENT);
-        if !self.tables.is_empty() {
+        let start = text.len().next_multiple_of(CONSTANT_DATA_ALIGNMENT);
+        if !self.constant_data.is_empty() {
             text.resize(start, 0);
-            text.extend(&self.tables);
+            text.extend(&self.constant_data);
             text.resize(text.len().next_multiple_of(4), 0);
         }
-        let base = (start as u32).wrapping_sub(FIRST_TABLE).to_le_bytes();
+        let base = (start as u32)
+            .wrapping_sub(CONSTANT_DATA_BASE)
+            .to_le_bytes();
         for place in bases {
             text[place..][..base.len()].copy_from_slice(&base);
         }
-        let tables = self.table_names.iter().map(|(name, bytes)| TextSymbol {
-            name,
-            bytes: start + bytes.start..start + bytes.end,
-            is_kernel: false,
-        });
-        (text, tables.chain(kernels).collect())
+        let constant_data = self
+            .constant_symbols
+            .iter()
+            .map(|(name, bytes)| TextSymbol {
+                name,
+                bytes: start + bytes.start..start + bytes.end,
+                is_kernel: false,
+            });
+        (text, constant_data.chain(kernels).collect())
     }
 }
 
 /// A kernel's part of `.AMDGPU.config`: pairs of a register and its value. All parts must be of
-/// one length, so each states its share of the ring if the object `has_ring`.
-fn record(code: &KernelCode, has_ring: bool) -> impl Iterator<Item = u8> + use<> {
+/// one length, so each states its share of the ring if the object `has_scratch`.
+fn record(code: &KernelCode, has_scratch: bool) -> impl Iterator<Item = u8> + use<> {
     let register = |bits: StatedBits| bits.register.expect("TeraScale states it in a register");
     let words = [
         register(GPRS),
@@ -105,8 +114,8 @@ fn record(code: &KernelCode, has_ring: bool) -> impl Iterator<Item = u8> + use<>
         register(LOCAL_WORDS),
         code.local_bytes.div_ceil(4),
     ];
-    let ring = has_ring.then(|| [register(RING_WORDS), code.ring_words]);
-    (words.into_iter().chain(ring.into_iter().flatten())).flat_map(u32::to_le_bytes)
+    let scratch = has_scratch.then(|| [register(RING_WORDS), code.scratch_words]);
+    (words.into_iter().chain(scratch.into_iter().flatten())).flat_map(u32::to_le_bytes)
 }
 
 /// Each section is a name, contents, flags and an alignment. The symbols lie in the first.
@@ -183,8 +192,8 @@ fn write_file(
             ..SectionHeader::default()
         });
     }
-    let tables = symbols.iter().filter(|it| !it.is_kernel).count();
-    writer.write_symtab_section_header(1 + tables as u32);
+    let constant_data = symbols.iter().filter(|it| !it.is_kernel).count();
+    writer.write_symtab_section_header(1 + constant_data as u32);
     writer.write_strtab_section_header();
     writer.write_shstrtab_section_header();
     Ok(file)

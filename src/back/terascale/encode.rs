@@ -1,8 +1,8 @@
 //! A kernel's bytes: its control flow, its fetch clauses, and its ALU clauses.
 
-use super::bundle::AluPacket;
+use super::bundle::Bundle;
 use super::clauses::{ControlOperand, ControlProgram};
-use crate::back::ir::error::GenerateError;
+use crate::back::ir::error::CodegenError;
 use crate::back::ir::{KernelIr, SourceLine};
 use crate::common::diagnostic::Location;
 use crate::isa::generated::terascale::WordField;
@@ -14,12 +14,12 @@ use crate::isa::terascale::tables::Section;
 #[derive(Debug)]
 pub(crate) struct KernelCode {
     pub(super) bytes: Vec<u8>,
-    /// The offsets of the literals that stand for `Datum::TableBase`.
-    pub(super) table_bases: Vec<usize>,
+    /// The offsets of the literals that stand for `Operand::ConstantDataOffset`.
+    pub(super) constant_data_fixups: Vec<usize>,
     pub(crate) registers: u32,
     pub(crate) stack_entries: u32,
     pub(super) local_bytes: u32,
-    pub(super) ring_words: u32,
+    pub(super) scratch_words: u32,
     /// Each offset at which the line changes, in order.
     pub(super) lines: Vec<(usize, SourceLine)>,
     pub(super) locations: Vec<Location>,
@@ -28,17 +28,17 @@ pub(crate) struct KernelCode {
 pub(super) fn encode(
     program: &ControlProgram,
     kernel: &KernelIr,
-) -> Result<KernelCode, GenerateError> {
+) -> Result<KernelCode, CodegenError> {
     let control_size = program.control.len() * SLOT_SIZE;
     let mut code = KernelCode {
         bytes: vec![0; control_size],
-        table_bases: Vec::new(),
+        constant_data_fixups: Vec::new(),
         registers: program.registers,
         stack_entries: program.stack_entries,
         local_bytes: kernel.local_bytes,
         lines: Vec::new(),
         locations: kernel.locations.clone(),
-        ring_words: 4 * program.ring_elements,
+        scratch_words: 4 * program.scratch_elements,
     };
     for (number, (.., line)) in program.control.iter().enumerate() {
         code.note_line(number * SLOT_SIZE, *line);
@@ -57,23 +57,23 @@ pub(super) fn encode(
     for ((instruction, body, _), mut address) in program.control.iter().zip(addresses) {
         match body {
             ControlOperand::Target(target) => address = *target,
-            ControlOperand::Groups(groups) => {
+            ControlOperand::Bundles(bundles) => {
                 address = code.bytes.len() / SLOT_SIZE;
-                groups.iter().for_each(|it| code.add_group(it));
+                bundles.iter().for_each(|it| code.add_bundle(it));
             }
             ControlOperand::None | ControlOperand::Fetches(_) => {}
         }
         let address = u32::try_from(address).ok();
         let placed = address.and_then(|it| instruction.try_with(WordField::Addr, it));
-        control.extend(placed.ok_or(GenerateError::Length)?.encode());
+        control.extend(placed.ok_or(CodegenError::Length)?.encode());
     }
     code.bytes[..control_size].copy_from_slice(&control);
     Ok(code)
 }
 
 impl KernelCode {
-    pub(crate) fn uses_ring(&self) -> bool {
-        self.ring_words > 0
+    pub(crate) fn uses_scratch(&self) -> bool {
+        self.scratch_words > 0
     }
 
     fn note_line(&mut self, offset: usize, line: SourceLine) {
@@ -87,17 +87,17 @@ impl KernelCode {
         self.bytes.extend(instruction.encode());
     }
 
-    fn add_group(&mut self, group: &AluPacket) {
-        let mut members = group.members().peekable();
+    fn add_bundle(&mut self, bundle: &Bundle) {
+        let mut members = bundle.members().peekable();
         while let Some(&(instruction, line)) = members.next() {
             self.add(
                 instruction.with(WordField::Last, members.peek().is_none()),
                 line,
             );
         }
-        for literal in &group.literals {
+        for literal in &bundle.literals {
             if literal.constant().is_none() {
-                self.table_bases.push(self.bytes.len());
+                self.constant_data_fixups.push(self.bytes.len());
             }
             (self.bytes).extend(literal.constant().unwrap_or(0).to_le_bytes());
         }

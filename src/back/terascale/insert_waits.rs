@@ -3,46 +3,50 @@
 
 use std::mem;
 
-use crate::back::ir::{IrStep, KernelIr, StepAction};
+use crate::back::ir::{Inst, InstKind, KernelIr};
 
 /// Returns whether there is any wait, and so whether writes must ask to be acknowledged.
 pub(super) fn insert_waits(kernel: &mut KernelIr) -> bool {
     let mut has_waits = false;
-    let posted = posted_on_entry(kernel);
-    for (block, mut is_posted) in kernel.blocks.iter_mut().zip(posted) {
-        for step in mem::take(&mut block.steps) {
-            if is_posted && must_wait(&step) {
-                block.steps.push(IrStep::new(StepAction::Wait, &[], &[]));
+    let pending_writes = pending_on_entry(kernel);
+    for (block, mut is_pending) in kernel.blocks.iter_mut().zip(pending_writes) {
+        for inst in mem::take(&mut block.insts) {
+            if is_pending && must_wait(&inst) {
+                block.insts.push(Inst::new(InstKind::Wait, &[], &[]));
                 has_waits = true;
             }
-            is_posted = is_posted_after(is_posted, &step);
-            block.steps.push(step);
+            is_pending = is_pending_after(is_pending, &inst);
+            block.insts.push(inst);
         }
     }
     has_waits
 }
 
-fn must_wait(step: &IrStep) -> bool {
-    match step.action {
-        StepAction::Fetch { is_mutable, .. } => is_mutable,
-        action => matches!(action, StepAction::Barrier | StepAction::Fence),
+fn must_wait(inst: &Inst) -> bool {
+    match inst.kind {
+        InstKind::Fetch { is_mutable, .. } => is_mutable,
+        kind => matches!(kind, InstKind::Barrier | InstKind::Fence),
     }
 }
 
-fn is_posted_after(before: bool, step: &IrStep) -> bool {
-    matches!(step.action, StepAction::Write { .. }) || before && !must_wait(step)
+fn is_pending_after(before: bool, inst: &Inst) -> bool {
+    matches!(inst.kind, InstKind::Write { .. }) || before && !must_wait(inst)
 }
 
 /// For each block, whether a write may be under way when it begins.
-fn posted_on_entry(kernel: &KernelIr) -> Vec<bool> {
-    let mut posted = vec![false; kernel.blocks.len()];
+fn pending_on_entry(kernel: &KernelIr) -> Vec<bool> {
+    let mut pending_writes = vec![false; kernel.blocks.len()];
     let mut pending: Vec<_> = (0..kernel.blocks.len()).collect();
     while let Some(number) = pending.pop() {
         let block = &kernel.blocks[number];
-        if block.steps.iter().fold(posted[number], is_posted_after) {
+        if block
+            .insts
+            .iter()
+            .fold(pending_writes[number], is_pending_after)
+        {
             let successors = block.edges.iter().map(|it| it.to);
-            pending.extend(successors.filter(|&it| !mem::replace(&mut posted[it], true)));
+            pending.extend(successors.filter(|&it| !mem::replace(&mut pending_writes[it], true)));
         }
     }
-    posted
+    pending_writes
 }

@@ -1,18 +1,26 @@
 //! The copies on an edge, which must act as if they were made at once.
 
-use super::bundle::{PlacedAlu, Site};
-use crate::back::ir::GprWord;
+use super::bundle::{MachineInst, MachineOperand};
+use crate::back::ir::PReg;
 use crate::isa::generated::terascale::Opcode;
 
 /// Instructions that make the copies one after another. Each pair is a destination and its source.
-pub(super) fn in_sequence(mut copies: Vec<(GprWord, Site)>) -> Vec<PlacedAlu> {
+pub(super) fn sequentialize(mut copies: Vec<(PReg, MachineOperand)>) -> Vec<MachineInst> {
     let mut sequence = Vec::new();
-    let mut emit = |opcode, to, sources: &[Site]| {
-        sequence.push(PlacedAlu::new(opcode, Some(Site::Register(to)), sources));
+    let mut emit = |opcode, to, sources: &[MachineOperand]| {
+        sequence.push(MachineInst::new(
+            opcode,
+            Some(MachineOperand::Register(to)),
+            sources,
+        ));
     };
     loop {
-        copies.retain(|&(to, from)| from != Site::Register(to));
-        let is_read = |word| copies.iter().any(|it| it.1 == Site::Register(word));
+        copies.retain(|&(to, from)| from != MachineOperand::Register(to));
+        let is_read = |word| {
+            copies
+                .iter()
+                .any(|it| it.1 == MachineOperand::Register(word))
+        };
         let (blocked, free): (Vec<_>, Vec<_>) = copies.iter().partition(|it| is_read(it.0));
         copies = blocked;
         for &(to, from) in &free {
@@ -22,10 +30,10 @@ pub(super) fn in_sequence(mut copies: Vec<(GprWord, Site)>) -> Vec<PlacedAlu> {
             continue;
         }
         // Only circles of registers are left. An exchange shortens one, and needs no spare place.
-        let Some((to, Site::Register(from))) = copies.pop() else {
+        let Some((to, MachineOperand::Register(from))) = copies.pop() else {
             return sequence;
         };
-        let both = [to, from].map(Site::Register);
+        let both = [to, from].map(MachineOperand::Register);
         for target in [to, from, to] {
             emit(Opcode::XorInt, target, &both);
         }
@@ -41,19 +49,21 @@ mod tests {
 
     #[test]
     fn every_way_to_fill_four_words_comes_out_right() {
-        let word = |channel| GprWord {
+        let word = |channel| PReg {
             register: 0,
             channel,
         };
         for choice in 0..=u8::MAX {
             let wanted = [0, 2, 4, 6].map(|shift| choice >> shift & 3);
             let copies = (0..4).zip(wanted);
-            let copies = copies.map(|(to, from)| (word(to), Site::Register(word(from))));
+            let copies = copies.map(|(to, from)| (word(to), MachineOperand::Register(word(from))));
             let mut values = [0, 1, 2, 3].map(|it| 1u8 << it);
-            let channel = |site: Site| usize::from(site.word().unwrap().channel);
-            for step in in_sequence(copies.collect()) {
-                let sources = step.sources.iter().map(|it| values[channel(it.0)]);
-                values[channel(step.result.unwrap())] = sources.fold(0, |all, it| all ^ it);
+            let channel = |machine_operand: MachineOperand| {
+                usize::from(machine_operand.word().unwrap().channel)
+            };
+            for inst in sequentialize(copies.collect()) {
+                let sources = inst.sources.iter().map(|it| values[channel(it.0)]);
+                values[channel(inst.result.unwrap())] = sources.fold(0, |all, it| all ^ it);
             }
             assert_eq!(values, wanted.map(|it| 1 << it));
         }

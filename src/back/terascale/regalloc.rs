@@ -3,27 +3,27 @@
 //! A value keeps one place for all its life. Blocks are taken in an order in which a value is made
 //! before it is used, so the places of those alive on entry are known, and differ.
 
-use super::constraints::ChannelTie;
-use crate::back::ir::error::GenerateError;
-use crate::back::ir::{Datum, GprWord, KernelIr, Temp, channels_in};
+use super::constraints::ChannelConstraint;
+use crate::back::ir::error::CodegenError;
+use crate::back::ir::{KernelIr, Operand, PReg, VReg, channels_in};
 
 /// The chip writes the ids to this many registers, whether or not a kernel reads them.
-const PRESET_REGISTERS: u32 = 2;
+const LIVE_IN_REGISTERS: u32 = 2;
 
 /// For each channel, a bit for each register.
 #[derive(Clone, Copy, Default)]
-pub(super) struct GprSet([u128; 4]);
+pub(super) struct PRegSet([u128; 4]);
 
-impl GprSet {
-    pub fn insert(&mut self, word: GprWord) {
+impl PRegSet {
+    pub fn insert(&mut self, word: PReg) {
         self.0[usize::from(word.channel)] |= 1 << word.register;
     }
 
-    pub fn remove(&mut self, word: GprWord) {
+    pub fn remove(&mut self, word: PReg) {
         self.0[usize::from(word.channel)] &= !(1 << word.register);
     }
 
-    pub fn contains(&self, word: GprWord) -> bool {
+    pub fn contains(&self, word: PReg) -> bool {
         self.0[usize::from(word.channel)] >> word.register & 1 != 0
     }
 
@@ -35,7 +35,7 @@ impl GprSet {
     /// The registers that a kernel with these words must state.
     pub fn count(&self) -> u32 {
         let any = self.0[0] | self.0[1] | self.0[2] | self.0[3];
-        (u128::BITS - any.leading_zeros()).max(PRESET_REGISTERS)
+        (u128::BITS - any.leading_zeros()).max(LIVE_IN_REGISTERS)
     }
 
     /// The first register that has none of `channels` in the set.
@@ -45,126 +45,126 @@ impl GprSet {
     }
 
     /// The first word of a channel that is not in the set.
-    pub fn gap(&self, channel: u8) -> GprWord {
+    pub fn first_free(&self, channel: u8) -> PReg {
         let register = self.0[usize::from(channel)].trailing_ones() as u8;
-        GprWord { register, channel }
+        PReg { register, channel }
     }
 }
 
 /// The order in which channels are taken. Writes and local memory can use none but x.
 pub(super) const CHANNELS: [u8; 4] = [3, 2, 1, 0];
 
-pub(super) struct RegisterPool<'a> {
+pub(super) struct RegisterAllocator<'a> {
     limit: u32,
-    ties: &'a [Option<ChannelTie>],
-    reserved: GprSet,
-    pub taken: GprSet,
+    constraints: &'a [Option<ChannelConstraint>],
+    reserved: PRegSet,
+    pub taken: PRegSet,
     /// All that has ever been taken.
-    pub used: GprSet,
-    places: Vec<Option<GprWord>>,
+    pub used: PRegSet,
+    pregs: Vec<Option<PReg>>,
     /// How often the current block has yet to read each value.
     reads_left: Vec<u32>,
-    bundle_registers: Vec<Option<u8>>,
+    tuple_registers: Vec<Option<u8>>,
     /// Values that edges pass to one another form a web. If they share a place, no copy is needed.
     webs: Vec<usize>,
-    web_places: Vec<Option<GprWord>>,
+    hints: Vec<Option<PReg>>,
 }
 
-impl<'a> RegisterPool<'a> {
+impl<'a> RegisterAllocator<'a> {
     pub fn new(
         kernel: &KernelIr,
-        ties: &'a [Option<ChannelTie>],
-        reserved: GprSet,
+        constraints: &'a [Option<ChannelConstraint>],
+        reserved: PRegSet,
         limit: u32,
     ) -> Self {
-        RegisterPool {
+        RegisterAllocator {
             limit,
-            ties,
+            constraints,
             reserved,
             taken: reserved,
             used: reserved,
-            places: vec![None; kernel.temps],
-            reads_left: vec![0; kernel.temps],
-            bundle_registers: vec![None; kernel.temps],
+            pregs: vec![None; kernel.vreg_count],
+            reads_left: vec![0; kernel.vreg_count],
+            tuple_registers: vec![None; kernel.vreg_count],
             webs: webs(kernel),
-            web_places: vec![None; kernel.temps],
+            hints: vec![None; kernel.vreg_count],
         }
     }
 
     /// Begins a block in which `live` are alive, and which reads `reads`. A value that outlives the
     /// block counts as read.
-    pub fn enter(&mut self, live: &[Temp], reads: impl Iterator<Item = Temp>) {
+    pub fn enter(&mut self, live: &[VReg], reads: impl Iterator<Item = VReg>) {
         self.taken = self.reserved;
-        for &temp in live {
-            self.taken.insert(self.place(temp));
+        for &vreg in live {
+            self.taken.insert(self.preg(vreg));
         }
-        reads.for_each(|temp| self.reads_left[temp.index()] += 1);
+        reads.for_each(|vreg| self.reads_left[vreg.index()] += 1);
     }
 
-    pub fn place(&self, temp: Temp) -> GprWord {
-        self.known_place(temp)
+    pub fn preg(&self, vreg: VReg) -> PReg {
+        self.assignment(vreg)
             .expect("a value is made before it is read")
     }
 
-    pub fn known_place(&self, temp: Temp) -> Option<GprWord> {
-        self.places[temp.index()]
+    pub fn assignment(&self, vreg: VReg) -> Option<PReg> {
+        self.pregs[vreg.index()]
     }
 
-    pub fn is_read(&self, temp: Temp) -> bool {
-        self.reads_left[temp.index()] > 0
+    pub fn is_read(&self, vreg: VReg) -> bool {
+        self.reads_left[vreg.index()] > 0
     }
 
     /// Notes a read. The last one frees the value's place, even for a result of the same group.
-    pub fn read(&mut self, temp: Temp) {
-        self.reads_left[temp.index()] -= 1;
-        self.free_if_unread(temp);
+    pub fn read(&mut self, vreg: VReg) {
+        self.reads_left[vreg.index()] -= 1;
+        self.free_if_unread(vreg);
     }
 
-    pub fn unread(&mut self, temp: Temp) {
-        self.reads_left[temp.index()] += 1;
-        self.taken.insert(self.place(temp));
+    pub fn unread(&mut self, vreg: VReg) {
+        self.reads_left[vreg.index()] += 1;
+        self.taken.insert(self.preg(vreg));
     }
 
-    pub fn free_if_unread(&mut self, temp: Temp) {
-        if !self.is_read(temp) {
-            self.taken.remove(self.place(temp));
+    pub fn free_if_unread(&mut self, vreg: VReg) {
+        if !self.is_read(vreg) {
+            self.taken.remove(self.preg(vreg));
         }
     }
 
-    pub fn exists(&self, word: GprWord) -> bool {
+    pub fn exists(&self, word: PReg) -> bool {
         u32::from(word.register) < self.limit
     }
 
     /// Where a value must go, if a write has tied it.
-    pub fn tied_place(&self, temp: Temp) -> Option<GprWord> {
-        let tie = self.ties[temp.index()]?;
-        let register = self.bundle_registers[tie.bundle];
-        Some(GprWord {
-            register: register.unwrap_or_else(|| self.taken.first_without(tie.channels)),
-            channel: tie.channel,
+    pub fn required_preg(&self, vreg: VReg) -> Option<PReg> {
+        let constraint = self.constraints[vreg.index()]?;
+        let register = self.tuple_registers[constraint.tuple];
+        Some(PReg {
+            register: register.unwrap_or_else(|| self.taken.first_without(constraint.channels)),
+            channel: constraint.channel,
         })
     }
 
     /// Where the rest of its web is. That may be taken.
-    pub fn web_place(&self, temp: Temp) -> Option<GprWord> {
-        self.web_places[self.webs[temp.index()]]
+    pub fn hint(&self, vreg: VReg) -> Option<PReg> {
+        self.hints[self.webs[vreg.index()]]
     }
 
-    pub fn assign(&mut self, temp: Temp, place: GprWord) -> Result<(), GenerateError> {
-        if !self.exists(place) {
-            return Err(GenerateError::Registers);
+    pub fn assign(&mut self, vreg: VReg, preg: PReg) -> Result<(), CodegenError> {
+        if !self.exists(preg) {
+            return Err(CodegenError::Registers);
         }
-        self.places[temp.index()] = Some(place);
-        self.web_places[self.webs[temp.index()]].get_or_insert(place);
-        self.taken.insert(place);
-        self.used.insert(place);
-        if let Some(tie) = self.ties[temp.index()]
-            && self.bundle_registers[tie.bundle].is_none()
+        self.pregs[vreg.index()] = Some(preg);
+        self.hints[self.webs[vreg.index()]].get_or_insert(preg);
+        self.taken.insert(preg);
+        self.used.insert(preg);
+        if let Some(constraint) = self.constraints[vreg.index()]
+            && self.tuple_registers[constraint.tuple].is_none()
         {
-            self.bundle_registers[tie.bundle] = Some(place.register);
-            for channel in channels_in(tie.channels) {
-                self.taken.insert(GprWord { channel, ..place });
-                self.used.insert(GprWord { channel, ..place });
+            self.tuple_registers[constraint.tuple] = Some(preg.register);
+            for channel in channels_in(constraint.channels) {
+                self.taken.insert(PReg { channel, ..preg });
+                self.used.insert(PReg { channel, ..preg });
             }
         }
         Ok(())
@@ -173,25 +173,25 @@ impl<'a> RegisterPool<'a> {
     /// Places a block's parameters, each where `passed` or its web already is if that is free.
     pub fn assign_parameters(
         &mut self,
-        parameters: &[Temp],
-        passed: &[Datum],
-    ) -> Result<(), GenerateError> {
+        parameters: &[VReg],
+        passed: &[Operand],
+    ) -> Result<(), CodegenError> {
         let mut rest = Vec::new();
         for (&parameter, value) in parameters.iter().zip(passed) {
-            let given = value.temp().and_then(|it| self.known_place(it));
-            let mut wishes = self.web_place(parameter).into_iter().chain(given);
-            match wishes.find(|&it| !self.taken.contains(it)) {
-                Some(place) => self.assign(parameter, place)?,
+            let given = value.vreg().and_then(|it| self.assignment(it));
+            let mut preferred = self.hint(parameter).into_iter().chain(given);
+            match preferred.find(|&it| !self.taken.contains(it)) {
+                Some(preg) => self.assign(parameter, preg)?,
                 None => rest.push(parameter),
             }
         }
         for parameter in rest {
-            let gaps = CHANNELS.map(|it| self.taken.gap(it)).into_iter();
-            let lowest = gaps.min_by_key(|it| it.register);
+            let free = CHANNELS.map(|it| self.taken.first_free(it)).into_iter();
+            let lowest = free.min_by_key(|it| it.register);
             self.assign(parameter, lowest.expect("there are four"))?;
         }
         for &parameter in parameters {
-            self.web_places[self.webs[parameter.index()]] = self.known_place(parameter);
+            self.hints[self.webs[parameter.index()]] = self.assignment(parameter);
         }
         Ok(())
     }
@@ -207,14 +207,16 @@ fn webs(kernel: &KernelIr) -> Vec<usize> {
         }
         member
     }
-    let mut parents: Vec<_> = (0..kernel.temps).collect();
+    let mut parents: Vec<_> = (0..kernel.vreg_count).collect();
     // Later edges come first, so that a loop's own prevail over the one that enters it.
     for edge in kernel.blocks.iter().rev().flat_map(|it| &it.edges) {
         for (parameter, value) in kernel.blocks[edge.to].parameters.iter().zip(&edge.values) {
-            if let Some(value) = value.temp().filter(|it| parents[it.index()] == it.index()) {
+            if let Some(value) = value.vreg().filter(|it| parents[it.index()] == it.index()) {
                 parents[value.index()] = root(&mut parents, parameter.index());
             }
         }
     }
-    (0..kernel.temps).map(|it| root(&mut parents, it)).collect()
+    (0..kernel.vreg_count)
+        .map(|it| root(&mut parents, it))
+        .collect()
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{reload, store};
 use crate::back::ir::liveness::Liveness;
-use crate::back::ir::{Datum, IrBlock, IrStep, KernelIr, Temp};
+use crate::back::ir::{BlockData, Inst, KernelIr, Operand, VReg};
 
 /// So many are evicted at once, since one write can store them all.
 const BATCH: usize = 4;
@@ -18,7 +18,7 @@ struct ValueState {
     /// The steps that have yet to read it, the last first. The block's end counts as a step.
     readers: Vec<usize>,
     /// Its name while it is in a register.
-    held_as: Option<Temp>,
+    held_as: Option<VReg>,
     slot: Option<u32>,
     /// Whether it must leave the block in its register.
     is_pinned: bool,
@@ -26,14 +26,14 @@ struct ValueState {
 
 struct Evictor<'a> {
     in_memory: &'a [bool],
-    room: usize,
-    temps: u32,
+    capacity: usize,
+    vreg_count: u32,
     slots: u32,
-    states: FxHashMap<Temp, ValueState>,
+    states: FxHashMap<VReg, ValueState>,
     /// Those that are in registers and not pinned, by their next reader.
     held: BTreeSet<(usize, u32)>,
     pinned: usize,
-    steps: Vec<IrStep>,
+    insts: Vec<Inst>,
 }
 
 /// Returns how many slots there are.
@@ -42,130 +42,138 @@ pub(super) fn keep_within(
     live: &Liveness,
     in_memory: &[bool],
     is_slot_held: &[bool],
-    room: u32,
+    capacity: u32,
 ) -> u32 {
-    let mut is_reloaded = vec![false; kernel.temps];
-    let crossing = live.on_entry.iter().flatten().chain(&live.unlisted);
-    for temp in crossing.map(|it| it.index()) {
-        is_reloaded[temp] = in_memory[temp];
+    let mut is_reloaded = vec![false; kernel.vreg_count];
+    let crossing = live.live_in.iter().flatten().chain(&live.unlisted);
+    for vreg in crossing.map(|it| it.index()) {
+        is_reloaded[vreg] = in_memory[vreg];
     }
     (is_reloaded.iter_mut().zip(is_slot_held)).for_each(|(it, held)| *it |= held);
     let mut evictor = Evictor {
         in_memory: &is_reloaded,
-        room: room as usize,
-        temps: kernel.temps as u32,
-        slots: 2 * kernel.temps as u32,
+        capacity: capacity as usize,
+        vreg_count: kernel.vreg_count as u32,
+        slots: 2 * kernel.vreg_count as u32,
         states: FxHashMap::default(),
         held: BTreeSet::new(),
         pinned: 0,
-        steps: Vec::new(),
+        insts: Vec::new(),
     };
-    let mut preset: Vec<_> = kernel.preset.iter().map(|it| it.0).collect();
-    for (block, entering) in kernel.blocks.iter_mut().zip(&live.on_entry) {
+    let mut live_ins: Vec<_> = kernel.live_ins.iter().map(|it| it.0).collect();
+    for (block, entering) in kernel.blocks.iter_mut().zip(&live.live_in) {
         evictor.begin(block, live);
         let entering = entering.iter().filter(|it| !in_memory[it.index()]);
         entering.for_each(|&it| evictor.hold(it, it));
-        let made = block.parameters.iter().copied().chain(preset.drain(..));
-        made.for_each(|it| evictor.make(it));
+        let defined = block.parameters.iter().copied().chain(live_ins.drain(..));
+        defined.for_each(|it| evictor.define(it));
         evictor.rewrite(block);
     }
-    kernel.temps = evictor.temps as usize;
+    kernel.vreg_count = evictor.vreg_count as usize;
     evictor.slots
 }
 
 impl Evictor<'_> {
-    fn state(&mut self, temp: Temp) -> &mut ValueState {
-        self.states.entry(temp).or_default()
+    fn state(&mut self, vreg: VReg) -> &mut ValueState {
+        self.states.entry(vreg).or_default()
     }
 
-    fn begin(&mut self, block: &IrBlock, live: &Liveness) {
+    fn begin(&mut self, block: &BlockData, live: &Liveness) {
         (self.states, self.pinned) = (FxHashMap::default(), 0);
-        let mut note = |place, temp| {
-            let readers = &mut self.state(temp).readers;
-            readers.extend((readers.last() != Some(&place)).then_some(place));
+        let mut note = |position, vreg| {
+            let readers = &mut self.state(vreg).readers;
+            readers.extend((readers.last() != Some(&position)).then_some(position));
         };
-        (block.temps_at_end()).for_each(|it| note(block.steps.len(), it));
-        for (place, step) in block.steps.iter().enumerate().rev() {
-            step.temps_read().for_each(|it| note(place, it));
+        (block.terminator_uses()).for_each(|it| note(block.insts.len(), it));
+        for (position, inst) in block.insts.iter().enumerate().rev() {
+            inst.uses().for_each(|it| note(position, it));
         }
-        for temp in live.on_exit(block) {
-            self.state(temp).is_pinned = !self.in_memory[temp.index()];
+        for vreg in live.live_out(block) {
+            self.state(vreg).is_pinned = !self.in_memory[vreg.index()];
         }
     }
 
     /// Notes that a value is in a register, if it is still needed there.
-    fn hold(&mut self, temp: Temp, name: Temp) {
-        let state = self.state(temp);
+    fn hold(&mut self, vreg: VReg, name: VReg) {
+        let state = self.state(vreg);
         state.held_as = Some(name);
         match (state.is_pinned, state.readers.last().copied()) {
             (true, _) => self.pinned += 1,
-            (false, next) => self.held.extend(next.map(|it| (it, temp.0))),
+            (false, next) => self.held.extend(next.map(|it| (it, vreg.0))),
         }
     }
 
-    fn make(&mut self, temp: Temp) {
-        self.hold(temp, temp);
-        if self.in_memory[temp.index()] {
-            self.steps.push(store(temp.0, Datum::Temp(temp)));
+    fn define(&mut self, vreg: VReg) {
+        self.hold(vreg, vreg);
+        if self.in_memory[vreg.index()] {
+            self.insts.push(store(vreg.0, Operand::VReg(vreg)));
         }
     }
 
-    fn rewrite(&mut self, block: &mut IrBlock) {
-        let end = block.steps.len();
-        for (place, mut step) in mem::take(&mut block.steps).into_iter().enumerate() {
-            let inputs = step.inputs.iter_mut().map(|it| &mut it.datum);
-            self.read(place, inputs, step.results.len());
-            let results = step.results.clone();
-            self.steps.push(step);
-            results.into_iter().for_each(|it| self.make(it));
+    fn rewrite(&mut self, block: &mut BlockData) {
+        let end = block.insts.len();
+        for (position, mut inst) in mem::take(&mut block.insts).into_iter().enumerate() {
+            let inputs = inst.inputs.iter_mut().map(|it| &mut it.operand);
+            self.read(position, inputs, inst.results.len());
+            let results = inst.results.clone();
+            self.insts.push(inst);
+            results.into_iter().for_each(|it| self.define(it));
         }
         let tested = block.test.iter_mut().flat_map(|it| &mut it.inputs);
         let passed = block.edges.iter_mut().flat_map(|it| &mut it.values);
         self.read(end, tested.chain(passed), 0);
-        block.steps = mem::take(&mut self.steps);
+        block.insts = mem::take(&mut self.insts);
     }
 
-    /// Brings the inputs of the step at `place` into registers, and makes room for its results.
-    fn read<'d>(&mut self, place: usize, inputs: impl Iterator<Item = &'d mut Datum>, made: usize) {
+    /// Brings the inputs of the step at `position` into registers, and makes room for its results.
+    fn read<'d>(
+        &mut self,
+        position: usize,
+        inputs: impl Iterator<Item = &'d mut Operand>,
+        defined: usize,
+    ) {
         for input in inputs {
-            if let Datum::Temp(temp) = input {
-                let name = self.state(*temp).held_as;
-                *temp = name.unwrap_or_else(|| self.load(place, *temp));
+            if let Operand::VReg(vreg) = input {
+                let name = self.state(*vreg).held_as;
+                *vreg = name.unwrap_or_else(|| self.load(position, *vreg));
             }
         }
-        self.make_room(place, made);
-        while let Some(&(_, temp)) = self.held.first().filter(|it| it.0 == place) {
+        self.make_room(position, defined);
+        while let Some(&(_, vreg)) = self.held.first().filter(|it| it.0 == position) {
             self.held.pop_first();
-            let readers = &mut self.state(Temp(temp)).readers;
+            let readers = &mut self.state(VReg(vreg)).readers;
             readers.pop();
-            let next = readers.last().map(|&it| (it, temp));
+            let next = readers.last().map(|&it| (it, vreg));
             self.held.extend(next);
         }
     }
 
-    fn load(&mut self, place: usize, temp: Temp) -> Temp {
-        self.make_room(place, 1);
-        let (name, slot) = (Temp(self.temps), self.state(temp).slot.unwrap_or(temp.0));
-        self.temps += 1;
-        self.steps.push(reload(slot, name));
-        self.hold(temp, name);
+    fn load(&mut self, position: usize, vreg: VReg) -> VReg {
+        self.make_room(position, 1);
+        let (name, slot) = (
+            VReg(self.vreg_count),
+            self.state(vreg).slot.unwrap_or(vreg.0),
+        );
+        self.vreg_count += 1;
+        self.insts.push(reload(slot, name));
+        self.hold(vreg, name);
         name
     }
 
-    fn make_room(&mut self, place: usize, needed: usize) {
-        let excess = (self.pinned + self.held.len() + needed).saturating_sub(self.room);
+    fn make_room(&mut self, position: usize, needed: usize) {
+        let excess = (self.pinned + self.held.len() + needed).saturating_sub(self.capacity);
         for _ in 0..excess.next_multiple_of(BATCH) {
-            let Some(&(_, temp)) = self.held.last().filter(|it| it.0 > place) else {
+            let Some(&(_, vreg)) = self.held.last().filter(|it| it.0 > position) else {
                 return;
             };
             self.held.pop_last();
-            let (has_own_slot, fresh) = (self.in_memory[temp as usize], self.slots);
-            let state = self.state(Temp(temp));
+            let (has_own_slot, fresh) = (self.in_memory[vreg as usize], self.slots);
+            let state = self.state(VReg(vreg));
             let name = state.held_as.take().expect("it is held");
             if !has_own_slot && state.slot.is_none() {
                 state.slot = Some(fresh);
                 self.slots += 1;
-                self.steps.push(store(fresh, Datum::Temp(name)));
+                self.insts.push(store(fresh, Operand::VReg(name)));
             }
         }
     }

@@ -2,33 +2,33 @@
 
 use super::float::{BIAS, FRACTION_BITS};
 use super::fold::low_bits;
-use super::integer::{Number, Signedness, Signedness::Signed, Signedness::Unsigned};
+use super::integer::{Signedness, Signedness::Signed, Signedness::Unsigned, WideValue};
 use super::{SIGN, Selector, ZERO};
-use crate::back::ir::Datum;
+use crate::back::ir::Operand;
 use crate::isa::generated::terascale::Opcode::*;
 
 impl Selector {
     /// Rounds to nearest.
-    pub fn integer_to_float(&mut self, number: &Number, sign: Signedness) -> Datum {
-        let filled = self.filled(number, sign);
-        if let [word] = filled.words[..] {
+    pub fn integer_to_float(&mut self, value: &WideValue, sign: Signedness) -> Operand {
+        let extended = self.extend_to_words(value, sign);
+        if let [word] = extended.words[..] {
             return self.op(if sign == Signed { IntToFlt } else { UintToFlt }, [word]);
         }
         if sign == Signed {
-            let magnitude = self.magnitude(&filled);
+            let magnitude = self.magnitude(&extended);
             let unsigned = self.integer_to_float(&magnitude, Unsigned);
-            return self.copy_sign(unsigned, filled.word(filled.words.len() - 1));
+            return self.copy_sign(unsigned, extended.word(extended.words.len() - 1));
         }
         // The top word decides the rounding, with one bit for whether any other is set.
-        let zeros = self.count_zeros(&filled, true);
-        let mut normal = self.shift_left(&filled, zeros);
+        let zeros = self.count_zeros(&extended, true);
+        let mut normal = self.shift_left(&extended, zeros);
         let top = normal.words.pop().unwrap_or(ZERO);
         let rest = (normal.words.iter()).fold(ZERO, |any, &word| self.op(OrInt, [any, word]));
         let sticky = self.op(MinUint, [rest, 1.into()]);
         let top = self.op(OrInt, [top, sticky]);
         let rounded = self.op(UintToFlt, [top]);
-        let mut exponent = self.op(SubInt, [(filled.bits - 32).into(), zeros]);
-        if filled.bits > BIAS + 32 {
+        let mut exponent = self.op(SubInt, [(extended.bits - 32).into(), zeros]);
+        if extended.bits > BIAS + 32 {
             exponent = self.op(MinInt, [exponent, BIAS.into()]);
         }
         let factor = self.power_of_two(exponent);
@@ -36,11 +36,11 @@ impl Selector {
     }
 
     /// Rounds towards zero. What does not fit gives some value.
-    pub fn float_to_integer(&mut self, x: Datum, bits: u32, sign: Signedness) -> Number {
+    pub fn float_to_integer(&mut self, x: Operand, bits: u32, sign: Signedness) -> WideValue {
         if bits <= 32 {
             let whole = self.op(Trunc, [x]);
             let word = self.op(if sign == Signed { FltToInt } else { FltToUint }, [whole]);
-            return self.wrap(Number::narrow(bits, word));
+            return self.clear_high_bits(WideValue::narrow(bits, word));
         }
         let biased = self.op(BfeUint, [x, FRACTION_BITS.into(), 8.into()]);
         let exponent = self.op(SubInt, [biased, (BIAS + FRACTION_BITS).into()]);
@@ -50,7 +50,7 @@ impl Selector {
         let down = self.op(SubInt, [up, exponent]);
         let down = self.op(MinUint, [down, 31.into()]);
         let digits = self.op(LshrInt, [digits, down]);
-        let magnitude = self.shift_left(&Number::narrow(bits, digits), up);
+        let magnitude = self.shift_left(&WideValue::narrow(bits, digits), up);
         let is_negative = match sign {
             Signed => self.op(SetgeUint, [x, SIGN.into()]),
             Unsigned => ZERO,
@@ -59,26 +59,31 @@ impl Selector {
     }
 
     /// The same, but what does not fit gives the nearest integer that does, and a NaN gives 0.
-    pub fn float_to_bounded(&mut self, x: Datum, bits: u32, sign: Signedness) -> Number {
+    pub fn float_to_integer_saturating(
+        &mut self,
+        x: Operand,
+        bits: u32,
+        sign: Signedness,
+    ) -> WideValue {
         let too_high = 2f32.powi((bits - u32::from(sign == Signed)) as i32);
         let lowest = if sign == Signed { -too_high } else { 0.0 };
         let [least, greatest] = Self::bounds(bits, sign);
         let exceptions = [
             (SetgeDx10, [x, too_high.into()], greatest),
             (SetgeDx10, [lowest.into(), x], least),
-            (SetneDx10, [x, x], Number::constant(bits, 0)),
+            (SetneDx10, [x, x], WideValue::constant(bits, 0)),
         ];
         let plain = self.float_to_integer(x, bits, sign);
         (exceptions.into_iter()).fold(plain, |otherwise, (test, sources, then)| {
             let holds = self.op(test, sources);
-            self.choose(holds, &then, &otherwise)
+            self.select(holds, &then, &otherwise)
         })
     }
 
     /// The manuals do not say how the instruction rounds, so it is left nothing to round.
-    pub fn float_to_half(&mut self, x: Datum) -> Number {
+    pub fn float_to_half(&mut self, x: Operand) -> WideValue {
         const DROPPED_BITS: u32 = FRACTION_BITS - 10;
-        let power = |exponent: i32| Datum::from(2f32.powi(exponent));
+        let power = |exponent: i32| Operand::from(2f32.powi(exponent));
         let leading = self.op(AndInt, [x, f32::INFINITY.into()]);
         let leading = self.op(MaxUint, [leading, power(-14)]);
         let leading = self.op(MinUint, [leading, power(15)]);
@@ -92,6 +97,6 @@ impl Selector {
         let lowered = self.op(MulIeee, [raised, power(-112)]);
         let signed = self.copy_sign(lowered, x);
         let half = self.op(Flt32ToFlt16, [signed]);
-        self.wrap(Number::narrow(16, half))
+        self.clear_high_bits(WideValue::narrow(16, half))
     }
 }

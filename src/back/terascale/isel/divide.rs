@@ -1,8 +1,8 @@
 //! Division of integers, for which the chips have no instruction.
 
-use super::integer::{Number, Signedness, Signedness::Unsigned};
+use super::integer::{Signedness, Signedness::Unsigned, WideValue};
 use super::{Selector, ZERO};
-use crate::back::ir::Datum;
+use crate::back::ir::Operand;
 use crate::isa::generated::terascale::Opcode::*;
 
 /// 2^32 - 2048, so that a reciprocal that is two floats off still gives too small an estimate. The
@@ -11,7 +11,12 @@ const RECIPROCAL_SCALE: f32 = 4_294_965_248.0;
 
 impl Selector {
     /// The quotient and the remainder. A divisor of 0 gives some value.
-    pub fn divide(&mut self, a: &Number, b: &Number, sign: Signedness) -> (Number, Number) {
+    pub fn divide(
+        &mut self,
+        a: &WideValue,
+        b: &WideValue,
+        sign: Signedness,
+    ) -> (WideValue, WideValue) {
         if sign == Signedness::Signed {
             let signs = [a, b].map(|it| self.is_negative(it));
             let (a, b) = (self.negate_if(signs[0], a), self.negate_if(signs[1], b));
@@ -23,7 +28,7 @@ impl Selector {
             );
         }
         if let Some(count) = power_of_two(b) {
-            let below = self.subtract(b, &Number::constant(b.bits, 1));
+            let below = self.subtract(b, &WideValue::constant(b.bits, 1));
             let quotient = self.shift_right(a, count.into(), Unsigned);
             return (quotient, self.bitwise(AndInt, a, &below));
         }
@@ -33,17 +38,17 @@ impl Selector {
             true => this.divide_by_bits(a, b),
             false => {
                 let words = this.divide_words(a.low(), b.low());
-                Vec::from(words.map(|it| this.wrap(Number::narrow(a.bits, it))))
+                Vec::from(words.map(|it| this.clear_high_bits(WideValue::narrow(a.bits, it))))
             }
         };
         let results = match is_wide.constant() {
             Some(known) => divide(self, known != 0),
-            None => self.either(is_wide, &[a.bits; 2], divide),
+            None => self.if_else(is_wide, &[a.bits; 2], divide),
         };
         (results[0].clone(), results[1].clone())
     }
 
-    fn divide_words(&mut self, a: Datum, b: Datum) -> [Datum; 2] {
+    fn divide_words(&mut self, a: Operand, b: Operand) -> [Operand; 2] {
         let remainder_of = |this: &mut Self, quotient| {
             let product = this.op(MulloInt, [quotient, b]);
             this.op(SubInt, [a, product])
@@ -73,7 +78,7 @@ impl Selector {
     }
 
     /// Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994).
-    fn divide_by_constant(&mut self, a: Datum, divisor: u32) -> Datum {
+    fn divide_by_constant(&mut self, a: Operand, divisor: u32) -> Operand {
         let (log, divisor) = ((divisor - 1).ilog2(), u128::from(divisor));
         let factor = (1u128 << (32 + log)).div_ceil(divisor);
         let excess = factor * divisor - (1 << (32 + log));
@@ -91,26 +96,29 @@ impl Selector {
     }
 
     /// Long division, in a loop with a round for each bit that the quotient can have.
-    fn divide_by_bits(&mut self, a: &Number, b: &Number) -> Vec<Number> {
+    fn divide_by_bits(&mut self, a: &WideValue, b: &WideValue) -> Vec<WideValue> {
         let zeros = [b, a].map(|it| self.count_zeros(it, true));
         let distance = self.op(SubInt, zeros);
         let distance = self.op(MaxInt, [distance, ZERO]);
         let aligned = self.shift_left(b, distance);
         let start = [
-            Number::constant(a.bits, 0),
+            WideValue::constant(a.bits, 0),
             a.clone(),
             aligned,
             distance.into(),
         ];
-        let mut results = self.repeat(&start, |this, state| {
+        let mut results = self.do_while(&start, |this, state| {
             let (quotient, remainder, divisor) = (&state[0], &state[1], &state[2]);
             let fits = this.is_greater(remainder, divisor, Unsigned, true);
             let less = this.subtract(remainder, divisor);
-            let (doubled, bit) = (this.shift_left(quotient, 1.into()), this.truth(fits));
+            let (doubled, bit) = (
+                this.shift_left(quotient, 1.into()),
+                this.mask_to_boolean(fits),
+            );
             let left = this.op(SubInt, [state[3].low(), 1.into()]);
             let next = vec![
                 this.bitwise(OrInt, &doubled, &bit),
-                this.choose(fits, &less, remainder),
+                this.select(fits, &less, remainder),
                 this.shift_right(divisor, 1.into(), Unsigned),
                 left.into(),
             ];
@@ -122,8 +130,8 @@ impl Selector {
 }
 
 /// The exponent, if the number is a constant power of two.
-fn power_of_two(number: &Number) -> Option<u32> {
-    let mut set = (0..).zip(&number.words).filter(|it| *it.1 != ZERO);
+fn power_of_two(value: &WideValue) -> Option<u32> {
+    let mut set = (0..).zip(&value.words).filter(|it| *it.1 != ZERO);
     let (index, word) = set.next().filter(|_| set.next().is_none())?;
     let word = word.constant().filter(|it| it.is_power_of_two())?;
     Some(32 * index + word.ilog2())

@@ -7,10 +7,10 @@
 
 use smallvec::SmallVec;
 
-use super::integer::Number;
+use super::integer::WideValue;
 use super::{SIGN, Selector, ZERO};
-use crate::back::ir::{Datum, IrStep, StepAction, StepInput};
-use crate::back::terascale::bundle::MOST_LITERALS;
+use crate::back::ir::{Input, Inst, InstKind, Operand};
+use crate::back::terascale::bundle::MAX_LITERALS;
 use crate::isa::generated::terascale::Opcode::{self, *};
 use crate::isa::generated::terascale::{Slots, WordFormat};
 
@@ -21,34 +21,34 @@ const fn power(biased: u32) -> u32 {
 
 const EXPONENT: u32 = power(0x7ff);
 /// What lifting adds to a high word.
-const LIFT: u32 = power(128);
+const SCALE: u32 = power(128);
 /// The least normal number, lifted. From here to its double, numbers are as far apart as lifted
 /// subnormal ones, so adding it to one of those rounds that rightly.
-const EDGE: u32 = power(1) + LIFT;
+const EDGE: u32 = power(1) + SCALE;
 /// From here on no subnormal term changes a sum, and no sum is subnormal.
 const SAFE_TERM: u32 = power(64);
 /// Beside a number from here on, a subnormal one counts only by its sign, lifted or not.
-const VAST: u32 = power(1023 + 300);
+const HUGE: u32 = power(1023 + 300);
 
 #[derive(Clone, Copy)]
 struct DoubleWords {
-    low: Datum,
-    high: Datum,
+    low: Operand,
+    high: Operand,
 }
 
 impl DoubleWords {
-    fn of(number: &Number) -> DoubleWords {
-        let [low, high] = [0, 1].map(|it| number.word(it));
+    fn of(value: &WideValue) -> DoubleWords {
+        let [low, high] = [0, 1].map(|it| value.word(it));
         DoubleWords { low, high }
     }
 
-    fn from_high(high: impl Into<Datum>) -> DoubleWords {
+    fn from_high(high: impl Into<Operand>) -> DoubleWords {
         let high = high.into();
         DoubleWords { low: ZERO, high }
     }
 
-    fn number(self) -> Number {
-        Number::from_fn(64, |index| [self.low, self.high][index])
+    fn value(self) -> WideValue {
+        WideValue::from_fn(64, |index| [self.low, self.high][index])
     }
 
     fn is_at_least(self, bound: u32) -> bool {
@@ -63,42 +63,47 @@ impl DoubleWords {
 
 impl Selector {
     /// `x` with the sign that `change` makes of its high word.
-    pub fn resigned(
+    pub fn map_high_word(
         &mut self,
-        x: &Number,
-        change: impl FnOnce(&mut Self, Datum) -> Datum,
-    ) -> Number {
-        self.with_high(DoubleWords::of(x), change).number()
+        x: &WideValue,
+        change: impl FnOnce(&mut Self, Operand) -> Operand,
+    ) -> WideValue {
+        self.with_high(DoubleWords::of(x), change).value()
     }
 
     fn with_high(
         &mut self,
         x: DoubleWords,
-        change: impl FnOnce(&mut Self, Datum) -> Datum,
+        change: impl FnOnce(&mut Self, Operand) -> Operand,
     ) -> DoubleWords {
         let high = change(self, x.high);
         DoubleWords { high, ..x }
     }
 
-    pub fn double_sum(&mut self, x: &Number, y: &Number) -> Number {
+    pub fn double_sum(&mut self, x: &WideValue, y: &WideValue) -> WideValue {
         let terms = [x, y].map(DoubleWords::of);
         let plain = self.on_doubles(Add64, &terms);
         if terms.iter().any(|it| it.is_at_least(SAFE_TERM)) {
-            return plain.number();
+            return plain.value();
         }
         let both = self.op(OrInt, terms.map(|it| it.high));
         let large = self.op(AndInt, [both, (EXPONENT & !(SAFE_TERM - 1)).into()]);
         let are_small = self.op(SeteInt, [large, ZERO]);
         self.unless(are_small, plain, |this| {
-            let lifted = terms.map(|it| this.lifted(it, LIFT.into()));
-            let sum = this.on_doubles(Add64, &lifted);
+            let scaled_up = terms.map(|it| this.scaled_up(it, SCALE.into()));
+            let sum = this.on_doubles(Add64, &scaled_up);
             let at_edge = this.beyond_edge(sum);
-            this.lowered(sum, at_edge, LIFT.into())
+            this.scaled_back(sum, at_edge, SCALE.into())
         })
     }
 
     /// `x` times `y`, plus `addend` if there is one, with one rounding.
-    pub fn double_product(&mut self, x: &Number, y: &Number, addend: Option<&Number>) -> Number {
+    pub fn double_product(
+        &mut self,
+        x: &WideValue,
+        y: &WideValue,
+        addend: Option<&WideValue>,
+    ) -> WideValue {
         let inputs = [x, y].into_iter().chain(addend).map(DoubleWords::of);
         let inputs: SmallVec<[_; 3]> = inputs.collect();
         let opcode = addend.map_or(Mul64Vector, |_| Fma64);
@@ -118,44 +123,45 @@ impl Selector {
                 let exponent = this.exponent(addend);
                 greatest = this.op(MaxUint, [greatest, exponent]);
             }
-            let has_room = this.op(SetgtUint, [VAST.into(), greatest]);
-            let lift = this.op(AndInt, [has_room, LIFT.into()]);
+            let has_room = this.op(SetgtUint, [HUGE.into(), greatest]);
+            let scale = this.op(AndInt, [has_room, SCALE.into()]);
             // The smaller factor is lifted, since the other may have no room.
             let exponents = [x, y].map(|it| this.exponent(it));
             let is_y_smaller = this.op(SetgtUint, exponents);
-            let of_y = this.op(AndInt, [is_y_smaller, lift]);
-            let of_x = this.op(SubInt, [lift, of_y]);
-            let lifts = inputs.iter().zip([of_x, of_y, lift]);
-            let lifted: SmallVec<[_; 3]> = lifts.map(|(&it, by)| this.lifted(it, by)).collect();
-            let result = this.on_doubles(opcode, &lifted);
-            let at_edge = this.product_beyond_edge(&lifted, result.high);
-            this.lowered(result, at_edge, lift)
+            let of_y = this.op(AndInt, [is_y_smaller, scale]);
+            let of_x = this.op(SubInt, [scale, of_y]);
+            let scales = inputs.iter().zip([of_x, of_y, scale]);
+            let scaled_up: SmallVec<[_; 3]> =
+                scales.map(|(&it, by)| this.scaled_up(it, by)).collect();
+            let result = this.on_doubles(opcode, &scaled_up);
+            let at_edge = this.product_beyond_edge(&scaled_up, result.high);
+            this.scaled_back(result, at_edge, scale)
         })
     }
 
-    fn exponent(&mut self, x: DoubleWords) -> Datum {
+    fn exponent(&mut self, x: DoubleWords) -> Operand {
         self.op(AndInt, [x.high, EXPONENT.into()])
     }
 
     /// `plain`, or where `condition` holds, what `careful` gives.
     fn unless(
         &mut self,
-        condition: Datum,
+        condition: Operand,
         plain: DoubleWords,
         careful: impl Fn(&mut Self) -> DoubleWords,
-    ) -> Number {
-        let arm = |this: &mut Self, holds| vec![if holds { careful(this) } else { plain }.number()];
-        self.either(condition, &[64], arm).remove(0)
+    ) -> WideValue {
+        let arm = |this: &mut Self, holds| vec![if holds { careful(this) } else { plain }.value()];
+        self.if_else(condition, &[64], arm).remove(0)
     }
 
-    /// Adds `lift`, which is [`LIFT`] or 0, to the exponent. A subnormal number is lifted in any case.
-    fn lifted(&mut self, x: DoubleWords, lift: Datum) -> DoubleWords {
+    /// Adds `scale`, which is [`SCALE`] or 0, to the exponent. A subnormal number is lifted in any case.
+    fn scaled_up(&mut self, x: DoubleWords, scale: Operand) -> DoubleWords {
         let exponent = self.exponent(x);
-        let step = self.choose_word(exponent, lift, EDGE.into());
+        let step = self.select_word(exponent, scale, EDGE.into());
         let raised = self.op(AddInt, [x.high, step]);
         let high = self.absolute(raised);
         // A subnormal number has so gained a leading 1.
-        let surplus = self.choose_word(exponent, ZERO, (EDGE | SIGN).into());
+        let surplus = self.select_word(exponent, ZERO, (EDGE | SIGN).into());
         let terms = [DoubleWords { high, ..x }, DoubleWords::from_high(surplus)];
         let magnitude = self.on_doubles(Add64, &terms);
         self.with_high(magnitude, |this, high| this.copy_sign(high, x.high))
@@ -168,7 +174,7 @@ impl Selector {
 
     /// As [`beyond_edge`](Self::beyond_edge), of a product or a fused sum that has not been rounded.
     /// `sign` has the sign of that.
-    fn product_beyond_edge(&mut self, inputs: &[DoubleWords], sign: Datum) -> DoubleWords {
+    fn product_beyond_edge(&mut self, inputs: &[DoubleWords], sign: Operand) -> DoubleWords {
         let (x, y) = (inputs[0], inputs[1]);
         let Some(&addend) = inputs.get(2) else {
             let edge = DoubleWords::from_high(self.copy_sign(EDGE.into(), sign));
@@ -190,16 +196,16 @@ impl Selector {
         self.beyond_edge(rounded)
     }
 
-    /// Undoes `lift`. If `x` is below the edge, `at_edge` has the bits of the subnormal result.
-    fn lowered(&mut self, x: DoubleWords, at_edge: DoubleWords, lift: Datum) -> DoubleWords {
+    /// Undoes `scale`. If `x` is below the edge, `at_edge` has the bits of the subnormal result.
+    fn scaled_back(&mut self, x: DoubleWords, at_edge: DoubleWords, scale: Operand) -> DoubleWords {
         let exponent = self.exponent(x);
         let is_below = self.op(SetgtUint, [EDGE.into(), exponent]);
         let subnormal = self.op(SubInt, [at_edge.high, EDGE.into()]);
         let subnormal = self.copy_sign(subnormal, x.high);
-        let normal = self.op(SubInt, [x.high, lift]);
+        let normal = self.op(SubInt, [x.high, scale]);
         DoubleWords {
-            low: self.choose_word(is_below, at_edge.low, x.low),
-            high: self.choose_word(is_below, subnormal, normal),
+            low: self.select_word(is_below, at_edge.low, x.low),
+            high: self.select_word(is_below, subnormal, normal),
         }
     }
 
@@ -207,23 +213,25 @@ impl Selector {
     fn on_doubles(&mut self, opcode: Opcode, sources: &[DoubleWords]) -> DoubleWords {
         let has_absolute = opcode.row().format == WordFormat::Op2;
         let highs = (sources.iter()).map(|it| self.with_modifiers(it.high, has_absolute));
-        let lows = sources.iter().map(|it| StepInput::from(it.low));
+        let lows = sources.iter().map(|it| Input::from(it.low));
         let mut inputs: SmallVec<[_; 3]> = highs.chain(lows).collect();
         self.fit_constant_ports(&mut inputs);
-        let constants = inputs.iter_mut().filter(|it| it.datum.constant().is_some());
-        for input in constants.skip(MOST_LITERALS) {
-            input.datum = self.in_register(input.datum);
+        let constants = inputs
+            .iter_mut()
+            .filter(|it| it.operand.constant().is_some());
+        for input in constants.skip(MAX_LITERALS) {
+            input.operand = self.in_register(input.operand);
         }
         let slots = match opcode.row().slots(self.chip.encoding) {
             Slots::Pair => 2,
             _ => 4,
         };
-        let results: SmallVec<[_; 4]> = (0..slots).map(|_| self.temp(32)).collect();
-        self.push(IrStep {
+        let results: SmallVec<[_; 4]> = (0..slots).map(|_| self.vreg(32)).collect();
+        self.push(Inst {
             inputs,
-            ..IrStep::new(StepAction::Double(opcode), &[], &results)
+            ..Inst::new(InstKind::Double(opcode), &[], &results)
         });
-        let [low, high] = [0, 1].map(|it| Datum::Temp(results[it]));
+        let [low, high] = [0, 1].map(|it| Operand::VReg(results[it]));
         DoubleWords { low, high }
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
 
 use super::{ONES, SIGN, Selector, ZERO};
-use crate::back::ir::Datum;
+use crate::back::ir::Operand;
 use crate::isa::generated::terascale::Opcode::{self, *};
 
 pub(super) const FRACTION_BITS: u32 = 23;
@@ -19,40 +19,40 @@ const LESS: u32 = 4;
 const UNORDERED: u32 = 8;
 
 impl Selector {
-    pub fn negate(&mut self, x: Datum) -> Datum {
+    pub fn negate(&mut self, x: Operand) -> Operand {
         self.op(XorInt, [x, SIGN.into()])
     }
 
-    pub fn absolute(&mut self, x: Datum) -> Datum {
+    pub fn absolute(&mut self, x: Operand) -> Operand {
         self.op(AndInt, [x, (!SIGN).into()])
     }
 
-    pub fn copy_sign(&mut self, magnitude: Datum, sign: Datum) -> Datum {
+    pub fn copy_sign(&mut self, magnitude: Operand, sign: Operand) -> Operand {
         self.op(BfiInt, [SIGN.into(), sign, magnitude])
     }
 
-    pub fn float_difference(&mut self, x: Datum, y: Datum) -> Datum {
+    pub fn float_difference(&mut self, x: Operand, y: Operand) -> Operand {
         let negated = self.negate(y);
         self.op(Add, [x, negated])
     }
 
     /// The reciprocal of a divisor above 2^126 would be flushed to zero, so that one is scaled.
-    pub fn float_quotient(&mut self, x: Datum, y: Datum) -> Datum {
+    pub fn float_quotient(&mut self, x: Operand, y: Operand) -> Operand {
         const HUGE: f32 = 1.0 / f32::MIN_POSITIVE;
         if x == 1f32.into()
             || y.constant()
                 .is_some_and(|it| f32::from_bits(it).abs() <= HUGE)
         {
-            return self.rough_quotient(x, y);
+            return self.approximate_quotient(x, y);
         }
         let magnitude = self.absolute(y);
         let is_huge = self.compare_floats(GREATER, magnitude, HUGE.into());
-        let scale = self.choose_word(is_huge, 0.25.into(), 1.0.into());
+        let scale = self.select_word(is_huge, 0.25.into(), 1.0.into());
         let [x, y] = [x, y].map(|it| self.op(MulIeee, [it, scale]));
-        self.rough_quotient(x, y)
+        self.approximate_quotient(x, y)
     }
 
-    pub fn rough_quotient(&mut self, x: Datum, y: Datum) -> Datum {
+    pub fn approximate_quotient(&mut self, x: Operand, y: Operand) -> Operand {
         let reciprocal = match y.constant() {
             Some(bits) => f32::from_bits(bits).recip().into(),
             None => self.op(RecipIeee, [y]),
@@ -64,7 +64,7 @@ impl Selector {
     }
 
     /// As LLVM's back end has it, which is exact only while the quotient is small.
-    pub fn float_remainder(&mut self, x: Datum, y: Datum) -> Datum {
+    pub fn float_remainder(&mut self, x: Operand, y: Operand) -> Operand {
         let quotient = self.float_quotient(x, y);
         let whole = self.op(Trunc, [quotient]);
         let negated = self.negate(whole);
@@ -72,8 +72,8 @@ impl Selector {
     }
 
     /// A mask. `outcomes` has a bit each for equal, greater, less and unordered, from the lowest.
-    pub fn compare_floats(&mut self, outcomes: u32, x: Datum, y: Datum) -> Datum {
-        let mut both = |join: Opcode, test: Opcode, first: [Datum; 2], second: [Datum; 2]| {
+    pub fn compare_floats(&mut self, outcomes: u32, x: Operand, y: Operand) -> Operand {
+        let mut both = |join: Opcode, test: Opcode, first: [Operand; 2], second: [Operand; 2]| {
             let masks = [first, second].map(|it| self.op(test, it));
             self.op(join, masks)
         };
@@ -96,7 +96,7 @@ impl Selector {
 
     /// A mask. `classes` has a bit each for signalling and quiet NaNs, and then for infinities,
     /// normal and subnormal numbers and zeros, from the most negative to the most positive.
-    pub fn is_in_classes(&mut self, x: Datum, classes: u32) -> Datum {
+    pub fn is_in_classes(&mut self, x: Operand, classes: u32) -> Operand {
         let magnitude = self.absolute(x);
         let finite = [
             (INFINITY, INFINITY + 1),
@@ -128,7 +128,7 @@ impl Selector {
 
     /// The greater or the lesser, where a NaN loses. The instructions compare flushed values but give
     /// an operand as it is, as libclc's authors found on Turks.
-    pub fn float_bound(&mut self, x: Datum, y: Datum, greater: bool) -> Datum {
+    pub fn float_minnum_maxnum(&mut self, x: Operand, y: Operand, greater: bool) -> Operand {
         let bound = self.op(if greater { MaxDx10 } else { MinDx10 }, [x, y]);
         match self.is_flushed(x) && self.is_flushed(y) {
             true => bound,
@@ -137,7 +137,7 @@ impl Selector {
     }
 
     /// Whether a float is known not to be subnormal.
-    fn is_flushed(&self, x: Datum) -> bool {
+    fn is_flushed(&self, x: Operand) -> bool {
         let is_computed = |opcode| {
             matches!(
                 opcode,
@@ -145,11 +145,17 @@ impl Selector {
             )
         };
         (x.constant()).is_some_and(|it| !f32::from_bits(it).is_subnormal())
-            || self.maker(x).is_some_and(|it| is_computed(it.0))
+            || self.def(x).is_some_and(|it| is_computed(it.0))
     }
 
     /// The greater or the lesser, where -0 is less than +0. A NaN wins or loses as `nan_wins` says.
-    pub fn float_extreme(&mut self, x: Datum, y: Datum, greater: bool, nan_wins: bool) -> Datum {
+    pub fn float_minimum_maximum(
+        &mut self,
+        x: Operand,
+        y: Operand,
+        greater: bool,
+        nan_wins: bool,
+    ) -> Operand {
         let (opcode, of_zeros) = if greater {
             (MaxDx10, AndInt)
         } else {
@@ -157,14 +163,14 @@ impl Selector {
         };
         let (plain, merged) = (self.op(opcode, [x, y]), self.op(of_zeros, [x, y]));
         let is_tie = self.compare_floats(EQUAL, x, y);
-        let ordered = self.choose_word(is_tie, merged, plain);
+        let ordered = self.select_word(is_tie, merged, plain);
         let ordered = self.op(MulIeee, [ordered, 1.0.into()]);
         let has_nan = self.compare_floats(if nan_wins { UNORDERED } else { 0 }, x, y);
-        self.choose_word(has_nan, QUIET_NAN.into(), ordered)
+        self.select_word(has_nan, QUIET_NAN.into(), ordered)
     }
 
     /// To the nearest whole number, and away from zero between two.
-    fn round(&mut self, x: Datum) -> Datum {
+    fn round(&mut self, x: Operand) -> Operand {
         let whole = self.op(Trunc, [x]);
         let fraction = self.float_difference(x, whole);
         let fraction = self.absolute(fraction);
@@ -174,25 +180,25 @@ impl Selector {
     }
 
     /// The instructions take turns, and are best within half a turn of 0.
-    fn circular(&mut self, opcode: Opcode, radians: Datum) -> Datum {
+    fn circular(&mut self, opcode: Opcode, radians: Operand) -> Operand {
         let turns = self.op(MuladdIeee, [radians, TAU.recip().into(), 0.5.into()]);
         let turns = self.op(Fract, [turns]);
         let turns = self.float_difference(turns, 0.5.into());
         self.op(opcode, [turns])
     }
 
-    fn exponential(&mut self, x: Datum, log2_of_base: Datum) -> Datum {
+    fn exponential(&mut self, x: Operand, log2_of_base: Operand) -> Operand {
         let scaled = self.op(MulIeee, [x, log2_of_base]);
         self.op(ExpIeee, [scaled])
     }
 
-    fn logarithm(&mut self, x: Datum, log_of_2: f32) -> Datum {
+    fn logarithm(&mut self, x: Operand, log_of_2: f32) -> Operand {
         let binary = self.op(LogIeee, [x]);
         self.op(MulIeee, [binary, log_of_2.into()])
     }
 
     /// One of C's functions on floats, as exact as the chip's own instructions make it.
-    pub fn float_function(&mut self, name: &str, arguments: &[Datum]) -> Option<Datum> {
+    pub fn float_function(&mut self, name: &str, arguments: &[Operand]) -> Option<Operand> {
         Some(match (name, arguments) {
             ("floor", &[x]) => self.op(Floor, [x]),
             ("ceil", &[x]) => self.op(Ceil, [x]),
@@ -209,9 +215,9 @@ impl Selector {
             ("log2", &[x]) => self.op(LogIeee, [x]),
             ("log", &[x]) => self.logarithm(x, LN_2),
             ("log10", &[x]) => self.logarithm(x, LOG10_2),
-            ("minnum" | "maxnum", &[x, y]) => self.float_bound(x, y, name == "maxnum"),
+            ("minnum" | "maxnum", &[x, y]) => self.float_minnum_maxnum(x, y, name == "maxnum"),
             ("minimum" | "maximum" | "minimumnum" | "maximumnum", &[x, y]) => {
-                self.float_extreme(x, y, name.starts_with("max"), !name.ends_with("num"))
+                self.float_minimum_maximum(x, y, name.starts_with("max"), !name.ends_with("num"))
             }
             ("ldexp", &[x, exponent]) => self.scale(x, exponent),
             ("fmuladd", &[x, y, z]) => self.op(MuladdIeee, [x, y, z]),
@@ -221,13 +227,13 @@ impl Selector {
     }
 
     /// The float 2^`exponent`, which must be a normal one.
-    pub(super) fn power_of_two(&mut self, exponent: Datum) -> Datum {
+    pub(super) fn power_of_two(&mut self, exponent: Operand) -> Operand {
         let biased = self.op(AddInt, [exponent, BIAS.into()]);
         self.op(LshlInt, [biased, FRACTION_BITS.into()])
     }
 
     /// Three factors reach from the least float to past the greatest.
-    fn scale(&mut self, mut x: Datum, mut exponent: Datum) -> Datum {
+    fn scale(&mut self, mut x: Operand, mut exponent: Operand) -> Operand {
         for _ in 0..3 {
             let part = self.op(MinInt, [exponent, BIAS.into()]);
             let part = self.op(MaxInt, [part, 1u32.wrapping_sub(BIAS).into()]);
@@ -239,14 +245,14 @@ impl Selector {
     }
 
     /// The fraction, from a half up to 1, and the exponent.
-    pub fn split_float(&mut self, x: Datum) -> [Datum; 2] {
+    pub fn split_float(&mut self, x: Operand) -> [Operand; 2] {
         let biased = self.op(BfeUint, [x, FRACTION_BITS.into(), 8.into()]);
         let below = self.op(AddInt, [biased, ONES]);
         let is_normal = self.op(SetgtUint, [(2 * BIAS).into(), below]);
         let fraction = self.op(BfiInt, [INFINITY.into(), 0.5.into(), x]);
         let exponent = self.op(SubInt, [biased, (BIAS - 1).into()]);
         [
-            self.choose_word(is_normal, fraction, x),
+            self.select_word(is_normal, fraction, x),
             self.op(AndInt, [is_normal, exponent]),
         ]
     }

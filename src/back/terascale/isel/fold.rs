@@ -5,8 +5,8 @@
 //! to the mask, so the bit is seldom computed.
 
 use super::{ONES, SIGN, Selector, ZERO};
-use crate::back::ir::Datum::{self, Constant};
-use crate::back::ir::StepInput;
+use crate::back::ir::Input;
+use crate::back::ir::Operand::{self, Constant};
 use crate::isa::generated::terascale::Opcode::{self, *};
 
 pub(super) fn low_bits(count: u32) -> u32 {
@@ -44,36 +44,36 @@ fn evaluate(opcode: Opcode, [a, b, c]: [u32; 3]) -> Option<u32> {
 }
 
 impl Selector {
-    pub(super) fn maker(&self, datum: Datum) -> Option<(Opcode, [Datum; 3])> {
-        self.facts[datum.temp()?.index()].maker
+    pub(super) fn def(&self, operand: Operand) -> Option<(Opcode, [Operand; 3])> {
+        self.known_bits[operand.vreg()?.index()].def
     }
 
     /// All bits from this one up are 0.
-    pub(super) fn width(&self, datum: Datum) -> u32 {
-        match datum {
-            Datum::Temp(temp) => self.facts[temp.index()].width,
+    pub(super) fn width(&self, operand: Operand) -> u32 {
+        match operand {
+            Operand::VReg(vreg) => self.known_bits[vreg.index()].width,
             Constant(bits) => u32::BITS - bits.leading_zeros(),
             _ => 32,
         }
     }
 
-    fn is_mask(&self, datum: Datum) -> bool {
-        let is_computed = datum
-            .temp()
-            .is_some_and(|it| self.facts[it.index()].is_mask);
-        is_computed || datum == ZERO || datum == ONES
+    fn is_mask(&self, operand: Operand) -> bool {
+        let is_computed = operand
+            .vreg()
+            .is_some_and(|it| self.known_bits[it.index()].is_mask);
+        is_computed || operand == ZERO || operand == ONES
     }
 
     /// The mask whose low bit a truth value is.
-    pub(super) fn mask_of(&self, truth: Datum) -> Option<Datum> {
-        match (truth, self.maker(truth)) {
+    pub(super) fn mask_of(&self, boolean: Operand) -> Option<Operand> {
+        match (boolean, self.def(boolean)) {
             (Constant(bit @ 0..=1), _) => Some(Constant(bit.wrapping_neg())),
             (_, Some((AndInt, [mask, Constant(1), _]))) if self.is_mask(mask) => Some(mask),
             _ => None,
         }
     }
 
-    pub(super) fn result_width(&self, opcode: Opcode, sources: [Datum; 3]) -> u32 {
+    pub(super) fn result_width(&self, opcode: Opcode, sources: [Operand; 3]) -> u32 {
         let [a, b, c] = sources.map(|it| self.width(it));
         match (opcode, sources) {
             (Mov, _) => a,
@@ -93,7 +93,7 @@ impl Selector {
         }
     }
 
-    pub(super) fn gives_mask(&self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> bool {
+    pub(super) fn gives_mask(&self, opcode: Opcode, [a, b, c]: [Operand; 3]) -> bool {
         match opcode {
             SeteInt | SetneInt | SetgtInt | SetgeInt | SetgtUint | SetgeUint => true,
             SeteDx10 | SetneDx10 | SetgtDx10 | SetgeDx10 => true,
@@ -104,22 +104,22 @@ impl Selector {
     }
 
     /// A float source, with the changes of sign that led to it as modifiers.
-    pub(super) fn with_modifiers(&self, datum: Datum, has_absolute: bool) -> StepInput {
-        let mut input = StepInput::from(datum);
-        if let Some((XorInt, [inner, Constant(SIGN), _])) = self.maker(input.datum) {
-            (input.datum, input.negate) = (inner, true);
+    pub(super) fn with_modifiers(&self, operand: Operand, has_absolute: bool) -> Input {
+        let mut input = Input::from(operand);
+        if let Some((XorInt, [inner, Constant(SIGN), _])) = self.def(input.operand) {
+            (input.operand, input.negate) = (inner, true);
         }
-        if let Some((AndInt, [inner, Constant(kept), _])) = self.maker(input.datum)
+        if let Some((AndInt, [inner, Constant(kept), _])) = self.def(input.operand)
             && kept == !SIGN
             && has_absolute
         {
-            (input.datum, input.absolute) = (inner, true);
+            (input.operand, input.absolute) = (inner, true);
         }
         input
     }
 
     /// It may also put a constant last among the sources.
-    pub(super) fn fold(&mut self, opcode: Opcode, sources: &mut [Datum; 3]) -> Option<Datum> {
+    pub(super) fn fold(&mut self, opcode: Opcode, sources: &mut [Operand; 3]) -> Option<Operand> {
         if let [Constant(a), Constant(b), Constant(c)] = *sources
             && let Some(value) = evaluate(opcode, [a, b, c])
         {
@@ -133,26 +133,24 @@ impl Selector {
             sources.swap(0, 1);
         }
         (self.fold_identity(opcode, *sources))
-            .or_else(|| self.fold_truth(opcode, *sources))
+            .or_else(|| self.fold_boolean(opcode, *sources))
             .or_else(|| self.fold_pair(opcode, *sources))
             .or_else(|| self.fold_bit_choice(opcode, *sources))
             .or_else(|| self.fold_media(opcode, *sources))
     }
 
-    /// The sources of the instruction that makes `datum` if that is `opcode`, in both orders.
+    /// The sources of the instruction that makes `operand` if that is `opcode`, in both orders.
     fn operands_of(
         &self,
-        datum: Datum,
+        operand: Operand,
         opcode: Opcode,
-    ) -> impl Iterator<Item = [Datum; 2]> + use<> {
-        let maker = self.maker(datum).filter(|it| it.0 == opcode);
-        maker
-            .into_iter()
-            .flat_map(|(_, [a, b, _])| [[a, b], [b, a]])
+    ) -> impl Iterator<Item = [Operand; 2]> + use<> {
+        let def = self.def(operand).filter(|it| it.0 == opcode);
+        def.into_iter().flat_map(|(_, [a, b, _])| [[a, b], [b, a]])
     }
 
     /// `((x ^ y) & mask) ^ y`, which is how LLVM spells a choice of bits.
-    fn fold_bit_choice(&mut self, opcode: Opcode, [a, b, _]: [Datum; 3]) -> Option<Datum> {
+    fn fold_bit_choice(&mut self, opcode: Opcode, [a, b, _]: [Operand; 3]) -> Option<Operand> {
         let mut orders = [[a, b], [b, a]].into_iter().filter(|_| opcode == XorInt);
         let sources = orders.find_map(|[masked, y]| {
             self.operands_of(masked, AndInt).find_map(|[both, mask]| {
@@ -163,7 +161,7 @@ impl Selector {
         Some(self.op(BfiInt, sources))
     }
 
-    fn fold_identity(&mut self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> Option<Datum> {
+    fn fold_identity(&mut self, opcode: Opcode, [a, b, c]: [Operand; 3]) -> Option<Operand> {
         let (width_a, width_b) = (self.width(a), self.width(b));
         Some(match (opcode, a, b) {
             (AddInt | SubInt | OrInt | XorInt | LshlInt | LshrInt | AshrInt, _, ZERO) => a,
@@ -191,8 +189,8 @@ impl Selector {
         })
     }
 
-    fn fold_truth(&mut self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> Option<Datum> {
-        let mask = self.mask_of(a).filter(|_| a.temp().is_some())?;
+    fn fold_boolean(&mut self, opcode: Opcode, [a, b, c]: [Operand; 3]) -> Option<Operand> {
+        let mask = self.mask_of(a).filter(|_| a.vreg().is_some())?;
         let result = match (opcode, self.mask_of(b)) {
             (AndInt | OrInt | XorInt, Some(other)) => self.op(opcode, [mask, other]),
             (CndeInt, Some(other)) if self.mask_of(c).is_some() => {
@@ -207,8 +205,8 @@ impl Selector {
     }
 
     /// Merges an instruction with the one that makes its first source.
-    fn fold_pair(&mut self, opcode: Opcode, [a, b, c]: [Datum; 3]) -> Option<Datum> {
-        let (inner, [x, y, z]) = self.maker(a)?;
+    fn fold_pair(&mut self, opcode: Opcode, [a, b, c]: [Operand; 3]) -> Option<Operand> {
+        let (inner, [x, y, z]) = self.def(a)?;
         Some(match (opcode, b, inner, y) {
             (AddInt | AndInt | XorInt, Constant(_), _, Constant(_)) if inner == opcode => {
                 let both = self.op(opcode, [y, b]);

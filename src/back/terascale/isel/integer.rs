@@ -4,48 +4,48 @@ use smallvec::SmallVec;
 
 use super::fold::low_bits;
 use super::{ONES, Selector, ZERO};
-use crate::back::ir::Datum;
+use crate::back::ir::Operand;
 use crate::isa::generated::terascale::Opcode::{self, *};
 
 /// The bits of an integer, a float or a pointer, the lowest word first. Those past `bits` are 0.
 #[derive(Clone, Debug)]
-pub(crate) struct Number {
+pub(crate) struct WideValue {
     pub bits: u32,
-    pub words: SmallVec<[Datum; 2]>,
+    pub words: SmallVec<[Operand; 2]>,
 }
 
-impl Number {
-    pub fn from_fn(bits: u32, word: impl FnMut(usize) -> Datum) -> Number {
+impl WideValue {
+    pub fn from_fn(bits: u32, word: impl FnMut(usize) -> Operand) -> WideValue {
         let words = (0..bits.div_ceil(32) as usize).map(word).collect();
-        Number { bits, words }
+        WideValue { bits, words }
     }
 
     /// `value`, extended by its sign or cut.
-    pub fn constant(bits: u32, value: i64) -> Number {
-        Number::from_fn(bits, |index| {
+    pub fn constant(bits: u32, value: i64) -> WideValue {
+        WideValue::from_fn(bits, |index| {
             let first = 32 * index as u32;
             (value.unbounded_shr(first) as u32 & low_bits(bits - first)).into()
         })
     }
 
     /// A word of which only the low `bits` can be set.
-    pub fn narrow(bits: u32, word: Datum) -> Number {
-        Number::from_fn(bits, |index| if index == 0 { word } else { ZERO })
+    pub fn narrow(bits: u32, word: Operand) -> WideValue {
+        WideValue::from_fn(bits, |index| if index == 0 { word } else { ZERO })
     }
 
     /// A word, or 0 past the last.
-    pub fn word(&self, index: usize) -> Datum {
+    pub fn word(&self, index: usize) -> Operand {
         self.words.get(index).copied().unwrap_or(ZERO)
     }
 
-    pub fn low(&self) -> Datum {
+    pub fn low(&self) -> Operand {
         self.word(0)
     }
 }
 
-impl From<Datum> for Number {
-    fn from(word: Datum) -> Number {
-        Number::narrow(32, word)
+impl From<Operand> for WideValue {
+    fn from(word: Operand) -> WideValue {
+        WideValue::narrow(32, word)
     }
 }
 
@@ -57,67 +57,83 @@ pub(crate) enum Signedness {
 
 impl Selector {
     /// Clears what an operation has left past the number's bits.
-    pub(super) fn wrap(&mut self, mut number: Number) -> Number {
-        if let Some(top) = number.words.last_mut() {
-            let kept = low_bits((number.bits - 1) % 32 + 1);
+    pub(super) fn clear_high_bits(&mut self, mut value: WideValue) -> WideValue {
+        if let Some(top) = value.words.last_mut() {
+            let kept = low_bits((value.bits - 1) % 32 + 1);
             *top = self.op(AndInt, [*top, kept.into()]);
         }
-        number
+        value
     }
 
-    pub fn resize(&mut self, number: &Number, bits: u32, sign: Signedness) -> Number {
-        let mut words = number.words.clone();
+    pub fn resize(&mut self, value: &WideValue, bits: u32, sign: Signedness) -> WideValue {
+        let mut words = value.words.clone();
         let mut fill = ZERO;
         if let Some(top) = words.last_mut()
             && sign == Signedness::Signed
-            && bits > number.bits
+            && bits > value.bits
         {
-            if !number.bits.is_multiple_of(32) {
-                *top = self.op(BfeInt, [*top, ZERO, (number.bits % 32).into()]);
+            if !value.bits.is_multiple_of(32) {
+                *top = self.op(BfeInt, [*top, ZERO, (value.bits % 32).into()]);
             }
             fill = self.op(AshrInt, [*top, 31.into()]);
         }
         words.resize(bits.div_ceil(32) as usize, fill);
-        self.wrap(Number { bits, words })
+        self.clear_high_bits(WideValue { bits, words })
     }
 
     /// Extends a number to whole words.
-    pub(super) fn filled(&mut self, number: &Number, sign: Signedness) -> Number {
-        self.resize(number, number.bits.next_multiple_of(32), sign)
+    pub(super) fn extend_to_words(&mut self, value: &WideValue, sign: Signedness) -> WideValue {
+        self.resize(value, value.bits.next_multiple_of(32), sign)
     }
 
     /// An instruction that treats each bit alike.
-    pub fn bitwise(&mut self, opcode: Opcode, a: &Number, b: &Number) -> Number {
-        Number::from_fn(a.bits, |it| self.op(opcode, [a.word(it), b.word(it)]))
+    pub fn bitwise(&mut self, opcode: Opcode, a: &WideValue, b: &WideValue) -> WideValue {
+        WideValue::from_fn(a.bits, |it| self.op(opcode, [a.word(it), b.word(it)]))
     }
 
     /// `then` if `condition` is not 0.
-    pub fn choose(&mut self, condition: Datum, then: &Number, otherwise: &Number) -> Number {
-        Number::from_fn(then.bits, |it| {
-            self.choose_word(condition, then.word(it), otherwise.word(it))
+    pub fn select(
+        &mut self,
+        condition: Operand,
+        then: &WideValue,
+        otherwise: &WideValue,
+    ) -> WideValue {
+        WideValue::from_fn(then.bits, |it| {
+            self.select_word(condition, then.word(it), otherwise.word(it))
         })
     }
 
-    pub fn choose_word(&mut self, condition: Datum, then: Datum, otherwise: Datum) -> Datum {
+    pub fn select_word(
+        &mut self,
+        condition: Operand,
+        then: Operand,
+        otherwise: Operand,
+    ) -> Operand {
         self.op(CndeInt, [condition, otherwise, then])
     }
 
     /// The truth value of a mask.
-    pub fn truth(&mut self, mask: Datum) -> Number {
-        Number::narrow(1, self.op(AndInt, [mask, 1.into()]))
+    pub fn mask_to_boolean(&mut self, mask: Operand) -> WideValue {
+        WideValue::narrow(1, self.op(AndInt, [mask, 1.into()]))
     }
 
-    pub fn add(&mut self, a: &Number, b: &Number) -> Number {
+    pub fn add(&mut self, a: &WideValue, b: &WideValue) -> WideValue {
         self.with_carries(AddInt, AddcUint, a, b)
     }
 
-    pub fn subtract(&mut self, a: &Number, b: &Number) -> Number {
+    pub fn subtract(&mut self, a: &WideValue, b: &WideValue) -> WideValue {
         self.with_carries(SubInt, SubbUint, a, b)
     }
 
-    fn with_carries(&mut self, plain: Opcode, carries: Opcode, a: &Number, b: &Number) -> Number {
+    fn with_carries(
+        &mut self,
+        plain: Opcode,
+        carries: Opcode,
+        a: &WideValue,
+        b: &WideValue,
+    ) -> WideValue {
         let mut carry = ZERO;
-        let result = Number::from_fn(a.bits, |index| {
+        let result = WideValue::from_fn(a.bits, |index| {
             let pair = [a.word(index), b.word(index)];
             let partial = [self.op(plain, pair), carry];
             if index + 1 < a.words.len() {
@@ -126,14 +142,14 @@ impl Selector {
             }
             self.op(plain, partial)
         });
-        self.wrap(result)
+        self.clear_high_bits(result)
     }
 
-    pub fn multiply(&mut self, a: &Number, b: &Number) -> Number {
-        let mut sum = Number::constant(a.bits, 0);
+    pub fn multiply(&mut self, a: &WideValue, b: &WideValue) -> WideValue {
+        let mut sum = WideValue::constant(a.bits, 0);
         for (shift, &factor) in b.words.iter().enumerate() {
             for (opcode, shift) in [(MulloInt, shift), (MulhiUint, shift + 1)] {
-                let row = Number::from_fn(a.bits, |index| match index.checked_sub(shift) {
+                let row = WideValue::from_fn(a.bits, |index| match index.checked_sub(shift) {
                     Some(index) => self.op(opcode, [a.word(index), factor]),
                     None => ZERO,
                 });
@@ -144,26 +160,26 @@ impl Selector {
     }
 
     /// A mask.
-    pub fn is_equal(&mut self, a: &Number, b: &Number) -> Datum {
+    pub fn is_equal(&mut self, a: &WideValue, b: &WideValue) -> Operand {
         (0..a.words.len()).fold(ONES, |all, index| {
             let equal = self.op(SeteInt, [a.word(index), b.word(index)]);
             self.op(AndInt, [all, equal])
         })
     }
 
-    pub fn not(&mut self, word: Datum) -> Datum {
+    pub fn not(&mut self, word: Operand) -> Operand {
         self.op(XorInt, [word, ONES])
     }
 
     /// A mask.
     pub fn is_greater(
         &mut self,
-        a: &Number,
-        b: &Number,
+        a: &WideValue,
+        b: &WideValue,
         sign: Signedness,
         or_equal: bool,
-    ) -> Datum {
-        let (a, b) = (self.filled(a, sign), self.filled(b, sign));
+    ) -> Operand {
+        let (a, b) = (self.extend_to_words(a, sign), self.extend_to_words(b, sign));
         (0..a.words.len()).fold(ZERO, |lower, index| {
             let is_signed = sign == Signedness::Signed && index + 1 == a.words.len();
             let opcode = match (is_signed, or_equal && index == 0) {
@@ -178,22 +194,28 @@ impl Selector {
                 return here;
             }
             let equal = self.op(SeteInt, pair);
-            self.choose_word(equal, lower, here)
+            self.select_word(equal, lower, here)
         })
     }
 
     /// A mask.
-    pub fn is_negative(&mut self, number: &Number) -> Datum {
-        let filled = self.filled(number, Signedness::Signed);
-        self.op(SetgtInt, [ZERO, filled.word(filled.words.len() - 1)])
+    pub fn is_negative(&mut self, value: &WideValue) -> Operand {
+        let extended = self.extend_to_words(value, Signedness::Signed);
+        self.op(SetgtInt, [ZERO, extended.word(extended.words.len() - 1)])
     }
 
     /// The greater of two numbers, or else the lesser.
-    pub fn extreme(&mut self, a: &Number, b: &Number, sign: Signedness, greater: bool) -> Number {
+    pub fn min_max(
+        &mut self,
+        a: &WideValue,
+        b: &WideValue,
+        sign: Signedness,
+        greater: bool,
+    ) -> WideValue {
         if a.bits > 32 {
             let first_is_greater = self.is_greater(a, b, sign, false);
             let (then, otherwise) = if greater { (a, b) } else { (b, a) };
-            return self.choose(first_is_greater, then, otherwise);
+            return self.select(first_is_greater, then, otherwise);
         }
         let opcode = match (sign, greater) {
             (Signedness::Signed, true) => MaxInt,
@@ -201,41 +223,41 @@ impl Selector {
             (Signedness::Unsigned, true) => MaxUint,
             (Signedness::Unsigned, false) => MinUint,
         };
-        let pair = [a, b].map(|it| self.filled(it, sign).low());
+        let pair = [a, b].map(|it| self.extend_to_words(it, sign).low());
         let chosen = self.op(opcode, pair);
-        self.wrap(Number::narrow(a.bits, chosen))
+        self.clear_high_bits(WideValue::narrow(a.bits, chosen))
     }
 
     /// Negates a number if `mask` is all ones.
-    pub fn negate_if(&mut self, mask: Datum, number: &Number) -> Number {
-        let mask = Number::from_fn(number.bits, |_| mask);
-        let inverted = self.bitwise(XorInt, number, &mask);
+    pub fn negate_if(&mut self, mask: Operand, value: &WideValue) -> WideValue {
+        let mask = WideValue::from_fn(value.bits, |_| mask);
+        let inverted = self.bitwise(XorInt, value, &mask);
         self.subtract(&inverted, &mask)
     }
 
-    pub fn magnitude(&mut self, number: &Number) -> Number {
-        let is_negative = self.is_negative(number);
-        self.negate_if(is_negative, number)
+    pub fn magnitude(&mut self, value: &WideValue) -> WideValue {
+        let is_negative = self.is_negative(value);
+        self.negate_if(is_negative, value)
     }
 
     /// The least and the greatest number of a width.
-    pub fn bounds(bits: u32, sign: Signedness) -> [Number; 2] {
+    pub fn bounds(bits: u32, sign: Signedness) -> [WideValue; 2] {
         let value_bits = bits - u32::from(sign == Signedness::Signed);
         let below = |bits: u32, index: usize| low_bits(bits.saturating_sub(32 * index as u32));
         [
-            Number::from_fn(bits, |it| (below(bits, it) ^ below(value_bits, it)).into()),
-            Number::from_fn(bits, |it| below(value_bits, it).into()),
+            WideValue::from_fn(bits, |it| (below(bits, it) ^ below(value_bits, it)).into()),
+            WideValue::from_fn(bits, |it| below(value_bits, it).into()),
         ]
     }
 
     /// A sum or difference, and a mask for whether it overflowed.
     pub fn overflowing(
         &mut self,
-        a: &Number,
-        b: &Number,
+        a: &WideValue,
+        b: &WideValue,
         sign: Signedness,
         subtracts: bool,
-    ) -> (Number, Datum) {
+    ) -> (WideValue, Operand) {
         let result = match subtracts {
             true => self.subtract(a, b),
             false => self.add(a, b),
@@ -256,28 +278,28 @@ impl Selector {
 
     pub fn saturating(
         &mut self,
-        a: &Number,
-        b: &Number,
+        a: &WideValue,
+        b: &WideValue,
         sign: Signedness,
         subtracts: bool,
-    ) -> Number {
+    ) -> WideValue {
         let (result, overflowed) = self.overflowing(a, b, sign, subtracts);
         let is_too_low = match sign {
             Signedness::Signed => self.is_negative(a),
             Signedness::Unsigned => u32::from(subtracts).into(),
         };
         let [least, greatest] = Self::bounds(a.bits, sign);
-        let bound = self.choose(is_too_low, &least, &greatest);
-        self.choose(overflowed, &bound, &result)
+        let bound = self.select(is_too_low, &least, &greatest);
+        self.select(overflowed, &bound, &result)
     }
 
     /// A product, and a mask for whether it overflowed.
     pub fn overflowing_product(
         &mut self,
-        a: &Number,
-        b: &Number,
+        a: &WideValue,
+        b: &WideValue,
         sign: Signedness,
-    ) -> (Number, Datum) {
+    ) -> (WideValue, Operand) {
         let [wide_a, wide_b] = [a, b].map(|it| self.resize(it, 2 * a.bits, sign));
         let whole = self.multiply(&wide_a, &wide_b);
         let product = self.resize(&whole, a.bits, sign);

@@ -1,7 +1,7 @@
 //! A work-item's ids and the sizes of its launch, from where the launch ABI puts them.
 
 use super::{Selector, ZERO};
-use crate::back::ir::{Datum, GprWord};
+use crate::back::ir::{Operand, PReg};
 use crate::description::abi::EntryValue::{self, *};
 use crate::description::abi::LaunchValue;
 use crate::isa::generated::terascale::Opcode::{AddInt, MulloInt};
@@ -10,23 +10,23 @@ use crate::isa::generated::terascale::Opcode::{AddInt, MulloInt};
 const LOCAL_ID_BITS: u32 = 16;
 
 impl Selector {
-    pub fn local_id(&mut self, axis: usize) -> Datum {
+    pub fn local_id(&mut self, axis: usize) -> Operand {
         self.entry_value([LocalIdX, LocalIdY, LocalIdZ][axis], LOCAL_ID_BITS)
     }
 
-    pub fn group_id(&mut self, axis: usize) -> Datum {
+    pub fn group_id(&mut self, axis: usize) -> Operand {
         self.entry_value([GroupIdX, GroupIdY, GroupIdZ][axis], u32::BITS)
     }
 
     /// One of the sizes that precede the arguments.
-    pub fn launch_size(&self, value: LaunchValue, axis: usize) -> Datum {
+    pub fn launch_size(&self, value: LaunchValue, axis: usize) -> Operand {
         let field = (self.chip.abi.data().prefix.iter()).find(|it| it.value() == value);
         let first = field.expect("td/abi.td passes each size").offset() / 4;
-        Datum::Argument(first as u8 + axis as u8)
+        Operand::Argument(first as u8 + axis as u8)
     }
 
     /// How many work-items of the launch come before this one, where x changes fastest.
-    pub(super) fn count_items(&mut self) -> Datum {
+    pub(super) fn count_items(&mut self) -> Operand {
         (0..3).rev().fold(ZERO, |outer, axis| {
             let size = |this: &Self, value| this.launch_size(value, axis);
             let (group, local) = (self.group_id(axis), self.local_id(axis));
@@ -37,19 +37,19 @@ impl Selector {
         })
     }
 
-    fn entry_value(&mut self, value: EntryValue, bits: u32) -> Datum {
+    fn entry_value(&mut self, value: EntryValue, bits: u32) -> Operand {
         let mut registers = self.chip.abi.entry_registers(&[value]).into_iter();
         let register = registers.find(|it| it.value() == value);
         let register = register.expect("td/abi.td has each id in a register");
-        let place = GprWord {
+        let preg = PReg {
             register: register.register() as u8,
             channel: register.channel().unwrap_or(0) as u8,
         };
-        if let Some(&(known, _)) = self.kernel.preset.iter().find(|it| it.1 == place) {
-            return Datum::Temp(known);
+        if let Some(&(known, _)) = self.kernel.live_ins.iter().find(|it| it.1 == preg) {
+            return Operand::VReg(known);
         }
-        let temp = self.temp(bits);
-        self.kernel.preset.push((temp, place));
-        Datum::Temp(temp)
+        let vreg = self.vreg(bits);
+        self.kernel.live_ins.push((vreg, preg));
+        Operand::VReg(vreg)
     }
 }

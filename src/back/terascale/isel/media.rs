@@ -1,14 +1,14 @@
 //! The instructions on bytes and bit fields that OpenCL's media operations stand for.
 
 use super::{ONES, Selector};
-use crate::back::ir::Datum::{self, Constant};
+use crate::back::ir::Operand::{self, Constant};
 use crate::isa::generated::terascale::Opcode::{self, *};
 
 const UNPACK: [Opcode; 4] = [Ubyte0Flt, Ubyte1Flt, Ubyte2Flt, Ubyte3Flt];
 
 impl Selector {
     /// The instruction that GCN has too, and that goes by the name of the intrinsic for that.
-    pub fn media(&mut self, stem: &str, [a, b, c]: [Datum; 3]) -> Option<Datum> {
+    pub fn media(&mut self, stem: &str, [a, b, c]: [Operand; 3]) -> Option<Operand> {
         let opcode = match stem.strip_prefix("amdgcn.")? {
             "alignbyte" => ByteAlignInt,
             "lerp" => LerpUint,
@@ -27,8 +27,12 @@ impl Selector {
     }
 
     /// Finds a byte that becomes a float, and a mask of some bits that is then shifted.
-    pub(super) fn fold_media(&mut self, opcode: Opcode, [a, b, _]: [Datum; 3]) -> Option<Datum> {
-        match (opcode, self.maker(a)?) {
+    pub(super) fn fold_media(
+        &mut self,
+        opcode: Opcode,
+        [a, b, _]: [Operand; 3],
+    ) -> Option<Operand> {
+        match (opcode, self.def(a)?) {
             (UintToFlt | IntToFlt, (BfeUint, [word, Constant(first @ (8 | 16)), Constant(8)])) => {
                 Some(self.op(UNPACK[first as usize / 8], [word]))
             }
@@ -38,7 +42,7 @@ impl Selector {
             (UintToFlt | IntToFlt, (LshrInt, [word, Constant(24), _])) => {
                 Some(self.op(UNPACK[3], [word]))
             }
-            (LshlInt, (XorInt, [above, ONES, _])) => match self.maker(above)? {
+            (LshlInt, (XorInt, [above, ONES, _])) => match self.def(above)? {
                 (LshlInt, [ONES, width, _]) if self.width(width).max(self.width(b)) <= 5 => {
                     Some(self.op(BfmInt, [width, b]))
                 }

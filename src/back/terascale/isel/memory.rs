@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::fold::low_bits;
-use super::integer::Number;
+use super::integer::WideValue;
 use super::{Selector, ZERO};
-use crate::back::ir::{Datum, FIRST_TABLE, IrStep, StepAction, Temp};
-use crate::back::terascale::arrays::ArrayHome;
+use crate::back::ir::{CONSTANT_DATA_BASE, Inst, InstKind, Operand, VReg};
+use crate::back::terascale::arrays::ArrayStorage;
 use crate::description::abi::BoundBuffer;
 use crate::isa::generated::terascale::Opcode::{self, *};
 
@@ -15,12 +15,12 @@ pub(crate) enum MemoryKind {
     Global,
     /// Global memory that the kernel does not write.
     ConstantBuffer,
-    Table,
+    ConstantData,
     /// One of those two, as the address says.
     AnyConstant,
     Arguments,
     Local,
-    Private(ArrayHome),
+    Private(ArrayStorage),
 }
 
 /// How a kernel reaches global memory. Atomics, bytes and shorts can only go through the colour cache,
@@ -37,9 +37,9 @@ pub(crate) enum GlobalPath {
 
 /// Where an access begins.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct MemoryPlace {
+pub(crate) struct MemOperand {
     pub kind: MemoryKind,
-    pub base: Datum,
+    pub base: Operand,
     /// The sum with `base` does not wrap.
     pub offset: u32,
     /// Of that sum.
@@ -47,10 +47,10 @@ pub(crate) struct MemoryPlace {
     pub is_volatile: bool,
 }
 
-impl MemoryPlace {
+impl MemOperand {
     /// The place `bytes` further on.
-    pub fn after(self, bytes: u32) -> MemoryPlace {
-        MemoryPlace {
+    pub fn after(self, bytes: u32) -> MemOperand {
+        MemOperand {
             offset: self.offset.wrapping_add(bytes),
             alignment: 1 << (self.alignment | bytes).trailing_zeros(),
             ..self
@@ -60,7 +60,7 @@ impl MemoryPlace {
     /// The offsets and sizes of the accesses that reach `bytes` bytes from here.
     fn pieces(self, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
         let is_by_words = match self.kind {
-            MemoryKind::Private(home) => !home.is_packed || self.alignment < 16,
+            MemoryKind::Private(storage) => !storage.is_packed || self.alignment < 16,
             kind => matches!(kind, MemoryKind::Arguments | MemoryKind::Local),
         };
         let widest = match self.alignment {
@@ -79,106 +79,107 @@ impl MemoryPlace {
 
 impl Selector {
     pub fn barrier(&mut self) {
-        self.push(IrStep::new(StepAction::Barrier, &[], &[]));
+        self.push(Inst::new(InstKind::Barrier, &[], &[]));
     }
 
     pub fn fence(&mut self) {
-        self.push(IrStep::new(StepAction::Fence, &[], &[]));
+        self.push(Inst::new(InstKind::Fence, &[], &[]));
     }
 
-    pub fn load(&mut self, place: MemoryPlace, bytes: u32) -> Number {
-        if place.kind == MemoryKind::AnyConstant {
-            let is_table = self.op(SetgeUint, [place.base, FIRST_TABLE.into()]);
-            let mut loaded = self.either(is_table, &[8 * bytes], |this, is_table| {
-                let kind = match is_table {
-                    true => MemoryKind::Table,
-                    false => MemoryKind::ConstantBuffer,
-                };
-                vec![this.load(MemoryPlace { kind, ..place }, bytes)]
-            });
+    pub fn load(&mut self, mem: MemOperand, bytes: u32) -> WideValue {
+        if mem.kind == MemoryKind::AnyConstant {
+            let is_constant_data = self.op(SetgeUint, [mem.base, CONSTANT_DATA_BASE.into()]);
+            let mut loaded =
+                self.if_else(is_constant_data, &[8 * bytes], |this, is_constant_data| {
+                    let kind = match is_constant_data {
+                        true => MemoryKind::ConstantData,
+                        false => MemoryKind::ConstantBuffer,
+                    };
+                    vec![this.load(MemOperand { kind, ..mem }, bytes)]
+                });
             return loaded.remove(0);
         }
-        let mut whole = Number::constant(8 * bytes, 0);
-        for (offset, size) in place.pieces(bytes) {
-            let piece = self.load_piece(place.after(offset), size);
-            self.deposit(&mut whole, 8 * offset, &piece);
+        let mut whole = WideValue::constant(8 * bytes, 0);
+        for (offset, size) in mem.pieces(bytes) {
+            let piece = self.load_piece(mem.after(offset), size);
+            self.insert_bits(&mut whole, 8 * offset, &piece);
         }
         whole
     }
 
-    fn load_piece(&mut self, place: MemoryPlace, bytes: u32) -> Number {
-        let word = match place.kind {
+    fn load_piece(&mut self, mem: MemOperand, bytes: u32) -> WideValue {
+        let word = match mem.kind {
             MemoryKind::Local => {
                 let opcode =
                     [LdsUbyteReadRet, LdsUshortReadRet, LdsReadRet][bytes.ilog2() as usize];
-                let address = self.address(place);
-                let read = self.local(opcode, &[address], 8 * bytes, place.is_volatile);
-                return Number::narrow(8 * bytes, read);
+                let address = self.address(mem);
+                let read = self.local(opcode, &[address], 8 * bytes, mem.is_volatile);
+                return WideValue::narrow(8 * bytes, read);
             }
-            MemoryKind::Private(home) => match self.load_private(place, home, bytes) {
+            MemoryKind::Private(storage) => match self.load_private(mem, storage, bytes) {
                 words if bytes >= 4 => return words,
                 word => word.low(),
             },
-            MemoryKind::Arguments => match self.address(place).constant().map(|it| it / 4) {
-                Some(word @ ..256) => Datum::Argument(word as u8),
-                _ => return self.fetch(place, BoundBuffer::Arguments, bytes),
+            MemoryKind::Arguments => match self.address(mem).constant().map(|it| it / 4) {
+                Some(word @ ..256) => Operand::Argument(word as u8),
+                _ => return self.fetch(mem, BoundBuffer::Arguments, bytes),
             },
-            MemoryKind::Table => {
-                let base = self.op(AddInt, [place.base, Datum::TableBase]);
-                return self.fetch(MemoryPlace { base, ..place }, BoundBuffer::Code, bytes);
+            MemoryKind::ConstantData => {
+                let base = self.op(AddInt, [mem.base, Operand::ConstantDataOffset]);
+                return self.fetch(MemOperand { base, ..mem }, BoundBuffer::Code, bytes);
             }
-            MemoryKind::Global if place.is_volatile && self.path == GlobalPath::CachedWithReads => {
-                let mut word = |index| self.read_through_cache(place.after(4 * index as u32));
+            MemoryKind::Global if mem.is_volatile && self.path == GlobalPath::CachedWithReads => {
+                let mut word = |index| self.read_through_cache(mem.after(4 * index as u32));
                 match bytes {
-                    4.. => return Number::from_fn(8 * bytes, word),
+                    4.. => return WideValue::from_fn(8 * bytes, word),
                     _ => word(0),
                 }
             }
-            _ => return self.fetch(place, BoundBuffer::GlobalPool, bytes),
+            _ => return self.fetch(mem, BoundBuffer::GlobalPool, bytes),
         };
-        let field = match self.first_bit(place) {
-            Datum::Constant(first) => return self.extract(&word.into(), first, 8 * bytes),
+        let field = match self.first_bit(mem) {
+            Operand::Constant(first) => return self.extract(&word.into(), first, 8 * bytes),
             first => self.op(BfeUint, [word, first, (8 * bytes).into()]),
         };
-        Number::narrow(8 * bytes, field)
+        WideValue::narrow(8 * bytes, field)
     }
 
-    pub(super) fn fetch(&mut self, place: MemoryPlace, buffer: BoundBuffer, bytes: u32) -> Number {
+    pub(super) fn fetch(&mut self, mem: MemOperand, buffer: BoundBuffer, bytes: u32) -> WideValue {
         // LLVM keeps the offset below 2^15 too.
-        let (address, offset) = match i16::try_from(place.offset) {
-            Ok(offset) => (place.base, offset.cast_unsigned()),
-            Err(_) => (self.address(place), 0),
+        let (address, offset) = match i16::try_from(mem.offset) {
+            Ok(offset) => (mem.base, offset.cast_unsigned()),
+            Err(_) => (self.address(mem), 0),
         };
         let address = self.in_register(address);
-        let results: SmallVec<[Temp; 4]> = (0..bytes.div_ceil(4))
-            .map(|_| self.temp(8 * bytes))
+        let results: SmallVec<[VReg; 4]> = (0..bytes.div_ceil(4))
+            .map(|_| self.vreg(8 * bytes))
             .collect();
-        let action = StepAction::Fetch {
+        let kind = InstKind::Fetch {
             buffer,
             offset,
             bytes: bytes as u8,
-            is_mutable: place.kind == MemoryKind::Global,
+            is_mutable: mem.kind == MemoryKind::Global,
         };
-        self.push(IrStep {
-            is_volatile: place.is_volatile,
-            ..IrStep::new(action, &[address], &results)
+        self.push(Inst {
+            is_volatile: mem.is_volatile,
+            ..Inst::new(kind, &[address], &results)
         });
-        Number::from_fn(8 * bytes, |index| Datum::Temp(results[index]))
+        WideValue::from_fn(8 * bytes, |index| Operand::VReg(results[index]))
     }
 
     /// Stores the whole bytes that hold `value`. `None` if the memory cannot be written.
-    pub fn store(&mut self, place: MemoryPlace, value: &Number) -> Option<()> {
-        for (offset, bytes) in place.pieces(value.bits.div_ceil(8)) {
-            let (place, piece) = (
-                place.after(offset),
+    pub fn store(&mut self, mem: MemOperand, value: &WideValue) -> Option<()> {
+        for (offset, bytes) in mem.pieces(value.bits.div_ceil(8)) {
+            let (mem, piece) = (
+                mem.after(offset),
                 self.extract(value, 8 * offset, 8 * bytes),
             );
-            match place.kind {
-                MemoryKind::Global => self.store_global(place, &piece),
-                MemoryKind::Private(home) => self.store_private(place, home, &piece),
+            match mem.kind {
+                MemoryKind::Global => self.store_global(mem, &piece),
+                MemoryKind::Private(storage) => self.store_private(mem, storage, &piece),
                 MemoryKind::Local => {
                     let opcode = [LdsByteWrite, LdsShortWrite, LdsWrite][bytes.ilog2() as usize];
-                    let address = self.address(place);
+                    let address = self.address(mem);
                     self.local(opcode, &[address, piece.low()], 0, false);
                 }
                 _ => return None,
@@ -187,20 +188,20 @@ impl Selector {
         Some(())
     }
 
-    fn store_global(&mut self, place: MemoryPlace, piece: &Number) {
+    fn store_global(&mut self, mem: MemOperand, piece: &WideValue) {
         if piece.bits < 32 && self.chip.has(RatStoreByte) {
             let operation = if piece.bits == 8 {
                 RatStoreByte
             } else {
                 RatStoreShort
             };
-            return self.write(place, operation, 0b1, &[piece.low()]);
+            return self.write(mem, operation, 0b1, &[piece.low()]);
         } else if piece.bits < 32 {
-            let [mask, value] = self.within_word(place, piece);
-            return self.write(place, RatMskor, 0b1001, &[value, mask]);
+            let [mask, value] = self.within_word(mem, piece);
+            return self.write(mem, RatMskor, 0b1001, &[value, mask]);
         } else if self.path != GlobalPath::Cacheless {
             for (offset, &word) in (0..).step_by(4).zip(&piece.words) {
-                self.write(place.after(offset), RatStoreTyped, 0b1, &[word]);
+                self.write(mem.after(offset), RatStoreTyped, 0b1, &[word]);
             }
             return;
         }
@@ -209,64 +210,64 @@ impl Selector {
             false => RatStoreDword,
         };
         let channels = low_bits(piece.bits / 32) as u8;
-        self.write(place, operation, channels, &piece.words);
+        self.write(mem, operation, channels, &piece.words);
     }
 
     /// The mask of a byte or a short within its word, and its value there.
-    pub(super) fn within_word(&mut self, place: MemoryPlace, piece: &Number) -> [Datum; 2] {
-        let first = self.first_bit(place);
+    pub(super) fn within_word(&mut self, mem: MemOperand, piece: &WideValue) -> [Operand; 2] {
+        let first = self.first_bit(mem);
         [low_bits(piece.bits).into(), piece.low()].map(|it| self.op(LshlInt, [it, first]))
     }
 
-    pub(super) fn first_bit(&mut self, place: MemoryPlace) -> Datum {
-        if place.alignment >= 4 {
+    pub(super) fn first_bit(&mut self, mem: MemOperand) -> Operand {
+        if mem.alignment >= 4 {
             return ZERO;
         }
-        let address = self.address(place);
+        let address = self.address(mem);
         let byte = self.op(AndInt, [address, 3.into()]);
         self.op(LshlInt, [byte, 3.into()])
     }
 
-    pub fn address(&mut self, place: MemoryPlace) -> Datum {
-        self.op(AddInt, [place.base, place.offset.into()])
+    pub fn address(&mut self, mem: MemOperand) -> Operand {
+        self.op(AddInt, [mem.base, mem.offset.into()])
     }
 
-    /// An operation on the word, short or byte of the pool that holds `place`.
+    /// An operation on the word, short or byte of the pool that holds `mem`.
     pub(super) fn write(
         &mut self,
-        place: MemoryPlace,
+        mem: MemOperand,
         operation: Opcode,
         channels: u8,
-        data: &[Datum],
+        data: &[Operand],
     ) {
-        let address = self.address(place);
+        let address = self.address(mem);
         let index = match operation {
             RatStoreByte => address,
             RatStoreShort => self.op(LshrInt, [address, 1.into()]),
             _ => self.op(LshrInt, [address, 2.into()]),
         };
-        let action = StepAction::Write {
+        let kind = InstKind::Write {
             operation,
             channels,
         };
-        self.push(IrStep::new(action, &[&[index], data].concat(), &[]));
+        self.push(Inst::new(kind, &[&[index], data].concat(), &[]));
     }
 
     /// An operation on local memory, and its result of `bits` bits if it has one.
     pub(super) fn local(
         &mut self,
         opcode: Opcode,
-        sources: &[Datum],
+        sources: &[Operand],
         bits: u32,
         is_volatile: bool,
-    ) -> Datum {
-        let result = (opcode.row().queued > 0).then(|| self.temp(bits));
-        let mut step = IrStep::new(StepAction::Local(opcode), sources, result.as_slice());
-        self.fit_constant_ports(&mut step.inputs);
-        self.push(IrStep {
+    ) -> Operand {
+        let result = (opcode.row().queued > 0).then(|| self.vreg(bits));
+        let mut inst = Inst::new(InstKind::Local(opcode), sources, result.as_slice());
+        self.fit_constant_ports(&mut inst.inputs);
+        self.push(Inst {
             is_volatile,
-            ..step
+            ..inst
         });
-        result.map_or(ZERO, Datum::Temp)
+        result.map_or(ZERO, Operand::VReg)
     }
 }

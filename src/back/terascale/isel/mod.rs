@@ -1,7 +1,7 @@
 //! Builds a kernel's IR, choosing instructions for each operation that it is asked for.
 //!
 //! This file has the blocks and single instructions, which `fold` simplifies. `integer` and `bits`
-//! compute on a [`Number`] of any width, `divide` divides, `float` and `convert` have the floats of 32
+//! compute on a [`WideValue`] of any width, `divide` divides, `float` and `convert` have the floats of 32
 //! bits and `doubles` those of 64, and `memory`, `private` and `atomic` reach each kind of memory.
 //! `launch` has the ids and sizes, and `media` the instructions on bytes and bit fields.
 
@@ -22,25 +22,25 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::arrays::ArrayLayout;
-use super::chip::ChipRules;
+use super::chip::ChipInfo;
 use crate::back::ir::{
-    BranchTest, Datum, IrBlock, IrEdge, IrStep, KernelIr, SourceLine, StepAction, StepInput, Temp,
+    BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, SourceLine, VReg,
 };
 use crate::common::diagnostic::Location;
 use crate::description::device::Chip;
 use crate::isa::generated::terascale::{AluType, Opcode};
-use integer::Number;
+use integer::WideValue;
 use memory::GlobalPath;
 
-const ZERO: Datum = Datum::Constant(0);
-const ONES: Datum = Datum::Constant(u32::MAX);
+const ZERO: Operand = Operand::Constant(0);
+const ONES: Operand = Operand::Constant(u32::MAX);
 const SIGN: u32 = 1 << 31;
 
 /// What is known of a value.
 #[derive(Clone, Copy)]
-struct TempFacts {
+struct KnownBits {
     /// The instruction that makes it, with its sources, if they have no modifiers.
-    maker: Option<(Opcode, [Datum; 3])>,
+    def: Option<(Opcode, [Operand; 3])>,
     block: usize,
     /// All bits from this one up are 0.
     width: u32,
@@ -49,29 +49,29 @@ struct TempFacts {
 }
 
 pub(crate) struct Selector {
-    chip: ChipRules,
+    chip: ChipInfo,
     kernel: KernelIr,
     block: usize,
-    facts: Vec<TempFacts>,
+    known_bits: Vec<KnownBits>,
     /// The work-item's place in the launch, and so in the return buffer.
-    item_number: Datum,
+    item_number: Operand,
     path: GlobalPath,
     /// What the current block has computed.
-    computed: FxHashMap<(Opcode, [StepInput; 3]), Temp>,
+    computed: FxHashMap<(Opcode, [Input; 3]), VReg>,
 }
 
 impl Selector {
     /// It builds in the kernel's first block.
     pub fn new(chip: Chip, arrays: &ArrayLayout, path: GlobalPath) -> Selector {
         let mut selector = Selector {
-            chip: ChipRules::of(chip),
+            chip: ChipInfo::of(chip),
             kernel: KernelIr {
-                array_elements: arrays.ring_elements,
-                ring_elements: arrays.ring_elements,
+                array_elements: arrays.scratch_elements,
+                scratch_elements: arrays.scratch_elements,
                 ..KernelIr::default()
             },
             block: 0,
-            facts: Vec::new(),
+            known_bits: Vec::new(),
             item_number: ZERO,
             path,
             computed: FxHashMap::default(),
@@ -82,18 +82,18 @@ impl Selector {
     }
 
     pub fn finish(mut self) -> KernelIr {
-        self.kernel.temps = self.facts.len();
+        self.kernel.vreg_count = self.known_bits.len();
         self.kernel
     }
 
     /// A new block, and its parameters, which have these widths.
-    pub fn add_block(&mut self, widths: &[u32]) -> (usize, Vec<Number>) {
-        let mut block = IrBlock::default();
+    pub fn add_block(&mut self, widths: &[u32]) -> (usize, Vec<WideValue>) {
+        let mut block = BlockData::default();
         let mut parameter = |&bits: &u32| {
-            Number::from_fn(bits, |index| {
-                let temp = self.temp(bits - 32 * index as u32);
-                block.parameters.push(temp);
-                Datum::Temp(temp)
+            WideValue::from_fn(bits, |index| {
+                let vreg = self.vreg(bits - 32 * index as u32);
+                block.parameters.push(vreg);
+                Operand::VReg(vreg)
             })
         };
         let parameters = widths.iter().map(&mut parameter).collect();
@@ -120,20 +120,20 @@ impl Selector {
         SourceLine(self.kernel.locations.len() as u32)
     }
 
-    pub fn jump(&mut self, edge: IrEdge) {
+    pub fn jump(&mut self, edge: Edge) {
         self.kernel.blocks[self.block].edges.push(edge);
     }
 
     /// Takes the first edge if `condition` is not 0.
-    pub fn branch(&mut self, condition: Datum, then: IrEdge, otherwise: IrEdge) {
+    pub fn branch(&mut self, condition: Operand, then: Edge, otherwise: Edge) {
         use Opcode::*;
         if let Some(known) = condition.constant() {
             return self.jump(if known != 0 { then } else { otherwise });
         }
         let condition = self.mask_of(condition).unwrap_or(condition);
-        let is_near = |it: Temp| self.facts[it.index()].block == self.block;
-        let maker = (self.maker(condition)).filter(|_| condition.temp().is_some_and(is_near));
-        let (opcode, inputs) = match maker {
+        let is_near = |it: VReg| self.known_bits[it.index()].block == self.block;
+        let def = (self.def(condition)).filter(|_| condition.vreg().is_some_and(is_near));
+        let (opcode, inputs) = match def {
             Some((SeteInt, [a, b, _])) => (PredSeteInt, [a, b]),
             Some((SetneInt, [a, b, _])) => (PredSetneInt, [a, b]),
             Some((SetgtInt, [a, b, _])) => (PredSetgtInt, [a, b]),
@@ -148,12 +148,12 @@ impl Selector {
     }
 
     /// Runs one of two pieces of code, which give numbers of the same `widths`.
-    pub fn either(
+    pub fn if_else(
         &mut self,
-        condition: Datum,
+        condition: Operand,
         widths: &[u32],
-        mut arm: impl FnMut(&mut Self, bool) -> Vec<Number>,
-    ) -> Vec<Number> {
+        mut arm: impl FnMut(&mut Self, bool) -> Vec<WideValue>,
+    ) -> Vec<WideValue> {
         let [then, otherwise] = [(); 2].map(|()| self.add_block(&[]).0);
         let (join, results) = self.add_block(widths);
         self.branch(condition, edge(then, &[]), edge(otherwise, &[]));
@@ -166,89 +166,89 @@ impl Selector {
         results
     }
 
-    /// Runs `round` on `state` at least once. It gives the next state, and whether to go on.
-    pub fn repeat(
+    /// Runs `body` on `state` at least once. It gives the next state, and whether to go on.
+    pub fn do_while(
         &mut self,
-        state: &[Number],
-        round: impl FnOnce(&mut Self, &[Number]) -> (Vec<Number>, Datum),
-    ) -> Vec<Number> {
+        state: &[WideValue],
+        body: impl FnOnce(&mut Self, &[WideValue]) -> (Vec<WideValue>, Operand),
+    ) -> Vec<WideValue> {
         let widths: Vec<_> = state.iter().map(|it| it.bits).collect();
-        let ((head, current), (after, _)) = (self.add_block(&widths), self.add_block(&[]));
-        self.jump(edge(head, state));
-        self.move_to(head);
-        let (next, goes_on) = round(self, &current);
-        self.branch(goes_on, edge(head, &next), edge(after, &[]));
+        let ((header, current), (after, _)) = (self.add_block(&widths), self.add_block(&[]));
+        self.jump(edge(header, state));
+        self.move_to(header);
+        let (next, goes_on) = body(self, &current);
+        self.branch(goes_on, edge(header, &next), edge(after, &[]));
         self.move_to(after);
         next
     }
 
     /// The result of one ALU instruction, or something simpler with the same value.
-    pub fn op<const N: usize>(&mut self, opcode: Opcode, sources: [Datum; N]) -> Datum {
+    pub fn op<const N: usize>(&mut self, opcode: Opcode, sources: [Operand; N]) -> Operand {
         let mut all = [ZERO; 3];
         all[..N].copy_from_slice(&sources);
         let folded = self.fold(opcode, &mut all);
         folded.unwrap_or_else(|| self.emit(opcode, all))
     }
 
-    fn emit(&mut self, opcode: Opcode, sources: [Datum; 3]) -> Datum {
+    fn emit(&mut self, opcode: Opcode, sources: [Operand; 3]) -> Operand {
         let types = opcode.row().sources();
-        let mut inputs = [StepInput::from(ZERO); 3];
-        for (place, &ty) in types.iter().enumerate() {
-            inputs[place] = match ty {
-                AluType::Float => self.with_modifiers(sources[place], types.len() < 3),
-                _ => sources[place].into(),
+        let mut inputs = [Input::from(ZERO); 3];
+        for (index, &ty) in types.iter().enumerate() {
+            inputs[index] = match ty {
+                AluType::Float => self.with_modifiers(sources[index], types.len() < 3),
+                _ => sources[index].into(),
             };
         }
         self.fit_constant_ports(&mut inputs);
         let key = (opcode, inputs);
         if let Some(&known) = self.computed.get(&key) {
-            return Datum::Temp(known);
+            return Operand::VReg(known);
         }
-        let temp = self.temp(self.result_width(opcode, sources));
-        self.facts[temp.index()].is_mask = self.gives_mask(opcode, sources);
-        self.facts[temp.index()].maker = Some((opcode, sources));
-        self.push(IrStep {
+        let vreg = self.vreg(self.result_width(opcode, sources));
+        self.known_bits[vreg.index()].is_mask = self.gives_mask(opcode, sources);
+        self.known_bits[vreg.index()].def = Some((opcode, sources));
+        self.push(Inst {
             inputs: SmallVec::from_buf_and_len(inputs, types.len()),
-            ..IrStep::new(StepAction::Alu(opcode), &[], &[temp])
+            ..Inst::new(InstKind::Alu(opcode), &[], &[vreg])
         });
-        self.computed.insert(key, temp);
-        Datum::Temp(temp)
+        self.computed.insert(key, vreg);
+        Operand::VReg(vreg)
     }
 
     /// An instruction has ports for two arguments, whichever they are, but not always for three.
-    fn fit_constant_ports(&mut self, inputs: &mut [StepInput]) {
+    fn fit_constant_ports(&mut self, inputs: &mut [Input]) {
         let ports = self.chip.limits.constant_ports;
-        let arguments = (inputs.iter_mut()).filter(|it| matches!(it.datum, Datum::Argument(_)));
+        let arguments = (inputs.iter_mut()).filter(|it| matches!(it.operand, Operand::Argument(_)));
         for input in arguments.skip(ports) {
-            input.datum = self.in_register(input.datum);
+            input.operand = self.in_register(input.operand);
         }
     }
 
-    fn in_register(&mut self, datum: Datum) -> Datum {
-        match datum {
-            Datum::Temp(_) => datum,
-            _ => self.emit(Opcode::Mov, [datum, ZERO, ZERO]),
+    fn in_register(&mut self, operand: Operand) -> Operand {
+        match operand {
+            Operand::VReg(_) => operand,
+            _ => self.emit(Opcode::Mov, [operand, ZERO, ZERO]),
         }
     }
 
-    fn temp(&mut self, width: u32) -> Temp {
-        self.facts.push(TempFacts {
-            maker: None,
+    fn vreg(&mut self, width: u32) -> VReg {
+        self.known_bits.push(KnownBits {
+            def: None,
             block: self.block,
             width: width.min(32),
             is_mask: false,
         });
-        Temp(self.facts.len() as u32 - 1)
+        VReg(self.known_bits.len() as u32 - 1)
     }
 
-    fn push(&mut self, step: IrStep) {
+    fn push(&mut self, inst: Inst) {
         let line = self.line();
-        (self.kernel.blocks[self.block].steps).push(IrStep { line, ..step });
+        (self.kernel.blocks[self.block].insts).push(Inst { line, ..inst });
     }
 }
 
 /// An edge that passes `values` to the parameters of a block.
-pub(crate) fn edge(to: usize, values: &[Number]) -> IrEdge {
+pub(crate) fn edge(to: usize, values: &[WideValue]) -> Edge {
     let values = values.iter().flat_map(|it| it.words.clone()).collect();
-    IrEdge { to, values }
+    Edge { to, values }
 }

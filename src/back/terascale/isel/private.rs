@@ -3,73 +3,78 @@
 use smallvec::SmallVec;
 
 use super::fold::low_bits;
-use super::integer::Number;
-use super::memory::MemoryPlace;
+use super::integer::WideValue;
+use super::memory::MemOperand;
 use super::{Selector, ZERO};
-use crate::back::ir::{Datum, IrStep, RingWords, StepAction, Temp};
-use crate::back::terascale::arrays::ArrayHome;
+use crate::back::ir::{Inst, InstKind, Operand, ScratchWords, VReg};
+use crate::back::terascale::arrays::ArrayStorage;
 use crate::isa::generated::terascale::Opcode::*;
 
-type RowWords = SmallVec<[Datum; 4]>;
+type RowWords = SmallVec<[Operand; 4]>;
 
 impl Selector {
     /// The words that hold `bytes` bytes. There are several only at the start of a packed row.
     pub(super) fn load_private(
         &mut self,
-        place: MemoryPlace,
-        home: ArrayHome,
+        mem: MemOperand,
+        storage: ArrayStorage,
         bytes: u32,
-    ) -> Number {
-        let (row, channel) = self.row_and_channel(place, home);
+    ) -> WideValue {
+        let (row, channel) = self.row_and_channel(mem, storage);
         if let Some(channel) = channel.constant() {
-            let words = self.read_row(home, row, channel as u8, bytes.div_ceil(4) as u8);
-            return Number::from_fn(32 * words.len() as u32, |it| words[it]);
+            let words = self.read_row(storage, row, channel as u8, bytes.div_ceil(4) as u8);
+            return WideValue::from_fn(32 * words.len() as u32, |it| words[it]);
         }
-        let words = self.read_row(home, row, 0, 4);
+        let words = self.read_row(storage, row, 0, 4);
         let [is_odd, is_high] = [1, 2].map(|bit: u32| self.op(AndInt, [channel, bit.into()]));
-        let [low, high] = [0, 2].map(|it| self.choose_word(is_odd, words[it + 1], words[it]));
-        self.choose_word(is_high, high, low).into()
+        let [low, high] = [0, 2].map(|it| self.select_word(is_odd, words[it + 1], words[it]));
+        self.select_word(is_high, high, low).into()
     }
 
-    pub(super) fn store_private(&mut self, place: MemoryPlace, home: ArrayHome, piece: &Number) {
-        let (row, channel) = self.row_and_channel(place, home);
+    pub(super) fn store_private(
+        &mut self,
+        mem: MemOperand,
+        storage: ArrayStorage,
+        piece: &WideValue,
+    ) {
+        let (row, channel) = self.row_and_channel(mem, storage);
         let known = channel.constant().map(|it| it as u8);
         if let Some(channel) = known.filter(|_| piece.bits >= 32) {
-            return self.write_row(home, row, channel, &piece.words);
+            return self.write_row(storage, row, channel, &piece.words);
         }
-        let [mask, value] = self.within_word(place, piece);
+        let [mask, value] = self.within_word(mem, piece);
         let (first, count) = known.map_or((0, 4), |it| (it, 1));
-        let mut words = self.read_row(home, row, first, count);
+        let mut words = self.read_row(storage, row, first, count);
         for (number, word) in (u32::from(first)..).zip(&mut words) {
             let is_it = self.op(SeteInt, [channel, number.into()]);
             let mask = self.op(AndInt, [is_it, mask]);
             *word = self.op(BfiInt, [mask, value, *word]);
         }
-        self.write_row(home, row, first, &words);
+        self.write_row(storage, row, first, &words);
     }
 
-    fn row_and_channel(&mut self, place: MemoryPlace, home: ArrayHome) -> (Datum, Datum) {
-        let offset = place.offset.wrapping_sub(home.address());
-        let address = self.address(MemoryPlace { offset, ..place });
-        let channel = match home.is_packed && place.alignment < 16 {
+    fn row_and_channel(&mut self, mem: MemOperand, storage: ArrayStorage) -> (Operand, Operand) {
+        let offset = mem.offset.wrapping_sub(storage.address());
+        let address = self.address(MemOperand { offset, ..mem });
+        let channel = match storage.is_packed && mem.alignment < 16 {
             true => {
                 let word = self.op(LshrInt, [address, 2.into()]);
                 self.op(AndInt, [word, 3.into()])
             }
             false => ZERO,
         };
-        let shift = if home.is_packed { 4 } else { 2 };
+        let shift = if storage.is_packed { 4 } else { 2 };
         (self.scaled_down(address, shift), channel)
     }
 
     /// `address >> shift`, which mostly undoes the scaling of an index.
-    fn scaled_down(&mut self, address: Datum, shift: u32) -> Datum {
-        let (scaled, added) = match self.maker(address) {
-            Some((AddInt, [scaled, Datum::Constant(added), _])) => (scaled, added),
+    fn scaled_down(&mut self, address: Operand, shift: u32) -> Operand {
+        let (scaled, added) = match self.def(address) {
+            Some((AddInt, [scaled, Operand::Constant(added), _])) => (scaled, added),
             _ => (address, 0),
         };
-        match self.maker(scaled) {
-            Some((LshlInt, [index, Datum::Constant(count), _])) if count == shift => {
+        match self.def(scaled) {
+            Some((LshlInt, [index, Operand::Constant(count), _])) if count == shift => {
                 let sum = self.op(AddInt, [index, (added >> shift).into()]);
                 self.op(AndInt, [sum, (u32::MAX >> shift).into()])
             }
@@ -77,39 +82,39 @@ impl Selector {
         }
     }
 
-    fn read_row(&mut self, home: ArrayHome, row: Datum, first: u8, count: u8) -> RowWords {
-        let results: SmallVec<[Temp; 4]> = (0..count).map(|_| self.temp(32)).collect();
-        if home.registers.is_none() {
-            let (words, index) = self.ring_words(row, first, count);
+    fn read_row(&mut self, storage: ArrayStorage, row: Operand, first: u8, count: u8) -> RowWords {
+        let results: SmallVec<[VReg; 4]> = (0..count).map(|_| self.vreg(32)).collect();
+        if storage.registers.is_none() {
+            let (words, index) = self.scratch_words(row, first, count);
             let index = index.map(|it| self.in_register(it));
-            let action = StepAction::ReadRing(words);
-            self.push(IrStep::new(action, index.as_slice(), &results));
+            let kind = InstKind::ReadScratch(words);
+            self.push(Inst::new(kind, index.as_slice(), &results));
         }
-        for (column, &result) in (first..).map_while(|it| home.column(it)).zip(&results) {
-            let action = StepAction::ReadArray(column);
-            self.push(IrStep::new(action, &[row], &[result]));
+        for (column, &result) in (first..).map_while(|it| storage.column(it)).zip(&results) {
+            let kind = InstKind::ReadArray(column);
+            self.push(Inst::new(kind, &[row], &[result]));
         }
-        results.into_iter().map(Datum::Temp).collect()
+        results.into_iter().map(Operand::VReg).collect()
     }
 
-    fn write_row(&mut self, home: ArrayHome, row: Datum, first: u8, data: &[Datum]) {
-        if home.registers.is_none() {
-            let (words, index) = self.ring_words(row, first, data.len() as u8);
+    fn write_row(&mut self, storage: ArrayStorage, row: Operand, first: u8, data: &[Operand]) {
+        if storage.registers.is_none() {
+            let (words, index) = self.scratch_words(row, first, data.len() as u8);
             let inputs = [index.as_slice(), data].concat();
-            self.push(IrStep::new(StepAction::WriteRing(words), &inputs, &[]));
+            self.push(Inst::new(InstKind::WriteScratch(words), &inputs, &[]));
         }
-        for (column, &word) in (first..).map_while(|it| home.column(it)).zip(data) {
-            let action = StepAction::WriteArray(column);
-            self.push(IrStep::new(action, &[row, word], &[]));
+        for (column, &word) in (first..).map_while(|it| storage.column(it)).zip(data) {
+            let kind = InstKind::WriteArray(column);
+            self.push(Inst::new(kind, &[row, word], &[]));
         }
     }
 
     /// With the index, if one is needed. An element past the end is undefined, and is given an index so
     /// that it cannot reach what is spilled.
-    fn ring_words(&self, row: Datum, first: u8, count: u8) -> (RingWords, Option<Datum>) {
+    fn scratch_words(&self, row: Operand, first: u8, count: u8) -> (ScratchWords, Option<Operand>) {
         let element = row.constant().filter(|&it| it < self.kernel.array_elements);
         let channels = (low_bits(count.into()) << first) as u8;
         let index = element.is_none().then_some(row);
-        (RingWords { element, channels }, index)
+        (ScratchWords { element, channels }, index)
     }
 }

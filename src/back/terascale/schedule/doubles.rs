@@ -5,109 +5,115 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockScheduler, CodePiece, site};
-use crate::back::ir::error::GenerateError;
-use crate::back::ir::{GprWord, IrStep, SourceLine, Temp};
-use crate::back::terascale::bundle::{AluPacket, PlacedAlu, Site};
-use crate::back::terascale::regalloc::GprSet;
+use super::{BlockScheduler, ScheduledItem, machine_operand};
+use crate::back::ir::error::CodegenError;
+use crate::back::ir::{Inst, PReg, SourceLine, VReg};
+use crate::back::terascale::bundle::{Bundle, MachineInst, MachineOperand};
+use crate::back::terascale::regalloc::PRegSet;
 use crate::isa::generated::terascale::Opcode;
 
 /// Each with its modifiers; the high words come first.
-type DoubleSources = SmallVec<[(Site, bool, bool); 6]>;
+type DoubleSources = SmallVec<[(MachineOperand, bool, bool); 6]>;
 
 impl BlockScheduler<'_, '_> {
     /// Unless it `is_forced`, it takes no register that has not been used yet.
     pub(super) fn try_double(
         &mut self,
-        packet: &mut AluPacket,
-        step: &IrStep,
+        bundle: &mut Bundle,
+        inst: &Inst,
         opcode: Opcode,
         is_forced: bool,
-    ) -> Result<bool, GenerateError> {
-        let inputs = step.inputs.iter();
-        let sources = inputs.map(|it| (site(self.pool, it.datum), it.negate, it.absolute));
+    ) -> Result<bool, CodegenError> {
+        let inputs = inst.inputs.iter();
+        let sources = inputs.map(|it| {
+            (
+                machine_operand(self.regs, it.operand),
+                it.negate,
+                it.absolute,
+            )
+        });
         let mut sources: DoubleSources = sources.collect();
-        let before = self.pool.taken;
-        if !is_forced && before.len() + step.results.len() as u32 > self.ceiling() {
+        let before = self.regs.taken;
+        if !is_forced && before.len() + inst.results.len() as u32 > self.pressure_limit() {
             return Ok(false);
         }
-        step.temps_read().for_each(|temp| self.pool.read(temp));
-        let mut options = [0, 2].map(|first| self.double_places(&step.results, first));
-        options.sort_by_key(|places| {
-            let is_shared = self.pool.web_place(step.results[0]) == Some(places[0]);
-            (!is_shared, places[0].register.max(places[1].register))
+        inst.uses().for_each(|vreg| self.regs.read(vreg));
+        let mut options = [0, 2].map(|first| self.double_pregs(&inst.results, first));
+        options.sort_by_key(|pregs| {
+            let is_shared = self.regs.hint(inst.results[0]) == Some(pregs[0]);
+            (!is_shared, pregs[0].register.max(pregs[1].register))
         });
         let limit = match is_forced {
-            true => self.job.limit,
-            false => self.pool.used.count(),
+            true => self.scheduler.limit,
+            false => self.regs.used.count(),
         };
-        for places in options {
-            if places.iter().any(|it| u32::from(it.register) >= limit) {
+        for pregs in options {
+            if pregs.iter().any(|it| u32::from(it.register) >= limit) {
                 continue;
             }
-            let mut filled = self.with_double(packet, (opcode, step.line), &sources, &places);
+            let mut filled = self.with_double(bundle, (opcode, inst.line), &sources, &pregs);
             if filled.is_none() && is_forced {
-                self.part_low_words(&mut sources, before)?;
-                filled = self.with_double(packet, (opcode, step.line), &sources, &places);
+                self.copy_low_words(&mut sources, before)?;
+                filled = self.with_double(bundle, (opcode, inst.line), &sources, &pregs);
             }
             if let Some(filled) = filled {
-                *packet = filled;
-                let mut results = step.results.iter().zip(places);
-                results.try_for_each(|(&temp, place)| self.pool.assign(temp, place))?;
+                *bundle = filled;
+                let mut results = inst.results.iter().zip(pregs);
+                results.try_for_each(|(&vreg, preg)| self.regs.assign(vreg, preg))?;
                 return Ok(true);
             }
         }
-        step.temps_read().for_each(|temp| self.pool.unread(temp));
+        inst.uses().for_each(|vreg| self.regs.unread(vreg));
         Ok(false)
     }
 
     /// A place for each result, in the channels from `first` on.
-    fn double_places(&self, results: &[Temp], first: u8) -> SmallVec<[GprWord; 4]> {
-        let taken = &self.pool.taken;
-        let place = |(&result, channel): (&Temp, u8)| {
-            let shared = self.pool.web_place(result);
+    fn double_pregs(&self, results: &[VReg], first: u8) -> SmallVec<[PReg; 4]> {
+        let taken = &self.regs.taken;
+        let preg = |(&result, channel): (&VReg, u8)| {
+            let shared = self.regs.hint(result);
             let shared = shared.filter(|&it| it.channel == channel && !taken.contains(it));
 
-            shared.unwrap_or(taken.gap(channel))
+            shared.unwrap_or(taken.first_free(channel))
         };
         let channels = (first..).map(|it| it % 4);
-        results.iter().zip(channels).map(place).collect()
+        results.iter().zip(channels).map(preg).collect()
     }
 
     fn with_double(
         &self,
-        packet: &AluPacket,
+        bundle: &Bundle,
         (opcode, line): (Opcode, SourceLine),
         sources: &DoubleSources,
-        places: &[GprWord],
-    ) -> Option<AluPacket> {
+        pregs: &[PReg],
+    ) -> Option<Bundle> {
         let (highs, lows) = sources.split_at(sources.len() / 2);
-        let last = places.iter().map(|it| it.channel).max();
-        let mut packet = packet.clone();
-        let fits = places.iter().all(|&place| {
-            let part = PlacedAlu {
+        let last = pregs.iter().map(|it| it.channel).max();
+        let mut bundle = bundle.clone();
+        let fits = pregs.iter().all(|&preg| {
+            let part = MachineInst {
                 opcode,
                 line,
-                result: Some(Site::Register(place)),
-                sources: if Some(place.channel) == last {
+                result: Some(MachineOperand::Register(preg)),
+                sources: if Some(preg.channel) == last {
                     lows
                 } else {
                     highs
                 }
                 .into(),
             };
-            packet.try_add(self.job.chip, &part)
+            bundle.try_add(self.scheduler.chip, &part)
         });
-        fits.then_some(packet)
+        fits.then_some(bundle)
     }
 
     /// A group reads each channel from three registers at most. So this copies the low words to a
     /// channel that has no high word, and to words that are not `taken`.
-    fn part_low_words(
+    fn copy_low_words(
         &mut self,
         sources: &mut DoubleSources,
-        mut taken: GprSet,
-    ) -> Result<(), GenerateError> {
+        mut taken: PRegSet,
+    ) -> Result<(), CodegenError> {
         let count = sources.len() / 2;
         let (highs, lows) = sources.split_at_mut(count);
         let has_high =
@@ -116,14 +122,17 @@ impl BlockScheduler<'_, '_> {
             if !low.word().is_some_and(|it| has_high(it.channel)) {
                 continue;
             }
-            let mut gaps = (0..4).map(|channel| taken.gap(channel));
-            let place = gaps.find(|&it| !has_high(it.channel) && self.pool.exists(it));
-            let place = place.ok_or(GenerateError::Registers)?;
-            taken.insert(place);
-            self.pool.used.insert(place);
-            let copy = PlacedAlu::new(Opcode::Mov, Some(Site::Register(place)), &[*low]);
-            (self.pieces).push(CodePiece::Group(AluPacket::of(self.job.chip, &copy)));
-            *low = Site::Register(place);
+            let mut free = (0..4).map(|channel| taken.first_free(channel));
+            let preg = free.find(|&it| !has_high(it.channel) && self.regs.exists(it));
+            let preg = preg.ok_or(CodegenError::Registers)?;
+            taken.insert(preg);
+            self.regs.used.insert(preg);
+            let copy = MachineInst::new(Opcode::Mov, Some(MachineOperand::Register(preg)), &[*low]);
+            (self.items).push(ScheduledItem::Bundle(Bundle::of(
+                self.scheduler.chip,
+                &copy,
+            )));
+            *low = MachineOperand::Register(preg);
         }
         Ok(())
     }

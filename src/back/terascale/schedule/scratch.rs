@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::BlockScheduler;
-use super::transfers::with_named;
-use crate::back::ir::{GprWord, IrStep, RingWords};
+use super::memory::with_named;
+use crate::back::ir::{Inst, PReg, ScratchWords};
 use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 
@@ -12,50 +12,53 @@ use crate::isa::terascale::instruction::Instruction;
 const WHOLE_REGISTERS: u32 = 3;
 
 /// The writes to the ring that may not have been acknowledged yet.
-pub(super) enum PostedWrites {
+pub(super) enum PendingWrites {
     /// As after one at an index, and when a block begins.
     Any,
     Elements(FxHashSet<u32>),
 }
 
-impl PostedWrites {
-    pub fn none() -> PostedWrites {
-        PostedWrites::Elements(FxHashSet::default())
+impl PendingWrites {
+    pub fn none() -> PendingWrites {
+        PendingWrites::Elements(FxHashSet::default())
     }
 
-    pub fn add(&mut self, written: RingWords) {
+    pub fn add(&mut self, written: ScratchWords) {
         match (&mut *self, written.element) {
-            (PostedWrites::Elements(elements), Some(element)) => _ = elements.insert(element),
-            _ => *self = PostedWrites::Any,
+            (PendingWrites::Elements(elements), Some(element)) => _ = elements.insert(element),
+            _ => *self = PendingWrites::Any,
         }
     }
 
-    pub fn may_reach(&self, read: RingWords) -> bool {
+    pub fn may_alias(&self, read: ScratchWords) -> bool {
         match (self, read.element) {
-            (PostedWrites::Any, _) => true,
-            (PostedWrites::Elements(elements), Some(element)) => elements.contains(&element),
-            (PostedWrites::Elements(elements), None) => !elements.is_empty(),
+            (PendingWrites::Any, _) => true,
+            (PendingWrites::Elements(elements), Some(element)) => elements.contains(&element),
+            (PendingWrites::Elements(elements), None) => !elements.is_empty(),
         }
     }
 }
 
 impl BlockScheduler<'_, '_> {
     /// It has no destination yet.
-    pub(super) fn ring_read(&self, words: RingWords, index: Option<GprWord>) -> Instruction {
-        let read = self.ring_access(Opcode::MemRdScratch, words);
+    pub(super) fn scratch_read(&self, words: ScratchWords, index: Option<PReg>) -> Instruction {
+        let read = self.scratch_access(Opcode::MemRdScratch, words);
         let read = with_named(read, WordField::Format, "FMT_32_32_32_32");
         let read = with_named(read, WordField::NumFormat, "INT").with(WordField::Uncached, true);
         match index {
             Some(index) => (read.with(WordField::Indexed, true))
                 .with(WordField::SrcGpr, index.register)
                 .with(WordField::SrcChan, index.channel),
-            None => read.with(WordField::ArraySize, self.job.kernel.ring_elements - 1),
+            None => read.with(
+                WordField::ArraySize,
+                self.scheduler.kernel.scratch_elements - 1,
+            ),
         }
     }
 
-    pub(super) fn ring_write(&self, step: &IrStep, words: RingWords) -> Instruction {
-        let mut registers = step.temps_read().map(|it| self.pool.place(it).register);
-        let write = (self.ring_access(Opcode::MemWrScratch, words))
+    pub(super) fn scratch_write(&self, inst: &Inst, words: ScratchWords) -> Instruction {
+        let mut registers = inst.uses().map(|it| self.regs.preg(it).register);
+        let write = (self.scratch_access(Opcode::MemWrScratch, words))
             .with(WordField::CompMask, words.channels);
         let mut next = || registers.next().expect("each input is tied to a register");
         let write = match words.element {
@@ -67,11 +70,14 @@ impl BlockScheduler<'_, '_> {
     }
 
     /// The chip clamps an index to the arrays, so a wrong one cannot reach what is spilled.
-    fn ring_access(&self, opcode: Opcode, words: RingWords) -> Instruction {
-        let access = (self.job.chip.blank(opcode)).with(WordField::ElemSize, WHOLE_REGISTERS);
+    fn scratch_access(&self, opcode: Opcode, words: ScratchWords) -> Instruction {
+        let access = (self.scheduler.chip.blank(opcode)).with(WordField::ElemSize, WHOLE_REGISTERS);
         match words.element {
             Some(element) => access.with(WordField::ArrayBase, element),
-            None => access.with(WordField::ArraySize, self.job.kernel.array_elements - 1),
+            None => access.with(
+                WordField::ArraySize,
+                self.scheduler.kernel.array_elements - 1,
+            ),
         }
     }
 }

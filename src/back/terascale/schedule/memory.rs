@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::scratch::PostedWrites;
-use super::{BlockScheduler, CodePiece};
-use crate::back::ir::error::GenerateError;
-use crate::back::ir::{GprWord, IrStep, StepAction, channels_in};
+use super::scratch::PendingWrites;
+use super::{BlockScheduler, ScheduledItem};
+use crate::back::ir::error::CodegenError;
+use crate::back::ir::{Inst, InstKind, PReg, channels_in};
 use crate::description::abi::{BoundBuffer, BufferSlot};
 use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
@@ -23,51 +23,52 @@ pub(super) fn with_named(instruction: Instruction, field: WordField, name: &str)
 
 impl BlockScheduler<'_, '_> {
     /// Makes a clause of the oldest step, and of the other fetches that are ready and have room.
-    pub(super) fn fetches(&mut self) -> Result<(), GenerateError> {
-        let (mut clause, mut done, ceiling) = (Vec::new(), Vec::new(), self.ceiling());
-        let steps = self.steps;
+    pub(super) fn fetches(&mut self) -> Result<(), CodegenError> {
+        let (mut clause, mut done, pressure_limit) =
+            (Vec::new(), Vec::new(), self.pressure_limit());
+        let insts = self.insts;
         for index in self.window.others.clone() {
-            let step = &steps[index];
-            if !step.action.is_fetch() {
+            let inst = &insts[index];
+            if !inst.kind.is_fetch() {
                 continue;
             }
-            let has_room = self.pool.taken.len() + step.results.len() as u32 <= ceiling
-                && self.destinations(step).all(|it| self.pool.exists(it));
-            if done.is_empty() || has_room && done.len() < self.job.chip.limits.fetch_clause {
-                clause.push((self.fetch(step)?, step.line));
+            let has_room = self.regs.taken.len() + inst.results.len() as u32 <= pressure_limit
+                && self.destinations(inst).all(|it| self.regs.exists(it));
+            if done.is_empty() || has_room && done.len() < self.scheduler.chip.limits.fetch_clause {
+                clause.push((self.fetch(inst)?, inst.line));
                 done.push(index);
             }
         }
-        let must_wait = |&it: &usize| matches!(steps[it].action, StepAction::ReadRing(words) if self.posted.may_reach(words));
+        let must_wait = |&it: &usize| matches!(insts[it].kind, InstKind::ReadScratch(words) if self.pending_writes.may_alias(words));
         if done.iter().any(must_wait) {
-            self.posted = PostedWrites::none();
-            let wait = self.job.chip.blank(Opcode::WaitAck);
-            self.pieces.push(CodePiece::Control(wait, clause[0].1));
+            self.pending_writes = PendingWrites::none();
+            let wait = self.scheduler.chip.blank(Opcode::WaitAck);
+            self.items.push(ScheduledItem::Control(wait, clause[0].1));
         }
-        self.pieces.push(CodePiece::Fetches(clause));
+        self.items.push(ScheduledItem::Fetches(clause));
         self.retire(&done);
         Ok(())
     }
 
     /// Where the results of a fetch would go. They share a register.
-    fn destinations(&self, step: &IrStep) -> impl Iterator<Item = GprWord> + use<> {
-        let (pool, words) = (&*self.pool, step.results.len() as u32);
+    fn destinations(&self, inst: &Inst) -> impl Iterator<Item = PReg> + use<> {
+        let (regs, words) = (&*self.regs, inst.results.len() as u32);
         let choices = (1..16u8).rev().filter(|it| it.count_ones() == words);
-        let channels = choices.min_by_key(|&it| pool.taken.first_without(it));
+        let channels = choices.min_by_key(|&it| regs.taken.first_without(it));
         let channels = channels.expect("a fetch gives one to four words");
-        let register = pool.taken.first_without(channels);
-        let place =
-            |(&result, channel)| (pool.tied_place(result)).unwrap_or(GprWord { register, channel });
-        let places = step.results.iter().zip(channels_in(channels)).map(place);
-        places.collect::<SmallVec<[_; 4]>>().into_iter()
+        let register = regs.taken.first_without(channels);
+        let preg =
+            |(&result, channel)| (regs.required_preg(result)).unwrap_or(PReg { register, channel });
+        let pregs = inst.results.iter().zip(channels_in(channels)).map(preg);
+        pregs.collect::<SmallVec<[_; 4]>>().into_iter()
     }
 
-    fn fetch(&mut self, step: &IrStep) -> Result<Instruction, GenerateError> {
-        let source = step.temps_read().next().map(|it| self.pool.place(it));
-        let (fetch, components) = match (step.action, source) {
-            (StepAction::ReadRing(words), _) => (self.ring_read(words, source), words.channels),
+    fn fetch(&mut self, inst: &Inst) -> Result<Instruction, CodegenError> {
+        let source = inst.uses().next().map(|it| self.regs.preg(it));
+        let (fetch, components) = match (inst.kind, source) {
+            (InstKind::ReadScratch(words), _) => (self.scratch_read(words, source), words.channels),
             (
-                StepAction::Fetch {
+                InstKind::Fetch {
                     buffer,
                     offset,
                     bytes,
@@ -77,13 +78,13 @@ impl BlockScheduler<'_, '_> {
             ) => (self.buffer_read(buffer, source, offset, bytes), 0xf),
             _ => unreachable!("a fetch has its address in a register"),
         };
-        step.temps_read().for_each(|it| self.pool.read(it));
+        inst.uses().for_each(|it| self.regs.read(it));
         let (mut selects, mut register) = (NO_CHANNELS, 0u8);
-        let places = self.destinations(step).zip(channels_in(components));
-        for (&result, (place, component)) in step.results.iter().zip(places) {
-            self.pool.assign(result, place)?;
-            selects ^= u32::from(7 ^ component) << (3 * place.channel);
-            register = place.register;
+        let pregs = self.destinations(inst).zip(channels_in(components));
+        for (&result, (preg, component)) in inst.results.iter().zip(pregs) {
+            self.regs.assign(result, preg)?;
+            selects ^= u32::from(7 ^ component) << (3 * preg.channel);
+            register = preg.register;
         }
         Ok((fetch.with(WordField::DstGpr, register)).with(WordField::DstSel, selects))
     }
@@ -92,11 +93,11 @@ impl BlockScheduler<'_, '_> {
     fn buffer_read(
         &self,
         buffer: BoundBuffer,
-        source: GprWord,
+        source: PReg,
         offset: u16,
         bytes: u8,
     ) -> Instruction {
-        let chip = self.job.chip;
+        let chip = self.scheduler.chip;
         let mut fetch = (chip.blank(Opcode::Fetch))
             .with(
                 WordField::Buffer,
@@ -122,35 +123,35 @@ impl BlockScheduler<'_, '_> {
 
     /// Makes the next write, wait or fence, and returns whether one was ready.
     pub(super) fn control(&mut self) -> bool {
-        use StepAction::{Wait, Write, WriteRing};
+        use InstKind::{Wait, Write, WriteScratch};
         let mut ready = self.window.others.iter();
-        let Some(&index) = ready.find(|&&it| !self.steps[it].action.is_fetch()) else {
+        let Some(&index) = ready.find(|&&it| !self.insts[it].kind.is_fetch()) else {
             return false;
         };
-        let step = &self.steps[index];
-        let instruction = match step.action {
+        let inst = &self.insts[index];
+        let instruction = match inst.kind {
             Write {
                 operation,
                 channels,
-            } => Some(self.write(step, operation, channels)),
-            WriteRing(words) => {
-                self.posted.add(words);
-                Some(self.ring_write(step, words))
+            } => Some(self.write(inst, operation, channels)),
+            WriteScratch(words) => {
+                self.pending_writes.add(words);
+                Some(self.scratch_write(inst, words))
             }
-            Wait => Some(self.job.chip.blank(Opcode::WaitAck)),
+            Wait => Some(self.scheduler.chip.blank(Opcode::WaitAck)),
             _ => None,
         };
-        self.pieces
-            .extend(instruction.map(|it| CodePiece::Control(it, step.line)));
-        step.temps_read().for_each(|temp| self.pool.read(temp));
+        self.items
+            .extend(instruction.map(|it| ScheduledItem::Control(it, inst.line)));
+        inst.uses().for_each(|vreg| self.regs.read(vreg));
         self.retire(&[index]);
         true
     }
 
-    fn write(&self, step: &IrStep, operation: Opcode, channels: u8) -> Instruction {
-        let (chip, is_acknowledged) = (self.job.chip, self.job.is_acknowledged);
-        let registers: Vec<_> = (step.temps_read())
-            .map(|it| self.pool.place(it).register)
+    fn write(&self, inst: &Inst, operation: Opcode, channels: u8) -> Instruction {
+        let (chip, acknowledges_writes) = (self.scheduler.chip, self.scheduler.acknowledges_writes);
+        let registers: Vec<_> = (inst.uses())
+            .map(|it| self.regs.preg(it).register)
             .collect();
         let write = chip.blank(operation);
         let (write, mask) = match operation {
@@ -163,14 +164,14 @@ impl BlockScheduler<'_, '_> {
             }
             _ => (write, 0xf),
         };
-        let kind = match is_acknowledged {
+        let kind = match acknowledges_writes {
             true => "WRITE_IND_ACK",
             false => "WRITE_IND",
         };
-        let pool = chip.binding(BufferSlot::Rat, BoundBuffer::GlobalPool);
+        let rat = chip.binding(BufferSlot::Rat, BoundBuffer::GlobalPool);
         with_named(write, WordField::Type, kind)
-            .with(WordField::Mark, is_acknowledged)
-            .with(WordField::RatId, pool)
+            .with(WordField::Mark, acknowledges_writes)
+            .with(WordField::RatId, rat)
             .with(WordField::IndexGpr, registers[0])
             .with(WordField::RwGpr, registers[1])
             .with(WordField::CompMask, mask)

@@ -5,25 +5,25 @@ use std::ops::Range;
 
 use inkwell::module::Module;
 
-use super::null::POOL_ADDRESS;
-use super::{Translated, lacks};
-use crate::back::ir::FIRST_TABLE;
+use super::null::GLOBAL_BASE;
+use super::{Translated, unsupported};
+use crate::back::ir::CONSTANT_DATA_BASE;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Layout, ModuleExt, Opcode, Value};
 
 /// All tables together. An offset into them then stays far from the bit that marks their addresses.
-const MOST_BYTES: u64 = 1 << 28;
+const MAX_BYTES: u64 = 1 << 28;
 
-pub(super) struct ConstantTables {
+pub(super) struct ConstantData {
     layout: Layout,
     pub addresses: HashMap<Value, u32>,
     pub bytes: Vec<u8>,
     pub names: Vec<(String, Range<usize>)>,
 }
 
-impl ConstantTables {
-    pub fn of(module: &Module<'_>, layout: Layout) -> Translated<ConstantTables> {
-        let mut tables = ConstantTables {
+impl ConstantData {
+    pub fn of(module: &Module<'_>, layout: Layout) -> Translated<ConstantData> {
+        let mut data = ConstantData {
             layout,
             addresses: HashMap::new(),
             bytes: Vec::new(),
@@ -39,27 +39,26 @@ impl ConstantTables {
                 .max(variable.alignment().into());
             let start = end.next_multiple_of(alignment.max(4));
             end = start.saturating_add(layout.size(value.ty()));
-            if end > MOST_BYTES {
-                return Err(lacks(format_args!(
-                    "tables of more than {MOST_BYTES} bytes"
+            if end > MAX_BYTES {
+                return Err(unsupported(format_args!(
+                    "tables of more than {MAX_BYTES} bytes"
                 )));
             }
-            tables
-                .addresses
-                .insert(variable, FIRST_TABLE + start as u32);
-            (tables.names).push((variable.symbol(), start as usize..end as usize));
+            data.addresses
+                .insert(variable, CONSTANT_DATA_BASE + start as u32);
+            (data.names).push((variable.symbol(), start as usize..end as usize));
             contents.push((value, start as usize));
         }
-        tables.bytes = vec![0; end as usize];
+        data.bytes = vec![0; end as usize];
         for (value, start) in contents {
-            tables.fill(value, start)?;
+            data.fill(value, start)?;
         }
-        Ok(tables)
+        Ok(data)
     }
 
     fn fill(&mut self, value: Value, start: usize) -> Translated<()> {
         let ty = value.ty();
-        let refusal = || lacks(format_args!("`{}` in a table", value.printed()));
+        let refusal = || unsupported(format_args!("`{}` in a table", value.printed()));
         if value.is_blank() {
             return Ok(());
         }
@@ -78,8 +77,11 @@ impl ConstantTables {
             .ok_or_else(refusal)?
             .into_iter()
             .flat_map(u32::to_le_bytes);
-        let room = &mut self.bytes[start..][..self.layout.stored_size(ty) as usize];
-        room.iter_mut().zip(bytes).for_each(|(to, byte)| *to = byte);
+        let destination = &mut self.bytes[start..][..self.layout.stored_size(ty) as usize];
+        destination
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(to, byte)| *to = byte);
         Ok(())
     }
 
@@ -93,8 +95,8 @@ impl ConstantTables {
             }
             let words = lane.constant_words()?;
             for bit in (0..bits).filter(|it| words[it / 32] >> (it % 32) & 1 != 0) {
-                let place = index as usize * bits + bit;
-                self.bytes[start + place / 8] |= 1 << (place % 8);
+                let position = index as usize * bits + bit;
+                self.bytes[start + position / 8] |= 1 << (position % 8);
             }
         }
         Some(())
@@ -103,7 +105,7 @@ impl ConstantTables {
     /// The value of a constant that points into a table, as it lies in memory.
     fn address(&self, pointer: Value) -> Option<u32> {
         match pointer.opcode() {
-            None => Some(self.addresses.get(&pointer)? + POOL_ADDRESS),
+            None => Some(self.addresses.get(&pointer)? + GLOBAL_BASE),
             Some(Opcode::LLVMPtrToInt) => self.address(pointer.operand(0)),
             Some(Opcode::LLVMIntToPtr) => pointer.operand(0).as_int().map(|it| it as u32),
             Some(Opcode::LLVMGetElementPtr) => {
