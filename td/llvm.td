@@ -20,139 +20,209 @@ def AbilityDynamicAlloca : Ability<9, "dynamic_alloca",
 
 // One fault of a back end, with the major versions of LLVM that have it. The pipeline has a rewrite, a
 // refusal or a warning for each. tests/data/errata/NAME.ll shows it, in just those versions.
-class Erratum<string spelling, string prose, list<int> versions = [19, 22]>
+class Erratum<string spelling, string prose, string answer, list<int> versions = [19, 22]>
     : Named<spelling, prose> {
   list<int> llvm = versions;
   bit silent = false;
+  string workaround = answer;
 }
 
 // One that gives an object, and no error. Those who call stock clang are warned of these.
-class WrongCode<string spelling, string prose, list<int> versions = [19, 22]>
-    : Erratum<spelling, prose, versions> {
+class WrongCode<string spelling, string prose, string answer, list<int> versions = [19, 22]>
+    : Erratum<spelling, prose, answer, versions> {
   let silent = true;
 }
 
 def ErratumVectorLanes : Erratum<"vector_lanes",
-    "Crashes on lanes of one vector that are chosen at run time.">;
+    "Crashes on lanes of one vector that are chosen at run time.",
+    "Vectors are scalarised.">;
 def ErratumSubvectors : Erratum<"subvectors",
-    "Cannot select a vector that is built from a shorter one.">;
+    "Cannot select a vector that is built from a shorter one.",
+    "Vectors are scalarised.">;
 def ErratumLoopedVectors : Erratum<"looped_vectors",
-    "Crashes on a vector of ids that is carried round a loop.">;
+    "Crashes on a vector of ids that is carried round a loop.",
+    "Vectors are scalarised.">;
 def ErratumNarrowVectors : Erratum<"narrow_vectors",
-    "Splits and merges some stores of short vectors of bytes without end.">;
+    "Splits and merges some stores of short vectors of bytes without end.",
+    "Memory is moved in whole words.">;
 def ErratumAtomicAddress : WrongCode<"atomic_address",
-    "Gives global atomics a byte address, where the hardware counts 32-bit words.">;
+    "Gives global atomics a byte address, where the hardware counts 32-bit words.",
+    "The address is divided by 4.">;
 def ErratumCompareChannel : WrongCode<"compare_channel",
-    "Puts the comparand of a global compare-and-swap in channel W, where Mesa uses Z.">;
+    "Puts the comparand of a global compare-and-swap in channel W, where Mesa uses Z.",
+    "A `MOV` in the object copies it to Z.">;
 def ErratumWrappingAtomics : Erratum<"wrapping_atomics",
-    "Expands an atomic increment that wraps to a compare-and-swap, and cannot select that.">;
+    "Expands an atomic increment that wraps to a compare-and-swap, and cannot select that.",
+    "`atomic_inc` and `atomic_dec` become an addition and a subtraction.">;
 def ErratumPrivateAtomics : Erratum<"private_atomics",
-    "Cannot select an atomic on private memory.">;
-def ErratumRegionAtomics : Erratum<"region_atomics", "Cannot select an atomic on region memory.">;
+    "Cannot select an atomic on private memory.",
+    "Refused.">;
+def ErratumRegionAtomics : Erratum<"region_atomics",
+    "Cannot select an atomic on region memory.",
+    "Refused.">;
 def ErratumNarrowAtomicAccesses : Erratum<"narrow_atomic_accesses",
-    "Cannot select an atomic load or store of less than 32 bits.">;
+    "Cannot select an atomic load or store of less than 32 bits.",
+    "Refused.">;
 def ErratumUnusedLocalReads : Erratum<"unused_local_reads",
-    "Crashes on a read of local memory whose result is not used.">;
+    "Crashes on a read of local memory whose result is not used.",
+    "The read is dropped, or its result is copied.">;
 def ErratumMovesAcrossSpaces : Erratum<"moves_across_spaces",
-    "Cannot lower a memmove between an on-chip memory and another.">;
-def ErratumCanonicalize : Erratum<"canonicalize", "Cannot select llvm.canonicalize.">;
+    "Cannot lower a memmove between an on-chip memory and another.",
+    "It becomes a `memcpy`.">;
+def ErratumCanonicalize : Erratum<"canonicalize",
+    "Cannot select llvm.canonicalize.",
+    "It becomes a multiplication by 1.">;
 def ErratumConstantTables : WrongCode<"constant_tables",
-    "Reads a constant table from the wrong memory unless the address plainly names it.">;
+    "Reads a constant table from the wrong memory unless the address plainly names it.",
+    "Each read names its table. A pointer that may also be an argument is refused.">;
 def ErratumShaderArguments : Erratum<"shader_arguments",
-    "Aborts on a shader's argument that is not marked inreg.">;
+    "Aborts on a shader's argument that is not marked inreg.",
+    "Arguments are marked `inreg`.">;
 def ErratumNarrowShaderArguments : Erratum<"narrow_shader_arguments",
-    "Aborts on a shader's argument that is not a whole register of four words.">;
+    "Aborts on a shader's argument that is not a whole register of four words.",
+    "Refused.">;
 def ErratumIndirectArguments : WrongCode<"indirect_arguments",
-    "Reads a struct argument's first word as its address.">;
+    "Reads a struct argument's first word as its address.",
+    "The struct is passed by value.">;
 def ErratumHalfArguments : Erratum<"half_arguments",
-    "Cannot load a kernel's argument that is a half.">;
-def ErratumFrozenHalves : Erratum<"frozen_halves", "Aborts on a freeze of a half.", [19]>;
-def ErratumFences : Erratum<"fences", "Cannot select a fence.">;
-def ErratumTraps : Erratum<"traps", "Turns a trap into a call of abort, and has no calls.">;
-def ErratumEndlessLoops : Erratum<"endless_loops", "Crashes on a loop without an exit.">;
+    "Cannot load a kernel's argument that is a half.",
+    "It is passed as an integer.">;
+def ErratumFrozenHalves : Erratum<"frozen_halves",
+    "Aborts on a freeze of a half.",
+    "The freeze is dropped.", [19]>;
+def ErratumFences : Erratum<"fences",
+    "Cannot select a fence.",
+    "The function's accesses become volatile.">;
+def ErratumTraps : Erratum<"traps",
+    "Turns a trap into a call of abort, and has no calls.",
+    "Refused.">;
+def ErratumEndlessLoops : Erratum<"endless_loops",
+    "Crashes on a loop without an exit.",
+    "An empty loop gets an exit that is never taken. Others are refused.">;
 def ErratumGlobalVariables : Erratum<"global_variables",
-    "Has no addresses for variables in global memory.">;
-def ErratumFunctionAddresses : Erratum<"function_addresses", "Has no addresses for functions.">;
+    "Has no addresses for variables in global memory.",
+    "Refused.">;
+def ErratumFunctionAddresses : Erratum<"function_addresses",
+    "Has no addresses for functions.",
+    "Refused.">;
 def ErratumRemainders : Erratum<"remainders",
-    "Expands frem to a fused multiply-add, which the processor lacks.">;
+    "Expands frem to a fused multiply-add, which the processor lacks.",
+    "`frem` calls `fmod`, or is refused.">;
 def ErratumFunnelShifts : Erratum<"funnel_shifts",
-    "Cannot select a shift from one word into another, which the processor has no instruction for.">;
+    "Cannot select a shift from one word into another, which the processor has no instruction for.",
+    "Refused.">;
 def ErratumHalfConversions : Erratum<"half_conversions",
-    "Cannot select a conversion of a half, which the processor has no instruction for.">;
+    "Cannot select a conversion of a half, which the processor has no instruction for.",
+    "Refused.">;
 def ErratumMinMaxChains : Erratum<"min_max_chains",
-    "Crashes when one compare-and-select of floats feeds another.">;
+    "Crashes when one compare-and-select of floats feeds another.",
+    "Empty inline assembly separates them.">;
 def ErratumNarrowAtomics : Erratum<"narrow_atomics",
-    "Aborts on an atomic update of less than 32 bits.", [19]>;
+    "Aborts on an atomic update of less than 32 bits.",
+    "Refused.", [19]>;
 def ErratumVariableArrays : Erratum<"variable_arrays",
-    "Has no private arrays whose size is known only at run time.", [19]>;
+    "Has no private arrays whose size is known only at run time.",
+    "Refused.", [19]>;
 
 // Where the code does not fit the way in which Mesa launches it: see abi.td.
 def ErratumLocalArguments : WrongCode<"local_arguments",
-    "Lays a kernel's own local arrays where Mesa puts its local arguments.">;
+    "Lays a kernel's own local arrays where Mesa puts its local arguments.",
+    "The kernel adds the size of its arrays to each such argument.">;
 def ErratumPointerTables : WrongCode<"pointer_tables",
-    "Puts a constant table of pointers in a writable section, which Mesa does not load.">;
+    "Puts a constant table of pointers in a writable section, which Mesa does not load.",
+    "It goes with the other tables.">;
 def ErratumLaunchSizes : WrongCode<"launch_sizes",
-    "Reads the sizes of a launch from the kernel's own arguments, if asked as libclc 22 asks.">;
+    "Reads the sizes of a launch from the kernel's own arguments, if asked as libclc 22 asks.",
+    "Sizes are read from the dispatch packet.">;
 def ErratumUnsuppliedRegisters : WrongCode<"unsupplied_registers",
-    "Unless it optimises, expects the arguments' address in registers that Mesa does not set.", [22]>;
+    "Unless it optimises, expects the arguments' address in registers that Mesa does not set.",
+    "The kernel declines the registers that it does not read.", [22]>;
 def ErratumLocalPointers : WrongCode<"local_pointers",
-    "Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.">;
+    "Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.",
+    "It is read from Mesa's offset.">;
 def ErratumSharedArrays : WrongCode<"shared_arrays",
-    "Moves private arrays to local memory by a wrong group size, so that work-items share them.">;
+    "Moves private arrays to local memory by a wrong group size, so that work-items share them.",
+    "They stay in registers or scratch memory.">;
 def ErratumFunctionFirst : WrongCode<"function_first",
-    "Starts .text with a called function, whose code Mesa reads as a kernel's header.">;
+    "Starts .text with a called function, whose code Mesa reads as a kernel's header.",
+    "Functions get a section of their own.">;
 def ErratumFixedStack : WrongCode<"fixed_stack",
-    "States no room for recursion, nor for arrays of variable size.">;
+    "States no room for recursion, nor for arrays of variable size.",
+    "The kernel gets [a stack of a stated size](launching.md#stacks).">;
 def ErratumPaddedRegisters : Erratum<"padded_registers",
-    "Allocates far more registers than a kernel with local memory uses.", [22]>;
+    "Allocates far more registers than a kernel with local memory uses.",
+    "The object states those that are used.", [22]>;
 def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
-    "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.">;
+    "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.",
+    "`floor` is made from `trunc`, and the others take their operand's sign.">;
 def ErratumWideBitCounts : WrongCode<"wide_bit_counts",
-    "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).">;
+    "Counts 31 leading or trailing zeros in a 64-bit 0, as in clz(0L).",
+    "Zero is counted apart.">;
 def ErratumMinMaxZeros : WrongCode<"min_max_zeros",
-    "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.">;
+    "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.",
+    "One operand of the comparison is hidden.">;
 def ErratumZeroMinuends : WrongCode<"zero_minuends",
-    "Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.">;
+    "Takes 0 - x on floats for -x, and so gives -0 for 0 - 0.",
+    "The zero is hidden.">;
 def ErratumSingleBitLanes : WrongCode<"single_bit_lanes",
-    "Writes to both lanes or to neither for v[x & 1], where a whole wave has the same x.", [22]>;
+    "Writes to both lanes or to neither for v[x & 1], where a whole wave has the same x.",
+    "The index is hidden.", [22]>;
 def ErratumChosenBitCounts : WrongCode<"chosen_bit_counts",
-    "Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.">;
+    "Counts in 32 bits for x ? clz(x) : -1, and so is wrong for a narrower x and aborts on a wider.",
+    "Zero is counted apart.">;
 def ErratumShortDivisions : WrongCode<"short_divisions",
-    "Gets some quotients wrong where it can see that the integers have fewer bits than their type.">;
+    "Gets some quotients wrong where it can see that the integers have fewer bits than their type.",
+    "The divisor's known bits are hidden.">;
 def ErratumHoistedPhiValues : WrongCode<"hoisted_phi_values",
-    "Lets a value from one arm of a branch reach a phi along another path, where three paths meet.", [22]>;
+    "Lets a value from one arm of a branch reach a phi along another path, where three paths meet.",
+    "An empty block follows each jump to a phi.", [22]>;
 def ErratumTemporalDivergence : WrongCode<"temporal_divergence",
-    "Gives a work-item that left a loop early a uniform value of the wave's last iteration.", [22]>;
+    "Gives a work-item that left a loop early a uniform value of the wave's last iteration.",
+    "Uses after the loop get a copy that cannot be folded.", [22]>;
 def ErratumUncheckedIndices : WrongCode<"unchecked_indices",
-    "Reaches other registers by an index past a vector's end, even one behind a bounds check.">;
+    "Reaches other registers by an index past a vector's end, even one behind a bounds check.",
+    "The index is clamped.">;
 def ErratumMergedCarries : WrongCode<"merged_carries",
-    "Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.">;
+    "Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.",
+    "The carry is computed by a comparison.">;
 def ErratumWideLiterals : WrongCode<"wide_literals",
-    "Cuts some constants of 64 bits that start a loop to their low word.", [22]>;
+    "Cuts some constants of 64 bits that start a loop to their low word.",
+    "The high word is hidden.", [22]>;
 def ErratumUnalignedLoads : WrongCode<"unaligned_loads",
-    "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.">;
+    "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.",
+    "Each word is loaded alone.">;
 def ErratumInfiniteFractions : WrongCode<"infinite_fractions",
-    "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.">;
+    "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.",
+    "The difference is hidden.">;
 def ErratumClobberedBasePointer : WrongCode<"clobbered_base_pointer",
-    "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.">;
+    "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.",
+    "Callees save their registers.">;
 def ErratumIrreduciblePhis : WrongCode<"irreducible_phis",
-    "Drops a phi's value on one edge of a loop that has several entries.", [22]>;
+    "Drops a phi's value on one edge of a loop that has several entries.",
+    "Each such edge gets a block.", [22]>;
 def ErratumUnroundedHalves : WrongCode<"unrounded_halves",
-    "Computes on halves as floats, and does not round between one operation and the next.">;
+    "Computes on halves as floats, and does not round between one operation and the next.",
+    "Each result is hidden, and `fma` is done on doubles.">;
 def ErratumIdempotentAtomics : Erratum<"idempotent_atomics",
-    "Makes a plain load of an atomic that changes nothing, which then looks like a race.">;
+    "Makes a plain load of an atomic that changes nothing, which then looks like a race.",
+    "The operand is hidden.">;
 
 // Found by running r600's code.
 def ErratumNeighbouringStores : WrongCode<"neighbouring_stores",
-    "Loses one of two stores to parts of one word of a private array.">;
+    "Loses one of two stores to parts of one word of a private array.",
+    "Such stores become volatile.">;
 def ErratumChosenZeros : WrongCode<"chosen_zeros",
-    "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.">;
+    "Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.",
+    "The choice is made between integers.">;
 def ErratumNegativeConversions : WrongCode<"negative_conversions",
-    "Converts a negative 64-bit integer to the wrong float.">;
+    "Converts a negative 64-bit integer to the wrong float.",
+    "The magnitude is converted.">;
 def ErratumSignBits : WrongCode<"sign_bits",
-    "Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.">;
+    "Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.",
+    "The constant is computed.">;
 def ErratumPromotedArrays : Erratum<"promoted_arrays",
-    "Crashes on some private arrays that it has turned into vectors.">;
+    "Crashes on some private arrays that it has turned into vectors.",
+    "A kernel's arrays stay arrays.">;
 
 class Backend<string targetTriple> {
   string triple = targetTriple;
@@ -220,6 +290,40 @@ def BackendAmdgcn : Backend<"amdgcn-mesa-mesa3d"> {
     "__gfx703__", "__gfx704__", "__gfx705__"
   ];
 }
+
+// A workaround that is made whatever LLVM's version, or that the object itself shows the need for.
+// It has no erratum, since nothing asks for it by name.
+class Workaround<Backend back, string prose, string answer> {
+  Backend backend = back;
+  string doc = prose;
+  string workaround = answer;
+}
+
+def : Workaround<BackendR600, "Fails on any call.", "Everything is inlined, at every `-O` level.">;
+def : Workaround<BackendR600, "Hangs on aligning a table after one whose size is no multiple of 4.",
+    "Tables are padded.">;
+def : Workaround<BackendR600, "Ignores how many registers a required group size leaves.",
+    "The kernel is compiled again without the scheduler, and refused if it still does not fit.">;
+def : Workaround<BackendR600, "Gives global atomics the opcodes that need a return buffer.",
+    "In the object, they get those without a result.">;
+def : Workaround<BackendR600, "Overfills a clause on Cayman, or lets a barrier share its clause.",
+    "In the object, the clause is split.">;
+def : Workaround<BackendR600, "Reads an array too soon after an indexed write, or through a busy port.",
+    "In the object, the group is split or repacked.">;
+def : Workaround<BackendR600, "Leaves an array that only indices reach out of the register count.",
+    "In the object, the count is raised.">;
+def : Workaround<BackendR600, "Writes no end for a kernel that ends in a barrier or a local write.",
+    "The object is laid out again, with an end.">;
+def : Workaround<BackendR600, "Mixes the cached and the cacheless path to global memory.",
+    "In the object, all stores take the cached one.">;
+def : Workaround<BackendR600, "Stores bytes and shorts by `MSKOR` on Cayman.",
+    "In the object, an `AND` and an `OR` replace it.">;
+def : Workaround<BackendR600, "Does not wait for a write before it reads it back.",
+    "In the object, each write is acknowledged and waited for.">;
+def : Workaround<BackendAmdgcn, "At -O0, loses values in divergent control flow, and return addresses.",
+    "The back end runs as at `-O1`.">;
+def : Workaround<BackendAmdgcn, "Leaves relocations for debug data, which Mesa refuses.",
+    "They are applied.">;
 
 defvar R600Errata = [
   ErratumVectorLanes, ErratumSubvectors, ErratumLoopedVectors, ErratumNarrowVectors,

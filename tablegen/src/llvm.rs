@@ -36,6 +36,7 @@ const ERRATUM: Fields = &[
     ("doc", Str),
     ("llvm", Slice(&Int)),
     ("silent", Bool),
+    ("workaround", Documentation),
 ];
 
 const PROCESSOR: Fields = &[

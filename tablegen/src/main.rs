@@ -11,6 +11,7 @@ mod opencl;
 mod records;
 mod support;
 mod tables;
+mod workarounds;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -51,7 +52,13 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
         ("opencl", opencl::opencl(&records)?),
         ("support", support::support(&records)?),
     ];
-    let mut files = vec![(root.join("docs/matrix.md"), matrix::page(&records)?)];
+    let mut files = vec![
+        (root.join("docs/matrix.md"), matrix::page(&records)?),
+        (
+            root.join("docs/llvm-workarounds.md"),
+            workarounds::page(&records)?,
+        ),
+    ];
     for (module, text) in modules {
         files.push((
             root.join(format!("src/description/generated/{module}.rs")),
