@@ -58,7 +58,7 @@ fn each_case_of_a_sample_has_its_outcome() {
 
     let (mut counts, mut causes_seen) = (BTreeMap::<_, usize>::new(), BTreeSet::new());
     let subtargets = DEVICES.map(|device| Subtarget::new(device, "").unwrap());
-    Tester::new(&compiler()).run_all(&files, &subtargets, |file, device, results| {
+    Tester::with_engine(&compiler()).run_all(&files, &subtargets, |file, device, results| {
         let (name, device) = (file_name(files[file].path()), DEVICES[device]);
         for case in results.unwrap() {
             let outcome = case.outcome();
@@ -125,7 +125,7 @@ fn the_double_and_half_programs_compile_for_cypress_and_pass() {
         compiler
             .compile(&source, &cypress, Emit::Object)
             .unwrap_or_else(|error| panic!("{name}: {error}"));
-        for case in Tester::new(&compiler).run(&file, &cypress).unwrap() {
+        for case in Tester::with_engine(&compiler).run(&file, &cypress).unwrap() {
             assert_eq!(
                 case.outcome().status(),
                 Status::Passed,

@@ -12,7 +12,7 @@ const COPY: &str = "kernel void copy(global uint *out, global uint *in) { out[ge
 
 fn results(device: &str, name: &str, bytes: &[u8]) -> Vec<(Outcome, String)> {
     let file = TestFile::parse(name, bytes).unwrap();
-    let results = Tester::new(&compiler())
+    let results = Tester::with_engine(&compiler())
         .run(&file, &Subtarget::new(device, "").unwrap())
         .unwrap();
     results

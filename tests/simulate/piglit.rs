@@ -22,7 +22,7 @@ fn run(compiler: &Compiler, program: &Program, chip: &str) -> usize {
     for (place, case) in results.iter().enumerate() {
         passed += usize::from(case.outcome().status() == Status::Passed);
         if case.outcome().status() == Status::Failed {
-            let as_ir = as_ir.get_or_insert_with(|| run(Tester::new(compiler)));
+            let as_ir = as_ir.get_or_insert_with(|| run(Tester::with_engine(compiler)));
             let (status, name) = (as_ir[place].outcome().status(), program.test.display());
             assert_ne!(status, Status::Passed, "{name} on {chip}: {case:?}");
         }
