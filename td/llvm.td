@@ -190,7 +190,7 @@ def ErratumWideLiterals : WrongCode<"wide_literals",
     "The high word is hidden.", [22]>;
 def ErratumUnalignedLoads : WrongCode<"unaligned_loads",
     "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.",
-    "Each word is loaded alone.">;
+    "Each word is loaded alone, and a long copy becomes a loop.">;
 def ErratumInfiniteFractions : WrongCode<"infinite_fractions",
     "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.",
     "The difference is hidden.">;

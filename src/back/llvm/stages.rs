@@ -28,6 +28,7 @@ pub(super) const TWO_HALVES: Errata = Errata::MERGED_CARRIES
 pub(crate) const BEFORE_BACK_END: &[Stage<Target>] = &[
     stage("address-words",      Suffers(Errata::ATOMIC_ADDRESS),       Edit(r600::atomics::address_words)),
     stage("keep-atomics",       Suffers(Errata::IDEMPOTENT_ATOMICS),   Edit(gcn::atomics::keep_idempotent)),
+    stage("roll-copies",        Suffers(Errata::UNALIGNED_LOADS),      Try(gcn::copies::roll_unaligned)),
     stage("round-halves",       Suffers(Errata::UNROUNDED_HALVES),     Edit(gcn::halves::round_results)),
     stage("hide-fractions",     Suffers(Errata::INFINITE_FRACTIONS),   Edit(fract::hide_fractions)),
     stage("end-kernels",        Always,                                Edit(entry::end_each_kernel)),

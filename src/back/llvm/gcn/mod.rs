@@ -5,6 +5,7 @@
 //!
 //! Before the back end:
 //! - `atomics`: atomics that change nothing.
+//! - `copies`: long copies that are not aligned to a word.
 //! - `fract`: the idiom that becomes `v_fract`.
 //! - `halves`: arithmetic on halves, which is done on floats.
 //! - `lane_choices`: writing the lane `x & 1` of a vector.
@@ -25,6 +26,7 @@
 pub(crate) mod atomics;
 pub(crate) mod base_pointer;
 pub(crate) mod carries;
+pub(crate) mod copies;
 pub(crate) mod fract;
 pub(crate) mod halves;
 pub(crate) mod indices;
