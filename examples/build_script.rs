@@ -1,5 +1,5 @@
-//! A `build.rs` that compiles `kernels/saxpy.cl` for two devices. The crate then has each object as
-//! `include_bytes!(concat!(env!("OUT_DIR"), "/saxpy.cypress.o"))`.
+//! A `build.rs` that compiles `kernels/saxpy.cl` for two devices. The crate can then embed each
+//! object with `include_bytes!(concat!(env!("OUT_DIR"), "/saxpy.cypress.o"))`.
 
 use std::path::PathBuf;
 

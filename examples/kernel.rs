@@ -34,7 +34,7 @@ pub(crate) fn saxpy(subtarget: &Subtarget) -> Result<String, Box<dyn std::error:
     builder.position_at_end(context.append_basic_block(kernel, "entry"));
     let id = target.build_work_item(&builder, WorkItem::GlobalId, Dimension::X)?;
     #[expect(unsafe_code)]
-    // SAFETY: one index suits a pointer to floats.
+    // SAFETY: a single index is valid for a pointer to floats.
     let element = |buffer| unsafe { builder.build_gep(float, buffer, &[id], "") };
     let [y, x] = [y, x].map(|buffer| element(buffer.into_pointer_value()));
     let (y, x) = (y?, x?);

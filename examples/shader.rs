@@ -19,7 +19,7 @@ fn main() -> Result<()> {
 }
 
 /// Multiplies the position by a matrix, whose columns are the first four uniforms, and passes the
-/// texture's coordinates on.
+/// texture coordinates through.
 pub(crate) fn vertex(target: &Codegen) -> Result<String> {
     // Register 0 holds the vertex's ids, and its attributes follow.
     shader(
@@ -50,7 +50,7 @@ pub(crate) fn vertex(target: &Codegen) -> Result<String> {
 
 /// Multiplies a texel by the first uniform.
 pub(crate) fn pixel(target: &Codegen) -> Result<String> {
-    // Up to R700 the parameters arrive interpolated, from register 0 on.
+    // Up to R700, the hardware interpolates the parameters into registers 0 and up.
     shader(
         target,
         "pixel",
@@ -64,7 +64,7 @@ pub(crate) fn pixel(target: &Codegen) -> Result<String> {
     )
 }
 
-/// Compiles a shader that starts with `N` registers, and disassembles it.
+/// Compiles a shader that takes `N` input registers, and disassembles it.
 fn shader<const N: usize>(
     target: &Codegen,
     name: &str,

@@ -1,9 +1,9 @@
 // AMDIL's device classes: capability rules, limits and resource ids. Source: AMDIL*Device.cpp and
-// AMDIL.h in Mesa 65917004d. Classes that the original lacks are marked as ours.
+// AMDIL.h in Mesa 65917004d. Classes that AMDIL lacks are marked "Not in AMDIL".
 
 class AmdilGeneration<string spelling, string prose> : Named<spelling, prose>;
 
-def AmdilHd2xxx : AmdilGeneration<"hd2xxx", "R600, which the original did not support.">;
+def AmdilHd2xxx : AmdilGeneration<"hd2xxx", "R600, which AMDIL did not support.">;
 def AmdilHd4xxx : AmdilGeneration<"hd4xxx", "R700.">;
 def AmdilHd5xxx : AmdilGeneration<"hd5xxx", "Evergreen.">;
 def AmdilHd6xxx : AmdilGeneration<"hd6xxx", "Northern Islands.">;
@@ -63,7 +63,7 @@ class DeviceClass<string spelling, AmdilGeneration gen, list<Rule> ruleList> {
   list<Rule> rules = ruleList;
   // The features that are on unless the feature string turns them off.
   list<Feature> implied = [];
-  // What the original reports; a strict subtarget asks the chip.
+  // What AMDIL reports. A strict subtarget uses the chip's value.
   int wavefront_size = 64;
   bit is_64bit = false;
   string layout = AmdilLayout32;
@@ -117,11 +117,11 @@ def ClassCypress : EvergreenClass<"cypress", AmdilHd5xxx, [DoublesAndFma]>;
 def ClassCayman : EvergreenClass<"cayman", AmdilHd6xxx, [DoublesAndFma, Rule<[CapSigned24BitOps]>]>;
 }
 
-// The original's SI was a stub: no doubles, no FMA, and 32-bit despite its layout.
+// AMDIL's SI was a stub: no doubles, no FMA, and 32-bit despite its layout.
 let implied = []<Feature>, layout = AmdilLayout64 in
 def ClassOriginalSI : EvergreenClass<"southern_islands", AmdilHd7xxx>;
 
-// Ours: GCN as the silicon has it.
+// Not in AMDIL: GCN as the hardware really is.
 class GcnClass<string spelling> : EvergreenClass<spelling, AmdilHd7xxx, [Doubles, Rule<[CapFma]>]> {
   let implied = [FeatureByteAddressableStore, FeatureFp64];
   let is_64bit = true;
@@ -130,7 +130,7 @@ class GcnClass<string spelling> : EvergreenClass<spelling, AmdilHd7xxx, [Doubles
 def ClassSouthernIslands : GcnClass<"southern_islands">;
 let lds_bytes = 65536 in def ClassSeaIslands : GcnClass<"sea_islands">;
 
-// Ours: R600, which has no local memory of any kind.
+// Not in AMDIL: R600, which has no local memory of any kind.
 def ClassR6xx : DeviceClass<"r6xx", AmdilHd2xxx, CommonRules>;
 let implied = [FeatureFp64] in
 def ClassRV670 : DeviceClass<"rv670", AmdilHd2xxx, CommonRules # [Doubles]>;
@@ -177,12 +177,13 @@ defvar FlagCaicos = 0x80;
 defvar FlagTurks = 0x100;
 defvar FlagBarts = 0x200;
 defvar FlagCayman = 0x400;
-// The original leaves three bits of OCL_DEVICE_ALL unnamed; AMD's later AMDIL.h names them so.
+// The 2012 source leaves three bits of OCL_DEVICE_ALL unnamed. These names are from AMD's later
+// AMDIL.h.
 defvar FlagTahiti = 0x800;
 defvar FlagPitcairn = 0x1000;
 defvar FlagVerde = 0x2000;
 
-//===-- How the original reads a device name --===//
+//===-- How AMDIL looks up a device name --===//
 
 // The first record that matches wins. `pattern` is compared with the whole name or, if there is
 // an `offset`, with the bytes from there on. Only a whole name brings the implied features.

@@ -44,7 +44,7 @@ def ChipRV630 : R600Chip<"rv630", ProcR630, 3> {
       "FireGL V3600", "FireGL V5600"];
 }
 
-// Its doubles rest on LLVM alone (R600Processors.td of 2017).
+// The only source for its doubles is LLVM (R600Processors.td of 2017).
 def ChipRV670 : R600Chip<"rv670", ProcRV670, 4> {
   let device_class = ClassRV670;
   let register_file = 192;
@@ -498,13 +498,13 @@ def ChipMullins : SeaIslandsChip<"mullins", ProcKabini, 2> {
       "Radeon R3E Graphics", "Radeon R4E Graphics", "Radeon R5E Graphics"];
 }
 
-//===-- Not ours --===//
+//===-- Unsupported GPUs --===//
 
-// What tells `identify` that it is looking at an older or a newer GPU (pci.ids, amdgpu.ids).
+// The names by which `identify` recognises an older or a newer GPU (pci.ids, amdgpu.ids).
 class Outsiders {
-  // Of newer chips. Digits after one of these do not matter: `polaris` covers POLARIS10.
+  // Code names of newer chips. Trailing digits are ignored: `polaris` covers POLARIS10.
   list<string> code_names;
-  // Of newer architectures and product lines, in the same way.
+  // Newer architectures and product lines, matched in the same way.
   list<string> families;
   // Retail names of newer GPUs outside those lines. Some are also names of chips above.
   list<string> products;

@@ -3,11 +3,11 @@
 class Feature<string spelling, string prose> : Named<spelling, prose> {
   // The capability that `is_override` reports while the feature is on.
   Capability overrides = ?;
-  // Asking for the feature is unmet unless this capability ends up supported.
+  // Validation fails if the feature is on and this capability is unsupported.
   Capability promises = ?;
-  // Asking for the feature is unmet on a chip with 32-bit pointers.
+  // Validation fails if the feature is on and the chip has 32-bit pointers.
   bit needs_64bit = false;
-  // Whether the original knew it.
+  // Whether AMDIL had it.
   bit legacy = true;
 }
 

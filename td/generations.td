@@ -26,7 +26,7 @@ def IsaGcn : Isa<"gcn", "Graphics Core Next: scalar and vector units.">;
 
 class Chip<string spelling, Processor mcpu, int units> {
   string name = spelling;
-  // Other names for it. Case, blanks, `-` and `_` do not matter.
+  // Its other names. Case, spaces, `-` and `_` are ignored.
   list<string> aliases = [];
   // Names that may also mean another chip.
   list<string> shared_names = [];
@@ -37,15 +37,15 @@ class Chip<string spelling, Processor mcpu, int units> {
   string architecture;
   Isa isa = IsaVliw5;
   DeviceClass device_class;
-  // Its own flag, or that of the chip that AMD's compiler takes it for; else 0.
+  // Its own flag, or that of the chip that AMD's compiler treats it as; otherwise 0.
   int device_flag = 0;
   bit integrated = false;
   list<int> cal_targets = [];
   // The enumerators of those values, after CAL_TARGET_.
   list<string> cal_target_names = [];
   list<int> pci_ids = [];
-  // The oldest and the default CAL driver, unset if AMD's compiler had no target for the chip.
-  // No source gives a minimum: chips newer than AMDIL's table of versions allow its last one on.
+  // The oldest and the default CAL driver, unset if AMD's compiler had no target for the chip. No
+  // source gives a minimum, so chips newer than AMDIL's version table start at its last entry.
   CalVersion oldest_cal = CalSC135;
   CalVersion default_cal = CalSC150;
 
@@ -112,7 +112,7 @@ class EvergreenChip<string spelling, Processor mcpu, int units> : Chip<spelling,
   let generation = GenEvergreen;
   let architecture = "TeraScale 2";
   let device_class = ClassEvergreen;
-  // Mesa caps kernels at 240, for a fault of the hardware (SQ_DYN_GPR_RESOURCE_LIMIT_1).
+  // Mesa caps kernels at 240 registers to work around a hardware bug (SQ_DYN_GPR_RESOURCE_LIMIT_1).
   let reserved_registers = 16;
   let stack_entries = 256;
 }
@@ -131,7 +131,7 @@ class Vliw4Chip<string spelling, Processor mcpu, int units>
   let local_memory_per_group = 32640;
   // It has no such cap, but Linux's ni.c and Mesa set up the clause temporaries here too.
   let reserved_registers = 8;
-  // All that it has, by ni.c: Mesa does not divide them here.
+  // The whole stack, according to ni.c: Mesa does not divide it among stages here.
   let stack_entries = 512;
 }
 

@@ -1,9 +1,9 @@
-// What LLVM offers in its two back ends that only some of these chips have, or none.
-// Source: each intrinsic of LLVM 19 and 22 put through llc for gfx600 and gfx704, and each mnemonic
-// through llvm-mc, read beside AMD's instruction set manuals.
+// The intrinsics and mnemonics of LLVM's two back ends that only some of these chips have, or none.
+// Source: each intrinsic of LLVM 19 and 22 compiled with llc for gfx600 and gfx704, and each
+// mnemonic assembled with llvm-mc, compared with AMD's instruction set manuals.
 
 // A stem is the start of an intrinsic's name after `llvm.`, up to a dot or the end. An intrinsic
-// under no stem is for every processor of its back end.
+// that matches no stem is available on every processor of its back end.
 class Intrinsics<list<Encoding> having, string prefix, list<string> names> {
   list<Encoding> encodings = having;
   list<string> stems = !foreach(name, names, prefix # name);
@@ -11,7 +11,8 @@ class Intrinsics<list<Encoding> having, string prefix, list<string> names> {
 
 def : Intrinsics<[EncodingEvergreen, EncodingCayman], "r600.", ["rat"]>;
 
-// TeraScale has these instructions too, and LLVM no name for them there. The pipeline takes GCN's.
+// TeraScale has these instructions too, but LLVM has no r600 intrinsics for them, so the pipeline
+// accepts GCN's.
 def : Intrinsics<[EncodingEvergreen, EncodingCayman, EncodingSouthernIslands, EncodingSeaIslands],
     "amdgcn.", ["alignbyte", "lerp", "sad.hi.u8", "sad.u8", "sbfe.i32", "ubfe.i32"]>;
 
@@ -73,10 +74,11 @@ def : Assembler {
   let aliases = ["v_add_co_u32", "v_sub_co_u32", "v_subrev_co_u32"];
 }
 
-// What TeraScale's shaders reach, and how LLVM's intrinsics name it. Source: AMD's manuals for R600,
-// R700 and Evergreen (CF_ALU, TEX and CF_ALLOC_EXPORT), and each intrinsic put through llc 19 and 22.
+// The resources of TeraScale shaders, and LLVM's intrinsics for them. Source: AMD's manuals for
+// R600, R700 and Evergreen (CF_ALU, TEX and CF_ALLOC_EXPORT), and each intrinsic compiled with llc
+// 19 and 22.
 
-// An operand that goes into the instruction, so it must be a constant of `count` values from -`below`.
+// An immediate operand: a constant with `count` possible values, starting at -`below`.
 class Immediate<string prose, int values, int negatives = 0> {
   string meaning = prose;
   int count = values;

@@ -1,5 +1,6 @@
-// Data layouts and address-space numbers. The AMDIL strings are those of Mesa 65917004d; the LLVM
-// strings, which llvm.td assembles, are held to llc's by tests/golden/llvm-layouts.tsv.
+// Data layouts and address-space numbers. The AMDIL strings are those of Mesa 65917004d. The LLVM
+// strings, which llvm.td assembles, are checked against llc's in
+// tests/data/golden/llvm-layouts.tsv.
 
 class Dialect<string spelling, string prose> : Named<spelling, prose>;
 

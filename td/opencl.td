@@ -4,10 +4,10 @@
 defvar GcnEncodings = [EncodingSouthernIslands, EncodingSeaIslands];
 defvar KernelEncodings = [EncodingEvergreen, EncodingCayman] # GcnEncodings;
 
-// Its name is that of its macro. `hints` are what an error of clang's says when it is missed.
+// Its name is that of its macro. `hints` are substrings of clang's errors when a source needs it.
 class Extension<string spelling, list<string> hints, string prose> : Named<spelling, prose> {
   list<string> signs = hints;
-  // What OpenCL C 3.0 wants defined along with it.
+  // The feature macros that OpenCL C 3.0 requires along with it.
   list<string> other_macros = [];
 
   // A device has it if it has all of these. Without memory operations there are no kernels.
@@ -15,11 +15,11 @@ class Extension<string spelling, list<string> hints, string prose> : Named<spell
   list<Capability> capabilities = [];
   list<Ability> abilities = [AbilityMemoryOps];
 
-  // Where a device has it, its macro is defined for these encodings, or with this feature. Elsewhere
-  // it is turned on for a source that does not compile without it.
+  // On a device that has it, its macro is defined for these encodings, or with this feature.
+  // Otherwise it is enabled only for a source that does not compile without it.
   list<Encoding> announced = KernelEncodings;
   Feature announced_by = ?;
-  // Whether a source that only tests for the macro gets it too.
+  // Whether it is also enabled for a source that only tests its macro.
   bit on_demand = false;
 }
 
@@ -43,23 +43,24 @@ def ExtByteAddressableStore : Extension<"cl_khr_byte_addressable_store", [],
 class Atomics<string spelling, string prose> : Extension<spelling, ["atom"], prose>;
 
 def ExtGlobalInt32BaseAtomics : Atomics<"cl_khr_global_int32_base_atomics",
-    "Atomic sums and exchanges of 32 bits in global memory.">;
+    "32-bit atomic add, subtract and exchange in global memory.">;
 def ExtGlobalInt32ExtendedAtomics : Atomics<"cl_khr_global_int32_extended_atomics",
-    "Atomic minima, maxima and bitwise operations of 32 bits in global memory.">;
+    "32-bit atomic min, max and bitwise operations in global memory.">;
 def ExtLocalInt32BaseAtomics : Atomics<"cl_khr_local_int32_base_atomics",
-    "Atomic sums and exchanges of 32 bits in local memory.">;
+    "32-bit atomic add, subtract and exchange in local memory.">;
 def ExtLocalInt32ExtendedAtomics : Atomics<"cl_khr_local_int32_extended_atomics",
-    "Atomic minima, maxima and bitwise operations of 32 bits in local memory.">;
+    "32-bit atomic min, max and bitwise operations in local memory.">;
 let abilities = [AbilityAtomics64] in {
 def ExtInt64BaseAtomics : Atomics<"cl_khr_int64_base_atomics",
-    "Atomic sums and exchanges of 64 bits.">;
+    "64-bit atomic add, subtract and exchange.">;
 def ExtInt64ExtendedAtomics : Atomics<"cl_khr_int64_extended_atomics",
-    "Atomic minima, maxima and bitwise operations of 64 bits.">;
+    "64-bit atomic min, max and bitwise operations.">;
 }
 
-// Sources choose between an image and a buffer by this macro, and must keep their parameters.
+// Sources test this macro to choose between an image and a buffer parameter, so defining it changes
+// a kernel's signature.
 def ExtImage3dWrites : Extension<"cl_khr_3d_image_writes", ["image3d_t", "_image_writes", "_c_images"],
-    "Writes to images of three dimensions."> {
+    "Writes to 3D images."> {
   let other_macros = ["__opencl_c_3d_image_writes", "__opencl_c_images"];
   let capabilities = [CapImages];
   let announced = GcnEncodings;
@@ -69,13 +70,13 @@ def ExtImage3dWrites : Extension<"cl_khr_3d_image_writes", ["image3d_t", "_image
 def ExtMediaOps : Extension<"cl_amd_media_ops", ["'amd_"],
     "AMD's functions that pack, align, average and compare the bytes of words.">;
 def ExtMediaOps2 : Extension<"cl_amd_media_ops2", ["'amd_"],
-    "AMD's functions on bit fields and on three numbers, and more sums of differences.">;
+    "AMD's bit-field, three-operand min, max and median, and further sum-of-differences functions.">;
 
 // clang would announce these on GCN from OpenCL C 2.0 on.
 let implemented = false in {
 def ExtSubgroups : Extension<"cl_khr_subgroups", ["sub_group"],
-    "Functions on the work-items of a wave.">;
-def ExtMipmapImage : Extension<"cl_khr_mipmap_image", [], "Reads of images with levels of detail.">;
+    "Sub-group functions, across the work-items of a wave.">;
+def ExtMipmapImage : Extension<"cl_khr_mipmap_image", [], "Reads of mipmapped images.">;
 def ExtMipmapImageWrites : Extension<"cl_khr_mipmap_image_writes", [],
-    "Writes to images with levels of detail.">;
+    "Writes to mipmapped images.">;
 }

@@ -10,7 +10,7 @@ class Named<string spelling, string prose> {
 }
 
 // A record that is also a bit of a public set. Users store such sets as numbers, so a released
-// record keeps its bit for good.
+// record must never change its bit.
 class Flag<int number, string spelling, string prose> : Named<spelling, prose> {
   int flag_bit = number;
 }

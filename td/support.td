@@ -1,19 +1,20 @@
-// What the pipeline does with each thing that a front end may choose to emit, with its default back end.
-// Source: the pipeline itself. tests/pipeline/support.rs compiles each for every chip, and reads the code.
+// How each operation is lowered with the default back end, and the compiler's limits. Source: the
+// pipeline itself. tests/pipeline/support.rs compiles each operation for every chip and checks the
+// code.
 
 defvar DirectEncodings = [EncodingEvergreen, EncodingCayman];
 defvar TeraScaleEncodings = [EncodingR600, EncodingR700] # DirectEncodings;
 
-// One way of doing an operation. It is open to a subtarget that has all that it lists.
+// One way to lower an operation. It applies to a subtarget that has everything that it lists.
 class Way<bit is_native, list<Encoding> where, list<Ability> emitted> {
   bit native = is_native;
   list<Encoding> encodings = where;
   list<Ability> abilities = emitted;
   list<Capability> capabilities = [];
-  // It is closed by any of these.
+  // Any of these rules it out.
   list<Feature> features = [];
   list<Erratum> errata = [];
-  // What such a kernel takes from its runtime that Mesa does not give.
+  // Its runtime requirement, if it has one that Mesa does not meet.
   Need need = ?;
 }
 
@@ -38,7 +39,8 @@ def GcnDoubles : Native<GcnEncodings>;
 def DirectDoubles : Native<DirectEncodings> { let features = [FeatureSoftFp64]; }
 }
 
-// The first way that is open is taken. If none is, a program that uses it is refused.
+// The first lowering that applies is used. If none does, a program that uses the operation is
+// refused.
 class Operation<string spelling, list<Way> all, string prose> : Named<spelling, prose> {
   list<Way> ways = all;
 }
@@ -58,7 +60,7 @@ def OpDynamicArrays : Operation<"dynamic_arrays", [GcnDynamicArrays],
     "Private arrays whose size is known only at run time.">;
 def OpGenericPointers : Operation<"generic_pointers",
     [NativeWith<NeedApertures, GcnEncodings, [AbilityFlatPointers]>],
-    "Generic pointers that may lead to global or to local memory.">;
+    "Generic pointers that may point to either global or local memory.">;
 def OpGlobalVariables : Operation<"global_variables", [NativeWith<NeedWritableData, GcnEncodings>],
     "Writable variables in global memory.">;
 
@@ -69,41 +71,42 @@ def OpGlobalAtomics : Operation<"global_atomics", [Native<>],
     "Atomics on 32-bit integers in a buffer, whose result is not used.">;
 def OpAtomicResults : Operation<"atomic_results",
     [Native<GcnEncodings>, NativeWith<NeedReturnBuffer, DirectEncodings>],
-    "The same where the result is used.">;
+    "Atomics on 32-bit integers in a buffer, whose result is used.">;
 def OpLocalAtomics : Operation<"local_atomics", [Native<>],
     "Atomics on 32-bit integers in local memory.">;
 def OpWideAtomics : Operation<"wide_atomics", [Native<GcnEncodings>], "Atomics on 64-bit integers.">;
 def OpFloatAtomics : Operation<"float_atomics",
     [Emulated<GcnEncodings>, ThroughAtomicResults],
-    "Atomic sums of floats in a buffer.">;
+    "Atomic addition of floats in a buffer.">;
 
 def OpLongArithmetic : Operation<"long_arithmetic", [Emulated<AllEncodings>],
-    "Sums and products of 64-bit integers.">;
+    "Addition and multiplication of 64-bit integers.">;
 def OpIntegerDivision : Operation<"integer_division", [Emulated<AllEncodings>],
-    "Quotients and remainders of 32-bit integers.">;
+    "Division and remainder of 32-bit integers.">;
 def OpLongDivision : Operation<"long_division", [Emulated<KernelEncodings>],
-    "The same of 64-bit integers.">;
+    "Division and remainder of 64-bit integers.">;
 def OpLongShifts : Operation<"long_shifts", [Native<GcnEncodings>, Emulated<DirectEncodings>],
     "Shifts of 64-bit integers.">;
 def OpBitCounts : Operation<"bit_counts", [Native<>, Emulated<AllEncodings>],
-    "Counting the ones of a 32-bit integer.">;
+    "Population count of a 32-bit integer.">;
 def OpFloatFma : Operation<"float_fma",
     [Native<KernelEncodings, [AbilityFmaF32]>, Emulated<KernelEncodings>],
-    "A multiply-add of floats that rounds once.">;
+    "Fused multiply-add of floats, which rounds once.">;
 def OpHalfArithmetic : Operation<"half_arithmetic", [Emulated<KernelEncodings, [CapHalfOps]>],
     "Arithmetic on 16-bit floats.">;
 def OpDoubleArithmetic : Operation<"double_arithmetic",
     [GcnDoubles, DirectDoubles, Emulated<KernelEncodings, [CapDoubleOps]>],
-    "Sums, products and multiply-adds of doubles.">;
+    "Addition, multiplication and multiply-add of doubles.">;
 def OpDoubleDivision : Operation<"double_division", [GcnDoubles, Emulated<KernelEncodings, [CapDoubleOps]>],
-    "Quotients of doubles.">;
+    "Division of doubles.">;
 
 def OpImages : Operation<"images", [Emulated<KernelEncodings, [CapImages]>],
     "OpenCL's images and samplers.">;
 def OpPrintf : Operation<"printf", [Emulated<GcnEncodings>, ThroughAtomicResults],
     "OpenCL's `printf`.">;
 
-// A program that passes one is refused. Where there is no `value`, the chip or its ABI has the figure.
+// A program that exceeds a limit is refused. Where `value` is unset, it comes from the chip or its
+// ABI.
 class Limit<string spelling, string prose> : Named<spelling, prose> {
   int value = ?;
 }
@@ -112,20 +115,20 @@ class FixedLimit<string spelling, int most, string prose> : Limit<spelling, pros
   let value = most;
 }
 
-def LimitWorkGroupSize : Limit<"work_group_size", "The work-items of a group.">;
-def LimitLocalMemory : Limit<"local_memory", "The bytes of local memory of a group.">;
-def LimitPrivateMemory : Limit<"private_memory", "The bytes of a work-item's private arrays, whose room spills and calls share.">;
-// Past these four LLVM would run out of time or memory. `inspect` reads objects of 256 MiB, Mesa offers
-// 1 KiB of arguments, and OpenCL's widest vector has 16 lanes and 1,024 bits.
-def LimitConstantData : FixedLimit<"constant_data", !shl(128, 20), "The bytes of a program's constant tables.">;
-def LimitArguments : FixedLimit<"arguments", !shl(64, 10), "The bytes of a kernel's arguments.">;
-def LimitVectorLanes : FixedLimit<"vector_lanes", 512, "The lanes of a vector.">;
-def LimitIntegerBits : FixedLimit<"integer_bits", 2048, "The bits of an integer.">;
+def LimitWorkGroupSize : Limit<"work_group_size", "Work-items per work-group.">;
+def LimitLocalMemory : Limit<"local_memory", "Bytes of local memory per work-group.">;
+def LimitPrivateMemory : Limit<"private_memory", "Bytes of private memory per work-item, shared by arrays, spills and call frames.">;
+// Past these four, LLVM would run out of time or memory. For scale: `inspect` reads objects of 256
+// MiB, Mesa offers 1 KiB of arguments, and OpenCL's widest vector has 16 lanes and 1,024 bits.
+def LimitConstantData : FixedLimit<"constant_data", !shl(128, 20), "Bytes of constant data per program.">;
+def LimitArguments : FixedLimit<"arguments", !shl(64, 10), "Bytes of arguments per kernel.">;
+def LimitVectorLanes : FixedLimit<"vector_lanes", 512, "Lanes in a vector type.">;
+def LimitIntegerBits : FixedLimit<"integer_bits", 2048, "Bits in an integer type.">;
 
 class Subnormals<string spelling, string prose> : Named<spelling, prose>;
 
-def SubnormalsFlushed : Subnormals<"flushed", "Arithmetic takes them for zero, and gives zero for them.">;
-def SubnormalsKept : Subnormals<"kept", "Arithmetic treats them as IEEE 754 says.">;
+def SubnormalsFlushed : Subnormals<"flushed", "Subnormal inputs and results are flushed to zero.">;
+def SubnormalsKept : Subnormals<"kept", "Subnormals are preserved, as IEEE 754 requires.">;
 def SubnormalsSelectable : Subnormals<"selectable",
     "Kept in IR unless its `denormal-fp-math-f32` says otherwise, and flushed in OpenCL C.">;
 

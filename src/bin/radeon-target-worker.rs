@@ -1,4 +1,4 @@
-//! The process in which `radeon-target` runs LLVM.
+//! The worker process in which `radeon-target` runs LLVM, so that a crash there is only an error.
 
 use std::io::IsTerminal;
 

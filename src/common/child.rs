@@ -1,4 +1,4 @@
-//! What a child process may use, and how it is stopped.
+//! Runs child processes under limits on time and memory, and diagnoses how they died.
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -11,20 +11,20 @@ use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 
 use super::diagnostic::{Cause, Diagnostic, Remedy};
 
-/// How soon a cancellation or the time limit is noticed.
+/// The polling interval for cancellation and the time limit.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
 
 pub(crate) const SHORTEN_CHAINS: &str =
-    "split any expression, `else if` or metadata that chains thousands of parts";
+    "split any expression, `else if` chain or metadata chain that has thousands of parts";
 
 pub(crate) type Pipes = (ChildStdin, ChildStdout, ChildStderr);
 
 /// How long a child may live.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lifetime {
-    /// On Linux it is killed when the thread that started it ends, however that comes about.
+    /// On Linux, it is killed when the thread that started it ends for any reason.
     ThisThread,
-    /// It ends by itself when its input does.
+    /// It exits at the end of its input.
     ItsInput,
 }
 
@@ -60,7 +60,7 @@ impl ChildLimits {
         let confine = move || {
             for (resource, limit) in [(Resource::Data, memory), (Resource::Core, 0)] {
                 let (current, maximum) = (Some(limit), Some(limit));
-                // This fails only where a lower limit holds already.
+                // This fails only if a lower limit is already set.
                 let _ = setrlimit(resource, Rlimit { current, maximum });
             }
             #[cfg(target_os = "linux")]
@@ -91,7 +91,8 @@ impl ChildLimits {
         self.cancel.load(Ordering::Relaxed)
     }
 
-    /// Fails once `who`, at work since `start`, should be stopped.
+    /// Fails if the work is cancelled, or if the process `who`, running since `start`, is past the
+    /// time limit.
     pub(crate) fn check(&self, who: &str, start: Instant) -> Result<(), Diagnostic> {
         if self.is_cancelled() {
             return Err(Diagnostic::cancelled());
@@ -108,7 +109,7 @@ impl ChildLimits {
         Ok(())
     }
 
-    /// Why `who` ended with `status`, having written `stderr`.
+    /// Diagnoses the death of the process `who` from its exit status and its stderr.
     pub(crate) fn explain_death(
         &self,
         who: &str,
@@ -121,7 +122,7 @@ impl ChildLimits {
         let out_of_memory = [
             "out of memory",
             "bad_alloc",
-            // `bad_alloc` again, the only exception that LLVM throws.
+            // This also means `bad_alloc`, the only exception that LLVM throws.
             "foreign exceptions",
             "memory allocation",
             "failed to map segment",

@@ -1,6 +1,7 @@
-//! Walking a directed graph whose nodes are numbers.
+//! Traversal of a directed graph whose nodes are indices.
 
-/// The nodes that `roots` lead to, each before its successors except round a loop.
+/// The nodes reachable from `roots`, in reverse postorder: each precedes its successors, except
+/// along back edges. `is_new` marks a node as visited, and returns whether it was unvisited.
 pub(crate) fn reverse_postorder<Successors: Iterator<Item = usize>>(
     roots: impl IntoIterator<Item = usize>,
     mut is_new: impl FnMut(usize) -> bool,

@@ -1,11 +1,12 @@
-//! What the compiler, the engines and the command all need, and none of them owns.
+//! Types and helpers that the compiler, the engines and the command share. They sit below all
+//! three, so that none has to import another.
 //!
 //! - `program`: sources and options.
 //! - `diagnostic`: errors, warnings and notes.
-//! - `input`: reading users' files, within limits.
-//! - `child`: child processes, within limits.
-//! - `graph`: the order of a flow graph.
-//! - `parallel`: sharing work among threads.
+//! - `input`: reading users' files under a size limit.
+//! - `child`: child processes under limits on time and memory.
+//! - `graph`: reverse postorder of a control-flow graph.
+//! - `parallel`: a parallel map with ordered results.
 
 #[cfg(feature = "_llvm")]
 pub(crate) mod child;

@@ -1,11 +1,11 @@
-//! Work spread over threads, with the results in order.
+//! A parallel map that delivers its results in order.
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Runs `work` for each index below `count`, and hands each result to `done` as soon as all before
-/// it are known. Neither is called again once `is_cancelled` holds.
+/// Runs `work` for each index below `count`, and passes the results to `done` in index order, each
+/// as soon as it can. Neither is called again once `is_cancelled` returns true.
 pub(crate) fn in_order<T: Send>(
     count: usize,
     threads: NonZeroUsize,

@@ -1,7 +1,8 @@
 //! What a device can do, how it lays out data, and how a kernel is launched on it.
 //!
-//! This is all that a user of the bare description builds, so it needs neither `std` nor LLVM. Every
-//! fact comes from `td/`. The parts are views of one set of tables, and use each other freely.
+//! Users who want only the description build nothing else, so this needs neither `std` nor LLVM.
+//! Every fact comes from `td/`. The parts are views of one set of tables, and may import each
+//! other.
 //!
 //! - `device`: chips, LLVM's processors, capabilities and occupancy.
 //! - `subtarget`: a chip with a feature string applied.

@@ -1,4 +1,4 @@
-//! Compiling the built-ins that this package has in OpenCL C.
+//! Compiles the built-ins that this crate implements in OpenCL C.
 
 use std::ffi::OsString;
 
@@ -9,9 +9,9 @@ use crate::description::device::{Abilities, Processor};
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Environment, Toolchain, arguments};
 
-/// The bitcode of `text`, which is wanted for the built-in `name`.
+/// Compiles `text` to bitcode. `name` is the built-in that needs it, for error messages.
 ///
-/// Every extension is on, and of our macros only those of the processor's abilities are defined.
+/// Every extension is enabled. Of the `RADEON_*` macros, only `RADEON_EMITS_*` are defined.
 pub(crate) fn compile_builtins(
     environment: &Environment,
     processor: Processor,

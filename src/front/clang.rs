@@ -1,4 +1,4 @@
-//! One run of clang, from a pipe to a pipe.
+//! Runs clang once, with the source and the output on pipes.
 
 use std::ffi::{OsStr, OsString};
 use std::io::{Read, Write};
@@ -16,15 +16,16 @@ use crate::common::child::{ChildLimits, Lifetime, POLL, SHORTEN_CHAINS};
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::common::program::is_bitcode;
 
-/// Standard input. clang seeks a quoted header beside its input first, and for `-` that is the
-/// current directory, which may hold a namesake. This directory holds none, and lies five deep.
+/// A path for standard input. clang looks for a quoted header in its input's directory first. For
+/// `-` that is the current directory, which may hold a header of the same name. This directory
+/// holds no headers, and is five levels deep, so `../` finds none either.
 const INPUT: &str = if cfg!(target_os = "linux") {
     "/proc/thread-self/fd/0"
 } else {
     "/dev/fd/0"
 };
 
-/// What clang made of a source.
+/// The result of running clang.
 pub(super) struct Reply {
     pub(super) succeeded: bool,
     pub(super) output: Vec<u8>,
@@ -32,7 +33,8 @@ pub(super) struct Reply {
 }
 
 impl Reply {
-    /// The headers, a line each, and the bitcode after them, if any.
+    /// Splits the output into the included headers, one per line, and the bitcode after them, if
+    /// any.
     pub(super) fn headers_and_bitcode(&self) -> (Vec<PathBuf>, &[u8]) {
         let (mut headers, mut rest) = (Vec::new(), &self.output[..]);
         while !is_bitcode(rest) {
@@ -63,7 +65,7 @@ pub(super) fn run(
                 format!("cannot run {}: {error}", clang.display()),
             )
         })?;
-    // If clang ends before it has read all, its status says why.
+    // Ignore a write error: if clang exits early, its status says why.
     thread::spawn(move || stdin.write_all(&source));
     let (stdout, stderr) = (collect(stdout), collect(stderr));
     let wait = |pipe: Receiver<Vec<u8>>| loop {
@@ -88,7 +90,7 @@ pub(super) fn run(
         _ => {
             let death = limits.explain_death("clang", status, &messages);
             let signal = status.and_then(|status| status.signal());
-            // clang does not say when it has run out of stack.
+            // clang does not report a stack overflow.
             Err(
                 if death.cause() == Cause::Crash && signal == Some(Signal::SEGV.as_raw()) {
                     death.with_help(format!("it may have run out of stack: {SHORTEN_CHAINS}"))
@@ -100,12 +102,12 @@ pub(super) fn run(
     }
 }
 
-/// Reads on a thread of its own, so that no pipe can block past a limit.
+/// Reads a pipe on its own thread, so that a blocked read cannot outlast the time limit.
 fn collect(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut bytes = Vec::new();
-        // What could be read is all that there is to report.
+        // After a read error, use what was read.
         let _ = pipe.read_to_end(&mut bytes);
         sender.send(bytes)
     });

@@ -1,4 +1,4 @@
-//! Which extensions clang is told of.
+//! Which OpenCL extensions are enabled in clang.
 
 use std::array;
 use std::ffi::OsString;
@@ -8,11 +8,12 @@ use crate::description::subtarget::{Extension, Subtarget};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Support {
     On,
-    /// Off, unless the source asks about it or does not compile without it.
+    /// Off, unless the source tests its macro or does not compile without it.
     OnDemand,
-    /// The same, for a source that is known not to ask.
+    /// Like `OnDemand`, but the source is known not to test the macro, so it is not poisoned.
     Unwatched,
-    /// Off, unless clang misses it. If the device lacks it too, the checks then name the cause.
+    /// Off, unless clang's errors show that the source needs it. If the device lacks it, the later
+    /// checks then report that, which is clearer than clang's error.
     Off,
 }
 
@@ -35,7 +36,7 @@ impl Extensions {
         }))
     }
 
-    /// Those in one state.
+    /// The extensions in this state.
     pub(super) fn that_are(self, support: Support) -> impl Iterator<Item = Extension> {
         let all = Extension::ALL.iter().copied();
         all.filter(move |&extension| self.0[extension as usize] == support)
@@ -57,7 +58,7 @@ impl Extensions {
         ["-Xclang".into(), format!("-cl-ext={switches}").into()]
     }
 
-    /// The macros whose mention must be an error, so that it is noticed.
+    /// The macros to poison, so that any use of one is an error that can be detected.
     pub(super) fn watched(self) -> impl Iterator<Item = &'static str> {
         self.that_are(Support::OnDemand).flat_map(macros)
     }

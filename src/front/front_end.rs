@@ -1,4 +1,4 @@
-//! From a source to IR, for one subtarget or for all that are alike.
+//! Compiles a source to IR, for one subtarget or for a group that can share the result.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -16,7 +16,7 @@ use crate::description::subtarget::Subtarget;
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::toolchain::{Toolchain, arguments};
 
-/// A program as IR, and what was learnt on the way.
+/// A program as IR, with clang's warnings and the headers that it read.
 #[derive(Clone)]
 pub(crate) struct FrontEndOutput {
     pub(crate) ir: IrFile,
@@ -24,11 +24,11 @@ pub(crate) struct FrontEndOutput {
     pub(crate) headers: Vec<PathBuf>,
 }
 
-/// What clang is told about a subtarget, apart from macros. Subtargets that agree on this get the
-/// same IR from any source that does not ask which of them it is for.
+/// The clang settings for a subtarget, apart from macros. Subtargets with equal keys get the same
+/// IR from any source that does not test the device's macros.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct FrontEndKey {
-    /// The oldest of their processors, whose built-ins the others have too.
+    /// The oldest equivalent processor. The others have all of its built-ins.
     processor: Processor,
     extensions: Extensions,
     announces_images: bool,
@@ -37,7 +37,7 @@ pub(crate) struct FrontEndKey {
 
 impl FrontEndKey {
     pub(crate) fn of(subtarget: &Subtarget, source: &Source) -> FrontEndKey {
-        // From OpenCL C 2.0 on, flat pointers show in the language.
+        // From OpenCL C 2.0 on, flat pointers affect the language.
         let flat = if source.options().is_opencl_1() {
             Abilities::empty()
         } else {
@@ -77,8 +77,9 @@ impl FrontEnd<'_> {
         self.compile_as(source, &key, &macros, &BTreeSet::new())
     }
 
-    /// The IR of `source` for every subtarget with the key of `subtarget`. Each macro that would tell
-    /// them apart is poisoned, so a success proves that they share it; else each needs its own.
+    /// The IR of `source` for every subtarget with the same key as `subtarget`. Every macro that
+    /// differs between them is poisoned, so success proves that they can share the IR. On `None`,
+    /// compile for each one separately.
     pub(crate) fn compile_shared(
         self,
         source: &Source,
@@ -182,7 +183,7 @@ fn driver_macros(source: &Source, key: &FrontEndKey) -> impl Iterator<Item = OsS
 }
 
 fn unexplained_refusal() -> Diagnostic {
-    Diagnostic::error(Cause::Request, "clang gives neither code nor a reason")
+    Diagnostic::error(Cause::Request, "clang produced no bitcode and reported no error")
         .with_help("leave out any build option that changes what it emits")
 }
 

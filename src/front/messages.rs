@@ -1,4 +1,4 @@
-//! What clang prints, as a diagnostic for each of its errors and warnings.
+//! Parses clang's stderr into diagnostics.
 
 use crate::common::diagnostic::{Cause, Diagnostic, Location, Severity};
 
@@ -9,10 +9,11 @@ const MARKS: [(&str, Severity); 4] = [
     ("note: ", Severity::Note),
 ];
 
-/// Each message goes on with the lines of source, the notes and the includes that clang shows for it.
+/// One diagnostic for each error or warning. Its message includes the source excerpt, notes and
+/// include stack that clang prints with it.
 pub(super) fn diagnostics(printed: &str) -> Vec<Diagnostic> {
     let mut found: Vec<(Severity, Option<Location>, String)> = Vec::new();
-    // These stand before the message that they belong to.
+    // The include stack precedes the message that it belongs to.
     let mut includes = Vec::new();
     for line in printed.lines().filter(|line| !is_count(line)) {
         if line.starts_with("In file included from ") {
@@ -46,7 +47,7 @@ fn headline(line: &str) -> Option<(Severity, Option<Location>, &str)> {
     if is_excerpt {
         return None;
     }
-    // A file's name may hold anything, so the place decides where the message starts.
+    // A file name may contain `: `, so try each split until the left side parses as a location.
     let mut splits = line
         .match_indices(": ")
         .map(|(at, _)| (&line[..at], &line[at + 2..]));
@@ -71,7 +72,7 @@ fn location(place: &str) -> Option<Location> {
     Some(Location::new(file.into(), line.parse().ok()?).in_column(column.parse().ok()?))
 }
 
-/// As `1 warning and 2 errors generated.`
+/// Matches a summary such as `1 warning and 2 errors generated.`
 fn is_count(line: &str) -> bool {
     line.starts_with(|c: char| c.is_ascii_digit())
         && line.ends_with(" generated.")

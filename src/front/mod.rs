@@ -1,10 +1,14 @@
-//! From OpenCL C to unoptimised bitcode, by way of clang. Nothing here loads LLVM.
+//! The OpenCL C front end: compiles a source to unoptimised bitcode by running clang as a child
+//! process. Nothing here loads LLVM. Whatever must be known about a source is learnt from clang,
+//! never by searching the text.
 //!
-//! `front_end` turns a source into IR, with one `clang` process for each try. `extensions` says which
-//! extensions clang is told of, and `negotiate` finds those that a source needs. `prelude` is the
-//! text in front of the source, by which clang reports what the source asks about. Nothing about a
-//! source is decided by searching its text. `builtins` compiles the package's own OpenCL C, and
-//! `messages` reads what clang prints.
+//! - `front_end`: the entry point, and sharing one compilation among similar devices.
+//! - `clang`: runs one clang process.
+//! - `prelude`: the text inserted before the source.
+//! - `extensions`: which OpenCL extensions are enabled.
+//! - `probe`: finds the extensions that a source needs, by retrying.
+//! - `messages`: parses clang's diagnostics.
+//! - `builtins`: compiles this crate's own OpenCL C.
 
 mod builtins;
 mod clang;

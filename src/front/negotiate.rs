@@ -1,9 +1,10 @@
-//! Finding the extensions that a source needs, by having clang try.
+//! Finds the extensions that a source needs, by compiling it with more of them until it succeeds.
 //!
-//! On TeraScale, doubles and halves are on only for a source that asks. Otherwise each literal such
-//! as `0.5` would be a double, and each call such as `sqrt(2)` ambiguous. While it is off its macro is
-//! poisoned, so a live pragma, a live test of the macro and a use of the type all fail, and a comment
-//! or a skipped branch does not. clang's errors only order the tries: the fewest that compile win.
+//! On TeraScale, doubles and halves are enabled only for a source that uses them. Otherwise every
+//! literal such as `0.5` would be a double, and every call such as `sqrt(2)` would be ambiguous.
+//! While an extension is off, its macro is poisoned. An active pragma, an active test of the macro
+//! and a use of the type then all fail, but a comment or a skipped branch does not. clang's errors
+//! only choose the order of the attempts: the smallest set of extensions that compiles wins.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -24,7 +25,8 @@ pub(super) enum Run {
 }
 
 impl Extensions {
-    /// The first try that compiles, or that fails and misses no extension.
+    /// Returns the first attempt that compiles, or that fails for a reason other than a missing
+    /// extension.
     pub(super) fn negotiate(
         self,
         run: impl Fn(Extensions, Run) -> Result<Reply, Diagnostic>,
@@ -36,7 +38,8 @@ impl Extensions {
                 return Ok(reply);
             }
             let errors = errors_in(&reply.messages);
-            // clang also reads the `#elif` that follows a branch that it has taken, to throw it away.
+            // clang also lexes an `#elif` after a taken branch, so a poisoned macro there may be
+            // unused.
             if attempt.watched().next().is_some() && only_elifs_are_poisoned(&errors) {
                 let text = |defined| run(attempt, Run::Preprocess { defined });
                 let (without, with) = (text(false)?, text(true)?);
@@ -62,7 +65,7 @@ impl Extensions {
         }
     }
 
-    /// What to try after these errors, the likeliest first.
+    /// The sets of extensions to try after these errors, most likely first.
     fn after(self, errors: &[ClangError<'_>]) -> Vec<Extensions> {
         let says = |sign: &&str| errors.iter().any(|error| error.message.contains(sign));
         let is_missed = |it: &Extension| it.data().signs.iter().any(says);
@@ -84,7 +87,7 @@ impl Extensions {
     }
 }
 
-/// An error or a note of clang's, without its place.
+/// An error or a note from clang, without its location.
 struct ClangError<'a> {
     message: &'a str,
     /// The line of source that it shows.

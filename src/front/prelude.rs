@@ -1,27 +1,28 @@
-//! The text in front of a source.
+//! The prelude: text that is inserted before the source.
 
 use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Path, PathBuf};
 
-/// The most work-items that clang allows a kernel that states no bounds.
+/// clang's default maximum work-group size, for a kernel without a size attribute.
 pub(crate) const DEFAULT_BOUND: u64 = 256;
 
-/// What that bound becomes where a source states it, so that the two differ in the IR.
+/// Replaces an explicit maximum of `DEFAULT_BOUND`, so that the IR tells it from the default.
 pub(crate) const STATED_BOUND: u64 = 0x7fff_0100;
 
-/// What an error says of a function of AMD's dialect that clang does not know, and its declaration.
+/// Functions of AMD's OpenCL dialect that clang lacks: a pattern in clang's error, and the
+/// declaration that fixes it.
 const DECLARATIONS: [(&str, &str); 2] = [
-    // clang 19 has the media operations only in its long header.
+    // clang 19 declares the media operations only in its full header.
     ("undeclared identifier 'amd_", "#include <opencl-c.h>\n"),
-    // AMD offered `printf` before OpenCL C 1.2, where only a reserved name may take more arguments.
+    // AMD offered `printf` before OpenCL C 1.2, where only a reserved name may be variadic.
     (
         "undeclared identifier 'printf'",
         "int __printf(constant char *, ...) __asm__(\"printf\");\n#define printf __printf\n",
     ),
 ];
 
-/// The declarations that clang's `messages` miss.
+/// The declarations that fix the errors in clang's `messages`.
 pub(super) fn declarations(messages: &str) -> String {
     let missed = DECLARATIONS.iter().filter(|it| messages.contains(it.0));
     missed.map(|it| it.1).collect()
@@ -39,7 +40,8 @@ pub(super) fn define(name: &str, defined: bool) -> String {
     }
 }
 
-/// What `-include` stands for. That looks in the current directory first, and `#include` does not.
+/// The directive for a `-include` option. Unlike `#include`, the option searches the current
+/// directory first.
 fn include(header: &Path) -> Vec<u8> {
     let here = path::absolute(header).ok().filter(|it| it.exists());
     let name = here.as_deref().unwrap_or(header).as_os_str().as_bytes();
@@ -52,7 +54,7 @@ fn include(header: &Path) -> Vec<u8> {
 
 /// The prelude for the file `name`: these directives, and then the headers of the build options.
 pub(super) fn text(name: &str, directives: &str, headers: &[PathBuf]) -> Vec<u8> {
-    // As in clang's own prelude, the 3 makes what follows a system header, which draws no warning.
+    // As in clang's own prelude, flag 3 marks a system header, which suppresses warnings.
     let mut text = format!("#line 1 \"<built-in>\"\n# 1 \"<built-in>\" 3\n{directives}");
     for attribute in [
         "amdgpu_flat_work_group_size",

@@ -1,4 +1,4 @@
-//! The entries in the lists of a chip's instructions and registers.
+//! Descriptions of a chip's instructions and register classes.
 
 use core::fmt;
 

@@ -1,11 +1,11 @@
-//! What the verifier is told about code, and what it answers.
+//! The machine-code verifier's input and findings.
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-/// What an object states about a kernel. The rules that need a figure which is not given here are
-/// not checked, so the default suits bare code.
+/// The resources that an object declares for a kernel. A rule that needs a missing value is
+/// skipped, so the default suits raw code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StatedResources {
     pub(crate) registers: Option<u32>,
@@ -15,28 +15,28 @@ pub struct StatedResources {
 }
 
 impl StatedResources {
-    /// States the GPRs or VGPRs of a work-item.
+    /// Sets the GPRs or VGPRs per work-item.
     #[must_use]
     pub fn with_registers(mut self, count: u32) -> Self {
         self.registers = Some(count);
         self
     }
 
-    /// States the SGPRs of a GCN wave, with those that hold `vcc` and `flat_scratch`.
+    /// Sets the SGPRs per GCN wave, including those that hold `vcc` and `flat_scratch`.
     #[must_use]
     pub fn with_scalar_registers(mut self, count: u32) -> Self {
         self.scalar_registers = Some(count);
         self
     }
 
-    /// States the entries of TeraScale's control-flow stack.
+    /// Sets the entries of TeraScale's control-flow stack.
     #[must_use]
     pub fn with_stack_entries(mut self, count: u32) -> Self {
         self.stack_entries = Some(count);
         self
     }
 
-    /// States whether it is a graphics shader and not a compute kernel.
+    /// Sets whether the code is a graphics shader and not a compute kernel.
     #[must_use]
     pub fn with_shader(mut self, is_shader: bool) -> Self {
         self.is_shader = is_shader;
@@ -44,7 +44,7 @@ impl StatedResources {
     }
 }
 
-/// A place at which code breaks a rule.
+/// A violation of one of the verifier's rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Finding {
     offset: usize,
@@ -75,10 +75,10 @@ impl fmt::Display for Finding {
     }
 }
 
-/// The most findings that are kept for one rule, so that junk takes little memory.
+/// The most findings kept for one rule, which bounds memory use on garbage input.
 const MOST_FOR_A_RULE: usize = 100;
 
-/// What a family's verifier writes to.
+/// Collects the findings of the GCN or TeraScale verifier.
 #[derive(Default)]
 pub(crate) struct Findings {
     found: Vec<Finding>,

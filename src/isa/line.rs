@@ -1,4 +1,4 @@
-//! The lines of a listing, which are handed on one at a time and never kept.
+//! The lines of a disassembly. They are streamed to a callback, never stored.
 
 use core::fmt;
 use core::ops::{ControlFlow, Range};
@@ -13,9 +13,9 @@ pub enum LineKind {
     Instruction,
     /// The constants that follow a TeraScale group.
     Literal,
-    /// Bytes that are no instruction.
+    /// Bytes that do not decode as an instruction.
     Data,
-    /// The name of a place to which code jumps. It has no bytes.
+    /// A branch target. It has no bytes.
     Label,
     /// The heading of a TeraScale clause, a run of instructions of one kind. It has no bytes.
     Clause,
@@ -51,17 +51,17 @@ impl<'a> Line<'a> {
         self.kind
     }
 
-    /// Where its bytes are, from the start of the code.
+    /// Its offset in bytes from the start of the code.
     pub fn offset(&self) -> usize {
         self.offset
     }
 
-    /// The bytes that it stands for.
+    /// The bytes that it was decoded from.
     pub fn bytes(&self) -> &'a [u8] {
         self.bytes
     }
 
-    /// Those bytes as 32-bit words, without any that are left over.
+    /// Those bytes as 32-bit words, ignoring any remainder.
     pub fn words(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
         let (words, _) = self.bytes.as_chunks();
         words.iter().copied().map(u32::from_le_bytes)
@@ -95,10 +95,10 @@ impl fmt::Debug for Line<'_> {
     }
 }
 
-/// What a family's printer writes to: it fills `text`, and then calls `emit`.
+/// The output of the GCN or TeraScale printer, which fills `text` and then calls `emit`.
 pub(crate) struct Lines<'a> {
     pub text: Text,
-    /// The number of the function in a listing of several, which keeps their labels apart.
+    /// The function's index in the listing, which makes its labels unique.
     pub scope: u32,
     code: &'a [u8],
     sink: &'a mut dyn FnMut(&Line) -> ControlFlow<()>,
@@ -114,7 +114,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Hands on `text` as the line for these bytes of the code, and clears it.
+    /// Emits `text` as the line for this byte range of the code, and clears it.
     #[inline]
     pub fn emit(&mut self, kind: LineKind, bytes: Range<usize>) -> ControlFlow<()> {
         self.emit_in_group(kind, bytes, None, None)
@@ -140,7 +140,7 @@ impl<'a> Lines<'a> {
         flow
     }
 
-    /// Shows these bytes as data: a `.long` for each word, and a `.byte` for each that is left.
+    /// Emits these bytes as data: a `.long` for each word, and a `.byte` for each remaining byte.
     pub fn data(&mut self, bytes: Range<usize>) -> ControlFlow<()> {
         let (words, rest) = self.code[bytes.clone()].as_chunks();
         let mut offset = bytes.start;

@@ -1,11 +1,15 @@
-//! The machine instructions of each chip: what they are, and how to read, write, print and check
-//! them. Nothing here needs `std` or LLVM.
+//! The instruction sets: decoding, encoding, disassembly and verification of machine code. Nothing
+//! here needs `std` or LLVM.
 //!
-//! An [`InstructionSet`] (`set`) answers alike for every chip. It tells which instructions and
-//! registers there are (`catalog`), prints code as [`Line`]s (`line`, built in a `text` buffer),
-//! and checks code against the manuals' rules, giving [`Finding`]s (`finding`). The two families
-//! share no formats, so each has its own typed instructions, in [`gcn`] and [`terascale`]. `table`
-//! has the types of which their generated tables are made.
+//! [`InstructionSet`] has the same interface for every chip. The two families share no formats, so
+//! each has its own typed instructions, in [`gcn`] and [`terascale`].
+//!
+//! - `set`: [`InstructionSet`], which dispatches to the chip's family.
+//! - `catalog`: descriptions of instructions and register classes.
+//! - `line`, `text`: a [`Line`] of disassembly, and the buffer in which it is formatted.
+//! - `finding`: the verifier's input, and a [`Finding`] of it.
+//! - `table`: the types that the generated tables use.
+//! - `generated`: the tables, as `scripts/regenerate` writes them from `td/isa/`.
 //!
 //! ```
 //! use radeon_target::Subtarget;

@@ -1,4 +1,4 @@
-//! The questions that every chip's instruction set answers, each passed to the chip's family.
+//! The interface common to every instruction set. Each method dispatches to GCN or TeraScale.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -18,7 +18,7 @@ pub struct InstructionSet {
 }
 
 impl Subtarget {
-    /// The instructions and registers of its silicon, which no feature string changes.
+    /// The chip's instructions and registers. The feature string does not affect them.
     pub fn instruction_set(&self) -> InstructionSet {
         self.nearest_chip().into()
     }
@@ -63,8 +63,8 @@ impl InstructionSet {
         all.filter(move |class| class.encodings.contains(encoding))
     }
 
-    /// Disassembles the code of one kernel or function, and gives each line to `each` until that
-    /// fails. Every byte is in exactly one line; those that are no instruction are data.
+    /// Disassembles the code of one kernel or function, and calls `each` for every line until it
+    /// fails. Every byte is in exactly one line; bytes that do not decode are shown as data.
     ///
     /// # Errors
     ///
@@ -77,7 +77,7 @@ impl InstructionSet {
         self.disassemble_in(0, code, each)
     }
 
-    /// The same, with `scope` in the name of each label.
+    /// Like [`disassemble`](Self::disassemble), with `scope` in the name of each label.
     pub(crate) fn disassemble_in<E>(
         self,
         scope: u32,
@@ -102,8 +102,8 @@ impl InstructionSet {
         outcome
     }
 
-    /// Checks the code of one kernel or function against the manuals' rules. The findings are in
-    /// the order of the code, with at most 100 for each rule; sound code has none.
+    /// Checks the code of one kernel or function against the rules in AMD's manuals. The findings
+    /// are in order of offset, with at most 100 for each rule. Valid code has none.
     pub fn verify(self, code: &[u8], stated: &StatedResources) -> Vec<Finding> {
         let mut findings = Findings::default();
         if self.is_gcn() {

@@ -1,8 +1,9 @@
-//! What the generated tables are made of. None of these holds a pointer.
+//! The types that the generated tables use. None holds a pointer, so the tables need no
+//! relocations.
 
 use crate::description::device::Encoding;
 
-/// The start and length of a string among the joined strings of a table.
+/// The start and length of a string in a table's string pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Span(pub u16, pub u8);
 
@@ -44,7 +45,7 @@ impl BitRange {
     }
 }
 
-/// A set of encodings, the nth as bit n.
+/// A set of encodings: bit n stands for encoding n.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Encodings(pub u8);
 

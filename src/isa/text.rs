@@ -1,4 +1,5 @@
-//! The buffer in which a line of a listing is built. `core::fmt` would take most of the time.
+//! A fixed buffer for formatting a line of disassembly. With `core::fmt`, formatting would take
+//! most of the disassembler's time.
 
 use core::fmt;
 
@@ -7,7 +8,7 @@ const CAPACITY: usize = 256;
 /// The most that is copied at once.
 const CHUNK: usize = 32;
 
-/// A line of ASCII. One that does not fit is garbled, and causes no panic.
+/// A line of ASCII. Overflow garbles the line, but does not panic.
 #[derive(Clone)]
 pub(crate) struct Text {
     bytes: [u8; CAPACITY + CHUNK],
@@ -32,7 +33,8 @@ impl Text {
         &self.bytes[..self.length.into()]
     }
 
-    /// Its bytes and then scraps, for a copy of a fixed size.
+    /// The whole buffer, including stale bytes past the end, so that a caller can make a fixed-size
+    /// copy.
     #[cfg(feature = "inspect")]
     #[inline]
     pub fn padded(&self) -> &[u8] {
@@ -43,7 +45,7 @@ impl Text {
         str::from_utf8(self.as_bytes()).unwrap_or_default()
     }
 
-    /// Appends the first `length` bytes. A copy of a fixed size is a single move.
+    /// Appends the first `length` bytes. It copies all `N`, which compiles to a single move.
     #[inline]
     pub fn push_padded<const N: usize>(&mut self, padded: &[u8; N], length: u8) {
         const { assert!(N <= CHUNK) };
@@ -87,7 +89,7 @@ impl Text {
         self.push_padded(&digits, 3);
     }
 
-    /// Lower-case hexadecimal with no prefix, filled with zeros to `least` digits, 1 to 8.
+    /// Appends lower-case hexadecimal with no prefix, zero-padded to `least` digits (1 to 8).
     #[inline]
     pub fn hex(&mut self, number: u32, least: u8) {
         let count = (8 - number.leading_zeros() as u8 / 4).max(least);

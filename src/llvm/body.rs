@@ -1,4 +1,4 @@
-//! Building whole functions: blocks, branches and calls.
+//! Basic blocks, and building control flow and calls.
 
 use std::ffi::CString;
 
@@ -28,7 +28,7 @@ impl Block {
             .collect()
     }
 
-    /// Nothing may branch to it.
+    /// Deletes the block, which must have no predecessors.
     pub(crate) fn erase(self) {
         unsafe { LLVMDeleteBasicBlock(self.0) }
     }
@@ -41,7 +41,7 @@ impl Block {
         Value(unsafe { LLVMGetBasicBlockTerminator(self.0) })
     }
 
-    /// If this block has phis, puts an empty block on the edge from each predecessor that is `chosen`.
+    /// If this block has phis, splits the edge from each `chosen` predecessor with an empty block.
     pub(crate) fn split_edges_to_phis(self, chosen: impl Fn(Block) -> bool) {
         let mut phis = self.instructions();
         phis.retain(|it| it.is_a(Opcode::LLVMPHI));
@@ -51,7 +51,7 @@ impl Block {
                 between.entry(from).or_insert_with(|| from.detour_to(self));
             }
         }
-        // The C API cannot change the block of a phi's edge.
+        // The C API cannot change a phi's incoming block, so rebuild each phi.
         for old in phis.into_iter().filter(|_| !between.is_empty()) {
             let (new, mut done) = (Builder::before(old).phi(old.ty()), FxHashSet::default());
             for (value, from) in old.incoming() {
@@ -65,7 +65,7 @@ impl Block {
         }
     }
 
-    /// Sends the branches from this block to `target` through a new block, which is returned.
+    /// Redirects this block's branches to `target` through a new block, and returns that.
     fn detour_to(self, target: Block) -> Block {
         let (end, detour) = (self.terminator(), self.function().append_block());
         Builder::at_end(detour).jump(target);
@@ -89,7 +89,7 @@ impl Block {
 }
 
 impl Function {
-    /// The blocks that can be reached, each after those that dominate it.
+    /// The reachable blocks in reverse postorder, so each follows its dominators.
     pub(crate) fn blocks_in_order(self) -> Vec<Block> {
         let blocks = self.blocks();
         let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();

@@ -13,7 +13,7 @@ use super::{Opcode, Type, Value};
 
 pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 
-/// Inserts instructions at one place. The caller gives each instruction operands that suit it.
+/// Builds instructions at an insertion point. The caller must pass operands of valid types.
 pub(crate) struct Builder {
     pub(super) raw: LLVMBuilderRef,
     pub(super) context: LLVMContextRef,
@@ -22,7 +22,7 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    /// Inserts before `instruction`, with its source line.
+    /// Inserts before `instruction`, with its debug location.
     pub(crate) fn before(instruction: Value) -> Builder {
         unsafe {
             let module = LLVMGetGlobalParent(instruction.block().function().0.0);
@@ -39,7 +39,8 @@ impl Builder {
         }
     }
 
-    /// Has `build` insert where the user's builder stands. `None` if that is not in a function.
+    /// Calls `build` at the insertion point of a user's inkwell builder. Returns `None` if that is
+    /// not in a function.
     pub(crate) fn borrow<T>(
         builder: &inkwell::builder::Builder<'_>,
         build: impl FnOnce(&Builder) -> T,
@@ -136,7 +137,7 @@ impl Builder {
         self.gep(self.int(8), base, &[self.i32(bytes)])
     }
 
-    /// A stack slot, in the address space that the module's layout gives to the stack.
+    /// An `alloca`, in the address space that the module's data layout specifies.
     pub(crate) fn alloca(&self, ty: Type, count: Value, alignment: u32) -> Value {
         let slot = Value(unsafe { LLVMBuildArrayAlloca(self.raw, ty.0, count.0, UNNAMED) });
         slot.set_alignment(alignment);
@@ -149,7 +150,7 @@ impl Builder {
         load
     }
 
-    /// A load from memory that never changes, which LLVM may therefore share and hoist.
+    /// A load with `!invariant.load`, which LLVM may merge and hoist.
     pub(crate) fn load_invariant(&self, ty: Type, pointer: Value, alignment: u32) -> Value {
         let load = self.load(ty, pointer, alignment);
         let name = "invariant.load";
@@ -187,7 +188,7 @@ impl Builder {
                 .map(|argument| argument.ty())
                 .collect::<Vec<_>>(),
         );
-        let name = CString::new(name).expect("our own names hold no NUL");
+        let name = CString::new(name).expect("internal names contain no NUL");
         let mut callee = unsafe { LLVMGetNamedFunction(self.module, name.as_ptr()) };
         if callee.is_null() {
             callee = unsafe { LLVMAddFunction(self.module, name.as_ptr(), ty.0) };
@@ -195,7 +196,7 @@ impl Builder {
         self.call_value(Value(callee), ty, arguments)
     }
 
-    /// The same value, after empty inline assembly that hides where it came from.
+    /// Passes `value` through empty inline assembly, which hides it from the optimiser.
     pub(crate) fn opaque_copy(&self, value: Value, constraints: &str) -> Value {
         let ty = value.ty().function(&[value.ty()]);
         let dialect = LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
@@ -213,7 +214,8 @@ impl Builder {
             )
         };
         let call = self.call_value(Value(asm), ty, &[value]);
-        // It hinders no load or store, and is not moved to where other lanes are active.
+        // `memory(none)` lets loads and stores move past it. `convergent` keeps it from moving to
+        // where other lanes are active.
         for name in ["memory", "nounwind", "willreturn", "convergent"] {
             unsafe {
                 let attribute = LLVMCreateEnumAttribute(self.context, attribute_kind(name), 0);

@@ -1,5 +1,5 @@
-//! LLVM's diagnostic handler. Without one LLVM exits on an error; with one it goes on and reports
-//! success, so whatever can raise a diagnostic runs under [`capture`].
+//! LLVM's diagnostic handler. Without a handler, LLVM exits on an error. With one, it continues and
+//! reports success. So anything that can raise a diagnostic must run under [`capture`].
 
 use std::ffi::c_void;
 
@@ -31,7 +31,7 @@ pub(crate) fn capture<'ctx, T>(
     )
 }
 
-/// Puts the user's own handler back when dropped.
+/// Restores the previous handler when dropped.
 struct Installed {
     context: LLVMContextRef,
     handler: inkwell::llvm_sys::LLVMDiagnosticHandler,

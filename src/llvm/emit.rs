@@ -1,4 +1,4 @@
-//! Running a back end, whole or in part.
+//! Runs LLVM's code generator, or a range of its passes.
 //!
 //! The C API can limit a back end to some of its passes only through `-stop-after` and
 //! `-start-before`, which are global to the process. So every run takes a lock.
@@ -16,12 +16,12 @@ static OPTIONS: RwLock<()> = RwLock::new(());
 #[derive(Clone, Copy)]
 pub(crate) enum PassRange {
     All,
-    /// Makes no code, and leaves the module as that pass left it.
+    /// Stops after this pass, leaving its result in the module. No code is emitted.
     StopAfter(&'static str),
     StartBefore(&'static str),
 }
 
-/// The back end changes `module` as it goes.
+/// Runs the code generator, which modifies `module`.
 pub(crate) fn emit(
     machine: &TargetMachine,
     module: &Module<'_>,
@@ -31,7 +31,8 @@ pub(crate) fn emit(
     let run = || machine.write_to_memory_buffer(module, kind);
     let run_with = |option: &str, pass: &str| {
         let _exclusive = OPTIONS.write().unwrap_or_else(PoisonError::into_inner);
-        // Making a machine for r600 turns calls off for GCN too, unless this has been given.
+        // Creating an r600 target machine disables calls for GCN too, unless this option is set
+        // explicitly.
         set_option("amdgpu-function-calls", "true");
         set_option(option, pass);
         let result = run();
@@ -50,7 +51,7 @@ pub(crate) fn emit(
 }
 
 fn set_option(name: &str, value: &str) {
-    let option = CString::new(format!("-{name}={value}")).expect("our own names hold no NUL");
+    let option = CString::new(format!("-{name}={value}")).expect("internal names contain no NUL");
     let arguments = [c"radeon-target".as_ptr(), option.as_ptr()];
     unsafe { LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) }
 }

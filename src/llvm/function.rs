@@ -41,7 +41,7 @@ pub(super) fn attribute_kind(name: &str) -> u32 {
 }
 
 impl Value {
-    /// Gives a call an attribute of its own, beside those of its callee.
+    /// Adds a call-site attribute.
     pub(crate) fn add_call_attribute(self, name: &str) {
         unsafe {
             let attribute = LLVMCreateEnumAttribute(self.ty().context(), attribute_kind(name), 0);
@@ -171,7 +171,7 @@ impl Function {
         Some((ty, self.parameter_alignment(parameter)))
     }
 
-    /// Makes a pointer parameter stand for a `ty` that lies among a kernel's arguments.
+    /// Marks a pointer parameter `byref(ty)`: it points to a value in the kernel's argument buffer.
     pub(crate) fn pass_by_reference(self, parameter: usize, ty: Type, alignment: u32) {
         unsafe {
             let byref = LLVMCreateTypeAttribute(self.context(), attribute_kind("byref"), ty.0);
@@ -216,7 +216,7 @@ impl Function {
         }
     }
 
-    /// Removes each string attribute whose key `unwanted` picks.
+    /// Removes each string attribute for whose key `unwanted` returns true.
     pub(crate) fn remove_string_attributes(self, unwanted: impl Fn(&str) -> bool) {
         for attribute in self.attributes(WHOLE) {
             if unsafe { LLVMIsStringAttribute(attribute) } != 0 {
@@ -277,13 +277,14 @@ impl Function {
         }
     }
 
-    /// Drops the debug information of a declaration, which does not suit a definition.
+    /// Drops a declaration's debug information, which is invalid on a definition.
     pub(crate) fn forget_declaration(self) {
         unsafe { LLVMGlobalEraseMetadata(self.raw(), self.metadata_kind("dbg")) }
     }
 
-    /// Replaces a defined function by one with these parameter types, at the module's end. `convert`
-    /// gets the index of each that differs, the new parameter and the old type, and builds the old value.
+    /// Replaces a defined function by one with these parameter types, at the end of the module. For
+    /// each parameter whose type changes, `convert` gets its index, the new parameter and the old
+    /// type, and builds the value that replaces the old parameter.
     pub(super) fn retype(
         self,
         types: &[Type],
@@ -305,7 +306,7 @@ impl Function {
         self.parameters().into_iter().map(Value::ty).collect()
     }
 
-    /// Puts a defined function after all others. Its handle is then no longer valid.
+    /// Moves a defined function to the end of the module, which invalidates its handle.
     pub(crate) fn move_last(self) {
         self.retype(&self.parameter_types(), |_, _, new, _| new);
     }
@@ -329,7 +330,8 @@ impl Function {
         }
     }
 
-    /// All but the name and the body. A parameter of another type gets no attributes.
+    /// Copies everything but the name and the body. A parameter whose type differs gets no
+    /// attributes.
     pub(super) fn copy_properties_to(self, other: Function) {
         other.set_convention(self.convention());
         other.set_linkage(self.linkage());

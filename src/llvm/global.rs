@@ -1,4 +1,4 @@
-//! What functions and variables have in common.
+//! Global values: functions, variables and aliases.
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::{LLVMLinkage, LLVMVisibility};
@@ -16,15 +16,16 @@ impl Value {
         Type(unsafe { LLVMGlobalGetValueType(self.0) })
     }
 
-    /// Its name in the object. LLVM takes a leading byte 1 to mean "as it is", and drops it.
+    /// Its symbol name in the object. A leading `\x01` tells LLVM not to mangle the name, and is
+    /// dropped.
     pub(crate) fn symbol(self) -> String {
         let name = self.name();
         name.strip_prefix('\u{1}').unwrap_or(&name).into()
     }
 
-    /// An empty name leaves the choice to LLVM.
+    /// Sets the section. An empty name selects LLVM's default.
     pub(crate) fn set_section(self, name: &str) {
-        let name = std::ffi::CString::new(name).expect("our own names hold no NUL");
+        let name = std::ffi::CString::new(name).expect("internal names contain no NUL");
         unsafe { LLVMSetSection(self.0, name.as_ptr()) }
     }
 
@@ -56,22 +57,22 @@ impl Value {
         }
     }
 
-    /// Whether a variable's initial value names a function or a variable.
+    /// Whether a variable's initializer refers to a function or a variable.
     pub(crate) fn holds_addresses(self) -> bool {
-        !super::graph::globals_in(self.initializer().into_iter()).is_empty()
+        !super::call_graph::globals_in(self.initializer().into_iter()).is_empty()
     }
 
-    /// Of a variable.
+    /// Whether a variable is `constant`.
     pub(crate) fn is_read_only(self) -> bool {
         unsafe { LLVMIsGlobalConstant(self.0) != 0 }
     }
 
-    /// Of a variable.
+    /// A variable's initializer, if it has one.
     pub(crate) fn initializer(self) -> Option<Value> {
         Some(Value(unsafe { LLVMGetInitializer(self.0) })).filter(|value| !value.0.is_null())
     }
 
-    /// Of a variable.
+    /// Sets a variable's initializer.
     pub(crate) fn set_initializer(self, value: Value) {
         unsafe { LLVMSetInitializer(self.0, value.0) }
     }

@@ -1,4 +1,4 @@
-//! Which functions and variables each function uses.
+//! The call graph, including references to variables and to functions' addresses.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +11,7 @@ pub(crate) struct CallGraph {
     functions: Vec<Function>,
     /// The defined functions that each one calls, once for each call.
     callees: HashMap<Function, Vec<Function>>,
-    /// The functions and variables that each function or variable names.
+    /// The functions and variables that each function or variable refers to.
     references: HashMap<Value, Vec<Value>>,
 }
 
@@ -47,7 +47,7 @@ impl CallGraph {
         &self.callees[&function]
     }
 
-    /// `root`, and every function and variable that it leads to.
+    /// `root`, and every function and variable reachable from it.
     pub(crate) fn reachable(&self, root: Function) -> Vec<Value> {
         let (mut found, mut seen, mut next) = (vec![*root], HashSet::from([*root]), 0);
         while let Some(current) = found.get(next) {
@@ -58,7 +58,7 @@ impl CallGraph {
         found
     }
 
-    /// The functions that lead to no recursion, each after all that it calls.
+    /// The functions from which no recursion is reachable, callees before callers.
     pub(crate) fn bottom_up(&self) -> Vec<Function> {
         let mut callers: HashMap<Function, Vec<Function>> = HashMap::new();
         let mut waiting = HashMap::new();

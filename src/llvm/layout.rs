@@ -1,4 +1,4 @@
-//! Sizes and offsets as the device has them.
+//! Sizes and offsets under a module's data layout.
 
 use inkwell::llvm_sys::target::*;
 use inkwell::module::Module;
@@ -14,7 +14,7 @@ impl Layout {
         Layout(unsafe { LLVMGetModuleDataLayout(module.as_mut_ptr()) })
     }
 
-    /// The distance between the elements of an array.
+    /// The allocation size: the stride of an array of `ty`.
     pub fn size(self, ty: Type) -> u64 {
         unsafe { LLVMABISizeOfType(self.0, ty.0) }
     }
@@ -28,7 +28,7 @@ impl Layout {
         unsafe { LLVMABIAlignmentOfType(self.0, ty.0) }.into()
     }
 
-    /// Of a member of a struct, an array or a vector.
+    /// The offset of a member of a struct, an array or a vector.
     pub fn offset(self, ty: Type, index: u32) -> u64 {
         match ty.kind() {
             Kind::LLVMStructTypeKind => unsafe { LLVMOffsetOfElement(self.0, ty.0, index) },
@@ -40,7 +40,7 @@ impl Layout {
         8 * unsafe { LLVMPointerSizeForAS(self.0, address_space) }
     }
 
-    /// The type that stands for `ty` on the host: every pointer is an integer of its width.
+    /// The type that represents `ty` in the JIT: every pointer becomes an integer of its width.
     pub fn on_host(self, ty: Type) -> Type {
         ty.map_scalars(&|scalar| {
             scalar
@@ -51,7 +51,7 @@ impl Layout {
     }
 }
 
-/// The alignment `offset` bytes past an address that has `alignment`.
+/// The known alignment of an address `offset` bytes past one that has `alignment`.
 pub(crate) fn alignment_at(alignment: u32, offset: u32) -> u32 {
     1 << (alignment | offset).trailing_zeros()
 }

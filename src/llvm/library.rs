@@ -1,7 +1,8 @@
-//! Copying a few functions out of a large module that stays open.
+//! Copies a few functions out of a large module, such as libclc, that stays loaded.
 //!
-//! The C API's only way is the linker, which uses its source up. So each function is lent to a twin
-//! in an empty module for as long as it takes to write that as bitcode.
+//! The C API can copy between modules only by linking, which destroys the source. So each
+//! function's body is moved to a stub in an empty module, that module is written as bitcode, and
+//! the bodies are moved back.
 
 use std::collections::HashSet;
 use std::ffi::CString;
@@ -18,7 +19,7 @@ use super::module::copy_variable;
 use super::{Function, ModuleExt, Value, diagnostics, lent, list};
 use crate::common::diagnostic::{Cause, Diagnostic};
 
-/// Bitcode that is kept open. A function's body is read only when it is needed.
+/// A lazily loaded bitcode module. A function's body is read only when it is needed.
 pub(crate) struct Library {
     /// Declared first, so that it is dropped before the two that it borrows.
     module: Module<'static>,
@@ -26,7 +27,7 @@ pub(crate) struct Library {
     _bitcode: Vec<u8>,
 }
 
-/// Globals that have handed their uses and bodies to their twins, until this is dropped.
+/// Pairs of a global and the stub that holds its uses and body. Dropping this moves them back.
 struct Loan(Vec<(Value, Value)>);
 
 impl Drop for Loan {
@@ -36,7 +37,7 @@ impl Drop for Loan {
 }
 
 impl Library {
-    /// Fails with what LLVM says.
+    /// On failure, returns LLVM's message.
     pub(crate) fn open(bitcode: Vec<u8>) -> Result<Library, String> {
         let (context, mut module) = (Context::create(), std::ptr::null_mut());
         let (failed, messages) = diagnostics::capture(&context, Cause::Link, || unsafe {
@@ -54,8 +55,8 @@ impl Library {
         })
     }
 
-    /// Bitcode with those of `names` that the library has, and all that they lead to, for the linker
-    /// to take what it needs of. `retarget` gives the new module its triple and layout.
+    /// Bitcode for the linker, with those of `names` that the library has and everything reachable
+    /// from them. `retarget` sets the new module's triple and data layout.
     pub(crate) fn extract(&self, names: &[String], retarget: impl FnOnce(&Module<'_>)) -> Vec<u8> {
         let library = &self.module;
         let into = library.get_context().create_module("libclc");
@@ -81,9 +82,9 @@ impl Library {
     }
 }
 
-/// `found` and every global that they lead to, with the bodies read.
+/// `found` and every global reachable from it, with their bodies materialised.
 fn read_reachable(module: LLVMModuleRef, mut found: Vec<Value>) -> Vec<Value> {
-    // A pass manager reads the function that it is run on, even if it has no pass.
+    // A pass manager materialises the function that it runs on, even with no passes.
     let reader = unsafe { LLVMCreateFunctionPassManagerForModule(module) };
     let (mut seen, mut next) = (HashSet::<Value>::from_iter(found.clone()), 0);
     while let Some(&global) = found.get(next) {
@@ -102,7 +103,7 @@ fn read_reachable(module: LLVMModuleRef, mut found: Vec<Value>) -> Vec<Value> {
     found
 }
 
-/// A function like `global` but for its body, or a variable just like it.
+/// Copies `global` into `module`: a function without its body, or a variable with its initializer.
 fn twin(global: Value, module: LLVMModuleRef) -> Value {
     let twin = match global.as_function() {
         Some(function) => {
@@ -126,7 +127,7 @@ fn twin(global: Value, module: LLVMModuleRef) -> Value {
     twin
 }
 
-/// Gives `to` the uses of `from`, and its body.
+/// Moves the uses and the body of `from` to `to`.
 fn hand_over(from: Value, to: Value) {
     from.replace_uses(to);
     if let (Some(from), Some(to)) = (from.as_function(), to.as_function()) {
@@ -137,7 +138,7 @@ fn hand_over(from: Value, to: Value) {
     }
 }
 
-/// The module's flags are among it.
+/// Copies all named metadata, which includes the module flags.
 fn copy_named_metadata(from: &Module<'_>, to: LLVMModuleRef) {
     let first = unsafe { LLVMGetFirstNamedMetadata(from.as_mut_ptr()) };
     for named in unsafe { list(first, LLVMGetNextNamedMetadata) } {

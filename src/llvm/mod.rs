@@ -1,18 +1,31 @@
-//! Every use of LLVM's C API, as the view of IR that the pipeline and the JIT work with.
+//! Wrappers over LLVM's C API, through which the passes, the back ends and the JIT see IR.
 //!
-//! inkwell's typed values panic on types that they do not model and cannot see into constant
-//! expressions, and a rewrite must take any valid module. So `value`, `global`, `types`, `function`,
-//! `module` and `layout` wrap LLVM's own handles, and `shape` takes them apart into lanes and members.
-//! `reading` has the rest of what a code generator asks of them, and `typed` trades them for inkwell's.
-//! `builder`, `body` and `replica` build instructions, and `graph` follows calls. `library` keeps
-//! bitcode open, `diagnostics` catches LLVM's messages, `emit` runs a back end, and `orc` loads code for
-//! the host.
+//! inkwell's typed values panic on types that they do not model and cannot look into constant
+//! expressions, but a pass must accept any valid module. So these wrap LLVM's own handles.
+//!
+//! Reading and changing IR:
+//! - `value`, `global`, `types`, `function`, `block`, `module`: one kind of handle each.
+//! - `aggregate`: uniform access to vector lanes and to struct and array members.
+//! - `query`: flags, predicates and constants that a code generator reads.
+//! - `layout`: sizes and offsets.
+//! - `call_graph`: calls and references between globals.
+//!
+//! Building IR:
+//! - `builder`: the instruction builder.
+//! - `rebuild`: instructions modelled on those of another module.
+//! - `interop`: conversions to and from inkwell's values.
+//!
+//! Running LLVM:
+//! - `library`: extracts functions from lazily loaded bitcode.
+//! - `diagnostics`: captures LLVM's errors and warnings.
+//! - `emit`: runs a code generator.
+//! - `orc`: compiles and loads code for the host.
 //!
 //! # Safety
 //!
-//! A handle is valid until its value is erased or a pass runs, so none is kept across either. Methods
-//! that need a kind of value say so; all others check. Every `unsafe` block here rests on that, and
-//! no raw handle leaves this folder.
+//! A handle is valid until its value is erased or a pass runs, so none is kept across either. A
+//! method that requires a particular kind of value says so; all others check. Every `unsafe` block
+//! here relies on those two rules, and no raw handle leaves this folder.
 
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
@@ -67,18 +80,18 @@ pub(crate) fn null_is_all_ones(number: u32) -> bool {
     spaces.any(|it| space(it.space) == number)
 }
 
-/// Has LLVM print the pass and the function that it is at, should the process crash.
+/// Makes LLVM print the current pass and function if the process crashes.
 pub(crate) fn trace_crashes() {
     unsafe { inkwell::llvm_sys::error_handling::LLVMEnablePrettyStackTrace() }
 }
 
-/// The contents of a buffer, without the NUL that inkwell counts in.
+/// The contents of a buffer, without the trailing NUL that inkwell includes.
 pub(crate) fn bytes(buffer: &inkwell::memory_buffer::MemoryBuffer<'_>) -> Vec<u8> {
     let length = unsafe { inkwell::llvm_sys::core::LLVMGetBufferSize(buffer.as_mut_ptr()) };
     buffer.as_slice()[..length].to_vec()
 }
 
-/// Copies text that LLVM lends.
+/// Copies a string that LLVM owns.
 unsafe fn lent(text: *const c_char, length: usize) -> String {
     if text.is_null() {
         return String::new();
@@ -86,7 +99,7 @@ unsafe fn lent(text: *const c_char, length: usize) -> String {
     String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(text.cast(), length) }).into_owned()
 }
 
-/// Copies and frees a message that LLVM hands over.
+/// Copies and frees a message that the caller owns.
 unsafe fn message(text: *mut c_char) -> String {
     if text.is_null() {
         return String::new();
@@ -98,7 +111,7 @@ unsafe fn message(text: *mut c_char) -> String {
     copy
 }
 
-/// Collects one of LLVM's linked lists, so that the caller may then change it.
+/// Collects one of LLVM's linked lists, so that the caller can change it while iterating.
 unsafe fn list<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> Vec<*mut T> {
     let present = |item: *mut T| (!item.is_null()).then_some(item);
     std::iter::successors(present(first), |&item| present(unsafe { next(item) })).collect()

@@ -42,7 +42,7 @@ pub(crate) fn parse<'ctx>(
     }
 }
 
-/// Adds to `module` an unnamed variable in `space` that holds what `variable` does.
+/// Adds to `module` an unnamed copy of `variable` in the address space `space`.
 pub(super) fn copy_variable(variable: Value, module: LLVMModuleRef, space: u32) -> Value {
     let Type(ty) = variable.value_type();
     let copy = Value(unsafe { LLVMAddGlobalInAddressSpace(module, ty, c"".as_ptr(), space) });
@@ -55,7 +55,7 @@ pub(super) fn copy_variable(variable: Value, module: LLVMModuleRef, space: u32) 
     copy
 }
 
-/// What the pipeline needs of a module beyond inkwell's methods, or without their panics on odd text.
+/// Module operations that inkwell lacks, or on which it panics for text that is not UTF-8.
 pub(crate) trait ModuleExt<'ctx> {
     fn functions(&self) -> Vec<Function>;
     fn variables(&self) -> Vec<Value>;
@@ -66,9 +66,9 @@ pub(crate) trait ModuleExt<'ctx> {
     fn pointer_type(&self, space: u32) -> Type;
     /// A metadata string.
     fn text_node(&self, text: &str) -> Value;
-    /// Has the object hold these bytes in a section of this name, under no symbol.
+    /// Adds a section with these contents, and no symbol, to the object.
     fn add_section(&self, name: &str, bytes: &[u8]);
-    /// Removes the list that `annotate` attributes make, which keeps alive all that it names.
+    /// Removes `llvm.global.annotations`, which would keep every annotated global alive.
     fn drop_annotations(&self);
     fn label(&self) -> String;
     fn layout_string(&self) -> String;
@@ -77,13 +77,13 @@ pub(crate) trait ModuleExt<'ctx> {
     fn bitcode(&self) -> Vec<u8>;
     /// A copy, even of a module that does not verify.
     fn duplicate(&self) -> Module<'ctx>;
-    /// The verifier's complaints, if it has any.
+    /// The verifier's messages, if the module is invalid.
     fn verifier_errors(&self) -> Option<String>;
-    /// Replaces `variable` by one in `space`, to which its users cast.
+    /// Moves `variable` to the address space `space`. Its users get an `addrspacecast`.
     fn move_variable(&self, variable: Value, space: u32);
-    /// Replaces `variable`, which has an initial value, by one with `bytes` more zeros at its end.
+    /// Appends `bytes` zero bytes to `variable`, which must have an initializer.
     fn pad_variable(&self, variable: Value, bytes: u32);
-    /// Adds to `llvm.compiler.used`, which no object shows.
+    /// Adds to `llvm.compiler.used`, which leaves no trace in the object.
     fn mark_used(&self, functions: &[Function]);
     /// Removes the lists that keep unused functions and variables alive.
     fn drop_used_lists(&self);
@@ -97,7 +97,7 @@ pub(crate) trait ModuleExt<'ctx> {
             .collect()
     }
 
-    /// Each call of an intrinsic, with its name less `llvm.`.
+    /// Each call of an intrinsic, with its name without `llvm.`.
     fn intrinsic_calls(&self) -> Vec<(String, Value)> {
         let intrinsics = self.functions().into_iter().filter(|it| it.is_intrinsic());
         let calls = intrinsics.flat_map(|function| function.calls());
@@ -111,8 +111,8 @@ pub(crate) trait ModuleExt<'ctx> {
         functions.filter(|function| function.is_kernel()).collect()
     }
 
-    /// Gives each kernel the parameter types that `types_of` says, and keeps the kernels' order. See
-    /// [`Function::retype`] for `convert`.
+    /// Gives each kernel the parameter types that `types_of` returns, keeping the kernels in order.
+    /// See [`Function::retype`] for `convert`.
     fn retype_kernels(
         &self,
         types_of: impl Fn(Function) -> Vec<Type>,

@@ -1,4 +1,4 @@
-//! From host IR to code in this process.
+//! Compiles host IR and loads it into this process, with LLVM's ORC JIT.
 
 use std::ffi::{CStr, CString};
 use std::ptr::null_mut;
@@ -15,7 +15,8 @@ use inkwell::targets::{
 
 use super::{Function, PassRange};
 
-/// Only what removes the translation's own overhead: the kernel is optimised already.
+/// The kernel is already optimised, so these only remove the overhead of translating it for the
+/// host.
 const PASSES: &str = "always-inline,function(instsimplify,early-cse,simplifycfg,adce)";
 
 /// Owns the code that it has compiled.

@@ -1,4 +1,4 @@
-//! What a code generator must know of a constant or an instruction, besides its operands.
+//! Properties of constants and instructions, other than operands, that a code generator reads.
 
 use inkwell::llvm_sys::LLVMAtomicOrdering::*;
 use inkwell::llvm_sys::LLVMAttributeFunctionIndex as WHOLE;
@@ -15,7 +15,8 @@ impl Function {
 }
 
 impl Value {
-    /// Gives a call an attribute. LLVM merges it with no call that lacks that.
+    /// Adds a string attribute to a call. LLVM does not merge it with a call that lacks the
+    /// attribute.
     pub(crate) fn mark_call(self, key: &str) {
         let (context, text, length) = (self.ty().context(), key.as_ptr().cast(), key.len() as u32);
         unsafe {
@@ -24,7 +25,7 @@ impl Value {
         }
     }
 
-    /// Of a call.
+    /// Whether a call has the string attribute `key`.
     pub(crate) fn is_marked_call(self, key: &str) -> bool {
         let (text, length) = (key.as_ptr().cast(), key.len() as u32);
         !unsafe { LLVMGetCallSiteStringAttribute(self.0, WHOLE, text, length) }.is_null()
@@ -51,7 +52,7 @@ impl Value {
         }
     }
 
-    /// The bits of a constant integer or float, in words of 32, the lowest first.
+    /// The bits of a constant integer or float, as 32-bit words, low word first.
     pub(crate) fn constant_words(self) -> Option<Vec<u32>> {
         let (ty, bits) = (self.ty(), self.ty().bits());
         let integer = match self.kind() {
@@ -85,22 +86,22 @@ impl Value {
         Some(words)
     }
 
-    /// Of an `icmp`.
+    /// The predicate of an `icmp`.
     pub(crate) fn predicate(self) -> Predicate {
         unsafe { LLVMGetICmpPredicate(self.0) }
     }
 
-    /// Of a `getelementptr`.
+    /// Whether a `getelementptr` is `inbounds`.
     pub(crate) fn is_in_bounds(self) -> bool {
         unsafe { LLVMIsInBounds(self.0) != 0 }
     }
 
-    /// Of an `or`: whether its operands share no bit, so that it is a sum.
+    /// Whether an `or` is `disjoint`, and so equal to an addition.
     pub(crate) fn is_disjoint(self) -> bool {
         unsafe { LLVMGetIsDisjoint(self.0) != 0 }
     }
 
-    /// Of a load, a store or an atomic: whether other accesses must stay on their side of it.
+    /// Whether a load, a store or an atomic has an ordering stronger than `monotonic`.
     pub(crate) fn orders_others(self) -> bool {
         let ordering = match self.is_a(Opcode::LLVMAtomicCmpXchg) {
             true => unsafe { LLVMGetCmpXchgSuccessOrdering(self.0) },
@@ -124,7 +125,7 @@ impl Value {
         (1..successors).map(case).collect()
     }
 
-    /// Of a `shufflevector` instruction. A lane that is undefined has `None`.
+    /// The mask of a `shufflevector` instruction, with `None` for an undefined lane.
     pub(crate) fn shuffle_mask(self) -> Vec<Option<usize>> {
         let lane = |index| unsafe { LLVMGetMaskValue(self.0, index) }.try_into().ok();
         let lanes = unsafe { LLVMGetNumMaskElements(self.0) };

@@ -1,4 +1,4 @@
-//! Building an instruction like one of another module, on other operands.
+//! Rebuilds an instruction from another module with new operands.
 
 use inkwell::llvm_sys::LLVMAtomicOrdering::{
     LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL,
@@ -9,14 +9,14 @@ use inkwell::llvm_sys::core::*;
 use super::builder::UNNAMED;
 use super::{Block, Builder, RealPredicate, RmwOperation, Value};
 
-/// What an instruction states besides its operands.
+/// Properties of an instruction other than its operands.
 impl Value {
-    /// Of an `fcmp`.
+    /// The predicate of an `fcmp`.
     pub(crate) fn real_predicate(self) -> RealPredicate {
         unsafe { LLVMGetFCmpPredicate(self.0) }
     }
 
-    /// Of a conditional `br`.
+    /// The condition of a conditional `br`.
     pub(crate) fn condition(self) -> Value {
         Value(unsafe { LLVMGetCondition(self.0) })
     }
@@ -29,7 +29,7 @@ impl Value {
         .to_vec()
     }
 
-    /// Of inline assembly: whether it has no text.
+    /// Whether inline assembly has an empty template.
     pub(crate) fn is_empty_assembly(self) -> bool {
         let mut length = 0;
         unsafe { LLVMGetInlineAsmAsmString(self.0, &mut length) };
@@ -44,7 +44,7 @@ impl Value {
 }
 
 impl Builder {
-    /// A `switch` with the cases of `like`, which lead to `cases` in the same order.
+    /// A `switch` with the case values of `like`, branching to `cases` in the same order.
     pub(crate) fn switch_like(
         &self,
         like: Value,
@@ -61,7 +61,7 @@ impl Builder {
         }
     }
 
-    /// A `shufflevector` with the mask of `like`. A lane that is undefined there is the first here.
+    /// A `shufflevector` with the mask of `like`. An undefined mask element becomes 0.
     pub(crate) fn shuffle_like(&self, like: Value, left: Value, right: Value) -> Value {
         let int = self.int(32);
         let mask = self.assemble(like.ty().with_scalar(int), |lane| {
@@ -87,7 +87,7 @@ impl Builder {
         Value(unsafe { LLVMBuildAtomicRMW(self.raw, operation, at.0, with.0, SEQUENTIAL, 0) })
     }
 
-    /// An `atomicrmw` that orders other accesses as the atomic load or store `like` does.
+    /// An `atomicrmw` with the ordering of the atomic load or store `like`.
     pub(crate) fn update_like(
         &self,
         like: Value,

@@ -1,4 +1,5 @@
-//! Types and values taken apart into lanes and members, for code that treats them all alike.
+//! Uniform access to vector lanes and to struct and array members, for code that handles scalars,
+//! vectors and aggregates alike.
 
 use inkwell::llvm_sys::LLVMValueKind;
 use inkwell::llvm_sys::core::*;
@@ -90,7 +91,7 @@ impl Type {
         })
     }
 
-    /// An integer constant in every lane, sign-extended or cut to the type's width.
+    /// An integer constant in every lane, sign-extended or truncated to the type's width.
     pub(crate) fn splat(self, value: i64) -> Value {
         let unused = 64u32.saturating_sub(self.bits());
         let lane = unsafe { LLVMConstInt(self.scalar().0, (value << unused >> unused) as u64, 1) };
@@ -120,7 +121,7 @@ impl Value {
             .filter(|member| !member.0.is_null())
     }
 
-    /// Whether a constant is all zeros or has no defined value.
+    /// Whether a constant is all zeros, `undef` or `poison`.
     pub(crate) fn is_blank(self) -> bool {
         self.is_zero() || self.is_undef()
     }
@@ -132,7 +133,7 @@ impl Value {
         operands
     }
 
-    /// As [`Value::intrinsic`], also less the types that overload it.
+    /// Like [`Value::intrinsic`], without the type suffixes of an overloaded intrinsic.
     pub(crate) fn intrinsic_stem(self) -> Option<String> {
         let is_type = |part: &str| {
             let digits = part.strip_prefix(['f', 'i', 'p', 'v']);
@@ -147,7 +148,7 @@ impl Value {
         )
     }
 
-    /// As it would stand in a `.ll` file.
+    /// The value as textual IR.
     pub(crate) fn printed(self) -> String {
         unsafe { message(LLVMPrintValueToString(self.0)) }
             .trim()
@@ -156,18 +157,18 @@ impl Value {
 }
 
 impl Builder {
-    /// Widens or cuts integers to `bits` bits a lane.
+    /// Extends or truncates integers to `bits` bits per lane.
     pub(crate) fn resize_lanes(&self, value: Value, bits: u32, signed: bool) -> Value {
         let to = value.ty().with_bits(bits);
         Value(unsafe { LLVMBuildIntCast2(self.raw, value.0, to.0, signed.into(), UNNAMED) })
     }
 
-    /// Widens or rounds floating-point numbers.
+    /// Extends or truncates floating-point values.
     pub(crate) fn resize_float(&self, value: Value, to: Type) -> Value {
         Value(unsafe { LLVMBuildFPCast(self.raw, value.0, to.0, UNNAMED) })
     }
 
-    /// The bits of a number, as integers.
+    /// Bitcasts a number to integers of the same width.
     pub(crate) fn bits_of(&self, value: Value) -> Value {
         self.cast(
             Opcode::LLVMBitCast,
@@ -184,7 +185,7 @@ impl Builder {
         Value(unsafe { LLVMBuildInsertElement(self.raw, vector.0, lane.0, index.0, UNNAMED) })
     }
 
-    /// A member of a struct, an array or a vector. A scalar is each of its own members.
+    /// Extracts a member of a struct, an array or a vector. A scalar is returned unchanged.
     pub(crate) fn member(&self, whole: Value, index: u32) -> Value {
         if whole.ty().member_count().is_some() {
             Value(unsafe { LLVMBuildExtractValue(self.raw, whole.0, index, UNNAMED) })
@@ -214,8 +215,9 @@ impl Builder {
         })
     }
 
-    /// Builds the vector `ty` in a loop that ends the block, so that the code of `lane` stands once.
-    /// That is given a lane of each operand. The vectors turn, since few back ends index them well.
+    /// Builds the vector `ty` in a loop, so that the code of `lane` is emitted once. `lane` gets
+    /// one lane of each operand. The loop ends the current block. It rotates the vectors on each
+    /// iteration, since few back ends handle a variable lane index well.
     pub(crate) fn loop_over_lanes(
         &self,
         ty: Type,

@@ -1,4 +1,4 @@
-//! Between the typed values that users of inkwell hold and the handles here.
+//! Conversions between inkwell's typed values and this folder's handles.
 
 use inkwell::types::AsTypeRef;
 use inkwell::values::{AnyValueEnum, AsValueRef};
@@ -18,7 +18,8 @@ impl Type {
 }
 
 impl Builder {
-    /// As [`borrow`](Self::borrow), for a `build` that gives a value of a type that inkwell models.
+    /// Like [`borrow`](Self::borrow), but returns the built value as an inkwell value. Its type
+    /// must be one that inkwell models.
     pub(crate) fn borrow_for_value<'ctx>(
         builder: &inkwell::builder::Builder<'ctx>,
         build: impl FnOnce(&Builder) -> Value,

@@ -51,7 +51,7 @@ impl Type {
             .map_or(self, |_| Type(unsafe { LLVMGetElementType(self.0) }))
     }
 
-    /// The types that an aggregate or a vector is made of.
+    /// The element types of an aggregate or a vector.
     pub(crate) fn members(self) -> Vec<Type> {
         unsafe {
             match self.kind() {
@@ -71,7 +71,7 @@ impl Type {
         Type(unsafe { LLVMGetReturnType(self.0) })
     }
 
-    /// Of a function type.
+    /// Whether a function type is variadic.
     pub(crate) fn is_variadic(self) -> bool {
         unsafe { LLVMIsFunctionVarArg(self.0) != 0 }
     }

@@ -11,13 +11,13 @@ use crate::common::diagnostic::Location;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Value(pub(super) LLVMValueRef);
 
-/// One use of a pointer to reach memory.
+/// A memory access by an instruction, through one pointer operand.
 #[derive(Clone, Copy)]
 pub(crate) struct PointerUse {
     /// Which operand of the instruction the pointer is.
     pub(crate) operand: u32,
     pub(crate) pointer: Value,
-    /// What is read or written; `None` for `memcpy` and its kin.
+    /// The type read or written; `None` for `memcpy`, `memmove` and `memset`.
     pub(crate) ty: Option<Type>,
     pub(crate) writes: bool,
 }
@@ -91,7 +91,7 @@ impl Value {
             .then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
     }
 
-    /// The value of a floating-point constant that is no vector, to the nearest double.
+    /// The value of a scalar floating-point constant, rounded to a double.
     pub(crate) fn as_real(self) -> Option<f64> {
         (self.is(LLVMIsAConstantFP) && self.ty().lanes().is_none())
             .then(|| unsafe { LLVMConstRealGetDouble(self.0, &mut 0) })
@@ -104,7 +104,7 @@ impl Value {
             .then(|| unsafe { lent(LLVMGetMDString(self.0, &mut length), length as usize) })
     }
 
-    /// The operands of a metadata node that are present; none for any other value.
+    /// The non-null operands of a metadata node; empty for any other value.
     pub(crate) fn node_operands(self) -> Vec<Value> {
         if !self.is(LLVMIsAMDNode) {
             return Vec::new();
@@ -152,7 +152,7 @@ impl Value {
         unsafe { LLVMSetOperand(self.0, index, value.0) }
     }
 
-    /// Makes a signed sum, difference or product wrap round.
+    /// Clears `nsw` on an `add`, `sub` or `mul`.
     pub(crate) fn allow_overflow(self) {
         use super::Opcode::*;
         if matches!(self.opcode(), Some(LLVMAdd | LLVMSub | LLVMMul)) {
@@ -160,13 +160,13 @@ impl Value {
         }
     }
 
-    /// Puts `new` wherever `old` is an operand.
+    /// Replaces each operand that is `old` by `new`.
     pub(crate) fn swap_operand(self, old: Value, new: Value) {
         let places = (0..).zip(self.operands()).filter(|it| it.1 == old);
         places.for_each(|(index, _)| self.set_operand(index, new));
     }
 
-    /// The users of anything but plain constant data, which keeps no list.
+    /// The value's users. Not for plain constant data, which has no use list.
     pub(crate) fn users(self) -> Vec<Value> {
         let uses = unsafe { list(LLVMGetFirstUse(self.0), LLVMGetNextUse) };
         uses.into_iter()
@@ -249,7 +249,7 @@ impl Value {
         Type(unsafe { LLVMGetCalledFunctionType(self.0) })
     }
 
-    /// The name of the intrinsic that this calls, less `llvm.`.
+    /// The name of the intrinsic that this calls, without `llvm.`.
     pub(crate) fn intrinsic(self) -> Option<String> {
         self.callee()?
             .name()
@@ -261,7 +261,7 @@ impl Value {
         unsafe { LLVMSetInstructionCallConv(self.0, convention) }
     }
 
-    /// Each way in which the instruction reaches memory.
+    /// The instruction's memory accesses.
     pub(crate) fn accesses(self) -> Vec<PointerUse> {
         let access = |operand, ty, writes| PointerUse {
             operand,
@@ -299,27 +299,27 @@ impl Value {
             .then(|| unsafe { LLVMGetAtomicRMWBinOp(self.0) })
     }
 
-    /// Of an `atomicrmw`.
+    /// Sets the operation of an `atomicrmw`.
     pub(crate) fn set_rmw_operation(self, operation: LLVMAtomicRMWBinOp) {
         unsafe { LLVMSetAtomicRMWBinOp(self.0, operation) }
     }
 
-    /// Of a load, a store or an atomic.
+    /// Whether a load, a store or an atomic is volatile.
     pub(crate) fn is_volatile(self) -> bool {
         unsafe { LLVMGetVolatile(self.0) != 0 }
     }
 
-    /// Of a load, a store or an atomic.
+    /// Sets whether a load, a store or an atomic is volatile.
     pub(crate) fn set_volatile(self, volatile: bool) {
         unsafe { LLVMSetVolatile(self.0, volatile.into()) }
     }
 
-    /// Of a load, a store, an atomic, a stack slot or a variable.
+    /// The alignment of a load, a store, an atomic, an `alloca` or a variable.
     pub(crate) fn alignment(self) -> u32 {
         unsafe { LLVMGetAlignment(self.0) }
     }
 
-    /// As [`Value::alignment`].
+    /// Sets the alignment of any value that [`Value::alignment`] accepts.
     pub(crate) fn set_alignment(self, bytes: u32) {
         unsafe { LLVMSetAlignment(self.0, bytes) }
     }

@@ -1,6 +1,6 @@
 //! The container that Mesa's Clover takes in `clCreateProgramWithBinary`: a table of kernels and
-//! their arguments, and then the ELF object. It has no magic number and no version, and is in the
-//! host's byte order and `size_t`; only those of 64-bit little-endian hosts are known here.
+//! their arguments, followed by the ELF object. It has no magic number and no version, and uses the
+//! host's byte order and `size_t`. Only 64-bit little-endian hosts are supported.
 
 use std::collections::HashMap;
 
@@ -19,7 +19,7 @@ const SCALAR: u32 = 0;
 const GLOBAL: u32 = 2;
 const LOCAL: u32 = 3;
 
-// What an argument means: one that the host sets, or one that Clover adds.
+// Argument semantics: set by the host, or added by Clover.
 const OWN: u32 = 0;
 const DIMENSIONS: u32 = 1;
 const GLOBAL_OFFSET: u32 = 2;
@@ -32,7 +32,7 @@ const EXECUTABLE: u32 = 2;
 /// The size of a `cl_mem` or a `size_t` on the host.
 const HOST_POINTER_BYTES: u32 = 8;
 
-/// The first word counts the kernels. No text starts with so small a number.
+/// The first word is the kernel count. A text file never starts with so small a number.
 const MOST_KERNELS: u32 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +65,7 @@ impl TableArgument {
         }
     }
 
-    /// It is aligned as the words before it.
+    /// It has the alignment of the implicit words before it.
     fn printf_buffer(size: u32) -> Self {
         Self {
             kind: GLOBAL,
@@ -75,7 +75,8 @@ impl TableArgument {
         }
     }
 
-    /// Clover's own kinds for constants, images and samplers bind resources that our code never reads.
+    /// Clover's argument kinds for constants, images and samplers bind resources that the compiled
+    /// code never reads, so those are passed as global pointers and scalars.
     fn of(argument: &Argument) -> Self {
         let (kind, host_size) = match argument.kind() {
             ArgumentKind::Value | ArgumentKind::Sampler => (SCALAR, argument.size()),
@@ -126,7 +127,8 @@ impl TableKernel {
         });
         writer.words(&[CODE_ID, self.offset as u32]);
         writer.list(&self.arguments, |writer, it| {
-            // The 0 asks for zeros where the host's value is the shorter, which it never is.
+            // The 0 selects zero extension of a shorter host value. The host value is never
+            // shorter.
             writer.words(&[it.kind, it.host_size, it.size, it.align, 0, it.meaning]);
         });
     }
@@ -142,7 +144,7 @@ impl TableKernel {
             return None;
         };
         let arguments = reader.list(|reader| {
-            // The fifth word chooses between zeros and the sign.
+            // The fifth word selects zero or sign extension.
             let [kind, host_size, size, align, 0 | 1, meaning] = reader.words()? else {
                 return None;
             };
@@ -162,7 +164,8 @@ impl TableKernel {
         })
     }
 
-    /// What the table says of a kernel that Mesa compiled; `None` if it has images or samplers.
+    /// A description from the table entry of a kernel that Mesa compiled; `None` if it has images
+    /// or samplers.
     fn describe(&self, abi: Abi) -> Option<KernelDescription> {
         let own = self.arguments.strip_suffix(&TableArgument::IMPLICIT)?;
         let types: Option<Vec<_>> = own.iter().map(TableArgument::parameter).collect();
@@ -179,7 +182,7 @@ impl TableKernel {
     }
 }
 
-/// The object must keep the loader's rules.
+/// Writes a Clover binary. The object must have no load errors.
 pub(super) fn write(object: &CompiledObject) -> Vec<u8> {
     let kernels: Vec<_> = object.kernels.iter().filter_map(TableKernel::of).collect();
     let mut code = WireWriter::default();
@@ -195,7 +198,7 @@ pub(super) fn write(object: &CompiledObject) -> Vec<u8> {
         &mut writer,
         formats.find(|it| !it.is_empty()).unwrap_or_default(),
     );
-    // The strings of `%s` lie with the formats, and not in the buffer.
+    // The strings for `%s` are stored with the formats, not in the `printf` buffer.
     writer.words(&[0]);
     writer.0
 }
@@ -205,7 +208,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<CompiledObject, InspectError> {
         return Err(InspectError::NotElf);
     }
     let (table, code) = split(&mut WireReader(bytes))
-        .ok_or_else(|| damaged("it starts as a Clover binary does, but is not a whole one"))?;
+        .ok_or_else(|| damaged("it starts like a Clover binary, but is incomplete or malformed"))?;
     let code = code.filter(|code| elf::is_elf(code));
     let code = code.ok_or(InspectError::NoMachineCode)?;
     let mut object = elf::read(code)?;

@@ -1,4 +1,4 @@
-//! An object as a whole.
+//! [`CompiledObject`]: a parsed object file.
 
 use super::error::InspectError;
 use super::kernel::Kernel;
@@ -12,7 +12,7 @@ use crate::description::device::{Chip, Processor};
 pub struct CompiledObject {
     pub(super) processor: Processor,
     pub(super) file: FileBytes,
-    /// Where the ELF file starts in the Clover binary that it came in.
+    /// The offset of the ELF file in its Clover binary, if it came in one.
     pub(super) clover_offset: Option<usize>,
     pub(super) sections: Vec<Section>,
     pub(super) kernels: Vec<Kernel>,
@@ -22,16 +22,16 @@ pub struct CompiledObject {
     pub(crate) linkage: Linkage,
 }
 
-/// What only the loader's rules ask about.
+/// Linkage details that only the load checks need.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Linkage {
-    /// The global symbols that it defines; weak ones are not among them.
+    /// The global symbols that it defines, excluding weak ones.
     pub exported: Vec<String>,
     /// The sections that have relocations and are not loaded.
     pub relocated_unloaded: Vec<String>,
     /// Whether a linker has given its sections addresses.
     pub is_linked: bool,
-    /// The index of `.text`, from whose start Clover counts a kernel's offset; the first, of several.
+    /// The index of the first `.text` section. Clover's kernel offsets are relative to it.
     pub text: Option<usize>,
     /// The section `.AMDGPU.config`.
     pub config: FileBytes,
@@ -42,7 +42,7 @@ impl CompiledObject {
     ///
     /// # Errors
     ///
-    /// If the bytes are neither, are damaged, or are for another machine.
+    /// If the bytes are in neither format, are damaged, or are for another machine.
     pub fn parse(bytes: &[u8]) -> Result<Self, InspectError> {
         if elf::is_elf(bytes) {
             elf::read(bytes)
@@ -53,17 +53,17 @@ impl CompiledObject {
         }
     }
 
-    /// The processor in its header. Of two that share a flag, such as pitcairn and verde, the first.
+    /// The processor in its ELF header. If two share a flag, such as pitcairn and verde, the first.
     pub fn processor(&self) -> Processor {
         self.processor
     }
 
-    /// A chip that runs it: the processor's namesake where there is one.
+    /// A chip that runs it: the one named like the processor, if there is one.
     pub fn chip(&self) -> Chip {
         self.processor.chip()
     }
 
-    /// Whether its code is that of `chip`'s processor.
+    /// Whether it was compiled for `chip`'s processor.
     pub fn runs_on(&self, chip: Chip) -> bool {
         chip.processor().elf_machine() == self.processor.elf_machine()
     }
@@ -73,19 +73,19 @@ impl CompiledObject {
         self.clover_offset.is_some()
     }
 
-    /// Where the contents of one of its sections lie in the bytes that were parsed.
+    /// The offset of a section's contents in the bytes that were parsed.
     #[cfg(feature = "report")]
     pub(crate) fn file_offset(&self, section: &Section) -> Option<usize> {
         let start = self.clover_offset.unwrap_or(0) + section.bytes.range.start;
         (!section.bytes.is_empty()).then_some(start)
     }
 
-    /// The ELF file, out of any container.
+    /// The ELF file, without any Clover container.
     pub fn elf(&self) -> &[u8] {
         &self.file
     }
 
-    /// The sections that belong in the device's memory.
+    /// The sections that are loaded into device memory.
     pub fn sections(&self) -> &[Section] {
         &self.sections
     }
@@ -106,7 +106,8 @@ impl CompiledObject {
         &self.function_names
     }
 
-    /// The same functions, with their code. One with private linkage has no symbol and is not here.
+    /// Its other functions, with their code. A function with private linkage has no symbol and is
+    /// not listed.
     pub fn function_code(&self) -> &[Function] {
         &self.functions
     }

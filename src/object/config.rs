@@ -1,5 +1,5 @@
-//! The three places where an object states resource use: the `.AMDGPU.config` section, Mesa's
-//! kernel header and HSA's kernel descriptor.
+//! Reads resource use from the three places where an object records it: the `.AMDGPU.config`
+//! section, Mesa's kernel header and HSA's kernel descriptor.
 
 use super::kernel::{Kernel, RegisterWord};
 use super::section::FileBytes;
@@ -11,7 +11,7 @@ use crate::description::generated::abi as bits;
 
 pub(crate) const SECTION: &str = ".AMDGPU.config";
 
-/// The bytes of a register's address and its value.
+/// The size of an entry: a register's address and its value.
 const PAIR: usize = 8;
 
 /// The register settings of one function.
@@ -22,7 +22,7 @@ fn register(abi: Abi, address: u32) -> Option<&'static ProgramRegister> {
     abi.data().registers.iter().find(|it| it.address == address)
 }
 
-/// Splits `.AMDGPU.config` into a record for each function; `None` if it has another shape.
+/// Splits `.AMDGPU.config` into a record for each function; `None` if it is malformed.
 pub(super) fn records(section: &FileBytes, abi: Abi) -> Option<Vec<ConfigRecord>> {
     let is_start = |pair: &[u8; PAIR]| {
         word_at(pair, 0)
@@ -54,19 +54,20 @@ impl ConfigRecord {
         Some(field.of(word_at(&self.0, place_in_record(&self.0, field)?)?))
     }
 
-    /// The value of its first register, whichever stage's that is.
+    /// The value of its first register, which is the resource register of the function's shader
+    /// stage.
     fn resources(&self) -> u32 {
         word_at(&self.0, 4).unwrap_or(0)
     }
 
-    /// LLVM writes a record of zeros for a GCN function that is no entry point.
+    /// LLVM writes a record of zeros for a GCN function that is not an entry point.
     pub fn is_entry_point(&self) -> bool {
         self.get(bits::RSRC1) != Some(0)
     }
 
     pub fn kernel(&self, chip: Chip) -> Kernel {
         let (abi, resources) = (chip.processor().abi(), self.resources());
-        // LLVM adds counts of spills under addresses that are no registers.
+        // Skip the pseudo-addresses under which LLVM records spill counts.
         let pairs = self.0.chunks(PAIR);
         let register_words = pairs
             .filter_map(|pair| register_word(abi, word_at(pair, 0), word_at(pair, 4)))

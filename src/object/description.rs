@@ -1,4 +1,5 @@
-//! Our own section, with what ELF cannot say of a kernel. docs/abi.md gives its format.
+//! The description section, which this crate adds to record what ELF cannot: each kernel's
+//! arguments, work-group sizes and runtime requirements. docs/abi.md gives its format.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use crate::description::abi::{Abi, ArgumentLayout, ParameterType};
 use crate::description::device::WorkGroupSize;
 use crate::description::generated::abi::{NEEDS, Need};
 
-/// LLVM leaves a section with this prefix out of the device's memory.
+/// LLVM does not mark a section with this prefix as loaded.
 pub(crate) const SECTION: &str = ".AMDGPU.comment.radeon_target";
 /// The first is still written where it can say all, so that older readers take the object.
 const VERSION: u32 = 1;
@@ -21,16 +22,16 @@ pub(crate) struct KernelDescription {
     pub name: String,
     pub layout: ArgumentLayout,
     pub required_group_size: Option<WorkGroupSize>,
-    /// The fewest and the most work-items in a group that it was compiled for.
+    /// The minimum and maximum work-items in a group that it was compiled for.
     pub group_items: (u32, u32),
-    /// The part of its private memory that is there for a growing stack.
+    /// The bytes of its private memory that are reserved for a dynamic stack.
     pub stack_bytes: u32,
     pub needs: Vec<Need>,
-    /// Those of the whole program if this kernel prints, and else none.
+    /// The whole program's `printf` formats if this kernel prints; otherwise empty.
     pub formats: Arc<[PrintfFormat]>,
 }
 
-/// A linker joins the sections of its inputs, so there may be several, one after another.
+/// A linker concatenates the sections of its inputs, so the section may hold several blocks.
 pub(super) fn read(section: &[u8], abi: Abi) -> Result<Vec<KernelDescription>, InspectError> {
     let (mut reader, mut kernels) = (WireReader(section), Vec::new());
     while !reader.0.is_empty() {
@@ -42,7 +43,8 @@ pub(super) fn read(section: &[u8], abi: Abi) -> Result<Vec<KernelDescription>, I
             }
             _ => None,
         };
-        kernels.extend(block.ok_or_else(|| damaged("the description of its kernels is unsound"))?);
+        kernels
+            .extend(block.ok_or_else(|| damaged("its kernel description section is malformed"))?);
     }
     Ok(kernels)
 }

@@ -16,7 +16,8 @@ use crate::description::device::Processor;
 /// The symbol type of a kernel that begins with a header.
 const STT_AMDGPU_HSA_KERNEL: u8 = 10;
 
-/// Names may share their bytes, so a small file could spell out gigabytes of them.
+/// Names may overlap in the string table, so a small file could expand to gigabytes of them. This
+/// limits their total length, relative to the file's.
 const NAME_BYTES_FOR_EACH_BYTE: usize = 16;
 
 pub(super) fn is_elf(bytes: &[u8]) -> bool {
@@ -41,7 +42,7 @@ struct ElfReader<'a, Elf: FileHeader> {
     object: CompiledObject,
     /// For each loaded section, its index in `object` and its address.
     loaded: HashMap<SectionIndex, (usize, u64)>,
-    /// The name and the place of each symbol.
+    /// The name and location of each symbol.
     symbols: Vec<(Arc<str>, Option<SectionPlace>)>,
     functions: Vec<FunctionSymbol>,
     descriptors: HashMap<String, FileBytes>,
@@ -91,7 +92,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
     fn name(&mut self, bytes: ::object::Result<&[u8]>) -> Result<String, InspectError> {
         let bytes = bytes.map_err(damaged)?;
         self.name_budget = (self.name_budget.checked_sub(bytes.len()))
-            .ok_or_else(|| damaged("its names are far longer than the file"))?;
+            .ok_or_else(|| damaged("the total length of its names far exceeds the file's size"))?;
         Ok(String::from_utf8_lossy(bytes).into_owned())
     }
 
@@ -186,7 +187,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
     fn read_relocations(&mut self) -> Result<(), InspectError> {
         let (endian, bytes) = (self.endian, self.bytes);
         let mut room = bytes.len() / size_of::<Elf::Rel>();
-        // A linker's own relocations name no section, and use another table of symbols.
+        // Skip dynamic relocations, which name no section and use another symbol table.
         for header in self.table.iter().filter(|it| it.sh_info(endian) != 0) {
             let entries: Vec<_> = match header.rel(endian, bytes).map_err(damaged)? {
                 Some((list, _)) => list.iter().map(|it| Crel::from_rel(it, endian)).collect(),
@@ -212,7 +213,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
                 let offset = entry.r_offset.wrapping_sub(address);
                 let (symbol, target) = (self.symbols.get(entry.r_sym as usize))
                     .filter(|_| offset < section.size)
-                    .ok_or_else(|| damaged("a relocation has no symbol or no place"))?;
+                    .ok_or_else(|| damaged("a relocation has an invalid symbol or offset"))?;
                 section.relocations.push(Relocation {
                     offset,
                     kind: entry.r_type.0,

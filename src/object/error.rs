@@ -1,4 +1,4 @@
-//! Why bytes are no object.
+//! Errors in parsing an object.
 
 use crate::description::identify::{Outsider, outsiders};
 
@@ -7,7 +7,7 @@ use crate::description::identify::{Outsider, outsiders};
 #[non_exhaustive]
 pub enum InspectError {
     /// It is neither an ELF file nor a Clover binary.
-    #[error("not an ELF object, nor a Clover binary; compiling a kernel makes either")]
+    #[error("not an ELF object or a Clover binary; compile the kernel first")]
     NotElf,
     /// It is for a machine with this `e_machine`.
     #[error("the object is not for an AMD GPU (ELF machine {0})")]
@@ -15,14 +15,14 @@ pub enum InspectError {
     /// Its `e_flags` name a newer GPU, or none.
     #[error("the object is {} (processor flag {:#04x})", whose(*.0), .0)]
     UnknownProcessor(u8),
-    /// It is cut short or inconsistent.
+    /// It is truncated or inconsistent.
     #[error("the object is truncated or damaged: {0}")]
     Damaged(String),
     /// It is a Clover binary of IR, or of another driver's code.
     #[error("the Clover binary holds no machine code for an AMD GPU")]
     NoMachineCode,
-    /// A later release wrote it, and described its kernels in the format with this version.
-    #[error("the object describes its kernels in format {0}, which takes a later radeon-target")]
+    /// Its kernel descriptions have this format version, from a later release.
+    #[error("the object describes its kernels in format {0}, which needs a newer radeon-target")]
     LaterFormat(u32),
     /// It is a SPIR-V module, which holds no machine code.
     #[error("{}", crate::common::input::SPIRV)]

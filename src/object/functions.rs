@@ -1,4 +1,4 @@
-//! Tells kernels from other functions, and pairs each with the statement of its resources.
+//! Separates kernels from other functions, and matches each with its resource record.
 
 use std::collections::HashMap;
 
@@ -11,11 +11,11 @@ use super::section::{FileBytes, Function, Section};
 use crate::description::device::Chip;
 use crate::description::generated::abi::{EntryValue, Need};
 
-/// How the name starts of the callable twin that clang 21 and later give each kernel.
+/// The name prefix of the callable copy that clang 21 and later emit for each kernel.
 pub(crate) const KERNEL_TWIN: &str = "__clang_ocl_kern_imp_";
 
 pub(super) struct FunctionSymbol {
-    /// With any header still part of its code.
+    /// Its code still includes any kernel header.
     pub function: Function,
     pub has_header: bool,
     pub exported: bool,
@@ -28,7 +28,7 @@ pub(super) fn sort_out(
     records: Option<Option<Vec<ConfigRecord>>>,
     descriptors: &HashMap<String, FileBytes>,
 ) -> Result<(), InspectError> {
-    // LLVM 19 gives a kernel a local alias, which must not stand in for it.
+    // LLVM 19 gives a kernel a local alias. Keep the exported symbol.
     let place = |it: &FunctionSymbol| (it.function.section, it.function.entry_offset);
     symbols.sort_by_key(|symbol| (place(symbol), !symbol.exported));
     symbols.dedup_by_key(|symbol| place(symbol));
@@ -57,7 +57,8 @@ pub(super) fn sort_out(
     Ok(())
 }
 
-/// Gives each kernel its description, and the needs that follow from that and from the object.
+/// Attaches each kernel's description, and collects its runtime requirements from that and from the
+/// object.
 pub(super) fn describe(object: &mut CompiledObject, descriptions: Vec<KernelDescription>) {
     let mut by_name: HashMap<_, _> = (descriptions.into_iter())
         .map(|description| (description.name.clone(), description))
@@ -80,8 +81,8 @@ pub(super) fn describe(object: &mut CompiledObject, descriptions: Vec<KernelDesc
     }
 }
 
-/// The record of each function. Records have no names: they follow the order in which LLVM wrote
-/// the code.
+/// Matches each function with its record. Records have no names: they are in the order in which
+/// LLVM emitted the code.
 fn pair(
     symbols: &[FunctionSymbol],
     records: Vec<ConfigRecord>,
@@ -89,7 +90,8 @@ fn pair(
 ) -> Option<Vec<Option<ConfigRecord>>> {
     let headers = symbols.iter().filter(|symbol| symbol.has_header).count();
     let mut entries = records.iter().filter(|record| record.is_entry_point());
-    // Where every entry point has a header, the other functions may lie in any section.
+    // If every entry point has a header, match only those. The other functions may be in any
+    // section.
     if headers > 0 && headers == entries.clone().count() {
         let next = |it: &FunctionSymbol| it.has_header.then(|| entries.next().cloned())?;
         return Some(symbols.iter().map(next).collect());
@@ -123,7 +125,7 @@ fn pair(
     (!rest.iter().any(|record| record.is_entry_point())).then_some(paired)
 }
 
-/// What is stated of `symbol` if it is a kernel. Any header is split off its code.
+/// The kernel for `symbol`, if it is one. Any header is split off its code.
 fn kernel(
     symbol: &mut FunctionSymbol,
     record: Option<&ConfigRecord>,
@@ -137,7 +139,7 @@ fn kernel(
         (_, Some(record)) if record.is_entry_point() && !callable => Some(record.kernel(chip)),
         _ => return Ok(None),
     };
-    (kernel.map(Some)).ok_or_else(|| damaged("a kernel's header is cut short"))
+    (kernel.map(Some)).ok_or_else(|| damaged("a kernel's header is truncated"))
 }
 
 fn split_header(function: &mut Function, chip: Chip) -> Option<Kernel> {

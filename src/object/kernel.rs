@@ -1,4 +1,4 @@
-//! A kernel or shader, and all that a runtime needs to launch it.
+//! A kernel or shader, with everything that a runtime needs to launch it.
 
 use std::ops::RangeInclusive;
 
@@ -73,7 +73,7 @@ impl Kernel {
         &self.function.code
     }
 
-    /// The bytes of its machine code.
+    /// The size of its machine code in bytes.
     pub fn code_size(&self) -> u64 {
         self.code().len() as u64
     }
@@ -88,7 +88,7 @@ impl Kernel {
         self.function.entry_offset
     }
 
-    /// The `amd_kernel_code_t` that stands before the code of a GCN kernel for Mesa.
+    /// The `amd_kernel_code_t` that precedes the code of a GCN kernel for Mesa.
     pub fn header(&self) -> Option<&[u8]> {
         self.header.as_deref()
     }
@@ -114,28 +114,28 @@ impl Kernel {
         &self.entry_registers
     }
 
-    /// GPRs or VGPRs of a work-item. Only Mesa's GCN kernels state the exact use; for other GCN
-    /// code this is the allocation, as are the scalar registers.
+    /// GPRs or VGPRs per work-item. Only GCN kernels for Mesa record exact counts. For other GCN
+    /// code, this and the scalar count are the allocated numbers.
     pub fn registers(&self) -> u32 {
         self.registers
     }
 
-    /// SGPRs of a wave, on GCN.
+    /// SGPRs per wave, on GCN.
     pub fn scalar_registers(&self) -> Option<u32> {
         self.scalar_registers
     }
 
-    /// The GPRs or VGPRs that the chip sets aside for a work-item, which may be more than it uses.
+    /// The GPRs or VGPRs allocated per work-item, which may be more than it uses.
     pub fn allocated_registers(&self) -> u32 {
         self.allocated_registers
     }
 
-    /// The SGPRs that the chip sets aside for a wave, on GCN.
+    /// The SGPRs allocated per wave, on GCN.
     pub fn allocated_scalar_registers(&self) -> Option<u32> {
         self.allocated_scalar_registers
     }
 
-    /// Bytes of local memory that it declares; any passed as an argument comes on top.
+    /// Bytes of local memory that it declares, not counting any passed as an argument.
     pub fn local_memory(&self) -> u32 {
         self.local_memory
     }
@@ -145,8 +145,8 @@ impl Kernel {
         self.scratch
     }
 
-    /// The bytes of scratch memory that are there for recursion and for arrays of variable size; 0
-    /// if it has neither, or the object does not say.
+    /// The bytes of scratch memory reserved for recursion and variable-length arrays; 0 if it has
+    /// neither, or the object does not say.
     pub fn stack_size(&self) -> u32 {
         self.description.as_ref().map_or(0, |it| it.stack_bytes)
     }
@@ -156,42 +156,44 @@ impl Kernel {
         self.stack_entries
     }
 
-    /// What the hardware sets aside for it, for [`Chip::occupancy`].
+    /// Its allocated resources, for [`Chip::occupancy`].
     pub fn usage(&self) -> ResourceUsage {
         ResourceUsage::new(self.allocated_registers)
             .with_scalar_registers(self.allocated_scalar_registers.unwrap_or(0))
             .with_local_memory(self.local_memory)
     }
 
-    /// Its arguments. An ELF object of another compiler, or of release 0.1.0, does not state them.
+    /// Its argument layout. `None` for an ELF object without this crate's description section, such
+    /// as one from another compiler.
     pub fn layout(&self) -> Option<&ArgumentLayout> {
         self.description.as_ref().map(|it| &it.layout)
     }
 
-    /// The formats of its whole program if it prints, and else none.
+    /// The whole program's `printf` formats if it prints; otherwise empty.
     pub(crate) fn printf_formats(&self) -> &[PrintfFormat] {
         self.description.as_ref().map_or(&[], |it| &it.formats)
     }
 
-    /// What it takes from a runtime beyond Clover's convention, as far as the object says.
+    /// Its runtime requirements beyond Clover's convention, as far as the object records them.
     pub fn needs(&self) -> &[Need] {
         &self.needs
     }
 
-    /// The only size of group that it may be launched with, if the object states one.
+    /// Its required work-group size, if the object records one.
     pub fn required_group_size(&self) -> Option<WorkGroupSize> {
         self.description.as_ref()?.required_group_size
     }
 
-    /// Whether a group of so many work-items is within any bounds that the object states.
+    /// Whether a group of this many work-items is within any bounds that the object records.
     #[cfg(feature = "report")]
     pub(crate) fn is_compiled_for(&self, items: Option<u32>) -> bool {
         let mut bounds = self.description.iter().map(|it| it.group_items);
         bounds.all(|(least, most)| items.is_some_and(|it| (least..=most).contains(&it)))
     }
 
-    /// How many work-items a group may have on `chip`: what it was compiled for, as far as its
-    /// registers and its control-flow stack leave room. The range is empty if no group launches.
+    /// The valid numbers of work-items in a group on `chip`: the range that it was compiled for,
+    /// limited by its registers and its control-flow stack. The range is empty if no size can
+    /// launch.
     pub fn group_sizes(&self, chip: Chip) -> RangeInclusive<u32> {
         let (least, most) = self
             .description
@@ -205,8 +207,8 @@ impl Kernel {
         least..=(least..=most).rfind(fits).unwrap_or(0)
     }
 
-    /// The one of [`group_sizes`](Self::group_sizes) that keeps the most work-items resident, in
-    /// whole waves if it can be; the smallest of equals.
+    /// The smallest of [`group_sizes`](Self::group_sizes) that maximises resident work-items,
+    /// preferring multiples of the wavefront.
     pub fn best_group_size(&self, chip: Chip) -> Option<u32> {
         let sizes = self.group_sizes(chip);
         let whole = (sizes.clone().rev()).filter(|size| size.is_multiple_of(chip.wavefront_size()));

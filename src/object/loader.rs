@@ -1,5 +1,5 @@
-//! The rules by which Mesa loads and launches an object. It checks few of them itself: most that
-//! are broken crash the host or give wrong results.
+//! Checks an object against the rules by which Mesa loads and launches it. Mesa checks few of them
+//! itself: most violations crash the host or give wrong results.
 
 use std::collections::HashSet;
 
@@ -19,12 +19,13 @@ pub struct LoadError {
 }
 
 impl LoadError {
-    /// The kernel at fault, unless the whole object is.
+    /// The kernel concerned; `None` if the error is about the whole object.
     pub fn kernel(&self) -> Option<&str> {
         self.kernel.as_deref()
     }
 
-    /// What another runtime could supply, so that the object would run there.
+    /// The runtime requirement that Clover does not meet, if that is the error. A runtime that
+    /// meets it could run the object.
     pub fn need(&self) -> Option<Need> {
         match self.rule {
             BrokenRule::Needs(need) => Some(need),
@@ -43,19 +44,19 @@ pub(crate) enum BrokenRule {
     Undescribed,
     #[error("Clover does not supply {}", lacking(*.0))]
     Needs(Need),
-    #[error("Mesa loads only objects that no linker has finished")]
+    #[error("Mesa loads only relocatable objects, and this one has been through a linker")]
     Linked,
     #[error("Mesa links nothing, and `{}` is undefined", .0.escape_debug())]
     Undefined(String),
-    #[error("Mesa takes every global symbol for a kernel, and `{}` is none", .0.escape_debug())]
+    #[error("Mesa treats every global symbol as a kernel, and `{}` is not one", .0.escape_debug())]
     Exported(String),
-    #[error("Mesa cuts .AMDGPU.config into equal parts, which do not match the kernels")]
+    #[error("Mesa splits .AMDGPU.config into equal parts, which do not match the kernels")]
     Config,
     #[error("Mesa refuses relocations for the section {}, which it does not load", .0.escape_debug())]
     RelocatedUnloaded(String),
     #[error("Mesa cannot fill in the address of `{}` (relocation type {})", .0.escape_debug(), .1)]
     Relocation(String, u32),
-    #[error("Mesa would lay `{}`, which the object does not place, over other local memory", .0.escape_debug())]
+    #[error("the object gives `{}` no address, so Mesa would overlap it with other local memory", .0.escape_debug())]
     Unplaced(String),
     #[error("Mesa reads the start of .text as a kernel's header, and no kernel is there")]
     NoKernelFirst,
@@ -66,10 +67,10 @@ pub(crate) enum BrokenRule {
     #[error("the code expects {0} bytes of arguments, and Clover passes {1}")]
     ArgumentBytes(u32, u32),
     #[error(
-        "Mesa gives it the {0} registers and the stack of the first kernel, which leave no room for its groups"
+        "Mesa gives it the {0} registers and the stack of the first kernel, and then its work-groups do not fit"
     )]
     Crowded(u32),
-    #[error("the kernel has scratch memory, and its header does not turn that on")]
+    #[error("the kernel uses scratch memory, but its header does not enable it")]
     ScratchOff,
 }
 
@@ -86,7 +87,7 @@ fn lacking(need: Need) -> &'static str {
         Need::ScratchRing => "a scratch ring for the private memory that its registers cannot hold",
         Need::NonzeroAddresses => "an address other than 0, which is null, for its first buffer",
         Need::EmbeddedPointers => "the addresses of buffers within a struct, an array or a vector",
-        Need::DispatchId => "the number of a launch",
+        Need::DispatchId => "a dispatch id",
     }
 }
 
@@ -103,7 +104,7 @@ pub(super) fn check(object: &CompiledObject) -> Vec<LoadError> {
         let rules = of_kernel(object, kernel).into_iter();
         errors.extend(rules.map(|rule| error(rule, Some(kernel))));
     }
-    // Mesa first looks at the code when it launches a kernel.
+    // Mesa does not read the code until it launches a kernel.
     if !object.kernels.is_empty() {
         errors.extend(of_object(object).into_iter().map(|rule| error(rule, None)));
     }
@@ -159,8 +160,8 @@ fn is_text(object: &CompiledObject, section: usize) -> bool {
     object.linkage.text == Some(section)
 }
 
-/// Whether `kernel` cannot have its largest group on `chip`, for the registers or the stack of the
-/// first kernel.
+/// Whether `kernel`'s largest group no longer fits on `chip` when Mesa gives it the register count
+/// and the stack size of the object's first kernel.
 pub(crate) fn is_crowded(object: &CompiledObject, kernel: &Kernel, chip: Chip) -> bool {
     let (first, sizes) = (&object.kernels[0], kernel.group_sizes(chip));
     let fits = |items| {
@@ -194,7 +195,7 @@ fn of_kernel(object: &CompiledObject, kernel: &Kernel) -> Vec<BrokenRule> {
     let floor = object.kernels[0].registers();
     broken.extend(is_crowded(object, kernel, object.chip()).then_some(BrokenRule::Crowded(floor)));
 
-    // A value that Mesa lacks does no harm if the code never reads it and it displaces nothing.
+    // A value that Mesa omits is harmless if the code never reads it and no later value is shifted.
     let is_supplied = |value| (convention.entry.iter()).any(|it| it.value == value && it.supplied);
     let unset = kernel.entry_registers().iter().filter(|it| !it.is_set());
     let displaced = unset.map(|it| it.value()).find(|&value| is_supplied(value));

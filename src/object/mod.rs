@@ -1,12 +1,19 @@
-//! Compiled objects: reading them, and adding what LLVM does not write.
+//! Object files: reading ELF objects and Clover binaries, and writing the parts that LLVM does not.
+//! None of this needs LLVM, so objects can be inspected and simulated without it.
 //!
-//! `compiled`, `kernel` and `section` are the public types. `elf` fills them from an ELF file, with
-//! `functions` to find the kernels, `config` for the words that state their registers and memory,
-//! and `description` for our own section, which holds what ELF lacks. `clover` reads and writes the
-//! container of Mesa's OpenCL; both of those formats are made of `wire`'s words and lists, and
-//! hold `printf`'s formats. `loader`
-//! has the rules by which Mesa loads an object, and `error` says why bytes are none. `edit` corrects
-//! what LLVM has stated in an object, and `repair` its TeraScale code.
+//! The public types:
+//! - `compiled`, `kernel`, `section`: an object and its parts.
+//! - `machine_code`: disassembly and verification of a whole object.
+//! - `error`: parse errors.
+//!
+//! The formats:
+//! - `elf`: sections, symbols and relocations.
+//! - `functions`: separates kernels from other functions.
+//! - `config`: the registers and memory that each kernel declares.
+//! - `description`: this crate's own section, with kernel arguments and runtime requirements.
+//! - `clover`: the binary container of Mesa's OpenCL.
+//! - `printf`, `wire`: the `printf` format table and the encoding, which those two formats share.
+//! - `loader`: checks that Mesa can load and launch an object.
 
 mod clover;
 pub(crate) mod compiled;

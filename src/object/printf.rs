@@ -1,4 +1,5 @@
-//! The formats of `printf`, as Clover stores them. docs/opencl.md says what a kernel writes.
+//! `printf` format tables, as Clover stores them. docs/opencl.md describes the records that a
+//! kernel writes.
 
 use super::wire::{WireReader, WireWriter};
 
@@ -7,7 +8,7 @@ use super::wire::{WireReader, WireWriter};
 pub(crate) struct PrintfFormat {
     /// The bytes that each conversion takes from the record.
     pub sizes: Vec<u32>,
-    /// The format, and then the strings that its `%s` may stand for. Each ends in a NUL.
+    /// The format string, followed by the strings that its `%s` may refer to. Each ends in a NUL.
     pub strings: Vec<u8>,
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-/// A stretch of the file. Symbols and sections may overlap, so none gets a copy of its own.
+/// A byte range of the shared file. Symbols and sections may overlap, so none gets its own copy.
 #[derive(Clone, Default)]
 pub(crate) struct FileBytes {
     file: Arc<[u8]>,
@@ -19,7 +19,7 @@ impl FileBytes {
         }
     }
 
-    /// `size` of these bytes from `offset` on, if there are so many.
+    /// The `size` bytes at `offset`; `None` if out of range.
     pub(super) fn part(&self, offset: u64, size: u64) -> Option<Self> {
         let start = self.range.start.checked_add(offset.try_into().ok()?)?;
         let end = start.checked_add(size.try_into().ok()?)?;
@@ -52,7 +52,7 @@ impl fmt::Debug for FileBytes {
     }
 }
 
-/// A section that belongs in the device's memory: code, constant data or variables.
+/// A section that is loaded into device memory: code, constant data or variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section {
     pub(super) name: String,
@@ -85,7 +85,7 @@ impl Section {
         self.align
     }
 
-    /// Whether it holds instructions. On TeraScale, constant tables lie among them.
+    /// Whether it holds instructions. On TeraScale it may also hold constant data.
     pub fn is_code(&self) -> bool {
         self.is_code
     }
@@ -95,7 +95,7 @@ impl Section {
         self.is_writable
     }
 
-    /// The places in it that hold an address.
+    /// Its relocations.
     pub fn relocations(&self) -> &[Relocation] {
         &self.relocations
     }
@@ -127,13 +127,13 @@ impl Relocation {
         &self.symbol
     }
 
-    /// Where that lies: an index among the object's sections, and an offset there. `None` if the
-    /// object does not hold it.
+    /// The symbol's location: a section index and an offset in that section. `None` if the object
+    /// does not define it.
     pub fn target(&self) -> Option<(usize, u64)> {
         self.target
     }
 
-    /// What is added to the address; `None` if that is the number already at the place.
+    /// The explicit addend; `None` if the addend is stored at the relocated location (`SHT_REL`).
     pub fn addend(&self) -> Option<i64> {
         self.addend
     }

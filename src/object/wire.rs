@@ -1,6 +1,6 @@
-//! Little-endian words, and lists that are a count and then their items.
+//! The encoding of descriptions and Clover binaries: little-endian words and length-prefixed lists.
 
-/// Each read gives `None` past the end. No count is trusted before its items have been read.
+/// Each read returns `None` past the end. No memory is reserved from a count, which may be corrupt.
 pub(crate) struct WireReader<'a>(pub &'a [u8]);
 
 impl<'a> WireReader<'a> {

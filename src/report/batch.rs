@@ -10,7 +10,7 @@ use crate::common::diagnostic::{Diagnostic, Error, ErrorKind};
 use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
 
-/// What became of each input on each device.
+/// The result of each input on each device.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct BatchReport {
     /// By input, then by device.
@@ -43,7 +43,8 @@ enum JobStatus {
 }
 
 impl BatchReport {
-    /// Adds a program that compiled. `written` is the file that got it, if any, or why none did.
+    /// Adds a program that compiled. `written` is its output file, if any, or the error in writing
+    /// that.
     pub fn add_compiled(
         &mut self,
         source: &Source,
@@ -63,7 +64,7 @@ impl BatchReport {
         });
     }
 
-    /// Adds a program that did not.
+    /// Adds a program that failed to compile.
     pub fn add_failed(&mut self, source: &Source, subtarget: &Subtarget, error: &Error) {
         let mut job = JobReport::new(source, subtarget, error.diagnostics());
         if error.kind() == ErrorKind::Fault {

@@ -38,7 +38,8 @@ struct Common {
 }
 
 impl CompareReport {
-    /// `None` without a device. With `all`, the text also shows the capabilities in which they agree.
+    /// `None` if there are no devices. With `all`, the text also shows the rows that are the same
+    /// for every device.
     pub fn new(gpus: &[Subtarget], all: bool) -> Option<Self> {
         let ground = CommonGround::of(gpus)?;
         let common = Common {

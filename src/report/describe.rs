@@ -15,7 +15,7 @@ use crate::description::subtarget::{Resource, Subtarget};
 /// A device with a feature string applied.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct DescribeReport {
-    /// Null for a legacy subtarget, which is no target for code.
+    /// Null for a legacy subtarget, which cannot be compiled for.
     pipeline: Option<PipelineFacts>,
     #[serde(flatten)]
     subtarget: SubtargetFacts,
@@ -25,16 +25,16 @@ pub struct DescribeReport {
     /// The shortest feature string that gives this subtarget.
     features: String,
     llvm_features: String,
-    /// Null for a legacy name that is no chip.
+    /// Null for a legacy name that matches no chip.
     chip: Option<ChipFacts>,
-    /// Where the original answered otherwise.
+    /// How the AMDIL back end's answers differed.
     amdil_differences: Vec<String>,
     /// What the feature string asks for and the chip cannot meet.
     warnings: Vec<String>,
 }
 
 impl DescribeReport {
-    /// All that is known of `gpu`.
+    /// Describes `gpu`.
     pub fn new(gpu: &Subtarget) -> Self {
         let unmet = gpu.validate().err().filter(|_| !gpu.is_legacy());
         let unmet = unmet.iter().flat_map(|error| error.unmet());
@@ -196,7 +196,7 @@ fn amdil_differences(gpu: &Subtarget) -> Vec<String> {
     };
     let Some(name) = chip.amdil_name() else {
         return vec![format!(
-            "the original did not know {chip} and took it for an R700 device"
+            "AMDIL did not know {chip} and treated it as an R700 device"
         )];
     };
     let Ok(original) = Subtarget::legacy(name, &gpu.feature_string().to_string()) else {

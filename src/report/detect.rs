@@ -30,7 +30,7 @@ struct CardReport {
 }
 
 impl DetectReport {
-    /// The cards that [`detect`](crate::description::identify::detect) has found.
+    /// Reports the cards that [`detect`](crate::identify::detect) found.
     pub fn new(cards: &[Card]) -> Self {
         let report = |card: &Card| CardReport {
             address: card.address().into(),

@@ -9,7 +9,7 @@ use crate::description::subtarget::{Resource, Subtarget};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// A piece of silicon. Sizes are in bytes.
+/// A chip. Sizes are in bytes.
 #[derive(Debug, Serialize, JsonSchema)]
 pub(super) struct ChipFacts {
     name: &'static str,
@@ -18,7 +18,7 @@ pub(super) struct ChipFacts {
     architecture: &'static str,
     isa: &'static str,
     integrated: bool,
-    /// Of the full die.
+    /// For the full die; a board may have fewer.
     compute_units: u32,
     shader_engines: u32,
     wavefront_size: u32,
@@ -41,7 +41,7 @@ pub(super) struct ChipFacts {
     products: &'static [&'static str],
 }
 
-/// What AMDIL's subtarget answers. Sizes are in bytes.
+/// The values of AMDIL's subtarget. Sizes are in bytes.
 #[derive(Debug, Serialize, JsonSchema)]
 pub(super) struct SubtargetFacts {
     device_name: String,

@@ -39,7 +39,7 @@ struct Device<'a> {
     libclc: Option<&'a str>,
     defines: BTreeMap<String, u32>,
     clang_arguments: Vec<String>,
-    /// The ways in which code compiled with those arguments may be wrong.
+    /// The LLVM bugs that may miscompile code built with those arguments.
     errata: Vec<ErratumReport>,
 }
 

@@ -29,7 +29,7 @@ pub struct IdentifyReport {
 #[derive(Debug, Serialize, JsonSchema)]
 struct Match {
     text: String,
-    /// Where there are several, the PCI id decides.
+    /// If there are several, only the PCI id can tell them apart.
     chips: Vec<&'static str>,
     /// pci_id, cal_target, chip_name or retail_name.
     evidence: Option<&'static str>,

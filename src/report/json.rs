@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use serde_json::json;
 
-/// Raised when a key is removed or changes its meaning; new keys leave it alone.
+/// Incremented when a key is removed or changes its meaning, but not when one is added.
 const SCHEMA_VERSION: u32 = 1;
 
 /// Writes a report as JSON, with `schema_version` in front and a line feed after it.

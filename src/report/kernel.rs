@@ -23,37 +23,37 @@ pub(super) struct KernelReport {
     scalar_registers: Option<u32>,
     /// Bytes that the kernel declares for a work-group.
     local_memory: u32,
-    /// Bytes for a work-item.
+    /// Bytes of scratch memory per work-item.
     scratch: u32,
     /// Control-flow stack entries; null on GCN.
     stack_entries: Option<u32>,
     occupancy: Fill,
-    /// The registers that the chip sets aside, which may be more than are used.
+    /// The allocated registers, which may be more than are used.
     allocated_registers: u32,
     allocated_scalar_registers: Option<u32>,
-    /// The part of `scratch` that is there for recursion and variable arrays.
+    /// The part of `scratch` reserved for recursion and variable-length arrays.
     stack_size: u32,
     /// The section that holds the code.
     section: String,
     /// The first instruction's offset in that section.
     entry_offset: u64,
-    /// The kernel's own parameters, in order; null if the object does not state them.
+    /// The explicit arguments, in order; null if the object does not record them.
     arguments: Option<Vec<ArgumentReport>>,
     /// What the driver adds to the argument buffer; null as above.
     implicit_arguments: Option<Vec<ImplicitReport>>,
     /// The size of the whole argument buffer; null as above.
     argument_bytes: Option<u32>,
-    /// The only size that a group may have, if there is one.
+    /// The required work-group size, if there is one.
     required_group_size: Option<[u32; 3]>,
     /// The fewest work-items in a group; null for a shader, or if no group launches.
     min_group_size: Option<u32>,
     /// The most work-items in a group; null as above.
     max_group_size: Option<u32>,
-    /// What the driver programs.
+    /// The hardware registers that the driver programs.
     register_words: Vec<WordReport>,
     /// Where the first instruction finds ids and addresses.
     entry_registers: Vec<EntryReport>,
-    /// What it takes from a runtime, and Mesa's Clover does not give.
+    /// Its runtime requirements that Mesa's Clover does not meet.
     needs: Vec<&'static str>,
 }
 
@@ -68,7 +68,7 @@ struct ArgumentReport {
     /// From the first byte of the buffer that the driver fills.
     offset: u32,
     size: u32,
-    /// It counts from the first argument's offset.
+    /// Relative to the first argument's offset.
     align: u32,
     /// For a local pointer, the alignment of the memory that it is given.
     pointee_align: Option<u32>,
@@ -231,7 +231,7 @@ impl KernelReport {
     }
 }
 
-/// How it is launched.
+/// Prints how the kernel is launched.
 impl fmt::Display for KernelReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = if self.shader { "shader" } else { "kernel" };

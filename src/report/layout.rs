@@ -34,7 +34,7 @@ struct Change {
 }
 
 impl LayoutReport {
-    /// The layout of `gpu` in `dialect`, and what changes on the way to `other`.
+    /// The layout of `gpu` in `dialect`, and its differences from `other`.
     pub fn new(gpu: &Subtarget, dialect: Dialect, other: Option<&DataLayout<'_>>) -> Self {
         let layout = gpu.data_layout(dialect);
         let diff = other.map(|other| layout.diff(other));

@@ -1,4 +1,4 @@
-//! What `disassemble` and `verify` report.
+//! `disassemble` and `verify`
 
 use std::fmt;
 
@@ -8,12 +8,12 @@ use serde::ser::{SerializeSeq, Serializer};
 
 use crate::object::machine_code::{MachineCode, Routine};
 
-/// A listing of machine code. It is made while it is serialised, and never held whole.
+/// A disassembly. It is produced during serialisation, and never held in memory as a whole.
 #[derive(Serialize, JsonSchema)]
 pub struct ListingReport<'a> {
     /// The chip for which the code was read.
     chip: &'static str,
-    /// The generation whose encoding that follows.
+    /// That chip's instruction encoding.
     encoding: &'static str,
     routines: Vec<RoutineListing<'a>>,
 }
@@ -29,11 +29,11 @@ struct RoutineListing<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct RoutineReport<'a> {
-    /// Null for bare code, and for a function that has no symbol.
+    /// Null for raw code, and for a function that has no symbol.
     name: Option<&'a str>,
-    /// `kernel`, `shader`, `function`, or `code` for bare code.
+    /// `kernel`, `shader`, `function`, or `code` for raw code.
     kind: &'static str,
-    /// Null for bare code.
+    /// Null for raw code.
     section: Option<&'a str>,
     /// Where its first instruction is in that section.
     section_offset: u64,
@@ -45,7 +45,7 @@ struct RoutineReport<'a> {
 struct LineReport<'a> {
     /// Bytes from the routine's first instruction.
     offset: usize,
-    /// The bytes that the line stands for.
+    /// The number of bytes that the line was decoded from.
     size: usize,
     /// `instruction`, `literal`, `data`, `label` or `clause`.
     kind: &'static str,
@@ -104,7 +104,7 @@ fn serialize_lines<S: Serializer>(routine: &Routine, serializer: S) -> Result<S:
     lines.end()
 }
 
-/// The rules that machine code breaks. `Display` prints a line for each finding.
+/// The verifier's findings. `Display` prints a line for each.
 #[derive(Serialize, JsonSchema)]
 pub struct VerifyReport<'a> {
     /// The chip for which the code was checked.
@@ -121,7 +121,7 @@ pub struct VerifyReport<'a> {
 struct FindingReport<'a> {
     /// The name of the kernel or function; null if it has none.
     kernel: Option<&'a str>,
-    /// Its place among `routines`.
+    /// Its index in `routines`.
     routine: usize,
     /// Bytes from its first instruction.
     offset: usize,

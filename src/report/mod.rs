@@ -11,10 +11,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `compare`, `describe`, `detect`, `export`, `flags`, `identify`, `layout`, `list`, `occupancy`, `run`
-//! and `test` each have the report of that subcommand. `batch` serves `compile` and `check`, `object`
-//! and `kernel` serve `inspect`, and `machine_code` serves `disassemble` and `verify`. `facts` and `support`
-//! are what several of them say of a device, `json` has the version and the schemas, and `table` lays text out.
+//! The reports are in the library so that the command stays a thin shell.
+//!
+//! - `compare`, `describe`, `detect`, `export`, `flags`, `identify`, `layout`, `list`, `occupancy`,
+//!   `run`, `test`: the report of that subcommand.
+//! - `batch`: `compile` and `check`.
+//! - `object`, `kernel`: `inspect`.
+//! - `machine_code`: `disassemble` and `verify`.
+//! - `facts`, `support`: descriptions of a device that several reports share.
+//! - `json`: the schema version and the schemas.
+//! - `table`: text layout.
 
 mod batch;
 mod compare;

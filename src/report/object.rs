@@ -19,7 +19,7 @@ pub struct ObjectReport {
     processor: &'static str,
     /// The low byte of `e_flags`.
     elf_machine: u8,
-    /// The chip that occupancy is worked out for.
+    /// The chip for which occupancy is computed.
     chip: &'static str,
     kernels: Vec<KernelReport>,
     /// Functions that are not kernels.
@@ -27,7 +27,7 @@ pub struct ObjectReport {
     undefined_symbols: Vec<String>,
     /// elf, or clover for an object in a Clover binary.
     format: &'static str,
-    /// What belongs in the device's memory.
+    /// The sections that are loaded into device memory.
     sections: Vec<SectionReport>,
     /// The buffers that the driver binds; none on GCN.
     bindings: Vec<BindingReport>,
@@ -60,7 +60,7 @@ struct RelocationReport {
     target_section: Option<usize>,
     /// The symbol's offset there.
     target_offset: Option<u64>,
-    /// Null if it is the number already at the place.
+    /// Null if the addend is stored at the relocated location.
     addend: Option<i64>,
 }
 
@@ -74,7 +74,7 @@ struct BindingReport {
 
 #[derive(Debug, Serialize, JsonSchema)]
 struct LoadErrorReport {
-    /// Null if the whole object is at fault.
+    /// Null if the error is about the whole object.
     kernel: Option<String>,
     message: String,
 }
@@ -85,8 +85,8 @@ impl ObjectReport {
         Self::with_sizes(object, chip, |_| group_size)
     }
 
-    /// The same for an object that was compiled for `subtarget`, with less text. Occupancy is at the
-    /// group size of its features, for each kernel that may have that.
+    /// A shorter report, for an object compiled for `subtarget`. Occupancy is at the `+mwgs` size
+    /// for each kernel that allows it.
     pub fn summary(object: &CompiledObject, subtarget: &Subtarget) -> Self {
         let stated = subtarget.stated_work_group_size();
         let size = |kernel: &Kernel| stated.filter(|it| kernel.is_compiled_for(it.items()));
@@ -149,7 +149,7 @@ impl ObjectReport {
         }
     }
 
-    /// What a runtime uploads and binds, and whether Clover can.
+    /// Prints the sections and bindings, and whether Clover can load the object.
     fn write_loading(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         section(f, "loading")?;
         let sections = self.sections.iter().map(|it| {

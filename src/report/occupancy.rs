@@ -17,7 +17,7 @@ pub struct OccupancyReport {
     occupancy: Fill,
 }
 
-/// What one compute unit holds of a kernel.
+/// A kernel's occupancy of one compute unit.
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Occupancy")]
 pub(super) struct Fill {
@@ -28,7 +28,7 @@ pub(super) struct Fill {
     max_waves: u32,
     /// The resource that runs out first.
     limit: &'static str,
-    /// Whether the model rests on an inference here.
+    /// Whether the result is an estimate.
     estimate: bool,
     /// Null if the kernel launches at no size.
     best_group_size: Option<u32>,
@@ -59,7 +59,7 @@ impl Fill {
         best_group_size: Option<u32>,
     ) -> Self {
         let group_size = items.unwrap_or(u32::MAX);
-        // The empty group is one whose size is at fault.
+        // A size of 0 makes `occupancy` report the group size as the limit.
         let occupancy = chip.occupancy(usage, if is_allowed { group_size } else { 0 });
         Self {
             group_size,
@@ -93,7 +93,7 @@ impl fmt::Display for Fill {
 }
 
 impl OccupancyReport {
-    /// What a compute unit of `gpu` holds of a kernel with this `usage`, in groups of `size`.
+    /// The occupancy of `gpu` by a kernel with this `usage`, in groups of `size`.
     pub fn new(gpu: &Subtarget, usage: ResourceUsage, size: WorkGroupSize) -> Self {
         let chip = gpu.nearest_chip();
         OccupancyReport {

@@ -10,7 +10,7 @@ use crate::description::subtarget::Subtarget;
 use crate::engine::simulator::Profile;
 use crate::runtime::{DataType, Outputs};
 
-/// The buffers as the kernel left them.
+/// The contents of the buffers after the launch.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RunReport<'a> {
     device: &'a str,
@@ -21,7 +21,7 @@ pub struct RunReport<'a> {
     /// What the kernel wrote with `printf`, if anything.
     #[serde(skip_serializing_if = "Option::is_none")]
     printed: Option<Cow<'a, str>>,
-    /// True if some of that is missing, for want of room.
+    /// True if that output was truncated for lack of space.
     #[serde(skip_serializing_if = "Option::is_none")]
     print_cut: Option<bool>,
     #[serde(skip)]
@@ -33,7 +33,7 @@ pub struct RunReport<'a> {
 
 #[derive(Debug, Serialize, JsonSchema)]
 struct BufferReport<'a> {
-    /// Its place among the arguments, from 0.
+    /// Its index among the arguments, from 0.
     index: usize,
     r#type: String,
     /// Every lane of every element: a number, or "nan", "inf" or "-inf".
@@ -41,12 +41,12 @@ struct BufferReport<'a> {
     values: Elements<'a>,
 }
 
-/// A buffer's bytes, which are spelled only as they are written out.
+/// A buffer's bytes, formatted lazily as they are written.
 #[derive(Debug)]
 struct Elements<'a>(DataType, &'a [u8]);
 
 impl Elements<'_> {
-    /// The lanes of each.
+    /// Each element, as the text of its lanes.
     fn spelled(&self) -> impl ExactSizeIterator<Item = Vec<String>> {
         self.1
             .chunks(self.0.size())
@@ -62,8 +62,8 @@ impl Serialize for Elements<'_> {
 }
 
 impl<'a> RunReport<'a> {
-    /// Shows these arguments, each by its index and the type of its elements. Any that is no buffer
-    /// is left out.
+    /// Shows these arguments, each given by its index and its element type. Any that is not a
+    /// buffer is skipped.
     pub fn new(
         subtarget: &'a Subtarget,
         outputs: &'a Outputs,
@@ -88,7 +88,7 @@ impl<'a> RunReport<'a> {
         }
     }
 
-    /// Shows the pixels of these arguments too. Any that is no image is left out.
+    /// Also shows the pixels of these arguments. Any that is not an image is skipped.
     #[must_use]
     pub fn with_images(mut self, images: impl IntoIterator<Item = usize>) -> Self {
         for index in images {
@@ -103,7 +103,7 @@ impl<'a> RunReport<'a> {
         self
     }
 
-    /// Adds what the kernel executed.
+    /// Adds the execution profile.
     #[must_use]
     pub fn with_profile(self, profile: Option<Profile>) -> Self {
         RunReport { profile, ..self }

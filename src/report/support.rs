@@ -1,4 +1,4 @@
-//! What the pipeline does for a subtarget, as several reports give it.
+//! What the compiler supports on a subtarget. Several reports include this.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -16,9 +16,9 @@ use crate::description::subtarget::{Limit, Operation, Subtarget};
 pub(super) struct PipelineFacts {
     /// `hardware`, `software` or `unsupported`, by operation.
     operations: BTreeMap<&'static str, &'static str>,
-    /// For each operation that Mesa cannot launch, what it takes from a runtime.
+    /// The runtime requirement of each operation that Mesa cannot launch.
     needs: BTreeMap<&'static str, &'static str>,
-    /// Those of OpenCL C.
+    /// OpenCL C extensions.
     extensions: Vec<&'static str>,
     /// Sizes are in bytes.
     limits: BTreeMap<&'static str, u32>,
@@ -50,7 +50,7 @@ impl From<&Subtarget> for PipelineFacts {
     }
 }
 
-/// What a mode is called for an operation.
+/// The word for an operation's execution mode in text reports.
 pub(super) fn verdict(mode: ExecutionMode) -> &'static str {
     match mode {
         ExecutionMode::Hardware => "native",

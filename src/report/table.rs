@@ -4,7 +4,7 @@ use std::fmt;
 
 use anstyle::Style;
 
-/// `style` for `{:#}`, and else none.
+/// `style` under `{:#}`, and no style otherwise.
 pub(super) fn styled(f: &fmt::Formatter<'_>, style: Style) -> Style {
     if f.alternate() { style } else { Style::new() }
 }
@@ -66,7 +66,7 @@ pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
-/// Writes a labelled line of a card, wrapped at blanks.
+/// Writes a labelled field, wrapping a long list over several lines.
 pub(super) fn field(
     f: &mut fmt::Formatter<'_>,
     label: &str,
@@ -74,7 +74,7 @@ pub(super) fn field(
 ) -> fmt::Result {
     const WIDTH: usize = 80;
     let value = value.to_string();
-    // A list is wrapped between its items, which may have blanks of their own.
+    // Wrap between items, which may themselves contain spaces.
     let separator = if value.contains("; ") { "; " } else { ", " };
     let mut lines = vec![String::new()];
     for item in value.split_inclusive(separator) {

@@ -13,14 +13,15 @@ use crate::description::subtarget::Subtarget;
 use crate::engine::simulator::Profile;
 use crate::harness::piglit::{CaseResult, Outcome, Status, TestFileError};
 
-/// What came of each case on each device. The counts are of cases, over all devices.
+/// The result of each case on each device. The counts are of cases, over all devices.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct TestReport {
     #[serde(flatten)]
     counts: Counts,
     devices: Vec<DeviceReport>,
     cases: Vec<CaseReport>,
-    /// With `--profile`, what the kernels of each name executed, over all files and devices.
+    /// With `--profile`, the execution profile for each kernel name, summed over all files and
+    /// devices.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     profiles: BTreeMap<String, Profile>,
 }
@@ -46,7 +47,7 @@ struct CaseReport {
     name: String,
     status: Status,
     outcome: Outcome,
-    /// Why it ended so, unless it plainly passed.
+    /// The reason for the outcome; null for a plain pass.
     reason: Option<String>,
     /// What its kernel wrote with `printf`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,7 +90,7 @@ impl fmt::Display for Counts {
 }
 
 impl TestReport {
-    /// What came of one file's cases on one device.
+    /// The results of one file's cases on one device.
     pub fn of_file(path: &Path, subtarget: &Subtarget, results: &[CaseResult]) -> Self {
         let device = subtarget.device_name();
         let case = |case: &CaseResult| CaseReport {
@@ -130,7 +131,7 @@ impl TestReport {
         other.cases.into_iter().for_each(|case| self.add(case));
     }
 
-    /// Sets what the kernels of each name executed.
+    /// Sets the execution profile for each kernel name.
     pub fn set_profiles(&mut self, profiles: BTreeMap<String, Profile>) {
         self.profiles = profiles;
     }
@@ -158,8 +159,8 @@ impl TestReport {
         self.cases.iter().map(|case| case.outcome)
     }
 
-    /// What each case printed, and a line for each that did not plainly pass; for one that was skipped
-    /// only with `skips`. The report's own `Display` gives the counts.
+    /// Each case's `printf` output, and a line for each case that failed or has a note. Skipped
+    /// cases are listed only with `skips`. The report's own `Display` gives the counts.
     pub fn details(&self, skips: bool) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             self.cases
@@ -195,7 +196,7 @@ fn write_printed(f: &mut fmt::Formatter<'_>, case: &CaseReport) -> fmt::Result {
     printed.lines().try_for_each(|line| writeln!(f, "  {line}"))
 }
 
-/// One line for neighbours that have one reason, as the cases of a program that does not compile do.
+/// Prints consecutive cases with the same reason, such as a compile error, as one line.
 fn write_alike(f: &mut fmt::Formatter<'_>, alike: &[CaseReport]) -> fmt::Result {
     let CaseReport {
         file,

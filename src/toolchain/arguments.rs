@@ -1,4 +1,4 @@
-//! clang's arguments, for a build system that runs stock clang and for the pipeline alike.
+//! clang's arguments, both for the front end and for build systems that run clang themselves.
 
 #[cfg(feature = "_llvm")]
 use std::ffi::OsString;
@@ -6,11 +6,12 @@ use std::ffi::OsString;
 use crate::description::device::{Abilities, Capability, Processor};
 use crate::description::subtarget::Subtarget;
 
-/// How deeply brackets and named types may nest. Parsers recurse, and stacks end.
+/// The nesting limit for brackets and named types, which keeps recursive parsers from overflowing
+/// the stack.
 #[cfg(feature = "_llvm")]
 pub(crate) const MAX_NESTING: usize = 256;
 
-/// The macros by which a kernel learns what its device can do.
+/// The `RADEON_*` macros that describe the device to a kernel.
 pub(crate) fn macros(subtarget: &Subtarget) -> Vec<(String, u32)> {
     let chip = subtarget.nearest_chip();
     let capabilities = Capability::ALL.iter().map(|&capability| {
@@ -31,7 +32,7 @@ pub(crate) fn macros(subtarget: &Subtarget) -> Vec<(String, u32)> {
         .collect()
 }
 
-/// What a source sees of its device, whoever runs clang.
+/// The target and macro arguments, which every use of clang shares.
 fn device(processor: Processor, macros: &[(String, u32)]) -> Vec<String> {
     let target = [
         format!("--target={}", processor.triple()),
@@ -47,7 +48,7 @@ fn to_front_end(option: &str, value: &str) -> [String; 4] {
     ["-Xclang", option, "-Xclang", value].map(String::from)
 }
 
-/// For clang to go all the way by itself.
+/// The arguments with which clang compiles to an object by itself.
 pub(crate) fn to_object(subtarget: &Subtarget, libclc: Option<&str>) -> Vec<String> {
     let chip = subtarget.nearest_chip();
     let mut arguments = device(chip.processor(), &macros(subtarget));
@@ -66,7 +67,8 @@ pub(crate) fn to_object(subtarget: &Subtarget, libclc: Option<&str>) -> Vec<Stri
     arguments
 }
 
-/// For clang to write to standard output a line for each header, and then unoptimised bitcode.
+/// The arguments with which clang writes to standard output one line for each header, followed by
+/// unoptimised bitcode.
 #[cfg(feature = "_llvm")]
 pub(crate) fn to_bitcode(
     processor: Processor,
@@ -80,9 +82,10 @@ pub(crate) fn to_bitcode(
         "-fno-color-diagnostics",
         "-Qunused-arguments",
     ]);
-    // At -O0 clang would drop the bodies of C99 inline functions. The level is the pipeline's to apply.
+    // At -O0 clang would drop the bodies of C99 inline functions. The pipeline applies the real
+    // level later.
     words.extend(["-O2", "-Xclang", "-disable-llvm-passes"]);
-    // Lines are always wanted, for the checks to cite.
+    // Always emit line tables, so that diagnostics have source locations.
     words.push(if debug_info {
         "-g"
     } else {
@@ -92,7 +95,7 @@ pub(crate) fn to_bitcode(
     words.push("-cl-kernel-arg-info");
     words.extend(["-gdwarf-4", "-fdebug-compilation-dir=."]);
     if !user.iter().any(|argument| argument == "-Werror") {
-        // Errors only in the newest clangs, and common in the kernels of these cards' time.
+        // These are errors only in recent clangs, and are common in older kernels.
         words.extend([
             "-Wno-error=incompatible-pointer-types",
             "-Wno-error=incompatible-function-pointer-types",
@@ -100,7 +103,7 @@ pub(crate) fn to_bitcode(
             "-Wno-error=implicit-int",
             "-Wno-error=return-mismatch",
             "-Wno-error=parentheses",
-            // The same of C++, where AMD's compiler followed the standard of 2003.
+            // Likewise for C++, where AMD's compiler followed C++03.
             "-Wno-error=c++11-narrowing",
             "-Wno-error=register",
         ]);

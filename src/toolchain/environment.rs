@@ -110,7 +110,7 @@ impl Environment {
         self.features.as_deref()
     }
 
-    /// Whether relaxed floating point is allowed or forbidden, if either is said.
+    /// Whether relaxed floating point is enabled or forbidden; `None` if the variable is unset.
     pub fn relaxed_math(&self) -> Option<bool> {
         self.relaxed_math
     }

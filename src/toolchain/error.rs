@@ -1,4 +1,4 @@
-//! What is missing from a toolchain, and how to get it.
+//! Toolchain errors, which say what to install.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ pub(super) enum Part {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Problem {
     NotFound,
-    /// The variable names something that is not there.
+    /// The environment variable names a path that is missing or unusable.
     NotAt(PathBuf),
     Version(PathBuf, Option<u32>),
     NoneFor(Processor),
@@ -44,13 +44,13 @@ impl fmt::Display for ToolchainError {
             Problem::NoneFor(processor) => {
                 return write!(
                     f,
-                    "libclc has no library for {processor}: it begins with Evergreen"
+                    "libclc has no library for {processor}: it supports only Evergreen and later"
                 );
             }
             Problem::NotFound => write!(f, "{part} {llvm} was not found")?,
             Problem::NotAt(path) => write!(
                 f,
-                "{variable} leads to {}, which is not a usable {part}",
+                "{variable} points to {}, which is not a usable {part}",
                 path.display()
             )?,
             Problem::Version(path, Some(found)) => {

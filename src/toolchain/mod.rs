@@ -1,8 +1,12 @@
-//! Finds clang and libclc without loading LLVM.
+//! Finds clang and libclc, and builds clang's arguments. It does not load LLVM, so `flags` works in
+//! every build.
 //!
-//! `environment` holds the variables that steer the search, `producer` reads which LLVM wrote a
-//! bitcode file, and `error` says what to install. `arguments` is what clang is then told, and
-//! `linked` names the LLVM of this build.
+//! - `environment`: the `RADEON_TARGET_*` variables.
+//! - `producer`: reads which LLVM version wrote a bitcode file.
+//! - `error`: errors that say what to install.
+//! - `arguments`: clang's arguments.
+//! - `flags`: settings for build systems that run clang themselves.
+//! - `linked`: the version of LLVM that this build links.
 
 pub(crate) mod arguments;
 mod environment;
@@ -33,8 +37,8 @@ const LIBCLC_DIRECTORIES: [&str; 5] = [
 
 /// Looks for the clang and libclc that go with one major version of LLVM.
 ///
-/// Nothing is looked up until it is asked for. clang is sought on `PATH`, and is run only if its
-/// installation does not show its version.
+/// Lookups are lazy. clang is searched for on `PATH`, and is run only if its version cannot be read
+/// from its installation.
 ///
 /// ```no_run
 /// use radeon_target::{Environment, Toolchain};
@@ -68,8 +72,8 @@ impl Toolchain {
         }
     }
 
-    /// The toolchain of the linked LLVM or, in a build without one, of the supported version that
-    /// is most completely installed; the newer of equals.
+    /// The toolchain of the linked LLVM. In a build without one, the supported version that is most
+    /// completely installed, preferring the newer.
     pub fn discover(environment: &Environment) -> Self {
         let completeness = |llvm: &u32| {
             let toolchain = Self::new(*llvm, &environment.clone().checking_versions());
@@ -184,7 +188,7 @@ fn is_executable(path: &Path) -> bool {
     })
 }
 
-/// Starting clang takes 40 ms, so its installation is asked first.
+/// Starting clang takes 40 ms, so first try to read the version from its installation.
 fn clang_version(clang: &Path) -> Option<u32> {
     installed_version(clang).or_else(|| {
         let output = Command::new(clang)
@@ -196,7 +200,7 @@ fn clang_version(clang: &Path) -> Option<u32> {
     })
 }
 
-/// The version of `PREFIX/bin/clang`, if `PREFIX/lib/clang/VERSION` leaves no doubt.
+/// The version of `PREFIX/bin/clang`, if `PREFIX/lib/clang/VERSION` is unambiguous.
 fn installed_version(clang: &Path) -> Option<u32> {
     let real = clang.canonicalize().ok()?;
     let suffix = real.file_name()?.to_str()?.strip_prefix("clang")?;

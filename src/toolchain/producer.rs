@@ -1,4 +1,5 @@
-//! Which LLVM wrote a bitcode file. The file's first block says so, in LLVM's bitstream format.
+//! Reads which LLVM wrote a bitcode file, from the identification block at the start of the
+//! bitstream.
 
 const MAGIC: &[u8] = b"BC\xc0\xde";
 const ENTER_BLOCK: u32 = 1;
@@ -58,7 +59,7 @@ impl Bits<'_> {
         })
     }
 
-    /// A number in chunks of `width` bits, of which the highest says that more follow.
+    /// Reads a VBR number: chunks of `width` bits, whose top bit says that another follows.
     fn variable(&mut self, width: u32) -> Option<u32> {
         let (mut value, mut shift) = (0, 0);
         loop {

@@ -12,7 +12,7 @@ use crate::records::{Record, Records};
 #[derive(Clone, Copy)]
 pub struct Enum {
     pub class: &'static str,
-    /// What the names of its defs start with; the rest is the variant.
+    /// The prefix of its defs' names. The rest of a name is the variant.
     pub prefix: &'static str,
 }
 
@@ -142,7 +142,7 @@ impl {class} {{
     }
 
     pub fn structure(&self, name: &str, fields: Fields, record: Record) -> Result<String> {
-        // An enum's own methods carry the name and prose of its records.
+        // The name and the doc of an enum's records are emitted as its methods, not as fields.
         let is_variant = record.list("!superclasses")?.contains(&"Named".into());
         for key in record.fields.keys() {
             let elsewhere = key.starts_with('!') || is_variant && (key == "name" || key == "doc");

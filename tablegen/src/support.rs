@@ -36,14 +36,14 @@ pub fn support(records: &Records) -> Result<String> {
          use crate::description::subtarget::support::{SubnormalRules, LimitData, OperationData, Way};",
     );
     let doc =
-        "Something that a front end may choose to emit, and that not every device does alike.";
+        "An operation that a front end may emit, and whose support varies by device.";
     file.enumeration(named("Operation", "Op"), doc)?;
     let fields: Fields = &[("ways", Slice(&Inline("Way", WAY)))];
     file.table("Operation", "OPERATIONS", "OperationData", fields)?;
-    let doc = "A size that the pipeline holds a program to.";
+    let doc = "A limit that the compiler enforces on a program.";
     file.enumeration(named("Limit", "Limit"), doc)?;
     file.table("Limit", "LIMITS", "LimitData", &[("value", Optional(&Int))])?;
-    let doc = "What becomes of numbers that are too small for a type's full precision.";
+    let doc = "How arithmetic treats subnormal (denormal) numbers.";
     file.enumeration(SUBNORMALS, doc)?;
     file.table(
         "SubnormalRules",

@@ -1,4 +1,4 @@
-//! Which Rust each class of td/ becomes. A new field is a line here and one in its struct.
+//! Maps each class of td/ to Rust. A new field needs a line here and one in its struct.
 
 use crate::Result;
 use crate::emit::Kind::*;
@@ -63,7 +63,7 @@ pub fn features(records: &Records) -> Result<String> {
 pub fn layouts(records: &Records) -> Result<String> {
     const FIELDS: Fields = &[("amdil", Optional(&Int)), ("llvm", Optional(&Int))];
     let mut file = File::new(records, "use crate::description::layout::AddressSpaceData;");
-    let doc = "Whose data layouts and address-space numbers are meant.";
+    let doc = "The compiler whose data layouts and address-space numbers are used.";
     file.enumeration(named("Dialect", "Dialect"), doc)?;
     let doc = "A kind of memory. Its number depends on the [`Dialect`].";
     file.enumeration(named("AddressSpace", "Space"), doc)?;

@@ -7,14 +7,14 @@ use crate::{Context, Failure, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Devices, generations, or lists of them with colons between
+    /// Devices, generations, or colon-separated lists of them
     #[arg(required = true)]
     devices: Vec<String>,
 
     #[command(flatten)]
     features: Features,
 
-    /// Also show the capabilities in which the devices agree
+    /// Also show the rows that are the same for every device
     #[arg(long)]
     all: bool,
 }

@@ -17,7 +17,7 @@ pub struct Args {
 
 pub fn cards(sysfs: Option<&Path>, context: &Context) -> Result<Vec<Card>, Failure> {
     let Some(root) = sysfs.or(context.environment.sysfs()) else {
-        // A system without sysfs has no card that we can see.
+        // A system without sysfs has no cards to list.
         return Ok(detect(Path::new("/sys")).unwrap_or_default());
     };
     let origin = if sysfs.is_some() {

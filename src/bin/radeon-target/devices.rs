@@ -4,7 +4,7 @@ use radeon_target::{Chip, Environment, ParseError, ParseErrorKind, Subtarget};
 
 use crate::{Context, Failure, detect};
 
-/// Stands for this machine's card, or in a list for all of them.
+/// The device name for this machine's primary card or, in a list, for all of its cards.
 const NATIVE: &str = "native";
 
 // `-F`, for a subcommand that takes its device as a positional argument.
@@ -26,7 +26,7 @@ pub struct Targets {
     features: Features,
 }
 
-/// An argument, and the variable that it came from if it was not on the command line.
+/// A value from the command line or, failing that, from the environment `variable`.
 struct Given {
     text: String,
     variable: Option<&'static str>,
@@ -51,7 +51,7 @@ impl Given {
 }
 
 impl Features {
-    /// The subtarget of one device, or of the environment's. It is not validated.
+    /// The subtarget for `device`, or for the environment's default device. It is not validated.
     pub fn one(&self, device: Option<&str>, context: &Context) -> Result<Subtarget, Failure> {
         let mut device = Given::device(device.map(String::from), context)?;
         if is_native(&device.text) {
@@ -60,7 +60,7 @@ impl Features {
         self.apply(&device, context, Subtarget::resolve)
     }
 
-    /// As [`one`](Self::one), with the original's answers; the name is taken as it is.
+    /// Like [`one`](Self::one), but makes a legacy subtarget and does not resolve the name.
     pub fn legacy(&self, device: Option<&str>, context: &Context) -> Result<Subtarget, Failure> {
         self.apply(
             &Given::device(device.map(String::from), context)?,
@@ -69,8 +69,8 @@ impl Features {
         )
     }
 
-    /// The subtargets of lists of devices, or of the environment's: at least one, and each chip
-    /// once. They are not validated.
+    /// The subtargets for lists of devices, or for the environment's default list. There is at
+    /// least one, and no chip is repeated. They are not validated.
     pub fn all(&self, lists: &[String], context: &Context) -> Result<Vec<Subtarget>, Failure> {
         let mut subtargets = Vec::<Subtarget>::new();
         let lists = lists
@@ -130,7 +130,7 @@ impl Targets {
         self.features.all(&self.devices, context)
     }
 
-    /// As [`all`](Self::all), with `chip` in place of the environment's devices.
+    /// Like [`all`](Self::all), but defaults to `chip` and not to the environment's devices.
     pub fn all_or(&self, chip: Chip, context: &Context) -> Result<Vec<Subtarget>, Failure> {
         match self.devices[..] {
             [] => self.features.all(&[chip.name().into()], context),
@@ -139,7 +139,7 @@ impl Targets {
     }
 }
 
-/// The chip of a subtarget that is not a legacy one.
+/// The chip of a subtarget, which must not be a legacy one.
 pub fn chip(subtarget: &Subtarget) -> Chip {
     subtarget.chip().expect("a strict subtarget has a chip")
 }
@@ -149,7 +149,7 @@ pub fn named(device: &str, context: &Context) -> Result<Chip, Failure> {
     named_or_default(Some(device), context)
 }
 
-/// The chip that an argument names, or else the environment's.
+/// The chip that an argument names, or the environment's default.
 pub fn named_or_default(device: Option<&str>, context: &Context) -> Result<Chip, Failure> {
     let none = Features {
         features: vec![String::new()],
@@ -161,7 +161,7 @@ fn is_native(device: &str) -> bool {
     device.trim().eq_ignore_ascii_case(NATIVE)
 }
 
-/// This machine's chips, the primary first; at least one.
+/// The chips of this machine's cards, primary first. Fails if there are none.
 fn native(context: &Context) -> Result<Vec<Chip>, Failure> {
     let chips: Vec<_> = detect::cards(None, context)?
         .iter()

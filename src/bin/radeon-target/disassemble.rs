@@ -26,7 +26,7 @@ pub struct CodeInput {
     /// An ELF object or a Clover binary, or - for standard input
     object: PathBuf,
 
-    /// The file is bare machine code, for the device that -d names
+    /// The file is raw machine code for the device that -d names
     #[arg(long)]
     raw: bool,
 
@@ -44,7 +44,7 @@ impl CodeInput {
         Failure::refused(format_args!("{}: {why}", self.object.display()))
     }
 
-    /// Reads the code, and lends it to `work`.
+    /// Reads the code and calls `work` with it.
     pub fn with_code(
         &self,
         context: &Context,
@@ -62,7 +62,7 @@ impl CodeInput {
         }
         let object = CompiledObject::parse(&read()?).map_err(|error| match error {
             NotElf => self.refused(format_args!(
-                "{error}; for bare machine code, give --raw and -d DEVICE"
+                "{error}; for raw machine code, give --raw and -d DEVICE"
             )),
             _ => self.refused(error),
         })?;
@@ -91,7 +91,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         if context.json {
             return output::json(&ListingReport::new(code));
         }
-        // `output` keeps the error, and reports it at the end unless the reader merely left.
+        // `output` records the error, and reports it at exit unless it is a broken pipe.
         let _ = code.write_listing(output::Stream, args.encodings);
         Ok(())
     })

@@ -1,4 +1,4 @@
-//! Why the command stops, and with which exit code.
+//! The command's errors and exit codes.
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -11,37 +11,37 @@ use serde::Serialize;
 
 use crate::output::{self, ERROR};
 
-/// The exit codes besides 0. A later one outranks an earlier one.
+/// The exit codes for failure. If several apply, the highest is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Exit {
     /// An input was refused, or a test failed: exit code 1.
     Refused = 1,
-    /// The arguments make no sense: exit code 2.
+    /// The arguments are invalid: exit code 2.
     Usage = 2,
-    /// LLVM or this program is at fault: exit code 3.
+    /// An internal error in LLVM or in this program: exit code 3.
     Fault = 3,
 }
 
-/// What is printed in place of a report that could not be made.
+/// Printed in place of a report when the command fails.
 #[derive(Serialize, JsonSchema)]
 pub struct FailureReport {
     error: Failure,
 }
 
-/// Why there is no report.
+/// Why the command failed.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Failure {
     status: Exit,
     message: String,
     /// Set if a device, a feature string or a data layout does not parse.
     mistake: Option<Box<Mistake>>,
-    /// What the pipeline found, if it had begun.
+    /// The compiler's diagnostics, if compilation had begun.
     diagnostics: Vec<Diagnostic>,
     /// What a kernel wrote with `printf` before it faulted.
     #[serde(skip_serializing_if = "Option::is_none")]
     printed: Option<Box<str>>,
-    /// What has yet to go to standard error.
+    /// The text for standard error, unless it has been printed already.
     #[serde(skip)]
     text: Option<String>,
 }
@@ -49,9 +49,9 @@ pub struct Failure {
 #[derive(Debug, Serialize, JsonSchema)]
 struct Mistake {
     text: String,
-    /// The first byte of `text` that is at fault, and the byte after the last.
+    /// The byte range of the error in `text`: start and exclusive end.
     span: [usize; 2],
-    /// What could stand in their place.
+    /// A suggested replacement for that range.
     suggestion: Option<String>,
 }
 
@@ -79,7 +79,7 @@ impl Failure {
         Self::new(Exit::Fault, message)
     }
 
-    /// A failure whose reasons are in the report, or have been printed with it.
+    /// A failure that the report has already explained.
     #[cfg(feature = "_llvm")]
     pub fn reported(exit: Exit) -> Self {
         Self::new(exit, "").silent()
@@ -94,7 +94,7 @@ impl Failure {
         }
     }
 
-    /// Prints what clap has to say of the arguments.
+    /// Prints clap's error about the arguments.
     pub fn of_arguments(error: &clap::Error) -> Self {
         // There is nowhere left to report a failure.
         let _ = error.print();
@@ -103,7 +103,7 @@ impl Failure {
         Self::usage(reason.trim_start_matches("error: ").trim_end()).silent()
     }
 
-    /// Adds what a kernel had printed.
+    /// Attaches the kernel's `printf` output.
     pub fn after_printing(self, text: Box<str>) -> Self {
         let printed = (!text.is_empty()).then_some(text);
         Self { printed, ..self }
@@ -113,7 +113,8 @@ impl Failure {
         Self { text: None, ..self }
     }
 
-    /// A refusal that underlines the error in `source`, which came from `variable` if one is named.
+    /// A parse error, underlined in `source`. `variable` is the environment variable that it came
+    /// from, if any.
     pub fn parse(error: &ParseError, source: &str, variable: Option<&str>) -> Self {
         const LONGEST_SHOWN: usize = 1000;
         let origin = variable
@@ -139,7 +140,8 @@ impl Failure {
         failure
     }
 
-    /// With `json`, the failure is also the report, unless one has been printed.
+    /// Prints the failure and returns its exit code. With `json`, it is also printed as the report,
+    /// unless there has been one.
     pub fn report(self, json: bool) -> ExitCode {
         if let Some(printed) = self.printed.as_ref().filter(|_| !json) {
             outln!("{}", printed.strip_suffix('\n').unwrap_or(printed));
@@ -149,7 +151,7 @@ impl Failure {
         }
         let code = ExitCode::from(self.status as u8);
         if json && !output::has_report() {
-            // The exit code says enough if even this cannot be written.
+            // If this write fails too, the exit code still reports the failure.
             let _ = output::json(&FailureReport { error: self });
         }
         code

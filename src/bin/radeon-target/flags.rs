@@ -63,7 +63,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Checks the subtarget and gives it its CAL version.
+/// Validates the subtarget and sets its CAL version.
 fn settle(gpu: Subtarget, cal: Option<&str>) -> Result<Subtarget, Failure> {
     gpu.validate()
         .map_err(|error| Failure::refused(format_args!("{}: {error}", gpu.device_name())))?;

@@ -9,7 +9,7 @@ use crate::{Context, Failure, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The text; without it, or with -, each line of standard input
+    /// The text to identify; if absent or -, each line of standard input
     text: Vec<OsString>,
 }
 

@@ -15,7 +15,7 @@ pub struct Args {
     /// An ELF object for r600 or amdgcn, a Clover binary, or - for standard input
     object: PathBuf,
 
-    /// The device for which to work out occupancy [default: the object's processor]
+    /// The device to compute occupancy for [default: the object's processor]
     #[arg(short, long)]
     device: Option<String>,
 
@@ -36,7 +36,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     output::report(&ObjectReport::new(&object, chip, args.group_size), context)
 }
 
-/// The chip that `device` names, which must run the object, or else the object's own.
+/// The chip that `device` names, or by default the object's. Fails if it cannot run the object.
 pub fn chip_for(
     object: &CompiledObject,
     device: Option<&str>,

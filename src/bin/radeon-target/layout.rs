@@ -14,11 +14,11 @@ pub struct Args {
     #[command(flatten)]
     features: Features,
 
-    /// Whose layout: amdil, llvm19 or llvm22
+    /// Layout dialect: amdil, llvm19 or llvm22
     #[arg(long, default_value_t)]
     dialect: Dialect,
 
-    /// Print what changes on the way to this dialect or layout string
+    /// Print the differences from this dialect or layout string
     #[arg(long, value_name = "DIALECT|LAYOUT")]
     diff: Option<String>,
 }

@@ -1,4 +1,16 @@
-//! The `radeon-target` command. It never loads LLVM: that is the worker's job.
+//! The `radeon-target` command: a thin shell that parses arguments, calls the library and prints
+//! its reports. It never loads LLVM; `radeon-target-worker` does.
+//!
+//! Each subcommand has a module of its name, with these exceptions:
+//! - `compile` also has `check`.
+//! - `emulate` has `run` and `test`.
+//! - `manual` has `completions` and `man`.
+//!
+//! Shared by the subcommands:
+//! - `devices`: the device and feature arguments.
+//! - `pipeline`: the compiler's arguments, and printing its diagnostics.
+//! - `output`: standard output and standard error.
+//! - `failure`: errors and exit codes.
 
 #[macro_use]
 mod output;
@@ -31,7 +43,7 @@ use radeon_target::report::Database;
 use failure::Failure;
 
 const EXTRA_HELP: &str = "\
-Environment (flags win):
+Environment (flags take precedence):
   RADEON_TARGET_DEVICE            default device, or devices
   RADEON_TARGET_FEATURES          default feature string
   RADEON_TARGET_RELAXED_MATH      1 allows relaxed floating point, 0 forbids it
@@ -42,13 +54,13 @@ Environment (flags win):
   RADEON_TARGET_SYSFS             root of sysfs, for detect and the device `native`
 
 Exit status:
-  0 success, 1 a refused input or a failed test, 2 a usage error, 3 a fault of LLVM or of ours";
+  0 success, 1 a refused input or a failed test, 2 a usage error, 3 an internal error";
 
 /// Describes legacy AMD GPUs, R600 to Sea Islands, and compiles kernels for them
 #[derive(Parser)]
 #[command(name = "radeon-target", version, max_term_width = 100, after_long_help = EXTRA_HELP)]
 struct Cli {
-    /// Report as JSON; `radeon-target schema` has the shapes
+    /// Print JSON; `radeon-target schema` shows the schemas
     #[arg(long, global = true)]
     json: bool,
 
@@ -56,7 +68,7 @@ struct Cli {
     command: Command,
 }
 
-// Only the chosen subcommand's arguments are built. A doc comment on a struct of arguments would
+// `defer` builds only the chosen subcommand's arguments. A doc comment on an argument struct would
 // then replace the description given here, so those structs have plain comments.
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -69,7 +81,7 @@ enum Command {
     Layout(layout::Args),
     /// Compile OpenCL C or LLVM IR for devices
     Compile(compile::CompileArgs),
-    /// Report all that stands between programs and devices
+    /// Check that programs compile for devices, without writing output
     Check(compile::CheckArgs),
     /// Run a kernel on this machine, as a device would
     Run(emulate::RunArgs),
@@ -79,17 +91,17 @@ enum Command {
     Identify(identify::Args),
     /// List this machine's cards
     Detect(detect::Args),
-    /// Put devices side by side and show what they have in common
+    /// Compare devices side by side, and show what they have in common
     Compare(compare::Args),
     /// Print what a build system needs to compile for devices with stock clang
     Flags(flags::Args),
-    /// Work out how many waves of a kernel a compute unit holds, and the best group size
+    /// Compute how many waves of a kernel fit in a compute unit, and the best group size
     Occupancy(occupancy::Args),
     /// Show the kernels of a compiled object with their registers, memory and occupancy
     Inspect(inspect::Args),
     /// Print the machine code of a compiled object
     Disassemble(disassemble::Args),
-    /// Check the machine code of a compiled object against the rules of AMD's manuals
+    /// Check the machine code of a compiled object against the rules in AMD's manuals
     Verify(disassemble::CodeInput),
     /// Print the whole device database as JSON
     Export,
@@ -104,7 +116,7 @@ enum Command {
     Man,
 }
 
-/// What every subcommand is given besides its arguments.
+/// The global options and the environment, passed to every subcommand.
 struct Context {
     json: bool,
     environment: Environment,

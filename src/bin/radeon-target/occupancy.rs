@@ -14,11 +14,11 @@ pub struct Args {
     #[command(flatten)]
     features: Features,
 
-    /// Registers of a work-item: GPRs on TeraScale, VGPRs on GCN
+    /// Registers per work-item: GPRs on TeraScale, VGPRs on GCN
     #[arg(short, long, visible_aliases = ["gprs", "vgprs"], default_value_t = 1, value_name = "COUNT")]
     registers: u32,
 
-    /// SGPRs of a wave, on GCN
+    /// SGPRs per wave, on GCN
     #[arg(
         long,
         visible_alias = "sgprs",
@@ -27,7 +27,7 @@ pub struct Args {
     )]
     scalar_registers: u32,
 
-    /// Local memory of a work-group
+    /// Local memory per work-group
     #[arg(
         short,
         long,

@@ -1,6 +1,7 @@
-//! Standard output and error: coloured only on a terminal, and calm about a closed pipe.
+//! Standard output and standard error. Colour is used only on a terminal.
 //!
-//! Once the reader has gone, output is dropped and the work goes on, so the exit code stays true.
+//! After a broken pipe, output is discarded and the work continues, so that the exit code is still
+//! right.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -43,8 +44,8 @@ pub fn print_bytes(bytes: &[u8]) {
     write(io::stdout(), bytes);
 }
 
-/// Standard output, for text that is written while it is made. It fails once output is lost, so
-/// that the work stops; [`finish`] has the cause.
+/// Standard output as a `Write`, for streaming. Writes fail after the first error, so that the
+/// producer stops; [`finish`] reports the cause.
 pub struct Stream;
 
 impl Write for Stream {
@@ -89,12 +90,12 @@ pub fn json(report: &impl Serialize) -> Result<(), Failure> {
     }
 }
 
-/// Whether JSON has been printed, of which there is only ever one document.
+/// Whether a JSON report has been printed. The command prints at most one.
 pub fn has_report() -> bool {
     HAS_REPORT.load(Ordering::Relaxed)
 }
 
-/// Prints a report as JSON or for people, as was asked.
+/// Prints a report as JSON with `--json`, and as text otherwise.
 pub fn report(report: &(impl Serialize + fmt::Display), context: &Context) -> Result<(), Failure> {
     if context.json {
         return json(report);
@@ -103,12 +104,12 @@ pub fn report(report: &(impl Serialize + fmt::Display), context: &Context) -> Re
     Ok(())
 }
 
-/// Whether further output is pointless.
+/// Whether a write to stdout has failed.
 fn is_closed() -> bool {
     STDOUT_ERROR.get().is_some()
 }
 
-/// Fails if output was lost for any reason but a reader that stopped.
+/// Fails if a write to stdout failed for any reason but a broken pipe.
 pub fn finish() -> Result<(), Failure> {
     match STDOUT_ERROR.get() {
         Some(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::refused(

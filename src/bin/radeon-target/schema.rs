@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::failure::{Failure, FailureReport};
 
-/// A subcommand, and the schema of what it prints with `--json`.
+/// A subcommand's name, and the schema of its `--json` output.
 type Report = (&'static str, fn() -> Schema);
 
 const REPORTS: &[Report] = &[
@@ -30,7 +30,7 @@ const REPORTS: &[Report] = &[
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The subcommand; without one, an object with the schema of each
+    /// The subcommand [default: all of them, in one object]
     #[arg(value_parser = REPORTS.iter().map(|(name, _)| *name).collect::<Vec<_>>())]
     subcommand: Option<String>,
 }
@@ -43,7 +43,7 @@ pub fn all() -> Map<String, Value> {
         .collect()
 }
 
-/// A schema that takes either the report or a failure. Its `properties` stay where they are.
+/// Extends a report's schema to accept a failure too. Its `properties` stay at the top level.
 fn or_failure(mut report: Value) -> Value {
     let mut failure = schema::<FailureReport>().to_value();
     report["properties"]["error"] = failure["properties"]["error"].take();

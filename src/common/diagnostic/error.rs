@@ -1,4 +1,4 @@
-//! Why no code came out.
+//! The error of a failed compilation.
 
 use std::fmt;
 
@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cause, Diagnostic};
 
-/// Whose move it is after an [`Error`].
+/// The category of an [`Error`], which says what the caller can do about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The program or the request must change.
+    /// The program or the options must change.
     Refused,
-    /// Something must be installed.
+    /// A tool or a library must be installed.
     Setup,
     /// LLVM or this crate failed, or a limit on time or memory was reached.
     Fault,
@@ -20,14 +20,14 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// All that stood in the way of a compilation, with the warnings that it drew.
+/// A failed compilation: all of its errors, and any warnings and notes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
     diagnostics: Vec<Diagnostic>,
 }
 
 impl Error {
-    /// The error that `diagnostics` make if one of them is an error; else they are handed back.
+    /// Returns `Err` if any diagnostic is an error, and otherwise returns them unchanged.
     pub(crate) fn unless_clean(diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Error> {
         if diagnostics.iter().any(Diagnostic::is_error) {
             Err(Error { diagnostics })
@@ -36,7 +36,7 @@ impl Error {
         }
     }
 
-    /// Puts what was said earlier in front.
+    /// Prepends the diagnostics of earlier stages.
     pub(crate) fn after(mut self, earlier: &[Diagnostic]) -> Error {
         self.diagnostics.splice(..0, earlier.iter().cloned());
         self
@@ -47,7 +47,7 @@ impl Error {
         self
     }
 
-    /// Whose move it is.
+    /// The error's category.
     pub fn kind(&self) -> ErrorKind {
         let kind = |cause| match cause {
             Cause::Toolchain => Some(ErrorKind::Setup),
@@ -66,7 +66,7 @@ impl Error {
             .map(Diagnostic::cause)
     }
 
-    /// The findings, of which at least one is an error.
+    /// The diagnostics, of which at least one is an error.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

@@ -1,7 +1,9 @@
-//! What the pipeline says about a program.
+//! Compiler diagnostics. They are values, so that a worker can send them to its parent and a
+//! program can match on their [`Cause`].
 //!
-//! A [`Diagnostic`] is one finding, and `error` gathers those that stop a compilation. `remedy`
-//! has the choices that a finding's help may point to.
+//! This file has [`Diagnostic`], a single error, warning or note.
+//! - `error`: the diagnostics of a failed compilation.
+//! - `remedy`: the options that a diagnostic's help may refer to.
 
 mod error;
 mod remedy;
@@ -20,17 +22,17 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {
-    /// The input cannot be read, or is past a limit on its size.
+    /// The input cannot be read, or exceeds a size limit.
     Input,
-    /// The source is at fault, as clang says or as a call of `printf` shows.
+    /// An error in the source, reported by clang or found in a call of `printf`.
     Source,
     /// The IR does not parse or verify.
     InvalidIr,
-    /// The module does not say which numbering of address spaces it uses.
+    /// The module's address-space numbering cannot be detected.
     AmbiguousEra,
     /// The module's triple or data layout belongs to another target.
     ForeignTarget,
-    /// The device, its features or the options ask for what cannot be had.
+    /// The device, its features or the options request something that is not available.
     Request,
     /// A library does not link, or a call does not match its function.
     Link,
@@ -52,7 +54,7 @@ pub enum Cause {
     DynamicArray,
     /// More private memory than a work-item has.
     PrivateMemory,
-    /// Generic pointers that no single address space explains.
+    /// Generic pointers that cannot be resolved to one address space.
     FlatPointer,
     /// Global, constant or local memory where LLVM has no instructions for it.
     MemoryOps,
@@ -68,23 +70,23 @@ pub enum Cause {
     Undefined,
     /// Any other operation that the back end cannot emit.
     Unsupported,
-    /// Arithmetic that the pipeline does in software.
+    /// Arithmetic that is emulated in software.
     Emulated,
-    /// A message of LLVM's own.
+    /// A message from LLVM.
     Backend,
     /// A tool or a library that is missing or of the wrong version.
     Toolchain,
-    /// A process that died.
+    /// A process crashed or was killed.
     Crash,
-    /// A process that ran past its time limit.
+    /// A process exceeded its time limit.
     TimeLimit,
-    /// A process that ran past its memory limit.
+    /// A process exceeded its memory limit.
     MemoryLimit,
-    /// Work that the caller stopped.
+    /// The caller cancelled the work.
     Cancelled,
-    /// The IR after a stage, where that was asked for.
+    /// The IR after a stage, as requested with `print_after`.
     Stage,
-    /// What Mesa's Clover would not load, or would launch wrongly.
+    /// Something that Mesa's Clover would not load, or would launch incorrectly.
     Launch,
 }
 
@@ -94,11 +96,11 @@ pub enum Cause {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Severity {
-    /// Worth knowing.
+    /// For information only.
     Note,
-    /// Worth a look.
+    /// A possible problem. Compilation continues.
     Warning,
-    /// No code comes out.
+    /// Compilation fails.
     Error,
 }
 
@@ -135,7 +137,7 @@ impl Location {
         self.line
     }
 
-    /// The byte of that line, counted from 1, where clang has named it.
+    /// The column in bytes, counted from 1, if clang reported one.
     pub fn column(&self) -> Option<u32> {
         self.column.map(u32::from)
     }
@@ -149,7 +151,7 @@ impl fmt::Display for Location {
     }
 }
 
-/// One finding: what it is, where, and the way out.
+/// An error, warning or note, with its location and help.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "report", derive(schemars::JsonSchema))]
 pub struct Diagnostic {
@@ -214,7 +216,7 @@ impl Diagnostic {
         }
     }
 
-    /// Lists the chips of which `can` holds.
+    /// Lists the chips for which `can` is true.
     pub(crate) fn possible_on(
         self,
         can: impl Fn(crate::description::device::Chip) -> bool,
@@ -239,7 +241,8 @@ impl Diagnostic {
         self.possible_on(|chip| !chip.processor().errata(llvm).intersects(errata))
     }
 
-    /// What is unsupported and was only a warning, since IR can run without it, stops the back end.
+    /// Promotes a warning about an unsupported operation to an error. The JIT can run such IR, but
+    /// a back end cannot compile it.
     pub(crate) fn for_back_end(mut self) -> Diagnostic {
         if self.cause == Cause::Unsupported {
             self.severity = Severity::Error;
@@ -276,17 +279,17 @@ impl Diagnostic {
         self.location.as_ref()
     }
 
-    /// The chips on which this would be no obstacle.
+    /// The chips on which the problem does not arise.
     pub fn devices(&self) -> impl Iterator<Item = &str> {
         self.devices.iter().map(String::as_str)
     }
 
-    /// The way out.
+    /// How to fix the problem.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
 
-    /// The choice that the way out is about, if it is one of the caller's.
+    /// The option that the help refers to, if any.
     pub fn remedy(&self) -> Option<Remedy> {
         self.remedy
     }

@@ -1,9 +1,9 @@
-//! The choices of a caller's that a diagnostic may point to.
+//! The options that a diagnostic's help may refer to.
 
 use serde::{Deserialize, Serialize};
 
-/// A choice that a [`Diagnostic`](super::Diagnostic)'s help is about. The help names no flag, so that
-/// a program can add its own spelling of the choice.
+/// The option that a [`Diagnostic`](super::Diagnostic)'s help refers to. The help text names no
+/// flag, so that each program can add its own spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "report", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]

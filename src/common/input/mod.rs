@@ -1,4 +1,5 @@
-//! Users' files. This file reads no more of one than a limit, and `text` takes its encoding off.
+//! Reads users' files under a size limit, so that a wrong path cannot exhaust memory. `text`
+//! decodes text files.
 
 #[cfg(feature = "emulate")]
 mod text;
@@ -18,16 +19,16 @@ pub(crate) fn read(from: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads an object, a Clover binary or bare machine code, to its end.
+/// Reads all of an object, a Clover binary or raw machine code.
 ///
 /// # Errors
 ///
-/// If it cannot be read, or as soon as it passes 256 MiB.
+/// If it cannot be read, or as soon as it exceeds 256 MiB.
 pub fn read_binary(from: impl Read) -> io::Result<Vec<u8>> {
     read(from, 256 << 20)
 }
 
-/// Holds bytes that are in memory already to the same limit.
+/// Checks the size of data that is already in memory, with the same error as [`read`].
 pub(crate) fn within(bytes: usize, limit: usize) -> io::Result<()> {
     if bytes <= limit {
         return Ok(());
@@ -36,11 +37,11 @@ pub(crate) fn within(bytes: usize, limit: usize) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
 }
 
-/// What is said of a file of which [`is_spirv`] holds.
+/// The message for a file that [`is_spirv`] recognises.
 pub(crate) const SPIRV: &str =
     "it is SPIR-V, which is not supported; compile its OpenCL C source instead";
 
-/// Whether `bytes` start as a SPIR-V module does: in either byte order, or as `spirv-dis` prints one.
+/// Whether `bytes` start like a SPIR-V module: binary in either byte order, or `spirv-dis` output.
 pub(crate) fn is_spirv(bytes: &[u8]) -> bool {
     const MAGIC: u32 = 0x0723_0203;
     let starts: [&[u8]; 4] = [

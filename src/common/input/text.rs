@@ -1,4 +1,4 @@
-//! Text as editors save it.
+//! Decodes text files: byte-order marks and line endings.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,8 @@ use std::borrow::Cow;
 #[error("the file holds NUL bytes: it is binary, or UTF-16 without a byte-order mark")]
 pub(crate) struct NotText;
 
-/// A program's bytes as they are. After a byte-order mark they become UTF-8 without one.
+/// Decodes a program. With a byte-order mark, it is converted to UTF-8 without one. Otherwise its
+/// bytes are unchanged.
 pub(crate) fn program(bytes: &[u8]) -> Result<Cow<'_, [u8]>, NotText> {
     let bytes = match encoding_rs::Encoding::for_bom(bytes) {
         Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes[mark..].into(),
@@ -21,9 +22,9 @@ pub(crate) fn program(bytes: &[u8]) -> Result<Cow<'_, [u8]>, NotText> {
     }
 }
 
-/// Text that is no program, with `\n` at the end of each line.
+/// Decodes a data or test file, and normalises its line endings to `\n`.
 pub(crate) fn text(bytes: &[u8]) -> Result<String, NotText> {
-    // Python's `csv` module ends its lines so on Windows.
+    // Python's `csv` module writes `\r\r\n` on Windows.
     let text = String::from_utf8_lossy(&program(bytes)?).replace("\r\r\n", "\n");
     Ok(unix_lines(&text))
 }

@@ -25,7 +25,7 @@ const RELAXING: [&str; 12] = [
     "-funsafe-math-optimizations",
 ];
 
-/// What `clBuildProgram` would be given.
+/// OpenCL build options, as `clBuildProgram` takes them.
 ///
 /// ```
 /// use radeon_target::codegen::BuildOptions;
@@ -35,9 +35,10 @@ const RELAXING: [&str; 12] = [
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BuildOptions {
-    /// One option each, its value joined to it.
+    /// One option per element, with its value attached.
     arguments: Vec<OsString>,
-    /// Those of `-include`. clang would read them before the prelude, so that includes them instead.
+    /// The `-include` headers. clang would read them before the prelude, so the prelude includes
+    /// them instead.
     pub(crate) headers: Vec<PathBuf>,
     pub(crate) opt_level: Option<OptLevel>,
     pub(crate) debug_info: bool,
@@ -53,8 +54,9 @@ impl BuildOptions {
     ///
     /// # Errors
     ///
-    /// On an open quote, and on any option but `-D`, `-U`, `-I`, `-include`, `-isystem`, `-iquote`,
-    /// `-cl-…`, `-f…`, `-W…`, `-w`, `-g`, `-O…` and `-x clc++`: the target and the output are not the program's to set.
+    /// On an unclosed quote, and on any option but `-D`, `-U`, `-I`, `-include`, `-isystem`,
+    /// `-iquote`, `-cl-…`, `-f…`, `-W…`, `-w`, `-g`, `-O…` and `-x clc++`. Build options may not
+    /// change the target or the output.
     pub fn parse(text: &str) -> Result<BuildOptions, Error> {
         let refuse =
             |why: String| Diagnostic::error(Cause::Request, format!("build options: {why}"));
@@ -76,7 +78,7 @@ impl BuildOptions {
                 words.next();
                 options.arguments.push("-cl-std=CLC++".into());
             } else if word.starts_with("-fbin-") || word.starts_with("-fno-bin-") {
-                // These chose what a binary of AMD's compiler held.
+                // Ignored: these selected the sections of a binary from AMD's compiler.
             } else if word == "-g" {
                 options.debug_info = true;
             } else if word == "-w"
@@ -113,7 +115,7 @@ impl BuildOptions {
         self.joined("-I", directory.as_ref().as_os_str())
     }
 
-    /// These options, and then `later`.
+    /// Appends the options of `later`, which take precedence.
     pub(crate) fn followed_by(mut self, later: &BuildOptions) -> BuildOptions {
         self.arguments.extend_from_slice(&later.arguments);
         self.headers.extend_from_slice(&later.headers);

@@ -1,7 +1,9 @@
-//! What is to be compiled, and how.
+//! The compiler's inputs. They need no LLVM, so that the command can build them and send them to a
+//! worker.
 //!
-//! `source` is a program in a file or in memory, and `build_options` is what `clBuildProgram` would
-//! be given with it. `options` holds the settings that apply to every source and device.
+//! - `source`: a program in a file or in memory.
+//! - `build_options`: one source's options, as `clBuildProgram` takes them.
+//! - `options`: the settings that apply to every source and device.
 
 mod build_options;
 mod options;

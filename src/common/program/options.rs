@@ -1,4 +1,4 @@
-//! How to compile, whatever the source and the device.
+//! Compiler options that apply to every source and device.
 
 use std::ffi::OsString;
 
@@ -8,11 +8,11 @@ use super::Source;
 use crate::common::diagnostic::Error;
 use crate::toolchain::Environment;
 
-/// How hard to optimise.
+/// The optimisation level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OptLevel {
-    /// Only what the back end needs.
+    /// Only the passes that the back end needs.
     O0,
     /// LLVM's `-O1`.
     O1,
@@ -37,7 +37,7 @@ impl OptLevel {
     }
 }
 
-/// What to produce.
+/// The output format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Emit {
@@ -46,9 +46,9 @@ pub enum Emit {
     Object,
     /// The back end's assembly listing.
     Assembly,
-    /// The IR that the back end would get, as text.
+    /// The final IR, just before code generation, as text.
     Ir,
-    /// The same as bitcode.
+    /// The final IR as bitcode.
     Bitcode,
     /// A binary that `clCreateProgramWithBinary` takes in Mesa's Clover.
     Clover,
@@ -67,13 +67,14 @@ impl Emit {
     }
 }
 
-/// What makes machine code of the optimised IR.
+/// The code generator that turns optimised IR into machine code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Backend {
     /// LLVM's back end for the device.
     Llvm,
-    /// This library's own code generator, for kernels on Evergreen and Northern Islands.
+    /// The direct back end: this library's code generator for kernels on Evergreen and Northern
+    /// Islands.
     Direct,
 }
 
@@ -122,7 +123,7 @@ pub(crate) struct Settings {
     pub(crate) print_after: Vec<String>,
 }
 
-/// IR, as text or bitcode, and the name by which messages call it.
+/// IR, as text or bitcode, and its name in diagnostics.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct IrFile {
     pub(crate) name: String,
@@ -132,28 +133,28 @@ pub(crate) struct IrFile {
 }
 
 impl Options {
-    /// `-O2`, the device's own limits, and the tools where Debian installs them.
+    /// The defaults: `-O2`, the device's own limits, and tools from their usual locations.
     pub fn new() -> Options {
         Options::default()
     }
 
-    /// Sets how hard to optimise.
+    /// Sets the optimisation level.
     pub fn opt_level(mut self, level: OptLevel) -> Options {
         self.settings.opt_level = level;
         self
     }
 
-    /// Chooses what makes the machine code. A device or a program that the back end does not serve
-    /// is refused.
+    /// Chooses the back end. A device or a program that it does not support is refused.
     ///
-    /// Without this, [`Backend::Direct`] has the kernels for Evergreen and Northern Islands. LLVM's has
-    /// the other chips, and a module with a shader, inline assembly or the like.
+    /// The default is [`Backend::Direct`] for kernels on Evergreen and Northern Islands. It is
+    /// [`Backend::Llvm`] for other chips, and for a module with a shader, inline assembly or the
+    /// like.
     pub fn backend(mut self, backend: Backend) -> Options {
         self.settings.backend = Some(backend);
         self
     }
 
-    /// Says which era IR comes from, where that would otherwise be detected.
+    /// Sets the address-space numbering of IR inputs, which is otherwise detected.
     pub fn era(mut self, era: Era) -> Options {
         self.settings.era = Some(era);
         self
@@ -183,9 +184,9 @@ impl Options {
         self
     }
 
-    /// Sets the bytes of stack that each work-item gets for recursion, calls through pointers and
-    /// arrays of variable size, beyond its fixed frames. The default is 4096. A kernel that has none of
-    /// these gets none.
+    /// Sets the bytes of stack that each work-item gets, beyond its fixed frames, for recursion,
+    /// indirect calls and variable-length arrays. The default is 4096. A kernel that uses none of
+    /// these gets no extra stack.
     pub fn stack_size(mut self, bytes: u32) -> Options {
         self.settings.stack_size = Some(bytes);
         self
@@ -205,16 +206,18 @@ impl Options {
         self
     }
 
-    /// Adds a note with the IR as the stage `name` leaves it, or with `all` one for each stage that runs.
+    /// Adds a note that holds the IR after the stage `name`. `all` adds one for each stage that
+    /// runs.
     ///
-    /// This is for looking into the pipeline: the stages and their names may change with any release.
-    /// Compiling with an unknown name fails, and lists the known ones.
+    /// This is a debugging aid: the stages and their names may change with any release. Compiling
+    /// with an unknown name fails, and lists the known ones.
     pub fn print_after(mut self, name: &str) -> Options {
         self.settings.print_after.push(name.into());
         self
     }
 
-    /// Links what each program needs from an IR library. Earlier libraries win, and libclc comes last.
+    /// Links each program against an IR library, taking only what it uses. Earlier libraries take
+    /// precedence, and libclc comes last.
     ///
     /// # Errors
     ///
@@ -224,8 +227,8 @@ impl Options {
         Ok(self)
     }
 
-    /// Takes the tools' paths and the switches from `environment`. A [`relaxed_math`](Self::relaxed_math)
-    /// call wins over it.
+    /// Takes tool paths and switches from `environment`. A call of
+    /// [`relaxed_math`](Self::relaxed_math) overrides it.
     pub fn environment(mut self, environment: &Environment) -> Options {
         self.settings.relaxed_math = self.settings.relaxed_math.or(environment.relaxed_math());
         self.settings.clang = environment.clang().map(Into::into);
@@ -237,7 +240,7 @@ impl Options {
 }
 
 impl Settings {
-    /// These settings as the build options of `source` amend them.
+    /// These settings, overridden by the build options of `source`.
     pub(crate) fn for_source(&self, source: &Source) -> Settings {
         let build = source.options();
         Settings {
@@ -248,7 +251,7 @@ impl Settings {
         }
     }
 
-    /// The variables that decide which clang and which libclc give the built-ins.
+    /// The environment that selects clang and libclc for the built-ins.
     pub(crate) fn tool_environment(&self) -> Environment {
         let lookup = |name: &str| match name {
             Environment::CLANG => self.clang.clone(),

@@ -10,7 +10,7 @@ use super::options::IrFile;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy};
 use crate::common::input;
 
-/// Far above any real kernel; it bounds the memory that a wrong path can cost.
+/// Far larger than any real kernel. It bounds the memory used if a wrong file is named.
 const MAX_INPUT_BYTES: usize = 64 << 20;
 
 /// The language of a [`Source`].
@@ -44,8 +44,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// A file, which is read each time that it is compiled, so a pipe needs
-    /// [`stream`](Self::stream). Its extension gives its language.
+    /// A file, whose extension gives its language. It is read on each compilation, so use
+    /// [`stream`](Self::stream) for a pipe.
     pub fn file(path: impl Into<PathBuf>) -> Source {
         let path = path.into();
         Source {
@@ -68,7 +68,7 @@ impl Source {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, or is past the limit on a program's size.
+    /// If it cannot be read, or exceeds the limit on a program's size.
     pub fn stream(path: impl Into<PathBuf>, from: impl Read) -> Result<Source, Error> {
         let path = path.into();
         match input::read(from, MAX_INPUT_BYTES) {
@@ -77,7 +77,7 @@ impl Source {
         }
     }
 
-    /// Sets the language, whatever the extension.
+    /// Sets the language, overriding the extension.
     pub fn language(self, language: Language) -> Source {
         Source {
             language: Some(language),
@@ -85,7 +85,7 @@ impl Source {
         }
     }
 
-    /// Sets what `clBuildProgram` would be given.
+    /// Sets the OpenCL build options.
     pub fn build_options(self, options: BuildOptions) -> Source {
         Source { options, ..self }
     }
@@ -136,7 +136,10 @@ impl Source {
             .ok_or_else(|| {
                 Diagnostic::error(
                     Cause::Input,
-                    format!("{}: its extension names no language", self.name()),
+                    format!(
+                        "{}: cannot tell its language from its extension",
+                        self.name()
+                    ),
                 )
                 .with_help("name it .cl, .ll or .bc, or state its language")
                 .remedied_by(Remedy::Language)
@@ -173,7 +176,7 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     }
 }
 
-/// Whether `bytes` start as bitcode does, bare or in its wrapper.
+/// Whether `bytes` start with the magic number of bitcode or of its wrapper.
 pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
 }

@@ -1,4 +1,4 @@
-//! Where each argument lies in the buffer that the driver fills.
+//! The layout of the argument buffer.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,7 +9,8 @@ use super::error::AbiError;
 use super::types::ParameterType;
 use crate::description::generated::abi::{ArgumentKind, LaunchValue};
 
-/// A figure of the launch, and its place in the argument buffer or the dispatch packet.
+/// An implicit launch value, such as the global size, and its location in the argument buffer or
+/// the dispatch packet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LaunchField {
     pub(crate) value: LaunchValue,
@@ -24,12 +25,12 @@ impl LaunchField {
         self.value
     }
 
-    /// Its first byte.
+    /// Its offset in bytes.
     pub fn offset(self) -> u32 {
         self.offset
     }
 
-    /// The bytes of each of its little-endian integers.
+    /// The size in bytes of each of its little-endian integers.
     pub fn width(self) -> u32 {
         self.width
     }
@@ -39,14 +40,14 @@ impl LaunchField {
         self.count
     }
 
-    /// The end of the last of `fields`.
+    /// The offset just past the last of `fields`.
     pub(crate) fn end_of(fields: &[LaunchField]) -> u32 {
         let ends = fields.iter().map(|it| it.offset + it.width * it.count);
         ends.max().unwrap_or(0)
     }
 }
 
-/// One of a kernel's own parameters, and its place in the argument buffer.
+/// An explicit kernel argument, and its location in the argument buffer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Argument {
     name: String,
@@ -78,22 +79,23 @@ impl Argument {
         self.ty.kind()
     }
 
-    /// Its first byte, counted from the start of the buffer.
+    /// Its offset in bytes from the start of the buffer.
     pub fn offset(&self) -> u32 {
         self.offset
     }
 
-    /// The bytes that it takes in the buffer.
+    /// Its size in bytes in the buffer.
     pub fn size(&self) -> u32 {
         self.size
     }
 
-    /// Its alignment, which counts from where the kernel's own arguments start: byte 36 on TeraScale.
+    /// Its alignment, relative to the start of the explicit arguments (byte 36 on TeraScale).
     pub fn align(&self) -> u32 {
         self.align
     }
 
-    /// The alignment that stored formats state: for a local pointer, that of what it points to.
+    /// The alignment recorded in objects and Clover binaries. For a local pointer it is the
+    /// pointee's.
     #[cfg(feature = "inspect")]
     pub(crate) fn type_align(&self) -> u32 {
         match self.ty {
@@ -102,7 +104,7 @@ impl Argument {
         }
     }
 
-    /// Its kind, its size and [`type_align`](Self::type_align), as a description holds them.
+    /// Its kind, size and [`type_align`](Self::type_align), as an object's description stores them.
     #[cfg(feature = "_llvm")]
     pub(crate) fn stored(&self) -> [u32; 3] {
         let kind = crate::description::generated::abi::KINDS[self.kind() as usize].stored;
@@ -110,18 +112,19 @@ impl Argument {
     }
 }
 
-/// The argument buffer of a kernel: its own arguments, and the implicit ones around them.
+/// The layout of a kernel's argument buffer: the explicit arguments, and the implicit ones around
+/// them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ArgumentLayout {
     pub(crate) abi: Abi,
     pub(crate) arguments: Vec<Argument>,
-    /// Where the implicit arguments start that follow the kernel's own.
+    /// The offset of the implicit arguments that follow the explicit ones.
     pub(crate) suffix_offset: u32,
     pub(crate) prints: bool,
 }
 
 impl Abi {
-    /// Places the arguments of a kernel with these parameters.
+    /// Lays out the arguments of a kernel with these parameters.
     ///
     /// # Errors
     ///
@@ -130,7 +133,7 @@ impl Abi {
         self.place(parameters).ok_or(AbiError::TooLarge)
     }
 
-    /// The same, for parameters that each come with a name and the name of their type.
+    /// Like [`layout`](Self::layout), with a name and a type name for each parameter.
     #[cfg(feature = "inspect")]
     pub(crate) fn named_layout(
         self,
@@ -181,19 +184,19 @@ impl Abi {
         })
     }
 
-    /// Where a kernel's own arguments start.
+    /// The offset of the first explicit argument.
     fn first_argument(self) -> u32 {
         LaunchField::end_of(self.data().prefix)
     }
 }
 
 impl ArgumentLayout {
-    /// The kernel's own arguments, in order.
+    /// The explicit arguments, in order.
     pub fn arguments(&self) -> &[Argument] {
         &self.arguments
     }
 
-    /// The figures of the launch that the driver adds, in order of offset.
+    /// The implicit arguments that the driver adds, in order of offset.
     pub fn implicit_arguments(&self) -> impl Iterator<Item = LaunchField> + use<> {
         let (convention, base) = (self.abi.data(), self.suffix_offset);
         let suffix = convention.suffix.iter().map(move |&field| LaunchField {
@@ -203,13 +206,14 @@ impl ArgumentLayout {
         convention.prefix.iter().copied().chain(suffix)
     }
 
-    /// For a kernel that calls `printf`, the bytes with the address of the buffer that it prints to.
+    /// For a kernel that calls `printf`, the byte range that holds the address of the `printf`
+    /// buffer.
     pub fn printf_buffer(&self) -> Option<Range<u32>> {
         let start = self.suffix_end();
         (self.prints).then(|| start..start + self.abi.data().address_bytes)
     }
 
-    /// The bytes of the whole buffer.
+    /// The size of the whole buffer in bytes.
     pub fn size(&self) -> u32 {
         self.printf_buffer().map_or(self.suffix_end(), |it| it.end)
     }

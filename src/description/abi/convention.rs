@@ -101,8 +101,8 @@ impl Abi {
             .expect("td/abi.td has a convention for each encoding")
     }
 
-    /// Whether Mesa launches kernels on the processor. For R600 and R700 it does not, and the other
-    /// answers say only what LLVM's code would expect.
+    /// Whether Mesa can launch kernels on the processor. It cannot on R600 and R700, where the
+    /// other methods describe only what LLVM's code would expect.
     pub fn has_driver(self) -> bool {
         !self.data().driverless.contains(&self.0)
     }
@@ -154,7 +154,7 @@ impl Binding {
         self.buffer
     }
 
-    /// The bytes from one address of the slot to the next.
+    /// The size in bytes of one addressable element of the slot.
     pub fn stride(self) -> u32 {
         self.stride
     }

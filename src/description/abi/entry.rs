@@ -31,8 +31,9 @@ pub struct EntryRegister {
 }
 
 impl Abi {
-    /// The registers at entry of a kernel that asks for `wanted`. A GCN kernel asks in its header,
-    /// and its scalar values are packed from `s0`. What the chip always sets is there unasked.
+    /// The entry registers of a kernel that requests `wanted`. A GCN kernel requests values in its
+    /// header, and the scalar ones are packed from `s0`. Values that the hardware always sets are
+    /// included.
     ///
     /// ```
     /// use radeon_target::abi::EntryValue::{Arguments, GroupIdX, ScratchDescriptor};
@@ -51,7 +52,8 @@ impl Abi {
         })
     }
 
-    /// `stated` gives the value of each switch. The chip's values follow `user_sgprs`, if given.
+    /// `stated` returns the value of each enable field. If `user_sgprs` is given, the values that
+    /// the hardware sets start at that register.
     pub(crate) fn place_registers(
         self,
         user_sgprs: Option<u32>,
@@ -102,12 +104,13 @@ impl EntryRegister {
         (self.bank == RegisterBank::Gpr).then_some(self.first_word % 4)
     }
 
-    /// Its size in words of 32 bits, which lie in consecutive registers, the lowest first.
+    /// Its size in 32-bit words, which occupy consecutive registers, low word first.
     pub fn words(self) -> u32 {
         self.words
     }
 
-    /// Whether the value is there under Mesa. It is not if Mesa lacks it, or lacks one before it.
+    /// Whether the value is in this register under Mesa. It is not if Mesa does not supply it, or
+    /// omits an earlier value and so shifts this one.
     pub fn is_set(self) -> bool {
         self.is_set
     }

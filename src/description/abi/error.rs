@@ -1,4 +1,4 @@
-//! Why arguments could not be laid out or filled in.
+//! Errors in laying out or filling an argument buffer.
 
 use core::fmt;
 
@@ -10,30 +10,30 @@ use crate::description::generated::abi::ArgumentKind;
 pub enum AbiError {
     /// The arguments, or the local memory that they ask for, do not fit in 32 bits of address.
     TooLarge,
-    /// The sizes of a launch break the rule that is given.
+    /// The launch sizes are invalid. The string gives the rule.
     Range(&'static str),
-    /// The number of values is not that of the parameters.
+    /// The number of values differs from the number of parameters.
     #[non_exhaustive]
     Count {
-        /// The kernel's parameters.
+        /// The number of parameters.
         expected: usize,
-        /// The values.
+        /// The number of values.
         given: usize,
     },
-    /// A value is of another kind than its parameter.
+    /// A value is of the wrong kind for its parameter.
     #[non_exhaustive]
     Kind {
-        /// The parameter's place, from 0.
+        /// The parameter's index, from 0.
         index: usize,
-        /// What it takes.
+        /// The kind that it takes.
         expected: ArgumentKind,
     },
-    /// A value has another size than its parameter, or an address is too large for it.
+    /// A value has the wrong size for its parameter, or an address does not fit in it.
     #[non_exhaustive]
     Size {
-        /// The parameter's place, from 0.
+        /// The parameter's index, from 0.
         index: usize,
-        /// Its bytes.
+        /// Its size in bytes.
         expected: u32,
     },
 }

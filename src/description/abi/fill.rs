@@ -1,4 +1,4 @@
-//! The bytes that a driver writes for one launch.
+//! Fills the argument buffer and the dispatch packet for a launch, as a driver does.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -24,8 +24,8 @@ impl NdRange {
     ///
     /// # Errors
     ///
-    /// Unless both have the same one to three dimensions, and each group size is from 1 to 65,535
-    /// and divides its global size, which is not 0.
+    /// Unless both have the same number of dimensions, from one to three, and each group size is
+    /// from 1 to 65,535 and divides its nonzero global size.
     pub fn new(global_size: &[u32], group_size: &[u32]) -> Result<Self, AbiError> {
         let refuse = |rule| Err(AbiError::Range(rule));
         let mut pairs = global_size.iter().zip(group_size);
@@ -51,7 +51,7 @@ impl NdRange {
     ///
     /// # Errors
     ///
-    /// If `offset` has another number of dimensions.
+    /// If `offset` has a different number of dimensions.
     pub fn with_offset(self, offset: &[u32]) -> Result<Self, AbiError> {
         if offset.len() != self.dimensions as usize {
             return Err(AbiError::Range(
@@ -62,7 +62,7 @@ impl NdRange {
         Ok(Self { offset, ..self })
     }
 
-    /// The value of a figure, for each dimension; that of [`LaunchValue::Dimensions`] is the first.
+    /// A launch value for each dimension. [`LaunchValue::Dimensions`] uses only the first element.
     pub fn get(&self, value: LaunchValue) -> [u32; 3] {
         match value {
             LaunchValue::GroupCount => array::from_fn(|i| self.global_size[i] / self.group_size[i]),
@@ -93,7 +93,8 @@ fn padded(sizes: &[u32], filler: u32) -> [u32; 3] {
 pub enum ArgumentValue<'a> {
     /// A value or a sampler, in the device's little-endian bytes.
     Bytes(&'a [u8]),
-    /// The address of a buffer or an image, or 0 for null. On TeraScale it is an offset in the pool.
+    /// The address of a buffer or an image, or 0 for null. On TeraScale it is an offset into global
+    /// memory.
     Address(u64),
     /// This many bytes of local memory.
     Local(u32),
@@ -107,21 +108,22 @@ pub struct ArgumentBuffer {
 }
 
 impl ArgumentBuffer {
-    /// What to upload. Padding is zero.
+    /// The bytes to upload. Padding is zero.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// The bytes of local memory that the arguments take. A group needs the kernel's own as well.
+    /// The bytes of local memory that the arguments take, not counting the kernel's own local
+    /// arrays.
     pub fn local_memory(&self) -> u32 {
         self.local_memory
     }
 }
 
 impl ArgumentLayout {
-    /// The buffer that Clover would write for these values. Local arguments are numbered from
-    /// offset 0; a kernel of this library adds the size of its own local arrays. A kernel that has a
-    /// [`printf_buffer`](Self::printf_buffer) takes the address of that as one more value.
+    /// The buffer that Clover would write for these values. Local arguments get offsets from 0; a
+    /// kernel compiled by this library adds the size of its own local arrays. A kernel that has a
+    /// [`printf_buffer`](Self::printf_buffer) takes its address as one more value.
     ///
     /// # Errors
     ///
@@ -180,8 +182,8 @@ impl ArgumentLayout {
 }
 
 impl Abi {
-    /// The dispatch packet of a launch, with zeros where kernels may not rely on Mesa's; empty on
-    /// TeraScale.
+    /// The dispatch packet of a launch. Fields that kernels cannot rely on under Mesa are zero. It
+    /// is empty on TeraScale.
     pub fn fill_dispatch_packet(self, range: &NdRange) -> Vec<u8> {
         let mut bytes = vec![0; self.data().dispatch_packet_bytes];
         range.write(self.dispatch_packet().iter().copied(), &mut bytes);

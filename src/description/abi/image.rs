@@ -1,4 +1,4 @@
-//! The buffer that stands for an image. `docs/images.md` has its format.
+//! Images, which kernels take as buffers with a header. `docs/images.md` has the format.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -8,10 +8,10 @@ use super::image_format::{ChannelOrder, ChannelType, ImageType};
 const MAGIC: u32 = u32::from_le_bytes(*b"RIMG");
 const VERSION: u32 = 1;
 
-/// Eight words, and then zeros that a kernel reads as the border.
+/// Eight words of header, then zeros that a kernel reads as the border colour.
 const HEADER_BYTES: usize = 64;
 
-/// Up to here a float coordinate can name each pixel.
+/// The largest side for which a float coordinate can address every pixel.
 const MAX_SIDE: u32 = 1 << 24;
 
 /// An image as a kernel takes it: a buffer with a header, and then the pixels.
@@ -32,13 +32,13 @@ pub struct Image {
     buffer: Vec<u8>,
 }
 
-/// All about an image but its pixels. It is valid once made.
+/// An image's type, format and size. It is validated on construction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ImageHeader {
     pub ty: ImageType,
     pub order: ChannelOrder,
     pub channel_type: ChannelType,
-    /// Along each coordinate, and 1 for those that the type lacks.
+    /// The size in each dimension; 1 for dimensions that the type lacks.
     size: [u32; 3],
 }
 
@@ -64,7 +64,7 @@ impl Image {
     ///
     /// # Errors
     ///
-    /// If it has another number of bytes.
+    /// If `pixels` has the wrong length.
     pub fn with_pixels(mut self, pixels: &[u8]) -> Result<Image, ImageError> {
         let (expected, given) = (self.header.pixel_bytes(), pixels.len());
         if expected != given {
@@ -74,7 +74,7 @@ impl Image {
         Ok(self)
     }
 
-    /// Takes a buffer back, such as one that a kernel has written.
+    /// Parses an image buffer, such as one that a kernel has written.
     ///
     /// # Errors
     ///
@@ -84,12 +84,12 @@ impl Image {
         Ok(Image { header, buffer })
     }
 
-    /// What to put in a global buffer, which is then the kernel's argument.
+    /// The contents of the global buffer to pass as the kernel's argument.
     pub fn into_buffer(self) -> Vec<u8> {
         self.buffer
     }
 
-    /// The type of parameter that it suits.
+    /// Its image type.
     pub fn ty(&self) -> ImageType {
         self.header.ty
     }
@@ -104,7 +104,7 @@ impl Image {
         self.header.order
     }
 
-    /// How each is stored.
+    /// How each channel is stored.
     pub fn channel_type(&self) -> ChannelType {
         self.header.channel_type
     }
@@ -114,7 +114,7 @@ impl Image {
         self.header.pixels(&self.buffer)
     }
 
-    /// The same, to be changed.
+    /// Its pixels, mutably.
     pub fn pixels_mut(&mut self) -> &mut [u8] {
         &mut self.buffer[HEADER_BYTES..][..self.header.pixel_bytes()]
     }
@@ -156,7 +156,7 @@ impl ImageHeader {
         Ok(header)
     }
 
-    /// The header of `buffer`, which must be long enough for its pixels.
+    /// Parses the header of `buffer`, and checks that the buffer is long enough for the pixels.
     pub fn of(buffer: &[u8]) -> Result<ImageHeader, ImageError> {
         let bytes = buffer.get(..HEADER_BYTES).ok_or(ImageError::NoHeader)?;
         let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
@@ -214,7 +214,7 @@ impl ImageHeader {
         &buffer[HEADER_BYTES..][..self.pixel_bytes()]
     }
 
-    /// A kernel reads whole words.
+    /// Rounded up, because a kernel reads whole words.
     fn buffer_bytes(self) -> usize {
         HEADER_BYTES + self.pixel_bytes().next_multiple_of(4)
     }
@@ -226,23 +226,23 @@ impl ImageHeader {
 pub enum ImageError {
     /// OpenCL does not pair this order with this type.
     Format(ChannelOrder, ChannelType),
-    /// The size has a 0, or another number of coordinates than this type.
+    /// The size contains a 0, or has the wrong number of dimensions for this type.
     Size(ImageType),
-    /// The pixels pass [`Image::MAX_BYTES`], or a side passes 16,777,216.
+    /// The pixels exceed [`Image::MAX_BYTES`], or a side exceeds 16,777,216.
     TooLarge,
     /// The pixels or the buffer have the wrong number of bytes.
     #[non_exhaustive]
     Length {
-        /// What the image's size and format come to.
+        /// The length that the image's size and format require.
         expected: usize,
-        /// What there is.
+        /// The actual length.
         given: usize,
     },
-    /// The buffer does not begin as an image's does.
+    /// The buffer does not start with an image header.
     NoHeader,
-    /// The header is of this later version.
+    /// The header has this unknown version.
     Version(u32),
-    /// The header has a code that is unknown, or a word that is not as it must be.
+    /// The header has an unknown code or an invalid word.
     DamagedHeader,
 }
 

@@ -51,7 +51,7 @@ constants! {
 }
 
 constants! {
-    /// Which components a pixel holds. Of the others, a colour is read as 0 and alpha as 1.
+    /// Which components a pixel holds. A missing colour reads as 0, and a missing alpha as 1.
     ChannelOrder:
     /// Red.
     R = 0x10b0, "r";
@@ -115,9 +115,9 @@ constants! {
     ClampToEdge = 2, "clamp_to_edge";
     /// The border, which is black.
     Clamp = 4, "clamp";
-    /// The image again. It needs normalized coordinates.
+    /// The image repeats. It needs normalized coordinates.
     Repeat = 6, "repeat";
-    /// The image again, every other time mirrored. It needs normalized coordinates.
+    /// The image repeats, mirrored every other time. It needs normalized coordinates.
     MirroredRepeat = 8, "mirrored_repeat";
 }
 
@@ -131,7 +131,7 @@ constants! {
 }
 
 impl ImageType {
-    /// How many coordinates name a pixel, with an array's layer.
+    /// The number of coordinates of a pixel, counting an array's layer.
     pub fn coordinates(self) -> usize {
         match self {
             Self::Image1d | Self::Image1dBuffer => 1,
@@ -142,7 +142,7 @@ impl ImageType {
 }
 
 impl ChannelOrder {
-    /// The channels of a pixel.
+    /// The number of channels in a pixel.
     pub fn channels(self) -> usize {
         self.components().len()
     }
@@ -171,7 +171,7 @@ impl ChannelOrder {
 }
 
 impl ChannelType {
-    /// The bytes of a channel.
+    /// The size of a channel in bytes.
     pub fn bytes(self) -> usize {
         use ChannelType::*;
         match self {
@@ -199,18 +199,18 @@ impl ChannelType {
 pub struct Sampler(u32);
 
 impl Sampler {
-    /// One whose coordinates run from 0 to 1 across the image.
+    /// A sampler whose coordinates run from 0 to 1 across the image.
     pub fn normalized(addressing: Addressing, filter: Filter) -> Sampler {
         Sampler(1 | addressing.code() | filter.code())
     }
 
-    /// One whose coordinates count pixels; `None` if `addressing` repeats the image.
+    /// A sampler whose coordinates count pixels; `None` if `addressing` repeats the image.
     pub fn unnormalized(addressing: Addressing, filter: Filter) -> Option<Sampler> {
         let repeats = matches!(addressing, Addressing::Repeat | Addressing::MirroredRepeat);
         (!repeats).then(|| Sampler(addressing.code() | filter.code()))
     }
 
-    /// The value: its three `CLK_…` constants of OpenCL C, joined by `|`.
+    /// The value to pass: the bitwise or of its three `CLK_…` constants.
     pub fn bits(self) -> u32 {
         self.0
     }

@@ -1,11 +1,17 @@
-//! How a kernel is launched: the calling convention of Mesa's Clover, from `td/abi.td`.
+//! The launch ABI: the calling convention of Mesa's Clover, from `td/abi.td`. `docs/abi.md`
+//! describes it.
 //!
-//! [`Abi`] is one family's `convention`, and says which buffers the driver binds. It turns a list of
-//! parameter `types` into an [`ArgumentLayout`], which places the `arguments` and can `fill` the
-//! argument buffer for an [`NdRange`], or give an `error`. It also places the registers that hold
-//! ids and addresses at a kernel's `entry`. `stated` reads the fields in which an object states its
-//! resources, and `tests` gives all this bad input. `docs/abi.md` has the convention in prose.
-//! An `image` is passed as a buffer, and `image_format` has the constants for it and for samplers.
+//! [`Abi`] lays out a kernel's parameters as an [`ArgumentLayout`], which fills the argument buffer
+//! for an [`NdRange`].
+//!
+//! - `convention`: [`Abi`], and the buffers that the driver binds.
+//! - `types`: the types of parameters.
+//! - `arguments`: the layout of the argument buffer.
+//! - `fill`: filling that buffer and the dispatch packet.
+//! - `entry`: the registers that hold ids and addresses at kernel entry.
+//! - `stated`: the bit fields in which an object records its resource use.
+//! - `image`, `image_format`: images as buffers, and OpenCL's image and sampler constants.
+//! - `error`: [`AbiError`].
 //!
 //! ```
 //! use radeon_target::Subtarget;

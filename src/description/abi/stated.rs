@@ -1,4 +1,4 @@
-//! Fields of the words in which an object states what its kernels use.
+//! The bit fields in which an object records its kernels' resource use.
 #![cfg_attr(not(feature = "inspect"), allow(dead_code))]
 
 /// See `StatedBits` in td/abi.td.

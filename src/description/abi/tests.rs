@@ -1,4 +1,4 @@
-//! What tests/mesa cannot ask a driver: the answers for input that no launch has.
+//! Tests of invalid input, which tests/mesa cannot check against a driver.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;

@@ -1,4 +1,4 @@
-//! The types of OpenCL C, as far as passing them goes.
+//! OpenCL C types, reduced to what argument passing needs: size and alignment.
 
 use core::str::FromStr;
 
@@ -10,7 +10,7 @@ pub(crate) struct ScalarData {
     pub bytes: u32,
 }
 
-/// The number by which an object's description names a variant.
+/// The number that encodes a variant in an object's description.
 #[cfg_attr(not(feature = "inspect"), allow(dead_code))]
 pub(crate) struct Stored {
     pub stored: u32,
@@ -49,7 +49,7 @@ impl ValueType {
         Self::natural(SCALARS[scalar as usize].bytes)
     }
 
-    /// A vector; `None` if OpenCL C has no such vector. One of three lanes takes the room of four.
+    /// A vector; `None` if OpenCL C has no such vector. Three lanes take the space of four.
     pub fn vector(lane: ScalarType, lanes: u32) -> Option<Self> {
         (lane != ScalarType::Bool && matches!(lanes, 2 | 3 | 4 | 8 | 16))
             .then(|| Self::natural(Self::scalar(lane).size * lanes.next_power_of_two()))
@@ -128,7 +128,7 @@ impl ParameterType {
         }
     }
 
-    /// The type that [`Argument::stored`](super::Argument::stored) wrote.
+    /// Decodes what `Argument::stored` wrote.
     #[cfg(feature = "inspect")]
     pub(crate) fn from_stored([kind, size, align]: [u32; 3]) -> Option<Self> {
         let kinds = &crate::description::generated::abi::KINDS;

@@ -67,7 +67,7 @@ impl DeviceClassData {
 }
 
 impl LegacyName {
-    /// The record by which the original reads `name`.
+    /// The record that AMDIL's name lookup picks for `name`.
     pub fn matching(name: &str) -> &'static Self {
         let matches = |it: &&Self| match it.offset {
             None => name == it.pattern,

@@ -33,8 +33,9 @@ impl Chip {
         self.data().default_cal.map(CalVersion::number)
     }
 
-    /// Reads a CAL version by number (`1387`, `1.4.1387`) or by name (`sc139`,
-    /// `CAL_VERSION_SC_139`) and checks that the chip allows it. An error lists those that it does.
+    /// Parses a CAL version by number (`1387`, `1.4.1387`) or by name (`sc139`,
+    /// `CAL_VERSION_SC_139`), and checks that the chip allows it. The error lists the allowed
+    /// versions.
     ///
     /// ```
     /// let tahiti: radeon_target::Chip = "tahiti".parse()?;
@@ -44,7 +45,10 @@ impl Chip {
     /// ```
     pub fn parse_cal_version(self, text: &str) -> Result<u32, ParseError> {
         let error = |message: &str| {
-            let message = format_args!("{} is no CAL version for {self}: {message}", Quoted(text));
+            let message = format_args!(
+                "{} is not a CAL version for {self}: {message}",
+                Quoted(text)
+            );
             ParseError::new(ParseErrorKind::BadCalVersion, trimmed_span(text), message)
         };
         let allowed = self

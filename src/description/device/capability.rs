@@ -8,7 +8,7 @@ pub(crate) struct CapabilityData {
     pub flag_bit: u8,
 }
 
-/// How a device provides a [`Capability`]. A later variant is a better one.
+/// How a device provides a [`Capability`]. The variants are ordered from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum ExecutionMode {
@@ -35,7 +35,7 @@ impl ExecutionMode {
 }
 
 impl Capability {
-    /// Its number in the original's `AMDILDeviceInfo::Caps`.
+    /// Its number in `AMDILDeviceInfo::Caps`.
     pub fn id(self) -> u32 {
         CAPABILITIES[self as usize].id
     }

@@ -10,7 +10,7 @@ use super::{Generation, Isa, ParseError, ParseErrorKind, Processor, names};
 use crate::description::generated::amdil::LEGACY_NAMES;
 use crate::description::generated::chips::{CHIPS, GENERATIONS, chip_named};
 
-/// A GPU die. `FromStr` takes its name or an alias, ignoring case and blanks.
+/// A GPU die. `FromStr` takes its name or an alias, ignoring case and spaces.
 ///
 /// ```
 /// use radeon_target::{Chip, Generation};
@@ -114,7 +114,7 @@ impl Chip {
         self.data().products
     }
 
-    /// The name by which the original AMDIL back end knew it, if it did.
+    /// Its name in the AMDIL back end, if that supported it.
     pub fn amdil_name(self) -> Option<&'static str> {
         let whole_names = LEGACY_NAMES.iter().filter(|it| it.offset.is_none());
         whole_names
@@ -167,12 +167,12 @@ impl Chip {
         self.data().shader_engines
     }
 
-    /// The work-items that execute in lockstep.
+    /// The number of work-items that execute in lockstep.
     pub fn wavefront_size(self) -> u32 {
         self.data().wavefront_size
     }
 
-    /// The most work-items in a group that Mesa launches for an LLVM binary.
+    /// The largest work-group, in work-items, that Mesa launches for an LLVM binary.
     pub fn max_work_group_size(self) -> u32 {
         self.data().max_work_group_size
     }
@@ -187,7 +187,7 @@ impl Chip {
         self.data().local_memory_per_group
     }
 
-    /// The most registers of a work-item: 128 bits each on TeraScale, 32-bit VGPRs on GCN.
+    /// The maximum registers per work-item: 128-bit GPRs on TeraScale, 32-bit VGPRs on GCN.
     pub fn max_registers_per_work_item(self) -> u32 {
         self.data().max_registers_per_work_item
     }
@@ -216,7 +216,7 @@ impl fmt::Debug for Chip {
 }
 
 impl Generation {
-    /// Its name in running text, such as `Northern Islands`.
+    /// Its display name, such as `Northern Islands`.
     pub fn title(self) -> &'static str {
         GENERATIONS[self as usize].title
     }

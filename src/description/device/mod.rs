@@ -1,8 +1,19 @@
 //! Chips, LLVM's processors, and what each can do.
 //!
-//! `chip`, `processor`, `capability`, `feature`, `cal`, `shader` and `amdil_class` each give methods to one
-//! table of `generated/`. `occupancy` and `work_group` compute with those figures. `names` compares
-//! names as people type them, `text` prints and reads them, and `parse_error` says what is wrong with one.
+//! Handles and methods for the tables in `generated/`:
+//! - `chip`: chips and generations.
+//! - `processor`: LLVM's processors, back ends and errata.
+//! - `code_generator`: what each of the pipeline's back ends can do.
+//! - `capability`, `feature`: capabilities, and the switches of a feature string.
+//! - `amdil_class`, `cal`: AMDIL's device classes, and CAL driver versions.
+//! - `shader`: the resources of TeraScale shaders.
+//!
+//! Built on those:
+//! - `occupancy`: how many waves fit in a compute unit.
+//! - `work_group`: work-group sizes.
+//! - `names`: loose name matching and suggestions.
+//! - `text`: `Display`, `FromStr` and serde.
+//! - `parse_error`: the error of every parser in the description.
 
 pub(crate) mod amdil_class;
 pub(crate) mod cal;

@@ -1,8 +1,8 @@
-//! Comparing names as people type them, and suggesting the nearest.
+//! Loose name matching, and "did you mean" suggestions.
 
 use smallvec::SmallVec;
 
-/// The bytes of a name that matter: no case, blanks, `-` or `_`.
+/// The bytes of a name in lower case, without spaces, `-` or `_`.
 fn significant(name: &str) -> impl Iterator<Item = u8> {
     name.trim()
         .bytes()
@@ -35,7 +35,7 @@ pub(crate) fn nearest(
     best.map(|(_, candidate)| candidate)
 }
 
-/// Edit distance, with a swap of neighbours counted as one edit.
+/// Edit distance, counting a transposition of adjacent bytes as one edit.
 fn distance(left: &[u8], right: &[u8]) -> usize {
     type Row = SmallVec<[usize; 32]>;
     let mut older = Row::new();

@@ -1,9 +1,9 @@
-//! How many waves of a kernel a compute unit holds at once. The model is that of AMD's CodeXL,
-//! with the registers that Mesa leaves to kernels.
+//! Occupancy: how many waves of a kernel are resident in a compute unit. The model is that of AMD's
+//! CodeXL, with the registers that Mesa makes available to kernels.
 
 use super::Chip;
 
-/// What a kernel takes from a compute unit.
+/// The resources that a kernel uses in a compute unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
@@ -14,7 +14,7 @@ pub struct ResourceUsage {
 }
 
 impl ResourceUsage {
-    /// A kernel with this many registers a work-item: GPRs on TeraScale, VGPRs on GCN.
+    /// A kernel with this many registers per work-item: GPRs on TeraScale, VGPRs on GCN.
     pub const fn new(registers: u32) -> Self {
         Self {
             registers,
@@ -46,9 +46,9 @@ impl ResourceUsage {
 pub enum OccupancyLimit {
     /// The group is empty, or larger than the chip can launch.
     GroupSize,
-    /// The unit's slots for waves are full: no resource of the kernel's is in the way.
+    /// All wave slots are in use, so the kernel's resources are not the limit.
     WaveSlots,
-    /// The unit's slots for groups are full: larger groups would do better.
+    /// All work-group slots are in use. Larger groups would raise occupancy.
     GroupSlots,
     /// GPRs or VGPRs.
     Registers,
@@ -82,7 +82,7 @@ impl OccupancyLimit {
     }
 }
 
-/// The answer of [`Chip::occupancy`]. All counts are for one compute unit.
+/// The result of [`Chip::occupancy`]. All counts are for one compute unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Occupancy {
@@ -105,18 +105,18 @@ impl Occupancy {
         self.waves
     }
 
-    /// The waves that the unit could hold.
+    /// The most waves that the unit can hold.
     pub fn max_waves(self) -> u32 {
         self.max_waves
     }
 
-    /// What runs out first.
+    /// The limiting resource.
     pub fn limit(self) -> OccupancyLimit {
         self.limit
     }
 
-    /// Whether the answer rests on an inference: any for R600 and R700, and one for a later
-    /// TeraScale chip that is limited by wave slots, which its units share.
+    /// Whether the result is an estimate. It always is on R600 and R700. On later TeraScale chips
+    /// it is when the limit is wave slots, which the compute units share.
     pub fn is_estimate(self) -> bool {
         self.estimate
     }
@@ -137,7 +137,8 @@ impl Chip {
         let chip = self.data();
         let waves_per_group = group_size.div_ceil(chip.wavefront_size).max(1);
         let max_waves = self.max_waves();
-        // How many users of `used` fit in `pool`: none above `most`, and any number if it is 0.
+        // How many allocations of `used` fit in `pool`: none if it exceeds `most`, unlimited if it
+        // is 0.
         let fit = |pool: u32, used: u32, granule: u32, most: u32| match used {
             0 => u32::MAX,
             _ if used > most => 0,
@@ -171,7 +172,7 @@ impl Chip {
             1 => chip.max_single_wave_groups,
             _ => chip.max_groups_per_compute_unit,
         };
-        // In a tie the earlier wins, since easing the later would gain nothing.
+        // A tie goes to the earlier limit, since relaxing the later one would gain nothing.
         let (limit, groups) = [
             (WaveSlots, max_waves / waves_per_group),
             (GroupSlots, group_slots),
@@ -193,8 +194,8 @@ impl Chip {
         }
     }
 
-    /// The group size, in whole waves up to [`max_work_group_size`](Self::max_work_group_size),
-    /// that keeps the most waves resident; the smallest of equals. `None` if none launches.
+    /// The smallest group size that maximises resident waves, among multiples of the wavefront up
+    /// to [`max_work_group_size`](Self::max_work_group_size). `None` if no size can launch.
     pub fn best_group_size(self, usage: ResourceUsage) -> Option<u32> {
         let wave = self.wavefront_size();
         let sizes = (1..=self.max_work_group_size() / wave)
@@ -204,7 +205,7 @@ impl Chip {
         sizes.max_by_key(waves).filter(|size| waves(size) > 0)
     }
 
-    /// Whether a compute unit has a control-flow stack of so many `entries` for each wave of a group.
+    /// Whether a compute unit has `entries` control-flow stack entries for every wave of a group.
     #[cfg_attr(not(feature = "inspect"), allow(dead_code))]
     pub(crate) fn holds_stacks(self, entries: u32, group_size: u32) -> bool {
         let waves = group_size.div_ceil(self.wavefront_size());

@@ -1,4 +1,4 @@
-//! The error of every parser in the core.
+//! The error of every parser in the description.
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -29,7 +29,7 @@ struct Details {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParseErrorKind {
-    /// The device name is empty, or names no chip or several. The span is in the name.
+    /// The device name is empty, unknown or ambiguous. The span is in the name.
     UnknownDevice,
     /// The name of a generation, capability, dialect or the like is not known.
     UnknownName,
@@ -37,17 +37,17 @@ pub enum ParseErrorKind {
     UnknownFeature,
     /// An entry of a feature string has no `+` or `-`.
     MissingSign,
-    /// A work-group size, or `+mwgs`, has the wrong shape.
+    /// A work-group size, or `+mwgs`, is malformed.
     BadWorkGroupSize,
-    /// `+cal` has the wrong shape.
+    /// `+cal` is malformed.
     BadCalVersion,
-    /// Something other than decimal digits stands where a number belongs.
+    /// A decimal number was expected.
     BadNumber,
     /// A number is too large.
     Overflow,
     /// The input is longer than 64 KiB.
     TooLong,
-    /// The original would crash or exit on this input.
+    /// The AMDIL back end would crash or exit on this input.
     Undefined,
     /// A specification in a data layout is malformed.
     BadLayout,
@@ -73,7 +73,7 @@ impl ParseError {
         self
     }
 
-    /// The same error in an input that has `offset` more bytes in front.
+    /// Moves the span right by `offset` bytes, for an input that is part of a longer one.
     pub(crate) fn shifted(mut self, offset: usize) -> Self {
         self.0.span = self.0.span.start + offset..self.0.span.end + offset;
         self
@@ -90,7 +90,8 @@ impl ParseError {
             .suggest(names::nearest(text, known))
     }
 
-    /// As [`unknown_name`](Self::unknown_name), but an older or a newer GPU is no slip of the hand.
+    /// Like [`unknown_name`](Self::unknown_name), but reports an older or newer GPU as unsupported,
+    /// not as a typo.
     #[cold]
     pub(crate) fn unknown_gpu(
         kind: ParseErrorKind,
@@ -117,13 +118,13 @@ impl ParseError {
         Err(Self::new(ParseErrorKind::TooLong, span, message))
     }
 
-    /// What kind of mistake it is.
+    /// The kind of error.
     pub fn kind(&self) -> ParseErrorKind {
         self.0.kind
     }
 
-    /// The bytes at fault: in the device name for [`ParseErrorKind::UnknownDevice`], otherwise in
-    /// the feature string or whatever else was parsed.
+    /// The byte range of the error: in the device name for [`ParseErrorKind::UnknownDevice`], and
+    /// otherwise in the feature string or other parsed text.
     pub fn span(&self) -> Range<usize> {
         self.0.span.clone()
     }
@@ -133,7 +134,7 @@ impl ParseError {
         &self.0.message
     }
 
-    /// Text that could stand in place of the span.
+    /// A suggested replacement for the span.
     pub fn suggestion(&self) -> Option<&str> {
         self.0.suggestion.as_deref()
     }
@@ -149,13 +150,13 @@ impl fmt::Display for ParseError {
 
 impl core::error::Error for ParseError {}
 
-/// Where `text` is without its surrounding blanks.
+/// The span of `text` without its surrounding whitespace.
 pub(crate) fn trimmed_span(text: &str) -> Range<usize> {
     let start = text.len() - text.trim_start().len();
     start..start + text.trim().len()
 }
 
-/// A user's text in a message: cut short, and with control characters escaped.
+/// Quotes a user's text for a message, truncating it and escaping control characters.
 pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {

@@ -41,7 +41,7 @@ pub(crate) struct AbilityData {
 }
 
 impl Abilities {
-    /// Each ability, after its name.
+    /// Each ability with its name.
     pub(crate) fn spellings() -> impl Iterator<Item = (&'static str, Self)> + Clone {
         let spelling = |it: &AbilityData| (it.name, Self::from_bits_retain(1 << it.flag_bit));
         ABILITIES.iter().map(spelling)
@@ -127,7 +127,7 @@ impl Processor {
         self.data().elf_machine
     }
 
-    /// The instructions that it runs.
+    /// Its instruction encoding.
     pub fn encoding(self) -> Encoding {
         self.data().encoding
     }
@@ -146,7 +146,7 @@ impl Processor {
         self.data().fast_fma
     }
 
-    /// What that major version of LLVM gets wrong for it.
+    /// The errata of this major version of LLVM that affect it.
     pub(crate) fn errata(self, llvm: u32) -> Errata {
         let all = <Errata as bitflags::Flags>::FLAGS.iter().zip(&ERRATA);
         let present = all.filter(|(_, data)| data.llvm.contains(&llvm));
@@ -171,7 +171,8 @@ impl Processor {
         })
     }
 
-    /// A chip that runs its code: the namesake, or else the first for which LLVM emits the same.
+    /// A chip that runs its code: the one of the same name, or else the first with the same
+    /// abilities.
     pub(crate) fn chip(self) -> Chip {
         Chip::named(self.name())
             .or_else(|| Chip::all().find(|chip| chip.processor().abilities() == self.abilities()))

@@ -1,4 +1,5 @@
-//! What TeraScale's shaders reach. See the classes of these names in td/intrinsics.td.
+//! The resources available to TeraScale shaders. See the classes of the same names in
+//! td/intrinsics.td.
 
 use core::ops::{Range, RangeInclusive};
 

@@ -51,7 +51,7 @@ macro_rules! display_by_name {
     )*};
 }
 
-/// The same and `FromStr`, for an enum with `ALL` and `name`.
+/// `Display`, `FromStr` and serde for an enum with `ALL` and `name`.
 macro_rules! text_by_name {
     ($($type:ty: $noun:literal),*) => {$(
         impl FromStr for $type {
@@ -68,7 +68,7 @@ macro_rules! text_by_name {
     )*};
 }
 
-/// All three for a set, whose text is the names of its members with commas between.
+/// `Display`, `FromStr` and serde for a set, written as a comma-separated list of names.
 macro_rules! text_by_members {
     ($($type:ty: $noun:literal, $members:expr);*) => {$(
         impl fmt::Display for $type {
@@ -114,7 +114,7 @@ text_by_name!(
     AddressSpace: "address space",
     Addressing: "addressing mode",
     AmdilGeneration: "AMDIL generation",
-    ArgumentKind: "kind of argument",
+    ArgumentKind: "argument kind",
     BoundBuffer: "buffer",
     BufferSlot: "slot",
     Capability: "capability",
@@ -122,7 +122,7 @@ text_by_name!(
     ChannelType: "channel type",
     Dialect: "dialect",
     Encoding: "encoding",
-    EntryValue: "value of a register",
+    EntryValue: "entry value",
     Evidence: "kind of evidence",
     ExecutionMode: "execution mode",
     Extension: "extension",
@@ -130,15 +130,15 @@ text_by_name!(
     Filter: "filter",
     ImageType: "image type",
     Isa: "instruction set",
-    LaunchValue: "value of a launch",
+    LaunchValue: "launch value",
     Limit: "limit",
-    Need: "need",
-    OccupancyLimit: "limit on occupancy",
+    Need: "runtime requirement",
+    OccupancyLimit: "occupancy limit",
     Operation: "operation",
-    RegisterBank: "bank of registers",
+    RegisterBank: "register bank",
     Resource: "resource",
     ScalarType: "type",
-    Subnormals: "treatment of subnormals"
+    Subnormals: "subnormal mode"
 );
 text_by_members!(
     Abilities: "ability", Abilities::spellings();

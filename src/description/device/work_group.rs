@@ -1,4 +1,4 @@
-//! The shape of a work-group.
+//! Work-group sizes.
 
 use core::fmt;
 use core::str::FromStr;
@@ -11,7 +11,7 @@ use super::{ParseError, ParseErrorKind};
 pub struct WorkGroupSize(pub(crate) [u32; 3]);
 
 impl WorkGroupSize {
-    /// The size, unless a dimension is zero.
+    /// Returns `None` if a dimension is zero.
     pub const fn new(x: u32, y: u32, z: u32) -> Option<Self> {
         if x == 0 || y == 0 || z == 0 {
             None
@@ -25,7 +25,7 @@ impl WorkGroupSize {
         self.0
     }
 
-    /// The work-items in the group, unless that overflows.
+    /// The number of work-items, or `None` on overflow.
     pub fn items(self) -> Option<u32> {
         self.0.into_iter().try_fold(1, u32::checked_mul)
     }

@@ -9,7 +9,7 @@ use crate::description::device::cal::CalVersionData;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AmdilGeneration {
-    /// R600, which the original did not support.
+    /// R600, which AMDIL did not support.
     Hd2xxx,
     /// R700.
     Hd4xxx,
@@ -45,7 +45,7 @@ impl AmdilGeneration {
     /// What it is, in a sentence.
     pub const fn description(self) -> &'static str {
         match self {
-            Self::Hd2xxx => "R600, which the original did not support.",
+            Self::Hd2xxx => "R600, which AMDIL did not support.",
             Self::Hd4xxx => "R700.",
             Self::Hd5xxx => "Evergreen.",
             Self::Hd6xxx => "Northern Islands.",

@@ -2,7 +2,7 @@
 
 use crate::description::layout::AddressSpaceData;
 
-/// Whose data layouts and address-space numbers are meant.
+/// The compiler whose data layouts and address-space numbers are used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Dialect {

@@ -1,4 +1,4 @@
-//! The names of chips in running text. Many are also ordinary words, so each needs a context.
+//! Finds chip names in free text. Many are also ordinary words, so a match needs context.
 
 use alloc::format;
 use alloc::vec::Vec;
@@ -12,13 +12,13 @@ const CONTEXT: [&str; 10] = [
     "amdgpu", "radeonsi", "radv", "drm", "dri", "mesa", "gallium", "opencl", "gpu", "cal",
 ];
 
-/// Words that may stand around a name in a text that says nothing else.
+/// Words that may surround a name in a text that is otherwise only names.
 const FILLER: [&str; 17] = [
     "device", "name", "board", "cl", "chip", "chipset", "family", "asic", "card", "gpu",
     "graphics", "xt", "pro", "le", "gl", "lp", "mcpu",
 ];
 
-/// Words that make a name a firm's, as in `Palm, Inc.`
+/// Words that mark a company name, as in `Palm, Inc.`
 const FIRMS: [&str; 3] = ["corp", "inc", "ltd"];
 
 /// Words after which a tool prints the name of a device.
@@ -45,8 +45,9 @@ pub(super) fn hints_at_a_gpu(word: &Word) -> bool {
     is_context(word) || is_label(word)
 }
 
-/// Whether a name between these words is a field of its own in a line about a device, as in
-/// `Device #1: Spectre, 8MCU` and `Bonaire (Graphics IP v7)`, and not in `Device: Cypress Keyboard`.
+/// Whether a name between these words is a whole field of a line about a device. It is in
+/// `Device #1: Spectre, 8MCU` and `Bonaire (Graphics IP v7)`, but not in
+/// `Device: Cypress Keyboard`.
 fn is_a_field(before: &[Word], after: &[Word]) -> bool {
     let next = after.first();
     let ends = next.is_none_or(|next| {
@@ -67,7 +68,7 @@ pub(super) fn find(words: &[Word]) -> Vec<Chip> {
     let (mut sure, mut doubtful, mut only_names) = (Vec::new(), Vec::new(), true);
     let mut index = 0;
     while let Some(word) = words.get(index) {
-        // Winter Park is not Park.
+        // Try two words first, so that Winter Park does not match Park.
         let next = words
             .get(index + 1)
             .filter(|next| !next.is_number() || words.len() == 2);
@@ -114,7 +115,8 @@ fn chips_called(name: &str) -> Vec<Chip> {
     Chip::all().filter(is_called).collect()
 }
 
-/// Whether the text names an older or newer AMD chip, whose retail name may equal one of ours.
+/// Whether the text names an older or newer AMD chip, which may share a retail name with a
+/// supported one.
 pub(super) fn names_an_outsider(words: &[Word]) -> bool {
     words.iter().any(|word| {
         let letters = word.text.trim_end_matches(|c: char| c.is_ascii_digit());

@@ -1,8 +1,11 @@
-//! From what a user has (a PCI id, a line of `lspci`, a renderer string, a retail name) to chips.
+//! Identifies chips from a PCI id, a line of `lspci`, a renderer string or a retail name.
 //!
-//! A text is cut into `words`, among which `pci` looks for ids, `code_name` for the names of chips
-//! and `retail` for those of cards. `outsider` knows the names of older and newer GPUs, and `sysfs`
-//! finds the cards of this machine.
+//! - `words`: splits the text into words.
+//! - `pci`: matches PCI ids.
+//! - `code_name`: matches chip names and aliases.
+//! - `retail`: matches the retail names of cards.
+//! - `out_of_range`: recognises GPUs that are too old or too new.
+//! - `sysfs`: lists this machine's cards.
 
 mod code_name;
 mod outsider;
@@ -22,10 +25,10 @@ use super::device::{Chip, names};
 pub(crate) use outsider::{Outsider, Outsiders, outsiders};
 use words::Word;
 
-/// No tool prints a longer line about a GPU; the rest of a text is not read.
+/// Text past this length is ignored. No tool prints a longer line about a GPU.
 const MAX_TEXT: usize = 4096;
 
-/// What [`identify`] made of a text.
+/// The result of [`identify`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Identification {
@@ -80,7 +83,7 @@ impl Identification {
         }
     }
 
-    /// The chips that the text may mean; where there are several, the PCI id decides.
+    /// The chips that the text may mean. If there are several, only the PCI id can tell them apart.
     pub fn chips(&self) -> &[Chip] {
         &self.chips
     }
@@ -93,7 +96,7 @@ impl Identification {
             .filter(|_| self.chips.len() == 1)
     }
 
-    /// What the answer rests on, if any chip was found.
+    /// The evidence for the result, if any chip was found.
     pub fn evidence(&self) -> Option<Evidence> {
         self.evidence
     }
@@ -147,7 +150,7 @@ pub fn identify(text: &str) -> Identification {
     if both.chips.is_empty() { named } else { both }
 }
 
-/// Whether a text that means none of our chips names an older or a newer one.
+/// Whether a text that matches no supported chip names an older or a newer GPU.
 pub(crate) fn outsider(text: &str) -> Option<Outsider> {
     if !identify(text).chips.is_empty() {
         return None;
@@ -162,7 +165,8 @@ fn lower_case(text: &str) -> String {
     text[..text.floor_char_boundary(MAX_TEXT)].to_ascii_lowercase()
 }
 
-/// A text that is one number: a CAL target, or else a PCI id or a model. `6770` is both of those.
+/// Identifies a bare number: a CAL target, or else a PCI id or a model number. `6770` is both of
+/// the last two.
 fn bare_number(text: &str) -> Option<Identification> {
     if text.len() <= 2 && (text == "0" || !text.starts_with('0')) {
         return Some(Identification::new(

@@ -1,4 +1,5 @@
-//! AMD's GPUs before R600 and after Sea Islands, so that a user who names one can be told so.
+//! Recognises AMD's GPUs before R600 and after Sea Islands, so that an error can say that they are
+//! unsupported.
 
 use core::fmt;
 
@@ -22,7 +23,7 @@ pub(crate) fn outsiders() -> &'static Outsiders {
     &OUTSIDERS[0]
 }
 
-/// On which side of our chips a GPU lies. It prints as what follows "is" in a message.
+/// Which side of the supported range a GPU is on. `Display` completes the sentence "X is …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outsider {
     Older,
@@ -47,14 +48,14 @@ pub(super) fn find(words: &[Word]) -> Option<Outsider> {
         let next = words.get(index + 1).map_or("", |next| next.text);
         let number = if rest.is_empty() { next } else { rest };
         let is_newer = match letters {
-            // All but the last two places of `gfx90a` or `gfx1030` are its major version.
+            // In `gfx90a` or `gfx1030`, all but the last two characters are the major version.
             "gfx" if rest.len() > 2 => rest[..rest.len() - 2].parse().is_ok_and(is_new_gfx),
             "gfx" => rest.parse().is_ok_and(is_new_gfx),
             "gcn" => number.parse().is_ok_and(|it: u32| it >= known.first_gcn),
             _ => {
                 is_about_a_gpu
                     && (known.code_names.contains(&letters) || known.families.contains(&letters))
-                    // Radeon Pro, which is no edition such as that of an HD 2600 Pro.
+                    // The Radeon Pro line, as opposed to an edition such as the HD 2600 Pro.
                     || (word.text, next) == ("radeon", "pro")
             }
         };

@@ -103,7 +103,7 @@ fn labelled_device(words: &[Word]) -> Option<u16> {
     hex(digits.unwrap_or(value.text)).filter(|&id| id != AMD && (bracketed || is_label(label.text)))
 }
 
-/// Whether the text is about a bridge or an audio function, which bear the names of their GPUs.
+/// Whether the text describes a bridge or an audio function. Those carry the name of their GPU.
 pub(super) fn is_another_function(words: &[Word]) -> bool {
     let is_display = |word: &Word| matches!(word.text, "vga" | "display" | "3d");
     let is_other = |word: &Word| {

@@ -1,4 +1,4 @@
-//! Retail names. The names in td/ and the user's text are read into models by the same code.
+//! Matches retail names. One parser turns both the names in td/ and the user's text into `Model`s.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -45,7 +45,7 @@ struct Model<'a> {
     branded: bool,
 }
 
-/// A retail name from td/, and its chip unless it is a newer GPU's.
+/// A retail name from td/, and its chip; `None` for a newer GPU.
 type Product<'a> = (Vec<Model<'a>>, Option<Chip>);
 
 pub(super) fn find(words: &[Word]) -> Identification {
@@ -65,7 +65,7 @@ pub(super) fn chips_sold_as(words: &[Word]) -> Vec<Option<Chip>> {
     let ours =
         Chip::all().flat_map(|chip| chip.products().iter().map(move |name| (name, Some(chip))));
     let names = ours.chain(outsiders().products.iter().map(|name| (name, None)));
-    // Reading every name would be slow, and one that matches shares its leading digits.
+    // Parsing every name would be slow, so keep only those with the same leading digits.
     let digits: Vec<_> = wanted
         .iter()
         .map(|model| model.number.to_string())
@@ -85,7 +85,7 @@ pub(super) fn chips_sold_as(words: &[Word]) -> Vec<Option<Chip>> {
     lookup_all(&wanted, &products)
 }
 
-/// Several models in one text are names of one card if they have a chip in common.
+/// If several models in one text have a chip in common, they are taken as names of one card.
 fn lookup_all(wanted: &[Model], products: &[Product]) -> Vec<Option<Chip>> {
     let is_whole_name = |(models, _): &&Product| {
         models.len() > 1
@@ -145,7 +145,7 @@ fn lookup(wanted: &Model, products: &[Product]) -> Vec<Option<Chip>> {
                 })
                 .filter(|_| wanted.branded)
             }),
-        // "Radeon 5870" and "Radeon 290X" lack only their line, but a 6950 XT is an RX.
+        // "Radeon 5870" and "Radeon 290X" merely omit the product line, but a 6950 XT is an RX.
         Line::Plain => exact(wanted).or_else(|| {
             let in_line =
                 |known: &Model| matches!(known.line, Line::Hd | Line::Tier(_)) && !known.series;
@@ -160,7 +160,7 @@ fn lookup(wanted: &Model, products: &[Product]) -> Vec<Option<Chip>> {
         }),
         _ => exact(wanted),
     };
-    // Drivers add suffixes that no list has. On an all-in-one's A the part is the mobile one.
+    // Drivers add suffixes that are in no list. The suffix A (all-in-one) means the mobile part.
     let plain = Model {
         suffix: "",
         mobile: false,
@@ -214,7 +214,7 @@ impl Model<'_> {
 fn models<'a>(words: &[Word<'a>]) -> Vec<Model<'a>> {
     let mut models = Vec::<Model>::new();
     let (mut foreign, mut branded, mut mobile) = (false, false, false);
-    // The line last named, and whether a model may follow here without a slash.
+    // The product line last named, and whether a model may follow without a slash.
     let (mut line, mut awaited) = (None, false);
     for (index, word) in words.iter().enumerate() {
         let rest = &words[index + 1..];
@@ -255,7 +255,7 @@ fn models<'a>(words: &[Word<'a>]) -> Vec<Model<'a>> {
             line = line.filter(|_| EDITIONS.contains(&word.text));
         }
     }
-    // A line of pci.ids has about ten; the limit keeps a hostile one quick.
+    // A line of pci.ids has about ten. The limit bounds the time spent on pathological input.
     models.truncate(16);
     models
 }

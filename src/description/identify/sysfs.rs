@@ -62,7 +62,7 @@ pub fn detect(sysfs: &Path) -> io::Result<Vec<Card>> {
     sysfs.read_dir()?;
     let nested = sysfs.join("sys");
     let root = if nested.is_dir() { &nested } else { sysfs };
-    // The bus also has the cards that no driver has claimed; a container may show only DRM's.
+    // The PCI bus also lists cards with no driver, but a container may expose only DRM's.
     let mut cards: Vec<_> = entries(&root.join("bus/pci/devices"))
         .filter_map(|it| card(&it))
         .collect();

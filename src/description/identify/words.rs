@@ -1,4 +1,4 @@
-//! Cuts lower-case text into words.
+//! Splits lower-case text into words.
 
 use alloc::vec::Vec;
 
@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 #[derive(Clone, Copy)]
 pub(super) struct Word<'a> {
     pub text: &'a str,
-    /// What stands between the previous word and this one.
+    /// The text between the previous word and this one.
     pub gap: &'a str,
 }
 
@@ -86,7 +86,7 @@ impl<'a> Word<'a> {
         self.text.split_at(digit.unwrap_or(self.text.len()))
     }
 
-    /// Whether more than blanks stands before it.
+    /// Whether punctuation precedes it.
     pub fn follows_a_mark(&self) -> bool {
         !self.gap.trim().is_empty()
     }

@@ -7,7 +7,7 @@ use super::LayoutSubject::*;
 use super::LayoutSubject::{self};
 use super::{DataLayout, Type, parse};
 
-/// The differences in meaning between two layouts. It prints one change a line.
+/// The semantic differences between two layouts. It prints one change per line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LayoutDiff<'a>(Vec<LayoutChange<'a>>);
 
@@ -21,8 +21,8 @@ pub struct LayoutChange<'a> {
 }
 
 impl<'a> DataLayout<'a> {
-    /// What changes from this layout to `other`. Order, old spellings and stated defaults are no
-    /// change.
+    /// The changes from this layout to `other`. Order, old spellings and explicit defaults are
+    /// ignored.
     ///
     /// ```
     /// use radeon_target::DataLayout;
@@ -61,7 +61,7 @@ impl<'a> DataLayout<'a> {
                 self.pointer(space) != other.pointer(space),
                 compare(Type::Pointer(space))?.1,
             ),
-            // A listed width also decides for its unlisted neighbours.
+            // A listed width also sets the alignment of unlisted widths near it.
             Integer(bits) if before.is_none() || after.is_none() => {
                 let wider =
                     compare(Type::Integer(u32::MAX)).filter(|_| self.is_widest(other, bits));
@@ -108,7 +108,7 @@ impl<'a> LayoutDiff<'a> {
         &self.0
     }
 
-    /// Whether the layouts mean the same.
+    /// Whether the layouts are equivalent.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -125,17 +125,17 @@ impl<'a> LayoutChange<'a> {
         self.subject
     }
 
-    /// The specification in the first layout, unless that leaves it to the default.
+    /// The specification in the first layout; `None` if that uses the default.
     pub fn before(&self) -> Option<&'a str> {
         self.before
     }
 
-    /// The specification in the second layout, unless that leaves it to the default.
+    /// The specification in the second layout; `None` if that uses the default.
     pub fn after(&self) -> Option<&'a str> {
         self.after
     }
 
-    /// Whether data lies differently in memory: a size, an ABI alignment or the byte order.
+    /// Whether the change affects memory layout: a size, an ABI alignment or the byte order.
     pub fn moves_sizes(&self) -> bool {
         self.moves_sizes
     }

@@ -1,6 +1,8 @@
 //! LLVM data layouts and address spaces.
 //!
-//! `parse` reads a layout string, `types` gives sizes and alignments under it, and `diff` compares two.
+//! - `parse`: the syntax of a layout string.
+//! - `types`: sizes and alignments of types under a layout.
+//! - `diff`: the differences between two layouts.
 
 mod diff;
 mod parse;
@@ -50,7 +52,7 @@ pub enum LayoutSubject {
     Float(u32),
     /// `v`: vectors of this many bits.
     Vector(u32),
-    /// `a`: the least alignment of structs.
+    /// `a`: the minimum alignment of structs.
     Aggregate,
     /// `S`: the natural alignment of the stack.
     StackAlignment,
@@ -76,11 +78,11 @@ pub enum LayoutSubject {
 struct Spec {
     subject: LayoutSubject,
     values: Values,
-    /// Where its text begins.
+    /// The offset of its text in the layout string.
     start: u32,
 }
 
-/// The numbers of a specification, in bits. One with a single number has it as its `size`.
+/// The numbers of a specification, in bits. A single number is stored in `size`.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Values {
     size: u32,
@@ -101,7 +103,7 @@ impl Values {
 }
 
 impl<'a> DataLayout<'a> {
-    /// Reads a layout. Those of real targets need no allocation.
+    /// Parses a layout. Those of real targets need no allocation.
     pub fn parse(text: &'a str) -> Result<Self, ParseError> {
         let mut layout = Self {
             text,
@@ -140,7 +142,7 @@ impl<'a> DataLayout<'a> {
         self.number(LayoutSubject::GlobalSpace)
     }
 
-    /// The last specification of a subject, which is the one in force.
+    /// The last specification of a subject, which overrides any earlier one.
     fn spec(&self, subject: LayoutSubject) -> Option<&Spec> {
         self.specs.iter().rfind(|spec| spec.subject == subject)
     }

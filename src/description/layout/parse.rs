@@ -8,13 +8,13 @@ use super::{Spec, Values};
 use crate::description::device::parse_error::Quoted;
 use crate::description::device::{ParseError, ParseErrorKind};
 
-/// What a specification should have had.
+/// On failure, a description of what was expected.
 type Expected<T> = Result<T, &'static str>;
 
 /// LLVM keeps widths and address spaces in 24 bits.
 const MAX_NUMBER: u32 = (1 << 24) - 1;
 
-/// Real layouts have about 25; the limit keeps a diff, which is quadratic, quick.
+/// Real layouts have about 25. The limit bounds the time of a diff, which is quadratic.
 const MAX_SPECS: usize = 1024;
 
 pub(super) fn specs(text: &str, specs: &mut SmallVec<[Spec; 32]>) -> Result<(), ParseError> {

@@ -2,7 +2,7 @@
 
 use super::{DataLayout, LayoutSubject, Values};
 
-/// An LLVM type, as far as its size goes.
+/// An LLVM type, reduced to what determines its layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Type<'a> {
@@ -67,7 +67,7 @@ impl TypeLayout {
     }
 }
 
-/// What LLVM assumes of the integers that a layout does not mention.
+/// LLVM's default alignments for integers.
 const DEFAULT_INTEGERS: [(u32, Values); 4] = [
     (8, Values::aligned(8, 8)),
     (16, Values::aligned(16, 16)),
@@ -120,7 +120,8 @@ impl DataLayout<'_> {
         Some(end - size)
     }
 
-    /// An integer is aligned as the narrowest one listed that holds it, or else as the widest.
+    /// An integer takes the alignment of the narrowest listed width that holds it, or else of the
+    /// widest.
     fn integer(&self, bits: u32) -> TypeLayout {
         let stated = self.specs.iter().filter_map(|spec| match spec.subject {
             LayoutSubject::Integer(width) => Some((width, spec.values)),
@@ -130,7 +131,7 @@ impl DataLayout<'_> {
             .into_iter()
             .chain(DEFAULT_INTEGERS)
             .chain(stated);
-        // Of equals `max_by_key` takes the last, which is the one in force.
+        // On a tie `max_by_key` takes the last, which is the one that applies.
         let best = listed.max_by_key(|&(width, _)| (width >= bits, !width.abs_diff(bits)));
         TypeLayout::new(bits.into(), best.unwrap_or_default().1)
     }

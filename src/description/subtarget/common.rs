@@ -3,7 +3,7 @@
 use super::Subtarget;
 use crate::description::device::{Abilities, Capabilities};
 
-/// What one kernel may rely on if it is to serve several devices.
+/// What a kernel can rely on if it must run on several devices.
 ///
 /// ```
 /// use radeon_target::{Capabilities, CommonGround, Subtarget};
@@ -26,7 +26,7 @@ pub struct CommonGround {
 }
 
 impl CommonGround {
-    /// The common ground of the subtargets, unless there are none.
+    /// Intersects the subtargets; `None` if there are none.
     pub fn of<'a>(subtargets: impl IntoIterator<Item = &'a Subtarget>) -> Option<Self> {
         subtargets
             .into_iter()
@@ -60,7 +60,7 @@ impl CommonGround {
         self.hardware
     }
 
-    /// The capabilities that all have, in one mode or the other.
+    /// The capabilities that all have, in hardware or software.
     pub fn supported(&self) -> Capabilities {
         self.supported
     }
@@ -70,7 +70,7 @@ impl CommonGround {
         self.abilities
     }
 
-    /// The smallest wavefront: only so many work-items are sure to run in lockstep.
+    /// The smallest wavefront size: only this many work-items are sure to run in lockstep.
     pub fn min_wavefront_size(&self) -> u32 {
         self.min_wavefront_size
     }
@@ -80,12 +80,12 @@ impl CommonGround {
         self.max_wavefront_size
     }
 
-    /// The most work-items in a group that all launch.
+    /// The largest work-group, in work-items, that all can launch.
     pub fn max_work_group_size(&self) -> u32 {
         self.max_work_group_size
     }
 
-    /// The bytes of local memory that a group has on all.
+    /// The bytes of local memory per work-group that all provide.
     pub fn local_memory_per_group(&self) -> u32 {
         self.local_memory_per_group
     }

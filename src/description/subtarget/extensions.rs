@@ -24,7 +24,7 @@ impl Extension {
 }
 
 impl Subtarget {
-    /// Whether a kernel may use all of an extension, be that done in hardware or in software.
+    /// Whether a kernel may use all of an extension, in hardware or in software.
     ///
     /// ```
     /// use radeon_target::{Extension, Subtarget};

@@ -1,4 +1,4 @@
-//! The original's reader of names and feature strings, quirks included.
+//! Parses device names and feature strings as the AMDIL back end did, quirks included.
 
 use alloc::borrow::Cow;
 use core::ops::Range;
@@ -11,14 +11,14 @@ use crate::description::device::parse_error::Quoted;
 use crate::description::device::{Chip, ParseError, ParseErrorKind};
 use crate::description::generated::features::{FeatureSet, feature_named};
 
-/// An entry that makes the original forget its device.
+/// This entry makes AMDIL discard the device name.
 const TEST: &str = "test";
 
 impl Subtarget {
     /// Answers as the AMDIL back end of June 2012 did, quirks included: an unknown name is an
     /// R700 device and an unknown feature is skipped.
     ///
-    /// It is an error only where the original crashes, exits or overflows.
+    /// It fails only where that back end crashes, exits or overflows.
     ///
     /// ```
     /// use radeon_target::{AmdilGeneration, Subtarget};
@@ -30,7 +30,8 @@ impl Subtarget {
     pub fn legacy(device: &str, features: &str) -> Result<Self, ParseError> {
         ParseError::check_length("feature string", features)?;
         if device == "help" {
-            let message = format_args!("the original prints its tables and exits on `help`");
+            let message =
+                format_args!("the original AMDIL back end prints its tables and exits on `help`");
             return Err(ParseError::new(
                 ParseErrorKind::UnknownDevice,
                 0..device.len(),
@@ -77,7 +78,7 @@ pub(super) fn implied(record: &LegacyName) -> FeatureSet {
 
 fn apply(entry: &str, request: &mut Request) -> Result<(), ParseError> {
     let undefined = |what: &str| {
-        let message = format_args!("the original {what} on {}", Quoted(entry));
+        let message = format_args!("the original AMDIL back end {what} on {}", Quoted(entry));
         ParseError::new(ParseErrorKind::Undefined, 0..entry.len(), message)
     };
     let numbers = |separator| {
@@ -86,7 +87,7 @@ fn apply(entry: &str, request: &mut Request) -> Result<(), ParseError> {
             let piece = pieces
                 .get(index)
                 .ok_or_else(|| undefined("crashes for lack of a number"))?;
-            // The original reads on past the end of the piece.
+            // AMDIL reads past the end of the piece.
             atoi(&entry[piece.start..]).ok_or_else(|| undefined("overflows a C int"))
         }
     };
@@ -110,7 +111,7 @@ fn apply(entry: &str, request: &mut Request) -> Result<(), ParseError> {
     Ok(())
 }
 
-/// Where the non-empty pieces of `text` are.
+/// The spans of the non-empty pieces of `text`.
 fn pieces(text: &str, separator: char) -> impl Iterator<Item = Range<usize>> {
     let spans = text.split(separator).scan(0, |start, piece| {
         let span = *start..*start + piece.len();

@@ -24,7 +24,7 @@ pub enum Resource {
 }
 
 impl Resource {
-    /// Every value, in the original's order.
+    /// Every value, in AMDIL's order.
     pub const ALL: &'static [Self] = &[
         Self::RawUav,
         Self::ArenaUav,
@@ -77,18 +77,18 @@ impl Subtarget {
         )
     }
 
-    /// Constant buffers; 0 unless constant memory is in hardware.
+    /// The number of constant buffers; 0 unless constant memory is in hardware.
     pub fn max_num_cbs(&self) -> u32 {
         self.if_hardware(Capabilities::CONSTANT_MEM, self.class().constant_buffers)
     }
 
-    /// AMDIL's bytes of scratch memory. What a kernel can use here is
+    /// AMDIL's scratch memory size in bytes. The limit for kernels compiled by this library is
     /// [`Limit::PrivateMemory`](crate::Limit::PrivateMemory).
     pub fn max_scratch_size(&self) -> u32 {
         self.class().scratch_bytes
     }
 
-    /// Unordered-access views.
+    /// The number of unordered-access views.
     pub fn max_num_uavs(&self) -> u32 {
         self.class().uavs
     }

@@ -1,10 +1,18 @@
-//! A device with a feature string applied.
+//! [`Subtarget`]: a device with a feature string applied.
 //!
-//! A feature string is read by `strict`, or by `legacy` as the original read it; `builder` takes typed
-//! values instead, and `resolve` any name of a device. `print` spells a subtarget, and `validate` holds
-//! it to its chip. `support` says what the pipeline does for it.
-//! `limits` has AMDIL's figures, `extensions` says which of OpenCL's it has, and
-//! `common` what several subtargets share.
+//! Making one:
+//! - `strict`: the feature-string parser.
+//! - `legacy`: AMDIL's parser, quirks included.
+//! - `builder`: from typed values.
+//! - `resolve`: from any name of a device, or a list of them.
+//! - `validate`: checks the features against the chip.
+//!
+//! Queries:
+//! - `support`: which operations compile, and the compiler's limits.
+//! - `extensions`: OpenCL C extensions.
+//! - `limits`: AMDIL's limits and resource ids.
+//! - `common`: what several subtargets have in common.
+//! - `print`: the text form.
 
 mod builder;
 mod common;
@@ -35,14 +43,14 @@ use super::generated::chips::chip_named;
 use super::generated::features::FeatureSet;
 use super::layout::{DataLayout, Dialect};
 
-/// The CAL version of a subtarget that names none: it passes every threshold.
+/// The CAL version when none is given. It passes every version check.
 const NEWEST_CAL: u32 = u32::MAX;
 
 /// A device with a feature string applied.
 ///
-/// [`support`](Self::support), [`limit`](Self::limit) and [`subnormals`](Self::subnormals) say what the
-/// pipeline does for it. [`mode`](Self::mode), [`hardware`](Self::hardware) and the `max_` methods
-/// repeat what AMD's AMDIL compiler said of the silicon, which a program here cannot count on.
+/// [`support`](Self::support), [`limit`](Self::limit) and [`subnormals`](Self::subnormals) describe
+/// what this library compiles for it. [`mode`](Self::mode), [`hardware`](Self::hardware) and the
+/// `max_` methods give AMD's AMDIL compiler's view of the hardware, which may differ from that.
 ///
 /// `Display` prints the device and the feature string with a comma between, and `FromStr` reads
 /// that back.
@@ -67,12 +75,12 @@ pub struct Subtarget {
     software: Capabilities,
 }
 
-/// What a feature string has asked for so far.
+/// The state that parsing a feature string builds up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Request {
     features: FeatureSet,
     cal: u32,
-    /// As wide as the original's `size_t`, where a negative size wraps.
+    /// As wide as AMDIL's `size_t`, in which a negative size wraps.
     size: [u64; 3],
     size_stated: bool,
 }
@@ -93,11 +101,13 @@ impl Request {
 }
 
 impl Subtarget {
-    /// Reads a device name and a feature string strictly, and answers as the silicon would.
+    /// Parses a device name and a feature string strictly. The result describes the real hardware,
+    /// without AMDIL's quirks.
     ///
     /// The name may be an alias, in any case. The feature string is a comma-separated list of
     /// `+feature`, `-feature`, `+mwgs-N-X[-Y[-Z]]` and `+cal=VERSION`. Nothing is allocated unless
-    /// there is an error. Whether the chip can meet the request is for [`validate`](Self::validate).
+    /// there is an error. Use [`validate`](Self::validate) to check that the chip supports the
+    /// features.
     pub fn new(device: &str, features: &str) -> Result<Self, ParseError> {
         let (name, chip) = match chip_named(device.as_bytes()) {
             Some(chip) => (chip.name(), chip),
@@ -113,7 +123,7 @@ impl Subtarget {
         SubtargetBuilder::new(chip)
     }
 
-    /// The same with `+cal=VERSION` added; 0 means the newest.
+    /// This subtarget with `+cal=VERSION` added; 0 means the newest.
     #[must_use]
     pub fn with_cal_version(mut self, version: u32) -> Self {
         self.request.set_cal(version);
@@ -152,8 +162,8 @@ impl Subtarget {
         self.chip
     }
 
-    /// The processor that LLVM compiles for. A legacy name that is no chip gets that of the first
-    /// chip of its class.
+    /// The processor that LLVM compiles for. A legacy name that matches no chip gets the processor
+    /// of the first chip in its device class.
     pub fn processor(&self) -> Processor {
         self.nearest_chip().processor()
     }
@@ -186,13 +196,13 @@ impl Subtarget {
         }
     }
 
-    /// The work-items that execute in lockstep.
+    /// The number of work-items that execute in lockstep.
     pub fn wavefront_size(&self) -> u32 {
         self.silicon()
             .map_or(self.class().wavefront_size, Chip::wavefront_size)
     }
 
-    /// The chip, where its facts overrule the original's.
+    /// The chip, unless this is a legacy subtarget, which uses AMDIL's values instead.
     fn silicon(&self) -> Option<Chip> {
         self.chip.filter(|_| !self.legacy)
     }
@@ -229,7 +239,7 @@ impl Subtarget {
         }
     }
 
-    /// Whether a feature that bears on the capability is on, whatever came of it.
+    /// Whether a feature that overrides the capability is on, whether or not it took effect.
     pub fn is_override(&self, capability: Capability) -> bool {
         self.features()
             .any(|feature| feature.data().overrides == Some(capability))
@@ -267,7 +277,7 @@ impl Subtarget {
         self.request.size.get(dimension).copied().unwrap_or(1)
     }
 
-    /// The CAL driver version of `+cal`. Without one, every version threshold is passed.
+    /// The CAL driver version from `+cal`. Without one, every version check passes.
     pub fn cal_version(&self) -> Option<u32> {
         Some(self.request.cal).filter(|&version| version != NEWEST_CAL)
     }
@@ -290,7 +300,7 @@ impl Subtarget {
         }
     }
 
-    /// The chip or, for a legacy name that is none, the first of its class.
+    /// The chip or, for a legacy name that matches none, the first chip in its device class.
     pub(crate) fn nearest_chip(&self) -> Chip {
         let of_class = || Chip::all().find(|chip| chip.data().device_class == self.class);
         self.chip
@@ -306,7 +316,8 @@ impl From<Chip> for Subtarget {
     }
 }
 
-/// The chip of a loosely spelt name, and the device name to report: AMDIL's own names are kept.
+/// Looks up a loosely spelt name. Returns the device name to report, which keeps AMDIL's spelling
+/// where there is one, and the chip.
 #[cold]
 fn resolve_alias(device: &str) -> Result<(&'static str, Chip), ParseError> {
     let chip: Chip = device.parse()?;

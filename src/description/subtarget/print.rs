@@ -14,7 +14,8 @@ impl Subtarget {
         fmt::from_fn(|f| self.write_entries(f, ""))
     }
 
-    /// The features to hand to LLVM, which warns about `+mwgs`, `+cal` and most of AMDIL's.
+    /// The features to pass to LLVM. It leaves out `+mwgs`, `+cal` and most of AMDIL's, which LLVM
+    /// would warn about.
     ///
     /// ```
     /// let gpu = radeon_target::Subtarget::new("cypress", "+mwgs-3-64-1-1,+cal=139,+fp64")?;
@@ -40,7 +41,7 @@ impl Subtarget {
             entry(format_args!("+mwgs-3-{x}-{y}-{z}"))?;
         }
         match self.cal_version() {
-            // The original reads a C int.
+            // AMDIL parses a C int.
             Some(version) if self.legacy => entry(format_args!("+cal={}", version.cast_signed()))?,
             Some(version) => entry(format_args!("+cal={version}"))?,
             None => {}
@@ -77,7 +78,8 @@ impl FromStr for Subtarget {
     }
 }
 
-/// As the text that `Display` prints. A legacy subtarget is refused, since it would be read back as a strict one.
+/// Serialises the text that `Display` prints. A legacy subtarget is refused, since it would be read
+/// back as a strict one.
 #[cfg(feature = "serde")]
 impl serde::Serialize for Subtarget {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,4 +1,4 @@
-//! Subtargets from whatever users call their devices.
+//! Subtargets from any name of a device: retail names, PCI ids, generations and lists.
 
 use alloc::vec::Vec;
 
@@ -11,7 +11,8 @@ use crate::description::identify::{identify, outsider};
 const ALL: &str = "all";
 
 impl Subtarget {
-    /// As [`new`](Self::new), but the device may be any text that [`identify`] takes for one chip.
+    /// Like [`new`](Self::new), but the device may be any text that [`identify`] resolves to one
+    /// chip.
     pub fn resolve(device: &str, features: &str) -> Result<Self, ParseError> {
         if Chip::named(device).is_some() {
             return Self::new(device, features);

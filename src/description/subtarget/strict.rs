@@ -1,7 +1,7 @@
-//! The strict reader of feature strings.
+//! The strict parser of feature strings.
 //!
-//! It makes one pass over the bytes. An entry that it cannot read goes to [`explain`], which may
-//! take its time.
+//! The fast path makes one pass over the bytes and builds no error. If it rejects an entry,
+//! [`explain`] parses that again to diagnose it.
 
 use alloc::format;
 use alloc::string::String;
@@ -53,7 +53,7 @@ fn entry<'a>(on: bool, text: &'a [u8], request: &mut Request) -> Option<&'a [u8]
             Some(rest)
         }
         _ => {
-            // No name holds a byte that sorts before the dash, as commas and blanks do.
+            // A name ends at the first byte below `-` in ASCII, which covers commas and whitespace.
             let length = text
                 .iter()
                 .position(|&byte| byte < b'-')
@@ -207,7 +207,8 @@ fn whole_number(entry: &str, span: Range<usize>) -> Result<u32, ParseError> {
     match number(text.as_bytes()) {
         Some((value, [])) => Ok(value),
         None if text.starts_with(|c: char| c.is_ascii_digit()) => {
-            let message = format_args!("{} is too large: the most is {}", Quoted(text), u32::MAX);
+            let message =
+                format_args!("{} is too large: the maximum is {}", Quoted(text), u32::MAX);
             Err(ParseError::new(Overflow, span, message))
         }
         leading => {

@@ -1,4 +1,4 @@
-//! What the pipeline does for a subtarget: its operations, its limits and its floating point.
+//! What the compiler supports on a subtarget: operations, limits and floating-point behaviour.
 
 use super::Subtarget;
 use crate::description::device::{Abilities, Capabilities, Chip, Encoding, Errata, ExecutionMode};
@@ -39,13 +39,13 @@ pub(crate) struct SubnormalRules {
 }
 
 impl Subtarget {
-    /// What LLVM's own back end can emit for it. The pipeline does more: see [`support`](Self::support).
+    /// What LLVM's own back end can emit for it. This library supports more: see
+    /// [`support`](Self::support).
     pub fn abilities(&self) -> Abilities {
         self.processor().abilities()
     }
 
-    /// Whether the pipeline does an operation with the chip's instructions for it, emulates it, or
-    /// refuses a program that uses it.
+    /// Whether an operation compiles to native instructions, is emulated, or is refused.
     ///
     /// The answer is for a kernel and the default back end. R600 and R700 have no kernels, so for
     /// them it is for a shader.
@@ -67,18 +67,18 @@ impl Subtarget {
         }
     }
 
-    /// What a kernel with this operation takes from its runtime that Mesa does not give. Such a kernel
-    /// compiles to an object, with a warning, but not to a Clover binary.
+    /// The operation's runtime requirement, if it has one that Mesa does not meet. A kernel that
+    /// uses it compiles to an object, with a warning, but not to a Clover binary.
     pub fn need(&self, operation: Operation) -> Option<Need> {
         self.way(operation)?.need
     }
 
-    /// The most that the pipeline accepts, with the default back end.
+    /// The largest value that the compiler accepts with the default back end.
     pub fn limit(&self, limit: Limit) -> u32 {
         limit.on(self.nearest_chip())
     }
 
-    /// What arithmetic makes of subnormal numbers. `None` if the type is no float, or is refused.
+    /// How arithmetic treats subnormal numbers. `None` if the type is not a float, or is refused.
     pub fn subnormals(&self, ty: ScalarType) -> Option<Subnormals> {
         let encoding = self.processor().encoding();
         let modes = SUBNORMAL_RULES
@@ -113,7 +113,7 @@ impl Subtarget {
 }
 
 impl Limit {
-    /// The figure, if it is the same for every chip.
+    /// The value, if it is the same for every chip.
     pub(crate) fn fixed(self) -> Option<u32> {
         LIMITS[self as usize].value
     }
@@ -123,7 +123,8 @@ impl Limit {
         match self {
             Self::WorkGroupSize => chip.max_work_group_size(),
             Self::LocalMemory => chip.local_memory_per_group(),
-            // A chip has either scratch memory, or a ring that our own back end uses as such.
+            // Scratch memory is GCN's private segment, or the scratch ring under the direct back
+            // end.
             Self::PrivateMemory if abi.has_driver() => {
                 let bytes = abi.data().max_private_bytes.max(abi.data().max_ring_bytes);
                 bytes - chip.processor().backend().reserved_stack_bytes

@@ -1,4 +1,4 @@
-//! Requests that parse but that the chip cannot meet.
+//! Checks a subtarget's features against its chip.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -6,15 +6,15 @@ use core::fmt;
 use super::Subtarget;
 use crate::description::device::{Capability, Feature, WorkGroupSize};
 
-/// One thing that a feature string asks for and its chip lacks.
+/// A request in a feature string that the chip cannot meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Unmet {
-    /// The default work-group has more items than the chip launches.
+    /// The default work-group size exceeds the chip's limit.
     WorkGroupSize {
         /// The size asked for.
         size: WorkGroupSize,
-        /// The most items in a group.
+        /// The chip's limit, in work-items.
         limit: u32,
     },
     /// A feature asks for 64-bit pointers.
@@ -23,7 +23,7 @@ pub enum Unmet {
     Capability(Feature, Capability),
 }
 
-/// All that a chip cannot meet; see [`Subtarget::validate`].
+/// Every request that a chip cannot meet; see [`Subtarget::validate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValidationError(Vec<Unmet>);
 

@@ -1,4 +1,5 @@
-//! A listing as text. All that is not an instruction or a label is a comment to LLVM's assembler.
+//! Writes a disassembly as text. Everything but instructions and labels is a comment in LLVM's
+//! assembler syntax.
 
 use std::io::{self, Write};
 
@@ -6,9 +7,9 @@ use super::routine::{MachineCode, Routine};
 use crate::isa::line::{Line, LineKind};
 use crate::isa::text::{Text, hex_digits};
 
-/// The listing is written in pieces of about this size.
+/// The output buffer is flushed at about this size.
 const PIECE: usize = 64 << 10;
-/// More than any line takes without its words, scraps included.
+/// An upper bound on a line without its encoding words, including what fixed-size copies overshoot.
 const LONGEST_LINE: usize = 1024;
 /// Few instructions have a longer text.
 const USUAL_TEXT: usize = 64;
@@ -16,8 +17,8 @@ const USUAL_TEXT: usize = 64;
 const COMMENT_COLUMN: usize = 52;
 
 impl MachineCode<'_> {
-    /// Writes a line for each instruction, with its offset and, if `with_words`, its encoding. The
-    /// text is written in large pieces as it is made, so `out` needs no buffer.
+    /// Writes a line for each instruction, with its offset and, if `with_words`, its encoding.
+    /// Output is buffered internally, so `out` needs no buffer.
     ///
     /// # Errors
     ///
@@ -44,8 +45,8 @@ impl MachineCode<'_> {
     }
 }
 
-/// A buffer that always has room for a line, so that one is made of copies of fixed sizes, each of
-/// which may overwrite the scraps of the last.
+/// An output buffer that always has room for a whole line. A line can then be assembled from
+/// fixed-size copies, each overwriting the excess of the one before.
 struct Piece<'a> {
     bytes: Vec<u8>,
     length: usize,

@@ -1,7 +1,8 @@
-//! Lists and verifies all the code of an object, without LLVM.
+//! Disassembles and verifies all the code of an object, without LLVM.
 //!
-//! `routine` finds the kernels and functions of a [`MachineCode`], each a [`Routine`] that can be
-//! verified against what the object states about it. `listing` prints them as text.
+//! - `routine`: splits a [`MachineCode`] into kernels and functions. Each is a [`Routine`], which
+//!   can be verified against the resources that the object declares for it.
+//! - `listing`: prints them as text.
 //!
 //! ```no_run
 //! use radeon_target::inspect::CompiledObject;

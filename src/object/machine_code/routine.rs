@@ -1,4 +1,4 @@
-//! The stretches of code in an object.
+//! Finds the kernels and functions in an object's code.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use crate::isa::line::Line;
 use crate::isa::set::InstructionSet;
 use crate::object::{CompiledObject, InspectError, Kernel};
 
-/// The code of an object, or bare bytes, for one chip.
+/// The code of an object, or raw machine code, for one chip.
 #[derive(Clone, Debug)]
 pub struct MachineCode<'a> {
     chip: Chip,
@@ -22,16 +22,16 @@ pub struct Routine<'a> {
     set: InstructionSet,
     name: Option<&'a str>,
     kind: &'static str,
-    /// Its section's name and its offset there; bare code has neither.
+    /// Its section's name and its offset there; `None` for raw code.
     place: Option<(&'a str, u64)>,
     code: &'a [u8],
     stated: StatedResources,
-    /// Its number in the object.
+    /// Its index in the object, which makes its labels unique.
     scope: u32,
 }
 
 impl<'a> MachineCode<'a> {
-    /// Bytes that are one kernel's instructions and nothing else.
+    /// Raw machine code: the instructions of one kernel, with no container.
     pub fn raw(code: &'a [u8], chip: Chip) -> Self {
         let routines = vec![Routine::bare(code, chip)];
         Self { chip, routines }
@@ -42,7 +42,7 @@ impl<'a> MachineCode<'a> {
     ///
     /// # Errors
     ///
-    /// If its symbols overlap so much that they name more code than the file has bytes.
+    /// If its symbols overlap so much that their total size exceeds the file's.
     pub fn of_object(object: &'a CompiledObject, chip: Chip) -> Result<Self, InspectError> {
         let routine = |kind, name, code| Routine {
             kind,
@@ -145,7 +145,7 @@ impl<'a> Routine<'a> {
         }
     }
 
-    /// Its symbol. Bare code has none, nor has a function with private linkage.
+    /// Its symbol. Raw code and functions with private linkage have none.
     pub fn name(&self) -> Option<&'a str> {
         self.name
     }
@@ -155,7 +155,7 @@ impl<'a> Routine<'a> {
         self.code
     }
 
-    /// `kernel`, `shader`, `function`, or `code` for bare bytes.
+    /// `kernel`, `shader`, `function`, or `code` for raw code.
     pub(crate) fn kind(&self) -> &'static str {
         self.kind
     }

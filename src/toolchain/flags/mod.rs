@@ -1,6 +1,6 @@
 //! What a build system needs to compile for some devices with stock clang.
 //!
-//! [`BuildFlags`] has the settings, and `quote` writes them for shells and for CMake.
+//! [`BuildFlags`] holds the settings. `quote` escapes them for shells and for CMake.
 //!
 //! ```
 //! use radeon_target::flags::BuildFlags;
@@ -39,7 +39,7 @@ pub struct DeviceFlags {
     libclc: Option<String>,
 }
 
-/// A fault of stock LLVM that gives wrong code, and no error. Compiling with this library avoids it.
+/// An LLVM bug that silently gives wrong code. This library's compiler works around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Erratum {
     name: &'static str,
@@ -63,11 +63,11 @@ enum VariableValue {
     List(Vec<String>),
 }
 
-/// The build of libclc that reads a launch's sizes from the dispatch packet, where Clover puts them.
-/// It also takes the offsets and the number of dimensions from where Clover puts those.
+/// The build of libclc that reads the launch sizes from the dispatch packet. It also reads the
+/// offsets and the number of dimensions from where Clover puts them.
 const PACKET_LIBCLC: &str = "amdgcn-amd-amdhsa.bc";
 
-/// Whether the processor's own libclc asks for a launch's sizes in the way that LLVM gets wrong.
+/// Whether the processor's own libclc reads the launch sizes in the way that LLVM miscompiles.
 fn misreads_sizes(processor: Processor, llvm_major: u32) -> bool {
     llvm_major >= 22 && processor.errata(llvm_major).contains(Errata::LAUNCH_SIZES)
 }
@@ -145,7 +145,7 @@ impl BuildFlags {
         self.problem.as_deref()
     }
 
-    /// A warning for each of the devices' [`errata`](DeviceFlags::errata), with those that it concerns.
+    /// A warning for each [erratum](DeviceFlags::errata), naming the devices that it affects.
     pub fn warnings(&self) -> Vec<String> {
         let mut concerned = Vec::<(Erratum, Vec<&str>)>::new();
         for device in &self.devices {
@@ -284,7 +284,7 @@ impl DeviceFlags {
             .collect()
     }
 
-    /// The ways in which code that is compiled with those arguments may be wrong.
+    /// The LLVM bugs that may miscompile code built with those arguments.
     pub fn errata(&self) -> Vec<Erratum> {
         let present = self.llvm_errata() - Errata::LAUNCH_SIZES - Errata::SHARED_ARRAYS;
         (Errata::all().iter().zip(&ERRATA))
@@ -301,7 +301,7 @@ impl DeviceFlags {
         major.expect("the dialect is one of LLVM's")
     }
 
-    /// With those that the arguments avoid.
+    /// All errata, including those that the arguments work around.
     fn llvm_errata(&self) -> Errata {
         self.processor().errata(self.llvm_major())
     }
@@ -312,7 +312,7 @@ impl DeviceFlags {
             .map(|(name, value)| format!("{name}={value}"))
     }
 
-    /// The device's name as part of a variable's; a legacy name can be any text.
+    /// The device name as part of a variable name. A legacy name can be any text.
     fn key(&self) -> String {
         self.subtarget
             .device_name()

@@ -1,6 +1,6 @@
-//! Quoting, so that any text stays text.
+//! Quoting for shells and CMake, so that no text is interpreted as code.
 
-/// One word for `sh`, `xargs` or a clang response file. Backslashes are what all three share.
+/// Escapes one word for `sh`, `xargs` or a clang response file. All three accept backslashes.
 pub(super) fn word(text: &str) -> String {
     let mut quoted = String::new();
     for character in text.chars() {

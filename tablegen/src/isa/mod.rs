@@ -1,6 +1,8 @@
-//! Writes src/isa/generated/ from td/isa/. `model` reads what both families share into types, and
-//! `gcn` and `terascale` each read their own records and write their own tables. The tables have a
-//! row on each line and no pointers, so that a program pays nothing for them when it starts.
+//! Writes src/isa/generated/ from td/isa/. The tables have one row per line, and no pointers, so
+//! that they need no relocation at start-up.
+//!
+//! - `model`: the records and helpers that both families share.
+//! - `gcn`, `terascale`: each family's records and tables.
 
 mod gcn;
 mod model;
@@ -14,7 +16,7 @@ use model::{RegisterClass, Strings};
 
 const HEADER: &str = "// Written by scripts/regenerate from td/isa/. Do not edit.\n";
 
-/// The name and text of each file of src/isa/generated/. None is for rustfmt.
+/// The name and text of each file of src/isa/generated/. They are not run through rustfmt.
 pub fn files(records: &Records) -> Result<Vec<(String, String)>> {
     let mut modules = vec![("registers", register_classes(records)?)];
     modules.extend(gcn::modules(records)?);

@@ -71,7 +71,8 @@ impl fmt::Display for BitRange {
     }
 }
 
-/// A set of `Encoding`s, the nth as bit n. It prints as the crate's `isa::table::Encodings`.
+/// A set of `Encoding`s: bit n stands for encoding n. It prints as the crate's
+/// `isa::table::Encodings`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Encodings(pub u8);
 
@@ -117,7 +118,7 @@ impl<'a> RegisterClass<'a> {
     }
 }
 
-/// The strings of a table, joined into one. A `&str` in each row would have to be relocated.
+/// A table's string pool. A `&str` in each row would need a relocation.
 #[derive(Default)]
 pub struct Strings {
     lines: Vec<String>,
@@ -126,7 +127,7 @@ pub struct Strings {
 }
 
 impl Strings {
-    /// The Rust for the `isa::table::Span` at which `text` stands.
+    /// Interns `text`, and returns the Rust expression for its `isa::table::Span`.
     pub fn add(&mut self, text: &str) -> Result<String> {
         if !self.starts.contains_key(text) {
             self.starts.insert(text.into(), self.length.try_into()?);

@@ -1,4 +1,4 @@
-//! Running a batch and reporting on it.
+//! Compiles every input for every device, and reports the results.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -54,7 +54,7 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
     let to_stdout = place == "-";
     if to_stdout && (!is_single || context.json || args.deps || args.depfile.is_some()) {
         return Err(Failure::usage(
-            "`-o -` takes one input and one device, and neither --json nor dependency files",
+            "`-o -` takes one input and one device, and cannot be used with --json, --deps or --depfile",
         ));
     }
     if to_stdout
@@ -155,7 +155,8 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
     }))
 }
 
-/// `deliver` gets each source with its index, the device's index and the output, and says where that went.
+/// `deliver` takes a source with its index, the device's index and the output. It returns the path
+/// that it wrote, if any.
 fn run(
     args: &CheckArgs,
     context: &Context,
@@ -187,7 +188,7 @@ fn run(
                 .as_ref()
                 .map_or_else(|error| error.diagnostics(), Output::diagnostics)
                 .to_vec();
-            // A missing tool fails every job alike.
+            // A missing tool fails every job with the same message, so print it once.
             let is_setup = result
                 .as_ref()
                 .is_err_and(|error| error.kind() == ErrorKind::Setup);

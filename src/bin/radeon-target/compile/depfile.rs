@@ -1,10 +1,10 @@
-//! Dependency files, in the part of make's syntax that ninja reads too.
+//! Dependency files, in the subset of make's syntax that ninja also reads.
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-/// The rule that `output` depends on `inputs` and `headers`. Each header gets an empty rule, so that
-/// make carries on when one is deleted.
+/// A rule that makes `output` depend on `inputs` and `headers`. Each header also gets an empty
+/// rule, so that make does not fail when one is deleted.
 pub fn rule(output: &Path, inputs: &[&Path], headers: &[&Path]) -> Result<Vec<u8>, String> {
     let mut text = [&escape(output)?[..], b":"].concat();
     for path in inputs.iter().chain(headers) {
@@ -22,7 +22,8 @@ fn escape(path: &Path) -> Result<Vec<u8>, String> {
     let mut backslashes = 0;
     for &byte in path.as_os_str().as_bytes() {
         match byte {
-            // make would start a recipe, an assignment or a pattern, or ninja would end the name.
+            // These cannot be escaped: make would read a recipe, an assignment or a pattern, or
+            // ninja would end the name.
             _ if b"\n\r\t;=|%'\"&*?<>^`".contains(&byte) => {
                 return Err(format!("a dependency file cannot name {path:?}; rename it"));
             }

@@ -1,4 +1,4 @@
-//! From the paths that were given to the programs in them.
+//! Expands the paths on the command line into sources.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -9,8 +9,9 @@ use radeon_target::codegen::{Language, Source};
 
 use crate::Failure;
 
-/// Each program once, in the order given. A directory gives its programs, at any depth, sorted by
-/// path; those for which `is_output` holds are left out, so that a second run sees what the first did.
+/// The sources, without duplicates, in the order given. A directory is searched recursively and
+/// sorted by path. Files for which `is_output` is true are skipped, so that a second run does not
+/// compile the outputs of the first.
 pub fn sources(
     paths: &[PathBuf],
     is_output: impl Fn(&Path) -> bool,
@@ -29,12 +30,12 @@ pub fn sources(
             }
             if sources.len() == before {
                 return Err(Failure::refused(format_args!(
-                    "{} holds no .cl, .ll or .bc file",
+                    "{} contains no .cl, .ll or .bc file",
                     path.display()
                 )));
             }
         } else if path.exists() && !path.is_file() {
-            // A file is read again for each device, but a pipe would then be empty.
+            // A file is read again for each device, but a pipe can be read only once.
             let pipe = File::open(path).map_err(|error| {
                 Failure::refused(format_args!("cannot read {}: {error}", path.display()))
             })?;

@@ -1,4 +1,9 @@
-//! `radeon-target compile` and `radeon-target check`, which is `compile` without the files.
+//! `radeon-target compile`, and `radeon-target check`, which compiles and writes nothing.
+//!
+//! - `inputs`: expands paths into sources.
+//! - `batch`: compiles them and reports the results.
+//! - `outputs`: names and writes the output files.
+//! - `depfile`: dependency files for make and ninja.
 
 #![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 
@@ -30,7 +35,7 @@ pub struct CheckArgs {
     #[command(flatten)]
     targets: Targets,
 
-    /// Keep this kernel, and drop those that are not named; may be repeated
+    /// Compile only this kernel; may be repeated
     #[arg(short, long = "kernel", value_name = "NAME")]
     kernels: Vec<String>,
 
@@ -44,12 +49,12 @@ pub struct CheckArgs {
 
 #[derive(clap::Args)]
 pub struct CompileArgs {
-    /// The file for one input and one device, or - for standard output; else a directory, which
-    /// receives STEM.DEVICE.EXT [default: the current one]
+    /// Output file, or - for standard output. With several inputs or devices, a directory that
+    /// receives STEM.DEVICE.EXT [default: the current directory]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// What to write; clover is a binary for clCreateProgramWithBinary in Mesa
+    /// Output format; clover is a binary for clCreateProgramWithBinary in Mesa
     #[arg(long, default_value = "obj", value_enum)]
     emit: EmitFlag,
 

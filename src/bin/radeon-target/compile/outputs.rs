@@ -1,4 +1,4 @@
-//! Where each output goes, and how it gets there whole.
+//! Names output files, and writes them atomically.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
@@ -10,8 +10,8 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::output;
 
-/// A stem for each input, no two alike. Where plain stems clash, the directories that differ come
-/// first (`a/k.cl` is `a-k`), then the extension, then a number.
+/// A unique file stem for each input. Clashes are resolved by prefixing the directories that differ
+/// (`a/k.cl` becomes `a-k`), then by appending the extension, then a number.
 pub fn distinct_stems(inputs: &[&Path]) -> Vec<OsString> {
     let mut stems: Vec<OsString> = inputs
         .iter()
@@ -70,9 +70,9 @@ fn directories(path: &Path) -> Vec<&OsStr> {
         .collect()
 }
 
-/// Writes files, but never over an input or over one that it wrote.
+/// Writes files, and refuses to overwrite an input or an earlier output.
 pub struct Writer {
-    /// By device and inode, so that no link or other spelling hides one.
+    /// Files are identified by device and inode, which sees through links and other spellings.
     inputs: HashSet<(u64, u64)>,
     outputs: HashSet<(u64, u64)>,
 }
@@ -102,7 +102,7 @@ impl Writer {
 
     pub fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
         let (name, descriptor) = (path.display(), descriptor(path));
-        // A stream takes one output after another.
+        // A stream may receive several outputs in turn.
         let outputs = descriptor
             .is_none()
             .then_some((&self.outputs, "another output"));
@@ -136,15 +136,15 @@ pub fn is_stdout(path: &Path) -> bool {
     descriptor(path) == Some(STDOUT)
 }
 
-/// `path`, and each path that symbolic links lead to from there.
+/// `path`, followed by each step in its chain of symbolic links.
 fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    /// Linux follows no more.
+    /// Linux's own limit.
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
 }
 
-/// The open file descriptor of this process that `path` stands for.
+/// The open file descriptor of this process that `path` refers to, if any.
 fn descriptor(path: &Path) -> Option<RawFd> {
     if path == "-" {
         return Some(STDOUT);
@@ -156,7 +156,7 @@ fn descriptor(path: &Path) -> Option<RawFd> {
     };
     match links(path).find(is_entry) {
         Some(entry) => entry.file_name()?.to_str()?.parse().ok(),
-        // The file that a stream is redirected to may also be named outright.
+        // `path` may also be the file to which a stream is redirected.
         None => identity(path).and_then(|file| {
             let is_behind =
                 |number: &RawFd| identity(&directory.join(number.to_string())) == Some(file);
@@ -165,7 +165,8 @@ fn descriptor(path: &Path) -> Option<RawFd> {
     }
 }
 
-/// Opening the file again would not share the descriptor's position, so other output would be lost.
+/// Writes through a duplicate of the descriptor. Reopening the file would not share its position,
+/// and would overwrite other output.
 fn write_to_descriptor(descriptor: RawFd, bytes: &[u8]) -> io::Result<()> {
     #[expect(unsafe_code)]
     // SAFETY: the descriptor was just seen to be open, and is borrowed only to be duplicated.
@@ -174,7 +175,7 @@ fn write_to_descriptor(descriptor: RawFd, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A device or a pipe cannot be replaced, and a link should stay one.
+    // Write a device or a pipe in place. Replace the target of a link, not the link.
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, bytes);
     }

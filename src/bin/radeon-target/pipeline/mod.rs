@@ -1,4 +1,5 @@
-//! The arguments of every subcommand that runs the pipeline.
+//! The compiler's arguments, shared by `compile`, `check`, `run` and `test`. They are parsed in
+//! every build; `compiler`, which acts on them, needs LLVM.
 
 #[cfg(feature = "_llvm")]
 mod running;
@@ -14,7 +15,7 @@ pub use running::*;
 #[command(next_help_heading = "Building")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub struct Args {
-    /// The inputs' language, whatever their extensions
+    /// Language of the inputs, overriding their extensions
     #[arg(short = 'x', value_enum)]
     language: Option<LanguageFlag>,
 
@@ -28,7 +29,7 @@ pub struct Args {
     )]
     opt_level: LevelFlag,
 
-    /// What makes the machine code [default: direct where it serves, or else llvm]
+    /// Code generator [default: direct if it supports the device and the program, else llvm]
     #[arg(long, value_enum)]
     backend: Option<BackendFlag>,
 
@@ -44,11 +45,11 @@ pub struct Args {
     #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
     build_options: Vec<String>,
 
-    /// Link what is needed from an IR library (.ll or .bc)
+    /// Link against an IR library (.ll or .bc)
     #[arg(short = 'l', long = "link", value_name = "FILE")]
     libraries: Vec<PathBuf>,
 
-    /// The address-space numbers that IR uses [default: detected]
+    /// Address-space numbering of IR inputs [default: detected]
     #[arg(long, value_enum)]
     era: Option<EraFlag>,
 
@@ -56,7 +57,7 @@ pub struct Args {
     #[arg(long)]
     relocatable: bool,
 
-    /// Relaxed floating point: use it, or forbid it [default: $RADEON_TARGET_RELAXED_MATH]
+    /// Enable or forbid relaxed floating point [default: $RADEON_TARGET_RELAXED_MATH]
     #[arg(long, value_name = "SWITCH", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     relaxed_math: Option<bool>,
 
@@ -68,31 +69,31 @@ pub struct Args {
     #[arg(long, value_name = "BYTES")]
     max_local_memory: Option<u32>,
 
-    /// Refuse recursion even where the device could do it
+    /// Refuse recursion even on devices that support it
     #[arg(long)]
     no_recursion: bool,
 
-    /// Each work-item's stack for recursion and variable arrays [default: 4096]
+    /// Stack per work-item for recursion and variable-length arrays [default: 4096]
     #[arg(long, value_name = "BYTES")]
     stack_size: Option<u32>,
 
-    /// Show the IR after a stage of the pipeline, such as optimize, or after all
+    /// Print the IR after a pipeline stage, such as optimize, or after all of them
     #[arg(long, value_name = "STAGE", value_delimiter = ',')]
     print_after: Vec<String>,
 
-    /// How many programs to work on at once [default: one for each core]
+    /// Number of parallel jobs [default: one for each core]
     #[arg(short, long)]
     jobs: Option<NonZeroUsize>,
 
-    /// Stop clang or LLVM after this long on one program
+    /// Time limit for clang or LLVM on one program
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     time_limit: std::time::Duration,
 
-    /// Stop clang or LLVM when it needs more memory
+    /// Memory limit for clang or LLVM
     #[arg(long, value_name = "MIB", default_value = "8192")]
     memory_limit: std::num::NonZeroU32,
 
-    /// After a fault of LLVM, keep the IR that led to it in DIR
+    /// If LLVM crashes, save the IR that reproduces the crash in DIR
     #[arg(long, value_name = "DIR")]
     keep_reproducers: Option<PathBuf>,
 }
@@ -131,7 +132,7 @@ enum LevelFlag {
 enum BackendFlag {
     /// LLVM's back end
     Llvm,
-    /// Our own code generator, for kernels on Evergreen and Northern Islands
+    /// The direct back end, for kernels on Evergreen and Northern Islands
     Direct,
 }
 
@@ -152,12 +153,12 @@ pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
         .ok_or_else(|| "expected a positive number of seconds".into())
 }
 
-/// What a subcommand that needs LLVM says in a build without it.
+/// The error from a subcommand that needs LLVM, in a build without it.
 #[cfg(not(feature = "_llvm"))]
 pub fn unavailable() -> crate::Failure {
     crate::Failure::refused(
         "this radeon-target was built without LLVM\n  help: install LLVM, clang and libclc 22 (on Debian, \
          `apt-get install llvm-22-dev clang-22 libclc-22 libpolly-22-dev libzstd-dev zlib1g-dev`), then run \
-         `cargo install radeon-target --features llvm22-1`; for LLVM 19 the feature is `llvm19-1`",
+         `cargo install --path . --features llvm22-1` in its source directory; for LLVM 19 the feature is `llvm19-1`",
     )
 }

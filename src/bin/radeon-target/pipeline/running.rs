@@ -1,4 +1,4 @@
-//! From those arguments to a compiler, and from its findings to the terminal.
+//! Builds a `Compiler` from the arguments, handles interrupts, and prints diagnostics.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -17,7 +17,8 @@ use crate::failure::Exit;
 use crate::output::{ERROR, HEADING, WARNING};
 use crate::{Context, Failure};
 
-/// Set by Ctrl-C and by SIGTERM. The work then winds down, so that no process or file is left.
+/// Set by Ctrl-C and by SIGTERM. The compiler then stops cleanly, leaving no process or file
+/// behind.
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 impl Args {
@@ -25,7 +26,7 @@ impl Args {
         self.compiler_of(&[], context)
     }
 
-    /// A compiler of these kernels alone, or of all if none is named.
+    /// A compiler that keeps only `kernels`, or every kernel if the list is empty.
     pub fn compiler_of(&self, kernels: &[String], context: &Context) -> Result<Compiler, Failure> {
         let mut options = Options::new()
             .environment(&context.environment)
@@ -109,9 +110,9 @@ impl Args {
     }
 }
 
-/// Runs `work`, during which an interrupt cancels the compiler and then ends the process.
+/// Runs `work`. An interrupt cancels the compiler and then exits the process.
 pub fn interruptibly<T>(work: impl FnOnce() -> T) -> T {
-    // SIGHUP is left as it was inherited, which `nohup` counts on.
+    // SIGHUP keeps its inherited disposition, which `nohup` relies on.
     for signal in [SIGINT, SIGTERM] {
         // Without a handler the default applies, and the children still end with this process.
         let _ = signal_hook::flag::register(signal, INTERRUPTED.clone());
@@ -123,8 +124,9 @@ pub fn interruptibly<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// As [`interruptibly`], for work that simulates. The simulator runs in this process and looks for no
-/// interrupt until its launch ends, so it is abandoned once the compiler has had time to wind down.
+/// Like [`interruptibly`], for work that runs the simulator. The simulator runs in this process and
+/// does not poll for interrupts during a launch, so the process exits once the compiler has had
+/// time to stop.
 pub fn simulating<T>(work: impl FnOnce() -> T) -> T {
     const GRACE: Duration = Duration::from_millis(500);
     // Without the thread, an interrupt only takes longer.
@@ -143,7 +145,7 @@ fn exit_interrupted() -> ! {
     std::process::exit(130);
 }
 
-/// A bar on standard error, if that is a terminal and there is more than one step.
+/// A progress bar on standard error, if that is a terminal and there is more than one step.
 pub fn progress(steps: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}")
         .expect("the template is valid");
@@ -162,7 +164,7 @@ pub fn exit_of(error: &Error) -> Exit {
     }
 }
 
-/// Prints diagnostics, each under `subject`: the input and the device.
+/// Prints diagnostics, each prefixed with `subject`, which names the input and the device.
 pub fn print_diagnostics(subject: &str, diagnostics: &[Diagnostic]) {
     let is_clangs = |it: &Diagnostic| {
         it.cause() == Cause::Source && it.kernel().is_none() && it.help().is_none()
@@ -175,7 +177,7 @@ pub fn print_diagnostics(subject: &str, diagnostics: &[Diagnostic]) {
             Severity::Warning => (WARNING, "warning"),
             _ => (HEADING, "note"),
         };
-        // They keep clang's own form, which editors know.
+        // Keep clang's own format, which editors can parse.
         if is_clangs(diagnostic) {
             let verdict = error.map_or("says", |_| "does not compile it");
             errln!("{style}{label}{style:#}: {subject}clang {verdict}:");
@@ -208,7 +210,7 @@ pub fn print_diagnostics(subject: &str, diagnostics: &[Diagnostic]) {
     }
 }
 
-/// How this command spells a choice.
+/// The flags that apply a remedy.
 fn flags(remedy: Remedy) -> Option<&'static str> {
     Some(match remedy {
         Remedy::TimeLimit => "`--time-limit`, or `--build-time-limit` for `run` and `test`",
