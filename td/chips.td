@@ -501,7 +501,7 @@ def ChipMullins : SeaIslandsChip<"mullins", ProcKabini, 2> {
 //===-- Unsupported GPUs --===//
 
 // The names by which `identify` recognises an older or a newer GPU (pci.ids, amdgpu.ids).
-class Outsiders {
+class UnsupportedGpus {
   // Code names of newer chips. Trailing digits are ignored: `polaris` covers POLARIS10.
   list<string> code_names;
   // Newer architectures and product lines, matched in the same way.
@@ -516,7 +516,7 @@ class Outsiders {
   list<string> older_names;
 }
 
-def OtherGpus : Outsiders {
+def OtherGpus : UnsupportedGpus {
   let code_names = ["amethyst", "antigua", "baffin", "barcelo", "bristol", "carrizo", "cezanne",
       "ellesmere", "fiji", "iceland", "lexa", "lucienne", "mendocino", "meso", "navi", "phoenix",
       "picasso", "polaris", "raphael", "raven", "rembrandt", "renoir", "stoney", "tonga", "topaz",

@@ -6,7 +6,7 @@ defvar KernelEncodings = [EncodingEvergreen, EncodingCayman] # GcnEncodings;
 
 // Its name is that of its macro. `hints` are substrings of clang's errors when a source needs it.
 class Extension<string spelling, list<string> hints, string prose> : Named<spelling, prose> {
-  list<string> signs = hints;
+  list<string> error_patterns = hints;
   // The feature macros that OpenCL C 3.0 requires along with it.
   list<string> other_macros = [];
 

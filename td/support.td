@@ -6,7 +6,7 @@ defvar DirectEncodings = [EncodingEvergreen, EncodingCayman];
 defvar TeraScaleEncodings = [EncodingR600, EncodingR700] # DirectEncodings;
 
 // One way to lower an operation. It applies to a subtarget that has everything that it lists.
-class Way<bit is_native, list<Encoding> where, list<Ability> emitted> {
+class Lowering<bit is_native, list<Encoding> where, list<Ability> emitted> {
   bit native = is_native;
   list<Encoding> encodings = where;
   list<Ability> abilities = emitted;
@@ -19,9 +19,9 @@ class Way<bit is_native, list<Encoding> where, list<Ability> emitted> {
 }
 
 class Native<list<Encoding> where = KernelEncodings, list<Ability> emitted = []>
-    : Way<true, where, emitted>;
+    : Lowering<true, where, emitted>;
 
-class Emulated<list<Encoding> where, list<Capability> having = []> : Way<false, where, []> {
+class Emulated<list<Encoding> where, list<Capability> having = []> : Lowering<false, where, []> {
   let capabilities = having;
 }
 
@@ -41,8 +41,8 @@ def DirectDoubles : Native<DirectEncodings> { let features = [FeatureSoftFp64]; 
 
 // The first lowering that applies is used. If none does, a program that uses the operation is
 // refused.
-class Operation<string spelling, list<Way> all, string prose> : Named<spelling, prose> {
-  list<Way> ways = all;
+class Operation<string spelling, list<Lowering> all, string prose> : Named<spelling, prose> {
+  list<Lowering> lowerings = all;
 }
 
 def OpGlobalMemory : Operation<"global_memory", [Native<>],

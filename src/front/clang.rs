@@ -26,13 +26,13 @@ const INPUT: &str = if cfg!(target_os = "linux") {
 };
 
 /// The result of running clang.
-pub(super) struct Reply {
+pub(super) struct ClangOutput {
     pub(super) succeeded: bool,
     pub(super) output: Vec<u8>,
     pub(super) messages: String,
 }
 
-impl Reply {
+impl ClangOutput {
     /// Splits the output into the included headers, one per line, and the bitcode after them, if
     /// any.
     pub(super) fn headers_and_bitcode(&self) -> (Vec<PathBuf>, &[u8]) {
@@ -53,7 +53,7 @@ pub(super) fn run(
     arguments: &[OsString],
     source: Vec<u8>,
     limits: &ChildLimits,
-) -> Result<Reply, Diagnostic> {
+) -> Result<ClangOutput, Diagnostic> {
     let start = Instant::now();
     let mut command = Command::new(clang);
     command.args(arguments).args(["-x", "cl", INPUT]);
@@ -82,7 +82,7 @@ pub(super) fn run(
     let (stdout, stderr) = written?;
     let messages = String::from_utf8_lossy(&stderr).into_owned();
     match status.and_then(|status| status.code()) {
-        Some(code @ (0 | 1)) => Ok(Reply {
+        Some(code @ (0 | 1)) => Ok(ClangOutput {
             succeeded: code == 0,
             output: stdout,
             messages,

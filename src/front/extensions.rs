@@ -11,7 +11,7 @@ pub(super) enum Support {
     /// Off, unless the source tests its macro or does not compile without it.
     OnDemand,
     /// Like `OnDemand`, but the source is known not to test the macro, so it is not poisoned.
-    Unwatched,
+    Unpoisoned,
     /// Off, unless clang's errors show that the source needs it. If the device lacks it, the later
     /// checks then report that, which is clearer than clang's error.
     Off,
@@ -59,7 +59,7 @@ impl Extensions {
     }
 
     /// The macros to poison, so that any use of one is an error that can be detected.
-    pub(super) fn watched(self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn poisoned_macros(self) -> impl Iterator<Item = &'static str> {
         self.that_are(Support::OnDemand).flat_map(macros)
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::extensions::Extensions;
-use super::negotiate::Run;
+use super::probe::Run;
 use super::{clang, messages, prelude};
 use crate::common::child::ChildLimits;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Location};
@@ -91,10 +91,12 @@ impl FrontEnd<'_> {
             .filter(|other| other.triple() == backend.triple)
             .map(|other| format!("__{other}__"));
         let clangs = backend.processor_macros.iter().chain(&["__has_builtin"]);
-        let ours = arguments::macros(subtarget)
+        let device_macros = arguments::macros(subtarget)
             .into_iter()
             .map(|(name, _)| name);
-        let poisoned = siblings.chain(clangs.map(ToString::to_string)).chain(ours);
+        let poisoned = siblings
+            .chain(clangs.map(ToString::to_string))
+            .chain(device_macros);
         self.compile_as(source, &key, &[], &poisoned.collect()).ok()
     }
 
@@ -136,30 +138,34 @@ impl FrontEnd<'_> {
             let mut directives = String::from(declarations);
             directives.extend(poisoned.iter().map(|name| prelude::poison(name)));
             match run {
-                Run::Compile => directives.extend(attempt.watched().map(prelude::poison)),
+                Run::Compile => directives.extend(attempt.poisoned_macros().map(prelude::poison)),
                 Run::Preprocess { defined } => {
                     arguments.push("-E".into());
-                    directives.extend(attempt.watched().map(|name| prelude::define(name, defined)));
+                    directives.extend(
+                        attempt
+                            .poisoned_macros()
+                            .map(|name| prelude::define(name, defined)),
+                    );
                 }
             }
             let mut text = prelude::text(&source.name(), &directives, &source.options().headers);
             text.extend_from_slice(&bytes);
             clang::run(&clang, &arguments, text, self.limits)
         };
-        let negotiate = |declarations: &str| {
-            (key.extensions).negotiate(|attempt, run| try_with(declarations, attempt, run))
+        let probe = |declarations: &str| {
+            (key.extensions).probe(|attempt, run| try_with(declarations, attempt, run))
         };
-        let mut reply = negotiate("")?;
+        let mut reply = probe("")?;
         let declarations = prelude::declarations(&reply.messages);
         if !reply.succeeded && !declarations.is_empty() {
-            reply = negotiate(&declarations)?;
+            reply = probe(&declarations)?;
         }
-        let said = Error::unless_clean(messages::diagnostics(&reply.messages))?;
+        let reported = Error::unless_clean(messages::diagnostics(&reply.messages))?;
         let (headers, bitcode) = reply.headers_and_bitcode();
         if !reply.succeeded || bitcode.is_empty() {
-            return Err(Error::from(unexplained_refusal()).after(&said));
+            return Err(Error::from(unexplained_failure()).after(&reported));
         }
-        warnings.extend(said);
+        warnings.extend(reported);
         Ok(FrontEndOutput {
             ir: ir(bitcode.into()),
             warnings,
@@ -182,9 +188,12 @@ fn driver_macros(source: &Source, key: &FrontEndKey) -> impl Iterator<Item = OsS
         .map(|(name, value)| format!("-D{name}={value}").into())
 }
 
-fn unexplained_refusal() -> Diagnostic {
-    Diagnostic::error(Cause::Request, "clang produced no bitcode and reported no error")
-        .with_help("leave out any build option that changes what it emits")
+fn unexplained_failure() -> Diagnostic {
+    Diagnostic::error(
+        Cause::Request,
+        "clang produced no bitcode and reported no error",
+    )
+    .with_help("leave out any build option that changes what it emits")
 }
 
 fn directory_of(source: &Source) -> &Path {

@@ -15,8 +15,8 @@ mod clang;
 mod extensions;
 mod front_end;
 mod messages;
-mod negotiate;
 pub(crate) mod prelude;
+mod probe;
 
 pub(crate) use builtins::compile_builtins;
 pub(crate) use front_end::{FrontEnd, FrontEndKey, FrontEndOutput};

@@ -14,7 +14,7 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMModuleRef;
 use inkwell::module::Module;
 
-use super::graph::globals_in;
+use super::call_graph::globals_in;
 use super::module::copy_variable;
 use super::{Function, ModuleExt, Value, diagnostics, lent, list};
 use crate::common::diagnostic::{Cause, Diagnostic};
@@ -28,11 +28,11 @@ pub(crate) struct Library {
 }
 
 /// Pairs of a global and the stub that holds its uses and body. Dropping this moves them back.
-struct Loan(Vec<(Value, Value)>);
+struct RestoreGuard(Vec<(Value, Value)>);
 
-impl Drop for Loan {
+impl Drop for RestoreGuard {
     fn drop(&mut self) {
-        self.0.iter().for_each(|&(own, twin)| hand_over(twin, own));
+        self.0.iter().for_each(|&(own, stub)| transfer(stub, own));
     }
 }
 
@@ -72,12 +72,12 @@ impl Library {
             .filter(|function| !function.0.is_null());
         let pairs: Vec<_> = read_reachable(from, roots.collect())
             .into_iter()
-            .map(|global| (global, twin(global, to)))
+            .map(|global| (global, stub(global, to)))
             .collect();
         copy_named_metadata(library, to);
 
-        pairs.iter().for_each(|&(own, twin)| hand_over(own, twin));
-        let _loan = Loan(pairs);
+        pairs.iter().for_each(|&(own, stub)| transfer(own, stub));
+        let _restore = RestoreGuard(pairs);
         into.bitcode()
     }
 }
@@ -104,31 +104,31 @@ fn read_reachable(module: LLVMModuleRef, mut found: Vec<Value>) -> Vec<Value> {
 }
 
 /// Copies `global` into `module`: a function without its body, or a variable with its initializer.
-fn twin(global: Value, module: LLVMModuleRef) -> Value {
-    let twin = match global.as_function() {
+fn stub(global: Value, module: LLVMModuleRef) -> Value {
+    let stub = match global.as_function() {
         Some(function) => {
             let ty = function.value_type().0;
-            let twin = Function(Value(unsafe { LLVMAddFunction(module, c"".as_ptr(), ty) }));
-            function.copy_properties_to(twin);
-            twin.set_alignment(function.alignment());
-            *twin
+            let stub = Function(Value(unsafe { LLVMAddFunction(module, c"".as_ptr(), ty) }));
+            function.copy_properties_to(stub);
+            stub.set_alignment(function.alignment());
+            *stub
         }
         None => {
-            let twin = copy_variable(global, module, global.ty().space().unwrap_or(0));
-            unsafe { LLVMSetVisibility(twin.0, LLVMGetVisibility(global.0)) };
-            twin
+            let stub = copy_variable(global, module, global.ty().space().unwrap_or(0));
+            unsafe { LLVMSetVisibility(stub.0, LLVMGetVisibility(global.0)) };
+            stub
         }
     };
-    twin.set_name(&global.name());
+    stub.set_name(&global.name());
     if !global.is_declaration() && !global.is_internal() {
-        twin.set_linkage(LLVMLinkage::LLVMLinkOnceODRLinkage);
+        stub.set_linkage(LLVMLinkage::LLVMLinkOnceODRLinkage);
     }
-    unsafe { LLVMSetUnnamedAddress(twin.0, LLVMGetUnnamedAddress(global.0)) };
-    twin
+    unsafe { LLVMSetUnnamedAddress(stub.0, LLVMGetUnnamedAddress(global.0)) };
+    stub
 }
 
 /// Moves the uses and the body of `from` to `to`.
-fn hand_over(from: Value, to: Value) {
+fn transfer(from: Value, to: Value) {
     from.replace_uses(to);
     if let (Some(from), Some(to)) = (from.as_function(), to.as_function()) {
         from.move_body_to(to);

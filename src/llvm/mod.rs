@@ -29,30 +29,30 @@
 
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
-mod body;
+mod aggregate;
+mod block;
 mod builder;
+mod call_graph;
 pub(crate) mod diagnostics;
 mod emit;
 mod function;
 mod global;
-mod graph;
+mod interop;
 mod layout;
 mod library;
 mod module;
 mod orc;
-mod reading;
-mod replica;
-mod shape;
-mod typed;
+mod query;
+mod rebuild;
 mod types;
 mod value;
 
 use crate::description::layout::AddressSpace;
-pub(crate) use body::Block;
+pub(crate) use block::Block;
 pub(crate) use builder::Builder;
+pub(crate) use call_graph::CallGraph;
 pub(crate) use emit::{PassRange, emit};
 pub(crate) use function::{Function, convention};
-pub(crate) use graph::CallGraph;
 pub(crate) use inkwell::llvm_sys::{
     LLVMAtomicRMWBinOp as RmwOperation, LLVMIntPredicate as Predicate, LLVMLinkage as Linkage,
     LLVMOpcode as Opcode, LLVMRealPredicate as RealPredicate, LLVMTypeKind as Kind,

@@ -83,7 +83,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
         let config = named.get(config::SECTION);
         object.linkage.config = config.cloned().unwrap_or_default();
         let records = config.map(|section| config::records(section, abi));
-        functions::sort_out(&mut object, reader.functions, records, &reader.descriptors)?;
+        functions::classify(&mut object, reader.functions, records, &reader.descriptors)?;
         let described = named.get(description::SECTION).map_or(&[][..], |it| it);
         functions::describe(&mut object, description::read(described, abi)?);
         Ok(object)

@@ -1,6 +1,6 @@
 //! Errors in parsing an object.
 
-use crate::description::identify::{Outsider, outsiders};
+use crate::description::identify::{OutOfRange, unsupported_gpus};
 
 /// Why bytes could not be read as a [`CompiledObject`](crate::inspect::CompiledObject).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,7 +13,7 @@ pub enum InspectError {
     #[error("the object is not for an AMD GPU (ELF machine {0})")]
     ForeignMachine(u16),
     /// Its `e_flags` name a newer GPU, or none.
-    #[error("the object is {} (processor flag {:#04x})", whose(*.0), .0)]
+    #[error("the object is {} (processor flag {:#04x})", describe_processor(*.0), .0)]
     UnknownProcessor(u8),
     /// It is truncated or inconsistent.
     #[error("the object is truncated or damaged: {0}")]
@@ -29,9 +29,9 @@ pub enum InspectError {
     SpirV,
 }
 
-fn whose(processor_flag: u8) -> String {
-    match processor_flag >= outsiders().first_elf_machine {
-        true => format!("for a GPU that is {}", Outsider::Newer),
+fn describe_processor(processor_flag: u8) -> String {
+    match processor_flag >= unsupported_gpus().first_elf_machine {
+        true => format!("for a GPU that is {}", OutOfRange::Newer),
         false => "not for a GPU from R600 to Sea Islands".into(),
     }
 }

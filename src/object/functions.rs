@@ -22,7 +22,7 @@ pub(super) struct FunctionSymbol {
 }
 
 /// Fills in the object's kernels and functions. `records` is `None` if there is no `.AMDGPU.config`.
-pub(super) fn sort_out(
+pub(super) fn classify(
     object: &mut CompiledObject,
     mut symbols: Vec<FunctionSymbol>,
     records: Option<Option<Vec<ConfigRecord>>>,
@@ -36,7 +36,7 @@ pub(super) fn sort_out(
     let chip = object.chip();
     let records = match records {
         Some(records) => records
-            .and_then(|records| pair(&symbols, records, chip))
+            .and_then(|records| match_records(&symbols, records, chip))
             .ok_or_else(|| damaged("its .AMDGPU.config does not match its functions"))?,
         None => vec![None; symbols.len()],
     };
@@ -83,7 +83,7 @@ pub(super) fn describe(object: &mut CompiledObject, descriptions: Vec<KernelDesc
 
 /// Matches each function with its record. Records have no names: they are in the order in which
 /// LLVM emitted the code.
-fn pair(
+fn match_records(
     symbols: &[FunctionSymbol],
     records: Vec<ConfigRecord>,
     chip: Chip,

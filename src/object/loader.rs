@@ -42,7 +42,7 @@ pub(crate) enum BrokenRule {
     Shader,
     #[error("the object does not state the kernel's arguments")]
     Undescribed,
-    #[error("Clover does not supply {}", lacking(*.0))]
+    #[error("Clover does not supply {}", describe_need(*.0))]
     Needs(Need),
     #[error("Mesa loads only relocatable objects, and this one has been through a linker")]
     Linked,
@@ -74,7 +74,7 @@ pub(crate) enum BrokenRule {
     ScratchOff,
 }
 
-fn lacking(need: Need) -> &'static str {
+fn describe_need(need: Need) -> &'static str {
     match need {
         Need::WritableData => "memory for the program's own global variables",
         Need::Apertures => "the addresses by which generic pointers reach local and private memory",
@@ -136,7 +136,7 @@ fn of_object(object: &CompiledObject) -> Vec<BrokenRule> {
         broken.extend((!object.kernels.iter().all(has_share)).then_some(BrokenRule::Config));
     }
     let mut relocations = object.sections.iter().flat_map(Section::relocations);
-    let wrong = relocations.find(|relocation| !comes_out_right(object, relocation));
+    let wrong = relocations.find(|relocation| !resolves_correctly(object, relocation));
     broken.extend(wrong.map(|it| {
         let symbol = it.symbol().to_owned();
         match it.target() {
@@ -147,7 +147,7 @@ fn of_object(object: &CompiledObject) -> Vec<BrokenRule> {
     broken
 }
 
-fn comes_out_right(object: &CompiledObject, relocation: &Relocation) -> bool {
+fn resolves_correctly(object: &CompiledObject, relocation: &Relocation) -> bool {
     let convention = object.processor.abi().data();
     let is_found = match relocation.target() {
         Some((section, offset)) => convention.links || is_text(object, section) && offset == 0,

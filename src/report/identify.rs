@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::table::listed;
 use crate::common::input;
 use crate::description::device::parse_error::Quoted;
-use crate::description::identify::{Evidence, Outsider, identify, outsider};
+use crate::description::identify::{Evidence, OutOfRange, identify, out_of_range};
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
 
@@ -67,9 +67,9 @@ impl IdentifyReport {
             }
             report
                 .outsiders
-                .extend(outsider(line).map(|it| OutsiderLine {
+                .extend(out_of_range(line).map(|it| OutsiderLine {
                     text: line.into(),
-                    too_new: it == Outsider::Newer,
+                    too_new: it == OutOfRange::Newer,
                 }));
             report.matches.extend((!chips.is_empty()).then(|| Match {
                 text: line.into(),
@@ -95,9 +95,9 @@ impl IdentifyReport {
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.outsiders.iter().map(|line| {
             let side = if line.too_new {
-                Outsider::Newer
+                OutOfRange::Newer
             } else {
-                Outsider::Older
+                OutOfRange::Older
             };
             format!("{} is {side}", Quoted(&line.text))
         })

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::occupancy::Fill;
+use super::occupancy::KernelOccupancy;
 use super::table::{Table, field, listed, section};
 use crate::description::abi::{Argument, ArgumentKind, ArgumentLayout, EntryRegister, LaunchField};
 use crate::description::device::{Chip, WorkGroupSize};
@@ -27,7 +27,7 @@ pub(super) struct KernelReport {
     scratch: u32,
     /// Control-flow stack entries; null on GCN.
     stack_entries: Option<u32>,
-    occupancy: Fill,
+    occupancy: KernelOccupancy,
     /// The allocated registers, which may be more than are used.
     allocated_registers: u32,
     allocated_scalar_registers: Option<u32>,
@@ -140,7 +140,7 @@ impl KernelReport {
             local_memory: kernel.local_memory(),
             scratch: kernel.scratch(),
             stack_entries: kernel.stack_entries(),
-            occupancy: Fill::of_kernel(chip, kernel, size),
+            occupancy: KernelOccupancy::of_kernel(chip, kernel, size),
             allocated_registers: kernel.allocated_registers(),
             allocated_scalar_registers: kernel.allocated_scalar_registers(),
             stack_size: kernel.stack_size(),

@@ -14,13 +14,13 @@ use crate::object::Kernel;
 pub struct OccupancyReport {
     device_name: String,
     #[serde(flatten)]
-    occupancy: Fill,
+    occupancy: KernelOccupancy,
 }
 
 /// A kernel's occupancy of one compute unit.
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Occupancy")]
-pub(super) struct Fill {
+pub(super) struct KernelOccupancy {
     group_size: u32,
     /// 0 if the kernel cannot launch at this size.
     groups: u32,
@@ -35,7 +35,7 @@ pub(super) struct Fill {
     best_waves: u32,
 }
 
-impl Fill {
+impl KernelOccupancy {
     /// The occupancy at `size`, or else at the best size that the kernel may have.
     pub fn of_kernel(chip: Chip, kernel: &Kernel, size: Option<WorkGroupSize>) -> Self {
         let best = kernel.best_group_size(chip);
@@ -74,7 +74,7 @@ impl Fill {
     }
 }
 
-impl fmt::Display for Fill {
+impl fmt::Display for KernelOccupancy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
             group_size,
@@ -98,7 +98,13 @@ impl OccupancyReport {
         let chip = gpu.nearest_chip();
         OccupancyReport {
             device_name: gpu.device_name().into(),
-            occupancy: Fill::new(chip, usage, size.items(), true, chip.best_group_size(usage)),
+            occupancy: KernelOccupancy::new(
+                chip,
+                usage,
+                size.items(),
+                true,
+                chip.best_group_size(usage),
+            ),
         }
     }
 }

@@ -13,7 +13,7 @@ const EXTENSION: Enum = Enum {
 };
 
 const FIELDS: Fields = &[
-    ("signs", Slice(&Str)),
+    ("error_patterns", Slice(&Str)),
     ("other_macros", Slice(&Str)),
     ("implemented", Bool),
     ("capabilities", Flags("Capabilities")),

@@ -9,7 +9,7 @@ use crate::tables::named;
 
 const SUBNORMALS: Enum = named("Subnormals", "Subnormals");
 
-const WAY: Fields = &[
+const LOWERING: Fields = &[
     ("native", Bool),
     ("encodings", Slice(&Variant(ENCODING))),
     ("abilities", Flags("Abilities")),
@@ -33,12 +33,11 @@ pub fn support(records: &Records) -> Result<String> {
          use super::capabilities::Capabilities;
          use super::features::FeatureSet;
          use super::llvm::{Abilities, Encoding, Errata};
-         use crate::description::subtarget::support::{SubnormalRules, LimitData, OperationData, Way};",
+         use crate::description::subtarget::support::{SubnormalRules, LimitData, OperationData, Lowering};",
     );
-    let doc =
-        "An operation that a front end may emit, and whose support varies by device.";
+    let doc = "An operation that a front end may emit, and whose support varies by device.";
     file.enumeration(named("Operation", "Op"), doc)?;
-    let fields: Fields = &[("ways", Slice(&Inline("Way", WAY)))];
+    let fields: Fields = &[("lowerings", Slice(&Inline("Lowering", LOWERING)))];
     file.table("Operation", "OPERATIONS", "OperationData", fields)?;
     let doc = "A limit that the compiler enforces on a program.";
     file.enumeration(named("Limit", "Limit"), doc)?;

@@ -172,7 +172,7 @@ pub fn chips(records: &Records) -> Result<String> {
         "use crate::description::device::cal::CalVersion;
          use crate::description::device::chip::{ChipData, GenerationData};
          use crate::description::device::amdil_class::DeviceClass;
-         use crate::description::identify::Outsiders;
+         use crate::description::identify::UnsupportedGpus;
          use crate::description::device::{Chip, Processor};",
     );
     file.enumeration(GENERATION, "A family of chips, oldest first.")?;
@@ -193,7 +193,12 @@ pub fn chips(records: &Records) -> Result<String> {
         ("first_elf_machine", Hex),
         ("older_names", Slice(&Str)),
     ];
-    file.table("Outsiders", "OUTSIDERS", "Outsiders", fields)?;
+    file.table(
+        "UnsupportedGpus",
+        "UNSUPPORTED_GPUS",
+        "UnsupportedGpus",
+        fields,
+    )?;
     file.lookup("Chip", "chip_named", Handle("Chip"))?;
     Ok(file.text)
 }

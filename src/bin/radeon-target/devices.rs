@@ -27,12 +27,12 @@ pub struct Targets {
 }
 
 /// A value from the command line or, failing that, from the environment `variable`.
-struct Given {
+struct Setting {
     text: String,
     variable: Option<&'static str>,
 }
 
-impl Given {
+impl Setting {
     fn new(flag: Option<String>, variable: &'static str, default: Option<&str>) -> Self {
         let variable = Some(variable).filter(|_| flag.is_none());
         Self {
@@ -53,7 +53,7 @@ impl Given {
 impl Features {
     /// The subtarget for `device`, or for the environment's default device. It is not validated.
     pub fn one(&self, device: Option<&str>, context: &Context) -> Result<Subtarget, Failure> {
-        let mut device = Given::device(device.map(String::from), context)?;
+        let mut device = Setting::device(device.map(String::from), context)?;
         if is_native(&device.text) {
             device.text = native(context)?[0].name().into();
         }
@@ -63,7 +63,7 @@ impl Features {
     /// Like [`one`](Self::one), but makes a legacy subtarget and does not resolve the name.
     pub fn legacy(&self, device: Option<&str>, context: &Context) -> Result<Subtarget, Failure> {
         self.apply(
-            &Given::device(device.map(String::from), context)?,
+            &Setting::device(device.map(String::from), context)?,
             context,
             Subtarget::legacy,
         )
@@ -79,7 +79,7 @@ impl Features {
             .map(Some)
             .chain(lists.is_empty().then_some(None));
         for list in lists {
-            let mut devices = Given::device(list, context)?;
+            let mut devices = Setting::device(list, context)?;
             if devices.text.split(':').any(is_native) {
                 let cards = native(context)?
                     .into_iter()
@@ -107,12 +107,12 @@ impl Features {
 
     fn apply<T>(
         &self,
-        device: &Given,
+        device: &Setting,
         context: &Context,
         parse: fn(&str, &str) -> Result<T, ParseError>,
     ) -> Result<T, Failure> {
         let flag = (!self.features.is_empty()).then(|| self.features.join(","));
-        let features = Given::new(flag, Environment::FEATURES, context.environment.features());
+        let features = Setting::new(flag, Environment::FEATURES, context.environment.features());
         parse(&device.text, &features.text).map_err(|error| {
             let at_fault = if error.kind() == ParseErrorKind::UnknownDevice {
                 device

@@ -42,7 +42,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         .targets
         .all(context)?
         .into_iter()
-        .map(|gpu| settle(gpu, args.cal.as_deref()));
+        .map(|gpu| finalize(gpu, args.cal.as_deref()));
     let gpus = gpus.collect::<Result<Vec<_>, _>>()?;
     let flags = BuildFlags::new(&gpus, &Toolchain::discover(&context.environment));
     if let Some(problem) = flags.problem() {
@@ -64,7 +64,7 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
 }
 
 /// Validates the subtarget and sets its CAL version.
-fn settle(gpu: Subtarget, cal: Option<&str>) -> Result<Subtarget, Failure> {
+fn finalize(gpu: Subtarget, cal: Option<&str>) -> Result<Subtarget, Failure> {
     gpu.validate()
         .map_err(|error| Failure::refused(format_args!("{}: {error}", gpu.device_name())))?;
     let chip = devices::chip(&gpu);

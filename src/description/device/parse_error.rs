@@ -101,8 +101,8 @@ impl ParseError {
     ) -> Self {
         let mut error = Self::unknown_name(noun, text, known);
         error.0.kind = kind;
-        if let Some(outsider) = crate::description::identify::outsider(text) {
-            error.0.message = alloc::format!("{} is {outsider}", Quoted(text.trim()));
+        if let Some(out_of_range) = crate::description::identify::out_of_range(text) {
+            error.0.message = alloc::format!("{} is {out_of_range}", Quoted(text.trim()));
             error.0.suggestion = None;
         }
         error

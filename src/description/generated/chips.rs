@@ -4,7 +4,7 @@ use crate::description::device::amdil_class::DeviceClass;
 use crate::description::device::cal::CalVersion;
 use crate::description::device::chip::{ChipData, GenerationData};
 use crate::description::device::{Chip, Processor};
-use crate::description::identify::Outsiders;
+use crate::description::identify::UnsupportedGpus;
 
 /// A family of chips, oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -2123,7 +2123,7 @@ pub(crate) static CHIPS: [ChipData; 35] = [
     },
 ];
 
-pub(crate) static OUTSIDERS: [Outsiders; 1] = [Outsiders {
+pub(crate) static UNSUPPORTED_GPUS: [UnsupportedGpus; 1] = [UnsupportedGpus {
     code_names: &[
         "amethyst",
         "antigua",

@@ -15,29 +15,29 @@ pub enum Extension {
     Fp16,
     /// Stores of 8 and 16 bits.
     ByteAddressableStore,
-    /// Atomic sums and exchanges of 32 bits in global memory.
+    /// 32-bit atomic add, subtract and exchange in global memory.
     GlobalInt32BaseAtomics,
-    /// Atomic minima, maxima and bitwise operations of 32 bits in global memory.
+    /// 32-bit atomic min, max and bitwise operations in global memory.
     GlobalInt32ExtendedAtomics,
-    /// Atomic sums and exchanges of 32 bits in local memory.
+    /// 32-bit atomic add, subtract and exchange in local memory.
     LocalInt32BaseAtomics,
-    /// Atomic minima, maxima and bitwise operations of 32 bits in local memory.
+    /// 32-bit atomic min, max and bitwise operations in local memory.
     LocalInt32ExtendedAtomics,
-    /// Atomic sums and exchanges of 64 bits.
+    /// 64-bit atomic add, subtract and exchange.
     Int64BaseAtomics,
-    /// Atomic minima, maxima and bitwise operations of 64 bits.
+    /// 64-bit atomic min, max and bitwise operations.
     Int64ExtendedAtomics,
-    /// Writes to images of three dimensions.
+    /// Writes to 3D images.
     Image3dWrites,
     /// AMD's functions that pack, align, average and compare the bytes of words.
     MediaOps,
-    /// AMD's functions on bit fields and on three numbers, and more sums of differences.
+    /// AMD's bit-field, three-operand min, max and median, and further sum-of-differences functions.
     MediaOps2,
-    /// Functions on the work-items of a wave.
+    /// Sub-group functions, across the work-items of a wave.
     Subgroups,
-    /// Reads of images with levels of detail.
+    /// Reads of mipmapped images.
     MipmapImage,
-    /// Writes to images with levels of detail.
+    /// Writes to mipmapped images.
     MipmapImageWrites,
 }
 
@@ -89,36 +89,36 @@ impl Extension {
             Self::Fp16 => "Arithmetic on the type `half`.",
             Self::ByteAddressableStore => "Stores of 8 and 16 bits.",
             Self::GlobalInt32BaseAtomics => {
-                "Atomic sums and exchanges of 32 bits in global memory."
+                "32-bit atomic add, subtract and exchange in global memory."
             }
             Self::GlobalInt32ExtendedAtomics => {
-                "Atomic minima, maxima and bitwise operations of 32 bits in global memory."
+                "32-bit atomic min, max and bitwise operations in global memory."
             }
-            Self::LocalInt32BaseAtomics => "Atomic sums and exchanges of 32 bits in local memory.",
+            Self::LocalInt32BaseAtomics => {
+                "32-bit atomic add, subtract and exchange in local memory."
+            }
             Self::LocalInt32ExtendedAtomics => {
-                "Atomic minima, maxima and bitwise operations of 32 bits in local memory."
+                "32-bit atomic min, max and bitwise operations in local memory."
             }
-            Self::Int64BaseAtomics => "Atomic sums and exchanges of 64 bits.",
-            Self::Int64ExtendedAtomics => {
-                "Atomic minima, maxima and bitwise operations of 64 bits."
-            }
-            Self::Image3dWrites => "Writes to images of three dimensions.",
+            Self::Int64BaseAtomics => "64-bit atomic add, subtract and exchange.",
+            Self::Int64ExtendedAtomics => "64-bit atomic min, max and bitwise operations.",
+            Self::Image3dWrites => "Writes to 3D images.",
             Self::MediaOps => {
                 "AMD's functions that pack, align, average and compare the bytes of words."
             }
             Self::MediaOps2 => {
-                "AMD's functions on bit fields and on three numbers, and more sums of differences."
+                "AMD's bit-field, three-operand min, max and median, and further sum-of-differences functions."
             }
-            Self::Subgroups => "Functions on the work-items of a wave.",
-            Self::MipmapImage => "Reads of images with levels of detail.",
-            Self::MipmapImageWrites => "Writes to images with levels of detail.",
+            Self::Subgroups => "Sub-group functions, across the work-items of a wave.",
+            Self::MipmapImage => "Reads of mipmapped images.",
+            Self::MipmapImageWrites => "Writes to mipmapped images.",
         }
     }
 }
 
 pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
     ExtensionData {
-        signs: &["fp64", "double"],
+        error_patterns: &["fp64", "double"],
         other_macros: &["__opencl_c_fp64"],
         implemented: true,
         capabilities: Capabilities::DOUBLE_OPS,
@@ -128,7 +128,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: true,
     },
     ExtensionData {
-        signs: &["fp16", "half", "HALF_", "_H'"],
+        error_patterns: &["fp16", "half", "HALF_", "_H'"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::HALF_OPS,
@@ -138,7 +138,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: true,
     },
     ExtensionData {
-        signs: &[],
+        error_patterns: &[],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::BYTE_STORES,
@@ -153,7 +153,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["atom"],
+        error_patterns: &["atom"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -168,7 +168,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["atom"],
+        error_patterns: &["atom"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -183,7 +183,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["atom"],
+        error_patterns: &["atom"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -198,7 +198,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["atom"],
+        error_patterns: &["atom"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -213,7 +213,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["atom"],
+        error_patterns: &["atom"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -228,7 +228,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["atom"],
+        error_patterns: &["atom"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -243,7 +243,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["image3d_t", "_image_writes", "_c_images"],
+        error_patterns: &["image3d_t", "_image_writes", "_c_images"],
         other_macros: &["__opencl_c_3d_image_writes", "__opencl_c_images"],
         implemented: true,
         capabilities: Capabilities::IMAGES,
@@ -253,7 +253,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["'amd_"],
+        error_patterns: &["'amd_"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -268,7 +268,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["'amd_"],
+        error_patterns: &["'amd_"],
         other_macros: &[],
         implemented: true,
         capabilities: Capabilities::empty(),
@@ -283,7 +283,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &["sub_group"],
+        error_patterns: &["sub_group"],
         other_macros: &[],
         implemented: false,
         capabilities: Capabilities::empty(),
@@ -298,7 +298,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &[],
+        error_patterns: &[],
         other_macros: &[],
         implemented: false,
         capabilities: Capabilities::empty(),
@@ -313,7 +313,7 @@ pub(crate) static EXTENSIONS: [ExtensionData; 15] = [
         on_demand: false,
     },
     ExtensionData {
-        signs: &[],
+        error_patterns: &[],
         other_macros: &[],
         implemented: false,
         capabilities: Capabilities::empty(),

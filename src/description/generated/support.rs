@@ -4,9 +4,9 @@ use super::abi::Need;
 use super::capabilities::Capabilities;
 use super::features::FeatureSet;
 use super::llvm::{Abilities, Encoding, Errata};
-use crate::description::subtarget::support::{LimitData, OperationData, SubnormalRules, Way};
+use crate::description::subtarget::support::{LimitData, Lowering, OperationData, SubnormalRules};
 
-/// Something that a front end may choose to emit, and that not every device does alike.
+/// An operation that a front end may emit, and whose support varies by device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Operation {
@@ -22,7 +22,7 @@ pub enum Operation {
     LargePrivateArrays,
     /// Private arrays whose size is known only at run time.
     DynamicArrays,
-    /// Generic pointers that may lead to global or to local memory.
+    /// Generic pointers that may point to either global or local memory.
     GenericPointers,
     /// Writable variables in global memory.
     GlobalVariables,
@@ -32,31 +32,31 @@ pub enum Operation {
     IndirectCalls,
     /// Atomics on 32-bit integers in a buffer, whose result is not used.
     GlobalAtomics,
-    /// The same where the result is used.
+    /// Atomics on 32-bit integers in a buffer, whose result is used.
     AtomicResults,
     /// Atomics on 32-bit integers in local memory.
     LocalAtomics,
     /// Atomics on 64-bit integers.
     WideAtomics,
-    /// Atomic sums of floats in a buffer.
+    /// Atomic addition of floats in a buffer.
     FloatAtomics,
-    /// Sums and products of 64-bit integers.
+    /// Addition and multiplication of 64-bit integers.
     LongArithmetic,
-    /// Quotients and remainders of 32-bit integers.
+    /// Division and remainder of 32-bit integers.
     IntegerDivision,
-    /// The same of 64-bit integers.
+    /// Division and remainder of 64-bit integers.
     LongDivision,
     /// Shifts of 64-bit integers.
     LongShifts,
-    /// Counting the ones of a 32-bit integer.
+    /// Population count of a 32-bit integer.
     BitCounts,
-    /// A multiply-add of floats that rounds once.
+    /// Fused multiply-add of floats, which rounds once.
     FloatFma,
     /// Arithmetic on 16-bit floats.
     HalfArithmetic,
-    /// Sums, products and multiply-adds of doubles.
+    /// Addition, multiplication and multiply-add of doubles.
     DoubleArithmetic,
-    /// Quotients of doubles.
+    /// Division of doubles.
     DoubleDivision,
     /// OpenCL's images and samplers.
     Images,
@@ -140,26 +140,28 @@ impl Operation {
             }
             Self::LargePrivateArrays => "Private arrays that do not fit in the registers.",
             Self::DynamicArrays => "Private arrays whose size is known only at run time.",
-            Self::GenericPointers => "Generic pointers that may lead to global or to local memory.",
+            Self::GenericPointers => {
+                "Generic pointers that may point to either global or local memory."
+            }
             Self::GlobalVariables => "Writable variables in global memory.",
             Self::Recursion => "Functions that call themselves.",
             Self::IndirectCalls => "Calls through a pointer.",
             Self::GlobalAtomics => {
                 "Atomics on 32-bit integers in a buffer, whose result is not used."
             }
-            Self::AtomicResults => "The same where the result is used.",
+            Self::AtomicResults => "Atomics on 32-bit integers in a buffer, whose result is used.",
             Self::LocalAtomics => "Atomics on 32-bit integers in local memory.",
             Self::WideAtomics => "Atomics on 64-bit integers.",
-            Self::FloatAtomics => "Atomic sums of floats in a buffer.",
-            Self::LongArithmetic => "Sums and products of 64-bit integers.",
-            Self::IntegerDivision => "Quotients and remainders of 32-bit integers.",
-            Self::LongDivision => "The same of 64-bit integers.",
+            Self::FloatAtomics => "Atomic addition of floats in a buffer.",
+            Self::LongArithmetic => "Addition and multiplication of 64-bit integers.",
+            Self::IntegerDivision => "Division and remainder of 32-bit integers.",
+            Self::LongDivision => "Division and remainder of 64-bit integers.",
             Self::LongShifts => "Shifts of 64-bit integers.",
-            Self::BitCounts => "Counting the ones of a 32-bit integer.",
-            Self::FloatFma => "A multiply-add of floats that rounds once.",
+            Self::BitCounts => "Population count of a 32-bit integer.",
+            Self::FloatFma => "Fused multiply-add of floats, which rounds once.",
             Self::HalfArithmetic => "Arithmetic on 16-bit floats.",
-            Self::DoubleArithmetic => "Sums, products and multiply-adds of doubles.",
-            Self::DoubleDivision => "Quotients of doubles.",
+            Self::DoubleArithmetic => "Addition, multiplication and multiply-add of doubles.",
+            Self::DoubleDivision => "Division of doubles.",
             Self::Images => "OpenCL's images and samplers.",
             Self::Printf => "OpenCL's `printf`.",
         }
@@ -168,7 +170,7 @@ impl Operation {
 
 pub(crate) static OPERATIONS: [OperationData; 26] = [
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[
                 Encoding::Evergreen,
@@ -184,7 +186,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[
                 Encoding::Evergreen,
@@ -200,8 +202,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -210,7 +212,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -222,8 +224,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -232,7 +234,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: true,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -244,8 +246,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -254,7 +256,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: true,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -266,7 +268,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
             abilities: Abilities::empty(),
@@ -277,7 +279,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
             abilities: Abilities::FLAT_POINTERS,
@@ -288,7 +290,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
             abilities: Abilities::empty(),
@@ -299,7 +301,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
             abilities: Abilities::empty(),
@@ -310,7 +312,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
             abilities: Abilities::empty(),
@@ -321,7 +323,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[
                 Encoding::Evergreen,
@@ -337,8 +339,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -347,7 +349,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: true,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -359,7 +361,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[
                 Encoding::Evergreen,
@@ -375,7 +377,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: true,
             encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
             abilities: Abilities::empty(),
@@ -386,8 +388,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: false,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -396,7 +398,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -408,7 +410,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: false,
             encodings: &[
                 Encoding::R600,
@@ -426,7 +428,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: false,
             encodings: &[
                 Encoding::R600,
@@ -444,7 +446,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: false,
             encodings: &[
                 Encoding::Evergreen,
@@ -460,8 +462,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -470,7 +472,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -482,8 +484,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[
                     Encoding::Evergreen,
@@ -497,7 +499,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[
                     Encoding::R600,
@@ -516,8 +518,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[
                     Encoding::Evergreen,
@@ -531,7 +533,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[
                     Encoding::Evergreen,
@@ -548,7 +550,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: false,
             encodings: &[
                 Encoding::Evergreen,
@@ -564,8 +566,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -574,7 +576,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: true,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -583,7 +585,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[
                     Encoding::Evergreen,
@@ -600,8 +602,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: true,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -610,7 +612,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[
                     Encoding::Evergreen,
@@ -627,7 +629,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         ],
     },
     OperationData {
-        ways: &[Way {
+        lowerings: &[Lowering {
             native: false,
             encodings: &[
                 Encoding::Evergreen,
@@ -643,8 +645,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         }],
     },
     OperationData {
-        ways: &[
-            Way {
+        lowerings: &[
+            Lowering {
                 native: false,
                 encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
                 abilities: Abilities::empty(),
@@ -653,7 +655,7 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 errata: Errata::empty(),
                 need: None,
             },
-            Way {
+            Lowering {
                 native: false,
                 encodings: &[Encoding::Evergreen, Encoding::Cayman],
                 abilities: Abilities::empty(),
@@ -666,23 +668,23 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
     },
 ];
 
-/// A size that the pipeline holds a program to.
+/// A limit that the compiler enforces on a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Limit {
-    /// The work-items of a group.
+    /// Work-items per work-group.
     WorkGroupSize,
-    /// The bytes of local memory of a group.
+    /// Bytes of local memory per work-group.
     LocalMemory,
-    /// The bytes of a work-item's private arrays, whose room spills and calls share.
+    /// Bytes of private memory per work-item, shared by arrays, spills and call frames.
     PrivateMemory,
-    /// The bytes of a program's constant tables.
+    /// Bytes of constant data per program.
     ConstantData,
-    /// The bytes of a kernel's arguments.
+    /// Bytes of arguments per kernel.
     Arguments,
-    /// The lanes of a vector.
+    /// Lanes in a vector type.
     VectorLanes,
-    /// The bits of an integer.
+    /// Bits in an integer type.
     IntegerBits,
 }
 
@@ -714,15 +716,15 @@ impl Limit {
     /// What it is, in a sentence.
     pub const fn description(self) -> &'static str {
         match self {
-            Self::WorkGroupSize => "The work-items of a group.",
-            Self::LocalMemory => "The bytes of local memory of a group.",
+            Self::WorkGroupSize => "Work-items per work-group.",
+            Self::LocalMemory => "Bytes of local memory per work-group.",
             Self::PrivateMemory => {
-                "The bytes of a work-item's private arrays, whose room spills and calls share."
+                "Bytes of private memory per work-item, shared by arrays, spills and call frames."
             }
-            Self::ConstantData => "The bytes of a program's constant tables.",
-            Self::Arguments => "The bytes of a kernel's arguments.",
-            Self::VectorLanes => "The lanes of a vector.",
-            Self::IntegerBits => "The bits of an integer.",
+            Self::ConstantData => "Bytes of constant data per program.",
+            Self::Arguments => "Bytes of arguments per kernel.",
+            Self::VectorLanes => "Lanes in a vector type.",
+            Self::IntegerBits => "Bits in an integer type.",
         }
     }
 }
@@ -739,13 +741,13 @@ pub(crate) static LIMITS: [LimitData; 7] = [
     LimitData { value: Some(2048) },
 ];
 
-/// What becomes of numbers that are too small for a type's full precision.
+/// How arithmetic treats subnormal (denormal) numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Subnormals {
-    /// Arithmetic takes them for zero, and gives zero for them.
+    /// Subnormal inputs and results are flushed to zero.
     Flushed,
-    /// Arithmetic treats them as IEEE 754 says.
+    /// Subnormals are preserved, as IEEE 754 requires.
     Kept,
     /// Kept in IR unless its `denormal-fp-math-f32` says otherwise, and flushed in OpenCL C.
     Selectable,
@@ -767,8 +769,8 @@ impl Subnormals {
     /// What it is, in a sentence.
     pub const fn description(self) -> &'static str {
         match self {
-            Self::Flushed => "Arithmetic takes them for zero, and gives zero for them.",
-            Self::Kept => "Arithmetic treats them as IEEE 754 says.",
+            Self::Flushed => "Subnormal inputs and results are flushed to zero.",
+            Self::Kept => "Subnormals are preserved, as IEEE 754 requires.",
             Self::Selectable => {
                 "Kept in IR unless its `denormal-fp-math-f32` says otherwise, and flushed in OpenCL C."
             }

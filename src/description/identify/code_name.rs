@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::outsiders;
+use super::unsupported_gpus;
 use super::words::Word;
 use crate::description::device::{Chip, Generation, names};
 
@@ -19,7 +19,7 @@ const FILLER: [&str; 17] = [
 ];
 
 /// Words that mark a company name, as in `Palm, Inc.`
-const FIRMS: [&str; 3] = ["corp", "inc", "ltd"];
+const COMPANY_SUFFIXES: [&str; 3] = ["corp", "inc", "ltd"];
 
 /// Words after which a tool prints the name of a device.
 const LABELS: [&str; 8] = [
@@ -51,7 +51,8 @@ pub(super) fn hints_at_a_gpu(word: &Word) -> bool {
 fn is_a_field(before: &[Word], after: &[Word]) -> bool {
     let next = after.first();
     let ends = next.is_none_or(|next| {
-        (next.follows_a_mark() || FILLER.contains(&next.text)) && !FIRMS.contains(&next.text)
+        (next.follows_punctuation() || FILLER.contains(&next.text))
+            && !COMPANY_SUFFIXES.contains(&next.text)
     });
     let starts = match before.iter().rfind(|word| !word.is_number()) {
         Some(word) => is_label(word),
@@ -117,12 +118,12 @@ fn chips_called(name: &str) -> Vec<Chip> {
 
 /// Whether the text names an older or newer AMD chip, which may share a retail name with a
 /// supported one.
-pub(super) fn names_an_outsider(words: &[Word]) -> bool {
+pub(super) fn names_unsupported_chip(words: &[Word]) -> bool {
     words.iter().any(|word| {
         let letters = word.text.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_numbered =
             matches!(letters, "rv" | "rs" | "gfx") && word.text.len() >= letters.len() + 3;
-        outsiders().code_names.contains(&letters)
+        unsupported_gpus().code_names.contains(&letters)
             || is_numbered && chips_called(word.text).is_empty()
     })
 }

@@ -8,7 +8,7 @@
 //! - `sysfs`: lists this machine's cards.
 
 mod code_name;
-mod outsider;
+mod out_of_range;
 mod pci;
 mod retail;
 #[cfg(feature = "std")]
@@ -22,7 +22,7 @@ use alloc::vec::Vec;
 pub use sysfs::{Card, detect};
 
 use super::device::{Chip, names};
-pub(crate) use outsider::{Outsider, Outsiders, outsiders};
+pub(crate) use out_of_range::{OutOfRange, UnsupportedGpus, unsupported_gpus};
 use words::Word;
 
 /// Text past this length is ignored. No tool prints a longer line about a GPU.
@@ -133,7 +133,7 @@ pub fn identify(text: &str) -> Identification {
     if let Some(chip) = cal_target(&words) {
         return Identification::new(chip, Evidence::CalTarget);
     }
-    if pci::is_another_function(&words) || code_name::names_an_outsider(&words) {
+    if pci::is_another_function(&words) || code_name::names_unsupported_chip(&words) {
         return Identification::default();
     }
     let named = Identification::new(code_name::find(&words), Evidence::ChipName);
@@ -151,14 +151,14 @@ pub fn identify(text: &str) -> Identification {
 }
 
 /// Whether a text that matches no supported chip names an older or a newer GPU.
-pub(crate) fn outsider(text: &str) -> Option<Outsider> {
+pub(crate) fn out_of_range(text: &str) -> Option<OutOfRange> {
     if !identify(text).chips.is_empty() {
         return None;
     }
     let text = lower_case(text);
     let words = words::split(&text);
     let sold_newer = || retail::chips_sold_as(&words).contains(&None);
-    outsider::find(&words).or_else(|| sold_newer().then_some(Outsider::Newer))
+    out_of_range::find(&words).or_else(|| sold_newer().then_some(OutOfRange::Newer))
 }
 
 fn lower_case(text: &str) -> String {

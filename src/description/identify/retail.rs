@@ -4,7 +4,7 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::words::{self, Word};
-use super::{Evidence, Identification, outsiders};
+use super::{Evidence, Identification, unsupported_gpus};
 use crate::description::device::Chip;
 
 /// Words after which a number belongs to another vendor's or a newer product.
@@ -62,9 +62,9 @@ pub(super) fn chips_sold_as(words: &[Word]) -> Vec<Option<Chip>> {
     if wanted.is_empty() {
         return Vec::new();
     }
-    let ours =
+    let supported =
         Chip::all().flat_map(|chip| chip.products().iter().map(move |name| (name, Some(chip))));
-    let names = ours.chain(outsiders().products.iter().map(|name| (name, None)));
+    let names = supported.chain(unsupported_gpus().products.iter().map(|name| (name, None)));
     // Parsing every name would be slow, so keep only those with the same leading digits.
     let digits: Vec<_> = wanted
         .iter()
@@ -215,7 +215,7 @@ fn models<'a>(words: &[Word<'a>]) -> Vec<Model<'a>> {
     let mut models = Vec::<Model>::new();
     let (mut foreign, mut branded, mut mobile) = (false, false, false);
     // The product line last named, and whether a model may follow without a slash.
-    let (mut line, mut awaited) = (None, false);
+    let (mut line, mut expects_model) = (None, false);
     for (index, word) in words.iter().enumerate() {
         let rest = &words[index + 1..];
         if word.is_brand() {
@@ -233,11 +233,11 @@ fn models<'a>(words: &[Word<'a>]) -> Vec<Model<'a>> {
             tier if is_tier(tier) => Some(Line::Tier(tier)),
             _ => None,
         };
-        foreign |= FOREIGN.contains(&word.text) || word.text == "pro" && awaited;
+        foreign |= FOREIGN.contains(&word.text) || word.text == "pro" && expects_model;
         if foreign {
-            (line, awaited) = (None, false);
+            (line, expects_model) = (None, false);
         } else if let Some(named) = named {
-            (line, awaited) = (Some(named), true);
+            (line, expects_model) = (Some(named), true);
             if branded
                 && matches!(named, Line::Tier(_))
                 && rest.first().and_then(parts).is_none_or(|it| it.1 < 100)
@@ -245,13 +245,13 @@ fn models<'a>(words: &[Word<'a>]) -> Vec<Model<'a>> {
                 models.push(Model::new(named, ("", 0, ""), rest, false, branded));
             }
         } else if let (Some(line), Some(parts)) = (line, parts(word))
-            && (awaited || word.gap.contains('/'))
+            && (expects_model || word.gap.contains('/'))
             && parts.1 >= 100
         {
             models.push(Model::new(line, parts, rest, mobile, branded));
-            awaited = false;
+            expects_model = false;
         } else if word.text != "3d" {
-            awaited = false;
+            expects_model = false;
             line = line.filter(|_| EDITIONS.contains(&word.text));
         }
     }

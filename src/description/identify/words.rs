@@ -87,7 +87,7 @@ impl<'a> Word<'a> {
     }
 
     /// Whether punctuation precedes it.
-    pub fn follows_a_mark(&self) -> bool {
+    pub fn follows_punctuation(&self) -> bool {
         !self.gap.trim().is_empty()
     }
 

@@ -7,7 +7,7 @@ use crate::description::generated::opencl::{EXTENSIONS, Extension};
 /// See `Extension` in td/opencl.td.
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) struct ExtensionData {
-    pub signs: &'static [&'static str],
+    pub error_patterns: &'static [&'static str],
     pub other_macros: &'static [&'static str],
     pub implemented: bool,
     pub capabilities: Capabilities,

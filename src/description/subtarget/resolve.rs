@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Subtarget;
 use crate::description::device::parse_error::{Quoted, trimmed_span};
 use crate::description::device::{Chip, Generation, ParseError, ParseErrorKind, names};
-use crate::description::identify::{identify, outsider};
+use crate::description::identify::{identify, out_of_range};
 
 /// Stands for every chip in a list.
 const ALL: &str = "all";
@@ -57,7 +57,7 @@ impl Subtarget {
             let is_device =
                 Self::resolve_entries(first, "").is_ok() || !identify(first).chips().is_empty();
             let is_label = devices.contains(": ") || first == "pci";
-            let is_gpu = identify(devices).chip().is_some() || outsider(devices).is_some();
+            let is_gpu = identify(devices).chip().is_some() || out_of_range(devices).is_some();
             is_label && (is_address || !is_device) && is_gpu
         };
         match listed {
@@ -79,7 +79,7 @@ impl Subtarget {
                 let subtarget =
                     Self::resolve(device, features).map_err(|error| match error.kind() {
                         ParseErrorKind::UnknownDevice
-                            if error.suggestion().is_none() && outsider(entry).is_none() =>
+                            if error.suggestion().is_none() && out_of_range(entry).is_none() =>
                         {
                             let generations = Generation::ALL.iter().map(|it| it.name());
                             error

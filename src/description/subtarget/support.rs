@@ -11,8 +11,8 @@ use crate::description::generated::support::{
 /// The LLVM that this build links, or else the newest.
 const LLVM: u32 = if cfg!(feature = "llvm19-1") { 19 } else { 22 };
 
-/// See `Way` in td/support.td.
-pub(crate) struct Way {
+/// See `Lowering` in td/support.td.
+pub(crate) struct Lowering {
     pub native: bool,
     pub encodings: &'static [Encoding],
     pub abilities: Abilities,
@@ -23,7 +23,7 @@ pub(crate) struct Way {
 }
 
 pub(crate) struct OperationData {
-    pub ways: &'static [Way],
+    pub lowerings: &'static [Lowering],
 }
 
 pub(crate) struct LimitData {
@@ -60,8 +60,8 @@ impl Subtarget {
     /// # Ok::<(), radeon_target::ParseError>(())
     /// ```
     pub fn support(&self, operation: Operation) -> ExecutionMode {
-        match self.way(operation) {
-            Some(Way { native: true, .. }) => ExecutionMode::Hardware,
+        match self.lowering(operation) {
+            Some(Lowering { native: true, .. }) => ExecutionMode::Hardware,
             Some(_) => ExecutionMode::Software,
             None => ExecutionMode::Unsupported,
         }
@@ -70,7 +70,7 @@ impl Subtarget {
     /// The operation's runtime requirement, if it has one that Mesa does not meet. A kernel that
     /// uses it compiles to an object, with a warning, but not to a Clover binary.
     pub fn need(&self, operation: Operation) -> Option<Need> {
-        self.way(operation)?.need
+        self.lowering(operation)?.need
     }
 
     /// The largest value that the compiler accepts with the default back end.
@@ -85,10 +85,12 @@ impl Subtarget {
             .iter()
             .find(|it| it.encodings.contains(&encoding))?;
         match ty {
-            ScalarType::Half => self.way(Operation::HalfArithmetic).and(Some(modes.halves)),
+            ScalarType::Half => self
+                .lowering(Operation::HalfArithmetic)
+                .and(Some(modes.halves)),
             ScalarType::Float => Some(modes.floats),
             ScalarType::Double => self
-                .way(Operation::DoubleArithmetic)
+                .lowering(Operation::DoubleArithmetic)
                 .and(Some(modes.doubles)),
             _ => None,
         }
@@ -100,15 +102,18 @@ impl Subtarget {
         self.processor().has_fast_fma()
     }
 
-    fn way(&self, operation: Operation) -> Option<&'static Way> {
+    fn lowering(&self, operation: Operation) -> Option<&'static Lowering> {
         let processor = self.processor();
-        OPERATIONS[operation as usize].ways.iter().find(|way| {
-            way.encodings.contains(&processor.encoding())
-                && processor.abilities().contains(way.abilities)
-                && self.supported().contains(way.capabilities)
-                && !self.request.features.intersects(way.features)
-                && !processor.errata(LLVM).intersects(way.errata)
-        })
+        OPERATIONS[operation as usize]
+            .lowerings
+            .iter()
+            .find(|lowering| {
+                lowering.encodings.contains(&processor.encoding())
+                    && processor.abilities().contains(lowering.abilities)
+                    && self.supported().contains(lowering.capabilities)
+                    && !self.request.features.intersects(lowering.features)
+                    && !processor.errata(LLVM).intersects(lowering.errata)
+            })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::isa::line::{Line, LineKind};
 use crate::isa::text::{Text, hex_digits};
 
 /// The output buffer is flushed at about this size.
-const PIECE: usize = 64 << 10;
+const FLUSH_SIZE: usize = 64 << 10;
 /// An upper bound on a line without its encoding words, including what fixed-size copies overshoot.
 const LONGEST_LINE: usize = 1024;
 /// Few instructions have a longer text.
@@ -24,36 +24,36 @@ impl MachineCode<'_> {
     ///
     /// With the first error of `out`.
     pub fn write_listing(&self, mut out: impl Write, with_words: bool) -> io::Result<()> {
-        self.write_pieces(&mut out, with_words)
+        self.write_buffered(&mut out, with_words)
     }
 
-    fn write_pieces(&self, out: &mut dyn Write, with_words: bool) -> io::Result<()> {
-        let mut piece = Piece {
-            bytes: vec![0; PIECE + LONGEST_LINE],
+    fn write_buffered(&self, out: &mut dyn Write, with_words: bool) -> io::Result<()> {
+        let mut buffer = OutputBuffer {
+            bytes: vec![0; FLUSH_SIZE + LONGEST_LINE],
             length: 0,
             out,
         };
         for (index, routine) in self.routines().iter().enumerate() {
             if index > 0 {
-                piece.write_all(b"\n")?;
+                buffer.write_all(b"\n")?;
             }
-            heading(routine, &mut piece)?;
+            heading(routine, &mut buffer)?;
             let offset_digits = (routine.code().len() | 0x1000).ilog(16).min(7) as usize + 1;
-            routine.disassemble(|line| piece.append(line, offset_digits, with_words))?;
+            routine.disassemble(|line| buffer.append(line, offset_digits, with_words))?;
         }
-        piece.flush()
+        buffer.flush()
     }
 }
 
 /// An output buffer that always has room for a whole line. A line can then be assembled from
 /// fixed-size copies, each overwriting the excess of the one before.
-struct Piece<'a> {
+struct OutputBuffer<'a> {
     bytes: Vec<u8>,
     length: usize,
     out: &'a mut dyn Write,
 }
 
-impl Write for Piece<'_> {
+impl Write for OutputBuffer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = (&mut self.bytes[self.length..]).write(bytes)?;
         self.advance(written)?;
@@ -66,11 +66,11 @@ impl Write for Piece<'_> {
     }
 }
 
-impl Piece<'_> {
+impl OutputBuffer<'_> {
     #[inline]
     fn advance(&mut self, bytes: usize) -> io::Result<()> {
         self.length += bytes;
-        if self.length >= PIECE {
+        if self.length >= FLUSH_SIZE {
             self.flush()?;
         }
         Ok(())
@@ -118,7 +118,7 @@ impl Piece<'_> {
     }
 }
 
-fn heading(routine: &Routine, piece: &mut Piece) -> io::Result<()> {
+fn heading(routine: &Routine, buffer: &mut OutputBuffer) -> io::Result<()> {
     let Some((section, offset)) = routine.place() else {
         return Ok(());
     };
@@ -128,12 +128,12 @@ fn heading(routine: &Routine, piece: &mut Piece) -> io::Result<()> {
             && bytes.all(|byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte))
     };
     match routine.name() {
-        Some(name) if is_plain(name) => write!(piece, "{name}: ")?,
-        Some(name) => write!(piece, "{name:?}: ")?,
+        Some(name) if is_plain(name) => write!(buffer, "{name}: ")?,
+        Some(name) => write!(buffer, "{name:?}: ")?,
         None => {}
     }
     let (kind, size, section) = (routine.kind(), routine.code().len(), section.escape_debug());
-    writeln!(piece, "; {kind}, {size} bytes at {section}+{offset:#x}")
+    writeln!(buffer, "; {kind}, {size} bytes at {section}+{offset:#x}")
 }
 
 fn group_and_slot(group: u32, slot: Option<char>) -> Text {

@@ -120,7 +120,7 @@ impl Writer {
                 Ok(())
             }
             Some(descriptor) => write_to_descriptor(descriptor, bytes),
-            None => write_whole(path, bytes),
+            None => write_atomically(path, bytes),
         }
         .map_err(|error| format!("cannot write {name}: {error}"))?;
         self.outputs.extend(identity(path));
@@ -174,7 +174,7 @@ fn write_to_descriptor(descriptor: RawFd, bytes: &[u8]) -> io::Result<()> {
     fs::File::from(duplicate).write_all(bytes)
 }
 
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Write a device or a pipe in place. Replace the target of a link, not the link.
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, bytes);

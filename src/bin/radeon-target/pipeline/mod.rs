@@ -2,13 +2,13 @@
 //! every build; `compiler`, which acts on them, needs LLVM.
 
 #[cfg(feature = "_llvm")]
-mod running;
+mod compiler;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 #[cfg(feature = "_llvm")]
-pub use running::*;
+pub use compiler::*;
 
 // How programs are built.
 #[derive(clap::Args)]

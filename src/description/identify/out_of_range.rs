@@ -5,10 +5,10 @@ use core::fmt;
 
 use super::code_name;
 use super::words::Word;
-use crate::description::generated::chips::OUTSIDERS;
+use crate::description::generated::chips::UNSUPPORTED_GPUS;
 
-/// See `Outsiders` in td/chips.td.
-pub(crate) struct Outsiders {
+/// See `UnsupportedGpus` in td/chips.td.
+pub(crate) struct UnsupportedGpus {
     pub code_names: &'static [&'static str],
     pub families: &'static [&'static str],
     pub products: &'static [&'static str],
@@ -19,18 +19,18 @@ pub(crate) struct Outsiders {
     pub older_names: &'static [&'static str],
 }
 
-pub(crate) fn outsiders() -> &'static Outsiders {
-    &OUTSIDERS[0]
+pub(crate) fn unsupported_gpus() -> &'static UnsupportedGpus {
+    &UNSUPPORTED_GPUS[0]
 }
 
 /// Which side of the supported range a GPU is on. `Display` completes the sentence "X is …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outsider {
+pub(crate) enum OutOfRange {
     Older,
     Newer,
 }
 
-impl fmt::Display for Outsider {
+impl fmt::Display for OutOfRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Older => "too old: nothing older than R600 is supported",
@@ -39,10 +39,10 @@ impl fmt::Display for Outsider {
     }
 }
 
-pub(super) fn find(words: &[Word]) -> Option<Outsider> {
+pub(super) fn find(words: &[Word]) -> Option<OutOfRange> {
     // Many of the names are ordinary words.
     let is_about_a_gpu = words.len() <= 3 || words.iter().any(code_name::hints_at_a_gpu);
-    let known = outsiders();
+    let known = unsupported_gpus();
     words.iter().enumerate().find_map(|(index, word)| {
         let (letters, rest) = word.letters_and_rest();
         let next = words.get(index + 1).map_or("", |next| next.text);
@@ -60,11 +60,11 @@ pub(super) fn find(words: &[Word]) -> Option<Outsider> {
             }
         };
         let is_older = is_about_a_gpu && known.older_names.contains(&word.text);
-        let older = is_older.then_some(Outsider::Older);
-        is_newer.then_some(Outsider::Newer).or(older)
+        let older = is_older.then_some(OutOfRange::Older);
+        is_newer.then_some(OutOfRange::Newer).or(older)
     })
 }
 
 fn is_new_gfx(major: u32) -> bool {
-    major >= outsiders().first_gfx
+    major >= unsupported_gpus().first_gfx
 }

@@ -8,7 +8,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::clang::Reply;
+use super::clang::ClangOutput;
 use super::extensions::{Extensions, Support};
 use crate::common::diagnostic::Diagnostic;
 use crate::description::subtarget::Extension;
@@ -18,19 +18,19 @@ const POISONED: &str = "poisoned identifier";
 /// What clang is to do with a source.
 #[derive(Clone, Copy)]
 pub(super) enum Run {
-    /// Compile it, with the watched macros poisoned.
+    /// Compile it, with the on-demand macros poisoned.
     Compile,
-    /// Only preprocess it, with the watched macros defined or not.
+    /// Only preprocess it, with the on-demand macros defined or not.
     Preprocess { defined: bool },
 }
 
 impl Extensions {
     /// Returns the first attempt that compiles, or that fails for a reason other than a missing
     /// extension.
-    pub(super) fn negotiate(
+    pub(super) fn probe(
         self,
-        run: impl Fn(Extensions, Run) -> Result<Reply, Diagnostic>,
-    ) -> Result<Reply, Diagnostic> {
+        run: impl Fn(Extensions, Run) -> Result<ClangOutput, Diagnostic>,
+    ) -> Result<ClangOutput, Diagnostic> {
         let (mut attempt, mut pending, mut seen) = (self, VecDeque::new(), HashSet::new());
         loop {
             let reply = run(attempt, Run::Compile)?;
@@ -40,14 +40,14 @@ impl Extensions {
             let errors = errors_in(&reply.messages);
             // clang also lexes an `#elif` after a taken branch, so a poisoned macro there may be
             // unused.
-            if attempt.watched().next().is_some() && only_elifs_are_poisoned(&errors) {
+            if attempt.poisoned_macros().next().is_some() && only_elifs_are_poisoned(&errors) {
                 let text = |defined| run(attempt, Run::Preprocess { defined });
                 let (without, with) = (text(false)?, text(true)?);
                 if without.succeeded && without.output == with.output {
-                    let unwatched = attempt
+                    let unpoisoned = attempt
                         .that_are(Support::OnDemand)
-                        .fold(attempt, |all, it| all.with(it, Support::Unwatched));
-                    let reply = run(unwatched, Run::Compile)?;
+                        .fold(attempt, |all, it| all.with(it, Support::Unpoisoned));
+                    let reply = run(unpoisoned, Run::Compile)?;
                     if reply.succeeded {
                         return Ok(reply);
                     }
@@ -67,12 +67,12 @@ impl Extensions {
 
     /// The sets of extensions to try after these errors, most likely first.
     fn after(self, errors: &[ClangError<'_>]) -> Vec<Extensions> {
-        let says = |sign: &&str| errors.iter().any(|error| error.message.contains(sign));
-        let is_missed = |it: &Extension| it.data().signs.iter().any(says);
+        let mentions = |pattern: &&str| errors.iter().any(|error| error.message.contains(pattern));
+        let is_needed = |it: &Extension| it.data().error_patterns.iter().any(mentions);
         let (mut wanted, others): (Vec<_>, Vec<_>) =
-            self.that_are(Support::OnDemand).partition(is_missed);
+            self.that_are(Support::OnDemand).partition(is_needed);
         // That error does not say which name was poisoned.
-        if says(&POISONED) {
+        if mentions(&POISONED) {
             wanted.extend(others);
         }
         if !wanted.is_empty() {
@@ -81,7 +81,7 @@ impl Extensions {
                 .map(|it| self.with(it, Support::On))
                 .collect();
         }
-        let lacking = self.that_are(Support::Off).filter(is_missed);
+        let lacking = self.that_are(Support::Off).filter(is_needed);
         let next = lacking.fold(self, |all, it| all.with(it, Support::On));
         Vec::from_iter((next != self).then_some(next))
     }
