@@ -21,6 +21,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use which::which;
+
 use crate::description::device::Processor;
 pub use environment::{Environment, EnvironmentError};
 pub use error::ToolchainError;
@@ -100,12 +102,12 @@ impl Toolchain {
                 format!("/usr/lib64/llvm{llvm}/bin/clang"),
                 "clang".into(),
             ];
-            let found = names.iter().filter_map(|name| executable(name.as_ref()));
+            let found = names.iter().filter_map(|name| which(name).ok());
             return self.choose(Part::Clang, found, clang_version, Problem::NotFound);
         };
         self.choose(
             Part::Clang,
-            executable(chosen),
+            which(chosen).ok(),
             clang_version,
             Problem::NotAt(chosen.into()),
         )
@@ -163,29 +165,6 @@ impl Toolchain {
             problem,
         }
     }
-}
-
-/// The absolute path of a program given by a path, or by a bare name on `PATH`.
-fn executable(program: &Path) -> Option<PathBuf> {
-    let path = if program.components().count() > 1 {
-        Some(program.to_owned()).filter(|path| is_executable(path))
-    } else {
-        let directories = std::env::var_os("PATH")?;
-        let mut paths =
-            std::env::split_paths(&directories).map(|directory| directory.join(program));
-        paths.find(|path| is_executable(path))
-    };
-    std::path::absolute(path?).ok()
-}
-
-fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| {
-        #[cfg(unix)]
-        if std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 == 0 {
-            return false;
-        }
-        metadata.is_file()
-    })
 }
 
 /// Starting clang takes 40 ms, so first try to read the version from its installation.
