@@ -19,7 +19,7 @@ pub struct Features {
 #[derive(clap::Args)]
 pub struct Targets {
     /// Devices and generations, separated by colons [default: $RADEON_TARGET_DEVICE]
-    #[arg(short, long = "device", alias = "devices", value_name = "DEVICES")]
+    #[arg(short, long = "device", value_name = "DEVICES")]
     devices: Vec<String>,
 
     #[command(flatten)]

@@ -12,13 +12,7 @@ pub struct Args {
     generation: Vec<Generation>,
 
     /// Only chips with these capabilities, in hardware or software, such as double_ops,fma
-    #[arg(
-        short,
-        long,
-        alias = "require",
-        value_delimiter = ',',
-        value_name = "CAPABILITIES"
-    )]
+    #[arg(short, long, value_delimiter = ',', value_name = "CAPABILITIES")]
     requires: Vec<Capability>,
 
     /// Only chips with these capabilities in hardware
