@@ -41,15 +41,7 @@ impl Value {
 
     /// Whether an instruction has `!fpmath`, and so need not be correctly rounded.
     pub(crate) fn has_error_bound(self) -> bool {
-        let name = "fpmath";
-        unsafe {
-            let kind = LLVMGetMDKindIDInContext(
-                self.ty().context(),
-                name.as_ptr().cast(),
-                name.len() as u32,
-            );
-            !LLVMGetMetadata(self.0, kind).is_null()
-        }
+        self.has_metadata("fpmath")
     }
 
     /// The bits of a constant integer or float, as 32-bit words, low word first.

@@ -57,6 +57,17 @@ pub(crate) struct ErratumData {
     pub silent: bool,
 }
 
+impl Errata {
+    /// Each erratum with its row of the table.
+    ///
+    /// This walks `FLAGS`, because `Errata::all().iter()` does set arithmetic for every flag.
+    #[inline]
+    pub(crate) fn rows() -> impl Iterator<Item = (Self, &'static ErratumData)> {
+        let flags = <Self as bitflags::Flags>::FLAGS.iter();
+        flags.map(|flag| *flag.value()).zip(&ERRATA)
+    }
+}
+
 /// See `Intrinsics` in td/intrinsics.td.
 #[cfg(feature = "_llvm")]
 pub(crate) struct IntrinsicsData {
@@ -148,9 +159,8 @@ impl Processor {
 
     /// The errata of this major version of LLVM that affect it.
     pub(crate) fn errata(self, llvm: u32) -> Errata {
-        let all = <Errata as bitflags::Flags>::FLAGS.iter().zip(&ERRATA);
-        let present = all.filter(|(_, data)| data.llvm.contains(&llvm));
-        self.data().errata & present.map(|(erratum, _)| *erratum.value()).collect()
+        let present = Errata::rows().filter(|(_, data)| data.llvm.contains(&llvm));
+        self.data().errata & present.map(|(erratum, _)| erratum).collect()
     }
 
     /// The oldest processor with the same back end that agrees on the abilities in `compared`.

@@ -17,8 +17,7 @@ mod quote;
 use std::path::{Path, PathBuf};
 
 use super::{Toolchain, arguments};
-use crate::description::device::Processor;
-use crate::description::generated::llvm::{ERRATA, Errata};
+use crate::description::device::{Errata, Processor};
 use crate::description::layout::Dialect;
 use crate::description::subtarget::Subtarget;
 
@@ -287,7 +286,7 @@ impl DeviceFlags {
     /// The LLVM bugs that may miscompile code built with those arguments.
     pub fn errata(&self) -> Vec<Erratum> {
         let present = self.llvm_errata() - Errata::LAUNCH_SIZES - Errata::SHARED_ARRAYS;
-        (Errata::all().iter().zip(&ERRATA))
+        Errata::rows()
             .filter(|(erratum, data)| data.silent && present.contains(*erratum))
             .map(|(_, data)| Erratum {
                 name: data.name,
