@@ -224,6 +224,37 @@ def ARGUMENT_BYTES : HeaderBits<72, 0, 32>;
 def SGPRS : HeaderBits<84, 0, 16>;
 def VGPRS : HeaderBits<84, 16, 16>;
 
+// A TeraScale register that a driver programs and no object states. Each record becomes a Rust
+// constant. The addresses are from Mesa's evergreend.h. Where every stage has such a register, this
+// is the compute stage's.
+class DriverRegister<int at> {
+  int address = at;
+  // For one of an array of registers, the bytes from each to the next.
+  int stride = ?;
+}
+
+class DriverRegisterArray<int first, int step> : DriverRegister<first> {
+  let stride = step;
+}
+
+// A word of each fetch buffer's descriptor. The compute stage's descriptors start at number 816.
+class FetchDescriptorWord<int word>
+    : DriverRegisterArray<!add(0x30000, !mul(816, 32), !mul(word, 4)), 32>;
+
+// The rounding and subnormal modes.
+def SQ_PGM_RESOURCES_2_LS : DriverRegister<0x288d8>;
+// The return buffer of each RAT.
+def CB_IMMED_BASE : DriverRegisterArray<0x28b9c, 4>;
+// Word 2 has the buffer's format, and word 3 the bit that makes reads bypass the cache.
+def SQ_VTX_CONSTANT_WORD2 : FetchDescriptorWord<2>;
+def SQ_VTX_CONSTANT_WORD3 : FetchDescriptorWord<3>;
+def FETCH_UNCACHED : StatedBits<2, 1>;
+def SQ_LOOP_CONST : DriverRegisterArray<!add(0x3a200, !mul(160, 4)), 4>;
+def SQ_BOOL_CONST : DriverRegister<!add(0x3a500, !mul(5, 4))>;
+// The scatter buffer on Evergreen, and on Cayman. These two are from Linux's radeon driver.
+def SX_MEMORY_EXPORT_BASE : DriverRegister<0x9010>;
+def SX_SCATTER_EXPORT_BASE : DriverRegister<0x28358>;
+
 class EntryValue<string spelling, string prose> : Named<spelling, prose>;
 
 def EntryScratchDescriptor : EntryValue<"scratch_descriptor",

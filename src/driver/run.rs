@@ -8,8 +8,8 @@ use crate::common::diagnostic::Error;
 use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
 use crate::harness::piglit::Tester;
-use crate::runtime::engine::sealed::Execute;
-use crate::runtime::{Engine, Launch, Launches, Runs};
+use crate::runtime::engine::sealed::Schedule;
+use crate::runtime::{Engine, Launch, Runs};
 
 impl Compiler {
     /// Compiles a program once and runs each launch in the emulator, all in a worker process.
@@ -25,34 +25,14 @@ impl Compiler {
     ) -> Result<Runs, Error> {
         Engine::run(self, source, subtarget, launches)
     }
+}
 
-    /// As [`run`](Self::run), without checking memory accesses. One that is out of bounds gives
-    /// wrong results or ends the worker.
-    pub fn run_unchecked(
+impl Engine for Compiler {
+    fn run(
         &self,
         source: &Source,
         subtarget: &Subtarget,
         launches: Vec<Launch>,
-    ) -> Result<Runs, Error> {
-        self.execute(
-            source,
-            subtarget,
-            Launches {
-                launches,
-                bounds_checks: false,
-            },
-        )
-    }
-}
-
-impl Engine for Compiler {}
-
-impl Execute for Compiler {
-    fn execute(
-        &self,
-        source: &Source,
-        subtarget: &Subtarget,
-        launches: Launches,
     ) -> Result<Runs, Error> {
         let mut lease = Lease::new(self);
         let front_end = lease.run_front_end(source, subtarget)?;
@@ -61,7 +41,9 @@ impl Execute for Compiler {
         runs.headers = front_end.headers;
         Ok(runs)
     }
+}
 
+impl Schedule for Compiler {
     fn concurrency(&self) -> NonZeroUsize {
         self.jobs
     }

@@ -1,4 +1,4 @@
-//! The one thing that a way of running kernels must do.
+//! The trait for anything that builds a source and runs its kernels.
 
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
@@ -12,8 +12,8 @@ use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
 
 /// A way to run kernels. Only this crate implements it.
-pub trait Engine: sealed::Execute + Debug + Sync + RefUnwindSafe {
-    /// Builds a program once, and runs each launch with every memory access checked.
+pub trait Engine: sealed::Schedule + Debug + Sync + RefUnwindSafe {
+    /// Builds a program once, and runs each launch.
     ///
     /// # Errors
     ///
@@ -23,31 +23,14 @@ pub trait Engine: sealed::Execute + Debug + Sync + RefUnwindSafe {
         source: &Source,
         subtarget: &Subtarget,
         launches: Vec<Launch>,
-    ) -> Result<Runs, Error> {
-        self.execute(
-            source,
-            subtarget,
-            Launches {
-                launches,
-                bounds_checks: true,
-            },
-        )
-    }
+    ) -> Result<Runs, Error>;
 }
 
 pub(crate) mod sealed {
     use std::num::NonZeroUsize;
 
-    use super::*;
-
-    pub trait Execute {
-        fn execute(
-            &self,
-            source: &Source,
-            subtarget: &Subtarget,
-            launches: Launches,
-        ) -> Result<Runs, Error>;
-
+    /// What a caller with many programs needs to know of an engine.
+    pub trait Schedule {
         /// How many programs it may be given at once.
         fn concurrency(&self) -> NonZeroUsize;
 
@@ -55,14 +38,7 @@ pub(crate) mod sealed {
     }
 }
 
-/// Launches of one program's kernels.
-#[derive(Serialize, Deserialize)]
-pub struct Launches {
-    pub(crate) launches: Vec<Launch>,
-    pub(crate) bounds_checks: bool,
-}
-
-/// What came of running a program that compiled.
+/// The results of running a program that compiled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Runs {
     pub(crate) diagnostics: Vec<Diagnostic>,

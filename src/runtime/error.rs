@@ -69,6 +69,13 @@ impl RunError {
         }
     }
 
+    pub(crate) fn invalid_launch(kernel: &str, reason: impl fmt::Display) -> RunError {
+        RunError::InvalidLaunch {
+            kernel: kernel.into(),
+            reason: reason.to_string(),
+        }
+    }
+
     /// The one of these named kernels that is `wanted`, or the only one.
     pub(crate) fn choose_kernel<T: Copy>(
         kernels: Vec<(String, T)>,

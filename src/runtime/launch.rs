@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::data::NumberKind;
 use super::printf::Printed;
-use super::{DataType, RunError};
+use super::{Buffer, DataType, RunError};
 use crate::description::abi::ArgumentLayout;
 use crate::object::printf::PrintfFormat;
 
@@ -22,6 +22,8 @@ pub struct Launch {
     pub(crate) arguments: Vec<Argument>,
     pub(crate) time_limit: Duration,
     pub(crate) threads: Option<NonZeroUsize>,
+    #[serde(default)]
+    pub(crate) skips_bounds_checks: bool,
 }
 
 impl Launch {
@@ -38,6 +40,7 @@ impl Launch {
             arguments: Vec::new(),
             time_limit: Self::DEFAULT_TIME_LIMIT,
             threads: None,
+            skips_bounds_checks: false,
         }
     }
 
@@ -81,6 +84,16 @@ impl Launch {
         self
     }
 
+    /// Turns the checks of memory accesses on or off. They are on by default.
+    ///
+    /// Only the IR engine in a worker, `Compiler::run`, can do without them: there an access that is
+    /// out of bounds gives wrong results or ends the worker. The simulator and `Emulator::run` always
+    /// check.
+    pub fn bounds_checks(mut self, bounds_checks: bool) -> Self {
+        self.skips_bounds_checks = !bounds_checks;
+        self
+    }
+
     pub(crate) fn threads_for(&self, layout: &ArgumentLayout) -> Option<NonZeroUsize> {
         self.threads.or(layout.prints.then_some(NonZeroUsize::MIN))
     }
@@ -107,6 +120,8 @@ pub(crate) enum Contents {
     Null,
     /// OpenCL's size without a value: local memory for a `local` pointer, else a null pointer.
     LocalOrNull(u64),
+    /// A buffer that is already on the device.
+    DeviceBuffer(Buffer),
 }
 
 impl Argument {
@@ -164,6 +179,13 @@ impl Argument {
     }
 }
 
+impl From<Buffer> for Argument {
+    /// A buffer or an image that stays on its device, for [`LoadedProgram::launch`](super::LoadedProgram::launch).
+    fn from(buffer: Buffer) -> Self {
+        Argument(Contents::DeviceBuffer(buffer))
+    }
+}
+
 /// What argument number `index` passes, looking through [`Argument::same`], or why it passes nothing.
 pub(crate) fn resolve(arguments: &[Argument], index: usize) -> Result<&Contents, String> {
     let Contents::Same(target) = arguments[index].0 else {
@@ -175,7 +197,7 @@ pub(crate) fn resolve(arguments: &[Argument], index: usize) -> Result<&Contents,
         _ if target > index => {
             "that comes later; give the buffer first, and repeat it there".into()
         }
-        Some(buffer @ Contents::Buffer(_)) => return Ok(buffer),
+        Some(buffer @ (Contents::Buffer(_) | Contents::DeviceBuffer(_))) => return Ok(buffer),
         Some(Contents::Same(first)) => format!("that repeats argument {first}; name that one"),
         Some(_) => "that is not a buffer".into(),
     };

@@ -1,4 +1,7 @@
-//! Numbers as C spells them, and halves, neither of which the standard library has.
+//! Numbers in C's syntax, and halves. The standard library has neither.
+
+use rustc_apfloat::ieee::{Double, Half};
+use rustc_apfloat::{Float, FloatConvert};
 
 fn split_sign(text: &str) -> (bool, &str) {
     match text.strip_prefix('-') {
@@ -51,40 +54,15 @@ pub(crate) fn parse_whole(text: &str) -> Option<i128> {
     }
 }
 
-/// What `strtod` reads.
+/// Accepts what `strtod` does: decimal, or hexadecimal after `0x`.
 pub(crate) fn parse_float(text: &str) -> Option<f64> {
-    let (negative, unsigned) = split_sign(text);
-    let Some(hex) = strip_hex_prefix(unsigned) else {
+    if strip_hex_prefix(split_sign(text).1).is_none() {
         return text.parse().ok();
-    };
-    let (digits, exponent) = hex.split_once(['p', 'P']).unwrap_or((hex, "0"));
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    if whole.is_empty() && fraction.is_empty() {
-        return None;
     }
-    let mut exponent = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
-    let mut significand = 0u128;
-    for digit in whole.chars().chain(fraction.chars()) {
-        let digit = u128::from(digit.to_digit(16)?);
-        if significand >> 64 == 0 {
-            significand = significand << 4 | digit;
-        } else {
-            significand |= u128::from(digit != 0);
-            exponent += 4;
-        }
-    }
-    // Round once, to the last place of a normal or a subnormal double; scaling is then exact.
-    let excess = (i64::from(128 - significand.leading_zeros()) - 53)
-        .max(-1074 - exponent)
-        .clamp(0, 100);
-    if excess > 0 {
-        significand =
-            (significand + (1 << (excess - 1)) - 1 + (significand >> excess & 1)) >> excess;
-    }
-    let exponent = (exponent + excess).clamp(-1100, 1100) as i32;
-    let magnitude =
-        significand as f64 * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
-    Some(if negative { -magnitude } else { magnitude })
+    // APFloat demands the exponent that `strtod` lets one leave out.
+    let exponent = if text.contains(['p', 'P']) { "" } else { "p0" };
+    let value: Double = format!("{text}{exponent}").parse().ok()?;
+    Some(f64::from_bits(value.to_bits() as u64))
 }
 
 /// For the exponents of normal doubles.
@@ -92,7 +70,7 @@ fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << 52)
 }
 
-/// The gap between `value` and the next number of greater magnitude, in a format of `bytes` bytes.
+/// The unit in the last place of `value`, in a format of `bytes` bytes.
 pub(crate) fn last_place(value: f64, bytes: usize) -> f64 {
     let (fraction_bits, least_exponent) = match bytes {
         2 => (10, -14),
@@ -105,26 +83,47 @@ pub(crate) fn last_place(value: f64, bytes: usize) -> f64 {
 
 /// Rounds to nearest, ties to even.
 pub(crate) fn half_from_f64(value: f64) -> u16 {
-    let sign = if value.is_sign_negative() { 0x8000 } else { 0 };
-    if !value.is_finite() {
-        return sign | if value.is_nan() { 0x7e00 } else { 0x7c00 };
-    }
-    let step = last_place(value, 2);
-    let binades = (step.to_bits() >> 52) - (1023 - 24);
-    sign | ((binades << 10) + (value.abs() / step).round_ties_even() as u64).min(0x7c00) as u16
+    let double = Double::from_bits(value.to_bits().into());
+    let half: Half = double.convert(&mut false).value;
+    half.to_bits() as u16
 }
 
 pub(crate) fn half_to_f64(bits: u16) -> f64 {
-    let (field, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023));
-    let magnitude = match field {
-        0 => fraction * power_of_two(-24),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        _ => (1024.0 + fraction) * power_of_two(field - 25),
-    };
-    if bits >> 15 == 0 {
-        magnitude
-    } else {
-        -magnitude
+    let double: Double = Half::from_bits(bits.into()).convert(&mut false).value;
+    f64::from_bits(double.to_bits() as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hexadecimal_floats_round_once_and_saturate() {
+        for (text, value) in [
+            ("0x10", 16.0),
+            ("-0X.8P+1", -1.0),
+            ("+0x1.", 1.0),
+            ("-0x0", -0.0),
+            ("0x1.00000000000008p0", 1.0),
+            (
+                "0x1.000000000000080000000000000000000001",
+                1.0 + f64::EPSILON,
+            ),
+            ("0x1p-1074", 5e-324),
+            ("0x1p-1075", 0.0),
+            ("0x1p1024", f64::INFINITY),
+            ("0x1p2147483647", f64::INFINITY),
+            ("0xfffffp99999999999", f64::INFINITY),
+            ("0x1p-2147483648", 0.0),
+            ("0x.00001p-99999999999", 0.0),
+        ] {
+            let bits = parse_float(text).map(f64::to_bits);
+            assert_eq!(bits, Some(f64::to_bits(value)), "{text}");
+        }
+        for text in [
+            "0x", "0x.", "0xp1", "0x1p", "0x1.2.3", "0x-1", "0xg", "0x1é",
+        ] {
+            assert_eq!(parse_float(text), None, "{text}");
+        }
     }
 }

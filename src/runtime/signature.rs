@@ -102,13 +102,17 @@ impl Parameter {
                 Sampler,
             ) => (number(true), "a sampler"),
             (Contents::Buffer(bytes), Image(wanted)) => return check_image(bytes, wanted),
-            (Contents::Value { .. }, Value { .. } | ByReference | Sampler | Ignored)
+            // The loader checks the header of an image that is on the device.
+            (Contents::DeviceBuffer(_), Buffer | Image(_) | Ignored)
+            | (Contents::Value { .. }, Value { .. } | ByReference | Sampler | Ignored)
             | (Contents::Buffer(_) | Contents::Null | Contents::LocalOrNull(_), Buffer | Ignored)
             | (Contents::Local(_) | Contents::LocalOrNull(_), Local) => return Ok(()),
             (given, wanted) => (
                 match given {
                     Contents::Value { .. } => "a value",
-                    Contents::Buffer(_) | Contents::Same(_) => "a buffer",
+                    Contents::Buffer(_) | Contents::DeviceBuffer(_) | Contents::Same(_) => {
+                        "a buffer"
+                    }
                     Contents::Local(_) => "local memory",
                     Contents::Null | Contents::LocalOrNull(_) => "null",
                 },
@@ -126,7 +130,7 @@ impl Parameter {
     }
 }
 
-fn check_image(buffer: &[u8], wanted: Option<ImageType>) -> Result<(), String> {
+pub(super) fn check_image(buffer: &[u8], wanted: Option<ImageType>) -> Result<(), String> {
     let header = ImageHeader::of(buffer).map_err(|error| format!("must be an image: {error}"))?;
     match wanted.filter(|&wanted| wanted != header.ty) {
         Some(wanted) => Err(format!(

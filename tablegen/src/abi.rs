@@ -114,6 +114,22 @@ const CONVENTION: Fields = &[
     ("scratch_descriptor", Slice(&Hex)),
 ];
 
+const REGISTER_ARRAY: &str = "
+/// Registers that lie `stride` bytes apart.
+#[derive(Clone, Copy)]
+pub(crate) struct RegisterArray {
+    first: u32,
+    stride: u32,
+}
+
+impl RegisterArray {
+    /// The address of register number `index`.
+    pub fn at(self, index: u32) -> u32 {
+        self.first + self.stride * index
+    }
+}
+";
+
 pub fn abi(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
@@ -147,6 +163,19 @@ pub fn abi(records: &Records) -> Result<String> {
                 "\npub(crate) const {name}: StatedBits = {value};"
             )?;
         }
+    }
+    file.text += REGISTER_ARRAY;
+    for register in records.of("DriverRegister")? {
+        let address = serde_json::from_value::<u32>(register.get("address")?.clone())?;
+        let (ty, value) = match register.get("stride")?.as_u64() {
+            Some(stride) => (
+                "RegisterArray",
+                format!("RegisterArray {{ first: {address:#x}, stride: {stride} }}"),
+            ),
+            None => ("u32", format!("{address:#x}")),
+        };
+        let name = register.def;
+        writeln!(file.text, "\npub(crate) const {name}: {ty} = {value};")?;
     }
     Ok(file.text)
 }

@@ -1452,3 +1452,54 @@ pub(crate) const VGPRS: StatedBits = StatedBits {
     descriptor: None,
     key: None,
 };
+
+pub(crate) const FETCH_UNCACHED: StatedBits = StatedBits {
+    first: 2,
+    width: 1,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+/// Registers that lie `stride` bytes apart.
+#[derive(Clone, Copy)]
+pub(crate) struct RegisterArray {
+    first: u32,
+    stride: u32,
+}
+
+impl RegisterArray {
+    /// The address of register number `index`.
+    pub fn at(self, index: u32) -> u32 {
+        self.first + self.stride * index
+    }
+}
+
+pub(crate) const SQ_PGM_RESOURCES_2_LS: u32 = 0x288d8;
+
+pub(crate) const CB_IMMED_BASE: RegisterArray = RegisterArray {
+    first: 0x28b9c,
+    stride: 4,
+};
+
+pub(crate) const SQ_VTX_CONSTANT_WORD2: RegisterArray = RegisterArray {
+    first: 0x36608,
+    stride: 32,
+};
+
+pub(crate) const SQ_VTX_CONSTANT_WORD3: RegisterArray = RegisterArray {
+    first: 0x3660c,
+    stride: 32,
+};
+
+pub(crate) const SQ_LOOP_CONST: RegisterArray = RegisterArray {
+    first: 0x3a480,
+    stride: 4,
+};
+
+pub(crate) const SQ_BOOL_CONST: u32 = 0x3a514;
+
+pub(crate) const SX_MEMORY_EXPORT_BASE: u32 = 0x9010;
+
+pub(crate) const SX_SCATTER_EXPORT_BASE: u32 = 0x28358;

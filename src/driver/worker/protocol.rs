@@ -11,7 +11,7 @@ use crate::common::program::{Emit, IrFile, Settings};
 use crate::description::device::{Abilities, Chip};
 use crate::description::subtarget::Subtarget;
 use crate::pipeline::Output;
-use crate::runtime::{Launches, Runs};
+use crate::runtime::{Launch, Runs};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// The worker's first message, by which one from another build is told.
@@ -68,7 +68,7 @@ impl Task for Emit {
     }
 }
 
-impl Task for Launches {
+impl Task for Vec<Launch> {
     type Answer = Runs;
 
     fn order(self, job: Job) -> Order {
@@ -76,7 +76,7 @@ impl Task for Launches {
     }
 
     fn extra_time(&self) -> Duration {
-        let limits = self.launches.iter().map(|launch| launch.time_limit);
+        let limits = self.iter().map(|launch| launch.time_limit);
         limits.fold(Duration::ZERO, Duration::saturating_add)
     }
 }
@@ -87,7 +87,7 @@ pub(crate) enum Order {
     /// A job like this one is coming. It has no answer.
     Prefetch(Job),
     Compile(Job, Emit),
-    Run(Job, Launches),
+    Run(Job, Vec<Launch>),
 }
 
 /// From the worker, for each task: any number of the others, then one `Done`.

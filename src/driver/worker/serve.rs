@@ -15,7 +15,7 @@ use crate::description::subtarget::Subtarget;
 use crate::engine::jit;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::{Codegen, Prepared, stages};
-use crate::runtime::Launches;
+use crate::runtime::Launch;
 use crate::transforms::builtins::libclc;
 use crate::transforms::optimizer::OptimizerKey;
 
@@ -87,7 +87,7 @@ impl Server {
             Order::Compile(job, emit) => {
                 self.answer::<Emit>(job, |codegen, prepared| codegen.emit(prepared, emit))
             }
-            Order::Run(job, launches) => self.answer::<Launches>(job, |codegen, prepared| {
+            Order::Run(job, launches) => self.answer::<Vec<Launch>>(job, |codegen, prepared| {
                 Ok(jit::run_all(codegen, &prepared, &launches))
             }),
         }

@@ -13,7 +13,7 @@ use crate::llvm::{Function, Jit, ModuleExt};
 use crate::pipeline::{Codegen, Prepared};
 use crate::runtime::grid::LaunchLimits;
 use crate::runtime::signature::Signature;
-use crate::runtime::{Launch, Launches, Outputs, RunError, Runs};
+use crate::runtime::{Launch, Outputs, RunError, Runs};
 use crate::transforms::printf;
 
 /// From this many work-items, optimising the host code is likely to repay its time.
@@ -86,10 +86,7 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
     fn launch(&mut self, launch: &Launch, bounds_checks: bool) -> Result<Outputs, RunError> {
         let kernels = self.module.kernels().into_iter().map(|it| (it.name(), it));
         let kernel = RunError::choose_kernel(kernels.collect(), launch.kernel.as_deref())?;
-        let invalid = |reason| RunError::InvalidLaunch {
-            kernel: kernel.name(),
-            reason,
-        };
+        let invalid = |reason: String| RunError::invalid_launch(&kernel.name(), reason);
         let signature = Signature::of(kernel, self.module, self.abi);
         let signature = signature.map_err(|error| invalid(error.to_string()))?;
         let grid = NdRange::of_launch(launch, &signature, &self.limits).map_err(invalid)?;
@@ -148,11 +145,11 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
 
 /// The result of each launch. Without bounds checks a kernel can harm this process, so only a worker
 /// calls this.
-pub(crate) fn run_all(target: &Codegen, prepared: &Prepared<'_>, launches: &Launches) -> Runs {
+pub(crate) fn run_all(target: &Codegen, prepared: &Prepared<'_>, launches: &[Launch]) -> Runs {
     let mut emulator = Emulator::new(target, prepared);
-    let results = launches.launches.iter().map(|launch| {
+    let results = launches.iter().map(|launch| {
         let emulator = emulator.as_mut().map_err(|error| error.clone())?;
-        emulator.launch(launch, launches.bounds_checks)
+        emulator.launch(launch, !launch.skips_bounds_checks)
     });
     Runs {
         diagnostics: prepared.diagnostics().to_vec(),

@@ -1,5 +1,6 @@
 //! Global memory: buffers at addresses, with nothing between them.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,7 +9,7 @@ use crate::runtime::{Access, Fault};
 /// A stray address within this distance of a buffer is reported against that buffer.
 const NEAR: u64 = 32 << 10;
 
-/// A device's memory. An access outside every buffer is a fault.
+/// The simulator's memory. An access outside every buffer is a fault.
 #[derive(Default)]
 pub struct Memory {
     /// In order of address.
@@ -24,7 +25,7 @@ pub(super) struct MappedBuffer {
     pub(super) words: Box<[AtomicU32]>,
 }
 
-/// A buffer cannot lie where it was to be put.
+/// A buffer cannot be mapped at the address given.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{name} cannot lie at {address:#x}: {reason}")]
 pub struct MapError {
@@ -65,6 +66,18 @@ impl Memory {
         bytes: &[u8],
         is_writable: bool,
     ) -> Result<(), MapError> {
+        self.map_zeros(name, address, bytes.len() as u64, is_writable)?;
+        self.write(address, bytes);
+        Ok(())
+    }
+
+    pub(super) fn map_zeros(
+        &mut self,
+        name: &str,
+        address: u64,
+        size: u64,
+        is_writable: bool,
+    ) -> Result<(), MapError> {
         let refuse = |reason| {
             Err(MapError {
                 name: name.into(),
@@ -72,7 +85,6 @@ impl Memory {
                 reason,
             })
         };
-        let size = bytes.len() as u64;
         let place = self
             .buffers
             .partition_point(|other| other.address < address);
@@ -89,35 +101,74 @@ impl Memory {
         if address < floor || size.max(1) > ceiling - address {
             return refuse("another buffer or the end of memory is in the way");
         }
-        let word = |chunk: &[u8]| {
-            chunk
-                .iter()
-                .rfold(0, |word, &byte| word << 8 | u32::from(byte))
-        };
-        let words = bytes.chunks(4).map(word).map(AtomicU32::new).collect();
+        let mut words = Vec::new();
+        let count = usize::try_from(size.div_ceil(4)).unwrap_or(usize::MAX);
+        if words.try_reserve_exact(count).is_err() {
+            return refuse("the host has no memory for it");
+        }
+        words.resize_with(count, AtomicU32::default);
         let buffer = MappedBuffer {
             name: name.into(),
             address,
             size,
             is_writable,
-            words,
+            words: words.into(),
         };
         self.buffers.insert(place, buffer);
         Ok(())
     }
 
+    /// Removes the buffer that starts at `address`.
+    pub(super) fn unmap(&mut self, address: u64) {
+        if let Ok(index) = self.buffers.binary_search_by_key(&address, |it| it.address) {
+            self.buffers.remove(index);
+        }
+    }
+
     /// The `length` bytes at `address`, if one buffer has them all.
     pub fn read(&self, address: u64, length: usize) -> Option<Vec<u8>> {
-        let (buffer, offset) = self.holding(address, length as u64)?;
-        let words = buffer.words[offset / 4..].iter();
-        let mut bytes = Vec::with_capacity(length);
-        bytes.extend(
-            words
-                .flat_map(|word| word.load(Relaxed).to_le_bytes())
-                .skip(offset % 4)
-                .take(length),
-        );
-        Some(bytes)
+        // Checked first, so that a wild length allocates nothing.
+        self.holding(address, length as u64)?;
+        let mut bytes = vec![0; length];
+        self.read_into(address, &mut bytes).map(|()| bytes)
+    }
+
+    /// As [`read`](Self::read), into `bytes`.
+    pub(super) fn read_into(&self, address: u64, bytes: &mut [u8]) -> Option<()> {
+        let (buffer, offset) = self.holding(address, bytes.len() as u64)?;
+        let word = |offset: usize| buffer.words[offset / 4].load(Relaxed).to_le_bytes();
+        let (whole, edges) = split_at_words(offset, bytes.len());
+        for index in edges {
+            bytes[index] = word(offset + index)[(offset + index) % 4];
+        }
+        let words = &buffer.words[(offset + whole.start) / 4..];
+        for (four, word) in bytes[whole].as_chunks_mut().0.iter_mut().zip(words) {
+            *four = word.load(Relaxed).to_le_bytes();
+        }
+        Some(())
+    }
+
+    /// Copies `bytes` to `address`, if one buffer has room for them all. It may be read-only.
+    pub(super) fn write(&mut self, address: u64, bytes: &[u8]) -> Option<()> {
+        let (buffer, offset) = self.holding(address, bytes.len() as u64)?;
+        let (whole, edges) = split_at_words(offset, bytes.len());
+        for index in edges {
+            let word = &buffer.words[(offset + index) / 4];
+            let mut four = word.load(Relaxed).to_le_bytes();
+            four[(offset + index) % 4] = bytes[index];
+            word.store(u32::from_le_bytes(four), Relaxed);
+        }
+        let words = &buffer.words[(offset + whole.start) / 4..];
+        for (&four, word) in bytes[whole].as_chunks().0.iter().zip(words) {
+            word.store(u32::from_le_bytes(four), Relaxed);
+        }
+        Some(())
+    }
+
+    /// The buffers that start in `addresses`, in order.
+    pub(super) fn buffers_in(&self, addresses: Range<u64>) -> &[MappedBuffer] {
+        let index = |address| self.buffers.partition_point(|it| it.address < address);
+        &self.buffers[index(addresses.start)..index(addresses.end)]
     }
 
     /// The last buffer that starts at or before `address`.
@@ -177,6 +228,13 @@ impl Memory {
             None => Fault::WildPointer { access, address },
         }
     }
+}
+
+/// Of `length` bytes that start at `offset`: the indices of those that fill whole words, and of the rest.
+fn split_at_words(offset: usize, length: usize) -> (Range<usize>, impl Iterator<Item = usize>) {
+    let start = (offset.wrapping_neg() % 4).min(length);
+    let end = length - (length - start) % 4;
+    (start..end, (0..start).chain(end..length))
 }
 
 impl std::fmt::Debug for Memory {

@@ -1,8 +1,12 @@
 //! Runs machine code as Evergreen, Cayman, Southern Islands and Sea Islands would, with no LLVM.
 //!
-//! A [`Simulator`] launches the kernels of an object. A [`Dispatch`] is the lower call, for authors
-//! of emulators: it takes [`Memory`] and the state that a driver programs. No result has been compared
-//! with a card's.
+//! There are three ways in, each built on the next:
+//! - [`Simulator::run_object`] runs one launch of an object, on copies of the host's buffers.
+//! - [`Simulator::device`] makes a [`Device`], whose buffers outlive a launch. A [`LoadedProgram`] is
+//!   loaded onto it once and launched often.
+//! - [`Dispatch::run`], for authors of emulators, takes [`Memory`] and the state that a driver programs.
+//!
+//! No result has been compared with a card's.
 //!
 //! ```no_run
 //! use radeon_target::emulate::{Argument, Launch};
@@ -15,37 +19,39 @@
 //! assert_eq!(outputs.buffer::<i32>(0), Some(vec![2, 4, 6, 8]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! The `simulator` holds a launch's `arguments` to its kernel, has `load` put the object in memory and
-//! `clover` set up the rest as that driver does, and finds the source `lines` of a fault.
-//! `needs` adds what a kernel states that it needs besides.
-//!
-//! `dispatch` checks that state, and `schedule` spreads its work-groups over threads and runs each
-//! group's waves in turn. `wave` is what `terascale/` and `gcn/` implement for that, on whole `lanes`.
-//! `memory` is global memory, `gather` the quick way to load from it, `written` what a group has
-//! changed of it, and `local` a group's own.
-//! `float` has the rules of floats that both share, and `observe` the trace and the profile.
 
-mod arguments;
-mod clover;
-mod dispatch;
+// The parts, in the order that a launch reaches them:
+// - `simulator`: the options, and `run_object`. The loader, in `runtime/`, makes the dispatch.
+// - `device`: allocates buffers, and hands a dispatch to its chip's family.
+// - `terascale`, `gcn`: decode and execute each family's instructions.
+// - `schedule`: spreads work-groups over threads, and runs a group's waves from barrier to barrier.
+// - `wave`: the trait through which `schedule` drives a family.
+//
+// What both families use:
+// - `memory`: global memory. `gather` is the fast path of a load from it.
+// - `written`: a log of a group's stores, which detects stale reads.
+// - `local`: local memory, with race detection.
+// - `lanes`: operations on all lanes of a wave, in the host's SIMD instructions.
+// - `float`: flushing, halves and directed rounding.
+// - `profile`: counts of what was executed.
+
+mod device;
 mod float;
 mod gather;
 mod gcn;
 mod lanes;
-mod lines;
-mod load;
 mod local;
 mod memory;
-mod needs;
-mod observe;
+mod profile;
 mod schedule;
 pub(crate) mod simulator;
 mod terascale;
 mod wave;
 mod written;
 
-pub use dispatch::Dispatch;
+pub use crate::runtime::trace::TraceStep;
+pub use crate::runtime::{Buffer, BufferKind, Device, DeviceError, Dispatch, LoadedProgram};
+pub use device::SimulatedDevice;
 pub use memory::{MapError, Memory};
-pub use observe::{Profile, TraceStep};
+pub use profile::Profile;
 pub use simulator::Simulator;

@@ -2,15 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::dispatch::Dispatch;
 use super::local::{LocalMemory, MAX_WAVES};
 use super::memory::Memory;
-use super::observe::Profile;
+use super::profile::Profile;
 use super::wave::{Core, GroupState, WaveEnd, WavePlace};
 use super::written::WriteLog;
 use crate::description::abi::NdRange;
 use crate::runtime::groups::{self, GroupHalt, GroupQueue};
-use crate::runtime::{CodePlace, Fault, RunError};
+use crate::runtime::{CodePlace, Dispatch, Fault, RunError};
 
 struct Schedule<'a, C> {
     core: &'a C,

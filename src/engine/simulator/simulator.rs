@@ -1,22 +1,22 @@
-//! The engine that runs objects.
+//! The simulator's public entry: its options, and one-off launches of an object or a source.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::panic::RefUnwindSafe;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::clover::{self, Submission};
-use super::observe::{Profile, TraceSink, TraceStep};
-use super::{arguments, lines};
+use super::device::SimulatedDevice;
+use super::profile::Profile;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::Source;
-use crate::description::abi::NdRange;
+use crate::description::abi::Need;
 use crate::description::subtarget::Subtarget;
-use crate::object::{CompiledObject, InspectError, Kernel};
-use crate::runtime::engine::sealed::Execute;
-use crate::runtime::grid::LaunchLimits;
-use crate::runtime::{Engine, Launch, Launches, Outputs, RunError, Runs};
+use crate::object::{CompiledObject, InspectError};
+use crate::runtime::engine::sealed::Schedule;
+use crate::runtime::loader::find_kernel;
+use crate::runtime::trace::{TraceSink, TraceStep};
+use crate::runtime::{Engine, Launch, LoadedProgram, Outputs, RunError, Runs};
 
 /// What turns a source into an object for the simulator.
 pub(crate) trait ObjectMaker: Engine {
@@ -33,10 +33,16 @@ pub(crate) trait ObjectMaker: Engine {
 #[must_use]
 pub struct Simulator<'a> {
     pub(crate) maker: Option<&'a dyn ObjectMaker>,
-    trace: Option<([u32; 3], Box<TraceSink<'a>>)>,
-    /// By kernel, if they are wanted.
-    profiles: Option<Mutex<BTreeMap<String, Profile>>>,
-    skew: i8,
+    options: SimulatorOptions<'a>,
+}
+
+/// What a simulator shares with its devices.
+#[derive(Clone, Default)]
+pub(super) struct SimulatorOptions<'a> {
+    pub(super) trace: Option<([u32; 3], Arc<TraceSink<'a>>)>,
+    /// By kernel name, if profiling is on.
+    pub(super) profiles: Option<Arc<Mutex<BTreeMap<String, Profile>>>>,
+    pub(super) skew: i8,
 }
 
 impl<'a> Simulator<'a> {
@@ -51,13 +57,13 @@ impl<'a> Simulator<'a> {
         item: [u32; 3],
         sink: impl Fn(&TraceStep) + Send + Sync + RefUnwindSafe + 'a,
     ) -> Self {
-        self.trace = Some((item, Box::new(sink)));
+        self.options.trace = Some((item, Arc::new(sink)));
         self
     }
 
     /// Counts what each kernel executes, for [`profiles`](Self::profiles). That takes longer.
     pub fn profile(mut self) -> Self {
-        self.profiles = Some(Mutex::default());
+        self.options.profiles = Some(Arc::default());
         self
     }
 
@@ -67,23 +73,31 @@ impl<'a> Simulator<'a> {
     /// With 1 each is the least float that is not below the true value, with 2 the float above that, and
     /// so on. Negative `steps` go down. `FLT_TO_UINT` and `FLT32_TO_FLT16` then round up, or towards zero.
     pub fn skew_estimates(mut self, steps: i8) -> Self {
-        self.skew = steps;
+        self.options.skew = steps;
         self
     }
 
     /// For each kernel's name, the sum of its launches that have run to their end.
     pub fn profiles(&self) -> BTreeMap<String, Profile> {
         let profiles = self
+            .options
             .profiles
             .as_ref()
             .map(|all| all.lock().unwrap_or_else(PoisonError::into_inner));
         profiles.map(|all| all.clone()).unwrap_or_default()
     }
 
-    /// Runs one kernel of `object` to its end on the chip of `subtarget`.
+    /// A device with empty memory, for programs and buffers that outlive a launch.
     ///
-    /// An object of another compiler does not state its kernels' parameters. The launch's arguments
-    /// are then laid out by the ABI as they are, each value aligned as its size suggests.
+    /// It has this simulator's options, and its launches count in [`profiles`](Self::profiles).
+    pub fn device(&self, subtarget: &Subtarget) -> SimulatedDevice<'a> {
+        SimulatedDevice::new(subtarget, self.options.clone())
+    }
+
+    /// Loads `object` onto a new [device](Self::device), and runs [one launch](LoadedProgram::launch).
+    ///
+    /// As under Clover, the first buffer on TeraScale has the null address, unless the kernel states
+    /// that it must not.
     ///
     /// # Errors
     ///
@@ -94,53 +108,14 @@ impl<'a> Simulator<'a> {
         subtarget: &Subtarget,
         launch: &Launch,
     ) -> Result<Outputs, RunError> {
-        let kernel = find_kernel(object, launch.kernel.as_deref())?;
-        let invalid = |reason| RunError::InvalidLaunch {
-            kernel: kernel.name().into(),
-            reason,
-        };
-        let Submission {
-            memory,
-            mut dispatch,
-            buffers,
-        } = submit(object, kernel, subtarget, launch).map_err(invalid)?;
-        let printer = kernel.layout().filter(|layout| layout.prints);
-        dispatch.threads = printer.map_or(launch.threads, |layout| launch.threads_for(layout));
-        dispatch.time_limit = launch.time_limit;
-        dispatch.skew = self.skew;
-        dispatch.trace = self.trace.as_ref().map(|(item, sink)| (*item, &**sink));
-        let ended = match dispatch.execute(&memory, self.profiles.is_some()) {
-            Ok(profile) => {
-                if let Some(all) = &self.profiles {
-                    let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-                    all.entry(kernel.name().into()).or_default().add(&profile);
-                }
-                Ok(())
-            }
-            Err(mut error) => {
-                if let RunError::Fault {
-                    place: Some(place), ..
-                } = &mut error
-                {
-                    place.location = lines::locate(
-                        object,
-                        kernel.entry_offset().wrapping_add_signed(place.offset),
-                    );
-                }
-                Err(error)
-            }
-        };
-        let contents = |buffer: Option<(u64, usize)>| {
-            buffer.map(|(address, size)| memory.read(address, size).unwrap_or_default().into())
-        };
-        Outputs::new(
-            kernel.name().into(),
-            dispatch.range.group_size,
-            kernel.layout(),
-            buffers.into_iter().map(contents).collect(),
-            printer.map(|_| kernel.printf_formats()),
-        )
-        .unless_failed(ended)
+        let kernel = find_kernel(object, launch)?;
+        let mut device = self.device(subtarget);
+        if !kernel.needs().contains(&Need::NonzeroAddresses) {
+            device.allow_buffer_at_null();
+        }
+        LoadedProgram::load(&mut device, object)
+            .map_err(|error| RunError::invalid_launch(kernel.name(), error))?
+            .launch(&mut device, launch)
     }
 
     fn object_of(
@@ -168,61 +143,15 @@ impl<'a> Simulator<'a> {
     }
 }
 
-fn find_kernel<'o>(
-    object: &'o CompiledObject,
-    wanted: Option<&str>,
-) -> Result<&'o Kernel, RunError> {
-    let kernels = object.kernels().iter().filter(|kernel| !kernel.is_shader());
-    RunError::choose_kernel(
-        kernels
-            .map(|kernel| (kernel.name().into(), kernel))
-            .collect(),
-        wanted,
-    )
-}
-
-fn submit<'o>(
-    object: &CompiledObject,
-    kernel: &'o Kernel,
-    subtarget: &Subtarget,
-    launch: &Launch,
-) -> Result<Submission<'o>, String> {
-    let chip = subtarget.nearest_chip();
-    if !object.runs_on(chip) {
-        return Err(format!(
-            "it was compiled for {}, not for {chip}",
-            object.processor()
-        ));
-    }
-    if kernel.header().is_none() && chip.processor().abi().data().header_bytes > 0 {
-        return Err(
-            "it lacks the header that Mesa launches by; compile it for amdgcn-mesa-mesa3d".into(),
-        );
-    }
-    let signature = arguments::signature(kernel, chip, &launch.arguments)?;
-    signature.check(&launch.arguments)?;
-    let grid = NdRange::of_launch(launch, &signature, &LaunchLimits::of(subtarget))?;
-    clover::submit(
-        object,
-        kernel,
-        chip,
-        &signature.layout,
-        grid,
-        &launch.arguments,
-    )
-}
-
-impl Engine for Simulator<'_> {}
-
-impl Execute for Simulator<'_> {
-    fn execute(
+impl Engine for Simulator<'_> {
+    fn run(
         &self,
         source: &Source,
         subtarget: &Subtarget,
-        launches: Launches,
+        launches: Vec<Launch>,
     ) -> Result<Runs, Error> {
         let (object, mut runs) = self.object_of(source, subtarget)?;
-        for launch in launches.launches {
+        for launch in launches {
             if self.is_cancelled() {
                 return Err(Diagnostic::cancelled().into());
             }
@@ -231,7 +160,9 @@ impl Execute for Simulator<'_> {
         }
         Ok(runs)
     }
+}
 
+impl Schedule for Simulator<'_> {
     fn concurrency(&self) -> NonZeroUsize {
         self.maker
             .map_or(NonZeroUsize::MIN, |maker| maker.concurrency())

@@ -4,13 +4,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::local::LocalMemory;
 use super::memory::Memory;
-use super::observe::{Profile, TraceSink, TraceStep};
+use super::profile::Profile;
 use super::written::WriteLog;
 use crate::runtime::Fault;
-
-/// What each word holds that nothing has written. It is a NaN as a float, and with itself as a
-/// double, and lies outside every buffer as an address.
-pub(super) const POISON: u32 = 0xfffd_ead1;
+pub(super) use crate::runtime::dispatch::POISON;
+use crate::runtime::trace::{TraceSink, TraceStep};
 
 /// A decoded program, with all that its waves share for the length of a dispatch.
 pub(super) trait Core: Sync {

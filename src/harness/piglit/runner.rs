@@ -10,7 +10,7 @@ use crate::common::parallel;
 use crate::common::program::{BuildOptions, Language, Source};
 use crate::description::device::{Abilities, Capabilities};
 use crate::description::subtarget::Subtarget;
-use crate::runtime::{Engine, Launch, Launches, Outputs, RunError};
+use crate::runtime::{Engine, Launch, Outputs, RunError};
 
 /// The version of OpenCL C that programs get unless they ask for another, times ten.
 const DEFAULT_VERSION: u32 = 12;
@@ -180,7 +180,8 @@ impl<'a> Tester<'a> {
             .iter()
             .map(|case| {
                 case.to_launch(subtarget)
-                    .map(|launch| launches.push(launch.time_limit(self.time_limit)))
+                    .map(|launch| launch.time_limit(self.time_limit))
+                    .map(|launch| launches.push(launch.bounds_checks(self.bounds_checks)))
                     .err()
             })
             .collect();
@@ -236,15 +237,7 @@ impl<'a> Tester<'a> {
         }
         let runs = BuildOptions::parse(&options).and_then(|options| {
             let source = source.build_options(options.followed_by(&self.build_options));
-            let bounds_checks = self.bounds_checks;
-            self.engine.execute(
-                &source,
-                subtarget,
-                Launches {
-                    launches,
-                    bounds_checks,
-                },
-            )
+            self.engine.run(&source, subtarget, launches)
         });
         match runs {
             Ok(runs) => Ok(Ok(runs.into_results())),

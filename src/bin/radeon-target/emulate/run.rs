@@ -79,7 +79,8 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
 
     let mut launch = Launch::new(global_size(&args, &arguments, &wanted))
         .global_offset(&args.global_offset)
-        .time_limit(args.guards.kernel_time_limit);
+        .time_limit(args.guards.kernel_time_limit)
+        .bounds_checks(!args.engine.no_bounds_checks);
     launch = args.kernel.iter().fold(launch, Launch::kernel);
     launch = args.threads.into_iter().fold(launch, Launch::threads);
     if !args.group_size.is_empty() {
@@ -207,11 +208,8 @@ fn run_source(
         let simulator = args
             .engine
             .configure(Simulator::with_compiler(&compiler), context);
-        let runs = match (is_machine, args.engine.no_bounds_checks) {
-            (true, _) => simulator.run(&source, subtarget, vec![launch]),
-            (false, true) => compiler.run_unchecked(&source, subtarget, vec![launch]),
-            (false, false) => compiler.run(&source, subtarget, vec![launch]),
-        };
+        let engine: &dyn Engine = if is_machine { &simulator } else { &compiler };
+        let runs = engine.run(&source, subtarget, vec![launch]);
         runs.map(|runs| (runs, simulator.profiles()))
     })?;
     writer.protect(runs.headers());

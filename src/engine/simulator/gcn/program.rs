@@ -10,17 +10,17 @@ use super::waits::Waits;
 use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::device::Encoding;
 use crate::description::generated::abi as bits;
-use crate::engine::simulator::dispatch::Dispatch;
 use crate::engine::simulator::lanes::{self, HostVectors, LANES};
 use crate::engine::simulator::local::MAX_WAVES;
 use crate::engine::simulator::memory::Memory;
-use crate::engine::simulator::observe::Profile;
+use crate::engine::simulator::profile::Profile;
 use crate::engine::simulator::schedule;
 use crate::engine::simulator::wave::{Core, GroupState, POISON, WaveEnd, WaveFault, WavePlace};
 use crate::isa::generated::gcn_state::{
     GROUP_FIRST_WAVE, GROUP_WAVE, GROUP_WAVES, MODE_CLAMPS_NAN, MODE_FLOAT, MODE_IEEE,
     START_CLAMPS_NAN, START_FLOAT, START_IEEE,
 };
+use crate::runtime::Dispatch;
 use crate::runtime::RunError;
 
 pub(super) struct GcnProgram<'a> {

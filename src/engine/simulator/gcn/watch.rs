@@ -4,7 +4,7 @@ use super::execute::WaveTurn;
 use super::registers::{ScalarPlace, row};
 use super::step::{GcnAction, GcnStep};
 use crate::engine::simulator::lanes::LANES;
-use crate::engine::simulator::observe::{Profile, Traffic};
+use crate::engine::simulator::profile::{Profile, Traffic};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_names::{FILE_SCALAR, FILE_VECTOR};
 use crate::runtime::Access;

@@ -23,23 +23,22 @@ mod refusal;
 mod rows;
 mod running;
 mod scratch;
-pub(super) mod setup;
+mod setup;
 mod stack;
 mod step;
 mod store;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::dispatch::Dispatch;
 use super::lanes::{self, LANES};
 use super::memory::Memory;
-use super::observe::Profile;
+use super::profile::Profile;
 use super::schedule;
 use super::wave::{Core, GroupState, WaveEnd, WaveFault, WavePlace};
 use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::generated::abi::GROUP_LOCAL_WORDS;
 use crate::description::subtarget::Subtarget;
-use crate::runtime::RunError;
+use crate::runtime::{Dispatch, RunError};
 use program::DecodedProgram;
 use rows::{LaneRow, Rows};
 use running::{RunningWave, TeraScaleWave};
@@ -62,6 +61,7 @@ pub(super) fn run(
     dispatch: &Dispatch<'_>,
     memory: &Memory,
     profile: bool,
+    skew: i8,
 ) -> Result<Profile, RunError> {
     let entry = dispatch.entry;
     let code = memory.buffer_at(entry).and_then(|buffer| {
@@ -69,7 +69,7 @@ pub(super) fn run(
         memory.read(entry, length.min(CODE_REACH) as usize)
     });
     let code = code.ok_or_else(|| dispatch.invalid(format!("there is no code at {entry:#x}")))?;
-    let setup = ChipSetup::new(dispatch, memory);
+    let setup = ChipSetup::new(dispatch, memory, skew);
     let core = TeraScaleCore {
         program: program::decode(&setup, &code),
         setup,

@@ -4,25 +4,17 @@ use std::ops::Range;
 
 use super::float::{FloatModes, PrecisionMode};
 use crate::description::abi::BufferSlot;
-use crate::description::abi::stated::StatedBits;
 use crate::description::device::Encoding;
-use crate::description::generated::abi::{GPRS, RING_WORDS, STACK_ENTRIES};
-use crate::engine::simulator::dispatch::Dispatch;
+use crate::description::generated::abi::{
+    CB_IMMED_BASE, FETCH_UNCACHED, GPRS, RING_WORDS, SQ_BOOL_CONST, SQ_LOOP_CONST,
+    SQ_PGM_RESOURCES_2_LS, SQ_VTX_CONSTANT_WORD2, SQ_VTX_CONSTANT_WORD3, STACK_ENTRIES,
+    SX_MEMORY_EXPORT_BASE, SX_SCATTER_EXPORT_BASE,
+};
 use crate::engine::simulator::lanes::HostVectors;
 use crate::engine::simulator::memory::{MappedBuffer, Memory};
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
-use crate::runtime::{Access, Fault};
-
-// The addresses of registers that no object states, from Mesa's evergreend.h. Of those that every
-// stage has, these are the compute stage's.
-const SQ_PGM_RESOURCES_2_LS: u32 = 0x288d8;
-const CB_IMMED0_BASE: u32 = 0x28b9c;
-const SQ_VTX_CONSTANT_WORD0: u32 = 0x30000 + 816 * 32;
-const SQ_LOOP_CONST_0: u32 = 0x3a200 + 160 * 4;
-const SQ_BOOL_CONST: u32 = 0x3a500 + 5 * 4;
-/// `SX_MEMORY_EXPORT_BASE` of Evergreen and `SX_SCATTER_EXPORT_BASE` of Cayman, from Linux.
-const EXPORT_BASES: [u32; 2] = [0x9010, 0x28358];
+use crate::runtime::{Access, Dispatch, Fault};
 
 pub(super) struct ChipSetup<'a> {
     dispatch: &'a Dispatch<'a>,
@@ -53,36 +45,24 @@ pub(super) struct SlotBuffer {
     pub(super) format_word: u32,
 }
 
-/// In the fourth word of a fetch buffer's descriptor.
-const UNCACHED: u32 = 4;
-
-/// The register and the value that make the reads of a fetch buffer go past the cache.
-pub(in crate::engine::simulator) fn uncached(index: u32) -> (u32, u32) {
-    (SQ_VTX_CONSTANT_WORD0 + 32 * index + 4 * 3, UNCACHED)
-}
-
-/// The register and the value that put the return buffer of a RAT at `address`.
-pub(in crate::engine::simulator) fn return_base(rat: u32, address: u64) -> (u32, u32) {
-    (CB_IMMED0_BASE + 4 * rat, (address >> 8) as u32)
-}
-
 impl<'a> ChipSetup<'a> {
-    pub(super) fn new(dispatch: &'a Dispatch<'a>, memory: &'a Memory) -> Self {
+    pub(super) fn new(dispatch: &'a Dispatch<'a>, memory: &'a Memory, skew: i8) -> Self {
         let encoding = dispatch.chip.processor().encoding();
-        let mode = word(dispatch, SQ_PGM_RESOURCES_2_LS);
+        let mode = dispatch.word(SQ_PGM_RESOURCES_2_LS);
         let buffers = dispatch.slots.iter().map(|bound| {
-            let descriptor = |n: u32| match bound.slot {
+            let [format_word, flags] = match bound.slot {
                 BufferSlot::FetchBuffer if bound.index < 512 => {
-                    word(dispatch, SQ_VTX_CONSTANT_WORD0 + 32 * bound.index + 4 * n)
+                    [SQ_VTX_CONSTANT_WORD2, SQ_VTX_CONSTANT_WORD3]
+                        .map(|it| dispatch.word(it.at(bound.index)))
                 }
-                _ => 0,
+                _ => [0; 2],
             };
             SlotBuffer {
                 slot: Some((bound.slot, bound.index)),
                 addresses: bound.addresses.clone(),
                 stride: bound.stride,
-                is_uncached: descriptor(3) & UNCACHED != 0,
-                format_word: descriptor(2),
+                is_uncached: FETCH_UNCACHED.of(flags) != 0,
+                format_word,
             }
         });
         ChipSetup {
@@ -96,8 +76,8 @@ impl<'a> ChipSetup<'a> {
             registers: dispatch.stated(GPRS).min(REGISTER_COUNT as u32),
             stack_entries: dispatch.stated(STACK_ENTRIES),
             modes: FloatModes {
-                single: PrecisionMode::new(mode, mode >> 4, dispatch.skew),
-                double: PrecisionMode::new(mode >> 2, mode >> 6, dispatch.skew),
+                single: PrecisionMode::new(mode, mode >> 4, skew),
+                double: PrecisionMode::new(mode >> 2, mode >> 6, skew),
             },
             scratch_words: dispatch.stated(RING_WORDS),
             buffers: buffers.collect(),
@@ -112,23 +92,23 @@ impl<'a> ChipSetup<'a> {
 
     /// Where the atomic operations on a RAT put the old values.
     pub(super) fn return_buffer(&self, rat: u32) -> Result<SlotBuffer, Fault> {
-        let base = word(self.dispatch, CB_IMMED0_BASE + 4 * rat.min(11));
+        let base = self.dispatch.word(CB_IMMED_BASE.at(rat.min(11)));
         SlotBuffer::at(base).ok_or_else(|| unbound(&format!("the return buffer of RAT {rat}")))
     }
 
     pub(super) fn scatter_buffer(&self) -> Result<SlotBuffer, Fault> {
-        let mut bases = EXPORT_BASES.into_iter();
-        let buffer = bases.find_map(|register| SlotBuffer::at(word(self.dispatch, register)));
+        let mut bases = [SX_MEMORY_EXPORT_BASE, SX_SCATTER_EXPORT_BASE].into_iter();
+        let buffer = bases.find_map(|register| SlotBuffer::at(self.dispatch.word(register)));
         buffer.ok_or_else(|| unbound("the scatter buffer"))
     }
 
     /// Twelve bits each of the count and the first index of a loop, and eight of its step.
     pub(super) fn loop_constant(&self, number: u32) -> u32 {
-        word(self.dispatch, SQ_LOOP_CONST_0 + 4 * number)
+        self.dispatch.word(SQ_LOOP_CONST.at(number))
     }
 
     pub(super) fn boolean_constant(&self, number: u32) -> bool {
-        word(self.dispatch, SQ_BOOL_CONST) >> number & 1 != 0
+        self.dispatch.word(SQ_BOOL_CONST) >> number & 1 != 0
     }
 
     /// A word of a constant buffer.
@@ -202,15 +182,6 @@ impl SlotBuffer {
             },
         }
     }
-}
-
-fn word(dispatch: &Dispatch<'_>, register: u32) -> u32 {
-    dispatch.stated(StatedBits {
-        first: 0,
-        width: 32,
-        register: Some(register),
-        ..GPRS
-    })
 }
 
 fn slot_name(slot: BufferSlot, index: u32) -> String {

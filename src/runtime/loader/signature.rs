@@ -1,4 +1,4 @@
-//! A launch's arguments, held to a kernel's parameters.
+//! A kernel's signature, read from its object.
 
 use crate::description::abi::{Abi, ArgumentLayout, ParameterType, ValueType};
 use crate::description::device::Chip;
@@ -7,15 +7,11 @@ use crate::runtime::launch::Contents;
 use crate::runtime::signature::{Parameter, ParameterKind, Signature};
 use crate::runtime::{Argument, DataType};
 
-/// The most that any type of OpenCL C is aligned to.
+/// The largest alignment of any OpenCL C type.
 const MAX_ALIGNMENT: u32 = 128;
 
-/// What `kernel` expects. Where the object does not say, `arguments` are taken at their word.
-pub(super) fn signature(
-    kernel: &Kernel,
-    chip: Chip,
-    arguments: &[Argument],
-) -> Result<Signature, String> {
+/// If the object does not state the kernel's parameters, they are inferred from `arguments`.
+pub(super) fn of(kernel: &Kernel, chip: Chip, arguments: &[Argument]) -> Result<Signature, String> {
     let layout = match kernel.layout() {
         Some(stated) => stated.clone(),
         None => layout_of(chip.processor().abi(), arguments)
@@ -56,7 +52,10 @@ fn layout_of(abi: Abi, arguments: &[Argument]) -> Option<ArgumentLayout> {
                 let natural = 1 << (size | MAX_ALIGNMENT).trailing_zeros();
                 ParameterType::Value(ValueType::new(size, alignment.unwrap_or(natural))?)
             }
-            Contents::Buffer(_) | Contents::Same(_) | Contents::Null => ParameterType::Global,
+            Contents::Buffer(_)
+            | Contents::DeviceBuffer(_)
+            | Contents::Same(_)
+            | Contents::Null => ParameterType::Global,
             &(Contents::Local(bytes) | Contents::LocalOrNull(bytes)) => {
                 let alignment = 1 << (bytes as u32 | MAX_ALIGNMENT).trailing_zeros();
                 ParameterType::Local(ValueType::new(alignment, alignment)?)

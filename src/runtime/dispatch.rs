@@ -1,4 +1,4 @@
-//! One launch, as the chip sees it.
+//! A dispatch: one launch, as the registers and bindings that the chip sees.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -6,39 +6,42 @@ use std::ops::Range;
 use std::panic::RefUnwindSafe;
 use std::time::Duration;
 
-use super::memory::Memory;
-use super::observe::{Profile, TraceSink, TraceStep};
-use super::{gcn, terascale};
+use super::trace::{TraceSink, TraceStep};
+use super::{Launch, RunError};
 use crate::description::abi::stated::StatedBits;
 use crate::description::abi::{BufferSlot, NdRange};
-use crate::description::device::{Chip, Encoding};
-use crate::runtime::{Launch, RunError};
+use crate::description::device::Chip;
 
-/// The state that a driver programs before it starts a kernel. The simulator sets nothing else.
+/// The value of every word that nothing has written. It is a NaN as a float and, repeated, as a
+/// double. As an address it lies outside every buffer.
+pub(crate) const POISON: u32 = 0xfffd_ead1;
+
+/// The state that a driver programs before it starts a kernel. A device sets nothing else.
+///
+/// The loader builds one for each launch. An emulator can build its own, and [`run`](Self::run) it.
 #[derive(Clone)]
 #[must_use]
 pub struct Dispatch<'a> {
-    pub(super) name: &'a str,
-    pub(super) chip: Chip,
-    pub(super) entry: u64,
-    pub(super) range: NdRange,
+    pub(crate) name: &'a str,
+    pub(crate) chip: Chip,
+    pub(crate) entry: u64,
+    pub(crate) range: NdRange,
     registers: Vec<(u32, u32)>,
-    pub(super) user_registers: Vec<u32>,
-    pub(super) slots: Vec<BoundSlot>,
-    pub(super) scratch: Option<u64>,
-    pub(super) skew: i8,
-    pub(super) time_limit: Duration,
-    pub(super) threads: Option<NonZeroUsize>,
-    pub(super) trace: Option<([u32; 3], &'a TraceSink<'a>)>,
+    pub(crate) user_registers: Vec<u32>,
+    pub(crate) slots: Vec<BoundSlot>,
+    pub(crate) scratch: Option<u64>,
+    pub(crate) time_limit: Duration,
+    pub(crate) threads: Option<NonZeroUsize>,
+    pub(crate) trace: Option<([u32; 3], &'a TraceSink<'a>)>,
 }
 
 /// Memory that TeraScale code reaches through a numbered slot.
 #[derive(Clone, Debug)]
-pub(super) struct BoundSlot {
-    pub(super) slot: BufferSlot,
-    pub(super) index: u32,
-    pub(super) addresses: Range<u64>,
-    pub(super) stride: u32,
+pub(crate) struct BoundSlot {
+    pub(crate) slot: BufferSlot,
+    pub(crate) index: u32,
+    pub(crate) addresses: Range<u64>,
+    pub(crate) stride: u32,
 }
 
 impl<'a> Dispatch<'a> {
@@ -54,7 +57,6 @@ impl<'a> Dispatch<'a> {
             user_registers: Vec::new(),
             slots: Vec::new(),
             scratch: None,
-            skew: 0,
             time_limit: Launch::DEFAULT_TIME_LIMIT,
             threads: None,
             trace: None,
@@ -93,8 +95,8 @@ impl<'a> Dispatch<'a> {
         self
     }
 
-    /// Says where scratch memory starts. It need not be mapped: the simulator keeps each wave's apart,
-    /// at the size that the registers state.
+    /// Says where scratch memory starts. It need not be mapped: the simulator gives each wave its
+    /// own, of the size that the registers state.
     pub fn scratch(mut self, address: u64) -> Self {
         self.scratch = Some(address);
         self
@@ -122,42 +124,26 @@ impl<'a> Dispatch<'a> {
         self
     }
 
-    /// Runs every work-group to its end.
-    ///
-    /// # Errors
-    ///
-    /// If the chip could not start this, or with the first fault of the lowest group that has one.
-    pub fn run(&self, memory: &Memory) -> Result<(), RunError> {
-        self.execute(memory, false).map(drop)
-    }
-
-    /// As [`run`](Self::run), and counts what is executed, which takes longer.
-    pub fn profile(&self, memory: &Memory) -> Result<Profile, RunError> {
-        self.execute(memory, true)
-    }
-
-    pub(super) fn execute(&self, memory: &Memory, profile: bool) -> Result<Profile, RunError> {
-        match self.chip.processor().encoding() {
-            Encoding::Evergreen | Encoding::Cayman => terascale::run(self, memory, profile),
-            Encoding::SouthernIslands | Encoding::SeaIslands => gcn::run(self, memory, profile),
-            other => Err(self.invalid(format!("the instructions of {other} are not simulated, since no driver launches kernels there"))),
-        }
+    /// The last value written to the register at `address`.
+    pub(crate) fn word(&self, address: u32) -> u32 {
+        let last = self.registers.iter().rfind(|it| it.0 == address);
+        last.map_or(0, |it| it.1)
     }
 
     /// A field of the programmed registers.
-    pub(super) fn stated(&self, bits: StatedBits) -> u32 {
-        let last = self
-            .registers
-            .iter()
-            .rfind(|(address, _)| Some(*address) == bits.register);
-        last.map_or(0, |&(_, word)| bits.of(word))
+    pub(crate) fn stated(&self, field: StatedBits) -> u32 {
+        field.register.map_or(0, |it| field.of(self.word(it)))
     }
 
-    pub(super) fn invalid(&self, reason: String) -> RunError {
-        RunError::InvalidLaunch {
-            kernel: self.name.into(),
-            reason,
-        }
+    /// Writes one field, and keeps the rest of its register.
+    pub(super) fn with_field(self, field: StatedBits, value: u32) -> Self {
+        let address = field.register.expect("the field lies in a register");
+        let word = field.set(self.word(address), value);
+        self.register(address, word)
+    }
+
+    pub(crate) fn invalid(&self, reason: String) -> RunError {
+        RunError::invalid_launch(self.name, reason)
     }
 }
 

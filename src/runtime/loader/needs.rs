@@ -1,0 +1,44 @@
+//! Meets the runtime requirements that a kernel of the direct back end states, and Clover ignores.
+
+use super::allocations::Allocations;
+use crate::description::abi::{BoundBuffer, BufferSlot, LaunchValue, Need};
+use crate::description::generated::abi::{CB_IMMED_BASE, FETCH_UNCACHED, SQ_VTX_CONSTANT_WORD3};
+use crate::object::Kernel;
+use crate::runtime::{BufferKind, DeviceError, Dispatch};
+
+pub(super) fn meet<'a>(
+    mut dispatch: Dispatch<'a>,
+    kernel: &Kernel,
+    allocations: &mut Allocations<'_>,
+) -> Result<Dispatch<'a>, DeviceError> {
+    let abi = dispatch.chip.processor().abi().data();
+    let needs = |need| kernel.needs().contains(&need);
+    let mut returns = None;
+    if needs(Need::ReturnBuffer) && !abi.needed_bindings.is_empty() {
+        // A word for each work-item.
+        let sizes = dispatch.range.get(LaunchValue::GlobalSize).into_iter();
+        let bytes = sizes.map(u64::from).fold(4, u64::saturating_mul);
+        let (_, address) = allocations.allocate("the return buffer", BufferKind::Return, bytes)?;
+        returns = Some(address..address + bytes);
+    }
+    let uncached = |dispatch: Dispatch<'a>, index| {
+        dispatch.register(SQ_VTX_CONSTANT_WORD3.at(index), FETCH_UNCACHED.set(0, 1))
+    };
+    for binding in abi.bindings.iter().chain(abi.needed_bindings) {
+        let (slot, index) = (binding.slot(), binding.index());
+        dispatch = match (slot, binding.buffer(), &returns) {
+            (BufferSlot::FetchBuffer, BoundBuffer::GlobalPool, _) if needs(Need::UncachedReads) => {
+                uncached(dispatch, index)
+            }
+            (BufferSlot::Rat, BoundBuffer::GlobalPool, Some(returns)) => {
+                // The register counts units of 256 bytes.
+                dispatch.register(CB_IMMED_BASE.at(index), (returns.start >> 8) as u32)
+            }
+            (_, BoundBuffer::Returns, Some(returns)) => {
+                uncached(dispatch, index).bind(slot, index, returns.clone(), binding.stride())
+            }
+            _ => dispatch,
+        };
+    }
+    Ok(dispatch)
+}
