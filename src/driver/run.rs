@@ -7,7 +7,6 @@ use super::lease::Lease;
 use crate::common::diagnostic::Error;
 use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
-use crate::harness::piglit::Tester;
 use crate::runtime::engine::sealed::Schedule;
 use crate::runtime::{Engine, Launch, Runs};
 
@@ -50,12 +49,5 @@ impl Schedule for Compiler {
 
     fn is_cancelled(&self) -> bool {
         self.limits.is_cancelled()
-    }
-}
-
-impl<'a> Tester<'a> {
-    /// As [`with_engine`](Self::with_engine), running IR in the compiler's worker processes.
-    pub fn new(compiler: &'a Compiler) -> Self {
-        Tester::with_engine(compiler)
     }
 }
