@@ -12,9 +12,10 @@ use crate::description::generated::abi::{NEEDS, Need};
 
 /// LLVM does not mark a section with this prefix as loaded.
 pub(crate) const SECTION: &str = ".AMDGPU.comment.radeon_target";
-/// The first is still written where it can say all, so that older readers take the object.
-const VERSION: u32 = 1;
-const VERSION_WITH_PRINTF: u32 = 2;
+/// The version that is written.
+const VERSION: u32 = 2;
+/// Version 1 has no `printf` formats. It is read because users have stored such objects.
+const VERSION_1: u32 = 1;
 
 /// How a kernel is to be launched.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,9 +37,9 @@ pub(super) fn read(section: &[u8], abi: Abi) -> Result<Vec<KernelDescription>, I
     let (mut reader, mut kernels) = (WireReader(section), Vec::new());
     while !reader.0.is_empty() {
         let block = match reader.word() {
-            Some(VERSION) => reader.list(|reader| read_kernel(reader, abi)),
-            Some(VERSION_WITH_PRINTF) => read_with_formats(&mut reader, abi),
-            Some(later) if later > VERSION_WITH_PRINTF => {
+            Some(VERSION_1) => reader.list(|reader| read_kernel(reader, abi)),
+            Some(VERSION) => read_with_formats(&mut reader, abi),
+            Some(later) if later > VERSION => {
                 return Err(InspectError::LaterFormat(later));
             }
             _ => None,
@@ -98,10 +99,8 @@ fn read_kernel(reader: &mut WireReader, abi: Abi) -> Option<KernelDescription> {
 pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
     let mut writer = super::wire::WireWriter::default();
     let printer = kernels.iter().find(|kernel| kernel.layout.prints);
-    writer.words(&[printer.map_or(VERSION, |_| VERSION_WITH_PRINTF)]);
-    if let Some(kernel) = printer {
-        printf::write(&mut writer, &kernel.formats);
-    }
+    writer.words(&[VERSION]);
+    printf::write(&mut writer, printer.map_or(&[], |kernel| &kernel.formats));
     writer.list(kernels, |writer, kernel| {
         writer.bytes(kernel.name.as_bytes());
         writer.words(&(kernel.required_group_size).map_or([0; 3], WorkGroupSize::to_array));
@@ -116,7 +115,7 @@ pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
             writer.words(&[argument.offset()]);
             writer.words(&argument.stored());
         });
-        writer.words(printer.map(|_| kernel.layout.prints.into()).as_slice());
+        writer.words(&[kernel.layout.prints.into()]);
     });
     writer.0
 }
