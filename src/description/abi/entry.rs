@@ -8,7 +8,6 @@ use super::stated::StatedBits;
 use crate::description::generated::abi::{EntryValue, RegisterBank};
 
 /// See `EntryRule` in td/abi.td.
-#[cfg_attr(not(feature = "inspect"), allow(dead_code))]
 pub(crate) struct EntryRule {
     pub value: EntryValue,
     pub bank: RegisterBank,

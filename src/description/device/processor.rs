@@ -22,7 +22,6 @@ use crate::description::layout::{DataLayout, Dialect};
 pub struct Processor(pub(crate) u8);
 
 /// See `Processor` in td/llvm.td.
-#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) struct ProcessorData {
     pub name: &'static str,
     pub elf_machine: u8,
