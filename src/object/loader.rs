@@ -81,7 +81,7 @@ fn describe_need(need: Need) -> &'static str {
         Need::HiddenArguments => "the implicit arguments of HSA",
         Need::Queue => "an HSA queue",
         Need::UncachedReads => {
-            "reads that go past the cache, since it may read what it has written"
+            "uncached reads, which the kernel needs because it may read what it has written"
         }
         Need::ReturnBuffer => "a return buffer for the results of global atomics",
         Need::ScratchRing => "a scratch ring for the private memory that its registers cannot hold",

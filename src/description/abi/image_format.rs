@@ -80,13 +80,13 @@ constants! {
 constants! {
     /// How each channel of a pixel is stored.
     ChannelType:
-    /// A `char` that stands for -1 to 1.
+    /// A `char`, normalized to the range -1 to 1.
     SnormInt8 = 0x10d0, "snorm_int8";
-    /// A `short` that stands for -1 to 1.
+    /// A `short`, normalized to the range -1 to 1.
     SnormInt16 = 0x10d1, "snorm_int16";
-    /// A `uchar` that stands for 0 to 1.
+    /// A `uchar`, normalized to the range 0 to 1.
     UnormInt8 = 0x10d2, "unorm_int8";
-    /// A `ushort` that stands for 0 to 1.
+    /// A `ushort`, normalized to the range 0 to 1.
     UnormInt16 = 0x10d3, "unorm_int16";
     /// A `char`.
     SignedInt8 = 0x10d7, "signed_int8";

@@ -136,9 +136,9 @@ impl Limit {
             }
             Self::PrivateMemory => chip.private_bytes_in_registers(),
             Self::ConstantData if !abi.has_driver() => 0,
-            _ => self
-                .fixed()
-                .expect("td/support.td has each figure that no chip gives"),
+            _ => self.fixed().expect(
+                "td/support.td has a value for each limit that does not depend on the chip",
+            ),
         }
     }
 }
