@@ -106,7 +106,7 @@ def ErratumFunctionAddresses : Erratum<"function_addresses",
     "Has no addresses for functions.",
     "Refused.">;
 def ErratumRemainders : Erratum<"remainders",
-    "Expands frem to a fused multiply-add, which the processor lacks.",
+    "Expands frem to a fused multiply-add, which some processors lack.",
     "`frem` calls `fmod`, or is refused.">;
 def ErratumFunnelShifts : Erratum<"funnel_shifts",
     "Cannot select a shift from one word into another, which the processor has no instruction for.",

@@ -17,7 +17,8 @@ card. A fault in **bold** gives wrong code and no error. Each named one has a pr
 it, and the workarounds are in `src/back/llvm/`. To *hide* a value is to compute it in a way that LLVM cannot see through.
 
 Some workarounds change only the object. So give emitted IR back to `radeon-target`, not to `llc`. For the same reason
-`--emit asm` says in its first line if the object differs from it; `disassemble` shows what runs.
+`--emit asm` says in its first line if the object differs from it; `disassemble` shows what runs. A kernel
+that grows in the object moves the later kernels and tables, and its table of source lines is not adjusted.
 ";
 
 pub fn page(records: &Records) -> Result<String> {

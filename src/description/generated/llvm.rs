@@ -127,7 +127,7 @@ bitflags::bitflags! {
         const GLOBAL_VARIABLES = 1 << 22;
         /// Has no addresses for functions.
         const FUNCTION_ADDRESSES = 1 << 23;
-        /// Expands frem to a fused multiply-add, which the processor lacks.
+        /// Expands frem to a fused multiply-add, which some processors lack.
         const REMAINDERS = 1 << 24;
         /// Cannot select a shift from one word into another, which the processor has no instruction for.
         const FUNNEL_SHIFTS = 1 << 25;
@@ -353,7 +353,7 @@ pub(crate) static ERRATA: [ErratumData; 62] = [
     },
     ErratumData {
         name: "remainders",
-        doc: "Expands frem to a fused multiply-add, which the processor lacks.",
+        doc: "Expands frem to a fused multiply-add, which some processors lack.",
         llvm: &[19, 22],
         silent: false,
     },

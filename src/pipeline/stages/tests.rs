@@ -1,8 +1,9 @@
-//! The files of `tests/data/errata/` and `tests/data/stages/`, judged by LLVM's FileCheck.
+//! FileCheck tests of the files in `tests/data/errata/` and `tests/data/stages/`.
 //!
-//! Each names its `DEVICE`. Its `STOCK` lines are held to what `llc` prints, and its `OURS` lines to
-//! what the whole pipeline says and emits. Its `ALONE` lines are held to the IR after its `STAGE`,
-//! with no other.
+//! Each file names its `DEVICE`, and has up to three kinds of check line:
+//! - `STOCK`: what `llc` prints, which shows the erratum.
+//! - `OURS`: what the whole pipeline says and emits.
+//! - `ALONE`: the IR after its `STAGE`, with no other stage run.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -121,6 +122,7 @@ fn stock_llvm_has_each_erratum_in_just_the_versions_stated() {
 
 #[test]
 fn the_pipeline_answers_each_erratum() {
+    let mut failures = Vec::new();
     for (erratum, file) in errata() {
         let target = file.target();
         let result = target.compile_source(&Source::file(&file.path), Emit::Assembly);
@@ -135,8 +137,9 @@ fn the_pipeline_answers_each_erratum() {
             true => file.matches("OURS", &printed),
             false => result.is_ok(),
         };
-        assert!(is_right, "{erratum:?}: {printed}");
+        failures.extend((!is_right).then(|| format!("{erratum:?}: {printed}")));
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
