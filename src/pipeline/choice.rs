@@ -1,8 +1,9 @@
-//! Which back end gets a module.
+//! Chooses the back end for a module.
 //!
-//! Where our own serves the chip and none is asked for, it gets every module that has nothing of the
-//! kinds below. Such a thing counts if the user wrote it and the optimiser has left it. No module goes
-//! to LLVM's for what the optimiser brought in, or for having been refused.
+//! Unless the user names one, the direct back end gets every module for the chips that it supports, except
+//! those with a construct that only LLVM has. Such a construct counts only if the user wrote it and it
+//! survives optimisation. There is no fallback to LLVM for what the optimiser introduces, or after an
+//! error.
 
 use inkwell::module::Module;
 
@@ -15,7 +16,7 @@ use crate::description::layout::AddressSpace;
 use crate::llvm::{self, ModuleExt, Value};
 use crate::transforms::target::Target;
 
-/// The attribute by which a module's functions carry past the optimiser which of those it came with.
+/// The function attribute that lists, across optimisation, the LLVM-only intrinsics that the user wrote.
 const WRITTEN: &str = "radeon-target-written";
 
 /// The back end for a chip's kernels.
@@ -26,7 +27,7 @@ pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Di
         (Some(Backend::Llvm), _) | (None, false) => Ok(Backend::Llvm),
         (Some(Backend::Direct), false) => {
             let generation = chip.generation().title();
-            let message = format!("the direct back end makes no code for {generation}");
+            let message = format!("the direct back end does not support {generation}");
             Err(Diagnostic::error(Cause::Unsupported, message)
                 .possible_on(is_served)
                 .with_help("use LLVM's back end")
@@ -35,7 +36,7 @@ pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Di
     }
 }
 
-/// Comes before the built-ins are linked and the optimiser runs.
+/// Records those intrinsics. Runs before the built-ins are linked and before the optimiser.
 pub(super) fn note_written(module: &Module<'_>) {
     let functions = module.functions().into_iter();
     let stems = functions.filter_map(|it| llvm_only_stem(it.name().strip_prefix("llvm.")?));
@@ -47,7 +48,7 @@ pub(super) fn note_written(module: &Module<'_>) {
     }
 }
 
-/// Removes that note, and gives its stems.
+/// Removes that attribute, and returns its intrinsic stems.
 fn take_written(module: &Module<'_>) -> String {
     let functions = module.definitions();
     let written = functions.iter().find_map(|it| it.string_attribute(WRITTEN));
@@ -65,7 +66,7 @@ fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
 /// The back end for one module.
 #[derive(Debug)]
 pub(super) struct Choice {
-    /// Why it goes to LLVM's, where the direct one is the default.
+    /// Why the module needs LLVM's back end, where the direct one is the default.
     reason_for_llvm: Option<String>,
 }
 
@@ -77,7 +78,8 @@ impl Choice {
         }
     }
 
-    /// Does `work` with the chosen back end. If that is not the default, an error says why.
+    /// Runs `work` with the chosen back end. If that is not the default, an error gets a note that says
+    /// why.
     pub fn run<T>(
         &self,
         default: &Target,
@@ -93,7 +95,7 @@ impl Choice {
     }
 }
 
-/// What an optimised module has that leaves it to LLVM's back end, where ours would be the default.
+/// The construct for which an optimised module needs LLVM's back end, if the direct one is the default.
 fn reason_for_llvm(target: &Target, module: &Module<'_>) -> Option<String> {
     let written = take_written(module);
     if target.settings().backend.is_some() || target.backend == Backend::Llvm {

@@ -36,8 +36,8 @@ pub enum ShaderStage {
 
 /// The pipeline for one subtarget, in this process.
 ///
-/// Kernels for Evergreen and Northern Islands go to this library's own [`Backend`], which refuses with
-/// an [`Error`]. LLVM's back end has the rest, and ends the process when it fails in a way that no check
+/// Kernels for Evergreen and Northern Islands go to the direct [`Backend`], which reports failure as an
+/// [`Error`]. Everything else goes to LLVM's back end, which aborts the process on a failure that no check
 /// foresaw. Where that matters, hand [`Source::module`](crate::codegen::Source::module) to a
 /// [`Compiler`](crate::codegen::Compiler), which runs LLVM in a worker.
 #[derive(Debug)]
@@ -47,14 +47,14 @@ pub struct Codegen {
     pub(super) environment: Environment,
 }
 
-/// The chip of a subtarget that code can be made for.
+/// Checks that code can be generated for a subtarget, and returns its chip.
 pub(crate) fn validate(subtarget: &Subtarget) -> Result<Chip, Error> {
     let refuse = |why: String| Diagnostic::error(Cause::Request, why);
     let chip = subtarget
         .chip()
         .filter(|_| !subtarget.is_legacy())
         .ok_or_else(|| {
-            refuse("a legacy subtarget repeats old answers and is no target for code".into())
+            refuse("a legacy subtarget only reproduces AMDIL's description, and code cannot be generated for it".into())
                 .with_help("use `Subtarget::new`")
         })?;
     let unmet = subtarget.validate().err();
@@ -89,15 +89,16 @@ impl Codegen {
         })
     }
 
-    /// What the code is for.
+    /// The subtarget that code is generated for.
     pub fn subtarget(&self) -> &Subtarget {
         &self.target.subtarget
     }
 
-    /// LLVM's description of the same. Code emitted with it directly gets no rewrites and no checks.
+    /// LLVM's target machine for the subtarget. Code emitted with it directly gets no workarounds and no
+    /// checks.
     ///
-    /// Emit nothing with it while another thread compiles for GCN in this process: that sets options
-    /// of LLVM's that are global.
+    /// Do not emit with it while another thread of this process compiles for GCN, which sets global LLVM
+    /// options.
     pub fn target_machine(&self) -> &TargetMachine {
         &self.target.machine
     }

@@ -1,4 +1,4 @@
-//! `Codegen`'s ways into the pipeline, and out of it.
+//! The methods of `Codegen` that run the pipeline.
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -20,12 +20,12 @@ pub struct Prepared<'ctx> {
     pub(crate) module: Module<'ctx>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     choice: Choice,
-    /// The chip and the back end whose rewrites and checks it has had.
+    /// The chip and the back end that it was legalised and checked for.
     made_for: (Chip, Backend),
 }
 
 impl<'ctx> Prepared<'ctx> {
-    /// The IR. What is changed in it now is not checked again.
+    /// The IR. Changes made to it now are not checked again.
     pub fn module(&self) -> &Module<'ctx> {
         &self.module
     }
@@ -35,7 +35,7 @@ impl<'ctx> Prepared<'ctx> {
         &self.diagnostics
     }
 
-    /// Refuses a pipeline that would have prepared it otherwise.
+    /// Refuses a `Codegen` for another chip or back end.
     pub(crate) fn check_target(&self, codegen: &Codegen) -> Result<(), Diagnostic> {
         let target = &codegen.target;
         let (chip, backend) = self.made_for;
@@ -50,7 +50,7 @@ impl<'ctx> Prepared<'ctx> {
             Cause::Request,
             format!("the module was prepared for {whose}"),
         );
-        Err(refusal.with_help("prepare it with the `Codegen` that is to take it"))
+        Err(refusal.with_help("prepare it with the `Codegen` that will emit it"))
     }
 }
 
@@ -59,7 +59,7 @@ impl Source {
     ///
     /// # Errors
     ///
-    /// If a block has no terminator yet. All else is checked when it is compiled.
+    /// If a block has no terminator yet. Everything else is checked when it is compiled.
     pub fn module(module: &Module<'_>) -> Result<Source, Error> {
         check_finished(module)?;
         Ok(Source::memory(module.label(), module.bitcode()).language(Language::Ir))
@@ -84,7 +84,7 @@ impl Codegen {
     ///
     /// # Errors
     ///
-    /// With all that stands in the way.
+    /// If the module cannot be compiled for the device. The error lists every cause that was found.
     pub fn compile(&self, module: Module<'_>) -> Result<Output, Error> {
         self.emit(self.prepare(module)?, Emit::Object)
     }
@@ -93,7 +93,7 @@ impl Codegen {
     ///
     /// # Errors
     ///
-    /// With all that stands in the way.
+    /// As for [`compile`](Self::compile).
     pub fn check(&self, module: &Module<'_>) -> Result<Vec<Diagnostic>, Error> {
         check_finished(module)?;
         Ok(self.compile(module.duplicate())?.into_diagnostics())
@@ -103,7 +103,7 @@ impl Codegen {
     ///
     /// # Errors
     ///
-    /// With all that stands in the way.
+    /// As for [`load`](Self::load) and [`compile`](Self::compile).
     pub fn compile_source(&self, source: &Source, emit: Emit) -> Result<Output, Error> {
         let front_end = self.run_front_end(source)?;
         let options = self.options(self.target.settings().for_source(source));
@@ -111,7 +111,7 @@ impl Codegen {
         let context = Context::create();
         let output = target
             .load_unit(&context, &front_end.ir)
-            .and_then(|module| target.prepare_adapted(module))
+            .and_then(|module| target.prepare_upgraded(module))
             .and_then(|prepared| target.emit(prepared, emit));
         Ok(output
             .map_err(|error| error.after(&front_end.warnings))?
@@ -135,9 +135,9 @@ impl Codegen {
     ///
     /// # Errors
     ///
-    /// With all that stands in the way, but for what only the back end finds.
+    /// As for [`compile`](Self::compile), except for the errors that only the back end finds.
     pub fn prepare<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
-        self.prepare_adapted(upgrade::adapt(&self.target.optimizer, module)?)
+        self.prepare_upgraded(upgrade::existing(&self.target.optimizer, module)?)
     }
 
     /// Runs the last stage on a module that this pipeline has prepared.
@@ -194,7 +194,7 @@ impl Codegen {
         Ok(module)
     }
 
-    fn prepare_adapted<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
+    fn prepare_upgraded<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {
         let diagnostics = stages::run_shared(&self.target.optimizer, &module)?;
         self.finish(module, diagnostics)
     }

@@ -1,4 +1,4 @@
-//! The last stage: machine code, and what it shows.
+//! The last stage: runs the back end, and validates its object.
 
 use inkwell::module::Module;
 use serde::{Deserialize, Serialize};
@@ -37,12 +37,12 @@ impl Output {
         self.bytes
     }
 
-    /// The ELF object, whatever was asked for: one is always made, to be checked.
+    /// The ELF object. One is always generated and checked, whatever output was asked for.
     pub fn object(&self) -> &[u8] {
         self.object.as_ref().unwrap_or(&self.bytes)
     }
 
-    /// That object, read: each kernel's code and arguments, what it uses, and how it may be launched.
+    /// That object, parsed: each kernel's code, arguments, resource usage and launch constraints.
     ///
     /// # Errors
     ///
@@ -65,7 +65,7 @@ impl Output {
         self.diagnostics
     }
 
-    /// Adds what the front end learnt.
+    /// Adds the front end's warnings and headers.
     pub(crate) fn of(self, front_end: FrontEndOutput) -> Output {
         Output {
             headers: front_end.headers,
@@ -73,7 +73,7 @@ impl Output {
         }
     }
 
-    /// Puts what was said earlier in front.
+    /// Prepends earlier diagnostics.
     pub(crate) fn after(mut self, earlier: &[Diagnostic]) -> Output {
         self.diagnostics.splice(..0, earlier.iter().cloned());
         self
@@ -118,7 +118,7 @@ pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Ou
     })
 }
 
-/// Adds what the object shows to `findings`. Each check assumes that those before it have passed.
+/// Checks the object, and adds to `findings`. Each check assumes that those before it have passed.
 fn validate(
     target: &Target,
     module: &Module<'_>,

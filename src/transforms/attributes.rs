@@ -1,4 +1,4 @@
-//! What the device, its features and the options say about each function.
+//! Function attributes, from the device, its features and the options.
 
 use inkwell::module::Module;
 
@@ -25,7 +25,7 @@ pub(crate) fn required_size(kernel: Function) -> Option<[u64; 3]> {
     sizes.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-/// Sets those three, in place of any bounds that `kernel` had.
+/// Sets `reqd_work_group_size`, and removes any bounds that `kernel` had.
 pub(crate) fn require_size(kernel: Function, size: [llvm::Value; 3]) {
     kernel.set_metadata(REQUIRED_SIZE, &size);
     kernel.remove_string_attributes(|key| key == GROUP_BOUNDS);
@@ -38,8 +38,8 @@ pub(crate) fn group_bounds(kernel: Function) -> Option<(u64, u64)> {
     Some((least.trim().parse().ok()?, most.trim().parse().ok()?))
 }
 
-/// The work-items of the largest group that `kernel` has to allow, if its source or the features say.
-/// A bound that is the device's own may be a default that an earlier compiler wrote.
+/// The largest work-group size that `kernel` must support, if its source or the features state one. A bound
+/// equal to the device's limit does not count, as it may be an earlier compiler's default.
 pub(crate) fn stated_group_items(target: &Target, kernel: Function) -> Option<u32> {
     let required = required_size(kernel).map(|size| size.into_iter().fold(1, u64::saturating_mul));
     let (least, most) = required.map(|it| (it, it)).or(group_bounds(kernel))?;
@@ -62,7 +62,7 @@ pub(crate) fn forbid_moving_arrays(target: &Target, module: &Module<'_>) {
     }
 }
 
-/// Leaves clang's kernels the bounds that their source states, and no others.
+/// Removes clang's default work-group bounds, and keeps those that the source states.
 pub(crate) fn forget_default_group_bounds(module: &Module<'_>) {
     for function in module.definitions() {
         match group_bounds(function) {
@@ -77,7 +77,7 @@ pub(crate) fn forget_default_group_bounds(module: &Module<'_>) {
     }
 }
 
-/// For the program's own functions, before any library joins them.
+/// Sets the attributes of the program's own functions, before any library is linked.
 pub(crate) fn of_program(target: &Optimizer, module: &Module<'_>) -> Vec<Diagnostic> {
     let capabilities = target.key.capabilities;
     let no_inline = capabilities.contains(Capabilities::NO_INLINE);
@@ -103,10 +103,11 @@ pub(crate) fn of_program(target: &Optimizer, module: &Module<'_>) -> Vec<Diagnos
         .collect()
 }
 
-/// For every function, once all are linked.
+/// Sets the attributes of every function, after linking.
 pub(crate) fn of_all(target: &Optimizer, module: &Module<'_>) {
     let functions = module.definitions();
-    // LLVM inlines only between functions that agree on subnormals, and the hardware has one mode a kernel.
+    // LLVM inlines only between functions with the same subnormal mode, and a kernel has one mode in
+    // hardware.
     let mut modes: Vec<_> = functions
         .iter()
         .filter(|function| function.is_entry())
@@ -114,13 +115,13 @@ pub(crate) fn of_all(target: &Optimizer, module: &Module<'_>) {
         .collect();
     modes.dedup();
     for function in functions {
-        // The machine knows the processor. What was inferred for a library no longer holds once
-        // its intrinsics are translated, and is inferred again.
+        // The target machine supplies the processor. Attributes inferred for a library are stale once its
+        // intrinsics are translated, and are inferred again.
         function.remove_string_attributes(|key| {
             matches!(key, "target-cpu" | FEATURES | "frame-pointer")
                 || key.starts_with("amdgpu-no-")
         });
-        // Old front ends did not know to say this of functions with barriers.
+        // Old front ends did not mark functions with barriers as convergent.
         function.add_attribute("convergent");
         match modes.as_slice() {
             [Some(mode)] => function.set_string_attribute(SUBNORMALS, mode),
@@ -139,7 +140,7 @@ pub(crate) fn of_all(target: &Optimizer, module: &Module<'_>) {
     }
 }
 
-/// A default size bounds the group from above, and is a hint; it is never made a required size.
+/// A default size becomes an upper bound and a hint, never a required size.
 fn bound_group_size(target: &Optimizer, module: &Module<'_>, kernel: Function) {
     if kernel.string_attribute(GROUP_BOUNDS).is_some() {
         return;
@@ -178,7 +179,7 @@ fn separate_buffers(kernel: Function) {
     }
 }
 
-/// Source lines come with every module from clang, for the checks to cite.
+/// clang always emits source lines, for error messages. This drops them unless the user asked for them.
 pub(crate) fn strip_unwanted_lines(target: &Target, module: &Module<'_>) {
     if !target.settings().debug_info && !target.subtarget.has_feature(Feature::Debug) {
         module.strip_debug_info();

@@ -1,4 +1,4 @@
-//! Linking what a program needs from the user's libraries and from those of built-ins.
+//! Links what a program needs from the user's libraries and from the libraries of built-ins.
 
 use inkwell::module::Module;
 
@@ -29,7 +29,7 @@ pub(crate) fn by_need(module: &Module<'_>, name: &str, bitcode: &[u8]) -> Result
     edited_by_need(module, name, bitcode, |_| ())
 }
 
-/// As [`by_need`], once `edit` has had the library.
+/// As [`by_need`], after applying `edit` to the library.
 pub(crate) fn edited_by_need(
     module: &Module<'_>,
     name: &str,
@@ -43,7 +43,8 @@ pub(crate) fn edited_by_need(
     link_in(module, library)
 }
 
-/// A call that does not match its function is valid IR, which the optimiser would take as unreachable.
+/// Refuses calls whose type does not match the callee's. They are valid IR, which the optimiser would treat
+/// as unreachable.
 pub(crate) fn check_calls(module: &Module<'_>) -> Result<(), Error> {
     let mut errors = Vec::new();
     for function in module.definitions() {

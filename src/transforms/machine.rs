@@ -1,4 +1,4 @@
-//! LLVM's own description of a processor.
+//! Creates LLVM's `TargetMachine` for a processor.
 
 use std::sync::Once;
 
@@ -19,8 +19,8 @@ pub(crate) fn new(
     static TARGET: Once = Once::new();
     TARGET.call_once(|| Target::initialize_amd_gpu(&InitializationConfig::default()));
     let level = match level {
-        // The register allocator of -O0 spills all that crosses a block. r600 has no memory for that,
-        // and on GCN it loses values in divergent control flow, and return addresses.
+        // The fast register allocator of -O0 spills every value that is live across blocks. r600 cannot
+        // spill, and on GCN it loses return addresses, and values in divergent control flow.
         OptLevel::O0 | OptLevel::O1 => OptimizationLevel::Less,
         OptLevel::O2 | OptLevel::Os | OptLevel::Oz => OptimizationLevel::Default,
         OptLevel::O3 => OptimizationLevel::Aggressive,

@@ -2,15 +2,18 @@
 //!
 //! What a pass is given:
 //! - `stage`: a pass with its name and its condition.
-//! - `optimizer`: what the passes up to optimisation may know. It has no chip, so like devices share them.
-//! - `target`: what the later ones may know. `machine` makes LLVM's `TargetMachine` for both.
+//! - `optimizer`: the context of the passes up to optimisation. It names no chip, so similar devices share
+//!   a run.
+//! - `target`: the context of the later passes.
+//! - `machine`: creates LLVM's `TargetMachine` for both.
 //!
 //! The passes:
 //! - `upgrade`: reads IR of any era, and gives it today's syntax and address spaces.
 //! - `attributes`: function attributes, from the device, its features and the options.
 //! - `link`, `builtins`: the user's libraries, and OpenCL's built-in functions.
 //! - `passes`: LLVM's own optimiser.
-//! - `legalize`: calls, pointers and atomics that a device lacks, and OpenCL's semantics where clang's IR says less.
+//! - `legalize`: calls, pointers and atomics that a device lacks, and OpenCL's semantics where clang's IR
+//!   says less.
 //! - `soft_float`: doubles, halves and fused multiply-add in software.
 //! - `printf`: lowers it to writes to a buffer.
 //! - `raw_hazards`: loads that follow stores on TeraScale, with `provenance` to trace their pointers.

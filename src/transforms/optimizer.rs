@@ -1,4 +1,4 @@
-//! The part of the pipeline that like subtargets share.
+//! The context of the stages up to optimisation, which similar subtargets share.
 
 use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetMachine};
@@ -11,13 +11,13 @@ use crate::description::layout::DataLayout;
 use crate::description::subtarget::Subtarget;
 use crate::toolchain::linked::DIALECT;
 
-/// All that the stages up to optimisation may ask of a subtarget. They run with the key's processor
-/// whichever device is asked for, so one run serves every device with that key, and none can tell.
+/// Everything that the stages up to optimisation may know about a subtarget. They run with the key's
+/// processor whichever device was asked for, so one run serves every device with the same key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OptimizerKey {
-    /// The oldest with the same back end and abilities.
+    /// The oldest processor with the same back end and abilities.
     pub(crate) processor: Processor,
-    /// Of those that the stages consult.
+    /// Only those that the stages consult.
     pub(crate) capabilities: Capabilities,
     pub(crate) default_group_size: Option<WorkGroupSize>,
     pub(crate) max_group_size: u32,
@@ -39,7 +39,7 @@ impl OptimizerKey {
     }
 }
 
-/// What those stages are given. It has no chip, so that they cannot ask for more than the key says.
+/// The context of those stages. It names no chip, so they cannot depend on more than the key.
 #[derive(Debug)]
 pub(crate) struct Optimizer {
     pub(crate) key: OptimizerKey,

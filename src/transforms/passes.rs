@@ -27,7 +27,7 @@ pub(crate) fn run(target: &Optimizer, module: &Module<'_>, passes: &str) -> Resu
     Error::unless_clean(messages).map(drop)
 }
 
-/// Runs passes over every function, as a back end does: `optnone` does not spare one.
+/// Runs function passes as a back end does, on `optnone` functions too.
 pub(crate) fn run_required(
     target: &Optimizer,
     module: &Module<'_>,
@@ -46,7 +46,7 @@ pub(crate) fn optimize(target: &Optimizer, module: &Module<'_>) -> Result<(), Er
         OptLevel::O0 if target.can(Abilities::SCRATCH_MEMORY) => {
             run(target, module, "always-inline,globaldce")
         }
-        // Without scratch memory each stack slot takes a register for good.
+        // Without scratch memory each stack slot would occupy a register for the whole kernel.
         OptLevel::O0 => run(
             target,
             module,

@@ -1,4 +1,4 @@
-//! From what each pointer of a kernel is derived.
+//! Pointer provenance: the underlying object of each pointer in a kernel.
 
 use rustc_hash::FxHashMap;
 
@@ -15,12 +15,12 @@ pub(crate) enum PointerOrigin {
     Unknown,
 }
 
-/// The pointers from which an instruction or a constant chooses or computes its own.
+/// The pointers from which an instruction or a constant expression derives its result.
 fn parents(pointer: Value) -> Option<Vec<Value>> {
     match pointer.opcode()? {
         Opcode::LLVMGetElementPtr | Opcode::LLVMFreeze => Some(vec![pointer.operand(0)]),
         Opcode::LLVMSelect => Some(vec![pointer.operand(1), pointer.operand(2)]),
-        // So the image functions make a parameter writable.
+        // The image functions cast a parameter like this to make it writable.
         Opcode::LLVMIntToPtr if pointer.operand(0).is_a(Opcode::LLVMPtrToInt) => {
             let source = pointer.operand(0).operand(0);
             (source.kind() == ValueKind::LLVMArgumentValueKind).then(|| vec![source])
@@ -34,7 +34,7 @@ pub(crate) struct PointerOrigins(FxHashMap<Value, PointerOrigin>);
 
 impl PointerOrigins {
     pub fn of(instructions: &[Value]) -> PointerOrigins {
-        let mut origins = PointerOrigins(FxHashMap::default());
+        let mut provenance = PointerOrigins(FxHashMap::default());
         let is_derived = |it: &Value| it.ty().space().is_some() && parents(*it).is_some();
         let mut pending: Vec<_> = instructions
             .iter()
@@ -42,23 +42,23 @@ impl PointerOrigins {
             .rev()
             .filter(is_derived)
             .collect();
-        // An origin changes at most twice: from none to one, and from that to unknown.
+        // The lattice has height two: a pointer goes from no object to one, and from that to unknown.
         while let Some(pointer) = pending.pop() {
             let known = parents(pointer).into_iter().flatten();
-            let merged = (known.filter_map(|it| origins.so_far(it)))
+            let merged = (known.filter_map(|it| provenance.so_far(it)))
                 .reduce(|a, b| if a == b { a } else { PointerOrigin::Unknown });
-            if merged.is_some_and(|it| origins.0.insert(pointer, it) != Some(it)) {
+            if merged.is_some_and(|it| provenance.0.insert(pointer, it) != Some(it)) {
                 pending.extend(pointer.users().into_iter().filter(is_derived));
             }
         }
-        origins
+        provenance
     }
 
     pub fn get(&self, pointer: Value) -> PointerOrigin {
         self.so_far(pointer).unwrap_or(PointerOrigin::Unknown)
     }
 
-    /// `None` for a pointer that leads nowhere.
+    /// `None` for `undef`, and for a pointer that has not been reached yet.
     fn so_far(&self, pointer: Value) -> Option<PointerOrigin> {
         Some(match parents(pointer) {
             Some(_) if pointer.is_instruction() => *self.0.get(&pointer)?,
@@ -74,7 +74,7 @@ impl PointerOrigins {
     }
 }
 
-/// What a `getelementptr` adds: a constant, and each other index times its stride.
+/// The offset of a `getelementptr`: a constant, and each variable index with its stride.
 pub(crate) fn gep_terms(layout: Layout, gep: Value) -> Option<(u32, Vec<(Value, u32)>)> {
     let (mut ty, mut offset, mut terms) = (gep.element_type()?, 0u32, Vec::new());
     for (depth, index) in gep.operands().skip(1).enumerate() {

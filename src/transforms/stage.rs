@@ -12,10 +12,10 @@ use crate::description::device::{Abilities, Errata};
 use crate::llvm::ModuleExt;
 use crate::toolchain::linked::LLVM_VERSION;
 
-/// Stands for every stage that runs, where the IR is to be printed.
+/// The name for `--print-after` that means every stage that runs.
 pub(crate) const ALL: &str = "all";
 
-/// `T` is what the pass may know: a [`Target`], or only an [`Optimizer`] if like devices share it.
+/// `T` is the pass's context: a [`Target`], or only an [`Optimizer`] if similar devices share the run.
 pub(crate) struct Stage<T> {
     pub name: &'static str,
     pub when: When,
@@ -30,7 +30,7 @@ pub(crate) const fn stage<T>(name: &'static str, when: When, work: Work<T>) -> S
 pub(crate) enum When {
     Always,
     Lacks(Abilities),
-    /// Any of these.
+    /// The back end has any of these errata.
     Suffers(Errata),
 }
 
@@ -38,11 +38,12 @@ pub(crate) enum Work<T> {
     Edit(fn(&Module<'_>)),
     EditFor(fn(&T, &Module<'_>)),
     Try(fn(&T, &Module<'_>) -> Result<(), Error>),
-    /// An error among the findings stops the pipeline at the end of the table, so that all are found.
+    /// An error among the findings stops the pipeline only at the end of the table, so that all are
+    /// reported.
     Report(fn(&T, &Module<'_>) -> Result<Vec<Diagnostic>, Error>),
 }
 
-/// What stages run for.
+/// The context that a table of stages runs in.
 pub(crate) trait StageContext {
     fn settings(&self) -> &Settings;
 
@@ -63,7 +64,7 @@ impl StageContext for Target {
     }
 }
 
-/// No back end is chosen yet, so a fault counts if LLVM's has it.
+/// No back end is chosen yet, so an erratum applies if LLVM's back end has it.
 impl StageContext for Optimizer {
     fn settings(&self) -> &Settings {
         &self.settings
@@ -104,7 +105,7 @@ pub(crate) fn run<T: StageContext>(
             findings.extend(found.map_err(|error| error.after(&findings))?);
         }
         findings.extend(listing(name, applies, context.settings(), module));
-        // So every test verifies every stage.
+        // In debug builds, so that every test verifies the IR after every stage.
         if applies && cfg!(debug_assertions) {
             verify(&format!("the stage `{name}`"), module)
                 .map_err(|error| error.after(&findings))?;
@@ -113,7 +114,7 @@ pub(crate) fn run<T: StageContext>(
     Error::unless_clean(findings)
 }
 
-/// The module as a note, if that is asked for after this stage.
+/// The module's IR as a note, if the user asked for it after this stage.
 pub(crate) fn listing(
     name: &str,
     has_run: bool,

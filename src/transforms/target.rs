@@ -1,4 +1,4 @@
-//! What a pass may know of the device and of the back end.
+//! The context of a pass that depends on the device and the back end.
 
 use std::rc::Rc;
 
@@ -22,12 +22,12 @@ pub(crate) struct Target {
     pub backend: Backend,
     pub machine: Rc<TargetMachine>,
     pub optimizer: Rc<Optimizer>,
-    /// Those of LLVM's back end for the chip. The checks ask for each instruction.
+    /// The errata of LLVM's back end for the chip, cached because the checks ask for each instruction.
     llvm_errata: Errata,
 }
 
 impl Backend {
-    /// What it can do.
+    /// The back end's record in `td/llvm.td`.
     pub(crate) fn record(self) -> &'static CodeGenerator {
         match self {
             Backend::Direct => &DIRECT,
@@ -78,7 +78,7 @@ impl Target {
         (self.processor().abilities() | self.backend.record().added_abilities).contains(abilities)
     }
 
-    /// Whether the back end has any of these faults.
+    /// Whether the back end has any of these errata.
     pub fn suffers(&self, errata: Errata) -> bool {
         let shared = self.backend.record().errata.unwrap_or(Errata::all());
         errata.intersects(self.llvm_errata & shared)

@@ -1,8 +1,8 @@
-//! Counting the leading or trailing zeros of a 0 that has not 32 bits.
+//! `ctlz` and `cttz` of 0, in widths other than 32 bits.
 //!
-//! LLVM's 64-bit count relies on an addition that saturates, which came with Volcanic Islands, and
-//! gives 31. Its count of any other number is right, so 0 is given one bit, and 1 is added.
-//! That also keeps it from taking `x ? clz(x) : -1` of any width for its instruction on 32 bits.
+//! LLVM's 64-bit expansion relies on a saturating addition, which came with Volcanic Islands, and gives 31
+//! for 0. It is right for any other input, so this sets one bit of a 0 and adds 1 to the count. That also
+//! stops LLVM from matching `x ? clz(x) : -1` of any width to its 32-bit instruction.
 
 use inkwell::module::Module;
 

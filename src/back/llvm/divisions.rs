@@ -1,8 +1,9 @@
-//! Dividing integers that LLVM can see to be short.
+//! Integer divisions whose operands LLVM can prove to be narrow.
 //!
-//! It divides those of 24 bits as floats, where a quotient may round up to the next whole number. It
-//! takes an unsigned one whose top bits are all ones for as short. And it gives a signed quotient no more
-//! bits than the operands, though the least number over -1 needs one. So the divisor is made to look long.
+//! LLVM divides operands of up to 24 bits as floats, where the quotient may round up. It treats an unsigned
+//! operand whose top bits are all ones as narrow too. And it gives a signed quotient no more bits than the
+//! operands, though the least value divided by -1 needs one more. So the divisor's known bits are hidden,
+//! and LLVM does not narrow the division.
 
 use inkwell::module::Module;
 
@@ -10,7 +11,7 @@ use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Value, ValueKind};
 use crate::toolchain::linked::LLVM_VERSION;
 
-/// The most bits that floats divide rightly, by LLVM's pull request 202753.
+/// The widest operands that a float division gets right, according to LLVM's pull request 202753.
 const FLOAT_BITS: u32 = 22;
 
 /// With only these bits a float is far less than 1.
@@ -19,21 +20,21 @@ const TINY_FLOAT: i64 = 0x1fff_ffff;
 pub(crate) fn hide_short_divisors(module: &Module<'_>) {
     let has_hints = module.intrinsic_calls().iter().any(|it| it.0 == "assume");
     for function in module.definitions() {
-        // One operand of which LLVM knows nothing is enough.
+        // One operand without known bits is enough to stop the narrowing.
         let is_unknown = |operand: Value| {
             operand.kind() == ValueKind::LLVMArgumentValueKind && function.is_kernel() && !has_hints
         };
-        for division in function.instructions().into_iter().filter(may_go_wrong) {
-            let division = in_whole_words(division);
+        for division in function.instructions().into_iter().filter(may_be_narrowed) {
+            let division = widen_to_32_bits(division);
             if !division.operands().any(is_unknown) {
-                division.set_operand(1, long_divisor(division));
+                division.set_operand(1, opaque_divisor(division));
             }
         }
     }
 }
 
 /// A constant divisor becomes a multiplication, and a division of over 64 bits a loop.
-fn may_go_wrong(instruction: &Value) -> bool {
+fn may_be_narrowed(instruction: &Value) -> bool {
     let safe_bits = match instruction.opcode() {
         Some(LLVMSDiv) => 0,
         Some(LLVMUDiv | LLVMURem | LLVMSRem) => FLOAT_BITS,
@@ -43,14 +44,14 @@ fn may_go_wrong(instruction: &Value) -> bool {
         && (!instruction.operand(1).is_constant() || may_lose_high_word(*instruction))
 }
 
-/// LLVM 19 takes a high word of all ones for no part of an unsigned number, whatever the divisor.
+/// LLVM 19 narrows an unsigned dividend whose high word is all ones, even for a constant divisor.
 fn may_lose_high_word(division: Value) -> bool {
     let is_unsigned = matches!(division.opcode(), Some(LLVMUDiv | LLVMURem));
     LLVM_VERSION < 22 && is_unsigned && division.ty().bits() > 32
 }
 
-/// Puts a division of 32 bits in the place of a narrower one.
-fn in_whole_words(division: Value) -> Value {
+/// Replaces a division of fewer than 32 bits with one of 32, and returns that.
+fn widen_to_32_bits(division: Value) -> Value {
     let (bits, builder) = (division.ty().bits(), Builder::before(division));
     let Some(opcode) = division.opcode().filter(|_| bits < 32) else {
         return division;
@@ -63,7 +64,7 @@ fn in_whole_words(division: Value) -> Value {
     wide
 }
 
-fn long_divisor(division: Value) -> Value {
+fn opaque_divisor(division: Value) -> Value {
     let (builder, ty) = (Builder::before(division), division.ty());
     let [dividend, divisor] = [0, 1].map(|it| division.operand(it));
     let unknown = if divisor.is_constant() {

@@ -1,4 +1,4 @@
-//! Correcting what LLVM has stated in an object, in place, and the same in its listing.
+//! Patches the resource usage that LLVM has recorded in an object, and in its listing.
 
 use std::collections::HashMap;
 
@@ -23,12 +23,12 @@ impl<'a> ObjectEditor<'a> {
         Self { object, bytes }
     }
 
-    /// The new bytes, if they are new.
+    /// The patched bytes; `None` if nothing has changed.
     pub fn finish(self) -> Option<Vec<u8>> {
         (self.bytes != self.object.elf()).then_some(self.bytes)
     }
 
-    /// Sets `field` wherever the kernel states it: in its header, its record, both or neither.
+    /// Sets `field` wherever the kernel has it: in its header, its config record, both or neither.
     pub fn set(&mut self, kernel: &Kernel, field: StatedBits, value: u32) {
         let in_header =
             (kernel.header.as_ref()).and_then(|it| Some(it.range.start + field.header?));
@@ -45,9 +45,9 @@ impl<'a> ObjectEditor<'a> {
         }
     }
 
-    /// Mesa refuses relocations for debug data. They are applied as if the loaded sections lay one
-    /// after another from address 0, and their own sections are made inactive. An object for which
-    /// this fails is left to the loader's rules.
+    /// Applies the relocations of debug sections, which Mesa refuses, and disables their relocation
+    /// sections. The loaded sections are taken to be contiguous from address 0. If this fails, the check
+    /// against the loader's rules reports the object.
     pub fn resolve_unloaded_relocations(&mut self) -> Option<()> {
         let (data, endian) = (self.object.elf(), LittleEndian);
         let file = ElfFile64::<LittleEndian>::parse(data).ok()?;
@@ -77,7 +77,7 @@ impl<'a> ObjectEditor<'a> {
                 let symbol = symbols.symbol(number).ok()?;
                 let home = symbols.symbol_section(endian, symbol, number).ok()?;
                 let base = home.and_then(|it| addresses.get(&it)).unwrap_or(&0);
-                // Debug data holds whole addresses, whose upper halves stay 0.
+                // Debug sections hold absolute addresses, whose upper halves stay 0.
                 let address = (base + symbol.st_value(endian)) as u32;
                 self.update((start + entry.r_offset(endian)) as usize, |addend| {
                     addend.wrapping_add(address)
@@ -91,7 +91,7 @@ impl<'a> ObjectEditor<'a> {
     }
 }
 
-/// The fields that an [`ObjectEditor`] may have changed, and that a listing's header names.
+/// The fields that an [`ObjectEditor`] may have changed and that a listing's kernel header shows.
 const LISTED: [StatedBits; 5] = [
     bits::VGPR_GRANULES,
     bits::SGPR_GRANULES,
@@ -100,8 +100,8 @@ const LISTED: [StatedBits; 5] = [
     bits::LOCAL_BYTES,
 ];
 
-/// LLVM's listing of `object`, with the directives that state registers and memory as the object has them.
-pub(crate) fn restate_listing(listing: &[u8], object: &CompiledObject) -> Vec<u8> {
+/// LLVM's listing of `object`, with the directives for registers and memory updated to match the object.
+pub(crate) fn patch_listing(listing: &[u8], object: &CompiledObject) -> Vec<u8> {
     let mut headers = object.kernels().iter().filter(|it| it.header().is_some());
     let mut words = object
         .linkage
@@ -110,7 +110,7 @@ pub(crate) fn restate_listing(listing: &[u8], object: &CompiledObject) -> Vec<u8
         .0
         .iter()
         .map(|&it| u32::from_le_bytes(it));
-    let (mut kernel, mut in_config, mut restated) = (None, false, Vec::new());
+    let (mut kernel, mut in_config, mut patched) = (None, false, Vec::new());
     for line in listing.split_inclusive(|&byte| byte == b'\n') {
         let text = String::from_utf8_lossy(line);
         let mut parts = text.split_whitespace();
@@ -135,7 +135,7 @@ pub(crate) fn restate_listing(listing: &[u8], object: &CompiledObject) -> Vec<u8
                 .and_then(|&field| kernel?.stated(field))
                 .map(|value| format!("\t\t{first} = {value}\n")),
         };
-        restated.extend_from_slice(new.as_ref().map_or(line, String::as_bytes));
+        patched.extend_from_slice(new.as_ref().map_or(line, String::as_bytes));
     }
-    restated
+    patched
 }

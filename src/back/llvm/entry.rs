@@ -1,4 +1,4 @@
-//! How a kernel starts and ends: it must read nothing that Mesa does not write, and must stop.
+//! Kernel entry and exit: a kernel must read only what Mesa sets up, and must end.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,9 +12,11 @@ use crate::transforms::launch::needs;
 use crate::transforms::target::Target;
 use crate::transforms::{attributes, passes};
 
-/// LLVM asks for every register that it has not proved unused, and proves nothing at `-O0`. Mesa
-/// leaves no room for those that it lacks, so the arguments' address would be in the wrong ones.
-/// Version 19 does so too, for a module that names an old version of HSA's objects.
+/// Marks functions as not using the preloaded registers that Mesa does not supply.
+///
+/// LLVM requests every such register that it has not proved unused, and proves nothing at `-O0`. LLVM 19
+/// also does so for a module that names an old HSA code object version. Mesa leaves no gap for them, so the
+/// address of the arguments would be read from the wrong registers.
 pub(crate) fn decline_unsupplied_registers(target: &Target, module: &Module<'_>) {
     if target
         .processor()
@@ -30,7 +32,7 @@ pub(crate) fn decline_unsupplied_registers(target: &Target, module: &Module<'_>)
     let uses = needs::of_each_function(target, module);
     for function in module.definitions() {
         let reachable = graph.reachable(function);
-        // What a linker will add may read anything.
+        // A function that is linked later may read any of them.
         let is_unseen = |it: &Value| {
             it.as_function()
                 .is_some_and(|it| it.is_declaration() && !it.is_intrinsic())
@@ -55,8 +57,8 @@ pub(crate) fn decline_unsupplied_registers(target: &Target, module: &Module<'_>)
     }
 }
 
-/// The optimiser reduces a path with undefined behaviour to `unreachable`, for which the back end
-/// writes nothing. A kernel that has no other way out would run on into whatever follows it.
+/// Adds a return to a kernel that has none. The optimiser reduces undefined behaviour to `unreachable`, for
+/// which the back end emits nothing, so the kernel would fall through into whatever follows it.
 pub(crate) fn end_each_kernel(module: &Module<'_>) {
     for kernel in module.kernels() {
         let mut successors: HashMap<_, _> = (kernel.edges().into_iter())
@@ -81,9 +83,8 @@ pub(crate) fn end_each_kernel(module: &Module<'_>) {
     }
 }
 
-/// To move a private array to local memory, the back end reads the group's size from among the
-/// kernel's own arguments. The switch that stops it also stops arrays from becoming registers, so
-/// that is done first.
+/// Stops the promotion of private arrays to local memory, for which the back end reads the work-group size
+/// from the kernel's own arguments. The same switch stops promotion to vectors, so that runs first.
 pub(crate) fn keep_arrays_private(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if !module
         .instructions()

@@ -1,7 +1,7 @@
-//! Figures that are known only once the back end has run.
+//! Values that are known only after the back end has run.
 //!
-//! If the code depends on one, [`revise`] notes it in the module, and the back end runs again. What
-//! only the object states, [`restate`] corrects there.
+//! If the code depends on one, [`update_module`] records it in the module, and the back end runs again. If
+//! only the object's metadata does, [`patch_object`] corrects it there.
 
 use inkwell::module::Module;
 
@@ -14,13 +14,13 @@ use crate::transforms::launch::notes::{LOCAL_BASE, STACK_BYTES, is_crowded, loca
 use crate::transforms::launch::rules;
 use crate::transforms::target::Target;
 
-/// Returns whether the back end must run again. No change undoes another, so that ends.
-pub(crate) fn revise(target: &Target, module: &Module<'_>, object: &CompiledObject) -> bool {
+/// Returns whether the back end must run again. No change undoes another, so the iteration terminates.
+pub(crate) fn update_module(target: &Target, module: &Module<'_>, object: &CompiledObject) -> bool {
     let mut changed = false;
     for (kernel, code) in paired(module, object) {
         changed |= raise_local_base(kernel, code);
         changed |= trim_stack(target, kernel, code);
-        changed |= spare_registers(target, kernel, code);
+        changed |= reduce_register_pressure(target, kernel, code);
     }
     changed || put_smallest_first(target, module, object)
 }
@@ -44,7 +44,7 @@ fn raise_local_base(kernel: Function, code: &Kernel) -> bool {
     higher.map(|base| LOCAL_BASE.set(kernel, base)).is_some()
 }
 
-/// Code without frames needs no stack, and the default one gives way to large frames.
+/// Code without frames needs no stack, and the default stack shrinks to make room for large frames.
 fn trim_stack(target: &Target, kernel: Function, code: &Kernel) -> bool {
     let most = target.processor().abi().data().max_private_bytes;
     let room = match target.settings().stack_size {
@@ -57,9 +57,9 @@ fn trim_stack(target: &Target, kernel: Function, code: &Kernel) -> bool {
         .is_some()
 }
 
-/// A back end that cannot spill knows no bound on registers either. Its scheduler spends them to fill
-/// slots, and `optnone` turns that off.
-fn spare_registers(target: &Target, kernel: Function, code: &Kernel) -> bool {
+/// A back end that cannot spill has no register limit either. Its scheduler uses more registers to fill
+/// VLIW slots, and `optnone` turns that off.
+fn reduce_register_pressure(target: &Target, kernel: Function, code: &Kernel) -> bool {
     let may_help = !target.can(Abilities::SCRATCH_MEMORY) && !kernel.has_attribute("optnone");
     if !may_help || rules::unfit_group(target, kernel, code).is_none() {
         return false;
@@ -72,8 +72,8 @@ fn spare_registers(target: &Target, kernel: Function, code: &Kernel) -> bool {
     true
 }
 
-/// The object's bytes with each statement corrected; `None` if they are right as they are.
-pub(crate) fn restate(
+/// The object's bytes with its metadata corrected; `None` if nothing needs correcting.
+pub(crate) fn patch_object(
     target: &Target,
     module: &Module<'_>,
     object: &CompiledObject,
@@ -117,7 +117,7 @@ pub(crate) fn restate(
     editor.finish()
 }
 
-/// Whether the source asks for fewer waves than the chip holds, which LLVM brings about by padding.
+/// Whether the source limits occupancy, which LLVM implements by padding the register count.
 fn limits_its_waves(target: &Target, kernel: Function) -> bool {
     let waves = kernel
         .string_attribute("amdgpu-waves-per-eu")

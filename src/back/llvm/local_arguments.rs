@@ -1,4 +1,4 @@
-//! Arguments that point to local memory, which Clover passes otherwise than LLVM expects.
+//! Arguments that point to local memory, which Clover passes differently from what LLVM expects.
 
 use inkwell::module::Module;
 
@@ -9,8 +9,8 @@ use crate::transforms::launch::arguments::placed;
 use crate::transforms::launch::notes;
 use crate::transforms::target::Target;
 
-/// Clover aligns a local pointer as a 64-bit address, though it takes 32 bits. No type of LLVM's is
-/// so, but a parameter that is passed by reference may state its own alignment.
+/// Clover aligns a local pointer like a 64-bit address, though it has 32 bits. No LLVM type has that
+/// layout, but a `byref` parameter can state its own alignment.
 pub(crate) fn align_local_pointers(target: &Target, module: &Module<'_>) {
     let abi = target.processor().abi();
     let reference = module.pointer_type(llvm::space(AddressSpace::Constant));
@@ -36,8 +36,8 @@ pub(crate) fn align_local_pointers(target: &Target, module: &Module<'_>) {
     });
 }
 
-/// Clover numbers local arguments from 0, where the kernel's own arrays lie, and allots the sum of
-/// both. So the kernel moves its arguments past its arrays.
+/// Clover allocates local arguments from offset 0, where the kernel's own arrays are, and reserves the sum
+/// of both sizes. So the kernel adds the size of its arrays to each argument.
 pub(crate) fn shift_local_pointers(module: &Module<'_>) {
     for kernel in module.kernels() {
         let Some(base) = notes::LOCAL_BASE.of(kernel) else {

@@ -1,22 +1,22 @@
 //! `a < b ? a : b` on floating-point numbers, which GCN's back end selects as a minimum or a maximum.
 //!
-//! Those order the two zeros in their own way, whatever was asked. And the back end tries to merge a
-//! chain of two into a three-operand form that does not exist.
+//! Those instructions order +0 and -0 in their own way, whatever the comparison was. And the back end tries
+//! to combine a chain of two into a three-operand instruction that does not exist.
 
 use inkwell::module::Module;
 
 use super::gcn::opaque::hide;
 use crate::llvm::{Builder, ModuleExt, Opcode, Value};
 
-/// Leaves a plain choice wherever the instruction could give another result.
+/// Keeps a compare and a select wherever the instruction could give another result.
 pub(crate) fn keep_zeros_apart(module: &Module<'_>) {
     let instructions = module.instructions().into_iter();
-    for choice in instructions.filter(|&it| is_choice(it) && !has_nonzero_constant(it)) {
-        let (builder, comparison) = (Builder::before(choice), choice.operand(0));
+    for select in instructions.filter(|&it| is_min_max(it) && !has_nonzero_constant(it)) {
+        let (builder, comparison) = (Builder::before(select), select.operand(0));
         let [left, right] = [0, 1].map(|it| comparison.operand(it));
         let plain =
             builder.compare_floats(comparison.real_predicate(), hide(&builder, left), right);
-        choice.set_operand(0, plain);
+        select.set_operand(0, plain);
     }
 }
 
@@ -24,9 +24,9 @@ pub(crate) fn break_chains(module: &Module<'_>) {
     for inner in module
         .instructions()
         .into_iter()
-        .filter(|&instruction| is_float_choice(instruction))
+        .filter(|&instruction| is_float_min_max(instruction))
     {
-        if !feeds_choice(inner) {
+        if !feeds_min_max(inner) {
             continue;
         }
         let builder = Builder::before(inner.next());
@@ -38,19 +38,19 @@ pub(crate) fn break_chains(module: &Module<'_>) {
     }
 }
 
-/// Two zeros compare equal, so a choice is safe only if one operand cannot be one.
-fn has_nonzero_constant(choice: Value) -> bool {
+/// +0 and -0 compare equal, so a select is safe only if one operand cannot be zero.
+fn has_nonzero_constant(select: Value) -> bool {
     let is_nonzero = |it: Value| it.as_real().is_some_and(|it| it != 0.0);
-    [1, 2].into_iter().any(|it| is_nonzero(choice.operand(it)))
+    [1, 2].into_iter().any(|it| is_nonzero(select.operand(it)))
 }
 
-/// Whether this selects one of the two floats that it compares, or their negations.
-pub(crate) fn is_float_choice(value: Value) -> bool {
-    value.ty().scalar().is_float() && is_choice(value)
+/// Whether this is a `select` between the two floats that it compares, or their negations.
+pub(crate) fn is_float_min_max(value: Value) -> bool {
+    value.ty().scalar().is_float() && is_min_max(value)
 }
 
-/// The same, of any precision.
-fn is_choice(value: Value) -> bool {
+/// The same, for any floating-point type.
+fn is_min_max(value: Value) -> bool {
     let plain = |value: Value| {
         if value.is_a(Opcode::LLVMFNeg) {
             value.operand(0)
@@ -70,12 +70,12 @@ fn is_choice(value: Value) -> bool {
         }
 }
 
-/// Whether a choice takes `value`, perhaps after steps that the back end sees through.
-fn feeds_choice(value: Value) -> bool {
+/// Whether such a select uses `value`, perhaps through instructions that the back end looks through.
+fn feeds_min_max(value: Value) -> bool {
     use Opcode::*;
     let (mut pending, mut seen) = (value.users(), std::collections::HashSet::new());
     while let Some(user) = pending.pop() {
-        if is_float_choice(user) {
+        if is_float_min_max(user) {
             return true;
         }
         let is_transparent = matches!(

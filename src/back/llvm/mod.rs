@@ -1,12 +1,15 @@
-//! LLVM's back ends, and every workaround for their faults.
+//! LLVM's back ends, and every workaround for their bugs. The direct back end needs nothing from here but
+//! the few rewrites whose errata it shares.
 //!
-//! Each fault is an erratum in `td/llvm.td`, and each file opens with the one that it avoids. A table of
-//! stages says when a rewrite of the IR runs: `stages` here, or the pipeline's if the JIT runs its result.
+//! Each bug is an erratum in `td/llvm.td`, and each file opens with the one that it avoids. A table of
+//! stages says when a rewrite runs: `stages` here, or the pipeline's if the JIT runs its result.
 //!
 //! - `r600`, `gcn`: the workarounds for one back end.
-//! - `bit_counts`, `divisions`, `min_max`: arithmetic that both get wrong.
-//! - `entry`, `local_arguments`, `sections`, `stack`: code that does not fit Mesa's launch ABI.
-//! - `finalize`: figures that are known only after a run, which `edit` writes into the object.
+//! - `bit_counts`, `divisions`, `media`: arithmetic that both get wrong or lack.
+//! - `entry`, `local_arguments`, `promote_alloca`, `sections`, `stack`: code that does not fit Mesa's
+//!   launch ABI.
+//! - `finalize`: values that are known only after a run, which `edit` writes into the object.
+//! - `hidden_zero`, `selects`, `uses`: helpers that the workarounds share.
 
 pub(crate) mod bit_counts;
 pub(crate) mod divisions;
@@ -33,11 +36,11 @@ use crate::transforms::stage;
 use crate::transforms::target::Target;
 use gcn::structurize;
 
-/// What heads a listing that is not the object's code.
+/// The first line of a listing whose object has been fixed up.
 const FIXED_UP: &str = "; This is LLVM's code, which has faults: the object is fixed up. Disassemble that to see what runs.\n";
 
-/// The entry point. It runs the back end until nothing in the object calls for another try, which is
-/// nearly always once.
+/// The entry point. It reruns the back end until the object calls for no further change; one run is nearly
+/// always enough.
 pub(super) fn compile(
     target: &Target,
     module: &Module<'_>,
@@ -55,15 +58,15 @@ pub(super) fn compile(
         let fixed = r600::fixup::fix_up(&lowered, &object);
         let preface = if fixed.is_some() { FIXED_UP } else { "" };
         let object = replace(object, fixed)?;
-        if finalize::revise(target, module, &object) {
+        if finalize::update_module(target, module, &object) {
             continue;
         }
-        let restated = finalize::restate(target, module, &object);
-        let object = replace(object, restated)?;
+        let patched = finalize::patch_object(target, module, &object);
+        let object = replace(object, patched)?;
         let listing = with_listing.then(|| run(target, module, FileType::Assembly));
-        let listing = listing.transpose()?.map(|(text, ..)| {
-            [preface.as_bytes(), &edit::restate_listing(&text, &object)].concat()
-        });
+        let listing = listing
+            .transpose()?
+            .map(|(text, ..)| [preface.as_bytes(), &edit::patch_listing(&text, &object)].concat());
         return Ok(Code {
             object,
             listing,
@@ -72,7 +75,7 @@ pub(super) fn compile(
     }
 }
 
-/// The stages and the back end change a module as they go, so they get a copy, which is returned.
+/// The stages and the back end modify the module, so they work on a copy, which is returned too.
 fn run<'ctx>(
     target: &Target,
     module: &Module<'ctx>,

@@ -1,4 +1,5 @@
-//! LLVM puts some code and tables where Mesa's loaders do not look for them.
+//! Sections: LLVM puts some code and constant data where Mesa's loaders do not look for them, and does not
+//! emit the kernels' description.
 
 use inkwell::module::Module;
 
@@ -9,8 +10,8 @@ use crate::transforms::target::Target;
 /// Any name but `.text` would do: the loader puts that section first, and the others after it.
 const FUNCTIONS: &str = ".text.functions";
 
-/// LLVM puts a table that holds addresses in a writable section, for a dynamic linker to fill in.
-/// One loader does not upload that, and the other refuses it.
+/// LLVM puts a table that holds addresses in a writable section, for a dynamic linker to fill in. One of
+/// Mesa's loaders does not upload that section, and the other refuses it.
 pub(crate) fn place_tables(target: &Target, module: &Module<'_>) {
     let section = target.processor().abi().data().table_section;
     for table in tables(module) {
@@ -19,8 +20,8 @@ pub(crate) fn place_tables(target: &Target, module: &Module<'_>) {
     }
 }
 
-/// LLVM writes each function before its callers, and Mesa reads the start of `.text` as a kernel's
-/// header. A program with shaders is not for that loader, and a relocatable one is left to its linker.
+/// LLVM emits each function before its callers, but Mesa reads the start of `.text` as a kernel's header.
+/// Programs with shaders do not go to that loader, and a relocatable one is left to its linker.
 pub(crate) fn put_kernels_first(target: &Target, module: &Module<'_>) {
     let (entries, others): (Vec<_>, _) = module
         .definitions()

@@ -1,4 +1,4 @@
-//! Stacks that grow. LLVM states only the frames that it can count, and Mesa allots what is stated.
+//! Dynamic stacks. LLVM records only the frames of fixed size, and Mesa allocates what is recorded.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::transforms::launch::notes;
 use crate::transforms::launch::stack::is_indirect_call;
 use crate::transforms::target::Target;
 
-/// Notes the stack that each kernel is to get beyond its fixed frames.
+/// Records how much stack each kernel gets beyond its fixed frames.
 pub(crate) fn reserve(target: &Target, module: &Module<'_>) {
     let graph = CallGraph::new(module);
     let grows = |instruction: Value| {

@@ -67,7 +67,7 @@ impl Codegen {
         Ok(mangle::overload(name, types?))
     }
 
-    /// Reads the declaration of a parameter, whose argument has the type `ty`.
+    /// Parses the declaration of a parameter whose argument has the type `ty`.
     fn declared(&self, text: &str, ty: Type) -> Result<SourceType, String> {
         let unsuited = || format!("`{text}` does not suit an argument of type `{ty}`");
         let words: Vec<_> = text.trim_end_matches('*').split_whitespace().collect();
@@ -124,7 +124,7 @@ impl Codegen {
     }
 }
 
-/// The first type of OpenCL C that is `ty` in IR, so a signed one.
+/// The first OpenCL C type whose IR type is `ty`. For integers that is the signed one.
 fn inferred(ty: Type) -> Result<SourceType, String> {
     let mut scalars = ScalarType::ALL.iter().copied();
     let found = scalars.find(|&scalar| is_in_ir(scalar, ty.scalar()));

@@ -1,4 +1,4 @@
-//! What a kernel declares besides its code.
+//! A kernel's local arrays, constant tables and required work-group size.
 
 use inkwell::module::{Linkage, Module};
 use inkwell::types::ArrayType;

@@ -1,7 +1,8 @@
 //! The methods of [`Codegen`](super::Codegen) that help to build a module.
 //!
-//! `kernel` has arrays, tables and group sizes, `builtin` the calls of OpenCL's functions, and `shader`
-//! uniforms, textures and exports.
+//! - `kernel`: local arrays, constant tables and work-group sizes.
+//! - `builtin`: calls of OpenCL's built-in functions.
+//! - `shader`: uniforms, textures and exports.
 
 mod builtin;
 mod kernel;
@@ -18,7 +19,7 @@ fn misuse(what: impl Into<String>) -> Error {
     Diagnostic::error(Cause::Request, what).into()
 }
 
-/// Has `build` insert where the user's builder stands.
+/// Runs `build` at the insertion point of the user's builder.
 fn insert<'ctx>(
     builder: &inkwell::builder::Builder<'ctx>,
     build: impl FnOnce(&Builder) -> Value,

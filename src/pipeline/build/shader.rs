@@ -1,4 +1,4 @@
-//! What a shader reads and writes before GCN: uniforms, textures and exports.
+//! The inputs and outputs of a TeraScale shader: uniforms, textures and exports.
 
 use inkwell::builder::Builder;
 use inkwell::values::{IntValue, VectorValue};
@@ -108,7 +108,7 @@ impl Codegen {
         Ok(())
     }
 
-    /// The type `<4 x float>`, on a chip whose shaders these methods serve.
+    /// The type `<4 x float>`. Fails on GCN, whose shaders these methods do not support.
     fn shader_register(&self, builder: &Builder<'_>) -> Result<Type, Error> {
         if self.target.chip.isa() == Isa::Gcn {
             let why =

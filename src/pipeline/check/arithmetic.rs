@@ -1,4 +1,4 @@
-//! Arithmetic that LLVM takes every chip to have an instruction for, and aborts on where one has none.
+//! Arithmetic for which LLVM assumes an instruction on every chip, and aborts where there is none.
 
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Errata;
@@ -15,7 +15,7 @@ pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diag
     } else {
         return None;
     };
-    // On these chips a kernel is refused for its memory, which is the cause to name.
+    // On these chips a kernel is refused for its memory operations, which is the better error.
     if instruction.block().function().is_kernel() {
         return None;
     }
@@ -25,7 +25,7 @@ pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diag
     Some(refusal.with_help("work on floats and 32-bit integers"))
 }
 
-/// A shift by a constant is let through, since it compiles if a word of its operand is known.
+/// A shift by a constant is allowed, since it compiles if one word of its operand is known.
 fn shifts_across_words(instruction: Value) -> bool {
     use Opcode::*;
     let width = instruction.ty().scalar().int_width();

@@ -1,4 +1,4 @@
-//! Atomic operations.
+//! Checks atomic operations.
 
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Errata};

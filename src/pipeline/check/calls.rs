@@ -1,4 +1,4 @@
-//! Calls: recursive, indirect, and of functions that nothing defines.
+//! Checks calls: recursive, indirect, and of undefined functions.
 
 use std::collections::HashSet;
 
@@ -54,8 +54,8 @@ pub(super) fn of_instruction(
     None
 }
 
-/// Why a call of `printf`, or of what LLVM makes of it for HSA, is still there.
-fn unprinted(target: &Target, name: &str) -> Diagnostic {
+/// Explains why a call of `printf`, or of LLVM's HSA form of it, was not lowered.
+fn printf_not_lowered(target: &Target, name: &str) -> Diagnostic {
     let refuse = |why: &str| Diagnostic::error(Cause::Printf, format!("`printf` {why}"));
     if name != "printf" {
         refuse("has been compiled for the buffer of an HSA runtime")
@@ -93,7 +93,7 @@ fn undefined(target: &Target, function: Function) -> Diagnostic {
             .with_help("use `read_only` and `write_only` images without depth, samples or levels");
     }
     if matches!(name, "printf" | "__printf_alloc") {
-        return unprinted(target, name);
+        return printf_not_lowered(target, name);
     }
     if is_builtin && name.starts_with("atom") && takes("i64") && !target.can(Abilities::ATOMICS_64)
     {

@@ -1,4 +1,4 @@
-//! Intrinsics and inline assembly that are meant for another chip.
+//! Checks for intrinsics and inline assembly that are meant for another chip.
 
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::processor::IntrinsicsData;
@@ -55,7 +55,7 @@ fn of_intrinsic(processor: Processor, name: &str) -> Option<Diagnostic> {
     Some(refusal.with_help("use an OpenCL built-in"))
 }
 
-/// Whether `intrinsic` is fit for the processor.
+/// Whether the processor supports `intrinsic`.
 fn has(processor: Processor, intrinsic: &str) -> bool {
     match group_of(intrinsic) {
         Some(group) => group.encodings.contains(&processor.encoding()),
@@ -91,7 +91,7 @@ fn of_assembly(chip: Chip, call: Value, used: &[String]) -> Option<Diagnostic> {
         "the back end has no registers for inline assembly on a TeraScale chip".into()
     };
     let help = "use an OpenCL built-in, or put the assembly under `#if` for the chips that have it";
-    // The program's other kernels can still be run as IR.
+    // Only a warning here, so that the program's other kernels can still run as IR; see `is_deferred`.
     Some(Diagnostic::warning(Cause::Unsupported, message).with_help(help))
 }
 
@@ -100,7 +100,7 @@ fn assembles(chip: Chip, mnemonic: &str) -> bool {
         && (InstructionSet::from(chip).has(mnemonic) || ASSEMBLER[0].aliases.contains(&mnemonic))
 }
 
-/// Whether each line stands for itself. Macros and conditions are for the assembler to judge.
+/// Whether each line can be checked alone. Macros and conditionals are left to the assembler.
 fn is_plain(text: &str) -> bool {
     let hiding = [".macro", ".if", ".irp", ".rept", ".include", "/*"];
     !hiding.iter().any(|directive| text.contains(directive))

@@ -1,4 +1,4 @@
-//! Textures, exports and constant buffers on TeraScale, where LLVM aborts on what it cannot encode.
+//! Checks textures, exports and constant buffers on TeraScale, where LLVM aborts on what it cannot encode.
 
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Isa;

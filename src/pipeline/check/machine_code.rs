@@ -1,4 +1,4 @@
-//! The object's instructions, against the rules of AMD's manuals.
+//! Runs the machine code verifier on the object.
 
 use inkwell::module::Module;
 
@@ -20,12 +20,12 @@ pub(crate) fn of_code(
         let error = match callees.any(Value::is_inline_asm) {
             true => Diagnostic::error(
                 Cause::Unsupported,
-                format!("the code of {routine} is unsound: {broken}"),
+                format!("the code of {routine} is invalid: {broken}"),
             )
             .with_help("check the program's inline assembly"),
             false => Diagnostic::error(
                 Cause::Crash,
-                format!("the back end's code for {routine} is unsound: {broken}"),
+                format!("the back end's code for {routine} is invalid: {broken}"),
             )
             .with_help("try another level of optimisation"),
         };

@@ -1,4 +1,4 @@
-//! Loads, stores, stack slots and variables.
+//! Checks loads, stores, stack slots and variables.
 
 use crate::back::llvm::r600::constants::{ConstantMemory, Sources};
 use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
@@ -83,7 +83,7 @@ fn of_access(target: &Target, instruction: Value, access: PointerUse) -> Option<
     }
 }
 
-/// Finds a read that legalizing could not point at the right one of the two constant memories.
+/// Finds a load that the workaround could not assign to one of r600's two constant memories.
 pub(super) fn of_constant_reads(target: &Target, function: Function) -> Option<Diagnostic> {
     let sources = target
         .suffers(Errata::CONSTANT_TABLES)

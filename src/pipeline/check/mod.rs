@@ -1,9 +1,13 @@
-//! All that stands between a finished module and the back end, found in one go.
+//! Finds what the device or its back end cannot compile, so that the user gets every error at once, and
+//! LLVM does not abort.
 //!
-//! This file walks what each kernel reaches. `arithmetic`, `calls`, `memory`, `atomics`, `graphics` and `operations`
-//! each judge one instruction, and `resources` a kernel's needs in all, before the back end and in its object.
-//! `foreign` knows what is meant for another chip, and `sizes` what is too large to be optimised at all.
-//! `machine_code` verifies the object.
+//! - `sizes`: types and data too large to optimise. This runs first.
+//! - `arithmetic`, `atomics`, `calls`, `graphics`, `memory`, `operations`: single instructions.
+//! - `foreign`: intrinsics and inline assembly for another chip.
+//! - `resources`: a kernel's work-group size, registers and memory, in the IR and in the object.
+//! - `machine_code`: verifies the object's instructions.
+//!
+//! This file applies the checks to everything that each kernel reaches.
 
 mod arithmetic;
 mod atomics;
@@ -54,7 +58,7 @@ pub(super) fn of_module(target: &Target, module: &Module<'_>) -> Vec<Diagnostic>
                     .flatten(),
             );
         }
-        // One finding of a kind is enough for a kernel; the first has the earliest line.
+        // Report each message once for a kernel. The first has the earliest line.
         let mut said = HashSet::new();
         of_root.retain(|finding| said.insert(finding.message().to_owned()));
         let place = |finding: Diagnostic| match finding.location() {

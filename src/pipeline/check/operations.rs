@@ -1,4 +1,4 @@
-//! Types, intrinsics and control flow that the back end has no instructions for.
+//! Checks for types, intrinsics and control flow that the back end cannot select.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,7 +9,7 @@ use crate::llvm::Kind::*;
 use crate::llvm::{Function, Opcode, Type, Value};
 use crate::transforms::target::Target;
 
-/// Intrinsics that LLVM leaves to a C library: always, and on doubles.
+/// Intrinsics that LLVM lowers to calls of libm: for every type, and for doubles only.
 const NEED_LIBM: [&str; 8] = [
     "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",
 ];
@@ -17,7 +17,7 @@ const NEED_LIBM_ON_DOUBLES: [&str; 9] = [
     "sin", "cos", "exp", "exp2", "exp10", "log", "log2", "log10", "pow",
 ];
 
-/// The refusal of doubles, on a subtarget that has them neither in hardware nor in software.
+/// The error for doubles, on a subtarget that has them neither in hardware nor in software.
 pub(super) fn doubles_unavailable(target: &Target) -> Option<Diagnostic> {
     let has_doubles =
         |subtarget: &Subtarget| subtarget.missing(Capabilities::DOUBLE_OPS).is_empty();
@@ -144,7 +144,7 @@ pub(super) fn of_shader_arguments(target: &Target, function: Function) -> Option
     )
 }
 
-/// Finds a loop from which no path leads out of the function.
+/// Finds a loop without an exit.
 pub(super) fn of_control_flow(target: &Target, function: Function) -> Option<Diagnostic> {
     if !target.suffers(Errata::ENDLESS_LOOPS) {
         return None;
@@ -173,6 +173,6 @@ pub(super) fn of_control_flow(target: &Target, function: Function) -> Option<Dia
         error
             .at(stuck.location())
             .possible_without(Errata::ENDLESS_LOOPS)
-            .with_help("give the loop a way out"),
+            .with_help("give the loop an exit"),
     )
 }

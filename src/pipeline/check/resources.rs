@@ -1,4 +1,4 @@
-//! What a kernel needs in all, against what the device and the user allow.
+//! Checks a kernel's resource usage against the limits of the device and of the user.
 
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Abilities;
@@ -9,7 +9,7 @@ use crate::object::CompiledObject;
 use crate::transforms::attributes::{group_bounds, required_size};
 use crate::transforms::target::Target;
 
-/// `reachable` is every function and variable that `entry` leads to.
+/// `reachable` is every function and variable that `entry` uses, directly or not.
 pub(super) fn of_entry(target: &Target, entry: Function, reachable: &[Value]) -> Vec<Diagnostic> {
     let local = Some(llvm::space(AddressSpace::Local));
     let arrays = reachable
@@ -33,7 +33,7 @@ pub(super) fn of_entry(target: &Target, entry: Function, reachable: &[Value]) ->
     .collect()
 }
 
-/// What only the back end knows: registers, and the local memory that it took for private arrays.
+/// Checks what only the back end knows: registers, and local memory that it used for private arrays.
 pub(crate) fn of_object(target: &Target, object: &CompiledObject) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for kernel in object.kernels() {

@@ -1,4 +1,4 @@
-//! Types and data so large that LLVM would run out of time or memory on them.
+//! Refuses types and data so large that LLVM would run out of time or memory on them.
 
 use inkwell::module::Module;
 
@@ -7,7 +7,7 @@ use crate::description::subtarget::Limit;
 use crate::llvm::{Function, ModuleExt, Value};
 use crate::transforms::optimizer::Optimizer;
 
-/// These run for several chips at once, and so hold only to limits that all share.
+/// This check is shared by several chips, so it uses only the limits that are the same on all.
 fn most(limit: Limit) -> u32 {
     limit.fixed().expect("td/support.td has its figure")
 }

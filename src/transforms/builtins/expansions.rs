@@ -1,7 +1,7 @@
-//! Intrinsics that are expanded to plainer IR after the optimiser, which may have brought them in.
+//! Expands intrinsics to simpler IR. This runs after the optimiser, which may introduce them.
 //!
-//! Some back end lacks each of these or gets it wrong. The expansions serve them all, and serve the
-//! types that are done in software too.
+//! Some back end lacks each of these or gets it wrong. One expansion serves every back end, and the types
+//! that are emulated in software too.
 
 use inkwell::module::Module;
 
@@ -22,7 +22,7 @@ fn expansion(builder: &Builder, stem: &str, inputs: &[Value], ty: Type) -> Optio
     let to_integer = |rounding, x| builder.cast(LLVMFPToSI, call(builder, rounding, &[x]), ty);
     let widen = |x| builder.resize_float(x, ty.with_scalar(builder.float()));
     Some(match (stem, inputs) {
-        // Halves have too few digits and too little range for the steps on the way.
+        // Halves have too little precision and range for the intermediate results.
         ("pow" | "powi", &[x, y]) if ty.bits() < 32 => {
             let operands = [widen(x), if stem == "pow" { widen(y) } else { y }];
             builder.resize_float(expansion(builder, stem, &operands, operands[0].ty())?, ty)
@@ -76,7 +76,7 @@ fn reduce(builder: &Builder, operation: &str, inputs: &[Value]) -> Option<Value>
     })
 }
 
-/// LLVM's back ends make it `exp2(y * log2(x))`, which is a NaN for a negative base and for 0⁰.
+/// LLVM's back ends expand it to `exp2(y * log2(x))`, which is a NaN for a negative base and for 0⁰.
 fn approximate_power(builder: &Builder, x: Value, y: Value) -> Value {
     let ty = x.ty();
     let is = |predicate, a, b: f64| builder.compare_floats(predicate, a, ty.real(b));
@@ -94,7 +94,7 @@ fn approximate_power(builder: &Builder, x: Value, y: Value) -> Value {
     builder.select(has_fraction(y), root, whole_power)
 }
 
-/// By repeated squaring, without a loop. LLVM's back ends make it `pow` unless `n` is a constant.
+/// Repeated squaring, unrolled. LLVM's back ends lower `powi` to `pow` unless `n` is a constant.
 fn integer_power(builder: &Builder, x: Value, n: Value) -> Value {
     let (one, zero) = (x.ty().real(1.0), n.ty().zero());
     let choose = |condition: Value, then, otherwise| match condition.as_int() {

@@ -1,5 +1,5 @@
-//! The fences of OpenCL C, which libclc lacks for r600, and the wait for a copy that clang 19 declares
-//! with another pointer than libclc does.
+//! OpenCL's fences, which libclc lacks for r600, and `wait_group_events`, which clang 19 declares with a
+//! different pointer type from libclc's.
 
 use inkwell::module::Module;
 
@@ -25,7 +25,7 @@ pub(super) fn provide(
             if is_fence {
                 Builder::before(call).fence();
             } else if is_wait {
-                // The work-items make the copy themselves, so they need only meet.
+                // The work-items perform the copy themselves, so a barrier is enough.
                 work_item::barrier(&Builder::before(call), target.processor());
             } else {
                 continue;

@@ -22,20 +22,20 @@ pub(super) fn restrict(target: &Optimizer, module: &Module<'_>, own: &HashSet<St
             continue;
         }
         function.add_attribute("nobuiltin");
-        if !own.contains(&name) && !super::takes_foreign_type(target, symbol) {
+        if !own.contains(&name) && !super::takes_emulated_type(target, symbol) {
             let calls = function.calls().into_iter();
-            let right = calls.filter(|&call| folds_rightly(symbol.name, call));
+            let right = calls.filter(|&call| folds_correctly(symbol.name, call));
             right.for_each(|call| call.add_call_attribute("builtin"));
         }
     }
 }
 
-fn folds_rightly(name: &str, call: Value) -> bool {
+fn folds_correctly(name: &str, call: Value) -> bool {
     match name {
         // These become the intrinsics of the same meaning.
         "ceil" | "copysign" | "fabs" | "floor" | "fma" | "fmax" | "fmin" | "ldexp" | "mad"
         | "rint" | "round" | "sqrt" | "trunc" => true,
-        // Any fast-math flag at all would make the chip's estimates of these.
+        // With any fast-math flag at all, the pass would replace these with the chip's approximations.
         "exp" | "exp2" | "log" | "log2" | "log10" | "powr" => call.may_approximate(),
         // With `afn` they may become `exp2(y * log2(x))`, which is a NaN for 0⁰.
         "pow" | "pown" => !call.may_approximate() || has_small_exponent(call),
@@ -59,5 +59,5 @@ fn has_small_exponent(call: Value) -> bool {
     })
 }
 
-/// Up to this exponent the pass makes a power of multiplications.
+/// Up to this exponent the pass expands a power to multiplications.
 const MAX_MULTIPLIED: i64 = 12;

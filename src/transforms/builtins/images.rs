@@ -1,7 +1,7 @@
-//! Making the image functions cheap, and telling the user what an image is here.
+//! Optimises the image functions, and tells the user how images are passed.
 //!
-//! In `sources/images.cl` each read or write begins by loading the image's header and working out
-//! its format. The optimiser would share that work only where one use always follows another.
+//! In `sources/images.cl` each read or write begins by loading the image's header and decoding its format.
+//! The optimiser would share that work only where one use dominates another.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,8 +24,8 @@ pub(crate) fn is_image_function(symbol: Symbol<'_>) -> bool {
     symbol.parameters.contains("ocl_image") || symbol.name == "__translate_sampler_initializer"
 }
 
-/// Inlines all that uses an image, so that constant samplers fold, and leaves each kernel to load a
-/// header and to work out a format once.
+/// Inlines everything that uses an image, so that constant samplers fold, and makes each kernel load a
+/// header and decode a format once.
 pub(crate) fn share_formats(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let named = |name| (module.definitions().into_iter()).find(|it| it.name() == name);
     let Some(header) = named(HEADER) else {
@@ -46,8 +46,8 @@ pub(crate) fn share_formats(target: &Optimizer, module: &Module<'_>) -> Result<(
     let helpers: HashSet<_> = helpers.map(Value::name).collect();
     passes::run(target, module, "always-inline,globaldce,function(sroa)")?;
 
-    // A header is loaded before any pixel is written, which spares a cached read after a write.
-    // A format takes many registers, so one that is used once stays with its use.
+    // Loading the header before any pixel is written avoids a read-after-write hazard. A format takes many
+    // registers, so one that is used once is not hoisted.
     for (name, least_calls) in [(HEADER, 1), (FORMAT, 2)] {
         named(name).inspect(|&function| call_at_entry(function, least_calls));
     }
@@ -56,7 +56,8 @@ pub(crate) fn share_formats(target: &Optimizer, module: &Module<'_>) -> Result<(
     Ok(())
 }
 
-/// Replaces the calls of `function` on one argument, if there are enough, by one in the entry block.
+/// Hoists the calls of `function` on one argument into the entry block, if there are at least
+/// `least_calls`.
 fn call_at_entry(function: Function, least_calls: usize) {
     let callers = function.calls().into_iter().map(|it| it.block().function());
     for caller in callers.collect::<HashSet<_>>() {
@@ -84,7 +85,7 @@ fn call_at_entry(function: Function, least_calls: usize) {
     }
 }
 
-/// Says which arguments of each kernel a host must pass otherwise than OpenCL would.
+/// Notes the arguments of each kernel that a host must pass differently from OpenCL's way.
 pub(crate) fn note_arguments(target: &Optimizer, module: &Module<'_>) -> Vec<Diagnostic> {
     if !target.can(Abilities::MEMORY_OPS) {
         return Vec::new();

@@ -1,7 +1,7 @@
-//! Where a built-in and one of LLVM's intrinsics are the same function.
+//! Maps between built-ins and the LLVM intrinsics for the same functions.
 //!
-//! Those that every back end or `soft_float` does exactly are left to the intrinsic, which the
-//! optimiser understands. The others are left to the built-in.
+//! A function that every back end or `soft_float` computes exactly becomes the intrinsic, which the
+//! optimiser understands. For the others, the intrinsic becomes a call of the built-in.
 
 use inkwell::module::Module;
 
@@ -12,7 +12,7 @@ use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, Kind, ModuleExt, Opcode, Type, Value};
 use crate::transforms::optimizer::Optimizer;
 
-/// Each built-in that is left to an intrinsic, that intrinsic, and its number of operands.
+/// Each built-in that becomes an intrinsic, that intrinsic, and its number of operands.
 const EXACT: &[(&str, &str, usize)] = &[
     ("sqrt", "sqrt", 1),
     ("fma", "fma", 3),
@@ -33,7 +33,7 @@ const EXACT: &[(&str, &str, usize)] = &[
 /// Intrinsics that the back ends only approximate on floats, and lack on doubles.
 const APPROXIMATED: [&str; 7] = ["sin", "cos", "pow", "exp", "exp10", "log", "log10"];
 
-/// Those that no back end has.
+/// Intrinsics that no back end has.
 const MISSING: [&str; 10] = [
     "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "sincos", "modf",
 ];
@@ -54,7 +54,7 @@ pub(super) fn provide(
         }
         let is_better_than_libclc = match element(ty) {
             Some(DOUBLE) => !target.can(Abilities::FP64),
-            // Its `fma` in software flushes subnormals, and its `sqrt` is approximate.
+            // libclc's software `fma` flushes subnormals, and its `sqrt` is approximate.
             Some(FLOAT) if name == "fma" => !target.can(Abilities::FMA_F32),
             Some(FLOAT) => name == "sqrt" && target.settings.exact_division,
             other => other == Some(HALF),
@@ -68,7 +68,7 @@ pub(super) fn provide(
             && operands.iter().all(fits)
         {
             super::define(function, |builder| {
-                // LLVM fuses halves in floats, and so rounds twice. A double holds enough.
+                // LLVM computes a half `fma` in floats, and so rounds twice. A double has enough precision.
                 let widens =
                     name == "fma" && element(ty) == Some(HALF) && target.can(Abilities::FP64);
                 let wide = if widens {
@@ -93,9 +93,9 @@ fn is_unary(operands: &[Value], ty: Type) -> bool {
     ty.is_integer() && matches!(operands, [only] if only.ty() == ty)
 }
 
-/// Has the program call built-ins for its `frem` and for the intrinsics that are not exact.
+/// Replaces `frem` and the inexact intrinsics with calls of built-ins.
 ///
-/// This comes before libclc is linked, whose `native_sin` and kin are those very intrinsics.
+/// This runs before libclc is linked, whose `native_` functions must keep those intrinsics.
 pub(crate) fn call_builtins(target: &Optimizer, module: &Module<'_>) {
     let functions = module.definitions();
     // A shader is written for the chip's own instructions, and cannot read libclc's tables.
@@ -111,7 +111,7 @@ pub(crate) fn call_builtins(target: &Optimizer, module: &Module<'_>) {
         let is_needed = match stem.as_str() {
             "exp2" | "log2" => is_double || is_software,
             "ldexp" | "frexp" => is_software,
-            // Elsewhere its expansion is cheaper.
+            // Otherwise its expansion is cheaper.
             "powi" => !has_shader && (is_software || is_double && !call.operand(1).is_constant()),
             stem if APPROXIMATED.contains(&stem) => {
                 is_double || is_software || !(has_shader || call.may_approximate())
@@ -129,8 +129,8 @@ pub(crate) fn call_builtins(target: &Optimizer, module: &Module<'_>) {
     }
 }
 
-/// Replaces what GCN's library counts on, and a device without doubles of its own lacks.
-pub(super) fn adapt_borrowed(module: &Module<'_>) {
+/// Replaces the intrinsics that GCN's libclc uses and a device without hardware doubles lacks.
+pub(super) fn replace_gcn_intrinsics(module: &Module<'_>) {
     for (name, call) in module.intrinsic_calls() {
         match name.as_str() {
             "ldexp.f64.i32" => call_builtin(call, "__radeon_ldexp"),
@@ -144,7 +144,7 @@ pub(super) fn adapt_borrowed(module: &Module<'_>) {
     }
 }
 
-/// The code of a real type, or of its lanes.
+/// The mangled code of a floating-point type, or of its lanes.
 fn element(ty: Type) -> Option<&'static str> {
     match ty.scalar().kind() {
         Kind::LLVMHalfTypeKind => Some(HALF),
@@ -154,7 +154,7 @@ fn element(ty: Type) -> Option<&'static str> {
     }
 }
 
-/// Puts a call of `name` for each lane in place of `instruction`, if OpenCL has it for such types.
+/// Replaces `instruction` with a call of `name` for each lane, if OpenCL has an overload for its types.
 fn call_builtin(instruction: Value, name: &str) {
     let (inputs, ty) = (instruction.inputs(), instruction.ty());
     let mangled = |ty: Type| {
@@ -179,7 +179,7 @@ fn call_builtin(instruction: Value, name: &str) {
         mangle::overload(name, types),
         instruction.block().function(),
     );
-    // A definition may be in terms of this very instruction.
+    // The built-in may be defined in terms of this instruction.
     if caller.name() == symbol {
         return;
     }

@@ -1,6 +1,6 @@
-//! Cutting from libclc the few functions that a program calls.
+//! Extracts from libclc the functions that a program calls.
 //!
-//! Even with no body read, opening the library takes as long as optimising a small kernel. So each
+//! Even when loaded lazily, the library takes as long to open as a small kernel takes to optimise. So each
 //! thread opens it once.
 
 use std::cell::RefCell;
@@ -33,7 +33,7 @@ pub(super) fn provide(
     link_from(own_library(target), target, module, names, is_builtin)
 }
 
-/// The libraries for r600 have no doubles or halves. Their code in GCN's is not particular to it.
+/// Links the double and half functions from GCN's libclc, where they are portable. r600's has none.
 pub(super) fn borrow(
     target: &Optimizer,
     module: &Module<'_>,
@@ -51,7 +51,7 @@ pub(super) fn borrow(
     };
     if names.iter().any(|name| is_lent(name)) {
         link_from(lender, target, module, names, is_lent)?;
-        intrinsics::adapt_borrowed(module);
+        intrinsics::replace_gcn_intrinsics(module);
     }
     Ok(())
 }
@@ -85,7 +85,7 @@ fn link_from(
     )
 }
 
-/// The library's own name for what one of `sources` calls `libclc_sin`, say.
+/// Maps a name such as `libclc_sin`, which `sources` uses, to the library's own.
 fn original(name: &str) -> String {
     let symbol = Symbol::parse(name);
     match symbol.name.strip_prefix("libclc_") {
@@ -94,7 +94,7 @@ fn original(name: &str) -> String {
     }
 }
 
-/// Opens the library ahead of need, while a worker would be idle. A failure comes again in `provide`.
+/// Opens the library early, while a worker is idle. `provide` reports any failure later.
 pub(crate) fn prefetch(target: &Optimizer) {
     let _ = with_library(own_library(target), target, |_| ());
 }
@@ -120,8 +120,8 @@ fn with_library<T>(
     })
 }
 
-/// libclc begins with Evergreen. Its oldest library assumes nothing of the chip but memory operations,
-/// so it serves the earlier ones too, and the checks see what a built-in really does.
+/// libclc starts at Evergreen. Its oldest library assumes only memory operations, so it serves earlier
+/// chips too, and the checks then report what a built-in really needs.
 fn own_library(target: &Optimizer) -> Processor {
     let own = target.processor();
     let mut candidates = [own].into_iter().chain(Processor::all());

@@ -2,7 +2,7 @@
 
 use crate::description::abi::ScalarType;
 
-/// A function's name in the source, and the types that tell it from its namesakes.
+/// A function's name in the source, and the parameter types that identify its overload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Symbol<'a> {
     pub(crate) name: &'a str,
@@ -118,7 +118,7 @@ impl MangledType {
     }
 }
 
-/// The codes in front that make a pointer, a vector or a qualified type of the type that follows.
+/// The leading codes that make a pointer, a vector or a qualified type of the type that follows.
 fn outer_layer(codes: &str) -> Option<&str> {
     let length = if codes.starts_with('P') {
         1
@@ -132,13 +132,13 @@ fn outer_layer(codes: &str) -> Option<&str> {
     (length > 0).then(|| &codes[..length])
 }
 
-/// A name that follows its length, and what follows the name.
+/// Splits off a length-prefixed name.
 fn counted_name(codes: &str) -> Option<(&str, &str)> {
     let (length, rest) = codes.split_at(codes.find(|c: char| !c.is_ascii_digit())?);
     rest.split_at_checked(length.parse().ok()?)
 }
 
-/// How a type is written once it is number `index` of those `seen`, which are all but the primitive.
+/// The substitution for entry `index` of the types seen so far. Primitive types are not counted.
 fn back_reference(index: usize) -> String {
     let digit = index
         .checked_sub(1)
@@ -146,7 +146,7 @@ fn back_reference(index: usize) -> String {
     format!("S{}_", String::from_iter(digit).to_uppercase())
 }
 
-/// Takes one type off `codes`, and spells it without back references.
+/// Takes one type off `codes`, and returns it without substitutions.
 fn expand(codes: &mut &str, seen: &mut Vec<String>, layers: u32) -> Option<String> {
     let all = *codes;
     let mut take = |length| {

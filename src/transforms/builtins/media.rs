@@ -1,7 +1,7 @@
-//! What the instructions for media operations compute, in plain IR.
+//! The semantics of the media instructions, in plain IR.
 //!
-//! LLVM has intrinsics for them only on GCN, and `sources/media.cl` uses those names on TeraScale too.
-//! Our own back end selects the instructions. LLVM's back end for TeraScale and the JIT get these.
+//! LLVM has intrinsics for them only on GCN, and `sources/media.cl` uses those names on TeraScale too. The
+//! direct back end selects the instructions. LLVM's TeraScale back end and the JIT use these expansions.
 
 use inkwell::module::Module;
 
@@ -84,7 +84,7 @@ impl PackedWords<'_> {
         (1..count).fold(term(0), |sum, it| self.0.binary(LLVMAdd, sum, term(it)))
     }
 
-    /// The summed distances of the fields of two words. If `is_masked`, a 0 in `b` does not count.
+    /// The sum of absolute differences of the fields of two words. If `is_masked`, a 0 in `b` is skipped.
     fn distances(&self, a: Value, b: Value, width: u32, is_masked: bool) -> Value {
         let builder = self.0;
         self.sum_over(32 / width, |index| {
@@ -100,7 +100,8 @@ impl PackedWords<'_> {
         })
     }
 
-    /// Adds to each short of `sums` the distances of `word` from four bytes, one further on each time.
+    /// Quad SAD: adds to each short of `sums` the SAD of `word` and a four-byte window that slides along
+    /// `bytes`.
     fn windows(&self, bytes: Value, word: Value, sums: Value, is_masked: bool) -> Value {
         let builder = self.0;
         self.sum_over(4, |index| {

@@ -1,14 +1,21 @@
-//! Where OpenCL's built-in functions come from.
+//! OpenCL's built-in functions. No one library has them all, and all correct, so several providers are
+//! tried in order.
 //!
-//! This file has the providers, in their order. `queries` puts ids and sizes in place of the calls
-//! that ask for them, as `work_item` builds them for each back end, and `fences` does so for fences.
-//! `sources` has the built-ins that are written in OpenCL C, `intrinsics` those that LLVM has too, and
-//! `overloads` those that a namesake stands in for. `libclc` cuts the rest out of that library, and
-//! `patches` corrects it. `folds` limits what the optimiser makes of their calls, and `expansions`
-//! has the intrinsics that are expanded after it.
-//! `media` says what AMD's instructions for bytes and bit fields compute, and `images` makes
-//! the functions on images cheap.
-//! `mangle` reads and writes the functions' names, and `tests` calls every one that clang declares.
+//! The providers:
+//! - `queries`: the work-item functions, which `work_item` builds for each back end.
+//! - `sources`: built-ins written in OpenCL C.
+//! - `intrinsics`: built-ins that are LLVM intrinsics.
+//! - `overloads`: built-ins defined by another overload of the same name.
+//! - `libclc`: the rest, with the corrections in `patches`.
+//! - `fences`: memory fences.
+//!
+//! The other parts:
+//! - `folds`: limits how the optimiser folds calls of built-ins.
+//! - `expansions`: expands intrinsics after the optimiser.
+//! - `images`: optimises the image functions.
+//! - `media`: the semantics of AMD's byte and bit-field instructions.
+//! - `mangle`: parses and builds mangled names.
+//! - `tests`: checks that every built-in that clang declares is provided.
 
 pub(crate) mod expansions;
 mod fences;
@@ -58,7 +65,7 @@ pub(crate) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<(), Err
     let mut asked = vec![HashSet::new(); PROVIDERS.len()];
     loop {
         let undefined = undefined_names(module);
-        // What one provider brings may call for any other, so each turn starts from the first.
+        // A provided function may call any other, so each iteration starts again from the first provider.
         let next = PROVIDERS
             .iter()
             .zip(&mut asked)
@@ -68,7 +75,7 @@ pub(crate) fn provide(target: &Optimizer, module: &Module<'_>) -> Result<(), Err
                 (!names.is_empty()).then_some((provider, names))
             });
         let Some((provider, names)) = next else {
-            upgrade::intrinsics::respell(module, target.processor());
+            upgrade::intrinsics::translate(module, target.processor());
             folds::restrict(target, module, &own);
             return Ok(());
         };
@@ -82,8 +89,8 @@ fn undefined_names(module: &Module<'_>) -> Vec<String> {
     names
 }
 
-/// Whether `symbol` takes a type that LLVM has no arithmetic for on the device. No chip has halves.
-fn takes_foreign_type(target: &Optimizer, symbol: Symbol<'_>) -> bool {
+/// Whether `symbol` takes a type that the device emulates in software. No chip has half arithmetic.
+fn takes_emulated_type(target: &Optimizer, symbol: Symbol<'_>) -> bool {
     symbol.takes(HALF) || symbol.takes(DOUBLE) && !target.can(Abilities::FP64)
 }
 

@@ -1,4 +1,4 @@
-//! Built-ins that another overload of the same name can stand in for.
+//! Built-ins that are defined by calling another overload of the same name.
 
 use inkwell::module::Module;
 
@@ -9,7 +9,7 @@ use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::toolchain::linked::LLVM_VERSION;
 use crate::transforms::optimizer::Optimizer;
 
-/// The functions of real numbers that treat each lane by itself.
+/// The floating-point functions that work on each lane independently.
 const LANEWISE: &str = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt clamp \
     cos cosh cospi degrees erf erfc exp exp10 exp2 expm1 fdim fma fmod fract frexp hypot ilogb ldexp lgamma \
     lgamma_r log log10 log1p log2 logb maxmag minmag mix modf nan nextafter pow pown powr radians remainder \
@@ -17,7 +17,7 @@ const LANEWISE: &str = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi a
 
 const GEOMETRIC: &str = "cross distance dot length normalize";
 
-/// The functions that only move numbers, less any number of lanes at the end of the name.
+/// The functions that only move data, without any lane count at the end of the name.
 const MOVING: &str = "async_work_group_copy async_work_group_strided_copy bitselect prefetch select \
     shuffle vload vstore";
 
@@ -37,19 +37,19 @@ pub(super) fn provide(
             continue;
         };
         let name = symbol.name;
-        let is_foreign = super::takes_foreign_type(target, symbol);
+        let is_emulated = super::takes_emulated_type(target, symbol);
         let is_lanewise = is_among(LANEWISE, name);
         if is_lanewise && overload.result.lanes().is_some() {
-            let is_ours = sources::offers(Symbol::parse(&overload.scalar()));
+            let is_in_sources = sources::offers(Symbol::parse(&overload.scalar()));
             // libclc 19 lacks some of its overloads on doubles.
             let is_missing = LLVM_VERSION < 22 && name == "smoothstep" && symbol.takes(DOUBLE);
-            if is_ours || is_foreign || is_missing {
+            if is_in_sources || is_emulated || is_missing {
                 super::define(function, |builder| overload.by_lane(builder));
             }
         } else if symbol.takes(HALF) && (is_lanewise || is_among(GEOMETRIC, name)) {
             super::define(function, |builder| Some(overload.by_floats(builder)));
         } else if is_among(MOVING, name.trim_end_matches(|c: char| c.is_ascii_digit()))
-            && (is_foreign || overload.copies_triples())
+            && (is_emulated || overload.copies_triples())
         {
             super::define(function, |builder| Some(overload.by_integers(builder)));
         }
@@ -66,15 +66,16 @@ struct Overload<'a> {
 }
 
 impl<'a> Overload<'a> {
-    /// `None` if it is declared with other types than its name says.
+    /// `None` if its declared types differ from those in its mangled name.
     fn of(function: Function, symbol: Symbol<'a>) -> Option<Overload<'a>> {
         let (types, parameters) = (symbol.types()?, function.parameters());
         let agree = |(named, parameter): (&MangledType, &Value)| match named.pointer.is_empty() {
             true => named.lanes == parameter.ty().lanes(),
             false => parameter.ty().space().is_some(),
         };
-        let is_sound = types.len() == parameters.len() && types.iter().zip(&parameters).all(agree);
-        is_sound.then(|| Overload {
+        let is_consistent =
+            types.len() == parameters.len() && types.iter().zip(&parameters).all(agree);
+        is_consistent.then(|| Overload {
             name: symbol.name,
             types,
             parameters,
@@ -82,12 +83,12 @@ impl<'a> Overload<'a> {
         })
     }
 
-    fn namesake(&self, change: impl Fn(MangledType) -> MangledType) -> String {
+    fn symbol_with(&self, change: impl Fn(MangledType) -> MangledType) -> String {
         mangle::overload(self.name, self.types.iter().cloned().map(change))
     }
 
     fn scalar(&self) -> String {
-        self.namesake(|ty| MangledType { lanes: None, ..ty })
+        self.symbol_with(|ty| MangledType { lanes: None, ..ty })
     }
 
     /// OpenCL copies a vector of three as one of four.
@@ -135,17 +136,17 @@ impl<'a> Overload<'a> {
         Some(result)
     }
 
-    /// A float has over twice the digits of a half, so little more than the last rounding shows.
+    /// A float has over twice a half's precision, so the error is little more than the final rounding.
     fn by_floats(&self, builder: &Builder) -> Value {
-        let namesake = self.namesake(|ty| ty.replacing(HALF, FLOAT));
+        let callee = self.symbol_with(|ty| ty.replacing(HALF, FLOAT));
         let widened = |ty: Type| ty.with_scalar(builder.float());
-        self.forward(builder, &namesake, widened, |value, ty| {
+        self.forward(builder, &callee, widened, |value, ty| {
             builder.resize_float(value, ty)
         })
     }
 
     fn by_integers(&self, builder: &Builder) -> Value {
-        let namesake = self.namesake(|ty| MangledType {
+        let callee = self.symbol_with(|ty| MangledType {
             lanes: if self.copies_triples() {
                 ty.lanes.map(|_| 4)
             } else {
@@ -154,14 +155,14 @@ impl<'a> Overload<'a> {
             ..ty.replacing(HALF, "s").replacing(DOUBLE, "l")
         });
         let cast = |value, ty| builder.cast(Opcode::LLVMBitCast, value, ty);
-        self.forward(builder, &namesake, |ty| ty.with_bits(ty.bits()), cast)
+        self.forward(builder, &callee, |ty| ty.with_bits(ty.bits()), cast)
     }
 
-    /// Calls `namesake`, which has another type in place of each real one.
+    /// Calls the overload `callee`, converting each floating-point argument and the result.
     fn forward(
         &self,
         builder: &Builder,
-        namesake: &str,
+        callee: &str,
         other: impl Fn(Type) -> Type,
         convert: impl Fn(Value, Type) -> Value,
     ) -> Value {
@@ -175,10 +176,10 @@ impl<'a> Overload<'a> {
         let arguments: Vec<_> = self.parameters.iter().map(pass).collect();
         match self.result.is_real() {
             true => convert(
-                builder.call(namesake, other(self.result), &arguments),
+                builder.call(callee, other(self.result), &arguments),
                 self.result,
             ),
-            false => builder.call(namesake, self.result, &arguments),
+            false => builder.call(callee, self.result, &arguments),
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Corrections that are made in libclc's IR, where a wrapper in OpenCL C could not reach the fault.
+//! Patches to libclc's IR, for bugs that a wrapper in OpenCL C cannot fix.
 
 use inkwell::module::Module;
 
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, Predicate, Value};
 
-/// Their results wrap round, but they are written in signed arithmetic, which LLVM takes not to.
+/// Their results must wrap, but libclc writes them in signed arithmetic, where overflow is poison.
 const WRAPPING: [&str; 4] = ["mad_sat", "mad_hi", "mad24", "mul24"];
 
-/// They flush a float below twice the least normal number.
+/// They wrongly flush a result below twice the least normal float.
 const FLUSHING: [&str; 2] = ["pow", "rootn"];
 
 /// The bits of the least normal float.
@@ -38,7 +38,7 @@ fn keep_least_binade(function: Function) {
         };
         let (builder, ty) = (Builder::before(choice), m.ty());
         let bits = builder.bits_of(choice.operand(2));
-        // The true result may be normal where this one is a unit short.
+        // The exact result may be normal where this one is an ulp too small.
         let is_normal = builder.compare(Predicate::LLVMIntSGE, bits, ty.splat(LEAST_NORMAL - 2));
         let is_least = builder.compare(Predicate::LLVMIntEQ, m, ty.splat(-126));
         let normal = builder.intrinsic("smax", &[ty], &[bits, ty.splat(LEAST_NORMAL)]);
@@ -51,7 +51,7 @@ fn keep_least_binade(function: Function) {
     }
 }
 
-/// The `m` of a `select` of words on `m < -125`.
+/// The `m` of a 32-bit `select` on `m < -125`.
 fn tested_exponent(choice: Value) -> Option<Value> {
     let is_select = choice.is_a(Opcode::LLVMSelect) && choice.ty().bits() == 32;
     let test = is_select.then(|| choice.operand(0))?;

@@ -1,8 +1,8 @@
-//! OpenCL's work-item functions, built in place.
+//! OpenCL's work-item functions, expanded inline.
 //!
-//! For many kernels this leaves nothing to open libclc for. On GCN it also saves a 64-bit
-//! multiplication, since the dispatch packet holds a launch's size in 32 bits. libclc's own
-//! answer wrongly past the third dimension, and on GCN ask for registers that Mesa does not set.
+//! Many kernels then need nothing from libclc. On GCN it also saves a 64-bit multiplication, since the
+//! dispatch packet holds the global size in 32 bits. libclc's versions are wrong past the third dimension,
+//! and on GCN read registers that Mesa does not set.
 
 use inkwell::module::Module;
 

@@ -1,4 +1,4 @@
-//! Work-item ids, launch sizes and barriers, as each back end spells them.
+//! Builds work-item ids, launch sizes and barriers with each back end's intrinsics.
 
 use super::mangle::Symbol;
 use crate::description::abi::{LaunchField, LaunchValue};
@@ -65,7 +65,7 @@ pub(crate) fn mangled(name: &str) -> String {
     Symbol::new(name, "j").mangled()
 }
 
-/// Builds the answer to `query`, an `i32`.
+/// Builds the value of `what`, an `i32`.
 pub(crate) fn query(
     builder: &Builder,
     processor: Processor,

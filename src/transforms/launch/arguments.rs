@@ -1,4 +1,4 @@
-//! A kernel's parameters, as Clover passes them.
+//! Kernel parameters, as Clover passes them.
 
 use inkwell::module::Module;
 
@@ -7,7 +7,7 @@ use crate::description::abi::{Abi, Argument, ArgumentKind};
 use crate::llvm::{Function, Layout, ModuleExt, Opcode, Value};
 use crate::transforms::optimizer::Optimizer;
 
-/// Each parameter of `kernel` with its place in the argument buffer.
+/// Each parameter of `kernel`, with its slot in the argument buffer.
 pub(crate) fn placed(kernel: Function, module: &Module<'_>, abi: Abi) -> Vec<(Value, Argument)> {
     let layout = parameters::layout(kernel, module, abi);
     let layout = layout.expect("an earlier stage refuses a kernel that has no layout");
@@ -18,7 +18,7 @@ pub(crate) fn placed(kernel: Function, module: &Module<'_>, abi: Abi) -> Vec<(Va
         .collect()
 }
 
-/// clang makes a sampler a pointer, which on GCN is twice its size.
+/// clang passes a sampler as a pointer, which on GCN is twice as wide as the ABI's sampler.
 pub(crate) fn narrow_samplers(target: &Optimizer, module: &Module<'_>) {
     let types_of = |kernel| {
         let placed = placed(kernel, module, target.processor().abi()).into_iter();

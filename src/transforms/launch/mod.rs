@@ -1,12 +1,13 @@
-//! The launch ABI: makes a module's kernels ones that Mesa's Clover can launch, or says what they need.
+//! The launch ABI: makes kernels launchable by Mesa's Clover, or records what else they require. It is the
+//! same for every back end.
 //!
 //! - `select`: drops the kernels that were not asked for.
 //! - `parameters`: records each kernel's arguments, before any pass changes their types.
 //! - `arguments`, `sections`, `stack`: fit samplers, symbols and recursion to the ABI.
 //! - `needs`: a kernel's runtime requirements; `null_tests` finds one of them.
-//! - `notes`: figures that are known only once there is code.
+//! - `notes`: values that are known only after code generation.
 //! - `description`: the section that states all this in the object.
-//! - `rules`: checks the object against Mesa's loader.
+//! - `rules`: checks the object against the device's limits and Mesa's loader.
 
 pub(crate) mod arguments;
 pub(crate) mod description;

@@ -1,4 +1,4 @@
-//! What a function takes from its runtime that Clover does not give.
+//! Runtime requirements: what a function needs from its runtime that Clover does not supply.
 
 use std::collections::HashMap;
 
@@ -11,12 +11,12 @@ use crate::llvm::{self, Function, Layout, ModuleExt, Opcode, Type, Value};
 use crate::transforms::target::Target;
 use crate::transforms::{printf, raw_hazards};
 
-/// The attribute that says what in a kernel's source causes `need`, and the way out.
+/// The attribute that holds the help text for `need`: its cause in the source, and how to avoid it.
 fn advice_key(need: Need) -> String {
     format!("radeon-target-advice-{}", need.name())
 }
 
-/// Notes the causes of needs on each kernel, while its instructions still have their source lines.
+/// Records the cause of each requirement on its kernel, before the source lines are stripped.
 pub(crate) fn explain(target: &Target, module: &Module<'_>) {
     for kernel in module.kernels() {
         let arguments = parameters::layout(kernel, module, target.processor().abi()).ok();
@@ -41,7 +41,7 @@ pub(crate) fn explain(target: &Target, module: &Module<'_>) {
     }
 }
 
-/// Notes a need that only the back end can find.
+/// Records a requirement that only the back end can find.
 pub(crate) fn note(kernel: Function, need: Need) {
     kernel.set_string_attribute(&noted_key(need), "");
 }
@@ -50,12 +50,13 @@ fn noted_key(need: Need) -> String {
     format!("radeon-target-needs-{}", need.name())
 }
 
-/// What [`explain`] has noted.
+/// The help text that [`explain`] recorded.
 pub(crate) fn advice(kernel: Function, need: Need) -> Option<String> {
     kernel.string_attribute(&advice_key(need))
 }
 
-/// ` at FILE:LINE`, or nothing. The optimiser drops the line of what it moves, so a neighbour may stand in.
+/// ` at FILE:LINE`, or nothing. The optimiser drops the line of an instruction that it moves, so the line
+/// of a user or an operand may be given instead.
 pub(crate) fn cite(instruction: Value) -> String {
     let near = [instruction]
         .into_iter()
@@ -67,7 +68,7 @@ pub(crate) fn cite(instruction: Value) -> String {
     location.map_or_else(String::new, |it| format!(" at {it}"))
 }
 
-/// The needs of each defined function's own instructions.
+/// The requirements of each defined function, not counting its callees.
 pub(crate) fn of_each_function(target: &Target, module: &Module<'_>) -> HashMap<Value, Vec<Need>> {
     let abi = target.processor().abi().data();
     // The address of `printf`'s buffer follows the other implicit arguments.
@@ -79,16 +80,16 @@ pub(crate) fn of_each_function(target: &Target, module: &Module<'_>) -> HashMap<
             instructions.filter_map(|it| of_instruction(target, Layout::of(module), passed, it));
         let is_noted = |need: &Need| function.string_attribute(&noted_key(*need)).is_some();
         let needs = needs.chain(Need::ALL.iter().copied().filter(is_noted));
-        let reads_back = raw_hazards::remains(target, function).then_some(Need::UncachedReads);
+        let uncached = raw_hazards::remains(target, function).then_some(Need::UncachedReads);
         let tests_null = advice(function, Need::NonzeroAddresses).map(|_| Need::NonzeroAddresses);
         let embeds = takes_embedded_pointer(function).then_some(Need::EmbeddedPointers);
-        let whole = [reads_back, tests_null, embeds].into_iter().flatten();
+        let whole = [uncached, tests_null, embeds].into_iter().flatten();
         (*function, needs.chain(whole).collect())
     };
     module.definitions().into_iter().map(of_function).collect()
 }
 
-/// Whether a kernel uses a pointer that lies within an argument which is passed by value.
+/// Whether a kernel uses a pointer that is a member of a by-value argument.
 fn takes_embedded_pointer(kernel: Function) -> bool {
     fn has_pointer(ty: Type) -> bool {
         ty.scalar().space().is_some() || ty.members().into_iter().any(has_pointer)
@@ -107,7 +108,7 @@ fn takes_embedded_pointer(kernel: Function) -> bool {
         })
 }
 
-/// `passed` is how many bytes of implicit arguments follow a kernel's own.
+/// `passed` is the size in bytes of the implicit arguments that follow the kernel's own.
 fn of_instruction(target: &Target, data: Layout, passed: u32, instruction: Value) -> Option<Need> {
     if makes_on_chip_pointer_generic(instruction) {
         return Some(Need::Apertures);
@@ -141,8 +142,8 @@ pub(crate) fn makes_on_chip_pointer_generic(instruction: Value) -> bool {
     is_cast(instruction) && instruction.is_used() || instruction.operands().any(holds_cast)
 }
 
-/// Whether `pointer`, which leads to `fields`, is used at a constant offset as if others were there:
-/// past `end`, or for an integer that is narrower than any of theirs.
+/// Whether the code reads implicit arguments other than `fields`, to which `pointer` points: at a constant
+/// offset past `end`, or as an integer narrower than any field.
 fn reads_beyond(pointer: Value, fields: &[LaunchField], end: u32, data: Layout) -> bool {
     let is_narrow = |user: &Value| {
         user.is_a(Opcode::LLVMLoad)
@@ -164,7 +165,7 @@ fn reads_beyond(pointer: Value, fields: &[LaunchField], end: u32, data: Layout) 
                 .element_type()
                 .zip(user.operands().nth(1).and_then(Value::as_int));
             let step = step.map(|(ty, count)| count.saturating_mul(data.size(ty) as i64));
-            // In code that nothing reaches, an address may be made from itself.
+            // In unreachable code a `getelementptr` may be its own operand.
             let step = step.filter(|&step| step > 0);
             pending.extend(step.map(|step| (user, offset.saturating_add(step))));
         }

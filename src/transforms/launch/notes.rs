@@ -1,4 +1,4 @@
-//! Figures of a kernel's launch that are known only once it has code.
+//! Launch parameters of a kernel that are known only after code generation.
 
 use std::collections::HashMap;
 
@@ -12,9 +12,9 @@ use crate::transforms::target::Target;
 /// A number that is kept as an attribute of a kernel.
 pub(crate) struct KernelNote(&'static str);
 
-/// Where in local memory the kernel's arguments start.
+/// The offset in local memory at which the kernel's local arguments start.
 pub(crate) const LOCAL_BASE: KernelNote = KernelNote("radeon-target-local-base");
-/// The scratch memory that it gets beyond its fixed frames.
+/// The kernel's dynamic stack: its scratch memory beyond the fixed frames.
 pub(crate) const STACK_BYTES: KernelNote = KernelNote("radeon-target-stack-bytes");
 
 impl KernelNote {
@@ -37,7 +37,8 @@ pub(crate) fn paired<'a>(
     module.kernels().into_iter().filter_map(with_code).collect()
 }
 
-/// Where the driver gives each kernel the registers of the first, whether that leaves another no room.
+/// Whether some kernel cannot be launched, on a driver that gives every kernel the register count of the
+/// first.
 pub(crate) fn is_crowded(target: &Target, object: &CompiledObject) -> bool {
     let is_crowded_on =
         |chip| (object.kernels().iter()).any(|it| loader::is_crowded(object, it, chip));

@@ -1,4 +1,4 @@
-//! Kernels that tell a buffer from null, where the driver passes the first buffer's address as 0.
+//! Finds null checks of buffers. These go wrong where the driver passes the first buffer's address as 0.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,7 +9,7 @@ use crate::transforms::provenance::gep_terms;
 use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
 use crate::transforms::target::Target;
 
-/// An instruction that may go wrong if a buffer lies at address 0.
+/// An instruction whose result may be wrong if a buffer is at address 0.
 pub(super) fn find(
     target: &Target,
     kernel: Function,
@@ -20,19 +20,19 @@ pub(super) fn find(
         return None;
     }
     let instructions = kernel.instructions();
-    // Our own back end gives null another value, which leaves only the arguments in doubt.
+    // The direct back end gives null another value, so only the arguments' own values are ambiguous there.
     let mut own = instructions
         .iter()
         .filter(|_| !target.backend.record().remaps_null);
     if let Some(&test) = own.find(|&&it| relies_on_addresses(it, layout)) {
         return Some(test);
     }
-    let origins = PointerOrigins::of(&instructions);
+    let provenance = PointerOrigins::of(&instructions);
     let mut accessing = HashMap::<_, HashSet<_>>::new();
     for instruction in &instructions {
-        // A copy may have no bytes.
+        // A `memcpy` may have length 0, so it does not prove that its pointer is valid.
         for access in instruction.accesses().iter().filter(|it| it.ty.is_some()) {
-            if let PointerOrigin::Parameter(parameter) = origins.get(access.pointer) {
+            if let PointerOrigin::Parameter(parameter) = provenance.get(access.pointer) {
                 accessing
                     .entry(parameter)
                     .or_default()
@@ -45,11 +45,17 @@ pub(super) fn find(
         .filter(|it| matches!(it.1.kind(), ArgumentKind::Global | ArgumentKind::Constant));
     buffers.find_map(|(buffer, _)| {
         let accessing = accessing.remove(&buffer).unwrap_or_default();
-        let is_idle = accessing.is_empty();
-        // Few buffers are tested at all, and the blocks take longer to find.
-        test_of(buffer, &instructions, &origins, None, is_idle)?;
+        let is_unaccessed = accessing.is_empty();
+        // Few buffers are compared at all, so rule that out before the costlier search of the CFG.
+        null_test_of(buffer, &instructions, &provenance, None, is_unaccessed)?;
         let blocks = blocks_if_null(kernel, &accessing);
-        test_of(buffer, &instructions, &origins, Some(&blocks), is_idle)
+        null_test_of(
+            buffer,
+            &instructions,
+            &provenance,
+            Some(&blocks),
+            is_unaccessed,
+        )
     })
 }
 
@@ -57,9 +63,9 @@ fn is_in(pointer: Value, spaces: &[AddressSpace]) -> bool {
     (spaces.iter()).any(|&it| pointer.ty().scalar().space() == Some(llvm::space(it)))
 }
 
-/// Whether it compares a pointer with null, or by order with one that has stepped back.
+/// Whether it compares a pointer with null, or orders a pointer that has a negative offset.
 fn relies_on_addresses(instruction: Value, layout: Layout) -> bool {
-    let steps_back = |it: Value| {
+    let has_negative_offset = |it: Value| {
         it.is_a(Opcode::LLVMGetElementPtr)
             && gep_terms(layout, it).is_some_and(|(offset, _)| offset.cast_signed() < 0)
     };
@@ -70,13 +76,13 @@ fn relies_on_addresses(instruction: Value, layout: Layout) -> bool {
                 instruction.predicate(),
                 Predicate::LLVMIntEQ | Predicate::LLVMIntNE
             );
-            let has_stepped =
-                steps_back(it) || it.is_a(Opcode::LLVMPHI) && it.operands().any(steps_back);
+            let has_stepped = has_negative_offset(it)
+                || it.is_a(Opcode::LLVMPHI) && it.operands().any(has_negative_offset);
             it.is_zero() || is_ordered && has_stepped
         })
 }
 
-/// The blocks on a path through the kernel that avoids all of `accessing`.
+/// The blocks that may run if a buffer is null: those on a path to an exit that avoids `accessing`.
 fn blocks_if_null(kernel: Function, accessing: &HashSet<Block>) -> HashSet<Block> {
     let mut predecessors = HashMap::from([(kernel.blocks()[0], Vec::new())]);
     let (mut pending, mut ends) = (vec![kernel.blocks()[0]], Vec::new());
@@ -100,26 +106,26 @@ fn blocks_if_null(kernel: Function, accessing: &HashSet<Block>) -> HashSet<Block
     blocks
 }
 
-/// An instruction among `blocks` that compares `buffer` with null or with another buffer, or stores it for
-/// others to do so. If the buffer `is_idle`, so that only its address matters, any comparison of that counts.
-fn test_of(
+/// An instruction in `blocks` that compares `buffer` with null or with another buffer, or lets it escape.
+/// If the buffer is never accessed, only its address matters, and any comparison counts.
+fn null_test_of(
     buffer: Value,
     instructions: &[Value],
-    origins: &PointerOrigins,
+    provenance: &PointerOrigins,
     blocks: Option<&HashSet<Block>>,
-    is_idle: bool,
+    is_unaccessed: bool,
 ) -> Option<Value> {
     use Opcode::*;
     let may_run = |block: Block| blocks.is_none_or(|it| it.contains(&block));
     let (mut pending, mut seen, mut is_stored) = (vec![buffer], HashSet::new(), false);
     while let Some(value) = pending.pop() {
         for user in value.users().into_iter().filter(|it| may_run(it.block())) {
-            let passes_on = match user.opcode() {
-                Some(LLVMICmp) if is_idle || user.operands().any(Value::is_zero) => {
+            let propagates = match user.opcode() {
+                Some(LLVMICmp) if is_unaccessed || user.operands().any(Value::is_zero) => {
                     return Some(user);
                 }
-                // Null would equal the first buffer, so the kernel would miss the path for unequal ones.
-                Some(LLVMICmp) if tells_buffers_apart(user, origins) => {
+                // Null would equal the first buffer, so the kernel would wrongly skip the not-equal path.
+                Some(LLVMICmp) if compares_two_buffers(user, provenance) => {
                     if unequal_successor(user).is_none_or(may_run) {
                         return Some(user);
                     }
@@ -130,7 +136,7 @@ fn test_of(
                     if !is_in(user.operand(1), &[Private]) {
                         return Some(user);
                     }
-                    // Any read of private memory may have it, and any copy take it elsewhere.
+                    // Any load of private memory may return the pointer, and any copy may let it escape.
                     let reads = |it: &&Value| {
                         (it.accesses().iter()).any(|it| !it.writes && is_in(it.pointer, &[Private]))
                     };
@@ -151,14 +157,14 @@ fn test_of(
                 ) => true,
                 _ => false,
             };
-            pending.extend((passes_on && seen.insert(user)).then_some(user));
+            pending.extend((propagates && seen.insert(user)).then_some(user));
         }
     }
     None
 }
 
-/// Whether it tests two addresses for equality that may lie in different buffers.
-fn tells_buffers_apart(comparison: Value, origins: &PointerOrigins) -> bool {
+/// Whether it is an equality test of two pointers that may be in different buffers.
+fn compares_two_buffers(comparison: Value, provenance: &PointerOrigins) -> bool {
     let pointer = |it: Value| {
         if it.is_a(Opcode::LLVMPtrToInt) {
             it.operand(0)
@@ -168,7 +174,7 @@ fn tells_buffers_apart(comparison: Value, origins: &PointerOrigins) -> bool {
     };
     let [left, right] = [0, 1].map(|it| pointer(comparison.operand(it)));
     let is_one_buffer = matches!(
-        (origins.get(left), origins.get(right)),
+        (provenance.get(left), provenance.get(right)),
         (PointerOrigin::Parameter(a), PointerOrigin::Parameter(b)) if a == b
     );
     matches!(
@@ -177,7 +183,7 @@ fn tells_buffers_apart(comparison: Value, origins: &PointerOrigins) -> bool {
     ) && !is_one_buffer
 }
 
-/// Where its only user branches to if the operands differ.
+/// The successor for unequal operands, if the comparison's only user is a branch.
 fn unequal_successor(comparison: Value) -> Option<Block> {
     let [branch] = comparison.users()[..] else {
         return None;

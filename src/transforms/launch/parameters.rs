@@ -1,7 +1,7 @@
-//! Each kernel's parameters as the source gave them.
+//! Each kernel's parameters as the source declared them.
 //!
-//! Rewrites change their types and lose their names, and the module travels as bitcode between
-//! stages. So they are read once, and kept as metadata of the kernel.
+//! Later passes change their types and drop their names, and the module is serialised as bitcode between
+//! stages. So they are read once, and stored as metadata of the kernel.
 
 use inkwell::module::Module;
 
@@ -15,7 +15,7 @@ use crate::transforms::printf;
 /// For each parameter its name, its type's name, its kind, its size and its type's alignment.
 const RECORD: &str = "radeon_target.parameters";
 
-/// What a local pointer is taken to point to where IR does not say: the widest access of the chips.
+/// The alignment assumed for a local pointer that states none: that of the chips' widest access.
 const UNSTATED_ALIGNMENT: u32 = 16;
 
 pub(crate) fn record(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
@@ -37,7 +37,8 @@ pub(crate) fn record(target: &Optimizer, module: &Module<'_>) -> Result<(), Erro
     Ok(())
 }
 
-/// The argument buffer of `kernel`. One that a caller has added to a prepared module is read now.
+/// The argument buffer of `kernel`. A kernel that was added to a prepared module has no record, and its
+/// signature is read instead.
 pub(crate) fn layout(
     kernel: Function,
     module: &Module<'_>,

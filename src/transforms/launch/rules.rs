@@ -1,4 +1,4 @@
-//! Whether the kernels of an object can be launched, and by Clover.
+//! Checks that the kernels of an object can be launched: by any runtime, and by Clover.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,11 +14,11 @@ use crate::object::{CompiledObject, Kernel, LoadError};
 use crate::transforms::attributes::stated_group_items;
 use crate::transforms::target::Target;
 
-/// The work-items of the group that `kernel` must allow, if its registers leave no room for them.
+/// The work-group size that `kernel` must support, if it uses too many registers for that.
 pub(crate) fn unfit_group(target: &Target, kernel: Function, code: &Kernel) -> Option<u32> {
     let items = stated_group_items(target, kernel)?;
     let occupancy = target.chip.occupancy(code.usage(), items);
-    // More than a work-item can have at all is another finding.
+    // Exceeding the limit of a single work-item is reported elsewhere.
     let is_possible = code.registers() <= target.chip.max_registers_per_work_item();
     (is_possible && occupancy.groups() == 0 && occupancy.limit() == OccupancyLimit::Registers)
         .then_some(items)
@@ -31,7 +31,7 @@ pub(crate) fn most_registers(target: &Target, items: u32) -> u32 {
     counts.rfind(|&it| occupancy(it).groups() > 0).unwrap_or(0)
 }
 
-/// What keeps any runtime from launching a kernel.
+/// Reports what would stop any runtime from launching a kernel.
 pub(crate) fn of_kernels(
     target: &Target,
     module: &Module<'_>,
@@ -52,7 +52,7 @@ pub(crate) fn of_kernels(
         });
         let stack = (code.stack_size() > 0 && code.scratch() > most).then(|| {
             let message = format!(
-                "a stack of {} bytes and the fixed frames pass the {most} that scratch memory holds",
+                "a stack of {} bytes and the fixed frames exceed the {most} that scratch memory holds",
                 code.stack_size()
             );
             Diagnostic::error(Cause::PrivateMemory, message).with_help("ask for a smaller stack")
@@ -79,11 +79,11 @@ pub(crate) fn of_kernels(
     findings
 }
 
-/// Holds the object to the rules of Mesa's loader.
+/// Checks the object against the rules of Mesa's loader.
 ///
-/// A Clover binary must keep them all. For any other output a need of a kernel is a warning, since
-/// another runtime may meet it, and what was never meant for Clover is passed over. Any rule that is
-/// broken besides shows a fault of ours or of LLVM's.
+/// A Clover binary must meet them all. For other output a runtime requirement is only a warning, since
+/// another runtime may meet it, and objects that are not meant for Clover are skipped. Any other broken
+/// rule is a bug in this library or in LLVM.
 pub(crate) fn of_loader(
     target: &Target,
     module: &Module<'_>,
@@ -91,7 +91,7 @@ pub(crate) fn of_loader(
     for_clover: bool,
 ) -> Vec<Diagnostic> {
     let mut errors = object.load_errors();
-    // A need explains whatever else is wrong with its kernel.
+    // Report one error for each kernel: a requirement comes first, and explains the others.
     let mut explained = HashSet::new();
     errors.retain(|error| {
         error
@@ -112,13 +112,13 @@ pub(crate) fn of_loader(
             .zip(error.need());
         let advice = cause.and_then(|(&kernel, need)| needs::advice(kernel, need));
         let help = match (&error.rule, error.need()) {
-            (_, Some(need)) => way_round(need),
+            (_, Some(need)) => help_for(need),
             (BrokenRule::NoDriver | BrokenRule::Shader, _) => {
                 "emit an object, for a driver of your own"
             }
             (BrokenRule::Unplaced(_), _) => "pass the local memory as an argument",
             _ if is_relocatable => "do not ask for a relocatable object",
-            _ => "emit a relocatable object, which is not held to Mesa's rules",
+            _ => "emit a relocatable object, to which Mesa's rules do not apply",
         };
         let suits_others = matches!(error.rule, BrokenRule::Needs(_) | BrokenRule::Unplaced(_));
         let severity = match suits_others && !for_clover {
@@ -135,10 +135,10 @@ pub(crate) fn of_loader(
     errors.iter().map(finding).collect()
 }
 
-fn way_round(need: Need) -> &'static str {
+fn help_for(need: Need) -> &'static str {
     match need {
         Need::WritableData => "keep the variable in a buffer, and pass that as an argument",
-        Need::Apertures => "let each pointer lead to one address space only",
+        Need::Apertures => "make each pointer point into one address space only",
         Need::UncachedReads => {
             "write to another buffer than is read, or share through local memory"
         }

@@ -1,4 +1,4 @@
-//! Putting code and tables where Mesa's loaders look for them.
+//! Gives code and constant data the sections and linkage that Mesa's loaders expect.
 
 use inkwell::module::Module;
 
@@ -8,8 +8,8 @@ use crate::transforms::target::Target;
 
 const TEXT: &str = ".text";
 
-/// Where tables lie among the code, LLVM aligns them with whole words of padding, and seeks such an
-/// amount without end after a table of another size.
+/// Pads constant data in `.text` to whole words. LLVM aligns that section with words of padding, and loops
+/// forever after a table of any other size.
 pub(crate) fn pad_tables(target: &Target, module: &Module<'_>) {
     const WORD: u64 = 4;
     if target.processor().abi().data().table_section != TEXT {
@@ -31,9 +31,9 @@ pub(crate) fn tables(module: &Module<'_>) -> impl Iterator<Item = Value> {
     })
 }
 
-/// Clover finds a kernel only in `.text`, by a global symbol, whatever its source says and though
-/// LLVM may think it cold. On TeraScale it
-/// takes every global symbol for a kernel, and no code can name a variable that is left.
+/// Clover finds a kernel only as a global symbol in `.text`, so this overrides the source's section and
+/// LLVM's placement of cold code. On TeraScale Clover takes every global symbol for a kernel, so variables
+/// become internal; no other code could refer to them anyway.
 pub(crate) fn export_kernels(target: &Target, module: &Module<'_>) {
     if target.settings().relocatable {
         return;

@@ -1,4 +1,4 @@
-//! Compiling some of a program's kernels.
+//! Restricts a program to the kernels that were asked for.
 
 use std::collections::HashSet;
 
@@ -9,8 +9,8 @@ use crate::llvm::{CallGraph, Function, ModuleExt};
 use crate::transforms::optimizer::Optimizer;
 use crate::transforms::passes;
 
-/// Drops the other entry points, and all that only they use. One that a chosen kernel calls stays
-/// until it is inlined.
+/// Drops the other entry points, and everything that only they use. An entry point that a chosen kernel
+/// calls stays until it is inlined.
 pub(crate) fn keep_chosen(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let wanted = &target.settings.kernels;
     if wanted.is_empty() {

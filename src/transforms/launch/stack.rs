@@ -8,7 +8,7 @@ pub(crate) fn is_indirect_call(instruction: Value) -> bool {
     (instruction.called()).is_some_and(|it| it.as_function().is_none() && !it.is_inline_asm())
 }
 
-/// OpenCL forbids recursion, so clang promises of every function that it has none.
+/// Removes `norecurse` where it may be false. clang puts it on every function, as OpenCL forbids recursion.
 pub(crate) fn admit_recursion(module: &Module<'_>) {
     let suspects = match module.instructions().into_iter().any(is_indirect_call) {
         true => module.definitions().into_iter().collect(),

@@ -1,12 +1,12 @@
-//! Structs that are passed to a kernel on TeraScale.
+//! Struct arguments of kernels on TeraScale.
 
 use inkwell::module::Module;
 
 use crate::llvm::{Function, ModuleExt, Opcode, Type};
 use crate::transforms::optimizer::Optimizer;
 
-/// clang passes a struct `byref`, for which r600 reads its first word as an address. It becomes an
-/// array of the same size and alignment.
+/// clang passes a struct `byref`, and r600 then reads its first word as an address. This passes it by
+/// value, as an array of the same size and alignment.
 pub(crate) fn pass_structs_by_value(target: &Optimizer, module: &Module<'_>) {
     let words = |(ty, alignment): (Type, Option<u32>)| {
         let alignment = alignment.unwrap_or(ty.alignment(&target.data));

@@ -1,4 +1,4 @@
-//! Atomic operations that become other ones.
+//! Lowers some atomic operations to others.
 
 use inkwell::module::Module;
 
@@ -6,8 +6,8 @@ use crate::description::layout::AddressSpace;
 use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
 
-/// libclc spells `atomic_inc` as an increment that wraps at the largest value. That is a plain
-/// addition, but LLVM would expand it to a compare-and-swap loop, which needs the result.
+/// Lowers atomic increments to additions. libclc writes `atomic_inc` as `uinc_wrap` at the largest value,
+/// which LLVM would expand to a compare-and-swap loop, and that needs the atomic's result.
 pub(crate) fn avoid_loops(module: &Module<'_>) {
     for instruction in module.instructions() {
         let plain = match instruction.rmw_operation() {
@@ -22,8 +22,8 @@ pub(crate) fn avoid_loops(module: &Module<'_>) {
     }
 }
 
-/// An atomic load or store of local memory would be a plain instruction, which the simulator cannot
-/// tell from a race. It becomes an `or` with 0, or an exchange.
+/// Lowers an atomic load of local memory to an `or` with 0, and an atomic store to an exchange. Otherwise
+/// they become plain instructions, which the simulator cannot tell from a data race.
 pub(crate) fn update_local_words(module: &Module<'_>) {
     let local = llvm::space(AddressSpace::Local);
     for instruction in module

@@ -1,4 +1,4 @@
-//! Calls, for back ends that have none, and calls of kernels, which none has.
+//! Inlining: of all calls where the back end has none, and of calls to kernels, which no back end has.
 
 use std::collections::HashMap;
 
@@ -15,8 +15,8 @@ use crate::transforms::passes;
 /// Inlining can double a program's size at each level of calls; past this it would look like a hang.
 const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
 
-/// Hides all but the entry points, so that what they do not use is dropped. This also keeps the body
-/// of a C99 `inline` function, which counts on a definition elsewhere.
+/// Makes everything but the entry points internal, so that unused code is dropped. This also keeps the body
+/// of a C99 `inline` function, which would otherwise need an external definition.
 pub(crate) fn internalize(target: &Optimizer, module: &Module<'_>) {
     let functions = module.definitions();
     let is_library = target.settings.relocatable
@@ -49,13 +49,13 @@ pub(crate) fn internalize(target: &Optimizer, module: &Module<'_>) {
         global.make_internal();
     }
     module.drop_annotations();
-    // Nothing could call a function that is kept so, and Mesa would take it for a kernel.
+    // Nothing could call a function that only `llvm.used` keeps, and Mesa would take it for a kernel.
     if !target.can(Abilities::CALLS) && !is_library {
         module.drop_used_lists();
     }
 }
 
-/// Comes before any other pass, which would take a call of a kernel to be unreachable.
+/// Must run before any LLVM pass, which would treat a call of a kernel as unreachable.
 pub(crate) fn inline_kernels(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let called = || {
         module
@@ -95,7 +95,7 @@ pub(crate) fn within_inlining_limit(target: &Optimizer, graph: &CallGraph) -> Re
             .fold(function.instructions().len() as u64, u64::saturating_add);
         if size > MAX_INLINED_INSTRUCTIONS {
             let message = format!(
-                "with its calls inlined, `{}` passes the limit of {MAX_INLINED_INSTRUCTIONS} instructions",
+                "with its calls inlined, `{}` exceeds the limit of {MAX_INLINED_INSTRUCTIONS} instructions",
                 function.name()
             );
             let error = Diagnostic::error(Cause::Input, message)
@@ -113,7 +113,7 @@ pub(crate) fn within_inlining_limit(target: &Optimizer, graph: &CallGraph) -> Re
     Ok(())
 }
 
-/// Has every function inlined that is not recursive. The optimiser may yet turn the others into loops.
+/// Marks every non-recursive function for inlining. The optimiser may still turn the others into loops.
 fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     let graph = CallGraph::new(module);
     within_inlining_limit(target, &graph)?;
@@ -134,10 +134,10 @@ pub(crate) fn force_inlining(function: Function) {
     function.add_attribute("alwaysinline");
 }
 
-/// Inlines everything where the back end has no calls, or where a generic pointer must be traced,
-/// which works only within a function.
+/// Inlines everything if the back end has no calls, or if address spaces must be inferred, which works only
+/// within a function.
 pub(crate) fn inline_as_needed(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
-    // Even flat instructions reach on-chip memory only by addresses that Mesa does not pass.
+    // Even flat instructions need apertures to reach local and private memory, and Mesa passes none.
     let must_infer = super::pointers::any_generic_access(module)
         && (!target.can(Abilities::FLAT_POINTERS)
             || module
@@ -149,7 +149,7 @@ pub(crate) fn inline_as_needed(target: &Optimizer, module: &Module<'_>) -> Resul
     }
     if must_infer {
         passes::run(target, module, "always-inline,globaldce,function(sroa)")?;
-        // The casts that this leaves dead would look as if they were needed.
+        // The dead casts that this leaves would look like uses of the apertures.
         if super::pointers::infer_spaces(module) {
             passes::run(target, module, "function(adce)")?;
         }

@@ -1,11 +1,11 @@
-//! Rewrites of what a device lacks, whichever back end it gets.
+//! Legalisation that every back end needs: rewrites IR that a device cannot run as it is.
 //!
 //! - `arguments`: passes structs by value.
 //! - `calls`: inlines where there are no calls.
 //! - `pointers`: infers the address spaces of generic pointers.
-//! - `atomics`: turns some atomic operations into others.
-//! - `padding`: packs private memory that lies in registers.
-//! - `swizzles`, `unspecified`: give clang's IR the meaning that OpenCL asks for.
+//! - `atomics`: lowers some atomic operations to others.
+//! - `padding`: packs private memory that is kept in registers.
+//! - `swizzles`, `unspecified`: give clang's IR the semantics that OpenCL requires.
 
 pub(crate) mod arguments;
 pub(crate) mod atomics;

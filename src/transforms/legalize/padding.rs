@@ -1,5 +1,5 @@
-//! Padding between stack slots, on a device that keeps them in registers: aligning a `long16` can
-//! waste 31 registers, and no access there needs more than a word's alignment.
+//! Removes padding between stack slots, on a device that keeps them in registers. Aligning a `long16` can
+//! waste 31 registers, and no access there needs more than word alignment.
 
 use inkwell::module::Module;
 
@@ -12,7 +12,7 @@ pub(crate) fn align_stack_to_words(module: &Module<'_>) {
     let private = Some(llvm::space(AddressSpace::Private));
     for function in module.definitions() {
         let instructions = function.instructions();
-        // An address that is seen as a number shows its alignment, and `memcpy` states its own.
+        // `ptrtoint` can observe a slot's alignment, and `memcpy` states its own.
         let shows_alignment = |instruction: &llvm::Value| {
             let takes_slot = instruction
                 .operands()

@@ -1,7 +1,7 @@
-//! Pointers that were cast out of their address space are traced back to it.
+//! Address space inference: rewrites accesses through generic pointers to use the original space.
 //!
-//! LLVM's `infer-address-spaces` does nothing for r600 and leaves volatile accesses alone, and a
-//! chip without flat instructions needs every one.
+//! LLVM's `infer-address-spaces` does nothing for r600 and skips volatile accesses, but a chip without flat
+//! instructions needs every access rewritten.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,8 +13,8 @@ use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
 use crate::transforms::passes;
 use crate::transforms::target::Target;
 
-/// Bounds the recursion of a rebuild; a longer chain is left, and reported by the check.
-const LONGEST_CHAIN: usize = 1024;
+/// Bounds the recursion of the rewrite. A longer chain is left as it is, and the checks report it.
+const MAX_CHAIN: usize = 1024;
 
 pub(crate) fn any_generic_access(module: &Module<'_>) -> bool {
     let generic = llvm::space(AddressSpace::Generic);
@@ -25,7 +25,7 @@ pub(crate) fn any_generic_access(module: &Module<'_>) -> bool {
         .any(|access| access.space() == generic)
 }
 
-/// As [`infer_spaces`], where no optimiser follows to remove what is left dead.
+/// Runs [`infer_spaces`] and then dead code elimination, for use after the optimiser.
 pub(crate) fn infer_and_sweep(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if infer_spaces(module) {
         passes::run(&target.optimizer, module, "function(adce)")?;
@@ -61,7 +61,7 @@ fn infer_in(function: Function) -> bool {
         let accesses = instruction.accesses();
         let mut moved = false;
         for access in &accesses {
-            if let Some(space) = true_space(&[access.pointer]) {
+            if let Some(space) = inferred_space(&[access.pointer]) {
                 instruction.set_operand(
                     access.operand,
                     rebuilt.pointer(access.pointer, space, instruction),
@@ -73,14 +73,14 @@ fn infer_in(function: Function) -> bool {
             redeclare(instruction, name.split(".p").next().unwrap_or_default());
         } else if instruction.is_a(Opcode::LLVMICmp) {
             let sides = [instruction.operand(0), instruction.operand(1)];
-            if let Some(space) = true_space(&sides) {
+            if let Some(space) = inferred_space(&sides) {
                 let [left, right] = sides.map(|side| rebuilt.pointer(side, space, instruction));
                 let comparison =
                     Builder::before(instruction).compare_like(instruction, left, right);
                 instruction.replace(comparison);
             }
         } else if instruction.is_a(Opcode::LLVMPtrToInt)
-            && let Some(space) = true_space(&[instruction.operand(0)])
+            && let Some(space) = inferred_space(&[instruction.operand(0)])
             && !is_cast_back(instruction)
         {
             instruction.set_operand(
@@ -92,7 +92,7 @@ fn infer_in(function: Function) -> bool {
     !rebuilt.0.is_empty()
 }
 
-/// Whether an address may become a generic pointer again, and so must keep that form.
+/// Whether an integer may be converted back to a generic pointer, and so must keep its generic value.
 fn is_cast_back(address: Value) -> bool {
     let generic = Some(llvm::space(AddressSpace::Generic));
     let (mut pending, mut seen) = (vec![address], HashSet::new());
@@ -107,7 +107,7 @@ fn is_cast_back(address: Value) -> bool {
     false
 }
 
-/// The pointers that `value` is computed from; `None` if it is an origin itself.
+/// The pointers that `value` is computed from; `None` if it is an underlying object itself.
 fn sources(value: Value) -> Option<Vec<Value>> {
     match value.opcode()? {
         Opcode::LLVMAddrSpaceCast | Opcode::LLVMGetElementPtr | Opcode::LLVMFreeze => {
@@ -119,35 +119,35 @@ fn sources(value: Value) -> Option<Vec<Value>> {
     }
 }
 
-/// Where `pointers` may come from, `undef` apart; `None` if the way there is too long.
-pub(crate) fn origins(pointers: &[Value]) -> Option<Vec<Value>> {
+/// The underlying objects of `pointers`, ignoring `undef`; `None` if the chain is too long.
+pub(crate) fn underlying_objects(pointers: &[Value]) -> Option<Vec<Value>> {
     let (mut pending, mut seen, mut found) = (pointers.to_vec(), HashSet::new(), Vec::new());
     while let Some(value) = pending.pop() {
         if seen.insert(value) && !value.is_undef() {
-            value.ty().space().filter(|_| seen.len() <= LONGEST_CHAIN)?;
+            value.ty().space().filter(|_| seen.len() <= MAX_CHAIN)?;
             sources(value).map_or_else(|| found.push(value), |sources| pending.extend(sources));
         }
     }
     Some(found)
 }
 
-/// The one space that all of `pointers` come from, if it is not the one in their type.
-fn true_space(pointers: &[Value]) -> Option<u32> {
+/// The one address space that all of `pointers` come from, if it differs from the one in their type.
+fn inferred_space(pointers: &[Value]) -> Option<u32> {
     let (stated, generic) = (
         pointers[0].ty().space()?,
         llvm::space(AddressSpace::Generic),
     );
-    let is_null = |origin: &Value| origin.is_zero() && origin.ty().space() == Some(generic);
-    let mut spaces = origins(pointers)?
+    let is_null = |object: &Value| object.is_zero() && object.ty().space() == Some(generic);
+    let mut spaces = underlying_objects(pointers)?
         .into_iter()
-        .filter(|origin| !is_null(origin))
-        .filter_map(|origin| origin.ty().space());
+        .filter(|object| !is_null(object))
+        .filter_map(|object| object.ty().space());
     spaces
         .next()
         .filter(|&space| space != stated && space != generic && spaces.all(|other| other == space))
 }
 
-/// Each pointer that has been computed again, by the space that it is now in.
+/// The rewritten pointers, by their original and their new address space.
 #[derive(Default)]
 struct Rebuilt(HashMap<(Value, u32), Value>);
 
@@ -157,7 +157,7 @@ impl Rebuilt {
         if let Some(&known) = self.0.get(&(value, space)) {
             return known;
         }
-        // What is built from constants is folded, and inserted nowhere.
+        // The builder folds constant operands, and then inserts nothing.
         let builder = Builder::before(if value.is_instruction() { value } else { user });
         let ty = builder.pointer(space);
         let new = match value.opcode() {
@@ -197,7 +197,7 @@ impl Rebuilt {
     }
 }
 
-/// Makes `call` one of the intrinsic `stem`, in the form that suits its operands now.
+/// Replaces `call` with a call of the memory intrinsic `stem`, mangled for its current operand types.
 pub(crate) fn redeclare(call: Value, stem: &str) {
     let arguments: Vec<_> = call.operands().take(4).collect();
     let spaces: String = arguments

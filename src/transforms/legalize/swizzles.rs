@@ -1,8 +1,8 @@
 //! Stores to some lanes of a vector in memory, as in `p->xy = v`.
 //!
-//! clang loads the whole vector, replaces those lanes and stores it all, which undoes what another
-//! work-item has written to the other lanes. Only the lanes that change are stored. This runs before
-//! the optimiser, while the load still stands right before the store.
+//! clang loads the whole vector, replaces those lanes and stores it back, which undoes what another
+//! work-item has written to the other lanes. This pass stores only the lanes that change. It runs before
+//! the optimiser, while the load is still directly before the store.
 
 use inkwell::module::Module;
 
@@ -14,7 +14,7 @@ pub(crate) fn narrow_stores(module: &Module<'_>) {
     let (layout, private) = (Layout::of(module), Some(llvm::space(AddressSpace::Private)));
     let blocks = module.definitions().into_iter().flat_map(|it| it.blocks());
     for block in blocks {
-        // The last load, while only changes of lanes follow it.
+        // The last load, if only `insertelement` and `shufflevector` have followed it.
         let mut last_load = None;
         for instruction in block.instructions() {
             if changes_lanes(instruction) {
@@ -54,7 +54,7 @@ fn narrow(store: Value, load: Value) {
         narrow.set_volatile(store.is_volatile());
     }
     store.erase();
-    // No pass would delete a volatile load.
+    // Erase the dead chain here, since no later pass would delete a volatile load.
     let mut pending = vec![vector];
     while let Some(value) = pending.pop() {
         if (value == load || changes_lanes(value)) && !value.is_used() {
@@ -65,19 +65,19 @@ fn narrow(store: Value, load: Value) {
     }
 }
 
-/// The index and value of each lane in which `vector` differs from `load`, if that is only some.
+/// The index and value of each lane in which `vector` differs from `load`; `None` if all or none do.
 fn changed_lanes(builder: &Builder, vector: Value, load: Value) -> Option<Vec<(Value, Value)>> {
     if vector.is_a(LLVMInsertElement) && vector.operand(0) == load {
         return Some(vec![(vector.operand(2), vector.operand(1))]);
     }
-    let lanes = (0..vector.ty().lanes()?).filter_map(|it| Some((it, origin(vector, it)?)));
+    let lanes = (0..vector.ty().lanes()?).filter_map(|it| Some((it, lane_source(vector, it)?)));
     let (kept, changed): (Vec<_>, Vec<_>) = lanes.partition(|&(it, from)| from == (load, it));
     let build = |(index, (from, lane))| (builder.i32(index), builder.member(from, lane));
     (!kept.is_empty() && !changed.is_empty()).then(|| changed.into_iter().map(build).collect())
 }
 
-/// The vector and the lane, or the scalar, from which a lane comes; `None` if it is undefined.
-fn origin(mut value: Value, mut lane: u32) -> Option<(Value, u32)> {
+/// The vector and lane, or the scalar, that a lane is copied from; `None` if it is undefined.
+fn lane_source(mut value: Value, mut lane: u32) -> Option<(Value, u32)> {
     while changes_lanes(value) {
         if value.is_a(LLVMShuffleVector) {
             let chosen = value.shuffle_mask()[lane as usize]? as u32;

@@ -1,9 +1,9 @@
-//! Operations to which OpenCL gives some value, and LLVM none.
+//! Operations whose result OpenCL leaves unspecified, and LLVM makes poison or undefined behaviour.
 //!
-//! A float that overflows an integer is poison in LLVM, which spreads to whatever is computed from
-//! it, the other lanes of a packed vector included. Dividing by zero is undefined behaviour, so the
-//! optimiser deletes the paths that lead there. OpenCL 1.2 (6.2.3.3 and 6.3) leaves only the one
-//! result open. This runs before the optimiser.
+//! A float that overflows an integer is poison in LLVM, which spreads to whatever is computed from it, the
+//! other lanes of a packed vector included. Dividing by zero, or the least integer by -1, is undefined
+//! behaviour, so the optimiser deletes the paths that lead there. OpenCL 1.2 (6.2.3.3 and 6.3) leaves only
+//! the one result open. This runs before the optimiser.
 
 use inkwell::module::Module;
 
@@ -20,7 +20,7 @@ pub(crate) fn define_results(module: &Module<'_>) {
     }
 }
 
-/// A narrow result is converted as a word and cut, since a back end takes its high bits for clear.
+/// A narrow result is converted to 32 bits and truncated, since a back end assumes that it is in range.
 fn freeze_conversion(conversion: Value, opcode: Opcode) {
     let (builder, ty) = (Builder::before(conversion), conversion.ty());
     let wide = builder.cast(

@@ -1,8 +1,9 @@
-//! Appending a record to the buffer.
+//! Builds the code that appends a record to the buffer.
 //!
-//! Clover prints all that lies before the header's position, and does not hold that to the buffer's
-//! size. So a work-item whose record does not fit puts the position back. Until the first of those has
-//! done so every other fails too, with a position past the end, and so a minimum restores it exactly.
+//! Clover prints everything before the header's position, and does not check that against the buffer's
+//! size. So a work-item whose record does not fit restores the position. Until the first such work-item has
+//! done so, every other sees a position past the end and fails too, so an atomic minimum restores it
+//! exactly.
 
 use crate::description::abi::LaunchField;
 use crate::description::device::Processor;
@@ -13,10 +14,10 @@ use crate::llvm::RmwOperation::{
 use crate::llvm::{self, Block, Builder, Opcode, Predicate, Value};
 use crate::runtime::printf::{DROPPED, SIZE_OFFSET};
 
-/// Goes on to the block `full` if there is no room for `words`. Else `builder` stands after their stores.
+/// Branches to `full` if there is no room for `words`. Otherwise stores them, and leaves `builder` there.
 pub(super) fn append(builder: &Builder, processor: Processor, words: &[Value], full: Block) {
     let (header, bytes) = (address(builder, processor), 4 * words.len() as u32);
-    // The header has the size too, but on TeraScale a read of it would have to go past the cache.
+    // The header has the size too, but on TeraScale reading it would require uncached reads.
     let room = builder.i32(processor.abi().data().printf_buffer_bytes);
     let start = builder.sequential_update(LLVMAtomicRMWBinOpAdd, header, builder.i32(bytes));
     let end = builder.binary(Opcode::LLVMAdd, start, builder.i32(bytes));
@@ -40,7 +41,7 @@ pub(super) fn append(builder: &Builder, processor: Processor, words: &[Value], f
     }
 }
 
-/// It follows the other implicit arguments, where any function can reach it.
+/// The buffer's address follows the other implicit arguments, where any function can load it.
 fn address(builder: &Builder, processor: Processor) -> Value {
     let (backend, abi) = (processor.backend(), processor.abi().data());
     let arguments = builder.pointer(backend.implicit_arguments_space);

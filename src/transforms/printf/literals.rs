@@ -1,4 +1,4 @@
-//! The constant strings that a pointer may lead to.
+//! Finds the constant strings that a pointer may point to.
 
 use std::collections::HashSet;
 
@@ -10,20 +10,20 @@ pub(super) struct Literal {
     pub bytes: Vec<u8>,
 }
 
-/// How a pointer may have been made from its variable, beyond being chosen among others.
+/// The operations to look through, besides `select`, `phi` and `freeze`.
 #[derive(Clone, Copy)]
 struct Steps {
     offsets: bool,
-    /// Being read from a constant table of pointers.
+    /// Loads from a constant table of pointers.
     tables: bool,
 }
 
-/// Those to whose start `pointer` may lead; `None` if it may lead elsewhere.
+/// The strings at whose start `pointer` may point; `None` if it may point elsewhere.
 pub(super) fn whole(pointer: Value) -> Option<Vec<Literal>> {
     literals(pointer, false)
 }
 
-/// Those into which `pointer` may lead; `None` if it may lead elsewhere.
+/// The strings into which `pointer` may point; `None` if it may point elsewhere.
 pub(super) fn around(pointer: Value) -> Option<Vec<Literal>> {
     literals(pointer, true)
 }

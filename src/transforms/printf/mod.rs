@@ -1,9 +1,11 @@
-//! `printf`, as records in the buffer that Clover supplies and prints.
+//! Lowers `printf` to records in the buffer that Clover supplies and prints.
 //!
-//! This file replaces the calls and keeps the table of formats. `literals` finds the strings that a
-//! pointer may lead to, `record` makes a format and its words of a call's arguments, and `buffer` builds
-//! the code that appends those. All comes after the optimiser, so a call that is never made costs
-//! nothing, and a format may have come through variables and functions.
+//! This runs after the optimiser, so a dead call costs nothing, and a format may have been passed through
+//! variables and functions. This file replaces the calls and keeps the table of formats.
+//!
+//! - `literals`: finds the strings that a pointer may point to.
+//! - `record`: turns a call's arguments into a format and data words.
+//! - `buffer`: builds the code that appends a record.
 
 mod buffer;
 mod literals;
@@ -21,7 +23,7 @@ use crate::transforms::target::Target;
 use literals::Literal;
 use record::PrintRecord;
 
-/// The module's formats, as metadata of each kernel that prints: their stored form, a byte an operand.
+/// Metadata of each kernel that prints: the module's serialised formats, one byte in each operand.
 const TABLE: &str = "radeon_target.printf";
 
 /// What `printf` is called while the optimiser runs.
@@ -39,7 +41,7 @@ pub(crate) fn prints(kernel: Function) -> bool {
     kernel.metadata(TABLE).is_some()
 }
 
-/// On GCN the optimiser would turn the calls into those of an HSA runtime.
+/// Renames `printf`, which on GCN the optimiser would lower for an HSA runtime.
 pub(crate) fn hide(module: &Module<'_>) {
     if let Some(printf) = undefined(module, "printf") {
         printf.set_name(HIDDEN);
@@ -50,7 +52,7 @@ fn undefined(module: &Module<'_>, name: &str) -> Option<Function> {
     module.undefined().into_iter().find(|it| it.name() == name)
 }
 
-/// Where this leaves the calls, the checks say why.
+/// Lowers the calls. Where that is impossible they stay, and the checks report why.
 pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     let Some(printf) = undefined(module, HIDDEN) else {
         return Ok(());
@@ -72,7 +74,7 @@ pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     }
 
     let (callers, kernels) = (callers(module, printf), module.kernels());
-    // IR that has been through here before may have gained calls since.
+    // IR that was lowered before may have gained calls since.
     let earlier = kernels.iter().find(|&&it| prints(it));
     let mut table = earlier.map(|&it| formats(it)).unwrap_or_default();
     let mut errors = Vec::new();
@@ -102,7 +104,7 @@ pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     passes::run(&target.optimizer, module, "always-inline,globaldce")
 }
 
-/// The functions that lead to `printf`.
+/// The functions that call `printf`, directly or not.
 fn callers(module: &Module<'_>, printf: Function) -> Vec<Function> {
     let (graph, mut functions) = (CallGraph::new(module), module.definitions());
     functions.retain(|&function| graph.reachable(function).contains(&printf));
@@ -121,7 +123,7 @@ fn records(call: Value) -> Result<Vec<(Value, PrintRecord)>, String> {
     formats.into_iter().map(record).collect()
 }
 
-/// A float as it was before C made it a double, which may be done in software.
+/// Undoes C's promotion of a float to a double, which may be emulated in software.
 fn unpromoted(argument: Value) -> Value {
     match argument.is_a(Opcode::LLVMFPExt) {
         true => argument.operand(0),
@@ -129,7 +131,7 @@ fn unpromoted(argument: Value) -> Value {
     }
 }
 
-/// Puts in the place of `call` that of a function, yet to be inlined, which writes one of `records`.
+/// Replaces `call` with a call of a new `alwaysinline` function, which writes one of `records`.
 fn replace(
     target: &Target,
     call: Value,

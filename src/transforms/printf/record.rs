@@ -1,7 +1,7 @@
-//! From a format of OpenCL C and its arguments to a format of C and the words of a record.
+//! Converts an OpenCL C format and its arguments to a C format and the words of a record.
 //!
-//! Clover prints the lanes of most vectors wrongly, and `%%` as two signs. So the stored format has a
-//! plain conversion for each lane, of 4 or 8 bytes, and `%c` for a percent sign.
+//! Clover prints the lanes of most vectors wrongly, and `%%` as two signs. So the stored format has a plain
+//! conversion for each lane, of 4 or 8 bytes, and `%c` for a percent sign.
 
 use super::{literals, unpromoted};
 use crate::llvm::{Builder, Opcode, Predicate, Type, Value};
@@ -28,7 +28,7 @@ enum PrintKind {
         bits: u32,
         is_signed: bool,
     },
-    /// For each variable that it may lie in: that, its size, and its place among the strings.
+    /// Each variable that it may point into, with its size and its offset among the strings.
     String(Vec<(Value, u32, u32)>),
 }
 
@@ -85,8 +85,8 @@ impl PrintRecord {
                     let value = builder.resize_lanes(number(builder, lane()), bits, is_signed);
                     builder.resize_lanes(value, 8 * size, is_signed)
                 }
-                PrintKind::String(ref homes) => {
-                    words.extend([self.place_of(builder, lane(), homes), builder.i32(0)]);
+                PrintKind::String(ref candidates) => {
+                    words.extend([self.place_of(builder, lane(), candidates), builder.i32(0)]);
                     continue;
                 }
             };
@@ -99,8 +99,13 @@ impl PrintRecord {
         words
     }
 
-    /// Builds the offset of a string in the format's own. A null one gets the NUL that ends the format.
-    fn place_of(&self, builder: &Builder, string: Value, homes: &[(Value, u32, u32)]) -> Value {
+    /// Builds the offset of a string among the format's strings. Null gets the NUL that ends the format.
+    fn place_of(
+        &self,
+        builder: &Builder,
+        string: Value,
+        candidates: &[(Value, u32, u32)],
+    ) -> Value {
         let first = syntax::until_nul(&self.format.strings).len() as u32;
         let address = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, builder.int(32));
         let choose = |otherwise, &(variable, size, place): &(Value, u32, u32)| {
@@ -109,7 +114,7 @@ impl PrintRecord {
             let offset = builder.binary(Opcode::LLVMAdd, within, builder.i32(first + place));
             builder.select(is_there, offset, otherwise)
         };
-        homes.iter().fold(builder.i32(first), choose)
+        candidates.iter().fold(builder.i32(first), choose)
     }
 }
 
@@ -121,7 +126,7 @@ fn number(builder: &Builder, value: Value) -> Value {
     }
 }
 
-/// How to store each lane of `argument`, and in how many bytes; or else what it should have been.
+/// How to store each lane of `argument`, and in how many bytes. The error is the expected type.
 fn kind_of(
     conversion: &Conversion,
     argument: Value,
@@ -139,12 +144,12 @@ fn kind_of(
         's' => {
             let literals = literals::around(argument)
                 .ok_or("a string literal, or one of the program's constant strings")?;
-            let homes = literals.into_iter().map(|it| {
+            let candidates = literals.into_iter().map(|it| {
                 let place = strings.len() as u32;
                 strings.extend(it.bytes.iter().chain(&[0]));
                 (it.variable, it.bytes.len() as u32, place)
             });
-            Ok((PrintKind::String(homes.collect()), 8))
+            Ok((PrintKind::String(candidates.collect()), 8))
         }
         _ if conversion.is_float() => match has_lanes && is_float(ty.scalar()) {
             true => Ok((PrintKind::Float, size(ty.bits()))),

@@ -1,13 +1,13 @@
 //! A kernel's reads and writes of global memory, and the points at which its work-items synchronise.
 //!
-//! Any two parameters may be one buffer, unless either is `noalias` or an image: OpenCL does not let a
-//! kernel both read and write one image. Nor does it let a kernel write what it reads as `constant`.
+//! Any two parameters may alias, unless one is `noalias` or an image: OpenCL does not let a kernel both
+//! read and write one image. Nor does it let a kernel write what it reads as `constant`.
 
 use std::collections::HashMap;
 
 use inkwell::module::Module;
 
-use super::flow::KernelFlow;
+use super::cfg::Cfg;
 use crate::description::abi::ArgumentKind;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Builder, Function, Layout, ModuleExt, Opcode, PointerUse, Value};
@@ -16,22 +16,22 @@ use crate::transforms::optimizer::Optimizer;
 use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
 use crate::transforms::target::Target;
 
-/// The attribute of a barrier's call that need not order global memory.
+/// Marks a call of a barrier that need not order global memory.
 const LOCAL_ONLY: &str = "radeon-target-local-barrier";
 const CLK_LOCAL_MEM_FENCE: i64 = 1;
 
-/// The lowest bit stands for the parameters that may alias. The others have a bit each, which distant
-/// ones share.
+/// A set of alias classes. Bit 0 is the class of all parameters that may alias. Every other parameter has
+/// its own bit, modulo 63.
 type BufferSet = u64;
 
 #[derive(Clone, Copy)]
 pub(super) struct GlobalAccess {
     pub instruction: Value,
     pub usage: PointerUse,
-    /// The one from which its pointer is derived.
+    /// The parameter that its pointer is derived from.
     pub parameter: Option<usize>,
     pub buffers: BufferSet,
-    /// The most that it reaches.
+    /// An upper bound on its size.
     pub bytes: i64,
 }
 
@@ -50,21 +50,21 @@ impl GlobalAccess {
         }
     }
 
-    /// Whether it is aligned to its size, so that two such of one size cannot overlap in part.
-    pub fn is_whole(&self) -> bool {
+    /// Two naturally aligned accesses of one size are either at one address or disjoint.
+    pub fn is_naturally_aligned(&self) -> bool {
         self.bytes <= self.alignment().into()
     }
 }
 
-/// What a work-item has passed since a write. Each includes those before it.
+/// The strongest synchronisation that a work-item has passed since a write, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Synchronization {
     None,
     /// A barrier that orders only local memory.
     LocalBarrier,
-    /// After this it may read what its group wrote before.
+    /// After this a work-item may read what its group wrote before.
     Barrier,
-    /// A fence, or an atomic that may be a lock. It may be paired with any other.
+    /// A fence, or an atomic that may be a lock. It may synchronise with any other.
     Fence,
 }
 
@@ -74,7 +74,7 @@ pub(super) enum MemoryEvent {
 }
 
 pub(super) struct KernelAccesses {
-    pub flow: KernelFlow,
+    pub cfg: Cfg,
     pub events: HashMap<Block, Vec<MemoryEvent>>,
 }
 
@@ -97,7 +97,7 @@ pub(crate) fn mark_local_barriers(target: &Optimizer, module: &Module<'_>) {
 
 impl KernelAccesses {
     pub fn of(target: &Target, module: &Module<'_>, kernel: Function) -> KernelAccesses {
-        let (layout, origins) = (
+        let (layout, provenance) = (
             Layout::of(module),
             PointerOrigins::of(&kernel.instructions()),
         );
@@ -115,7 +115,7 @@ impl KernelAccesses {
         };
         let numbers: HashMap<_, _> = kernel.parameters().into_iter().zip(0..).collect();
         let access = |instruction: Value, usage: PointerUse| {
-            let parameter = match origins.get(usage.pointer) {
+            let parameter = match provenance.get(usage.pointer) {
                 PointerOrigin::Parameter(parameter) => Some(numbers[&parameter]),
                 _ => None,
             };
@@ -130,19 +130,19 @@ impl KernelAccesses {
             })
         };
         let of_instruction = |instruction: Value| {
-            // A copy lists its write first, and makes it last.
+            // A `memcpy` lists its write first, but reads first.
             let uses = instruction.accesses().into_iter().rev();
             let global = uses.filter(|it| it.space() == llvm::space(AddressSpace::Global));
             let synchronizes = synchronization(target, instruction).map(MemoryEvent::Synchronize);
             (synchronizes.into_iter()).chain(global.map(move |it| access(instruction, it)))
         };
-        let flow = KernelFlow::of(kernel);
+        let cfg = Cfg::of(kernel);
         let of_block = |&block: &Block| {
             let events = block.instructions().into_iter().flat_map(of_instruction);
             (block, events.collect())
         };
-        let events = flow.blocks.iter().map(of_block).collect();
-        KernelAccesses { flow, events }
+        let events = cfg.blocks.iter().map(of_block).collect();
+        KernelAccesses { cfg, events }
     }
 
     pub fn in_block(&self, block: Block) -> impl Iterator<Item = &GlobalAccess> {
@@ -153,12 +153,12 @@ impl KernelAccesses {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &GlobalAccess> {
-        self.flow.blocks.iter().flat_map(|&it| self.in_block(it))
+        self.cfg.blocks.iter().flat_map(|&it| self.in_block(it))
     }
 
     /// The reads that may follow a write to their buffer, at whatever address.
-    pub fn suspects(&self) -> Vec<&GlobalAccess> {
-        let entry = self.flow.blocks[0];
+    pub fn reads_after_writes(&self) -> Vec<&GlobalAccess> {
+        let entry = self.cfg.blocks[0];
         let (mut pending, mut written_before) = (vec![entry], HashMap::from([(entry, 0)]));
         while let Some(block) = pending.pop() {
             let writes = self.in_block(block).filter(|it| it.usage.writes);
@@ -181,7 +181,7 @@ impl KernelAccesses {
                 !access.usage.writes && written & access.buffers != 0
             })
         };
-        self.flow.blocks.iter().flat_map(of_block).collect()
+        self.cfg.blocks.iter().flat_map(of_block).collect()
     }
 }
 

@@ -1,13 +1,13 @@
-//! Each address of a kernel as a polynomial in what the kernel cannot know.
+//! Each address in a kernel as a polynomial in unknown values, much as in LLVM's scalar evolution.
 //!
-//! A value that an outermost loop steps evenly is written with the number of the loop's *round*. Two
-//! parameters are either one buffer or apart, since OpenCL does not define a write to sub-buffers that
-//! overlap. So addresses are compared as if all parameters were one.
+//! An induction variable of an outermost loop is expressed in the loop's iteration number. Two parameters
+//! are either the same buffer or disjoint, since OpenCL does not define a write to overlapping sub-buffers.
+//! So addresses are compared as if all parameters were the same buffer.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::flow::{FlowRegion, KernelFlow};
+use super::cfg::{Cfg, Scc};
 use super::polynomial::Polynomial;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Function, Layout, Opcode, Value, ValueKind};
@@ -17,36 +17,36 @@ use crate::transforms::target::Target;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum AddressUnknown {
-    /// Where the buffer starts.
+    /// The base address of the buffer.
     Buffer,
     Value(Value),
-    /// How often a loop has come back to this, its first block.
-    Round(Block),
+    /// The iteration number of the loop with this header.
+    Iteration(Block),
 }
 
 pub(super) struct KernelAddresses<'a> {
     target: &'a Target,
     layout: Layout,
-    flow: &'a KernelFlow,
-    /// The most work-items of a group along each dimension.
+    cfg: &'a Cfg,
+    /// The largest work-group size in each dimension.
     group_size: [u64; 3],
     unknowns: Vec<AddressUnknown>,
     numbers: HashMap<AddressUnknown, usize>,
-    /// In these, each phi is an unknown.
+    /// The polynomial of each instruction, with phis left as unknowns.
     computed: HashMap<Value, Polynomial>,
-    /// The loop in which a value may change.
-    changing: HashMap<Value, FlowRegion>,
-    /// The instructions that give all work-items of a group one value.
+    /// For each value that is not loop-invariant, its loop.
+    changing: HashMap<Value, Scc>,
+    /// The instructions that are uniform across a work-group.
     uniform: HashSet<Value>,
 }
 
 impl<'a> KernelAddresses<'a> {
-    pub fn of(target: &'a Target, kernel: Function, flow: &'a KernelFlow, layout: Layout) -> Self {
+    pub fn of(target: &'a Target, kernel: Function, cfg: &'a Cfg, layout: Layout) -> Self {
         let largest = target.chip.max_work_group_size().into();
         let mut this = KernelAddresses {
             target,
             layout,
-            flow,
+            cfg,
             group_size: required_size(kernel)
                 .unwrap_or([largest; 3])
                 .map(|it| it.clamp(1, largest)),
@@ -56,17 +56,17 @@ impl<'a> KernelAddresses<'a> {
             changing: HashMap::new(),
             uniform: HashSet::new(),
         };
-        for &block in &flow.blocks {
-            let within = flow.region(block).filter(|it| it.is_loop);
+        for &block in &cfg.blocks {
+            let within = cfg.scc(block).filter(|it| it.is_loop);
             for value in block.instructions() {
                 let changes = |it: Value| this.changing.get(&it).copied() == within;
-                if let Some(region) = within
-                    && (!this.follows_from_operands(value) || value.operands().any(changes))
+                if let Some(scc) = within
+                    && (!this.is_pure(value) || value.operands().any(changes))
                 {
-                    this.changing.insert(value, region);
+                    this.changing.insert(value, scc);
                 }
-                if this.follows_from_operands(value)
-                    && value.called().is_none_or(|it| this.describes_group(it))
+                if this.is_pure(value)
+                    && value.called().is_none_or(|it| this.is_uniform_query(it))
                     && value.operands().all(|it| this.is_uniform_value(it))
                 {
                     this.uniform.insert(value);
@@ -85,7 +85,7 @@ impl<'a> KernelAddresses<'a> {
         unknowns.sort_unstable();
         unknowns.dedup();
         let address = unknowns.into_iter().fold(plain, |address, unknown| {
-            let stepped = (self.progression(unknown)).map(|it| address.substituted(unknown, &it));
+            let stepped = (self.induction(unknown)).map(|it| address.substituted(unknown, &it));
             stepped.filter(Polynomial::is_small).unwrap_or(address)
         });
         let buffer = Polynomial::unknown(self.number(AddressUnknown::Buffer));
@@ -95,27 +95,27 @@ impl<'a> KernelAddresses<'a> {
         }
     }
 
-    /// The unknown of `address` that counts the rounds of `region`, and the block that begins each.
-    pub fn round_in(&self, address: &Polynomial, region: FlowRegion) -> Option<(usize, Block)> {
+    /// The unknown of `address` that is an iteration number of `scc`, and that loop's header.
+    pub fn iteration_in(&self, address: &Polynomial, scc: Scc) -> Option<(usize, Block)> {
         address
             .unknowns()
             .find_map(|number| match self.unknowns[number] {
-                AddressUnknown::Round(head) if self.changes_in(number, region) => {
+                AddressUnknown::Iteration(head) if self.changes_in(number, scc) => {
                     Some((number, head))
                 }
                 _ => None,
             })
     }
 
-    /// Whether all work-items of a group have one address in each round.
+    /// Whether `address` is uniform across a work-group in each iteration.
     pub fn is_uniform(&self, address: &Polynomial) -> bool {
         address.unknowns().all(|it| match self.unknowns[it] {
             AddressUnknown::Value(value) => self.is_uniform_value(value),
-            AddressUnknown::Buffer | AddressUnknown::Round(_) => true,
+            AddressUnknown::Buffer | AddressUnknown::Iteration(_) => true,
         })
     }
 
-    /// A uniform address and the range of what the local ids add to that, if `address` is such a sum.
+    /// Splits `address` into a uniform part and the range of what the local ids add to it, if it can.
     pub fn over_group(&self, address: &Polynomial) -> Option<(Polynomial, RangeInclusive<i64>)> {
         let varying = address.with_any(|it| self.greatest_id(it).is_some());
         let (mut least, mut most) = (0, 0);
@@ -128,16 +128,16 @@ impl<'a> KernelAddresses<'a> {
         self.is_uniform(&uniform).then_some((uniform, least..=most))
     }
 
-    pub fn changes_in(&self, unknown: usize, region: FlowRegion) -> bool {
-        Some(region)
+    pub fn changes_in(&self, unknown: usize, scc: Scc) -> bool {
+        Some(scc)
             == match self.unknowns[unknown] {
                 AddressUnknown::Value(value) => self.changing.get(&value).copied(),
-                AddressUnknown::Round(block) => self.flow.region(block),
+                AddressUnknown::Iteration(block) => self.cfg.scc(block),
                 AddressUnknown::Buffer => None,
             }
     }
 
-    /// Whether an unknown is a size of the launch, and so at least 1.
+    /// Whether an unknown is a global size, local size or group count, and so at least 1.
     pub fn is_size(&self, unknown: usize) -> bool {
         let AddressUnknown::Value(value) = self.unknowns[unknown] else {
             return false;
@@ -147,7 +147,7 @@ impl<'a> KernelAddresses<'a> {
         (value.callee()).is_some_and(|callee| stems.iter().any(|it| callee.name().starts_with(it)))
     }
 
-    /// The greatest value of an unknown that is a local id.
+    /// The largest value of an unknown that is a local id.
     fn greatest_id(&self, unknown: usize) -> Option<i64> {
         let AddressUnknown::Value(value) = self.unknowns[unknown] else {
             return None;
@@ -162,8 +162,8 @@ impl<'a> KernelAddresses<'a> {
         !value.is_instruction() || self.uniform.contains(&value)
     }
 
-    /// Whether a function tells of the launch or of the whole group.
-    fn describes_group(&self, function: Value) -> bool {
+    /// Whether a function is a work-item query with a uniform result.
+    fn is_uniform_query(&self, function: Value) -> bool {
         let (backend, name) = (self.target.processor().backend(), function.name());
         let sizes = [backend.global_size, backend.local_size, backend.group_count];
         (sizes
@@ -172,7 +172,7 @@ impl<'a> KernelAddresses<'a> {
         .any(|it| name.starts_with(it))
     }
 
-    /// The unknown for the parameter to which an address is an offset, if it has just one.
+    /// The unknown for the parameter that an address is based on, if there is exactly one.
     fn base(&self, address: &Polynomial) -> Option<usize> {
         let mut bases = address.unknowns().filter_map(|it| match self.unknowns[it] {
             AddressUnknown::Value(value) if value.ty().space().is_some() => Some((it, value)),
@@ -183,7 +183,7 @@ impl<'a> KernelAddresses<'a> {
             .then_some(number)
     }
 
-    fn follows_from_operands(&self, value: Value) -> bool {
+    fn is_pure(&self, value: Value) -> bool {
         let implicit = self.target.processor().backend().implicit_arguments_space;
         let is_fixed = |space| space == implicit || space == llvm::space(AddressSpace::Constant);
         !value.is_a(Opcode::LLVMPHI) && value.accesses().iter().all(|it| is_fixed(it.space()))
@@ -204,7 +204,7 @@ impl<'a> KernelAddresses<'a> {
         }
     }
 
-    /// Only the low word of a value counts, so it must have a whole one.
+    /// Arithmetic is modulo 2³², so narrower values, which wrap sooner, stay unknowns.
     fn compute(&mut self, value: Value) -> Option<Polynomial> {
         use Opcode::*;
         let has_word = |it: Value| it.ty().space().is_some() || it.ty().int_width() >= Some(32);
@@ -237,29 +237,29 @@ impl<'a> KernelAddresses<'a> {
         })
     }
 
-    /// A phi as its first value plus a step for each round, if it is such a one.
-    fn progression(&mut self, unknown: usize) -> Option<Polynomial> {
+    /// An affine induction variable as its start plus its step times the iteration number.
+    fn induction(&mut self, unknown: usize) -> Option<Polynomial> {
         let AddressUnknown::Value(phi) = self.unknowns[unknown] else {
             return None;
         };
-        let region = *(self.changing.get(&phi)).filter(|_| phi.is_a(Opcode::LLVMPHI))?;
+        let scc = *(self.changing.get(&phi)).filter(|_| phi.is_a(Opcode::LLVMPHI))?;
         let (mut first, mut step) = (None, None);
         for (value, from) in phi.incoming() {
-            let (known, found) = match self.flow.region(from) {
+            let (known, found) = match self.cfg.scc(from) {
                 None => continue,
-                Some(other) if other != region => (&mut first, self.polynomial(value)),
+                Some(other) if other != scc => (&mut first, self.polynomial(value)),
                 Some(_) => {
                     let next = self.polynomial(value);
                     (&mut step, next.minus(&Polynomial::unknown(unknown)))
                 }
             };
-            if found.unknowns().any(|it| self.changes_in(it, region))
+            if found.unknowns().any(|it| self.changes_in(it, scc))
                 || *known.get_or_insert_with(|| found.clone()) != found
             {
                 return None;
             }
         }
-        let round = Polynomial::unknown(self.number(AddressUnknown::Round(phi.block())));
-        Some(first?.plus(&step?.times(&round)))
+        let iteration = Polynomial::unknown(self.number(AddressUnknown::Iteration(phi.block())));
+        Some(first?.plus(&step?.times(&iteration)))
     }
 }

@@ -1,72 +1,73 @@
-//! Whether a read may meet an earlier write, by their addresses.
+//! Dependence analysis: whether a read may overlap an earlier write, by their addresses.
 //!
-//! No address is taken to wrap round, and no work-item to race with another. So until it synchronises,
-//! a work-item can meet only its own writes.
+//! The kernel is assumed to have no data race, so until it synchronises a work-item can read only its own
+//! writes. A sequence of strided addresses is assumed not to wrap around the address space.
 
 use std::ops::Range;
 
 use super::accesses::{GlobalAccess, Synchronization};
 use super::addresses::KernelAddresses;
-use super::flow::FlowRegion;
+use super::cfg::Scc;
 use super::polynomial::Polynomial;
 
-/// The most rounds of a loop for which a written value is kept.
-const MOST_ROUNDS: usize = 4;
+/// The largest dependence distance, in iterations, that is forwarded.
+const MAX_DISTANCE: usize = 4;
 
-pub(super) struct Located {
+pub(super) struct AddressedAccess {
     pub access: GlobalAccess,
     pub address: Polynomial,
 }
 
-/// What lies between a write and a read.
+/// What is known of a path from a write to a read.
 #[derive(Clone, Copy)]
-pub(super) struct Interval {
-    /// That of the write.
-    pub region: FlowRegion,
-    /// The unknown for the round of the write's loop, if its address has that.
-    pub round: Option<usize>,
-    pub is_later_round: bool,
-    /// Whether the read is outside `region`.
-    pub has_left: bool,
+pub(super) struct PathFacts {
+    /// The component of the CFG that holds the write.
+    pub scc: Scc,
+    /// The unknown for the iteration number of the write's loop, if its address depends on that.
+    pub iteration: Option<usize>,
+    pub is_later_iteration: bool,
+    /// Whether the read is outside `scc`.
+    pub has_exited: bool,
     pub passed: Synchronization,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dependence {
     None,
-    /// On the work-item's own writes, at most so many rounds earlier.
+    /// On the work-item's own writes, at most this many iterations earlier.
     Within(usize),
     Any,
 }
 
 pub(super) fn dependence(
     addresses: &KernelAddresses<'_>,
-    write: &Located,
-    read: &Located,
-    interval: Interval,
+    write: &AddressedAccess,
+    read: &AddressedAccess,
+    path: PathFacts,
 ) -> Dependence {
     let pair = AddressPair {
         addresses,
         write: &write.address,
         read: &read.address,
         overlap: 1 - read.access.bytes..write.access.bytes,
-        are_alike: write.access.bytes == read.access.bytes
-            && write.access.is_whole()
-            && read.access.is_whole(),
+        overlap_only_if_equal: write.access.bytes == read.access.bytes
+            && write.access.is_naturally_aligned()
+            && read.access.is_naturally_aligned(),
     };
-    match interval.passed {
+    match path.passed {
         _ if read.access.is_volatile() => Dependence::Any,
-        Synchronization::None => pair.dependence(interval),
+        Synchronization::None => pair.dependence(path),
         Synchronization::LocalBarrier => {
-            // Kernels often name the wrong fence. One that plainly shares a buffer is not left stale.
+            // Kernels often name the wrong fence flag, so one that clearly shares a buffer counts as a
+            // hazard.
             let is_own = write.address == read.address && !addresses.is_uniform(&read.address);
             let is_one_buffer = write.access.parameter == read.access.parameter;
-            match pair.dependence(interval) {
+            match pair.dependence(path) {
                 Dependence::Within(_) if is_one_buffer && !is_own => Dependence::Any,
                 found => found,
             }
         }
-        Synchronization::Barrier if pair.are_apart_in_group(interval) => Dependence::None,
+        Synchronization::Barrier if pair.are_disjoint_in_group(path) => Dependence::None,
         Synchronization::Barrier | Synchronization::Fence => Dependence::Any,
     }
 }
@@ -75,15 +76,15 @@ struct AddressPair<'a> {
     addresses: &'a KernelAddresses<'a>,
     write: &'a Polynomial,
     read: &'a Polynomial,
-    /// They overlap if the read starts so far after the write.
+    /// The accesses overlap if the read's address minus the write's is in this range.
     overlap: Range<i64>,
-    /// Whether they overlap only if they are equal.
-    are_alike: bool,
+    /// Whether the accesses overlap only if their addresses are equal.
+    overlap_only_if_equal: bool,
 }
 
 impl AddressPair<'_> {
-    /// Whether no work-item's read meets the write of any in its group.
-    fn are_apart_in_group(&self, interval: Interval) -> bool {
+    /// Whether no work-item's read overlaps the write of any work-item in its group.
+    fn are_disjoint_in_group(&self, path: PathFacts) -> bool {
         let [write, read] = [self.write, self.read].map(|it| self.addresses.over_group(it));
         let Some(((write, written), (read, wanted))) = write.zip(read) else {
             return false;
@@ -93,16 +94,16 @@ impl AddressPair<'_> {
             read: &read,
             overlap: self.overlap.start + written.start() - wanted.end()
                 ..self.overlap.end + written.end() - wanted.start(),
-            are_alike: false,
+            overlap_only_if_equal: false,
             ..*self
         };
-        // Work-items are in one round only at a barrier within the loop.
-        let round = interval.round.filter(|_| !interval.has_left);
-        of_group.dependence(Interval { round, ..interval }) == Dependence::None
+        // Work-items are known to be in the same iteration only at a barrier inside the loop.
+        let iteration = path.iteration.filter(|_| !path.has_exited);
+        of_group.dependence(PathFacts { iteration, ..path }) == Dependence::None
     }
 
-    fn dependence(&self, interval: Interval) -> Dependence {
-        let changes = |unknown| self.addresses.changes_in(unknown, interval.region);
+    fn dependence(&self, path: PathFacts) -> Dependence {
+        let changes = |unknown| self.addresses.changes_in(unknown, path.scc);
         let [moves, read_moves] = [self.write, self.read].map(|it| it.with_any(changes));
         let gap = (self.read.minus(&read_moves)).minus(&self.write.minus(&moves));
 
@@ -119,36 +120,38 @@ impl AddressPair<'_> {
         if moves.is_zero() {
             return at_once(&gap.plus(&read_moves));
         }
-        let stride = interval.round.and_then(|it| moves.divided_by(it));
+        let stride = path.iteration.and_then(|it| moves.divided_by(it));
         match stride.filter(|it| moves == read_moves && !it.unknowns().any(changes)) {
-            Some(stride) if interval.is_later_round => self.across_rounds(gap, &stride),
+            Some(stride) if path.is_later_iteration => self.across_iterations(gap, &stride),
             Some(_) => at_once(&gap),
             None => Dependence::Any,
         }
     }
 
-    /// `gap` is from the write to the read of the same round, and each round moves both by `stride`.
-    fn across_rounds(&self, mut gap: Polynomial, stride: &Polynomial) -> Dependence {
+    /// `gap` is the read's address minus the write's in one iteration. Each iteration adds `stride` to
+    /// both.
+    fn across_iterations(&self, mut gap: Polynomial, stride: &Polynomial) -> Dependence {
         let unit = stride.terms().fold(0, |all, it| gcd(all, it.1.into()));
-        let steps_clear = self.are_alike || unit >= self.overlap.end.max(1 - self.overlap.start);
-        for rounds in 0..=MOST_ROUNDS {
+        let steps_clear =
+            self.overlap_only_if_equal || unit >= self.overlap.end.max(1 - self.overlap.start);
+        for iterations in 0..=MAX_DISTANCE {
             let next = gap.plus(stride);
             if !self.may_reach(&next, stride) {
-                return match rounds {
+                return match iterations {
                     0 => Dependence::None,
-                    _ => Dependence::Within(rounds),
+                    _ => Dependence::Within(iterations),
                 };
             }
-            // Either the stride is 0, or no earlier round meets the read.
+            // Either the stride is 0, or no earlier iteration overlaps the read.
             if gap.is_zero() && steps_clear {
-                return Dependence::Within(rounds);
+                return Dependence::Within(iterations);
             }
             gap = next;
         }
         Dependence::Any
     }
 
-    /// As [`reaches`] the overlap, for all values that the unknowns can have.
+    /// Whether [`reaches`] holds for the overlap, for some values of the unknowns.
     fn may_reach(&self, start: &Polynomial, step: &Polynomial) -> bool {
         let range = &self.overlap;
         let [constant, constant_step] = [start, step].map(|it| i64::from(it.coefficient(&[])));
@@ -163,7 +166,7 @@ impl AddressPair<'_> {
         }
         let [first, step] = [start, step].map(|it| i64::from(it.coefficient(&size)));
         if constant == 0 {
-            // A larger size only takes each value further from 0.
+            // A larger size only moves each value further from 0.
             return reaches(first, step, range);
         }
         first == 0
@@ -172,7 +175,7 @@ impl AddressPair<'_> {
     }
 }
 
-/// Whether `start`, or that plus a number of `step`s, is in `range`.
+/// Whether `start + n * step` is in `range` for some `n >= 0`.
 fn reaches(start: i64, step: i64, range: &Range<i64>) -> bool {
     let distance = match step.signum() {
         1 => range.start - start,

@@ -1,38 +1,38 @@
-//! Store-to-load forwarding under a comparison of addresses.
+//! Store-to-load forwarding, with the addresses compared at run time.
 //!
-//! Each store that a load may meet keeps its last addresses and values, and the load takes from those
-//! the bytes that they cover. All are kept in stack slots, which LLVM then makes plain values.
+//! Each store that a load may overlap buffers its last few addresses and values, and the load takes from
+//! those the bytes that they cover. The buffers are stack slots, which `mem2reg` then promotes.
 
 use std::collections::{HashMap, HashSet};
 
 use super::accesses::GlobalAccess;
-use super::flow::FlowRegion;
-use super::hazards::RecentWrite;
+use super::cfg::Scc;
+use super::hazards::ForwardedPair;
 use crate::llvm::Opcode::*;
 use crate::llvm::Predicate::{LLVMIntEQ, LLVMIntUGT, LLVMIntULT};
 use crate::llvm::{Builder, Function, Layout, Type, Value};
 
-/// What is kept takes registers, and each comparison instructions.
-const MOST_WORDS: usize = 160;
-const MOST_COMPARISONS: usize = 1024;
+/// Limits on the cost: buffered words take registers, and comparisons take instructions.
+const MAX_WORDS: usize = 160;
+const MAX_COMPARISONS: usize = 1024;
 /// The size of OpenCL's widest vector.
 const WIDEST: i64 = 128;
 
-/// One write of a store. Its fields are stack slots, or what has been loaded from them.
+/// One execution of a store. The fields are stack slots, or the values loaded from them.
 #[derive(Clone, Copy)]
-struct KeptWrite {
-    /// Null until the store is made.
+struct BufferedWrite {
+    /// Null until the store has run.
     address: Value,
-    /// An integer.
+    /// The stored bits, as an integer.
     value: Value,
-    /// Its place among the writes of its loop, where several stores make them.
+    /// A sequence number, which orders the writes of a loop that has several stores.
     time: Option<Value>,
-    region: FlowRegion,
+    scc: Scc,
     store: GlobalAccess,
 }
 
-/// Whether the bytes that one writes can be handed to the other as an integer.
-pub(super) fn can_serve(layout: Layout, write: &GlobalAccess, read: &GlobalAccess) -> bool {
+/// Whether both are plain loads, stores or short copies, whose bytes can be passed as an integer.
+pub(super) fn is_forwardable(layout: Layout, write: &GlobalAccess, read: &GlobalAccess) -> bool {
     let is_plain = |ty: Type| {
         let bits = u64::from(ty.bits()) * u64::from(ty.lanes().unwrap_or(1));
         ty.space().is_some() || bits == 8 * layout.stored_size(ty)
@@ -45,20 +45,20 @@ pub(super) fn can_serve(layout: Layout, write: &GlobalAccess, read: &GlobalAcces
     })
 }
 
-/// Each store with its pairs, and the most writes that one of those needs.
-fn by_store(pairs: &[RecentWrite]) -> impl Iterator<Item = (&[RecentWrite], usize)> {
+/// Groups the pairs by store, each with the deepest buffer that one of its loads needs.
+fn by_store(pairs: &[ForwardedPair]) -> impl Iterator<Item = (&[ForwardedPair], usize)> {
     let stores = pairs.chunk_by(|a, b| a.write.instruction == b.write.instruction);
     stores.map(|pairs| (pairs, pairs.iter().fold(1, |most, it| it.depth.max(most))))
 }
 
-pub(super) fn is_cheap(pairs: &[RecentWrite]) -> bool {
-    let words = |it: &RecentWrite| 1 + (it.write.bytes as usize).div_ceil(4);
+pub(super) fn is_cheap(pairs: &[ForwardedPair]) -> bool {
+    let words = |it: &ForwardedPair| 1 + (it.write.bytes as usize).div_ceil(4);
     let kept = by_store(pairs).map(|(pairs, depth)| depth * words(&pairs[0]));
-    kept.sum::<usize>() <= MOST_WORDS
-        && pairs.iter().map(|it| it.depth).sum::<usize>() <= MOST_COMPARISONS
+    kept.sum::<usize>() <= MAX_WORDS
+        && pairs.iter().map(|it| it.depth).sum::<usize>() <= MAX_COMPARISONS
 }
 
-pub(super) fn keep_values(kernel: Function, layout: Layout, pairs: &[RecentWrite]) {
+pub(super) fn forward_stores(kernel: Function, layout: Layout, pairs: &[ForwardedPair]) {
     let plain = expand_copies(pairs);
     let entry = Builder::before(kernel.blocks()[0].instructions()[0]);
     let slot = |first: Value| {
@@ -66,17 +66,17 @@ pub(super) fn keep_values(kernel: Function, layout: Layout, pairs: &[RecentWrite
         entry.store(first, slot, 4);
         slot
     };
-    let (clock, mut met) = (slot(entry.i32(0)), HashMap::<_, Vec<_>>::new());
+    let (clock, mut buffered) = (slot(entry.i32(0)), HashMap::<_, Vec<_>>::new());
     for (of_store, depth) in by_store(pairs) {
-        let RecentWrite { write, region, .. } = of_store[0];
+        let ForwardedPair { write, scc, .. } = of_store[0];
         let is_alongside =
-            |it: &RecentWrite| it.region == region && it.write.instruction != write.instruction;
-        let is_timed = region.is_loop && pairs.iter().any(is_alongside);
-        let history = Vec::from_iter((0..depth).map(|_| KeptWrite {
+            |it: &ForwardedPair| it.scc == scc && it.write.instruction != write.instruction;
+        let is_timed = scc.is_loop && pairs.iter().any(is_alongside);
+        let history = Vec::from_iter((0..depth).map(|_| BufferedWrite {
             address: slot(write.usage.pointer.ty().zero()),
             value: slot(entry.int(8 * write.bytes as u32).zero()),
             time: is_timed.then(|| slot(entry.i32(0))),
-            region,
+            scc,
             store: write,
         }));
         let store = plain
@@ -85,22 +85,25 @@ pub(super) fn keep_values(kernel: Function, layout: Layout, pairs: &[RecentWrite
         record(store, &history, clock);
         for pair in of_store {
             let recent = &history[depth - pair.depth..];
-            met.entry(pair.read.instruction).or_default().extend(recent);
+            buffered
+                .entry(pair.read.instruction)
+                .or_default()
+                .extend(recent);
         }
     }
     for read in pairs.iter().map(|it| &it.read) {
-        if let Some(met) = met.remove(&read.instruction) {
+        if let Some(buffered) = buffered.remove(&read.instruction) {
             let load = plain
                 .get(&read.instruction)
                 .map_or(read.instruction, |it| it.0);
-            replace(load, layout, &met);
+            replace(load, layout, &buffered);
         }
     }
     plain.into_keys().for_each(Value::erase);
 }
 
-/// Puts before each copy or fill among `pairs` the value that it writes, and a store of that.
-fn expand_copies(pairs: &[RecentWrite]) -> HashMap<Value, (Value, Value)> {
+/// Expands each `memcpy` or `memset` in `pairs` to a value and a store, and returns those.
+fn expand_copies(pairs: &[ForwardedPair]) -> HashMap<Value, (Value, Value)> {
     let accesses = pairs.iter().flat_map(|it| [it.write, it.read]);
     let mut seen = HashSet::new();
     let copies = accesses.filter(|it| it.usage.ty.is_none() && seen.insert(it.instruction));
@@ -118,14 +121,14 @@ fn expand_copies(pairs: &[RecentWrite]) -> HashMap<Value, (Value, Value)> {
     copies.map(expand).collect()
 }
 
-/// Makes `store` the last of its `history`. The others move up, unless it has the last one's address.
-fn record(store: Value, history: &[KeptWrite], clock: Value) {
+/// Pushes `store` onto its `history`. If it has the newest entry's address, it overwrites that entry.
+fn record(store: Value, history: &[BufferedWrite], clock: Value) {
     let (builder, pointer) = (Builder::before(store), store.operand(1));
     let last = history[history.len() - 1];
-    let is_repeated = builder.compare(LLVMIntEQ, recall(&builder, last.address), pointer);
+    let is_repeated = builder.compare(LLVMIntEQ, load_slot(&builder, last.address), pointer);
     for (older, newer) in history.iter().zip(&history[1..]) {
         for (to, from) in older.fields().zip(newer.fields()) {
-            let [stays, moves] = [to, from].map(|it| recall(&builder, it));
+            let [stays, moves] = [to, from].map(|it| load_slot(&builder, it));
             builder.store(builder.select(is_repeated, stays, moves), to, 4);
         }
     }
@@ -134,22 +137,22 @@ fn record(store: Value, history: &[KeptWrite], clock: Value) {
     builder.store(builder.cast(cast, value, bits), last.value, 4);
     builder.store(pointer, last.address, 4);
     if let Some(time) = last.time {
-        let now = builder.binary(LLVMAdd, recall(&builder, clock), builder.i32(1));
+        let now = builder.binary(LLVMAdd, load_slot(&builder, clock), builder.i32(1));
         builder.store(now, clock, 4);
         builder.store(now, time, 4);
     }
 }
 
-fn recall(builder: &Builder, slot: Value) -> Value {
+fn load_slot(builder: &Builder, slot: Value) -> Value {
     builder.load(slot.element_type().expect("it is a stack slot"), slot, 4)
 }
 
-impl KeptWrite {
+impl BufferedWrite {
     fn fields(&self) -> impl Iterator<Item = Value> + use<> {
         [self.address, self.value].into_iter().chain(self.time)
     }
 
-    /// How far `pointer` lies after the write's start, plus `slack`.
+    /// `pointer` minus the write's address, plus `slack`.
     fn distance(&self, builder: &Builder, pointer: Value, slack: u32) -> Value {
         let [to, from] =
             [pointer, self.address].map(|it| builder.cast(LLVMPtrToInt, it, builder.int(32)));
@@ -157,13 +160,14 @@ impl KeptWrite {
         builder.binary(LLVMAdd, distance, builder.i32(slack))
     }
 
-    /// Whether it overlaps so many `bytes` at `pointer`.
+    /// Whether the write overlaps the `bytes` bytes at `pointer`.
     fn overlaps(&self, builder: &Builder, pointer: Value, bytes: u32) -> Value {
         let span = builder.i32(self.store.bytes as u32 + bytes - 1);
         builder.compare(LLVMIntULT, self.distance(builder, pointer, bytes - 1), span)
     }
 
-    /// Whether it covers a piece that it cannot overlap in part, and if so the piece's value.
+    /// Whether the write covers the `ty` at `pointer`, and if so its value. Partial overlap must be
+    /// impossible.
     fn piece(&self, builder: &Builder, pointer: Value, ty: Type) -> (Value, Value) {
         if self.value.ty() == ty {
             return (
@@ -178,15 +182,15 @@ impl KeptWrite {
     }
 }
 
-/// Calls in place of `load` a function that looks at `met` first. The inliner then splits the block,
-/// which LLVM's C API cannot.
-fn replace(load: Value, layout: Layout, met: &[KeptWrite]) {
+/// Replaces `load` with a call of a function that checks `buffered` first. The inliner then splits the
+/// block, which LLVM's C API cannot do.
+fn replace(load: Value, layout: Layout, buffered: &[BufferedWrite]) {
     let (caller, bytes) = (Builder::before(load), layout.stored_size(load.ty()) as u32);
-    let kept = met.iter().flat_map(KeptWrite::fields);
+    let kept = buffered.iter().flat_map(BufferedWrite::fields);
     let arguments = Vec::from_iter(
         [load.operand(0)]
             .into_iter()
-            .chain(kept.map(|it| recall(&caller, it))),
+            .chain(kept.map(|it| load_slot(&caller, it))),
     );
     let types = Vec::from_iter(arguments.iter().map(|it| it.ty()));
     let signature = caller.int(8 * bytes).function(&types);
@@ -197,14 +201,14 @@ fn replace(load: Value, layout: Layout, met: &[KeptWrite]) {
     let mut parameters = function.parameters().into_iter();
     let mut next = || parameters.next().expect("each field is passed");
     let pointer = next();
-    let met = Vec::from_iter(met.iter().map(|it| KeptWrite {
+    let buffered = Vec::from_iter(buffered.iter().map(|it| BufferedWrite {
         address: next(),
         value: next(),
         time: it.time.map(|_| next()),
         ..*it
     }));
     let builder = Builder::at_end(function.append_block());
-    let sizes = met
+    let sizes = buffered
         .iter()
         .map(|it| it.store.bytes as u32 | it.store.alignment());
     let granule = 1
@@ -212,8 +216,14 @@ fn replace(load: Value, layout: Layout, met: &[KeptWrite]) {
             .fold(bytes | load.alignment(), |all, it| all | it)
             .trailing_zeros();
     let loaded = match granule == bytes {
-        true => load_piece(&builder, pointer, bytes, &met),
-        false => load_in_pieces(&builder, pointer, [bytes, granule], load.alignment(), &met),
+        true => load_piece(&builder, pointer, bytes, &buffered),
+        false => load_in_pieces(
+            &builder,
+            pointer,
+            [bytes, granule],
+            load.alignment(),
+            &buffered,
+        ),
     };
     builder.ret(Some(loaded));
 
@@ -222,15 +232,15 @@ fn replace(load: Value, layout: Layout, met: &[KeptWrite]) {
     load.replace(caller.cast(cast, bits, load.ty()));
 }
 
-/// Loads `bytes` that each write covers whole or not at all.
-fn load_piece(builder: &Builder, pointer: Value, bytes: u32, met: &[KeptWrite]) -> Value {
+/// Loads `bytes` bytes that each write covers either fully or not at all.
+fn load_piece(builder: &Builder, pointer: Value, bytes: u32, buffered: &[BufferedWrite]) -> Value {
     let ty = builder.int(8 * bytes);
-    let (mut is_kept, mut value) = (builder.int(1).zero(), ty.zero());
-    for of_region in met.chunk_by(|a, b| a.region == b.region) {
+    let (mut is_buffered, mut value) = (builder.int(1).zero(), ty.zero());
+    for of_scc in buffered.chunk_by(|a, b| a.scc == b.scc) {
         let mut latest = builder.i32(0);
-        for kept in of_region {
+        for kept in of_scc {
             let (mut wins, piece) = kept.piece(builder, pointer, ty);
-            is_kept = builder.binary(LLVMOr, is_kept, wins);
+            is_buffered = builder.binary(LLVMOr, is_buffered, wins);
             if let Some(time) = kept.time {
                 wins = builder.binary(LLVMAnd, wins, builder.compare(LLVMIntUGT, time, latest));
                 latest = builder.select(wins, time, latest);
@@ -238,25 +248,27 @@ fn load_piece(builder: &Builder, pointer: Value, bytes: u32, met: &[KeptWrite]) 
             value = builder.select(wins, piece, value);
         }
     }
-    either(
+    if_else(
         builder,
-        is_kept,
+        is_buffered,
         || value,
         || builder.load(ty, pointer, bytes),
     )
 }
 
-/// Loads `bytes` at once if no write overlaps them, and else in a loop, a `granule` at a time.
+/// Loads `bytes` at once if no write overlaps them, and otherwise in a loop, `granule` bytes at a time.
 fn load_in_pieces(
     builder: &Builder,
     pointer: Value,
     [bytes, granule]: [u32; 2],
     alignment: u32,
-    met: &[KeptWrite],
+    buffered: &[BufferedWrite],
 ) -> Value {
     let ty = builder.int(8 * bytes);
-    let overlaps = met.iter().map(|it| it.overlaps(builder, pointer, bytes));
-    let is_met = overlaps.fold(builder.int(1).zero(), |any, it| {
+    let overlaps = buffered
+        .iter()
+        .map(|it| it.overlaps(builder, pointer, bytes));
+    let any_overlaps = overlaps.fold(builder.int(1).zero(), |any, it| {
         builder.binary(LLVMOr, any, it)
     });
     let gather = || {
@@ -270,7 +282,7 @@ fn load_in_pieces(
             builder,
             builder.gep(builder.int(8), pointer, &[offset]),
             granule,
-            met,
+            buffered,
         );
         let shifted = builder.binary(LLVMShl, higher, ty.constant((8 * granule).into()));
         let joined = builder.binary(LLVMOr, shifted, builder.resize(piece, ty));
@@ -289,13 +301,13 @@ fn load_in_pieces(
         builder.move_to(after);
         joined
     };
-    either(builder, is_met, gather, || {
+    if_else(builder, any_overlaps, gather, || {
         builder.load(ty, pointer, alignment)
     })
 }
 
-/// Branches to one of two pieces of code, and gives its value.
-fn either(
+/// Builds an if-then-else, and returns the phi of its two values.
+fn if_else(
     builder: &Builder,
     condition: Value,
     then: impl FnOnce() -> Value,

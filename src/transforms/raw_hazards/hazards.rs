@@ -1,30 +1,30 @@
-//! The writes to global memory that a later read may meet.
+//! Finds the pairs of a write to global memory and a later read that may overlap it.
 
 use std::collections::{HashMap, HashSet};
 
 use super::accesses::{GlobalAccess, KernelAccesses, MemoryEvent, Synchronization};
 use super::addresses::KernelAddresses;
-use super::dependence::{Dependence, Interval, Located, dependence};
-use super::flow::FlowRegion;
+use super::cfg::Scc;
+use super::dependence::{AddressedAccess, Dependence, PathFacts, dependence};
 use super::forward;
 use crate::llvm::{Block, Function, Layout};
 use crate::transforms::target::Target;
 
-/// The blocks and accesses that the search may pass, which bounds its time.
-const MOST_STEPS: usize = 1 << 18;
+/// The number of blocks and accesses that the search may visit, which bounds its time.
+const MAX_STEPS: usize = 1 << 18;
 
-/// A read that can meet a store only where that has lately written.
-pub(super) struct RecentWrite {
+/// A read that can overlap only the last few writes of a store, so that forwarding can serve it.
+pub(super) struct ForwardedPair {
     pub write: GlobalAccess,
-    pub region: FlowRegion,
-    /// How many of the store's last addresses the read may meet.
+    pub scc: Scc,
+    /// How many of the store's last addresses the read may overlap.
     pub depth: usize,
     pub read: GlobalAccess,
 }
 
-/// A read that registers cannot serve.
+/// A read that forwarding cannot serve.
 pub(super) struct Hazard {
-    /// `None` if the read is atomic, and so meant to see the writes of others.
+    /// `None` if the read is atomic, and so must see other work-items' writes.
     pub write: Option<GlobalAccess>,
     pub read: GlobalAccess,
 }
@@ -36,29 +36,31 @@ impl Hazard {
     }
 }
 
-/// Those of each store in turn, and the stores in the order of their regions.
+/// The pairs to forward, grouped by store, with the stores in topological order.
 pub(super) fn of(
     target: &Target,
     kernel: Function,
     layout: Layout,
     accesses: &KernelAccesses,
-) -> Result<Vec<RecentWrite>, Box<Hazard>> {
+) -> Result<Vec<ForwardedPair>, Box<Hazard>> {
     let mut reads = accesses.all().filter(|it| !it.usage.writes);
     if let Some(&read) = reads.find(|it| it.instruction.is_atomic()) {
         return Err(Box::new(Hazard { write: None, read }));
     }
-    let suspects = accesses.suspects();
-    if suspects.is_empty() {
+    let reads_after_writes = accesses.reads_after_writes();
+    if reads_after_writes.is_empty() {
         return Ok(Vec::new());
     }
-    let buffers = suspects.iter().fold(0, |all, it| all | it.buffers);
-    let mut addresses = KernelAddresses::of(target, kernel, &accesses.flow, layout);
+    let buffers = reads_after_writes
+        .iter()
+        .fold(0, |all, it| all | it.buffers);
+    let mut addresses = KernelAddresses::of(target, kernel, &accesses.cfg, layout);
     let mut steps = HashMap::new();
-    for &block in &accesses.flow.blocks {
+    for &block in &accesses.cfg.blocks {
         let events = accesses.events[&block].iter();
         let found = events.filter_map(|event| match *event {
             MemoryEvent::Access(access) if access.buffers & buffers == 0 => None,
-            MemoryEvent::Access(access) => Some(SearchStep::Access(Located {
+            MemoryEvent::Access(access) => Some(SearchStep::Access(AddressedAccess {
                 address: addresses.address(access.usage.pointer),
                 access,
             })),
@@ -71,27 +73,27 @@ pub(super) fn of(
         accesses,
         addresses: &addresses,
         steps: &steps,
-        steps_left: MOST_STEPS,
+        steps_left: MAX_STEPS,
         found: Vec::new(),
     };
-    for block in &accesses.flow.blocks {
+    for block in &accesses.cfg.blocks {
         for (place, step) in steps[block].iter().enumerate() {
             if let SearchStep::Access(write) = step
                 && write.access.usage.writes
                 && let Some(first) =
-                    (suspects.iter()).find(|it| it.buffers & write.access.buffers != 0)
+                    (reads_after_writes.iter()).find(|it| it.buffers & write.access.buffers != 0)
             {
                 let followed = search.follow(write, place);
                 followed.map_err(|read| Hazard::between(write.access, *read.unwrap_or(first)))?;
             }
         }
     }
-    search.found.sort_by_key(|it| it.region);
+    search.found.sort_by_key(|it| it.scc);
     Ok(search.found)
 }
 
 enum SearchStep {
-    Access(Located),
+    Access(AddressedAccess),
     Synchronize(Synchronization),
 }
 
@@ -101,19 +103,23 @@ struct HazardSearch<'a> {
     addresses: &'a KernelAddresses<'a>,
     steps: &'a HashMap<Block, Vec<SearchStep>>,
     steps_left: usize,
-    found: Vec<RecentWrite>,
+    found: Vec<ForwardedPair>,
 }
 
 impl<'a> HazardSearch<'a> {
-    /// Judges each read that may follow `write`, which is at `place` among the steps of its block. Fails
-    /// with a read that registers cannot serve, or with none if the search takes too long.
-    fn follow(&mut self, write: &Located, place: usize) -> Result<(), Option<&'a GlobalAccess>> {
-        let (flow, home) = (&self.accesses.flow, write.access.instruction.block());
-        let region = flow.region(home).expect("the block is reached");
-        let round = self.addresses.round_in(&write.address, region);
+    /// Tests each read that may follow `write`, which is step `place` of its block. Fails with a read that
+    /// forwarding cannot serve, or with `None` if the search takes too long.
+    fn follow(
+        &mut self,
+        write: &AddressedAccess,
+        place: usize,
+    ) -> Result<(), Option<&'a GlobalAccess>> {
+        let (cfg, home) = (&self.accesses.cfg, write.access.instruction.block());
+        let scc = cfg.scc(home).expect("the block is reached");
+        let iteration = self.addresses.iteration_in(&write.address, scc);
         let mut pending = vec![(home, place + 1, false, Synchronization::None)];
         let (mut seen, mut pairs) = (HashSet::new(), HashMap::new());
-        while let Some((block, start, is_later_round, mut passed)) = pending.pop() {
+        while let Some((block, start, is_later_iteration, mut passed)) = pending.pop() {
             let steps = &self.steps[&block][start..];
             self.steps_left = (self.steps_left.checked_sub(steps.len() + 1)).ok_or(None)?;
             for step in steps {
@@ -127,38 +133,39 @@ impl<'a> HazardSearch<'a> {
                 if read.access.usage.writes || read.access.buffers & write.access.buffers == 0 {
                     continue;
                 }
-                let interval = Interval {
-                    region,
-                    round: round.map(|it| it.0),
-                    is_later_round,
-                    has_left: flow.region(block) != Some(region),
+                let path = PathFacts {
+                    scc,
+                    iteration: iteration.map(|it| it.0),
+                    is_later_iteration,
+                    has_exited: cfg.scc(block) != Some(scc),
                     passed,
                 };
-                let rounds = match dependence(self.addresses, write, read, interval) {
+                let iterations = match dependence(self.addresses, write, read, path) {
                     Dependence::None => continue,
-                    Dependence::Within(rounds)
-                        if forward::can_serve(self.layout, &write.access, &read.access) =>
+                    Dependence::Within(iterations)
+                        if forward::is_forwardable(self.layout, &write.access, &read.access) =>
                     {
-                        rounds
+                        iterations
                     }
                     _ => return Err(Some(&read.access)),
                 };
                 let index = *pairs.entry(read.access.instruction).or_insert_with(|| {
-                    self.found.push(RecentWrite {
+                    self.found.push(ForwardedPair {
                         write: write.access,
-                        region,
+                        scc,
                         depth: 1,
                         read: read.access,
                     });
                     self.found.len() - 1
                 });
-                // The store may have been made again in the read's own round.
+                // One more, since the store may also have run in the read's own iteration.
                 let depth = &mut self.found[index].depth;
-                *depth = (*depth).max(rounds + 1);
+                *depth = (*depth).max(iterations + 1);
             }
             for next in block.successors() {
-                let is_later_round = is_later_round || round.is_some_and(|it| it.1 == next);
-                let state = (next, 0, is_later_round, passed);
+                let is_later_iteration =
+                    is_later_iteration || iteration.is_some_and(|it| it.1 == next);
+                let state = (next, 0, is_later_iteration, passed);
                 pending.extend(seen.insert(state).then_some(state));
             }
         }

@@ -1,17 +1,21 @@
-//! Kernels that read global memory after they have written it.
+//! Read-after-write hazards in global memory.
 //!
-//! On TeraScale such a read must go past the cache (Evergreen manual, page 102). A fetch cannot ask for
-//! that, and Clover binds the pool cached. So the kernel has a need, unless no read can meet a write or
-//! each that can is served from registers.
+//! On TeraScale a read of what the kernel has written must bypass the cache (Evergreen manual, page 102). A
+//! fetch cannot ask for that, and Clover binds global memory as cached. So the kernel gets the runtime
+//! requirement `uncached_reads`, unless every read that may overlap a write can be served by store-to-load
+//! forwarding.
 //!
-//! `accesses` lists the reads, writes and barriers, with the buffers that each may reach. `hazards`
-//! follows the kernel's `flow` to the pairs of a write and a later read, and `dependence` compares their
-//! `addresses`, each of which is a `polynomial`. `forward` keeps written values for the reads.
+//! - `cfg`: the control-flow graph and its loops.
+//! - `accesses`: the reads, writes and barriers, with the buffers that each may touch.
+//! - `addresses`, `polynomial`: symbolic addresses.
+//! - `dependence`: whether two addresses may overlap, and how many iterations apart.
+//! - `hazards`: the search for pairs of a write and a later read.
+//! - `forward`: store-to-load forwarding.
 
 mod accesses;
 mod addresses;
+mod cfg;
 mod dependence;
-mod flow;
 mod forward;
 mod hazards;
 mod polynomial;
@@ -26,12 +30,12 @@ use crate::llvm::{Function, Layout, ModuleExt, Opcode, Value};
 use crate::transforms::target::Target;
 use accesses::KernelAccesses;
 pub(crate) use accesses::mark_local_barriers;
-use hazards::{Hazard, RecentWrite};
+use hazards::{ForwardedPair, Hazard};
 
-/// The attribute that says whether a kernel has the need.
-const READS_BACK: &str = "radeon-target-reads-back";
+/// The attribute that says whether a kernel requires uncached reads.
+const UNCACHED_READS: &str = "radeon-target-reads-back";
 
-/// Spares each kernel the need if it can, and notes whether it has.
+/// Forwards stores to loads, or marks the kernel as requiring uncached reads.
 pub(crate) fn resolve(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if !has_read_cache(target) {
         return Ok(());
@@ -43,16 +47,16 @@ pub(crate) fn resolve(target: &Target, module: &Module<'_>) -> Result<(), Error>
         match &plan {
             Ok(pairs) if pairs.is_empty() => {}
             Ok(pairs) => {
-                forward::keep_values(kernel, Layout::of(module), pairs);
+                forward::forward_stores(kernel, Layout::of(module), pairs);
                 is_changed = true;
             }
-            // Instruction selection knows a read-back by this.
+            // Instruction selection makes a volatile load wait for earlier writes.
             Err(_) if target.backend.record().forwards_stores => {
-                (accesses.suspects().iter()).for_each(|it| make_volatile(it.instruction));
+                (accesses.reads_after_writes().iter()).for_each(|it| make_volatile(it.instruction));
             }
             Err(_) => {}
         }
-        kernel.set_string_attribute(READS_BACK, if plan.is_ok() { "no" } else { "yes" });
+        kernel.set_string_attribute(UNCACHED_READS, if plan.is_ok() { "no" } else { "yes" });
     }
     match is_changed {
         true => passes::run(
@@ -66,10 +70,11 @@ pub(crate) fn resolve(target: &Target, module: &Module<'_>) -> Result<(), Error>
 
 /// Whether a kernel that has been through [`resolve`] needs uncached reads.
 pub(crate) fn remains(target: &Target, kernel: Function) -> bool {
-    has_read_cache(target) && (kernel.string_attribute(READS_BACK)).is_some_and(|it| it == "yes")
+    has_read_cache(target)
+        && (kernel.string_attribute(UNCACHED_READS)).is_some_and(|it| it == "yes")
 }
 
-/// If [`resolve`] will leave `kernel` the need: the accesses that cause it, and the way out.
+/// If [`resolve`] will mark `kernel`: the accesses that cause it, and how to avoid it.
 pub(crate) fn advice(target: &Target, module: &Module<'_>, kernel: Function) -> Option<String> {
     if !has_read_cache(target) {
         return None;
@@ -103,19 +108,19 @@ pub(crate) fn advice(target: &Target, module: &Module<'_>, kernel: Function) -> 
     })
 }
 
-/// The values to keep in registers, or why that is not enough.
+/// The pairs to forward, or a hazard that forwarding cannot remove.
 fn plan(
     target: &Target,
     module: &Module<'_>,
     kernel: Function,
     accesses: &KernelAccesses,
-) -> Result<Vec<RecentWrite>, Box<Hazard>> {
+) -> Result<Vec<ForwardedPair>, Box<Hazard>> {
     let pairs = hazards::of(target, kernel, Layout::of(module), accesses)?;
-    // More branches would be more ways for LLVM's back end to crash.
+    // Forwarding adds branches, on which LLVM's back end may crash.
     let can_forward = target.backend.record().forwards_stores && forward::is_cheap(&pairs);
-    let unserved = pairs.iter().filter(|_| !can_forward);
-    // `restrict` does not help a pair within one buffer, so such a one is named first.
-    match unserved.min_by_key(|it| it.write.parameter != it.read.parameter) {
+    let unforwarded = pairs.iter().filter(|_| !can_forward);
+    // `restrict` does not help a pair within one buffer, so report such a pair first.
+    match unforwarded.min_by_key(|it| it.write.parameter != it.read.parameter) {
         Some(pair) => Err(Hazard::between(pair.write, pair.read)),
         None => Ok(pairs),
     }

@@ -1,10 +1,10 @@
-//! Polynomials in numbered unknowns, with the wrapping arithmetic of addresses.
+//! Polynomials over numbered unknowns, with coefficients modulo 2³².
 
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-/// Unknowns that are multiplied, in order.
+/// A product of unknowns, sorted.
 pub(super) type Monomial = SmallVec<[usize; 3]>;
 
 /// No coefficient is 0.
@@ -73,13 +73,13 @@ impl Polynomial {
         products.collect()
     }
 
-    /// The terms that have an unknown of which `is_wanted` holds.
+    /// The terms that contain an unknown for which `is_wanted` is true.
     pub fn with_any(&self, is_wanted: impl Fn(usize) -> bool) -> Polynomial {
         let has_one = |term: &(Monomial, i32)| term.0.iter().copied().any(&is_wanted);
         self.terms().filter(has_one).collect()
     }
 
-    /// `None` unless each term has that unknown.
+    /// `None` unless every term contains `unknown`.
     pub fn divided_by(&self, unknown: usize) -> Option<Polynomial> {
         let divide = |(mut monomial, coefficient): (Monomial, i32)| {
             monomial.remove(monomial.iter().position(|&it| it == unknown)?);
@@ -88,7 +88,7 @@ impl Polynomial {
         self.terms().map(divide).collect()
     }
 
-    /// With `value` in the place of each `unknown`.
+    /// Substitutes `value` for `unknown`.
     pub fn substituted(&self, unknown: usize, value: &Polynomial) -> Polynomial {
         let expand = |(mut monomial, coefficient): (Monomial, i32)| {
             let power = monomial.iter().filter(|&&it| it == unknown).count();

@@ -47,12 +47,12 @@ pub(super) fn fused_multiply_add<'b>(x: Float<'b>, y: Float<'b>, z: Float<'b>) -
     )
 }
 
-/// Long division, a bit a turn.
+/// Long division, one bit in each iteration.
 pub(super) fn divide<'b>(x: Float<'b>, y: Float<'b>) -> IrWord<'b> {
     let (dividend, divisor) = (x.unpack(), y.unpack());
-    let turns = x.format.fraction_bits() + 4;
+    let iterations = x.format.fraction_bits() + 4;
     let [quotient, remainder] = IrWord::repeat(
-        turns,
+        iterations,
         [x.bits.long(0), dividend.significand],
         |[quotient, remainder]| {
             let fits = !remainder.below(divisor.significand);
@@ -64,7 +64,7 @@ pub(super) fn divide<'b>(x: Float<'b>, y: Float<'b>) -> IrWord<'b> {
     );
     let finite = SplitFloat {
         negative: x.negative() ^ y.negative(),
-        exponent: dividend.exponent - divisor.exponent - turns,
+        exponent: dividend.exponent - divisor.exponent - iterations,
         significand: (!y.is_infinite()).pick(quotient << 1 | remainder.is_set(), 0),
     };
     let invalid = (x.is_zero() & y.is_zero()) | (x.is_infinite() & y.is_infinite());
@@ -84,10 +84,10 @@ pub(super) fn square_root(x: Float<'_>) -> IrWord<'_> {
         significand,
     } = x.unpack();
     let odd = exponent & 1;
-    let turns = x.format.fraction_bits() + 3;
+    let iterations = x.format.fraction_bits() + 3;
     let zero = x.bits.long(0);
     let [root, remainder, _] = IrWord::repeat(
-        turns,
+        iterations,
         [zero, zero, significand << odd],
         |[root, remainder, radicand]| {
             let (remainder, trial) = (remainder << 2 | radicand >> 62, root << 2 | 1);
@@ -102,7 +102,7 @@ pub(super) fn square_root(x: Float<'_>) -> IrWord<'_> {
     let halved = exponent >> 1 | (exponent & i64::from(i32::MIN));
     let finite = SplitFloat {
         negative,
-        exponent: halved + (31 - turns),
+        exponent: halved + (31 - iterations),
         significand: root << 1 | remainder.is_set(),
     };
     finish(
@@ -145,7 +145,7 @@ fn is_zero_times_infinity<'b>(x: Float<'b>, y: Float<'b>) -> IrWord<'b> {
     (x.is_zero() & y.is_infinite()) | (x.is_infinite() & y.is_zero())
 }
 
-/// Of two normalised numbers.
+/// The sum of two normalised numbers.
 fn sum<'b>(x: SplitFloat<'b>, y: SplitFloat<'b>) -> SplitFloat<'b> {
     let gap = x.exponent - y.exponent;
     let swap = gap.less(0) | (gap.equals(0) & x.significand.below(y.significand));

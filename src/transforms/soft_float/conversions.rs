@@ -1,7 +1,7 @@
-//! OpenCL's `convert_…` and `vstore_half…` in each rounding mode, where libclc has no right one.
+//! OpenCL's `convert_…` and `vstore_half…` in each rounding mode, where libclc's are missing or wrong.
 //!
-//! Those that round as LLVM's instructions do are left in them, which the optimiser understands and
-//! [`lower`](super::lower) replaces afterwards.
+//! Those that round as LLVM's instructions do become those instructions, which the optimiser understands
+//! and [`lower`](super::lower) replaces afterwards.
 
 use inkwell::module::Module;
 
@@ -64,14 +64,14 @@ pub(crate) fn define_conversions(
 
 fn is_wrong_in_libclc(name: &str) -> bool {
     let has = |parts: &[&str]| parts.iter().any(|it| name.contains(it));
-    // The least numbers round to zero, and a NaN does not saturate to it.
+    // The smallest numbers wrongly round to zero, and a NaN does not saturate to zero.
     let in_all = has(&["vstore"]) && has(&["_rtp", "_rtn"]) || has(&["_sat"]);
-    // The greatest integers are one place off.
+    // The largest integers are one ulp off.
     let in_19 = has(&["_half", "_float", "_double"]) && has(&["_rtz", "_rtp", "_rtn"]);
     in_all || LLVM_VERSION < 22 && in_19
 }
 
-/// Its methods give `None` for types that OpenCL does not give the function.
+/// Its methods return `None` for types for which OpenCL has no such overload.
 struct ConversionCall<'a> {
     builder: &'a Builder,
     signature: &'a str,

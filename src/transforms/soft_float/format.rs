@@ -102,7 +102,7 @@ impl FloatFormat {
         let zeros = significand.leading_zeros() & 63;
         let field = exponent - zeros + (63 + self.bias());
         let normal_field = field.at_least(1);
-        // Two bits stay below the last place: one worth a half, one for all the rest.
+        // Two bits stay below the last place: the round bit and the sticky bit.
         let dropped = normal_field - field + (61 - self.fraction_bits());
         let extended = (significand << zeros).shift_right_sticky(dropped);
         let tail = extended.to_int();

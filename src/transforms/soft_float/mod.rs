@@ -1,13 +1,16 @@
-//! Floating point in integer instructions, for what a device or its back end lacks.
+//! Software floating point, for the operations that a device or its back end lacks.
 //!
-//! The routines are built as IR on demand, so that they need no compiler, suit every data layout
-//! and LLVM version, and use nothing that the r600 back end lacks: no 128-bit integers, no tables
-//! and no memory. Values keep their types in loads, stores, phis and selects, which it does take.
+//! The routines are built as IR on demand, so that they need no compiler, suit every data layout and LLVM
+//! version, and use nothing that the r600 back end lacks: no 128-bit integers, no tables and no memory.
+//! Values keep their types in loads, stores, phis and selects, which it does support. This file finds the
+//! instructions to replace.
 //!
-//! This file finds the instructions to replace, and `routine` names and calls what replaces them.
-//! `arithmetic`, `compare` and `convert` are the routines' bodies, written in `word`s over a
-//! `format`. `conversions` defines OpenCL's, which name a rounding. `parameters` and `freezes` keep
-//! halves from the places where the back end fails on them.
+//! - `native`: the operations on doubles that use the chip's instructions instead.
+//! - `routine`: defines and calls the function for each operation.
+//! - `arithmetic`, `compare`, `convert`: the bodies of those functions.
+//! - `format`: unpacking and rounding for each IEEE 754 format.
+//! - `word`: integer expressions that build IR.
+//! - `conversions`: OpenCL's conversions with an explicit rounding mode.
 
 mod arithmetic;
 mod compare;
@@ -31,12 +34,12 @@ use format::{FloatFormat, Rounding};
 use native::DoubleOperation;
 use routine::Routine;
 
-/// The attribute of a function in which a division of floats may stand for one of doubles.
+/// Marks a function in which the optimiser may have narrowed a double division to a float one.
 const MAY_NARROW: &str = "radeon-target-may-narrow";
 
 const DOUBLES: &str = "double arithmetic";
 
-/// What a subtarget has that its back end does not.
+/// What must be emulated: the subtarget offers it, and the back end does not.
 #[derive(Clone, Copy)]
 struct Software {
     fp64: bool,
@@ -56,7 +59,7 @@ impl Software {
             fp16: emulated(Capabilities::HALF_OPS, Abilities::FP16),
             // OpenCL and LLVM promise `fma` on every device.
             fma_f32: !target.can(Abilities::FMA_F32),
-            // LLVM refines those only for the chips that have its doubles.
+            // LLVM rounds those correctly only on the chips for which it supports doubles.
             exact_f32: target.settings.exact_division && !target.can(Abilities::FP64),
         }
     }
@@ -108,7 +111,7 @@ pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<Vec<Diagnost
                 _ => "correct rounding of `/` and `sqrt` on floats",
             };
             instruction.replace(replacement);
-            // Or the optimiser turns the routines' tests of bits back into floating point.
+            // Otherwise the optimiser turns the routines' bit tests back into floating point.
             function.add_attribute("noimplicitfloat");
             used.extend((!used.contains(&what)).then_some(what));
         }
@@ -132,8 +135,8 @@ pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<Vec<Diagnost
     Ok(findings)
 }
 
-/// The optimiser makes `copysign` of integer code even where it is told to make no floating point. In
-/// code that it meets for the first time, it also narrows operations on floats to the halves they came from.
+/// Lowers what the cleanup passes have introduced. They form `copysign` from integer code despite
+/// `noimplicitfloat`, and in code that was not optimised before they narrow float operations to halves.
 fn lower_remade(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     let (wanted, mut has_changed) = (Software::of(&target.optimizer), false);
     for instruction in module.instructions() {
@@ -151,7 +154,7 @@ fn lower_remade(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     }
 }
 
-/// The format for whose sake `instruction` must be replaced.
+/// The emulated format because of which `instruction` must be replaced.
 fn software_format(instruction: Value, wanted: Software) -> Option<FloatFormat> {
     use Opcode::*;
     let opcode = instruction.opcode()?;

@@ -23,7 +23,7 @@ pub(crate) enum DoubleOperation {
 }
 
 impl DoubleOperation {
-    /// `None` for all that the back end of `target` cannot do with the chip's instructions.
+    /// `None` if the back end of `target` has no instruction for it.
     pub fn of(target: &Target, instruction: Value) -> Option<DoubleOperation> {
         use DoubleOperation::*;
         if instruction.ty().scalar().kind() != Kind::LLVMDoubleTypeKind {

@@ -136,7 +136,7 @@ fn looped(routine: Function, ty: Type) -> Function {
     )
 }
 
-/// The function `name` in the module of `neighbour`, which is given `body` if it is new.
+/// The function `name` in the module of `neighbour`, defined with `body` on first use.
 fn inlined(
     neighbour: Function,
     name: &str,

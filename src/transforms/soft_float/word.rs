@@ -195,7 +195,7 @@ impl<'b> IrWord<'b> {
         kept | !(kept << count).equals(self)
     }
 
-    /// Applies `step` to `state` in a loop of `times` turns.
+    /// Applies `step` to `state` in a loop of `times` iterations.
     pub fn repeat<const N: usize>(
         times: i64,
         state: [Self; N],
@@ -214,12 +214,12 @@ impl<'b> IrWord<'b> {
             phi.add_incoming(first.value, before);
             any.with(phi)
         };
-        let (turns, state) = (carried(any.int(times)), state.map(carried));
-        let (turns_left, next) = (turns - 1, step(state));
-        for (phi, value) in state.into_iter().zip(next).chain([(turns, turns_left)]) {
+        let (iterations, state) = (carried(any.int(times)), state.map(carried));
+        let (remaining, next) = (iterations - 1, step(state));
+        for (phi, value) in state.into_iter().zip(next).chain([(iterations, remaining)]) {
             phi.value.add_incoming(value.value, body);
         }
-        builder.branch(turns_left.is_set().value, body, after);
+        builder.branch(remaining.is_set().value, body, after);
         builder.move_to(after);
         next
     }

@@ -1,8 +1,8 @@
-//! Which numbering of address spaces a module uses, and the change from the old one.
+//! Detects which numbering of address spaces a module uses, and converts the old one.
 
 use inkwell::module::Module;
 
-use super::Origin;
+use super::SourceInfo;
 use super::tokens::Tokens;
 use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::common::program::Era;
@@ -27,11 +27,11 @@ fn has_old_generic_space(layout: &DataLayout<'_>) -> bool {
             > layout.pointer_bits(old(AddressSpace::Private))
 }
 
-/// Weighs the signs in a module whose layout is not a modern one.
+/// Infers the era of a module whose data layout is not a modern one.
 pub(super) fn detect(
     module: &Module<'_>,
     tokens: &Tokens<'_>,
-    origin: &Origin,
+    info: &SourceInfo,
     layout: Option<&DataLayout<'_>>,
 ) -> Result<Era, Diagnostic> {
     let uses = |space| (0..tokens.len()).any(|index| tokens.address_space(index) == Some(space));
@@ -40,8 +40,8 @@ pub(super) fn detect(
         llvm::space(AddressSpace::Constant),
     );
     let (uses_old, uses_new) = (uses(old_constant), uses(new_constant));
-    let looks_old = origin.is_ancient
-        || origin.triple.starts_with("amdil")
+    let looks_old = info.predates_renumbering
+        || info.triple.starts_with("amdil")
         || layout.is_some_and(super::layout::is_radeon)
         || !module.named_nodes(super::kernels::KERNEL_LIST).is_empty()
         || module
@@ -50,7 +50,7 @@ pub(super) fn detect(
             .any(super::intrinsics::is_removed);
     let looks_modern =
         uses(llvm::space(AddressSpace::Private)) && !layout.is_some_and(has_old_generic_space);
-    let only_new_constant = uses_new && !uses_old && !origin.has_typed_pointers;
+    let only_new_constant = uses_new && !uses_old && !info.has_typed_pointers;
     let writes_old_constant = || {
         let mut accesses = module
             .instructions()
@@ -63,8 +63,9 @@ pub(super) fn detect(
         (false, true) => Ok(Era::Modern),
         _ if !uses_old && !uses_new => Ok(Era::Modern),
         (false, false) if only_new_constant => Ok(Era::Modern),
-        // No LLVM could load from the region, so only the old reading ever compiled.
-        (false, false) if origin.has_typed_pointers && !uses_new && !writes_old_constant() => Ok(Era::Amdil),
+        // No LLVM could load from region memory, so the module could only have compiled with the old
+        // numbering.
+        (false, false) if info.has_typed_pointers && !uses_new && !writes_old_constant() => Ok(Era::Amdil),
         _ => Err(Diagnostic::error(
             Cause::AmbiguousEra,
             format!("the module does not show whether constant memory is address space {old_constant}, as before LLVM 7, or {new_constant}"),
@@ -74,8 +75,8 @@ pub(super) fn detect(
     }
 }
 
-/// Today's number for an old one. The old private space keeps 0, which is now the generic space:
-/// functions and constants lived there too, and legalizing finds each pointer's true space.
+/// Today's number for an old one. The old private space keeps 0, which is now the generic space: functions
+/// and constants were there too, and address space inference later finds each pointer's real space.
 pub(super) fn renumbered(number: u32, layout: Option<&DataLayout<'_>>) -> u32 {
     let space = match AddressSpace::from_number(number, Dialect::Amdil) {
         Some(AddressSpace::Region) if layout.is_some_and(has_old_generic_space) => {

@@ -1,7 +1,7 @@
-//! Work-item and barrier intrinsics that LLVM has removed, or that belong to the other back end.
+//! Translates work-item and barrier intrinsics that LLVM has removed, or that belong to the other back end.
 //!
-//! libclc needs this too: its GCN library reads sizes with r600's intrinsics, and the other way round
-//! for `exp2`.
+//! libclc needs this too: its GCN library reads sizes with r600's intrinsics, and its r600 library uses
+//! GCN's `exp2`.
 
 use inkwell::module::Module;
 
@@ -10,7 +10,7 @@ use crate::llvm::{Builder, Function, ModuleExt, Value};
 use crate::transforms::builtins::work_item;
 use crate::transforms::builtins::work_item::{Dimension, WorkItem};
 
-enum Meaning {
+enum Semantics {
     Query(WorkItem, Dimension),
     /// AMDIL's form, which gives a vector with every dimension.
     AllDimensions(WorkItem),
@@ -27,7 +27,7 @@ pub(super) fn is_removed(function: Function) -> bool {
     function.is_declaration() && !function.is_intrinsic() && removed(&function.name()).is_some()
 }
 
-fn removed(name: &str) -> Option<Meaning> {
+fn removed(name: &str) -> Option<Semantics> {
     let amdil = name
         .strip_prefix("llvm.AMDIL.")
         .or_else(|| name.strip_prefix("__amdil_"));
@@ -37,27 +37,27 @@ fn removed(name: &str) -> Option<Meaning> {
         .iter()
         .find(|(_, query)| amdil == Some(query))
     {
-        return Some(Meaning::AllDimensions(*what));
+        return Some(Semantics::AllDimensions(*what));
     }
     if WorkItem::FUNCTIONS.iter().any(|(_, query)| name == *query) {
-        return Some(Meaning::Builtin(work_item::mangled(name)));
+        return Some(Semantics::Builtin(work_item::mangled(name)));
     }
     match amdil.unwrap_or(name) {
         "barrier"
         | "barrier_local"
         | "barrier_global"
         | "llvm.AMDGPU.barrier.local"
-        | "llvm.AMDGPU.barrier.global" => Some(Meaning::Barrier),
+        | "llvm.AMDGPU.barrier.global" => Some(Semantics::Barrier),
         "get_work_dim"
         | "llvm.AMDGPU.read.workdim"
         | "llvm.r600.read.workdim"
-        | "llvm.amdgcn.read.workdim" => Some(Meaning::Dimensions),
+        | "llvm.amdgcn.read.workdim" => Some(Semantics::Dimensions),
         _ => None,
     }
 }
 
-/// What an intrinsic means that `processor`'s back end does not lower rightly.
-fn foreign(name: &str, processor: Processor) -> Option<Meaning> {
+/// The semantics of an intrinsic that belongs to another back end than `processor`'s.
+fn foreign(name: &str, processor: Processor) -> Option<Semantics> {
     let own = processor.backend();
     if name
         .strip_prefix("llvm.")?
@@ -66,7 +66,7 @@ fn foreign(name: &str, processor: Processor) -> Option<Meaning> {
         return None;
     }
     if name == "llvm.amdgcn.exp2.f32" {
-        return Some(Meaning::Portable("llvm.exp2.f32"));
+        return Some(Semantics::Portable("llvm.exp2.f32"));
     }
     let dimension = Dimension::ALL
         .into_iter()
@@ -75,7 +75,7 @@ fn foreign(name: &str, processor: Processor) -> Option<Meaning> {
         .map(Processor::backend)
         .find_map(|backend| {
             if name == backend.barrier {
-                return Some(Meaning::Barrier);
+                return Some(Semantics::Barrier);
             }
             let stems = [
                 (backend.local_id, WorkItem::LocalId),
@@ -85,26 +85,26 @@ fn foreign(name: &str, processor: Processor) -> Option<Meaning> {
                 (backend.group_count, WorkItem::GroupCount),
             ];
             let stem = name.strip_suffix(dimension?.suffix())?;
-            Some(Meaning::Query(
+            Some(Semantics::Query(
                 stems.into_iter().find(|(known, _)| *known == stem)?.1,
                 dimension?,
             ))
         })
 }
 
-pub(crate) fn respell(module: &Module<'_>, processor: Processor) {
+pub(crate) fn translate(module: &Module<'_>, processor: Processor) {
     for function in module
         .functions()
         .into_iter()
         .filter(|function| function.is_declaration())
     {
         let name = function.name();
-        let Some(meaning) = removed(&name).or_else(|| foreign(&name, processor)) else {
+        let Some(semantics) = removed(&name).or_else(|| foreign(&name, processor)) else {
             continue;
         };
         for call in function.calls() {
-            // A call of another shape is left, and so reported as undefined.
-            rewrite(call, &meaning, processor);
+            // A call with another signature is left alone, and later reported as undefined.
+            rewrite(call, &semantics, processor);
         }
         if !function.is_used() {
             function.erase();
@@ -112,24 +112,24 @@ pub(crate) fn respell(module: &Module<'_>, processor: Processor) {
     }
 }
 
-fn rewrite(call: Value, meaning: &Meaning, processor: Processor) {
+fn rewrite(call: Value, semantics: &Semantics, processor: Processor) {
     let builder = &Builder::before(call);
     let (ty, int) = (call.ty(), builder.int(32));
     let first_argument = (call.operands().count() > 1).then(|| call.operand(0));
     let ask = |what, dimension| work_item::query(builder, processor, what, dimension);
-    let result = match (meaning, first_argument) {
-        (Meaning::Barrier, _) if ty.is_void() => {
+    let result = match (semantics, first_argument) {
+        (Semantics::Barrier, _) if ty.is_void() => {
             work_item::barrier(builder, processor);
             return call.erase();
         }
-        (Meaning::Query(what, dimension), _) if ty == int => ask(*what, *dimension),
-        (Meaning::Dimensions, _) if ty == int => work_item::dimensions(builder, processor),
-        (Meaning::AllDimensions(what), _) if ty == int.vector(4) => Dimension::ALL
+        (Semantics::Query(what, dimension), _) if ty == int => ask(*what, *dimension),
+        (Semantics::Dimensions, _) if ty == int => work_item::dimensions(builder, processor),
+        (Semantics::AllDimensions(what), _) if ty == int.vector(4) => Dimension::ALL
             .into_iter()
             .fold(ty.zero(), |vector, dimension| {
                 builder.insert(vector, ask(*what, dimension), dimension as u32)
             }),
-        (Meaning::Builtin(name), Some(dimension))
+        (Semantics::Builtin(name), Some(dimension))
             if ty.int_width().is_some() && dimension.ty() == int =>
         {
             let size = builder.int(
@@ -139,7 +139,7 @@ fn rewrite(call: Value, meaning: &Meaning, processor: Processor) {
             );
             builder.resize(builder.call(name, size, &[dimension]), ty)
         }
-        (Meaning::Portable(name), Some(argument)) => builder.call(name, ty, &[argument]),
+        (Semantics::Portable(name), Some(argument)) => builder.call(name, ty, &[argument]),
         _ => return,
     };
     call.replace(result);

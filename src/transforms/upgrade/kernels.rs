@@ -1,4 +1,4 @@
-//! Finding the kernels of a module that does not mark them as LLVM now does.
+//! Finds the kernels of a module that does not mark them as LLVM now does.
 
 use std::ffi::CStr;
 
@@ -9,7 +9,7 @@ use crate::llvm::{Function, ModuleExt, convention};
 /// Up to LLVM 3.8, a node for each kernel: the function, then a node for each of its attributes.
 pub(super) const KERNEL_LIST: &CStr = c"opencl.kernels";
 
-/// With `guess`, a module that marks no kernel has as kernels the functions that could be nothing else.
+/// With `guess`, if no kernel is marked, every uncalled external `void` function becomes one.
 pub(super) fn mark(module: &Module<'_>, guess: bool) {
     for node in module.named_nodes(KERNEL_LIST) {
         let operands = node.node_operands();
@@ -49,11 +49,12 @@ pub(super) fn mark(module: &Module<'_>, guess: bool) {
             .filter(is_root)
             .for_each(|function| function.set_convention(convention::KERNEL));
     }
-    uncall_kernels(module);
+    use_c_convention_for_kernel_calls(module);
 }
 
-/// OpenCL lets a kernel call another, which the verifier rejects. Legalizing inlines these calls.
-fn uncall_kernels(module: &Module<'_>) {
+/// OpenCL lets a kernel call another, which the verifier rejects under the kernel calling convention. These
+/// calls are inlined later.
+fn use_c_convention_for_kernel_calls(module: &Module<'_>) {
     for kernel in module
         .functions()
         .into_iter()

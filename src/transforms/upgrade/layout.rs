@@ -11,7 +11,7 @@ use crate::transforms::optimizer::Optimizer;
 
 const ARCHITECTURES: [&str; 5] = ["", "amdil", "amdil64", "r600", "amdgcn"];
 
-/// Whether some toolchain for these GPUs wrote the layout: each spelled out OpenCL's 3-element vectors.
+/// Whether a toolchain for these GPUs wrote the layout: all of them listed OpenCL's 3-element vectors.
 pub(super) fn is_radeon(layout: &DataLayout<'_>) -> bool {
     ["v24:32", "v48:64", "v96:128"]
         .iter()
@@ -87,7 +87,7 @@ pub(super) fn check(
     .with_help(format!("build it with the layout `{ours}`")))
 }
 
-/// Whether a struct or array holds a pointer into one of `spaces`, so that offsets may be built in.
+/// Whether a struct or array holds a pointer into one of `spaces`, so that offsets may depend on its size.
 fn has_pointers_in_aggregates(module: &Module<'_>, spaces: &[u32]) -> bool {
     let of_instructions = module
         .instructions()

@@ -1,9 +1,17 @@
-//! Loading IR of any age, and making it a valid module for the device and the linked LLVM.
+//! Loads IR from any version of LLVM, and upgrades it to a valid module for the device and the linked LLVM.
 //!
-//! What LLVM cannot parse or change is edited as text, in `tokens`: `nesting` bounds it, `syntax`
-//! brings it up to date, `era` renumbers its address spaces, and `strict_math` takes its relaxations
-//! away. The parsed module then has its `kernels` marked, its `layout` checked, its `intrinsics`
-//! respelled and its `stack` moved.
+//! What LLVM cannot parse or change is edited as text:
+//! - `tokens`: the lexer.
+//! - `nesting`: refuses text that nests too deeply.
+//! - `syntax`: upgrades old syntax.
+//! - `era`: renumbers address spaces.
+//! - `strict_math`: removes fast-math flags.
+//!
+//! On the parsed module:
+//! - `kernels`: marks the kernels.
+//! - `layout`: checks the triple and the data layout.
+//! - `intrinsics`: translates removed and foreign intrinsics.
+//! - `stack`: moves stack slots and variables out of address space 0.
 
 mod era;
 pub(crate) mod intrinsics;
@@ -31,13 +39,13 @@ use tokens::Tokens;
 const RENUMBERED_IN: u32 = 7;
 const OPAQUE_SINCE: u32 = 15;
 
-/// What a module said of itself, some of which parsing forgets.
-struct Origin {
+/// Facts about a module as it was written, some of which parsing discards.
+struct SourceInfo {
     triple: String,
     layout: String,
     has_typed_pointers: bool,
     /// Whether its syntax or its producer is older than the renumbering.
-    is_ancient: bool,
+    predates_renumbering: bool,
 }
 
 /// What a module is for.
@@ -47,7 +55,7 @@ pub(crate) enum ModuleRole {
     Library,
 }
 
-/// Parses and adapts.
+/// Parses and upgrades a module.
 pub(crate) fn load<'ctx>(
     target: &Optimizer,
     context: ContextRef<'ctx>,
@@ -61,43 +69,46 @@ pub(crate) fn load<'ctx>(
             parse_text(target, context, unit)
         }
     };
-    // LLVM warns here when it drops old debug information, which concerns nobody.
-    let (module, origin) = diagnostics::capture(context, Cause::InvalidIr, parse).0?;
+    // LLVM warns here when it drops old debug information. The warning is of no use, so it is discarded.
+    let (module, info) = diagnostics::capture(context, Cause::InvalidIr, parse).0?;
     let era = target
         .settings
         .era
         .filter(|_| role == ModuleRole::Program && !unit.from_clang);
-    let module = adapt_from(target, module, &origin, era, role)?;
+    let module = upgrade_module(target, module, &info, era, role)?;
     module.set_name(&unit.name);
     module.set_source_file_name(&unit.name);
     Ok(module)
 }
 
-/// Adapts a module that was built or parsed elsewhere.
-pub(crate) fn adapt<'ctx>(target: &Optimizer, module: Module<'ctx>) -> Result<Module<'ctx>, Error> {
-    let origin = origin(&module, None);
+/// Upgrades a module that was built or parsed elsewhere.
+pub(crate) fn existing<'ctx>(
+    target: &Optimizer,
+    module: Module<'ctx>,
+) -> Result<Module<'ctx>, Error> {
+    let info = info(&module, None);
     // A module that `load` returned has the device's layout, and must not be renumbered again.
     let era = target
         .settings
         .era
-        .filter(|_| origin.layout != target.layout().as_str());
-    adapt_from(target, module, &origin, era, ModuleRole::Program)
+        .filter(|_| info.layout != target.layout().as_str());
+    upgrade_module(target, module, &info, era, ModuleRole::Program)
 }
 
-fn origin(module: &Module<'_>, producer: Option<u32>) -> Origin {
+fn info(module: &Module<'_>, producer: Option<u32>) -> SourceInfo {
     let before = |version| producer.is_some_and(|producer| producer < version);
-    Origin {
+    SourceInfo {
         triple: module.triple_string(),
         layout: module.layout_string(),
         has_typed_pointers: before(OPAQUE_SINCE),
-        is_ancient: before(RENUMBERED_IN),
+        predates_renumbering: before(RENUMBERED_IN),
     }
 }
 
 fn parse_bitcode<'ctx>(
     context: ContextRef<'ctx>,
     unit: &IrFile,
-) -> Result<(Module<'ctx>, Origin), Diagnostic> {
+) -> Result<(Module<'ctx>, SourceInfo), Diagnostic> {
     let module = llvm::parse(context, "", &unit.bytes).map_err(|message| {
         let why = message
             .trim_start_matches([':', ' '])
@@ -108,18 +119,18 @@ fn parse_bitcode<'ctx>(
             format!("{}: the bitcode cannot be read: {why}", unit.name),
         )
         .with_help(format!(
-            "it must be whole, and come from an LLVM between 3.0 and {LLVM_VERSION}"
+            "it must be complete, and come from an LLVM between 3.0 and {LLVM_VERSION}"
         ))
     })?;
     // Bitcode has named its producer since LLVM 3.8.
-    let origin = origin(
+    let info = info(
         &module,
         Some(crate::toolchain::producer::major_version(&unit.bytes).unwrap_or(3)),
     );
-    Ok((module, origin))
+    Ok((module, info))
 }
 
-/// IR spells any byte of a string or a name as `\XX`, so that is what one that is not UTF-8 becomes.
+/// Decodes the text. A byte that is not UTF-8 becomes `\XX`, which IR allows in any string or name.
 fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     let mut text = String::new();
     for chunk in input::program(bytes)?.utf8_chunks() {
@@ -133,27 +144,27 @@ fn parse_text<'ctx>(
     target: &Optimizer,
     context: ContextRef<'ctx>,
     unit: &IrFile,
-) -> Result<(Module<'ctx>, Origin), Diagnostic> {
+) -> Result<(Module<'ctx>, SourceInfo), Diagnostic> {
     let text = decode(&unit.bytes)?;
     let mut tokens = Tokens::new(&text);
     nesting::check(&unit.name, &tokens)?;
-    let mut origin = Origin {
+    let mut info = SourceInfo {
         triple: tokens.take_target("triple"),
         layout: tokens.take_target("datalayout"),
         has_typed_pointers: (0..tokens.len()).any(|index| tokens.at(index) == "*"),
-        is_ancient: false,
+        predates_renumbering: false,
     };
     let module = parse_tokens(target, context, &unit.name, &tokens).or_else(|as_written| {
         let before = tokens.to_string();
         syntax::upgrade(&mut tokens);
-        origin.is_ancient = tokens.to_string() != before;
-        if origin.is_ancient {
+        info.predates_renumbering = tokens.to_string() != before;
+        if info.predates_renumbering {
             parse_tokens(target, context, &unit.name, &tokens)
         } else {
             Err(as_written)
         }
     })?;
-    Ok((module, origin))
+    Ok((module, info))
 }
 
 /// Parses text without `target` lines under the device's layout, which decides unstated alignments.
@@ -183,14 +194,14 @@ fn parse_tokens<'ctx>(
     })
 }
 
-fn adapt_from<'ctx>(
+fn upgrade_module<'ctx>(
     target: &Optimizer,
     module: Module<'ctx>,
-    origin: &Origin,
+    info: &SourceInfo,
     era: Option<Era>,
     role: ModuleRole,
 ) -> Result<Module<'ctx>, Error> {
-    let layout = Some(&origin.layout)
+    let layout = Some(&info.layout)
         .filter(|text| !text.is_empty())
         .map(|text| DataLayout::parse(text))
         .transpose();
@@ -202,13 +213,13 @@ fn adapt_from<'ctx>(
     })?;
     let layout = layout.as_ref();
 
-    // With no triple the verifier lets pass what `stack` mends, and the rewrites can trust the rest.
+    // Without a triple the verifier accepts what `stack` fixes, and the rewrites can rely on the rest.
     module.set_triple(&inkwell::targets::TargetTriple::create(""));
     module.set_data_layout(&target.data.get_data_layout());
     kernels::mark(&module, false);
     verify(&module)?;
 
-    let (module, era) = modernize(target, module, origin, era, layout)?;
+    let (module, era) = modernize(target, module, info, era, layout)?;
     if let Some(layout) = layout {
         layout::check(target, &module, layout, |space| {
             if era == Era::Amdil {
@@ -218,7 +229,7 @@ fn adapt_from<'ctx>(
             }
         })?;
     }
-    layout::check_triple(target, &module, &origin.triple)?;
+    layout::check_triple(target, &module, &info.triple)?;
     let module = if target.settings.relaxed_math == Some(false) {
         make_math_strict(target, module)?
     } else {
@@ -230,7 +241,7 @@ fn adapt_from<'ctx>(
     if era == Era::Amdil {
         forget_local_initializers(&module);
     }
-    intrinsics::respell(&module, target.processor());
+    intrinsics::translate(&module, target.processor());
     stack::move_out_of_generic_space(&module);
     target.retarget(&module);
     verify(&module)?;
@@ -246,7 +257,7 @@ fn is_from_opencl_c(module: &Module<'_>) -> bool {
 fn modernize<'ctx>(
     target: &Optimizer,
     module: Module<'ctx>,
-    origin: &Origin,
+    info: &SourceInfo,
     era: Option<Era>,
     layout: Option<&DataLayout<'_>>,
 ) -> Result<(Module<'ctx>, Era), Error> {
@@ -256,7 +267,7 @@ fn modernize<'ctx>(
     }
     let text = module.text();
     let mut tokens = Tokens::new(&text);
-    if known.map_or_else(|| era::detect(&module, &tokens, origin, layout), Ok)? == Era::Modern {
+    if known.map_or_else(|| era::detect(&module, &tokens, info, layout), Ok)? == Era::Modern {
         return Ok((module, Era::Modern));
     }
     era::renumber(&mut tokens, layout);
@@ -276,7 +287,7 @@ fn make_math_strict<'ctx>(
     }
 }
 
-/// The module that `tokens`, an edit of the text of `original`, spell.
+/// Parses `tokens`, the edited text of `original`.
 fn reparse<'ctx>(
     target: &Optimizer,
     original: &Module<'ctx>,
@@ -286,7 +297,7 @@ fn reparse<'ctx>(
     let module = parse_tokens(
         target,
         original.get_context(),
-        "the adapted module",
+        "the upgraded module",
         &tokens,
     )?;
     module.set_name(&original.label());
@@ -315,7 +326,7 @@ fn verify(module: &Module<'_>) -> Result<(), Diagnostic> {
     ))
 }
 
-/// Runs all that reads a module before LLVM does, for `fuzz/`.
+/// Runs all the code that reads a module before LLVM does, for `fuzz/`.
 #[cfg(fuzzing)]
 pub fn fuzz_rewrites(bytes: &[u8]) {
     crate::toolchain::producer::major_version(bytes);

@@ -31,24 +31,24 @@ fn bracket_depth(tokens: &Tokens<'_>) -> usize {
 /// The longest chain of types that each name the next. Those on a cycle, as typed pointers make, do
 /// not count.
 fn named_type_depth(tokens: &Tokens<'_>) -> usize {
-    let (mut unsettled, mut holders) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+    let (mut unresolved, mut holders) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
     let mut defining = None;
     let mut brackets = 0;
     for (index, token) in tokens.0.iter().enumerate() {
         let text = &*token.text;
         if (tokens.at(index + 1), tokens.at(index + 2)) == ("=", "type") {
             (defining, brackets) = (Some(text), 0);
-            unsettled.insert(text, 0usize);
+            unresolved.insert(text, 0usize);
         } else if brackets <= 0 && token.starts_line() {
             defining = None;
         } else if let Some(holder) = defining.filter(|_| text.starts_with('%')) {
-            *unsettled.entry(holder).or_default() += 1;
+            *unresolved.entry(holder).or_default() += 1;
             holders.entry(text).or_default().push(holder);
         }
         brackets += token.depth_change();
     }
 
-    let innermost = unsettled.iter().filter(|(_, members)| **members == 0);
+    let innermost = unresolved.iter().filter(|(_, members)| **members == 0);
     let (mut level, mut depth) = (innermost.map(|(name, _)| *name).collect::<Vec<_>>(), 0);
     while !level.is_empty() {
         depth += 1;
@@ -56,7 +56,7 @@ fn named_type_depth(tokens: &Tokens<'_>) -> usize {
             .into_iter()
             .flat_map(|name| holders.remove(name).unwrap_or_default())
             .filter(|holder| {
-                let members = unsettled.entry(holder).or_default();
+                let members = unresolved.entry(holder).or_default();
                 *members = members.wrapping_sub(1);
                 *members == 0
             })

@@ -1,5 +1,5 @@
-//! Stack slots and variables in address space 0, where old modules and front ends that set no layout
-//! put them. Each moves to its proper space, and its users get a cast that legalizing removes.
+//! Stack slots and variables in address space 0, where old modules and front ends that set no layout put
+//! them. Each moves to its proper space, and its users get a cast that address space inference removes.
 
 use inkwell::module::Module;
 
@@ -23,7 +23,7 @@ pub(super) fn move_out_of_generic_space(module: &Module<'_>) {
         else {
             continue;
         };
-        // These take a slot itself, not a cast of one.
+        // Lifetime markers must take the `alloca` itself, not a cast of it.
         let markers = slot.users().into_iter().filter(|user| {
             user.intrinsic()
                 .is_some_and(|name| name.starts_with("lifetime."))

@@ -1,4 +1,5 @@
-//! Removing a module's leave to break IEEE 754. LLVM's C API can only add such flags, so this edits text.
+//! Removes a module's fast-math flags and attributes. LLVM's C API can only add such flags, so this edits
+//! text.
 
 use super::tokens::Tokens;
 

@@ -1,11 +1,11 @@
-//! From the syntax of LLVM 3.0 to 3.6 to one that LLVM still parses. Every line keeps its number.
+//! Upgrades the syntax of LLVM 3.0 to 3.6 to one that LLVM still parses. Every line keeps its number.
 
 use super::tokens::Tokens;
 
 const ORDERINGS: [&str; 5] = ["monotonic", "acquire", "release", "acq_rel", "seq_cst"];
 
 /// No type or operand of a real module is longer; the bound keeps the rewrite linear.
-const LONGEST_SCAN: usize = 4096;
+const MAX_SCAN: usize = 4096;
 
 pub(super) fn upgrade(tokens: &mut Tokens<'_>) {
     let mut in_metadata = false;
@@ -28,7 +28,7 @@ pub(super) fn upgrade(tokens: &mut Tokens<'_>) {
             "bitcast" => cast_between_spaces(tokens, index),
             "byval" | "sret" if tokens.at(index + 1) != "(" => name_attribute_type(tokens, index),
             "cmpxchg" => add_failure_ordering(tokens, index),
-            "call" => unpoint_callee_type(tokens, index),
+            "call" => strip_callee_pointer(tokens, index),
             // It used to follow the address space, and now comes before it.
             "addrspace" if tokens.at(index + 4) == "unnamed_addr" => {
                 tokens.set(index, "unnamed_addr addrspace");
@@ -36,7 +36,7 @@ pub(super) fn upgrade(tokens: &mut Tokens<'_>) {
             }
             "metadata" if in_metadata => tokens.set(index, ""),
             "linker_private" | "linker_private_weak" => tokens.set(index, "private"),
-            // Debug information of that time has no reader left.
+            // LLVM can no longer read debug information of that age.
             "!dbg" if index > 0 && tokens.at(index - 1) == "," => {
                 tokens.clear(index - 1..index + 2)
             }
@@ -59,8 +59,8 @@ fn skip(tokens: &Tokens<'_>, mut index: usize, words: &[&str]) -> usize {
 fn line(tokens: &Tokens<'_>, index: usize) -> std::ops::Range<usize> {
     let starts = |at: &usize| tokens.0[*at].starts_line();
     let (first, last) = (
-        index.saturating_sub(LONGEST_SCAN),
-        tokens.len().min(index + LONGEST_SCAN),
+        index.saturating_sub(MAX_SCAN),
+        tokens.len().min(index + MAX_SCAN),
     );
     (first..=index).rfind(starts).unwrap_or(first)..(index + 1..last).find(starts).unwrap_or(last)
 }
@@ -79,7 +79,7 @@ fn group_end(tokens: &Tokens<'_>, start: usize) -> Option<usize> {
                 .0
                 .get(start..)?
                 .iter()
-                .take(LONGEST_SCAN)
+                .take(MAX_SCAN)
                 .position(closes)?,
     )
 }
@@ -94,7 +94,7 @@ struct Pointer {
 /// Reads the type that starts at `start`, if it is a typed pointer.
 fn pointer(tokens: &Tokens<'_>, start: usize) -> Option<Pointer> {
     let (mut index, mut last) = (group_end(tokens, start)?, None);
-    while index < start + LONGEST_SCAN {
+    while index < start + MAX_SCAN {
         let space = tokens.address_space(index);
         let star = if space.is_some() { index + 4 } else { index };
         if tokens.at(star) == "*" {
@@ -139,7 +139,7 @@ fn name_attribute_type(tokens: &mut Tokens<'_>, attribute: usize) {
         depth += tokens.0[index].depth_change();
         depth > 0 || depth == 0 && tokens.at(index) == ","
     };
-    let Some(start) = (attribute.saturating_sub(LONGEST_SCAN)..attribute)
+    let Some(start) = (attribute.saturating_sub(MAX_SCAN)..attribute)
         .rfind(opens_parameter)
         .map(|index| index + 1)
     else {
@@ -199,8 +199,8 @@ fn add_failure_ordering(tokens: &mut Tokens<'_>, operation: usize) {
     tokens.set(ordering, text);
 }
 
-/// `call i32 (i8*, ...)* @f(` named a pointer to the function's type.
-fn unpoint_callee_type(tokens: &mut Tokens<'_>, call: usize) {
+/// Old IR gave a variadic call a pointer to the function's type, as in `call i32 (i8*, ...)* @f(`.
+fn strip_callee_pointer(tokens: &mut Tokens<'_>, call: usize) {
     let is_star = |&index: &usize| {
         tokens.at(index) == "*" && tokens.at(index - 1) == ")" && tokens.at(index - 2) == "..."
     };

@@ -1,5 +1,5 @@
-//! Private arrays. r600 crashes on some that it has made vectors of. And where it keeps one in
-//! registers, two stores to parts of one word may both start from the old word, so that one is lost.
+//! Private arrays. r600 crashes on some that it has promoted to vectors. And where it keeps one in
+//! registers, two stores to parts of one word may both read the old word, so that one store is lost.
 
 use inkwell::module::Module;
 
@@ -14,7 +14,7 @@ pub(crate) fn keep_as_arrays(target: &Target, module: &Module<'_>) {
     }
 }
 
-/// A volatile store waits for the one before it.
+/// Makes narrow stores volatile, which keeps them in order.
 pub(crate) fn order_narrow_stores(module: &Module<'_>) {
     let (private, layout) = (llvm::space(AddressSpace::Private), Layout::of(module));
     for instruction in module.instructions() {
@@ -25,7 +25,7 @@ pub(crate) fn order_narrow_stores(module: &Module<'_>) {
         };
         match writes.next().map(|it| it.ty) {
             Some(Some(ty)) if !is_whole(ty) => instruction.set_volatile(true),
-            // The last argument of `memcpy` and `memset` says so.
+            // The last argument of `memcpy` and `memset` is `isvolatile`.
             Some(None) => instruction.set_operand(3, module.int_type(1).constant(1)),
             _ => {}
         }

@@ -1,13 +1,13 @@
-//! The address of a global atomic, which r600 gives in bytes where the chip counts words.
+//! The address of a global atomic, which r600 emits in bytes though the chip expects words.
 
 use inkwell::module::Module;
 
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, ModuleExt, Opcode};
 
-/// Divides the address of each global atomic by 4, as the back end does for stores but not for these.
+/// Divides the address of each global atomic by 4, as the back end does only for stores.
 ///
-/// The module no longer means what it says after this, so it comes last, and only for machine code.
+/// This breaks LLVM IR semantics, so only the back end may see the result.
 pub(crate) fn address_words(module: &Module<'_>) {
     let global = llvm::space(AddressSpace::Global);
     for atomic in module

@@ -1,5 +1,5 @@
-//! `llvm.canonicalize`, which r600 cannot select. LLVM defines it as what a multiplication by 1 does.
-//! The result of a minimum or a maximum needs it too, since the chips give an operand unflushed.
+//! `llvm.canonicalize`, which r600 cannot select. LLVM defines it as a multiplication by 1. The result of
+//! `minnum` and `maxnum` needs flushing too, since the chips pass a subnormal operand through.
 
 use inkwell::module::Module;
 
@@ -24,7 +24,7 @@ pub(crate) fn multiply_by_one(module: &Module<'_>) {
     }
 }
 
-/// By its bits, since the back end drops a multiplication by 1.
+/// Flushes with integer operations, since the back end folds a multiplication by 1.
 fn flush_result(call: Value) {
     let builder = Builder::before(call.next());
     let (bits, int) = (builder.bits_of(call), builder.int(32));

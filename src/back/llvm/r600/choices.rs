@@ -1,17 +1,17 @@
-//! `a > b ? a : b` on floats. r600 makes that `MAX`, which tests `>=` and so takes the wrong one of two
-//! zeros. It leaves a choice of integers alone.
+//! `a > b ? a : b` on floats. r600 selects `MAX`, which tests `>=` and so picks the wrong one of +0 and -0.
+//! It leaves a select of integers alone.
 
 use inkwell::module::Module;
 
-use crate::back::llvm::min_max::is_float_choice;
+use crate::back::llvm::min_max::is_float_min_max;
 use crate::llvm::{Builder, ModuleExt, Opcode};
 
 pub(crate) fn choose_bits(module: &Module<'_>) {
     let instructions = module.instructions().into_iter();
-    for choice in instructions.filter(|&it| is_float_choice(it)) {
-        let builder = Builder::before(choice);
-        let [then, otherwise] = [1, 2].map(|it| builder.bits_of(choice.operand(it)));
-        let bits = builder.select(choice.operand(0), then, otherwise);
-        choice.replace(builder.cast(Opcode::LLVMBitCast, bits, choice.ty()));
+    for select in instructions.filter(|&it| is_float_min_max(it)) {
+        let builder = Builder::before(select);
+        let [then, otherwise] = [1, 2].map(|it| builder.bits_of(select.operand(it)));
+        let bits = builder.select(select.operand(0), then, otherwise);
+        select.replace(builder.cast(Opcode::LLVMBitCast, bits, select.ty()));
     }
 }

@@ -1,9 +1,10 @@
-//! Constant memory on r600, which is two memories: a program's own tables lie in its code, and
-//! `constant` arguments in global memory.
+//! The constant address space on r600, which is two memories: a program's tables are in its code, and
+//! `constant` arguments are in global memory.
 //!
-//! The back end picks one by looking for a variable a few steps behind the address. It finds none
-//! behind a `select` or a `phi`, and its own loop passes make those even of `table[i]`; it then reads
-//! the wrong memory without a word. So each read of a table is made to name one, out of their reach.
+//! The back end picks one by looking for a global variable a few instructions behind the address. It finds
+//! none behind a `select` or a `phi`, which its own loop passes create even for `table[i]`, and then
+//! silently reads the wrong memory. So each load from a table is rewritten as an offset from a variable, in
+//! a form that those passes cannot change.
 
 use std::collections::HashSet;
 
@@ -13,10 +14,10 @@ use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, Function, ModuleExt, Opcode, Value};
 use crate::transforms::legalize::pointers;
 
-/// Which of the two memories a pointer leads to.
+/// Which of the two memories a pointer points into.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ConstantMemory {
-    /// With any one of the tables.
+    /// With one of the tables, to serve as a base address.
     Tables(Value),
     Arguments,
     Either,
@@ -40,9 +41,9 @@ impl Sources {
             .flat_map(Value::operands)
             .filter(|&operand| operand.is_constant() && is_constant_pointer(operand));
         let table = operands
-            .filter_map(|operand| pointers::origins(&[operand]))
+            .filter_map(|operand| pointers::underlying_objects(&[operand]))
             .flatten()
-            .find(|origin| origin.is_variable());
+            .find(|object| object.is_variable());
         Sources {
             table,
             has_arguments: function.parameters().into_iter().any(is_constant_pointer),
@@ -57,24 +58,24 @@ impl Sources {
         let Some(table) = self.table else {
             return Some(ConstantMemory::Arguments);
         };
-        let of_origin = |origin: Value| match origin.is_instruction() {
-            false if origin.is_variable() => ConstantMemory::Tables(table),
+        let of_object = |object: Value| match object.is_instruction() {
+            false if object.is_variable() => ConstantMemory::Tables(table),
             false => ConstantMemory::Arguments,
-            // Read from memory, or made from a number.
+            // Loaded from memory, or converted from an integer.
             true if !self.has_arguments
-                || origin.is_a(Opcode::LLVMLoad) && is_constant_pointer(origin.operand(0)) =>
+                || object.is_a(Opcode::LLVMLoad) && is_constant_pointer(object.operand(0)) =>
             {
                 ConstantMemory::Tables(table)
             }
             true => ConstantMemory::Either,
         };
-        let Some(origins) = pointers::origins(&[pointer]) else {
+        let Some(underlying_objects) = pointers::underlying_objects(&[pointer]) else {
             return Some(ConstantMemory::Either);
         };
-        let memories = origins
+        let memories = underlying_objects
             .iter()
-            .filter(|origin| !origin.is_zero())
-            .map(|&origin| of_origin(origin));
+            .filter(|object| !object.is_zero())
+            .map(|&object| of_object(object));
         Some(
             match memories.reduce(|all, one| {
                 if all == one {
@@ -83,8 +84,8 @@ impl Sources {
                     ConstantMemory::Either
                 }
             }) {
-                Some(ConstantMemory::Tables(_)) if origins[0].is_variable() => {
-                    ConstantMemory::Tables(origins[0])
+                Some(ConstantMemory::Tables(_)) if underlying_objects[0].is_variable() => {
+                    ConstantMemory::Tables(underlying_objects[0])
                 }
                 memory => memory.unwrap_or(ConstantMemory::Arguments),
             },
@@ -92,7 +93,7 @@ impl Sources {
     }
 }
 
-/// Turns each copy of a known length out of a table into loads and stores; the back end's would be a loop.
+/// Expands each `memcpy` of known length from a table to loads and stores. The back end would emit a loop.
 pub(crate) fn unroll_copies(module: &Module<'_>) {
     for function in module.definitions() {
         let sources = Sources::of(function);
@@ -147,7 +148,7 @@ pub(crate) fn name_tables(module: &Module<'_>) {
             let Some(memory) = sources.memory(pointer) else {
                 continue;
             };
-            // The back end turns a choice of two loads into one load, with no address to look behind.
+            // The back end folds a select of two loads into one load, whose address hides the variable.
             if choosing.contains(&load.block()) {
                 load.set_volatile(true);
             }
@@ -155,7 +156,8 @@ pub(crate) fn name_tables(module: &Module<'_>) {
                 let builder = Builder::before(load);
                 let [address, start] = [pointer, table]
                     .map(|pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, builder.int(32)));
-                // The loop passes cannot see through a freeze, and one of what may be poison stays.
+                // The loop passes cannot see through a `freeze`, and it is not folded if its operand may be
+                // poison.
                 let offset = builder.freeze(builder.subtract_without_overflow(address, start));
                 load.set_operand(0, builder.gep(builder.int(8), table, &[offset]));
             }

@@ -1,5 +1,5 @@
-//! A negative 64-bit integer that becomes a float. r600 finds the leading bit of its magnitude, and then
-//! shifts the number itself.
+//! `sitofp` of a negative 64-bit integer. r600 finds the leading bit of the magnitude, but then shifts the
+//! negative number.
 
 use inkwell::module::Module;
 

@@ -1,4 +1,4 @@
-//! `memmove` between an on-chip memory and another.
+//! `memmove` between local or private memory and another address space.
 
 use inkwell::module::Module;
 
@@ -6,7 +6,7 @@ use crate::description::layout::AddressSpace;
 use crate::llvm::{self, ModuleExt};
 use crate::transforms::legalize::pointers::redeclare;
 
-/// On-chip memories overlap no other space. r600 does not know, and gives up on such a `memmove`.
+/// These memories overlap no other space, so `memcpy` is equivalent. r600 cannot expand the `memmove`.
 pub(crate) fn move_across_spaces_as_copy(module: &Module<'_>) {
     let on_chip = [AddressSpace::Local, AddressSpace::Private].map(llvm::space);
     let generic = llvm::space(AddressSpace::Generic);

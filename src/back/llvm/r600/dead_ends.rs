@@ -1,7 +1,7 @@
-//! Empty loops without an exit, in a kernel that can return.
+//! Empty infinite loops, in a kernel that can also return.
 //!
-//! The optimiser leaves one behind when it works out how a search ends, but cannot prove that it ends
-//! in one of the ways that it found. The back end needs an exit, so it gets one that is never taken.
+//! The optimiser leaves one when it works out how a search loop can end, but cannot prove that it does. The
+//! back end needs every loop to have an exit, so this adds one that is never taken.
 
 use inkwell::module::Module;
 

@@ -26,7 +26,7 @@ pub(crate) fn make_accesses_volatile(module: &Module<'_>) {
                 .find(|access| shared.contains(&access.space()))
             {
                 Some(access) if access.ty.is_some() => instruction.set_volatile(true),
-                // The last argument of `memcpy` and its kin.
+                // The last argument of `memcpy`, `memmove` and `memset` is `isvolatile`.
                 Some(_) => instruction.set_operand(3, instruction.operand(3).ty().constant(-1)),
                 None => {}
             }

@@ -4,7 +4,7 @@ use inkwell::module::Module;
 
 use crate::llvm::{ModuleExt, Opcode, Value};
 
-/// Drops each such freeze. Only the back end comes after this, and it has no use for them.
+/// Removes each such `freeze`. Only the back end runs after this, and it does not need them.
 pub(crate) fn thaw_halves(module: &Module<'_>) {
     for freeze in module
         .instructions()

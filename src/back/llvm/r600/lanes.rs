@@ -1,4 +1,4 @@
-//! Between a vector's lanes and its bits, with shifts in place of `bitcast`.
+//! Converts between a vector's lanes and its bits, with shifts instead of `bitcast`.
 
 use crate::llvm::{Builder, Opcode, Type, Value};
 
@@ -45,7 +45,7 @@ impl Pieces {
                 ty,
             );
         }
-        // One lane that is poison, such as the fourth of a `char3`, must not spoil its neighbours.
+        // A poison lane, such as the fourth of a `char3`, must not poison its neighbours.
         let part = |byte| {
             shift(
                 builder,
@@ -79,7 +79,7 @@ pub(super) fn assemble(builder: &Builder, ty: Type, lanes: impl Iterator<Item = 
     })
 }
 
-/// The bytes of a lane, if that is a whole number and the lane is no pointer.
+/// The size of a lane, if that is whole bytes and the lane is not a pointer.
 pub(super) fn lane_bytes(ty: Type) -> Option<u32> {
     use crate::llvm::Kind::*;
     match ty.scalar().kind() {

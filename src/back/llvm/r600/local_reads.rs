@@ -1,5 +1,5 @@
-//! Reads of local memory whose result turns out to be unused. r600 looks for a form of the read
-//! without a result, and crashes, as there is none.
+//! Loads of local memory whose result turns out to be unused. r600 looks for a variant of the instruction
+//! without a result, and crashes because there is none.
 
 use inkwell::module::Module;
 
@@ -9,7 +9,7 @@ use crate::llvm::{self, Builder, ModuleExt, Opcode};
 pub(crate) fn keep_results_used(module: &Module<'_>) {
     let local = Some(llvm::space(AddressSpace::Local));
     for function in module.definitions() {
-        // Within one block the back end drops a dead read by itself; a later block it does not see.
+        // The back end deletes a load that is dead within its block, but does not look at later blocks.
         let has_later_blocks = function.blocks().len() > 1;
         for load in function
             .instructions()
@@ -17,7 +17,7 @@ pub(crate) fn keep_results_used(module: &Module<'_>) {
             .filter(|one| one.is_a(Opcode::LLVMLoad) && one.operand(0).ty().space() == local)
         {
             if !load.is_used() {
-                // Volatile or not, it has no effect on this memory.
+                // Even a volatile load has no side effect in local memory.
                 load.erase();
             } else if has_later_blocks {
                 let copy = Builder::before(load.next()).freeze(load);

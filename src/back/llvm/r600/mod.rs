@@ -1,10 +1,23 @@
-//! All that works round LLVM's TeraScale back end, r600. Our own back end needs none of it.
+//! Workarounds for LLVM's TeraScale back end, r600. Each file opens with the bug that it avoids.
 //!
-//! The table of stages says when each rewrite runs, and each file opens with its fault. `shaders`
-//! changes functions. `arrays`, `atomics`, `constants`, `copies`, `fences` and `local_reads` change how
-//! memory is reached. `canonicalize`, `choices`, `conversions`, `sign_bits` and `vectors`, which `lanes`
-//! serves, change arithmetic, and `dead_ends` changes control flow. What has no cure in IR, `mend` corrects
-//! in the object.
+//! Arguments:
+//! - `shaders`: marks a shader's arguments `inreg`.
+//! - `half_arguments`: passes halves as integers.
+//!
+//! Memory:
+//! - `arrays`: private arrays, and narrow stores to them.
+//! - `atomics`: the address of a global atomic.
+//! - `constants`: loads from the two constant memories.
+//! - `copies`: `memmove` between address spaces.
+//! - `fences`: replaces fences with volatile accesses.
+//! - `local_reads`: unused loads of local memory.
+//!
+//! Arithmetic and control flow:
+//! - `canonicalize`, `choices`, `conversions`, `frozen_halves`, `sign_bits`: floating point.
+//! - `vectors`, with `lanes`: scalarises vectors.
+//! - `dead_ends`: infinite loops.
+//!
+//! `fixup` corrects the object, for the bugs that have no workaround in IR.
 
 pub(crate) mod arrays;
 pub(crate) mod atomics;

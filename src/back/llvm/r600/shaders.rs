@@ -1,4 +1,4 @@
-//! A shader's arguments arrive in registers, which r600 must be told.
+//! A shader's arguments arrive in registers, but r600 expects that only if they are marked `inreg`.
 
 use inkwell::module::Module;
 

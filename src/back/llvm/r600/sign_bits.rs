@@ -1,5 +1,5 @@
-//! The constant that has only its sign bit set. r600 takes -0 for +0, and so too the least integer where
-//! a comparison of floats chooses it. So such a constant is computed.
+//! Constants with only the sign bit set. r600 treats -0 as +0, and does the same to the least integer when
+//! a float comparison selects it. So such a constant is computed at run time.
 
 use inkwell::module::Module;
 
@@ -12,7 +12,7 @@ use crate::transforms::target::Target;
 pub(crate) fn compute_sign_bits(target: &Target, module: &Module<'_>) {
     for (name, call) in module.intrinsic_calls() {
         if name.starts_with("fptosi.sat") && matches!(call.ty().int_width(), Some(32 | 64)) {
-            choose_least_openly(call);
+            expand_lower_clamp(call);
         }
     }
     for function in module.definitions() {
@@ -20,17 +20,17 @@ pub(crate) fn compute_sign_bits(target: &Target, module: &Module<'_>) {
         let (entry, mut zero) = (Builder::before(instructions[0]), None);
         for instruction in instructions {
             for (index, constant) in (0..).zip(instruction.operands().collect::<Vec<_>>()) {
-                if is_mistaken(instruction, constant) {
+                if is_miscompiled(instruction, constant) {
                     let zero = *zero.get_or_insert_with(|| zero_in(target, function, &entry));
-                    instruction.set_operand(index, computed(&entry, constant, zero));
+                    instruction.set_operand(index, materialize(&entry, constant, zero));
                 }
             }
         }
     }
 }
 
-/// The back end would make this choice itself, out of reach.
-fn choose_least_openly(conversion: Value) {
+/// Makes the lower clamp of `fptosi.sat` explicit. The back end would create that select after this pass.
+fn expand_lower_clamp(conversion: Value) {
     let (builder, users) = (Builder::before(conversion.next()), conversion.users());
     let (real, least) = (conversion.operand(0), -1 << (conversion.ty().bits() - 1));
     let bound = real.ty().real(least as f64);
@@ -41,7 +41,7 @@ fn choose_least_openly(conversion: Value) {
         .for_each(|it| it.swap_operand(conversion, result));
 }
 
-fn is_mistaken(instruction: Value, operand: Value) -> bool {
+fn is_miscompiled(instruction: Value, operand: Value) -> bool {
     let is_chosen = instruction.is_a(Opcode::LLVMSelect)
         && matches!(operand.ty().int_width(), Some(32 | 64))
         && instruction.operand(0).is_instruction()
@@ -60,7 +60,7 @@ fn zero_in(target: &Target, function: Function, entry: &Builder) -> Value {
     hidden_zero(entry, unknown)
 }
 
-fn computed(entry: &Builder, constant: Value, zero: Value) -> Value {
+fn materialize(entry: &Builder, constant: Value, zero: Value) -> Value {
     let bits = entry.bits_of(constant);
     let zeros = entry.resize_lanes(zero, bits.ty().bits(), true);
     let bits = entry.binary(Opcode::LLVMXor, zeros, bits);

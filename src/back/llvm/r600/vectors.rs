@@ -1,8 +1,8 @@
-//! Vectors, for a back end that crashes on many of their forms: a lane chosen at run time, a vector
-//! built from shorter ones, one that is carried round a loop. It hangs on some loads and stores of
-//! bytes and shorts, which it splits and merges without end.
+//! Scalarises vectors. r600 crashes on many forms: a dynamic lane index, a vector built from shorter ones,
+//! a vector phi in a loop. It also hangs on some loads and stores of bytes and shorts, which it splits and
+//! merges forever.
 //!
-//! The chip computes lane by lane and moves one, two or four words at a time, so that is all it gets.
+//! The chip computes lane by lane and moves one, two or four words at a time, so only those forms are left.
 
 use std::collections::HashSet;
 
@@ -16,12 +16,12 @@ use crate::llvm::{self, Builder, ModuleExt, Opcode, Type, Value};
 use crate::transforms::passes;
 use crate::transforms::target::Target;
 
-/// Taking sixteen bytes apart and joining them again takes fewer steps than this.
-const LONGEST_TRACE: usize = 256;
+/// Splitting sixteen bytes and joining them again takes fewer instructions than this.
+const MAX_TRACE: usize = 256;
 
 pub(crate) fn scalarize(target: &Target, module: &Module<'_>) -> Result<(), Error> {
-    // The back end would merge neighbours after us, into vectors that it cannot take. So that is done
-    // first, and then forbidden.
+    // The back end would later merge adjacent accesses into vectors that it cannot select. So run that pass
+    // now, and then disable it.
     if target.settings().opt_level != OptLevel::O0 {
         passes::run(&target.optimizer, module, "function(load-store-vectorizer)")?;
     }
@@ -46,7 +46,7 @@ pub(crate) fn scalarize(target: &Target, module: &Module<'_>) -> Result<(), Erro
         let Some(access) = WideAccess::of(target, instruction) else {
             continue;
         };
-        // These move a word at a time, and a word that is not wanted must not be read.
+        // These memories move a word at a time, and an unused word must not be loaded.
         if on_chip.contains(&instruction.accesses()[0].space()) {
             access.split(&[1]);
             any_vector = true;
@@ -67,7 +67,7 @@ pub(crate) fn scalarize(target: &Target, module: &Module<'_>) -> Result<(), Erro
         .into_iter()
         .filter(|&instruction| mixes_lengths(target, instruction))
     {
-        // Or the back end merges the words into that store again.
+        // Otherwise the back end merges the words into the same store again.
         store.set_volatile(true);
         WideAccess::of(target, store)
             .into_iter()
@@ -76,8 +76,8 @@ pub(crate) fn scalarize(target: &Target, module: &Module<'_>) -> Result<(), Erro
     Ok(())
 }
 
-/// Whether this stores words that were loaded in runs of different lengths. The back end would take
-/// that as a shuffle, and widen the shorter run with an `insert_subvector` that it cannot select.
+/// Whether this stores words that were loaded as vectors of different lengths. The back end would treat
+/// that as a shuffle, and widen the shorter vector with an `insert_subvector` that it cannot select.
 fn mixes_lengths(target: &Target, store: Value) -> bool {
     use Opcode::*;
     if !store.is_a(LLVMStore) || !matches!(store.operand(0).ty().size(target.data()), 8 | 16) {
@@ -85,8 +85,8 @@ fn mixes_lengths(target: &Target, store: Value) -> bool {
     }
     let (mut pending, mut seen, mut lengths) =
         (vec![store.operand(0)], HashSet::new(), HashSet::new());
-    while let Some(value) = pending.pop().filter(|_| seen.len() < LONGEST_TRACE) {
-        // Zeros count as a run of the store's own length.
+    while let Some(value) = pending.pop().filter(|_| seen.len() < MAX_TRACE) {
+        // Constant lanes count as a vector of the store's own length.
         if value.is_a(LLVMInsertElement)
             && value
                 .operands()
@@ -157,12 +157,12 @@ impl WideAccess {
         self.ty.lanes().is_none() || self.lane_bytes == 4 && matches!(self.lanes, 2 | 4)
     }
 
-    /// `runs` are the numbers of words that may go at once, longest first.
+    /// `runs` are the allowed access sizes in words, largest first.
     fn split(self, runs: &[u32]) {
         let (builder, element, size) = (&self.builder, self.ty.scalar(), self.lane_bytes);
         let word = builder.int(32);
         let run = |words| if words == 1 { word } else { word.vector(words) };
-        // As many bytes as can go in whole words; the lanes after them go one by one.
+        // The bytes that can be moved as whole words. The remaining lanes are moved one by one.
         let has_words = self.instruction.alignment() >= 4 && lanes::lane_bytes(self.ty).is_some();
         let word_bytes = if has_words {
             self.lanes * size / 4 * 4

@@ -1,4 +1,4 @@
-// The functions of halves that are more than their namesakes on floats, rounded.
+// The half functions that cannot be computed by rounding the float overload.
 
 static half fract_private(half x, half *whole) {
     float below = floor((float)x);

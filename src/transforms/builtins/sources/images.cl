@@ -4,7 +4,7 @@
 
 #define BUILTIN __attribute__((overloadable))
 
-// clang makes a sampler a pointer too, and calls this for each constant one. Ours is its bits.
+// clang makes a sampler a pointer too, and calls this for each constant one. Here it is just its bits.
 __attribute__((always_inline)) constant void *__translate_sampler_initializer(uint bits) {
     return (constant void *)(size_t)bits;
 }

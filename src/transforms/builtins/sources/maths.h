@@ -1,4 +1,4 @@
-// What the files of mathematics share.
+// Macros that the maths files share.
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 // The analysis of each function counts on the roundings that are written.

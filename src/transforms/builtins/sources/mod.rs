@@ -1,9 +1,9 @@
 //! Built-ins that are written in OpenCL C, in the files beside this one.
 //!
-//! A file is compiled when a program first calls for it, and is then kept for the life of the
-//! process. Only the functions that a program needs are linked. A file may call any built-in, but
-//! once it declares a name, clang hides the other overloads of that name from the rest of the file.
-//! With `libclc_` in front, a name stands for that library's function even where a file has its own.
+//! A file is compiled when a program first needs it, and is cached for the life of the process. Only the
+//! functions that a program needs are linked. A file may call any built-in, but once it declares a name,
+//! clang hides the other overloads of that name from the rest of the file. The prefix `libclc_` names that
+//! library's function, even where a file has its own.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -22,7 +22,7 @@ use crate::transforms::optimizer::Optimizer;
 struct SourceFile {
     name: &'static str,
     text: &'static str,
-    /// Whether the file is worth compiling for a function. It need not define all that pass.
+    /// Whether the file may define a function. False positives only cost a compilation.
     offers: fn(Symbol<'_>) -> bool,
 }
 
@@ -46,13 +46,13 @@ const FILES: &[SourceFile] = &[
     file!("media.cl", |it| it.name.starts_with("amd_") && it.is_mangled()),
     file!(["maths.h"], "half.cl", |it| is_scalar(it, HALF, "fract modf sincos nextafter") || it == Symbol::new("nan", "t")),
     file!(["maths.h", "float.cl"], "real.cl", |it| is_scalar(it, FLOAT, "cospi fdim fract lgamma lgamma_r sinpi tanpi tgamma")),
-    file!(["maths.h", "double.cl"], "real.cl", |it| is_scalar(it, DOUBLE, MENDED_DOUBLES) || it == Symbol::new("nan", "m")),
+    file!(["maths.h", "double.cl"], "real.cl", |it| is_scalar(it, DOUBLE, PATCHED_DOUBLES) || it == Symbol::new("nan", "m")),
     file!(["maths.h"], "geometric.cl", |it| matches!(it.name, "distance" | "length" | "normalize") && (it.takes(FLOAT) || it.takes(DOUBLE))),
     file!(["maths.h"], "ldexp.cl", |it| it == Symbol::new("__radeon_ldexp", "di")),
     file!(["maths.h"], "mad_hi.cl", |it| LLVM_VERSION < 22 && it.name == "mad_hi"),
 ];
 
-const MENDED_DOUBLES: &str = "asin asinpi atan atanpi cospi erf expm1 fract nextafter pow powr sin sincos sinpi tan tanpi tgamma";
+const PATCHED_DOUBLES: &str = "asin asinpi atan atanpi cospi erf expm1 fract nextafter pow powr sin sincos sinpi tan tanpi tgamma";
 
 /// Whether `symbol` is one of `names`, on scalars of the type `element`.
 fn is_scalar(symbol: Symbol<'_>, element: &str, names: &str) -> bool {

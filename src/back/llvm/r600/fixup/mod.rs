@@ -1,4 +1,7 @@
-//! The faults of LLVM's TeraScale back end that are mended in its object, for want of a cure in IR.
+//! Fix-ups of the object from LLVM's TeraScale back end, for the bugs that have no workaround in IR.
+//!
+//! - `code`: rewrites the machine code of one kernel.
+//! - `object`: applies that to an ELF file, and updates its symbols and relocations.
 
 mod code;
 mod object;
@@ -10,16 +13,16 @@ use inkwell::module::Module;
 use crate::isa::terascale::arrays::FIRST_ELEMENT;
 use crate::llvm::{Function, Layout, ModuleExt, Opcode};
 use crate::object::CompiledObject;
-use object::mend_llvm_object;
+use object::fix_up_object;
 
-/// The bytes of the mended object, if it needed mending. `module` is as the back end has left it,
+/// The bytes of the fixed object; `None` if it needs no fix-up. `module` is as the back end has left it,
 /// with only those private arrays that went into registers.
 pub(crate) fn fix_up(module: &Module<'_>, object: &CompiledObject) -> Option<Vec<u8>> {
     let layout = Layout::of(module);
     let ends: HashMap<_, _> = (module.definitions().into_iter())
         .map(|kernel| (kernel.symbol(), end_of_arrays(kernel, layout)))
         .collect();
-    mend_llvm_object(object, |kernel| ends.get(kernel).copied().unwrap_or(0))
+    fix_up_object(object, |kernel| ends.get(kernel).copied().unwrap_or(0))
 }
 
 /// The back end gives each word of private memory a register, in the order of the `alloca`s.

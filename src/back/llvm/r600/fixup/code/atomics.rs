@@ -1,5 +1,5 @@
-//! LLVM gives its global atomics, whose results are never used, the opcodes that write the result
-//! to a return buffer. Clover binds none.
+//! LLVM emits global atomics with the opcodes that write their result to a return buffer, though the result
+//! is never used. Clover binds no such buffer.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -13,7 +13,7 @@ use crate::isa::terascale::tables::Limits;
 /// Where LLVM puts the comparand of a compare-and-swap on every chip: in W.
 const LLVM_COMPARAND_CHANNEL: u32 = 3;
 
-/// What should stand for an instruction, if it is an atomic that returns.
+/// The replacement for an instruction, if it is a returning atomic.
 pub(super) fn without_return<'a>(atomic: Instruction) -> Option<Vec<ControlStep<'a>>> {
     let (encoding, operation) = (atomic.encoding(), atomic.rat_operation()?);
     let &(_, plain) = WITHOUT_RETURN.iter().find(|it| it.0 == operation)?;
@@ -26,7 +26,7 @@ pub(super) fn without_return<'a>(atomic: Instruction) -> Option<Vec<ControlStep<
     if plain != Opcode::RatCmpxchgInt || channel == LLVM_COMPARAND_CHANNEL {
         return Some(vec![ControlStep::Plain(atomic)]);
     }
-    // To LLVM the atomic overwrites its whole register, so no channel of it holds another value.
+    // LLVM treats the atomic as clobbering its whole register, so no channel of it is live.
     let register = atomic.get(WordField::RwGpr);
     let copy = Instruction::blank(encoding, Opcode::Mov)?
         .with(WordField::Src0Sel, register)
@@ -34,7 +34,7 @@ pub(super) fn without_return<'a>(atomic: Instruction) -> Option<Vec<ControlStep<
         .with(WordField::DstGpr, register)
         .with(WordField::DstChan, channel)
         .with(WordField::WriteMask, true);
-    let runner = Instruction::blank(encoding, Opcode::Alu)?.with(WordField::Barrier, true);
-    let copy = ControlStep::Alu(runner, vec![Group::default().holding([copy])]);
+    let control = Instruction::blank(encoding, Opcode::Alu)?.with(WordField::Barrier, true);
+    let copy = ControlStep::Alu(control, vec![Group::default().with_instructions([copy])]);
     Some(vec![copy, ControlStep::Plain(atomic)])
 }

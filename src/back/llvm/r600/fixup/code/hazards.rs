@@ -1,5 +1,6 @@
-//! LLVM does not know which registers an indexed write can reach, and reads them straight after
-//! it. Nor can we know, so every direct read in the same channel is put two groups later.
+//! Reads that follow an indexed register write too closely. LLVM does not know which registers such a write
+//! can reach, and reads them in the next group. That cannot be known here either, so every direct read of
+//! the same channel is delayed by two groups.
 
 use alloc::vec::Vec;
 
@@ -9,18 +10,18 @@ use crate::isa::terascale::group::{Group, Member};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::ports::first_conflict;
 
-/// The groups of a clause, with no read too soon after an indexed write. LLVM also counts an
-/// indexed register as its base for the read ports, so a group that overbooks one is repacked.
-/// So is one whose slots are not those that LLVM meant.
+/// The groups of a clause, with no read too soon after an indexed write. Also repacks a group with a read
+/// port conflict, which arises since LLVM counts an indexed register as its base, and one whose slots are
+/// not those that LLVM intended.
 pub(super) fn separate(groups: &[Group], changed: &mut bool) -> Option<Vec<Group>> {
     let mut output: Vec<Group> = Vec::with_capacity(groups.len());
     let (mut previous, mut can_forward) = (None, true);
     for group in groups {
         let members = &group.members[..];
         let cut = (1..members.len()).find(|&at| is_stale(&members[..at], &members[at..], previous));
-        let is_sound =
+        let is_valid =
             cut.is_none() && !follows_too_soon(&output, group) && first_conflict(members).is_none();
-        if is_sound && can_forward && group.is_as_meant() {
+        if is_valid && can_forward && group.has_intended_slots() {
             output.push(group.clone());
         } else {
             let instructions = without_forwarding(group, previous)?;
@@ -51,8 +52,8 @@ fn follows_too_soon(output: &[Group], group: &Group) -> bool {
         .is_some_and(|last| is_stale(&last.members, &group.members, None))
 }
 
-/// Adds instructions in as few groups as their ports allow, each after a `NOP` if it must wait.
-fn append(output: &mut Vec<Group>, origin: &Group, mut rest: &[Instruction]) -> Option<()> {
+/// Appends instructions in as few groups as the read ports allow, with a `NOP` before any that must wait.
+fn append(output: &mut Vec<Group>, original: &Group, mut rest: &[Instruction]) -> Option<()> {
     let is_single = |it: &Instruction| {
         matches!(
             it.row().slots(it.encoding()),
@@ -67,9 +68,11 @@ fn append(output: &mut Vec<Group>, origin: &Group, mut rest: &[Instruction]) -> 
         };
         let group = (least..=rest.len())
             .rev()
-            .find_map(|count| pack(origin, &rest[..count]))?;
+            .find_map(|count| pack(original, &rest[..count]))?;
         if follows_too_soon(output, &group) {
-            output.push(origin.holding(Instruction::blank(first.encoding(), Opcode::Nop)));
+            output.push(
+                original.with_instructions(Instruction::blank(first.encoding(), Opcode::Nop)),
+            );
         }
         rest = &rest[group.members.len()..];
         output.push(group);

@@ -1,8 +1,8 @@
-//! Lays a program out as LLVM does: the control flow, the clauses of fetches, then those of the ALU.
+//! Encodes a program in LLVM's layout: the control flow, then the fetch clauses, then the ALU clauses.
 
 use alloc::vec::Vec;
 
-use super::{ControlStep, RepairedCode};
+use super::{ControlStep, FixedCode};
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::{Group, SLOT_SIZE};
 use crate::isa::terascale::instruction::Instruction;
@@ -11,18 +11,18 @@ use crate::isa::terascale::tables::Section;
 
 /// `steps` has an entry for each control-flow instruction of the old program. `None` if an address
 /// does not fit its field.
-pub(super) fn lay_out(steps: &[Vec<ControlStep>]) -> Option<RepairedCode> {
+pub(super) fn lay_out(steps: &[Vec<ControlStep>]) -> Option<FixedCode> {
     let (mut places, mut count) = (Vec::with_capacity(steps.len()), 0);
     for replacement in steps {
         places.push(count * CONTROL_SIZE);
         count += replacement.len();
     }
-    let mut output = RepairedCode::default();
+    let mut output = FixedCode::default();
     let control_size = (count * CONTROL_SIZE).next_multiple_of(Section::Fetch.instruction_size());
     output.code.resize(control_size, 0);
     for (index, step) in steps.iter().flatten().enumerate() {
-        if let ControlStep::Fetch(runner, fetches) = step {
-            output.set_control(index, aimed(*runner, output.code.len())?);
+        if let ControlStep::Fetch(control, fetches) = step {
+            output.set_control(index, with_address(*control, output.code.len())?);
             output.code.extend(*fetches);
         }
     }
@@ -30,14 +30,14 @@ pub(super) fn lay_out(steps: &[Vec<ControlStep>]) -> Option<RepairedCode> {
         let instruction = match step {
             ControlStep::Fetch(..) => continue,
             ControlStep::Plain(instruction) => match instruction.target() {
-                Some(old) => aimed(*instruction, *places.get(old / CONTROL_SIZE)?)?,
+                Some(old) => with_address(*instruction, *places.get(old / CONTROL_SIZE)?)?,
                 None => *instruction,
             },
-            ControlStep::Alu(runner, groups) => {
+            ControlStep::Alu(control, groups) => {
                 let start = output.code.len();
                 groups.iter().for_each(|group| output.add_group(group));
                 let slots = (output.code.len() - start) / SLOT_SIZE;
-                aimed(*runner, start)?.try_with(WordField::Count, slots as u32 - 1)?
+                with_address(*control, start)?.try_with(WordField::Count, slots as u32 - 1)?
             }
         };
         output.set_control(index, instruction);
@@ -45,11 +45,11 @@ pub(super) fn lay_out(steps: &[Vec<ControlStep>]) -> Option<RepairedCode> {
     Some(output)
 }
 
-fn aimed(instruction: Instruction, offset: usize) -> Option<Instruction> {
+fn with_address(instruction: Instruction, offset: usize) -> Option<Instruction> {
     instruction.try_with(WordField::Addr, (offset / CONTROL_SIZE).try_into().ok()?)
 }
 
-impl RepairedCode {
+impl FixedCode {
     fn set_control(&mut self, index: usize, instruction: Instruction) {
         let bytes = self.code[index * CONTROL_SIZE..].iter_mut();
         bytes

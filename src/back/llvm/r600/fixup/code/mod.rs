@@ -1,10 +1,14 @@
-//! Mends the machine code that LLVM's back end gets wrong. It relies on how that back end packs
-//! groups, so it is not for code from elsewhere.
+//! Fixes up the machine code of one kernel or shader. It relies on how LLVM's back end packs groups, so it
+//! is not for code from elsewhere.
 //!
-//! `reading` takes a program apart, and `layout` puts it together again. In between, `atomics`
-//! corrects the global atomics, `hazards` parts reads from the indexed writes before them, and
-//! `split` cuts a clause at its barriers and where it is too long. `regroup` has what those two share.
-//! `writes` replaces stores, and `waits` follows each write with a wait.
+//! - `reading`: decodes a program into control-flow instructions and their clauses.
+//! - `atomics`: replaces returning atomics.
+//! - `writes`: replaces stores with the forms that all sources allow.
+//! - `waits`: adds a wait after each write.
+//! - `hazards`: separates reads from the indexed writes before them.
+//! - `split`: splits a clause at barriers, and where it is too long.
+//! - `regroup`: repacks groups, for `hazards` and `split`.
+//! - `layout`: encodes the program again.
 
 mod atomics;
 mod hazards;
@@ -27,24 +31,28 @@ use crate::isa::terascale::program::Clause;
 use crate::isa::terascale::tables::Section;
 use reading::{ControlPart, well_laid_out};
 
-/// The code of a kernel, mended.
+/// The code of a kernel after the fix-ups.
 #[derive(Default)]
-pub(crate) struct RepairedCode {
+pub(crate) struct FixedCode {
     pub code: Vec<u8>,
-    /// The old and new offset of each literal, for the relocations that name it.
+    /// The old and new offset of each literal, for updating relocations.
     pub literals: Vec<(usize, usize)>,
 }
 
-/// A control-flow instruction with its clause. `ADDR` still counts in the old program.
+/// A control-flow instruction with its clause. `ADDR` is still an address in the old program.
 enum ControlStep<'a> {
     Plain(Instruction),
     Fetch(Instruction, &'a [u8]),
     Alu(Instruction, Vec<Group>),
 }
 
-/// Mends one kernel or shader. `None` if it needs nothing, or has a fault for which there is no
-/// cure here; the verifier tells which. One that `reads_back` what it writes must wait for that.
-pub(crate) fn repair(encoding: Encoding, code: &[u8], reads_back: bool) -> Option<RepairedCode> {
+/// Fixes up one kernel or shader. `None` if it needs nothing, or has a bug with no workaround here; the
+/// verifier tells which. With `waits_for_writes`, each write to global memory is followed by a wait.
+pub(crate) fn fix_up_kernel(
+    encoding: Encoding,
+    code: &[u8],
+    waits_for_writes: bool,
+) -> Option<FixedCode> {
     let (parts, mut changed) = match well_laid_out(encoding, code) {
         Some(program) => (reading::parts(&program)?, false),
         None => (reading::unfinished_parts(encoding, code)?, true),
@@ -52,16 +60,16 @@ pub(crate) fn repair(encoding: Encoding, code: &[u8], reads_back: bool) -> Optio
     let is_cached = parts.iter().any(|it| it.0.opcode() == Opcode::MemRat);
     let steps = (parts.into_iter()).map(|part| replacement(code, part, is_cached, &mut changed));
     let mut steps = steps.collect::<Option<Vec<_>>>()?;
-    for steps in steps.iter_mut().filter(|_| reads_back) {
-        *steps = steps.drain(..).flat_map(waits::awaited).collect();
+    for steps in steps.iter_mut().filter(|_| waits_for_writes) {
+        *steps = steps.drain(..).flat_map(waits::with_wait).collect();
     }
-    (changed || reads_back)
+    (changed || waits_for_writes)
         .then(|| layout::lay_out(&steps))
         .flatten()
 }
 
-/// LLVM counts only the registers that a kernel names, and so may leave out those of its arrays,
-/// which it keeps in channel X. Its count covers them if it has put any other value after them.
+/// Whether LLVM's register count may omit the private arrays, which it keeps in channel X. It counts only
+/// the registers that a kernel names, which covers the arrays if any other value lies after them.
 pub(crate) fn may_leave_arrays_uncounted(encoding: Encoding, code: &[u8]) -> bool {
     well_laid_out(encoding, code).is_some_and(|program| {
         let clauses = program
@@ -74,7 +82,7 @@ pub(crate) fn may_leave_arrays_uncounted(encoding: Encoding, code: &[u8]) -> boo
     })
 }
 
-/// The steps that take the place of one instruction. If any write `is_cached`, all must be.
+/// The steps that replace one instruction. If any write goes through the cache (`is_cached`), all must.
 fn replacement<'a>(
     code: &'a [u8],
     (instruction, bytes): ControlPart,
@@ -96,7 +104,7 @@ fn replacement<'a>(
         Some(Section::Fetch) => Some(vec![ControlStep::Fetch(instruction, &code[bytes])]),
         Some(_) => {
             let groups = groups(instruction.encoding(), code, bytes);
-            let groups: Vec<_> = groups.map(Group::into_meant).collect();
+            let groups: Vec<_> = groups.map(Group::into_intended_slots).collect();
             if groups.iter().any(|it| !it.is_complete || it.has_unknown()) {
                 return None;
             }

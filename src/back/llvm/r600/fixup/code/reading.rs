@@ -1,4 +1,4 @@
-//! Takes LLVM's code apart into control-flow instructions and their clauses.
+//! Decodes LLVM's code into control-flow instructions and their clauses.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -13,7 +13,7 @@ use crate::isa::terascale::tables::Section;
 /// A control-flow instruction, and the bytes of its clause if it runs one.
 pub(super) type ControlPart = (Instruction, Range<usize>);
 
-/// A program that ends, and whose clauses lie within the code, one after another.
+/// The program, if it has an end and its clauses lie within the code without overlapping.
 pub(super) fn well_laid_out(encoding: Encoding, code: &[u8]) -> Option<Program<'_>> {
     let program = Program::read(encoding, code);
     let mut end = program.control_end;
@@ -27,7 +27,7 @@ pub(super) fn well_laid_out(encoding: Encoding, code: &[u8]) -> Option<Program<'
 }
 
 pub(super) fn parts(program: &Program) -> Option<Vec<ControlPart>> {
-    // LLVM ends the control flow once more after a store that ends it, and then pads it.
+    // After a store that ends the program LLVM emits a second end, and then padding.
     let mut control = program.code[..program.clauses.first()?.start].as_chunks().0;
     if let [rest @ .., [0, 0, 0, 0, 0, 0, 0, 0]] = control {
         control = rest;
@@ -43,9 +43,10 @@ pub(super) fn parts(program: &Program) -> Option<Vec<ControlPart>> {
     control.iter().map(part).collect()
 }
 
-/// If a kernel's last act is in a clause, as a barrier or a write to local memory is, LLVM overlooks
-/// the return. It then writes no end, and leaves each clause just after the instruction that runs
-/// it. Its jumps count as if it had moved them.
+/// Decodes a program that LLVM has left unfinished. If a kernel's last instruction is in a clause, as a
+/// barrier or a write to local memory is, LLVM misses the return. It then emits no end, and leaves each
+/// clause directly after its control-flow instruction. Jump targets assume that the clauses have been
+/// moved.
 pub(super) fn unfinished_parts(encoding: Encoding, code: &[u8]) -> Option<Vec<ControlPart>> {
     let (mut parts, mut offset) = (Vec::new(), 0);
     let control = |offset| {
@@ -58,7 +59,7 @@ pub(super) fn unfinished_parts(encoding: Encoding, code: &[u8]) -> Option<Vec<Co
         let clause = Clause::named_by(&instruction, 0);
         offset = start + clause.map_or(0, |it| it.bytes().len());
         if clause.is_some_and(|it| it.section() == Section::Alu) {
-            // Its count may have wrapped as well.
+            // Its `COUNT` field may have overflowed too.
             let mut ends = groups(encoding, code, start..code.len()).map(|it| it.end());
             offset = ends.find(|&end| {
                 end.checked_sub(offset)

@@ -1,8 +1,8 @@
-//! Changes to LLVM's groups that keep their meaning.
+//! Repacking of LLVM's groups that preserves their semantics.
 //!
-//! LLVM packs instructions in their order, and only where none needs another's result. So a group
-//! means the same with its members one after another. It writes `PV` or `PS` only in place of a
-//! register that the group before has written, so the register can be put back.
+//! LLVM packs instructions in order, and only where none needs another's result. So running a group's
+//! members one after another is equivalent. It uses `PV` or `PS` only in place of a register that the
+//! previous group has written, so the register can be substituted back.
 
 use alloc::vec::Vec;
 
@@ -14,8 +14,11 @@ use crate::isa::terascale::operand::{AluSource, SOURCE_FIELDS};
 use crate::isa::terascale::ports::{Ports, swizzles};
 
 impl Group {
-    /// A group of other instructions, with as many of this one's literals as they name.
-    pub(super) fn holding(&self, instructions: impl IntoIterator<Item = Instruction>) -> Self {
+    /// A group of other instructions, with as many of this group's literals as they use.
+    pub(super) fn with_instructions(
+        &self,
+        instructions: impl IntoIterator<Item = Instruction>,
+    ) -> Self {
         let mut group = Self {
             members: Default::default(),
             ..self.clone()
@@ -25,9 +28,9 @@ impl Group {
         group
     }
 
-    /// The group with its members in the slots that LLVM meant. It takes R600 for R700, where a
-    /// shift need not go in the trans slot.
-    pub(super) fn into_meant(mut self) -> Self {
+    /// The group with its members in the slots that LLVM intended. LLVM treats R600 as R700, where a shift
+    /// need not go in the trans slot.
+    pub(super) fn into_intended_slots(mut self) -> Self {
         for member in core::mem::take(&mut self.members) {
             let encoding = match member.instruction.encoding() {
                 Encoding::R600 => Encoding::R700,
@@ -38,9 +41,9 @@ impl Group {
         self
     }
 
-    /// Whether the chip puts each member in the slot that it has here.
-    pub(super) fn is_as_meant(&self) -> bool {
-        has_same_slots(self, &self.holding(self.each().copied()))
+    /// Whether the chip assigns each member the slot that it has here.
+    pub(super) fn has_intended_slots(&self) -> bool {
+        has_same_slots(self, &self.with_instructions(self.each().copied()))
     }
 }
 
@@ -78,9 +81,9 @@ pub(super) fn without_forwarding(
     group.each().map(resolve).collect()
 }
 
-/// One group of these instructions, if there are bank swizzles with which all can read.
-pub(super) fn pack(origin: &Group, instructions: &[Instruction]) -> Option<Group> {
-    let mut group = origin.holding(instructions.iter().copied());
+/// Packs these instructions into one group, if some bank swizzles satisfy the read ports.
+pub(super) fn pack(original: &Group, instructions: &[Instruction]) -> Option<Group> {
+    let mut group = original.with_instructions(instructions.iter().copied());
     (group.misplaced().is_none() && choose_swizzles(&mut group.members, &Ports::default()))
         .then_some(group)
 }
@@ -89,7 +92,7 @@ fn choose_swizzles(members: &mut [Member], taken: &Ports) -> bool {
     let Some((member, rest)) = members.split_first_mut() else {
         return true;
     };
-    // What comes from local memory arrives in a fixed cycle.
+    // An operand from local memory is read in a fixed cycle.
     use SourceKind::{Direct, Parameter, Queue, QueuePop};
     let is_local = |it: AluSource| matches!(it.kind(), Some(Direct | Parameter | Queue | QueuePop));
     let is_fixed = member.instruction.sources().any(is_local);

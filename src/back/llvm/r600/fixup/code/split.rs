@@ -1,6 +1,6 @@
-//! On Cayman LLVM forgets the literals of an instruction that fills a group, and so overfills
-//! clauses. It also merges again the clauses that it has ended at a barrier. Such a clause is cut where
-//! nothing that only lasts for a clause is in use.
+//! Splits ALU clauses. On Cayman LLVM does not count the literals of an instruction that fills a group, and
+//! so overfills clauses. It also merges clauses that it had ended at a barrier. A clause is split only
+//! where no clause-local state is live.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -11,9 +11,9 @@ use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::group::{CLAUSE_SLOTS, Group};
 use crate::isa::terascale::instruction::Instruction;
 
-/// Sound clauses that do what `runner` does with `groups`. The last keeps the opcode, since only it
-/// may change which work-items are active.
-pub(super) fn cut<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a>>> {
+/// Valid clauses that do what `control` does with `groups`. The last keeps the opcode, since only it may
+/// change the execution mask.
+pub(super) fn cut<'a>(control: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a>>> {
     let (may_begin, mut steps, mut start) = (may_begin_clause(&groups), Vec::new(), 0);
     for at in 1..groups.len() {
         let mut earlier = groups[start..at].iter().flat_map(Group::each);
@@ -22,20 +22,20 @@ pub(super) fn cut<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<Con
         {
             may_begin[at].then_some(())?;
             steps.extend(fit(
-                runner.with_opcode(Opcode::Alu)?,
+                control.with_opcode(Opcode::Alu)?,
                 groups[start..at].into(),
             )?);
             start = at;
         }
     }
-    steps.extend(fit(runner, groups[start..].into())?);
+    steps.extend(fit(control, groups[start..].into())?);
     Some(steps)
 }
 
 /// As [`cut`], for the limit of 128 slots alone.
-fn fit<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a>>> {
+fn fit<'a>(control: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a>>> {
     if groups.iter().map(Group::length).sum::<usize>() <= CLAUSE_SLOTS {
-        return Some(vec![ControlStep::Alu(runner, groups)]);
+        return Some(vec![ControlStep::Alu(control, groups)]);
     }
     let may_begin = may_begin_clause(&groups);
     let (mut steps, mut start) = (Vec::new(), 0);
@@ -49,7 +49,7 @@ fn fit<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a
         let most = start + fitting.count();
         let clause = |end: usize| [&[first], &groups[start + 1..end]].concat();
         if most == groups.len() {
-            steps.push(ControlStep::Alu(runner, clause(most)));
+            steps.push(ControlStep::Alu(control, clause(most)));
             return Some(steps);
         }
         let mut cuts = (start + 1..=most).rev().filter(|&at| may_begin[at]);
@@ -59,21 +59,21 @@ fn fit<'a>(runner: Instruction, groups: Vec<Group>) -> Option<Vec<ControlStep<'a
             has_same_slots(&alone, group).then_some((at, alone))
         })?;
         steps.push(ControlStep::Alu(
-            runner.with_opcode(Opcode::Alu)?,
+            control.with_opcode(Opcode::Alu)?,
             clause(cut),
         ));
         (start, first) = (cut, next);
     }
 }
 
-/// For each group, whether nothing but `PV` and `PS` ties it to those before.
+/// For each group, whether it depends on earlier groups of the clause only through `PV` and `PS`.
 fn may_begin_clause(groups: &[Group]) -> Vec<bool> {
     let (mut queued, mut has_effect) = ([0; 2], false);
     let mut free = Vec::with_capacity(groups.len());
     for group in groups {
         free.push(queued == [0; 2] && !has_effect);
         queued = group.queued_after(queued);
-        // These take effect, or lose it, when the clause ends.
+        // These take effect, or expire, when the clause ends.
         has_effect |= group.each().any(|it| {
             it.is_set(WordField::UpdateExecMask)
                 || it.role() == OpcodeRole::Kill

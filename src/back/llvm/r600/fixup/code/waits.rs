@@ -1,4 +1,4 @@
-//! LLVM never waits for a write to global memory, which a kernel that reads it back must do
+//! LLVM never waits for a write to global memory, which a kernel must do before it reads that memory
 //! (Evergreen manual, page 39).
 
 use alloc::vec;
@@ -11,8 +11,8 @@ use crate::isa::terascale::instruction::Instruction;
 /// The bit of `TYPE` that asks for an acknowledgement.
 const ACKNOWLEDGED: u32 = 2;
 
-/// The step, and if it is a write after which the program goes on, a wait for that.
-pub(super) fn awaited(step: ControlStep<'_>) -> Vec<ControlStep<'_>> {
+/// The step, followed by a wait if it is a write that does not end the program.
+pub(super) fn with_wait(step: ControlStep<'_>) -> Vec<ControlStep<'_>> {
     let pair = |write: Instruction| {
         write
             .rat_operation()

@@ -1,8 +1,8 @@
-//! LLVM's writes to global memory, in the forms on which all sources agree.
+//! Rewrites LLVM's writes to global memory into the forms on which all sources agree.
 //!
-//! It stores words past the colour cache, and all else through it, and nothing orders the two paths. On
-//! Cayman it stores bytes and shorts by `MSKOR`, which the manual reserves. No register is known to be
-//! free, so each replacement changes the write's own and then restores them.
+//! LLVM's word stores bypass the colour cache, its other writes go through it, and nothing orders the two
+//! paths. On Cayman it stores bytes and shorts with `MSKOR`, which the manual reserves. No register is
+//! known to be free, so each replacement modifies the write's own registers and then restores them.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -15,7 +15,7 @@ use crate::isa::terascale::instruction::Instruction;
 const X: u32 = 0;
 const W: u32 = 3;
 
-/// A store that goes past the cache, as stores of single words that go through it.
+/// Replaces a cacheless store with cached stores of single words.
 pub(super) fn through_cache<'a>(store: Instruction) -> Option<Vec<ControlStep<'a>>> {
     let (data, index) = (store.get(WordField::RwGpr), store.get(WordField::IndexGpr));
     let channels = store.get(WordField::CompMask).trailing_ones();
@@ -29,7 +29,7 @@ pub(super) fn through_cache<'a>(store: Instruction) -> Option<Vec<ControlStep<'a
         let step = inline.find(|it| it.value == by.cast_unsigned())?;
         let sum = unary(store, Opcode::AddInt, index, [X, X])?.with(WordField::Src1Sel, step.first);
         let swap = exchange(store, data, channel, [Opcode::Mov; 2])?;
-        Some([swap, Group::default().holding([sum])])
+        Some([swap, Group::default().with_instructions([sum])])
     };
     let (mut steps, mut restoring) = (vec![ControlStep::Plain(word)], Vec::new());
     for channel in 1..channels {
@@ -58,7 +58,7 @@ pub(super) fn without_mask<'a>(store: Instruction) -> Option<Vec<ControlStep<'a>
     ])
 }
 
-/// LLVM follows a write that ends the program with another end, which is left to do that.
+/// Clears `END_OF_PROGRAM`: LLVM follows a write that has it with a second end, which then takes over.
 fn with_operation(write: Instruction, operation: Opcode) -> Option<Instruction> {
     let number = operation.row().number(write.encoding())?;
     Some((write.with(WordField::RatInst, number)).with(WordField::EndOfProgram, false))
@@ -66,7 +66,7 @@ fn with_operation(write: Instruction, operation: Opcode) -> Option<Instruction> 
 
 /// Exchanges channel X of a register with another. The first opcode gives the new X.
 fn exchange(like: Instruction, register: u32, channel: u32, opcodes: [Opcode; 2]) -> Option<Group> {
-    Some(Group::default().holding([
+    Some(Group::default().with_instructions([
         unary(like, opcodes[0], register, [X, channel])?,
         unary(like, opcodes[1], register, [channel, X])?,
     ]))
@@ -87,9 +87,9 @@ fn unary(
 }
 
 fn clause<'a>(like: Instruction, groups: Vec<Group>) -> Option<ControlStep<'a>> {
-    let runner = Instruction::blank(like.encoding(), Opcode::Alu)?;
+    let control = Instruction::blank(like.encoding(), Opcode::Alu)?;
     Some(ControlStep::Alu(
-        runner.with(WordField::Barrier, true),
+        control.with(WordField::Barrier, true),
         groups,
     ))
 }

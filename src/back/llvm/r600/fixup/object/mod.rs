@@ -1,6 +1,8 @@
-//! Mends an object from LLVM's TeraScale back end. `isa::terascale::repair` mends each kernel, which
-//! may grow; this moves the later kernels and the constant tables, and all that names them. `tests`
-//! holds the result to the meaning of LLVM's code, which `trace` works out.
+//! Applies the fix-ups of `code` to each kernel of an ELF object. A kernel may grow, so this moves the
+//! later kernels and the constant data, and updates symbols and relocations.
+//!
+//! - `tests`: checks that the result computes what LLVM's code was meant to.
+//! - `trace`: the symbolic execution that those tests use.
 
 #[cfg(test)]
 mod tests;
@@ -14,7 +16,7 @@ use object::elf::{self, FileHeader32, Rel32, SectionHeader32, Sym32};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, pod};
 
-use super::code::{may_leave_arrays_uncounted, repair};
+use super::code::{fix_up_kernel, may_leave_arrays_uncounted};
 use crate::description::abi::Need;
 use crate::description::device::Encoding;
 use crate::description::generated::abi::GPRS;
@@ -24,20 +26,20 @@ use crate::object::compiled::CompiledObject;
 
 const LE: LittleEndian = LittleEndian;
 
-/// The object with its code and its counts of registers mended. `None` if there is nothing to mend,
-/// as on GCN. What has no cure is left for the verifier. `array_registers` gives, for a kernel's
-/// name, the end of its arrays.
-pub(crate) fn mend_llvm_object(
+/// The object with its code and register counts fixed. `None` if there is nothing to fix, as on GCN. Bugs
+/// without a workaround are left for the verifier. `array_registers` maps a kernel's name to the first
+/// register after its private arrays.
+pub(crate) fn fix_up_object(
     object: &CompiledObject,
     array_registers: impl Fn(&str) -> u32,
 ) -> Option<Vec<u8>> {
     let encoding = Some(object.processor().encoding()).filter(|&it| is_terascale(it))?;
-    let reads_back = |code: &[u8]| {
+    let waits_for_writes = |code: &[u8]| {
         let mut kernels = object.kernels().iter();
         kernels.any(|it| it.needs().contains(&Need::UncachedReads) && it.code() == code)
     };
-    let mut bytes =
-        mend_code(encoding, object.elf(), reads_back).unwrap_or_else(|| object.elf().to_vec());
+    let mut bytes = fix_up_code(encoding, object.elf(), waits_for_writes)
+        .unwrap_or_else(|| object.elf().to_vec());
     for kernel in CompiledObject::parse(&bytes).ok()?.kernels() {
         let needed = array_registers(kernel.name());
         if needed > kernel.registers() && may_leave_arrays_uncounted(encoding, kernel.code()) {
@@ -53,11 +55,11 @@ pub(crate) fn mend_llvm_object(
     (bytes != object.elf()).then_some(bytes)
 }
 
-/// `reads_back` tells whether the kernel with some code reads what it has written.
-fn mend_code(
+/// `waits_for_writes` tells, from a kernel's code, whether it reads what it has written.
+fn fix_up_code(
     encoding: Encoding,
     bytes: &[u8],
-    reads_back: impl Fn(&[u8]) -> bool,
+    waits_for_writes: impl Fn(&[u8]) -> bool,
 ) -> Option<Vec<u8>> {
     let mut file = EditedElf::read(bytes)?;
     let is_code = |it: &SectionHeader32<_>| it.sh_flags(LE).contains(elf::SHF_EXECINSTR);
@@ -65,11 +67,14 @@ fn mend_code(
     for section in 0..file.headers.len() {
         if is_code(&file.headers[section]) {
             let functions = file.functions(section)?;
-            if let Some((code, moves)) =
-                mend_section(encoding, &file.contents[section], &functions, &reads_back)
-            {
+            if let Some((code, moves)) = fix_up_section(
+                encoding,
+                &file.contents[section],
+                &functions,
+                &waits_for_writes,
+            ) {
                 file.contents[section] = code;
-                file.follow(section, &moves)?;
+                file.relocate(section, &moves)?;
                 changed = true;
             }
         }
@@ -77,14 +82,14 @@ fn mend_code(
     changed.then(|| file.write())
 }
 
-/// Where the things in a section of code have gone.
+/// How the contents of a code section have moved.
 #[derive(Default)]
 struct CodeMoves {
-    /// From each of these old offsets on, everything lies so much later.
+    /// From each of these old offsets on, everything has moved by this many bytes.
     shifts: BTreeMap<usize, usize>,
-    /// By its old start, the old end and the new size of each function that was mended.
-    mended: BTreeMap<usize, (usize, usize)>,
-    /// The new offsets of each literal in those.
+    /// The old end and the new size of each fixed function, by its old start.
+    fixed: BTreeMap<usize, (usize, usize)>,
+    /// The new offsets of each literal in those functions, by its old offset.
     literals: BTreeMap<usize, Vec<usize>>,
 }
 
@@ -95,7 +100,7 @@ impl CodeMoves {
 
     /// The new offsets of a word that has a relocation.
     fn places_of(&self, old: usize) -> Vec<usize> {
-        match self.mended.range(..=old).next_back() {
+        match self.fixed.range(..=old).next_back() {
             Some((_, &(end, _))) if old < end => {
                 self.literals.get(&old).cloned().unwrap_or_default()
             }
@@ -104,32 +109,32 @@ impl CodeMoves {
     }
 }
 
-fn mend_section(
+fn fix_up_section(
     encoding: Encoding,
     old: &[u8],
     functions: &[Range<usize>],
-    reads_back: impl Fn(&[u8]) -> bool,
+    waits_for_writes: impl Fn(&[u8]) -> bool,
 ) -> Option<(Vec<u8>, CodeMoves)> {
     let (mut new, mut moves, mut copied) = (Vec::new(), CodeMoves::default(), 0);
     for (index, function) in functions.iter().enumerate() {
         let code = old.get(function.clone())?;
-        let Some(repaired) = repair(encoding, code, reads_back(code)) else {
+        let Some(fixed) = fix_up_kernel(encoding, code, waits_for_writes(code)) else {
             continue;
         };
         new.extend(old.get(copied..function.start)?);
         let start = new.len();
-        new.extend(&repaired.code);
+        new.extend(&fixed.code);
         moves
-            .mended
-            .insert(function.start, (function.end, repaired.code.len()));
-        for (from, to) in repaired.literals {
+            .fixed
+            .insert(function.start, (function.end, fixed.code.len()));
+        for (from, to) in fixed.literals {
             moves
                 .literals
                 .entry(function.start + from)
                 .or_default()
                 .push(start + to);
         }
-        // The padding before the next function is free to use; a table may follow the last at once.
+        // The padding before the next function may be reused, but a table may directly follow the last one.
         let padded = function.end.next_multiple_of(PROGRAM_ALIGNMENT);
         copied = functions
             .get(index + 1)
@@ -145,7 +150,7 @@ fn mend_section(
         }
     }
     new.extend(old.get(copied..)?);
-    (!moves.mended.is_empty()).then_some((new, moves))
+    (!moves.fixed.is_empty()).then_some((new, moves))
 }
 
 /// An ELF file with no segments, whose sections can change their sizes.
@@ -193,12 +198,12 @@ impl EditedElf {
         Some(symbols.iter().map(range).collect())
     }
 
-    /// Brings up to date the symbols and relocations of a section, and the addresses of its parts.
-    fn follow(&mut self, section: usize, moves: &CodeMoves) -> Option<()> {
+    /// Updates the symbols and relocations of a section, and the addends that point into it.
+    fn relocate(&mut self, section: usize, moves: &CodeMoves) -> Option<()> {
         let mut symbols = self.symbols()?;
         for symbol in symbols.iter_mut().filter(|it| is_in(it, section)) {
             let old = symbol.st_value(LE) as usize;
-            if let Some(&(_, size)) = moves.mended.get(&old).filter(|_| symbol.st_size(LE) != 0) {
+            if let Some(&(_, size)) = moves.fixed.get(&old).filter(|_| symbol.st_size(LE) != 0) {
                 symbol.st_size.set(LE, size as u32);
             }
             symbol.st_value.set(LE, (old + moves.shift_at(old)) as u32);
@@ -224,7 +229,8 @@ impl EditedElf {
                         .get_mut(relocation.r_offset.get(LE) as usize..)?;
                     let place = place.first_chunk_mut()?;
                     let address = u32::from_le_bytes(*place);
-                    // Code names only tables, which follow all code, though perhaps with an offset.
+                    // Code refers only to tables, which follow all code, whatever offset the addend
+                    // includes.
                     let named = if patched == section {
                         usize::MAX
                     } else {
@@ -266,7 +272,7 @@ fn is_in(symbol: &Sym32<LittleEndian>, section: usize) -> bool {
     usize::from(symbol.st_shndx(LE).0) == section
 }
 
-/// The relocation at each place to which its word has gone.
+/// A copy of the relocation for each new offset of its word.
 fn moved(
     relocation: &Rel32<LittleEndian>,
     moves: &CodeMoves,

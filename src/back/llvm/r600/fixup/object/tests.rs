@@ -2,13 +2,13 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::{Command, Stdio};
 
-use super::mend_llvm_object;
-use super::trace::{Reading, trace};
+use super::fix_up_object;
+use super::trace::{Semantics, trace};
 use crate::isa::finding::StatedResources;
 use crate::isa::set::InstructionSet;
 use crate::object::CompiledObject;
 
-/// What stands for libclc, so that the back end is all that is tested.
+/// Replaces libclc, so that only the back end is tested.
 const PRELUDE: &str = "#define get_global_id(n) __builtin_r600_read_tidig_x()\n";
 
 fn stock_clang(processor: &str, source: &str) -> CompiledObject {
@@ -43,8 +43,8 @@ fn stock_clang(processor: &str, source: &str) -> CompiledObject {
     CompiledObject::parse(&clang.wait_with_output().unwrap().stdout).expect(source)
 }
 
-fn mend(object: &CompiledObject) -> Option<CompiledObject> {
-    let bytes = mend_llvm_object(object, |_| 0)?;
+fn fix_up(object: &CompiledObject) -> Option<CompiledObject> {
+    let bytes = fix_up_object(object, |_| 0)?;
     Some(CompiledObject::parse(&bytes).unwrap())
 }
 
@@ -57,29 +57,29 @@ fn broken_rules(object: &CompiledObject) -> Vec<&'static str> {
     findings.map(|finding| finding.rule()).collect()
 }
 
-/// Whether the chip computes with `code` what LLVM meant by `meant`, whatever the index.
-fn computes(code: &CompiledObject, meant: &CompiledObject) -> bool {
-    assert_eq!(code.kernels().len(), meant.kernels().len());
+/// Whether `code` computes on the chip what LLVM intended by `intended`, for several array indices.
+fn computes(code: &CompiledObject, intended: &CompiledObject) -> bool {
+    assert_eq!(code.kernels().len(), intended.kernels().len());
     code.kernels()
         .iter()
-        .zip(meant.kernels())
+        .zip(intended.kernels())
         .all(|(new, old)| {
             assert_eq!((new.name(), new.entry_offset() % 256), (old.name(), 0));
             (2..10).all(|index| {
-                trace(code, new, Reading::Executed, index)
-                    == trace(meant, old, Reading::Meant, index)
+                trace(code, new, Semantics::Executed, index)
+                    == trace(intended, old, Semantics::Intended, index)
             })
         })
 }
 
-/// Mends an object that has a fault, and checks all that can be checked of the result.
-fn assert_cured(object: &CompiledObject, rule: &str) {
+/// Checks that an object breaks `rule`, and that after the fix-ups it is valid and equivalent.
+fn assert_fixed(object: &CompiledObject, rule: &str) {
     assert!(broken_rules(object).contains(&rule));
     assert!(!computes(object, object));
-    let mended = mend(object).unwrap();
-    assert_eq!(broken_rules(&mended), [""; 0]);
-    assert!(computes(&mended, object));
-    assert_eq!(mend(&mended), None);
+    let fixed = fix_up(object).unwrap();
+    assert_eq!(broken_rules(&fixed), [""; 0]);
+    assert!(computes(&fixed, object));
+    assert_eq!(fix_up(&fixed), None);
 }
 
 fn listing(object: &CompiledObject, kernel: &str) -> String {
@@ -93,15 +93,15 @@ fn listing(object: &CompiledObject, kernel: &str) -> String {
 #[test]
 fn an_overfull_clause_is_cut() {
     let source = include_str!("../../../../../../tests/isa/terascale/clause-overflow.cl");
-    assert_cured(&stock_clang("cayman", source), "clause-length");
-    assert_eq!(mend(&stock_clang("cypress", source)), None);
+    assert_fixed(&stock_clang("cayman", source), "clause-length");
+    assert_eq!(fix_up(&stock_clang("cypress", source)), None);
 }
 
 #[test]
-fn a_read_is_parted_from_an_indexed_write() {
+fn a_read_is_separated_from_an_indexed_write() {
     let source = include_str!("../../../../../../tests/isa/terascale/indexed-write.cl");
     for processor in ["cypress", "cayman"] {
-        assert_cured(&stock_clang(processor, source), "indexed-write");
+        assert_fixed(&stock_clang(processor, source), "indexed-write");
     }
 }
 
@@ -135,14 +135,14 @@ fn atomics_get_the_opcodes_and_channels_that_mesa_uses() {
     }
     for (processor, copies) in [("cypress", false), ("cayman", true)] {
         let object = stock_clang(processor, &source);
-        let mended = mend(&object).unwrap();
-        assert!(broken_rules(&mended).is_empty() && computes(&mended, &object));
+        let fixed = fix_up(&object).unwrap();
+        assert!(broken_rules(&fixed).is_empty() && computes(&fixed, &object));
         for (_, name) in operations {
             assert!(listing(&object, name).contains("_RTN RAT0"));
-            assert!(listing(&mended, name).contains(&format!("MEM_RAT {name} RAT0")));
+            assert!(listing(&fixed, name).contains(&format!("MEM_RAT {name} RAT0")));
         }
-        assert!(listing(&mended, "STORE_TYPED").contains(".x___, R"));
-        let swap = listing(&mended, "swap");
+        assert!(listing(&fixed, "STORE_TYPED").contains(".x___, R"));
+        let swap = listing(&fixed, "swap");
         let (before, after) = swap.split_once("MEM_RAT CMPXCHG_INT RAT0, ").unwrap();
         let register = after.split_once('.').unwrap().0;
         let runs_one = before
@@ -171,12 +171,12 @@ fn a_kernel_that_ends_in_a_clause_gets_its_end() {
     for processor in ["cypress", "cayman"] {
         let unfinished = stock_clang(processor, &source(""));
         assert!(!broken_rules(&unfinished).is_empty());
-        let mended = mend(&unfinished).unwrap();
-        assert_eq!(broken_rules(&mended), [""; 0]);
+        let fixed = fix_up(&unfinished).unwrap();
+        assert_eq!(broken_rules(&fixed), [""; 0]);
         // With one more store LLVM finishes the kernel, which does the same until then.
         let finished = stock_clang(processor, &source("o[0] = 0;"));
-        let expected = trace(&finished, &finished.kernels()[0], Reading::Meant, 2);
-        let done = trace(&mended, &mended.kernels()[0], Reading::Executed, 2);
+        let expected = trace(&finished, &finished.kernels()[0], Semantics::Intended, 2);
+        let done = trace(&fixed, &fixed.kernels()[0], Semantics::Executed, 2);
         assert_eq!(done, expected[..expected.len() - 1]);
     }
 }
@@ -219,6 +219,6 @@ fn random_kernels_keep_their_meaning_and_their_tables() {
         source.extend((0..8).map(|name| random_kernel(&mut random, name)));
         let object = stock_clang(processor, &source);
         assert!(!object.sections()[0].relocations().is_empty());
-        assert_cured(&object, "indexed-write");
+        assert_fixed(&object, "indexed-write");
     }
 }

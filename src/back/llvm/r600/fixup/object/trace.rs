@@ -1,8 +1,7 @@
-//! What a kernel does, as a digest that a repair must not change.
+//! Symbolic execution of a kernel, giving digests that a fix-up must not change.
 //!
-//! The control flow is walked once from top to bottom. A value is a hash of the instruction that
-//! made it and of its operands, so equal digests mean the same computation. Every index is one
-//! chosen number.
+//! The control flow is walked once from top to bottom. A value is a hash of the instruction that defined it
+//! and of its operands, so equal digests mean the same computation. Every array index is one given number.
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -16,10 +15,10 @@ use crate::isa::terascale::tables::Section;
 use crate::object::{CompiledObject, Kernel};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reading {
-    /// As LLVM means it: one instruction after another, with `PV` and `PS` naming registers.
-    Meant,
-    /// As the chip runs it: a group reads first, and an indexed write lands a group late.
+pub(super) enum Semantics {
+    /// As LLVM intends: one instruction after another, with `PV` and `PS` naming registers.
+    Intended,
+    /// As the chip runs it: a group reads before it writes, and an indexed write lands one group late.
     Executed,
 }
 
@@ -32,25 +31,25 @@ fn hash(value: impl Hash) -> u64 {
 struct Tracer<'a> {
     object: &'a CompiledObject,
     kernel: &'a Kernel,
-    reading: Reading,
+    semantics: Semantics,
     index: u8,
     registers: HashMap<(u8, u8), u64>,
-    /// What has been seen from outside, or decides what happens next.
+    /// The digests of side effects and branch conditions.
     events: Vec<u64>,
     queue: VecDeque<u64>,
 }
 
-/// The digests of what a kernel stores and decides, in order.
+/// The digests of a kernel's stores and branches, in order.
 pub(super) fn trace(
     object: &CompiledObject,
     kernel: &Kernel,
-    reading: Reading,
+    semantics: Semantics,
     index: u8,
 ) -> Vec<u64> {
     let mut tracer = Tracer {
         object,
         kernel,
-        reading,
+        semantics,
         index,
         registers: HashMap::new(),
         events: Vec::new(),
@@ -64,7 +63,7 @@ pub(super) fn trace(
             .map(|it| program.clauses[it])
         {
             Some(mut clause) if clause.section() == Section::Alu => {
-                if reading == Reading::Executed {
+                if semantics == Semantics::Executed {
                     clause.end -= clause.uncounted;
                 }
                 tracer.clause(&instruction, program.groups(&clause));
@@ -75,7 +74,7 @@ pub(super) fn trace(
             None => tracer.access(&instruction),
         }
         if is_flow(&instruction) {
-            // A target is known by how many branches and stores come before it.
+            // A target is identified by the number of branches and stores before it.
             let before = program
                 .control()
                 .take_while(|it| Some(it.0) < instruction.target());
@@ -107,7 +106,7 @@ impl Tracer<'_> {
             [WordField::Buffer, WordField::Offset, WordField::Format].map(|it| instruction.get(it)),
         );
         for used in instruction.register_uses() {
-            // No operation on memory reads Z here but the one that the repair copies there.
+            // No memory operation reads Z here, except the comparand that the fix-up copies there.
             let skips_z = instruction.opcode() == Opcode::MemRat;
             let is_exchange = matches!(instruction.rat_operation(), Some(Opcode::RatXchgRtn));
             let channels = if is_exchange {
@@ -129,9 +128,9 @@ impl Tracer<'_> {
         }
     }
 
-    fn clause(&mut self, runner: &Instruction, groups: impl Iterator<Item = Group>) {
+    fn clause(&mut self, control: &Instruction, groups: impl Iterator<Item = Group>) {
         let (mut previous, mut forwarded, mut late) = (Group::default(), [0; 5], Vec::new());
-        // Those of the address register and the predicate, which a clause does not inherit.
+        // The address register and the predicate, which a clause does not inherit.
         let (mut address, mut predicate) = (0, 0);
         for group in groups {
             let (mut results, mut writes) = ([0; 5], Vec::new());
@@ -141,15 +140,15 @@ impl Tracer<'_> {
                     .sources()
                     .zip(&SOURCE_FIELDS)
                     .map(|(source, fields)| {
-                        let value = match (forwarded_slot(source), self.reading) {
-                            (Some(slot), Reading::Executed) => forwarded[usize::from(slot)],
-                            (Some(slot), Reading::Meant) => {
+                        let value = match (forwarded_slot(source), self.semantics) {
+                            (Some(slot), Semantics::Executed) => forwarded[usize::from(slot)],
+                            (Some(slot), Semantics::Intended) => {
                                 let written = previous.in_slot(slot).unwrap().destination();
                                 written.map_or(forwarded[usize::from(slot)], |it| {
                                     self.read(self.place(it))
                                 })
                             }
-                            (None, _) => self.source(runner, &group, source),
+                            (None, _) => self.source(control, &group, source),
                         };
                         (
                             value,
@@ -206,16 +205,16 @@ impl Tracer<'_> {
         if instruction.row().queued > 0 {
             self.queue.push_back(value);
         }
-        match (instruction.destination(), self.reading) {
-            (Some(written), Reading::Meant) => {
+        match (instruction.destination(), self.semantics) {
+            (Some(written), Semantics::Intended) => {
                 _ = self.registers.insert(self.place(written), value)
             }
-            (Some(written), Reading::Executed) => writes.push((written, value)),
+            (Some(written), Semantics::Executed) => writes.push((written, value)),
             (None, _) => {}
         }
     }
 
-    fn source(&self, runner: &Instruction, group: &Group, source: AluSource) -> u64 {
+    fn source(&self, control: &Instruction, group: &Group, source: AluSource) -> u64 {
         match source.kind().unwrap() {
             SourceKind::Gpr => self.read(self.place(source.register().unwrap())),
             SourceKind::QueuePop => hash(self.queue.front()),
@@ -223,7 +222,7 @@ impl Tracer<'_> {
             SourceKind::Cache => {
                 let window = WINDOW_FIELDS[source.row.unwrap().value as usize];
                 hash((
-                    window.map(|it| runner.get(it)),
+                    window.map(|it| control.get(it)),
                     source.select,
                     source.channel,
                 ))
@@ -232,7 +231,7 @@ impl Tracer<'_> {
         }
     }
 
-    /// An address of a table is known by what lies there.
+    /// The address of a table is identified by the bytes that it points to.
     fn literal(&self, group: &Group, index: usize) -> u64 {
         let Some(&literal) = group.literals.get(index) else {
             return 0;

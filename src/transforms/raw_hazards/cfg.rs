@@ -1,4 +1,4 @@
-//! A kernel's blocks, and which of them lie on a cycle together.
+//! A kernel's control-flow graph and its strongly connected components.
 
 use std::collections::HashMap;
 use std::mem;
@@ -6,22 +6,22 @@ use std::mem;
 use crate::common::graph::reverse_postorder;
 use crate::llvm::{Block, Function};
 
-/// Blocks that all lead to one another: an outermost loop, or a block outside any. A work-item goes
-/// through the regions in the order of their numbers.
+/// A strongly connected component: an outermost loop, or one block outside any loop. Components are
+/// numbered in topological order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct FlowRegion {
+pub(super) struct Scc {
     number: usize,
     pub is_loop: bool,
 }
 
-pub(super) struct KernelFlow {
-    /// Those that can be reached, each after those that dominate it.
+pub(super) struct Cfg {
+    /// The reachable blocks, each after its dominators.
     pub blocks: Vec<Block>,
-    regions: HashMap<Block, FlowRegion>,
+    sccs: HashMap<Block, Scc>,
 }
 
-impl KernelFlow {
-    pub fn of(kernel: Function) -> KernelFlow {
+impl Cfg {
+    pub fn of(kernel: Function) -> Cfg {
         let blocks = kernel.blocks_in_order();
         let numbers: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
         let mut predecessors = vec![Vec::new(); blocks.len()];
@@ -31,7 +31,7 @@ impl KernelFlow {
             }
         }
         // Kosaraju's algorithm.
-        let (mut regions, mut is_new) = (HashMap::new(), vec![true; blocks.len()]);
+        let (mut sccs, mut is_new) = (HashMap::new(), vec![true; blocks.len()]);
         for number in 0..blocks.len() {
             let members = reverse_postorder(
                 [number],
@@ -39,14 +39,14 @@ impl KernelFlow {
                 |it| predecessors[it].iter().copied(),
             );
             let is_loop = members.len() > 1 || predecessors[number].contains(&number);
-            let region = FlowRegion { number, is_loop };
-            regions.extend(members.into_iter().map(|it| (blocks[it], region)));
+            let scc = Scc { number, is_loop };
+            sccs.extend(members.into_iter().map(|it| (blocks[it], scc)));
         }
-        KernelFlow { blocks, regions }
+        Cfg { blocks, sccs }
     }
 
-    /// `None` for a block that nothing reaches.
-    pub fn region(&self, block: Block) -> Option<FlowRegion> {
-        self.regions.get(&block).copied()
+    /// `None` for an unreachable block.
+    pub fn scc(&self, block: Block) -> Option<Scc> {
+        self.sccs.get(&block).copied()
     }
 }
