@@ -4,7 +4,7 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 
 use super::choice::Choice;
-use super::{Codegen, Output, emit, stages};
+use super::{Codegen, Output, check, emit, stages};
 use crate::common::child::ChildLimits;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::{Backend, Emit, IrFile, Language, Options, Settings, Source};
@@ -19,6 +19,8 @@ use crate::transforms::upgrade::{self, ModuleRole};
 pub struct Prepared<'ctx> {
     pub(crate) module: Module<'ctx>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// What only the IR engine can run. These are warnings in `diagnostics`, and errors for [`Codegen::emit`].
+    deferred_refusals: Vec<Diagnostic>,
     choice: Choice,
     /// The chip and the back end that it was legalised and checked for.
     made_for: (Chip, Backend),
@@ -150,12 +152,13 @@ impl Codegen {
         prepared.check_target(self)?;
         let Prepared {
             module,
-            diagnostics,
+            mut diagnostics,
+            deferred_refusals,
             choice,
             ..
         } = prepared;
-        let findings = diagnostics.into_iter().map(Diagnostic::for_back_end);
-        let diagnostics = Error::unless_clean(findings.collect())?;
+        diagnostics.retain(|it| !check::is_deferred(it));
+        Error::unless_clean(deferred_refusals).map_err(|error| error.after(&diagnostics))?;
         let output = choice.run(&self.target, |target| emit::emit(target, module, emit));
         Ok(output
             .map_err(|error| error.after(&diagnostics))?
@@ -209,8 +212,10 @@ impl Codegen {
         let diagnostics = choice.run(&self.target, |target| {
             stages::run_device(target, &module, diagnostics)
         })?;
+        let deferred = diagnostics.iter().filter(|it| check::is_deferred(it));
         Ok(Prepared {
             module,
+            deferred_refusals: deferred.cloned().map(Diagnostic::for_back_end).collect(),
             diagnostics,
             choice,
             made_for: (self.target.chip, self.target.backend),

@@ -10,7 +10,7 @@ use crate::front::prelude::{DEFAULT_BOUND, STATED_BOUND};
 use crate::llvm::{self, Function, ModuleExt};
 use crate::transforms::target::Target;
 
-const FEATURES: &str = "target-features";
+pub(crate) const FEATURES: &str = "target-features";
 const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";
 const REQUIRED_SIZE: &str = "reqd_work_group_size";
 const SIZE_HINT: &str = "work_group_size_hint";
@@ -51,14 +51,6 @@ pub(crate) fn stated_group_items(target: &Target, kernel: Function) -> Option<u3
     match most < target.chip.max_work_group_size() || from_features == Some(most) {
         true => Some(most),
         false => least.try_into().ok().filter(|&least| least > 1),
-    }
-}
-
-/// Keeps the back end from moving private arrays to registers or local memory.
-pub(crate) fn forbid_moving_arrays(target: &Target, module: &Module<'_>) {
-    let features = format!("{},-promote-alloca", target.subtarget.llvm_features());
-    for function in module.definitions() {
-        function.set_string_attribute(FEATURES, features.trim_start_matches(','));
     }
 }
 

@@ -25,12 +25,12 @@ pub(crate) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), E
 }
 
 /// Links what `module` needs of `bitcode`, which was made for its target.
-pub(crate) fn by_need(module: &Module<'_>, name: &str, bitcode: &[u8]) -> Result<(), Error> {
+pub(super) fn by_need(module: &Module<'_>, name: &str, bitcode: &[u8]) -> Result<(), Error> {
     edited_by_need(module, name, bitcode, |_| ())
 }
 
 /// As [`by_need`], after applying `edit` to the library.
-pub(crate) fn edited_by_need(
+pub(super) fn edited_by_need(
     module: &Module<'_>,
     name: &str,
     bitcode: &[u8],

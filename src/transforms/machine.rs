@@ -11,7 +11,7 @@ use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::OptLevel;
 use crate::description::device::Processor;
 
-pub(crate) fn new(
+pub(super) fn new(
     processor: Processor,
     features: &str,
     level: OptLevel,

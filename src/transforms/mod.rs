@@ -24,7 +24,7 @@ pub(crate) mod builtins;
 pub(crate) mod launch;
 pub(crate) mod legalize;
 pub(crate) mod link;
-pub(crate) mod machine;
+mod machine;
 pub(crate) mod optimizer;
 pub(crate) mod passes;
 pub(crate) mod printf;

@@ -80,7 +80,7 @@ fn opaque_divisor(division: Value) -> Value {
 }
 
 /// A word of 0 for each lane of the integer `unknown`, which LLVM does not know to be that.
-pub(crate) fn hidden_zero(builder: &Builder, unknown: Value) -> Value {
+pub(super) fn hidden_zero(builder: &Builder, unknown: Value) -> Value {
     let word = builder.resize_lanes(unknown, 32, false);
     let tiny = builder.binary(LLVMAnd, word, word.ty().splat(TINY_FLOAT));
     let tiny = builder.cast(LLVMBitCast, tiny, word.ty().with_scalar(builder.float()));

@@ -12,7 +12,7 @@ use crate::object::config;
 use crate::object::kernel::Kernel;
 use crate::object::wire::word_at;
 
-pub(crate) struct ObjectEditor<'a> {
+pub(super) struct ObjectEditor<'a> {
     object: &'a CompiledObject,
     bytes: Vec<u8>,
 }
@@ -101,7 +101,7 @@ const LISTED: [StatedBits; 5] = [
 ];
 
 /// LLVM's listing of `object`, with the directives for registers and memory updated to match the object.
-pub(crate) fn patch_listing(listing: &[u8], object: &CompiledObject) -> Vec<u8> {
+pub(super) fn patch_listing(listing: &[u8], object: &CompiledObject) -> Vec<u8> {
     let mut headers = object.kernels().iter().filter(|it| it.header().is_some());
     let mut words = object
         .linkage

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
+use super::promote_alloca;
 use crate::common::diagnostic::Error;
 use crate::common::program::OptLevel;
 use crate::description::abi::Need;
 use crate::llvm::{Builder, CallGraph, ModuleExt, Opcode, Value};
 use crate::transforms::launch::needs;
+use crate::transforms::passes;
 use crate::transforms::target::Target;
-use crate::transforms::{attributes, passes};
 
 /// Marks functions as not using the preloaded registers that Mesa does not supply.
 ///
@@ -59,7 +60,7 @@ pub(crate) fn decline_unsupplied_registers(target: &Target, module: &Module<'_>)
 
 /// Adds a return to a kernel that has none. The optimiser reduces undefined behaviour to `unreachable`, for
 /// which the back end emits nothing, so the kernel would fall through into whatever follows it.
-pub(crate) fn end_each_kernel(module: &Module<'_>) {
+pub(super) fn end_each_kernel(module: &Module<'_>) {
     for kernel in module.kernels() {
         let mut successors: HashMap<_, _> = (kernel.edges().into_iter())
             .map(|(end, next)| (end.block(), (end, next)))
@@ -85,7 +86,7 @@ pub(crate) fn end_each_kernel(module: &Module<'_>) {
 
 /// Stops the promotion of private arrays to local memory, for which the back end reads the work-group size
 /// from the kernel's own arguments. The same switch stops promotion to vectors, so that runs first.
-pub(crate) fn keep_arrays_private(target: &Target, module: &Module<'_>) -> Result<(), Error> {
+pub(super) fn keep_arrays_private(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     if !module
         .instructions()
         .iter()
@@ -100,6 +101,6 @@ pub(crate) fn keep_arrays_private(target: &Target, module: &Module<'_>) -> Resul
             "function(amdgpu-promote-alloca-to-vector)",
         )?;
     }
-    attributes::forbid_moving_arrays(target, module);
+    promote_alloca::disable(target, module);
     Ok(())
 }

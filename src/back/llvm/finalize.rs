@@ -15,7 +15,7 @@ use crate::transforms::launch::rules;
 use crate::transforms::target::Target;
 
 /// Returns whether the back end must run again. No change undoes another, so the iteration terminates.
-pub(crate) fn update_module(target: &Target, module: &Module<'_>, object: &CompiledObject) -> bool {
+pub(super) fn update_module(target: &Target, module: &Module<'_>, object: &CompiledObject) -> bool {
     let mut changed = false;
     for (kernel, code) in paired(module, object) {
         changed |= raise_local_base(kernel, code);
@@ -73,7 +73,7 @@ fn reduce_register_pressure(target: &Target, kernel: Function, code: &Kernel) ->
 }
 
 /// The object's bytes with its metadata corrected; `None` if nothing needs correcting.
-pub(crate) fn patch_object(
+pub(super) fn patch_object(
     target: &Target,
     module: &Module<'_>,
     object: &CompiledObject,

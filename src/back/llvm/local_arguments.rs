@@ -11,7 +11,7 @@ use crate::transforms::target::Target;
 
 /// Clover aligns a local pointer like a 64-bit address, though it has 32 bits. No LLVM type has that
 /// layout, but a `byref` parameter can state its own alignment.
-pub(crate) fn align_local_pointers(target: &Target, module: &Module<'_>) {
+pub(super) fn align_local_pointers(target: &Target, module: &Module<'_>) {
     let abi = target.processor().abi();
     let reference = module.pointer_type(llvm::space(AddressSpace::Constant));
     let types_of = |kernel| {
@@ -38,7 +38,7 @@ pub(crate) fn align_local_pointers(target: &Target, module: &Module<'_>) {
 
 /// Clover allocates local arguments from offset 0, where the kernel's own arrays are, and reserves the sum
 /// of both sizes. So the kernel adds the size of its arrays to each argument.
-pub(crate) fn shift_local_pointers(module: &Module<'_>) {
+pub(super) fn shift_local_pointers(module: &Module<'_>) {
     for kernel in module.kernels() {
         let Some(base) = notes::LOCAL_BASE.of(kernel) else {
             continue;

@@ -6,6 +6,8 @@
 use inkwell::module::Module;
 
 use super::gcn::opaque::hide;
+use crate::back::llvm::selects::{is_float_min_max, is_min_max};
+use crate::back::llvm::uses::interpose;
 use crate::llvm::{Builder, ModuleExt, Opcode, Value};
 
 /// Keeps a compare and a select wherever the instruction could give another result.
@@ -26,15 +28,9 @@ pub(crate) fn break_chains(module: &Module<'_>) {
         .into_iter()
         .filter(|&instruction| is_float_min_max(instruction))
     {
-        if !feeds_min_max(inner) {
-            continue;
+        if feeds_min_max(inner) {
+            interpose(inner, |builder| hide(builder, inner));
         }
-        let builder = Builder::before(inner.next());
-        let users = inner.users();
-        let hidden = hide(&builder, inner);
-        users
-            .into_iter()
-            .for_each(|it| it.swap_operand(inner, hidden));
     }
 }
 
@@ -42,32 +38,6 @@ pub(crate) fn break_chains(module: &Module<'_>) {
 fn has_nonzero_constant(select: Value) -> bool {
     let is_nonzero = |it: Value| it.as_real().is_some_and(|it| it != 0.0);
     [1, 2].into_iter().any(|it| is_nonzero(select.operand(it)))
-}
-
-/// Whether this is a `select` between the two floats that it compares, or their negations.
-pub(crate) fn is_float_min_max(value: Value) -> bool {
-    value.ty().scalar().is_float() && is_min_max(value)
-}
-
-/// The same, for any floating-point type.
-fn is_min_max(value: Value) -> bool {
-    let plain = |value: Value| {
-        if value.is_a(Opcode::LLVMFNeg) {
-            value.operand(0)
-        } else {
-            value
-        }
-    };
-    value.is_a(Opcode::LLVMSelect)
-        && value.ty().is_real()
-        && value.operand(0).is_a(Opcode::LLVMFCmp)
-        && {
-            let compared: Vec<_> = value.operand(0).operands().map(plain).collect();
-            [1, 2]
-                .map(|index| plain(value.operand(index)))
-                .iter()
-                .all(|chosen| chosen.is_constant() || compared.contains(chosen))
-        }
 }
 
 /// Whether such a select uses `value`, perhaps through instructions that the back end looks through.

@@ -19,10 +19,13 @@ mod finalize;
 pub(crate) mod gcn;
 mod local_arguments;
 pub(crate) mod min_max;
+mod promote_alloca;
 pub(crate) mod r600;
 pub(crate) mod sections;
+mod selects;
 mod stack;
 pub(crate) mod stages;
+mod uses;
 
 use inkwell::module::Module;
 use inkwell::targets::FileType;

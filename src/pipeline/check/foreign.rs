@@ -123,3 +123,8 @@ fn gcn_mnemonics(text: &str) -> Vec<String> {
     };
     text.lines().filter_map(mnemonic).collect()
 }
+
+/// Whether a finding is a warning while the module only runs as IR, and an error once code is emitted.
+pub(in crate::pipeline) fn is_deferred(finding: &Diagnostic) -> bool {
+    finding.cause() == Cause::Unsupported && !finding.is_error()
+}

@@ -105,7 +105,7 @@ pub(crate) fn query(
 }
 
 /// Builds the global id less the global offset.
-pub(crate) fn index_in_launch(
+pub(super) fn index_in_launch(
     builder: &Builder,
     processor: Processor,
     dimension: Dimension,

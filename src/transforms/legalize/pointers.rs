@@ -16,7 +16,7 @@ use crate::transforms::target::Target;
 /// Bounds the recursion of the rewrite. A longer chain is left as it is, and the checks report it.
 const MAX_CHAIN: usize = 1024;
 
-pub(crate) fn any_generic_access(module: &Module<'_>) -> bool {
+pub(super) fn any_generic_access(module: &Module<'_>) -> bool {
     let generic = llvm::space(AddressSpace::Generic);
     module
         .instructions()

@@ -75,7 +75,7 @@ pub(crate) fn remains(target: &Target, kernel: Function) -> bool {
 }
 
 /// If [`resolve`] will mark `kernel`: the accesses that cause it, and how to avoid it.
-pub(crate) fn advice(target: &Target, module: &Module<'_>, kernel: Function) -> Option<String> {
+pub(super) fn advice(target: &Target, module: &Module<'_>, kernel: Function) -> Option<String> {
     if !has_read_cache(target) {
         return None;
     }

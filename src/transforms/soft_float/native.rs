@@ -5,7 +5,7 @@ use crate::isa::terascale::has_doubles;
 use crate::llvm::{Kind, Opcode, Value};
 use crate::transforms::target::Target;
 
-pub(crate) fn uses_instructions(target: &Target) -> bool {
+pub(super) fn uses_instructions(target: &Target) -> bool {
     target.backend.record().selects_doubles
         && !target.subtarget.has_feature(Feature::SoftFp64)
         && has_doubles(target.chip)

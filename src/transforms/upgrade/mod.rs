@@ -14,7 +14,7 @@
 //! - `stack`: moves stack slots and variables out of address space 0.
 
 mod era;
-pub(crate) mod intrinsics;
+pub(super) mod intrinsics;
 mod kernels;
 mod layout;
 mod nesting;

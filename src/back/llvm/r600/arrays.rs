@@ -3,14 +3,14 @@
 
 use inkwell::module::Module;
 
+use crate::back::llvm::promote_alloca;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Layout, ModuleExt, Type};
-use crate::transforms::attributes;
 use crate::transforms::target::Target;
 
 pub(crate) fn keep_as_arrays(target: &Target, module: &Module<'_>) {
     if !module.kernels().is_empty() {
-        attributes::forbid_moving_arrays(target, module);
+        promote_alloca::disable(target, module);
     }
 }
 

@@ -3,6 +3,7 @@
 
 use inkwell::module::Module;
 
+use crate::back::llvm::uses::interpose;
 use crate::llvm::{Builder, ModuleExt, Opcode, Value};
 
 pub(crate) fn multiply_by_one(module: &Module<'_>) {
@@ -19,20 +20,18 @@ pub(crate) fn multiply_by_one(module: &Module<'_>) {
     }
     for (name, call) in module.intrinsic_calls() {
         if matches!(&*name, "minnum.f32" | "maxnum.f32") {
-            flush_result(call);
+            interpose(call, |builder| flushed(builder, call));
         }
     }
 }
 
 /// Flushes with integer operations, since the back end folds a multiplication by 1.
-fn flush_result(call: Value) {
-    let builder = Builder::before(call.next());
-    let (bits, int) = (builder.bits_of(call), builder.int(32));
+fn flushed(builder: &Builder, value: Value) -> Value {
+    let (bits, int) = (builder.bits_of(value), builder.int(32));
     let exponent = builder.binary(Opcode::LLVMAnd, bits, builder.i32(f32::INFINITY.to_bits()));
     let negated = builder.binary(Opcode::LLVMSub, int.zero(), exponent);
     let is_normal = builder.binary(Opcode::LLVMAShr, negated, builder.i32(31));
     let kept = builder.binary(Opcode::LLVMOr, is_normal, builder.i32(1 << 31));
     let flushed = builder.binary(Opcode::LLVMAnd, bits, kept);
-    call.replace_uses(builder.cast(Opcode::LLVMBitCast, flushed, call.ty()));
-    bits.set_operand(0, call);
+    builder.cast(Opcode::LLVMBitCast, flushed, value.ty())
 }

@@ -3,7 +3,7 @@
 
 use inkwell::module::Module;
 
-use crate::back::llvm::min_max::is_float_min_max;
+use crate::back::llvm::selects::is_float_min_max;
 use crate::llvm::{Builder, ModuleExt, Opcode};
 
 pub(crate) fn choose_bits(module: &Module<'_>) {

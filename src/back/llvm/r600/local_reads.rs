@@ -3,8 +3,9 @@
 
 use inkwell::module::Module;
 
+use crate::back::llvm::uses::interpose;
 use crate::description::layout::AddressSpace;
-use crate::llvm::{self, Builder, ModuleExt, Opcode};
+use crate::llvm::{self, ModuleExt, Opcode};
 
 pub(crate) fn keep_results_used(module: &Module<'_>) {
     let local = Some(llvm::space(AddressSpace::Local));
@@ -20,9 +21,7 @@ pub(crate) fn keep_results_used(module: &Module<'_>) {
                 // Even a volatile load has no side effect in local memory.
                 load.erase();
             } else if has_later_blocks {
-                let copy = Builder::before(load.next()).freeze(load);
-                load.replace_uses(copy);
-                copy.set_operand(0, load);
+                interpose(load, |builder| builder.freeze(load));
             }
         }
     }

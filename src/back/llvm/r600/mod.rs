@@ -28,7 +28,7 @@ pub(crate) mod conversions;
 pub(crate) mod copies;
 pub(crate) mod dead_ends;
 pub(crate) mod fences;
-pub(crate) mod fixup;
+pub(super) mod fixup;
 pub(crate) mod frozen_halves;
 pub(crate) mod half_arguments;
 mod lanes;

@@ -4,6 +4,7 @@
 use inkwell::module::Module;
 
 use crate::back::llvm::divisions::hidden_zero;
+use crate::back::llvm::uses::interpose;
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, RealPredicate, Value};
 use crate::transforms::builtins::work_item;
 use crate::transforms::builtins::work_item::{Dimension, WorkItem};
@@ -31,14 +32,12 @@ pub(crate) fn compute_sign_bits(target: &Target, module: &Module<'_>) {
 
 /// Makes the lower clamp of `fptosi.sat` explicit. The back end would create that select after this pass.
 fn expand_lower_clamp(conversion: Value) {
-    let (builder, users) = (Builder::before(conversion.next()), conversion.users());
     let (real, least) = (conversion.operand(0), -1 << (conversion.ty().bits() - 1));
     let bound = real.ty().real(least as f64);
-    let is_below = builder.compare_floats(RealPredicate::LLVMRealOLT, real, bound);
-    let result = builder.select(is_below, conversion.ty().constant(least), conversion);
-    users
-        .into_iter()
-        .for_each(|it| it.swap_operand(conversion, result));
+    interpose(conversion, |builder| {
+        let is_below = builder.compare_floats(RealPredicate::LLVMRealOLT, real, bound);
+        builder.select(is_below, conversion.ty().constant(least), conversion)
+    });
 }
 
 fn is_miscompiled(instruction: Value, operand: Value) -> bool {

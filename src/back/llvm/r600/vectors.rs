@@ -224,7 +224,7 @@ impl WideAccess {
     }
 
     fn alignment(&self, offset: u32) -> u32 {
-        1 << (self.instruction.alignment() | offset).trailing_zeros()
+        llvm::alignment_at(self.instruction.alignment(), offset)
     }
 }
 

@@ -33,7 +33,7 @@ use reading::{ControlPart, well_laid_out};
 
 /// The code of a kernel after the fix-ups.
 #[derive(Default)]
-pub(crate) struct FixedCode {
+pub(super) struct FixedCode {
     pub code: Vec<u8>,
     /// The old and new offset of each literal, for updating relocations.
     pub literals: Vec<(usize, usize)>,
@@ -48,7 +48,7 @@ enum ControlStep<'a> {
 
 /// Fixes up one kernel or shader. `None` if it needs nothing, or has a bug with no workaround here; the
 /// verifier tells which. With `waits_for_writes`, each write to global memory is followed by a wait.
-pub(crate) fn fix_up_kernel(
+pub(super) fn fix_up_kernel(
     encoding: Encoding,
     code: &[u8],
     waits_for_writes: bool,
@@ -70,7 +70,7 @@ pub(crate) fn fix_up_kernel(
 
 /// Whether LLVM's register count may omit the private arrays, which it keeps in channel X. It counts only
 /// the registers that a kernel names, which covers the arrays if any other value lies after them.
-pub(crate) fn may_leave_arrays_uncounted(encoding: Encoding, code: &[u8]) -> bool {
+pub(super) fn may_leave_arrays_uncounted(encoding: Encoding, code: &[u8]) -> bool {
     well_laid_out(encoding, code).is_some_and(|program| {
         let clauses = program
             .clauses

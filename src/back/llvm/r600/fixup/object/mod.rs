@@ -29,7 +29,7 @@ const LE: LittleEndian = LittleEndian;
 /// The object with its code and register counts fixed. `None` if there is nothing to fix, as on GCN. Bugs
 /// without a workaround are left for the verifier. `array_registers` maps a kernel's name to the first
 /// register after its private arrays.
-pub(crate) fn fix_up_object(
+pub(super) fn fix_up_object(
     object: &CompiledObject,
     array_registers: impl Fn(&str) -> u32,
 ) -> Option<Vec<u8>> {
