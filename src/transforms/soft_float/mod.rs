@@ -121,7 +121,7 @@ pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<Vec<Diagnost
         let passes = "function(instcombine<no-verify-fixpoint>,early-cse),always-inline,globaldce,\
             function(early-cse,bdce,adce)";
         passes::run(&target.optimizer, module, passes)?;
-        lower_remade(target, module)?;
+        lower_reintroduced(target, module)?;
     }
     findings.extend(used.into_iter().map(|what| {
         let processor = target.processor();
@@ -137,7 +137,7 @@ pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<Vec<Diagnost
 
 /// Lowers what the cleanup passes have introduced. They form `copysign` from integer code despite
 /// `noimplicitfloat`, and in code that was not optimised before they narrow float operations to halves.
-fn lower_remade(target: &Target, module: &Module<'_>) -> Result<(), Error> {
+fn lower_reintroduced(target: &Target, module: &Module<'_>) -> Result<(), Error> {
     let (wanted, mut has_changed) = (Software::of(&target.optimizer), false);
     for instruction in module.instructions() {
         if software_format(instruction, wanted).is_some()
