@@ -68,7 +68,9 @@ fn narrow(store: Value, load: Value) {
 /// The index and value of each lane in which `vector` differs from `load`; `None` if all or none do.
 fn changed_lanes(builder: &Builder, vector: Value, load: Value) -> Option<Vec<(Value, Value)>> {
     if vector.is_a(LLVMInsertElement) && vector.operand(0) == load {
-        return Some(vec![(vector.operand(2), vector.operand(1))]);
+        // `insertelement` reads its index as unsigned, and `getelementptr` as signed.
+        let index = builder.resize_lanes(vector.operand(2), 32, false);
+        return Some(vec![(index, vector.operand(1))]);
     }
     let lanes = (0..vector.ty().lanes()?).filter_map(|it| Some((it, lane_source(vector, it)?)));
     let (kept, changed): (Vec<_>, Vec<_>) = lanes.partition(|&(it, from)| from == (load, it));
