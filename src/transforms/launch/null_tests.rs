@@ -5,8 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::description::abi::{ArgumentKind, ArgumentLayout};
 use crate::description::layout::AddressSpace::{self, Constant, Generic, Global, Private};
 use crate::llvm::{self, Block, Function, Layout, Opcode, Predicate, Value};
-use crate::transforms::provenance::gep_terms;
-use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+use crate::transforms::provenance::{PointerOrigin, PointerOrigins, gep_terms};
 use crate::transforms::target::Target;
 
 /// An instruction whose result may be wrong if a buffer is at address 0.
@@ -140,7 +139,7 @@ fn null_test_of(
                     let reads = |it: &&Value| {
                         (it.accesses().iter()).any(|it| !it.writes && is_in(it.pointer, &[Private]))
                     };
-                    for &read in instructions.iter().filter(|_| !is_stored).filter(reads) {
+                    for &read in instructions.iter().take_while(|_| !is_stored).filter(reads) {
                         if !read.is_a(LLVMLoad) && !is_in(read.operand(0), &[Private]) {
                             return Some(user);
                         }

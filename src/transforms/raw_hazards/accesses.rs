@@ -73,6 +73,19 @@ pub(super) enum MemoryEvent {
     Synchronize(Synchronization),
 }
 
+impl MemoryEvent {
+    fn writes(&self) -> BufferSet {
+        match self {
+            MemoryEvent::Access(access) if access.usage.writes => access.buffers,
+            _ => 0,
+        }
+    }
+
+    fn is_fence(&self) -> bool {
+        matches!(self, MemoryEvent::Synchronize(Synchronization::Fence))
+    }
+}
+
 pub(super) struct KernelAccesses {
     pub cfg: Cfg,
     pub events: HashMap<Block, Vec<MemoryEvent>>,
@@ -158,30 +171,82 @@ impl KernelAccesses {
 
     /// The reads that may follow a write to their buffer, at whatever address.
     pub fn reads_after_writes(&self) -> Vec<&GlobalAccess> {
+        let published = self.published();
+        self.reads_after(|event| event.writes() | if event.is_fence() { published } else { 0 })
+    }
+
+    /// A write, and a read that a fence may order after it in another work-item.
+    ///
+    /// The producer and the consumer may be in different branches, so no path need lead from one to the other.
+    pub fn handed_over(&self) -> Option<(&GlobalAccess, &GlobalAccess)> {
+        let published = self.published();
+        let reads = self.reads_after(|event| if event.is_fence() { published } else { 0 });
+        let read = *reads.first()?;
+        let mut writes = self.all().filter(|it| it.usage.writes);
+        Some((
+            writes.find(|it| it.buffers & read.buffers & published != 0)?,
+            read,
+        ))
+    }
+
+    /// The buffers that are written before a fence, if the kernel reads anything that could be a flag.
+    fn published(&self) -> BufferSet {
+        let is_flag = |it: Value| {
+            it.is_used() && (it.is_atomic() || it.is_a(Opcode::LLVMLoad) && it.is_volatile())
+        };
+        if !self
+            .cfg
+            .blocks
+            .iter()
+            .flat_map(|it| it.instructions())
+            .any(is_flag)
+        {
+            return 0;
+        }
+        let events = self.propagate(MemoryEvent::writes).into_iter();
+        events
+            .filter(|it| it.0.is_fence())
+            .fold(0, |all, it| all | it.1)
+    }
+
+    /// The reads of a buffer that `generates` gives for some earlier event.
+    fn reads_after(&self, generates: impl Fn(&MemoryEvent) -> BufferSet) -> Vec<&GlobalAccess> {
+        let events = self.propagate(generates).into_iter();
+        let reads = events.filter_map(|(event, before)| match event {
+            MemoryEvent::Access(read) if !read.usage.writes && read.buffers & before != 0 => {
+                Some(read)
+            }
+            _ => None,
+        });
+        reads.collect()
+    }
+
+    /// Forward dataflow: each event, with the union of `generates` over the events that may precede it.
+    fn propagate(
+        &self,
+        generates: impl Fn(&MemoryEvent) -> BufferSet,
+    ) -> Vec<(&MemoryEvent, BufferSet)> {
         let entry = self.cfg.blocks[0];
-        let (mut pending, mut written_before) = (vec![entry], HashMap::from([(entry, 0)]));
+        let (mut pending, mut live_in) = (vec![entry], HashMap::from([(entry, 0)]));
         while let Some(block) = pending.pop() {
-            let writes = self.in_block(block).filter(|it| it.usage.writes);
-            let written = writes.fold(written_before[&block], |all, it| all | it.buffers);
+            let live_out =
+                (self.events[&block].iter()).fold(live_in[&block], |all, it| all | generates(it));
             for next in block.successors() {
-                let merged = written | written_before.get(&next).unwrap_or(&0);
-                if written_before.insert(next, merged) != Some(merged) {
+                let merged = live_out | live_in.get(&next).unwrap_or(&0);
+                if live_in.insert(next, merged) != Some(merged) {
                     pending.push(next);
                 }
             }
         }
-        let of_block = |block: &Block| {
-            let mut written = written_before[block];
-            self.in_block(*block).filter(move |access| {
-                written |= if access.usage.writes {
-                    access.buffers
-                } else {
-                    0
-                };
-                !access.usage.writes && written & access.buffers != 0
-            })
-        };
-        self.cfg.blocks.iter().flat_map(of_block).collect()
+        let mut events = Vec::new();
+        for block in &self.cfg.blocks {
+            let mut live = live_in[block];
+            for event in &self.events[block] {
+                events.push((event, live));
+                live |= generates(event);
+            }
+        }
+        events
     }
 }
 

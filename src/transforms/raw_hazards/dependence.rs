@@ -109,6 +109,8 @@ impl AddressPair<'_> {
 
         let terms = gap.terms().chain(moves.terms()).chain(read_moves.terms());
         let unit = (terms.filter(|it| !it.0.is_empty())).fold(0, |all, it| gcd(all, it.1.into()));
+        // The GCD test. An unsigned index may wrap, and modulo 2³² only the factors of two remain.
+        let unit = unit & -unit;
         let constant = gap.coefficient(&[]).into();
         if !reaches(constant, unit, &self.overlap) && !reaches(constant, -unit, &self.overlap) {
             return Dependence::None;

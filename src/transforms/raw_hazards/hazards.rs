@@ -88,6 +88,9 @@ pub(super) fn of(
             }
         }
     }
+    if let Some((&write, &read)) = accesses.handed_over() {
+        return Err(Hazard::between(write, read));
+    }
     search.found.sort_by_key(|it| it.scc);
     Ok(search.found)
 }

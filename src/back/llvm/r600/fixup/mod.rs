@@ -17,7 +17,10 @@ use object::fix_up_object;
 
 /// The bytes of the fixed object; `None` if it needs no fix-up. `module` is as the back end has left it,
 /// with only those private arrays that went into registers.
-pub(in crate::back::llvm) fn fix_up(module: &Module<'_>, object: &CompiledObject) -> Option<Vec<u8>> {
+pub(in crate::back::llvm) fn fix_up(
+    module: &Module<'_>,
+    object: &CompiledObject,
+) -> Option<Vec<u8>> {
     let layout = Layout::of(module);
     let ends: HashMap<_, _> = (module.definitions().into_iter())
         .map(|kernel| (kernel.symbol(), end_of_arrays(kernel, layout)))
