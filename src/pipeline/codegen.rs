@@ -36,10 +36,11 @@ pub enum ShaderStage {
 
 /// The pipeline for one subtarget, in this process.
 ///
-/// Kernels for Evergreen and Northern Islands go to the direct [`Backend`], which reports failure as an
-/// [`Error`]. Everything else goes to LLVM's back end, which aborts the process on a failure that no check
-/// foresaw. Where that matters, hand [`Source::module`](crate::codegen::Source::module) to a
-/// [`Compiler`](crate::codegen::Compiler), which runs LLVM in a worker.
+/// Kernels for Evergreen and Northern Islands go to the direct [`Backend`](crate::codegen::Backend), which
+/// reports failure as an [`Error`]. Everything else goes to LLVM's back end, which aborts the process on a
+/// failure that no check foresaw. Where that matters, hand
+/// [`Source::module`](crate::codegen::Source::module) to a [`Compiler`](crate::codegen::Compiler), which
+/// runs LLVM in a worker.
 #[derive(Debug)]
 pub struct Codegen {
     /// With the back end that was asked for, or the default one.
