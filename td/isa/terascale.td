@@ -13,6 +13,21 @@ defvar TsFromR700 = TsR700 # TsLate;
 defvar TsToEvergreen = TsEarly # TsEvergreen;
 defvar TsAll = TsEarly # TsLate;
 
+// A figure that all four generations share. It becomes a Rust constant of the type `ty`.
+class TsConstant<string id, string ty, int figure, string text> {
+  string name = id;
+  string type = ty;
+  int value = figure;
+  string doc = text;
+}
+
+def TsRegisterCount : TsConstant<"REGISTER_COUNT", "usize", 128,
+    "The general-purpose registers that an instruction can name.">;
+def TsClauseSlots : TsConstant<"CLAUSE_SLOTS", "usize", 128,
+    "The most instructions and pairs of literals in an ALU clause, which is all that `COUNT` can say.">;
+def TsStackSubentries : TsConstant<"STACK_SUBENTRIES", "u32", 4,
+    "The subentries in a stack entry. Narrow waves have twice as many.">;
+
 // What a generation allows. The records follow the order of the encodings.
 class TsLimits<Encoding set> {
   Encoding encoding = set;
@@ -29,6 +44,14 @@ class TsLimits<Encoding set> {
   // Subentries that the stack needs besides those pushed. The manuals ask for 2 everywhere; this is
   // the least that they, Mesa or LLVM allow.
   int stack_reserve = 2;
+  // Subentries that the direct back end adds to the stack size. This is what Mesa adds on Cayman,
+  // which covers the one that it adds on Evergreen.
+  int stack_allowance = 2;
+  // The errata of ALU_PUSH_BEFORE. On some chips it fails inside more loops than this, and on others
+  // when the push lies at the boundary of a stack entry. Mesa emits a separate PUSH in those cases.
+  // The direct back end applies both workarounds to every chip.
+  int push_before_max_loops = 1;
+  bit push_before_fails_at_boundary = true;
   // Waves no wider than this have eight subentries in a stack entry, and wider ones four.
   int narrow_wave = 32;
   // Whether ALU_ELSE_AFTER also pushes before its clause.

@@ -99,11 +99,20 @@ pub(crate) enum AluType {
     Double,
 }
 
+/// The general-purpose registers that an instruction can name.
+pub(crate) const REGISTER_COUNT: usize = 128;
+
+/// The most instructions and pairs of literals in an ALU clause, which is all that `COUNT` can say.
+pub(crate) const CLAUSE_SLOTS: usize = 128;
+
+/// The subentries in a stack entry. Narrow waves have twice as many.
+pub(crate) const STACK_SUBENTRIES: u32 = 4;
+
 pub(crate) static LIMITS: [Limits; 4] = [
-    Limits { has_trans: true, else_after_pushes: true, fetch_clause: 8, constant_ports: 4, constant_port_channels: 1, clause_temporaries: 4, stack_reserve: 2, narrow_wave: 32, comparand_channel: 3 },
-    Limits { has_trans: true, else_after_pushes: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 2, narrow_wave: 32, comparand_channel: 3 },
-    Limits { has_trans: true, else_after_pushes: false, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 1, narrow_wave: 32, comparand_channel: 3 },
-    Limits { has_trans: false, else_after_pushes: false, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 0, narrow_wave: 32, comparand_channel: 2 },
+    Limits { has_trans: true, else_after_pushes: true, push_before_fails_at_boundary: true, fetch_clause: 8, constant_ports: 4, constant_port_channels: 1, clause_temporaries: 4, stack_reserve: 2, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 3 },
+    Limits { has_trans: true, else_after_pushes: true, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 2, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 3 },
+    Limits { has_trans: true, else_after_pushes: false, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 1, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 3 },
+    Limits { has_trans: false, else_after_pushes: false, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 0, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 2 },
 ];
 
 pub(crate) static SOURCES: [SourceRow; 44] = [
@@ -1654,7 +1663,7 @@ pub(crate) static OPCODES: [OpcodeRow; 488] = [
     OpcodeRow::new(Opcode::SetneInt, Span(4260, 9), WordFormat::Op2, [61, 61, 61, 61]).alu([Slots::Any, Slots::Any, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Integer, AluType::Integer]),
     OpcodeRow::new(Opcode::SetgtUint, Span(4269, 10), WordFormat::Op2, [62, 62, 62, 62]).alu([Slots::Any, Slots::Any, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Integer, AluType::Integer]),
     OpcodeRow::new(Opcode::SetgeUint, Span(4279, 10), WordFormat::Op2, [63, 63, 63, 63]).alu([Slots::Any, Slots::Any, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Integer, AluType::Integer]),
-    OpcodeRow::new(Opcode::FltToInt, Span(4289, 10), WordFormat::Op2, [107, 107, 80, 80]).alu([Slots::Trans, Slots::Trans, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Float]),
+    OpcodeRow::new(Opcode::FltToInt, Span(4289, 10), WordFormat::Op2, [107, 107, 80, 80]).alu([Slots::Trans, Slots::Trans, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Float]).scheduled_as(Slots::Vector),
     OpcodeRow::new(Opcode::BfrevInt, Span(4299, 9), WordFormat::Op2, [-1, -1, 81, 81]).alu([Slots::Any, Slots::Any, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Integer]),
     OpcodeRow::new(Opcode::AddcUint, Span(4308, 9), WordFormat::Op2, [-1, -1, 82, 82]).alu([Slots::Any, Slots::Any, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Integer, AluType::Integer]),
     OpcodeRow::new(Opcode::SubbUint, Span(4317, 9), WordFormat::Op2, [-1, -1, 83, 83]).alu([Slots::Any, Slots::Any, Slots::Any, Slots::Vector], AluType::Integer, &[AluType::Integer, AluType::Integer]),
@@ -1729,7 +1738,7 @@ pub(crate) static OPCODES: [OpcodeRow; 488] = [
     OpcodeRow::new(Opcode::Frexp64, Span(5046, 8), WordFormat::Op2, [7, 7, 196, 196]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double]).needs_doubles(),
     OpcodeRow::new(Opcode::Ldexp64, Span(5054, 8), WordFormat::Op2, [122, 122, 197, 197]).alu([Slots::Pair, Slots::Pair, Slots::Pair, Slots::Pair], AluType::Double, &[AluType::Double, AluType::Integer]).needs_doubles(),
     OpcodeRow::new(Opcode::Fract64, Span(5062, 8), WordFormat::Op2, [123, 123, 198, 198]).alu([Slots::Pair, Slots::Pair, Slots::Pair, Slots::Pair], AluType::Double, &[AluType::Double]).needs_doubles(),
-    OpcodeRow::new(Opcode::Mul64Vector, Span(4159, 6), WordFormat::Op2, [-1, -1, 202, 202]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double, AluType::Double]).needs_doubles(),
+    OpcodeRow::new(Opcode::Mul64Vector, Span(4159, 6), WordFormat::Op2, [-1, -1, 202, 202]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double, AluType::Double]).scheduled_as(Slots::Vector).needs_doubles(),
     OpcodeRow::new(Opcode::Add64, Span(5070, 6), WordFormat::Op2, [23, 23, 203, 203]).alu([Slots::Pair, Slots::Pair, Slots::Pair, Slots::Pair], AluType::Double, &[AluType::Double, AluType::Double]).needs_doubles(),
     OpcodeRow::new(Opcode::Flt64ToFlt32Vector, Span(4165, 14), WordFormat::Op2, [-1, -1, 205, 205]).alu([Slots::Pair, Slots::Pair, Slots::Pair, Slots::Pair], AluType::Float, &[AluType::Double]).needs_doubles(),
     OpcodeRow::new(Opcode::Flt32ToFlt64Vector, Span(4179, 14), WordFormat::Op2, [-1, -1, 206, 206]).alu([Slots::Pair, Slots::Pair, Slots::Pair, Slots::Pair], AluType::Double, &[AluType::Float]).needs_doubles(),
@@ -1801,7 +1810,7 @@ pub(crate) static OPCODES: [OpcodeRow; 488] = [
     OpcodeRow::new(Opcode::MuladdInt24, Span(5817, 12), WordFormat::Op3, [-1, -1, -1, 8]).alu([Slots::Vector, Slots::Vector, Slots::Vector, Slots::Vector], AluType::Integer, &[AluType::Integer, AluType::Integer, AluType::Integer]),
     OpcodeRow::new(Opcode::Cndne64, Span(5829, 8), WordFormat::Op3, [-1, -1, 9, 9]).alu([Slots::Pair, Slots::Pair, Slots::Pair, Slots::Pair], AluType::Double, &[AluType::Double, AluType::Double, AluType::Double]).needs_doubles(),
     OpcodeRow::new(Opcode::Muladd64M2, Span(5837, 12), WordFormat::Op3, [9, 9, -1, -1]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double, AluType::Double, AluType::Double]).needs_doubles(),
-    OpcodeRow::new(Opcode::Fma64, Span(5849, 6), WordFormat::Op3, [-1, -1, 10, 10]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double, AluType::Double, AluType::Double]).needs_doubles(),
+    OpcodeRow::new(Opcode::Fma64, Span(5849, 6), WordFormat::Op3, [-1, -1, 10, 10]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double, AluType::Double, AluType::Double]).scheduled_as(Slots::Vector).needs_doubles(),
     OpcodeRow::new(Opcode::Muladd64M4, Span(5855, 12), WordFormat::Op3, [10, 10, -1, -1]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double, AluType::Double, AluType::Double]).needs_doubles(),
     OpcodeRow::new(Opcode::LerpUint, Span(5867, 9), WordFormat::Op3, [-1, -1, 11, 11]).alu([Slots::Vector, Slots::Vector, Slots::Vector, Slots::Vector], AluType::Integer, &[AluType::Integer, AluType::Integer, AluType::Integer]),
     OpcodeRow::new(Opcode::Muladd64D2, Span(5876, 12), WordFormat::Op3, [11, 11, -1, -1]).alu([Slots::Four, Slots::Four, Slots::Four, Slots::Four], AluType::Double, &[AluType::Double, AluType::Double, AluType::Double]).needs_doubles(),
@@ -1966,6 +1975,7 @@ pub(crate) static OPCODES: [OpcodeRow; 488] = [
     OpcodeRow::new(Opcode::MemTfWrite, Span(7774, 12), WordFormat::Tessellation, [-1, -1, 5, 5]),
 ];
 
+#[cfg(feature = "emulate")]
 pub(crate) static WITHOUT_RETURN: [(Opcode, Opcode); 19] = [
     (Opcode::RatNopRtn, Opcode::RatNop),
     (Opcode::RatXchgRtn, Opcode::RatStoreTyped),

@@ -1,5 +1,5 @@
-//! Which registers make up a program's arrays. Code does not say which an index can reach, so this
-//! goes by how the program uses each register without one.
+//! Infers which registers make up a program's arrays. Machine code does not say what an index can
+//! reach, so this goes by how the program uses each register without one.
 
 use crate::isa::generated::terascale::Opcode;
 use crate::isa::terascale::group::{Group, Member};
@@ -69,6 +69,7 @@ impl DirectUses {
     }
 
     /// Whether the program computes in a register of this channel that lies past every array.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub fn computes_past_arrays(&self, channel: u8) -> bool {
         self.computed[usize::from(channel)] >> FIRST_ELEMENT != 0
     }

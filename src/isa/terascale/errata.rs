@@ -1,4 +1,4 @@
-//! Forms that the encoding has, but that some source forbids or some card gets wrong.
+//! Forms that can be encoded, but that some source forbids or some card gets wrong.
 
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::Group;

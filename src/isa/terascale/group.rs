@@ -5,6 +5,7 @@ use core::ops::Range;
 use smallvec::SmallVec;
 
 use crate::description::device::Encoding;
+pub(crate) use crate::isa::generated::terascale::CLAUSE_SLOTS;
 use crate::isa::generated::terascale::{Slots, SourceKind, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, RegisterChannel};
@@ -12,8 +13,6 @@ use crate::isa::terascale::tables::{Limits, Section};
 
 /// The size of an ALU instruction, and of a pair of literals.
 pub(crate) const SLOT_SIZE: usize = Section::Alu.instruction_size();
-/// The most instructions and pairs of literals in a clause, which is all that `COUNT` can say.
-pub(crate) const CLAUSE_SLOTS: usize = 128;
 
 /// The letters of the slots. The first four are those of the channels too.
 pub(crate) const SLOT_NAMES: [char; 5] = ['x', 'y', 'z', 'w', 't'];
@@ -83,7 +82,8 @@ impl Group {
         self.instructions.end + 4 * self.literals.len()
     }
 
-    /// What it takes of a clause's 128 slots.
+    /// The clause slots that it takes.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub fn length(&self) -> usize {
         self.members.len() + self.literals.len() / 2
     }

@@ -111,6 +111,7 @@ impl Instruction {
     }
 
     /// Another instruction of the same format, with the same fields.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub(crate) fn with_opcode(self, opcode: Opcode) -> Option<Self> {
         let other = Self::blank(self.encoding, opcode).filter(|it| it.format() == self.format())?;
         let mut placements = self.format().placements(self.encoding);
@@ -194,6 +195,7 @@ impl Instruction {
     /// For a value that is known to fit.
     #[inline]
     #[track_caller]
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub(crate) fn with(self, field: WordField, value: impl Into<u32>) -> Self {
         let changed = self.try_with(field, value.into());
         changed.expect("the value fits the field")

@@ -12,7 +12,7 @@ use crate::isa::terascale::print::{Surroundings, label, print};
 use crate::isa::terascale::program::{CONTROL_SIZE, Clause, PROGRAM_ALIGNMENT, Program};
 use crate::isa::terascale::tables::Section;
 
-/// Lists a program and, as in a whole `.text`, any that plainly follow it. The rest is data.
+/// Lists a program, and any that clearly follow it, as in a whole `.text`. The rest is data.
 pub(super) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {
     let mut lister = ProgramLister {
         lines,
@@ -46,7 +46,7 @@ fn is_zero(bytes: &[u8]) -> bool {
     bytes.iter().all(|&byte| byte == 0)
 }
 
-/// Whether bytes that could be a table of constants are laid out as only a program is.
+/// Whether bytes that could be constant data have a layout that only a program has.
 fn is_plainly_code(program: &Program) -> bool {
     let last = program.control_at(program.control_end.wrapping_sub(CONTROL_SIZE));
     let mut end = program.control_end;
@@ -113,7 +113,7 @@ impl ProgramLister<'_, '_> {
                 *flag = true;
             }
         }
-        // Compilers fill up with instructions that never run: to the first clause, or to 16 bytes.
+        // Compilers pad with instructions that never run: up to the first clause, or to 16 bytes.
         let unlisted = program.control_end..=program.code.len();
         let first_clause = program
             .clauses
@@ -201,7 +201,7 @@ impl ProgramLister<'_, '_> {
         self.emit(LineKind::Instruction, bytes)
     }
 
-    /// Lists what nothing runs, up to `end`. Zeros there are padding.
+    /// Lists unreachable bytes up to `end`. Zeros there are padding.
     fn gap(&mut self, program: &Program, end: usize) -> ControlFlow<()> {
         let bytes = self.done..end;
         if bytes.is_empty() || !is_zero(&program.code[bytes.clone()]) {

@@ -1,11 +1,19 @@
 //! The instructions of R600, R700, Evergreen and Cayman.
 //!
-//! A program is control flow, followed by the clauses of arithmetic or fetches that it runs. The
-//! same bits mean different things in each [`Section`]. `tables` holds what is generated from
-//! `td/`; `instruction` decodes and encodes with it, and `operand` reads the fields as operands.
-//! `program` finds a program's clauses, `group` the instructions that issue together, `ports`
-//! whether they can read their operands, and `arrays` the registers that an index reaches. `errata`
-//! has the forms to avoid. On these stand `print` and `listing`, the rules in `verify`, and `repair`, which mends LLVM's code.
+//! A program is control flow, followed by the ALU and fetch clauses that it runs. The same bits mean
+//! different things in each [`Section`]. The back ends, the disassembler and the simulator all share
+//! this one description of the encodings.
+//!
+//! - `tables`: the rows generated from `td/`, and look-up tables over them.
+//! - `instruction`: decodes, builds and encodes one instruction.
+//! - `operand`: reads its fields as operands.
+//! - `program`: finds a program's clauses.
+//! - `group`: instruction groups, the VLIW bundles of an ALU clause.
+//! - `ports`: read ports and bank swizzles.
+//! - `arrays`: infers which registers an index can reach.
+//! - `errata`: the forms to avoid.
+//! - `print` and `listing`: the disassembler.
+//! - `verify`: the machine code verifier.
 //!
 //! ```
 //! use radeon_target::Encoding;

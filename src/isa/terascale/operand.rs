@@ -3,6 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
+pub(crate) use crate::isa::generated::terascale::REGISTER_COUNT;
 use crate::isa::generated::terascale::{OpcodeRole, SourceKind, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::SourceRow;
@@ -11,9 +12,6 @@ use crate::isa::terascale::tables::SourceRow;
 const INDEX_LOOP: u32 = 4;
 const INDEX_GLOBAL: u32 = 5;
 const INDEX_GLOBAL_AR: u32 = 6;
-
-/// The general-purpose registers that an instruction can name.
-pub(crate) const REGISTER_COUNT: usize = 128;
 
 /// The value of a channel in `SRC_SEL` or `DST_SEL` that leaves it out.
 const MASKED: u32 = 7;

@@ -117,7 +117,7 @@ impl<'a> Program<'a> {
         offsets.map(|offset| (offset, self.control_at(offset)))
     }
 
-    /// The place in `clauses` of the one that a control-flow instruction runs.
+    /// The index in `clauses` of the clause that a control-flow instruction runs.
     pub fn clause_of(&self, instruction: &Instruction) -> Option<usize> {
         let identity = Clause::named_by(instruction, 0)?.identity();
         self.clauses
@@ -138,9 +138,9 @@ impl<'a> Program<'a> {
         offsets.map(move |offset| (offset, decode(offset)))
     }
 
-    /// Where `COUNT` has wrapped, sound groups go on for a multiple of 128 slots that nothing runs.
+    /// If `COUNT` has wrapped, valid groups continue for a multiple of 128 slots that nothing runs.
     fn find_uncounted(&mut self) {
-        // LLVM's wrap once. A bound keeps a listing of many programs from looking ahead in each.
+        // LLVM's clauses wrap only once. The bound keeps a listing of many programs linear.
         const MOST_WRAPS: usize = 2;
         for index in 0..self.clauses.len() {
             let clause = self.clauses[index];

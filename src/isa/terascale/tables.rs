@@ -3,7 +3,8 @@
 use crate::description::device::Encoding;
 use crate::isa::generated::terascale::{
     AluType, FIELD_NAMES, FORMATS, LIMITS, OPCODES, Opcode, OpcodeRole, PLACEMENTS, SOURCES,
-    SPACES, STRINGS, Slots, SourceKind, Space, VALUE_NAMES, WordField, WordFormat,
+    SPACES, STACK_SUBENTRIES, STRINGS, Slots, SourceKind, Space, VALUE_NAMES, WordField,
+    WordFormat,
 };
 use crate::isa::table::{BitRange, Encodings, Span};
 
@@ -43,7 +44,12 @@ pub(crate) struct Limits {
     pub clause_temporaries: u32,
     pub stack_reserve: u32,
     pub narrow_wave: u32,
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
     pub comparand_channel: u32,
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+    pub stack_allowance: u32,
+    pub push_before_max_loops: u32,
+    pub push_before_fails_at_boundary: bool,
 }
 
 impl Limits {
@@ -55,11 +61,16 @@ impl Limits {
     #[inline]
     pub fn stack_entries(&self, loops: u32, pushes: u32, wave_size: u32) -> u32 {
         let subentries = pushes + pushes.min(1) * self.stack_reserve;
-        if wave_size <= self.narrow_wave {
-            loops + subentries.div_ceil(8)
-        } else {
-            loops + subentries.div_ceil(4)
-        }
+        let is_narrow = wave_size <= self.narrow_wave;
+        loops + subentries.div_ceil(STACK_SUBENTRIES << u32::from(is_narrow))
+    }
+
+    /// Whether an erratum may break the `ALU_PUSH_BEFORE` that makes push number `pushes`, counted from
+    /// 1, inside `loops` loops. The workaround is a separate `PUSH`.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+    pub fn push_before_may_fail(&self, loops: u32, pushes: u32) -> bool {
+        let is_at_boundary = (pushes + 1) % STACK_SUBENTRIES < 2;
+        loops > self.push_before_max_loops || self.push_before_fails_at_boundary && is_at_boundary
     }
 }
 
@@ -206,6 +217,7 @@ pub(crate) struct OpcodeRow {
     pub format: WordFormat,
     numbers: [i16; GENERATIONS],
     slots: [Slots; GENERATIONS],
+    scheduled_as: Option<Slots>,
     pub role: OpcodeRole,
     pub result: AluType,
     sources: [AluType; 3],
@@ -224,6 +236,7 @@ impl OpcodeRow {
             format,
             numbers,
             slots: [Slots::None; _],
+            scheduled_as: None,
             role: OpcodeRole::Plain,
             result: AluType::None,
             sources: [AluType::None; _],
@@ -245,6 +258,13 @@ impl OpcodeRow {
             slots,
             result,
             source_count,
+            ..self
+        }
+    }
+
+    pub const fn scheduled_as(self, slots: Slots) -> Self {
+        Self {
+            scheduled_as: Some(slots),
             ..self
         }
     }
@@ -283,6 +303,12 @@ impl OpcodeRow {
 
     pub fn slots(&self, encoding: Encoding) -> Slots {
         self.slots[encoding as usize]
+    }
+
+    /// The slots in which the direct back end schedules it.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+    pub fn scheduled_slots(&self, encoding: Encoding) -> Slots {
+        self.scheduled_as.unwrap_or(self.slots(encoding))
     }
 
     pub fn sources(&self) -> &[AluType] {

@@ -25,6 +25,7 @@ pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
     for class in ["Role", "Slots", "SourceKind", "Type"] {
         emitter.tag(class)?;
     }
+    emitter.constants()?;
     emitter.limits()?;
     emitter.sources()?;
     emitter.spaces()?;
@@ -104,6 +105,18 @@ impl<'a> TeraScaleEmitter<'a> {
         members.into_iter().map(|it| variant(class, it)).collect()
     }
 
+    fn constants(&mut self) -> Result<()> {
+        for record in self.records.of("TsConstant")? {
+            let (name, ty) = (record.text("name")?, record.text("type")?);
+            let (doc, value) = (record.text("doc")?, integer::<u32>(record, "value")?);
+            writeln!(
+                self.text,
+                "\n/// {doc}\npub(crate) const {name}: {ty} = {value};"
+            )?;
+        }
+        Ok(())
+    }
+
     fn limits(&mut self) -> Result<()> {
         let mut rows = Vec::new();
         let encodings = self.records.of("Encoding")?;
@@ -112,7 +125,11 @@ impl<'a> TeraScaleEmitter<'a> {
                 return Err(format!("{} is not in the order of the encodings", record.def).into());
             }
             let mut fields = Vec::new();
-            for flag in ["has_trans", "else_after_pushes"] {
+            for flag in [
+                "has_trans",
+                "else_after_pushes",
+                "push_before_fails_at_boundary",
+            ] {
                 fields.push(format!("{flag}: {}", boolean(record, flag)?));
             }
             for figure in [
@@ -121,6 +138,8 @@ impl<'a> TeraScaleEmitter<'a> {
                 "constant_port_channels",
                 "clause_temporaries",
                 "stack_reserve",
+                "stack_allowance",
+                "push_before_max_loops",
                 "narrow_wave",
                 "comparand_channel",
             ] {
@@ -249,6 +268,8 @@ impl<'a> TeraScaleEmitter<'a> {
         }
         self.enumeration("Opcode", &variants)?;
         self.table("OPCODES", "OpcodeRow", &rows)?;
+        // Only the simulator and the back ends read the last table.
+        self.text += "\n#[cfg(feature = \"emulate\")]";
         self.table("WITHOUT_RETURN", "(Opcode, Opcode)", &twins)
     }
 
@@ -263,6 +284,10 @@ impl<'a> TeraScaleEmitter<'a> {
                 variant("Type", self.link(record, "result")?)?,
                 self.variants(record, "sources", "Type")?.join(", "),
             )?;
+        }
+        let scheduled_as = variant("Slots", self.link(record, "scheduled_as")?)?;
+        if scheduled_as != "Slots::None" {
+            write!(row, ".scheduled_as({scheduled_as})")?;
         }
         let role = variant("Role", self.link(record, "role")?)?;
         if role != "OpcodeRole::Plain" {

@@ -149,7 +149,9 @@ def : TsAlu<"MUL_LIT_M2", "ffff", 13, -1>;
 def : TsAlu<"MUL_LIT_M4", "ffff", 14, -1>;
 def : TsAlu<"MUL_LIT_D2", "ffff", 15, -1>;
 }
-// On Evergreen, Mesa has it as vector only, and the manual both as trans only and as either.
+// On Evergreen, Mesa has it as vector only, and the manual both as trans only and as either. The
+// direct back end follows Mesa.
+let scheduled_as = TsSlotsVector in
 def : TsAlu<"FLT_TO_INT", "if", 107, 80, [TsSlotsTrans, TsSlotsTrans, TsSlotsAny, TsSlotsVector]>;
 
 // Products and sums of several channels.
@@ -180,6 +182,8 @@ def : TsAlu<"ADD_64", "ddd", 23, 203, TsPair>;
 def : TsAlu<"MUL_64", "ddd", 27, 27, TsFour>;
 def : TsAlu<"FLT64_TO_FLT32", "fd", 28, 28, TsPair>;
 def : TsAlu<"FLT32_TO_FLT64", "df", 29, 29, TsPair>;
+// Each slot of this and of FMA_64 has its own sources, so the scheduler places each by itself.
+let scheduled_as = TsSlotsVector in
 def : TsLateAlu<"MUL_64", "ddd", 202, TsFour> { let variant = "MUL_64_VECTOR"; }
 def : TsLateAlu<"FLT64_TO_FLT32", "fd", 205, TsPair> { let variant = "FLT64_TO_FLT32_VECTOR"; }
 def : TsLateAlu<"FLT32_TO_FLT64", "df", 206, TsPair> { let variant = "FLT32_TO_FLT64_VECTOR"; }
@@ -196,6 +200,7 @@ def : TsLateAlu<"SETGE_64", "idd", 187, TsPair>;
 def : TsLateAlu<"MIN_64", "ddd", 188, TsPair>;
 def : TsLateAlu<"MAX_64", "ddd", 189, TsPair>;
 def : TsLateAlu<"CNDNE_64", "dddd", 9, TsPair>;
+let scheduled_as = TsSlotsVector in
 def : TsLateAlu<"FMA_64", "dddd", 10, TsFour>;
 let needs_doubles = true in {
 def : TsLateAlu<"STORE_FLAGS", "ii", 218>;

@@ -268,6 +268,8 @@ class TsInstruction<string mnemonic, TsFormat layout, list<int> codes> {
   TsFormat format = layout;
   list<int> opcodes = codes;
   list<TsSlots> slots = !listsplat(TsSlotsNone, 4);
+  // Where the direct back end schedules it, if not in `slots`.
+  TsSlots scheduled_as = TsSlotsNone;
   TsRole role = TsRolePlain;
   // The types of an ALU instruction's sources and result.
   list<TsType> sources = [];

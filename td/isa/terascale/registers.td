@@ -1,7 +1,7 @@
 // TeraScale's registers, and what the source of an ALU instruction can select.
 
 let per_work_item = true in {
-def TsRegisterGpr : RegisterClass<"R", 128, 128, TsAll,
+def TsRegisterGpr : RegisterClass<"R", TsRegisterCount.value, 128, TsAll,
     "General-purpose registers, each of the four channels x, y, z and w.">;
 def TsRegisterPV : RegisterClass<"PV", 1, 128, TsAll,
     "The results of the previous group's slots x, y, z and w.">;
@@ -60,7 +60,7 @@ class TsInline<string spelling, int select, int pattern>
 class TsState<string spelling, int select, list<Encoding> sets = TsLate>
     : TsSource<spelling, select, TsSourceKindState, sets>;
 
-def : TsSource<"R", 0, TsSourceKindGpr, TsAll, 128>;
+def : TsSource<"R", 0, TsSourceKindGpr, TsAll, TsRegisterCount.value>;
 def : TsSource<"KC0", 128, TsSourceKindCache, TsAll, 32>;
 def : TsSource<"KC1", 160, TsSourceKindCache, TsAll, 32> { let value = 1; }
 def : TsSource<"KC2", 256, TsSourceKindCache, TsLate, 32> { let value = 2; }

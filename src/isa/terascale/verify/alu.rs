@@ -10,12 +10,12 @@ use crate::isa::terascale::ports::{self, PortConflict};
 use crate::isa::terascale::program::Clause;
 use crate::isa::terascale::verify::{ConstantsNeeded, ProgramVerifier};
 
-/// What the groups so far have left for the next. None of it outlives the clause.
+/// The state that earlier groups leave for the next. None of it outlives the clause.
 struct ClauseState {
     previous: Option<Group>,
     has_address: bool,
     has_predicate: bool,
-    /// Whether it has something that a barrier's clause must not.
+    /// Whether the clause has an instruction that may not share it with a barrier.
     excludes_barrier: bool,
     /// The channels that have been written, by register.
     written: [u8; REGISTER_COUNT],

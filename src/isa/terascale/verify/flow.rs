@@ -1,4 +1,4 @@
-//! Follows every path through the control flow, once, with the stack that it has there.
+//! Checks control flow: visits each reachable instruction once, with the stack that it has there.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -56,7 +56,7 @@ impl ProgramVerifier<'_> {
         }
     }
 
-    /// Goes on from the instruction at `from` to that at `to`.
+    /// Follows the edge from the instruction at `from` to that at `to`.
     fn reach(&mut self, walk: &mut FlowWalk, from: usize, to: usize, shape: StackShape) {
         let entries = self
             .limits()

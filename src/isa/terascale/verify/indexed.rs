@@ -1,5 +1,5 @@
-//! The hazard after an indexed write: the register that it wrote is stale for a direct read in the
-//! same group and the next. A read of any register outside the array is sound.
+//! The hazard after an indexed write: a direct read of the written register, in the same group or
+//! the next, gets a stale value. Registers outside the array are not affected.
 
 use crate::isa::terascale::arrays::DirectUses;
 use crate::isa::terascale::group::Group;

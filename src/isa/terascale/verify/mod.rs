@@ -1,7 +1,9 @@
-//! The rules that a program must keep, which docs/terascale.md lists with their sources. This file
-//! has those for clauses as a whole, for fetches, and for the number of registers. `flow` follows
-//! the control flow and its stack, `alu` checks each group and what passes between groups, and
-//! `indexed` looks for stale reads after an indexed write.
+//! The machine code verifier. docs/terascale.md lists its rules, with their sources.
+//!
+//! This file checks clauses as a whole, fetches and the register count.
+//! - `flow`: control flow and its stack.
+//! - `alu`: each instruction group, and the values that pass between groups.
+//! - `indexed`: stale reads after an indexed write.
 
 mod alu;
 mod flow;
@@ -35,7 +37,8 @@ impl ProgramVerifier<'_> {
         let (mut end, mut apart) = (program.control_end, Vec::new());
         let mut constants = alloc::vec![ConstantsNeeded::default(); program.clauses.len()];
         for (clause, constants) in program.clauses.iter().zip(&mut constants) {
-            // Leaving out a clause that overlaps another keeps the time in proportion to the code.
+            // Skipping a clause that overlaps another keeps the time linear in the size of the
+            // code.
             if self.is_in_bounds(clause, end) {
                 end = clause.end;
                 apart.push(*clause);
@@ -180,7 +183,7 @@ impl ProgramVerifier<'_> {
         }
     }
 
-    /// Whether a register is beyond those stated, and among those that each clause gets afresh.
+    /// Whether a register is a clause temporary, and beyond those that the kernel declares.
     fn is_temporary(&self, number: u32) -> bool {
         number >= REGISTER_COUNT as u32 - self.limits().clause_temporaries
             && self.stated.registers.is_some_and(|stated| number >= stated)
