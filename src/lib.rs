@@ -97,7 +97,8 @@ extern crate alloc;
 #[cfg(all(feature = "llvm19-1", feature = "llvm22-1"))]
 compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
-#[cfg(feature = "_llvm")]
+#[cfg(any(feature = "_llvm", all(test, feature = "emulate")))]
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 mod back;
 #[cfg(feature = "inspect")]
 mod common;

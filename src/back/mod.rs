@@ -7,33 +7,37 @@
 //!
 //! `llvm` runs LLVM's back ends, and has all the workarounds for them.
 //!
+//! `ir` and `terascale` use nothing of LLVM, so their unit tests build without it.
+//!
 //! Each back end has one entry point, `compile`, and a `CodeGenerator` record in `td/llvm.td` that says
 //! what it can do. Passes ask that record, and never which back end it is.
 
+#[cfg(feature = "_llvm")]
 pub(crate) mod from_llvm;
 pub(crate) mod ir;
+#[cfg(feature = "_llvm")]
 pub(crate) mod llvm;
 pub(crate) mod terascale;
 
-use inkwell::module::Module;
-
+#[cfg(feature = "_llvm")]
 use crate::common::diagnostic::{Diagnostic, Error};
+#[cfg(feature = "_llvm")]
 use crate::common::program::Backend;
-use crate::object::CompiledObject;
-use crate::transforms::target::Target;
 
 /// What a back end gives. The object has not been verified yet.
+#[cfg(feature = "_llvm")]
 pub(crate) struct Code {
-    pub object: CompiledObject,
+    pub object: crate::object::CompiledObject,
     /// The assembly, if it was asked for.
     pub listing: Option<Vec<u8>>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 /// Runs the back end of `target` on a module that has been through the pipeline's stages.
+#[cfg(feature = "_llvm")]
 pub(crate) fn compile(
-    target: &Target,
-    module: &Module<'_>,
+    target: &crate::transforms::target::Target,
+    module: &inkwell::module::Module<'_>,
     with_listing: bool,
 ) -> Result<Code, Error> {
     match target.backend {

@@ -1,12 +1,12 @@
-//! Traversal of a directed graph whose nodes are indices.
+//! Traversal of a directed graph.
 
 /// The nodes reachable from `roots`, in reverse postorder: each precedes its successors, except
 /// along back edges. `is_new` marks a node as visited, and returns whether it was unvisited.
-pub(crate) fn reverse_postorder<Successors: Iterator<Item = usize>>(
-    roots: impl IntoIterator<Item = usize>,
-    mut is_new: impl FnMut(usize) -> bool,
-    successors: impl Fn(usize) -> Successors,
-) -> Vec<usize> {
+pub(crate) fn reverse_postorder<Node: Copy, Successors: Iterator<Item = Node>>(
+    roots: impl IntoIterator<Item = Node>,
+    mut is_new: impl FnMut(Node) -> bool,
+    successors: impl Fn(Node) -> Successors,
+) -> Vec<Node> {
     let (mut order, mut path) = (Vec::new(), Vec::new());
     for root in roots {
         path.extend(is_new(root).then(|| (root, successors(root))));

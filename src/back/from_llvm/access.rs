@@ -69,7 +69,7 @@ impl KernelTranslator<'_> {
         is_volatile: bool,
     ) -> Translated<MemOperand> {
         let (mut base, mut offset) = (pointer, 0);
-        // Only within one buffer is it certain that the sum does not wrap.
+        // Only an `inbounds` offset is certain not to wrap.
         if pointer.is_a(Opcode::LLVMGetElementPtr)
             && pointer.is_in_bounds()
             && let Some((constant, terms)) = gep_terms(self.layout, pointer)
@@ -91,7 +91,7 @@ impl KernelTranslator<'_> {
         let leaves = shape::leaves(self.layout, ty)?;
         let end = leaves.last().map_or(0, |it| it.first_bit + it.bits);
         let isel = &mut self.isel;
-        // Narrow lanes that must be read one by one are not joined only to be parted again.
+        // Narrow lanes that must be loaded one by one are not joined only to be split again.
         if mem.alignment < 4 && leaves.iter().all(|it| it.bits == 8 * mem.alignment) {
             let load = |it: shape::Leaf| isel.load(mem.after(it.first_bit / 8), it.bits / 8);
             return Ok(leaves.into_iter().map(load).collect());
@@ -133,12 +133,13 @@ impl KernelTranslator<'_> {
             }
             _ => self.atomic(access, mem)?,
         };
-        // Writes to global memory take one path, which keeps their order, so they need no wait of their own.
+        // A kernel's writes to global memory all take one path, which keeps them in order, so no
+        // fence need follow one.
         if orders && (opcode == Opcode::LLVMLoad || mem.kind != MemoryKind::Global) {
             self.isel.fence();
         }
         let results = results.ok_or_else(|| unknown(access))?;
-        // The driver passes an address as an offset in the pool.
+        // The driver passes a pointer as an offset in global memory, which needs no conversion.
         match results.is_empty() || mem.kind == MemoryKind::Arguments {
             true => Ok(results),
             false => self.all_in_registers(access.ty(), &results),

@@ -12,7 +12,7 @@ use crate::description::layout::AddressSpace;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Opcode, RmwOperation, Value};
 
-/// What the memories can do to a word by themselves. Without an operation it is a compare-and-swap.
+/// The chip's atomic for an operation, if it has one. No operation means compare-and-swap.
 fn native_atomic(operation: Option<RmwOperation>, expected: Operand) -> Option<AtomicOp> {
     use RmwOperation::*;
     match operation {
@@ -45,7 +45,7 @@ impl KernelTranslator<'_> {
     /// `None` if the memory has no such operation.
     pub fn atomic(&mut self, atomic: Value, mem: MemOperand) -> Translated<Option<Vec<WideValue>>> {
         let operation = atomic.rmw_operation();
-        // No vector is updated as one number.
+        // Rejects a vector.
         self.scalar(atomic.operand(1))?;
         let first = self.joined(atomic.operand(1))?;
         let value = self.joined(atomic.operand(1 + u32::from(operation.is_none())))?;
@@ -78,7 +78,8 @@ impl KernelTranslator<'_> {
     }
 }
 
-/// What an atomic makes of `old`. Without an operation it is a compare-and-swap with `expected`.
+/// The value that an atomic stores, given `old`. No operation means compare-and-swap with
+/// `expected`.
 fn updated(
     isel: &mut Selector,
     operation: Option<RmwOperation>,

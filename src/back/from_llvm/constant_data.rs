@@ -1,4 +1,4 @@
-//! The constant tables of a module, as the bytes that follow its code.
+//! Lays out a module's constant variables, as the bytes that follow its code.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,7 +11,8 @@ use crate::back::ir::CONSTANT_DATA_BASE;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Layout, ModuleExt, Opcode, Value};
 
-/// All tables together. An offset into them then stays far from the bit that marks their addresses.
+/// The limit for all variables together. It keeps offsets far below the address bit that marks
+/// constant data.
 const MAX_BYTES: u64 = 1 << 28;
 
 pub(super) struct ConstantData {
@@ -41,7 +42,7 @@ impl ConstantData {
             end = start.saturating_add(layout.size(value.ty()));
             if end > MAX_BYTES {
                 return Err(unsupported(format_args!(
-                    "tables of more than {MAX_BYTES} bytes"
+                    "constant data of more than {MAX_BYTES} bytes"
                 )));
             }
             data.addresses
@@ -58,7 +59,7 @@ impl ConstantData {
 
     fn fill(&mut self, value: Value, start: usize) -> Translated<()> {
         let ty = value.ty();
-        let refusal = || unsupported(format_args!("`{}` in a table", value.printed()));
+        let refusal = || unsupported(format_args!("`{}` in constant data", value.printed()));
         if value.is_blank() {
             return Ok(());
         }
@@ -85,7 +86,7 @@ impl ConstantData {
         Ok(())
     }
 
-    /// A vector whose lanes lie bit after bit.
+    /// Writes a vector whose lanes are packed without padding, such as one of `i1`.
     fn pack(&mut self, vector: Value, start: usize) -> Option<()> {
         let bits = vector.ty().bits() as usize;
         for index in 0..vector.ty().lanes()? {
@@ -102,7 +103,7 @@ impl ConstantData {
         Some(())
     }
 
-    /// The value of a constant that points into a table, as it lies in memory.
+    /// The in-memory value of a constant pointer into constant data.
     fn address(&self, pointer: Value) -> Option<u32> {
         match pointer.opcode() {
             None => Some(self.addresses.get(&pointer)? + GLOBAL_BASE),

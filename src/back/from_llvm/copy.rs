@@ -1,4 +1,4 @@
-//! Fills and copies of blocks of memory.
+//! Expands `memset`, `memcpy` and `memmove`.
 
 use super::Translated;
 use super::instruction::unknown;
@@ -13,7 +13,7 @@ use crate::llvm::Value;
 
 /// The most bytes that one instruction moves.
 const WIDEST_ACCESS: u32 = 16;
-/// A copy of more accesses than this is a loop.
+/// A copy that needs more accesses than this becomes a loop.
 const UNROLLED_ACCESSES: u32 = 32;
 
 impl KernelTranslator<'_> {

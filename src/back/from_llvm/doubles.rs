@@ -1,4 +1,4 @@
-//! Sums and products of doubles, by the chip's own instructions.
+//! The operations on doubles that use the chip's instructions, and not software floating point.
 
 use crate::back::terascale::isel::Selector;
 use crate::back::terascale::isel::integer::WideValue;

@@ -15,7 +15,7 @@ pub(super) fn unknown(value: Value) -> Diagnostic {
 }
 
 impl KernelTranslator<'_> {
-    /// Its leaves; none if it has no result.
+    /// Translates `value`, and returns its leaves: none if it has no result.
     pub fn compute(&mut self, value: Value) -> Translated<Vec<WideValue>> {
         let opcode = value.opcode().ok_or_else(|| unknown(value))?;
         if let Some(operation) = DoubleOperation::of(self.target, value) {
@@ -42,7 +42,8 @@ impl KernelTranslator<'_> {
         }
     }
 
-    /// Gives `lane` each lane of the inputs, or the only one, and the width of the result.
+    /// Scalarizes `value`: calls `lane` with each lane of the inputs and the width of the result. A
+    /// scalar input is broadcast.
     pub fn each_lane(
         &mut self,
         value: Value,
@@ -59,7 +60,8 @@ impl KernelTranslator<'_> {
         lanes.ok_or_else(|| unknown(value))
     }
 
-    /// As [`integer`](Self::integer), with pointers as the program sees them where that matters.
+    /// As [`integer`](Self::integer), but converts pointers where the program can see their
+    /// addresses (see `null`).
     fn on_addresses(
         &mut self,
         value: Value,
@@ -116,7 +118,7 @@ impl KernelTranslator<'_> {
             (LLVMAddrSpaceCast, [a]) => {
                 let ends = [value.operand(0), value].map(|it| it.ty().scalar().space());
                 match ends.map(|it| it.is_some_and(llvm::null_is_all_ones)) {
-                    // No pointer of another space can reach a table.
+                    // No pointer in another address space can reach constant data.
                     _ if self.has_constant_data
                         && ends[0] == Some(llvm::space(AddressSpace::Constant)) =>
                     {
@@ -154,7 +156,7 @@ impl KernelTranslator<'_> {
         })
     }
 
-    /// What is left of halves and doubles has become integer code by now.
+    /// Earlier passes have lowered the other operations on halves and doubles to integer code.
     fn float(
         &mut self,
         value: Value,
@@ -200,7 +202,7 @@ impl KernelTranslator<'_> {
         self.all_in_registers(cast.ty(), &parts)
     }
 
-    /// A value as the one number that it is in memory.
+    /// A value as one integer, with the bits that it has in memory.
     pub fn joined(&mut self, value: Value) -> Translated<WideValue> {
         let leaves = shape::leaves(self.layout, value.ty())?;
         let end = leaves.last().map_or(0, |it| it.first_bit + it.bits);
@@ -223,7 +225,7 @@ impl KernelTranslator<'_> {
         Ok(leaves)
     }
 
-    /// Reads or replaces a lane. With a constant index the choices fold away.
+    /// `extractelement` or `insertelement`. With a constant index the selects fold away.
     fn lane(&mut self, value: Value) -> Translated<Vec<WideValue>> {
         let (lanes, inserts) = (self.value(value.operand(0))?, value.is_a(LLVMInsertElement));
         let index = self.scalar(value.operand(1 + u32::from(inserts)))?.low();

@@ -1,4 +1,4 @@
-//! Calls, which by now are all of intrinsics.
+//! Calls. After inlining, only those of intrinsics are left.
 
 use super::instruction::unknown;
 use super::kernel::KernelTranslator;
@@ -11,7 +11,7 @@ use crate::description::abi::LaunchValue;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::Value;
 
-/// How the names of hints to the optimiser begin.
+/// The prefixes of intrinsics that are only hints to the optimiser.
 const HINTS: [&str; 11] = [
     "assume",
     "dbg.",
@@ -26,7 +26,7 @@ const HINTS: [&str; 11] = [
     "var.annotation",
 ];
 
-/// Names such as `smax` and `uadd.sat` begin with it.
+/// The first letter of a name such as `smax` or `uadd.sat` gives its signedness.
 fn sign_of(name: &str) -> Signedness {
     if name.starts_with('s') {
         Signed
@@ -38,7 +38,7 @@ fn sign_of(name: &str) -> Signedness {
 impl KernelTranslator<'_> {
     pub fn call(&mut self, call: Value) -> Translated<Vec<WideValue>> {
         let assembly = call.called().and_then(Value::assembly);
-        // An empty one is meant to restrain the optimiser, and has.
+        // Empty inline assembly is only an optimisation barrier, and has done its work.
         if call.ty().is_void() && assembly.is_some_and(|text| text.trim().is_empty()) {
             return Ok(Vec::new());
         }
@@ -100,7 +100,7 @@ impl KernelTranslator<'_> {
         Some(self.isel.launch_size(value, axis))
     }
 
-    /// One that gives a struct of two numbers, or of two vectors.
+    /// An intrinsic that returns a struct of two scalars or two vectors.
     fn pair(&mut self, call: Value, name: &str) -> Translated<Vec<WideValue>> {
         let (first, widths) = (call.operand(0), self.widths(call.ty())?);
         let last = call.inputs().pop().unwrap_or(first);

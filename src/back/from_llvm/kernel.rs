@@ -1,4 +1,4 @@
-//! One kernel: its parameters, its variables, its blocks and the values that they compute.
+//! Translates one kernel: its parameters, variables, blocks and values.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::constant_data::ConstantData;
 use super::private::PrivateArrays;
 use super::{Translated, shape, unsupported, writes};
-use crate::back::ir::{Edge, KernelIr, Operand};
+use crate::back::ir::{self, Edge, KernelIr, Operand};
 use crate::back::terascale::arrays::{ArrayLayout, ArrayStorage};
 use crate::back::terascale::isel::integer::WideValue;
 use crate::back::terascale::isel::memory::{MemOperand, MemoryKind};
@@ -21,7 +21,7 @@ use crate::transforms::launch::{needs, notes, parameters};
 use crate::transforms::provenance::PointerOrigins;
 use crate::transforms::target::Target;
 
-/// The leaves of a value.
+/// A value flattened into scalars; see `shape`.
 pub(super) type Leaves = Rc<[WideValue]>;
 
 pub(super) struct KernelTranslator<'a> {
@@ -31,13 +31,13 @@ pub(super) struct KernelTranslator<'a> {
     pub isel: Selector,
     pub origins: &'a PointerOrigins,
     pub arrays: FxHashMap<Value, ArrayStorage>,
-    /// The home of all private arrays, if some pointer may lead to any of them.
+    /// The storage that all private arrays share, if some pointer may point into any of them.
     pub frame: Option<ArrayStorage>,
     pub has_constant_data: bool,
     constant_data: &'a ConstantData,
     values: FxHashMap<Value, Leaves>,
-    blocks: FxHashMap<Block, usize>,
-    /// What the phis of the second block take from the first.
+    blocks: FxHashMap<Block, ir::Block>,
+    /// For each edge, the incoming values of its target's phis.
     passed: FxHashMap<(Block, Block), Vec<Value>>,
 }
 
@@ -89,9 +89,10 @@ impl<'a> KernelTranslator<'a> {
                 done.map_err(|it| it.at(instruction.location()))?;
             }
         }
-        let mut ir = this.isel.finish();
-        ir.local_bytes = local_bytes;
-        Ok(ir)
+        Ok(KernelIr {
+            local_bytes,
+            ..this.isel.finish()
+        })
     }
 
     fn set_address(&mut self, pointer: Value, address: u32) {
@@ -99,7 +100,7 @@ impl<'a> KernelTranslator<'a> {
         self.values.insert(pointer, Rc::new([address]));
     }
 
-    /// Returns their end, which a check has already held to the chip's limit.
+    /// Returns their total size, which has already been checked against the chip's limit.
     fn place_local_variables(&mut self, reachable: &[Value]) -> u32 {
         let local = Some(llvm::space(AddressSpace::Local));
         let variables =
@@ -114,7 +115,7 @@ impl<'a> KernelTranslator<'a> {
         end as u32
     }
 
-    /// The driver counts local arguments from 0, so they are moved to `local_base`.
+    /// The driver allocates local arguments from address 0, so they are moved up by `local_base`.
     fn read_parameters(&mut self, kernel: Function, local_base: u32) -> Translated<()> {
         let tests_null = needs::advice(kernel, Need::NonzeroAddresses).is_some();
         for (index, parameter) in kernel.parameters().into_iter().enumerate() {
@@ -141,7 +142,7 @@ impl<'a> KernelTranslator<'a> {
                 ArgumentKind::Global | ArgumentKind::Constant if tests_null => {
                     value[0] = self.nullable(value[0].low());
                 }
-                // clang makes it a pointer, but it is a number.
+                // clang makes it a pointer, but it is an integer.
                 ArgumentKind::Sampler => value[0] = self.in_register(parameter.ty(), &value[0]),
                 _ => {}
             }
@@ -156,7 +157,7 @@ impl<'a> KernelTranslator<'a> {
         phis.retain(|it| it.is_a(Opcode::LLVMPHI));
         let widths = phis.iter().map(|it| self.widths(it.ty()));
         let widths = widths.collect::<Translated<Vec<_>>>()?;
-        let (number, parameters) = self.isel.add_block(&widths.concat());
+        let (id, parameters) = self.isel.add_block(&widths.concat());
         let mut parameters = parameters.into_iter();
         for (index, (phi, widths)) in phis.into_iter().zip(widths).enumerate() {
             let leaves = parameters.by_ref().take(widths.len()).collect();
@@ -167,7 +168,7 @@ impl<'a> KernelTranslator<'a> {
                 passed.resize(index + 1, value);
             }
         }
-        self.blocks.insert(block, number);
+        self.blocks.insert(block, id);
         Ok(())
     }
 
@@ -208,7 +209,7 @@ impl<'a> KernelTranslator<'a> {
         from.successors().into_iter().map(edge_to).collect()
     }
 
-    /// Tests the cases one after another.
+    /// Lowers a switch to a chain of comparisons.
     fn switch(&mut self, switch: Value) -> Translated<()> {
         let (selector, mut edges) = (self.scalar(switch.operand(0))?, self.edges(switch)?);
         let default = edges.remove(0);
@@ -230,7 +231,7 @@ impl<'a> KernelTranslator<'a> {
         }
     }
 
-    /// A constant is worked out wherever it is used, since an expression may need instructions.
+    /// A constant is materialized at each use, since a constant expression may need instructions.
     pub fn value(&mut self, value: Value) -> Translated<Leaves> {
         if let Some(known) = self.values.get(&value) {
             return Ok(known.clone());

@@ -1,12 +1,17 @@
-//! The way from LLVM's module into our own code generator, `super::terascale`.
+//! The direct back end's entry point: translates a module of LLVM IR, and builds its object.
 //!
-//! This file makes an object of the kernels. `kernel` walks one of them, and its `instruction`s,
-//! `intrinsic`s and `access`es to memory, each `atomic` and `copy` among them, become calls of the
-//! generator's selector. A value of any type is a flat list of numbers there, as `shape` lays out.
-//! `origin` finds to which memory a pointer leads, `private` gathers the private arrays, and `constant_data`
-//! lays out the constant tables. `null` keeps the null pointer apart from any buffer, and `writes`
-//! chooses the path to global memory. `doubles` has the operations on doubles that are no software,
-//! and `needs` says what a kernel takes from its runtime.
+//! This is the only part of the direct back end that uses LLVM. It walks each kernel, and calls
+//! instruction selection (`terascale::isel`) for each instruction.
+//! - `kernel`: a kernel's parameters, variables, blocks and values.
+//! - `shape`: flattens vectors and aggregates into scalars.
+//! - `instruction`, `intrinsic` and `doubles`: arithmetic and calls.
+//! - `access`, `atomic` and `copy`: loads and stores, atomics, and `memcpy` and its kin.
+//! - `private`: collects the private arrays.
+//! - `constant_data`: lays out the constant variables.
+//! - `null`: keeps the null pointer distinct from every buffer.
+//! - `writes`: chooses between cached and cacheless writes to global memory.
+//! - `needs`: records a kernel's runtime requirements.
+//! - `listings`: the notes that show the IR after a pass.
 
 mod access;
 mod atomic;
@@ -16,6 +21,7 @@ mod doubles;
 mod instruction;
 mod intrinsic;
 mod kernel;
+mod listings;
 mod needs;
 mod null;
 mod private;
@@ -28,8 +34,9 @@ use inkwell::module::Module;
 
 use super::Code;
 use super::ir::error::CodegenError;
+use super::terascale::compile::{self as codegen, RegisterBudget};
 use super::terascale::elf::ObjectParts;
-use crate::back::terascale::compile::RegisterBudget;
+
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy};
 use crate::llvm::{CallGraph, Function, Layout, ModuleExt};
 use crate::object::CompiledObject;
@@ -41,7 +48,6 @@ use constant_data::ConstantData;
 use kernel::KernelTranslator;
 use private::PrivateArrays;
 
-/// What the translation gives, or why it stops.
 type Translated<T> = Result<T, Diagnostic>;
 
 fn unsupported(what: impl Display) -> Diagnostic {
@@ -51,7 +57,8 @@ fn unsupported(what: impl Display) -> Diagnostic {
         .remedied_by(Remedy::Backend)
 }
 
-/// A shader, or a function that stays for others to call.
+/// Describes the first definition that this back end cannot compile: a shader, or an exported
+/// function.
 pub(crate) fn non_kernel(module: &Module<'_>) -> Option<String> {
     let is_other = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
     let other = module.definitions().into_iter().find(is_other)?;
@@ -64,15 +71,21 @@ pub(super) fn compile(
     module: &Module<'_>,
     with_listing: bool,
 ) -> Result<Code, Error> {
-    let object = object(target, module)?;
+    let mut diagnostics = Vec::new();
+    let object = object(target, module, &mut diagnostics).map_err(|it| it.after(&diagnostics))?;
     Ok(Code {
         listing: with_listing.then(|| listing(target, &object)).transpose()?,
         object,
-        diagnostics: Vec::new(),
+        diagnostics,
     })
 }
 
-fn object(target: &Target, module: &Module<'_>) -> Result<CompiledObject, Error> {
+/// Adds the listings that were asked for to `listings`, even if it fails.
+fn object(
+    target: &Target,
+    module: &Module<'_>,
+    listings: &mut Vec<Diagnostic>,
+) -> Result<CompiledObject, Error> {
     if let Some(other) = non_kernel(module) {
         return Err(unsupported(other).into());
     }
@@ -81,20 +94,28 @@ fn object(target: &Target, module: &Module<'_>) -> Result<CompiledObject, Error>
     let mut kernels = Vec::new();
     for kernel in module.kernels() {
         let variables = graph.reachable(kernel);
+        let mut passes = listings::instrumentation(target.settings());
         let code = PrivateArrays::of(kernel, layout).and_then(|private| {
             let budget = register_budget(target, kernel);
-            super::terascale::generate(target.chip, budget, &private.sizes, |array_layout| {
-                let arrays = (&private, array_layout);
-                KernelTranslator::translate(
-                    target,
-                    module,
-                    kernel,
-                    &variables,
-                    &constant_data,
-                    arrays,
-                )
-            })
+            codegen::compile(
+                target.chip,
+                budget,
+                &private.sizes,
+                &mut passes,
+                |array_layout| {
+                    let arrays = (&private, array_layout);
+                    KernelTranslator::translate(
+                        target,
+                        module,
+                        kernel,
+                        &variables,
+                        &constant_data,
+                        arrays,
+                    )
+                },
+            )
         });
+        listings.extend(listings::notes(&kernel.name(), &passes, target.settings()));
         let code = code.map_err(|it| it.in_kernel(kernel.name()))?;
         needs::note(target, kernel, layout, &code);
         kernels.push((kernel.symbol(), code));
@@ -123,7 +144,8 @@ fn object(target: &Target, module: &Module<'_>) -> Result<CompiledObject, Error>
     Ok(write(&parts)?)
 }
 
-/// The registers that keep to the user's cap, and let the groups of `kernel` be launched.
+/// The register limits that respect the user's cap, and let the work-groups of `kernel` be
+/// launched.
 fn register_budget(target: &Target, kernel: Function) -> RegisterBudget {
     let cap = target.settings().max_registers.unwrap_or(u32::MAX);
     let for_group = |items| rules::most_registers(target, items).min(cap);
@@ -131,7 +153,7 @@ fn register_budget(target: &Target, kernel: Function) -> RegisterBudget {
     let required = stated_group_items(target, kernel);
     RegisterBudget {
         wanted: for_group(required.unwrap_or(largest)),
-        most: for_group(required.unwrap_or(1)),
+        max: for_group(required.unwrap_or(1)),
     }
 }
 
@@ -139,7 +161,7 @@ fn internal_error(error: &dyn Display) -> Diagnostic {
     Diagnostic::error(Cause::Crash, error.to_string())
 }
 
-/// The object as `disassemble` shows it, since the generator writes no text.
+/// The object's disassembly, since the code generator writes no assembly text.
 fn listing(target: &Target, object: &CompiledObject) -> Result<Vec<u8>, Diagnostic> {
     let code = MachineCode::of_object(object, target.chip).map_err(|it| internal_error(&it))?;
     let mut text = Vec::new();
@@ -154,10 +176,11 @@ impl From<CodegenError> for Diagnostic {
                 .with_help("allow more registers, or ask for a smaller group"),
             CodegenError::PrivateMemory(_) => {
                 Diagnostic::error(Cause::PrivateMemory, error.to_string())
-                    .with_help("keep fewer values alive at once, or use smaller private arrays")
+                    .with_help("keep fewer values live at once, or use smaller private arrays")
             }
             CodegenError::Length => Diagnostic::error(Cause::Unsupported, error.to_string())
                 .with_help("unroll or inline less, or split the kernel"),
+            CodegenError::InvalidIr { .. } => internal_error(&error),
             CodegenError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
         }
     }

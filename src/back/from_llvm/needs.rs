@@ -2,14 +2,14 @@
 
 use super::atomic::returns_from_global;
 use super::writes;
-use crate::back::terascale::KernelCode;
+use crate::back::terascale::encode::KernelCode;
 use crate::back::terascale::isel::memory::GlobalPath;
 use crate::description::abi::Need;
 use crate::llvm::{Function, Layout};
 use crate::transforms::launch::needs;
 use crate::transforms::target::Target;
 
-/// Notes them on `kernel`, for the object's description.
+/// Records them on `kernel`, for the object's description.
 pub(super) fn note(target: &Target, kernel: Function, layout: Layout, code: &KernelCode) {
     if kernel.instructions().into_iter().any(returns_from_global)
         || writes::path_of(target, kernel, layout) == GlobalPath::CachedWithReads

@@ -1,8 +1,10 @@
-//! Keeping null apart from the first buffer, which Clover puts at offset 0 of its pool.
+//! Keeps the null pointer distinct from the first buffer, which Clover puts at offset 0 of global
+//! memory.
 //!
-//! In a register a pointer is the offset that instructions take. The address that the program sees, in
-//! memory, as an integer or in a comparison of order, is that plus [`GLOBAL_BASE`]. So null is an
-//! offset that no buffer has, and a kernel that only follows its pointers pays nothing.
+//! In a register, a pointer is the offset that instructions take. Wherever the program can see its
+//! address (in memory, as an integer or in an ordered comparison), [`GLOBAL_BASE`] is added. So
+//! null is an offset that no buffer has, and a kernel that only dereferences its pointers pays
+//! nothing.
 
 use super::kernel::KernelTranslator;
 use super::{Translated, shape};
@@ -11,7 +13,7 @@ use crate::back::terascale::isel::integer::WideValue;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Type};
 
-/// It keeps any alignment, and leaves room below for a pointer that steps past a buffer's start.
+/// It preserves any alignment, and leaves room for a pointer that steps below a buffer's start.
 pub(super) const GLOBAL_BASE: u32 = 1 << 28;
 
 impl KernelTranslator<'_> {

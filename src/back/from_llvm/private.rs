@@ -1,4 +1,4 @@
-//! The private arrays of a kernel, and the pointers that lead to them.
+//! Collects a kernel's private arrays, and finds which of them each pointer points into.
 
 use std::cmp::Reverse;
 
@@ -37,7 +37,8 @@ impl PrivateArrays {
         let is_mixed = accesses.any(|it| {
             it.space() == private && !matches!(origins.get(it.pointer), PointerOrigin::Array(_))
         });
-        // With no array such an access is undefined, and may reach a word that nothing else uses.
+        // With no array such an access is undefined behaviour. Give it a word that nothing else
+        // uses.
         sizes.extend((is_mixed && slots.is_empty()).then_some((1, 1)));
         Ok(PrivateArrays {
             slots,

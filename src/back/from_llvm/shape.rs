@@ -1,18 +1,18 @@
-//! A value of any type as a flat list of numbers, its *leaves*.
+//! Flattens a value of any type into a list of scalars, its *leaves*.
 
 use super::{Translated, unsupported};
 use crate::llvm::{Layout, Type};
 
-/// Work on a value grows with its leaves, and with the square of an integer's width.
+/// Compile time grows with the number of leaves, and with the square of an integer's width.
 const MAX_LEAVES: usize = 4096;
 const MAX_BITS: u32 = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Leaf {
-    /// Where it lies when the value is in memory.
+    /// Its offset when the value is in memory.
     pub first_bit: u32,
     pub bits: u32,
-    /// Of a pointer.
+    /// The address space, if it is a pointer.
     pub space: Option<u32>,
 }
 
@@ -44,7 +44,7 @@ fn add_leaves(layout: Layout, ty: Type, first_bit: u32, found: &mut Vec<Leaf>) -
     })
 }
 
-/// The width of a number or a pointer, or of each in a vector.
+/// The width of a scalar, or of a vector's lanes.
 pub(super) fn lane_bits(layout: Layout, ty: Type) -> u32 {
     let space = ty.scalar().space();
     space.map_or_else(|| ty.bits(), |it| layout.pointer_bits(it))

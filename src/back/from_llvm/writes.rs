@@ -1,4 +1,4 @@
-//! Which of the two paths to global memory a kernel's writes take.
+//! Chooses whether a kernel's writes to global memory go through the colour cache.
 
 use super::shape;
 use crate::back::terascale::isel::memory::GlobalPath;
@@ -16,7 +16,7 @@ pub(super) fn path_of(target: &Target, kernel: Function, layout: Layout) -> Glob
     }
 }
 
-/// Whether an instruction updates a word of global memory, or may write a part of one.
+/// Whether an instruction is a global atomic, or may write part of a word of global memory.
 fn must_be_cached(instruction: Value, layout: Layout) -> bool {
     let (accesses, global) = (instruction.accesses(), llvm::space(AddressSpace::Global));
     let Some(write) = accesses.iter().find(|it| it.writes && it.space() == global) else {

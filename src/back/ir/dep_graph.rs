@@ -1,39 +1,39 @@
-//! Which steps of a block must come before which.
+//! The dependence graph of a block: which instructions must precede which, for data or for memory.
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Inst, InstKind, PReg, channels_in};
 
-/// The steps that have reached one memory: the last that changed it, and those that read it since.
+/// The last write to one memory, and the reads since.
 #[derive(Default)]
 struct MemoryHistory {
     writer: Option<usize>,
     readers: Vec<usize>,
 }
 
-/// What steps must reach in their turn.
+/// An alias class. Accesses within one keep their order, unless both are reads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum OrderedMemory {
     Global,
     Local,
-    /// An array in registers, by its first word.
+    /// An array in registers, named by its first element.
     Registers(PReg),
     ScratchArrays,
-    /// An element of the ring that holds no array, and a channel.
+    /// A spill slot: an element of scratch memory and a channel.
     Spilled(u32, u8),
 }
 
 pub(crate) struct DepGraph {
     pub successors: Vec<SmallVec<[usize; 4]>>,
-    /// How many steps each one still waits for.
+    /// How many predecessors of each instruction are not scheduled yet.
     pub pending_predecessors: Vec<u32>,
-    /// The longest chain of steps that begins with each.
+    /// The length of the longest path from each instruction.
     pub heights: Vec<u32>,
 }
 
 impl DepGraph {
-    /// `array_elements` of the ring hold arrays.
+    /// The first `array_elements` of scratch memory hold private arrays.
     pub fn of(insts: &[Inst], array_elements: u32) -> DepGraph {
         let mut graph = DepGraph {
             successors: vec![SmallVec::new(); insts.len()],
@@ -89,6 +89,6 @@ fn memories(kind: InstKind, array_elements: u32) -> SmallVec<[OrderedMemory; 4]>
                 None => smallvec![ScratchArrays],
             }
         }
-        InstKind::Spill(_) | InstKind::Reload(_) => unreachable!("slots have their words"),
+        InstKind::Spill(_) | InstKind::Reload(_) => unreachable!("the spiller has replaced these"),
     }
 }

@@ -1,15 +1,15 @@
-//! Why a kernel gets no code.
+//! Why code generation fails.
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum CodegenError {
-    #[error("the registers that it may have are too few even with spills")]
+    #[error("register allocation ran out of registers, even with spilling")]
     Registers,
-    #[error(
-        "the private arrays and the spilled values pass the {0} bytes that the scratch ring holds"
-    )]
+    #[error("the private arrays and spilled values exceed the {0} bytes of scratch memory")]
     PrivateMemory(u32),
-    #[error("the code is longer than a jump can reach")]
+    #[error("the code is too long for its jumps to reach their targets")]
     Length,
     #[error("the object cannot be written: {0}")]
     Object(String),
+    #[error("the pass `{pass}` left invalid IR: {reason}")]
+    InvalidIr { pass: &'static str, reason: String },
 }

@@ -1,23 +1,26 @@
-//! Which values are alive when each block begins, and how many at each step.
+//! Liveness analysis: each block's live-in values, and the register pressure at each instruction.
 
 use std::mem;
 
-use super::{BlockData, KernelIr, VReg};
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-/// More than any chip's registers hold. Listing no more keeps the time in proportion to the kernel.
+use super::{Block, BlockData, KernelIr, VReg};
+
+/// No chip's registers hold more. The cap keeps the time linear in the size of the kernel.
 const MAX_LIVE_IN: usize = 512;
 
 pub(crate) struct Liveness {
     /// A block's own parameters are not listed.
-    pub live_in: Vec<Vec<VReg>>,
-    /// The values that some block had no room to list. They are missing from the lists.
+    pub live_in: SecondaryMap<Block, Vec<VReg>>,
+    /// The values that would take some block past [`MAX_LIVE_IN`]. They are in no list, and must be
+    /// spilled.
     pub unlisted: Vec<VReg>,
-    pub pressures: Vec<BlockPressure>,
+    pub pressures: PrimaryMap<Block, BlockPressure>,
 }
 
-/// How many values are alive in a block, if its steps keep their order.
+/// How many values are live in a block, if its instructions keep their order.
 pub(crate) struct BlockPressure {
-    /// Before each step.
+    /// Before each instruction.
     pub before: Vec<u32>,
     pub peak: u32,
 }
@@ -25,31 +28,33 @@ pub(crate) struct BlockPressure {
 impl Liveness {
     pub fn of(kernel: &KernelIr) -> Liveness {
         let mut live = Liveness {
-            live_in: vec![Vec::new(); kernel.blocks.len()],
+            live_in: SecondaryMap::with_capacity(kernel.blocks.len()),
             unlisted: Vec::new(),
-            pressures: Vec::new(),
+            pressures: PrimaryMap::new(),
         };
-        let (predecessors, mut def_blocks) = (kernel.predecessors(), vec![0; kernel.vreg_count]);
+        let predecessors = kernel.predecessors();
+        let mut def_blocks = SecondaryMap::with_default(Block::ENTRY);
         let mut uses = cross_block_uses(kernel, &mut def_blocks);
         uses.sort_unstable();
         for uses in uses.chunk_by(|a, b| a.0 == b.0) {
-            let (vreg, users) = (VReg(uses[0].0), uses.iter().map(|it| it.1));
-            live.list(
-                vreg,
-                def_blocks[vreg.index()],
-                users.collect(),
-                &predecessors,
-            );
+            let (vreg, users) = (uses[0].0, uses.iter().map(|it| it.1));
+            live.list(vreg, def_blocks[vreg], users.collect(), &predecessors);
         }
-        let mut marks = vec![false; kernel.vreg_count];
+        let mut marks = SecondaryMap::with_capacity(kernel.vreg_count);
         let pressure = |block| live.pressure(block, &mut marks);
-        live.pressures = kernel.blocks.iter().map(pressure).collect();
+        live.pressures = kernel.blocks.values().map(pressure).collect();
         live
     }
 
-    /// Lists a value in each block between its home and `pending`.
-    fn list(&mut self, vreg: VReg, def_block: usize, mut pending: Vec<usize>, from: &[Vec<usize>]) {
-        let mut listed = Vec::<usize>::new();
+    /// Marks `vreg` live-in on every path from its definition to the blocks in `pending`.
+    fn list(
+        &mut self,
+        vreg: VReg,
+        def_block: Block,
+        mut pending: Vec<Block>,
+        predecessors: &SecondaryMap<Block, Vec<Block>>,
+    ) {
+        let mut listed = Vec::<Block>::new();
         while let Some(block) = pending.pop() {
             if block == def_block || self.live_in[block].last() == Some(&vreg) {
                 continue;
@@ -60,25 +65,29 @@ impl Liveness {
             }
             self.live_in[block].push(vreg);
             listed.push(block);
-            pending.extend(&from[block]);
+            pending.extend(&predecessors[block]);
         }
     }
 
-    /// What the blocks after `block` need of it, apart from their parameters. A value may come twice.
+    /// The live-in values of the successors of `block`. A value may come twice.
     pub fn live_out(&self, block: &BlockData) -> impl Iterator<Item = VReg> {
         (block.edges.iter()).flat_map(|it| self.live_in[it.to].iter().copied())
     }
 
-    /// The most values that are alive at once.
+    /// The highest register pressure in the kernel.
     pub fn peak(&self) -> u32 {
-        let listed = self.pressures.iter().map(|it| it.peak).max().unwrap_or(0);
+        let listed = self.pressures.values().map(|it| it.peak).max().unwrap_or(0);
         listed + self.unlisted.len() as u32
     }
 
-    /// `marks` has one for each value. All are false before and after.
-    pub fn pressure(&self, block: &BlockData, marks: &mut [bool]) -> BlockPressure {
+    /// `marks` is working space, all false before and after.
+    pub fn pressure(
+        &self,
+        block: &BlockData,
+        marks: &mut SecondaryMap<VReg, bool>,
+    ) -> BlockPressure {
         let kept = || self.live_out(block).chain(block.terminator_uses());
-        let mut set = |vreg: VReg, to| u32::from(mem::replace(&mut marks[vreg.index()], to) != to);
+        let mut set = |vreg: VReg, to| u32::from(mem::replace(&mut marks[vreg], to) != to);
         let mut count: u32 = kept().map(|it| set(it, true)).sum();
         let (mut before, mut peak) = (vec![0; block.insts.len()], count);
         for (inst, before) in block.insts.iter().zip(&mut before).rev() {
@@ -93,17 +102,17 @@ impl Liveness {
     }
 }
 
-/// Each value that a block reads and another makes, with the reader. Fills in `def_blocks`, the block that
-/// makes each value. What is preset belongs to block 0.
-fn cross_block_uses(kernel: &KernelIr, def_blocks: &mut [usize]) -> Vec<(u32, usize)> {
+/// Each use of a value outside the block that defines it. Also fills in `def_blocks`, in which
+/// live-ins keep the default, the entry block.
+fn cross_block_uses(
+    kernel: &KernelIr,
+    def_blocks: &mut SecondaryMap<VReg, Block>,
+) -> Vec<(VReg, Block)> {
     let mut uses = Vec::new();
-    for (number, block) in kernel.blocks.iter().enumerate() {
-        let results = block.insts.iter().flat_map(|it| &it.results);
-        for vreg in block.parameters.iter().chain(results) {
-            def_blocks[vreg.index()] = number;
-        }
-        let foreign = (block.uses()).filter(|vreg| def_blocks[vreg.index()] != number);
-        uses.extend(foreign.map(|vreg| (vreg.0, number)));
+    for (id, block) in kernel.blocks.iter() {
+        block.defs().for_each(|vreg| def_blocks[vreg] = id);
+        let from_elsewhere = (block.uses()).filter(|&vreg| def_blocks[vreg] != id);
+        uses.extend(from_elsewhere.map(|vreg| (vreg, id)));
     }
     uses
 }

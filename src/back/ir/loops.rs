@@ -1,39 +1,42 @@
-//! Finds the loops of any flow graph, and an order in which each loop's blocks lie together.
+//! Loop analysis: the loop forest of any control-flow graph, and a block order that keeps each loop
+//! contiguous.
 //!
-//! A loop is a set of blocks that all reach one another. Its heads are those that are entered from
-//! outside; an irreducible loop has several. Without the edges to its heads, it falls into blocks
-//! and smaller loops.
+//! A loop is a strongly connected component. Its headers are the blocks that are entered from
+//! outside; an irreducible loop has several. Removing the edges to the headers leaves single blocks
+//! and inner loops.
 
 use std::mem;
 use std::ops::Range;
 
-use super::KernelIr;
+use cranelift_entity::SecondaryMap;
+
+use super::{Block, KernelIr};
 use crate::common::graph::reverse_postorder;
 
-/// In a loop this deep every block counts as a head, so that nothing nests further.
+/// At this depth every block of a loop counts as a header, so that nothing nests further.
 const MAX_DEPTH: usize = 16;
 
 pub(crate) enum LoopNode {
-    Block(usize),
+    Block(Block),
     Loop {
         /// The ranks of its blocks.
         ranks: Range<u32>,
-        headers: Vec<usize>,
+        headers: Vec<Block>,
         nodes: Vec<LoopNode>,
     },
 }
 
 pub(crate) struct LoopForest {
-    /// Each part comes after all that lead to it, except by an edge to a head.
+    /// In topological order, ignoring back edges.
     pub nodes: Vec<LoopNode>,
-    /// Each block's place in that order.
-    pub ranks: Vec<u32>,
+    /// Each block's rank: its position in that order.
+    pub ranks: SecondaryMap<Block, u32>,
     spans: Vec<LoopSpan>,
-    /// For each block, its place in `spans`.
-    innermost: Vec<Option<usize>>,
+    /// Each block's innermost loop, as an index into `spans`.
+    innermost: SecondaryMap<Block, Option<usize>>,
 }
 
-/// A loop, as a block within it sees it.
+/// A loop, with a link to the one around it.
 pub(crate) struct LoopSpan {
     pub ranks: Range<u32>,
     pub is_irreducible: bool,
@@ -42,10 +45,10 @@ pub(crate) struct LoopSpan {
 
 struct LoopFinder<'a> {
     kernel: &'a KernelIr,
-    predecessors: Vec<Vec<usize>>,
-    is_header: Vec<bool>,
-    is_marked: Vec<bool>,
-    ranks: Vec<u32>,
+    predecessors: SecondaryMap<Block, Vec<Block>>,
+    is_header: SecondaryMap<Block, bool>,
+    is_marked: SecondaryMap<Block, bool>,
+    ranks: SecondaryMap<Block, u32>,
     ranked: u32,
 }
 
@@ -55,24 +58,24 @@ impl LoopForest {
         let mut finder = LoopFinder {
             kernel,
             predecessors: kernel.predecessors(),
-            is_header: vec![false; count],
-            is_marked: vec![false; count],
-            ranks: vec![0; count],
+            is_header: SecondaryMap::with_capacity(count),
+            is_marked: SecondaryMap::with_capacity(count),
+            ranks: SecondaryMap::with_capacity(count),
             ranked: 0,
         };
-        let nodes = finder.split(&Vec::from_iter(0..count), 1);
+        let nodes = finder.split(&Vec::from_iter(kernel.blocks.keys()), 1);
         let mut forest = LoopForest {
             nodes: Vec::new(),
             ranks: finder.ranks,
             spans: Vec::new(),
-            innermost: vec![None; count],
+            innermost: SecondaryMap::with_capacity(count),
         };
         forest.note_loops(&nodes, None);
         LoopForest { nodes, ..forest }
     }
 
     /// The innermost comes first.
-    pub fn loops_around(&self, block: usize) -> impl Iterator<Item = &LoopSpan> {
+    pub fn loops_around(&self, block: Block) -> impl Iterator<Item = &LoopSpan> {
         let span = |position: Option<usize>| position.map(|it| &self.spans[it]);
         std::iter::successors(span(self.innermost[block]), move |it| span(it.outer))
     }
@@ -99,17 +102,18 @@ impl LoopForest {
 }
 
 impl LoopFinder<'_> {
-    fn split(&mut self, blocks: &[usize], depth: usize) -> Vec<LoopNode> {
+    fn split(&mut self, blocks: &[Block], depth: usize) -> Vec<LoopNode> {
         let components = self.components(blocks).into_iter();
         components.map(|it| self.node(it, depth)).collect()
     }
 
-    fn mark(&mut self, blocks: &[usize], is_marked: bool) {
+    fn mark(&mut self, blocks: &[Block], is_marked: bool) {
         blocks.iter().for_each(|&it| self.is_marked[it] = is_marked);
     }
 
-    /// The strongly connected components among `blocks`, in order, by Kosaraju's two searches.
-    fn components(&mut self, blocks: &[usize]) -> Vec<Vec<usize>> {
+    /// The strongly connected components among `blocks`, in topological order (Kosaraju's
+    /// algorithm).
+    fn components(&mut self, blocks: &[Block]) -> Vec<Vec<Block>> {
         self.mark(blocks, true);
         let order = reverse_postorder(
             blocks.iter().copied(),
@@ -135,7 +139,7 @@ impl LoopFinder<'_> {
         components.filter(|it| !it.is_empty()).collect()
     }
 
-    fn node(&mut self, mut blocks: Vec<usize>, depth: usize) -> LoopNode {
+    fn node(&mut self, mut blocks: Vec<Block>, depth: usize) -> LoopNode {
         let first_rank = self.ranked;
         if let [block] = blocks[..]
             && (self.is_header[block] || !self.predecessors[block].contains(&block))
@@ -146,7 +150,7 @@ impl LoopFinder<'_> {
         }
         blocks.sort_unstable();
         self.mark(&blocks, true);
-        let is_entered = |&it: &usize| self.predecessors[it].iter().any(|&it| !self.is_marked[it]);
+        let is_entered = |&it: &Block| self.predecessors[it].iter().any(|&it| !self.is_marked[it]);
         let headers = blocks.iter().copied();
         let headers: Vec<_> = (headers.filter(|it| depth == MAX_DEPTH || is_entered(it))).collect();
         self.mark(&blocks, false);

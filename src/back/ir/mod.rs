@@ -1,39 +1,68 @@
-//! A kernel as a flow graph of the chip's operations, in static single assignment.
+//! The direct back end's IR, and the passes that need no knowledge of a chip.
+//!
+//! A kernel is a control-flow graph in SSA form, with block parameters in place of phis, as in
+//! Cranelift. Every value has 32 bits, and the instructions are TeraScale's own operations. The
+//! passes here depend only on their operands and effects, which is why they are apart from
+//! `terascale`.
+//!
+//! - `print` and `parse`: the IR as text. Only tests read it.
+//! - `verify`: the verifier.
+//! - `dce`: dead code elimination.
+//! - `sink`: instruction sinking, which lowers register pressure.
+//! - `spill`: spilling to scratch memory.
+//! - `structurize`: the structurizer, which nests blocks in branches and loops.
+//! - `liveness`, `loops`, `dominators` and `dep_graph`: the analyses that they use.
+//! - `error`: why code generation fails.
 
 pub(crate) mod dce;
 pub(crate) mod dep_graph;
+mod dominators;
 pub(crate) mod error;
 pub(crate) mod liveness;
 pub(crate) mod loops;
+#[cfg(test)]
+pub(crate) mod parse;
+pub(crate) mod print;
 pub(crate) mod sink;
 pub(crate) mod spill;
 pub(crate) mod structurize;
+#[cfg(test)]
+pub(crate) mod tests;
+pub(crate) mod verify;
 
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use crate::common::diagnostic::Location;
+use crate::common::graph::reverse_postorder;
 use crate::description::abi::BoundBuffer;
-use crate::isa::generated::terascale::Opcode;
+use crate::description::device::Encoding;
+use crate::isa::generated::terascale::{Opcode, Slots};
 
-/// A word of 32 bits that one step, or one block's entry, gives a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct VReg(pub u32);
+/// A virtual register of 32 bits, defined once: by an instruction, as a block parameter or as a
+/// live-in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct VReg(u32);
+entity_impl!(VReg, "v");
 
-impl VReg {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
+/// A basic block.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Block(u32);
+entity_impl!(Block, "block");
+
+impl Block {
+    pub const ENTRY: Block = Block(0);
 }
 
-/// A word that an ALU instruction can read.
+/// A value that an ALU instruction can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
     VReg(VReg),
     Constant(u32),
-    /// A word of the argument buffer, among those that a clause can lock.
+    /// A word of the argument buffer, read through the constant cache.
     Argument(u8),
-    /// What turns a pointer to a table into an offset in `.text`. It is known only once every
-    /// kernel has its code.
+    /// Added to a pointer to constant data, this gives its offset in `.text`. It is filled in once
+    /// all kernels have their code.
     ConstantDataOffset,
 }
 
@@ -65,11 +94,11 @@ impl From<f32> for Operand {
     }
 }
 
-/// The address of the first constant table. The pool of global buffers lies below it, so a pointer's
-/// top bit says in which of the two memories it points.
+/// The address of the module's constant data. Global memory lies below it, so a pointer's top bit
+/// tells the two apart.
 pub(crate) const CONSTANT_DATA_BASE: u32 = 1 << 31;
 
-/// A source, with the modifiers that a float can have. The absolute value is taken first.
+/// An operand with a float's source modifiers. The absolute value is taken first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Input {
     pub operand: Operand,
@@ -87,7 +116,7 @@ impl From<Operand> for Input {
     }
 }
 
-/// How many of a kernel's `locations` there are up to that of an instruction; 0 if it has none.
+/// An index into a kernel's `locations`, counted from 1. Zero means no location.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct SourceLine(pub u32);
 
@@ -97,14 +126,14 @@ impl SourceLine {
     }
 }
 
-/// One channel of one register.
+/// A physical register for one value: one channel of a general-purpose register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PReg {
     pub register: u8,
     pub channel: u8,
 }
 
-/// A private array: one channel of a run of registers.
+/// A private array in registers: one channel of consecutive registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RegisterArray {
     pub first: PReg,
@@ -118,12 +147,12 @@ impl RegisterArray {
     }
 }
 
-/// Some channels of one element of the scratch ring.
+/// Some channels of one element of scratch memory. An element has four words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScratchWords {
-    /// `None` if the step's first input says which.
+    /// `None` if the instruction's first input is the index.
     pub element: Option<u32>,
-    /// A bit for each.
+    /// A mask, with x in bit 0.
     pub channels: u8,
 }
 
@@ -135,10 +164,10 @@ pub(crate) fn channels_in(mask: u8) -> impl Iterator<Item = u8> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum InstKind {
     Alu(Opcode),
-    /// An operation on doubles. Its inputs are their high words and then their low ones. It has a result
-    /// for each slot that it takes, of which the first two are the low and the high word.
+    /// An operation on doubles. Its inputs are the high words and then the low words. It has a
+    /// result for each slot that it takes; the first two are the low and the high word.
     Double(Opcode),
-    /// An operation on local memory.
+    /// An operation on local memory (LDS).
     Local(Opcode),
     /// Reads 1, 2, 4, 8 or 16 bytes at its input plus `offset`.
     Fetch {
@@ -148,8 +177,8 @@ pub(crate) enum InstKind {
         /// Whether the kernel may write them.
         is_mutable: bool,
     },
-    /// An operation on the pool. The inputs are the index of an element, then data for `channels`, a bit
-    /// for each.
+    /// A store or an atomic operation on global memory. The inputs are an element's index, and then
+    /// the data for each channel in the mask `channels`.
     Write {
         operation: Opcode,
         channels: u8,
@@ -161,18 +190,26 @@ pub(crate) enum InstKind {
     ReadScratch(ScratchWords),
     /// The data follow the index, if there is one.
     WriteScratch(ScratchWords),
-    /// Stores its input in a slot. This and `Reload` last only until slots have their words.
+    /// Stores its input in a spill slot. This and `Reload` exist only inside the spiller.
     Spill(u32),
     Reload(u32),
     Barrier,
-    /// Keeps accesses to shared memory on their side. It is no instruction.
+    /// No access to global or local memory may move across it. It emits no instruction.
     Fence,
     /// Waits until the wave's writes have reached memory.
     Wait,
 }
 
+/// The slots that an operation on doubles takes, which are the same on every chip that has it.
+pub(crate) fn double_slots(opcode: Opcode) -> usize {
+    match opcode.row().slots(Encoding::Evergreen) {
+        Slots::Pair => 2,
+        _ => 4,
+    }
+}
+
 impl InstKind {
-    /// Whether it goes in a clause of fetches.
+    /// Whether it belongs in a fetch clause.
     pub fn is_fetch(self) -> bool {
         matches!(self, InstKind::Fetch { .. } | InstKind::ReadScratch(_))
     }
@@ -183,7 +220,7 @@ pub(crate) struct Inst {
     pub kind: InstKind,
     pub inputs: SmallVec<[Input; 3]>,
     pub results: SmallVec<[VReg; 4]>,
-    /// Whether a read must be made, and in its turn, as if it were a write.
+    /// A volatile read is never removed, and is ordered like a write.
     pub is_volatile: bool,
     pub line: SourceLine,
 }
@@ -203,7 +240,7 @@ impl Inst {
         self.inputs.iter().filter_map(|it| it.operand.vreg())
     }
 
-    /// Whether it does more than give its results.
+    /// Whether it has side effects.
     pub fn has_effect(&self) -> bool {
         use InstKind::{Alu, Double, Fetch, Local, ReadArray, ReadScratch};
         use Opcode::{LdsReadRet, LdsUbyteReadRet, LdsUshortReadRet};
@@ -246,8 +283,8 @@ impl<T: Copy> BranchTest<T> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Edge {
-    pub to: usize,
-    /// One for each parameter of that block.
+    pub to: Block,
+    /// The arguments for that block's parameters.
     pub values: Vec<Operand>,
 }
 
@@ -255,22 +292,28 @@ pub(crate) struct Edge {
 pub(crate) struct BlockData {
     pub parameters: Vec<VReg>,
     pub insts: Vec<Inst>,
-    /// With a test there are two edges, and the first is taken if it holds. With no edge the
-    /// work-item is done.
+    /// With `edges`, this is the terminator. A test has two edges, and takes the first if it holds.
+    /// Without a test, one edge is a jump and none is a return.
     pub test: Option<BranchTest<Operand>>,
-    /// That of its end.
+    /// The terminator's line.
     pub line: SourceLine,
     pub edges: SmallVec<[Edge; 2]>,
 }
 
 impl BlockData {
-    /// All that it reads, once for each time.
+    /// Its parameters, and the results of its instructions.
+    pub fn defs(&self) -> impl Iterator<Item = VReg> {
+        let results = self.insts.iter().flat_map(|it| &it.results);
+        self.parameters.iter().chain(results).copied()
+    }
+
+    /// Every use in the block, repeats included.
     pub fn uses(&self) -> impl Iterator<Item = VReg> {
         let read = self.insts.iter().flat_map(Inst::uses);
         read.chain(self.terminator_uses())
     }
 
-    /// What its test and its edges read.
+    /// The uses in its test and its edge arguments.
     pub fn terminator_uses(&self) -> impl Iterator<Item = VReg> {
         let tested = self.test.iter().flat_map(|it| &it.inputs);
         let passed = self.edges.iter().flat_map(|it| &it.values);
@@ -278,15 +321,16 @@ impl BlockData {
     }
 }
 
-/// It begins at block 0, to which no edge leads. Once it is pruned, every block can be reached, and
-/// comes after those that dominate it.
+/// A kernel. No edge leads to its entry block. After dead code elimination every block is
+/// reachable, and comes after its dominators.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KernelIr {
-    pub(crate) blocks: Vec<BlockData>,
+    pub(crate) blocks: PrimaryMap<Block, BlockData>,
     pub(crate) vreg_count: usize,
-    /// What the chip puts in registers before the first instruction.
+    /// The values that the chip puts in registers before the first instruction.
     pub(crate) live_ins: Vec<(VReg, PReg)>,
-    /// The elements of the scratch ring that hold arrays, which come first, and all that it uses.
+    /// How many elements of scratch memory hold private arrays. Spill slots follow, up to
+    /// `scratch_elements`.
     pub(crate) array_elements: u32,
     pub(crate) scratch_elements: u32,
     pub local_bytes: u32,
@@ -294,13 +338,23 @@ pub(crate) struct KernelIr {
 }
 
 impl KernelIr {
-    pub(crate) fn predecessors(&self) -> Vec<Vec<usize>> {
-        let mut predecessors = vec![Vec::new(); self.blocks.len()];
-        for (from, block) in self.blocks.iter().enumerate() {
+    pub(crate) fn predecessors(&self) -> SecondaryMap<Block, Vec<Block>> {
+        let mut predecessors = SecondaryMap::<_, Vec<_>>::with_capacity(self.blocks.len());
+        for (from, block) in self.blocks.iter() {
             for edge in &block.edges {
                 predecessors[edge.to].push(from);
             }
         }
         predecessors
+    }
+
+    /// The reachable blocks, each before its successors except along a back edge.
+    pub(crate) fn reverse_postorder(&self) -> Vec<Block> {
+        let mut is_new = SecondaryMap::with_default(true);
+        reverse_postorder(
+            [Block::ENTRY],
+            |block| std::mem::take(&mut is_new[block]),
+            |block| self.blocks[block].edges.iter().rev().map(|it| it.to),
+        )
     }
 }

@@ -1,36 +1,42 @@
-//! Shortens the lives of values, by putting each step off until its result is wanted.
+//! Sinks instructions to their first use within a block, to lower register pressure.
 
 use std::mem;
+
+use cranelift_entity::SecondaryMap;
 
 use super::dep_graph::DepGraph;
 use super::liveness::Liveness;
 use super::{BlockData, Inst, KernelIr, VReg};
 
-/// Reorders each block in which more than `capacity` values are alive, if that leaves fewer.
+/// Reorders each block whose pressure exceeds `capacity`, if that lowers it.
 pub(crate) fn sink_instructions(kernel: &mut KernelIr, live: &mut Liveness, capacity: u32) {
-    let (mut marks, mut reads) = (vec![false; kernel.vreg_count], vec![0; kernel.vreg_count]);
+    let (mut marks, mut reads) = (
+        SecondaryMap::with_capacity(kernel.vreg_count),
+        SecondaryMap::with_capacity(kernel.vreg_count),
+    );
     let array_elements = kernel.array_elements;
-    for (number, block) in kernel.blocks.iter_mut().enumerate() {
-        let peak = live.pressures[number].peak;
+    for (id, block) in kernel.blocks.iter_mut() {
+        let peak = live.pressures[id].peak;
         if peak > capacity {
             let graph = DepGraph::of(&block.insts, array_elements);
             let sunk = sunk_order(block, &graph, live, &mut reads);
             let insts = mem::replace(&mut block.insts, sunk);
             match live.pressure(block, &mut marks) {
-                lower if lower.peak < peak => live.pressures[number] = lower,
+                lower if lower.peak < peak => live.pressures[id] = lower,
                 _ => block.insts = insts,
             }
         }
     }
 }
 
-/// A step keeps its turn if it has an effect, or is the last to read a value that is in a register.
-/// Any other waits until one of those needs it. `reads` is all 0 before and after.
+/// An instruction stays in place if it has side effects, or is the last use of a value that is
+/// already computed. Any other sinks until one of those needs it. `reads` is all 0 before and
+/// after.
 fn sunk_order(
     block: &BlockData,
     graph: &DepGraph,
     live: &Liveness,
-    reads: &mut [u32],
+    reads: &mut SecondaryMap<VReg, u32>,
 ) -> Vec<Inst> {
     let insts = &block.insts;
     let mut predecessors = vec![Vec::new(); insts.len()];
@@ -40,7 +46,7 @@ fn sunk_order(
             .for_each(|&it| predecessors[it].push(position));
     }
     let all_read = || block.uses().chain(live.live_out(block));
-    all_read().for_each(|it| reads[it.index()] += 1);
+    all_read().for_each(|it| reads[it] += 1);
 
     let (mut placed, mut is_placed) = (Vec::new(), vec![false; insts.len()]);
     let last_pass = (0..insts.len()).map(|it| (it, true));
@@ -50,7 +56,7 @@ fn sunk_order(
             let mut waiting = predecessors[position].iter().filter(|&&it| !is_placed[it]);
             waiting.any(|&it| insts[it].results.contains(&vreg))
         };
-        let frees = |vreg: VReg| reads[vreg.index()] == 1 && !is_waiting(vreg);
+        let frees = |vreg: VReg| reads[vreg] == 1 && !is_waiting(vreg);
         if !(is_due || inst.has_effect() || inst.uses().any(frees)) {
             continue;
         }
@@ -63,10 +69,10 @@ fn sunk_order(
                 continue;
             }
             is_placed[current] = true;
-            (insts[current].uses()).for_each(|it| reads[it.index()] -= 1);
+            (insts[current].uses()).for_each(|it| reads[it] -= 1);
             placed.push(insts[current].clone());
         }
     }
-    all_read().for_each(|it| reads[it.index()] = 0);
+    all_read().for_each(|it| reads[it] = 0);
     placed
 }

@@ -1,58 +1,73 @@
-//! Nests the blocks of any flow graph in the branches and loops that the chip has.
+//! The structurizer: nests the blocks of any control-flow graph in branches and loops, the only
+//! control flow that the chip has.
 //!
-//! Blocks are placed in order. Each goes at the end of the innermost scope that holds every edge to
-//! it. If work-items that are bound elsewhere also pass that point, the block gets a guard: each
-//! work-item keeps the rank of the block that it is bound for, its *goal*, and the guard tests that.
-//! Ordinary branches and loops need no guard, and then no goal is kept. No block is ever copied.
+//! Blocks are placed in the order of their ranks (see `loops`). Each goes at the end of the
+//! innermost region that contains every edge to it. If work-items on their way to another block
+//! also pass that point, the block is guarded by a test of the *next-block variable*, in which each
+//! work-item keeps the rank of the block that it runs next. Ordinary branches and loops need no
+//! guard, and then there is no such variable. No block is ever duplicated.
 
+use std::fmt::{self, Display, Formatter};
 use std::mem;
 use std::ops::Range;
 
-use super::KernelIr;
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+
 use super::loops::{LoopForest, LoopNode};
+use super::{Block, KernelIr};
 
 /// Within one loop, a block that would nest deeper than this gets a guard instead.
 const MAX_DEPTH: usize = 12;
 
-/// The goal of a work-item that is done.
+/// The next block of a work-item that has returned.
 const DONE: u32 = i32::MAX as u32;
+
+/// A sequence of structured code: the whole kernel, the body of a loop or an arm of a branch.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Region(u32);
+entity_impl!(Region, "region");
+
+impl Region {
+    /// The whole kernel.
+    pub const ROOT: Region = Region(0);
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Condition {
     /// The test at the end of a block.
-    Test(usize),
+    Test(Block),
     NextIs(u32),
     NextBelow(u32),
     NextAtLeast(u32),
 }
 
-/// Scopes are named by their places in [`StructuredKernel::regions`].
 #[derive(Clone, Copy)]
 pub(crate) enum RegionItem {
-    Block(usize),
+    Block(Block),
     /// The copies on an edge of a block.
-    Edge(usize, usize),
+    Edge(Block, usize),
     SetNext(u32),
-    /// With the scopes for when it holds, and when it does not.
-    If(Condition, [usize; 2]),
+    /// With its then and else regions.
+    If(Condition, [Region; 2]),
     Loop {
-        body: usize,
+        body: Region,
         is_irreducible: bool,
     },
     Break,
 }
 
 pub(crate) struct StructuredKernel {
-    /// The whole kernel is the first.
-    pub regions: Vec<Vec<RegionItem>>,
+    pub regions: PrimaryMap<Region, Vec<RegionItem>>,
+    /// For the listing, which is hard to follow without them.
+    ranks: SecondaryMap<Block, u32>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct RegionLinks {
     /// `None` for the body of a loop, and for the whole kernel.
-    parent: Option<usize>,
+    parent: Option<Region>,
     depth: usize,
-    /// The edges that begin within it, and whose work-items come to its end.
+    /// How many edges from within it have no target placed yet. Their work-items run to its end.
     open_edges: usize,
 }
 
@@ -60,46 +75,47 @@ struct RegionLinks {
 struct OpenLoop {
     ranks: Range<u32>,
     /// The blocks outside it to which its edges lead.
-    exits: Vec<usize>,
+    exits: Vec<Block>,
 }
 
 struct Structurizer<'a> {
     kernel: &'a KernelIr,
-    ranks: &'a [u32],
-    regions: Vec<Vec<RegionItem>>,
-    links: Vec<RegionLinks>,
-    /// For each block, the scopes in which edges to it begin.
-    arrivals: Vec<Vec<usize>>,
+    ranks: &'a SecondaryMap<Block, u32>,
+    regions: PrimaryMap<Region, Vec<RegionItem>>,
+    links: SecondaryMap<Region, RegionLinks>,
+    /// For each block, the regions in which its incoming edges begin.
+    arrivals: SecondaryMap<Block, Vec<Region>>,
 }
 
 pub(crate) fn structurize(kernel: &KernelIr, forest: &LoopForest) -> StructuredKernel {
     let mut structurizer = Structurizer {
         kernel,
         ranks: &forest.ranks,
-        regions: Vec::new(),
-        links: Vec::new(),
-        arrivals: vec![Vec::new(); kernel.blocks.len()],
+        regions: PrimaryMap::new(),
+        links: SecondaryMap::new(),
+        arrivals: SecondaryMap::with_capacity(kernel.blocks.len()),
     };
-    structurizer.body(&forest.nodes, &[0], 0..DONE);
+    structurizer.body(&forest.nodes, &[Block::ENTRY], 0..DONE);
     let mut structured = StructuredKernel {
         regions: structurizer.regions,
+        ranks: forest.ranks.clone(),
     };
-    structured.remove_dead_assignments(0, false, false);
+    structured.remove_dead_assignments(Region::ROOT, false, false);
     structured
 }
 
 impl Structurizer<'_> {
-    fn region(&mut self, parent: Option<usize>) -> usize {
-        self.regions.push(Vec::new());
-        self.links.push(RegionLinks {
+    fn region(&mut self, parent: Option<Region>) -> Region {
+        let region = self.regions.push(Vec::new());
+        self.links[region] = RegionLinks {
             parent,
             depth: parent.map_or(0, |it| self.links[it].depth + 1),
             open_edges: 0,
-        });
-        self.regions.len() - 1
+        };
+        region
     }
 
-    fn count_edges(&mut self, region: usize, change: isize) {
+    fn count_edges(&mut self, region: Region, change: isize) {
         let mut next = Some(region);
         while let Some(links) = next.map(|it| &mut self.links[it]) {
             links.open_edges = links.open_edges.wrapping_add_signed(change);
@@ -107,24 +123,24 @@ impl Structurizer<'_> {
         }
     }
 
-    fn arrive(&mut self, region: usize, block: usize) {
+    fn arrive(&mut self, region: Region, block: Block) {
         self.arrivals[block].push(region);
         self.count_edges(region, 1);
     }
 
-    fn branch(&mut self, region: usize, condition: Condition) -> [usize; 2] {
+    fn branch(&mut self, region: Region, condition: Condition) -> [Region; 2] {
         let arms = [(); 2].map(|()| self.region(Some(region)));
         self.regions[region].push(RegionItem::If(condition, arms));
         arms
     }
 
-    /// Returns the new scope, and the blocks for which it is left.
+    /// Builds the body of a loop or of the kernel. Returns it, and the blocks that it exits to.
     fn body(
         &mut self,
         nodes: &[LoopNode],
-        headers: &[usize],
+        headers: &[Block],
         ranks: Range<u32>,
-    ) -> (usize, Vec<usize>) {
+    ) -> (Region, Vec<Block>) {
         let body = self.region(None);
         headers.iter().for_each(|&header| self.arrive(body, header));
         let mut open = OpenLoop {
@@ -152,13 +168,14 @@ impl Structurizer<'_> {
         (body, open.exits)
     }
 
-    /// A scope at whose end just those work-items are on that are bound for one of `blocks`.
-    fn join_region(&mut self, blocks: &[usize], ranks: Range<u32>) -> usize {
+    /// A region at whose end exactly those work-items are active whose next block is one of
+    /// `blocks`. Adds a guard if no region is like that.
+    fn join_region(&mut self, blocks: &[Block], ranks: Range<u32>) -> Region {
         let arrivals = blocks
             .iter()
             .flat_map(|&it| mem::take(&mut self.arrivals[it]));
         let arrivals: Vec<_> = arrivals.collect();
-        let outer = |it: usize| self.links[it].parent.expect("they share a loop's body");
+        let outer = |it: Region| self.links[it].parent.expect("they share a loop's body");
         let mut region = arrivals[0];
         for mut other in arrivals.iter().copied() {
             while region != other || self.links[region].depth > MAX_DEPTH {
@@ -179,7 +196,7 @@ impl Structurizer<'_> {
         }
     }
 
-    fn block(&mut self, block: usize, headers: &[usize], open: &mut OpenLoop) {
+    fn block(&mut self, block: Block, headers: &[Block], open: &mut OpenLoop) {
         let rank = self.ranks[block];
         let region = self.join_region(&[block], rank..rank + 1);
         self.regions[region].push(RegionItem::Block(block));
@@ -194,7 +211,7 @@ impl Structurizer<'_> {
             }
             [first, second] => {
                 arms = self.branch(region, Condition::Test(block));
-                // Those that break are off afterwards, so the rest need no arm.
+                // Work-items that break are inactive afterwards, so the others need no arm.
                 if first != second {
                     arms[usize::from(first)] = region;
                 }
@@ -209,24 +226,25 @@ impl Structurizer<'_> {
         }
     }
 
-    /// Notes that work-items at the end of `region` are bound for a block.
-    fn follow(&mut self, region: usize, block: usize, headers: &[usize], open: &mut OpenLoop) {
+    /// Records that the work-items at the end of `region` go to `block` next.
+    fn follow(&mut self, region: Region, block: Block, headers: &[Block], open: &mut OpenLoop) {
         if !open.ranks.contains(&self.ranks[block]) {
             open.exits.push(block);
         } else if headers.binary_search(&block).is_ok() {
-            // They idle until the round ends.
+            // They are idle for the rest of the iteration.
             self.count_edges(region, 1);
         } else {
             self.arrive(region, block);
         }
     }
 
-    /// A break leaves one loop. Those that are bound for a block outside the next break again.
+    /// A break leaves only one loop, so work-items whose next block is outside the enclosing loop
+    /// break again.
     fn after_loop(
         &mut self,
-        region: usize,
-        exits: Vec<usize>,
-        headers: &[usize],
+        region: Region,
+        exits: Vec<Block>,
+        headers: &[Block],
         open: &mut OpenLoop,
     ) {
         let Range { start, end } = open.ranks;
@@ -247,14 +265,14 @@ impl Structurizer<'_> {
 
 impl StructuredKernel {
     pub fn uses_next_block(&self) -> bool {
-        (self.regions.iter().flatten()).any(|it| matches!(it, RegionItem::SetNext(_)))
+        (self.regions.values().flatten()).any(|it| matches!(it, RegionItem::SetNext(_)))
     }
 
-    /// Goes backwards through a scope, given whether the goal is read after it and after its loop.
-    /// Returns whether it is read from the scope's start on.
+    /// Removes the dead assignments to the next-block variable, given whether it is live after the
+    /// region and after its loop. Returns whether it is live at the region's start.
     fn remove_dead_assignments(
         &mut self,
-        region: usize,
+        region: Region,
         mut is_read: bool,
         after_loop: bool,
     ) -> bool {
@@ -279,5 +297,51 @@ impl StructuredKernel {
         items.reverse();
         self.regions[region] = items;
         is_read
+    }
+}
+
+impl Display for Condition {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Condition::Test(block) => write!(f, "test({block})"),
+            Condition::NextIs(rank) => write!(f, "next == {rank}"),
+            Condition::NextBelow(rank) => write!(f, "next < {rank}"),
+            Condition::NextAtLeast(rank) => write!(f, "next >= {rank}"),
+        }
+    }
+}
+
+impl StructuredKernel {
+    fn print(&self, f: &mut Formatter<'_>, region: Region, depth: usize) -> fmt::Result {
+        let indent = "    ".repeat(depth);
+        let nested = |f: &mut Formatter<'_>, title: &dyn Display, inner| {
+            writeln!(f, "{indent}{title}:")?;
+            self.print(f, inner, depth + 1)
+        };
+        self.regions[region]
+            .iter()
+            .try_for_each(|&item| match item {
+                RegionItem::Block(block) => {
+                    writeln!(f, "{indent}{block}, rank {}", self.ranks[block])
+                }
+                RegionItem::Edge(block, edge) => writeln!(f, "{indent}edge {edge} of {block}"),
+                RegionItem::SetNext(DONE) => writeln!(f, "{indent}next = done"),
+                RegionItem::SetNext(rank) => writeln!(f, "{indent}next = {rank}"),
+                RegionItem::Break => writeln!(f, "{indent}break"),
+                RegionItem::Loop { body, .. } => nested(f, &"loop", body),
+                RegionItem::If(condition, [then, otherwise]) => {
+                    nested(f, &format_args!("if {condition}"), then)?;
+                    match self.regions[otherwise].is_empty() {
+                        true => Ok(()),
+                        false => nested(f, &"else", otherwise),
+                    }
+                }
+            })
+    }
+}
+
+impl Display for StructuredKernel {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.print(f, Region::ROOT, 0)
     }
 }

@@ -1,38 +1,38 @@
-//! Where a kernel's private arrays go.
+//! The layout of a kernel's private arrays, in registers or in scratch memory.
 //!
-//! An index counts registers, or elements of the scratch ring, and both have four channels. So an array
-//! is quickest with a word in each. One that is too long for that is *packed* in all four channels, and
-//! the code then chooses among them.
+//! An index selects a register or an element of scratch memory, and both have four channels. So
+//! access is fastest if an array uses one channel. A longer array is *packed* into all four, and
+//! each access then selects the channel too.
 
 use super::chip::ChipInfo;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::{PReg, RegisterArray};
 use crate::isa::terascale::arrays::FIRST_ELEMENT;
 
-/// The address of the ring's first element, which lies past those of the registers.
+/// The private address of scratch memory, which lies above those of the registers.
 const SCRATCH_ADDRESS: u32 = 1 << 20;
-/// The registers that packed arrays leave to compute in.
+/// The registers that packed arrays leave free for computation.
 const WORKING_REGISTERS: u32 = 4;
 
 /// The private arrays of a kernel.
 pub(crate) struct ArraySizes {
-    /// The words of each, and its alignment in words.
+    /// The size and the alignment of each, in words.
     pub sizes: Vec<(u32, u32)>,
-    /// Whether one pointer may lead to several, so that they must lie together.
+    /// Whether one pointer may point into several, so that they must share their storage.
     pub is_mixed: bool,
 }
 
 /// Memory that holds private arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ArrayStorage {
-    /// `None` for the ring. If it is packed, these are its channel x.
+    /// `None` for scratch memory. If it is packed, these are its channel x.
     pub(super) registers: Option<RegisterArray>,
     pub(super) is_packed: bool,
 }
 
 impl ArrayStorage {
-    /// That of its first word. An address counts the bytes of one channel of every register, and then
-    /// those of the next, unless arrays are packed.
+    /// The private address of its first word. Unless it is packed, addresses run through one
+    /// channel of all registers, and then through the next.
     pub(super) fn address(self) -> u32 {
         let Some(RegisterArray { first, .. }) = self.registers else {
             return SCRATCH_ADDRESS;
@@ -53,7 +53,7 @@ impl ArrayStorage {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ArrayLayout {
-    /// The home and the address of each array. Mixed ones have the same home.
+    /// The storage and the address of each array.
     pub arrays: Vec<(ArrayStorage, u32)>,
     pub(super) scratch_elements: u32,
 }
@@ -68,7 +68,7 @@ impl ArrayLayout {
 }
 
 impl ArraySizes {
-    /// `None` if they do not fit so many registers.
+    /// `None` if they do not fit in that many registers.
     pub(super) fn in_registers(&self, registers: u32) -> Option<ArrayLayout> {
         let columns: Option<_> = self.in_columns(registers).into_iter().collect();
         let arrays = columns.or_else(|| {
@@ -81,7 +81,7 @@ impl ArraySizes {
         })
     }
 
-    /// Those that do not fit a channel of so many `registers` go to the ring.
+    /// Arrays that do not fit in one channel of that many `registers` go to scratch memory.
     pub(super) fn with_scratch(
         &self,
         chip: &ChipInfo,
@@ -90,7 +90,7 @@ impl ArraySizes {
         let columns = self.in_columns(registers);
         let rest = self.sizes.iter().zip(&columns).filter(|it| it.1.is_none());
         let (starts, words) = in_a_row(rest.map(|it| *it.0), 0);
-        // Half of the ring is left for spills, if that can be.
+        // If possible, leave half of scratch memory for spills.
         let is_packed = words > chip.scratch_elements / 2;
         let scratch_elements = words.div_ceil(if is_packed { 4 } else { 1 });
         if scratch_elements > chip.scratch_elements {
@@ -112,7 +112,7 @@ impl ArraySizes {
         })
     }
 
-    /// A channel for each array that finds one below register `end`.
+    /// Puts each array in one channel below register `end`, or gives `None` for it.
     fn in_columns(&self, end: u32) -> Vec<Option<(ArrayStorage, u32)>> {
         if self.is_mixed {
             let none = || vec![None; self.sizes.len()];
@@ -123,7 +123,7 @@ impl ArraySizes {
         let place = |&(words, alignment): &(u32, u32)| {
             let start = |channel: u8| ends[usize::from(channel)].next_multiple_of(alignment);
             let fits = |&it: &u8| start(it).saturating_add(words) <= end;
-            // Channel x is left free for as long as can be, since every write needs it.
+            // Channel x is used last, since every write needs it.
             let others = [3, 2, 1].into_iter().filter(fits);
             let channel = others
                 .min_by_key(|&it| start(it))
@@ -136,7 +136,7 @@ impl ArraySizes {
         self.sizes.iter().map(place).collect()
     }
 
-    /// All in one home, if that ends below register `end`.
+    /// Puts all arrays in one storage, if that ends below register `end`.
     fn together(&self, is_packed: bool, channel: u8, end: u32) -> Option<Vec<(ArrayStorage, u32)>> {
         let (first, width) = (u32::from(FIRST_ELEMENT), if is_packed { 4 } else { 1 });
         let (starts, words) = in_a_row(self.sizes.iter().copied(), first * width);
@@ -156,7 +156,7 @@ fn storage_in(registers: std::ops::Range<u32>, channel: u8, is_packed: bool) -> 
     }
 }
 
-/// The word at which each array starts if they follow one another from `end` on, and their end.
+/// Lays the arrays out in a row from the word `end`. Returns the start of each, and the new end.
 fn in_a_row(sizes: impl Iterator<Item = (u32, u32)>, mut end: u32) -> (Vec<u32>, u32) {
     let start = |(words, alignment): (u32, u32)| {
         let start = end.checked_next_multiple_of(alignment).unwrap_or(end);

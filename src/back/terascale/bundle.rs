@@ -1,4 +1,5 @@
-//! One group of ALU instructions, filled within its slots, literals and read ports.
+//! A VLIW bundle: the ALU instructions that issue together, within the limits on slots, literals
+//! and read ports. AMD's manuals and `isa` call it an instruction group.
 
 use smallvec::SmallVec;
 
@@ -15,15 +16,15 @@ use crate::isa::terascale::tables::SourceRow;
 pub(super) const WINDOW_CONSTANTS: u32 = 2 * CACHE_LINE;
 pub(super) const MAX_LITERALS: usize = 4;
 
-/// Where an instruction finds a source, or puts its result.
+/// A source or a destination after register allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MachineOperand {
     Register(PReg),
-    /// As many registers further on as the address register says.
+    /// This register plus the index in the address register.
     Indexed(PReg),
-    /// The oldest result from local memory.
+    /// The head of the LDS output queue.
     Queue,
-    /// Any datum but a temp.
+    /// Any operand but a virtual register.
     Fixed(Operand),
 }
 
@@ -36,12 +37,12 @@ impl MachineOperand {
     }
 }
 
-/// An ALU instruction whose operands have their places.
+/// An ALU instruction after register allocation.
 #[derive(Clone, Debug)]
 pub(super) struct MachineInst {
     pub opcode: Opcode,
     pub result: Option<MachineOperand>,
-    /// With whether each is negated, and whether its absolute value is taken.
+    /// Each with its modifiers: negate, and then absolute.
     pub sources: SmallVec<[(MachineOperand, bool, bool); 3]>,
     pub line: SourceLine,
 }
@@ -68,23 +69,23 @@ pub(super) struct Bundle {
     filled: u8,
     pub literals: SmallVec<[Operand; MAX_LITERALS]>,
     ports: Ports,
-    /// A bit for each window on the arguments that it reads.
+    /// A bit for each constant cache window that it reads.
     pub windows: u8,
-    /// Whether it reaches local memory. Mesa then leaves the trans slot idle.
+    /// Whether it accesses local memory. Mesa then leaves the trans slot empty.
     uses_local: bool,
-    /// Whether it leaves something in the queue or the address register for the next group, which
-    /// must then be in the same clause.
+    /// Whether the next bundle reads what it leaves in the LDS queue or the address register, and
+    /// so must be in the same clause.
     pub leads: bool,
-    /// Whether nothing may join it.
+    /// Whether no more instructions may be added.
     pub is_closed: bool,
 }
 
 impl Bundle {
-    /// A group of one instruction.
+    /// A bundle of one instruction.
     pub fn of(chip: &ChipInfo, instruction: &MachineInst) -> Box<Bundle> {
         let mut bundle = Box::<Bundle>::default();
         let fits = bundle.try_add(chip, instruction);
-        assert!(fits, "{instruction:?} fits no group");
+        assert!(fits, "{instruction:?} fits no bundle");
         bundle
     }
 
@@ -105,7 +106,7 @@ impl Bundle {
         self.is_closed || self.filled.count_ones() as usize == slots
     }
 
-    /// What it takes of a clause.
+    /// The clause slots that it takes.
     pub fn length(&self) -> usize {
         self.filled.count_ones() as usize + self.literals.len().div_ceil(2)
     }
@@ -183,8 +184,9 @@ impl Bundle {
         Some(())
     }
 
-    /// Takes the literals, windows and ports for an instruction's sources, and gives its bank swizzle.
-    /// The copies of one that spans slots read the same ports. If it fails, literals may be left.
+    /// Reserves the literals, windows and read ports for an instruction's sources, and finds its
+    /// bank swizzle. The copies of an instruction that spans slots share their ports. On failure,
+    /// the caller must remove the added literals.
     fn read_sources(
         &mut self,
         chip: &ChipInfo,
@@ -235,7 +237,7 @@ impl Bundle {
         None
     }
 
-    /// Its place among the literals, if there is room.
+    /// Its index among the literals, if there is room.
     fn literal(&mut self, operand: Operand) -> Option<u8> {
         let index = self.literals.iter().position(|&it| it == operand);
         if index.is_none() && self.literals.len() < MAX_LITERALS {
@@ -245,8 +247,8 @@ impl Bundle {
         index.map(|it| it as u8)
     }
 
-    /// Whether this group names a register that an indexed write in `previous` may have left stale.
-    /// Such a write closes its group.
+    /// Whether this bundle reads a register that an indexed write in `previous` may have left
+    /// stale. Such a write closes its bundle.
     pub fn must_wait_after(&self, previous: &Bundle) -> bool {
         if !previous.is_closed {
             return false;

@@ -1,4 +1,4 @@
-//! What the tables say of a chip, in the form in which the steps ask for it.
+//! What the tables in `td/` say of a chip, in the form that the passes need.
 
 use crate::description::abi::{Abi, BoundBuffer, BufferSlot};
 use crate::description::device::{Chip, Encoding};
@@ -11,14 +11,15 @@ pub(super) struct ChipInfo {
     pub encoding: Encoding,
     pub limits: &'static Limits,
     pub abi: Abi,
-    /// How many a work-item can have.
+    /// The most registers that a work-item can have.
     pub registers: u32,
-    /// The most that it can have of the scratch ring. An element has four words.
+    /// The most scratch memory that it can have, in elements of four words.
     pub scratch_elements: u32,
     pub wavefront_size: u32,
     /// The bits and the `SRC_SEL` of each constant that needs no literal.
     inline_constants: Vec<(u32, u16)>,
-    /// The first `SRC_SEL` of a literal, of a pop from the queue, and of two windows on constants.
+    /// The first `SRC_SEL` of a literal, of a pop from the LDS queue, and of two constant cache
+    /// windows.
     pub literal_select: u16,
     pub queue_select: u16,
     pub window_selects: [u16; 2],
@@ -28,15 +29,15 @@ impl ChipInfo {
     pub fn of(chip: Chip) -> ChipInfo {
         let encoding = chip.processor().encoding();
         let limits = Limits::of(encoding);
-        let lasting = REGISTER_COUNT as u32 - limits.clause_temporaries;
-        // No other compiler uses the halves of doubles as plain words.
+        let persistent = REGISTER_COUNT as u32 - limits.clause_temporaries;
+        // Leave out the halves of double constants: no other compiler uses them as plain words.
         let inline = (SOURCES.iter())
             .filter(|row| row.kind == SourceKind::Inline && !row.name().contains("DBL"));
         ChipInfo {
             encoding,
             limits,
             abi: chip.processor().abi(),
-            registers: chip.max_registers_per_work_item().min(lasting),
+            registers: chip.max_registers_per_work_item().min(persistent),
             scratch_elements: chip.processor().abi().data().max_ring_bytes / 16,
             wavefront_size: chip.wavefront_size(),
             inline_constants: inline.map(|row| (row.value, row.first)).collect(),
@@ -56,13 +57,7 @@ impl ChipInfo {
     }
 
     pub fn slots(&self, opcode: Opcode) -> Slots {
-        match opcode {
-            // The sources disagree on whether the trans unit has it. Mesa keeps it out.
-            Opcode::FltToInt => Slots::Vector,
-            // Each slot of these has sources of its own, and so is placed by itself.
-            Opcode::Mul64Vector | Opcode::Fma64 => Slots::Vector,
-            _ => opcode.row().slots(self.encoding),
-        }
+        opcode.row().scheduled_slots(self.encoding)
     }
 
     pub fn inline_constant(&self, bits: u32) -> Option<u16> {
@@ -70,7 +65,8 @@ impl ChipInfo {
         found.map(|it| it.1)
     }
 
-    /// The number at which the driver binds a buffer. Fetches count in bytes.
+    /// The index at which the driver binds a buffer. For fetches, it is the binding with a stride
+    /// of one byte.
     pub fn binding(&self, slot: BufferSlot, buffer: BoundBuffer) -> u32 {
         let bindings = (self.abi.bindings().iter()).chain(self.abi.data().needed_bindings);
         let mut found = bindings.filter(|it| it.slot() == slot && it.buffer() == buffer);

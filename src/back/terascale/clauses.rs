@@ -1,30 +1,27 @@
-//! Makes the control flow of a nested kernel, cuts its groups into clauses, and sizes its stack.
+//! Emits the control-flow program of a structured kernel, splits its bundles into clauses, and
+//! sizes its stack.
 //!
-//! Branches and loops have the shapes that Mesa gives them, and the stack has Mesa's allowances.
+//! Branches and loops have the same shapes as in Mesa's code.
 
 use std::mem;
 
 use super::bundle::{Bundle, MachineInst, MachineOperand};
 use super::chip::ChipInfo;
 use super::schedule::{ScheduledItem, ScheduledKernel};
-use crate::back::ir::structurize::{Condition, RegionItem, StructuredKernel};
+use crate::back::ir::structurize::{Condition, Region, RegionItem, StructuredKernel};
 use crate::back::ir::{BranchTest, Operand, PReg, SourceLine};
 use crate::description::abi::{BoundBuffer, BufferSlot};
-use crate::isa::generated::terascale::{Opcode, WordField};
+use crate::isa::generated::terascale::{Opcode, STACK_SUBENTRIES, WordField};
 use crate::isa::terascale::group::CLAUSE_SLOTS;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::WINDOW_FIELDS;
 
-/// The most that one group takes of a clause: five instructions and four literals.
+/// The most clause slots that a bundle takes: five instructions and two pairs of literals.
 const LONGEST_BUNDLE: usize = 7;
-/// The lines of constants that a window locks, which is also the `KCACHE_MODE` for that.
+/// The constant cache lines that a window locks, which is also its `KCACHE_MODE`.
 const WINDOW_LINES: u32 = 2;
-/// The stack is stated in entries of this many subentries.
-const SUBENTRIES: u32 = 4;
-/// What Mesa adds to the stack on Cayman, which covers the one that it adds on Evergreen.
-const SPARE_SUBENTRIES: u32 = 2;
 
-/// Where a work-item keeps its goal, if it has one. No id arrives there.
+/// The register of the structurizer's next-block variable. The chip puts no id there.
 pub(super) const NEXT_BLOCK: PReg = PReg {
     register: 0,
     channel: 3,
@@ -32,7 +29,7 @@ pub(super) const NEXT_BLOCK: PReg = PReg {
 
 pub(super) enum ControlOperand {
     None,
-    /// The number of the instruction at which it points.
+    /// The index of the instruction that it jumps to.
     Target(usize),
     Bundles(Vec<Bundle>),
     Fetches(Vec<(Instruction, SourceLine)>),
@@ -52,10 +49,10 @@ struct ClauseBuilder<'a> {
     control: Vec<(Instruction, ControlOperand, SourceLine)>,
     /// The ALU clause that is being filled.
     bundles: Vec<Bundle>,
-    /// What its groups take, but for the last, which may yet grow.
+    /// The slots that its bundles take, without the last, which may still grow.
     length: usize,
     line: SourceLine,
-    /// Those of the innermost loop.
+    /// The breaks of the innermost loop, whose target is not known yet.
     breaks: Vec<usize>,
     loops: u32,
     pushes: u32,
@@ -80,7 +77,7 @@ pub(super) fn assemble(
         pushes: 0,
         max_subentries: 0,
     };
-    builder.region(0);
+    builder.region(Region::ROOT);
     let end = match chip.has(Opcode::End) {
         true => chip.blank(Opcode::End),
         false => (chip.blank(Opcode::CfNop)).with(WordField::EndOfProgram, true),
@@ -89,13 +86,13 @@ pub(super) fn assemble(
     ControlProgram {
         control: builder.control,
         registers: builder.kernel.used.count(),
-        stack_entries: builder.max_subentries.div_ceil(SUBENTRIES),
+        stack_entries: builder.max_subentries.div_ceil(STACK_SUBENTRIES),
         scratch_elements: builder.kernel.scratch_elements,
     }
 }
 
 impl ClauseBuilder<'_> {
-    fn region(&mut self, region: usize) {
+    fn region(&mut self, region: Region) {
         for &item in &self.structured.regions[region] {
             match item {
                 RegionItem::Block(block) => {
@@ -105,7 +102,7 @@ impl ClauseBuilder<'_> {
                     self.line = self.kernel.blocks[block].line;
                 }
                 RegionItem::Edge(block, edge) => {
-                    for copy in mem::take(&mut self.kernel.blocks[block].copies[edge]) {
+                    for copy in mem::take(&mut self.kernel.blocks[block].edges[edge].copies) {
                         self.append(&copy);
                     }
                 }
@@ -141,7 +138,8 @@ impl ClauseBuilder<'_> {
         }
     }
 
-    /// Adds an instruction to the last group if it depends on nothing there, or else makes a new one.
+    /// Adds an instruction to the last bundle if it depends on nothing there, or else starts a new
+    /// one.
     fn append(&mut self, inst: &MachineInst) {
         let operands = inst.sources.iter().map(|it| it.0).chain(inst.result);
         let mut words = operands.filter_map(MachineOperand::word);
@@ -167,7 +165,7 @@ impl ClauseBuilder<'_> {
             let idle = MachineInst::new(Opcode::Nop, None, &[]);
             self.add_bundle(*Bundle::of(self.chip, &idle));
         }
-        // A group may yet grow, so each is given room for the longest.
+        // A bundle may still grow, so reserve room for the longest.
         let needed = LONGEST_BUNDLE * (1 + usize::from(bundle.leads));
         self.length += self.bundles.last().map_or(0, Bundle::length);
         if self.length + needed > CLAUSE_SLOTS {
@@ -197,7 +195,7 @@ impl ClauseBuilder<'_> {
         self.push(clause, ControlOperand::Bundles(bundles));
     }
 
-    /// Returns its number.
+    /// Returns its index.
     fn push(&mut self, instruction: Instruction, body: ControlOperand) -> usize {
         self.end_clause(Opcode::Alu);
         let instruction = instruction.with(WordField::Barrier, true);
@@ -205,7 +203,7 @@ impl ClauseBuilder<'_> {
         self.control.len() - 1
     }
 
-    /// Adds an instruction that points at the next, until it is told otherwise.
+    /// Adds a control-flow instruction whose target is the next one, until `point` changes that.
     fn flow(&mut self, opcode: Opcode, pops: u32) -> usize {
         let instruction = self.chip.blank(opcode).with(WordField::PopCount, pops);
         let index = self.push(instruction, ControlOperand::None);
@@ -231,17 +229,19 @@ impl ClauseBuilder<'_> {
         BranchTest { opcode, inputs }
     }
 
-    fn is_empty(&self, region: usize) -> bool {
+    fn is_empty(&self, region: Region) -> bool {
         self.structured.regions[region]
             .iter()
             .all(|&item| match item {
                 RegionItem::Block(block) => self.kernel.blocks[block].items.is_empty(),
-                RegionItem::Edge(block, edge) => self.kernel.blocks[block].copies[edge].is_empty(),
+                RegionItem::Edge(block, edge) => {
+                    self.kernel.blocks[block].edges[edge].copies.is_empty()
+                }
                 _ => false,
             })
     }
 
-    fn branch(&mut self, test: BranchTest<MachineOperand>, [then, otherwise]: [usize; 2]) {
+    fn branch(&mut self, test: BranchTest<MachineOperand>, [then, otherwise]: [Region; 2]) {
         let has_else = !self.is_empty(otherwise);
         if self.is_empty(then) {
             if has_else {
@@ -251,15 +251,16 @@ impl ClauseBuilder<'_> {
         }
         self.pushes += 1;
         self.note_depth();
-        // `ALU_PUSH_BEFORE` fails in nested loops on some chips, and at the edge of a stack entry
-        // on others. Mesa pushes apart there, and this does so for every chip.
-        let pushes_apart = self.loops > 1 || (self.pushes + 1) % SUBENTRIES < 2;
-        if pushes_apart {
+        let needs_separate_push = self
+            .chip
+            .limits
+            .push_before_may_fail(self.loops, self.pushes);
+        if needs_separate_push {
             self.flow(Opcode::Push, 0);
         }
         let predicate = MachineInst::new(test.opcode, None, &test.inputs);
         self.add_bundle(*Bundle::of(self.chip, &predicate));
-        self.end_clause(match pushes_apart {
+        self.end_clause(match needs_separate_push {
             true => Opcode::Alu,
             false => Opcode::AluPushBefore,
         });
@@ -275,7 +276,7 @@ impl ClauseBuilder<'_> {
         self.pushes -= 1;
     }
 
-    fn emit_loop(&mut self, body: usize) {
+    fn emit_loop(&mut self, body: Region) {
         let outer_breaks = mem::take(&mut self.breaks);
         self.loops += 1;
         self.note_depth();
@@ -292,8 +293,8 @@ impl ClauseBuilder<'_> {
 
     fn note_depth(&mut self) {
         let is_narrow = self.chip.wavefront_size <= self.chip.limits.narrow_wave;
-        let of_loop = SUBENTRIES << u32::from(is_narrow);
-        let subentries = self.loops * of_loop + self.pushes + SPARE_SUBENTRIES;
+        let of_loop = STACK_SUBENTRIES << u32::from(is_narrow);
+        let subentries = self.loops * of_loop + self.pushes + self.chip.limits.stack_allowance;
         self.max_subentries = self.max_subentries.max(subentries);
     }
 }

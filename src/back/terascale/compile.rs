@@ -1,9 +1,11 @@
-//! Fits a kernel in its registers, by ever more costly means.
+//! Runs the passes over one kernel. If scheduling and register allocation fail, it retries with
+//! sinking, then with more registers, and last with spilling.
 
 use super::arrays::{ArrayLayout, ArraySizes};
 use super::chip::ChipInfo;
-use super::constraints::ChannelConstraint;
+use super::constraints::Constraints;
 use super::encode::KernelCode;
+use super::passes::{Instrumentation, Pass};
 use super::regalloc::PRegSet;
 use super::schedule::{ScheduledKernel, Scheduler};
 use super::{clauses, constraints, encode, insert_waits};
@@ -13,34 +15,37 @@ use crate::back::ir::liveness::Liveness;
 use crate::back::ir::loops::LoopForest;
 use crate::back::ir::structurize::StructuredKernel;
 use crate::back::ir::{dce, sink, spill, structurize};
+use crate::description::device::Chip;
 
-/// How many steps ahead the scheduler looks, at each try. Looking further fills more slots, and
-/// takes more registers.
+/// The scheduler's lookahead at each attempt. A longer one fills more slots, and takes more
+/// registers.
 const LOOKAHEADS: [usize; 3] = [48, 8, 1];
-/// The percentage of the registers' words that spilling leaves filled, at each try. Fetches and
-/// writes need whole registers or certain channels, so not all can be.
+/// The spiller's target pressure at each attempt, as a percentage of the register file. Fetches and
+/// writes need whole registers or fixed channels, so not every word can be used.
 const SPILL_TARGETS: [u32; 4] = [85, 68, 45, 22];
-/// So few registers cost no chip a wave.
+/// Using this many registers lowers occupancy on no chip.
 const FREE_REGISTERS: u32 = 4;
 
 /// How many registers a kernel may have.
 #[derive(Clone, Copy)]
 pub(crate) struct RegisterBudget {
-    /// With these, every group that it may be launched with fits.
+    /// With this many, the kernel can be launched with every work-group size that it allows.
     pub wanted: u32,
-    /// With more it would be refused.
-    pub most: u32,
+    /// With more, it could not be launched at all.
+    pub max: u32,
 }
 
-/// `select` builds the kernel with its arrays in these places. The scratch ring comes last, since
-/// Clover has none.
-pub(super) fn compile<E: From<CodegenError>>(
-    chip: &ChipInfo,
+/// `select` runs instruction selection for a layout of the private arrays, and may be called with
+/// several. Scratch memory is the last resort, since Clover provides none.
+pub(crate) fn compile<E: From<CodegenError>>(
+    chip: Chip,
     budget: RegisterBudget,
     sizes: &ArraySizes,
+    passes: &mut Instrumentation,
     mut select: impl FnMut(&ArrayLayout) -> Result<KernelIr, E>,
 ) -> Result<KernelCode, E> {
-    let mut limits = Vec::from([budget.wanted, budget.most].map(|it| it.min(chip.registers)));
+    let chip = &ChipInfo::of(chip);
+    let mut limits = Vec::from([budget.wanted, budget.max].map(|it| it.min(chip.registers)));
     limits.dedup();
     let mut last: Option<SelectedKernel> = None;
     for may_spill in [false, true] {
@@ -52,13 +57,14 @@ pub(super) fn compile<E: From<CodegenError>>(
             let Some(layout) = layout else { continue };
             let selected = match last.take_if(|it| it.layout == layout) {
                 Some(selected) => last.insert(selected),
-                None => last.insert(SelectedKernel::new(select(&layout)?, layout)),
+                None => last.insert(SelectedKernel::new(select(&layout)?, layout, passes)?),
             };
-            let mut scheduled = selected.in_registers(chip, limit);
+            let mut scheduled = selected.in_registers(chip, limit, passes)?;
             if scheduled.is_none() && may_spill {
-                scheduled = selected.with_spills(chip, limit)?;
+                scheduled = selected.with_spills(chip, limit, passes)?;
             }
             if let Some(scheduled) = scheduled {
+                passes.print(Pass::Regalloc, &scheduled);
                 let program = clauses::assemble(chip, scheduled, &selected.structured);
                 return Ok(encode::encode(&program, &selected.constrained.kernel)?);
             }
@@ -69,23 +75,24 @@ pub(super) fn compile<E: From<CodegenError>>(
 
 struct ConstrainedKernel {
     kernel: KernelIr,
-    constraints: Vec<Option<ChannelConstraint>>,
+    constraints: Constraints,
     live: Liveness,
 }
 
 impl ConstrainedKernel {
-    fn new(mut kernel: KernelIr) -> ConstrainedKernel {
+    fn new(mut kernel: KernelIr, passes: &mut Instrumentation) -> Result<Self, CodegenError> {
         let constraints = constraints::constrain_writes(&mut kernel);
+        passes.after(Pass::Constraints, &kernel)?;
         let live = Liveness::of(&kernel);
-        ConstrainedKernel {
+        Ok(ConstrainedKernel {
             kernel,
             constraints,
             live,
-        }
+        })
     }
 }
 
-/// A kernel, and all about it that does not depend on its registers.
+/// A kernel after the passes that do not depend on the register limit.
 struct SelectedKernel {
     constrained: ConstrainedKernel,
     layout: ArrayLayout,
@@ -94,22 +101,30 @@ struct SelectedKernel {
     reserved: PRegSet,
     acknowledges_writes: bool,
     has_sunk: bool,
-    /// So many registers have proved too few.
+    /// The highest limit at which allocation has failed without spilling.
     too_few: u32,
 }
 
 impl SelectedKernel {
-    fn new(mut kernel: KernelIr, layout: ArrayLayout) -> SelectedKernel {
+    fn new(
+        mut kernel: KernelIr,
+        layout: ArrayLayout,
+        passes: &mut Instrumentation,
+    ) -> Result<Self, CodegenError> {
+        passes.after(Pass::Isel, &kernel)?;
         dce::eliminate_dead_code(&mut kernel);
+        passes.after(Pass::Dce, &kernel)?;
         let acknowledges_writes = insert_waits::insert_waits(&mut kernel);
+        passes.after(Pass::InsertWaits, &kernel)?;
         let forest = LoopForest::of(&kernel);
         let structured = structurize::structurize(&kernel, &forest);
+        passes.print(Pass::Structurize, &structured);
         let mut reserved = PRegSet::default();
         let words = layout.columns().flat_map(|it| it.words());
         (words.chain(structured.uses_next_block().then_some(clauses::NEXT_BLOCK)))
             .for_each(|it| reserved.insert(it));
-        SelectedKernel {
-            constrained: ConstrainedKernel::new(kernel),
+        Ok(SelectedKernel {
+            constrained: ConstrainedKernel::new(kernel, passes)?,
             layout,
             forest,
             structured,
@@ -117,42 +132,48 @@ impl SelectedKernel {
             acknowledges_writes,
             has_sunk: false,
             too_few: 0,
-        }
+        })
     }
 
-    /// The words that values can have.
+    /// How many values fit in `limit` registers.
     fn capacity(&self, limit: u32) -> u32 {
         (4 * limit).saturating_sub(self.reserved.len())
     }
 
-    fn in_registers(&mut self, chip: &ChipInfo, limit: u32) -> Option<ScheduledKernel> {
+    fn in_registers(
+        &mut self,
+        chip: &ChipInfo,
+        limit: u32,
+        passes: &mut Instrumentation,
+    ) -> Result<Option<ScheduledKernel>, CodegenError> {
         while limit > self.too_few {
             if let Some(scheduled) = self.schedule(chip, &self.constrained, limit) {
-                return Some(scheduled);
+                return Ok(Some(scheduled));
             } else if std::mem::replace(&mut self.has_sunk, true) {
                 self.too_few = limit;
             } else {
                 let capacity = self.capacity(limit) / 2;
-                sink::sink_instructions(
-                    &mut self.constrained.kernel,
-                    &mut self.constrained.live,
-                    capacity,
-                );
+                let ConstrainedKernel { kernel, live, .. } = &mut self.constrained;
+                sink::sink_instructions(kernel, live, capacity);
+                passes.after(Pass::Sink, kernel)?;
             }
         }
-        None
+        Ok(None)
     }
 
     fn with_spills(
         &self,
         chip: &ChipInfo,
         limit: u32,
+        passes: &mut Instrumentation,
     ) -> Result<Option<ScheduledKernel>, CodegenError> {
         let ConstrainedKernel { kernel, live, .. } = &self.constrained;
         for percent in SPILL_TARGETS {
             let (kernel, capacity) = (kernel.clone(), self.capacity(limit) * percent / 100);
             let kernel = spill::spill(kernel, live, &self.forest, capacity, chip.scratch_elements)?;
-            if let Some(scheduled) = self.schedule(chip, &ConstrainedKernel::new(kernel), limit) {
+            passes.after(Pass::Spill, &kernel)?;
+            let constrained = ConstrainedKernel::new(kernel, passes)?;
+            if let Some(scheduled) = self.schedule(chip, &constrained, limit) {
                 return Ok(Some(scheduled));
             }
         }
@@ -162,20 +183,17 @@ impl SelectedKernel {
     fn schedule(
         &self,
         chip: &ChipInfo,
-        ConstrainedKernel {
-            kernel,
-            constraints,
-            live,
-        }: &ConstrainedKernel,
+        constrained: &ConstrainedKernel,
         limit: u32,
     ) -> Option<ScheduledKernel> {
+        let (kernel, live) = (&constrained.kernel, &constrained.live);
         if !live.unlisted.is_empty() || live.peak() > self.capacity(limit) {
             return None;
         }
         let scheduler = Scheduler {
             chip,
             kernel,
-            constraints,
+            constraints: &constrained.constraints,
             live,
             reserved: self.reserved,
             limit,

@@ -1,4 +1,4 @@
-//! The DWARF sections that lead from an instruction to its line of source.
+//! The DWARF line table, which maps instructions to source lines.
 
 use gimli::write::{
     Address, AttributeValue, DwarfUnit, EndianVec, LineProgram, LineString, Result, Sections,
@@ -13,8 +13,8 @@ const ENCODING: Encoding = Encoding {
     version: 4,
 };
 
-/// Each section's name and contents; none if there are no lines. An address is an offset in `.text`,
-/// and each kernel comes with its own.
+/// The name and contents of each section; none if there are no source lines. Each kernel comes with
+/// its offset in `.text`, which serves as its address.
 pub(super) fn sections(kernels: &[(usize, &KernelCode)]) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let mut locations = kernels.iter().flat_map(|it| &it.1.locations);
     let Some(first) = locations.next() else {

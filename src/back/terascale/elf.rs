@@ -1,4 +1,4 @@
-//! The object: the kernels and then the constant tables in `.text`, with nothing left to relocate.
+//! Writes the ELF object: the kernels and then the constant data in `.text`, with no relocations.
 
 use ::object::write::elf::{FileHeader, SectionHeader, Sym, Writer};
 use ::object::{Endianness, elf};
@@ -12,16 +12,16 @@ use crate::description::device::Processor;
 use crate::description::generated::abi::{GPRS, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
 use crate::object::{config, description};
 
-/// The widest fetch, so that no table lies across more of them than it must.
+/// The size of the widest fetch, so that no variable needs more fetches than it must.
 const CONSTANT_DATA_ALIGNMENT: usize = 16;
 
 /// All that goes into an object.
 #[derive(Default)]
 pub(crate) struct ObjectParts {
     pub kernels: Vec<(String, KernelCode)>,
-    /// The constant memory from [`CONSTANT_DATA_BASE`] on.
+    /// The bytes from [`CONSTANT_DATA_BASE`] on.
     pub constant_data: Vec<u8>,
-    /// The name of each table, and its bytes there.
+    /// The name of each constant variable, and its range in those bytes.
     pub constant_symbols: Vec<(String, std::ops::Range<usize>)>,
     /// The section that describes the kernels to a runtime.
     pub description: Vec<u8>,
@@ -66,7 +66,7 @@ impl ObjectParts {
         written.map_err(|error| CodegenError::Object(error.to_string()))
     }
 
-    /// The symbols of tables, which are local, come first.
+    /// The symbols of constant variables come first, since they are local.
     fn text(&self, alignment: usize) -> (Vec<u8>, Vec<TextSymbol<'_>>) {
         let (mut text, mut kernels, mut bases) = (Vec::new(), Vec::new(), Vec::new());
         for (name, code) in &self.kernels {
@@ -104,8 +104,8 @@ impl ObjectParts {
     }
 }
 
-/// A kernel's part of `.AMDGPU.config`: pairs of a register and its value. All parts must be of
-/// one length, so each states its share of the ring if the object `has_scratch`.
+/// A kernel's record in `.AMDGPU.config`: pairs of a register and its value. All records must have
+/// one length, so if the object `has_scratch`, each has the scratch size.
 fn record(code: &KernelCode, has_scratch: bool) -> impl Iterator<Item = u8> + use<> {
     let register = |bits: StatedBits| bits.register.expect("TeraScale states it in a register");
     let words = [
@@ -192,8 +192,8 @@ fn write_file(
             ..SectionHeader::default()
         });
     }
-    let constant_data = symbols.iter().filter(|it| !it.is_kernel).count();
-    writer.write_symtab_section_header(1 + constant_data as u32);
+    let locals = symbols.iter().filter(|it| !it.is_kernel).count();
+    writer.write_symtab_section_header(1 + locals as u32);
     writer.write_strtab_section_header();
     writer.write_shstrtab_section_header();
     Ok(file)

@@ -1,4 +1,4 @@
-//! A kernel's bytes: its control flow, its fetch clauses, and its ALU clauses.
+//! Encodes a kernel: its control flow, then its fetch clauses, then its ALU clauses.
 
 use super::bundle::Bundle;
 use super::clauses::{ControlOperand, ControlProgram};
@@ -10,7 +10,7 @@ use crate::isa::terascale::group::SLOT_SIZE;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;
 
-/// A kernel's code, and what it must state.
+/// A kernel's machine code, and the resources that it must declare.
 #[derive(Debug)]
 pub(crate) struct KernelCode {
     pub(super) bytes: Vec<u8>,

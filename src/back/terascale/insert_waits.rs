@@ -1,15 +1,19 @@
-//! A write to global memory is only posted. A kernel must wait for its acknowledgement before it
-//! reads the memory again, or tells its group to (Evergreen manual, page 39).
+//! Wait insertion. A write to global memory is asynchronous, so a kernel must wait for its
+//! acknowledgement before it reads that memory, or passes a barrier or a fence (Evergreen manual,
+//! page 39).
 
 use std::mem;
 
-use crate::back::ir::{Inst, InstKind, KernelIr};
+use cranelift_entity::SecondaryMap;
+
+use crate::back::ir::{Block, Inst, InstKind, KernelIr};
 
 /// Returns whether there is any wait, and so whether writes must ask to be acknowledged.
 pub(super) fn insert_waits(kernel: &mut KernelIr) -> bool {
     let mut has_waits = false;
     let pending_writes = pending_on_entry(kernel);
-    for (block, mut is_pending) in kernel.blocks.iter_mut().zip(pending_writes) {
+    for (id, block) in &mut kernel.blocks {
+        let mut is_pending = pending_writes[id];
         for inst in mem::take(&mut block.insts) {
             if is_pending && must_wait(&inst) {
                 block.insts.push(Inst::new(InstKind::Wait, &[], &[]));
@@ -33,19 +37,19 @@ fn is_pending_after(before: bool, inst: &Inst) -> bool {
     matches!(inst.kind, InstKind::Write { .. }) || before && !must_wait(inst)
 }
 
-/// For each block, whether a write may be under way when it begins.
-fn pending_on_entry(kernel: &KernelIr) -> Vec<bool> {
-    let mut pending_writes = vec![false; kernel.blocks.len()];
-    let mut pending: Vec<_> = (0..kernel.blocks.len()).collect();
-    while let Some(number) = pending.pop() {
-        let block = &kernel.blocks[number];
+/// For each block, whether a write may be pending on entry.
+fn pending_on_entry(kernel: &KernelIr) -> SecondaryMap<Block, bool> {
+    let mut pending_writes = SecondaryMap::with_capacity(kernel.blocks.len());
+    let mut worklist: Vec<_> = kernel.blocks.keys().collect();
+    while let Some(id) = worklist.pop() {
+        let block = &kernel.blocks[id];
         if block
             .insts
             .iter()
-            .fold(pending_writes[number], is_pending_after)
+            .fold(pending_writes[id], is_pending_after)
         {
             let successors = block.edges.iter().map(|it| it.to);
-            pending.extend(successors.filter(|&it| !mem::replace(&mut pending_writes[it], true)));
+            worklist.extend(successors.filter(|&it| !mem::replace(&mut pending_writes[it], true)));
         }
     }
     pending_writes

@@ -1,10 +1,10 @@
-//! The copies on an edge, which must act as if they were made at once.
+//! Sequentializes the parallel copy on an edge.
 
 use super::bundle::{MachineInst, MachineOperand};
 use crate::back::ir::PReg;
 use crate::isa::generated::terascale::Opcode;
 
-/// Instructions that make the copies one after another. Each pair is a destination and its source.
+/// Each pair is a destination and its source. All sources are read as if before any write.
 pub(super) fn sequentialize(mut copies: Vec<(PReg, MachineOperand)>) -> Vec<MachineInst> {
     let mut sequence = Vec::new();
     let mut emit = |opcode, to, sources: &[MachineOperand]| {
@@ -29,7 +29,7 @@ pub(super) fn sequentialize(mut copies: Vec<(PReg, MachineOperand)>) -> Vec<Mach
         if !free.is_empty() {
             continue;
         }
-        // Only circles of registers are left. An exchange shortens one, and needs no spare place.
+        // Only cycles are left. An XOR swap shortens one, and needs no spare register.
         let Some((to, MachineOperand::Register(from))) = copies.pop() else {
             return sequence;
         };

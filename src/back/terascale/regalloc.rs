@@ -1,30 +1,34 @@
-//! The registers, handed out a channel at a time.
+//! Register allocation, one channel at a time. The scheduler calls it for each instruction that it
+//! places.
 //!
-//! A value keeps one place for all its life. Blocks are taken in an order in which a value is made
-//! before it is used, so the places of those alive on entry are known, and differ.
+//! A value keeps one physical register for its whole live range. Blocks are visited after their
+//! dominators, so the live-in values of each already have distinct registers.
 
-use super::constraints::ChannelConstraint;
+use cranelift_entity::SecondaryMap;
+
+use super::constraints::Constraints;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::{KernelIr, Operand, PReg, VReg, channels_in};
 
-/// The chip writes the ids to this many registers, whether or not a kernel reads them.
+/// The chip writes the work-item's ids to this many registers, whether or not the kernel reads
+/// them.
 const LIVE_IN_REGISTERS: u32 = 2;
 
-/// For each channel, a bit for each register.
+/// A set of physical registers: for each channel, a bit for each register.
 #[derive(Clone, Copy, Default)]
 pub(super) struct PRegSet([u128; 4]);
 
 impl PRegSet {
-    pub fn insert(&mut self, word: PReg) {
-        self.0[usize::from(word.channel)] |= 1 << word.register;
+    pub fn insert(&mut self, preg: PReg) {
+        self.0[usize::from(preg.channel)] |= 1 << preg.register;
     }
 
-    pub fn remove(&mut self, word: PReg) {
-        self.0[usize::from(word.channel)] &= !(1 << word.register);
+    pub fn remove(&mut self, preg: PReg) {
+        self.0[usize::from(preg.channel)] &= !(1 << preg.register);
     }
 
-    pub fn contains(&self, word: PReg) -> bool {
-        self.0[usize::from(word.channel)] >> word.register & 1 != 0
+    pub fn contains(&self, preg: PReg) -> bool {
+        self.0[usize::from(preg.channel)] >> preg.register & 1 != 0
     }
 
     pub fn len(&self) -> u32 {
@@ -32,7 +36,7 @@ impl PRegSet {
         x.count_ones() + y.count_ones() + z.count_ones() + w.count_ones()
     }
 
-    /// The registers that a kernel with these words must state.
+    /// The register count that a kernel must declare to use this set.
     pub fn count(&self) -> u32 {
         let any = self.0[0] | self.0[1] | self.0[2] | self.0[3];
         (u128::BITS - any.leading_zeros()).max(LIVE_IN_REGISTERS)
@@ -44,36 +48,38 @@ impl PRegSet {
         any.trailing_ones() as u8
     }
 
-    /// The first word of a channel that is not in the set.
+    /// The first register of a channel that is not in the set.
     pub fn first_free(&self, channel: u8) -> PReg {
         let register = self.0[usize::from(channel)].trailing_ones() as u8;
         PReg { register, channel }
     }
 }
 
-/// The order in which channels are taken. Writes and local memory can use none but x.
+/// The allocation order of channels. Channel x is last, since writes and LDS operations can use no
+/// other.
 pub(super) const CHANNELS: [u8; 4] = [3, 2, 1, 0];
 
 pub(super) struct RegisterAllocator<'a> {
     limit: u32,
-    constraints: &'a [Option<ChannelConstraint>],
+    constraints: &'a Constraints,
     reserved: PRegSet,
     pub taken: PRegSet,
-    /// All that has ever been taken.
+    /// Every register that has been taken at some point.
     pub used: PRegSet,
-    pregs: Vec<Option<PReg>>,
-    /// How often the current block has yet to read each value.
-    reads_left: Vec<u32>,
+    pregs: SecondaryMap<VReg, Option<PReg>>,
+    /// How many uses of each value remain in the current block.
+    reads_left: SecondaryMap<VReg, u32>,
     tuple_registers: Vec<Option<u8>>,
-    /// Values that edges pass to one another form a web. If they share a place, no copy is needed.
-    webs: Vec<usize>,
-    hints: Vec<Option<PReg>>,
+    /// Edge arguments and their parameters form a web. If a web shares a register, its copies are
+    /// coalesced.
+    webs: Webs,
+    hints: SecondaryMap<VReg, Option<PReg>>,
 }
 
 impl<'a> RegisterAllocator<'a> {
     pub fn new(
         kernel: &KernelIr,
-        constraints: &'a [Option<ChannelConstraint>],
+        constraints: &'a Constraints,
         reserved: PRegSet,
         limit: u32,
     ) -> Self {
@@ -83,45 +89,45 @@ impl<'a> RegisterAllocator<'a> {
             reserved,
             taken: reserved,
             used: reserved,
-            pregs: vec![None; kernel.vreg_count],
-            reads_left: vec![0; kernel.vreg_count],
+            pregs: SecondaryMap::with_capacity(kernel.vreg_count),
+            reads_left: SecondaryMap::with_capacity(kernel.vreg_count),
             tuple_registers: vec![None; kernel.vreg_count],
-            webs: webs(kernel),
-            hints: vec![None; kernel.vreg_count],
+            webs: Webs::of(kernel),
+            hints: SecondaryMap::with_capacity(kernel.vreg_count),
         }
     }
 
-    /// Begins a block in which `live` are alive, and which reads `reads`. A value that outlives the
-    /// block counts as read.
+    /// Begins a block with the live-in values `live` and the uses `reads`. Being live-out counts as
+    /// a use.
     pub fn enter(&mut self, live: &[VReg], reads: impl Iterator<Item = VReg>) {
         self.taken = self.reserved;
         for &vreg in live {
             self.taken.insert(self.preg(vreg));
         }
-        reads.for_each(|vreg| self.reads_left[vreg.index()] += 1);
+        reads.for_each(|vreg| self.reads_left[vreg] += 1);
     }
 
     pub fn preg(&self, vreg: VReg) -> PReg {
         self.assignment(vreg)
-            .expect("a value is made before it is read")
+            .expect("a definition dominates its uses")
     }
 
     pub fn assignment(&self, vreg: VReg) -> Option<PReg> {
-        self.pregs[vreg.index()]
+        self.pregs[vreg]
     }
 
     pub fn is_read(&self, vreg: VReg) -> bool {
-        self.reads_left[vreg.index()] > 0
+        self.reads_left[vreg] > 0
     }
 
-    /// Notes a read. The last one frees the value's place, even for a result of the same group.
+    /// Records a use. The last one frees the register, even for a result of the same bundle.
     pub fn read(&mut self, vreg: VReg) {
-        self.reads_left[vreg.index()] -= 1;
+        self.reads_left[vreg] -= 1;
         self.free_if_unread(vreg);
     }
 
     pub fn unread(&mut self, vreg: VReg) {
-        self.reads_left[vreg.index()] += 1;
+        self.reads_left[vreg] += 1;
         self.taken.insert(self.preg(vreg));
     }
 
@@ -131,13 +137,13 @@ impl<'a> RegisterAllocator<'a> {
         }
     }
 
-    pub fn exists(&self, word: PReg) -> bool {
-        u32::from(word.register) < self.limit
+    pub fn exists(&self, preg: PReg) -> bool {
+        u32::from(preg.register) < self.limit
     }
 
-    /// Where a value must go, if a write has tied it.
+    /// The register that a constraint demands for `vreg`, if it has one.
     pub fn required_preg(&self, vreg: VReg) -> Option<PReg> {
-        let constraint = self.constraints[vreg.index()]?;
+        let constraint = self.constraints[vreg]?;
         let register = self.tuple_registers[constraint.tuple];
         Some(PReg {
             register: register.unwrap_or_else(|| self.taken.first_without(constraint.channels)),
@@ -145,20 +151,20 @@ impl<'a> RegisterAllocator<'a> {
         })
     }
 
-    /// Where the rest of its web is. That may be taken.
+    /// The coalescing hint: the register of its web, which may be taken.
     pub fn hint(&self, vreg: VReg) -> Option<PReg> {
-        self.hints[self.webs[vreg.index()]]
+        self.hints[self.webs.root(vreg)]
     }
 
     pub fn assign(&mut self, vreg: VReg, preg: PReg) -> Result<(), CodegenError> {
         if !self.exists(preg) {
             return Err(CodegenError::Registers);
         }
-        self.pregs[vreg.index()] = Some(preg);
-        self.hints[self.webs[vreg.index()]].get_or_insert(preg);
+        self.pregs[vreg] = Some(preg);
+        self.hints[self.webs.root(vreg)].get_or_insert(preg);
         self.taken.insert(preg);
         self.used.insert(preg);
-        if let Some(constraint) = self.constraints[vreg.index()]
+        if let Some(constraint) = self.constraints[vreg]
             && self.tuple_registers[constraint.tuple].is_none()
         {
             self.tuple_registers[constraint.tuple] = Some(preg.register);
@@ -170,7 +176,8 @@ impl<'a> RegisterAllocator<'a> {
         Ok(())
     }
 
-    /// Places a block's parameters, each where `passed` or its web already is if that is free.
+    /// Allocates a block's parameters, preferring the hint and then the register of the argument in
+    /// `passed`.
     pub fn assign_parameters(
         &mut self,
         parameters: &[VReg],
@@ -188,35 +195,49 @@ impl<'a> RegisterAllocator<'a> {
         for parameter in rest {
             let free = CHANNELS.map(|it| self.taken.first_free(it)).into_iter();
             let lowest = free.min_by_key(|it| it.register);
-            self.assign(parameter, lowest.expect("there are four"))?;
+            self.assign(parameter, lowest.expect("there are four channels"))?;
         }
         for &parameter in parameters {
-            self.hints[self.webs[parameter.index()]] = self.assignment(parameter);
+            self.hints[self.webs.root(parameter)] = self.assignment(parameter);
         }
         Ok(())
     }
 }
 
-/// For each value, one that stands for its web. A value joins the first parameter that it is passed
-/// to, unless that would close a circle.
-fn webs(kernel: &KernelIr) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut member: usize) -> usize {
-        while parents[member] != member {
-            parents[member] = parents[parents[member]];
-            member = parents[member];
+/// Union-find over virtual registers. Each maps to its parent, or to `None` if it is a root.
+struct Webs(SecondaryMap<VReg, Option<VReg>>);
+
+impl Webs {
+    /// A value joins the first block parameter that it is passed to, unless that would close a cycle.
+    fn of(kernel: &KernelIr) -> Webs {
+        let mut webs = Webs(SecondaryMap::new());
+        // Later edges come first, so that a loop's back edge wins over the edge that enters it.
+        for edge in kernel.blocks.values().rev().flat_map(|it| &it.edges) {
+            for (&parameter, value) in kernel.blocks[edge.to].parameters.iter().zip(&edge.values) {
+                if let Some(value) = value.vreg().filter(|&it| webs.0[it].is_none()) {
+                    webs.0[value] = Some(webs.compress(parameter)).filter(|&root| root != value);
+                }
+            }
+        }
+        for block in kernel.blocks.values() {
+            block.terminator_uses().for_each(|it| _ = webs.compress(it));
+        }
+        webs
+    }
+
+    /// Finds the root of `member`, and points every register on the way straight at it.
+    fn compress(&mut self, mut member: VReg) -> VReg {
+        let root = self.root(member);
+        while let Some(parent) = &mut self.0[member] {
+            member = std::mem::replace(parent, root);
+        }
+        root
+    }
+
+    fn root(&self, mut member: VReg) -> VReg {
+        while let Some(parent) = self.0[member] {
+            member = parent;
         }
         member
     }
-    let mut parents: Vec<_> = (0..kernel.vreg_count).collect();
-    // Later edges come first, so that a loop's own prevail over the one that enters it.
-    for edge in kernel.blocks.iter().rev().flat_map(|it| &it.edges) {
-        for (parameter, value) in kernel.blocks[edge.to].parameters.iter().zip(&edge.values) {
-            if let Some(value) = value.vreg().filter(|it| parents[it.index()] == it.index()) {
-                parents[value.index()] = root(&mut parents, parameter.index());
-            }
-        }
-    }
-    (0..kernel.vreg_count)
-        .map(|it| root(&mut parents, it))
-        .collect()
 }

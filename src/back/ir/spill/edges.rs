@@ -1,37 +1,40 @@
-//! Parameters that are passed in memory.
+//! Block parameters that are passed in memory.
 //!
-//! A block stores what it passes before it knows which edge is taken. So the store may go to the
-//! parameter's own slot only if nothing after that block still reads the old value. Otherwise it goes
-//! to a second slot, from which the parameter is loaded when its block begins.
+//! A block stores its edge arguments before it branches. So a store may go to the parameter's own
+//! slot only if the old value is dead on every edge. Otherwise it goes to a second slot, from which
+//! the parameter is reloaded at the start of its block.
 
 use std::mem;
 
-use super::{reload, store};
-use crate::back::ir::liveness::Liveness;
-use crate::back::ir::{BlockData, Inst, KernelIr, Operand, VReg};
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-/// Returns whether each value is a parameter that arrives in its own slot.
+use super::{VRegFlags, reload, store};
+use crate::back::ir::liveness::Liveness;
+use crate::back::ir::{Block, BlockData, Inst, KernelIr, Operand, VReg};
+
+/// Returns the parameters that arrive in their own slot.
 pub(super) fn pass_in_slots(
     kernel: &mut KernelIr,
     live: &Liveness,
-    in_memory: &[bool],
-) -> Vec<bool> {
+    in_memory: &VRegFlags,
+) -> VRegFlags {
     let is_slot_held = own_slots(kernel, live, in_memory);
     let second_slots = kernel.vreg_count as u32;
-    let slot = |it: VReg| it.0 + second_slots * u32::from(!is_slot_held[it.index()]);
-    let parameters: Vec<_> = (kernel.blocks.iter().map(|it| it.parameters.clone())).collect();
-    let mut marks = vec![Positions::default(); kernel.vreg_count];
-    for block in &mut kernel.blocks {
-        let stored = (block.parameters).extract_if(.., |it| in_memory[it.index()]);
-        let loads = (stored.filter(|it| !is_slot_held[it.index()])).map(|it| reload(slot(it), it));
+    let slot = |it: VReg| it.as_u32() + second_slots * u32::from(!is_slot_held[it]);
+    let parameters: PrimaryMap<Block, _> =
+        (kernel.blocks.values().map(|it| it.parameters.clone())).collect();
+    let mut marks = SecondaryMap::with_capacity(kernel.vreg_count);
+    for block in kernel.blocks.values_mut() {
+        let stored = (block.parameters).extract_if(.., |it| in_memory[*it]);
+        let loads = (stored.filter(|&it| !is_slot_held[it])).map(|it| reload(slot(it), it));
         block.insts.splice(..0, loads.collect::<Vec<_>>());
 
         let mut passed = Vec::new();
         for edge in &mut block.edges {
             for (&to, value) in parameters[edge.to].iter().zip(mem::take(&mut edge.values)) {
-                match in_memory[to.index()] {
+                match in_memory[to] {
                     false => edge.values.push(value),
-                    true if is_slot_held[to.index()] && value == Operand::VReg(to) => {}
+                    true if is_slot_held[to] && value == Operand::VReg(to) => {}
                     true => passed.push((to, store(slot(to), value))),
                 }
             }
@@ -41,14 +44,14 @@ pub(super) fn pass_in_slots(
     is_slot_held
 }
 
-fn own_slots(kernel: &KernelIr, live: &Liveness, in_memory: &[bool]) -> Vec<bool> {
-    let mut def_blocks = vec![None; kernel.vreg_count];
-    for (number, block) in kernel.blocks.iter().enumerate() {
-        let stored = block.parameters.iter().filter(|it| in_memory[it.index()]);
-        stored.for_each(|it| def_blocks[it.index()] = Some(number));
+fn own_slots(kernel: &KernelIr, live: &Liveness, in_memory: &VRegFlags) -> VRegFlags {
+    let mut def_blocks = SecondaryMap::with_capacity(kernel.vreg_count);
+    for (id, block) in kernel.blocks.iter() {
+        let stored = block.parameters.iter().filter(|&&it| in_memory[it]);
+        stored.for_each(|&it| def_blocks[it] = Some(id));
     }
-    (live.unlisted.iter()).for_each(|it| def_blocks[it.index()] = None);
-    for block in &kernel.blocks {
+    (live.unlisted.iter()).for_each(|&it| def_blocks[it] = None);
+    for block in kernel.blocks.values() {
         let passed = block.edges.iter().flat_map(|edge| {
             let pairs = kernel.blocks[edge.to].parameters.iter().zip(&edge.values);
             pairs.filter_map(|(to, value)| value.vreg().filter(|it| it != to))
@@ -56,41 +59,48 @@ fn own_slots(kernel: &KernelIr, live: &Liveness, in_memory: &[bool]) -> Vec<bool
         let tested = block.test.iter().flat_map(|it| it.inputs);
         let tested = tested.filter_map(Operand::vreg);
         for vreg in live.live_out(block).chain(passed).chain(tested) {
-            def_blocks[vreg.index()]
-                .take_if(|def_block| block.edges.iter().any(|it| it.to == *def_block));
+            def_blocks[vreg].take_if(|def_block| block.edges.iter().any(|it| it.to == *def_block));
         }
     }
-    def_blocks.iter().map(Option::is_some).collect()
+    def_blocks
+        .iter()
+        .map(|(vreg, block)| (vreg, block.is_some()))
+        .collect()
 }
 
-/// How many steps of a block it takes until a value is made, and until it is last read.
+/// The positions of a value's definition and last use in a block, counted from 1.
 #[derive(Clone, Copy, Default)]
 struct Positions {
     defined: usize,
     read: usize,
 }
 
-/// Puts each store just after its value is made and its parameter is done with.
-fn insert_early(block: &mut BlockData, stores: Vec<(VReg, Inst)>, marks: &mut [Positions]) {
+/// Inserts each store as early as it can be: after its value's definition and its parameter's last
+/// use.
+fn insert_early(
+    block: &mut BlockData,
+    stores: Vec<(VReg, Inst)>,
+    marks: &mut SecondaryMap<VReg, Positions>,
+) {
     if stores.is_empty() {
         return;
     }
     for (count, inst) in (1..).zip(&block.insts) {
-        (inst.results.iter()).for_each(|it| marks[it.index()].defined = count);
-        (inst.uses()).for_each(|it| marks[it.index()].read = count);
+        (inst.results.iter()).for_each(|&it| marks[it].defined = count);
+        (inst.uses()).for_each(|it| marks[it].read = count);
     }
     let with_position = |(to, store): (VReg, Inst)| {
-        let defined = store.uses().map(|it| marks[it.index()].defined).max();
+        let defined = store.uses().map(|it| marks[it].defined).max();
         let Positions {
             defined: loaded,
             read,
-        } = marks[to.index()];
+        } = marks[to];
         (defined.unwrap_or(0).max(loaded).max(read), store)
     };
     let stores: Vec<_> = stores.into_iter().map(with_position).collect();
     for inst in &block.insts {
         let vregs = inst.uses().chain(inst.results.iter().copied());
-        vregs.for_each(|it| marks[it.index()] = Positions::default());
+        vregs.for_each(|it| marks[it] = Positions::default());
     }
     let mut insts: Vec<_> = (1..)
         .zip(mem::take(&mut block.insts))

@@ -1,37 +1,38 @@
-//! Stores and reloads within each block. A reload gives a new value, so each is still made once.
+//! Inserts spills and reloads within each block. When the registers are full, it evicts the value
+//! whose next use is furthest away (Belady's rule). A reload defines a new virtual register.
 
 use std::collections::BTreeSet;
 use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use super::{reload, store};
+use super::{VRegFlags, reload, store};
 use crate::back::ir::liveness::Liveness;
 use crate::back::ir::{BlockData, Inst, KernelIr, Operand, VReg};
 
-/// So many are evicted at once, since one write can store them all.
+/// Values are evicted this many at a time, since one write can store four.
 const BATCH: usize = 4;
 
 /// What the current block does with a value.
 #[derive(Default)]
 struct ValueState {
-    /// The steps that have yet to read it, the last first. The block's end counts as a step.
+    /// The positions of its remaining uses, the last first. The terminator has the last position.
     readers: Vec<usize>,
-    /// Its name while it is in a register.
+    /// The virtual register that holds it, unless it is evicted.
     held_as: Option<VReg>,
     slot: Option<u32>,
-    /// Whether it must leave the block in its register.
+    /// Whether it must be in its register at the end of the block.
     is_pinned: bool,
 }
 
 struct Evictor<'a> {
-    in_memory: &'a [bool],
+    in_memory: &'a VRegFlags,
     capacity: usize,
     vreg_count: u32,
     slots: u32,
     states: FxHashMap<VReg, ValueState>,
-    /// Those that are in registers and not pinned, by their next reader.
-    held: BTreeSet<(usize, u32)>,
+    /// The values that can be evicted, ordered by their next use.
+    held: BTreeSet<(usize, VReg)>,
     pinned: usize,
     insts: Vec<Inst>,
 }
@@ -40,16 +41,16 @@ struct Evictor<'a> {
 pub(super) fn keep_within(
     kernel: &mut KernelIr,
     live: &Liveness,
-    in_memory: &[bool],
-    is_slot_held: &[bool],
+    in_memory: &VRegFlags,
+    is_slot_held: &VRegFlags,
     capacity: u32,
 ) -> u32 {
-    let mut is_reloaded = vec![false; kernel.vreg_count];
-    let crossing = live.live_in.iter().flatten().chain(&live.unlisted);
-    for vreg in crossing.map(|it| it.index()) {
-        is_reloaded[vreg] = in_memory[vreg];
+    let mut is_reloaded = is_slot_held.clone();
+    let crossing = live.live_in.values().flatten().chain(&live.unlisted);
+    for &vreg in crossing {
+        is_reloaded[vreg] |= in_memory[vreg];
     }
-    (is_reloaded.iter_mut().zip(is_slot_held)).for_each(|(it, held)| *it |= held);
+
     let mut evictor = Evictor {
         in_memory: &is_reloaded,
         capacity: capacity as usize,
@@ -61,9 +62,9 @@ pub(super) fn keep_within(
         insts: Vec::new(),
     };
     let mut live_ins: Vec<_> = kernel.live_ins.iter().map(|it| it.0).collect();
-    for (block, entering) in kernel.blocks.iter_mut().zip(&live.live_in) {
+    for (id, block) in &mut kernel.blocks {
         evictor.begin(block, live);
-        let entering = entering.iter().filter(|it| !in_memory[it.index()]);
+        let entering = live.live_in[id].iter().filter(|&&it| !in_memory[it]);
         entering.for_each(|&it| evictor.hold(it, it));
         let defined = block.parameters.iter().copied().chain(live_ins.drain(..));
         defined.for_each(|it| evictor.define(it));
@@ -89,24 +90,24 @@ impl Evictor<'_> {
             inst.uses().for_each(|it| note(position, it));
         }
         for vreg in live.live_out(block) {
-            self.state(vreg).is_pinned = !self.in_memory[vreg.index()];
+            self.state(vreg).is_pinned = !self.in_memory[vreg];
         }
     }
 
-    /// Notes that a value is in a register, if it is still needed there.
+    /// Records that `vreg` is in the register `name`. It takes room only if it is still needed.
     fn hold(&mut self, vreg: VReg, name: VReg) {
         let state = self.state(vreg);
         state.held_as = Some(name);
         match (state.is_pinned, state.readers.last().copied()) {
             (true, _) => self.pinned += 1,
-            (false, next) => self.held.extend(next.map(|it| (it, vreg.0))),
+            (false, next) => self.held.extend(next.map(|it| (it, vreg))),
         }
     }
 
     fn define(&mut self, vreg: VReg) {
         self.hold(vreg, vreg);
-        if self.in_memory[vreg.index()] {
-            self.insts.push(store(vreg.0, Operand::VReg(vreg)));
+        if self.in_memory[vreg] {
+            self.insts.push(store(vreg.as_u32(), Operand::VReg(vreg)));
         }
     }
 
@@ -125,7 +126,7 @@ impl Evictor<'_> {
         block.insts = mem::take(&mut self.insts);
     }
 
-    /// Brings the inputs of the step at `position` into registers, and makes room for its results.
+    /// Reloads the inputs of the instruction at `position`, and makes room for `defined` results.
     fn read<'d>(
         &mut self,
         position: usize,
@@ -141,7 +142,7 @@ impl Evictor<'_> {
         self.make_room(position, defined);
         while let Some(&(_, vreg)) = self.held.first().filter(|it| it.0 == position) {
             self.held.pop_first();
-            let readers = &mut self.state(VReg(vreg)).readers;
+            let readers = &mut self.state(vreg).readers;
             readers.pop();
             let next = readers.last().map(|&it| (it, vreg));
             self.held.extend(next);
@@ -151,8 +152,8 @@ impl Evictor<'_> {
     fn load(&mut self, position: usize, vreg: VReg) -> VReg {
         self.make_room(position, 1);
         let (name, slot) = (
-            VReg(self.vreg_count),
-            self.state(vreg).slot.unwrap_or(vreg.0),
+            VReg::from_u32(self.vreg_count),
+            self.state(vreg).slot.unwrap_or(vreg.as_u32()),
         );
         self.vreg_count += 1;
         self.insts.push(reload(slot, name));
@@ -167,9 +168,9 @@ impl Evictor<'_> {
                 return;
             };
             self.held.pop_last();
-            let (has_own_slot, fresh) = (self.in_memory[vreg as usize], self.slots);
-            let state = self.state(VReg(vreg));
-            let name = state.held_as.take().expect("it is held");
+            let (has_own_slot, fresh) = (self.in_memory[vreg], self.slots);
+            let state = self.state(vreg);
+            let name = state.held_as.take().expect("a held value is in a register");
             if !has_own_slot && state.slot.is_none() {
                 state.slot = Some(fresh);
                 self.slots += 1;

@@ -1,21 +1,26 @@
-//! Keeps in the scratch ring the values that the registers have no room for.
+//! The spiller: keeps in scratch memory the values that do not fit in registers.
 //!
-//! `candidates` picks the values that pass from block to block in memory, each in a *slot*. `edges` has the
-//! blocks store those that are parameters. `evict` then goes through each block, and whenever the
-//! registers are full drops the value whose next use is furthest away. `slots` gives each slot a word
-//! of the ring.
+//! It runs before register allocation, keeps the IR in SSA form, and has four steps.
+//! - `candidates`: chooses the values that stay in memory between blocks.
+//! - `edges`: turns the edge arguments among those into stores.
+//! - `evict`: inserts spills and reloads within each block.
+//! - `slots`: assigns each spill slot a word of scratch memory.
 
 mod candidates;
 mod edges;
 mod evict;
 mod slots;
 
+use cranelift_entity::SecondaryMap;
+
 use super::error::CodegenError;
 use super::liveness::Liveness;
 use super::loops::LoopForest;
 use super::{Inst, InstKind, KernelIr, Operand, VReg};
 
-/// The kernel with no more than about `capacity` values alive at once.
+type VRegFlags = SecondaryMap<VReg, bool>;
+
+/// Lowers the register pressure to about `capacity`, within `max_elements` of scratch memory.
 pub(crate) fn spill(
     mut kernel: KernelIr,
     live: &Liveness,
@@ -33,7 +38,7 @@ pub(crate) fn spill(
     }
 }
 
-/// A value's own slot has its number.
+/// A virtual register's own slot has the same number.
 fn store(slot: u32, value: Operand) -> Inst {
     Inst::new(InstKind::Spill(slot), &[value], &[])
 }

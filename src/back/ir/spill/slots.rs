@@ -1,4 +1,5 @@
-//! Gives each slot a word of the ring, after the arrays. Slots that are never in use at once share one.
+//! Spill slot assignment: a linear scan gives each slot a word of scratch memory, after the private
+//! arrays. Slots whose live ranges do not overlap share a word.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -8,7 +9,7 @@ use std::ops::RangeInclusive;
 use crate::back::ir::loops::LoopForest;
 use crate::back::ir::{Inst, InstKind, KernelIr, ScratchWords};
 
-/// The rank of a block, and the place of a step in it.
+/// The rank of a block, and the position of an instruction in it.
 type ProgramPoint = (u32, usize);
 
 pub(super) fn assign(kernel: &mut KernelIr, forest: &LoopForest, slots: u32) {
@@ -35,7 +36,7 @@ pub(super) fn assign(kernel: &mut KernelIr, forest: &LoopForest, slots: u32) {
         element: Some(words[slot as usize] / 4),
         channels: 1 << (words[slot as usize] % 4),
     };
-    for block in &mut kernel.blocks {
+    for block in kernel.blocks.values_mut() {
         for mut inst in mem::take(&mut block.insts) {
             inst.kind = match inst.kind {
                 InstKind::Spill(slot) => InstKind::WriteScratch(of_slot(slot)),
@@ -53,7 +54,7 @@ pub(super) fn assign(kernel: &mut KernelIr, forest: &LoopForest, slots: u32) {
     }
 }
 
-/// Makes one write of two, if the second goes to later channels of the same element.
+/// Merges `second` into `first`, if it writes later channels of the same element.
 fn merge_writes(first: &mut Inst, second: &Inst) -> bool {
     match (&mut first.kind, second.kind) {
         (InstKind::WriteScratch(words), InstKind::WriteScratch(more))
@@ -69,17 +70,17 @@ fn merge_writes(first: &mut Inst, second: &Inst) -> bool {
     }
 }
 
-/// From when to when each slot may hold something that is still to be read.
+/// The live range of each slot that is used.
 fn live_ranges(
     kernel: &KernelIr,
     forest: &LoopForest,
     slots: u32,
 ) -> Vec<Option<RangeInclusive<ProgramPoint>>> {
     let mut accesses = Vec::new();
-    for (number, block) in kernel.blocks.iter().enumerate() {
+    for (id, block) in kernel.blocks.iter() {
         for (position, inst) in block.insts.iter().enumerate() {
             if let InstKind::Spill(slot) | InstKind::Reload(slot) = inst.kind {
-                accesses.push((slot as usize, number, (forest.ranks[number], position)));
+                accesses.push((slot as usize, id, (forest.ranks[id], position)));
             }
         }
     }
@@ -91,7 +92,7 @@ fn live_ranges(
     };
     let mut accessed = vec![None; slots as usize];
     (accesses.iter()).for_each(|&(slot, _, point)| widen(&mut accessed[slot], point));
-    // What comes into a loop lasts through all its rounds.
+    // A slot that is live into or out of a loop is live throughout it.
     let mut live_ranges = accessed.clone();
     for (slot, block, _) in accesses {
         let ends = accessed[slot].iter().flat_map(|it| [it.start(), it.end()]);

@@ -9,7 +9,7 @@ use crate::description::abi::BoundBuffer;
 use crate::isa::generated::terascale::Opcode::*;
 use crate::isa::generated::terascale::WITHOUT_RETURN;
 
-/// The updates of a word that both memories can make.
+/// The atomic operations on a word that both global and local memory have.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum AtomicOp {
     Exchange,
@@ -27,7 +27,7 @@ pub(crate) enum AtomicOp {
 }
 
 impl Selector {
-    /// Gives the old word if that `is_wanted`. `None` if the memory cannot do it.
+    /// Returns the old word if it `is_wanted`, or `None` if this memory has no atomics.
     pub fn atomic_rmw(
         &mut self,
         mem: MemOperand,
@@ -55,7 +55,7 @@ impl Selector {
         match mem.kind {
             MemoryKind::Global => {
                 let comparand = u8::from(expected.is_some()) << self.chip.limits.comparand_channel;
-                let index = is_wanted.then_some(self.item_number);
+                let index = is_wanted.then_some(self.linear_id);
                 let data: Vec<_> = [value].into_iter().chain(index).chain(expected).collect();
                 if !is_wanted {
                     self.write(mem, global, 0b01 | comparand, &data);
@@ -75,9 +75,10 @@ impl Selector {
         }
     }
 
-    /// The word of global memory that holds `mem`, as Mesa reads an image that a shader writes.
+    /// Reads the word that contains `mem` through the colour cache, as Mesa reads an image that a
+    /// shader writes.
     pub(super) fn read_through_cache(&mut self, mem: MemOperand) -> Operand {
-        self.write(mem, RatNopRtn, 0b11, &[ZERO, self.item_number]);
+        self.write(mem, RatNopRtn, 0b11, &[ZERO, self.linear_id]);
         self.returned()
     }
 
@@ -85,7 +86,7 @@ impl Selector {
     fn returned(&mut self) -> Operand {
         let mem = MemOperand {
             kind: MemoryKind::Global,
-            base: self.op(LshlInt, [self.item_number, 2.into()]),
+            base: self.op(LshlInt, [self.linear_id, 2.into()]),
             offset: 0,
             alignment: 4,
             is_volatile: false,
@@ -93,8 +94,8 @@ impl Selector {
         self.fetch(mem, BoundBuffer::Returns, 4).low()
     }
 
-    /// Any update of at most a word, by a loop of compare-and-swap. Gives the old value, or `None` if
-    /// the memory cannot do it.
+    /// Expands any atomic update of at most a word into a compare-and-swap loop. Returns the old
+    /// value, or `None` if this memory has no atomics.
     pub fn atomic_cas_loop(
         &mut self,
         mem: MemOperand,
@@ -112,7 +113,7 @@ impl Selector {
             let shifted = this.op(LshrInt, [word, first]);
             this.clear_high_bits(WideValue::narrow(bits, shifted))
         };
-        // The first round guesses 0. If that is wrong, it serves as a read that no cache answers.
+        // The first iteration guesses 0. If that is wrong, it serves as an uncached read.
         let mut found = None;
         self.do_while(&[ZERO.into()], |this, state| {
             let expected = state[0].low();

@@ -1,4 +1,4 @@
-//! Shifts, counts and fields of bits, on integers of any width.
+//! Shifts, bit counts and bit fields, on integers of any width.
 
 use super::integer::{Signedness, WideValue};
 use super::{Selector, ZERO};
@@ -20,8 +20,8 @@ impl Selector {
         }
     }
 
-    /// Moves a number by the whole words in `count`. `word` gives a word of a number that has moved
-    /// by a distance.
+    /// Shifts by the whole words in `count`. `word` gives one word of a value that is shifted by a
+    /// distance in words.
     fn shift_words(
         &mut self,
         mut value: WideValue,
@@ -37,7 +37,8 @@ impl Selector {
         value
     }
 
-    /// The count within a word. A count past a number's width gives an undefined result.
+    /// The part of a shift count within a word. A count past the value's width gives an undefined
+    /// result.
     fn count_in_word(&mut self, value: &WideValue, count: Operand) -> Operand {
         match value.bits <= 32 && count.constant().is_none() {
             true => count,
@@ -82,7 +83,7 @@ impl Selector {
         self.clear_high_bits(shifted)
     }
 
-    /// Shifts `high:low` by `count` modulo their width, and keeps the half that the bits move into.
+    /// A funnel shift, as `llvm.fshl` or `llvm.fshr`.
     pub fn funnel(
         &mut self,
         high: &WideValue,
@@ -126,7 +127,7 @@ impl Selector {
         self.clear_high_bits(field)
     }
 
-    /// Puts `part` in `whole` at bit `first`, where that has only zeros.
+    /// Inserts `part` into `whole` at bit `first`. Those bits of `whole` must be 0.
     pub fn insert_bits(&mut self, whole: &mut WideValue, first: u32, part: &WideValue) {
         let roomy = WideValue::from_fn(part.bits + first % 32, |it| part.word(it));
         let shifted = self.shift_left(&roomy, (first % 32).into());
@@ -143,7 +144,7 @@ impl Selector {
         })
     }
 
-    /// The zeros above the highest set bit, or else below the lowest.
+    /// Counts leading or trailing zeros.
     pub fn count_zeros(&mut self, value: &WideValue, leading: bool) -> Operand {
         let (opcode, total) = (if leading { FfbhUint } else { FfblInt }, value.words.len());
         let padding = if leading {
@@ -151,7 +152,7 @@ impl Selector {
         } else {
             0
         };
-        // Both instructions give all ones for 0, and that stays the greatest.
+        // Both instructions give all ones for 0, which survives the OR and loses the minimum.
         let count = (0..total).fold((value.bits + padding).into(), |least, index| {
             let passed = if leading { total - 1 - index } else { index };
             let within = self.op(opcode, [value.word(index)]);

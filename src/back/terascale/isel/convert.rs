@@ -19,7 +19,7 @@ impl Selector {
             let unsigned = self.integer_to_float(&magnitude, Unsigned);
             return self.copy_sign(unsigned, extended.word(extended.words.len() - 1));
         }
-        // The top word decides the rounding, with one bit for whether any other is set.
+        // The top word decides the rounding, with a sticky bit for the others.
         let zeros = self.count_zeros(&extended, true);
         let mut normal = self.shift_left(&extended, zeros);
         let top = normal.words.pop().unwrap_or(ZERO);
@@ -35,7 +35,7 @@ impl Selector {
         self.op(MulIeee, [rounded, factor])
     }
 
-    /// Rounds towards zero. What does not fit gives some value.
+    /// Rounds towards zero. The result is unspecified if it is out of range.
     pub fn float_to_integer(&mut self, x: Operand, bits: u32, sign: Signedness) -> WideValue {
         if bits <= 32 {
             let whole = self.op(Trunc, [x]);
@@ -58,7 +58,7 @@ impl Selector {
         self.negate_if(is_negative, &magnitude)
     }
 
-    /// The same, but what does not fit gives the nearest integer that does, and a NaN gives 0.
+    /// The same, but it saturates, and a NaN gives 0.
     pub fn float_to_integer_saturating(
         &mut self,
         x: Operand,
@@ -80,19 +80,19 @@ impl Selector {
         })
     }
 
-    /// The manuals do not say how the instruction rounds, so it is left nothing to round.
+    /// The manuals do not say how the instruction rounds, so the value is rounded beforehand.
     pub fn float_to_half(&mut self, x: Operand) -> WideValue {
         const DROPPED_BITS: u32 = FRACTION_BITS - 10;
         let power = |exponent: i32| Operand::from(2f32.powi(exponent));
         let leading = self.op(AndInt, [x, f32::INFINITY.into()]);
         let leading = self.op(MaxUint, [leading, power(-14)]);
         let leading = self.op(MinUint, [leading, power(15)]);
-        // The last place of a sum with this is that of the half.
+        // Adding this rounds to the precision of a half.
         let large = self.op(AddInt, [leading, (DROPPED_BITS << FRACTION_BITS).into()]);
         let magnitude = self.absolute(x);
         let sum = self.op(Add, [magnitude, large]);
         let rounded = self.float_difference(sum, large);
-        // What is too large for a half becomes infinite.
+        // Values too large for a half overflow to infinity.
         let raised = self.op(MulIeee, [rounded, power(112)]);
         let lowered = self.op(MulIeee, [raised, power(-112)]);
         let signed = self.copy_sign(lowered, x);

@@ -10,7 +10,7 @@ use crate::isa::generated::terascale::Opcode::*;
 const RECIPROCAL_SCALE: f32 = 4_294_965_248.0;
 
 impl Selector {
-    /// The quotient and the remainder. A divisor of 0 gives some value.
+    /// The quotient and the remainder. They are unspecified for a divisor of 0.
     pub fn divide(
         &mut self,
         a: &WideValue,
@@ -61,7 +61,7 @@ impl Selector {
         let reciprocal = self.op(RecipIeee, [real]);
         let scaled = self.op(MulIeee, [reciprocal, RECIPROCAL_SCALE.into()]);
         let estimate = self.float_to_integer(scaled, 32, Unsigned).low();
-        // One round of Newton's method leaves the quotient at most 2 too small.
+        // One Newton iteration leaves the quotient at most 2 too small.
         let negated = self.op(SubInt, [ZERO, b]);
         let error = self.op(MulloInt, [negated, estimate]);
         let correction = self.op(MulhiUint, [estimate, error]);
@@ -86,7 +86,7 @@ impl Selector {
             let high = self.op(MulhiUint, [a, (factor as u32).into()]);
             return self.op(LshrInt, [high, log.into()]);
         }
-        // This factor has 33 bits. Its top one is added apart.
+        // This factor has 33 bits, so its top bit is added separately.
         let factor = (1u128 << (33 + log)).div_ceil(divisor);
         let high = self.op(MulhiUint, [a, (factor as u32).into()]);
         let rest = self.op(SubInt, [a, high]);
@@ -95,7 +95,7 @@ impl Selector {
         self.op(LshrInt, [sum, log.into()])
     }
 
-    /// Long division, in a loop with a round for each bit that the quotient can have.
+    /// Long division, with one iteration for each bit that the quotient can have.
     fn divide_by_bits(&mut self, a: &WideValue, b: &WideValue) -> Vec<WideValue> {
         let zeros = [b, a].map(|it| self.count_zeros(it, true));
         let distance = self.op(SubInt, zeros);
@@ -129,7 +129,7 @@ impl Selector {
     }
 }
 
-/// The exponent, if the number is a constant power of two.
+/// The exponent, if `value` is a constant power of two.
 fn power_of_two(value: &WideValue) -> Option<u32> {
     let mut set = (0..).zip(&value.words).filter(|it| *it.1 != ZERO);
     let (index, word) = set.next().filter(|_| set.next().is_none())?;

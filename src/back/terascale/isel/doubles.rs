@@ -1,18 +1,18 @@
-//! Sums and products of doubles, on the chips that have instructions for them.
+//! Addition and multiplication of doubles, on the chips that have instructions for them.
 //!
-//! Those instructions round as IEEE 754 asks, but in the mode that Mesa sets they flush subnormal
-//! numbers, which OpenCL forbids for doubles. So each is followed by a branch that few work-items
-//! take. There the operation is done again on *lifted* numbers, 2^128 times as large, and its result
-//! is *lowered* with one rounding.
+//! Those instructions round as IEEE 754 requires, but in the mode that Mesa sets they flush
+//! subnormals, which OpenCL forbids for doubles. So each is followed by a branch to a slow path
+//! that few work-items take. It repeats the operation on operands scaled up by 2^128, and scales
+//! the result back with a single rounding.
 
 use smallvec::SmallVec;
 
 use super::integer::WideValue;
 use super::{SIGN, Selector, ZERO};
-use crate::back::ir::{Input, Inst, InstKind, Operand};
+use crate::back::ir::{Input, Inst, InstKind, Operand, double_slots};
 use crate::back::terascale::bundle::MAX_LITERALS;
 use crate::isa::generated::terascale::Opcode::{self, *};
-use crate::isa::generated::terascale::{Slots, WordFormat};
+use crate::isa::generated::terascale::WordFormat;
 
 /// The high word of the power of two with this biased exponent.
 const fn power(biased: u32) -> u32 {
@@ -20,14 +20,14 @@ const fn power(biased: u32) -> u32 {
 }
 
 const EXPONENT: u32 = power(0x7ff);
-/// What lifting adds to a high word.
+/// Added to a high word, this multiplies by 2^128.
 const SCALE: u32 = power(128);
-/// The least normal number, lifted. From here to its double, numbers are as far apart as lifted
-/// subnormal ones, so adding it to one of those rounds that rightly.
+/// The least normal number, scaled up. From here to twice this, doubles have the spacing of scaled
+/// subnormals, so adding it to one of those rounds it correctly.
 const EDGE: u32 = power(1) + SCALE;
-/// From here on no subnormal term changes a sum, and no sum is subnormal.
+/// With a term this large, no subnormal term changes a sum, and no sum is subnormal.
 const SAFE_TERM: u32 = power(64);
-/// Beside a number from here on, a subnormal one counts only by its sign, lifted or not.
+/// Next to a number this large, only the sign of a subnormal matters, scaled or not.
 const HUGE: u32 = power(1023 + 300);
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl DoubleWords {
 }
 
 impl Selector {
-    /// `x` with the sign that `change` makes of its high word.
+    /// Applies `change` to the high word of `x`, which has the sign.
     pub fn map_high_word(
         &mut self,
         x: &WideValue,
@@ -108,8 +108,8 @@ impl Selector {
         let inputs: SmallVec<[_; 3]> = inputs.collect();
         let opcode = addend.map_or(Mul64Vector, |_| Fma64);
         let plain = self.on_doubles(opcode, &inputs);
-        // High words are in the same order as floats, whose magnitudes come free. The minimum
-        // does not tell those apart that are subnormal as floats.
+        // High words order as floats do, and a float's absolute value is free. The minimum cannot
+        // tell apart those that are subnormal as floats.
         let mut least = self.absolute(plain.high);
         for input in inputs.iter().filter(|it| it.may_be_subnormal()) {
             let magnitude = self.absolute(input.high);
@@ -125,7 +125,7 @@ impl Selector {
             }
             let has_room = this.op(SetgtUint, [HUGE.into(), greatest]);
             let scale = this.op(AndInt, [has_room, SCALE.into()]);
-            // The smaller factor is lifted, since the other may have no room.
+            // Scale the smaller factor, since the other may overflow.
             let exponents = [x, y].map(|it| this.exponent(it));
             let is_y_smaller = this.op(SetgtUint, exponents);
             let of_y = this.op(AndInt, [is_y_smaller, scale]);
@@ -143,24 +143,25 @@ impl Selector {
         self.op(AndInt, [x.high, EXPONENT.into()])
     }
 
-    /// `plain`, or where `condition` holds, what `careful` gives.
+    /// `plain`, unless `condition` sends the work-item down `slow_path`.
     fn unless(
         &mut self,
         condition: Operand,
         plain: DoubleWords,
-        careful: impl Fn(&mut Self) -> DoubleWords,
+        slow_path: impl Fn(&mut Self) -> DoubleWords,
     ) -> WideValue {
-        let arm = |this: &mut Self, holds| vec![if holds { careful(this) } else { plain }.value()];
+        let arm =
+            |this: &mut Self, holds| vec![if holds { slow_path(this) } else { plain }.value()];
         self.if_else(condition, &[64], arm).remove(0)
     }
 
-    /// Adds `scale`, which is [`SCALE`] or 0, to the exponent. A subnormal number is lifted in any case.
+    /// Adds `scale`, which is [`SCALE`] or 0, to the exponent. A subnormal is scaled in any case.
     fn scaled_up(&mut self, x: DoubleWords, scale: Operand) -> DoubleWords {
         let exponent = self.exponent(x);
         let step = self.select_word(exponent, scale, EDGE.into());
         let raised = self.op(AddInt, [x.high, step]);
         let high = self.absolute(raised);
-        // A subnormal number has so gained a leading 1.
+        // That gave a subnormal an implicit leading 1, which must be subtracted.
         let surplus = self.select_word(exponent, ZERO, (EDGE | SIGN).into());
         let terms = [DoubleWords { high, ..x }, DoubleWords::from_high(surplus)];
         let magnitude = self.on_doubles(Add64, &terms);
@@ -172,16 +173,16 @@ impl Selector {
         self.on_doubles(Add64, &[magnitude, DoubleWords::from_high(EDGE)])
     }
 
-    /// As [`beyond_edge`](Self::beyond_edge), of a product or a fused sum that has not been rounded.
-    /// `sign` has the sign of that.
+    /// As [`beyond_edge`](Self::beyond_edge), for a product or a fused multiply-add before
+    /// rounding. `sign` has the sign of that result.
     fn product_beyond_edge(&mut self, inputs: &[DoubleWords], sign: Operand) -> DoubleWords {
         let (x, y) = (inputs[0], inputs[1]);
         let Some(&addend) = inputs.get(2) else {
             let edge = DoubleWords::from_high(self.copy_sign(EDGE.into(), sign));
             return self.on_doubles(Fma64, &[x, y, edge]);
         };
-        // An offset joins the addend exactly if it has the other sign. One of twice the edge takes the
-        // result to the far side of 0, where numbers are as far apart.
+        // Adding an offset to the addend is exact if their signs differ. An offset of twice the
+        // edge takes the result to the other side of 0, where the spacing is the same.
         let signs = self.op(XorInt, [addend.high, sign]);
         let size = self.op(CndgeInt, [signs, (EDGE + power(1)).into(), EDGE.into()]);
         // An addend too large for that leaves so few bits that the result needs no offset.
@@ -209,7 +210,7 @@ impl Selector {
         }
     }
 
-    /// The instruction as it is.
+    /// The bare instruction, which flushes subnormals.
     fn on_doubles(&mut self, opcode: Opcode, sources: &[DoubleWords]) -> DoubleWords {
         let has_absolute = opcode.row().format == WordFormat::Op2;
         let highs = (sources.iter()).map(|it| self.with_modifiers(it.high, has_absolute));
@@ -222,11 +223,7 @@ impl Selector {
         for input in constants.skip(MAX_LITERALS) {
             input.operand = self.in_register(input.operand);
         }
-        let slots = match opcode.row().slots(self.chip.encoding) {
-            Slots::Pair => 2,
-            _ => 4,
-        };
-        let results: SmallVec<[_; 4]> = (0..slots).map(|_| self.vreg(32)).collect();
+        let results: SmallVec<[_; 4]> = (0..double_slots(opcode)).map(|_| self.vreg(32)).collect();
         self.push(Inst {
             inputs,
             ..Inst::new(InstKind::Double(opcode), &[], &results)

@@ -71,7 +71,8 @@ impl Selector {
         self.op(Fma, [negated, y, x])
     }
 
-    /// A mask. `outcomes` has a bit each for equal, greater, less and unordered, from the lowest.
+    /// Returns a mask. `outcomes` is numbered as LLVM's `fcmp` predicates are: from bit 0, equal,
+    /// greater, less and unordered.
     pub fn compare_floats(&mut self, outcomes: u32, x: Operand, y: Operand) -> Operand {
         let mut both = |join: Opcode, test: Opcode, first: [Operand; 2], second: [Operand; 2]| {
             let masks = [first, second].map(|it| self.op(test, it));
@@ -94,8 +95,8 @@ impl Selector {
         }
     }
 
-    /// A mask. `classes` has a bit each for signalling and quiet NaNs, and then for infinities,
-    /// normal and subnormal numbers and zeros, from the most negative to the most positive.
+    /// Returns a mask. `classes` is as for `llvm.is.fpclass`: a bit each for signalling and quiet
+    /// NaNs, and then for each class from negative to positive infinity.
     pub fn is_in_classes(&mut self, x: Operand, classes: u32) -> Operand {
         let magnitude = self.absolute(x);
         let finite = [
@@ -126,8 +127,8 @@ impl Selector {
         })
     }
 
-    /// The greater or the lesser, where a NaN loses. The instructions compare flushed values but give
-    /// an operand as it is, as libclc's authors found on Turks.
+    /// `maxnum` or `minnum`, which ignore a NaN. The instructions compare flushed values but return
+    /// an operand unflushed, as libclc's authors found on Turks.
     pub fn float_minnum_maxnum(&mut self, x: Operand, y: Operand, greater: bool) -> Operand {
         let bound = self.op(if greater { MaxDx10 } else { MinDx10 }, [x, y]);
         match self.is_flushed(x) && self.is_flushed(y) {
@@ -148,7 +149,7 @@ impl Selector {
             || self.def(x).is_some_and(|it| is_computed(it.0))
     }
 
-    /// The greater or the lesser, where -0 is less than +0. A NaN wins or loses as `nan_wins` says.
+    /// The maximum or minimum, with -0 less than +0. `nan_wins` says whether a NaN propagates.
     pub fn float_minimum_maximum(
         &mut self,
         x: Operand,
@@ -169,7 +170,7 @@ impl Selector {
         self.select_word(has_nan, QUIET_NAN.into(), ordered)
     }
 
-    /// To the nearest whole number, and away from zero between two.
+    /// Rounds to the nearest integer, with ties away from zero.
     fn round(&mut self, x: Operand) -> Operand {
         let whole = self.op(Trunc, [x]);
         let fraction = self.float_difference(x, whole);
@@ -179,7 +180,7 @@ impl Selector {
         self.op(Add, [whole, step])
     }
 
-    /// The instructions take turns, and are best within half a turn of 0.
+    /// `SIN` and `COS` take their angle in revolutions, and are most accurate from -0.5 to 0.5.
     fn circular(&mut self, opcode: Opcode, radians: Operand) -> Operand {
         let turns = self.op(MuladdIeee, [radians, TAU.recip().into(), 0.5.into()]);
         let turns = self.op(Fract, [turns]);
@@ -197,7 +198,7 @@ impl Selector {
         self.op(MulIeee, [binary, log_of_2.into()])
     }
 
-    /// One of C's functions on floats, as exact as the chip's own instructions make it.
+    /// A function of C's maths library, with the accuracy of the chip's instructions.
     pub fn float_function(&mut self, name: &str, arguments: &[Operand]) -> Option<Operand> {
         Some(match (name, arguments) {
             ("floor", &[x]) => self.op(Floor, [x]),
@@ -232,7 +233,7 @@ impl Selector {
         self.op(LshlInt, [biased, FRACTION_BITS.into()])
     }
 
-    /// Three factors reach from the least float to past the greatest.
+    /// `ldexp`. Three factors are enough to scale the least float past the greatest.
     fn scale(&mut self, mut x: Operand, mut exponent: Operand) -> Operand {
         for _ in 0..3 {
             let part = self.op(MinInt, [exponent, BIAS.into()]);
@@ -244,7 +245,7 @@ impl Selector {
         x
     }
 
-    /// The fraction, from a half up to 1, and the exponent.
+    /// `frexp`: the fraction, from 0.5 up to 1, and the exponent.
     pub fn split_float(&mut self, x: Operand) -> [Operand; 2] {
         let biased = self.op(BfeUint, [x, FRACTION_BITS.into(), 8.into()]);
         let below = self.op(AddInt, [biased, ONES]);

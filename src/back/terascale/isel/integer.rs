@@ -1,4 +1,4 @@
-//! Integers of any width, as words: sums, products, comparisons and changes of width.
+//! Integers of any width, expanded into words: arithmetic, comparisons, extension and truncation.
 
 use smallvec::SmallVec;
 
@@ -20,7 +20,7 @@ impl WideValue {
         WideValue { bits, words }
     }
 
-    /// `value`, extended by its sign or cut.
+    /// `value`, sign-extended or truncated.
     pub fn constant(bits: u32, value: i64) -> WideValue {
         WideValue::from_fn(bits, |index| {
             let first = 32 * index as u32;
@@ -56,7 +56,7 @@ pub(crate) enum Signedness {
 }
 
 impl Selector {
-    /// Clears what an operation has left past the number's bits.
+    /// Restores the rule that the bits past the value's width are 0.
     pub(super) fn clear_high_bits(&mut self, mut value: WideValue) -> WideValue {
         if let Some(top) = value.words.last_mut() {
             let kept = low_bits((value.bits - 1) % 32 + 1);
@@ -81,12 +81,12 @@ impl Selector {
         self.clear_high_bits(WideValue { bits, words })
     }
 
-    /// Extends a number to whole words.
+    /// Extends a value to a whole number of words.
     pub(super) fn extend_to_words(&mut self, value: &WideValue, sign: Signedness) -> WideValue {
         self.resize(value, value.bits.next_multiple_of(32), sign)
     }
 
-    /// An instruction that treats each bit alike.
+    /// Applies a bitwise instruction to each word.
     pub fn bitwise(&mut self, opcode: Opcode, a: &WideValue, b: &WideValue) -> WideValue {
         WideValue::from_fn(a.bits, |it| self.op(opcode, [a.word(it), b.word(it)]))
     }
@@ -112,7 +112,7 @@ impl Selector {
         self.op(CndeInt, [condition, otherwise, then])
     }
 
-    /// The truth value of a mask.
+    /// The `i1` for a mask.
     pub fn mask_to_boolean(&mut self, mask: Operand) -> WideValue {
         WideValue::narrow(1, self.op(AndInt, [mask, 1.into()]))
     }
@@ -159,7 +159,7 @@ impl Selector {
         sum
     }
 
-    /// A mask.
+    /// Returns a mask.
     pub fn is_equal(&mut self, a: &WideValue, b: &WideValue) -> Operand {
         (0..a.words.len()).fold(ONES, |all, index| {
             let equal = self.op(SeteInt, [a.word(index), b.word(index)]);
@@ -171,7 +171,7 @@ impl Selector {
         self.op(XorInt, [word, ONES])
     }
 
-    /// A mask.
+    /// Returns a mask.
     pub fn is_greater(
         &mut self,
         a: &WideValue,
@@ -198,13 +198,13 @@ impl Selector {
         })
     }
 
-    /// A mask.
+    /// Returns a mask.
     pub fn is_negative(&mut self, value: &WideValue) -> Operand {
         let extended = self.extend_to_words(value, Signedness::Signed);
         self.op(SetgtInt, [ZERO, extended.word(extended.words.len() - 1)])
     }
 
-    /// The greater of two numbers, or else the lesser.
+    /// The maximum if `greater`, and otherwise the minimum.
     pub fn min_max(
         &mut self,
         a: &WideValue,
@@ -228,7 +228,7 @@ impl Selector {
         self.clear_high_bits(WideValue::narrow(a.bits, chosen))
     }
 
-    /// Negates a number if `mask` is all ones.
+    /// Negates `value` if `mask` is all ones.
     pub fn negate_if(&mut self, mask: Operand, value: &WideValue) -> WideValue {
         let mask = WideValue::from_fn(value.bits, |_| mask);
         let inverted = self.bitwise(XorInt, value, &mask);
@@ -240,7 +240,7 @@ impl Selector {
         self.negate_if(is_negative, value)
     }
 
-    /// The least and the greatest number of a width.
+    /// The least and the greatest integer of a width.
     pub fn bounds(bits: u32, sign: Signedness) -> [WideValue; 2] {
         let value_bits = bits - u32::from(sign == Signedness::Signed);
         let below = |bits: u32, index: usize| low_bits(bits.saturating_sub(32 * index as u32));
@@ -262,7 +262,7 @@ impl Selector {
             true => self.subtract(a, b),
             false => self.add(a, b),
         };
-        // Unless it overflows, the result moves from `a` the way that the sign of `b` says.
+        // Without overflow, the sign of `b` says on which side of `a` the result lies.
         let (high, low) = if subtracts {
             (&result, a)
         } else {

@@ -25,8 +25,8 @@ impl Selector {
         Operand::Argument(first as u8 + axis as u8)
     }
 
-    /// How many work-items of the launch come before this one, where x changes fastest.
-    pub(super) fn count_items(&mut self) -> Operand {
+    /// The work-item's linear index in the launch, with x changing fastest.
+    pub(super) fn compute_linear_id(&mut self) -> Operand {
         (0..3).rev().fold(ZERO, |outer, axis| {
             let size = |this: &Self, value| this.launch_size(value, axis);
             let (group, local) = (self.group_id(axis), self.local_id(axis));

@@ -7,7 +7,7 @@ use crate::isa::generated::terascale::Opcode::{self, *};
 const UNPACK: [Opcode; 4] = [Ubyte0Flt, Ubyte1Flt, Ubyte2Flt, Ubyte3Flt];
 
 impl Selector {
-    /// The instruction that GCN has too, and that goes by the name of the intrinsic for that.
+    /// Selects the equivalent of an `amdgcn` intrinsic, given its name without `llvm.`.
     pub fn media(&mut self, stem: &str, [a, b, c]: [Operand; 3]) -> Option<Operand> {
         let opcode = match stem.strip_prefix("amdgcn.")? {
             "alignbyte" => ByteAlignInt,
@@ -18,7 +18,8 @@ impl Selector {
             "sbfe" => BfeInt,
             _ => return None,
         };
-        // What simplifies a field takes a constant width at its word, and the chip takes five bits.
+        // The chip uses five bits of the width, while the known bits take a constant width as it
+        // is.
         let c = match (opcode, c) {
             (BfeUint | BfeInt, Constant(width)) => Constant(width % 32),
             _ => c,
@@ -26,7 +27,7 @@ impl Selector {
         Some(self.op(opcode, [a, b, c]))
     }
 
-    /// Finds a byte that becomes a float, and a mask of some bits that is then shifted.
+    /// Matches the conversion of one byte to a float, and a shifted mask of low bits.
     pub(super) fn fold_media(
         &mut self,
         opcode: Opcode,

@@ -16,39 +16,39 @@ pub(crate) enum MemoryKind {
     /// Global memory that the kernel does not write.
     ConstantBuffer,
     ConstantData,
-    /// One of those two, as the address says.
+    /// A constant buffer or constant data; the address tells which at run time.
     AnyConstant,
     Arguments,
     Local,
     Private(ArrayStorage),
 }
 
-/// How a kernel reaches global memory. Atomics, bytes and shorts can only go through the colour cache,
-/// and nothing orders a write that goes past it with those (Evergreen registers, pages 76 and 82).
+/// How a kernel writes global memory. Atomics, bytes and shorts must go through the colour cache,
+/// and cacheless writes are not ordered with those (Evergreen registers, pages 76 and 82).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GlobalPath {
     /// It writes only whole words, up to four at once.
     Cacheless,
     Cached,
-    /// Its volatile reads go through that cache too. On Turks even an uncached fetch misses what is
-    /// written there (Mesa's commit b8324a7387d).
+    /// Volatile reads go through the colour cache too. On Turks even an uncached fetch misses what
+    /// was written there (Mesa's commit b8324a7387d).
     CachedWithReads,
 }
 
-/// Where an access begins.
+/// The address of an access, and what is known of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MemOperand {
     pub kind: MemoryKind,
     pub base: Operand,
     /// The sum with `base` does not wrap.
     pub offset: u32,
-    /// Of that sum.
+    /// The alignment of that sum.
     pub alignment: u32,
     pub is_volatile: bool,
 }
 
 impl MemOperand {
-    /// The place `bytes` further on.
+    /// The address `bytes` further on.
     pub fn after(self, bytes: u32) -> MemOperand {
         MemOperand {
             offset: self.offset.wrapping_add(bytes),
@@ -57,7 +57,7 @@ impl MemOperand {
         }
     }
 
-    /// The offsets and sizes of the accesses that reach `bytes` bytes from here.
+    /// Splits an access of `bytes` bytes into legal ones, and gives the offset and size of each.
     fn pieces(self, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
         let is_by_words = match self.kind {
             MemoryKind::Private(storage) => !storage.is_packed || self.alignment < 16,
@@ -232,7 +232,7 @@ impl Selector {
         self.op(AddInt, [mem.base, mem.offset.into()])
     }
 
-    /// An operation on the word, short or byte of the pool that holds `mem`.
+    /// An operation on the word, short or byte of global memory that contains `mem`.
     pub(super) fn write(
         &mut self,
         mem: MemOperand,

@@ -1,9 +1,13 @@
-//! Builds a kernel's IR, choosing instructions for each operation that it is asked for.
+//! Instruction selection: a builder that expands each operation into TeraScale instructions.
 //!
-//! This file has the blocks and single instructions, which `fold` simplifies. `integer` and `bits`
-//! compute on a [`WideValue`] of any width, `divide` divides, `float` and `convert` have the floats of 32
-//! bits and `doubles` those of 64, and `memory`, `private` and `atomic` reach each kind of memory.
-//! `launch` has the ids and sizes, and `media` the instructions on bytes and bit fields.
+//! It is written by hand, and knows nothing of LLVM: `from_llvm` calls it. This file builds blocks
+//! and single instructions, and reuses common subexpressions within a block.
+//! - `fold`: constant folding, algebraic simplification and known bits.
+//! - `integer`, `bits` and `divide`: integers of any width, as a [`WideValue`].
+//! - `float`, `convert` and `doubles`: floating point.
+//! - `memory`, `private` and `atomic`: loads, stores and atomic operations.
+//! - `launch`: the work-item's ids and the launch's sizes.
+//! - `media`: the instructions on bytes and bit fields.
 
 pub(crate) mod atomic;
 mod bits;
@@ -18,13 +22,14 @@ mod media;
 pub(crate) mod memory;
 mod private;
 
+use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::arrays::ArrayLayout;
 use super::chip::ChipInfo;
 use crate::back::ir::{
-    BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, SourceLine, VReg,
+    Block, BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, SourceLine, VReg,
 };
 use crate::common::diagnostic::Location;
 use crate::description::device::Chip;
@@ -36,12 +41,12 @@ const ZERO: Operand = Operand::Constant(0);
 const ONES: Operand = Operand::Constant(u32::MAX);
 const SIGN: u32 = 1 << 31;
 
-/// What is known of a value.
+/// What is known of a virtual register's bits, and its definition.
 #[derive(Clone, Copy)]
 struct KnownBits {
-    /// The instruction that makes it, with its sources, if they have no modifiers.
+    /// The ALU instruction that defines it, with its sources before modifiers are folded in.
     def: Option<(Opcode, [Operand; 3])>,
-    block: usize,
+    block: Block,
     /// All bits from this one up are 0.
     width: u32,
     /// Whether it is all zeros or all ones.
@@ -51,17 +56,17 @@ struct KnownBits {
 pub(crate) struct Selector {
     chip: ChipInfo,
     kernel: KernelIr,
-    block: usize,
-    known_bits: Vec<KnownBits>,
-    /// The work-item's place in the launch, and so in the return buffer.
-    item_number: Operand,
+    block: Block,
+    known_bits: PrimaryMap<VReg, KnownBits>,
+    /// The work-item's linear index in the launch, and so in the return buffer.
+    linear_id: Operand,
     path: GlobalPath,
-    /// What the current block has computed.
+    /// The instructions of the current block, for common subexpression elimination.
     computed: FxHashMap<(Opcode, [Input; 3]), VReg>,
 }
 
 impl Selector {
-    /// It builds in the kernel's first block.
+    /// The insertion point starts in the entry block.
     pub fn new(chip: Chip, arrays: &ArrayLayout, path: GlobalPath) -> Selector {
         let mut selector = Selector {
             chip: ChipInfo::of(chip),
@@ -70,14 +75,14 @@ impl Selector {
                 scratch_elements: arrays.scratch_elements,
                 ..KernelIr::default()
             },
-            block: 0,
-            known_bits: Vec::new(),
-            item_number: ZERO,
+            block: Block::ENTRY,
+            known_bits: PrimaryMap::new(),
+            linear_id: ZERO,
             path,
             computed: FxHashMap::default(),
         };
         selector.add_block(&[]);
-        selector.item_number = selector.count_items();
+        selector.linear_id = selector.compute_linear_id();
         selector
     }
 
@@ -87,7 +92,7 @@ impl Selector {
     }
 
     /// A new block, and its parameters, which have these widths.
-    pub fn add_block(&mut self, widths: &[u32]) -> (usize, Vec<WideValue>) {
+    pub fn add_block(&mut self, widths: &[u32]) -> (Block, Vec<WideValue>) {
         let mut block = BlockData::default();
         let mut parameter = |&bits: &u32| {
             WideValue::from_fn(bits, |index| {
@@ -97,18 +102,17 @@ impl Selector {
             })
         };
         let parameters = widths.iter().map(&mut parameter).collect();
-        self.kernel.blocks.push(block);
-        (self.kernel.blocks.len() - 1, parameters)
+        (self.kernel.blocks.push(block), parameters)
     }
 
-    /// Goes on in a block. One that is given no edge ends the work-item.
-    pub fn move_to(&mut self, block: usize) {
+    /// Moves the insertion point to `block`. A block that is given no edge returns.
+    pub fn move_to(&mut self, block: Block) {
         self.block = block;
         self.kernel.blocks[block].line = self.line();
         self.computed = FxHashMap::default();
     }
 
-    /// Says where in the source the steps that follow come from.
+    /// Sets the source location of the instructions that follow.
     pub fn locate(&mut self, location: Location) {
         if self.kernel.locations.last() != Some(&location) {
             self.kernel.locations.push(location);
@@ -131,7 +135,7 @@ impl Selector {
             return self.jump(if known != 0 { then } else { otherwise });
         }
         let condition = self.mask_of(condition).unwrap_or(condition);
-        let is_near = |it: VReg| self.known_bits[it.index()].block == self.block;
+        let is_near = |it: VReg| self.known_bits[it].block == self.block;
         let def = (self.def(condition)).filter(|_| condition.vreg().is_some_and(is_near));
         let (opcode, inputs) = match def {
             Some((SeteInt, [a, b, _])) => (PredSeteInt, [a, b]),
@@ -147,7 +151,7 @@ impl Selector {
         block.edges.extend([then, otherwise]);
     }
 
-    /// Runs one of two pieces of code, which give numbers of the same `widths`.
+    /// Builds an if-else. `arm` builds each side, and returns values of these `widths`.
     pub fn if_else(
         &mut self,
         condition: Operand,
@@ -166,7 +170,8 @@ impl Selector {
         results
     }
 
-    /// Runs `body` on `state` at least once. It gives the next state, and whether to go on.
+    /// Builds a loop that runs `body` at least once. It returns the next state, and whether to
+    /// continue.
     pub fn do_while(
         &mut self,
         state: &[WideValue],
@@ -182,7 +187,7 @@ impl Selector {
         next
     }
 
-    /// The result of one ALU instruction, or something simpler with the same value.
+    /// Builds one ALU instruction, unless it folds to something simpler.
     pub fn op<const N: usize>(&mut self, opcode: Opcode, sources: [Operand; N]) -> Operand {
         let mut all = [ZERO; 3];
         all[..N].copy_from_slice(&sources);
@@ -205,8 +210,8 @@ impl Selector {
             return Operand::VReg(known);
         }
         let vreg = self.vreg(self.result_width(opcode, sources));
-        self.known_bits[vreg.index()].is_mask = self.gives_mask(opcode, sources);
-        self.known_bits[vreg.index()].def = Some((opcode, sources));
+        self.known_bits[vreg].is_mask = self.gives_mask(opcode, sources);
+        self.known_bits[vreg].def = Some((opcode, sources));
         self.push(Inst {
             inputs: SmallVec::from_buf_and_len(inputs, types.len()),
             ..Inst::new(InstKind::Alu(opcode), &[], &[vreg])
@@ -215,7 +220,8 @@ impl Selector {
         Operand::VReg(vreg)
     }
 
-    /// An instruction has ports for two arguments, whichever they are, but not always for three.
+    /// An instruction can always read two words of the constant cache, but not always three. This
+    /// copies the rest to registers.
     fn fit_constant_ports(&mut self, inputs: &mut [Input]) {
         let ports = self.chip.limits.constant_ports;
         let arguments = (inputs.iter_mut()).filter(|it| matches!(it.operand, Operand::Argument(_)));
@@ -237,8 +243,7 @@ impl Selector {
             block: self.block,
             width: width.min(32),
             is_mask: false,
-        });
-        VReg(self.known_bits.len() as u32 - 1)
+        })
     }
 
     fn push(&mut self, inst: Inst) {
@@ -248,7 +253,7 @@ impl Selector {
 }
 
 /// An edge that passes `values` to the parameters of a block.
-pub(crate) fn edge(to: usize, values: &[WideValue]) -> Edge {
+pub(crate) fn edge(to: Block, values: &[WideValue]) -> Edge {
     let values = values.iter().flat_map(|it| it.words.clone()).collect();
     Edge { to, values }
 }

@@ -1,4 +1,5 @@
-//! Loads and stores of private arrays, in registers and in the scratch ring.
+//! Loads and stores of private arrays, in registers and in scratch memory. A *row* is one register
+//! or one element of scratch memory.
 
 use smallvec::SmallVec;
 
@@ -67,7 +68,7 @@ impl Selector {
         (self.scaled_down(address, shift), channel)
     }
 
-    /// `address >> shift`, which mostly undoes the scaling of an index.
+    /// `address >> shift`, which usually cancels the shift that scaled an index.
     fn scaled_down(&mut self, address: Operand, shift: u32) -> Operand {
         let (scaled, added) = match self.def(address) {
             Some((AddInt, [scaled, Operand::Constant(added), _])) => (scaled, added),
@@ -109,8 +110,8 @@ impl Selector {
         }
     }
 
-    /// With the index, if one is needed. An element past the end is undefined, and is given an index so
-    /// that it cannot reach what is spilled.
+    /// Also returns the index, if one is needed. A constant row past the end is undefined
+    /// behaviour; it gets an index, which the chip clamps, so that it cannot reach a spill slot.
     fn scratch_words(&self, row: Operand, first: u8, count: u8) -> (ScratchWords, Option<Operand>) {
         let element = row.constant().filter(|&it| it < self.kernel.array_elements);
         let channels = (low_bits(count.into()) << first) as u8;

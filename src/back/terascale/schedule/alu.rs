@@ -1,7 +1,7 @@
-//! Fills one group of ALU instructions.
+//! Fills one bundle of ALU instructions.
 //!
-//! A read of local memory takes two groups, the request and a pop. So does an indexed access, which
-//! first loads the address register. The second half always opens the very next group.
+//! An LDS read takes two bundles: the request, and a pop from the queue. So does an indexed access,
+//! which first loads the address register. The second half always starts the very next bundle.
 
 use smallvec::SmallVec;
 
@@ -13,7 +13,7 @@ use crate::back::terascale::regalloc::CHANNELS;
 use crate::isa::generated::terascale::Opcode;
 use crate::isa::terascale::group::TRANS;
 
-/// A group that has turned so many steps away is as good as full.
+/// After rejecting this many instructions, a bundle counts as full.
 const MAX_REJECTIONS: usize = 12;
 
 pub(super) fn is_alu(kind: InstKind) -> bool {
@@ -24,7 +24,7 @@ pub(super) fn is_alu(kind: InstKind) -> bool {
     )
 }
 
-fn takes_two_groups(inst: &Inst) -> bool {
+fn takes_two_bundles(inst: &Inst) -> bool {
     match inst.kind {
         InstKind::Local(opcode) => opcode.row().queued > 0,
         InstKind::ReadArray(_) | InstKind::WriteArray(_) => {
@@ -34,7 +34,7 @@ fn takes_two_groups(inst: &Inst) -> bool {
     }
 }
 
-/// An index past the end is undefined, and must at least name a register.
+/// An index past the end is undefined behaviour, but must still name a register.
 fn element(array: RegisterArray, index: Operand) -> MachineOperand {
     let Some(index) = index.constant() else {
         return MachineOperand::Indexed(array.first);
@@ -47,8 +47,8 @@ fn element(array: RegisterArray, index: Operand) -> MachineOperand {
 }
 
 impl<'a> BlockScheduler<'a, '_> {
-    /// Makes a group of `forced`, whatever that costs, and of as many `candidates` as come cheaply.
-    /// Returns whether it has anything in it.
+    /// Emits a bundle of `forced`, whatever registers it costs, and of the `candidates` that fit
+    /// without raising the register count. Returns whether there was any to emit.
     pub(super) fn fill_bundle(
         &mut self,
         forced: Option<usize>,
@@ -64,7 +64,7 @@ impl<'a> BlockScheduler<'a, '_> {
         let others = candidates.iter().copied().filter(|&it| Some(it) != first);
         for index in first.into_iter().chain(others) {
             let (inst, is_first) = (&self.insts[index], Some(index) == first);
-            let is_long = takes_two_groups(inst);
+            let is_long = takes_two_bundles(inst);
             let is_lead = is_long && Some(index) != begun;
             // One access to local memory or an indexed array at a time.
             let is_busy = begun.is_some() || self.begun.is_some();
@@ -73,7 +73,7 @@ impl<'a> BlockScheduler<'a, '_> {
             if !is_first && (is_access && is_busy || stands_alone && !bundle.is_empty()) {
                 continue;
             }
-            if !self.try_step(&mut bundle, index, is_lead, is_first)? {
+            if !self.try_inst(&mut bundle, index, is_lead, is_first)? {
                 if is_first {
                     return Err(CodegenError::Registers);
                 }
@@ -102,7 +102,8 @@ impl<'a> BlockScheduler<'a, '_> {
         Ok(true)
     }
 
-    /// The instruction for a step or its half, the inputs that it reads, and the value that it makes.
+    /// The machine instruction for `inst` or one of its halves, with the inputs that it reads and
+    /// the value that it defines. `is_lead` asks for the first half.
     fn instruction(
         &self,
         inst: &'a Inst,
@@ -143,7 +144,7 @@ impl<'a> BlockScheduler<'a, '_> {
         }
     }
 
-    fn try_step(
+    fn try_inst(
         &mut self,
         bundle: &mut Bundle,
         index: usize,
@@ -176,8 +177,8 @@ impl<'a> BlockScheduler<'a, '_> {
         Ok(false)
     }
 
-    /// The best place for a result in a vector slot, and the best in the trans slot, which is kept for
-    /// what can go nowhere else. `is_last` says that no step of the block waits for it.
+    /// The best register for a result in a vector slot, and then the best in the trans slot, which
+    /// is the last choice. `is_last` says that no instruction of the block depends on it.
     fn pregs(
         &self,
         bundle: &Bundle,
@@ -208,7 +209,7 @@ impl<'a> BlockScheduler<'a, '_> {
         match (regs.required_preg(defined), regs.hint(defined)) {
             (Some(constrained), _) => consider(constrained),
             (None, Some(shared)) if !regs.taken.contains(shared) => consider(shared),
-            // Waiting may free the web's place, and save a copy.
+            // Waiting may free the hinted register, and save a copy.
             (None, Some(_)) if is_last && !is_forced && self.window.left > 5 => {}
             _ => CHANNELS
                 .iter()

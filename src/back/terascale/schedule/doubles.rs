@@ -1,7 +1,7 @@
-//! Puts an instruction on doubles in two or four slots of a group.
+//! Places an instruction on doubles in two or four slots of a bundle.
 //!
-//! The last of its slots reads the low words, and the others the high words. Each pair of slots gives
-//! the result, with its low word first (Evergreen manual, pages 161 and 259).
+//! Its last slot reads the low words, and the others read the high words. Each pair of slots writes
+//! the result, low word first (Evergreen manual, pages 161 and 259).
 
 use smallvec::SmallVec;
 
@@ -16,7 +16,7 @@ use crate::isa::generated::terascale::Opcode;
 type DoubleSources = SmallVec<[(MachineOperand, bool, bool); 6]>;
 
 impl BlockScheduler<'_, '_> {
-    /// Unless it `is_forced`, it takes no register that has not been used yet.
+    /// Unless it `is_forced`, it does not raise the register count.
     pub(super) fn try_double(
         &mut self,
         bundle: &mut Bundle,
@@ -67,7 +67,7 @@ impl BlockScheduler<'_, '_> {
         Ok(false)
     }
 
-    /// A place for each result, in the channels from `first` on.
+    /// A register for each result, in the channels from `first` on.
     fn double_pregs(&self, results: &[VReg], first: u8) -> SmallVec<[PReg; 4]> {
         let taken = &self.regs.taken;
         let preg = |(&result, channel): (&VReg, u8)| {
@@ -107,8 +107,8 @@ impl BlockScheduler<'_, '_> {
         fits.then_some(bundle)
     }
 
-    /// A group reads each channel from three registers at most. So this copies the low words to a
-    /// channel that has no high word, and to words that are not `taken`.
+    /// A bundle can read each channel from at most three registers. So this copies the low words to
+    /// channels that hold no high word, in registers that are not `taken`.
     fn copy_low_words(
         &mut self,
         sources: &mut DoubleSources,

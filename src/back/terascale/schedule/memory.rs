@@ -1,4 +1,4 @@
-//! Fetches from memory and writes to it, in the forms that LLVM and Mesa use.
+//! Schedules and encodes fetches, writes and waits, in the forms that LLVM and Mesa use.
 
 use smallvec::SmallVec;
 
@@ -22,7 +22,7 @@ pub(super) fn with_named(instruction: Instruction, field: WordField, name: &str)
 }
 
 impl BlockScheduler<'_, '_> {
-    /// Makes a clause of the oldest step, and of the other fetches that are ready and have room.
+    /// Emits a fetch clause: the oldest instruction, and the other ready fetches that have room.
     pub(super) fn fetches(&mut self) -> Result<(), CodegenError> {
         let (mut clause, mut done, pressure_limit) =
             (Vec::new(), Vec::new(), self.pressure_limit());
@@ -50,7 +50,7 @@ impl BlockScheduler<'_, '_> {
         Ok(())
     }
 
-    /// Where the results of a fetch would go. They share a register.
+    /// The channels that a fetch's results would get, all in one register.
     fn destinations(&self, inst: &Inst) -> impl Iterator<Item = PReg> + use<> {
         let (regs, words) = (&*self.regs, inst.results.len() as u32);
         let choices = (1..16u8).rev().filter(|it| it.count_ones() == words);
@@ -89,7 +89,7 @@ impl BlockScheduler<'_, '_> {
         Ok((fetch.with(WordField::DstGpr, register)).with(WordField::DstSel, selects))
     }
 
-    /// It has no destination yet.
+    /// The caller sets the destination.
     fn buffer_read(
         &self,
         buffer: BoundBuffer,
@@ -121,7 +121,7 @@ impl BlockScheduler<'_, '_> {
         with_named(fetch, WordField::Type, "NO_OFFSET")
     }
 
-    /// Makes the next write, wait or fence, and returns whether one was ready.
+    /// Emits the next write, wait or fence. Returns whether one was ready.
     pub(super) fn control(&mut self) -> bool {
         use InstKind::{Wait, Write, WriteScratch};
         let mut ready = self.window.others.iter();

@@ -1,33 +1,41 @@
-//! Orders each block's steps, and gives their results registers in the same pass. The two go
-//! together because an instruction's slot is the channel of its result.
+//! Instruction scheduling: a list scheduler that orders each block and allocates registers as it
+//! goes. The two are one pass because an instruction's VLIW slot is the channel of its result.
 //!
-//! This file goes through the blocks, and chooses what comes next among the first few steps that are
-//! left, its `window`. `alu` fills a group, with `doubles` for operations on those. `memory`
-//! makes fetches and writes, with `scratch` for those of private memory.
+//! This file walks the blocks, and chooses between a bundle, a write and a fetch clause.
+//! - `window`: the lookahead window and its ready lists.
+//! - `alu`: fills a bundle.
+//! - `doubles`: places an operation on doubles in a bundle.
+//! - `memory`: fetches, writes and waits.
+//! - `scratch`: reads and writes of scratch memory.
+//! - `print`: the result as text.
 
 mod alu;
 mod doubles;
 mod memory;
+mod print;
 mod scratch;
 mod window;
 
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+
 use super::bundle::{Bundle, MachineInst, MachineOperand};
 use super::chip::ChipInfo;
-use super::constraints::ChannelConstraint;
+use super::constraints::Constraints;
 use super::parallel_copy;
 use super::regalloc::{PRegSet, RegisterAllocator};
 use crate::back::ir::dep_graph::DepGraph;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::liveness::{BlockPressure, Liveness};
-use crate::back::ir::{BlockData, BranchTest, Edge, Inst, KernelIr, Operand, SourceLine};
+use crate::back::ir::{Block, BlockData, BranchTest, Edge, Inst, KernelIr, Operand, SourceLine};
 use crate::isa::terascale::instruction::Instruction;
 use scratch::PendingWrites;
 use window::Window;
 
-/// The words that steps may not take by going early, since a fetch or a write needs a whole register.
+/// The words that hoisted instructions must leave free, since a fetch or a write needs a whole
+/// register.
 const SPARE_WORDS: u32 = 8;
 
-/// A piece of a block's code.
+/// A bundle, a fetch clause or a control-flow instruction.
 pub(super) enum ScheduledItem {
     Bundle(Box<Bundle>),
     Fetches(Vec<(Instruction, SourceLine)>),
@@ -38,14 +46,19 @@ pub(super) enum ScheduledItem {
 pub(super) struct ScheduledBlock {
     pub items: Vec<ScheduledItem>,
     pub test: Option<BranchTest<MachineOperand>>,
-    /// That of its end.
+    /// The terminator's line.
     pub line: SourceLine,
-    /// For each edge, what passes its values.
-    pub copies: Vec<Vec<MachineInst>>,
+    pub edges: Vec<ScheduledEdge>,
+}
+
+pub(super) struct ScheduledEdge {
+    pub to: Block,
+    /// The moves that put the edge's arguments in the registers of the block's parameters.
+    pub copies: Vec<MachineInst>,
 }
 
 pub(super) struct ScheduledKernel {
-    pub blocks: Vec<ScheduledBlock>,
+    pub blocks: PrimaryMap<Block, ScheduledBlock>,
     pub used: PRegSet,
     pub scratch_elements: u32,
 }
@@ -53,50 +66,50 @@ pub(super) struct ScheduledKernel {
 pub(super) struct Scheduler<'a> {
     pub chip: &'a ChipInfo,
     pub kernel: &'a KernelIr,
-    pub constraints: &'a [Option<ChannelConstraint>],
+    pub constraints: &'a Constraints,
     pub live: &'a Liveness,
-    /// The words that no value may have, and the number of registers.
+    /// The registers that the allocator must not use.
     pub reserved: PRegSet,
     pub limit: u32,
-    /// So many may be spent on filling slots.
+    /// Registers that the scheduler may use to fill VLIW slots.
     pub free_registers: u32,
     pub acknowledges_writes: bool,
 }
 
 impl Scheduler<'_> {
-    /// `lookahead` is how many of the steps that are left may be chosen from.
+    /// The scheduler chooses among the first `lookahead` unscheduled instructions.
     pub fn run(&self, lookahead: usize) -> Result<ScheduledKernel, CodegenError> {
         let blocks = &self.kernel.blocks;
         let mut regs =
             RegisterAllocator::new(self.kernel, self.constraints, self.reserved, self.limit);
-        let mut first_edges: Vec<Option<&Edge>> = vec![None; blocks.len()];
+        let mut first_edges = SecondaryMap::<Block, Option<&Edge>>::new();
         let mut code = Vec::new();
-        for (number, block) in blocks.iter().enumerate() {
+        for (id, block) in blocks.iter() {
             let kept: Vec<_> = self
                 .live
                 .live_out(block)
                 .chain(block.terminator_uses())
                 .collect();
             let reads = block.insts.iter().flat_map(Inst::uses);
-            regs.enter(
-                &self.live.live_in[number],
-                reads.chain(kept.iter().copied()),
-            );
-            match first_edges[number] {
+            regs.enter(&self.live.live_in[id], reads.chain(kept.iter().copied()));
+            match first_edges[id] {
                 Some(edge) => regs.assign_parameters(&block.parameters, &edge.values)?,
                 None => (self.kernel.live_ins.iter()).try_for_each(|it| regs.assign(it.0, it.1))?,
             }
-            let pressure = &self.live.pressures[number];
+            let pressure = &self.live.pressures[id];
             code.push(BlockScheduler::new(self, &mut regs, block, pressure, lookahead).run()?);
             kept.into_iter().for_each(|vreg| regs.read(vreg));
             for edge in &block.edges {
                 first_edges[edge.to].get_or_insert(edge);
             }
         }
-        let copies = |edge: &Edge| {
+        let with_copies = |edge: &Edge| {
             let pairs = blocks[edge.to].parameters.iter().zip(&edge.values);
             let pairs = pairs.map(|(&to, &from)| (regs.preg(to), machine_operand(&regs, from)));
-            parallel_copy::sequentialize(pairs.collect())
+            ScheduledEdge {
+                to: edge.to,
+                copies: parallel_copy::sequentialize(pairs.collect()),
+            }
         };
         let finish = |(block, items): (&BlockData, _)| ScheduledBlock {
             items,
@@ -105,10 +118,10 @@ impl Scheduler<'_> {
                 inputs: test.inputs.map(|it| machine_operand(&regs, it)),
             }),
             line: block.line,
-            copies: block.edges.iter().map(copies).collect(),
+            edges: block.edges.iter().map(with_copies).collect(),
         };
         Ok(ScheduledKernel {
-            blocks: blocks.iter().zip(code).map(finish).collect(),
+            blocks: blocks.values().zip(code).map(finish).collect(),
             used: regs.used,
             scratch_elements: self.kernel.scratch_elements,
         })
@@ -126,7 +139,7 @@ struct BlockScheduler<'a, 'r> {
     insts: &'a [Inst],
     window: Window<'a>,
     pressure: &'a BlockPressure,
-    /// A step of two groups, whose first half is in the last group.
+    /// An instruction that takes two bundles, and whose first half is in the last one.
     begun: Option<usize>,
     pending_writes: PendingWrites,
     items: Vec<ScheduledItem>,
@@ -153,7 +166,7 @@ impl<'a, 'r> BlockScheduler<'a, 'r> {
         }
     }
 
-    /// Arithmetic goes first while it needs no more registers, so that clauses are long.
+    /// ALU instructions go first while they need no more registers, which keeps clauses long.
     fn run(mut self) -> Result<Vec<ScheduledItem>, CodegenError> {
         let mut candidates = Vec::new();
         while let Some(oldest) = self.window.oldest() {
@@ -169,14 +182,14 @@ impl<'a, 'r> BlockScheduler<'a, 'r> {
         Ok(self.items)
     }
 
-    /// The most words that may be taken after a step that goes early. The rest of the block then still
-    /// fits in its first order.
+    /// The highest pressure that hoisting an instruction may cause. The rest of the block then
+    /// still fits in its original order.
     fn pressure_limit(&self) -> u32 {
         let to_come = self.pressure.peak - self.pressure.before[self.window.oldest().unwrap_or(0)];
         (4 * self.scheduler.limit).saturating_sub(to_come + SPARE_WORDS)
     }
 
-    /// Lets what follows these steps go ahead.
+    /// Marks instructions as scheduled, and frees their unused results.
     fn retire(&mut self, done: &[usize]) {
         for &inst in done {
             self.window.retire(inst);

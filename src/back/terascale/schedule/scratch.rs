@@ -1,4 +1,4 @@
-//! Reads and writes of the scratch ring, in the words that Mesa's compiler gives them.
+//! Reads and writes of scratch memory, encoded as Mesa's compiler encodes them.
 
 use rustc_hash::FxHashSet;
 
@@ -11,9 +11,9 @@ use crate::isa::terascale::instruction::Instruction;
 /// `ELEM_SIZE` for elements of four words.
 const WHOLE_REGISTERS: u32 = 3;
 
-/// The writes to the ring that may not have been acknowledged yet.
+/// The writes to scratch memory that may not have been acknowledged yet.
 pub(super) enum PendingWrites {
-    /// As after one at an index, and when a block begins.
+    /// Any element: after an indexed write, and at the start of a block.
     Any,
     Elements(FxHashSet<u32>),
 }
@@ -40,7 +40,7 @@ impl PendingWrites {
 }
 
 impl BlockScheduler<'_, '_> {
-    /// It has no destination yet.
+    /// The caller sets the destination.
     pub(super) fn scratch_read(&self, words: ScratchWords, index: Option<PReg>) -> Instruction {
         let read = self.scratch_access(Opcode::MemRdScratch, words);
         let read = with_named(read, WordField::Format, "FMT_32_32_32_32");
@@ -60,7 +60,11 @@ impl BlockScheduler<'_, '_> {
         let mut registers = inst.uses().map(|it| self.regs.preg(it).register);
         let write = (self.scratch_access(Opcode::MemWrScratch, words))
             .with(WordField::CompMask, words.channels);
-        let mut next = || registers.next().expect("each input is tied to a register");
+        let mut next = || {
+            registers
+                .next()
+                .expect("constraints put each input in a register")
+        };
         let write = match words.element {
             Some(_) => with_named(write, WordField::Type, "WRITE_ACK"),
             None => with_named(write, WordField::Type, "WRITE_IND_ACK")
@@ -69,7 +73,7 @@ impl BlockScheduler<'_, '_> {
         write.with(WordField::RwGpr, next())
     }
 
-    /// The chip clamps an index to the arrays, so a wrong one cannot reach what is spilled.
+    /// The chip clamps an index to the private arrays, so a bad index cannot reach a spill slot.
     fn scratch_access(&self, opcode: Opcode, words: ScratchWords) -> Instruction {
         let access = (self.scheduler.chip.blank(opcode)).with(WordField::ElemSize, WHOLE_REGISTERS);
         match words.element {

@@ -1,4 +1,4 @@
-//! The first few steps of a block that are left, and which of them are ready.
+//! The lookahead window: the first few unscheduled instructions of a block, and which are ready.
 
 use std::cmp::Reverse;
 
@@ -10,20 +10,19 @@ pub(super) struct Window<'a> {
     insts: &'a [Inst],
     graph: DepGraph,
     is_done: Vec<bool>,
-    /// The first step that is not done. It is always ready.
+    /// The first unscheduled instruction. It is always ready.
     oldest: usize,
-    /// The first that has not been in the window.
+    /// The first instruction that has not entered the window.
     unseen: usize,
-    /// How many it holds.
+    /// How many instructions are in the window.
     pub left: usize,
-    /// The ready steps that go in a group, those that begin the longest chains first.
+    /// The ready ALU instructions, longest critical path first.
     pub alu: Vec<usize>,
-    /// The other ready steps, in their order.
+    /// The other ready instructions, in program order.
     pub others: Vec<usize>,
 }
 
 impl<'a> Window<'a> {
-    /// It holds `lookahead` steps.
     pub fn new(insts: &'a [Inst], graph: DepGraph, lookahead: usize) -> Self {
         let mut window = Window {
             insts,
@@ -43,12 +42,12 @@ impl<'a> Window<'a> {
         (self.oldest < self.insts.len()).then_some(self.oldest)
     }
 
-    /// Whether no step of the block waits for this one.
+    /// Whether no instruction of the block depends on this one.
     pub fn is_last(&self, inst: usize) -> bool {
         self.graph.successors[inst].is_empty()
     }
 
-    /// Lets what follows a step go ahead.
+    /// Marks an instruction as scheduled, which may make its successors ready.
     pub fn retire(&mut self, inst: usize) {
         self.is_done[inst] = true;
         self.left -= 1;
@@ -60,7 +59,7 @@ impl<'a> Window<'a> {
             false => &mut self.others,
         };
         let position = ready.iter().position(|&it| it == inst);
-        ready.remove(position.expect("only a ready step is done"));
+        ready.remove(position.expect("only a ready instruction is scheduled"));
         for position in 0..self.graph.successors[inst].len() {
             let successor = self.graph.successors[inst][position];
             self.graph.pending_predecessors[successor] -= 1;

@@ -1,8 +1,11 @@
-//! Simplifies an instruction by what is known of its sources.
+//! Constant folding, algebraic simplification, and the known bits that they use.
 //!
-//! The other files expand an operation plainly, word by word, and leave it to this one to drop what
-//! does nothing. A truth value is the low bit of a comparison's mask; whatever uses it looks through
-//! to the mask, so the bit is seldom computed.
+//! The other files expand operations naively, word by word, and rely on this one to remove what is
+//! redundant. A boolean is the low bit of a comparison's mask, which is all zeros or all ones. Its
+//! users look through to the mask, so the bit itself is seldom computed.
+
+#[cfg(test)]
+mod tests;
 
 use super::{ONES, SIGN, Selector, ZERO};
 use crate::back::ir::Input;
@@ -13,6 +16,7 @@ pub(super) fn low_bits(count: u32) -> u32 {
     !u32::MAX.unbounded_shl(count)
 }
 
+/// Constant folding. `None` if there is no rule, or if sources disagree on the result.
 fn evaluate(opcode: Opcode, [a, b, c]: [u32; 3]) -> Option<u32> {
     let mask = |holds: bool| u32::from(holds).wrapping_neg();
     let wide = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
@@ -26,7 +30,8 @@ fn evaluate(opcode: Opcode, [a, b, c]: [u32; 3]) -> Option<u32> {
         AndInt => a & b,
         OrInt => a | b,
         XorInt => a ^ b,
-        LshlInt => a.unbounded_shl(b),
+        // The manuals give 0 for a count above 31, while Mesa assumes that the count is masked.
+        LshlInt if b < 32 => a << b,
         LshrInt => a.wrapping_shr(b),
         AshrInt => a.cast_signed().wrapping_shr(b).cast_unsigned(),
         BitAlignInt => (wide(a, b) >> (c % 32)) as u32,
@@ -45,26 +50,24 @@ fn evaluate(opcode: Opcode, [a, b, c]: [u32; 3]) -> Option<u32> {
 
 impl Selector {
     pub(super) fn def(&self, operand: Operand) -> Option<(Opcode, [Operand; 3])> {
-        self.known_bits[operand.vreg()?.index()].def
+        self.known_bits[operand.vreg()?].def
     }
 
     /// All bits from this one up are 0.
     pub(super) fn width(&self, operand: Operand) -> u32 {
         match operand {
-            Operand::VReg(vreg) => self.known_bits[vreg.index()].width,
+            Operand::VReg(vreg) => self.known_bits[vreg].width,
             Constant(bits) => u32::BITS - bits.leading_zeros(),
             _ => 32,
         }
     }
 
     fn is_mask(&self, operand: Operand) -> bool {
-        let is_computed = operand
-            .vreg()
-            .is_some_and(|it| self.known_bits[it.index()].is_mask);
+        let is_computed = operand.vreg().is_some_and(|it| self.known_bits[it].is_mask);
         is_computed || operand == ZERO || operand == ONES
     }
 
-    /// The mask whose low bit a truth value is.
+    /// The mask of which `boolean` is the low bit.
     pub(super) fn mask_of(&self, boolean: Operand) -> Option<Operand> {
         match (boolean, self.def(boolean)) {
             (Constant(bit @ 0..=1), _) => Some(Constant(bit.wrapping_neg())),
@@ -85,7 +88,7 @@ impl Selector {
             (MulhiUint, _) => (a + b).saturating_sub(32),
             (AddcUint | SubbUint, _) => 1,
             (BcntInt, _) => 6,
-            (LshlInt, [_, Constant(count), _]) => a.saturating_add(count),
+            (LshlInt, [_, Constant(count @ ..32), _]) => a + count,
             (LshrInt, [_, Constant(count), _]) => a.saturating_sub(count % 32),
             (LshrInt, _) => a,
             (BfeUint, [_, _, Constant(count)]) => count,
@@ -103,7 +106,7 @@ impl Selector {
         }
     }
 
-    /// A float source, with the changes of sign that led to it as modifiers.
+    /// A float source, with its negation and absolute value folded into source modifiers.
     pub(super) fn with_modifiers(&self, operand: Operand, has_absolute: bool) -> Input {
         let mut input = Input::from(operand);
         if let Some((XorInt, [inner, Constant(SIGN), _])) = self.def(input.operand) {
@@ -118,7 +121,7 @@ impl Selector {
         input
     }
 
-    /// It may also put a constant last among the sources.
+    /// Returns a simpler equivalent, if there is one. It may also commute a constant to the right.
     pub(super) fn fold(&mut self, opcode: Opcode, sources: &mut [Operand; 3]) -> Option<Operand> {
         if let [Constant(a), Constant(b), Constant(c)] = *sources
             && let Some(value) = evaluate(opcode, [a, b, c])
@@ -135,11 +138,11 @@ impl Selector {
         (self.fold_identity(opcode, *sources))
             .or_else(|| self.fold_boolean(opcode, *sources))
             .or_else(|| self.fold_pair(opcode, *sources))
-            .or_else(|| self.fold_bit_choice(opcode, *sources))
+            .or_else(|| self.fold_bit_select(opcode, *sources))
             .or_else(|| self.fold_media(opcode, *sources))
     }
 
-    /// The sources of the instruction that makes `operand` if that is `opcode`, in both orders.
+    /// If `opcode` defines `operand`, its two sources in both orders.
     fn operands_of(
         &self,
         operand: Operand,
@@ -149,8 +152,8 @@ impl Selector {
         def.into_iter().flat_map(|(_, [a, b, _])| [[a, b], [b, a]])
     }
 
-    /// `((x ^ y) & mask) ^ y`, which is how LLVM spells a choice of bits.
-    fn fold_bit_choice(&mut self, opcode: Opcode, [a, b, _]: [Operand; 3]) -> Option<Operand> {
+    /// `((x ^ y) & mask) ^ y`, which is LLVM's canonical form of a bitwise select.
+    fn fold_bit_select(&mut self, opcode: Opcode, [a, b, _]: [Operand; 3]) -> Option<Operand> {
         let mut orders = [[a, b], [b, a]].into_iter().filter(|_| opcode == XorInt);
         let sources = orders.find_map(|[masked, y]| {
             self.operands_of(masked, AndInt).find_map(|[both, mask]| {
@@ -170,7 +173,7 @@ impl Selector {
             (OrInt, _, ONES) => ONES,
             (AndInt, _, Constant(kept)) if low_bits(width_a) & !kept == 0 => a,
             (AndInt, _, Constant(kept)) if low_bits(width_a) & kept == 0 => ZERO,
-            (LshrInt, _, Constant(count)) if count >= width_a => ZERO,
+            (LshrInt, _, Constant(count)) if count % 32 >= width_a => ZERO,
             (AshrInt, ..) if width_a < 32 => self.op(LshrInt, [a, b]),
             (AddcUint, ..) if width_a.max(width_b) < 32 => ZERO,
             (MulhiUint, ..) if width_a + width_b <= 32 => ZERO,
@@ -178,7 +181,7 @@ impl Selector {
                 self.op(LshlInt, [a, factor.ilog2().into()])
             }
             (MulloInt, ..) if width_a.max(width_b) <= 24 => self.op(MulUint24, [a, b]),
-            (BfeInt, _, ZERO) if c.constant().is_some_and(|bits| width_a < bits) => a,
+            (BfeInt, _, ZERO) if c.constant().is_some_and(|bits| width_a < bits % 32) => a,
             (BitAlignInt, ..) if c == ZERO => b,
             (BitAlignInt, ZERO, _) if self.width(c) <= 5 => self.op(LshrInt, [b, c]),
             (BfiInt, ONES, _) => b,
@@ -204,7 +207,7 @@ impl Selector {
         Some(self.op(AndInt, [result, Constant(1)]))
     }
 
-    /// Merges an instruction with the one that makes its first source.
+    /// Combines an instruction with the definition of its first source.
     fn fold_pair(&mut self, opcode: Opcode, [a, b, c]: [Operand; 3]) -> Option<Operand> {
         let (inner, [x, y, z]) = self.def(a)?;
         Some(match (opcode, b, inner, y) {
