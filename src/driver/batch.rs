@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::lease::Lease;
+use super::guard::WorkerGuard;
 use crate::common::diagnostic::Error;
 use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
@@ -64,7 +64,7 @@ impl<'a> Batch<'a> {
     /// Each result comes with the indices of its source and its subtarget.
     pub(super) fn compile(
         &self,
-        lease: &mut Lease<'_>,
+        guard: &mut WorkerGuard<'_>,
         task: usize,
         emit: Emit,
     ) -> Vec<(usize, usize, Result<Output, Error>)> {
@@ -77,9 +77,9 @@ impl<'a> Batch<'a> {
             .collect();
         let compile = |&device: &usize| {
             let subtarget = &self.subtargets[device];
-            let front_end = self.run_front_end(lease, source, device, &keys);
+            let front_end = self.run_front_end(guard, source, device, &keys);
             let output = front_end.and_then(|front_end| {
-                lease.compile(&self.sources[source], front_end, subtarget, emit)
+                guard.compile(&self.sources[source], front_end, subtarget, emit)
             });
             (source, device, output)
         };
@@ -88,7 +88,7 @@ impl<'a> Batch<'a> {
 
     fn run_front_end(
         &self,
-        lease: &mut Lease<'_>,
+        guard: &mut WorkerGuard<'_>,
         index: usize,
         device: usize,
         keys: &[FrontEndKey],
@@ -98,14 +98,14 @@ impl<'a> Batch<'a> {
         let members = keys.iter().filter(|&other| other == key).count();
         if members > 1 {
             let shared = self.take((index, key.clone()), members);
-            lease.get_ready(source, subtarget)?;
+            guard.prepare(source, subtarget)?;
             if let Some(front_end) =
-                shared.get_or_init(|| lease.front_end().compile_shared(source, subtarget))
+                shared.get_or_init(|| guard.front_end().compile_shared(source, subtarget))
             {
                 return Ok(front_end.clone());
             }
         }
-        lease.run_front_end(source, subtarget)
+        guard.run_front_end(source, subtarget)
     }
 
     fn take(&self, key: (usize, FrontEndKey), members: usize) -> Shared {

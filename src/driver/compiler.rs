@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::batch::Batch;
-use super::lease::Lease;
+use super::guard::WorkerGuard;
 use super::worker::Worker;
 use crate::common::child::ChildLimits;
 use crate::common::diagnostic::{Diagnostic, Error};
@@ -120,9 +120,9 @@ impl Compiler {
         subtarget: &Subtarget,
         emit: Emit,
     ) -> Result<Output, Error> {
-        let mut lease = Lease::new(self);
-        let front_end = lease.run_front_end(source, subtarget)?;
-        lease.compile(source, front_end, subtarget, emit)
+        let mut guard = WorkerGuard::new(self);
+        let front_end = guard.run_front_end(source, subtarget)?;
+        guard.compile(source, front_end, subtarget, emit)
     }
 
     /// Reports what [`compile`](Self::compile) would.
@@ -153,7 +153,7 @@ impl Compiler {
             batch.tasks(),
             self.jobs,
             || self.limits.is_cancelled(),
-            |task| batch.compile(&mut Lease::new(self), task, emit),
+            |task| batch.compile(&mut WorkerGuard::new(self), task, emit),
             |_, of_class| {
                 results.extend(of_class);
                 if results.len() == subtargets.len() {

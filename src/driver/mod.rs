@@ -7,7 +7,7 @@
 
 mod batch;
 mod compiler;
-mod lease;
+mod guard;
 mod run;
 mod simulate;
 mod worker;

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::Compiler;
-use super::lease::Lease;
+use super::guard::WorkerGuard;
 use crate::common::diagnostic::Error;
 use crate::common::program::Source;
 use crate::description::subtarget::Subtarget;
@@ -33,9 +33,9 @@ impl Engine for Compiler {
         subtarget: &Subtarget,
         launches: Vec<Launch>,
     ) -> Result<Runs, Error> {
-        let mut lease = Lease::new(self);
-        let front_end = lease.run_front_end(source, subtarget)?;
-        let mut runs = lease.request(source, &front_end, subtarget, launches)?;
+        let mut guard = WorkerGuard::new(self);
+        let front_end = guard.run_front_end(source, subtarget)?;
+        let mut runs = guard.request(source, &front_end, subtarget, launches)?;
         runs.diagnostics.splice(..0, front_end.warnings);
         runs.headers = front_end.headers;
         Ok(runs)

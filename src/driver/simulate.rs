@@ -4,11 +4,11 @@ use super::Compiler;
 use crate::common::diagnostic::Error;
 use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
-use crate::engine::simulator::simulator::{ObjectMaker, Simulator};
+use crate::engine::simulator::simulator::{ObjectCompiler, Simulator};
 use crate::runtime::Runs;
 
-impl ObjectMaker for Compiler {
-    fn make_object(
+impl ObjectCompiler for Compiler {
+    fn compile_object(
         &self,
         source: &Source,
         subtarget: &Subtarget,
@@ -23,7 +23,7 @@ impl<'a> Simulator<'a> {
     /// A simulator that also takes OpenCL C and IR, and has `compiler` make objects of them.
     pub fn with_compiler(compiler: &'a Compiler) -> Self {
         let mut simulator = Simulator::new();
-        simulator.maker = Some(compiler);
+        simulator.compiler = Some(compiler);
         simulator
     }
 }

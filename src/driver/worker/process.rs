@@ -11,19 +11,19 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::post_mortem::PostMortem;
-use super::protocol::{self, Message, Order};
+use super::protocol::{self, Message, Request};
 use super::{Job, Task};
 use crate::common::child::{ChildLimits, Lifetime, POLL};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// How long a worker gets to say where it is, before it is killed.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const ABORT_GRACE_PERIOD: Duration = Duration::from_secs(1);
 
 /// A running worker. Each pipe has a thread, so that none can block past a limit.
 pub(crate) struct Worker {
     child: Child,
-    requests: Sender<Order>,
+    requests: Sender<Request>,
     /// An error is the greeting of a program that is not our worker.
     messages: Receiver<Result<Vec<u8>, String>>,
     stderr: Option<JoinHandle<String>>,
@@ -80,7 +80,7 @@ impl Worker {
     /// Has it get ready for a job like `job`.
     pub(crate) fn prefetch(&self, job: Job) {
         // A worker that has died shows at the next request.
-        let _ = self.requests.send(Order::Prefetch(job));
+        let _ = self.requests.send(Request::Prefetch(job));
     }
 
     pub(crate) fn request<T: Task>(
@@ -99,7 +99,7 @@ impl Worker {
         };
         let (mut post_mortem, mut said) = (PostMortem::of(&job), Vec::new());
         // A worker that has died shows below.
-        let _ = self.requests.send(task.order(job));
+        let _ = self.requests.send(task.into_request(job));
         let stopped = loop {
             match self.messages.recv_timeout(POLL) {
                 Ok(Ok(message)) => match protocol::decode(&message) {
@@ -138,7 +138,7 @@ impl Worker {
         let stderr = self.stderr.take();
         let has_spoken = || stderr.as_ref().is_none_or(JoinHandle::is_finished);
         while !(has_spoken() && matches!(self.child.try_wait(), Ok(Some(_))))
-            && start.elapsed() < LAST_WORDS
+            && start.elapsed() < ABORT_GRACE_PERIOD
         {
             thread::sleep(Duration::from_millis(1));
         }

@@ -52,7 +52,7 @@ impl Job {
 pub(crate) trait Task {
     type Answer: Serialize + DeserializeOwned;
 
-    fn order(self, job: Job) -> Order;
+    fn into_request(self, job: Job) -> Request;
 
     /// How long it may take on top of the time allowed for compiling.
     fn extra_time(&self) -> Duration {
@@ -63,16 +63,16 @@ pub(crate) trait Task {
 impl Task for Emit {
     type Answer = Output;
 
-    fn order(self, job: Job) -> Order {
-        Order::Compile(job, self)
+    fn into_request(self, job: Job) -> Request {
+        Request::Compile(job, self)
     }
 }
 
 impl Task for Vec<Launch> {
     type Answer = Runs;
 
-    fn order(self, job: Job) -> Order {
-        Order::Run(job, self)
+    fn into_request(self, job: Job) -> Request {
+        Request::Run(job, self)
     }
 
     fn extra_time(&self) -> Duration {
@@ -83,7 +83,7 @@ impl Task for Vec<Launch> {
 
 /// To the worker.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Order {
+pub(crate) enum Request {
     /// A job like this one is coming. It has no answer.
     Prefetch(Job),
     Compile(Job, Emit),

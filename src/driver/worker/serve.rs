@@ -7,7 +7,7 @@ use std::sync::mpsc;
 
 use inkwell::context::Context;
 
-use super::protocol::{self, Message, Order};
+use super::protocol::{self, Message, Request};
 use super::{Job, Task};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::{Emit, IrFile, Options, Settings};
@@ -25,21 +25,21 @@ use crate::transforms::optimizer::OptimizerKey;
 /// This is all of `radeon-target-worker`. A program that does not want to ship that binary can call
 /// this itself, and name its own executable in [`Compiler::worker`](crate::codegen::Compiler::worker).
 pub fn serve() -> ! {
-    let (orders, inbox) = mpsc::channel();
+    let (requests, inbox) = mpsc::channel();
     // On a thread of its own, so that the worker notices in the midst of a job that its parent is gone.
     std::thread::spawn(move || {
         // The parent reads standard error for the cause, such as an order too large for the memory limit.
         let receive = || protocol::receive(&mut io::stdin().lock());
         let report = |error: &io::Error| _ = writeln!(io::stderr(), "no further order: {error}");
-        let next = || protocol::decode::<Order>(&receive().inspect_err(report).ok()?);
-        while next().is_some_and(|order| orders.send(order).is_ok()) {}
+        let next = || protocol::decode::<Request>(&receive().inspect_err(report).ok()?);
+        while next().is_some_and(|request| requests.send(request).is_ok()) {}
         exit(0);
     });
     llvm::trace_crashes();
     let result = take_stdout().and_then(|mut out| {
         out.write_all(protocol::greeting().as_bytes())?;
         let mut server = Server { out, last: None };
-        inbox.iter().try_for_each(|order| server.obey(order))
+        inbox.iter().try_for_each(|request| server.handle(request))
     });
     exit(result.is_err().into())
 }
@@ -76,18 +76,18 @@ struct Server {
 }
 
 impl Server {
-    fn obey(&mut self, order: Order) -> io::Result<()> {
-        match order {
-            Order::Prefetch(job) => {
+    fn handle(&mut self, request: Request) -> io::Result<()> {
+        match request {
+            Request::Prefetch(job) => {
                 if let Ok(codegen) = target_of(&job) {
                     libclc::prefetch(&codegen.target.optimizer);
                 }
                 Ok(())
             }
-            Order::Compile(job, emit) => {
+            Request::Compile(job, emit) => {
                 self.answer::<Emit>(job, |codegen, prepared| codegen.emit(prepared, emit))
             }
-            Order::Run(job, launches) => self.answer::<Vec<Launch>>(job, |codegen, prepared| {
+            Request::Run(job, launches) => self.answer::<Vec<Launch>>(job, |codegen, prepared| {
                 Ok(jit::run_all(codegen, &prepared, &launches))
             }),
         }

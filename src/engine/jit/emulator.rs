@@ -110,7 +110,7 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
         )
         .map_err(invalid)?;
         let limits = (launch.threads_for(&signature.layout), launch.time_limit);
-        let ended = runtime::dispatch(&kernel.name(), code, &memory, &grid, limits);
+        let ended = runtime::run(&kernel.name(), code, &memory, &grid, limits);
         let formats = signature.layout.prints.then(|| printf::formats(kernel));
         Outputs::new(
             kernel.name(),
@@ -138,7 +138,7 @@ impl<'a, 'ctx> Emulator<'a, 'ctx> {
         let entry = unsafe { std::mem::transmute::<usize, runtime::Entry>(entry) };
         Ok(Code {
             entry,
-            needs: host.needs,
+            requirements: host.requirements,
         })
     }
 }

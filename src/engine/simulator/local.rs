@@ -13,7 +13,7 @@ pub(super) const MAX_WAVES: u32 = WaveBytes::BITS / 4;
 
 /// What has been done to a word since the last barrier.
 #[derive(Clone, Copy, Default)]
-struct Touches {
+struct AccessRecord {
     /// Those of another interval are void.
     interval: u64,
     reads: WaveBytes,
@@ -24,7 +24,7 @@ struct Touches {
 pub(super) struct LocalMemory {
     words: Vec<u32>,
     /// Empty in a group of one wave.
-    touches: Vec<Touches>,
+    records: Vec<AccessRecord>,
     interval: u64,
     /// The wave that is running.
     pub(super) wave: u32,
@@ -35,7 +35,7 @@ impl LocalMemory {
         let words = bytes.div_ceil(4) as usize;
         LocalMemory {
             words: vec![POISON; words],
-            touches: vec![Touches::default(); if waves > 1 { words } else { 0 }],
+            records: vec![AccessRecord::default(); if waves > 1 { words } else { 0 }],
             interval: 0,
             wave: 0,
         }
@@ -53,12 +53,12 @@ impl LocalMemory {
     /// Reads 1, 2 or 4 bytes. As on the chips, the address is rounded down to a multiple of that.
     pub(super) fn read(&mut self, address: u32, bytes: u32) -> Result<u32, Fault> {
         let place = self.place(Access::Read, address, bytes)?;
-        if let Some((touches, own, all)) = self.touches(place) {
+        if let Some((record, own, all)) = self.record(place) {
             // What a wave has written itself, any other has written too, or that was the race.
-            if touches.writes & own != own && (touches.writes | touches.atomics) & all & !own != 0 {
+            if record.writes & own != own && (record.writes | record.atomics) & all & !own != 0 {
                 return Err(place.race());
             }
-            touches.reads |= own;
+            record.reads |= own;
         }
         Ok((self.words[place.word] & place.bits()) >> (8 * place.byte))
     }
@@ -68,12 +68,12 @@ impl LocalMemory {
         let place = self.place(Access::Write, address, bytes)?;
         let old = self.words[place.word];
         let new = old & !place.bits() | value << (8 * place.byte) & place.bits();
-        if let Some((touches, own, all)) = self.touches(place) {
+        if let Some((record, own, all)) = self.record(place) {
             // Kernels often have every work-item store the same value, which no order can spoil.
-            if new != old && (touches.reads | touches.writes | touches.atomics) & all & !own != 0 {
+            if new != old && (record.reads | record.writes | record.atomics) & all & !own != 0 {
                 return Err(place.race());
             }
-            touches.writes |= own;
+            record.writes |= own;
         }
         self.words[place.word] = new;
         Ok(())
@@ -86,11 +86,11 @@ impl LocalMemory {
         change: impl FnOnce(u32) -> u32,
     ) -> Result<u32, Fault> {
         let place = self.place(Access::Write, address, 4)?;
-        if let Some((touches, own, all)) = self.touches(place) {
-            if (touches.reads | touches.writes) & all & !own != 0 {
+        if let Some((record, own, all)) = self.record(place) {
+            if (record.reads | record.writes) & all & !own != 0 {
                 return Err(place.race());
             }
-            touches.atomics |= own;
+            record.atomics |= own;
         }
         let old = self.words[place.word];
         self.words[place.word] = change(old);
@@ -116,17 +116,17 @@ impl LocalMemory {
     }
 
     /// The word's record, with the bits of these bytes for the running wave and for every wave.
-    fn touches(&mut self, place: LocalPlace) -> Option<(&mut Touches, WaveBytes, WaveBytes)> {
-        let (touches, interval) = (self.touches.get_mut(place.word)?, self.interval);
-        if touches.interval != interval {
-            *touches = Touches {
+    fn record(&mut self, place: LocalPlace) -> Option<(&mut AccessRecord, WaveBytes, WaveBytes)> {
+        let (record, interval) = (self.records.get_mut(place.word)?, self.interval);
+        if record.interval != interval {
+            *record = AccessRecord {
                 interval,
-                ..Touches::default()
+                ..AccessRecord::default()
             };
         }
         let bytes: WaveBytes = ((1 << place.bytes) - 1) << place.byte;
         Some((
-            touches,
+            record,
             bytes << (4 * self.wave),
             bytes * (WaveBytes::MAX / 0xf),
         ))

@@ -47,7 +47,7 @@ mod schedule;
 pub(crate) mod simulator;
 mod terascale;
 mod wave;
-mod written;
+mod write_log;
 
 pub use crate::runtime::trace::TraceStep;
 pub use crate::runtime::{Buffer, BufferKind, Device, DeviceError, Dispatch, LoadedProgram};

@@ -6,7 +6,7 @@ use super::local::{LocalMemory, MAX_WAVES};
 use super::memory::Memory;
 use super::profile::Profile;
 use super::wave::{Core, GroupState, WaveEnd, WavePlace};
-use super::written::WriteLog;
+use super::write_log::WriteLog;
 use crate::description::abi::NdRange;
 use crate::runtime::groups::{self, GroupHalt, GroupQueue};
 use crate::runtime::{CodePlace, Dispatch, Fault, RunError};

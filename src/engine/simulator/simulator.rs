@@ -19,10 +19,13 @@ use crate::runtime::trace::{TraceSink, TraceStep};
 use crate::runtime::{Engine, Launch, LoadedProgram, Outputs, RunError, Runs};
 
 /// What turns a source into an object for the simulator.
-pub(crate) trait ObjectMaker: Engine {
+pub(crate) trait ObjectCompiler: Engine {
     /// The object's bytes, and runs that hold no result yet.
-    fn make_object(&self, source: &Source, subtarget: &Subtarget)
-    -> Result<(Vec<u8>, Runs), Error>;
+    fn compile_object(
+        &self,
+        source: &Source,
+        subtarget: &Subtarget,
+    ) -> Result<(Vec<u8>, Runs), Error>;
 }
 
 /// Launches an object's kernels as Mesa's Clover would, and runs their machine code.
@@ -32,7 +35,7 @@ pub(crate) trait ObjectMaker: Engine {
 #[derive(Default)]
 #[must_use]
 pub struct Simulator<'a> {
-    pub(crate) maker: Option<&'a dyn ObjectMaker>,
+    pub(crate) compiler: Option<&'a dyn ObjectCompiler>,
     options: SimulatorOptions<'a>,
 }
 
@@ -123,14 +126,16 @@ impl<'a> Simulator<'a> {
         source: &Source,
         subtarget: &Subtarget,
     ) -> Result<(CompiledObject, Runs), Error> {
-        let (bytes, runs) = match self.maker {
-            Some(maker) if source.has_language() => maker.make_object(source, subtarget)?,
-            maker => {
+        let (bytes, runs) = match self.compiler {
+            Some(compiler) if source.has_language() => {
+                compiler.compile_object(source, subtarget)?
+            }
+            compiler => {
                 let bytes = source.bytes()?.into_owned();
-                match (maker, CompiledObject::parse(&bytes)) {
+                match (compiler, CompiledObject::parse(&bytes)) {
                     // The compiler says what to do about a source of no known language.
-                    (Some(maker), Err(InspectError::NotElf)) => {
-                        maker.make_object(source, subtarget)?
+                    (Some(compiler), Err(InspectError::NotElf)) => {
+                        compiler.compile_object(source, subtarget)?
                     }
                     _ => (bytes, Runs::empty(Vec::new(), Vec::new())),
                 }
@@ -164,19 +169,20 @@ impl Engine for Simulator<'_> {
 
 impl Schedule for Simulator<'_> {
     fn concurrency(&self) -> NonZeroUsize {
-        self.maker
-            .map_or(NonZeroUsize::MIN, |maker| maker.concurrency())
+        self.compiler
+            .map_or(NonZeroUsize::MIN, |compiler| compiler.concurrency())
     }
 
     fn is_cancelled(&self) -> bool {
-        self.maker.is_some_and(|maker| maker.is_cancelled())
+        self.compiler
+            .is_some_and(|compiler| compiler.is_cancelled())
     }
 }
 
 impl fmt::Debug for Simulator<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Simulator")
-            .field("compiler", &self.maker)
+            .field("compiler", &self.compiler)
             .finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::local::LocalMemory;
 use super::memory::Memory;
 use super::profile::Profile;
-use super::written::WriteLog;
+use super::write_log::WriteLog;
 use crate::runtime::Fault;
 pub(super) use crate::runtime::dispatch::POISON;
 use crate::runtime::trace::{TraceSink, TraceStep};

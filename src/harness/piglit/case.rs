@@ -56,7 +56,7 @@ impl Case {
         })
     }
 
-    pub fn judge(&self, result: Result<Outputs, RunError>) -> Verdict {
+    pub fn validate(&self, result: Result<Outputs, RunError>) -> Verdict {
         let outputs = match result {
             Ok(outputs) => outputs,
             Err(
@@ -72,8 +72,8 @@ impl Case {
             Err(error) => return (Outcome::RunFailed, error.to_string()),
         };
         match (
-            self.complaints(&outputs, false),
-            self.complaints(&outputs, true),
+            self.mismatches(&outputs, false),
+            self.mismatches(&outputs, true),
         ) {
             (exact, _) if exact.is_empty() => (Outcome::Passed, exact),
             (exact, loose) if loose.is_empty() => {
@@ -83,8 +83,8 @@ impl Case {
         }
     }
 
-    fn complaints(&self, outputs: &Outputs, loosely: bool) -> String {
-        let complaints = self.outputs.iter().filter_map(|(index, expected)| {
+    fn mismatches(&self, outputs: &Outputs, loosely: bool) -> String {
+        let mismatches = self.outputs.iter().filter_map(|(index, expected)| {
             let (TestArgument::Buffer(expected), Some(actual)) = (expected, outputs.bytes(*index))
             else {
                 return Some(format!("argument {index} is not a buffer"));
@@ -97,6 +97,6 @@ impl Case {
                 _ => None,
             }
         });
-        complaints.collect::<Vec<_>>().join("; ")
+        mismatches.collect::<Vec<_>>().join("; ")
     }
 }

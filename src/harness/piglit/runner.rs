@@ -196,7 +196,7 @@ impl<'a> Tester<'a> {
                     .as_ref()
                     .map_or_else(RunError::printed, Outputs::printed)
                     .into();
-                Some((case.judge(result), printed))
+                Some((case.validate(result), printed))
             })
         });
         Ok(verdicts.collect())
@@ -244,7 +244,7 @@ impl<'a> Tester<'a> {
             Err(error) if matches!(error.kind(), ErrorKind::Setup | ErrorKind::Cancelled) => {
                 Err(error)
             }
-            Err(error) => Ok(Err(judge_build(&error))),
+            Err(error) => Ok(Err(build_verdict(&error))),
         }
     }
 }
@@ -291,7 +291,7 @@ fn unmet_requirement(config: &Config, subtarget: &Subtarget) -> Option<String> {
     }
 }
 
-fn judge_build(error: &Error) -> Verdict {
+fn build_verdict(error: &Error) -> Verdict {
     use Cause::*;
     let is_limit = |cause| {
         matches!(

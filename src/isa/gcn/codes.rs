@@ -88,11 +88,11 @@ impl Coded {
     pub fn kind(self, generation: usize) -> u8 {
         match self.words {
             1 | 2 => self.index().kind(generation),
-            _ => self.work_out_kind(GENERATIONS[generation]),
+            _ => self.compute_kind(GENERATIONS[generation]),
         }
     }
 
-    const fn work_out_kind(self, encoding: Encoding) -> u8 {
+    const fn compute_kind(self, encoding: Encoding) -> u8 {
         let alignment = if self.words < 4 { self.words } else { 4 };
         if FILE_VECTOR.number(self).is_some() {
             KIND_VECTOR
@@ -112,12 +112,12 @@ impl Coded {
     pub fn print(self, text: &mut Text) {
         let name = match self.words {
             1 | 2 => *self.index().name(),
-            _ => self.work_out_name(),
+            _ => self.compute_name(),
         };
         text.push_padded(&name.bytes, name.length());
     }
 
-    const fn work_out_name(self) -> ShortName {
+    const fn compute_name(self) -> ShortName {
         let name = ShortName { bytes: [0; _] };
         let (file, first) = if let Some(first) = FILE_VECTOR.number(self) {
             (FILE_VECTOR, first)
@@ -215,7 +215,7 @@ static KINDS: [[u8; INDICES]; GENERATIONS.len()] = {
     let mut step = 0;
     while step < GENERATIONS.len() * INDICES {
         let (generation, index) = (step / INDICES, step % INDICES);
-        table[generation][index] = coded_at(index).work_out_kind(GENERATIONS[generation]);
+        table[generation][index] = coded_at(index).compute_kind(GENERATIONS[generation]);
         step += 1;
     }
     table
@@ -225,7 +225,7 @@ static NAMES: [ShortName; INDICES] = {
     let mut table = [ShortName { bytes: [0; _] }; _];
     let mut index = 0;
     while index < INDICES {
-        table[index] = coded_at(index).work_out_name();
+        table[index] = coded_at(index).compute_name();
         index += 1;
     }
     table

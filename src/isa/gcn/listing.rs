@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use crate::description::device::Encoding;
+use crate::isa::gcn::fast_path;
 use crate::isa::gcn::form;
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::print::Label;
-use crate::isa::gcn::shortcut;
 use crate::isa::line::{LineKind, Lines};
 use crate::isa::text::Text;
 
@@ -95,7 +95,7 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
             lines.text.push(":");
             lines.emit(LineKind::Label, offset..offset)?;
         }
-        if let Some(size) = shortcut::print(generation, &code[offset..], &mut lines.text) {
+        if let Some(size) = fast_path::print(generation, &code[offset..], &mut lines.text) {
             lines.emit(LineKind::Instruction, offset..offset + size)?;
             offset += size;
             continue;

@@ -22,14 +22,14 @@
 
 pub(crate) mod codes;
 pub(crate) mod encode;
+mod fast_path;
 pub(crate) mod form;
 pub(crate) mod instruction;
 pub(crate) mod listing;
-#[cfg(feature = "emulate")]
-pub(crate) mod meaning;
 pub(crate) mod operand;
 mod print;
-mod shortcut;
+#[cfg(feature = "emulate")]
+pub(crate) mod semantics;
 mod spelling;
 pub(crate) mod verify;
 

@@ -19,7 +19,7 @@ pub(crate) const DROPPED: u32 = 1;
 const HEADER_BYTES: u32 = 8;
 
 /// A short record may stand for a long text, so the text has a limit of its own.
-const MOST_TEXT_BYTES: usize = 64 << 20;
+const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// The buffer to launch with, if the kernel takes one.
 pub(crate) fn empty_buffer(layout: &ArgumentLayout) -> Option<Argument> {
@@ -71,7 +71,7 @@ fn print_records(buffer: &[u8], formats: &[PrintfFormat], text: &mut Vec<u8>) ->
         let mut sizes = format.sizes.iter();
         for piece in parsed[index].as_ref()? {
             match piece {
-                _ if text.len() > MOST_TEXT_BYTES => return None,
+                _ if text.len() > MAX_TEXT_BYTES => return None,
                 FormatPiece::Text(literal) => text.extend_from_slice(literal),
                 FormatPiece::Conversion(conversion) => {
                     let size = *sizes.next()?;

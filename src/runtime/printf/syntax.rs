@@ -1,7 +1,7 @@
 //! Formats, by section 6.12.13 of OpenCL 1.2.
 
 /// The largest width or precision. C promises a conversion no more characters than this.
-const MOST_CHARACTERS: usize = 4095;
+const MAX_CHARACTERS: usize = 4095;
 
 const LANES: [usize; 5] = [2, 3, 4, 8, 16];
 
@@ -80,8 +80,8 @@ impl Conversion {
             '\0' => "is cut short; a percent sign is written `%%`",
             '*' => "takes a width or precision from an argument, which OpenCL C does not allow",
             letter if !is_number && !"csp%".contains(letter) => "is no conversion of OpenCL C",
-            _ if self.width.max(self.precision) > Some(MOST_CHARACTERS) => {
-                return Some(format!("passes the limit of {MOST_CHARACTERS} characters"));
+            _ if self.width.max(self.precision) > Some(MAX_CHARACTERS) => {
+                return Some(format!("passes the limit of {MAX_CHARACTERS} characters"));
             }
             _ if !is_number && (self.lanes.is_some() || self.bits.is_some()) => {
                 "has a vector size or a length, which only a number can have"

@@ -171,12 +171,12 @@ class GcnInstruction<list<GcnForm> all> {
   string flow = "Next";
   // A scalar register that a vector instruction reads without naming it.
   GcnSpecial implied = ?;
-  // What it does: a variant of `GcnMeaning` in src/isa/gcn/meaning.rs, and then that variant's fields.
-  list<string> meaning = ["Own"];
+  // What it does: a variant of `Semantics` in src/isa/gcn/semantics.rs, and then that variant's fields.
+  list<string> semantics = ["Other"];
 }
 
-// A meaning, for the instructions of a family that differ only in its fields.
-class GcnMeans<list<string> what> {
-  list<string> meaning = what;
+// The semantics of the instructions of a family that differ only in its fields.
+class GcnSemantics<list<string> what> {
+  list<string> semantics = what;
 }
-class GcnRefused<string why> : GcnMeans<["Refused", why]>;
+class GcnRefused<string why> : GcnSemantics<["Refused", why]>;

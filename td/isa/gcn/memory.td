@@ -5,8 +5,8 @@ class GcnPresent<list<GcnOperand> operands> {
   list<GcnOperand> all = !filter(operand, operands, !ne(operand.words, 0));
 }
 
-class GcnLoads<string route, string portion = "Words"> : GcnMeans<["Load", route, portion]>;
-class GcnStores<string route, string portion = "Words"> : GcnMeans<["Store", route, portion]>;
+class GcnLoads<string addressMode, string accessWidth = "Words"> : GcnSemantics<["Load", addressMode, accessWidth]>;
+class GcnStores<string addressMode, string accessWidth = "Words"> : GcnSemantics<["Store", addressMode, accessWidth]>;
 
 //===- Local and device-wide shared memory -===//
 
@@ -39,36 +39,36 @@ foreach size = [1, 2] in {
   foreach i = !range(names) in if !ne(names[i], "") then {
     defvar type = !substr(types, i, 1) # width;
     defvar second = !if(!or(!eq(names[i], "mskor"), !eq(names[i], "cmpst")), size, 0);
-    let meaning = ["Atomic", "Local", changes[i], words] in {
+    let semantics = ["Atomic", "Local", changes[i], words] in {
       def ds_ # names[i] # _ # type : Ds<!add(first, i), 0, size, second>;
       def ds_ # names[i] # _rtn_ # type : Ds<!add(first, 32, i), size, size, second>;
     }
     if !eq(second, 0) then
       def ds_ # names[i] # _src2_ # type : Ds<!add(first, 128, i), 0, 0>,
-                                           GcnMeans<["AtomicInPlace", changes[i], words]>;
+                                           GcnSemantics<["AtomicInPlace", changes[i], words]>;
   }
 
   def ds_write_b # width : Ds<!add(first, 13), 0, size>, GcnStores<"Local">;
   def ds_write2_b # width : Ds<!add(first, 14), 0, size, size, GcnTwoOffsets>,
-                            GcnMeans<["StoreTwo", "1"]>;
+                            GcnSemantics<["StoreTwo", "1"]>;
   def ds_write2st64_b # width : Ds<!add(first, 15), 0, size, size, GcnTwoOffsets>,
-                                GcnMeans<["StoreTwo", "64"]>;
+                                GcnSemantics<["StoreTwo", "64"]>;
   def ds_wrxchg_rtn_b # width : Ds<!add(first, 45), size, size>,
-                                GcnMeans<["Atomic", "Local", "Swap", words]>;
+                                GcnSemantics<["Atomic", "Local", "Swap", words]>;
   def ds_wrxchg2_rtn_b # width : Ds<!add(first, 46), both, size, size, GcnTwoOffsets>,
-                                 GcnMeans<["SwapTwo", "1"]>;
+                                 GcnSemantics<["SwapTwo", "1"]>;
   def ds_wrxchg2st64_rtn_b # width : Ds<!add(first, 47), both, size, size, GcnTwoOffsets>,
-                                     GcnMeans<["SwapTwo", "64"]>;
+                                     GcnSemantics<["SwapTwo", "64"]>;
   def ds_read_b # width : Ds<!add(first, 54), size, 0>, GcnLoads<"Local">;
   def ds_read2_b # width : Ds<!add(first, 55), both, 0, 0, GcnTwoOffsets>,
-                           GcnMeans<["LoadTwo", "1"]>;
+                           GcnSemantics<["LoadTwo", "1"]>;
   def ds_read2st64_b # width : Ds<!add(first, 56), both, 0, 0, GcnTwoOffsets>,
-                               GcnMeans<["LoadTwo", "64"]>;
+                               GcnSemantics<["LoadTwo", "64"]>;
   def ds_write_src2_b # width : Ds<!add(first, 141), 0, 0>,
-                                GcnMeans<["AtomicInPlace", "Swap", words]>;
+                                GcnSemantics<["AtomicInPlace", "Swap", words]>;
 }
 
-let meaning = ["Refused", "DeviceShare"] in {
+let semantics = ["Refused", "GlobalDataShare"] in {
   def ds_gws_init : Ds<25, 0, 0, 0, GcnAlwaysGds>;
   def ds_gws_sema_v : Ds<26, 0, 0, 0, GcnAlwaysGds, 0>;
   def ds_gws_sema_br : Ds<27, 0, 0, 0, GcnAlwaysGds>;
@@ -84,12 +84,12 @@ def ds_read_i16 : Ds<59, 1, 0>, GcnLoads<"Local", "SignedShort">;
 def ds_read_u16 : Ds<60, 1, 0>, GcnLoads<"Local", "Short">;
 def ds_consume : Ds<61, 1, 0, 0, GcnOneOffset, 0>;
 def ds_append : Ds<62, 1, 0, 0, GcnOneOffset, 0>;
-def ds_ordered_count : Ds<63, 1, 0, 0, GcnAlwaysGds>, GcnRefused<"DeviceShare">;
+def ds_ordered_count : Ds<63, 1, 0, 0, GcnAlwaysGds>, GcnRefused<"GlobalDataShare">;
 let encodings = GcnCI in {
   def ds_nop : Ds<20, 0, 0, 0, [], 0>;
-  def ds_gws_sema_release_all : Ds<24, 0, 0, 0, GcnAlwaysGds, 0>, GcnRefused<"DeviceShare">;
-  def ds_wrap_rtn_b32 : Ds<52, 1, 1, 1>, GcnMeans<["Atomic", "Local", "Wrap", "1"]>;
-  def ds_condxchg32_rtn_b64 : Ds<126, 2, 2>, GcnMeans<["Atomic", "Local", "SwapIfMarked", "2"]>;
+  def ds_gws_sema_release_all : Ds<24, 0, 0, 0, GcnAlwaysGds, 0>, GcnRefused<"GlobalDataShare">;
+  def ds_wrap_rtn_b32 : Ds<52, 1, 1, 1>, GcnSemantics<["Atomic", "Local", "Wrap", "1"]>;
+  def ds_condxchg32_rtn_b64 : Ds<126, 2, 2>, GcnSemantics<["Atomic", "Local", "SwapIfMarked", "2"]>;
   def ds_write_b96 : Ds<222, 0, 3>, GcnStores<"Local">;
   def ds_write_b128 : Ds<223, 0, 4>, GcnStores<"Local">;
   let in_llvm = GcnNone in
@@ -151,9 +151,9 @@ foreach i = 0...3 in {
                                          GcnStores<"Buffer", "Channels">;
 
   defvar part = ["ubyte", "sbyte", "ushort", "sshort"][i];
-  defvar portion = ["Byte", "SignedByte", "Short", "SignedShort"][i];
-  def buffer_load_ # part : MubufLoad<!add(8, i), 1>, GcnLoads<"Buffer", portion>;
-  def flat_load_ # part : Flat<!add(8, i), 1, 0>, GcnLoads<"Flat", portion>;
+  defvar accessWidth = ["Byte", "SignedByte", "Short", "SignedShort"][i];
+  def buffer_load_ # part : MubufLoad<!add(8, i), 1>, GcnLoads<"Buffer", accessWidth>;
+  def flat_load_ # part : Flat<!add(8, i), 1, 0>, GcnLoads<"Flat", accessWidth>;
 
   defvar words = [1, 2, 4, 3][i];
   defvar data = !if(i, "dwordx" # words, "dword");
@@ -183,11 +183,11 @@ foreach i = !range(GcnAtomics) in foreach size = [1, 2] in {
   defvar change = [GcnChanges[i], !cast<string>(size)];
   if !eq(GcnAtomics[i], "rsub") then {
     let encodings = GcnSI, in_llvm = GcnNone in
-    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnMeans<["Atomic", "Buffer"] # change>;
+    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnSemantics<["Atomic", "Buffer"] # change>;
   } else {
-    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnMeans<["Atomic", "Buffer"] # change>;
+    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnSemantics<["Atomic", "Buffer"] # change>;
     def flat_atomic_ # name : Flat<opcode, size, data, "FlatResult">,
-                              GcnMeans<["Atomic", "Flat"] # change>;
+                              GcnSemantics<["Atomic", "Flat"] # change>;
   }
 }
 

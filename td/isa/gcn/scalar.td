@@ -166,8 +166,8 @@ foreach i = 0...11 in {
   defvar test = ["eq", "lg", "gt", "ge", "lt", "le"][n] # !if(!lt(i, 6), "_i32", "_u32");
   defvar what = ["ScalarCompare", ["2", "5", "4", "6", "1", "3"][n],
                  !if(!lt(i, 6), "Signed", "Unsigned")];
-  def s_cmp_ # test : Sopc<i>, GcnMeans<what>;
-  def s_cmpk_ # test : Sopk<!add(3, i), [GcnSopkSource<1>, GcnHex16]>, GcnMeans<what>;
+  def s_cmp_ # test : Sopc<i>, GcnSemantics<what>;
+  def s_cmpk_ # test : Sopk<!add(3, i), [GcnSopkSource<1>, GcnHex16]>, GcnSemantics<what>;
 }
 
 def GcnCount : GcnOperand<"Decimal", GcnSimm16>;
@@ -225,7 +225,7 @@ class Smrd<int opcode, list<GcnOperand> operands = []>
     : GcnInstruction<[GcnForm<GcnSmrd, opcode, operands>]>;
 class SmrdLoad<int opcode, int size, int baseSize>
     : Smrd<opcode, [GcnLoaded<size>, GcnAligned<BitRange<9, 6>, 1, baseSize>, GcnScalarOffset]>,
-      GcnMeans<["ScalarLoad"]>;
+      GcnSemantics<["ScalarLoad"]>;
 
 foreach i = 0...4 in {
   defvar size = !shl(1, i);

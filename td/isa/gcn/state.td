@@ -56,16 +56,16 @@ def GcnLayouts {
     [10, 10, 10, 2], [8, 8, 8, 8], [32, 32], [16, 16, 16, 16], [32, 32, 32], [32, 32, 32, 32], []];
 }
 
-// The instructions that must stand between a write and a read which the chip does not interlock.
-def GcnGapAfterSetreg : GcnFigure<2>;
-def GcnGapBeforeZeroFlag : GcnFigure<5>;
-def GcnGapBeforeLaneChoice : GcnFigure<4>;
-def GcnGapBeforeDivFmas : GcnFigure<4>;
+// The wait states required between a write and a read that the chip does not interlock.
+def GcnWaitStatesAfterSetreg : GcnFigure<2>;
+def GcnWaitStatesBeforeZeroFlag : GcnFigure<5>;
+def GcnWaitStatesBeforeLaneSelect : GcnFigure<4>;
+def GcnWaitStatesBeforeDivFmas : GcnFigure<4>;
 
 // Hazards that the manual lacks, from LLVM 22's GCNHazardRecognizer.cpp and GCNSubtarget.h.
 // A scalar load reads a register too early if the vector unit has just written it.
 def GcnScalarLoadHazard : GcnQuirk<GcnSI>;
-def GcnGapBeforeScalarLoad : GcnFigure<4>;
+def GcnWaitStatesBeforeScalarLoad : GcnFigure<4>;
 // The next instruction can overwrite the data of a longer store that has no offset register.
 def GcnWideStoreHazard : GcnQuirk<GcnCI>;
 def GcnMostSafeStoreWords : GcnFigure<2>;

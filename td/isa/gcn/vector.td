@@ -252,20 +252,20 @@ foreach x = [0, 1] in foreach wide = [0, 1] in {
   defvar writesExec = !if(x, "true", "false");
   foreach i = !range(GcnFloatTests) in {
     defvar test = GcnFloatTests[i];
-    let meaning = ["Compare", !cast<string>(i), "Floats", writesExec] in {
+    let semantics = ["Compare", !cast<string>(i), "Floats", writesExec] in {
       def v_cmp # exec # test # _f # size : Vopc<!add(first, i), float>;
       def v_cmps # exec # test # _f # size : Vopc<!add(64, first, i), float>;
     }
   }
   foreach i = !range(GcnIntegerTests) in {
     defvar test = GcnIntegerTests[i];
-    let meaning = ["Compare", !cast<string>(i), "Signed", writesExec] in
+    let semantics = ["Compare", !cast<string>(i), "Signed", writesExec] in
     def v_cmp # exec # test # _i # size : Vopc<!add(128, first, i), integer>;
-    let meaning = ["Compare", !cast<string>(i), "Unsigned", writesExec] in
+    let semantics = ["Compare", !cast<string>(i), "Unsigned", writesExec] in
     def v_cmp # exec # test # _u # size : Vopc<!add(192, first, i), integer>;
   }
   def v_cmp # exec # class_f # size : Vopc<!add(136, first), float, GcnB32>,
-                                      GcnMeans<["Classify", writesExec]>;
+                                      GcnSemantics<["Classify", writesExec]>;
 }
 
 class Vop3<int opcode, GcnType result, list<GcnType> sources = [result, result, result]>

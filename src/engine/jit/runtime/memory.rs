@@ -56,7 +56,7 @@ impl Memory {
             ));
         }
         let mut local_bytes: u64 = code
-            .needs
+            .requirements
             .variables
             .iter()
             .filter(|variable| variable.storage == Storage::Local)
@@ -77,7 +77,7 @@ impl Memory {
             ));
         }
 
-        let variables = code.needs.variables.iter();
+        let variables = code.requirements.variables.iter();
         let mut regions: Vec<_> = variables
             .map(|variable| {
                 Region::new(
@@ -99,7 +99,7 @@ impl Memory {
         let mut buffers = vec![None; all.clone().count()];
         let mut block = vec![0; layout.size() as usize];
         range.write(layout.implicit_arguments(), &mut block);
-        let (mut near, mut far) = (code.needs.free_addresses, FAR_BUFFERS);
+        let (mut near, mut far) = (code.requirements.free_addresses, FAR_BUFFERS);
         for (index, (parameter, argument)) in all.enumerate() {
             if let Contents::Same(earlier) = argument.0 {
                 let first = &signature.parameters[earlier];

@@ -7,15 +7,15 @@
 
 #![allow(unsafe_code)]
 
-mod dispatch;
 mod item;
 mod memory;
 mod region;
+mod schedule;
 
-pub(super) use dispatch::dispatch;
 pub(super) use item::{ItemField, callbacks};
 pub(super) use memory::{ARGUMENTS, DISPATCH_PACKET, IMPLICIT_ARGUMENTS, Memory, VARIABLES};
 pub(super) use region::{AddressRange, Storage};
+pub(super) use schedule::run;
 
 /// Runs one work-item.
 pub(super) type Entry = unsafe extern "C" fn(*mut item::Item);
@@ -23,11 +23,11 @@ pub(super) type Entry = unsafe extern "C" fn(*mut item::Item);
 /// A kernel compiled for the host.
 pub(super) struct Code {
     pub entry: Entry,
-    pub needs: Needs,
+    pub requirements: CodeRequirements,
 }
 
 /// What a kernel's code takes for granted.
-pub(super) struct Needs {
+pub(super) struct CodeRequirements {
     pub variables: Vec<Variable>,
     /// The addresses that the variables leave free.
     pub free_addresses: AddressRange,
@@ -37,7 +37,7 @@ pub(super) struct Needs {
     pub barriers: u32,
 }
 
-impl Needs {
+impl CodeRequirements {
     /// The bytes of a work-item's stack, and how many of them must be left when a function starts.
     fn stack(&self) -> (usize, usize) {
         /// For the callbacks and the C library's mathematics.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::runtime::{Access, Fault};
 
 /// Unused addresses between neighbours, so that a stray pointer still tells where it came from.
-const GAP: u64 = 8 << 10;
+const GUARD: u64 = 8 << 10;
 
 /// One buffer or variable. `prelude.ll` reads the first four fields.
 #[derive(Clone)]
@@ -141,9 +141,9 @@ pub(super) fn nearest<R: std::borrow::Borrow<Region>>(
     regions: &[R],
     address: u64,
 ) -> Option<&Region> {
-    let after = regions.partition_point(|region| region.borrow().address - GAP / 2 <= address);
+    let after = regions.partition_point(|region| region.borrow().address - GUARD / 2 <= address);
     let region = regions[..after].last()?.borrow();
-    (address < region.address + region.size + GAP / 2).then_some(region)
+    (address < region.address + region.size + GUARD / 2).then_some(region)
 }
 
 /// Device addresses that are still to be handed out.
@@ -158,7 +158,7 @@ impl AddressRange {
         let address = self.next.checked_next_multiple_of(alignment.max(256))?;
         self.next = address
             .checked_add(size)?
-            .checked_add(GAP)
+            .checked_add(GUARD)
             .filter(|&next| next <= self.end)?;
         Some(address)
     }

@@ -54,7 +54,7 @@ impl<'p> Body<'p> {
                 self.read(device.ty(), pointer, false)
             });
         }
-        self.program.needs.frame_bytes += 4 * signature.layout.size() as usize;
+        self.program.requirements.frame_bytes += 4 * signature.layout.size() as usize;
         self.builder
             .call_function(self.program.function(kernel), &arguments);
         self.builder.ret(None);
@@ -133,7 +133,7 @@ impl<'p> Body<'p> {
         } else {
             self.program.layout.size(ty)
         };
-        self.program.needs.frame_bytes += 32 + 4 * bytes as usize;
+        self.program.requirements.frame_bytes += 32 + 4 * bytes as usize;
         if let Some(value) = self.operation(instruction)? {
             self.values.insert(instruction, value);
         }

@@ -31,7 +31,7 @@ impl Body<'_> {
                     .call_function(self.program.resolver(signature), &[self.item, address])
             }
         };
-        self.program.needs.has_calls = true;
+        self.program.requirements.has_calls = true;
         let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
         Ok(Some(self.builder.call_value(
             target,

@@ -55,7 +55,7 @@ impl Body<'_> {
         let size = self.program.layout.size(variable.value_type());
         let Some(address) = self
             .program
-            .needs
+            .requirements
             .free_addresses
             .take(size, variable.alignment().into())
         else {
@@ -65,7 +65,7 @@ impl Body<'_> {
         self.program.addresses.insert(variable, address);
         let mut initial = vec![0; size as usize];
         self.serialize(initializer, &mut initial)?;
-        self.program.needs.variables.push(Variable {
+        self.program.requirements.variables.push(Variable {
             name,
             address,
             storage,

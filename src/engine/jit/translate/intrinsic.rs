@@ -61,13 +61,13 @@ impl Body<'_> {
         let operands = self.operands(call).map_err(|_| unsupported())?;
         match (name, &operands[..]) {
             _ if is_named(name, |it| Some(it.barrier)) => {
-                self.program.needs.barriers += 1;
+                self.program.requirements.barriers += 1;
                 self.call_prelude(
                     "barrier",
                     &[self
                         .builder
                         .int(32)
-                        .constant(self.program.needs.barriers.into())],
+                        .constant(self.program.requirements.barriers.into())],
                 );
             }
             ("trap" | "debugtrap" | "ubsantrap", _) => {

@@ -21,7 +21,7 @@ use std::collections::HashMap;
 
 use inkwell::module::Module;
 
-use super::runtime::{self, Needs};
+use super::runtime::{self, CodeRequirements};
 use crate::llvm::{self, Builder, Function, Layout, ModuleExt, Opcode, Type, Value};
 use crate::runtime::RunError;
 use crate::runtime::signature::Signature;
@@ -36,7 +36,7 @@ pub(super) struct HostModule<'ctx> {
     pub module: Module<'ctx>,
     /// A [`runtime::Entry`].
     pub entry: Function,
-    pub needs: Needs,
+    pub requirements: CodeRequirements,
 }
 
 /// What the functions of one translation share.
@@ -53,7 +53,7 @@ struct HostProgram {
     pointed_to: Vec<Function>,
     /// By the signature of an indirect call.
     resolvers: HashMap<Type, Function>,
-    needs: Needs,
+    requirements: CodeRequirements,
 }
 
 /// Translates `kernel` and all that it uses.
@@ -82,7 +82,7 @@ pub(super) fn translate<'ctx>(
         addresses: HashMap::new(),
         pointed_to: Vec::new(),
         resolvers: HashMap::new(),
-        needs: Needs {
+        requirements: CodeRequirements {
             variables: Vec::new(),
             free_addresses: runtime::VARIABLES,
             frame_bytes: 0,
@@ -108,7 +108,7 @@ pub(super) fn translate<'ctx>(
     Ok(HostModule {
         module,
         entry,
-        needs: program.needs,
+        requirements: program.requirements,
     })
 }
 

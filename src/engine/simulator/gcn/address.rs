@@ -4,7 +4,7 @@ use super::registers::{GcnWave, ScalarFile, ScalarPlace, row};
 use super::step::Decoding;
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::meaning::Route;
+use crate::isa::gcn::semantics::AddressMode;
 use crate::isa::generated::gcn_names::Modifier;
 use crate::isa::generated::gcn_state::{
     ADDRESS_BITS, DESCRIPTOR_ADDS_LANE, DESCRIPTOR_ELEMENT_SIZE, DESCRIPTOR_INDEX_STRIDE,
@@ -64,8 +64,8 @@ pub(super) struct Addressing {
 
 impl Addressing {
     /// Its operands are the last of the sources, or for a flat address the first.
-    pub fn decode(decoding: &Decoding<'_>, route: Route, is_typed: bool) -> Self {
-        let is_flat = route == Route::Flat;
+    pub fn decode(decoding: &Decoding<'_>, address_mode: AddressMode, is_typed: bool) -> Self {
+        let is_flat = address_mode == AddressMode::Flat;
         let operands = &decoding.sources[if is_flat {
             0
         } else {
@@ -126,7 +126,7 @@ impl Addressing {
     /// Fills in the address of the byte `further` on for each lane, and gives the lanes that are within
     /// the descriptor's range. The others load 0 and store nothing, which Mesa's shaders count on.
     #[inline(always)]
-    pub fn reach(&self, wave: &GcnWave, further: u32, addresses: &mut Lanes<u64>) -> u64 {
+    pub fn resolve(&self, wave: &GcnWave, further: u32, addresses: &mut Lanes<u64>) -> u64 {
         let (descriptor, scalar_offset) =
             (self.descriptor(wave), wave.scalars.get(self.scalar_offset));
         let (base, offset) = (

@@ -1,9 +1,9 @@
 //! What atomics do to a value, and how loads extend one.
 
-use super::real::extreme;
-use crate::isa::gcn::meaning::{AtomicChange, Portion};
+use super::float_mode::extreme;
+use crate::isa::gcn::semantics::{AccessWidth, AtomicOp};
 
-impl AtomicChange {
+impl AtomicOp {
     /// The new value of one or two `words`. A swap stores `a` if the old value equals `b`.
     pub(super) fn apply(self, old: u64, a: u64, b: u64, words: u8) -> u64 {
         let is_wide = words > 1;
@@ -60,7 +60,7 @@ impl AtomicChange {
     }
 }
 
-impl Portion {
+impl AccessWidth {
     pub(super) fn bytes(self) -> u32 {
         match self {
             Self::Byte | Self::SignedByte => 1,

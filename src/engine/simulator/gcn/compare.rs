@@ -1,9 +1,9 @@
 //! The vector unit's comparisons.
 
+use super::float_mode::Unflushed;
 use super::formula::{LaneSource, WaveFormula, narrow2, wide2};
-use super::real::Unflushed;
 use crate::engine::simulator::float::Real;
-use crate::isa::gcn::meaning::Domain;
+use crate::isa::gcn::semantics::Domain;
 
 pub(super) fn formula(relations: u8, domain: Domain, words: u8) -> WaveFormula {
     match (domain, words) {

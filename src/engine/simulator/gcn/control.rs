@@ -1,6 +1,6 @@
 //! Branches, calls, barriers, waits, and the scalar instructions that change the wave's mode.
 
-use super::execute::{StepEnd, WaveTurn};
+use super::execute::{RunningWave, StepEnd};
 use super::registers::{EXEC, M0, NO_REGISTERS, ScalarPlace, VCC};
 use super::step::Decoding;
 use crate::engine::simulator::wave::WaveEnd;
@@ -11,7 +11,7 @@ use crate::isa::generated::gcn_names::{
     EXPORT_COUNT, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, LGKM_COUNT, VM_COUNT,
 };
 use crate::isa::generated::gcn_state::{
-    GAP_AFTER_SETREG, MODE_FORKS, MODE_REGISTER, MODE_SKIPS_VECTORS, VCCZ_HAZARD,
+    MODE_FORKS, MODE_REGISTER, MODE_SKIPS_VECTORS, VCCZ_HAZARD, WAIT_STATES_AFTER_SETREG,
 };
 use crate::isa::table::BitRange;
 use crate::runtime::Fault;
@@ -66,9 +66,9 @@ pub(super) enum RareControl {
         indexes_result: bool,
     },
     Time(ScalarPlace),
-    ForgetScalarCache,
+    InvalidateScalarCache,
     /// It ends with the vector unit's accesses, so `vmcnt` counts it.
-    ForgetVectorCache,
+    InvalidateVectorCache,
     Trap,
 }
 
@@ -150,7 +150,7 @@ impl FlowStep {
     }
 
     /// Whether the next instruction may follow it in the same turn and the same mode.
-    pub fn may_go_on(&self) -> bool {
+    pub fn falls_through(&self) -> bool {
         match self {
             Self::Idle(_) | Self::Wait { .. } | Self::BranchOnScc { .. } => true,
             Self::Branch { test, .. } => test.mask != 0,
@@ -159,49 +159,49 @@ impl FlowStep {
     }
 
     #[inline(always)]
-    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> StepEnd {
-        let wave = &mut *turn.wave;
+    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> StepEnd {
+        let wave = &mut *running.wave;
         match *self {
-            Self::Idle(cycles) => wave.waits.clock += cycles,
+            Self::Idle(cycles) => wave.scoreboard.clock += cycles,
             Self::Wait {
                 memory,
                 stores,
                 others,
-            } => wave.waits.wait(memory, stores, others),
+            } => wave.scoreboard.wait(memory, stores, others),
             Self::Branch {
                 reads_vccz: true, ..
-            } if wave.waits.has_scalar_load() => {
+            } if wave.scoreboard.has_scalar_load() => {
                 let why = "`vccz` is tested while a scalar load may still change it";
-                return Err(turn.fault(Fault::StaleRead(why.into())));
+                return Err(running.fault(Fault::StaleRead(why.into())));
             }
             Self::Branch {
                 test,
                 if_zero,
                 target,
                 ..
-            } if (wave.scalars.get(test) == 0) == if_zero => return turn.jump(target),
-            Self::BranchOnScc { when, target } if wave.scc == when => return turn.jump(target),
+            } if (wave.scalars.get(test) == 0) == if_zero => return running.jump(target),
+            Self::BranchOnScc { when, target } if wave.scc == when => return running.jump(target),
             Self::Branch { .. } | Self::BranchOnScc { .. } => {}
             Self::Jump { target, link } => {
                 let target = wave.scalars.get(target);
                 wave.scalars.set(link, wave.next);
-                return turn.jump(target);
+                return running.jump(target);
             }
             Self::Barrier => {
                 wave.barriers = wave.barriers.saturating_add(1);
-                return Ok(Some(WaveEnd::Barrier(turn.program.offset_of(wave.at))));
+                return Ok(Some(WaveEnd::Barrier(running.program.offset_of(wave.at))));
             }
             Self::End => return Ok(Some(WaveEnd::Finished)),
             Self::Rare(ref rare) => {
-                rare.run(turn).map_err(|fault| turn.fault(fault))?;
-                return turn.jump(turn.wave.next);
+                rare.run(running).map_err(|fault| running.fault(fault))?;
+                return running.jump(running.wave.next);
             }
         }
         Ok(None)
     }
 }
 
-impl WaveTurn<'_, '_> {
+impl RunningWave<'_, '_> {
     #[inline(always)]
     fn jump(&mut self, target: u64) -> StepEnd {
         self.wave.next = target & !3;
@@ -270,21 +270,21 @@ impl RareControl {
                 }
             }
             SMemtime => Self::Time(result),
-            SDcacheInv | SDcacheInvVol => Self::ForgetScalarCache,
-            BufferWbinvl1 | BufferWbinvl1Sc | BufferWbinvl1Vol => Self::ForgetVectorCache,
+            SDcacheInv | SDcacheInvVol => Self::InvalidateScalarCache,
+            BufferWbinvl1 | BufferWbinvl1Sc | BufferWbinvl1Vol => Self::InvalidateVectorCache,
             STrap => Self::Trap,
             _ => return Err(decoding.not_simulated("it has no meaning in the tables")),
         })
     }
 
     #[inline(never)]
-    fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), Fault> {
-        let get = |place| turn.wave.scalars.get(place);
-        let depth = MODE_FORKS.get(turn.wave.mode.into());
+    fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), Fault> {
+        let get = |place| running.wave.scalars.get(place);
+        let depth = MODE_FORKS.get(running.wave.mode.into());
         match *self {
             Self::Fork { lanes, target } => {
                 let taken = (get(EXEC) & get(lanes), get(target));
-                let other = (get(EXEC) & !get(lanes), turn.wave.next);
+                let other = (get(EXEC) & !get(lanes), running.wave.next);
                 // The side with fewer lanes goes first, which bounds the stack.
                 let (first, second) = match (taken.0.count_ones(), other.0.count_ones()) {
                     (_, 0) => (taken, other),
@@ -293,37 +293,40 @@ impl RareControl {
                     _ => (taken, other),
                 };
                 if second.0 != 0 {
-                    let [lanes, address] = turn.fork_entry(depth)?;
-                    turn.wave.scalars.set(lanes, second.0);
-                    turn.wave.scalars.set(address, second.1);
-                    turn.set_mode_bits(MODE_FORKS, depth + 1);
+                    let [lanes, address] = running.fork_entry(depth)?;
+                    running.wave.scalars.set(lanes, second.0);
+                    running.wave.scalars.set(address, second.1);
+                    running.set_mode_bits(MODE_FORKS, depth + 1);
                 }
-                turn.wave.scalars.set(EXEC, first.0);
-                turn.wave.next = first.1;
+                running.wave.scalars.set(EXEC, first.0);
+                running.wave.next = first.1;
             }
             Self::Join(saved) if get(saved) == u64::from(depth) => {}
             Self::Join(_) => {
                 let unmatched = || Fault::InvalidCode("it joins where nothing has forked".into());
                 let depth = depth.checked_sub(1).ok_or_else(unmatched)?;
-                let [lanes, address] = turn.fork_entry(depth)?.map(get);
-                turn.wave.scalars.set(EXEC, lanes);
-                turn.wave.next = address;
-                turn.set_mode_bits(MODE_FORKS, depth);
+                let [lanes, address] = running.fork_entry(depth)?.map(get);
+                running.wave.scalars.set(EXEC, lanes);
+                running.wave.next = address;
+                running.set_mode_bits(MODE_FORKS, depth);
             }
             Self::GetMode(bits, result) => {
-                let waits = &turn.wave.waits;
-                waits.check_since(waits.mode_set_at, GAP_AFTER_SETREG, || "MODE".into())?;
-                turn.wave
+                let scoreboard = &running.wave.scoreboard;
+                scoreboard.check_since(scoreboard.mode_set_at, WAIT_STATES_AFTER_SETREG, || {
+                    "MODE".into()
+                })?;
+                running
+                    .wave
                     .scalars
-                    .set(result, bits.get(turn.wave.mode.into()).into());
+                    .set(result, bits.get(running.wave.mode.into()).into());
             }
             Self::SetMode(bits, source) => {
-                turn.set_mode_bits(bits, get(source) as u32);
-                turn.wave.waits.mode_set_at = turn.wave.waits.clock;
+                running.set_mode_bits(bits, get(source) as u32);
+                running.wave.scoreboard.mode_set_at = running.wave.scoreboard.clock;
             }
             Self::SkipVectors { bits, which } => {
-                turn.set_mode_bits(MODE_SKIPS_VECTORS, (get(bits) >> (get(which) % 32)) as u32);
-                turn.wave.waits.mode_set_at = turn.wave.waits.clock;
+                running.set_mode_bits(MODE_SKIPS_VECTORS, (get(bits) >> (get(which) % 32)) as u32);
+                running.wave.scoreboard.mode_set_at = running.wave.scoreboard.clock;
             }
             Self::Move {
                 result,
@@ -331,7 +334,7 @@ impl RareControl {
                 indexes_result,
             } => {
                 let base = if indexes_result { result } else { source }.registers();
-                let chosen = turn
+                let chosen = running
                     .program
                     .scalars(u64::from(base.code) + get(M0), base.words)?;
                 if base.words == 0 || chosen.code % u16::from(base.words) != 0 {
@@ -339,22 +342,37 @@ impl RareControl {
                         "its index leads to no register, or to an odd pair".into(),
                     ));
                 }
-                turn.wave.waits.check_registers(chosen, indexes_result)?;
+                running
+                    .wave
+                    .scoreboard
+                    .check_registers(chosen, indexes_result)?;
                 if indexes_result {
-                    turn.wave.scalars.set(ScalarPlace::of(chosen), get(source));
+                    running
+                        .wave
+                        .scalars
+                        .set(ScalarPlace::of(chosen), get(source));
                     (chosen.code..)
                         .take(chosen.words.into())
-                        .for_each(|code| turn.note_register(code));
+                        .for_each(|code| running.note_register(code));
                 } else {
-                    turn.wave.scalars.set(result, get(ScalarPlace::of(chosen)));
+                    running
+                        .wave
+                        .scalars
+                        .set(result, get(ScalarPlace::of(chosen)));
                 }
             }
             Self::Time(result) => {
-                turn.wave.scalars.set(result, turn.wave.waits.clock);
-                turn.wave.waits.start_scalar(result.registers());
+                running
+                    .wave
+                    .scalars
+                    .set(result, running.wave.scoreboard.clock);
+                running.wave.scoreboard.start_scalar(result.registers());
             }
-            Self::ForgetScalarCache => turn.group.written.start_group(),
-            Self::ForgetVectorCache => turn.wave.waits.start_memory(NO_REGISTERS, NO_REGISTERS),
+            Self::InvalidateScalarCache => running.group.written.start_group(),
+            Self::InvalidateVectorCache => running
+                .wave
+                .scoreboard
+                .start_memory(NO_REGISTERS, NO_REGISTERS),
             Self::Trap => return Err(Fault::Trap),
         }
         Ok(())

@@ -6,8 +6,8 @@
 use rustc_apfloat::ieee::Quad;
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
+use super::float_mode::LaneReal;
 use super::formula::{InLane, WaveFormula, narrow, narrow2, narrow3};
-use super::real::LaneReal;
 use crate::engine::simulator::float::Real;
 use crate::isa::generated::gcn_forms::Op;
 

@@ -1,20 +1,20 @@
 //! One wave's turn: its instructions, one after another.
 
-use super::code::NearPages;
+use super::blocks::PageCache;
 use super::program::GcnProgram;
 use super::registers::{GcnWave, M0, ScalarPlace, special};
 use super::step::{GcnAction, GcnStep};
 use crate::engine::simulator::lanes::LANES;
 use crate::engine::simulator::wave::{GroupState, WaveEnd, WaveFault, fault_in};
-use crate::isa::gcn::meaning::Portion;
 use crate::isa::gcn::operand::Operand;
+use crate::isa::gcn::semantics::AccessWidth;
 use crate::isa::generated::gcn_names::Special;
 use crate::isa::generated::gcn_state::{
-    DIRECT_ADDRESS, DIRECT_TYPE, GAP_BEFORE_ZERO_FLAG, MODE_SKIPS_VECTORS,
+    DIRECT_ADDRESS, DIRECT_TYPE, MODE_SKIPS_VECTORS, WAIT_STATES_BEFORE_ZERO_FLAG,
 };
 use crate::runtime::Fault;
 
-pub(super) struct WaveTurn<'t, 'g> {
+pub(super) struct RunningWave<'t, 'g> {
     pub program: &'t GcnProgram<'t>,
     pub wave: &'t mut GcnWave,
     pub group: &'t mut GroupState<'g>,
@@ -25,19 +25,19 @@ pub(super) struct WaveTurn<'t, 'g> {
 /// Whether the wave's turn is over.
 pub(super) type StepEnd = Result<Option<WaveEnd>, WaveFault>;
 
-impl WaveTurn<'_, '_> {
+impl RunningWave<'_, '_> {
     #[inline(always)]
-    pub fn run(&mut self, pages: &mut NearPages) -> Result<WaveEnd, WaveFault> {
+    pub fn run(&mut self, pages: &mut PageCache) -> Result<WaveEnd, WaveFault> {
         let program = self.program;
-        let is_watched = self.group.traced.is_some() || self.group.profile.is_some();
+        let is_observed = self.group.traced.is_some() || self.group.profile.is_some();
         loop {
             self.wave.at = self.wave.next;
-            let stretch = pages.stretch(self.wave.next, program);
-            let stretch = stretch.map_err(|fault| self.fault(*fault))?;
-            let end = if is_watched | self.skips_vectors() | stretch[0].has_derived_source {
-                self.run_stretch::<true>(stretch)?
+            let block = pages.block(self.wave.next, program);
+            let block = block.map_err(|fault| self.fault(*fault))?;
+            let end = if is_observed | self.skips_vectors() | block[0].has_derived_source {
+                self.run_block::<true>(block)?
             } else {
-                self.run_stretch::<false>(stretch)?
+                self.run_block::<false>(block)?
             };
             if let Some(end) = end {
                 return Ok(end);
@@ -47,16 +47,16 @@ impl WaveTurn<'_, '_> {
 
     /// Runs up to its end, or to a branch that is taken.
     #[inline(always)]
-    fn run_stretch<const WITH_CARE: bool>(&mut self, stretch: &[GcnStep]) -> StepEnd {
-        for step in stretch {
+    fn run_block<const SLOW_PATH: bool>(&mut self, block: &[GcnStep]) -> StepEnd {
+        for step in block {
             self.begin(step)?;
             match &step.action {
-                GcnAction::Vector(vector) if !WITH_CARE => vector.run(self)?,
-                GcnAction::Scalar(scalar) if !WITH_CARE => scalar.run(self.wave),
+                GcnAction::Vector(vector) if !SLOW_PATH => vector.run(self)?,
+                GcnAction::Scalar(scalar) if !SLOW_PATH => scalar.run(self.wave),
                 action => {
                     self.wave.next = step.next;
                     let end = match action {
-                        _ if WITH_CARE => self.perform_with_care(step)?,
+                        _ if SLOW_PATH => self.perform_slow(step)?,
                         GcnAction::Control(control) => control.run(self)?,
                         _ => self.perform(step)?,
                     };
@@ -66,7 +66,7 @@ impl WaveTurn<'_, '_> {
                 }
             }
         }
-        self.wave.next = stretch[stretch.len() - 1].next;
+        self.wave.next = block[block.len() - 1].next;
         Ok(None)
     }
 
@@ -74,9 +74,11 @@ impl WaveTurn<'_, '_> {
     fn begin(&mut self, step: &GcnStep) -> Result<(), WaveFault> {
         let wave = &mut *self.wave;
         wave.at = step.at;
-        wave.waits.clock += 1;
-        if wave.waits.may_bar(&step.uses) {
-            wave.waits.check(step).map_err(|fault| self.fault(fault))?;
+        wave.scoreboard.clock += 1;
+        if wave.scoreboard.may_conflict(&step.uses) {
+            wave.scoreboard
+                .check(step)
+                .map_err(|fault| self.fault(fault))?;
         }
         Ok(())
     }
@@ -93,17 +95,17 @@ impl WaveTurn<'_, '_> {
             GcnAction::Vector(vector) => vector.run(self)?,
             GcnAction::Control(control) => return control.run(self),
             GcnAction::ScalarLoad(load) => load.run(self).map_err(|fault| self.fault(*fault))?,
-            GcnAction::Transfer(transfer) => transfer.run(self)?,
-            GcnAction::Shared(shared) => shared.run(self)?,
-            GcnAction::Crossing(crossing) => {
-                crossing.run(self).map_err(|fault| self.fault(fault))?
+            GcnAction::Vmem(vmem) => vmem.run(self)?,
+            GcnAction::Lds(lds) => lds.run(self)?,
+            GcnAction::CrossLane(cross_lane) => {
+                cross_lane.run(self).map_err(|fault| self.fault(fault))?
             }
         }
         Ok(None)
     }
 
     #[inline(never)]
-    fn perform_with_care(&mut self, step: &GcnStep) -> StepEnd {
+    fn perform_slow(&mut self, step: &GcnStep) -> StepEnd {
         if self.skips_vectors() && step.action.works_on_lanes() {
             return Ok(None);
         }
@@ -113,7 +115,7 @@ impl WaveTurn<'_, '_> {
         }
         let active = self.wave.exec();
         let end = self.perform(step);
-        self.watch(step, active, end.is_ok());
+        self.observe(step, active, end.is_ok());
         end
     }
 
@@ -126,8 +128,8 @@ impl WaveTurn<'_, '_> {
             let is_zero = |register| {
                 if step.action.works_on_lanes() {
                     self.wave
-                        .waits
-                        .check_gap(special(register), GAP_BEFORE_ZERO_FLAG)?;
+                        .scoreboard
+                        .check_wait_states(special(register), WAIT_STATES_BEFORE_ZERO_FLAG)?;
                 }
                 Ok(u32::from(
                     self.wave.scalars.get(ScalarPlace::of(special(register))) == 0,
@@ -149,22 +151,22 @@ impl WaveTurn<'_, '_> {
 
     fn read_direct(&mut self) -> Result<u32, Fault> {
         let m0 = self.wave.scalars.get(M0);
-        let portion = match DIRECT_TYPE.get(m0) {
-            0 => Portion::Byte,
-            1 => Portion::Short,
-            2 => Portion::Words,
-            4 => Portion::SignedByte,
-            5 => Portion::SignedShort,
+        let width = match DIRECT_TYPE.get(m0) {
+            0 => AccessWidth::Byte,
+            1 => AccessWidth::Short,
+            2 => AccessWidth::Words,
+            4 => AccessWidth::SignedByte,
+            5 => AccessWidth::SignedShort,
             _ => {
                 return Err(Fault::InvalidCode(
                     "`m0` names no type for `src_lds_direct`".into(),
                 ));
             }
         };
-        Ok(portion.extend(
+        Ok(width.extend(
             self.group
                 .local
-                .read(DIRECT_ADDRESS.get(m0), portion.bytes())?,
+                .read(DIRECT_ADDRESS.get(m0), width.bytes())?,
         ))
     }
 

@@ -8,11 +8,11 @@ use std::f64::consts::TAU;
 use rustc_apfloat::ieee::Single;
 use rustc_apfloat::{Float, FloatConvert, Round};
 
+use super::float_mode::{LaneReal, Unflushed, extreme};
 use super::formula::{
     InLane, LaneResult, LaneSource, WaveFormula, narrow, narrow1, narrow2, narrow3, wide, wide1,
     wide2, wide3,
 };
-use super::real::{LaneReal, Unflushed, extreme};
 use crate::description::device::Encoding;
 use crate::engine::simulator::float::{Real, from_half, to_half};
 use crate::isa::generated::gcn_forms::Op;

@@ -5,7 +5,7 @@
 //! A `wide` formula works on all lanes with the host's vectors. A `narrow` one visits the active lanes,
 //! and is for what is rare or has no vector form.
 
-use super::real::FloatMode;
+use super::float_mode::FloatMode;
 use super::registers::{GcnWave, ScalarPlace};
 use crate::engine::simulator::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
 

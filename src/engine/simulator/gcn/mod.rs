@@ -11,29 +11,29 @@
 //! and scratch memory: it has `reach` move words at the places that `address` works out, with the
 //! conversions of `channels`. `shared` is for local memory, and `atomic` serves both.
 
+mod access;
 mod address;
 mod atomic;
+mod blocks;
 mod channels;
-mod code;
 mod compare;
 mod control;
-mod crossing;
+mod cross_lane;
 mod division;
 mod execute;
 mod float;
+mod float_mode;
 mod formula;
 mod integer;
+mod lds;
+mod observe;
 mod program;
-mod reach;
-mod real;
 mod registers;
 mod scalar;
 mod scalar_load;
-mod shared;
+mod scoreboard;
 mod step;
-mod transfer;
 mod vector;
-mod waits;
-mod watch;
+mod vmem;
 
 pub(super) use program::run;

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::code::SharedPages;
-use super::execute::WaveTurn;
+use super::blocks::SharedPages;
+use super::execute::RunningWave;
 use super::registers::{EXEC, GcnWave, ScalarFile, ScalarPlace};
-use super::waits::Waits;
+use super::scoreboard::Scoreboard;
 use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::device::Encoding;
 use crate::description::generated::abi as bits;
@@ -99,7 +99,7 @@ impl Core for GcnProgram<'_> {
         wave.scratch.clear();
         (wave.next, wave.at, wave.scc) = (self.entry, self.entry, POISON & 1 != 0);
         (wave.index, wave.barriers) = (place.index, 0);
-        Waits::restart(&mut wave.waits);
+        Scoreboard::restart(&mut wave.scoreboard);
         wave.set_mode(self.mode);
         let active = u64::MAX >> (LANES as u32 - place.items);
         wave.scalars.set(EXEC, active);
@@ -134,7 +134,7 @@ impl Core for GcnProgram<'_> {
 
     fn run(&self, wave: &mut GcnWave, group: &mut GroupState<'_>) -> Result<WaveEnd, WaveFault> {
         let mut pages = std::mem::take(&mut wave.pages);
-        let mut turn = WaveTurn {
+        let mut running = RunningWave {
             program: self,
             wave,
             group,
@@ -142,7 +142,7 @@ impl Core for GcnProgram<'_> {
         };
         let end = self.host.run(
             #[inline(always)]
-            |_| turn.run(&mut pages),
+            |_| running.run(&mut pages),
         );
         wave.pages = pages;
         end

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::AtomicU32;
 
-use super::code::NearPages;
-use super::real::FloatMode;
-use super::waits::Waits;
+use super::blocks::PageCache;
+use super::float_mode::FloatMode;
+use super::scoreboard::Scoreboard;
 use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, LaneMask};
 use crate::engine::simulator::wave::POISON;
 use crate::isa::gcn::codes::Coded;
@@ -166,13 +166,13 @@ pub(super) struct GcnWave {
     /// The address of the next instruction, and of the one that runs or ran last.
     pub next: u64,
     pub at: u64,
-    pub waits: Waits,
+    pub scoreboard: Scoreboard,
     /// Its scratch memory, as far as it has been reached.
     pub scratch: Vec<AtomicU32>,
     /// Its place in its group, and the barriers that it has passed.
     pub index: u32,
     pub barriers: u32,
-    pub pages: NearPages,
+    pub pages: PageCache,
 }
 
 impl GcnWave {
@@ -189,11 +189,11 @@ impl GcnWave {
             floats: FloatMode::of(0),
             next: 0,
             at: 0,
-            waits: Waits::new(),
+            scoreboard: Scoreboard::new(),
             scratch: Vec::new(),
             index: 0,
             barriers: 0,
-            pages: NearPages::default(),
+            pages: PageCache::default(),
         }
     }
 

@@ -3,8 +3,8 @@
 use super::integer::{bit_field, first_one, first_one_from_top, signed_bit_field};
 use super::registers::{EXEC, GcnWave, ScalarPlace};
 use super::step::Decoding;
-use crate::isa::gcn::meaning::{Domain, GcnMeaning};
 use crate::isa::gcn::operand::Operand;
+use crate::isa::gcn::semantics::{Domain, Semantics};
 use crate::isa::generated::gcn_forms::Op;
 
 /// Takes two sources, a third that is the result's old value unless said, and `scc`.
@@ -41,8 +41,8 @@ impl ScalarStep {
         let (op, with) = (decoding.op, |rule| {
             move |it| (ScalarWork::Formula(it), rule)
         });
-        let (work, rule) = match op.meaning() {
-            GcnMeaning::ScalarCompare(relations, domain) => {
+        let (work, rule) = match op.semantics() {
+            Semantics::ScalarCompare(relations, domain) => {
                 sources[2] = ScalarPlace::constant(relations.into());
                 with(SccRule::ByFormula)(comparison(domain))
             }
@@ -52,8 +52,8 @@ impl ScalarStep {
                 .or_else(|| plain(op).map(with(SccRule::Kept)))?,
         };
         let is_unsigned = matches!(
-            decoding.op.meaning(),
-            GcnMeaning::ScalarCompare(_, Domain::Unsigned)
+            decoding.op.semantics(),
+            Semantics::ScalarCompare(_, Domain::Unsigned)
         );
         for (place, source) in sources.iter_mut().zip(&decoding.sources) {
             if let (Operand::Immediate(number), false) = (source.operand, is_unsigned) {

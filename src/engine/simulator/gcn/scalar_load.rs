@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::address::Descriptor;
-use super::execute::WaveTurn;
+use super::execute::RunningWave;
 use super::registers::ScalarPlace;
 use super::step::Decoding;
 use crate::engine::simulator::memory::MappedBuffer;
 use crate::engine::simulator::wave::POISON;
 use crate::isa::gcn::codes::Coded;
-use crate::isa::generated::gcn_state::{GAP_BEFORE_SCALAR_LOAD, SCALAR_LOAD_HAZARD};
+use crate::isa::generated::gcn_state::{SCALAR_LOAD_HAZARD, WAIT_STATES_BEFORE_SCALAR_LOAD};
 use crate::runtime::{Access, Fault};
 
 pub(super) struct ScalarLoadStep {
@@ -21,7 +21,7 @@ pub(super) struct ScalarLoadStep {
     /// The bytes that a unit of the offset stands for.
     scale: u64,
     /// Whether the chip lacks an interlock between the vector unit and this load.
-    needs_gap: bool,
+    has_hazard: bool,
 }
 
 impl ScalarLoadStep {
@@ -32,18 +32,21 @@ impl ScalarLoadStep {
             base: decoding.sources[0].registers,
             offset,
             scale: if offset.mask == 0 { 4 } else { 1 },
-            needs_gap: SCALAR_LOAD_HAZARD.contains(decoding.program.encoding),
+            has_hazard: SCALAR_LOAD_HAZARD.contains(decoding.program.encoding),
         }
     }
 
     #[inline(always)]
-    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), Box<Fault>> {
-        if self.needs_gap {
+    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), Box<Fault>> {
+        if self.has_hazard {
             for source in [self.base, self.offset.registers()] {
-                turn.wave.waits.check_gap(source, GAP_BEFORE_SCALAR_LOAD)?;
+                running
+                    .wave
+                    .scoreboard
+                    .check_wait_states(source, WAIT_STATES_BEFORE_SCALAR_LOAD)?;
             }
         }
-        let scalars = &mut turn.wave.scalars;
+        let scalars = &mut running.wave.scalars;
         let offset = scalars.get(self.offset) * self.scale;
         let mut words = usize::from(self.result.words);
         let base = if self.base.words == 2 {
@@ -61,22 +64,25 @@ impl ScalarLoadStep {
             }
             descriptor.base()
         };
-        turn.wave.waits.start_scalar(self.result);
+        running.wave.scoreboard.start_scalar(self.result);
         if words == 0 {
             return Ok(());
         }
         let address = base.wrapping_add(offset) & !3;
-        let (buffer, start) = find(turn, address, words as u64)?;
+        let (buffer, start) = find(running, address, words as u64)?;
         let addresses = address..address.saturating_add(4 * words as u64);
-        if turn.group.written.may_have(addresses.clone()) {
-            check_fresh(turn, buffer, addresses)?;
+        if running.group.written.may_have(addresses.clone()) {
+            check_fresh(running, buffer, addresses)?;
         }
         let there = &buffer.words[start / 4..];
         for (index, code) in (self.result.code..).take(words).enumerate() {
             let word = there.get(index).map_or(POISON, |word| word.load(Relaxed));
-            turn.wave.scalars.set(ScalarPlace::word(code), word.into());
+            running
+                .wave
+                .scalars
+                .set(ScalarPlace::word(code), word.into());
         }
-        turn.count(
+        running.count(
             |profile| &mut profile.global,
             Access::Read,
             1,
@@ -90,11 +96,11 @@ impl ScalarLoadStep {
 /// enough if the buffer has some of a single word, or more than half of three or more.
 #[inline(always)]
 fn find<'t>(
-    turn: &WaveTurn<'t, '_>,
+    running: &RunningWave<'t, '_>,
     address: u64,
     words: u64,
 ) -> Result<(&'t MappedBuffer, usize), Box<Fault>> {
-    let memory = turn.program.memory;
+    let memory = running.program.memory;
     let needed = 4 * (words / 2) + 1;
     match memory.buffer_at(address) {
         Some(buffer) if (address - buffer.address).saturating_add(needed) <= buffer.size => {
@@ -107,13 +113,15 @@ fn find<'t>(
 /// A store counts only if it surely came first: it is this wave's, or a barrier stands between.
 #[inline(never)]
 fn check_fresh(
-    turn: &WaveTurn<'_, '_>,
+    running: &RunningWave<'_, '_>,
     buffer: &MappedBuffer,
     addresses: Range<u64>,
 ) -> Result<(), Box<Fault>> {
-    let came_first = |(wave, barriers)| wave == turn.wave.index || barriers < turn.wave.barriers;
+    let came_first =
+        |(wave, barriers)| wave == running.wave.index || barriers < running.wave.barriers;
     let is_stale = |address: &u64| {
-        turn.group
+        running
+            .group
             .written
             .last_write(*address)
             .is_some_and(came_first)

@@ -3,19 +3,19 @@
 use smallvec::SmallVec;
 
 use super::control::FlowStep;
-use super::crossing::CrossingStep;
+use super::cross_lane::CrossLaneStep;
+use super::lds::LdsStep;
 use super::program::GcnProgram;
 use super::registers::{CodeSet, NO_REGISTERS, ScalarPlace, special};
 use super::scalar::ScalarStep;
 use super::scalar_load::ScalarLoadStep;
-use super::shared::SharedStep;
-use super::transfer::TransferStep;
 use super::vector::VectorStep;
+use super::vmem::VmemStep;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{NumberType, OperandField};
 use crate::isa::gcn::instruction::Instruction;
-use crate::isa::gcn::meaning::{Domain, GcnMeaning, Route, Unserved};
 use crate::isa::gcn::operand::{Content, Operand};
+use crate::isa::gcn::semantics::{AddressMode, Domain, Semantics, Unsupported};
 use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_names::{FILE_SCALAR, FILE_VECTOR, Modifier, Special};
 use crate::runtime::Fault;
@@ -40,9 +40,9 @@ pub(super) enum GcnAction {
     Control(FlowStep),
     ScalarLoad(ScalarLoadStep),
     Vector(VectorStep),
-    Crossing(CrossingStep),
-    Transfer(TransferStep),
-    Shared(SharedStep),
+    CrossLane(CrossLaneStep),
+    Vmem(VmemStep),
+    Lds(LdsStep),
 }
 
 impl GcnAction {
@@ -56,7 +56,7 @@ impl GcnAction {
 
 /// An operand, with the field that holds it.
 #[derive(Clone, Copy)]
-pub(super) struct Named {
+pub(super) struct DecodedOperand {
     pub field: &'static OperandField,
     pub operand: Operand,
     /// Its registers; none for a constant, or an operand that is left out.
@@ -65,7 +65,7 @@ pub(super) struct Named {
     is_signed: bool,
 }
 
-impl Named {
+impl DecodedOperand {
     pub fn is_vector(&self) -> bool {
         matches!(self.operand, Operand::Vector { .. })
     }
@@ -101,8 +101,8 @@ pub(super) struct Decoding<'a> {
     pub op: Op,
     /// The address of the instruction after it.
     pub next: u64,
-    pub results: SmallVec<[Named; 2]>,
-    pub sources: SmallVec<[Named; 4]>,
+    pub results: SmallVec<[DecodedOperand; 2]>,
+    pub sources: SmallVec<[DecodedOperand; 4]>,
     /// Registers that it reads or writes without naming them.
     pub also_reads: CodeSet,
     pub also_writes: CodeSet,
@@ -117,14 +117,14 @@ impl Decoding<'_> {
     pub fn source(&self, index: usize) -> ScalarPlace {
         self.sources
             .get(index)
-            .map_or(ScalarPlace::NOWHERE, Named::place)
+            .map_or(ScalarPlace::NOWHERE, DecodedOperand::place)
     }
 
     /// The place of its scalar result, if it has one.
     pub fn scalar_result(&self) -> ScalarPlace {
         self.results
             .last()
-            .map_or(ScalarPlace::NOWHERE, Named::place)
+            .map_or(ScalarPlace::NOWHERE, DecodedOperand::place)
     }
 
     pub fn vector_result(&self) -> Coded {
@@ -138,23 +138,23 @@ impl Decoding<'_> {
 
     fn action(&mut self) -> Result<GcnAction, Fault> {
         if self.has(Modifier::Gds) {
-            return Err(self.not_simulated(Unserved::DeviceShare.reason()));
+            return Err(self.not_simulated(Unsupported::GlobalDataShare.reason()));
         }
-        Ok(match self.op.meaning() {
-            GcnMeaning::Refused(why) => return Err(self.not_simulated(why.reason())),
-            GcnMeaning::ScalarLoad => GcnAction::ScalarLoad(ScalarLoadStep::decode(self)),
-            GcnMeaning::Load(route, _)
-            | GcnMeaning::Store(route, _)
-            | GcnMeaning::Atomic(route, ..)
-                if route != Route::Local =>
+        Ok(match self.op.semantics() {
+            Semantics::Refused(why) => return Err(self.not_simulated(why.reason())),
+            Semantics::ScalarLoad => GcnAction::ScalarLoad(ScalarLoadStep::decode(self)),
+            Semantics::Load(address_mode, _)
+            | Semantics::Store(address_mode, _)
+            | Semantics::Atomic(address_mode, ..)
+                if address_mode != AddressMode::Local =>
             {
-                GcnAction::Transfer(TransferStep::decode(self, route)?)
+                GcnAction::Vmem(VmemStep::decode(self, address_mode)?)
             }
             _ => {
                 let action = (ScalarStep::decode(self).map(GcnAction::Scalar))
                     .or_else(|| VectorStep::decode(self).map(GcnAction::Vector))
-                    .or_else(|| SharedStep::decode(self).map(GcnAction::Shared))
-                    .or_else(|| CrossingStep::decode(self).map(GcnAction::Crossing));
+                    .or_else(|| LdsStep::decode(self).map(GcnAction::Lds))
+                    .or_else(|| CrossLaneStep::decode(self).map(GcnAction::CrossLane));
                 action.map_or_else(|| FlowStep::decode(self).map(GcnAction::Control), Ok)?
             }
         })
@@ -178,7 +178,7 @@ impl GcnStep {
             also_reads: CodeSet::default(),
             also_writes: CodeSet::default(),
         };
-        let is_signed = matches!(op.meaning(), GcnMeaning::Compare(_, Domain::Signed, _))
+        let is_signed = matches!(op.semantics(), Semantics::Compare(_, Domain::Signed, _))
             || matches!(op, Op::SAshrI64 | Op::SBfeI64 | Op::SFlbitI32I64);
         let mut has_derived_source = false;
         for (field, operand) in instruction.fields().iter().zip(instruction.operands()) {
@@ -198,16 +198,16 @@ impl GcnStep {
                 ) => coded,
                 _ => NO_REGISTERS,
             };
-            let named = Named {
+            let decoded = DecodedOperand {
                 field,
                 operand,
                 registers,
                 is_signed,
             };
             if field.written {
-                decoding.results.push(named)
+                decoding.results.push(decoded)
             } else {
-                decoding.sources.push(named)
+                decoding.sources.push(decoded)
             }
         }
         let action = decoding.action()?;

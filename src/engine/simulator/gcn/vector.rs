@@ -2,21 +2,21 @@
 
 use rustc_apfloat::Round;
 
-use super::execute::WaveTurn;
+use super::execute::RunningWave;
+use super::float_mode::{FloatMode, LaneReal};
 use super::formula::{FormulaOperands, WaveFormula};
-use super::real::{FloatMode, LaneReal};
 use super::registers::{CodeSet, EXEC, GcnWave, ScalarPlace, VCC, row};
-use super::step::{Decoding, Named};
+use super::step::{DecodedOperand, Decoding};
 use super::{compare, division, float, integer};
 use crate::engine::simulator::float::{from_half, to_half};
 use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::wave::WaveFault;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{FieldRole, NumberType};
-use crate::isa::gcn::meaning::GcnMeaning;
+use crate::isa::gcn::semantics::Semantics;
 use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_names::{KIND_VECTOR, Modifier, Special};
-use crate::isa::generated::gcn_state::GAP_BEFORE_DIV_FMAS;
+use crate::isa::generated::gcn_state::WAIT_STATES_BEFORE_DIV_FMAS;
 
 pub(super) struct VectorStep {
     formula: WaveFormula,
@@ -57,12 +57,12 @@ struct OutputModifiers {
 impl VectorStep {
     pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
         let (op, encoding) = (decoding.op, decoding.program.encoding);
-        let (formula, writes_exec) = match op.meaning() {
-            GcnMeaning::Compare(relations, domain, exec) => (
+        let (formula, writes_exec) = match op.semantics() {
+            Semantics::Compare(relations, domain, exec) => (
                 compare::formula(relations, domain, decoding.sources[0].field.words),
                 exec,
             ),
-            GcnMeaning::Classify(exec) => (compare::class(decoding.sources[0].field.words), exec),
+            Semantics::Classify(exec) => (compare::class(decoding.sources[0].field.words), exec),
             // Only a vector register can hold its four words.
             _ if op == Op::VMqsadU32U8 && !decoding.sources[2].is_vector() => return None,
             _ => (
@@ -126,17 +126,19 @@ impl VectorStep {
     }
 
     #[inline(always)]
-    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
-        let wave = &mut *turn.wave;
+    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
+        let wave = &mut *running.wave;
         wave.select_exec();
         let Some(extras) = &self.extras else {
             self.compute(&self.formula, wave);
             return Ok(());
         };
         if extras.reads_vcc_late {
-            let gap = wave.waits.check_gap(VCC.registers(), GAP_BEFORE_DIV_FMAS);
-            if let Err(fault) = gap {
-                return Err(turn.fault(fault));
+            let hazard = wave
+                .scoreboard
+                .check_wait_states(VCC.registers(), WAIT_STATES_BEFORE_DIV_FMAS);
+            if let Err(fault) = hazard {
+                return Err(running.fault(fault));
             }
         }
         for source in &extras.staged {
@@ -149,7 +151,7 @@ impl VectorStep {
         }
         if extras.writes_exec {
             wave.scalars.set(EXEC, wave.scalars.get(self.flags_out));
-            wave.waits.vector_writes(EXEC.code, true);
+            wave.scoreboard.vector_writes(EXEC.code, true);
         }
         Ok(())
     }
@@ -160,7 +162,7 @@ impl VectorStep {
         if self.flags_out.mask != 0 {
             wave.scalars
                 .set(self.flags_out, flags & wave.active.lanes());
-            wave.waits.vector_writes(self.flags_out.code, true);
+            wave.scoreboard.vector_writes(self.flags_out.code, true);
         }
     }
 }
@@ -169,7 +171,7 @@ impl VectorStep {
 fn add_source(
     operands: &mut FormulaOperands,
     index: usize,
-    source: &Named,
+    source: &DecodedOperand,
     decoding: &Decoding<'_>,
 ) -> Option<StagedSource> {
     let sign: u32 = if source.field.number == NumberType::Half {

@@ -3,12 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::format::FetchFormat;
-use super::overlap::ChannelSet;
+use super::hazards::ChannelSet;
 use super::plain_fetch::PlainFetch;
-use super::refusal::{UNDOCUMENTED, invalid, not_simulated, refusal};
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use super::setup::{ChipSetup, SlotBuffer};
+use super::unsupported::{UNDOCUMENTED, invalid, not_simulated, unsupported};
 use crate::description::abi::BufferSlot;
 use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::wave::{WaveFault, fault_in};
@@ -70,7 +70,7 @@ pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<Decoded
 
 impl DecodedFetch {
     fn new(instruction: Instruction) -> Result<DecodedFetch, Fault> {
-        if let Some(fault) = refusal(instruction.opcode()) {
+        if let Some(fault) = unsupported(instruction.opcode()) {
             return Err(fault);
         } else if instruction.is_set(WordField::LdsReq) || instruction.is_set(WordField::Structured)
         {
@@ -153,20 +153,20 @@ impl RunningWave<'_, '_> {
             self.wave.at = at;
             let fetch = fetch.as_ref().map_err(|it| blame(active)(it.clone()))?;
             match &fetch.plain {
-                Some(plain) if self.load_together(plain).is_some() => {
+                Some(plain) if self.load_fast(plain).is_some() => {
                     self.count_loads(fetch, plain.format)
                 }
-                _ => self.fetch_apart(fetch)?,
+                _ => self.fetch_per_lane(fetch)?,
             }
             if self.group.traced.is_some() {
-                self.tell_fetch(&fetch.instruction);
+                self.trace_fetch(&fetch.instruction);
             }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn fetch_apart(&mut self, fetch: &DecodedFetch) -> Result<(), WaveFault> {
+    fn fetch_per_lane(&mut self, fetch: &DecodedFetch) -> Result<(), WaveFault> {
         let active = self.wave.stack.active;
         match fetch.instruction.opcode() {
             Opcode::Fetch => self.fetch(fetch),

@@ -4,10 +4,10 @@
 //! the latter.
 
 use super::program::{ControlWork, DecodedControl, DecodedProgram};
-use super::refusal::invalid;
 use super::running::{RunningWave, blame};
 use super::stack::StackResult;
 use super::step::{ClauseProgress, DecodedClause};
+use super::unsupported::invalid;
 use crate::engine::simulator::wave::{WaveEnd, WaveFault};
 use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::program::CONTROL_SIZE;
@@ -63,7 +63,7 @@ impl RunningWave<'_, '_> {
                 self.wave.at = offset;
             }
             if OBSERVED && matches!(control.body, ControlWork::Branch | ControlWork::Write) {
-                self.tell_control(active | self.wave.stack.active);
+                self.trace_control(active | self.wave.stack.active);
             }
             self.wave.clock += 1;
             if control.is_last && !self.wave.stack.is_empty() {
@@ -115,7 +115,7 @@ impl RunningWave<'_, '_> {
             );
             if OBSERVED {
                 let stop = (!matches!(outcome, Ok(true))).then_some(self.wave.at);
-                self.tell_clause(&control.instruction, is_resumed.then_some(barrier), stop);
+                self.trace_clause(&control.instruction, is_resumed.then_some(barrier), stop);
             }
             if !outcome? {
                 self.wave.progress = Some(progress);
@@ -188,10 +188,10 @@ impl RunningWave<'_, '_> {
             LoopStart | LoopStartDx10 | LoopStartNoAl => {
                 passing == 0 || !self.start_loop(control)?
             }
-            LoopEnd if stack.end_round(control.passes)? => return Ok(control.target),
+            LoopEnd if stack.end_iteration(control.passes)? => return Ok(control.target),
             LoopBreak | LoopContinue => {
                 stack.leave(passing, opcode == LoopBreak)?;
-                if stack.abandon_round() {
+                if stack.abandon_iteration() {
                     return Ok(control.target);
                 }
                 false
@@ -225,19 +225,19 @@ impl RunningWave<'_, '_> {
 
     /// False if the loop has no round.
     fn start_loop(&mut self, control: &DecodedControl) -> StackResult<bool> {
-        let (mut rounds, mut index) = (None, None);
+        let (mut trip_count, mut index) = (None, None);
         if control.opcode != Opcode::LoopStartDx10 {
             let constant = self
                 .setup
                 .loop_constant(control.instruction.get(WordField::CfConst));
-            rounds = Some(constant & 0xfff);
+            trip_count = Some(constant & 0xfff);
             index = (control.opcode == Opcode::LoopStart)
                 .then_some(((constant >> 12 & 0xfff) as i32, constant as i32 >> 24));
         }
-        if rounds != Some(0) {
-            self.wave.stack.start_loop(rounds, index, self.setup)?;
+        if trip_count != Some(0) {
+            self.wave.stack.start_loop(trip_count, index, self.setup)?;
         }
-        Ok(rounds != Some(0))
+        Ok(trip_count != Some(0))
     }
 
     fn table_index(&self, control: &DecodedControl) -> usize {

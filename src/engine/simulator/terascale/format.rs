@@ -1,6 +1,6 @@
 //! The formats in which a fetch reads memory.
 
-use super::refusal::{GRAPHICS, invalid, not_simulated};
+use super::unsupported::{GRAPHICS, invalid, not_simulated};
 use crate::engine::simulator::float::from_half;
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::errata::BROKEN_FORMATS;

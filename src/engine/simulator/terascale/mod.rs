@@ -13,13 +13,12 @@ mod fetch;
 mod float;
 mod flow;
 mod format;
+mod hazards;
 mod local;
 mod lower;
 mod observe;
-mod overlap;
 mod plain_fetch;
 mod program;
-mod refusal;
 mod rows;
 mod running;
 mod scratch;
@@ -27,6 +26,7 @@ mod setup;
 mod stack;
 mod step;
 mod store;
+mod unsupported;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -45,7 +45,7 @@ use running::{RunningWave, TeraScaleWave};
 use setup::ChipSetup;
 
 /// The bytes that the 24 bits of `ADDR` reach.
-const CODE_REACH: u64 = 8 << 24;
+const MAX_CODE_BYTES: u64 = 8 << 24;
 
 struct TeraScaleCore<'a> {
     setup: ChipSetup<'a>,
@@ -66,7 +66,7 @@ pub(super) fn run(
     let entry = dispatch.entry;
     let code = memory.buffer_at(entry).and_then(|buffer| {
         let length = (buffer.address + buffer.size).checked_sub(entry)?;
-        memory.read(entry, length.min(CODE_REACH) as usize)
+        memory.read(entry, length.min(MAX_CODE_BYTES) as usize)
     });
     let code = code.ok_or_else(|| dispatch.invalid(format!("there is no code at {entry:#x}")))?;
     let setup = ChipSetup::new(dispatch, memory, skew);

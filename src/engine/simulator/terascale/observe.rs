@@ -78,7 +78,7 @@ impl RunningWave<'_, '_> {
     pub(super) fn observe_start(&mut self, control: &DecodedControl) {
         let active = self.wave.stack.active;
         if matches!(control.body, ControlWork::Alu(_) | ControlWork::Fetches(..)) {
-            self.tell_control(active);
+            self.trace_control(active);
         }
         let Some(profile) = &mut self.group.profile else {
             return;
@@ -106,15 +106,15 @@ impl RunningWave<'_, '_> {
     }
 
     /// Tells the control-flow instruction in hand, if the traced lane is among `lanes`.
-    pub(super) fn tell_control(&mut self, lanes: u64) {
+    pub(super) fn trace_control(&mut self, lanes: u64) {
         if self.traced_among(lanes).is_some() {
             let (control, at) = (self.wave.control, self.wave.at);
-            self.tell(at, text_at(self.setup, self.code, control, at as usize));
+            self.trace_instruction(at, text_at(self.setup, self.code, control, at as usize));
         }
     }
 
     /// Tells the groups after that of the offset `after`, up to that of `stop`.
-    pub(super) fn tell_clause(
+    pub(super) fn trace_clause(
         &mut self,
         runner: &Instruction,
         after: Option<u32>,
@@ -128,13 +128,13 @@ impl RunningWave<'_, '_> {
             let start = group.instructions.start as u32;
             if after.is_none_or(|after| start > after) && stop.is_none_or(|stop| start <= stop) {
                 for member in &group.members {
-                    self.tell(member.offset as u32, group.text_of(member));
+                    self.trace_instruction(member.offset as u32, group.text_of(member));
                 }
             }
         }
     }
 
-    pub(super) fn tell_fetch(&mut self, fetch: &Instruction) {
+    pub(super) fn trace_fetch(&mut self, fetch: &Instruction) {
         let Some(lane) = self.traced_among(self.wave.stack.active) else {
             return;
         };
@@ -150,10 +150,10 @@ impl RunningWave<'_, '_> {
                 }
             }
         }
-        self.tell(self.wave.at, fetch.to_string());
+        self.trace_instruction(self.wave.at, fetch.to_string());
     }
 
-    fn tell(&mut self, offset: u32, text: String) {
+    fn trace_instruction(&mut self, offset: u32, text: String) {
         let own = self.notes.extract_if(.., |note| note.0 == offset);
         let writes = own.map(|(_, place, value)| (place, value)).collect();
         self.group.trace(offset.into(), text, writes);

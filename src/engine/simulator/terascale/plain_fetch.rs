@@ -25,7 +25,7 @@ pub(super) struct PlainFetch {
 impl RunningWave<'_, '_> {
     /// Loads if every lane reads from one buffer, at a place that its group has not written.
     #[inline(always)]
-    pub(super) fn load_together(&mut self, fetch: &PlainFetch) -> Option<()> {
+    pub(super) fn load_fast(&mut self, fetch: &PlainFetch) -> Option<()> {
         let (format, rows) = (&fetch.format, &mut self.wave.rows);
         rows.select(self.wave.stack.active, 0);
         let gather = Gather::new(&rows[fetch.indices], &rows.changed, |index| {

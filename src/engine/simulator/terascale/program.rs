@@ -1,11 +1,11 @@
 //! Decodes the control flow that can be reached, with its clauses.
 
 use super::fetch::{self, DecodedFetch};
+use super::hazards;
 use super::lower::{self, RowPool};
-use super::overlap;
-use super::refusal::{GRAPHICS, invalid, not_simulated, refusal};
 use super::setup::ChipSetup;
 use super::step::{ConstantWindow, DecodedClause};
+use super::unsupported::{GRAPHICS, invalid, not_simulated, unsupported};
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::WINDOW_FIELDS;
@@ -87,7 +87,7 @@ impl ProgramDecoder<'_> {
         let instruction =
             instruction.ok_or_else(|| invalid("these bytes are no control-flow instruction"))?;
         let opcodes = [Some(instruction.opcode()), instruction.rat_operation()];
-        if let Some(fault) = opcodes.into_iter().flatten().find_map(refusal) {
+        if let Some(fault) = opcodes.into_iter().flatten().find_map(unsupported) {
             return Err(fault);
         } else if instruction.is_set(WordField::WholeQuadMode) {
             return Err(not_simulated("WHOLE_QUAD_MODE", GRAPHICS));
@@ -109,7 +109,7 @@ impl ProgramDecoder<'_> {
             }
             None => ControlWork::Branch,
         };
-        overlap::check(self.setup, self.code, offset, &instruction)?;
+        hazards::check(self.setup, self.code, offset, &instruction)?;
         let boolean = || {
             self.setup
                 .boolean_constant(instruction.get(WordField::CfConst))

@@ -7,7 +7,7 @@ use super::stack::MaskStack;
 use super::step::ClauseProgress;
 use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::wave::{GroupState, WaveFault, WavePlace, fault_in};
-use crate::engine::simulator::written::Ticket;
+use crate::engine::simulator::write_log::Ticket;
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
 use crate::runtime::Fault;

@@ -2,12 +2,12 @@
 
 use super::fetch::{DecodedFetch, stale};
 use super::format::FetchFormat;
-use super::refusal::{UNDOCUMENTED, invalid, not_simulated};
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
+use super::unsupported::{UNDOCUMENTED, invalid, not_simulated};
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
-use crate::engine::simulator::written::Ticket;
+use crate::engine::simulator::write_log::Ticket;
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
 use crate::runtime::{Access, Fault};

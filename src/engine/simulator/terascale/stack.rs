@@ -1,7 +1,7 @@
 //! Which lanes are on, and the stack on which branches, loops and calls keep that.
 
-use super::refusal::invalid;
 use super::setup::ChipSetup;
+use super::unsupported::invalid;
 use crate::runtime::Fault;
 
 /// How deeply calls may nest, in the units of their `COUNT`.
@@ -24,7 +24,7 @@ struct LoopState {
     broken: u64,
     continued: u64,
     /// The rounds that are left of a counted loop.
-    rounds: Option<u32>,
+    trip_count: Option<u32>,
     /// The loop index, `AL`, and what each round adds to it.
     index: i32,
     step: i32,
@@ -115,7 +115,7 @@ impl MaskStack {
     /// Begins a loop for the lanes that are on. `index` has the first index and its step.
     pub(super) fn start_loop(
         &mut self,
-        rounds: Option<u32>,
+        trip_count: Option<u32>,
         index: Option<(i32, i32)>,
         setup: &ChipSetup<'_>,
     ) -> StackResult<()> {
@@ -124,7 +124,7 @@ impl MaskStack {
             entered: self.active,
             broken: 0,
             continued: 0,
-            rounds,
+            trip_count,
             index,
             step,
         };
@@ -134,19 +134,19 @@ impl MaskStack {
 
     /// Switches `lanes` off until the end of the loop, or of this round.
     #[inline(always)]
-    pub(super) fn leave(&mut self, lanes: u64, for_good: bool) -> StackResult<()> {
+    pub(super) fn leave(&mut self, lanes: u64, is_break: bool) -> StackResult<()> {
         if self.loops == 0 {
             return Err(misuse("it leaves a loop, and is in none"));
         }
         self.active &= !lanes;
         self.inner.continued |= lanes;
-        self.inner.broken |= if for_good { lanes } else { 0 };
+        self.inner.broken |= if is_break { lanes } else { 0 };
         Ok(())
     }
 
     /// If every lane has left the round, pops what the round has pushed and says so.
     #[inline(always)]
-    pub(super) fn abandon_round(&mut self) -> bool {
+    pub(super) fn abandon_iteration(&mut self) -> bool {
         let is_over = self.inner.entered & !self.left() == 0;
         while is_over && matches!(self.entries.last(), Some(StackEntry::Mask(_))) {
             self.entries.pop();
@@ -156,16 +156,16 @@ impl MaskStack {
 
     /// Whether there is another round. Without `may_repeat` there is none.
     #[inline(always)]
-    pub(super) fn end_round(&mut self, may_repeat: bool) -> StackResult<bool> {
+    pub(super) fn end_iteration(&mut self, may_repeat: bool) -> StackResult<bool> {
         let Some(&StackEntry::Loop(outer)) = self.entries.last() else {
             return Err(misuse("it ends a loop, but the stack has none on top"));
         };
         let inner = &mut self.inner;
-        inner.rounds = inner.rounds.map(|rounds| rounds - 1);
+        inner.trip_count = inner.trip_count.map(|trip_count| trip_count - 1);
         inner.index = inner.index.wrapping_add(inner.step);
         inner.continued = 0;
         self.active = inner.entered & !inner.broken;
-        if may_repeat && self.active != 0 && inner.rounds != Some(0) {
+        if may_repeat && self.active != 0 && inner.trip_count != Some(0) {
             return Ok(true);
         }
         (self.active, self.inner) = (inner.entered, outer);

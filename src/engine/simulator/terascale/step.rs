@@ -3,9 +3,9 @@
 use super::arithmetic::{FormulaRows, SlotFormula};
 use super::doubles::DoubleStep;
 use super::local::LocalStep;
-use super::refusal::invalid;
 use super::rows::LaneRow;
 use super::running::{RunningWave, TeraScaleWave, blame};
+use super::unsupported::invalid;
 use crate::engine::simulator::lanes;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
@@ -74,12 +74,12 @@ pub(super) enum AluAction {
     Double(Box<DoubleStep>),
     Local(Box<LocalStep>),
     Fill(LaneRow, u32),
-    Figure(LaneRow, WaveFigure),
+    State(LaneRow, WaveState),
     Constant(LaneRow, IndexedConstant),
     Gather(LaneRow, IndexedRegister),
     Scatter(LaneRow, IndexedRegister),
     /// A fault if the index leads to this register, which the neighbouring group uses directly.
-    Apart(IndexedRegister, RegisterChannel),
+    CheckIndexHazard(IndexedRegister, RegisterChannel),
     /// The predicate is true where the row is 0.
     SetPredicate(LaneRow),
     /// The lanes in which the row is not 0 go off once the clause has ended.
@@ -101,7 +101,7 @@ pub(super) enum Deactivation {
 
 /// A source that is the wave's state.
 #[derive(Clone, Copy)]
-pub(super) enum WaveFigure {
+pub(super) enum WaveState {
     /// The word at this bit.
     Mask(u32),
     Time(u32),
@@ -208,7 +208,7 @@ impl RunningWave<'_, '_> {
             AluAction::Double(ref step) => step.run(&mut self.wave.rows, lanes),
             AluAction::Local(ref step) => self.access_local(step, lanes)?,
             AluAction::Fill(row, value) => self.fill(row, value, u64::MAX),
-            AluAction::Figure(row, figure) => self.figure(row, figure),
+            AluAction::State(row, state) => self.read_state(row, state),
             AluAction::Constant(row, constant) => {
                 let value = self.constant(constant).map_err(blame(lanes))?;
                 self.fill(row, value, u64::MAX);
@@ -225,7 +225,7 @@ impl RunningWave<'_, '_> {
                     self.wave.rows[row][lane] = self.wave.rows[from][lane];
                 }
             }
-            AluAction::Apart(indexed, direct) => {
+            AluAction::CheckIndexHazard(indexed, direct) => {
                 let meets = |&lane: &usize| self.index(indexed, lane) == i64::from(direct.number);
                 if let Some(lane) = lanes::members(lanes).find(meets) {
                     let how = format!(
@@ -282,13 +282,13 @@ impl RunningWave<'_, '_> {
     }
 
     fn constant(&self, constant: IndexedConstant) -> Result<u32, Fault> {
-        let (window, round) = (constant.window, self.wave.stack.loop_index());
+        let (window, loop_index) = (constant.window, self.wave.stack.loop_index());
         let index =
-            i32::from(constant.index).saturating_add(if constant.by_loop { round } else { 0 });
+            i32::from(constant.index).saturating_add(if constant.by_loop { loop_index } else { 0 });
         if !(0..window.constants.into()).contains(&index) {
             return Ok(NO_CONSTANT);
         }
-        let shift = if window.follows_loop { round } else { 0 } / CACHE_LINE as i32;
+        let shift = if window.follows_loop { loop_index } else { 0 } / CACHE_LINE as i32;
         let line = u32::from(window.line).checked_add_signed(shift);
         let line = line.filter(|&line| line < 1 << 16);
         let line = line.ok_or_else(|| invalid("the loop index leads outside the constants"))?;
@@ -297,17 +297,17 @@ impl RunningWave<'_, '_> {
         self.setup.constant(buffer, word)
     }
 
-    fn figure(&mut self, row: LaneRow, figure: WaveFigure) {
+    fn read_state(&mut self, row: LaneRow, state: WaveState) {
         let wave = &mut *self.wave;
-        let value = match figure {
-            WaveFigure::Mask(bit) => (wave.stack.active >> bit) as u32,
-            WaveFigure::Time(bit) => (wave.clock >> bit) as u32,
-            WaveFigure::WaveId => wave.id % 256,
-            WaveFigure::EngineId => wave.id / 256,
-            WaveFigure::WaveInGroup => wave.index,
-            WaveFigure::GroupWaves => wave.group_waves,
-            WaveFigure::LoopIndex => wave.stack.loop_index() as u32,
-            WaveFigure::DirectAddress(literal) => {
+        let value = match state {
+            WaveState::Mask(bit) => (wave.stack.active >> bit) as u32,
+            WaveState::Time(bit) => (wave.clock >> bit) as u32,
+            WaveState::WaveId => wave.id % 256,
+            WaveState::EngineId => wave.id / 256,
+            WaveState::WaveInGroup => wave.index,
+            WaveState::GroupWaves => wave.group_waves,
+            WaveState::LoopIndex => wave.stack.loop_index() as u32,
+            WaveState::DirectAddress(literal) => {
                 let (offset, stride) = (literal & 0x1fff, literal >> 13 & 0x7f);
                 let first = (literal >> 22 & 1) * wave.index * self.setup.wave_size;
                 wave.rows[row] = lanes::each(|lane| 4 * (offset + (first + lane as u32) * stride));

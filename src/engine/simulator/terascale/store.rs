@@ -3,14 +3,14 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::local::{AtomicUpdate, word_update};
-use super::refusal::{UNDOCUMENTED, invalid, not_simulated};
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use super::setup::SlotBuffer;
+use super::unsupported::{UNDOCUMENTED, invalid, not_simulated};
 use crate::description::abi::BufferSlot;
 use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::wave::{WaveFault, fault_in};
-use crate::engine::simulator::written::{Ticket, UNACKNOWLEDGED, WriteLog};
+use crate::engine::simulator::write_log::{Ticket, UNACKNOWLEDGED, WriteLog};
 use crate::isa::generated::terascale::{Opcode, WITHOUT_RETURN, WordField};
 use crate::isa::terascale::instruction::Instruction;
 use crate::runtime::{Access, Fault};
@@ -19,7 +19,7 @@ const DATA: [WordField; 2] = [WordField::RwGpr, WordField::RwRel];
 
 /// What an operation touches of its word.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum WordReach {
+enum WordExtent {
     Whole,
     /// The bits that the first operand has.
     Masked,
@@ -37,7 +37,7 @@ struct WordWrite<'a> {
     /// `None` for a plain store of the first operand.
     update: Option<AtomicUpdate>,
     operands: [LaneRow; 2],
-    reach: WordReach,
+    extent: WordExtent,
     /// Whether it goes through the colour cache.
     is_cached: bool,
     /// The buffer for the old values, and each lane's index in that.
@@ -140,11 +140,11 @@ impl RunningWave<'_, '_> {
         }
         match twin.map_or(operation, |it| it.1) {
             RatMskor => {
-                (write.operands, write.reach) = ([channel(3), channel(0)], WordReach::Masked)
+                (write.operands, write.extent) = ([channel(3), channel(0)], WordExtent::Masked)
             }
-            RatStoreByte => write.reach = WordReach::Narrow(1),
-            RatStoreShort => write.reach = WordReach::Narrow(2),
-            RatNop => write.reach = WordReach::Nothing,
+            RatStoreByte => write.extent = WordExtent::Narrow(1),
+            RatStoreShort => write.extent = WordExtent::Narrow(2),
+            RatNop => write.extent = WordExtent::Nothing,
             RatCmpxchgInt | RatCmpxchgFlt | RatCmpxchgFdenorm => {
                 write.operands = [channel(setup.limits.comparand_channel), channel(0)];
             }
@@ -169,15 +169,15 @@ impl RunningWave<'_, '_> {
         let [mut a, mut b] = write.operands.map(|row| rows[row][lane]);
         let index = rows[LaneRow::BURST_INDEX][lane];
         let mut offset = (index.wrapping_mul(write.buffer.stride)).wrapping_add(4 * write.distance);
-        if let WordReach::Narrow(bytes) = write.reach {
+        if let WordExtent::Narrow(bytes) = write.extent {
             let (first, mask) = (index.wrapping_mul(bytes), (1 << (8 * bytes)) - 1);
             [a, b] = [mask, a & mask].map(|it| it << (8 * (first % 4)));
             offset = first & !3;
         }
-        let (access, bits) = match write.reach {
-            WordReach::Whole => (Access::Write, u32::MAX),
-            WordReach::Masked | WordReach::Narrow(_) => (Access::Write, a | b),
-            WordReach::Nothing => (Access::Read, 0),
+        let (access, bits) = match write.extent {
+            WordExtent::Whole => (Access::Write, u32::MAX),
+            WordExtent::Masked | WordExtent::Narrow(_) => (Access::Write, a | b),
+            WordExtent::Nothing => (Access::Read, 0),
         };
         // A buffer may end within the word whose first bytes are reached.
         let length = 4 - (bits | 1).leading_zeros() / 8;
@@ -219,7 +219,7 @@ impl RunningWave<'_, '_> {
         }
         if let Some(profile) = &mut self.group.profile {
             let reads = write.update.is_some()
-                && matches!(write.reach, WordReach::Whole | WordReach::Nothing);
+                && matches!(write.extent, WordExtent::Whole | WordExtent::Nothing);
             profile.global.written += u64::from(bytes.count_ones());
             profile.global.read += 4 * u64::from(reads);
         }
@@ -228,13 +228,13 @@ impl RunningWave<'_, '_> {
         }
         match &write.returns {
             Some((buffer, indices)) => {
-                self.give_back(buffer, self.wave.rows[*indices][lane], old, write.ticket)
+                self.write_return(buffer, self.wave.rows[*indices][lane], old, write.ticket)
             }
             None => Ok(()),
         }
     }
 
-    fn give_back(
+    fn write_return(
         &mut self,
         buffer: &SlotBuffer,
         index: u32,
@@ -259,7 +259,7 @@ impl<'a> WordWrite<'a> {
             distance,
             update: None,
             operands: [from, LaneRow::UNDEFINED],
-            reach: WordReach::Whole,
+            extent: WordExtent::Whole,
             is_cached: false,
             returns: None,
             ticket,

@@ -59,7 +59,7 @@ pub struct Form<'a> {
     pub in_llvm: Encodings,
     pub flow: &'a str,
     pub implied: Option<&'a str>,
-    pub meaning: Vec<&'a str>,
+    pub semantics: Vec<&'a str>,
 }
 
 fn bit_range(records: &Records, record: Record, field: &str) -> Result<BitRange> {
@@ -163,7 +163,7 @@ pub fn forms<'a>(records: &'a Records, formats: &[Format]) -> Result<Vec<Form<'a
         let implied = record.get("implied")?["def"].as_str();
         let encodings = Encodings::read(records, record, "encodings")?;
         let in_llvm = Encodings::read(records, record, "in_llvm")?;
-        let meaning = record.list("meaning")?.iter().flat_map(|it| it.as_str());
+        let semantics = record.list("semantics")?.iter().flat_map(|it| it.as_str());
         let own = references(records, record, "forms")?;
         for (index, form) in own.into_iter().enumerate() {
             let (opcode, layout) = (integer(form, "opcode")?, FormLayout::read(records, form)?);
@@ -181,7 +181,7 @@ pub fn forms<'a>(records: &'a Records, formats: &[Format]) -> Result<Vec<Form<'a
                 in_llvm: Encodings(if known { in_llvm.0 & encodings.0 } else { 0 }),
                 flow: record.text("flow")?,
                 implied,
-                meaning: meaning.clone().collect(),
+                semantics: semantics.clone().collect(),
             });
         }
     }

@@ -1,4 +1,4 @@
-//! What only the simulator needs: each instruction's meaning, and the records of state.td.
+//! What only the simulator needs: each instruction's semantics, and the records of state.td.
 
 use std::fmt::Write;
 
@@ -13,7 +13,7 @@ pub fn module(records: &Records, forms: &[Form]) -> Result<String> {
     let mut text = String::from(
         "#![cfg(feature = \"emulate\")]
 
-use crate::isa::gcn::meaning::{AtomicChange::*, Domain::*, GcnMeaning, Portion::*, Route::*, Unserved::*};
+use crate::isa::gcn::semantics::{AtomicOp::*, Domain::*, Semantics, AccessWidth::*, AddressMode::*, Unsupported::*};
 use crate::isa::table::{BitRange, Encodings};
 
 ",
@@ -42,11 +42,11 @@ use crate::isa::table::{BitRange, Encodings};
     }
     text += &table("LAYOUTS", "[u32; 4]", &rows);
 
-    let row = |form: &Form| match form.meaning.split_first() {
-        Some((variant, [])) => Ok(format!("GcnMeaning::{variant}")),
-        Some((variant, fields)) => Ok(format!("GcnMeaning::{variant}({})", fields.join(", "))),
-        None => Err(format!("{} has no meaning", form.mnemonic).into()),
+    let row = |form: &Form| match form.semantics.split_first() {
+        Some((variant, [])) => Ok(format!("Semantics::{variant}")),
+        Some((variant, fields)) => Ok(format!("Semantics::{variant}({})", fields.join(", "))),
+        None => Err(format!("{} has no semantics", form.mnemonic).into()),
     };
     let rows = forms.iter().filter(|form| form.is_first).map(row);
-    Ok(text + &table("MEANINGS", "GcnMeaning", &rows.collect::<Result<Vec<_>>>()?))
+    Ok(text + &table("SEMANTICS", "Semantics", &rows.collect::<Result<Vec<_>>>()?))
 }

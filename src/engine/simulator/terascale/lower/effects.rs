@@ -3,9 +3,9 @@
 
 use super::ClauseLowering;
 use crate::engine::simulator::terascale::arithmetic::COPY;
-use crate::engine::simulator::terascale::refusal::{GRAPHICS, not_simulated};
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::step::{AluAction, Deactivation};
+use crate::engine::simulator::terascale::unsupported::{GRAPHICS, not_simulated};
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::group::{Group, Member};
 use crate::runtime::Fault;
@@ -14,7 +14,7 @@ impl ClauseLowering<'_> {
     pub(super) fn effects(&mut self, group: &Group) -> Result<(), Fault> {
         let mut decider = None;
         for member in &group.members {
-            self.take_up(member);
+            self.begin_instruction(member);
             let (instruction, slot) = (&member.instruction, usize::from(member.slot));
             match (instruction.opcode(), self.forwarded[slot]) {
                 (Opcode::MovaInt, Some(result)) => {
@@ -42,7 +42,7 @@ impl ClauseLowering<'_> {
             matches!(opcode, Opcode::GroupBarrier | Opcode::GroupSeqBegin)
         };
         if let Some(member) = group.members.iter().find(waits) {
-            self.take_up(member);
+            self.begin_instruction(member);
             self.emit(AluAction::Barrier);
         }
         Ok(())
@@ -68,7 +68,7 @@ impl ClauseLowering<'_> {
     }
 
     fn decide(&mut self, member: &Member, result: LaneRow) -> Result<(), Fault> {
-        self.take_up(member);
+        self.begin_instruction(member);
         if member.instruction.is_set(WordField::UpdateExecMask) {
             let how = match member.instruction.get(WordField::ExecuteMaskOp) {
                 0 => Deactivation::Branch,

@@ -10,20 +10,20 @@
 //! `rules` checks a group as a whole.
 
 mod effects;
+mod multi_slot;
 mod queue;
 mod rules;
 mod sources;
-mod spanning;
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use super::arithmetic::{self, CLAMP, COPY, FormulaRows, SlotFormula};
 use super::float::{FloatModes, PrecisionMode};
-use super::refusal::invalid;
 use super::rows::LaneRow;
 use super::setup::ChipSetup;
 use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause, PlainClause};
+use super::unsupported::invalid;
 use crate::isa::generated::terascale::{AluType, Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::{Group, Member, TRANS, forwarded_slot, groups};
 use crate::runtime::Fault;
@@ -36,7 +36,7 @@ const CONSTANT_ROWS: usize = 256;
 pub(super) struct RowPool {
     count: u16,
     /// For the even groups of a clause, and for the odd ones, which still read the former's.
-    passing: [Vec<LaneRow>; 2],
+    temps: [Vec<LaneRow>; 2],
     queue: Vec<LaneRow>,
     pub(super) constants: HashMap<u32, LaneRow>,
 }
@@ -78,7 +78,7 @@ struct ClauseLowering<'a> {
     at: u32,
     predicate: Option<bool>,
     /// How many passing rows the group has taken.
-    passing: usize,
+    temps: usize,
     /// `PV` and `PS`.
     forwarded: [Option<LaneRow>; 5],
     /// The rows that are known to hold no subnormal float.
@@ -105,7 +105,7 @@ pub(super) fn clause(
         modes: setup.modes,
         at: bytes.start as u32,
         predicate: None,
-        passing: 0,
+        temps: 0,
         forwarded: [None; 5],
         normal: Vec::new(),
         defined: Vec::new(),
@@ -156,7 +156,7 @@ impl ClauseLowering<'_> {
     }
 
     fn group(&mut self, group: &Group, wanted: u8) -> Result<(), Fault> {
-        self.passing = 0;
+        self.temps = 0;
         if let Some(switch) = group.each().find(|it| it.opcode() == Opcode::SetMode) {
             let [single, double] = [WordField::Src0Sel, WordField::Src1Sel].map(|field| {
                 PrecisionMode::new(
@@ -168,7 +168,7 @@ impl ClauseLowering<'_> {
             self.modes = FloatModes { single, double };
         }
         let is_wanted = |member: &Member| wanted >> member.slot & 1 != 0;
-        let spans = group.each().any(spanning::spans);
+        let spans = group.each().any(multi_slot::spans);
         // Cayman repeats an operation in several slots, and most of those results go nowhere.
         let is_used = |member: &&Member| {
             let instruction = &member.instruction;
@@ -179,7 +179,7 @@ impl ClauseLowering<'_> {
         };
         let (mut sources, mut older) = ([[LaneRow::UNDEFINED; 3]; 5], [None; 5]);
         for member in group.members.iter().filter(|it| spans || is_used(it)) {
-            self.take_up(member);
+            self.begin_instruction(member);
             sources[usize::from(member.slot)] = self.sources(member, group)?;
             if self.predicate.take().is_some() && is_wanted(member) {
                 let kept = self.forwarded[usize::from(member.slot)].unwrap_or(LaneRow::UNDEFINED);
@@ -192,7 +192,7 @@ impl ClauseLowering<'_> {
         let mut late = Vec::new();
         for member in group.members.iter().filter(is_used) {
             let slot = usize::from(member.slot);
-            self.take_up(member);
+            self.begin_instruction(member);
             if !is_wanted(member) && self.only_tests_for_zero(group, sources[slot][1]) {
                 results[slot] = Some(sources[slot][0]);
                 continue;
@@ -208,9 +208,9 @@ impl ClauseLowering<'_> {
                     && !readers.as_flattened().contains(&row)
                     && rules::writes_alone(member, group)
             });
-            let into = direct.or(older[slot]).unwrap_or_else(|| self.passing_row());
-            let is_passing = direct.is_none() && older[slot].is_none();
-            self.compute_into(into, formula, rows, is_passing);
+            let into = direct.or(older[slot]).unwrap_or_else(|| self.temp_row());
+            let is_temp = direct.is_none() && older[slot].is_none();
+            self.compute_into(into, formula, rows, is_temp);
             if gives_normal(member) && !self.modes.single.keeps_results && self.predicate.is_none()
             {
                 self.normal.push(into);
@@ -226,7 +226,7 @@ impl ClauseLowering<'_> {
             results[slot] = Some(into);
         }
         for (member, result, destination) in late {
-            self.take_up(member);
+            self.begin_instruction(member);
             if let Some(row) = destination {
                 self.compute_into(row, COPY, [result; 3], false);
             } else if let Some(base) = member.instruction.destination().filter(|it| it.relative) {
@@ -304,7 +304,7 @@ impl ClauseLowering<'_> {
     }
 
     /// Makes the next steps part of this instruction.
-    fn take_up(&mut self, member: &Member) {
+    fn begin_instruction(&mut self, member: &Member) {
         let select = member.instruction.get(WordField::PredSel);
         (self.at, self.predicate) = (member.offset as u32, (select >= 2).then_some(select == 3));
     }
@@ -319,16 +319,16 @@ impl ClauseLowering<'_> {
     }
 
     /// A row that lasts to the end of the next group.
-    fn passing_row(&mut self) -> LaneRow {
-        let list = &mut self.pool.passing[self.clause.groups as usize % 2];
-        let row = RowPool::nth(&mut self.pool.count, list, self.passing);
-        self.passing += 1;
+    fn temp_row(&mut self) -> LaneRow {
+        let list = &mut self.pool.temps[self.clause.groups as usize % 2];
+        let row = RowPool::nth(&mut self.pool.count, list, self.temps);
+        self.temps += 1;
         self.normal.retain(|&other| other != row);
         row
     }
 
     fn compute(&mut self, formula: SlotFormula, sources: &[LaneRow]) -> LaneRow {
-        let (into, mut all) = (self.passing_row(), [LaneRow::UNDEFINED; 3]);
+        let (into, mut all) = (self.temp_row(), [LaneRow::UNDEFINED; 3]);
         all[..sources.len()].copy_from_slice(sources);
         self.compute_into(into, formula, all, true);
         into

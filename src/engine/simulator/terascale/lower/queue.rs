@@ -58,7 +58,7 @@ impl ClauseLowering<'_> {
     }
 
     pub(super) fn read_directly(&mut self, address: LaneRow) -> LaneRow {
-        let into = self.passing_row();
+        let into = self.temp_row();
         self.access(WORD, address, 0, [LaneRow::UNDEFINED; 2], Some(into));
         into
     }

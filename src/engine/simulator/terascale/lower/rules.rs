@@ -1,8 +1,8 @@
 //! What a group must keep to as a whole, and beside the group before it.
 
 use super::ClauseLowering;
-use crate::engine::simulator::terascale::refusal::{invalid, refusal};
 use crate::engine::simulator::terascale::step::{AluAction, IndexedRegister};
+use crate::engine::simulator::terascale::unsupported::{invalid, unsupported};
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, SLOT_SIZE};
 use crate::isa::terascale::ports;
@@ -27,9 +27,9 @@ impl ClauseLowering<'_> {
             return Err(invalid("the group has no end within its clause"));
         }
         for member in &group.members {
-            self.take_up(member);
+            self.begin_instruction(member);
             let (instruction, name) = (&member.instruction, member.instruction.row().name());
-            if let Some(fault) = refusal(instruction.opcode()) {
+            if let Some(fault) = unsupported(instruction.opcode()) {
                 return Err(fault);
             } else if instruction.row().needs_doubles && !self.setup.has_doubles {
                 return Err(invalid(format!("only chips with doubles have {name}")));
@@ -51,7 +51,7 @@ impl ClauseLowering<'_> {
         } else {
             return Ok(());
         };
-        self.take_up(member);
+        self.begin_instruction(member);
         Err(invalid(what))
     }
 
@@ -73,9 +73,12 @@ impl ClauseLowering<'_> {
                         _ => continue,
                     };
                     if base.channel == direct.channel && user.indexes_by_address() {
-                        self.take_up(reader);
+                        self.begin_instruction(reader);
                         let by_loop = false;
-                        self.emit(AluAction::Apart(IndexedRegister { base, by_loop }, direct));
+                        self.emit(AluAction::CheckIndexHazard(
+                            IndexedRegister { base, by_loop },
+                            direct,
+                        ));
                     }
                 }
             }

@@ -5,11 +5,11 @@ use crate::engine::simulator::terascale::arithmetic::{
     ABSOLUTE, FLUSH, FLUSH_NEGATED, NEGATE, NEGATIVE,
 };
 use crate::engine::simulator::terascale::float::{SIGN, flushed};
-use crate::engine::simulator::terascale::refusal::{GRAPHICS, invalid, not_simulated};
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::step::{
-    AluAction, IndexedConstant, IndexedRegister, WaveFigure,
+    AluAction, IndexedConstant, IndexedRegister, WaveState,
 };
+use crate::engine::simulator::terascale::unsupported::{GRAPHICS, invalid, not_simulated};
 use crate::isa::generated::terascale::{AluType, Opcode, SourceKind};
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
@@ -87,7 +87,7 @@ impl ClauseLowering<'_> {
     }
 
     fn loaded(&mut self, action: impl FnOnce(LaneRow) -> AluAction) -> LaneRow {
-        let row = self.passing_row();
+        let row = self.temp_row();
         self.emit(action(row));
         row
     }
@@ -118,8 +118,8 @@ impl ClauseLowering<'_> {
             SourceKind::Cache => self.cached(instruction, source, row.value as usize)?,
             SourceKind::Queue | SourceKind::QueuePop => SourceValue::In(self.queue_head(row)?),
             SourceKind::Direct => {
-                let figure = WaveFigure::DirectAddress(literal(row.value as usize));
-                let address = self.loaded(|row| AluAction::Figure(row, figure));
+                let state = WaveState::DirectAddress(literal(row.value as usize));
+                let address = self.loaded(|row| AluAction::State(row, state));
                 SourceValue::In(self.read_directly(address))
             }
             SourceKind::State => self.state(row)?,
@@ -200,19 +200,19 @@ impl ClauseLowering<'_> {
     }
 
     fn state(&mut self, row: &SourceRow) -> Result<SourceValue, Fault> {
-        let figure = match row.name() {
-            "MASK_LO" => WaveFigure::Mask(0),
-            "MASK_HI" => WaveFigure::Mask(32),
-            "TIME_LO" => WaveFigure::Time(0),
-            "TIME_HI" => WaveFigure::Time(32),
-            "HW_WAVE_ID" => WaveFigure::WaveId,
-            "SE_ID" => WaveFigure::EngineId,
-            "WAVE_ID_IN_GRP" => WaveFigure::WaveInGroup,
-            "NUM_THREADGRP_WAVES" => WaveFigure::GroupWaves,
-            "LOOP_IDX" => WaveFigure::LoopIndex,
+        let state = match row.name() {
+            "MASK_LO" => WaveState::Mask(0),
+            "MASK_HI" => WaveState::Mask(32),
+            "TIME_LO" => WaveState::Time(0),
+            "TIME_HI" => WaveState::Time(32),
+            "HW_WAVE_ID" => WaveState::WaveId,
+            "SE_ID" => WaveState::EngineId,
+            "WAVE_ID_IN_GRP" => WaveState::WaveInGroup,
+            "NUM_THREADGRP_WAVES" => WaveState::GroupWaves,
+            "LOOP_IDX" => WaveState::LoopIndex,
             other => return Err(Fault::NotSimulated(format!("the source {other}"))),
         };
-        let row = self.loaded(|row| AluAction::Figure(row, figure));
+        let row = self.loaded(|row| AluAction::State(row, state));
         Ok(SourceValue::In(row))
     }
 }

@@ -5,9 +5,9 @@ use super::{ClauseLowering, GroupSources, scale};
 use crate::engine::simulator::terascale::arithmetic::SHIFT_IN_BYTE;
 use crate::engine::simulator::terascale::doubles::{DoubleFunction, DoubleStep};
 use crate::engine::simulator::terascale::float::SIGN;
-use crate::engine::simulator::terascale::refusal::invalid;
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::step::AluAction;
+use crate::engine::simulator::terascale::unsupported::invalid;
 use crate::isa::generated::terascale::{Opcode, Slots, WordField};
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, TRANS};
 use crate::isa::terascale::instruction::Instruction;
@@ -18,11 +18,11 @@ pub(super) fn spans(instruction: &Instruction) -> bool {
 }
 
 fn is_chained(opcode: Opcode) -> bool {
-    reach(opcode).is_some() || opcode == Opcode::Mbcnt32hiInt
+    chain_distance(opcode).is_some() || opcode == Opcode::Mbcnt32hiInt
 }
 
 /// How many slots further on the result is from which an instruction goes on.
-fn reach(opcode: Opcode) -> Option<usize> {
+fn chain_distance(opcode: Opcode) -> Option<usize> {
     use Opcode::*;
     match opcode {
         Dot | DotIeee | BcntAccumPrevInt | Mbcnt32loAccumPrevInt | SadAccumPrevUint => Some(1),
@@ -45,20 +45,25 @@ impl ClauseLowering<'_> {
         sources: &GroupSources,
     ) -> Result<[Option<LaneRow>; 5], Fault> {
         let mut results = [None; 5];
-        let is_reached = |slot: u8| {
-            let reach =
-                |member: &Member| Some(member.slot + reach(member.instruction.opcode())? as u8);
-            slot != TRANS && group.members.iter().any(|it| reach(it) == Some(slot))
+        let is_chained_from = |slot: u8| {
+            let chain_distance = |member: &Member| {
+                Some(member.slot + chain_distance(member.instruction.opcode())? as u8)
+            };
+            slot != TRANS
+                && group
+                    .members
+                    .iter()
+                    .any(|it| chain_distance(it) == Some(slot))
         };
         for member in group.members.iter().rev() {
             let (opcode, slot) = (member.instruction.opcode(), usize::from(member.slot));
-            if !is_chained(opcode) && !is_reached(member.slot) {
+            if !is_chained(opcode) && !is_chained_from(member.slot) {
                 continue;
             }
-            self.take_up(member);
+            self.begin_instruction(member);
             let mut rows = sources[slot];
-            if let Some(reach) = reach(opcode) {
-                rows[opcode.row().sources().len()] = match results.get(slot + reach) {
+            if let Some(chain_distance) = chain_distance(opcode) {
+                rows[opcode.row().sources().len()] = match results.get(slot + chain_distance) {
                     Some(&Some(before)) => before,
                     _ if opcode == Opcode::Max4 => rows[0],
                     // Minus zero changes no sum, and its one bit is shifted out of packed bytes.
@@ -117,7 +122,7 @@ impl ClauseLowering<'_> {
         // The first slot of a pair has the output modifiers.
         let first = group.members.iter().find(|it| usize::from(it.slot) == pair);
         let first = first.unwrap_or(member);
-        let into = [self.passing_row(), self.passing_row()];
+        let into = [self.temp_row(), self.temp_row()];
         self.emit(AluAction::Double(Box::new(DoubleStep {
             function,
             opcode,

@@ -1,18 +1,18 @@
 //! Loads, stores and atomics on a group's local memory.
 
-use super::execute::WaveTurn;
+use super::execute::RunningWave;
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
-use super::step::{Decoding, Named};
+use super::step::{DecodedOperand, Decoding};
 use crate::engine::simulator::lanes;
 use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion};
+use crate::isa::gcn::semantics::{AccessWidth, AtomicOp, Semantics};
 use crate::isa::generated::gcn_names::Modifier;
 use crate::isa::generated::gcn_state::CHECKS_LOCAL_BASE;
 use crate::runtime::{Access, Fault};
 
-pub(super) struct SharedStep {
-    work: SharedWork,
+pub(super) struct LdsStep {
+    work: LdsOp,
     /// The words of an element, and the bytes that each of them moves.
     words: u8,
     bytes: u32,
@@ -25,21 +25,21 @@ pub(super) struct SharedStep {
 }
 
 #[derive(Clone, Copy)]
-enum SharedWork {
-    Load(Portion),
+enum LdsOp {
+    Load(AccessWidth),
     Store,
-    Atomic(AtomicChange),
+    Atomic(AtomicOp),
     /// With the field that leads from the value to the operand.
-    AtomicInPlace(AtomicChange, u32),
+    AtomicInPlace(AtomicOp, u32),
 }
 
-impl SharedStep {
+impl LdsStep {
     pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
         let registers = |index| {
             decoding
                 .sources
                 .get(index)
-                .map_or(NO_REGISTERS, |it: &Named| it.registers)
+                .map_or(NO_REGISTERS, |it: &DecodedOperand| it.registers)
         };
         let (result, mut data) = (decoding.vector_result(), [registers(1), registers(2)]);
         let offset = |modifier| decoding.instruction.modifier(modifier);
@@ -49,36 +49,31 @@ impl SharedStep {
                 .map(|it| Some(offset(it) * 4 * u32::from(stride) * u32::from(words)))
         };
         let (loaded, stored) = (result.words, data[0].words);
-        let (work, words, bytes, offsets) = match decoding.op.meaning() {
-            GcnMeaning::Load(_, portion) => {
-                (SharedWork::Load(portion), loaded, portion.bytes(), one)
-            }
-            GcnMeaning::Store(_, portion) => (SharedWork::Store, stored, portion.bytes(), one),
-            GcnMeaning::Atomic(_, change, words) => {
+        let (work, words, bytes, offsets) = match decoding.op.semantics() {
+            Semantics::Load(_, width) => (LdsOp::Load(width), loaded, width.bytes(), one),
+            Semantics::Store(_, width) => (LdsOp::Store, stored, width.bytes(), one),
+            Semantics::Atomic(_, change, words) => {
                 // Here the value to compare with comes first.
-                if matches!(
-                    change,
-                    AtomicChange::CompareSwap | AtomicChange::FloatCompareSwap
-                ) {
+                if matches!(change, AtomicOp::CompareSwap | AtomicOp::FloatCompareSwap) {
                     data.reverse();
                 }
-                (SharedWork::Atomic(change), words, 4, one)
+                (LdsOp::Atomic(change), words, 4, one)
             }
-            GcnMeaning::AtomicInPlace(change, words) => (
-                SharedWork::AtomicInPlace(change, offset(Modifier::Offset)),
+            Semantics::AtomicInPlace(change, words) => (
+                LdsOp::AtomicInPlace(change, offset(Modifier::Offset)),
                 words,
                 4,
                 [Some(0), None],
             ),
-            GcnMeaning::LoadTwo(stride) => (
-                SharedWork::Load(Portion::Words),
+            Semantics::LoadTwo(stride) => (
+                LdsOp::Load(AccessWidth::Words),
                 loaded / 2,
                 4,
                 two(stride, loaded / 2),
             ),
-            GcnMeaning::StoreTwo(stride) => (SharedWork::Store, stored, 4, two(stride, stored)),
-            GcnMeaning::SwapTwo(stride) => (
-                SharedWork::Atomic(AtomicChange::Swap),
+            Semantics::StoreTwo(stride) => (LdsOp::Store, stored, 4, two(stride, stored)),
+            Semantics::SwapTwo(stride) => (
+                LdsOp::Atomic(AtomicOp::Swap),
                 stored,
                 4,
                 two(stride, stored),
@@ -109,29 +104,29 @@ impl SharedStep {
     }
 
     #[inline(never)]
-    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
-        let (active, limit) = (turn.wave.exec(), turn.wave.scalars.get(M0) as u32);
+    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
+        let (active, limit) = (running.wave.exec(), running.wave.scalars.get(M0) as u32);
         if limit == POISON && active != 0 {
-            return Err(turn.fault(Fault::InvalidCode(
+            return Err(running.fault(Fault::InvalidCode(
                 "it uses local memory before `m0` has been set to its limit".into(),
             )));
         }
         for (element, offset) in self.offsets.into_iter().flatten().enumerate() {
             for lane in lanes::members(active) {
-                let done = self.run_lane(turn, lane, element, offset, limit);
+                let done = self.run_lane(running, lane, element, offset, limit);
                 done.map_err(|fault| fault_in(lane as u32, fault))?;
             }
             let mut count =
-                |access| turn.count(|profile| &mut profile.local, access, active, self.size());
-            if !matches!(self.work, SharedWork::Store) {
+                |access| running.count(|profile| &mut profile.local, access, active, self.size());
+            if !matches!(self.work, LdsOp::Store) {
                 count(Access::Read);
             }
             if self.access() == Access::Write {
                 count(Access::Write);
             }
         }
-        turn.wave.keep_results(self.result);
-        turn.wave.waits.start_local(self.result);
+        running.wave.keep_results(self.result);
+        running.wave.scoreboard.start_local(self.result);
         Ok(())
     }
 
@@ -140,7 +135,7 @@ impl SharedStep {
     }
 
     fn access(&self) -> Access {
-        if matches!(self.work, SharedWork::Load(_)) {
+        if matches!(self.work, LdsOp::Load(_)) {
             Access::Read
         } else {
             Access::Write
@@ -176,13 +171,13 @@ impl SharedStep {
     #[inline(always)]
     fn run_lane(
         &self,
-        turn: &mut WaveTurn<'_, '_>,
+        running: &mut RunningWave<'_, '_>,
         lane: usize,
         element: usize,
         offset: u32,
         limit: u32,
     ) -> Result<(), Fault> {
-        let base = turn.wave.rows[row(self.address)].0[lane];
+        let base = running.wave.rows[row(self.address)].0[lane];
         if self.checks_base && (base as i32) < 0 && (base.wrapping_add(offset) as i32) >= 0 {
             return Err(Fault::InvalidCode(
                 "its base address is negative, which this chip refuses before it adds the offset"
@@ -192,24 +187,27 @@ impl SharedStep {
         let (words, first_result) = (usize::from(self.words), element * usize::from(self.words));
         let data = |index: usize| {
             let registers = self.data[index];
-            turn.wave.lane_value(row(registers), registers.words, lane)
+            running
+                .wave
+                .lane_value(row(registers), registers.words, lane)
         };
         let (change, address, a, b) = match self.work {
-            SharedWork::Load(portion) => {
+            LdsOp::Load(width) => {
                 let address = self.checked(base.wrapping_add(offset), limit)?;
-                for (index, result) in (0..).zip(&mut turn.wave.results[first_result..][..words]) {
+                for (index, result) in (0..).zip(&mut running.wave.results[first_result..][..words])
+                {
                     result.0[lane] =
-                        portion.extend(turn.group.local.read(address + 4 * index, self.bytes)?);
+                        width.extend(running.group.local.read(address + 4 * index, self.bytes)?);
                 }
                 return Ok(());
             }
-            SharedWork::Store => {
+            LdsOp::Store => {
                 let address = self.checked(base.wrapping_add(offset), limit)?;
                 for (index, address) in (address..).step_by(4).take(words).enumerate() {
-                    let word = turn.wave.rows[row(self.data[element]) + index].0[lane];
-                    turn.group.local.write(address, self.bytes, word)?;
-                    if turn.traced_lane(1 << lane).is_some() {
-                        turn.note_memory(
+                    let word = running.wave.rows[row(self.data[element]) + index].0[lane];
+                    running.group.local.write(address, self.bytes, word)?;
+                    if running.traced_lane(1 << lane).is_some() {
+                        running.note_memory(
                             "local",
                             address.into(),
                             word & u32::MAX >> (32 - 8 * self.bytes),
@@ -218,13 +216,13 @@ impl SharedStep {
                 }
                 return Ok(());
             }
-            SharedWork::Atomic(change) => (
+            LdsOp::Atomic(change) => (
                 change,
                 self.checked(base.wrapping_add(offset), limit)?,
                 data(element),
                 data(1),
             ),
-            SharedWork::AtomicInPlace(change, field) => {
+            LdsOp::AtomicInPlace(change, field) => {
                 // The distance counts words, and lies in the offset or in the address's high bits.
                 let (address, distance) = match field >> 15 {
                     0 => (base, (field as i32) << 17 >> 17),
@@ -232,15 +230,15 @@ impl SharedStep {
                 };
                 let from = self.checked(address.wrapping_add_signed(4 * distance), limit)?;
                 let high = if words > 1 {
-                    turn.group.local.read(from + 4, 4)?
+                    running.group.local.read(from + 4, 4)?
                 } else {
                     0
                 };
-                let operand = u64::from(high) << 32 | u64::from(turn.group.local.read(from, 4)?);
+                let operand = u64::from(high) << 32 | u64::from(running.group.local.read(from, 4)?);
                 (change, self.checked(address, limit)?, operand, 0)
             }
         };
-        let local = &mut turn.group.local;
+        let local = &mut running.group.local;
         let high = if words > 1 {
             local.update(address + 4, |word| word)?
         } else {
@@ -255,9 +253,9 @@ impl SharedStep {
             local.update(address + 4, |_| (new >> 32) as u32)?;
         }
         for (index, old) in [low, high].into_iter().take(words).enumerate() {
-            turn.wave.results[first_result + index].0[lane] = old;
-            if turn.traced_lane(1 << lane).is_some() {
-                turn.note_memory(
+            running.wave.results[first_result + index].0[lane] = old;
+            if running.traced_lane(1 << lane).is_some() {
+                running.note_memory(
                     "local",
                     u64::from(address) + 4 * index as u64,
                     (new >> (32 * index)) as u32,

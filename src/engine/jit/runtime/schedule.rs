@@ -23,19 +23,19 @@ struct GroupRunner<'a> {
     queue: &'a GroupQueue,
 }
 
-pub(in crate::engine::jit) fn dispatch(
+pub(in crate::engine::jit) fn run(
     kernel: &str,
     code: &Code,
     memory: &Memory,
     grid: &NdRange,
     (threads, time_limit): (Option<NonZeroUsize>, Duration),
 ) -> Result<(), RunError> {
-    let stacks_each = if code.needs.barriers == 0 {
+    let stacks_each = if code.requirements.barriers == 0 {
         1
     } else {
         grid.items_per_group()
     };
-    let affordable = (ALL_STACKS / (stacks_each * code.needs.stack().0 as u64)).max(1);
+    let affordable = (ALL_STACKS / (stacks_each * code.requirements.stack().0 as u64)).max(1);
     let threads = groups::threads(threads).min(affordable);
     groups::run(kernel, grid, threads, time_limit, |queue| {
         GroupRunner { code, grid, queue }.run_groups(memory)
@@ -128,8 +128,8 @@ impl GroupRunner<'_> {
         regions: &[Region],
         slot: Option<Slot>,
     ) -> io::Result<Fiber> {
-        let (grid, needs, entry) = (self.grid, &self.code.needs, self.code.entry);
-        let (stack_bytes, reserve) = needs.stack();
+        let (grid, requirements, entry) = (self.grid, &self.code.requirements, self.code.entry);
+        let (stack_bytes, reserve) = requirements.stack();
         let Slot { stack, mut item } = match slot {
             Some(slot) => slot,
             None => Slot {

@@ -12,28 +12,28 @@ use crate::description::subtarget::Subtarget;
 use crate::front::{FrontEnd, FrontEndOutput};
 use crate::pipeline::{Output, codegen};
 
-pub(super) struct Lease<'a> {
+pub(super) struct WorkerGuard<'a> {
     compiler: &'a Compiler,
     worker: Option<Worker>,
     /// Whether the worker has nothing to do until clang has started.
     is_fresh: bool,
 }
 
-impl<'a> Lease<'a> {
-    pub(super) fn new(compiler: &'a Compiler) -> Lease<'a> {
+impl<'a> WorkerGuard<'a> {
+    pub(super) fn new(compiler: &'a Compiler) -> WorkerGuard<'a> {
         let worker = compiler
             .idle
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .pop();
-        let mut lease = Lease {
+        let mut guard = WorkerGuard {
             compiler,
             is_fresh: worker.is_none(),
             worker,
         };
         // So that it loads LLVM while clang runs. A failure comes again with the first request.
-        let _ = lease.worker();
-        lease
+        let _ = guard.worker();
+        guard
     }
 
     pub(super) fn front_end(&self) -> FrontEnd<'a> {
@@ -60,15 +60,11 @@ impl<'a> Lease<'a> {
         source: &Source,
         subtarget: &Subtarget,
     ) -> Result<FrontEndOutput, Error> {
-        self.get_ready(source, subtarget)?;
+        self.prepare(source, subtarget)?;
         self.front_end().compile(source, subtarget)
     }
 
-    pub(super) fn get_ready(
-        &mut self,
-        source: &Source,
-        subtarget: &Subtarget,
-    ) -> Result<(), Error> {
+    pub(super) fn prepare(&mut self, source: &Source, subtarget: &Subtarget) -> Result<(), Error> {
         if self.compiler.limits.is_cancelled() {
             return Err(Diagnostic::cancelled().into());
         }
@@ -149,7 +145,7 @@ impl<'a> Lease<'a> {
     }
 }
 
-impl Drop for Lease<'_> {
+impl Drop for WorkerGuard<'_> {
     fn drop(&mut self) {
         self.compiler
             .idle

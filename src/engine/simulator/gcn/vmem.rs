@@ -4,10 +4,10 @@ use std::sync::PoisonError;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
 
+use super::access::{LaneAddresses, visit};
 use super::address::Addressing;
 use super::channels::ElementFormat;
-use super::execute::WaveTurn;
-use super::reach::{Reach, visit};
+use super::execute::RunningWave;
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
 use super::step::Decoding;
 use crate::description::device::Encoding;
@@ -15,15 +15,15 @@ use crate::engine::simulator::gather::Gather;
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
 use crate::isa::gcn::codes::Coded;
-use crate::isa::gcn::meaning::{AtomicChange, GcnMeaning, Portion, Route};
+use crate::isa::gcn::semantics::{AccessWidth, AddressMode, AtomicOp, Semantics};
 use crate::isa::generated::gcn_names::Modifier;
 use crate::isa::generated::gcn_state::{
     DIRECT_ADDRESS, LATE_STORE_DATA, MOST_SAFE_STORE_WORDS, WIDE_STORE_HAZARD,
 };
 use crate::runtime::{Access, Fault};
 
-pub(super) struct TransferStep {
-    meaning: GcnMeaning,
+pub(super) struct VmemStep {
+    semantics: Semantics,
     addressing: Addressing,
     data: Coded,
     result: Coded,
@@ -33,9 +33,9 @@ pub(super) struct TransferStep {
     reads_data_late: bool,
 }
 
-impl TransferStep {
-    pub fn decode(decoding: &mut Decoding<'_>, route: Route) -> Result<Self, Fault> {
-        let meaning = decoding.op.meaning();
+impl VmemStep {
+    pub fn decode(decoding: &mut Decoding<'_>, address_mode: AddressMode) -> Result<Self, Fault> {
+        let semantics = decoding.op.semantics();
         let format = decoding
             .instruction
             .modifiers()
@@ -43,9 +43,9 @@ impl TransferStep {
             .map(|it| it.1);
         let (mut result, loads_into_local) =
             (decoding.vector_result(), decoding.has(Modifier::Lds));
-        let data = match meaning {
-            GcnMeaning::Load(..) => NO_REGISTERS,
-            _ => decoding.sources[usize::from(route == Route::Flat)].registers,
+        let data = match semantics {
+            Semantics::Load(..) => NO_REGISTERS,
+            _ => decoding.sources[usize::from(address_mode == AddressMode::Flat)].registers,
         };
         if decoding.has(Modifier::Addr64)
             && (decoding.has(Modifier::Idxen) || decoding.has(Modifier::Offen))
@@ -54,23 +54,25 @@ impl TransferStep {
                 "`addr64` cannot stand with `idxen` or `offen`".into(),
             ));
         }
-        match (meaning, decoding.results.first()) {
-            (GcnMeaning::Atomic(Route::Buffer, _, words), _) if decoding.has(Modifier::Glc) => {
+        match (semantics, decoding.results.first()) {
+            (Semantics::Atomic(AddressMode::Buffer, _, words), _)
+                if decoding.has(Modifier::Glc) =>
+            {
                 result = Coded { words, ..data };
                 decoding.also_writes.insert(result);
             }
-            (_, Some(named)) if loads_into_local && named.field.words > 1 => {
+            (_, Some(decoded)) if loads_into_local && decoded.field.words > 1 => {
                 return Err(Fault::InvalidCode(
                     "only one word can be loaded into local memory".into(),
                 ));
             }
             // The register that `tfe` adds is written only if a page is missing.
-            (_, Some(named)) => result.words = result.words.min(named.field.words),
+            (_, Some(decoded)) => result.words = result.words.min(decoded.field.words),
             _ => {}
         }
         Ok(Self {
-            meaning,
-            addressing: Addressing::decode(decoding, route, format.is_some()),
+            semantics,
+            addressing: Addressing::decode(decoding, address_mode, format.is_some()),
             data,
             result,
             format,
@@ -93,30 +95,30 @@ impl TransferStep {
         set
     }
 
-    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
-        turn.program.host.run(
+    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
+        running.program.host.run(
             #[inline(always)]
             |_| {
-                let active = turn.wave.select_exec();
-                if self.load_together(turn).is_none() {
-                    self.move_apart(turn)?;
+                let active = running.wave.select_exec();
+                if self.load_fast(running).is_none() {
+                    self.access_per_lane(running)?;
                 }
-                if let GcnMeaning::Load(_, portion) = self.meaning
-                    && portion.bytes() < 4
+                if let Semantics::Load(_, width) = self.semantics
+                    && width.bytes() < 4
                 {
-                    let words = &mut turn.wave.results[0].0;
-                    *words = lanes::each(|lane| portion.extend(words[lane]));
+                    let words = &mut running.wave.results[0].0;
+                    *words = lanes::each(|lane| width.extend(words[lane]));
                 }
                 if self.loads_into_local {
-                    self.pass_to_local(turn, active)?;
+                    self.pass_to_local(running, active)?;
                 }
-                turn.wave.keep_results(self.result);
+                running.wave.keep_results(self.result);
                 let late = if self.reads_data_late {
                     self.data
                 } else {
                     NO_REGISTERS
                 };
-                turn.wave.waits.start_memory(self.result, late);
+                running.wave.scoreboard.start_memory(self.result, late);
                 Ok(())
             },
         )
@@ -124,18 +126,18 @@ impl TransferStep {
 
     /// Does a plain load, if every lane reads from one buffer.
     #[inline(always)]
-    fn load_together(&self, turn: &mut WaveTurn<'_, '_>) -> Option<()> {
-        let portion = match self.meaning {
-            GcnMeaning::Load(_, portion) if portion != Portion::Channels => portion,
+    fn load_fast(&self, running: &mut RunningWave<'_, '_>) -> Option<()> {
+        let width = match self.semantics {
+            Semantics::Load(_, width) if width != AccessWidth::Channels => width,
             _ => return None,
         };
-        let (wave, bytes) = (&mut *turn.wave, portion.bytes());
+        let (wave, bytes) = (&mut *running.wave, width.bytes());
         let (base, offsets) = self.addressing.shared_base(wave)?;
         let (gather, count) = (
             Gather::new(offsets, &wave.active, |offset| offset),
             self.result.words.max(1),
         );
-        let (buffer, first) = turn.group.memory.holding(
+        let (buffer, first) = running.group.memory.holding(
             base.wrapping_add(gather.lowest.into()) & self.addressing.mask(),
             gather.length(u32::from(count) * bytes),
         )?;
@@ -146,36 +148,37 @@ impl TransferStep {
             gather.read(buffer, first + 4 * index, bytes, &mut result.0);
         }
         let (active, bytes) = (wave.active.lanes(), u32::from(count) * bytes);
-        turn.count(|profile| &mut profile.global, Access::Read, active, bytes);
+        running.count(|profile| &mut profile.global, Access::Read, active, bytes);
         Some(())
     }
 
     /// Goes lane by lane, and finds the first fault.
     #[inline(always)]
-    fn move_apart(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), WaveFault> {
-        let mut reach = Reach {
+    fn access_per_lane(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
+        let mut targets = LaneAddresses {
             addresses: [0; LANES],
             lanes: 0,
             is_scratch: false,
         };
-        match self.meaning {
-            GcnMeaning::Load(_, Portion::Channels) | GcnMeaning::Store(_, Portion::Channels) => {
-                self.convert(turn, &mut reach)?
-            }
-            GcnMeaning::Load(_, portion) => {
+        match self.semantics {
+            Semantics::Load(_, AccessWidth::Channels)
+            | Semantics::Store(_, AccessWidth::Channels) => self.convert(running, &mut targets)?,
+            Semantics::Load(_, width) => {
                 for index in 0..usize::from(self.result.words.max(1)) {
-                    self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
-                    turn.load(&reach, portion.bytes(), index)?;
+                    self.resolve(running, 4 * index as u32, width.bytes(), &mut targets)?;
+                    running.load(&targets, width.bytes(), index)?;
                 }
             }
-            GcnMeaning::Store(_, portion) => {
+            Semantics::Store(_, width) => {
                 for index in 0..usize::from(self.data.words) {
-                    self.reach(turn, 4 * index as u32, portion.bytes(), &mut reach)?;
-                    let words = turn.wave.rows[row(self.data) + index].0;
-                    turn.store(&reach, portion.bytes(), &words)?;
+                    self.resolve(running, 4 * index as u32, width.bytes(), &mut targets)?;
+                    let words = running.wave.rows[row(self.data) + index].0;
+                    running.store(&targets, width.bytes(), &words)?;
                 }
             }
-            GcnMeaning::Atomic(_, change, words) => self.update(turn, &mut reach, change, words)?,
+            Semantics::Atomic(_, change, words) => {
+                self.update(running, &mut targets, change, words)?
+            }
             _ => {}
         }
         Ok(())
@@ -183,43 +186,48 @@ impl TransferStep {
 
     /// The chip ignores the bits of an address that lie below the size of what is moved.
     #[inline(always)]
-    fn reach(
+    fn resolve(
         &self,
-        turn: &mut WaveTurn<'_, '_>,
+        running: &mut RunningWave<'_, '_>,
         further: u32,
         bytes: u32,
-        reach: &mut Reach,
+        targets: &mut LaneAddresses,
     ) -> Result<(), WaveFault> {
-        let active = turn.wave.exec();
-        reach.lanes = active
+        let active = running.wave.exec();
+        targets.lanes = active
             & self
                 .addressing
-                .reach(turn.wave, further, &mut reach.addresses);
+                .resolve(running.wave, further, &mut targets.addresses);
         let descriptor = self
             .addressing
-            .descriptor(turn.wave)
+            .descriptor(running.wave)
             .filter(|it| it.swizzles());
-        let scratch = turn
+        let scratch = running
             .program
             .scratch
             .as_ref()
             .filter(|all| descriptor.is_some_and(|it| all.contains(&it.base())));
-        let size = u64::from(turn.program.wave_scratch);
-        let start = scratch.map_or(0, |all| all.start + u64::from(turn.wave.index) * size);
-        for address in &mut reach.addresses {
+        let size = u64::from(running.program.wave_scratch);
+        let start = scratch.map_or(0, |all| all.start + u64::from(running.wave.index) * size);
+        for address in &mut targets.addresses {
             *address = address.wrapping_sub(start) & !(u64::from(bytes.min(4)) - 1);
         }
-        reach.is_scratch = scratch.is_some();
-        if reach.is_scratch {
-            let end = |lane: usize| reach.addresses[lane].saturating_add(bytes.into());
+        targets.is_scratch = scratch.is_some();
+        if targets.is_scratch {
+            let end = |lane: usize| targets.addresses[lane].saturating_add(bytes.into());
             let furthest = lanes::members(active).map(end).max().unwrap_or(0);
-            if furthest > size || reach.lanes != active {
+            if furthest > size || targets.lanes != active {
                 let lane = lanes::members(active)
-                    .find(|&lane| end(lane) > size || reach.lanes >> lane & 1 == 0);
+                    .find(|&lane| end(lane) > size || targets.lanes >> lane & 1 == 0);
                 return Err(fault_in(lane.unwrap_or(0) as u32, Fault::StackOverflow));
             }
-            let words = turn.wave.scratch.len().max(furthest.div_ceil(4) as usize);
-            turn.wave
+            let words = running
+                .wave
+                .scratch
+                .len()
+                .max(furthest.div_ceil(4) as usize);
+            running
+                .wave
                 .scratch
                 .resize_with(words, || AtomicU32::new(POISON));
         }
@@ -228,13 +236,17 @@ impl TransferStep {
 
     /// An element is in range as a whole or not at all.
     #[inline(never)]
-    fn convert(&self, turn: &mut WaveTurn<'_, '_>, reach: &mut Reach) -> Result<(), WaveFault> {
-        let Some(descriptor) = self.addressing.descriptor(turn.wave) else {
+    fn convert(
+        &self,
+        running: &mut RunningWave<'_, '_>,
+        targets: &mut LaneAddresses,
+    ) -> Result<(), WaveFault> {
+        let Some(descriptor) = self.addressing.descriptor(running.wave) else {
             return Ok(());
         };
         let format = ElementFormat::new(self.format, descriptor);
         let (bytes, words) = (format.bytes().min(4), format.bytes().div_ceil(4) as usize);
-        let data = &turn.wave.rows[row(self.data)..][..self.data.words.into()];
+        let data = &running.wave.rows[row(self.data)..][..self.data.words.into()];
         let packed: Lanes<[u32; 4]> = lanes::each(|lane| {
             format.pack(std::array::from_fn(|index| {
                 data.get(index).map_or(0, |it| it.0[lane])
@@ -242,20 +254,20 @@ impl TransferStep {
         });
         let mut whole = if words == 0 { 0 } else { u64::MAX };
         for index in 0..words {
-            whole &= self
-                .addressing
-                .reach(turn.wave, 4 * index as u32, &mut reach.addresses);
+            whole &=
+                self.addressing
+                    .resolve(running.wave, 4 * index as u32, &mut targets.addresses);
         }
         for index in 0..words {
             let word = |element: [u32; 4]| element[index];
-            self.reach(turn, 4 * index as u32, bytes, reach)?;
-            reach.lanes &= whole;
-            match self.meaning {
-                GcnMeaning::Load(..) => turn.load(reach, bytes, index)?,
-                _ => turn.store(reach, bytes, &packed.map(word))?,
+            self.resolve(running, 4 * index as u32, bytes, targets)?;
+            targets.lanes &= whole;
+            match self.semantics {
+                Semantics::Load(..) => running.load(targets, bytes, index)?,
+                _ => running.store(targets, bytes, &packed.map(word))?,
             }
         }
-        let results = &mut turn.wave.results;
+        let results = &mut running.wave.results;
         for lane in 0..LANES {
             let values = format.unpack(results.each_ref().map(|it| it.0[lane]));
             for (result, value) in results.iter_mut().zip(values) {
@@ -268,29 +280,30 @@ impl TransferStep {
     #[inline(never)]
     fn update(
         &self,
-        turn: &mut WaveTurn<'_, '_>,
-        reach: &mut Reach,
-        change: AtomicChange,
+        running: &mut RunningWave<'_, '_>,
+        targets: &mut LaneAddresses,
+        change: AtomicOp,
         words: u8,
     ) -> Result<(), WaveFault> {
         let bytes = 4 * u32::from(words);
-        self.reach(turn, 0, bytes, reach)?;
-        if let Some(lane) = lanes::members(reach.lanes)
-            .find(|&lane| !reach.addresses[lane].is_multiple_of(bytes.into()))
+        self.resolve(running, 0, bytes, targets)?;
+        if let Some(lane) = lanes::members(targets.lanes)
+            .find(|&lane| !targets.addresses[lane].is_multiple_of(bytes.into()))
         {
             return Err(fault_in(lane as u32, Fault::MisalignedAtomic));
         }
-        let (program, first, has_second) = (turn.program, row(self.data), self.data.words > words);
+        let (program, first, has_second) =
+            (running.program, row(self.data), self.data.words > words);
         let _alone = (words > 1).then(|| {
             program
                 .wide_atomics
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         });
-        let (wave, mut olds, mut news) = (&*turn.wave, [0; LANES], [0; LANES]);
+        let (wave, mut olds, mut news) = (&*running.wave, [0; LANES], [0; LANES]);
         visit(
             (program.memory, &wave.scratch),
-            reach,
+            targets,
             Access::Write,
             bytes,
             |lane, there, _| {
@@ -318,10 +331,10 @@ impl TransferStep {
         for index in 0..usize::from(words) {
             let word =
                 |values: &Lanes<u64>| lanes::each(|lane| (values[lane] >> (32 * index)) as u32);
-            turn.wave.results[index].0 = word(&olds);
-            turn.count_transfer(reach, Access::Read, 4);
-            turn.after_store(reach, 4, &word(&news));
-            reach
+            running.wave.results[index].0 = word(&olds);
+            running.count_access(targets, Access::Read, 4);
+            running.after_store(targets, 4, &word(&news));
+            targets
                 .addresses
                 .iter_mut()
                 .for_each(|address| *address = address.wrapping_add(4));
@@ -330,19 +343,24 @@ impl TransferStep {
     }
 
     #[inline(never)]
-    fn pass_to_local(&self, turn: &mut WaveTurn<'_, '_>, active: u64) -> Result<(), WaveFault> {
-        let start = DIRECT_ADDRESS.get(turn.wave.scalars.get(M0)) + self.addressing.offset;
+    fn pass_to_local(
+        &self,
+        running: &mut RunningWave<'_, '_>,
+        active: u64,
+    ) -> Result<(), WaveFault> {
+        let start = DIRECT_ADDRESS.get(running.wave.scalars.get(M0)) + self.addressing.offset;
         for lane in lanes::members(active) {
-            let (address, word) = (start + 4 * lane as u32, turn.wave.results[0].0[lane]);
-            turn.group
+            let (address, word) = (start + 4 * lane as u32, running.wave.results[0].0[lane]);
+            running
+                .group
                 .local
                 .write(address, 4, word)
                 .map_err(|fault| fault_in(lane as u32, fault))?;
-            if turn.traced_lane(1 << lane).is_some() {
-                turn.note_memory("local", address.into(), word);
+            if running.traced_lane(1 << lane).is_some() {
+                running.note_memory("local", address.into(), word);
             }
         }
-        turn.count(|profile| &mut profile.local, Access::Write, active, 4);
+        running.count(|profile| &mut profile.local, Access::Write, active, 4);
         Ok(())
     }
 }

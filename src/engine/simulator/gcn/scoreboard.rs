@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 
+use super::observe::register_name;
 use super::registers::{CodeSet, NO_REGISTERS};
 use super::step::{GcnAction, GcnStep};
-use super::watch::register_name;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
 use crate::runtime::Fault;
@@ -19,7 +19,7 @@ struct InFlight {
     data: Coded,
 }
 
-pub(super) struct Waits {
+pub(super) struct Scoreboard {
     /// Those that `vmcnt` counts, and those to local memory. Each kind ends in order.
     memory: VecDeque<InFlight>,
     local: VecDeque<Coded>,
@@ -27,7 +27,7 @@ pub(super) struct Waits {
     scalar: CodeSet,
     /// The registers of the first two, and of all three.
     vector: CodeSet,
-    barred: CodeSet,
+    pending: CodeSet,
     /// Whether nothing is barred, which is quicker to ask.
     is_idle: bool,
     /// The wave's instructions so far, with the idle cycles of `s_nop`.
@@ -40,14 +40,14 @@ pub(super) struct Waits {
 /// Longer than any gap that the chip needs.
 const LONG_AGO: u64 = 16;
 
-impl Waits {
+impl Scoreboard {
     pub fn new() -> Self {
         Self {
             memory: VecDeque::new(),
             local: VecDeque::new(),
             scalar: CodeSet::default(),
             vector: CodeSet::default(),
-            barred: CodeSet::default(),
+            pending: CodeSet::default(),
             is_idle: true,
             clock: LONG_AGO,
             written_at: [0; _],
@@ -61,16 +61,16 @@ impl Waits {
     }
 
     #[inline(always)]
-    pub fn may_bar(&self, registers: &CodeSet) -> bool {
-        !self.is_idle && !self.barred.combine(registers, |a, b| a & b).is_empty()
+    pub fn may_conflict(&self, registers: &CodeSet) -> bool {
+        !self.is_idle && !self.pending.combine(registers, |a, b| a & b).is_empty()
     }
 
     /// A load may overwrite the result of an earlier one of its kind, and store data may be read.
     #[cold]
     pub fn check(&self, step: &GcnStep) -> Result<(), Fault> {
         let (own_memory, own_local) = match &step.action {
-            GcnAction::Transfer(transfer) => (Some(transfer.read_registers()), None),
-            GcnAction::Shared(shared) => (None, Some(shared.read_registers())),
+            GcnAction::Vmem(vmem) => (Some(vmem.read_registers()), None),
+            GcnAction::Lds(lds) => (None, Some(lds.read_registers())),
             _ => (None, None),
         };
         let (memory, local) = (
@@ -101,13 +101,13 @@ impl Waits {
                 .flatten()
                 .map(register_name)
         };
-        let (mut loaded, mut held, mut shared) = <(CodeSet, CodeSet, CodeSet)>::default();
+        let (mut loaded, mut held, mut lds) = <(CodeSet, CodeSet, CodeSet)>::default();
         for access in &self.memory {
             loaded.insert(access.result);
             held.insert(access.data);
         }
-        self.local.iter().for_each(|result| shared.insert(*result));
-        let early = first(&loaded, memory).or_else(|| first(&shared, local));
+        self.local.iter().for_each(|result| lds.insert(*result));
+        let early = first(&loaded, memory).or_else(|| first(&lds, local));
         if let Some(name) = early.or_else(|| first(&self.scalar, scalar)) {
             return Err(Fault::UnawaitedResult(name));
         }
@@ -119,7 +119,7 @@ impl Waits {
     #[inline(always)]
     pub fn start_scalar(&mut self, result: Coded) {
         self.scalar.insert(result);
-        self.barred.insert(result);
+        self.pending.insert(result);
         self.is_idle = false;
     }
 
@@ -150,7 +150,7 @@ impl Waits {
 
     fn started(&mut self, registers: Coded) {
         self.vector.insert(registers);
-        self.barred.insert(registers);
+        self.pending.insert(registers);
         self.is_idle = false;
     }
 
@@ -167,8 +167,8 @@ impl Waits {
         } else if !self.memory.is_empty() || !self.local.is_empty() {
             self.retire(memory as usize, stores as usize, others as usize);
         }
-        self.barred = self.vector.combine(&self.scalar, |a, b| a | b);
-        self.is_idle = self.barred.is_empty();
+        self.pending = self.vector.combine(&self.scalar, |a, b| a | b);
+        self.is_idle = self.pending.is_empty();
     }
 
     fn retire(&mut self, memory: usize, stores: usize, local: usize) {
@@ -199,25 +199,29 @@ impl Waits {
     }
 
     /// Checks that `gap` instructions stand between the vector unit's write of these and now.
-    pub fn check_gap(&self, Coded { code, words }: Coded, gap: u32) -> Result<(), Fault> {
+    pub fn check_wait_states(
+        &self,
+        Coded { code, words }: Coded,
+        wait_states: u32,
+    ) -> Result<(), Fault> {
         (code..code + u16::from(words)).try_for_each(|code| {
             let written_at = self.written_at.get(usize::from(code)).copied();
-            self.check_since(written_at.unwrap_or(0), gap, || register_name(code))
+            self.check_since(written_at.unwrap_or(0), wait_states, || register_name(code))
         })
     }
 
     pub fn check_since(
         &self,
         written_at: u64,
-        gap: u32,
+        wait_states: u32,
         name: impl FnOnce() -> String,
     ) -> Result<(), Fault> {
         let between = self.clock.saturating_sub(written_at + 1);
-        if between >= gap.into() {
+        if between >= wait_states.into() {
             return Ok(());
         }
         Err(Fault::StaleRead(format!(
-            "{gap} instructions must stand between this one and the write of {}, and {between} do",
+            "{wait_states} instructions must stand between this one and the write of {}, and {between} do",
             name()
         )))
     }

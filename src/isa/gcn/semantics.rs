@@ -1,13 +1,13 @@
 //! What an instruction does, where it is one of a family whose members differ in a few fields.
 
 use crate::isa::generated::gcn_forms::Op;
-use crate::isa::generated::gcn_state::MEANINGS;
+use crate::isa::generated::gcn_state::SEMANTICS;
 
 /// Sizes that are not stated here are those of the operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum GcnMeaning {
+pub(crate) enum Semantics {
     /// It is in no family.
-    Own,
+    Other,
     /// The relations in which it holds (1 less, 2 equal, 4 greater, 8 unordered), and whether it
     /// also writes `exec`.
     Compare(u8, Domain, bool),
@@ -15,17 +15,17 @@ pub(crate) enum GcnMeaning {
     Classify(bool),
     ScalarCompare(u8, Domain),
     ScalarLoad,
-    Load(Route, Portion),
-    Store(Route, Portion),
+    Load(AddressMode, AccessWidth),
+    Store(AddressMode, AccessWidth),
     /// With the words of its value.
-    Atomic(Route, AtomicChange, u8),
+    Atomic(AddressMode, AtomicOp, u8),
     /// An atomic whose operand lies in local memory too.
-    AtomicInPlace(AtomicChange, u8),
+    AtomicInPlace(AtomicOp, u8),
     // These reach two places in local memory, whose offsets count so many elements each.
     LoadTwo(u8),
     StoreTwo(u8),
     SwapTwo(u8),
-    Refused(Unserved),
+    Refused(Unsupported),
 }
 
 /// How a comparison reads its operands.
@@ -38,7 +38,7 @@ pub(crate) enum Domain {
 
 /// How an address is found.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Route {
+pub(crate) enum AddressMode {
     Local,
     Buffer,
     Flat,
@@ -46,7 +46,7 @@ pub(crate) enum Route {
 
 /// What is moved for each register.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Portion {
+pub(crate) enum AccessWidth {
     Words,
     Byte,
     SignedByte,
@@ -58,7 +58,7 @@ pub(crate) enum Portion {
 
 /// What an atomic makes of the value in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum AtomicChange {
+pub(crate) enum AtomicOp {
     Swap,
     CompareSwap,
     FloatCompareSwap,
@@ -86,21 +86,23 @@ pub(crate) enum AtomicChange {
 
 /// Why a kernel has no use for an instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Unserved {
+pub(crate) enum Unsupported {
     Graphics,
     Image,
-    DeviceShare,
+    GlobalDataShare,
     Debugging,
     Message,
     Undocumented,
 }
 
-impl Unserved {
+impl Unsupported {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Graphics => "a graphics instruction",
             Self::Image => "an image instruction",
-            Self::DeviceShare => "it needs the device's shared memory, which no launch allocates",
+            Self::GlobalDataShare => {
+                "it needs the device's shared memory, which no launch allocates"
+            }
             Self::Debugging => "it serves a debugger or a trap handler",
             Self::Message => "it signals the host or the graphics pipeline",
             Self::Undocumented => "no source says what it does",
@@ -109,7 +111,7 @@ impl Unserved {
 }
 
 impl Op {
-    pub(crate) fn meaning(self) -> GcnMeaning {
-        MEANINGS[self as usize]
+    pub(crate) fn semantics(self) -> Semantics {
+        SEMANTICS[self as usize]
     }
 }

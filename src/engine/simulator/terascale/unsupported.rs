@@ -4,7 +4,7 @@ use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordFormat};
 use crate::runtime::Fault;
 
 /// The fault for an instruction that the simulator leaves out.
-pub(super) fn refusal(opcode: Opcode) -> Option<Fault> {
+pub(super) fn unsupported(opcode: Opcode) -> Option<Fault> {
     let name = opcode.row().name();
     reason(opcode).map(|reason| not_simulated(name, reason))
 }

@@ -1,31 +1,31 @@
 //! Vector instructions that move a word between lanes or units, or whose register an index chooses.
 
-use super::execute::WaveTurn;
+use super::execute::RunningWave;
 use super::registers::{M0, ScalarPlace, row};
-use super::step::{Decoding, Named};
+use super::step::{DecodedOperand, Decoding};
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_names::Modifier;
-use crate::isa::generated::gcn_state::GAP_BEFORE_LANE_CHOICE;
+use crate::isa::generated::gcn_state::WAIT_STATES_BEFORE_LANE_SELECT;
 use crate::runtime::Fault;
 
-pub(super) enum CrossingStep {
+pub(super) enum CrossLaneStep {
     /// Without a lane, from the first that is on.
     ReadLane {
         result: ScalarPlace,
-        source: Named,
+        source: DecodedOperand,
         lane: Option<ScalarPlace>,
     },
     WriteLane {
         result: Coded,
-        source: Named,
+        source: DecodedOperand,
         lane: ScalarPlace,
     },
     /// `m0` is added to the number of the result, the source or both.
     Move {
         result: Coded,
-        source: Named,
+        source: DecodedOperand,
         indexes: [bool; 2],
     },
     Swizzle {
@@ -41,7 +41,7 @@ pub(super) enum CrossingStep {
     },
 }
 
-impl CrossingStep {
+impl CrossLaneStep {
     pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
         use Op::*;
         let (result, source) = (decoding.vector_result(), decoding.sources.first().copied());
@@ -104,8 +104,8 @@ impl CrossingStep {
     }
 
     #[inline(never)]
-    pub fn run(&self, turn: &mut WaveTurn<'_, '_>) -> Result<(), Fault> {
-        let active = turn.wave.exec();
+    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), Fault> {
+        let active = running.wave.exec();
         match *self {
             Self::ReadLane {
                 result,
@@ -113,19 +113,20 @@ impl CrossingStep {
                 lane,
             } => {
                 let first = Ok(active.trailing_zeros() as usize % LANES);
-                let lane = lane.map_or(first, |place| turn.chosen_lane(place))?;
-                turn.wave
+                let lane = lane.map_or(first, |place| running.lane_select(place))?;
+                running
+                    .wave
                     .scalars
-                    .set(result, turn.word_in(&source, lane).into());
-                turn.wave.waits.vector_writes(result.code, false);
+                    .set(result, running.word_in(&source, lane).into());
+                running.wave.scoreboard.vector_writes(result.code, false);
             }
             Self::WriteLane {
                 result,
                 source,
                 lane,
             } => {
-                let lane = turn.chosen_lane(lane)?;
-                turn.wave.rows[row(result)].0[lane] = turn.word_in(&source, lane);
+                let lane = running.lane_select(lane)?;
+                running.wave.rows[row(result)].0[lane] = running.word_in(&source, lane);
             }
             // With no lane on, the index may be anything.
             Self::Move { .. } if active == 0 => {}
@@ -135,14 +136,14 @@ impl CrossingStep {
                 indexes,
             } => {
                 if indexes[0] {
-                    result = turn.indexed(result, true)?;
+                    result = running.indexed(result, true)?;
                 }
                 if indexes[1] && source.is_vector() {
-                    source.registers = turn.indexed(source.registers, false)?;
+                    source.registers = running.indexed(source.registers, false)?;
                 }
-                turn.keep(result, lanes::each(|lane| turn.word_in(&source, lane)));
+                running.keep(result, lanes::each(|lane| running.word_in(&source, lane)));
                 if indexes[0] {
-                    turn.note_register(result.code);
+                    running.note_register(result.code);
                 }
             }
             Self::Swizzle {
@@ -150,13 +151,13 @@ impl CrossingStep {
                 source,
                 pattern,
             } => {
-                let words = &turn.wave.rows[row(source)].0;
+                let words = &running.wave.rows[row(source)].0;
                 let from = |lane| Some(swizzled(lane, pattern)).filter(|it| active >> it & 1 != 0);
-                turn.keep(
+                running.keep(
                     result,
                     lanes::each(|lane| from(lane).map_or(0, |it| words[it])),
                 );
-                turn.wave.waits.start_local(result);
+                running.wave.scoreboard.start_local(result);
             }
             Self::Count {
                 result,
@@ -164,29 +165,29 @@ impl CrossingStep {
                 sign,
             } => {
                 // LLVM puts the counter's address in `m0`.
-                let address = address.wrapping_add(turn.wave.scalars.get(M0) as u32 & 0xffff);
+                let address = address.wrapping_add(running.wave.scalars.get(M0) as u32 & 0xffff);
                 let step = sign * active.count_ones() as i32;
-                let old = turn
+                let old = running
                     .group
                     .local
                     .update(address, |count| count.wrapping_add_signed(step))?;
-                turn.keep(result, [old; LANES]);
-                turn.wave.waits.start_local(result);
+                running.keep(result, [old; LANES]);
+                running.wave.scoreboard.start_local(result);
             }
         }
         Ok(())
     }
 }
 
-impl WaveTurn<'_, '_> {
-    fn chosen_lane(&self, place: ScalarPlace) -> Result<usize, Fault> {
+impl RunningWave<'_, '_> {
+    fn lane_select(&self, place: ScalarPlace) -> Result<usize, Fault> {
         self.wave
-            .waits
-            .check_gap(place.registers(), GAP_BEFORE_LANE_CHOICE)?;
+            .scoreboard
+            .check_wait_states(place.registers(), WAIT_STATES_BEFORE_LANE_SELECT)?;
         Ok(self.wave.scalars.get(place) as usize % LANES)
     }
 
-    fn word_in(&self, source: &Named, lane: usize) -> u32 {
+    fn word_in(&self, source: &DecodedOperand, lane: usize) -> u32 {
         if source.is_vector() {
             self.wave.rows[row(source.registers)].0[lane]
         } else {
@@ -198,7 +199,7 @@ impl WaveTurn<'_, '_> {
     fn indexed(&self, base: Coded, is_written: bool) -> Result<Coded, Fault> {
         let number = (row(base) as u32).wrapping_add(self.wave.scalars.get(M0) as u32);
         let chosen = self.program.vectors(number.into(), 1)?;
-        self.wave.waits.check_registers(chosen, is_written)?;
+        self.wave.scoreboard.check_registers(chosen, is_written)?;
         Ok(chosen)
     }
 

@@ -6,25 +6,25 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::control::FlowStep;
+use super::observe::register_name;
 use super::program::GcnProgram;
 use super::registers::CodeSet;
 use super::step::{GcnAction, GcnStep};
-use super::watch::register_name;
 use crate::isa::gcn::instruction::Instruction;
 use crate::runtime::Fault;
 
 const PAGE_WORDS: usize = 256;
-const STRETCH_STEPS: usize = 32;
+const MAX_BLOCK_STEPS: usize = 32;
 /// With more pages or steps than these, all are forgotten, so that memory stays bounded.
-const MOST_PAGES: usize = 512;
-const MOST_STEPS: usize = MOST_PAGES * PAGE_WORDS;
-const NEAR_PAGES: usize = 16;
+const MAX_PAGES: usize = 512;
+const MAX_STEPS: usize = MAX_PAGES * PAGE_WORDS;
+const CACHED_PAGES: usize = 16;
 
 /// Instructions that follow each other unless one of them branches. There is at least one, and only
 /// the first may have a derived source.
-type Stretch = Box<[GcnStep]>;
+type BasicBlock = Box<[GcnStep]>;
 
-struct CodePage([OnceLock<Stretch>; PAGE_WORDS]);
+struct CodePage([OnceLock<BasicBlock>; PAGE_WORDS]);
 
 #[derive(Default)]
 pub(super) struct SharedPages {
@@ -34,11 +34,11 @@ pub(super) struct SharedPages {
 
 /// The pages that one wave ran last, which it finds without a lock.
 #[derive(Default)]
-pub(super) struct NearPages([Option<(u64, Arc<CodePage>)>; NEAR_PAGES]);
+pub(super) struct PageCache([Option<(u64, Arc<CodePage>)>; CACHED_PAGES]);
 
-impl NearPages {
+impl PageCache {
     #[inline(always)]
-    pub fn stretch(
+    pub fn block(
         &mut self,
         address: u64,
         program: &GcnProgram<'_>,
@@ -47,12 +47,12 @@ impl NearPages {
             address / 4 / PAGE_WORDS as u64,
             address / 4 % PAGE_WORDS as u64,
         );
-        let near = &mut self.0[number as usize % NEAR_PAGES];
-        near.take_if(|(other, _)| *other != number);
-        let (_, page) = near.get_or_insert_with(|| (number, program.pages.page(number)));
+        let cached = &mut self.0[number as usize % CACHED_PAGES];
+        cached.take_if(|(other, _)| *other != number);
+        let (_, page) = cached.get_or_insert_with(|| (number, program.pages.page(number)));
         let slot = &page.0[word as usize];
         match slot.get() {
-            Some(stretch) => Ok(stretch),
+            Some(block) => Ok(block),
             None => program.decode_into(slot, address),
         }
     }
@@ -62,7 +62,7 @@ impl SharedPages {
     #[cold]
     fn page(&self, number: u64) -> Arc<CodePage> {
         let mut pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_full = pages.len() >= MOST_PAGES || self.steps.load(Ordering::Relaxed) > MOST_STEPS;
+        let is_full = pages.len() >= MAX_PAGES || self.steps.load(Ordering::Relaxed) > MAX_STEPS;
         if is_full && !pages.contains_key(&number) {
             pages.clear();
             self.steps.store(0, Ordering::Relaxed);
@@ -73,7 +73,7 @@ impl SharedPages {
 }
 
 /// Every integer addition writes its carries, which take longer than the sum and are seldom read.
-fn drop_unread_carries(steps: &mut [GcnStep]) {
+fn drop_dead_carries(steps: &mut [GcnStep]) {
     // The masks that the vector unit is sure to write before anything reads them.
     let mut overwritten = CodeSet::default();
     for step in steps.iter_mut().rev() {
@@ -86,7 +86,7 @@ fn drop_unread_carries(steps: &mut [GcnStep]) {
                 overwritten = overwritten.combine(&mask, |a, b| a | b);
             }
             GcnAction::Scalar(_) => overwritten = overwritten.combine(&step.uses, |a, b| a & !b),
-            GcnAction::Transfer(_) | GcnAction::Control(FlowStep::Wait { .. }) => {}
+            GcnAction::Vmem(_) | GcnAction::Control(FlowStep::Wait { .. }) => {}
             _ => overwritten = CodeSet::default(),
         }
         overwritten = overwritten.combine(&step.reads, |a, b| a & !b);
@@ -98,20 +98,20 @@ impl GcnProgram<'_> {
     #[cold]
     fn decode_into<'p>(
         &self,
-        slot: &'p OnceLock<Stretch>,
+        slot: &'p OnceLock<BasicBlock>,
         address: u64,
     ) -> Result<&'p [GcnStep], Box<Fault>> {
         let decode = |address| {
             let step = self.step_at(address)?;
             self.check_store_hazard(&step).map(|()| step)
         };
-        let stretch = std::iter::successors(Some(decode(address)?), |step| match &step.action {
-            GcnAction::Control(control) if !control.may_go_on() => None,
+        let block = std::iter::successors(Some(decode(address)?), |step| match &step.action {
+            GcnAction::Control(control) if !control.falls_through() => None,
             _ => decode(step.next).ok().filter(|it| !it.has_derived_source),
         });
-        let mut steps: Stretch = stretch.take(STRETCH_STEPS).collect();
+        let mut steps: BasicBlock = block.take(MAX_BLOCK_STEPS).collect();
         if !self.is_traced {
-            drop_unread_carries(&mut steps);
+            drop_dead_carries(&mut steps);
         }
         self.pages.steps.fetch_add(steps.len(), Ordering::Relaxed);
         Ok(slot.get_or_init(|| steps))
@@ -123,12 +123,12 @@ impl GcnProgram<'_> {
 
     /// The instruction after a store always runs, so this hazard is known without running either.
     fn check_store_hazard(&self, step: &GcnStep) -> Result<(), Fault> {
-        let GcnAction::Transfer(store) = &step.action else {
+        let GcnAction::Vmem(store) = &step.action else {
             return Ok(());
         };
         let overwritten = store.exposed_data(self.encoding).and_then(|data| {
             let next = self.step_at(step.next).ok()?;
-            let is_alu = matches!(next.action, GcnAction::Vector(_) | GcnAction::Crossing(_));
+            let is_alu = matches!(next.action, GcnAction::Vector(_) | GcnAction::CrossLane(_));
             let both = next.writes.combine(&CodeSet::of(data), |a, b| a & b);
             both.codes().next().filter(|_| is_alu)
         });

@@ -1,6 +1,6 @@
 //! The trace and the profile.
 
-use super::execute::WaveTurn;
+use super::execute::RunningWave;
 use super::registers::{ScalarPlace, row};
 use super::step::{GcnAction, GcnStep};
 use crate::engine::simulator::lanes::LANES;
@@ -22,10 +22,10 @@ pub(super) fn register_name(code: u16) -> String {
     }
 }
 
-impl WaveTurn<'_, '_> {
+impl RunningWave<'_, '_> {
     /// Counts and tells an instruction that began with the lanes of `active`. The trace has every
     /// scalar instruction, since the work-item may use its result later.
-    pub fn watch(&mut self, step: &GcnStep, active: u64, is_done: bool) {
+    pub fn observe(&mut self, step: &GcnStep, active: u64, is_done: bool) {
         let on_lanes = step.action.works_on_lanes();
         if let Some(profile) = &mut self.group.profile {
             profile.instructions += 1;
@@ -37,7 +37,7 @@ impl WaveTurn<'_, '_> {
         let Some(lane) = self.traced_lane(u64::MAX) else {
             return;
         };
-        let ignores_exec = matches!(&step.action, GcnAction::Crossing(it) if it.ignores_exec());
+        let ignores_exec = matches!(&step.action, GcnAction::CrossLane(it) if it.ignores_exec());
         if is_done {
             step.writes
                 .codes()

@@ -12,12 +12,12 @@ use crate::isa::text::Text;
 
 /// So many operands are always printed, as nothing if need be, since a loop would be mispredicted.
 const USUAL_OPERANDS: usize = 3;
-const MOST_OPERANDS: usize = 5;
+const MAX_OPERANDS: usize = 5;
 
 /// What a `FormLayout` comes to.
 #[derive(Clone, Copy)]
 struct Plan {
-    operands: [Step; MOST_OPERANDS],
+    operands: [Step; MAX_OPERANDS],
     count: u8,
     words: u8,
     most_scalars: u8,

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::execute::WaveTurn;
+use super::execute::RunningWave;
 use super::registers::GcnWave;
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::engine::simulator::memory::Memory;
@@ -11,7 +11,7 @@ use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::runtime::Access;
 
 /// The addresses of one word, or part of a word, for some lanes.
-pub(super) struct Reach {
+pub(super) struct LaneAddresses {
     /// In scratch memory, they count from the start of the wave's own.
     pub addresses: Lanes<u64>,
     pub lanes: u64,
@@ -22,16 +22,16 @@ pub(super) struct Reach {
 #[inline(always)]
 pub(super) fn visit(
     (memory, scratch): (&Memory, &[AtomicU32]),
-    reach: &Reach,
+    targets: &LaneAddresses,
     access: Access,
     bytes: u32,
     mut touch: impl FnMut(usize, &[AtomicU32], u32),
 ) -> Result<(), WaveFault> {
     // Neighbouring lanes mostly reach one buffer, so the last is tried first.
     let (mut start, mut places, mut words) =
-        (0, if reach.is_scratch { u64::MAX } else { 0 }, scratch);
-    for lane in lanes::members(reach.lanes) {
-        let address = reach.addresses[lane];
+        (0, if targets.is_scratch { u64::MAX } else { 0 }, scratch);
+    for lane in lanes::members(targets.lanes) {
+        let address = targets.addresses[lane];
         if address.wrapping_sub(start) >= places {
             let found = memory.find(access, address, bytes.into());
             let buffer = found.map_err(|fault| fault_in(lane as u32, fault))?.0;
@@ -50,10 +50,15 @@ pub(super) fn visit(
     Ok(())
 }
 
-impl WaveTurn<'_, '_> {
+impl RunningWave<'_, '_> {
     /// Loads into one of the wave's results.
     #[inline(always)]
-    pub fn load(&mut self, reach: &Reach, bytes: u32, result: usize) -> Result<(), WaveFault> {
+    pub fn load(
+        &mut self,
+        targets: &LaneAddresses,
+        bytes: u32,
+        result: usize,
+    ) -> Result<(), WaveFault> {
         let GcnWave {
             results, scratch, ..
         } = &mut *self.wave;
@@ -61,7 +66,7 @@ impl WaveTurn<'_, '_> {
         *words = [0; LANES];
         visit(
             (self.group.memory, scratch),
-            reach,
+            targets,
             Access::Read,
             bytes,
             #[inline(always)]
@@ -69,12 +74,17 @@ impl WaveTurn<'_, '_> {
                 words[lane] = there[0].load(Relaxed) >> first;
             },
         )?;
-        self.count_transfer(reach, Access::Read, bytes);
+        self.count_access(targets, Access::Read, bytes);
         Ok(())
     }
 
     #[inline(always)]
-    pub fn store(&mut self, reach: &Reach, bytes: u32, words: &Lanes) -> Result<(), WaveFault> {
+    pub fn store(
+        &mut self,
+        targets: &LaneAddresses,
+        bytes: u32,
+        words: &Lanes,
+    ) -> Result<(), WaveFault> {
         let (memories, bits) = (
             (self.group.memory, &self.wave.scratch[..]),
             u32::MAX >> (32 - 8 * bytes),
@@ -82,7 +92,7 @@ impl WaveTurn<'_, '_> {
         if bytes == 4 {
             visit(
                 memories,
-                reach,
+                targets,
                 Access::Write,
                 4,
                 #[inline(always)]
@@ -92,7 +102,7 @@ impl WaveTurn<'_, '_> {
             // Another thread may be storing to the word's other bytes.
             visit(
                 memories,
-                reach,
+                targets,
                 Access::Write,
                 bytes,
                 #[inline(always)]
@@ -103,15 +113,15 @@ impl WaveTurn<'_, '_> {
                 },
             )?;
         }
-        self.after_store(reach, bytes, words);
+        self.after_store(targets, bytes, words);
         Ok(())
     }
 
     #[inline(always)]
-    pub fn after_store(&mut self, reach: &Reach, bytes: u32, words: &Lanes) {
-        if !reach.is_scratch {
+    pub fn after_store(&mut self, targets: &LaneAddresses, bytes: u32, words: &Lanes) {
+        if !targets.is_scratch {
             let (wave, barriers) = (self.wave.index, self.wave.barriers);
-            for address in lanes::members(reach.lanes).map(|lane| reach.addresses[lane]) {
+            for address in lanes::members(targets.lanes).map(|lane| targets.addresses[lane]) {
                 self.group.written.add(
                     address & !3,
                     ((1 << bytes) - 1) << (address % 4),
@@ -120,27 +130,27 @@ impl WaveTurn<'_, '_> {
                 );
             }
         }
-        if let Some(lane) = self.traced_lane(reach.lanes) {
-            let space = if reach.is_scratch {
+        if let Some(lane) = self.traced_lane(targets.lanes) {
+            let space = if targets.is_scratch {
                 "scratch"
             } else {
                 "global"
             };
             self.note_memory(
                 space,
-                reach.addresses[lane],
+                targets.addresses[lane],
                 words[lane] & u32::MAX >> (32 - 8 * bytes),
             );
         }
-        self.count_transfer(reach, Access::Write, bytes);
+        self.count_access(targets, Access::Write, bytes);
     }
 
     #[inline(always)]
-    pub fn count_transfer(&mut self, reach: &Reach, access: Access, bytes: u32) {
-        if reach.is_scratch {
-            self.count(|profile| &mut profile.scratch, access, reach.lanes, bytes);
+    pub fn count_access(&mut self, targets: &LaneAddresses, access: Access, bytes: u32) {
+        if targets.is_scratch {
+            self.count(|profile| &mut profile.scratch, access, targets.lanes, bytes);
         } else {
-            self.count(|profile| &mut profile.global, access, reach.lanes, bytes);
+            self.count(|profile| &mut profile.global, access, targets.lanes, bytes);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::isa::terascale::tables::Section;
 use crate::runtime::Fault;
 
 /// How many instructions back are taken to be still running.
-const HORIZON: usize = 8;
+const LOOKBACK: usize = 8;
 
 /// A bit for each register, by channel.
 #[derive(Clone, Copy, Default)]
@@ -53,7 +53,7 @@ pub(super) fn check(
         return Ok(());
     }
     let [read, _] = uses(setup, code, instruction);
-    for earlier in (0..offset).step_by(CONTROL_SIZE).rev().take(HORIZON) {
+    for earlier in (0..offset).step_by(CONTROL_SIZE).rev().take(LOOKBACK) {
         let Some(earlier) = control_at(setup, code, earlier) else {
             break;
         };
