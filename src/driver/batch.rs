@@ -36,7 +36,7 @@ impl<'a> Batch<'a> {
                 None => classes.push((class, vec![device])),
             }
         }
-        // The back ends take turns, so that no thread starts by waiting for another's clang.
+        // Alternate between triples, so that no thread starts by waiting for another's clang.
         let triple = |index: usize| classes[index].0.processor.triple();
         let mut order: Vec<_> = (0..classes.len()).collect();
         order.sort_by_key(|&index| {
@@ -56,7 +56,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Those of one source are neighbours.
+    /// The number of tasks. Those of one source are consecutive.
     pub(super) fn tasks(&self) -> usize {
         self.sources.len() * self.classes.len()
     }

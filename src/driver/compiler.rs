@@ -97,13 +97,13 @@ impl Compiler {
         self
     }
 
-    /// After a fault of LLVM, keeps the IR that led to it in `directory`.
+    /// After LLVM crashes or hangs, keeps the IR that led to it in `directory`.
     pub fn keep_reproducers(mut self, directory: impl Into<PathBuf>) -> Compiler {
         self.reproducers = Some(directory.into());
         self
     }
 
-    /// Has all work stop soon after `flag` is set, as a signal handler might do.
+    /// Stops all work soon after `flag` is set, for example by a signal handler.
     pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Compiler {
         self.limits.cancel = flag;
         self
@@ -169,7 +169,7 @@ impl Compiler {
 
 impl Drop for Compiler {
     fn drop(&mut self) {
-        // So that they end side by side.
+        // Kill all before waiting for any, so that they exit in parallel.
         let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
         idle.iter_mut().for_each(Worker::kill);
     }

@@ -1,4 +1,4 @@
-//! One worker of a [`Compiler`], taken for one piece of work.
+//! A worker that is borrowed from a [`Compiler`], and returned to its idle list on drop.
 
 use std::io::Write;
 use std::path::Path;
@@ -15,7 +15,7 @@ use crate::pipeline::{Output, codegen};
 pub(super) struct WorkerGuard<'a> {
     compiler: &'a Compiler,
     worker: Option<Worker>,
-    /// Whether the worker has nothing to do until clang has started.
+    /// Whether the worker is new, and so can prefetch while clang runs.
     is_fresh: bool,
 }
 
@@ -31,7 +31,8 @@ impl<'a> WorkerGuard<'a> {
             is_fresh: worker.is_none(),
             worker,
         };
-        // So that it loads LLVM while clang runs. A failure comes again with the first request.
+        // Start it now, so that it loads LLVM while clang runs. A failure recurs at the first
+        // request.
         let _ = guard.worker();
         guard
     }

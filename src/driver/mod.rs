@@ -1,9 +1,12 @@
-//! The pipeline and the JIT in worker processes, so that LLVM's crashes and hangs are errors.
+//! Runs the pipeline and the JIT in worker processes, so that a crash or a hang of LLVM is an error
+//! and not the end of the caller. This is the compiler driver; the loader is in `runtime/`.
 //!
-//! `compiler` is the public face, and keeps idle workers. A `lease` is one of them at work on one
-//! program. `batch` splits many programs for many devices so that shared work is done once, and `run`
-//! makes the compiler an engine, as `simulate` makes it the source of the simulator's objects.
-//! `worker/` is both ends of the pipe.
+//! - `compiler`: the public type, which keeps the idle workers.
+//! - `guard`: one worker, borrowed for one program.
+//! - `batch`: compiles many programs for many devices, doing shared work once.
+//! - `run`: makes the compiler an engine that runs IR.
+//! - `simulate`: makes it compile objects for the simulator.
+//! - `worker`: both ends of the pipe to a worker.
 
 mod batch;
 mod compiler;

@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::common::diagnostic::Error;
 use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
-use crate::engine::simulator::simulator::{ObjectCompiler, Simulator};
+use crate::engine::simulator::launch::{ObjectCompiler, Simulator};
 use crate::runtime::Runs;
 
 impl ObjectCompiler for Compiler {

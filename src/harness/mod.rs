@@ -1,4 +1,5 @@
-//! Launches as people write them: arguments as text, files of data, and test files.
+//! Readers for launches as people write them: arguments as text, data files and test files. They
+//! are apart from `runtime/`, which needs no parser to run a kernel.
 //!
 //! - `text_argument`, `text_image`: one argument, as in `float[]=1,2` or `image2d:…`.
 //! - `encode`: numbers from text or from a file.

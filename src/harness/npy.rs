@@ -66,7 +66,7 @@ pub(super) fn read(ty: DataType, file: &[u8]) -> Result<Vec<u64>, DataError> {
     (0..header.len()).map(number).collect()
 }
 
-/// Where an array of this shape that is stored by columns has the number that is `index` by rows.
+/// Converts a row-major index to the position in a column-major array of this shape.
 fn column_major(mut index: u64, shape: &[u64]) -> u64 {
     shape.iter().rfold(0, |place, &side| {
         let coordinate = index % side;

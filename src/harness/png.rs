@@ -8,7 +8,7 @@ use crate::description::abi::image::ImageHeader;
 use crate::description::abi::{ChannelOrder, ChannelType, Image, ImageType};
 use crate::runtime::data::{DataError, Lane, NumberKind};
 
-/// A few kilobytes of a file can stand for this much: 8,192 by 8,192 pixels of 8-bit channels.
+/// A file of a few kilobytes can expand to this much: 8,192 by 8,192 pixels of 8-bit channels.
 const MAX_BYTES: usize = 256 << 20;
 
 pub(super) fn is_png(file: &[u8]) -> bool {
@@ -110,15 +110,17 @@ impl Image {
     ///
     /// # Errors
     ///
-    /// If the file is none or is damaged, or as soon as its header asks for more than 256 MiB.
+    /// If the file is not a PNG file or is damaged, or as soon as its header asks for more than 256
+    /// MiB.
     pub fn from_png(file: &[u8]) -> Result<Image, DataError> {
         Picture::read(file).map(|picture| picture.image)
     }
 
     /// The image as a PNG file, with its layers or slices one below the other.
     ///
-    /// Channels of a byte stay so, and all others get 16 bits. Floats and normalized values are
-    /// clamped to the range from 0 to 1, and integers to what fits. A lone channel becomes grey.
+    /// Channels of 8 bits keep that size, and all others get 16 bits. Floats and normalized values
+    /// are clamped to the range from 0 to 1, and integers to what fits. A single channel becomes
+    /// grey.
     pub fn to_png(&self) -> Vec<u8> {
         let (order, ty) = (self.order(), self.channel_type());
         let (color, bytes) = (color_type(order), ty.bytes().min(2));

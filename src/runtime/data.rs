@@ -37,7 +37,7 @@ pub(crate) enum Lane {
     Float(f64),
 }
 
-/// Text that is no type, or no value of its type.
+/// Text that is not a valid type, or not a valid value of its type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct DataError(pub(crate) String);
@@ -81,7 +81,8 @@ impl DataType {
         (self.lane_bytes > 2).then_some(self.class == NumberKind::Float)
     }
 
-    /// Whether a kernel that is `declared` to read that type finds these numbers in a buffer of them.
+    /// Whether a buffer of this type is right for a parameter that is `declared` to point to that
+    /// one.
     ///
     /// Signs and lanes do not matter. A `half` may be given as its bits, and `char` reads any bytes.
     pub fn suits(self, declared: DataType) -> bool {

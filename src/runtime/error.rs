@@ -1,4 +1,4 @@
-//! What can go wrong in a launch.
+//! The errors of a launch, and the faults of a work-item.
 
 use std::fmt;
 use std::time::Duration;
@@ -39,7 +39,7 @@ pub enum RunError {
         /// The construct.
         what: String,
     },
-    /// A work-item went wrong. Of several, this is the first in the lowest work-group.
+    /// A work-item faulted. If several did, this is the first in the lowest work-group.
     #[error("kernel `{kernel}`, {item}: {fault}{}", .place.as_ref().map(|place| format!("\n  at {place}")).unwrap_or_default())]
     #[non_exhaustive]
     Fault {
@@ -76,7 +76,7 @@ impl RunError {
         }
     }
 
-    /// The one of these named kernels that is `wanted`, or the only one.
+    /// Picks the kernel that is `wanted`, or the only one.
     pub(crate) fn choose_kernel<T: Copy>(
         kernels: Vec<(String, T)>,
         wanted: Option<&str>,
@@ -181,7 +181,7 @@ impl fmt::Display for CodePlace {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
-    /// It reached outside the buffer or variable that its pointer came from.
+    /// It accessed memory outside the buffer or variable that its pointer came from.
     #[error(
         "{access} of {bytes} bytes is out of bounds: offset {offset} in {object}, which has {size} bytes"
     )]
@@ -193,7 +193,7 @@ pub enum Fault {
         bytes: u64,
         /// Its distance from the start of the object.
         offset: i64,
-        /// The buffer or variable, in words.
+        /// A description of the buffer or variable.
         object: String,
         /// The object's size.
         size: u64,
@@ -236,19 +236,21 @@ pub enum Fault {
         /// The first of the bytes.
         address: u32,
     },
-    /// It used the register that this names while a result was still on its way there.
+    /// It used the named register while a load into it was still pending.
     #[error("uses {0} before it has waited for the result")]
     UnawaitedResult(String),
-    /// It read through a cache what the kernel had written past that cache. This says what and how.
+    /// It read a value that the chip does not guarantee to be current: a cache was bypassed, or a
+    /// hazard lacks its wait states. The text says which.
     #[error("may read a stale value: {0}")]
     StaleRead(String),
-    /// It pushed more onto TeraScale's stack of lane masks than the object states room for.
+    /// It overflowed TeraScale's stack of lane masks, whose size the object states.
     #[error("stack overflow: the control flow needs more than the {0} entries that are stated")]
     ControlStackOverflow(u32),
-    /// Its code is no instruction, or does what the manuals forbid or leave undefined. This says what.
+    /// Its code does not decode, or does what the manuals forbid or leave undefined. The text says
+    /// what.
     #[error("the code is not valid: {0}")]
     InvalidCode(String),
-    /// It reached what this names, which the simulator does not do.
+    /// It reached the named instruction or feature, which is not simulated.
     #[error("{0} is not simulated")]
     NotSimulated(String),
 }

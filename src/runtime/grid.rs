@@ -111,7 +111,8 @@ impl NdRange {
             })
     }
 
-    /// The number of the group that has the work-item with this global id, and the item's there.
+    /// The number of the group that has the work-item with this global id, and the item's index in
+    /// it.
     pub(crate) fn locate(&self, id: [u32; 3]) -> Option<(u64, u32)> {
         (0..3).try_rfold((0, 0), |(group, item), i| {
             let (index, size) = (id[i].checked_sub(self.offset[i])?, self.group_size[i]);
@@ -161,7 +162,7 @@ impl NdRange {
     }
 }
 
-/// In each dimension, the greatest divisor of the global size that is within the wish.
+/// In each dimension, the greatest divisor of the global size that does not exceed `wish`.
 fn fit(wish: [u32; 3], global_size: [u32; 3], mut max_items: u32) -> [u32; 3] {
     array::from_fn(|i| {
         let size = (1..=wish[i].min(max_items))

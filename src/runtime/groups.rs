@@ -1,4 +1,4 @@
-//! Work-groups over threads, under a time limit, with the same first fault on every run.
+//! Runs work-groups on threads, under a time limit, and reports the same first fault on every run.
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -18,7 +18,7 @@ pub(crate) struct GroupQueue {
     pub(crate) stop_from: AtomicU64,
 }
 
-/// Why a thread gave up.
+/// Why a thread stopped early.
 pub(crate) enum GroupHalt {
     Host(io::Error),
     /// Without a fault, the work-item was told to stop.
@@ -31,7 +31,7 @@ pub(crate) enum GroupHalt {
 }
 
 impl GroupQueue {
-    /// Has `run` do group after group, by number, until none is left or one halts.
+    /// Calls `run` with each group's number, until none is left or one halts.
     pub(crate) fn drain(
         &self,
         mut run: impl FnMut(u64) -> Result<(), GroupHalt>,
@@ -52,7 +52,7 @@ pub(crate) fn threads(wanted: Option<NonZeroUsize>) -> u64 {
     threads.map_or(1, |threads| threads.get() as u64)
 }
 
-/// Runs `work` on up to `threads` threads. Each is to drain the queue.
+/// Runs `work` on up to `threads` threads. Each must drain the queue.
 pub(crate) fn run(
     kernel: &str,
     grid: &NdRange,

@@ -1,4 +1,4 @@
-//! What goes into a run and what comes out, as plain data.
+//! A launch's sizes and arguments, and its outputs, as plain data.
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -236,7 +236,7 @@ impl Outputs {
         }
     }
 
-    /// These outputs if the launch `ended` well, or else its error with what was printed until then.
+    /// Returns these outputs if the launch succeeded, or else its error with what it had printed.
     pub(crate) fn unless_failed(self, ended: Result<(), RunError>) -> Result<Outputs, RunError> {
         let Err(mut error) = ended else {
             return Ok(self);
@@ -258,7 +258,7 @@ impl Outputs {
         self.printed.text()
     }
 
-    /// Whether some of what it printed is missing, for want of room.
+    /// Whether some of what it printed is missing because the buffer was full.
     pub fn is_print_cut(&self) -> bool {
         self.printed.is_cut()
     }

@@ -1,4 +1,4 @@
-//! What a kernel expects of a launch.
+//! A kernel's signature, and the check of a launch's arguments against it.
 
 use super::Argument;
 use super::launch::{Contents, resolve};

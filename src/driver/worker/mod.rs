@@ -1,7 +1,9 @@
-//! LLVM in a process of its own, so that its crash or hang is an error in ours.
+//! A worker process, which holds LLVM apart from the caller, and the protocol that drives it.
 //!
-//! `process` is the parent's side and `serve` the worker's, with `protocol` between them.
-//! `post_mortem` works out what a worker's death says about the program.
+//! - `process`: the parent's side.
+//! - `serve`: the worker's side.
+//! - `protocol`: the messages between them.
+//! - `post_mortem`: turns a worker's death into a diagnostic about the program.
 
 mod post_mortem;
 mod process;

@@ -1,4 +1,4 @@
-//! What a worker's death says about the program that it was given.
+//! Turns a worker's death into a diagnostic about the program that it was compiling.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -32,7 +32,7 @@ impl PostMortem {
         }
     }
 
-    /// `failure`, or the refusal that it amounts to.
+    /// Returns `failure`, or a more specific error if the crash has a known cause.
     pub(super) fn explain(
         self,
         failure: Diagnostic,

@@ -1,4 +1,4 @@
-//! The parent's side.
+//! The parent's side of a worker: starts it, sends requests, and enforces the limits.
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
@@ -17,7 +17,7 @@ use crate::common::child::{ChildLimits, Lifetime, POLL};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::toolchain::linked::LLVM_VERSION;
 
-/// How long a worker gets to say where it is, before it is killed.
+/// How long an aborted worker gets to print LLVM's stack trace, before it is killed.
 const ABORT_GRACE_PERIOD: Duration = Duration::from_secs(1);
 
 /// A running worker. Each pipe has a thread, so that none can block past a limit.
@@ -31,7 +31,7 @@ pub(crate) struct Worker {
 
 fn wrong_worker(message: String) -> Diagnostic {
     let help = format!(
-        "install it with `cargo install radeon-target --features llvm{LLVM_VERSION}-1`, or set RADEON_TARGET_WORKER to its path"
+        "install it with `cargo install --path . --features llvm{LLVM_VERSION}-1` in its source directory, or set RADEON_TARGET_WORKER to its path"
     );
     Diagnostic::error(Cause::Toolchain, message).with_help(help)
 }
@@ -71,13 +71,13 @@ impl Worker {
         self.stderr.is_some() && matches!(self.child.try_wait(), Ok(None))
     }
 
-    /// Starts to end it. Dropping it waits for the end, which takes some milliseconds.
+    /// Kills it without waiting. Dropping it waits for the exit, which takes some milliseconds.
     pub(crate) fn kill(&mut self) {
         // It may have ended already.
         let _ = self.child.kill();
     }
 
-    /// Has it get ready for a job like `job`.
+    /// Has it preload what a job like `job` needs.
     pub(crate) fn prefetch(&self, job: Job) {
         // A worker that has died shows at the next request.
         let _ = self.requests.send(Request::Prefetch(job));

@@ -14,7 +14,7 @@ use crate::pipeline::Output;
 use crate::runtime::{Launch, Runs};
 use crate::toolchain::linked::LLVM_VERSION;
 
-/// The worker's first message, by which one from another build is told.
+/// The worker's first message, which identifies its build.
 pub(super) fn greeting() -> String {
     format!(
         "radeon-target-worker {} for LLVM {LLVM_VERSION}\n",
@@ -95,7 +95,7 @@ pub(crate) enum Request {
 pub(super) enum Message<Answer> {
     /// The input has parsed, and has these kernels.
     Loaded(Vec<String>),
-    /// What the stages have said, which a crash of the back end would otherwise take with it.
+    /// The passes' diagnostics so far, which a crash of the back end would otherwise lose.
     Prepared(Vec<Diagnostic>),
     Done(Result<Answer, Error>),
 }

@@ -1,4 +1,4 @@
-//! The worker's side.
+//! The worker's side: reads requests, and runs the pipeline on each.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -26,11 +26,13 @@ use crate::transforms::optimizer::OptimizerKey;
 /// this itself, and name its own executable in [`Compiler::worker`](crate::codegen::Compiler::worker).
 pub fn serve() -> ! {
     let (requests, inbox) = mpsc::channel();
-    // On a thread of its own, so that the worker notices in the midst of a job that its parent is gone.
+    // Read on another thread, so that the worker notices even during a job that its parent is gone.
     std::thread::spawn(move || {
-        // The parent reads standard error for the cause, such as an order too large for the memory limit.
+        // The parent reads the cause from standard error, such as a request too large for the
+        // memory limit.
         let receive = || protocol::receive(&mut io::stdin().lock());
-        let report = |error: &io::Error| _ = writeln!(io::stderr(), "no further order: {error}");
+        let report =
+            |error: &io::Error| _ = writeln!(io::stderr(), "cannot read a request: {error}");
         let next = || protocol::decode::<Request>(&receive().inspect_err(report).ok()?);
         while next().is_some_and(|request| requests.send(request).is_ok()) {}
         exit(0);
@@ -106,8 +108,8 @@ impl Server {
         protocol::send(&mut self.out, &Message::Done(answer))
     }
 
-    /// The first device of a class goes through bitcode as the others do, so that its place in a batch
-    /// cannot show in its code.
+    /// The first device of a class goes through bitcode like the others, so that its code does not
+    /// depend on its position in a batch.
     fn prepare<'ctx>(
         &mut self,
         job: Job,

@@ -1,8 +1,10 @@
-//! Runs a prepared module's IR on the host.
+//! The IR engine: compiles a prepared module's IR for the host, and runs it. It never sees machine
+//! code for the device, which makes it a second opinion on the back ends and the simulator.
 //!
-//! `translate/` turns the device's IR into the host's, with a check before each memory access.
-//! `runtime/` is what that code runs on: memory, work-items and their threads. `emulator` ties the
-//! two together for one module, whose kernels `signature` describes.
+//! - `emulator`: the public type, which compiles each kernel on its first launch.
+//! - `signature`: a kernel's parameters, read from its IR.
+//! - `translate`: turns the device's IR into the host's, with a check before each memory access.
+//! - `runtime`: the memory, work-items and threads that the translated code runs on.
 
 mod emulator;
 mod runtime;

@@ -1,12 +1,12 @@
-//! What both families need of floats beyond the host's arithmetic: flushing, halves, and rounding in
-//! any direction.
+//! Floating-point operations that the host lacks and both families need: flushing, halves, and
+//! directed rounding.
 
 use std::ops::{Div, Mul, Neg};
 
 use rustc_apfloat::ieee::{Double, Half, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
-/// By the numbers that the chips give them.
+/// Indexed by the value of the chips' rounding fields.
 pub(super) const ROUNDINGS: [Round; 4] = [
     Round::NearestTiesToEven,
     Round::TowardPositive,

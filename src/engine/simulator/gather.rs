@@ -1,13 +1,13 @@
-//! The quick way to load for a whole wave, when all its lanes read from one buffer.
+//! The fast path of a load, for a wave whose lanes all read one buffer.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::lanes::{self, LANES, LaneMask, Lanes};
 use super::memory::MappedBuffer;
 
-/// The places at which the lanes of a load read.
+/// The offsets at which the lanes of a load read.
 pub(super) struct Gather {
-    /// In bytes. The lanes that are off read what one reads that is on.
+    /// In bytes. Inactive lanes repeat the offset of an active one.
     offsets: Lanes,
     pub(super) lowest: u32,
     highest: u32,

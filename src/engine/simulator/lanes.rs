@@ -1,8 +1,9 @@
-//! Work on a whole wave at once, with the host's vector instructions.
+//! Operations on a whole wave at once, with the host's SIMD instructions.
 //!
 //! A value is an array with an element for each lane, and a set of lanes is a `u64`. Plain loops
-//! over such arrays become vector instructions. [`HostVectors::run`] compiles them twice, and takes
-//! the wider copy if the host can run it. Only what is inlined there gains, hence `inline(always)`.
+//! over such arrays are vectorised. [`HostVectors::run`] compiles them twice, and picks the wider
+//! version if the host supports it. Only code that is inlined there benefits, hence
+//! `inline(always)`.
 
 /// The work-items of the largest wave.
 pub(crate) const LANES: usize = 64;
@@ -10,7 +11,7 @@ pub(crate) const LANES: usize = 64;
 /// A value for each lane.
 pub(crate) type Lanes<T = u32> = [T; LANES];
 
-/// Aligned, so that no vector of the host crosses a line of its cache.
+/// Aligned, so that no SIMD access crosses a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct AlignedLanes(pub Lanes);
@@ -18,8 +19,9 @@ pub(crate) struct AlignedLanes(pub Lanes);
 /// The lanes that results are written to.
 pub(crate) struct LaneMask {
     lanes: u64,
-    /// All ones for those lanes and else 0, unless all lanes are. With this in memory the compiler
-    /// blends; it would otherwise use masked stores, which some hosts take long over.
+    /// All ones for those lanes and otherwise 0; not updated when all lanes are selected. With this
+    /// in memory the compiler blends. It would otherwise use masked stores, which are slow on some
+    /// hosts.
     words: AlignedLanes,
 }
 
@@ -73,7 +75,7 @@ impl HostVectors {
     }
 
     /// Calls `work`, which should be marked `#[inline(always)]`. It gets a copy of `self` that the
-    /// compiler can see through.
+    /// compiler can constant-fold.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -1,4 +1,4 @@
-//! A work-group's local memory, and the races on it.
+//! A work-group's local memory, with race detection.
 //!
 //! Between two barriers the waves of a group run in any order. So it is a race if one wave changes a
 //! byte that another reads or writes meanwhile, unless both do so atomically.
@@ -11,10 +11,10 @@ type WaveBytes = u64;
 
 pub(super) const MAX_WAVES: u32 = WaveBytes::BITS / 4;
 
-/// What has been done to a word since the last barrier.
+/// The accesses to a word since the last barrier.
 #[derive(Clone, Copy, Default)]
 struct AccessRecord {
-    /// Those of another interval are void.
+    /// The barrier interval that the record is for. An older record is ignored.
     interval: u64,
     reads: WaveBytes,
     writes: WaveBytes,
@@ -54,7 +54,8 @@ impl LocalMemory {
     pub(super) fn read(&mut self, address: u32, bytes: u32) -> Result<u32, Fault> {
         let place = self.place(Access::Read, address, bytes)?;
         if let Some((record, own, all)) = self.record(place) {
-            // What a wave has written itself, any other has written too, or that was the race.
+            // If this wave wrote the bytes too, then either the values agreed or the write already
+            // faulted.
             if record.writes & own != own && (record.writes | record.atomics) & all & !own != 0 {
                 return Err(place.race());
             }
@@ -69,7 +70,7 @@ impl LocalMemory {
         let old = self.words[place.word];
         let new = old & !place.bits() | value << (8 * place.byte) & place.bits();
         if let Some((record, own, all)) = self.record(place) {
-            // Kernels often have every work-item store the same value, which no order can spoil.
+            // Kernels often have every work-item store the same value, which is right in any order.
             if new != old && (record.reads | record.writes | record.atomics) & all & !own != 0 {
                 return Err(place.race());
             }
@@ -79,7 +80,7 @@ impl LocalMemory {
         Ok(())
     }
 
-    /// Changes a word atomically, and gives what it was.
+    /// Updates a word atomically, and returns its old value.
     pub(super) fn update(
         &mut self,
         address: u32,

@@ -1,4 +1,4 @@
-//! Global memory: buffers at addresses, with nothing between them.
+//! Global memory: buffers at addresses, with unmapped space between them.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;

@@ -21,7 +21,7 @@
 //! ```
 
 // The parts, in the order that a launch reaches them:
-// - `simulator`: the options, and `run_object`. The loader, in `runtime/`, makes the dispatch.
+// - `launch`: `Simulator` and its options. The loader, in `runtime/`, makes the dispatch.
 // - `device`: allocates buffers, and hands a dispatch to its chip's family.
 // - `terascale`, `gcn`: decode and execute each family's instructions.
 // - `schedule`: spreads work-groups over threads, and runs a group's waves from barrier to barrier.
@@ -29,7 +29,7 @@
 //
 // What both families use:
 // - `memory`: global memory. `gather` is the fast path of a load from it.
-// - `written`: a log of a group's stores, which detects stale reads.
+// - `write_log`: a log of a group's stores, which detects stale reads.
 // - `local`: local memory, with race detection.
 // - `lanes`: operations on all lanes of a wave, in the host's SIMD instructions.
 // - `float`: flushing, halves and directed rounding.
@@ -40,11 +40,11 @@ mod float;
 mod gather;
 mod gcn;
 mod lanes;
+pub(crate) mod launch;
 mod local;
 mod memory;
 mod profile;
 mod schedule;
-pub(crate) mod simulator;
 mod terascale;
 mod wave;
 mod write_log;
@@ -52,6 +52,6 @@ mod write_log;
 pub use crate::runtime::trace::TraceStep;
 pub use crate::runtime::{Buffer, BufferKind, Device, DeviceError, Dispatch, LoadedProgram};
 pub use device::SimulatedDevice;
+pub use launch::Simulator;
 pub use memory::{MapError, Memory};
 pub use profile::Profile;
-pub use simulator::Simulator;

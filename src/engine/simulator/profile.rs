@@ -25,7 +25,7 @@ pub struct Profile {
     pub(super) slots_used: u64,
     /// All slots of those groups.
     pub(super) slots: u64,
-    /// The lanes that were on, summed over the instructions that work on lanes.
+    /// The active lanes, summed over the instructions that work on lanes.
     pub(super) lanes_used: u64,
     /// All lanes of those instructions.
     pub(super) lanes: u64,
@@ -53,7 +53,7 @@ impl Profile {
         (self.slots > 0).then(|| self.slots_used as f64 / self.slots as f64)
     }
 
-    /// The share of lanes that were on, over the instructions that work on lanes.
+    /// The share of lanes that were active, over the instructions that work on lanes.
     pub fn lane_use(&self) -> Option<f64> {
         (self.lanes > 0).then(|| self.lanes_used as f64 / self.lanes as f64)
     }

@@ -1,4 +1,4 @@
-//! Work-groups over threads, and the waves of a group in turn.
+//! Spreads work-groups over threads, and runs each group's waves from barrier to barrier.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -15,7 +15,7 @@ struct Schedule<'a, C> {
     core: &'a C,
     dispatch: &'a Dispatch<'a>,
     grid: NdRange,
-    /// The number of the traced work-item's group, and its own number there.
+    /// The number of the traced work-item's group, and its index in that group.
     traced: Option<(u64, u32)>,
 }
 
@@ -89,7 +89,7 @@ pub(super) fn run<C: Core>(
 }
 
 impl<'a, C: Core> Schedule<'a, C> {
-    /// Runs every wave up to its next barrier, again and again until all have ended.
+    /// Runs every wave up to its next barrier, repeatedly, until all have ended.
     fn run_group(
         &self,
         waves: &mut [C::Wave],
@@ -145,7 +145,7 @@ impl<'a, C: Core> Schedule<'a, C> {
                         return halt(&waves[index], first_item, None);
                     }
                     Ok(end) if *first_end.get_or_insert(end) == end => {}
-                    // The place that tells most is the barrier's, and the work-item one that misses it.
+                    // Report the barrier's instruction, with a work-item that misses it.
                     Ok(_) if first_end == Some(WaveEnd::Finished) => {
                         return halt(&waves[index], 0, Some(Fault::MissedBarrier));
                     }

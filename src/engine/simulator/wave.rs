@@ -1,4 +1,4 @@
-//! What a family of chips implements: running one wave up to its next barrier.
+//! The interface that a family of chips implements: running one wave up to its next barrier.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -10,9 +10,10 @@ use crate::runtime::Fault;
 pub(super) use crate::runtime::dispatch::POISON;
 use crate::runtime::trace::{TraceSink, TraceStep};
 
-/// A decoded program, with all that its waves share for the length of a dispatch.
+/// A decoded program, with the state that its waves share during a dispatch.
 pub(super) trait Core: Sync {
-    /// Registers and scratch memory. One is made for each wave of a group, and serves group after group.
+    /// Registers and scratch memory. There is one for each wave of a group, reused for later
+    /// groups.
     type Wave;
 
     /// The local memory of a group, as the programmed registers state it.
@@ -31,7 +32,7 @@ pub(super) trait Core: Sync {
     fn position(&self, wave: &Self::Wave) -> (i64, String);
 }
 
-/// Where a wave stands in its dispatch.
+/// A wave's position in its dispatch.
 pub(super) struct WavePlace {
     pub(super) group_id: [u32; 3],
     pub(super) group_size: [u32; 3],
@@ -50,11 +51,11 @@ impl WavePlace {
     }
 }
 
-/// Why a wave gave up its turn.
+/// Why a wave yielded to the scheduler.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum WaveEnd {
     Finished,
-    /// With something that tells this barrier from the program's others, such as its offset.
+    /// With a value that identifies the barrier, such as its offset.
     Barrier(i64),
     /// [`GroupState::should_stop`] held.
     Stopped,
@@ -64,7 +65,7 @@ pub(super) enum WaveEnd {
 pub(super) type WaveFault = Box<LaneFault>;
 
 pub(super) struct LaneFault {
-    /// Where it is the whole wave's, the first lane that is on.
+    /// For a fault of the whole wave, the first active lane.
     pub(super) lane: u32,
     pub(super) fault: Fault,
 }
@@ -74,14 +75,14 @@ pub(super) fn fault_in(lane: u32, fault: Fault) -> WaveFault {
     Box::new(LaneFault { lane, fault })
 }
 
-/// What a running wave reaches outside itself.
+/// The state outside itself that a running wave accesses.
 pub(super) struct GroupState<'a> {
     pub(super) memory: &'a Memory,
     pub(super) local: LocalMemory,
     pub(super) written: WriteLog,
-    /// To be counted into, if a profile is wanted.
+    /// `None` unless profiling is on.
     pub(super) profile: Option<Profile>,
-    /// The lane whose instructions are to be told, if the running wave has it.
+    /// The traced lane, if it is in the running wave.
     pub(super) traced: Option<(u32, &'a TraceSink<'a>)>,
     /// The group's number in the dispatch.
     pub(super) number: u64,
@@ -89,12 +90,12 @@ pub(super) struct GroupState<'a> {
 }
 
 impl GroupState<'_> {
-    /// A wave asks this wherever it can go back to an earlier instruction.
+    /// A wave must poll this at every backward branch.
     pub(super) fn should_stop(&self) -> bool {
         self.number >= self.stop_from.load(Ordering::Relaxed)
     }
 
-    /// Tells an instruction of the traced lane, with the places and bits that it wrote.
+    /// Traces an instruction of the traced lane, with the locations and values that it wrote.
     pub(super) fn trace(&self, offset: i64, instruction: String, writes: Vec<(String, u32)>) {
         if let Some((_, sink)) = self.traced {
             sink(&TraceStep {

@@ -1,10 +1,10 @@
-//! What a work-group has written to global memory, so that a stale read of it can be told.
+//! A log of a work-group's writes to global memory, for detecting stale reads.
 //!
-//! TeraScale's writes go past the caches through which it reads. A kernel sees one of them only if
+//! TeraScale's writes bypass the caches that it reads through. A kernel sees such a write only if
 //! the writer has waited for its acknowledgement and the read is uncached (Evergreen manual, pp. 39
-//! and 102). What is written through the colour cache is seen only through that, and is not ordered with
-//! what is written past it. The log has a fixed size and forgets old writes, so it may miss a stale read, but never
-//! reports a sound one.
+//! and 102). A write through the colour cache is visible only through that cache, and is not
+//! ordered with writes that bypass it. The log has a fixed size and forgets old writes, so it may
+//! miss a stale read, but never reports a valid one.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use super::local::MAX_WAVES;
 /// The words that the log can hold.
 const ENTRIES: usize = 1 << 13;
 
-/// The number of the acknowledgement that covers a write, among those that its wave asks for.
+/// The sequence number, within its wave, of the acknowledgement that covers a write.
 pub(super) type Ticket = u32;
 
 /// The ticket of a write that asks for no acknowledgement.
@@ -23,7 +23,7 @@ pub(super) const UNACKNOWLEDGED: Ticket = Ticket::MAX;
 struct WrittenWord {
     /// Its address in words.
     word: u64,
-    /// Those of other groups are void.
+    /// The group that wrote it. An earlier group's entry is ignored.
     group: u32,
     ticket: Ticket,
     wave: u8,
@@ -122,7 +122,7 @@ impl WriteLog {
     }
 }
 
-/// Neighbouring words get neighbouring entries, and buffers at round addresses different ones.
+/// The hash: consecutive words get consecutive entries, and aligned buffers do not collide.
 fn place(word: u64) -> usize {
     let page = word / ENTRIES as u64;
     word.wrapping_add(page.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize % ENTRIES

@@ -1,4 +1,4 @@
-//! The values of `arg_in` and `arg_out`, and how results are held against them.
+//! The values of `arg_in` and `arg_out`, and the comparison of results with them.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -234,7 +234,7 @@ impl TestArgument {
                 float: None,
                 alignment: None,
             },
-            // piglit passes the size of a handle whatever the length, and its tests count on that.
+            // piglit passes the size of a handle whatever the length, and its tests rely on that.
             TestArgument::Null(bytes) => Contents::LocalOrNull(*bytes.max(&8) as u64),
             TestArgument::Buffer(buffer) if buffer.pattern.is_empty() => {
                 let noise = (0..buffer.length * buffer.ty.lanes()).map(|lane| {

@@ -162,7 +162,7 @@ fn find_comments(text: &str) -> Result<Vec<(&str, usize)>, TestFileError> {
         let (before, inside) = inside.split_at(head.rfind("/*!").map_or(0, |at| at + "/*!".len()));
         let start = start + before.len();
         line += text[done..start].matches('\n').count();
-        // Doxygen's comments open alike, so the contents decide which are meant.
+        // Doxygen's comments also open with `/*!`, so the contents decide which are meant.
         match (inside.strip_suffix('!'), find_section(inside)) {
             (Some(inside), Some(_)) => comments.push((inside, line)),
             (Some(inside), None) if inside.lines().any(has_key) => comments.push((inside, line)),

@@ -1,8 +1,14 @@
 //! Tests in the format of piglit's `cl-program-tester`: a program, and cases with expected values.
 //!
-//! `search` finds a `file`, whose `sections` give each `case` its `argument`s. The `runner` turns the
-//! cases into launches for an engine, and says in a `report` what came of each.
-//! `image` reads the settings of an image or a sampler.
+//! [`TestFile`] reads one, and [`Tester`] runs it on any engine.
+
+// The parts:
+// - `search`: finds test files in directories.
+// - `file`, `sections`: a test file, and the parser of its sections.
+// - `argument`, `image`: the values of `arg_in` and `arg_out`, and their comparison with results.
+// - `case`: one case's launch and verdict.
+// - `runner`: runs the cases on an engine.
+// - `report`: the results.
 
 mod argument;
 mod case;

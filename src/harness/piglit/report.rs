@@ -1,11 +1,11 @@
-//! What came of a test file.
+//! The results of a test file.
 
 use serde::Serialize;
 
 /// How a case ended, and why.
 pub(super) type Verdict = (Outcome, String);
 
-/// What came of one case.
+/// The result of one case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CaseResult {
     pub(super) name: String,
@@ -25,7 +25,7 @@ impl CaseResult {
         self.outcome
     }
 
-    /// Why it ended so; empty for [`Outcome::Passed`].
+    /// The reason for the outcome; empty for [`Outcome::Passed`].
     pub fn reason(&self) -> &str {
         &self.reason
     }
@@ -44,7 +44,8 @@ impl CaseResult {
 pub enum Outcome {
     /// Every output is as expected.
     Passed,
-    /// Passed, though an infinity stands where `nan` is expected, which piglit's own cases count on.
+    /// Passed, though a result is infinite where `nan` is expected. piglit's own cases rely on
+    /// that.
     Tolerated,
     /// Failed: an output is not as expected.
     WrongResult,
@@ -58,7 +59,7 @@ pub enum Outcome {
     Crashed,
     /// Skipped: the device lacks something that the file asks for.
     Unmet,
-    /// Skipped: the program is sound, but needs more than the device or its back end has.
+    /// Skipped: the program is valid, but needs more than the device or its back end has.
     Refused,
     /// Skipped: the program compiles, but the emulator cannot run it.
     NotEmulated,

@@ -1,4 +1,4 @@
-//! From test files to results.
+//! Turns a test file's cases into launches, and runs them on an engine.
 
 use std::time::Duration;
 

@@ -9,7 +9,8 @@ const NO_NUMBER: [&str; 14] = [
     "True", "False",
 ];
 
-/// Whether `text` starts with a word that is no number, no mistyped one and no mark of a missing one.
+/// Whether `text` starts with a name: not a number, a mistyped number or a marker of a missing
+/// value.
 pub(super) fn is_name(text: &str) -> bool {
     let mut words = text.split([',', ';', '"', ' ', '\t']);
     let word = words.find(|it| !it.is_empty()).unwrap_or_default();
@@ -20,12 +21,12 @@ pub(super) fn is_name(text: &str) -> bool {
         && !(is_error || NO_NUMBER.contains(&word) || parse_float(word).is_some())
 }
 
-/// Whether `text` stands where a number should, rightly or not.
+/// Whether `text` is meant as a number, valid or not.
 pub(super) fn is_value(text: &str) -> bool {
     text.contains(char::is_alphanumeric) && !is_name(text)
 }
 
-/// Whether `text` is a number whose thousands are set off by `mark`, such as `-12,345.6`.
+/// Whether `text` is a number with `mark` as its thousands separator, such as `-12,345.6`.
 pub(super) fn is_grouped(text: &str, mark: char) -> bool {
     let whole = match text.split_once('.') {
         Some((_, fraction)) if fraction.contains(',') => return false,

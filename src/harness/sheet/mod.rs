@@ -1,8 +1,11 @@
 //! Tables of numbers in text, as a person types them or a spreadsheet saves them.
 //!
-//! One delimiter parts the cells. The last row of names above the numbers is the header, and what
-//! stands above that is a title. Every row is as wide as the first. What could be read in two ways
-//! is refused. `row` finds the header, `rules` checks the rows below it, and `cell` reads each number.
+//! One delimiter separates the cells. The last row of names above the numbers is the header, and
+//! anything above that is a title. Every row is as wide as the first. Ambiguous input is refused.
+//!
+//! - `row`: finds the header.
+//! - `rules`: checks the rows below it.
+//! - `cell`: parses each number.
 
 mod cell;
 mod row;
@@ -41,7 +44,7 @@ fn is_comment(line: &str) -> bool {
     line.starts_with("# ") || line.starts_with("sep=")
 }
 
-/// `None` if only white space parts the numbers.
+/// `None` if only white space separates the numbers.
 fn delimiter(text: &str) -> Option<char> {
     let lines = || text.lines().filter(|it| !is_comment(it) && is_value(it));
     let has = |mark: &str| lines().any(|line| line.trim().contains(mark));

@@ -1,4 +1,4 @@
-//! What the rows of numbers must be like: rectangular, as wide as the header, and with one reading.
+//! Checks that the rows of numbers are rectangular, as wide as the header, and unambiguous.
 
 use std::fmt::Display;
 
@@ -100,7 +100,7 @@ impl Sheet {
         Ok(())
     }
 
-    /// Between delimiters, spaces may only part the lanes of a vector.
+    /// Between delimiters, spaces may only separate the lanes of a vector.
     fn check_spaces(&self, line: u64, cells: &[&str]) -> Result<(), Mistake> {
         let is_split =
             |cell: &&&str| ![1, self.ty.lanes()].contains(&cell.split_ascii_whitespace().count());
@@ -217,7 +217,7 @@ impl Sheet {
         })
     }
 
-    /// Whether `first` is 0, 1, 2 and so on, and the `next` number does not count on.
+    /// Whether `first` is 0, 1, 2 and so on, and the `next` number does not continue the sequence.
     fn may_be_numbered(&self, first: &Row, next: &str) -> bool {
         let counts = |(index, cell): (usize, &str)| cell == index.to_string();
         (self.header.is_none() && self.delimiter.is_some() && self.width > 1)
@@ -253,7 +253,7 @@ impl Sheet {
                 }
             }
         }
-        // Semicolons come from where a point sets off thousands.
+        // Locales that delimit with semicolons use a point as the thousands separator.
         let doubts_points = self.delimiter == Some(';') && self.shape == Shape::Table;
         self.cells
             .finish(doubts_points || self.ty.class != NumberKind::Float)

@@ -1,4 +1,4 @@
-//! What the code of a register or constant stands for, and how it is spelt.
+//! Operand codes: the register or constant that each stands for, and its name.
 
 use crate::description::device::Encoding;
 use crate::isa::gcn::form::{GENERATIONS, RegisterFile, SpecialData};
@@ -12,7 +12,7 @@ use crate::isa::text::Text;
 
 const CODES: usize = 512;
 
-/// A code with the size of its operand: what a field holds once it has been read.
+/// An operand code, with the operand's size in words.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Coded {
     pub code: u16,
@@ -20,7 +20,7 @@ pub(crate) struct Coded {
 }
 
 impl RegisterFile {
-    /// The number of the register with this code, if it and the `words - 1` after it are there.
+    /// The number of the register with this code, if the file has it and the `words - 1` after it.
     pub const fn number(&self, Coded { code, words }: Coded) -> Option<u8> {
         if code < self.first || code + words as u16 > self.first + self.count {
             return None;
@@ -179,8 +179,7 @@ impl ShortName {
     }
 }
 
-/// Nearly every operand has one or two words, so for those the answers are worked out beforehand.
-/// This is the place of one in those tables.
+/// An index into the precomputed tables for operands of one or two words, which nearly all are.
 #[derive(Clone, Copy)]
 pub(crate) struct CodeIndex(u16);
 

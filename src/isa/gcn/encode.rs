@@ -1,4 +1,4 @@
-//! Makes an instruction from its mnemonic, operands and modifiers.
+//! Encodes an instruction from its mnemonic, operands and modifiers.
 
 use core::fmt;
 
@@ -20,7 +20,7 @@ pub enum EncodeError {
     UnknownMnemonic,
     /// The instruction takes this many operands.
     OperandCount(usize),
-    /// The operand with this index cannot stand there, or with these modifiers.
+    /// The operand with this index is not allowed there, or not with these modifiers.
     Operand(usize),
     /// The instruction lacks this modifier, or its value is too large.
     Modifier(Modifier),
@@ -81,7 +81,8 @@ fn encode(
     for (index, (field, &operand)) in fields.iter().zip(operands).enumerate() {
         bits = place(field, operand, bits).ok_or(EncodeError::Operand(index))?;
     }
-    // Reading each back shows a wrong size, and two operands that needed one field or literal.
+    // Decoding each again catches a wrong size, and two operands that need the same field or
+    // literal.
     let literal = (bits >> 32) as u32;
     let mut pairs = fields.iter().zip(operands);
     let wrong = pairs.position(|(field, operand)| {

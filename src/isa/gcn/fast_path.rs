@@ -1,6 +1,6 @@
-//! Decodes, checks and prints the plainest instructions in one step, with hardly a branch: those
-//! with no modifier, whose operands are all registers or constants of one or two words. They are
-//! four in five of a compiler's, and get the text that `print` would give them.
+//! The disassembler's fast path. It decodes, checks and prints, with hardly a branch, the
+//! instructions that have no modifier and whose operands are all registers or constants of one or
+//! two words. Those are four in five of a compiler's, and get the same text as from `print`.
 
 use crate::isa::gcn::codes::{CodeIndex, Coded};
 use crate::isa::gcn::form::{self, FieldRole, Form, FormLayout, GENERATIONS, NumberType};
@@ -10,18 +10,19 @@ use crate::isa::generated::gcn_forms::{FORMATS, LAYOUTS, OPERANDS};
 use crate::isa::generated::gcn_names::KIND_LITERAL;
 use crate::isa::text::Text;
 
-/// So many operands are always printed, as nothing if need be, since a loop would be mispredicted.
+/// This many operands are always printed, as empty text if absent, since a loop would be
+/// mispredicted.
 const USUAL_OPERANDS: usize = 3;
 const MAX_OPERANDS: usize = 5;
 
-/// What a `FormLayout` comes to.
+/// What the fast path precomputes from a `FormLayout`.
 #[derive(Clone, Copy)]
 struct Plan {
     operands: [Step; MAX_OPERANDS],
     count: u8,
     words: u8,
     most_scalars: u8,
-    /// Bits that must be 0. All are, where there is no shortcut.
+    /// Bits that must be 0. All are, for a layout that has no fast path.
     other_bits: u64,
 }
 
@@ -104,7 +105,8 @@ impl Plan {
     }
 }
 
-/// Prints the instruction at the start of `code` and gives its size, or leaves scraps in `text`.
+/// Prints the instruction at the start of `code` and returns its size. On `None`, `text` holds
+/// garbage.
 #[inline]
 pub(super) fn print(generation: usize, code: &[u8], text: &mut Text) -> Option<usize> {
     let bits = u64::from_le_bytes(*code.first_chunk()?);
@@ -128,7 +130,7 @@ pub(super) fn print(generation: usize, code: &[u8], text: &mut Text) -> Option<u
     (tally.is_valid && tally.scalars <= plan.most_scalars).then_some(4 * usize::from(tally.words))
 }
 
-/// What the operands so far come to.
+/// The totals over the operands so far.
 struct Tally {
     is_valid: bool,
     scalars: u8,

@@ -7,7 +7,7 @@ use crate::isa::generated::gcn_forms::{FORMATS, FORMS, LAYOUTS, OPERANDS, Op, SE
 use crate::isa::generated::gcn_names::{self, MODIFIERS, Modifier, SYMBOLS, Special};
 use crate::isa::table::{BitRange, Encodings, Span};
 
-/// The encodings of GCN, in the order of the tables that are worked out for each.
+/// The encodings of GCN, in the order of the tables that are computed for each.
 pub(crate) const GENERATIONS: [Encoding; 2] = [Encoding::SouthernIslands, Encoding::SeaIslands];
 
 /// The place of an encoding in `GENERATIONS`.
@@ -42,7 +42,7 @@ pub(crate) struct Form {
     pub flow: Flow,
     /// Whether its last operand is the target of a jump.
     pub is_branch: bool,
-    /// A scalar register that it reads without naming it.
+    /// A scalar register that it reads implicitly.
     pub implied: Option<Special>,
 }
 
@@ -93,7 +93,7 @@ pub(crate) struct OperandField {
 pub(crate) enum FieldRole {
     /// Registers or a constant, of a fixed size.
     Value,
-    /// A value that chooses a lane.
+    /// A lane select.
     Lane,
     /// No, one or two registers, by `idxen`, `offen` and `addr64`.
     BufferAddress,
@@ -306,7 +306,7 @@ pub(crate) fn find(generation: usize, word: u32) -> Option<&'static Form> {
     FORMS.get(usize::from(FORM_INDEX[generation][slot]))
 }
 
-/// Whether a word may be a branch: a quicker test than `find`, which few other words pass.
+/// Whether a word may be a branch. This is faster than `find`, and has few false positives.
 #[inline]
 pub(crate) fn may_be_branch(word: u32) -> bool {
     static BY_PREFIX: [bool; 1 << PREFIX_WIDTH] = {

@@ -20,7 +20,7 @@ pub struct Instruction {
     words: u8,
 }
 
-/// Why bytes are no instruction.
+/// Why bytes do not decode to an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DecodeError {
@@ -28,8 +28,8 @@ pub enum DecodeError {
     Truncated,
     /// The encoding has no such opcode.
     UnknownOpcode,
-    /// An operand is reserved, misaligned, past the last register, or of a kind that cannot stand
-    /// in its place.
+    /// An operand is reserved, misaligned, past the last register, or of a kind that its field does
+    /// not allow.
     InvalidOperand,
 }
 
@@ -38,7 +38,7 @@ impl Instruction {
     ///
     /// # Errors
     ///
-    /// If they start with no instruction of this encoding.
+    /// If they do not start with an instruction of this encoding.
     #[inline]
     pub fn decode(encoding: Encoding, bytes: &[u8]) -> Result<Self, DecodeError> {
         let generation = form::generation(encoding).ok_or(DecodeError::UnknownOpcode)?;
@@ -112,7 +112,7 @@ impl Instruction {
         settings.map(move |setting| (setting.modifier, setting.place.get(bits)))
     }
 
-    /// The value of a modifier, or 0 if its form has none such.
+    /// The value of a modifier, or 0 if its form does not have it.
     pub fn modifier(&self, modifier: Modifier) -> u32 {
         let found = self.modifiers().find(|(it, _)| *it == modifier);
         found.map_or(0, |(_, value)| value)
@@ -132,7 +132,7 @@ impl Instruction {
         (self.bits >> 32) as u32
     }
 
-    /// Where it jumps, if it is a branch that stands at `offset`.
+    /// Its target, if it is a branch at `offset`.
     #[inline]
     pub(crate) fn target(&self, offset: usize) -> Option<i64> {
         let field = self.fields().last().filter(|_| self.form.is_branch)?;

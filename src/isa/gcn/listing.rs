@@ -1,4 +1,4 @@
-//! Prints code so that LLVM's assembler makes the same bytes of it.
+//! Disassembles code so that LLVM's assembler reproduces its bytes.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -32,7 +32,7 @@ impl WordSet {
     }
 }
 
-/// Tells where lines start, for offsets that rise, without decoding all that lies between.
+/// Finds instruction boundaries, for increasing offsets, without decoding all that lies between.
 struct LineStarts<'a> {
     encoding: Encoding,
     code: &'a [u8],
@@ -40,8 +40,9 @@ struct LineStarts<'a> {
 }
 
 impl LineStarts<'_> {
-    /// A word that follows no long instruction starts a line, wherever the one before starts. From
-    /// there on, long instructions alternate with their second words.
+    /// If the word before does not decode as a 64-bit instruction, a word starts a line wherever
+    /// the previous line starts. From there on, 64-bit instructions alternate with their second
+    /// words.
     fn has(&mut self, offset: usize) -> bool {
         let decode = |offset| Instruction::decode(self.encoding, &self.code[offset..]);
         let mut start = offset;
@@ -124,8 +125,8 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
     }
 }
 
-/// An instruction without an exact text is given as its words, and its text becomes a comment.
-/// `.long` is kept for what is no instruction.
+/// An instruction whose text would not reassemble to its bits is printed as its words, with the
+/// text as a comment. `.long` is reserved for words that do not decode.
 fn print_line(instruction: &Instruction, target: Option<Label>, text: &mut Text) {
     if !instruction.has_exact_text() {
         for (word, before) in instruction.words().zip([".int 0x", ", 0x"]) {
@@ -137,8 +138,8 @@ fn print_line(instruction: &Instruction, target: Option<Label>, text: &mut Text)
     instruction.print(target, text);
 }
 
-/// The instructions that miss the shortcut are mostly waits, loads and stores, which compilers
-/// repeat. This keeps the text of some, by a hash of their bits.
+/// The instructions that miss the fast path are mostly waits, loads and stores, which compilers
+/// repeat. This caches their text, by a hash of their bits.
 struct RecentLines(Vec<Option<(u64, Text)>>);
 
 impl RecentLines {

@@ -1,10 +1,7 @@
 //! The instructions of Southern Islands and Sea Islands, the first two generations of GCN.
 //!
-//! `form` has the types of the generated tables, and `codes` what the number in an operand's field
-//! can stand for. `instruction` decodes bytes into an [`Instruction`], `operand` reads its
-//! [`Operand`]s, and `encode` makes one from operands. `print` writes LLVM's syntax, `spelling`
-//! knows what that syntax cannot say, `listing` prints whole code, most of it by a `shortcut`, and
-//! `verify` checks it. `meaning` says what each family of instructions does, for the simulator.
+//! An [`Instruction`] is decoded from bytes or encoded from [`Operand`]s, and prints in LLVM's
+//! syntax.
 //!
 //! ```
 //! use radeon_target::Encoding;
@@ -19,6 +16,16 @@
 //! assert!(Instruction::decode(encoding, &bytes)?.operands().eq(operands));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+
+// The parts:
+// - `form`: the types of the generated tables, and the lookup of an opcode.
+// - `codes`: the register or constant that each operand code stands for.
+// - `instruction`, `operand`: the decoder.
+// - `encode`: the encoder.
+// - `print`, `spelling`: LLVM's syntax, and the encodings that it cannot express.
+// - `listing`, `fast_path`: the disassembler of whole programs.
+// - `verify`: the verifier.
+// - `semantics`: what each family of instructions does, for the simulator.
 
 pub(crate) mod codes;
 pub(crate) mod encode;

@@ -37,9 +37,9 @@ pub enum Operand {
     },
     /// A register or condition with a name, such as `vcc`.
     Special(Special),
-    /// One of the integers from -16 to 64, which need no word of their own.
+    /// An inline constant: an integer from -16 to 64.
     Integer(i8),
-    /// 0.5, 1, 2 or 4 with either sign, which need no word of their own.
+    /// An inline constant: 0.5, 1, 2 or 4, with either sign.
     Float(f32),
     /// The word after the instruction. For a double it is the high half.
     Literal(u32),
@@ -47,7 +47,7 @@ pub enum Operand {
     Immediate(u16),
     /// The distance of a jump, in words from the next instruction.
     Branch(i16),
-    /// An operand that the instruction does without, such as an atomic's result without `glc`.
+    /// An absent operand, such as an atomic's result without `glc`.
     Off,
 }
 

@@ -137,7 +137,7 @@ fn hex(number: u32, text: &mut Text) {
     text.hex(number, 1);
 }
 
-/// `lit()` keeps the assembler from choosing a constant that needs no word of its own.
+/// `lit()` keeps the assembler from choosing an inline constant.
 pub(super) fn literal(field: &OperandField, word: u32, text: &mut Text) {
     let is_small = |integer: i32| (LEAST_INLINE..=MOST_INLINE).contains(&integer);
     let is_float = |bits: fn(f32) -> u32| INLINE_FLOATS.iter().any(|it| bits(it.0) == word);

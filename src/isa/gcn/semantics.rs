@@ -1,4 +1,5 @@
-//! What an instruction does, where it is one of a family whose members differ in a few fields.
+//! The semantics of instructions that come in families, such as loads and comparisons, for the
+//! simulator.
 
 use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_state::SEMANTICS;
@@ -6,7 +7,7 @@ use crate::isa::generated::gcn_state::SEMANTICS;
 /// Sizes that are not stated here are those of the operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Semantics {
-    /// It is in no family.
+    /// It is in no family; the simulator matches on its opcode.
     Other,
     /// The relations in which it holds (1 less, 2 equal, 4 greater, 8 unordered), and whether it
     /// also writes `exec`.
@@ -21,7 +22,7 @@ pub(crate) enum Semantics {
     Atomic(AddressMode, AtomicOp, u8),
     /// An atomic whose operand lies in local memory too.
     AtomicInPlace(AtomicOp, u8),
-    // These reach two places in local memory, whose offsets count so many elements each.
+    // These access two elements of local memory. The field is the offsets' unit, in elements.
     LoadTwo(u8),
     StoreTwo(u8),
     SwapTwo(u8),
@@ -36,7 +37,7 @@ pub(crate) enum Domain {
     Floats,
 }
 
-/// How an address is found.
+/// How an address is formed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AddressMode {
     Local,
@@ -44,7 +45,7 @@ pub(crate) enum AddressMode {
     Flat,
 }
 
-/// What is moved for each register.
+/// The size and extension of the access for each register.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AccessWidth {
     Words,
@@ -56,7 +57,7 @@ pub(crate) enum AccessWidth {
     Channels,
 }
 
-/// What an atomic makes of the value in memory.
+/// An atomic's operation on the value in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AtomicOp {
     Swap,
@@ -84,7 +85,7 @@ pub(crate) enum AtomicOp {
     MaskOr,
 }
 
-/// Why a kernel has no use for an instruction.
+/// Why an instruction is not simulated.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unsupported {
     Graphics,

@@ -1,6 +1,6 @@
-//! Whether LLVM's assembler makes an instruction's very bits from its text. It does not where the
-//! bits that the chip ignores are set, as AMD's compiler leaves them, where it lacks the
-//! instruction, and where it is stricter than the chip.
+//! Whether an instruction's text round-trips through LLVM's assembler. It does not if bits that the
+//! chip ignores are set, as AMD's compiler leaves them, if LLVM lacks the instruction, or if LLVM
+//! is stricter than the chip.
 
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{FieldRole, NumberType, OperandField, Symbols};
@@ -13,7 +13,7 @@ use crate::isa::generated::gcn_names::{
 };
 use crate::isa::table::BitRange;
 
-/// The kinds of source that reach a vector unit from the scalar one.
+/// The kinds of source that use the constant bus, from the scalar unit to the vector unit.
 pub(super) const FROM_SCALAR_UNIT: u8 =
     KIND_SCALAR | KIND_M0 | KIND_EXEC | KIND_STATUS | KIND_LITERAL;
 

@@ -23,11 +23,11 @@ struct Walk<'a> {
     jumps: Vec<(usize, usize)>,
     has_indirect_jump: bool,
     has_exit: bool,
-    /// The instruction after which there is no more code.
+    /// The instruction that falls off the end of the code.
     runs_off: Option<usize>,
     /// One more than the highest SGPR, and where that is first named.
     scalars_used: (u32, usize),
-    /// How many SGPRs at the top of a wave's share hold the special registers that are used.
+    /// How many SGPRs at the top of a wave's allocation hold the special registers that are used.
     scalars_reserved: u32,
 }
 
@@ -79,7 +79,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Checks an instruction, and gives the offset of the next if control can get there.
+    /// Checks an instruction, and returns the offset of the next if control can get there.
     fn step(&mut self, offset: usize) -> Option<usize> {
         let instruction = match Instruction::decode(self.encoding, &self.code[offset..]) {
             Ok(instruction) => instruction,
@@ -104,7 +104,7 @@ impl Walk<'_> {
         matches!(flow, Flow::Next | Flow::Call).then_some(next)
     }
 
-    /// Gives the instruction that the bytes are on another generation, if any.
+    /// Returns the instruction that the bytes are on another generation, if any.
     fn report_undecoded(&mut self, offset: usize, error: DecodeError) -> Option<Instruction> {
         let bytes = &self.code[offset..];
         let mut readings = GENERATIONS.iter().map(|it| Instruction::decode(*it, bytes));
@@ -164,7 +164,7 @@ impl Walk<'_> {
         }
     }
 
-    /// The very end is a fair target: LLVM jumps there on paths that it takes to be impossible.
+    /// The very end is a valid target: LLVM jumps there on unreachable paths.
     fn check_target(&mut self, offset: usize, instruction: &Instruction) {
         let Some(target) = instruction.target(offset) else {
             return;

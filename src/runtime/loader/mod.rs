@@ -138,7 +138,7 @@ impl LoadedProgram {
         let chip = device.subtarget().nearest_chip();
         if kernel.header().is_none() && chip.processor().abi().data().header_bytes > 0 {
             return Err(
-                "it lacks the header that Mesa launches by; compile it for amdgcn-mesa-mesa3d"
+                "it lacks the header that Mesa needs to launch it; compile it for amdgcn-mesa-mesa3d"
                     .into(),
             );
         }

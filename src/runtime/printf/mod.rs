@@ -1,6 +1,6 @@
-//! The buffer of `printf`, which is Clover's: an empty one, and the text of a filled one.
+//! The runtime's side of `printf`: makes the buffer, in Clover's format, and formats its records.
 //!
-//! `syntax` takes a format apart, for this file and for the compiler.
+//! - `syntax`: parses a format string. The compiler uses it too.
 
 pub(crate) mod syntax;
 
@@ -18,7 +18,7 @@ pub(crate) const SIZE_OFFSET: u32 = 4;
 pub(crate) const DROPPED: u32 = 1;
 const HEADER_BYTES: u32 = 8;
 
-/// A short record may stand for a long text, so the text has a limit of its own.
+/// A short record can expand to a long text, so the text has its own limit.
 const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// The buffer to launch with, if the kernel takes one.
@@ -45,12 +45,12 @@ impl Printed {
         &self.text
     }
 
-    /// Whether some is missing, for want of room or because a fault interrupted a call.
+    /// Whether some is missing, because the buffer was full or a fault interrupted a call.
     pub fn is_cut(&self) -> bool {
         self.is_cut
     }
 
-    /// The text ends at a record that makes no sense, which a stray store can cause.
+    /// The text ends at the first malformed record, which a stray store can cause.
     pub(crate) fn of(buffer: &[u8], formats: &[PrintfFormat]) -> Printed {
         let mut text = Vec::new();
         let is_cut = print_records(buffer, formats, &mut text).is_none();

@@ -1,11 +1,12 @@
-//! Formats, by section 6.12.13 of OpenCL 1.2.
+//! Format strings, as in section 6.12.13 of OpenCL 1.2.
 
-/// The largest width or precision. C promises a conversion no more characters than this.
+/// The largest width or precision. C guarantees no more characters than this for one conversion.
 const MAX_CHARACTERS: usize = 4095;
 
 const LANES: [usize; 5] = [2, 3, 4, 8, 16];
 
-/// The modifiers of length, with their bits. OpenCL has no `ll` and no `z`, but sources do.
+/// The length modifiers, with their sizes in bits. OpenCL has no `ll` or `z`, but real sources use
+/// them.
 const LENGTHS: [(&str, u32); 6] = [
     ("hh", 8),
     ("hl", 32),
@@ -27,7 +28,7 @@ pub(crate) struct Conversion {
     pub width: Option<usize>,
     pub precision: Option<usize>,
     pub lanes: Option<usize>,
-    /// The size that a modifier of length states.
+    /// The size that a length modifier states.
     pub bits: Option<u32>,
     pub letter: char,
 }
@@ -45,7 +46,7 @@ impl Conversion {
         "diouxX".contains(self.letter)
     }
 
-    /// As a 64-bit host's C spells it for one lane, whose value takes `size` bytes.
+    /// The conversion in a 64-bit host's C, for one lane whose value takes `size` bytes.
     pub(crate) fn for_c(&self, size: u32) -> String {
         let Conversion { flags, letter, .. } = self;
         let width = self.width.map(|it| it.to_string()).unwrap_or_default();

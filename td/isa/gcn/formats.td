@@ -171,7 +171,7 @@ class GcnInstruction<list<GcnForm> all> {
   string flow = "Next";
   // A scalar register that a vector instruction reads without naming it.
   GcnSpecial implied = ?;
-  // What it does: a variant of `Semantics` in src/isa/gcn/semantics.rs, and then that variant's fields.
+  // What it does: a variant of `Semantics` in src/isa/gcn/semantics.rs, and then its fields.
   list<string> semantics = ["Other"];
 }
 

@@ -5,8 +5,10 @@ class GcnPresent<list<GcnOperand> operands> {
   list<GcnOperand> all = !filter(operand, operands, !ne(operand.words, 0));
 }
 
-class GcnLoads<string addressMode, string accessWidth = "Words"> : GcnSemantics<["Load", addressMode, accessWidth]>;
-class GcnStores<string addressMode, string accessWidth = "Words"> : GcnSemantics<["Store", addressMode, accessWidth]>;
+class GcnLoads<string addressMode, string accessWidth = "Words">
+    : GcnSemantics<["Load", addressMode, accessWidth]>;
+class GcnStores<string addressMode, string accessWidth = "Words">
+    : GcnSemantics<["Store", addressMode, accessWidth]>;
 
 //===- Local and device-wide shared memory -===//
 
@@ -183,9 +185,11 @@ foreach i = !range(GcnAtomics) in foreach size = [1, 2] in {
   defvar change = [GcnChanges[i], !cast<string>(size)];
   if !eq(GcnAtomics[i], "rsub") then {
     let encodings = GcnSI, in_llvm = GcnNone in
-    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnSemantics<["Atomic", "Buffer"] # change>;
+    def buffer_atomic_ # name : MubufStore<opcode, data>,
+        GcnSemantics<["Atomic", "Buffer"] # change>;
   } else {
-    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnSemantics<["Atomic", "Buffer"] # change>;
+    def buffer_atomic_ # name : MubufStore<opcode, data>,
+        GcnSemantics<["Atomic", "Buffer"] # change>;
     def flat_atomic_ # name : Flat<opcode, size, data, "FlatResult">,
                               GcnSemantics<["Atomic", "Flat"] # change>;
   }

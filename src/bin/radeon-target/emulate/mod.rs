@@ -1,4 +1,8 @@
-//! `radeon-target run` and `radeon-target test`
+//! `radeon-target run` and `radeon-target test`, and the flags of both.
+//!
+//! - `engine`: the choice between the simulator and the IR engine.
+//! - `run`, `test`: the two subcommands.
+//! - `save`: the files that `run` writes.
 
 #![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 
@@ -58,7 +62,7 @@ pub struct RunArgs {
     size: Option<StatedSize>,
 
     /// The size of a work-group [default: the kernel's required size, or that of +mwgs]
-    #[arg(long, aliases = ["local-size", "local"], value_name = "X[,Y[,Z]]", value_delimiter = ',')]
+    #[arg(long, value_name = "X[,Y[,Z]]", value_delimiter = ',')]
     group_size: Vec<u32>,
 
     /// The global id of the first work-item
@@ -95,14 +99,13 @@ pub struct RunArgs {
     pipeline: pipeline::Args,
 }
 
-// Apart, because a group is `None` when its flags have only their defaults.
+// A separate struct, because clap makes a group `None` when its flags have only their defaults.
 #[derive(clap::Args)]
 struct StatedSize {
     /// How many work-items to run; with images and without this flag, one for each pixel
     #[arg(
         short,
         long,
-        alias = "global",
         value_name = "X[,Y[,Z]]",
         value_delimiter = ',',
         default_value = "1"
@@ -142,7 +145,7 @@ pub struct TestArgs {
     pipeline: pipeline::Args,
 }
 
-// What stops a wrong kernel.
+// The limits that stop a runaway kernel.
 #[derive(clap::Args)]
 struct Guards {
     /// Stop a kernel after this long

@@ -14,7 +14,7 @@ use super::save::Save;
 use crate::compile::{Writer, is_stdout};
 use crate::{Context, Failure, inspect, output, pipeline};
 
-/// What came of the launch, and the profile of its kernel.
+/// The result of the launch, and the profile of its kernel.
 type Launched = (Result<Outputs, RunError>, BTreeMap<String, Profile>);
 
 enum Input {

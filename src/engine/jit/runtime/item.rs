@@ -51,7 +51,7 @@ const _: () = assert!(
         && offset_of!(Item, stop_from) == 72
 );
 
-/// Why a work-item gave up its thread.
+/// Why a work-item yielded.
 pub(super) enum Pause {
     /// With the number of the barrier in the code.
     Barrier(u32),
@@ -100,7 +100,7 @@ pub(in crate::engine::jit) fn callbacks() -> [(&'static str, *const ()); 9] {
     ]
 }
 
-/// Starts a function, and gives the mark to [`release`] at its end.
+/// Starts a function, and returns the mark to [`release`] at its end.
 extern "C" fn enter(item: &Item) -> u64 {
     let on_the_stack = 0u8;
     if (&raw const on_the_stack as usize) < item.stack_floor {
@@ -141,7 +141,7 @@ extern "C" fn allocate(item: &mut Item, size: u64, alignment: u64) -> *const Reg
     region
 }
 
-/// The region of a pointer whose origin the code does not know.
+/// The region of a pointer whose provenance the code does not know.
 extern "C" fn locate(item: &Item, address: u64) -> *const Region {
     let found = if address < PRIVATE.end {
         nearest(&item.private[..item.live], address)

@@ -1,9 +1,10 @@
-//! What translated code runs on.
+//! The runtime of translated code. That code holds raw pointers into it, which is why this folder
+//! may use `unsafe`.
 //!
-//! `memory` lays out a launch as `region`s, each with a device address and host memory behind it.
-//! `item` is a work-item's state, with the functions that its code calls. `dispatch` spreads groups
-//! over threads, and runs the work-items of each as coroutines. The code holds raw pointers to all
-//! of these, which is why this folder may be unsafe.
+//! - `memory`: lays out a launch's buffers and variables.
+//! - `region`: one of those, with a device address and host memory behind it.
+//! - `item`: a work-item's state, and the functions that its code calls.
+//! - `schedule`: spreads groups over threads, and runs their work-items as coroutines.
 
 #![allow(unsafe_code)]
 
@@ -26,7 +27,7 @@ pub(super) struct Code {
     pub requirements: CodeRequirements,
 }
 
-/// What a kernel's code takes for granted.
+/// What a kernel's translated code needs of this runtime.
 pub(super) struct CodeRequirements {
     pub variables: Vec<Variable>,
     /// The addresses that the variables leave free.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::runtime::{Access, Fault};
 
-/// Unused addresses between neighbours, so that a stray pointer still tells where it came from.
+/// Unused addresses between regions, so that a stray pointer can still be attributed to one.
 const GUARD: u64 = 8 << 10;
 
 /// One buffer or variable. `prelude.ll` reads the first four fields.
@@ -46,7 +46,7 @@ pub(in crate::engine::jit) enum Storage {
 }
 
 impl Region {
-    /// Where a pointer into nothing leads.
+    /// The region of a pointer that is in no buffer or variable.
     pub fn nowhere() -> Region {
         Region::empty(None, Storage::Writable)
     }
@@ -136,7 +136,7 @@ impl Region {
     }
 }
 
-/// The region that `address` is in or next to, of some in order of address.
+/// The region that `address` is in or next to. `regions` must be sorted by address.
 pub(super) fn nearest<R: std::borrow::Borrow<Region>>(
     regions: &[R],
     address: u64,
@@ -146,7 +146,7 @@ pub(super) fn nearest<R: std::borrow::Borrow<Region>>(
     (address < region.address + region.size + GUARD / 2).then_some(region)
 }
 
-/// Device addresses that are still to be handed out.
+/// Device addresses that are still free.
 #[derive(Clone, Copy)]
 pub(in crate::engine::jit) struct AddressRange {
     pub next: u64,

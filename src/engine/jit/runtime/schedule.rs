@@ -1,4 +1,4 @@
-//! The work-items of a group, in turn on one thread.
+//! Runs the work-items of a group as coroutines on one thread.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -42,7 +42,7 @@ pub(in crate::engine::jit) fn run(
     })
 }
 
-/// What a work-item runs in, kept for the next one.
+/// A work-item's stack and state, reused for the next one.
 struct Slot {
     stack: DefaultStack,
     item: Box<Item>,
@@ -70,7 +70,7 @@ impl GroupRunner<'_> {
         })
     }
 
-    /// Runs every work-item up to its next barrier, again and again until all have ended.
+    /// Runs every work-item up to its next barrier, repeatedly, until all have ended.
     fn run_group(
         &self,
         group: u64,

@@ -40,7 +40,7 @@ impl Body<'_> {
         )))
     }
 
-    /// Only empty assembly, which hides a value or a place from the optimiser, means anything here.
+    /// Only empty assembly, which acts as an optimisation barrier, can run on the host.
     fn assembly(&mut self, assembly: Value, call: Value) -> Result<Option<Value>> {
         let is_empty = assembly.is_empty_assembly();
         match call.inputs()[..] {
@@ -70,7 +70,7 @@ impl HostProgram {
         Ok(address_of(known.unwrap_or(self.pointed_to.len() - 1)))
     }
 
-    /// The host's function from an address to the function of this signature that has it.
+    /// The host function that maps a device address to the function of this signature there.
     fn resolver(&mut self, signature: Type) -> Function {
         let model = self.prelude["locate"];
         *self
@@ -79,7 +79,7 @@ impl HostProgram {
             .or_insert_with(|| model.add_sibling("resolve", model.value_type()))
     }
 
-    /// Once every address is known. Any other address is a trap.
+    /// Call this once every function's address is known. A call to any other address traps.
     pub(super) fn define_resolvers(&self) {
         for (&signature, resolver) in &self.resolvers {
             resolver.make_internal();

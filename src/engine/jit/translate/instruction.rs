@@ -5,7 +5,7 @@ use super::{Result, Unsupported};
 use crate::llvm::{Builder, Kind, Opcode, Predicate, Type, Value, null_is_all_ones};
 
 impl Body<'_> {
-    /// Translates anything but a terminator, and gives its result if it has one.
+    /// Translates anything but a terminator, and returns its result if it has one.
     pub fn operation(&mut self, device: Value) -> Result<Option<Value>> {
         use Opcode::*;
         let ty = self.host_type(device.ty());

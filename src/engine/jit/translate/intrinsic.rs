@@ -28,8 +28,8 @@ const WITHOUT_EFFECT: &[&str] = &[
     "amdgcn.sched.barrier",
 ];
 
-/// Functions of numbers alone that every host has. No other intrinsic reaches the host's back end,
-/// which might abort on it, or run it with this process's rights.
+/// Pure arithmetic intrinsics that every host supports. No other reaches the host's back end, which
+/// might abort on it, or run it with this process's privileges.
 const PORTABLE: &str = "abs acos arithmetic.fence asin atan atan2 bitreverse bswap ceil convert.from.fp16 \
     convert.to.fp16 copysign cos cosh ctlz ctpop cttz exp exp10 exp2 expect expect.with.probability fabs \
     floor fma fptosi.sat fptoui.sat frexp fshl fshr is.fpclass ldexp llrint llround log log10 log2 lrint \

@@ -1,14 +1,17 @@
-//! Device IR to host IR, an instruction at a time.
+//! Translates device IR to host IR, an instruction at a time.
 //!
-//! The host module is new, and the device's is not touched. A pointer becomes an integer of the
-//! device's width, and all address arithmetic is done under the device's layout. Beside each
-//! pointer travels the region that it came from, which each access is checked against.
+//! The host module is new, and the device's is not changed. A pointer becomes an integer of the
+//! device's width, and address arithmetic follows the device's data layout. Each pointer is paired
+//! with the region that it came from, and each access is checked against that region.
 //!
-//! Nothing that makes behaviour undefined is carried over: no flags, no metadata, no poison.
-//! A wrong kernel therefore gives a fault or some value, but cannot harm the process.
+//! Nothing that can cause undefined behaviour is carried over: no flags, metadata or poison. A
+//! wrong kernel therefore gives a fault or some value, but cannot harm the process.
 //!
-//! `body` walks a function's blocks. It hands each `instruction` on to `memory`, `call` or
-//! `intrinsic`, and each operand to `constant`. `prelude.ll` has the checks that the result calls.
+//! - `body`: functions, blocks and control flow.
+//! - `instruction`: arithmetic, casts and aggregates.
+//! - `memory`, `call`, `intrinsic`: accesses, calls and intrinsics.
+//! - `constant`: constants and global variables.
+//! - `prelude.ll`: the checks that translated code calls.
 
 mod body;
 mod call;

@@ -5,9 +5,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::PoisonError;
 
+use super::launch::SimulatorOptions;
 use super::memory::Memory;
 use super::profile::Profile;
-use super::simulator::SimulatorOptions;
 use super::{gcn, terascale};
 use crate::description::device::Encoding;
 use crate::description::subtarget::Subtarget;

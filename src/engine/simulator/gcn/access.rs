@@ -1,4 +1,4 @@
-//! Moving words between a wave and the addresses that its lanes reach.
+//! Per-lane loads and stores.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,13 +12,14 @@ use crate::runtime::Access;
 
 /// The addresses of one word, or part of a word, for some lanes.
 pub(super) struct LaneAddresses {
-    /// In scratch memory, they count from the start of the wave's own.
+    /// In scratch memory, these are offsets in the wave's own part.
     pub addresses: Lanes<u64>,
     pub lanes: u64,
     pub is_scratch: bool,
 }
 
-/// Calls `touch` with each lane, the words from its address on, and its first bit in them.
+/// Calls `touch` with each lane, the memory from its address on, and its bit offset in the first
+/// word.
 #[inline(always)]
 pub(super) fn visit(
     (memory, scratch): (&Memory, &[AtomicU32]),
@@ -27,7 +28,7 @@ pub(super) fn visit(
     bytes: u32,
     mut touch: impl FnMut(usize, &[AtomicU32], u32),
 ) -> Result<(), WaveFault> {
-    // Neighbouring lanes mostly reach one buffer, so the last is tried first.
+    // Neighbouring lanes usually access the same buffer, so the last one is tried first.
     let (mut start, mut places, mut words) =
         (0, if targets.is_scratch { u64::MAX } else { 0 }, scratch);
     for lane in lanes::members(targets.lanes) {

@@ -1,4 +1,4 @@
-//! Where each lane of a buffer or flat instruction leads: section 8.1.5 of the manual.
+//! The address of each lane in a buffer or flat instruction (section 8.1.5 of the manual).
 
 use super::registers::{GcnWave, ScalarFile, ScalarPlace, row};
 use super::step::Decoding;
@@ -12,7 +12,8 @@ use crate::isa::generated::gcn_state::{
 };
 use crate::isa::table::BitRange;
 
-/// A buffer address wraps round. LLVM counts on that: it puts a negative offset in a descriptor's base.
+/// A buffer address wraps around. LLVM relies on that: it puts a negative offset in a descriptor's
+/// base.
 const ADDRESS_MASK: u64 = !(u64::MAX << ADDRESS_BITS);
 
 /// A buffer's descriptor, as two halves.
@@ -93,8 +94,8 @@ impl Addressing {
             .map(|code| Descriptor::read(&wave.scalars, code))
     }
 
-    /// An address, and what each lane adds to it, if the active lanes have addresses of 64 bits with
-    /// the same high word.
+    /// A base and each lane's offset from it, if the active lanes have 64-bit addresses with the
+    /// same high word.
     #[inline(always)]
     pub fn shared_base<'w>(&self, wave: &'w GcnWave) -> Option<(u64, &'w Lanes)> {
         let (descriptor, active) = (self.descriptor(wave), wave.active.lanes());
@@ -123,8 +124,8 @@ impl Addressing {
         self.scalar_offset.mask != 0
     }
 
-    /// Fills in the address of the byte `further` on for each lane, and gives the lanes that are within
-    /// the descriptor's range. The others load 0 and store nothing, which Mesa's shaders count on.
+    /// Fills in each lane's address, plus `further` bytes, and returns the lanes that are within
+    /// the descriptor's range. The others load 0 and store nothing, which Mesa's shaders rely on.
     #[inline(always)]
     pub fn resolve(&self, wave: &GcnWave, further: u32, addresses: &mut Lanes<u64>) -> u64 {
         let (descriptor, scalar_offset) =

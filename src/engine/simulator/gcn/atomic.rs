@@ -1,4 +1,4 @@
-//! What atomics do to a value, and how loads extend one.
+//! Atomic operations, and the extension of narrow loads.
 
 use super::float_mode::extreme;
 use crate::isa::gcn::semantics::{AccessWidth, AtomicOp};
@@ -69,7 +69,7 @@ impl AccessWidth {
         }
     }
 
-    /// What a register gets, from a word that starts with the loaded bytes.
+    /// Zero-extends or sign-extends the loaded bytes, which are the low ones of `word`.
     #[inline(always)]
     pub(super) fn extend(self, word: u32) -> u32 {
         match self {

@@ -1,5 +1,5 @@
-//! The decoded instructions from an address on. Code can jump anywhere, so a stretch of them is
-//! decoded when a wave first reaches it, and kept in a page that all threads share.
+//! The cache of decoded basic blocks. Code can jump anywhere, so a block is decoded when a wave
+//! first reaches it, and kept in a page that all threads share.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -15,13 +15,13 @@ use crate::runtime::Fault;
 
 const PAGE_WORDS: usize = 256;
 const MAX_BLOCK_STEPS: usize = 32;
-/// With more pages or steps than these, all are forgotten, so that memory stays bounded.
+/// Past either limit the whole cache is dropped, so that memory stays bounded.
 const MAX_PAGES: usize = 512;
 const MAX_STEPS: usize = MAX_PAGES * PAGE_WORDS;
 const CACHED_PAGES: usize = 16;
 
-/// Instructions that follow each other unless one of them branches. There is at least one, and only
-/// the first may have a derived source.
+/// Consecutive instructions, entered at the first. A conditional branch may leave it early. It is
+/// never empty, and only its first instruction may have a derived source.
 type BasicBlock = Box<[GcnStep]>;
 
 struct CodePage([OnceLock<BasicBlock>; PAGE_WORDS]);
@@ -32,7 +32,7 @@ pub(super) struct SharedPages {
     steps: AtomicUsize,
 }
 
-/// The pages that one wave ran last, which it finds without a lock.
+/// The pages that one wave used last, which it finds without a lock.
 #[derive(Default)]
 pub(super) struct PageCache([Option<(u64, Arc<CodePage>)>; CACHED_PAGES]);
 
@@ -72,9 +72,9 @@ impl SharedPages {
     }
 }
 
-/// Every integer addition writes its carries, which take longer than the sum and are seldom read.
+/// Every integer addition writes a carry mask, which costs more than the sum and is usually dead.
 fn drop_dead_carries(steps: &mut [GcnStep]) {
-    // The masks that the vector unit is sure to write before anything reads them.
+    // The masks that are certain to be overwritten before they are read.
     let mut overwritten = CodeSet::default();
     for step in steps.iter_mut().rev() {
         match &mut step.action {
@@ -94,7 +94,7 @@ fn drop_dead_carries(steps: &mut [GcnStep]) {
 }
 
 impl GcnProgram<'_> {
-    /// What is no instruction is a fault only once a wave gets there.
+    /// An invalid instruction is a fault only once a wave reaches it.
     #[cold]
     fn decode_into<'p>(
         &self,
@@ -151,7 +151,7 @@ impl GcnProgram<'_> {
             .map_err(|error| Fault::InvalidCode(error.to_string()))
     }
 
-    /// What a listing has at `address`.
+    /// The disassembly at `address`.
     pub fn text_at(&self, address: u64) -> String {
         let word = self
             .memory

@@ -1,4 +1,4 @@
-//! The formats of a buffer's elements: how channels are packed, and what numbers they stand for.
+//! Buffer data formats: how an element's channels are packed, and how each is converted.
 
 use rustc_apfloat::Round;
 
@@ -27,18 +27,18 @@ const KINDS: [ChannelKind; 8] = {
     [Unorm, Snorm, Uscaled, Sscaled, Uint, Sint, SnormOgl, Float]
 };
 
-/// A choice of this and the next three is a channel; below, it is the constant 0 or 1.
+/// `DST_SEL` values from this one on select a channel. Those below select the constant 0 or 1.
 const FIRST_CHANNEL: u32 = 4;
 
 pub(super) struct ElementFormat {
     widths: [u32; 4],
     kind: ChannelKind,
-    /// Where each register's value comes from.
+    /// The `DST_SEL` of each register.
     choices: [u32; 4],
 }
 
 impl ElementFormat {
-    /// The format that an instruction states, or else its descriptor.
+    /// The instruction's own format if it has one, and otherwise the descriptor's.
     pub fn new(stated: Option<u32>, descriptor: Descriptor) -> Self {
         let own = (
             descriptor.get(DESCRIPTOR_LAYOUT),

@@ -16,7 +16,7 @@ pub(super) fn formula(relations: u8, domain: Domain, words: u8) -> WaveFormula {
     }
 }
 
-/// A test that holds for unordered sources is the inverse of one that does not.
+/// A comparison that is true for unordered operands is the inverse of an ordered one.
 fn of_type<T: LaneSource + PartialOrd>(relations: u8) -> WaveFormula {
     let is_inverted = relations & 8 != 0;
     let test = match if is_inverted {
@@ -51,7 +51,7 @@ pub(super) fn class(words: u8) -> WaveFormula {
     }
 }
 
-/// The two kinds of NaN, and then the others from minus infinity upwards.
+/// The bit of `v_cmp_class`: the two kinds of NaN, then the other classes from minus infinity up.
 fn class_of<T: Real>(value: T) -> u32 {
     let size = match value {
         _ if value.is_nan() => return (!value.is_signalling()).into(),

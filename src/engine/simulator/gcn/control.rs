@@ -1,4 +1,4 @@
-//! Branches, calls, barriers, waits, and the scalar instructions that change the wave's mode.
+//! Branches, calls, barriers, `s_waitcnt`, and the scalar instructions that change the wave's mode.
 
 use super::execute::{RunningWave, StepEnd};
 use super::registers::{EXEC, M0, NO_REGISTERS, ScalarPlace, VCC};
@@ -18,14 +18,14 @@ use crate::runtime::Fault;
 
 #[repr(u8)]
 pub(super) enum FlowStep {
-    /// With the cycles that it idles besides its own.
+    /// Adds this many wait states beyond its own.
     Idle(u64),
     Wait {
         memory: u32,
         stores: u32,
         others: u32,
     },
-    /// Taken if whether `test` is 0 is as said.
+    /// Taken if `(test == 0) == if_zero`.
     Branch {
         test: ScalarPlace,
         if_zero: bool,
@@ -37,7 +37,7 @@ pub(super) enum FlowStep {
         when: bool,
         target: u64,
     },
-    /// Goes to `target`, and leaves the next address in `link`.
+    /// Jumps to `target`, and writes the return address to `link`.
     Jump {
         target: ScalarPlace,
         link: ScalarPlace,
@@ -67,7 +67,7 @@ pub(super) enum RareControl {
     },
     Time(ScalarPlace),
     InvalidateScalarCache,
-    /// It ends with the vector unit's accesses, so `vmcnt` counts it.
+    /// It completes in order with vector memory accesses, so `vmcnt` counts it.
     InvalidateVectorCache,
     Trap,
 }
@@ -126,7 +126,7 @@ impl FlowStep {
                 others: LGKM_COUNT.get(number),
             },
             SNop => Self::Idle(number % 8),
-            // These change only timing, or test for a debugger, of which there is none.
+            // These only affect timing, or test for a debugger, and there is none.
             SSleep
             | SSetprio
             | SIcacheInv
@@ -149,7 +149,7 @@ impl FlowStep {
         })
     }
 
-    /// Whether the next instruction may follow it in the same turn and the same mode.
+    /// Whether the next instruction can be in the same basic block.
     pub fn falls_through(&self) -> bool {
         match self {
             Self::Idle(_) | Self::Wait { .. } | Self::BranchOnScc { .. } => true,
@@ -208,7 +208,7 @@ impl RunningWave<'_, '_> {
         Ok(self.group.should_stop().then_some(WaveEnd::Stopped))
     }
 
-    /// An entry of the stack of forks: lanes, and where they are to go on.
+    /// An entry of the fork stack: a lane mask, and the address at which those lanes resume.
     fn fork_entry(&self, depth: u32) -> Result<[ScalarPlace; 2], Fault> {
         let entry = self.program.scalars(4 * u64::from(depth), 4)?;
         Ok([0, 2].map(|word| {
@@ -273,7 +273,7 @@ impl RareControl {
             SDcacheInv | SDcacheInvVol => Self::InvalidateScalarCache,
             BufferWbinvl1 | BufferWbinvl1Sc | BufferWbinvl1Vol => Self::InvalidateVectorCache,
             STrap => Self::Trap,
-            _ => return Err(decoding.not_simulated("it has no meaning in the tables")),
+            _ => return Err(decoding.not_simulated("it has no semantics in the tables")),
         })
     }
 

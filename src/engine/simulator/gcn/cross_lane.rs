@@ -1,4 +1,4 @@
-//! Vector instructions that move a word between lanes or units, or whose register an index chooses.
+//! Vector instructions that move a word between lanes or units, or that index registers by `m0`.
 
 use super::execute::RunningWave;
 use super::registers::{M0, ScalarPlace, row};
@@ -11,7 +11,7 @@ use crate::isa::generated::gcn_state::WAIT_STATES_BEFORE_LANE_SELECT;
 use crate::runtime::Fault;
 
 pub(super) enum CrossLaneStep {
-    /// Without a lane, from the first that is on.
+    /// Without a lane select, it reads the first active lane.
     ReadLane {
         result: ScalarPlace,
         source: DecodedOperand,
@@ -50,7 +50,7 @@ impl CrossLaneStep {
             decoding.instruction.modifier(Modifier::Offset),
         );
         let mut moved = |indexes: [bool; 2]| {
-            // The register that is named need not be the one that is used.
+            // The operand is only the base of the register that is accessed.
             decoding.results.retain(|_| !indexes[0]);
             decoding
                 .sources
@@ -128,7 +128,7 @@ impl CrossLaneStep {
                 let lane = running.lane_select(lane)?;
                 running.wave.rows[row(result)].0[lane] = running.word_in(&source, lane);
             }
-            // With no lane on, the index may be anything.
+            // With no active lane, the index may be garbage.
             Self::Move { .. } if active == 0 => {}
             Self::Move {
                 mut result,
@@ -195,7 +195,7 @@ impl RunningWave<'_, '_> {
         }
     }
 
-    /// Compilers count on a negative index to reach the registers below.
+    /// Compilers rely on a negative index reaching the registers below the base.
     fn indexed(&self, base: Coded, is_written: bool) -> Result<Coded, Fault> {
         let number = (row(base) as u32).wrapping_add(self.wave.scalars.get(M0) as u32);
         let chosen = self.program.vectors(number.into(), 1)?;

@@ -1,4 +1,5 @@
-//! The steps from which compilers build an exact division, and the bits of 2/π that reduce an angle.
+//! The instructions from which compilers build a correctly rounded division, and the bits of 2/π
+//! for range reduction.
 //!
 //! The manual of Southern Islands only names them. The rules are those of AMD's later manuals, with
 //! the directions of scaling that make LLVM's sequences exact.
@@ -43,8 +44,8 @@ const DOUBLE: DivisionLimits = DivisionLimits {
     small_numerator: 53,
 };
 
-/// Scales `value`, which is one of the other two, so that no step meets a subnormal value. The flag
-/// tells that only one of them is scaled, and so the quotient is too.
+/// `v_div_scale`: scales `value`, which is the numerator or the denominator, so that no later step
+/// meets a subnormal. The flag says that only one of the two is scaled, and so the quotient is too.
 fn scale<T: Real>(value: T, denominator: T, numerator: T, limits: &DivisionLimits) -> (T, bool) {
     let (up, down) = (
         value * T::power_of_two(limits.scale),
@@ -68,7 +69,7 @@ fn scale<T: Real>(value: T, denominator: T, numerator: T, limits: &DivisionLimit
     }
 }
 
-/// A fused multiplication and addition, which undoes the quotient's scale before its one rounding.
+/// `v_div_fmas`: a fused multiply-add that undoes the quotient's scaling before it rounds.
 fn fuse_and_unscale<T: LaneReal>(
     a: T,
     b: T,
@@ -86,14 +87,14 @@ fn fuse_and_unscale<T: LaneReal>(
             -limits.scale
         };
     let [a, b, c]: [Quad; 3] = [a, b, quotient].map(|it| it.soft().convert(&mut false).value);
-    // Rounded to odd, which the next rounding cannot tell from exact.
+    // Rounding to odd avoids an error from rounding twice.
     let sum = a.mul_add_r(b, c, Round::TowardZero);
     let odd =
         Quad::from_bits(sum.value.to_bits() | u128::from(sum.status.contains(Status::INEXACT)));
     T::from_quad(odd.scalbn(exponent), T::rounding(lane.mode))
 }
 
-/// Gives the quotient its sign, and replaces it where the steps could not reach it.
+/// `v_div_fixup`: sets the quotient's sign, and handles zeros, infinities, NaN and underflow.
 fn fix_up<T: Real>(quotient: T, denominator: T, numerator: T) -> T {
     let (zero, infinity) = (T::from(0.0), T::from(f32::INFINITY));
     let size = match () {
@@ -133,7 +134,7 @@ const TWO_OVER_PI: [u64; 19] = [
     0x56033046fc7b0000,
 ];
 
-/// One of the runs of 53 bits that matter to `angle`: those before them add only whole turns.
+/// `v_trig_preop`: 53 of the bits that matter for `angle`. Earlier bits add only whole turns.
 fn part_of_two_over_pi(angle: f64, part: u32) -> f64 {
     let first = 53 * (part % 32) as i32 + (angle.exponent() - 1077).max(0);
     let word = |index| {

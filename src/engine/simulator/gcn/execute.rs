@@ -1,4 +1,4 @@
-//! One wave's turn: its instructions, one after another.
+//! The interpreter's loop, which runs one wave until it ends or reaches a barrier.
 
 use super::blocks::PageCache;
 use super::program::GcnProgram;
@@ -18,11 +18,11 @@ pub(super) struct RunningWave<'t, 'g> {
     pub program: &'t GcnProgram<'t>,
     pub wave: &'t mut GcnWave,
     pub group: &'t mut GroupState<'g>,
-    /// What the running instruction wrote for the traced lane, besides the registers that it names.
+    /// What the current instruction wrote for the traced lane, besides its result operands.
     pub noted: Vec<(String, u32)>,
 }
 
-/// Whether the wave's turn is over.
+/// `Some` if the wave yields to the scheduler.
 pub(super) type StepEnd = Result<Option<WaveEnd>, WaveFault>;
 
 impl RunningWave<'_, '_> {
@@ -45,7 +45,8 @@ impl RunningWave<'_, '_> {
         }
     }
 
-    /// Runs up to its end, or to a branch that is taken.
+    /// Runs to the end of the block, or to a taken branch. The slow path handles tracing,
+    /// profiling, `s_setvskip` and derived sources.
     #[inline(always)]
     fn run_block<const SLOW_PATH: bool>(&mut self, block: &[GcnStep]) -> StepEnd {
         for step in block {
@@ -119,7 +120,7 @@ impl RunningWave<'_, '_> {
         end
     }
 
-    /// Puts each such source where a register of its code would lie.
+    /// Computes sources such as `src_vccz`, and stores each in the scalar file under its own code.
     fn derive_sources(&mut self, step: &GcnStep) -> Result<(), Fault> {
         for operand in step.instruction.operands() {
             let Operand::Special(source) = operand else {

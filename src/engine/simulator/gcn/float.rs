@@ -1,4 +1,4 @@
-//! What the vector unit does with floats.
+//! Floating-point VALU operations.
 //!
 //! Reciprocals, roots, logarithms, powers, sines and cosines are the host's, rounded to the nearest.
 //! The chip's are approximations, which the manual gives as good to 1 unit in the last place for `f32`.
@@ -125,7 +125,8 @@ pub(super) fn directed(op: Op) -> Option<WaveFormula> {
     })
 }
 
-/// These give one of their sources, and on these chips never flush it (LLVM's SIISelLowering.cpp).
+/// These return one of their sources, and on these chips never flush it (LLVM's
+/// SIISelLowering.cpp).
 fn choice(op: Op) -> Option<WaveFormula> {
     use Op::*;
     fn of_two<T: Real, const GREATEST: bool>() -> WaveFormula
@@ -170,7 +171,7 @@ fn choice(op: Op) -> Option<WaveFormula> {
     })
 }
 
-/// The face of a cube to which a direction points, the two coordinates there, and twice the third.
+/// The cube face that a direction points to, the two coordinates on it, and twice the major axis.
 fn cube(x: f32, y: f32, z: f32) -> [f32; 4] {
     let by_sign =
         |axis: f32, positive: f32, negative: f32| if axis < 0.0 { negative } else { positive };
@@ -214,7 +215,7 @@ fn parts(op: Op, is_faulty: bool) -> Option<WaveFormula> {
 
 fn approximation(op: Op) -> Option<WaveFormula> {
     use Op::*;
-    /// The unit that approximates knows no subnormal `f32`.
+    /// The transcendental unit always flushes subnormal `f32`.
     fn single(of: fn(f64) -> f64) -> WaveFormula {
         narrow1(move |a: f32| (of(a.flushed().into()) as f32).flushed())
     }
@@ -250,7 +251,7 @@ fn approximation(op: Op) -> Option<WaveFormula> {
     })
 }
 
-/// The sine of `turns` and `phase`. Past 256 turns the chip answers as for none.
+/// The sine of `turns + phase`, in turns. The chip treats an angle past 256 turns as 0.
 fn sine(turns: f64, phase: f64) -> f64 {
     let turns = if turns.is_finite() && turns.abs() > 256.0 {
         0.0

@@ -1,4 +1,4 @@
-//! The rules of floats: the mode, and how it flushes sources and results.
+//! The floating-point mode: rounding, and the flushing of subnormal sources and results.
 
 use rustc_apfloat::Round;
 
@@ -14,7 +14,7 @@ use crate::isa::table::BitRange;
 pub(super) struct FloatMode {
     single: WidthMode,
     double: WidthMode,
-    /// Whether either rounds otherwise than to the nearest.
+    /// Whether either precision has a rounding mode other than to nearest.
     pub is_directed: bool,
     /// Whether a signalling NaN passes through a minimum or maximum.
     pub is_ieee: bool,
@@ -111,7 +111,7 @@ macro_rules! real {
 real!(f32, u32, single);
 real!(f64, u64, double);
 
-/// The lesser or the greater. A number beats a NaN, and -0 is less than +0.
+/// The minimum or the maximum. A number wins over a NaN, and -0 is less than +0.
 #[inline(always)]
 pub(super) fn extreme<T: Real>(a: T, b: T, is_greatest: bool, is_ieee: bool) -> T {
     let a_is_less = (a < b) | (a == b) & a.is_negative();

@@ -1,15 +1,15 @@
-//! Turns what an instruction does in one lane into what it does in a wave.
+//! Lifts an operation on one lane to a whole wave.
 //!
-//! The types of a closure say how registers are read and written: an `f32` or `f64` is flushed as the
-//! mode says, a value of 64 bits takes two registers, and a `bool` result is the lane's bit of a mask.
-//! A `wide` formula works on all lanes with the host's vectors. A `narrow` one visits the active lanes,
-//! and is for what is rare or has no vector form.
+//! A closure's types say how registers are read and written: an `f32` or `f64` is flushed as MODE
+//! says, a 64-bit value takes two registers, and a `bool` result is the lane's bit of a mask. A
+//! `wide` formula computes all lanes with the host's SIMD instructions. A `narrow` one loops over
+//! the active lanes, for operations that are rare or do not vectorise.
 
 use super::float_mode::FloatMode;
 use super::registers::{GcnWave, ScalarPlace};
 use crate::engine::simulator::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
 
-/// Writes the wave's active lanes of the result, and gives the mask that the instruction writes.
+/// Writes the result's active lanes, and returns the mask that the instruction writes.
 pub(super) type WaveFormula = Box<dyn Fn(&mut GcnWave, &FormulaOperands) -> u64 + Send + Sync>;
 
 pub(super) struct FormulaOperands {
@@ -22,7 +22,7 @@ pub(super) struct FormulaOperands {
     pub flags: ScalarPlace,
 }
 
-/// What a lane knows besides its sources.
+/// A lane's inputs besides its sources.
 #[derive(Clone, Copy)]
 pub(super) struct InLane<'a> {
     pub number: usize,
@@ -99,11 +99,11 @@ impl<T: LaneResult> LaneResult for (T, bool) {
     }
 }
 
-/// What a closure must be to go into a [`WaveFormula`].
+/// The bounds on a closure in a [`WaveFormula`].
 pub(super) trait Shareable: Copy + Send + Sync + 'static {}
 impl<F: Copy + Send + Sync + 'static> Shareable for F {}
 
-/// What reads a source in each lane.
+/// A function that reads a source in a given lane.
 #[inline(always)]
 fn source<'a, T: LaneSource>(
     rows: &'a [AlignedLanes],
@@ -206,7 +206,7 @@ pub(super) fn narrow<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>
     })
 }
 
-/// The same for closures that take only so many sources.
+/// Shorthands for closures with fewer parameters.
 macro_rules! by_sources {
     ($($name:ident = $full:ident($($source:ident: $of:ident),*) [$($unused:tt)*];)*) => {$(
         pub(super) fn $name<$($of: LaneSource,)* R: LaneResult>(of: impl Fn($($of),*) -> R + Shareable) -> WaveFormula {

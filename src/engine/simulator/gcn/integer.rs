@@ -1,4 +1,4 @@
-//! What the vector unit does with integers and bits.
+//! Integer and bitwise VALU operations.
 
 use super::formula::{WaveFormula, narrow, narrow1, narrow2, narrow3, wide, wide1, wide2, wide3};
 use crate::engine::simulator::lanes;
@@ -8,7 +8,7 @@ pub(super) fn formula(op: Op) -> Option<WaveFormula> {
     bits(op).or_else(|| arithmetic(op)).or_else(|| packed(op))
 }
 
-/// The formula of an instruction whose carry nothing reads.
+/// A cheaper formula for an instruction whose carry-out is dead.
 pub(super) fn without_carry(op: Op) -> Option<WaveFormula> {
     Some(match op {
         Op::VAddI32 => wide2(u32::wrapping_add),
@@ -108,7 +108,7 @@ fn arithmetic(op: Op) -> Option<WaveFormula> {
     })
 }
 
-/// Those on several bytes or shorts in a register.
+/// Operations on packed bytes or shorts.
 fn packed(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
@@ -150,7 +150,7 @@ fn packed(op: Op) -> Option<WaveFormula> {
     })
 }
 
-// The library's own forms of these two do not become vector instructions.
+// The standard library's versions of these two do not vectorise.
 #[inline(always)]
 fn add(a: u32, b: u32, carry: bool) -> (u32, bool) {
     let sum = a.wrapping_add(b).wrapping_add(carry.into());
@@ -209,7 +209,8 @@ pub(super) fn signed_bit_field(bits: i64, first: u32, width: u32) -> i64 {
     (bits >> first).unbounded_shl(spare).unbounded_shr(spare)
 }
 
-/// The summed distances of four bytes. If `is_masked`, a byte of 0 in `b` does not count.
+/// The sum of absolute differences of four bytes. If `is_masked`, bytes that are 0 in `b` are
+/// skipped.
 fn byte_distance(a: u32, b: u32, is_masked: bool) -> u32 {
     let pairs = a.to_le_bytes().into_iter().zip(b.to_le_bytes());
     pairs
@@ -218,7 +219,8 @@ fn byte_distance(a: u32, b: u32, is_masked: bool) -> u32 {
         .sum()
 }
 
-/// That at each of the first four bytes of `a`, each added to a short of `sums`.
+/// [`byte_distance`] at each of the first four byte offsets of `a`, added to the four shorts of
+/// `sums`.
 fn sliding_distances(a: u64, b: u32, sums: u64, is_masked: bool) -> u64 {
     let at = |index: u32| {
         let distance = byte_distance((a >> (8 * index)) as u32, b, is_masked) as u16;

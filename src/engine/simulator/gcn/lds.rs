@@ -1,4 +1,4 @@
-//! Loads, stores and atomics on a group's local memory.
+//! Loads, stores and atomics on the local data share (LDS), which is OpenCL's local memory.
 
 use super::execute::RunningWave;
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
@@ -13,11 +13,11 @@ use crate::runtime::{Access, Fault};
 
 pub(super) struct LdsStep {
     work: LdsOp,
-    /// The words of an element, and the bytes that each of them moves.
+    /// The words in an element, and the bytes accessed for each word.
     words: u8,
     bytes: u32,
     address: Coded,
-    /// What is added to the address for the first element and, if there is one, the second.
+    /// The offset of the first element and, if there is one, of the second.
     offsets: [Option<u32>; 2],
     data: [Coded; 2],
     result: Coded,
@@ -29,7 +29,7 @@ enum LdsOp {
     Load(AccessWidth),
     Store,
     Atomic(AtomicOp),
-    /// With the field that leads from the value to the operand.
+    /// With the offset field, which locates the operand relative to the value.
     AtomicInPlace(AtomicOp, u32),
 }
 

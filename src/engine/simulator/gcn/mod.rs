@@ -1,15 +1,31 @@
-//! Southern Islands and Sea Islands: waves of 64 lanes, with a scalar and a vector unit.
+//! The simulator of Southern Islands and Sea Islands: waves of 64 lanes, with a scalar and a vector
+//! unit. It shares no instruction semantics with the compiler, so that each checks the other.
 //!
-//! `program` is what the waves of a dispatch share, and starts each of them. `code` finds the
-//! instructions at an address, and `step` decodes each, once, into what `execute` runs on a wave's
-//! `registers`. `watch` feeds the trace and the profile, and `waits` knows which results are still on
-//! their way.
+//! Decoding and execution:
+//! - `program`: the state that a dispatch's waves share, and their initial registers.
+//! - `blocks`: decodes basic blocks on first use, and caches them.
+//! - `step`: one decoded instruction.
+//! - `execute`: the interpreter's loop.
+//! - `registers`: a wave's SGPRs and VGPRs.
+//! - `scoreboard`: checks `s_waitcnt` and the wait states of hazards.
+//! - `observe`: the trace and the profile.
 //!
-//! The scalar unit is `scalar`, `control` and `scalar_load`. `vector` feeds a wave's registers to a
-//! `formula`, which it finds in `integer`, `float`, `division` or `compare`; `real` has the rules of
-//! floats, and `crossing` the moves between lanes and indexed registers. `transfer` is for global
-//! and scratch memory: it has `reach` move words at the places that `address` works out, with the
-//! conversions of `channels`. `shared` is for local memory, and `atomic` serves both.
+//! The scalar unit:
+//! - `scalar`, `control`, `scalar_load`: SALU, program flow and SMRD instructions.
+//!
+//! The vector unit:
+//! - `vector`: operands, modifiers and `exec` for VALU instructions.
+//! - `formula`: lifts an operation on one lane to a whole wave.
+//! - `integer`, `float`, `division`, `compare`: those operations.
+//! - `float_mode`: rounding and flushing, as MODE sets them.
+//! - `cross_lane`: moves between lanes, and indexed registers.
+//!
+//! Memory:
+//! - `vmem`: buffer and flat instructions, on global and scratch memory.
+//! - `address`, `access`, `channels`: their addressing, per-lane loads and stores, and data
+//!   formats.
+//! - `lds`: instructions on local memory.
+//! - `atomic`: the atomic operations of both.
 
 mod access;
 mod address;

@@ -9,7 +9,7 @@ use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_names::{FILE_SCALAR, FILE_VECTOR};
 use crate::runtime::Access;
 
-/// What a listing calls the register of 32 bits with this code.
+/// The name of the 32-bit register with this operand code.
 pub(super) fn register_name(code: u16) -> String {
     let coded = Coded { code, words: 1 };
     match (FILE_VECTOR.number(coded), FILE_SCALAR.number(coded)) {
@@ -23,8 +23,8 @@ pub(super) fn register_name(code: u16) -> String {
 }
 
 impl RunningWave<'_, '_> {
-    /// Counts and tells an instruction that began with the lanes of `active`. The trace has every
-    /// scalar instruction, since the work-item may use its result later.
+    /// Profiles and traces an instruction that started with the lanes of `active`. Every scalar
+    /// instruction is traced, since the work-item may use its result later.
     pub fn observe(&mut self, step: &GcnStep, active: u64, is_done: bool) {
         let on_lanes = step.action.works_on_lanes();
         if let Some(profile) = &mut self.group.profile {

@@ -30,13 +30,14 @@ pub(super) struct GcnProgram<'a> {
     pub entry: u64,
     pub vector_registers: u32,
     pub scalar_registers: u32,
-    /// The addresses that the waves of a group share out as scratch memory, and each one's bytes.
+    /// The scratch addresses that a group's waves divide among them, and each wave's share in
+    /// bytes.
     pub scratch: Option<Range<u64>>,
     pub wave_scratch: u32,
     pub pages: SharedPages,
-    /// Whether a trace may show any result, so that none can be left out.
+    /// Whether a trace may show any result, so that even dead ones must be computed.
     pub is_traced: bool,
-    /// Held for an atomic of two words, which memory keeps apart.
+    /// Held during a 64-bit atomic, since memory is made of 32-bit words.
     pub wide_atomics: Mutex<()>,
     local_bytes: u32,
     mode: u32,

@@ -1,4 +1,4 @@
-//! A wave's registers, and the places in them that a decoded instruction names.
+//! A wave's registers, and the decoded operands that refer to them.
 
 use std::sync::atomic::AtomicU32;
 
@@ -10,7 +10,8 @@ use crate::engine::simulator::wave::POISON;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_names::{FILE_VECTOR, SPECIALS, Special};
 
-/// The rows after a wave's own, in which three sources of two words are made ready.
+/// Extra rows after a wave's VGPRs, in which three sources of two words get their modifiers
+/// applied.
 const STAGING_ROWS: usize = 6;
 
 pub(super) const fn special(special: Special) -> Coded {
@@ -30,7 +31,7 @@ pub(super) const EXEC: ScalarPlace = ScalarPlace::of(special(Special::Exec));
 pub(super) const VCC: ScalarPlace = ScalarPlace::of(special(Special::Vcc));
 pub(super) const M0: ScalarPlace = ScalarPlace::of(special(Special::M0));
 
-/// The number of the first of some vector registers.
+/// The number of the first VGPR of an operand.
 pub(super) fn row(registers: Coded) -> usize {
     usize::from(registers.code - FILE_VECTOR.first)
 }
@@ -42,7 +43,7 @@ pub(super) struct ScalarPlace {
     /// The pair of registers that it lies in, and its first bit there.
     pair: u8,
     shift: u8,
-    /// The bits that it has; none for a constant, to which a write does nothing.
+    /// Its width as a mask. This is 0 for a constant, so that a write does nothing.
     pub mask: u64,
     constant: u64,
 }
@@ -87,8 +88,8 @@ impl ScalarPlace {
     }
 }
 
-/// Every scalar register, by its code. A pair always starts at an even one.
-/// It has room for any byte as the number of a pair, which spares a test.
+/// Every scalar register, by its operand code. A pair always starts at an even one. There are 256
+/// entries so that indexing by a byte needs no bounds check.
 pub(super) struct ScalarFile([u64; 256]);
 
 impl ScalarFile {
@@ -106,7 +107,7 @@ impl ScalarFile {
     }
 }
 
-/// Registers of both units, by their codes.
+/// A set of scalar and vector registers, by operand code.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct CodeSet([u64; 8]);
@@ -149,27 +150,27 @@ impl CodeSet {
     }
 }
 
-/// All that one wave keeps.
+/// The state of one wave.
 pub(super) struct GcnWave {
     pub scalars: ScalarFile,
     pub scc: bool,
     /// Its vector registers, and then the staging rows.
     pub rows: Box<[AlignedLanes]>,
-    /// The words that an instruction loads, before the active lanes of them are kept.
+    /// Loaded values, before their active lanes are copied to the destination.
     pub results: [AlignedLanes; 4],
-    /// `exec`, as the running vector instruction found it.
+    /// `exec` at the start of the current vector instruction.
     pub active: LaneMask,
     pub host: HostVectors,
-    /// The hardware register MODE, and what it says of floats.
+    /// The hardware register MODE, and its floating-point fields decoded.
     pub mode: u32,
     pub floats: FloatMode,
-    /// The address of the next instruction, and of the one that runs or ran last.
+    /// The addresses of the next instruction and of the current one.
     pub next: u64,
     pub at: u64,
     pub scoreboard: Scoreboard,
-    /// Its scratch memory, as far as it has been reached.
+    /// Its scratch memory, which grows on use.
     pub scratch: Vec<AtomicU32>,
-    /// Its place in its group, and the barriers that it has passed.
+    /// Its index in its group, and the number of barriers that it has passed.
     pub index: u32,
     pub barriers: u32,
     pub pages: PageCache,
@@ -206,7 +207,7 @@ impl GcnWave {
         (self.mode, self.floats) = (mode, FloatMode::of(mode));
     }
 
-    /// Makes [`active`](Self::active) what `exec` is now, and gives that.
+    /// Updates [`active`](Self::active) from `exec`, and returns `exec`.
     #[inline(always)]
     pub fn select_exec(&mut self) -> u64 {
         let exec = self.exec();
@@ -214,7 +215,7 @@ impl GcnWave {
         exec
     }
 
-    /// Moves the lanes of `exec` from the results to these vector registers.
+    /// Copies the active lanes of `results` to these VGPRs.
     #[inline(always)]
     pub fn keep_results(&mut self, registers: Coded) {
         self.select_exec();

@@ -1,4 +1,4 @@
-//! The scalar unit's arithmetic. A value of 32 bits is held with zeros above it.
+//! SALU operations. A 32-bit value is held zero-extended.
 
 use super::integer::{bit_field, first_one, first_one_from_top, signed_bit_field};
 use super::registers::{EXEC, GcnWave, ScalarPlace};
@@ -7,7 +7,7 @@ use crate::isa::gcn::operand::Operand;
 use crate::isa::gcn::semantics::{Domain, Semantics};
 use crate::isa::generated::gcn_forms::Op;
 
-/// Takes two sources, a third that is the result's old value unless said, and `scc`.
+/// Takes two sources, a third that is usually the result's old value, and `scc`.
 type ScalarFormula = fn(u64, u64, u64, &mut bool) -> u64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,14 +15,15 @@ enum SccRule {
     Kept,
     ByFormula,
     IsNotZero,
-    /// The result goes to `exec`, whose old value is the second source and takes the result's place.
+    /// The result goes to `exec`. Its old value is the second source, and is saved in the
+    /// destination.
     SavesExec,
 }
 
-/// Most of what the scalar unit does is logic on masks, which is quicker without a call.
+/// Most scalar instructions are logic on masks, which is faster without an indirect call.
 #[derive(Clone, Copy)]
 enum ScalarWork {
-    /// The bits of `a & b`, of `a`, of `b` and of all ones that go into an exclusive or.
+    /// The result is the exclusive or of `a & b`, `a`, `b` and all ones, each under its mask here.
     Logic([u64; 4]),
     Formula(ScalarFormula),
 }
@@ -114,7 +115,7 @@ fn comparison(domain: Domain) -> ScalarFormula {
     }
 }
 
-/// Those that set `scc` in a way of their own.
+/// Operations with their own rule for `scc`.
 fn flagging(op: Op) -> Option<ScalarFormula> {
     use Op::*;
     Some(match op {
@@ -137,7 +138,7 @@ fn flagging(op: Op) -> Option<ScalarFormula> {
     })
 }
 
-/// A bit for each four bits, set if any of those is.
+/// The indices of the quads that have any bit set.
 fn quads(bits: u64) -> impl Iterator<Item = u32> {
     (0..16).filter(move |quad| bits >> (4 * quad) & 15 != 0)
 }
@@ -147,7 +148,7 @@ fn width(b: u64) -> u32 {
     (b >> 16) as u32 & 0x7f
 }
 
-/// Those that set `scc` if their result is not 0.
+/// Operations that set `scc` if their result is not 0.
 fn nonzero(op: Op) -> Option<ScalarFormula> {
     use Op::*;
     Some(match op {
@@ -172,7 +173,7 @@ fn nonzero(op: Op) -> Option<ScalarFormula> {
     })
 }
 
-/// Those that work bit by bit.
+/// Bitwise operations.
 fn logic(op: Op) -> Option<(ScalarWork, SccRule)> {
     use Op::*;
     let bits: fn(u64, u64) -> u64 = match op {
@@ -201,7 +202,7 @@ fn logic(op: Op) -> Option<(ScalarWork, SccRule)> {
     Some((ScalarWork::Logic(terms), rule))
 }
 
-/// Those that leave `scc` alone.
+/// Operations that leave `scc` unchanged.
 fn plain(op: Op) -> Option<ScalarFormula> {
     use Op::*;
     Some(match op {

@@ -18,7 +18,7 @@ pub(super) struct ScalarLoadStep {
     /// An address, or a buffer's descriptor.
     base: Coded,
     offset: ScalarPlace,
-    /// The bytes that a unit of the offset stands for.
+    /// The offset's unit in bytes.
     scale: u64,
     /// Whether the chip lacks an interlock between the vector unit and this load.
     has_hazard: bool,
@@ -92,8 +92,8 @@ impl ScalarLoadStep {
     }
 }
 
-/// Compilers round a load up to a word and to a power of two, and leave the excess unused. So it is
-/// enough if the buffer has some of a single word, or more than half of three or more.
+/// Compilers widen a load to a whole word and to a power of two, and leave the excess unused. So a
+/// load is in bounds if the buffer has part of a single word, or more than half of a longer load.
 #[inline(always)]
 fn find<'t>(
     running: &RunningWave<'t, '_>,
@@ -110,7 +110,8 @@ fn find<'t>(
     }
 }
 
-/// A store counts only if it surely came first: it is this wave's, or a barrier stands between.
+/// Faults if the group has stored to these addresses. A store counts only if it certainly came
+/// first: it is this wave's, or there is a barrier between.
 #[inline(never)]
 fn check_fresh(
     running: &RunningWave<'_, '_>,

@@ -1,7 +1,8 @@
-//! What the chip leaves to the program: waiting for memory, and keeping some instructions apart.
+//! Checks what the chip leaves to the program: `s_waitcnt` for memory accesses, and the wait states
+//! of hazards.
 //!
-//! Each access takes effect at once. But its registers stay barred until an `s_waitcnt` has made sure
-//! of it, by the counting rules of section 4.4 of the manual.
+//! Each access takes effect at once here. But its registers stay pending until an `s_waitcnt`
+//! covers it, by the counting rules of section 4.4 of the manual, and to use one is a fault.
 
 use std::collections::VecDeque;
 
@@ -12,7 +13,7 @@ use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
 use crate::runtime::Fault;
 
-/// An access by the vector unit that may not have ended.
+/// A vector memory access that may not have completed.
 struct InFlight {
     result: Coded,
     /// The registers that a store may not have read yet.
@@ -20,24 +21,24 @@ struct InFlight {
 }
 
 pub(super) struct Scoreboard {
-    /// Those that `vmcnt` counts, and those to local memory. Each kind ends in order.
+    /// The accesses that `vmcnt` counts, and those to local memory. Each kind completes in order.
     memory: VecDeque<InFlight>,
     local: VecDeque<Coded>,
-    /// The results of scalar loads, which end in any order.
+    /// The results of scalar loads, which complete in any order.
     scalar: CodeSet,
-    /// The registers of the first two, and of all three.
+    /// The pending registers of the first two kinds, and of all three.
     vector: CodeSet,
     pending: CodeSet,
-    /// Whether nothing is barred, which is quicker to ask.
+    /// Whether nothing is pending, cached for the common case.
     is_idle: bool,
-    /// The wave's instructions so far, with the idle cycles of `s_nop`.
+    /// Counts the wave's instructions, and the extra wait states of `s_nop`.
     pub clock: u64,
     /// When the vector unit last wrote each scalar register, and when MODE was set.
     written_at: [u64; 128],
     pub mode_set_at: u64,
 }
 
-/// Longer than any gap that the chip needs.
+/// More wait states than any hazard needs.
 const LONG_AGO: u64 = 16;
 
 impl Scoreboard {
@@ -65,7 +66,8 @@ impl Scoreboard {
         !self.is_idle && !self.pending.combine(registers, |a, b| a & b).is_empty()
     }
 
-    /// A load may overwrite the result of an earlier one of its kind, and store data may be read.
+    /// Faults if `step` uses a pending register. A load may overwrite the result of an earlier one
+    /// of its kind, and a store's data may be read.
     #[cold]
     pub fn check(&self, step: &GcnStep) -> Result<(), Fault> {
         let (own_memory, own_local) = match &step.action {
@@ -80,7 +82,7 @@ impl Scoreboard {
         self.check_sets(&memory, &local, &step.uses, &step.writes)
     }
 
-    /// For registers that an index has chosen.
+    /// The same for registers that `m0` indexes.
     pub fn check_registers(&self, registers: Coded, is_written: bool) -> Result<(), Fault> {
         let uses = CodeSet::of(registers);
         let writes = if is_written { uses } else { CodeSet::default() };
@@ -128,7 +130,7 @@ impl Scoreboard {
         !self.is_idle && !self.scalar.is_empty()
     }
 
-    /// A full counter stalls the wave until the oldest access has ended.
+    /// A full counter stalls the wave until the oldest access has completed.
     pub fn start_memory(&mut self, result: Coded, data: Coded) {
         self.memory.push_back(InFlight { result, data });
         self.started(result);
@@ -198,7 +200,7 @@ impl Scoreboard {
         self.written_at[usize::from(code | u8::from(is_pair)) % 128] = self.clock;
     }
 
-    /// Checks that `gap` instructions stand between the vector unit's write of these and now.
+    /// Checks that there have been `wait_states` since the vector unit wrote these SGPRs.
     pub fn check_wait_states(
         &self,
         Coded { code, words }: Coded,

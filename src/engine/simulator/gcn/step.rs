@@ -1,4 +1,4 @@
-//! An instruction, decoded into what is quickest to run.
+//! An instruction, decoded into the form that is fastest to execute.
 
 use smallvec::SmallVec;
 
@@ -29,7 +29,7 @@ pub(super) struct GcnStep {
     /// Its address, and that of the instruction after it.
     pub at: u64,
     pub next: u64,
-    /// Whether a source is worked out from other state, as `src_scc` is.
+    /// Whether a source is computed from other state, as `src_scc` is.
     pub has_derived_source: bool,
     pub instruction: Instruction,
 }
@@ -61,7 +61,7 @@ pub(super) struct DecodedOperand {
     pub operand: Operand,
     /// Its registers; none for a constant, or an operand that is left out.
     pub registers: Coded,
-    /// Whether a literal here is extended with its sign.
+    /// Whether a literal here is sign-extended.
     is_signed: bool,
 }
 
@@ -70,7 +70,7 @@ impl DecodedOperand {
         matches!(self.operand, Operand::Vector { .. })
     }
 
-    /// Where it lies, unless it is in vector registers.
+    /// Its scalar registers or its constant value. This is not for VGPRs.
     pub fn place(&self) -> ScalarPlace {
         let is_wide = self.field.words > 1;
         let constant = match self.operand {
@@ -94,7 +94,7 @@ impl DecodedOperand {
     }
 }
 
-/// An instruction on its way to a [`GcnStep`].
+/// The state while an instruction is decoded to a [`GcnStep`].
 pub(super) struct Decoding<'a> {
     pub program: &'a GcnProgram<'a>,
     pub instruction: Instruction,
@@ -103,7 +103,7 @@ pub(super) struct Decoding<'a> {
     pub next: u64,
     pub results: SmallVec<[DecodedOperand; 2]>,
     pub sources: SmallVec<[DecodedOperand; 4]>,
-    /// Registers that it reads or writes without naming them.
+    /// Its implicit uses and definitions.
     pub also_reads: CodeSet,
     pub also_writes: CodeSet,
 }
@@ -264,7 +264,7 @@ impl GcnProgram<'_> {
         }
     }
 
-    /// The vector registers from the number `first` on, if a wave has them.
+    /// The VGPRs from number `first` on, if they are allocated.
     pub fn vectors(&self, first: u64, words: u8) -> Result<Coded, Fault> {
         let first = within(first, words, self.vector_registers, 'v')?;
         Ok(Coded {
@@ -273,7 +273,7 @@ impl GcnProgram<'_> {
         })
     }
 
-    /// Likewise, for scalar registers.
+    /// The same for SGPRs.
     pub fn scalars(&self, first: u64, words: u8) -> Result<Coded, Fault> {
         let allocated = self.scalar_registers.min(FILE_SCALAR.count.into());
         Ok(Coded {
@@ -283,7 +283,7 @@ impl GcnProgram<'_> {
     }
 }
 
-/// The chip would read register 0 instead, and drop a write.
+/// Faults on an unallocated register, where the chip would read register 0 or drop the write.
 fn within(first: u64, words: u8, allocated: u32, prefix: char) -> Result<u16, Fault> {
     let last = first + u64::from(words.max(1)) - 1;
     if last >= allocated.into() {

@@ -1,4 +1,5 @@
-//! The vector unit's arithmetic: sources and their modifiers go in, and results come out under `exec`.
+//! VALU instructions: applies input modifiers, runs the formula under `exec`, and applies output
+//! modifiers.
 
 use rustc_apfloat::Round;
 
@@ -22,14 +23,14 @@ pub(super) struct VectorStep {
     formula: WaveFormula,
     operands: FormulaOperands,
     flags_out: ScalarPlace,
-    /// Most instructions have none, and so take one test for all of them.
+    /// The rare cases, kept together so that most instructions skip them with one test.
     extras: Option<Box<VectorExtras>>,
 }
 
 struct VectorExtras {
     staged: Vec<StagedSource>,
     writes_exec: bool,
-    /// What takes the formula's place unless floats round to the nearest.
+    /// Replaces the formula when the rounding mode is not to nearest.
     directed: Option<WaveFormula>,
     finish: Option<OutputModifiers>,
     reads_vcc_late: bool,
@@ -75,7 +76,7 @@ impl VectorStep {
         let reads_vcc_late = decoding.instruction.form.implied == Some(Special::Vcc);
         let result = row(decoding.vector_result());
         let mut operands = FormulaOperands {
-            // Those that add to their result read it as a third source.
+            // Accumulating instructions read their destination as a third source.
             sources: [0, 0, result],
             result,
             uniform: None,
@@ -113,7 +114,7 @@ impl VectorStep {
         })
     }
 
-    /// Leaves out the mask that it writes, if that saves time.
+    /// Stops computing a dead carry-out, if that saves time.
     pub fn drop_carry(&mut self, op: Op) {
         if let Some(formula) = integer::without_carry(op) {
             (self.formula, self.flags_out) = (formula, ScalarPlace::NOWHERE);
@@ -167,7 +168,7 @@ impl VectorStep {
     }
 }
 
-/// Tells `operands` where a source is, and gives what must be staged for that.
+/// Records a source in `operands`, and returns the staging that it needs, if any.
 fn add_source(
     operands: &mut FormulaOperands,
     index: usize,
@@ -228,7 +229,7 @@ impl StagedSource {
 }
 
 impl OutputModifiers {
-    /// They do nothing to an integer.
+    /// Output modifiers have no effect on an integer result.
     fn decode(decoding: &Decoding<'_>) -> Option<Self> {
         let (scale, clamps) = (
             decoding.instruction.modifier(Modifier::Omod),

@@ -1,4 +1,5 @@
-//! Loads, stores and atomics on global and scratch memory, through a descriptor or a flat address.
+//! Vector memory instructions: loads, stores and atomics on global and scratch memory, through a
+//! buffer descriptor or a flat address.
 
 use std::sync::PoisonError;
 use std::sync::atomic::AtomicU32;
@@ -124,7 +125,7 @@ impl VmemStep {
         )
     }
 
-    /// Does a plain load, if every lane reads from one buffer.
+    /// The fast path: an unformatted load whose lanes all read one buffer.
     #[inline(always)]
     fn load_fast(&self, running: &mut RunningWave<'_, '_>) -> Option<()> {
         let width = match self.semantics {
@@ -152,7 +153,7 @@ impl VmemStep {
         Some(())
     }
 
-    /// Goes lane by lane, and finds the first fault.
+    /// The general path, which also finds the first faulting lane.
     #[inline(always)]
     fn access_per_lane(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
         let mut targets = LaneAddresses {
@@ -184,7 +185,7 @@ impl VmemStep {
         Ok(())
     }
 
-    /// The chip ignores the bits of an address that lie below the size of what is moved.
+    /// Computes each lane's address. The chip ignores the low bits that would misalign the access.
     #[inline(always)]
     fn resolve(
         &self,
@@ -234,7 +235,7 @@ impl VmemStep {
         Ok(())
     }
 
-    /// An element is in range as a whole or not at all.
+    /// A formatted load or store. An element is in range as a whole or not at all.
     #[inline(never)]
     fn convert(
         &self,

@@ -1,8 +1,9 @@
-//! What each ALU instruction of one slot computes (Evergreen manual, section 9.2).
+//! The ALU operations that take one slot (Evergreen manual, section 9.2).
 //!
-//! A source that the tables call a float is flushed before it gets here, unless it may be passed on.
-//! Reciprocals, roots, logarithms, powers and sines are the host's unless they are skewed; the chip's are approximations that may differ in
-//! their last bits. So may the payload of a NaN.
+//! A source that the tables type as a float has already been flushed, unless the instruction may
+//! pass it through. Reciprocals, roots, logarithms, powers and sines are the host's unless they are
+//! skewed. The chip's are approximations that may differ in their last bits, and so may a NaN's
+//! payload.
 
 use std::f64::consts::TAU;
 
@@ -16,13 +17,13 @@ use crate::isa::generated::terascale::Opcode;
 
 const ONE: u32 = 1f32.to_bits();
 
-/// The rows of a formula.
+/// The operands of a formula.
 #[derive(Clone, Copy)]
 pub(super) struct FormulaRows {
     pub(super) into: LaneRow,
     pub(super) sources: [LaneRow; 3],
     pub(super) precision: PrecisionMode,
-    /// Whether it may change the lanes that are off, which is faster.
+    /// Whether it may overwrite inactive lanes, which is faster.
     pub(super) is_unmasked: bool,
 }
 
@@ -78,7 +79,7 @@ macro_rules! vector {
     (|$($source:tt),*| $value:expr) => { vector!(|$($source),*; _| $value) };
 }
 
-/// A formula that is cheaper for just the lanes that are on.
+/// A formula that is cheaper to compute for the active lanes alone.
 macro_rules! scalar {
     (|$($source:tt),*; $precision:tt| $value:expr) => {
         |rows, at| lane_by_lane(rows, at, |[$($source,)* ..], $precision| $value)
@@ -86,7 +87,7 @@ macro_rules! scalar {
     (|$($source:tt),*| $value:expr) => { scalar!(|$($source),*; _| $value) };
 }
 
-/// A formula that rounds, which vector instructions do only to nearest.
+/// A formula that depends on the rounding mode. The host's SIMD instructions round only to nearest.
 macro_rules! rounded {
     ($mode:ident, $($formula:tt)*) => {
         if $mode.is_nearest() { vector!($($formula)*) } else { scalar!($($formula)*) }
@@ -104,8 +105,8 @@ pub(super) const CLAMP: SlotFormula = vector!(|a| choose(float(a) > 0.0, a.min(O
 /// Puts the low byte of the second source's integer below the first source.
 pub(super) const SHIFT_IN_BYTE: SlotFormula = scalar!(|a, b| a << 8 | float(b) as u32 & 0xff);
 
-/// The formula of an instruction. One that works across slots gets the result of the slot before as
-/// the source after its own.
+/// The formula of an instruction. One that chains across slots gets the previous slot's result as
+/// an extra source.
 pub(super) fn formula(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
     (skewed(opcode).filter(|_| mode.skew != 0))
         .or_else(|| floats(opcode, mode))
@@ -266,7 +267,7 @@ fn integers(opcode: Opcode) -> Option<SlotFormula> {
     })
 }
 
-/// The result of each `PRED_SET` is 0 for the lanes that go on.
+/// The result of each `PRED_SET` is 0 for the lanes that stay active.
 fn comparisons(opcode: Opcode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
@@ -387,7 +388,7 @@ fn differences(a: u32, b: u32) -> u32 {
     (0..4).map(|n| byte(a, n).abs_diff(byte(b, n))).sum()
 }
 
-/// A counter of the branches that have switched a lane off.
+/// The predicate counter: how many branches have disabled a lane.
 fn counted(counter: u32, holds: bool) -> u32 {
     let goes_on = holds && float(counter) == 0.0;
     choose(goes_on, 0, (float(counter) + 1.0).to_bits())
@@ -413,7 +414,7 @@ fn of_turns(a: u32, function: fn(f64) -> f64) -> f64 {
     function(f64::from(turns.fract()) * TAU)
 }
 
-/// The low 32 bits of the whole part. Only the infinities saturate.
+/// The low 32 bits of the integer part. Only infinities saturate.
 fn wrapped(value: f32) -> u32 {
     match value {
         _ if value.is_infinite() => value as i32 as u32,
@@ -422,7 +423,7 @@ fn wrapped(value: f32) -> u32 {
     }
 }
 
-/// Rounds down. What is too large, a NaN too, gives the largest magnitude with its sign.
+/// Rounds down. A NaN or a value out of range gives the largest magnitude, with its sign.
 fn saturated(value: f64) -> u32 {
     let largest = f64::from(i32::MAX);
     let fitting = if value.abs() <= largest {

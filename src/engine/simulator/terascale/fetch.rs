@@ -1,4 +1,4 @@
-//! The clauses that read global memory.
+//! Fetch clauses, which read global memory.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -32,7 +32,7 @@ pub(super) struct DecodedFetch {
     buffer_index: u32,
     offset: u32,
     has_stride: bool,
-    /// What goes to each channel of the result.
+    /// The `DST_SEL` of each channel of the result.
     selects: [u8; 4],
     plain: Option<PlainFetch>,
 }
@@ -52,7 +52,7 @@ pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<Decoded
     let decode = |bytes| {
         let instruction = Instruction::decode(setup.encoding, Section::Fetch, bytes);
         let instruction = instruction.ok_or_else(|| invalid("these bytes are no fetch"))?;
-        // The fetches of a clause are all under way at once.
+        // The fetches of a clause are all in flight at once.
         let mut read = ChannelSet::default();
         let uses = || instruction.register_uses();
         uses().filter(|it| !it.written).for_each(|it| read.add(&it));
@@ -266,7 +266,7 @@ impl RunningWave<'_, '_> {
         }
     }
 
-    /// Loads lane by lane, and finds the first fault.
+    /// The general path, which also finds the first faulting lane.
     fn load(
         &mut self,
         fetch: &DecodedFetch,
@@ -336,7 +336,7 @@ impl RunningWave<'_, '_> {
     }
 }
 
-/// The fault for a read of what has been written, which `what` tells.
+/// The fault for a stale read. `what` describes the write.
 #[cold]
 pub(super) fn stale(what: &str, is_awaited: bool, is_uncached: bool) -> Fault {
     let lack = match (is_awaited, is_uncached) {

@@ -17,7 +17,8 @@ pub(super) struct PrecisionMode {
 }
 
 impl PrecisionMode {
-    /// From the low two bits of each: the way of rounding, and the switches for inputs and results.
+    /// From the low two bits of each: the rounding mode, and whether subnormal inputs and results
+    /// are kept.
     pub(super) fn new(rounding: u32, subnormals: u32, skew: i8) -> PrecisionMode {
         PrecisionMode {
             rounding: ROUNDINGS[rounding as usize % 4],
@@ -38,7 +39,7 @@ impl PrecisionMode {
         flushed(value.to_bits(), self.keeps_results)
     }
 
-    /// A source of a minimum or a maximum, as that compares it.
+    /// A source as a minimum or a maximum compares it.
     #[inline(always)]
     pub(super) fn compared(self, a: u32) -> f32 {
         float(flushed(a, self.keeps_inputs))
@@ -63,7 +64,7 @@ impl PrecisionMode {
         })
     }
 
-    /// How an instruction rounds of which the sources do not say, or disagree.
+    /// The rounding of an instruction on which the references are silent or disagree.
     pub(super) fn unsure_rounding(self) -> Round {
         match self.skew.signum() {
             1 => Round::TowardPositive,
@@ -114,7 +115,7 @@ impl PrecisionMode {
         self.narrow(value.into())
     }
 
-    /// The whole number to which a float rounds.
+    /// Rounds a float to an integer in this mode.
     pub(super) fn whole(self, a: u32) -> f32 {
         match self.rounding {
             Round::TowardPositive => float(a).ceil(),

@@ -1,7 +1,7 @@
-//! Runs the control flow (Evergreen manual, section 3.7).
+//! Executes the control-flow program (Evergreen manual, section 3.7).
 //!
-//! The manual has `JUMP` and `ELSE` pop both always and only when they jump. LLVM and Mesa count on
-//! the latter.
+//! The manual says both that `JUMP` and `ELSE` always pop, and that they pop only when they jump.
+//! LLVM and Mesa rely on the latter.
 
 use super::program::{ControlWork, DecodedControl, DecodedProgram};
 use super::running::{RunningWave, blame};
@@ -89,7 +89,8 @@ impl RunningWave<'_, '_> {
         }
     }
 
-    /// False if the wave waits at a barrier. If it has waited at one, `barrier` is its offset.
+    /// Returns false if the wave stops at a barrier. When it resumes, `barrier` is that barrier's
+    /// offset.
     #[inline(never)]
     fn alu_clause<const OBSERVED: bool>(
         &mut self,
@@ -160,7 +161,7 @@ impl RunningWave<'_, '_> {
         stack.pop(control.pops)
     }
 
-    /// Runs an instruction that has no clause, and gives the number of the one to follow.
+    /// Executes an instruction that has no clause, and returns the number of the next one.
     #[inline(always)]
     fn branch(&mut self, control: &DecodedControl, next: usize) -> StackResult<usize> {
         use Opcode::*;
@@ -223,7 +224,7 @@ impl RunningWave<'_, '_> {
         Ok(next)
     }
 
-    /// False if the loop has no round.
+    /// Returns false if the trip count is 0.
     fn start_loop(&mut self, control: &DecodedControl) -> StackResult<bool> {
         let (mut trip_count, mut index) = (None, None);
         if control.opcode != Opcode::LoopStartDx10 {

@@ -32,7 +32,7 @@ pub(super) struct FetchFormat {
     pub(super) bytes: u32,
     number: NumberFormat,
     is_signed: bool,
-    /// Whether a signed fraction has no code for zero.
+    /// Whether a signed normalised value has no encoding for zero.
     lacks_zero: bool,
     /// The value of `ENDIAN`.
     swap: u32,
@@ -81,7 +81,7 @@ impl FetchFormat {
         })
     }
 
-    /// Whether a component is a word of memory as it is.
+    /// Whether a component needs no conversion.
     pub(super) fn is_raw(self) -> bool {
         let is_kept = matches!(self.number, NumberFormat::Integer | NumberFormat::Float);
         self.bytes == 4 && is_kept && !self.swaps_bytes()
@@ -91,7 +91,7 @@ impl FetchFormat {
         self.swap != 0
     }
 
-    /// What stands for 1, as the fourth component does if the format has none.
+    /// The value 1 in this format, which a missing fourth component reads as.
     pub(super) fn one(self) -> u32 {
         match self.number {
             NumberFormat::Integer => 1,

@@ -1,5 +1,6 @@
-//! A control-flow instruction without `BARRIER` may start while those before it still run, unless
-//! they are of its own kind (Evergreen manual, p. 45). So it must not use what they write.
+//! Hazards between control-flow instructions. One without the `BARRIER` bit may start while earlier
+//! ones of another kind are still running (Evergreen manual, p. 45), so it must not read what they
+//! write.
 
 use super::program::control_at;
 use super::setup::ChipSetup;
@@ -11,7 +12,7 @@ use crate::isa::terascale::program::{CONTROL_SIZE, Clause};
 use crate::isa::terascale::tables::Section;
 use crate::runtime::Fault;
 
-/// How many instructions back are taken to be still running.
+/// How many earlier instructions are assumed to be still running.
 const LOOKBACK: usize = 8;
 
 /// A bit for each register, by channel.
@@ -27,7 +28,7 @@ impl ChannelSet {
         }
     }
 
-    /// A fault if the other set has one of these results.
+    /// Faults if `by` uses any register of this set.
     pub(super) fn check_unused(&self, by: &ChannelSet) -> Result<(), Fault> {
         let mut shared = (0..).zip(self.0.iter().zip(by.0).map(|(own, other)| own & other));
         let Some((channel, numbers)) = shared.find(|&(_, numbers)| numbers != 0) else {

@@ -24,7 +24,7 @@ pub(super) struct LocalStep {
     pub(super) address: LaneRow,
     pub(super) offset: u32,
     pub(super) operands: [LaneRow; 2],
-    /// Where the value goes that was there.
+    /// Where the old value goes.
     pub(super) into: Option<LaneRow>,
 }
 

@@ -1,11 +1,22 @@
-//! The waves of Evergreen and Cayman.
+//! The simulator of Evergreen and Cayman. It shares no instruction semantics with the compiler, so
+//! that each checks the other.
 //!
-//! `setup` reads what the driver has programmed, and `program` decodes the code once: `lower/` turns
-//! each ALU clause into the steps of `step`, and `overlap` and `refusal` find what must fault. A wave
-//! is `running`'s state, with its values in `rows`. `flow` runs its control flow, on the masks in
-//! `stack`. `arithmetic` and `doubles` compute, in the modes of `float`. Memory is read by `fetch` or
-//! the quicker `plain_fetch`, in a `format`, and written by `store`; `local` and `scratch` are the two
-//! other kinds of it. `observe` gives the trace and the profile.
+//! Decoding, once for each dispatch:
+//! - `setup`: the registers and bindings that the driver has programmed.
+//! - `program`: the control-flow program and its clauses.
+//! - `lower`: turns an ALU clause into steps.
+//! - `hazards`: finds results that are used too early for lack of a `BARRIER` bit.
+//! - `unsupported`: the instructions that are not simulated.
+//!
+//! Execution:
+//! - `running`, `rows`: a wave's state, and its registers.
+//! - `flow`, `stack`: control flow, and the stack of lane masks.
+//! - `step`: runs an ALU clause.
+//! - `arithmetic`, `doubles`, `float`: ALU operations, and the floating-point modes.
+//! - `fetch`, `plain_fetch`, `format`: loads from global memory, their fast path, and data formats.
+//! - `store`: stores and atomics on global memory.
+//! - `local`, `scratch`: local and scratch memory.
+//! - `observe`: the trace and the profile.
 
 mod arithmetic;
 mod doubles;
@@ -44,7 +55,7 @@ use rows::{LaneRow, Rows};
 use running::{RunningWave, TeraScaleWave};
 use setup::ChipSetup;
 
-/// The bytes that the 24 bits of `ADDR` reach.
+/// The bytes that the 24 bits of `ADDR` can address.
 const MAX_CODE_BYTES: u64 = 8 << 24;
 
 struct TeraScaleCore<'a> {

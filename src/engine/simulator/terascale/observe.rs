@@ -42,7 +42,7 @@ impl RunningWave<'_, '_> {
         lanes::contains(lanes, lane).then_some(lane)
     }
 
-    /// Keeps a write of the traced lane, until its instruction is told.
+    /// Records a write of the traced lane, until its instruction is traced.
     pub(super) fn note(&mut self, place: String, value: u32) {
         self.notes.push((self.wave.at, place, value));
     }
@@ -74,7 +74,7 @@ impl RunningWave<'_, '_> {
             .extend(write.map(|(place, value)| (step.at, place, value)));
     }
 
-    /// Counts a control-flow instruction with its clause, and tells it if it has one.
+    /// Profiles a control-flow instruction with its clause, and traces it if it has a clause.
     pub(super) fn observe_start(&mut self, control: &DecodedControl) {
         let active = self.wave.stack.active;
         if matches!(control.body, ControlWork::Alu(_) | ControlWork::Fetches(..)) {
@@ -105,7 +105,7 @@ impl RunningWave<'_, '_> {
         profile.lanes += on_lanes * u64::from(self.setup.wave_size);
     }
 
-    /// Tells the control-flow instruction in hand, if the traced lane is among `lanes`.
+    /// Traces the current control-flow instruction, if the traced lane is among `lanes`.
     pub(super) fn trace_control(&mut self, lanes: u64) {
         if self.traced_among(lanes).is_some() {
             let (control, at) = (self.wave.control, self.wave.at);
@@ -113,7 +113,7 @@ impl RunningWave<'_, '_> {
         }
     }
 
-    /// Tells the groups after that of the offset `after`, up to that of `stop`.
+    /// Traces the groups after the one at offset `after`, up to the one at `stop`.
     pub(super) fn trace_clause(
         &mut self,
         runner: &Instruction,

@@ -1,4 +1,4 @@
-//! The quick way for most fetches: those whose buffer and registers are known when they are decoded.
+//! The fast path for fetches whose buffer and registers are known at decoding, as most are.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub(super) struct PlainFetch {
 }
 
 impl RunningWave<'_, '_> {
-    /// Loads if every lane reads from one buffer, at a place that its group has not written.
+    /// Loads if every lane reads one buffer, at addresses that its group has not written.
     #[inline(always)]
     pub(super) fn load_fast(&mut self, fetch: &PlainFetch) -> Option<()> {
         let (format, rows) = (&fetch.format, &mut self.wave.rows);

@@ -1,4 +1,4 @@
-//! Decodes the control flow that can be reached, with its clauses.
+//! Decodes the reachable control-flow instructions, with their clauses.
 
 use super::fetch::{self, DecodedFetch};
 use super::hazards;
@@ -19,7 +19,7 @@ pub(super) struct DecodedControl {
     /// The number of the instruction at `ADDR`.
     pub(super) target: usize,
     pub(super) pops: u32,
-    /// Whether `COND` lets the lanes that are on pass.
+    /// Whether the active lanes pass `COND`.
     pub(super) passes: bool,
     pub(super) is_last: bool,
     pub(super) body: ControlWork,
@@ -31,7 +31,7 @@ pub(super) enum ControlWork {
     Branch,
     Write,
     Alu(DecodedClause),
-    /// With the offset of the first.
+    /// With the offset of the first fetch.
     Fetches(u32, Vec<Result<DecodedFetch, Fault>>),
 }
 

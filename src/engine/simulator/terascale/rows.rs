@@ -1,5 +1,4 @@
-//! A wave's values. Each channel of a register, and each value on its way between instructions, is
-//! a row with a word for each lane.
+//! A wave's values. Each register channel and each temporary is a row, with a word for each lane.
 
 use std::ops::{Index, IndexMut};
 
@@ -20,7 +19,7 @@ impl LaneRow {
     pub(super) const BURST_INDEX: LaneRow = LaneRow::LANE.plus(1);
     /// Stands for a source that an instruction lacks.
     pub(super) const UNDEFINED: LaneRow = LaneRow::BURST_INDEX.plus(1);
-    /// The first of the rows that decoding hands out.
+    /// The first row that decoding allocates.
     pub(super) const FIRST_FREE: LaneRow = LaneRow::UNDEFINED.plus(1);
 
     pub(super) const fn plus(self, rows: u16) -> LaneRow {
@@ -48,7 +47,7 @@ impl From<RegisterChannel> for LaneRow {
 
 pub(super) struct Rows {
     rows: Box<[AlignedLanes]>,
-    /// The lanes that are written, and those of them whose values count.
+    /// The lanes that a write changes, and those of them whose values matter.
     pub(super) changed: LaneMask,
     pub(super) wanted: u64,
     pub(super) host: HostVectors,
@@ -68,8 +67,8 @@ impl Rows {
         self.rows[..4 * registers as usize].fill(AlignedLanes([POISON; LANES]));
     }
 
-    /// Gets ready to [`write`](Self::write) the lanes `wanted`. The `spare` ones may change too,
-    /// which is faster if no other is left.
+    /// Selects the lanes `wanted` for [`write`](Self::write). The `spare` ones may change too,
+    /// which avoids masking if the two cover the whole wave.
     #[inline(always)]
     pub(super) fn select(&mut self, wanted: u64, spare: u64) {
         self.wanted = wanted;

@@ -1,4 +1,4 @@
-//! A wave's state, and the wave as it runs.
+//! A wave's state, and the context in which it runs.
 
 use super::rows::{LaneRow, Rows};
 use super::scratch::ScratchMemory;
@@ -18,11 +18,11 @@ pub(super) struct TeraScaleWave {
     pub(super) scratch: ScratchMemory,
     /// The lanes that hold a work-item.
     pub(super) lanes: u64,
-    /// The number of the control-flow instruction that runs, or is to run.
+    /// The number of the current control-flow instruction.
     pub(super) control: usize,
-    /// The offset of the instruction that a fault would be in.
+    /// The offset of the instruction that a fault is reported at.
     pub(super) at: u32,
-    /// How far its clause has come, if that has stopped at a barrier.
+    /// Where to resume its clause, if it has stopped at a barrier.
     pub(super) progress: Option<ClauseProgress>,
     /// `CF_IDX0` and `CF_IDX1`.
     pub(super) resource_indices: [u32; 2],
@@ -74,11 +74,11 @@ pub(super) struct RunningWave<'a, 'g> {
     pub(super) code: &'a [u8],
     pub(super) wave: &'a mut TeraScaleWave,
     pub(super) group: &'a mut GroupState<'g>,
-    /// What the traced lane has written, with the offsets of the instructions, until they are told.
+    /// The traced lane's writes, with their instructions' offsets, until those are traced.
     pub(super) notes: Vec<(u32, String, u32)>,
 }
 
-/// Makes a fault that of the first of `lanes`.
+/// Attributes a fault to the first of `lanes`.
 pub(super) fn blame(lanes: u64) -> impl FnOnce(Fault) -> WaveFault {
     move |fault| fault_in(lanes::members(lanes).next().unwrap_or(0) as u32, fault)
 }

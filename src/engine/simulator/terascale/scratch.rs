@@ -87,7 +87,7 @@ impl RunningWave<'_, '_> {
         Ok(())
     }
 
-    /// The chip would clamp an index past `ARRAY_SIZE`, and so reach another element.
+    /// Faults on an index past `ARRAY_SIZE`, which the chip would clamp to another element.
     fn scratch_word(
         &self,
         instruction: &Instruction,

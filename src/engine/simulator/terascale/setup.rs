@@ -32,14 +32,14 @@ pub(super) struct ChipSetup<'a> {
     buffers: Vec<SlotBuffer>,
 }
 
-/// Memory that instructions reach by an offset.
+/// A bound buffer, which instructions access by offset.
 #[derive(Clone)]
 pub(super) struct SlotBuffer {
     /// `None` for a buffer that only a register locates.
     slot: Option<(BufferSlot, u32)>,
     pub(super) addresses: Range<u64>,
     pub(super) stride: u32,
-    /// Whether reads go past the caches.
+    /// Whether reads bypass the caches.
     pub(super) is_uncached: bool,
     /// The third word of a fetch buffer's descriptor, which has its format.
     pub(super) format_word: u32,
@@ -102,7 +102,7 @@ impl<'a> ChipSetup<'a> {
         buffer.ok_or_else(|| unbound("the scatter buffer"))
     }
 
-    /// Twelve bits each of the count and the first index of a loop, and eight of its step.
+    /// A loop constant: twelve bits each of trip count and initial index, and eight of step.
     pub(super) fn loop_constant(&self, number: u32) -> u32 {
         self.dispatch.word(SQ_LOOP_CONST.at(number))
     }
@@ -118,12 +118,12 @@ impl<'a> ChipSetup<'a> {
         Ok(mapped.words[offset / 4].load(std::sync::atomic::Ordering::Relaxed))
     }
 
-    /// Whether a register is among those that each ALU clause gets afresh.
+    /// Whether a register is a clause temporary.
     pub(super) fn is_temporary(&self, number: u32) -> bool {
         number >= (REGISTER_COUNT as u32 - self.limits.clause_temporaries).max(self.registers)
     }
 
-    /// The number of a register, if it is among those stated.
+    /// Checks a register's number against the count that the kernel states.
     pub(super) fn register(&self, number: i64) -> Result<u32, Fault> {
         let stated = self.registers;
         let own = u32::try_from(number).ok().filter(|&number| number < stated);
@@ -136,7 +136,7 @@ impl<'a> ChipSetup<'a> {
 }
 
 impl SlotBuffer {
-    /// The words from an address that a register gives in units of 256 bytes, where 0 is none.
+    /// The buffer at an address that a register gives in units of 256 bytes. 0 means none.
     fn at(base: u32) -> Option<SlotBuffer> {
         let address = u64::from(base) << 8;
         (base != 0).then_some(SlotBuffer {
@@ -164,7 +164,7 @@ impl SlotBuffer {
         memory.find(access, start + u64::from(offset), bytes)
     }
 
-    /// Names the buffer next to the address if there is one, which tells more than the slot does.
+    /// Names the nearest buffer if there is one, which is more useful than the slot.
     #[cold]
     fn overrun(&self, memory: &Memory, access: Access, offset: u32, bytes: u64) -> Fault {
         let (Range { start, end }, offset) = (self.addresses.clone(), i64::from(offset as i32));

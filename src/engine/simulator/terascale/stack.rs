@@ -1,4 +1,4 @@
-//! Which lanes are on, and the stack on which branches, loops and calls keep that.
+//! The active mask, and the stack on which branches, loops and calls save it.
 
 use super::setup::ChipSetup;
 use super::unsupported::invalid;
@@ -18,14 +18,14 @@ fn misuse(what: &str) -> Box<Fault> {
 /// The state of the innermost loop.
 #[derive(Clone, Copy, Default)]
 struct LoopState {
-    /// The lanes that began it.
+    /// The lanes that entered it.
     entered: u64,
-    /// Those that have left it, and those that have left this round.
+    /// The lanes that have left the loop, and those that have left this iteration.
     broken: u64,
     continued: u64,
-    /// The rounds that are left of a counted loop.
+    /// The remaining iterations of a counted loop.
     trip_count: Option<u32>,
-    /// The loop index, `AL`, and what each round adds to it.
+    /// The loop index, `AL`, and its step.
     index: i32,
     step: i32,
 }
@@ -33,7 +33,7 @@ struct LoopState {
 #[derive(Clone, Copy)]
 enum StackEntry {
     Mask(u64),
-    /// With the state of the loop around it.
+    /// With the state of the enclosing loop.
     Loop(LoopState),
     Call {
         back_to: usize,
@@ -65,7 +65,7 @@ impl MaskStack {
         self.inner.index
     }
 
-    /// The lanes that no pop brings back before the loop's end.
+    /// The lanes that no pop reactivates before the end of the iteration.
     fn left(&self) -> u64 {
         self.inner.broken | self.inner.continued
     }
@@ -98,7 +98,7 @@ impl MaskStack {
         Ok(())
     }
 
-    /// Turns over those of `lanes` that were on at the last push.
+    /// Inverts those of `lanes` that were active at the last push.
     pub(super) fn invert(&mut self, lanes: u64) -> StackResult<()> {
         self.active ^= self.pushed()? & lanes;
         Ok(())
@@ -112,7 +112,7 @@ impl MaskStack {
         }
     }
 
-    /// Begins a loop for the lanes that are on. `index` has the first index and its step.
+    /// Starts a loop for the active lanes. `index` has the initial index and its step.
     pub(super) fn start_loop(
         &mut self,
         trip_count: Option<u32>,
@@ -132,7 +132,7 @@ impl MaskStack {
         self.add(StackEntry::Loop(outer), setup)
     }
 
-    /// Switches `lanes` off until the end of the loop, or of this round.
+    /// Disables `lanes` until the end of the loop for a break, or else of this iteration.
     #[inline(always)]
     pub(super) fn leave(&mut self, lanes: u64, is_break: bool) -> StackResult<()> {
         if self.loops == 0 {
@@ -144,7 +144,7 @@ impl MaskStack {
         Ok(())
     }
 
-    /// If every lane has left the round, pops what the round has pushed and says so.
+    /// If every lane has left the iteration, pops what it has pushed and returns true.
     #[inline(always)]
     pub(super) fn abandon_iteration(&mut self) -> bool {
         let is_over = self.inner.entered & !self.left() == 0;
@@ -154,7 +154,7 @@ impl MaskStack {
         is_over
     }
 
-    /// Whether there is another round. Without `may_repeat` there is none.
+    /// Returns whether there is another iteration. Without `may_repeat` there is none.
     #[inline(always)]
     pub(super) fn end_iteration(&mut self, may_repeat: bool) -> StackResult<bool> {
         let Some(&StackEntry::Loop(outer)) = self.entries.last() else {
@@ -190,7 +190,7 @@ impl MaskStack {
         Ok(true)
     }
 
-    /// Where the caller goes on.
+    /// Returns the number of the instruction after the call.
     pub(super) fn finish_call(&mut self) -> StackResult<usize> {
         let Some(StackEntry::Call { back_to, depth }) = self.entries.pop() else {
             return Err(misuse("it returns, but the stack has no call on top"));

@@ -1,4 +1,4 @@
-//! The steps into which an ALU clause is decoded, and running them. Each works on a whole wave.
+//! The steps that an ALU clause is lowered to, and their execution. Each works on a whole wave.
 
 use super::arithmetic::{FormulaRows, SlotFormula};
 use super::doubles::DoubleStep;
@@ -17,13 +17,13 @@ const NO_CONSTANT: u32 = 0x7fff_ffff;
 #[derive(Default)]
 pub(super) struct DecodedClause {
     pub(super) steps: Vec<AluStep>,
-    /// The same steps, if they are that simple.
+    /// The fast form of the same steps, if they allow one.
     pub(super) plain: Option<PlainClause>,
     pub(super) groups: u32,
     pub(super) instructions: u32,
 }
 
-/// What most clauses are: arithmetic on the lanes that are on, and perhaps a test for a branch.
+/// The common case: unpredicated arithmetic, and perhaps a branch condition at the end.
 pub(super) struct PlainClause {
     formulas: Vec<(SlotFormula, FormulaRows)>,
     test: Option<LaneRow>,
@@ -43,7 +43,7 @@ impl PlainClause {
         Some(PlainClause { formulas, test })
     }
 
-    /// Gives the lanes that go off.
+    /// Returns the lanes to deactivate.
     #[inline(always)]
     pub(super) fn run(&self, wave: &mut TeraScaleWave) -> u64 {
         let (rows, active) = (&mut wave.rows, wave.stack.active);
@@ -78,20 +78,20 @@ pub(super) enum AluAction {
     Constant(LaneRow, IndexedConstant),
     Gather(LaneRow, IndexedRegister),
     Scatter(LaneRow, IndexedRegister),
-    /// A fault if the index leads to this register, which the neighbouring group uses directly.
+    /// Faults if the index selects this register, which the neighbouring group accesses directly.
     CheckIndexHazard(IndexedRegister, RegisterChannel),
     /// The predicate is true where the row is 0.
     SetPredicate(LaneRow),
-    /// The lanes in which the row is not 0 go off once the clause has ended.
+    /// Deactivates the lanes in which the row is not 0, once the clause has ended.
     Deactivate(LaneRow, Deactivation),
-    /// Sets `CF_IDX0` or `CF_IDX1` from the first lane that is on.
+    /// Sets `CF_IDX0` or `CF_IDX1` from the first active lane.
     SetIndex(usize, LaneRow),
     Barrier,
     EndSequence,
     Fail(Box<Fault>),
 }
 
-/// For how long a lane goes off.
+/// For how long a lane is deactivated.
 #[derive(Clone, Copy)]
 pub(super) enum Deactivation {
     Branch,
@@ -140,17 +140,17 @@ pub(super) struct IndexedConstant {
     pub(super) by_loop: bool,
 }
 
-/// What a clause holds from its start to its end, a barrier included.
+/// A clause's state, which survives a barrier.
 #[derive(Clone, Copy)]
 pub(super) struct ClauseProgress {
     pub(super) steps_done: usize,
     pub(super) predicate: u64,
-    /// The lanes that go off, by [`Deactivation`].
+    /// The lanes to deactivate, by [`Deactivation`].
     pub(super) leaving: [u64; 3],
 }
 
 impl RunningWave<'_, '_> {
-    /// Runs the rest of a clause. False if it has stopped at a barrier.
+    /// Runs the rest of a clause. Returns false if it has stopped at a barrier.
     #[inline(always)]
     pub(super) fn run_steps<const TRACED: bool>(
         &mut self,
@@ -191,7 +191,7 @@ impl RunningWave<'_, '_> {
         Ok(true)
     }
 
-    /// Leaves the lanes that are on selected.
+    /// On return the active lanes are selected again.
     #[inline(never)]
     fn run_rare(
         &mut self,
@@ -243,7 +243,7 @@ impl RunningWave<'_, '_> {
                     self.wave.resource_indices[number] = value.clamp(0, 255) as u32;
                 }
             }
-            // The waves run in turn anyway, and here that order is promised.
+            // The simulator runs waves in order anyway. Here the chip guarantees that order.
             AluAction::EndSequence => self.group.local.pass_barrier(),
             AluAction::Fail(ref fault) => {
                 return Err(blame(self.wave.stack.active)(Fault::clone(fault)));
@@ -269,7 +269,7 @@ impl RunningWave<'_, '_> {
         i64::from(register.base.number) + i64::from(index)
     }
 
-    /// Past the registers the chip reads R0 or drops the write, which no kernel means.
+    /// Faults on an index past the registers, where the chip would read R0 or drop the write.
     pub(super) fn element(
         &self,
         register: IndexedRegister,

@@ -17,13 +17,13 @@ use crate::runtime::{Access, Fault};
 
 const DATA: [WordField; 2] = [WordField::RwGpr, WordField::RwRel];
 
-/// What an operation touches of its word.
+/// How much of its word an operation accesses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum WordExtent {
     Whole,
-    /// The bits that the first operand has.
+    /// The bits that are set in the first operand.
     Masked,
-    /// So many bytes, in which the index counts too.
+    /// This many bytes, which is also the unit of the index.
     Narrow(u32),
     /// It only reads the word.
     Nothing,
@@ -52,7 +52,8 @@ impl RunningWave<'_, '_> {
         let (opcode, active) = (instruction.opcode(), self.wave.stack.active);
 
         self.load_indices(instruction).map_err(blame(active))?;
-        // The types with the higher bit ask for an acknowledgement, which covers marked writes too.
+        // The higher bit of `TYPE` asks for an acknowledgement, which also covers writes with
+        // `MARK`.
         let asks = instruction.get(WordField::Type) & 2 != 0;
         let next = self.wave.asked.saturating_add(1).min(UNACKNOWLEDGED - 1);
         let is_covered = asks || instruction.is_set(WordField::Mark);
@@ -179,7 +180,7 @@ impl RunningWave<'_, '_> {
             WordExtent::Masked | WordExtent::Narrow(_) => (Access::Write, a | b),
             WordExtent::Nothing => (Access::Read, 0),
         };
-        // A buffer may end within the word whose first bytes are reached.
+        // A buffer may end inside a word of which only the first bytes are accessed.
         let length = 4 - (bits | 1).leading_zeros() / 8;
         let (mapped, byte) =
             (write.buffer).find(self.setup.memory, access, offset, length.into())?;
@@ -267,7 +268,7 @@ impl<'a> WordWrite<'a> {
     }
 }
 
-/// Whether its register has the index too, in w.
+/// Whether its data register also holds the index, in w.
 fn is_combined(instruction: &Instruction) -> bool {
     use Opcode::{MemExportCombined, MemRatCombinedCacheless};
     matches!(

@@ -1,5 +1,5 @@
-//! What a group changes besides registers: indices, the predicate and the mask. Only later groups
-//! see that.
+//! A group's side effects on the index registers, the predicate and the active mask. Only later
+//! groups see them.
 
 use super::ClauseLowering;
 use crate::engine::simulator::terascale::arithmetic::COPY;
@@ -84,8 +84,8 @@ impl ClauseLowering<'_> {
         Ok(())
     }
 
-    /// Whether the group is one test of a value for 0, with no other result. Branches mostly are,
-    /// and that value then decides as it is.
+    /// Whether the group only compares one value with 0, as most branch conditions do. The value
+    /// can then serve as the condition directly.
     pub(super) fn only_tests_for_zero(&self, group: &Group, comparand: LaneRow) -> bool {
         let [Member { instruction, .. }] = &group.members[..] else {
             return false;

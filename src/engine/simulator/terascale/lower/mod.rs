@@ -1,13 +1,17 @@
-//! Turns an ALU clause into steps, once for a dispatch.
+//! Lowers an ALU clause to steps, once for each dispatch, so that little is left to do for each
+//! wave.
 //!
-//! A group reads everything before it writes anything, and passes its results on as `PV` and `PS`.
-//! Both are settled here: a result goes straight to its register unless a later slot reads that, and
-//! `PV` is whichever row has it. So is all else that needs no values, such as the places in the queue
-//! of local memory. What breaks a rule becomes a step that faults.
+//! A group reads all its sources before it writes any result, and forwards its results as `PV` and
+//! `PS`. Both are resolved here: a result goes straight to its register unless a later slot reads
+//! that register, and `PV` is whichever row holds the result. So is everything else that does not
+//! depend on values, such as positions in the LDS output queue. A violated rule becomes a step that
+//! faults.
 //!
-//! `sources` finds the rows that an instruction reads, `spanning` handles the instructions that take
-//! several slots, `queue` those on local memory, and `effects` what changes besides registers.
-//! `rules` checks a group as a whole.
+//! - `sources`: the rows that an instruction reads.
+//! - `multi_slot`: instructions that take several slots.
+//! - `queue`: instructions on local memory.
+//! - `effects`: side effects on indices, the predicate and the mask.
+//! - `rules`: checks a group as a whole.
 
 mod effects;
 mod multi_slot;
@@ -28,14 +32,15 @@ use crate::isa::generated::terascale::{AluType, Opcode, OpcodeRole, WordField, W
 use crate::isa::terascale::group::{Group, Member, TRANS, forwarded_slot, groups};
 use crate::runtime::Fault;
 
-/// The most constants that keep a row for the whole dispatch. Each other is filled in when needed.
+/// The most constants that keep a row for the whole dispatch. Others are filled in at each use.
 const CONSTANT_ROWS: usize = 256;
 
 /// The rows of a program besides its registers.
 #[derive(Default)]
 pub(super) struct RowPool {
     count: u16,
-    /// For the even groups of a clause, and for the odd ones, which still read the former's.
+    /// Temporaries for a clause's even groups and for its odd ones. They alternate because a group
+    /// reads the results of the one before.
     temps: [Vec<LaneRow>; 2],
     queue: Vec<LaneRow>,
     pub(super) constants: HashMap<u32, LaneRow>,
@@ -74,10 +79,10 @@ struct ClauseLowering<'a> {
     windows: [ConstantWindow; 4],
     clause: DecodedClause,
     modes: FloatModes,
-    /// The offset and the predicate of the instruction in hand.
+    /// The offset and the predicate of the current instruction.
     at: u32,
     predicate: Option<bool>,
-    /// How many passing rows the group has taken.
+    /// How many temporary rows the group has taken.
     temps: usize,
     /// `PV` and `PS`.
     forwarded: [Option<LaneRow>; 5],
@@ -85,7 +90,7 @@ struct ClauseLowering<'a> {
     normal: Vec<LaneRow>,
     /// The clause's temporary registers and `AR`, once they are written.
     defined: Vec<LaneRow>,
-    /// The results from local memory that wait, and how many rows they have taken.
+    /// The LDS output queue, and how many rows it has taken.
     queue: VecDeque<[Option<LaneRow>; 2]>,
     queue_rows: usize,
 }
@@ -128,7 +133,7 @@ fn forwarded_slots(groups: &[Group]) -> Vec<u8> {
             for slot in member.instruction.sources().filter_map(forwarded_slot) {
                 wanted[next - 1] |= 1 << slot;
             }
-            // Where the predicate switches an instruction off, the older value stays.
+            // In lanes where the predicate disables an instruction, the older value stays.
             if member.instruction.is_set(WordField::PredSel) {
                 wanted[next - 1] |= wanted[next] & 1 << member.slot;
             }
@@ -169,7 +174,8 @@ impl ClauseLowering<'_> {
         }
         let is_wanted = |member: &Member| wanted >> member.slot & 1 != 0;
         let spans = group.each().any(multi_slot::spans);
-        // Cayman repeats an operation in several slots, and most of those results go nowhere.
+        // Cayman replicates an operation across several slots, and most of those results are
+        // unused.
         let is_used = |member: &&Member| {
             let instruction = &member.instruction;
             is_wanted(member)
@@ -274,7 +280,7 @@ impl ClauseLowering<'_> {
     }
 
     fn plain_formula(&self, member: &Member) -> Result<SlotFormula, Fault> {
-        // The manuals have it round in the other slots, but Mesa counts on Cayman to truncate.
+        // The manuals have it round in the other slots, but Mesa relies on Cayman to truncate.
         let truncates = member.slot == TRANS || !self.setup.limits.has_trans;
         self.formula_of(match member.instruction.opcode() {
             Opcode::FltToInt if truncates => Opcode::FltToIntTrunc,
@@ -296,14 +302,15 @@ impl ClauseLowering<'_> {
         if self.setup.is_temporary(register.number.into()) {
             self.defined.push(register.into());
         } else if let Err(fault) = self.setup.register(register.number.into()) {
-            // An instruction of three sources has no write mask, and drops its result this way.
+            // An instruction with three sources has no write mask, so this is how it discards its
+            // result.
             let is_dropped = instruction.format() == WordFormat::Op3;
             return if is_dropped { Ok(None) } else { Err(fault) };
         }
         Ok(Some(register.into()))
     }
 
-    /// Makes the next steps part of this instruction.
+    /// Attributes the steps that follow to this instruction.
     fn begin_instruction(&mut self, member: &Member) {
         let select = member.instruction.get(WordField::PredSel);
         (self.at, self.predicate) = (member.offset as u32, (select >= 2).then_some(select == 3));
@@ -365,7 +372,7 @@ fn scale(member: &Member) -> Option<f32> {
     }
 }
 
-/// Whether its result is a float that the mode for results flushes.
+/// Whether its result is a float that is flushed if the mode flushes results.
 fn gives_normal(member: &Member) -> bool {
     let row = member.instruction.row();
     row.result == AluType::Float

@@ -1,5 +1,5 @@
-//! The instructions that take several slots of a group: those on doubles, and those that go on from
-//! the result of another slot.
+//! Instructions that take several slots of a group: those on doubles, and those that chain from
+//! another slot's result.
 
 use super::{ClauseLowering, GroupSources, scale};
 use crate::engine::simulator::terascale::arithmetic::SHIFT_IN_BYTE;
@@ -21,7 +21,7 @@ fn is_chained(opcode: Opcode) -> bool {
     chain_distance(opcode).is_some() || opcode == Opcode::Mbcnt32hiInt
 }
 
-/// How many slots further on the result is from which an instruction goes on.
+/// The distance to the slot whose result an instruction chains from.
 fn chain_distance(opcode: Opcode) -> Option<usize> {
     use Opcode::*;
     match opcode {
@@ -38,7 +38,7 @@ fn is_reduction(opcode: Opcode) -> bool {
 }
 
 impl ClauseLowering<'_> {
-    /// Computes the slots that go on from one another, from w to x, and gives their results.
+    /// Computes the chained slots, from w to x, and returns their results.
     pub(super) fn chains(
         &mut self,
         group: &Group,

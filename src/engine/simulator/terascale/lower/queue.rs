@@ -1,4 +1,4 @@
-//! The instructions on local memory, and the queue in which their results wait.
+//! LDS instructions, and the output queue that holds their results.
 
 use super::{ClauseLowering, RowPool};
 use crate::engine::simulator::terascale::local::{LocalAccess, LocalStep, word_update};
@@ -94,7 +94,7 @@ impl ClauseLowering<'_> {
         head.ok_or_else(|| Fault::UnawaitedResult(format!("the empty queue {}", source.name())))
     }
 
-    /// Takes the head off both queues if the group says so. Its rows last through the group.
+    /// Pops both queues if the group says so. The popped rows stay valid through the group.
     pub(super) fn pop_queue(&mut self, group: &Group) {
         if self.queue.is_empty() {
             self.queue_rows = 0;

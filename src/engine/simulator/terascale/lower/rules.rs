@@ -1,4 +1,4 @@
-//! What a group must keep to as a whole, and beside the group before it.
+//! The constraints on an instruction group, and its hazards with the group before it.
 
 use super::ClauseLowering;
 use crate::engine::simulator::terascale::step::{AluAction, IndexedRegister};
@@ -55,8 +55,9 @@ impl ClauseLowering<'_> {
         Err(invalid(what))
     }
 
-    /// The chip passes a result on to the next group only if both name the register by the index in
-    /// `AR`, or neither does (Evergreen manual, p. 90). It pauses after it has loaded `AR`.
+    /// The chip forwards a result to the next group only if both index the register by `AR`, or
+    /// neither does (Evergreen manual, p. 90). It stalls after loading `AR`, so there is no hazard
+    /// then.
     pub(super) fn check_indices(&mut self, previous: &Group, group: &Group) {
         if previous.each().any(|it| it.loads_address()) {
             return;

@@ -23,7 +23,7 @@ enum SourceValue {
     In(LaneRow),
 }
 
-/// Whether it may give its source number `n` as the result, bit for bit.
+/// Whether it may pass source number `n` through unchanged as its result.
 pub(super) fn passes_on(opcode: Opcode, n: usize) -> bool {
     use Opcode::*;
     match opcode {
@@ -46,7 +46,7 @@ impl ClauseLowering<'_> {
             let flushes = kind == AluType::Float
                 && !self.modes.single.keeps_inputs
                 && !passes_on(instruction.opcode(), n);
-            // The modifiers work on the sign bit of an integer too, and LLVM counts on that.
+            // The modifiers change the sign bit of an integer too, and LLVM relies on that.
             rows[n] = match self.source(instruction, instruction.source(n), group)? {
                 SourceValue::Known(bits) => {
                     let bits = if is_absolute { bits & !SIGN } else { bits };
@@ -169,7 +169,7 @@ impl ClauseLowering<'_> {
         Ok(())
     }
 
-    /// No kernel can change its constant buffers, so most constants are known at once.
+    /// A kernel cannot write its constant buffers, so most constants are folded here.
     fn cached(
         &mut self,
         instruction: &Instruction,

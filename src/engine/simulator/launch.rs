@@ -18,7 +18,7 @@ use crate::runtime::loader::find_kernel;
 use crate::runtime::trace::{TraceSink, TraceStep};
 use crate::runtime::{Engine, Launch, LoadedProgram, Outputs, RunError, Runs};
 
-/// What turns a source into an object for the simulator.
+/// Compiles a source for the simulator. `driver/` implements it, since it lies above this module.
 pub(crate) trait ObjectCompiler: Engine {
     /// The object's bytes, and runs that hold no result yet.
     fn compile_object(
