@@ -76,7 +76,7 @@ impl<'p> Body<'p> {
             }
         }
 
-        let order = reverse_postorder(device);
+        let order = device.blocks_in_order();
         let blocks: HashMap<_, _> = order
             .iter()
             .map(|&block| (block, host.append_block()))
@@ -195,23 +195,4 @@ impl<'p> Body<'p> {
     pub fn long(&self, value: u64) -> Value {
         self.builder.int(64).constant(value as i64)
     }
-}
-
-/// The reachable blocks, each after those that dominate it.
-fn reverse_postorder(function: Function) -> Vec<Block> {
-    let entry = function.blocks()[0];
-    let mut path = vec![(entry, entry.successors())];
-    let (mut order, mut seen) = (Vec::new(), HashSet::new());
-    while let Some((block, successors)) = path.last_mut() {
-        match successors.pop() {
-            Some(next) if seen.insert(next) => path.push((next, next.successors())),
-            Some(_) => {}
-            None => {
-                order.push(*block);
-                path.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
 }
