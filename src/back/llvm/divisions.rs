@@ -7,15 +7,13 @@
 
 use inkwell::module::Module;
 
+use super::hidden_zero::{hide_both_words, hide_low_word};
 use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Value, ValueKind};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// The widest operands that a float division gets right, according to LLVM's pull request 202753.
 const FLOAT_BITS: u32 = 22;
-
-/// With only these bits a float is far less than 1.
-const TINY_FLOAT: i64 = 0x1fff_ffff;
 
 pub(crate) fn hide_short_divisors(module: &Module<'_>) {
     let has_hints = module.intrinsic_calls().iter().any(|it| it.0 == "assume");
@@ -65,24 +63,15 @@ fn widen_to_32_bits(division: Value) -> Value {
 }
 
 fn opaque_divisor(division: Value) -> Value {
-    let (builder, ty) = (Builder::before(division), division.ty());
+    let builder = Builder::before(division);
     let [dividend, divisor] = [0, 1].map(|it| division.operand(it));
     let unknown = if divisor.is_constant() {
         dividend
     } else {
         divisor
     };
-    let mut zero = builder.resize_lanes(hidden_zero(&builder, unknown), ty.bits(), false);
-    if may_lose_high_word(division) {
-        zero = builder.binary(LLVMOr, zero, builder.binary(LLVMShl, zero, ty.splat(32)));
+    match may_lose_high_word(division) {
+        true => hide_both_words(&builder, divisor, unknown),
+        false => hide_low_word(&builder, divisor, unknown),
     }
-    builder.binary(LLVMXor, divisor, zero)
-}
-
-/// A word of 0 for each lane of the integer `unknown`, which LLVM does not know to be that.
-pub(super) fn hidden_zero(builder: &Builder, unknown: Value) -> Value {
-    let word = builder.resize_lanes(unknown, 32, false);
-    let tiny = builder.binary(LLVMAnd, word, word.ty().splat(TINY_FLOAT));
-    let tiny = builder.cast(LLVMBitCast, tiny, word.ty().with_scalar(builder.float()));
-    builder.cast(LLVMFPToUI, tiny, word.ty())
 }

@@ -3,8 +3,11 @@
 
 use inkwell::module::Module;
 
+use crate::common::diagnostic::Error;
 use crate::llvm::ModuleExt;
-use crate::transforms::launch::sections::tables;
+use crate::object::description::SECTION;
+use crate::transforms::launch::description;
+use crate::transforms::launch::sections::{TEXT, tables};
 use crate::transforms::target::Target;
 
 /// Any name but `.text` would do: the loader puts that section first, and the others after it.
@@ -33,4 +36,28 @@ pub(crate) fn put_kernels_first(target: &Target, module: &Module<'_>) {
             .iter()
             .for_each(|function| function.set_section(FUNCTIONS));
     }
+}
+
+/// Pads constant data in `.text` to whole words. LLVM aligns that section with words of padding, and loops
+/// forever after a table of any other size.
+pub(crate) fn pad_tables(target: &Target, module: &Module<'_>) {
+    const WORD: u64 = 4;
+    if target.processor().abi().data().table_section != TEXT {
+        return;
+    }
+    for table in tables(module) {
+        let size = table.value_type().size(&target.optimizer.data);
+        let missing = size.max(1).next_multiple_of(WORD) - size;
+        if missing > 0 {
+            module.pad_variable(table, missing as u32);
+        }
+    }
+}
+
+/// Adds the description as a global variable, so that LLVM emits it in both the object and the listing.
+pub(super) fn embed_description(target: &Target, module: &Module<'_>) -> Result<(), Error> {
+    if !module.kernels().is_empty() {
+        module.add_section(SECTION, &description::section(target, module)?);
+    }
+    Ok(())
 }

@@ -5,9 +5,8 @@ use super::gcn::{
     unaligned,
 };
 use super::r600::{self, arrays};
-use super::{entry, local_arguments, stack};
+use super::{entry, local_arguments, sections, stack};
 use crate::description::device::Errata;
-use crate::transforms::launch::description;
 use crate::transforms::stage::When::{Always, Suffers};
 use crate::transforms::stage::Work::{Edit, EditFor, Try};
 use crate::transforms::stage::{Stage, stage};
@@ -35,7 +34,7 @@ pub(crate) const BEFORE_BACK_END: &[Stage<Target>] = &[
     stage("private-arrays",     Suffers(Errata::SHARED_ARRAYS),        Try(entry::keep_arrays_private)),
     stage("keep-arrays",        Suffers(Errata::PROMOTED_ARRAYS),      EditFor(arrays::keep_as_arrays)),
     stage("reserve-stack",      Suffers(Errata::FIXED_STACK),          EditFor(stack::reserve)),
-    stage("describe",           Always,                                Try(description::embed)),
+    stage("describe",           Always,                                Try(sections::embed_description)),
     stage("shift-locals",       Suffers(Errata::LOCAL_ARGUMENTS),      Edit(local_arguments::shift_local_pointers)),
     stage("align-locals",       Suffers(Errata::LOCAL_POINTERS),       EditFor(local_arguments::align_local_pointers)),
 ];

@@ -6,12 +6,12 @@ mod tests;
 use inkwell::module::Module;
 
 use super::{check, choice};
-use crate::back::llvm::gcn::{lane_choices, negation, rounding};
+use crate::back::llvm::gcn::{lane_choices, min_max, negation, rounding};
 use crate::back::llvm::r600::{
     arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
     frozen_halves, half_arguments, local_reads, shaders, sign_bits, vectors,
 };
-use crate::back::llvm::{self, bit_counts, divisions, entry, min_max};
+use crate::back::llvm::{self, bit_counts, divisions, entry};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::{Abilities, Errata};
 use crate::transforms::builtins::images;
@@ -74,7 +74,7 @@ const DEVICE: &[Stage<Target>] = &[
     stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),       Edit(half_arguments::pass_halves_as_integers)),
     stage("expand-intrinsics",  Always,                                Edit(builtins::expansions::expand)),
     stage("soft-float",         Always,                                Report(soft_float::lower)),
-    stage("spell-media",        Always,                                EditFor(builtins::media::spell_for_llvm)),
+    stage("spell-media",        Always,                                EditFor(llvm::media::lower)),
     stage("infer-spaces-again", Always,                                Try(pointers::infer_and_sweep)),
     stage("move-as-copy",       Suffers(Errata::MOVES_ACROSS_SPACES),  Edit(copies::move_across_spaces_as_copy)),
     stage("plain-increments",   Suffers(Errata::WRAPPING_ATOMICS),     Edit(atomics::avoid_loops)),
@@ -112,7 +112,7 @@ const DEVICE: &[Stage<Target>] = &[
 const LOWERING: &[Stage<Target>] = &[
     stage("read-back",          Always,                                Try(raw_hazards::resolve)),
     stage("local-atomics",      Always,                                Edit(atomics::update_local_words)),
-    stage("pad-tables",         Always,                                EditFor(sections::pad_tables)),
+    stage("pad-tables",         Always,                                EditFor(llvm::sections::pad_tables)),
 ];
 
 /// Links and optimises an upgraded module.

@@ -3,44 +3,8 @@
 //! LLVM has intrinsics for them only on GCN, and `sources/media.cl` uses those names on TeraScale too. The
 //! direct back end selects the instructions. LLVM's TeraScale back end and the JIT use these expansions.
 
-use inkwell::module::Module;
-
-use crate::description::device::Isa;
 use crate::llvm::Opcode::*;
-use crate::llvm::{Builder, ModuleExt, Predicate, Value};
-use crate::transforms::target::Target;
-
-/// Spells the operations so that LLVM's back end takes them.
-pub(crate) fn spell_for_llvm(target: &Target, module: &Module<'_>) {
-    if target.backend.record().selects_media_operations {
-        return;
-    }
-    if target.chip.isa() == Isa::Gcn {
-        return module.instructions().into_iter().for_each(respell_mask);
-    }
-    for (_, call) in module.intrinsic_calls() {
-        let stem = call.intrinsic_stem().unwrap_or_default();
-        let result = compute(&Builder::before(call), &stem, &call.inputs());
-        result.into_iter().for_each(|result| call.replace(result));
-    }
-}
-
-/// LLVM finds `v_bfm_b32` in `((1 << a) - 1) << b`, which its optimiser has made `~(-1 << a) << b`.
-fn respell_mask(mask: Value) {
-    let has_ones = |value: Value, opcode, place| {
-        value.is_instruction() && value.is_a(opcode) && value.operand(place).as_int() == Some(-1)
-    };
-    let is_shifted = |user: &Value| user.is_a(LLVMShl) && user.operand(0) == mask;
-    if mask.ty().int_width() == Some(32)
-        && has_ones(mask, LLVMXor, 1)
-        && has_ones(mask.operand(0), LLVMShl, 0)
-        && mask.users().iter().all(is_shifted)
-    {
-        let (builder, ty) = (Builder::before(mask), mask.ty());
-        let bit = builder.binary(LLVMShl, ty.constant(1), mask.operand(0).operand(1));
-        mask.replace(builder.binary(LLVMAdd, bit, ty.constant(-1)));
-    }
-}
+use crate::llvm::{Builder, Predicate, Value};
 
 /// Builds the result of the intrinsic with this stem, if it is one of them.
 pub(crate) fn compute(builder: &Builder, stem: &str, operands: &[Value]) -> Option<Value> {

@@ -12,14 +12,6 @@ use crate::transforms::attributes::{group_bounds, required_size};
 use crate::transforms::printf;
 use crate::transforms::target::Target;
 
-/// Adds the description as a global variable, so that LLVM emits it in both the object and the listing.
-pub(crate) fn embed(target: &Target, module: &Module<'_>) -> Result<(), Error> {
-    if !module.kernels().is_empty() {
-        module.add_section(description::SECTION, &section(target, module)?);
-    }
-    Ok(())
-}
-
 /// The bytes of the description.
 pub(crate) fn section(target: &Target, module: &Module<'_>) -> Result<Vec<u8>, Error> {
     let graph = CallGraph::new(module);

@@ -6,23 +6,7 @@ use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Linkage, ModuleExt, Value};
 use crate::transforms::target::Target;
 
-const TEXT: &str = ".text";
-
-/// Pads constant data in `.text` to whole words. LLVM aligns that section with words of padding, and loops
-/// forever after a table of any other size.
-pub(crate) fn pad_tables(target: &Target, module: &Module<'_>) {
-    const WORD: u64 = 4;
-    if target.processor().abi().data().table_section != TEXT {
-        return;
-    }
-    for table in tables(module) {
-        let size = table.value_type().size(&target.optimizer.data);
-        let missing = size.max(1).next_multiple_of(WORD) - size;
-        if missing > 0 {
-            module.pad_variable(table, missing as u32);
-        }
-    }
-}
+pub(crate) const TEXT: &str = ".text";
 
 pub(crate) fn tables(module: &Module<'_>) -> impl Iterator<Item = Value> {
     let in_memory = [AddressSpace::Constant, AddressSpace::Global].map(|it| Some(llvm::space(it)));

@@ -5,7 +5,7 @@
 
 use inkwell::module::Module;
 
-use crate::back::llvm::divisions::hidden_zero;
+use crate::back::llvm::hidden_zero::hide_low_word;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Value};
 
@@ -14,8 +14,7 @@ pub(crate) fn hide_single_bits(module: &Module<'_>) {
     for write in module.instructions().into_iter().filter(is_affected) {
         let builder = Builder::before(write);
         let index = builder.resize_lanes(write.operand(2), 32, false);
-        let hidden = builder.binary(LLVMXor, index, hidden_zero(&builder, index));
-        write.set_operand(2, hidden);
+        write.set_operand(2, hide_low_word(&builder, index, index));
     }
 }
 

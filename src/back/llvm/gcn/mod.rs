@@ -9,6 +9,7 @@
 //! - `fract`: the idiom that becomes `v_fract`.
 //! - `halves`: arithmetic on halves, which is done on floats.
 //! - `lane_choices`: writing the lane `x & 1` of a vector.
+//! - `min_max`: selects that become a minimum or a maximum.
 //! - `negation`: `0 - x`.
 //! - `rounding`: rounding a double to a whole number.
 //!
@@ -33,6 +34,7 @@ pub(crate) mod indices;
 pub(crate) mod lane_choices;
 pub(crate) mod literals;
 mod loops;
+pub(crate) mod min_max;
 pub(crate) mod negation;
 pub(crate) mod opaque;
 pub(crate) mod rounding;

@@ -3,7 +3,7 @@
 
 use inkwell::module::Module;
 
-use crate::back::llvm::divisions::hidden_zero;
+use crate::back::llvm::hidden_zero::hidden_zero;
 use crate::back::llvm::uses::interpose;
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, RealPredicate, Value};
 use crate::transforms::builtins::work_item;

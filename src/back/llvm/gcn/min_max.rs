@@ -5,7 +5,7 @@
 
 use inkwell::module::Module;
 
-use super::gcn::opaque::hide;
+use super::opaque::hide;
 use crate::back::llvm::selects::{is_float_min_max, is_min_max};
 use crate::back::llvm::uses::interpose;
 use crate::llvm::{Builder, ModuleExt, Opcode, Value};
