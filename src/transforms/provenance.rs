@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::llvm::{Kind, Layout, Opcode, Value, ValueKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PointerOrigin {
+pub(crate) enum UnderlyingObject {
     /// A private array.
     Array(Value),
     /// Some variable of the module.
@@ -30,11 +30,11 @@ fn parents(pointer: Value) -> Option<Vec<Value>> {
     }
 }
 
-pub(crate) struct PointerOrigins(FxHashMap<Value, PointerOrigin>);
+pub(crate) struct Provenance(FxHashMap<Value, UnderlyingObject>);
 
-impl PointerOrigins {
-    pub fn of(instructions: &[Value]) -> PointerOrigins {
-        let mut provenance = PointerOrigins(FxHashMap::default());
+impl Provenance {
+    pub fn of(instructions: &[Value]) -> Provenance {
+        let mut provenance = Provenance(FxHashMap::default());
         let is_derived = |it: &Value| it.ty().space().is_some() && parents(*it).is_some();
         let mut pending: Vec<_> = instructions
             .iter()
@@ -46,7 +46,7 @@ impl PointerOrigins {
         while let Some(pointer) = pending.pop() {
             let known = parents(pointer).into_iter().flatten();
             let merged = (known.filter_map(|it| provenance.so_far(it)))
-                .reduce(|a, b| if a == b { a } else { PointerOrigin::Unknown });
+                .reduce(|a, b| if a == b { a } else { UnderlyingObject::Unknown });
             if merged.is_some_and(|it| provenance.0.insert(pointer, it) != Some(it)) {
                 pending.extend(pointer.users().into_iter().filter(is_derived));
             }
@@ -54,22 +54,22 @@ impl PointerOrigins {
         provenance
     }
 
-    pub fn get(&self, pointer: Value) -> PointerOrigin {
-        self.so_far(pointer).unwrap_or(PointerOrigin::Unknown)
+    pub fn get(&self, pointer: Value) -> UnderlyingObject {
+        self.so_far(pointer).unwrap_or(UnderlyingObject::Unknown)
     }
 
     /// `None` for `undef`, and for a pointer that has not been reached yet.
-    fn so_far(&self, pointer: Value) -> Option<PointerOrigin> {
+    fn so_far(&self, pointer: Value) -> Option<UnderlyingObject> {
         Some(match parents(pointer) {
             Some(_) if pointer.is_instruction() => *self.0.get(&pointer)?,
             Some(parents) => self.get(parents[0]),
             None if pointer.is_undef() => return None,
-            None if pointer.is_a(Opcode::LLVMAlloca) => PointerOrigin::Array(pointer),
-            None if pointer.is_variable() => PointerOrigin::Variable,
+            None if pointer.is_a(Opcode::LLVMAlloca) => UnderlyingObject::Array(pointer),
+            None if pointer.is_variable() => UnderlyingObject::Variable,
             None if pointer.kind() == ValueKind::LLVMArgumentValueKind => {
-                PointerOrigin::Parameter(pointer)
+                UnderlyingObject::Parameter(pointer)
             }
-            None => PointerOrigin::Unknown,
+            None => UnderlyingObject::Unknown,
         })
     }
 }

@@ -11,7 +11,7 @@ use crate::description::layout::AddressSpace;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{Opcode, Type, Value};
 use crate::toolchain::linked::DIALECT;
-use crate::transforms::provenance::PointerOrigin;
+use crate::transforms::provenance::UnderlyingObject;
 use crate::transforms::provenance::gep_terms;
 
 impl KernelTranslator<'_> {
@@ -46,14 +46,14 @@ impl KernelTranslator<'_> {
         ) {
             (Some(AddressSpace::Global), _) => Some(MemoryKind::Global),
             (Some(AddressSpace::Local), _) => Some(MemoryKind::Local),
-            (Some(AddressSpace::Constant), PointerOrigin::Variable) => {
+            (Some(AddressSpace::Constant), UnderlyingObject::Variable) => {
                 Some(MemoryKind::ConstantData)
             }
-            (Some(AddressSpace::Constant), PointerOrigin::Unknown) if self.has_constant_data => {
+            (Some(AddressSpace::Constant), UnderlyingObject::Unknown) if self.has_constant_data => {
                 Some(MemoryKind::AnyConstant)
             }
             (Some(AddressSpace::Constant), _) => Some(MemoryKind::ConstantBuffer),
-            (Some(AddressSpace::Private), PointerOrigin::Array(slot)) => {
+            (Some(AddressSpace::Private), UnderlyingObject::Array(slot)) => {
                 Some(MemoryKind::Private(self.arrays[&slot]))
             }
             (Some(AddressSpace::Private), _) => self.frame.map(MemoryKind::Private),

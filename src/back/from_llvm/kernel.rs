@@ -18,7 +18,7 @@ use crate::description::abi::{ArgumentKind, ArgumentLayout, Need};
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Function, Layout, Opcode, Type, Value};
 use crate::transforms::launch::{needs, notes, parameters};
-use crate::transforms::provenance::PointerOrigins;
+use crate::transforms::provenance::Provenance;
 use crate::transforms::target::Target;
 
 /// A value flattened into scalars; see `shape`.
@@ -29,7 +29,7 @@ pub(super) struct KernelTranslator<'a> {
     pub layout: Layout,
     pub arguments: ArgumentLayout,
     pub isel: Selector,
-    pub origins: &'a PointerOrigins,
+    pub origins: &'a Provenance,
     pub arrays: FxHashMap<Value, ArrayStorage>,
     /// The storage that all private arrays share, if some pointer may point into any of them.
     pub frame: Option<ArrayStorage>,

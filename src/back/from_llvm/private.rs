@@ -6,13 +6,13 @@ use super::{Translated, unsupported};
 use crate::back::terascale::arrays::ArraySizes;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, Opcode, Value};
-use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+use crate::transforms::provenance::{Provenance, UnderlyingObject};
 
 pub(super) struct PrivateArrays {
     /// Each `alloca`, in the order of `sizes`: the largest first.
     pub slots: Vec<Value>,
     pub sizes: ArraySizes,
-    pub origins: PointerOrigins,
+    pub origins: Provenance,
 }
 
 impl PrivateArrays {
@@ -30,12 +30,12 @@ impl PrivateArrays {
         let (slots, mut sizes): (Vec<_>, Vec<_>) = sized.into_iter().unzip();
 
         let (origins, private) = (
-            PointerOrigins::of(&instructions),
+            Provenance::of(&instructions),
             llvm::space(AddressSpace::Private),
         );
         let mut accesses = instructions.iter().flat_map(|it| it.accesses());
         let is_mixed = accesses.any(|it| {
-            it.space() == private && !matches!(origins.get(it.pointer), PointerOrigin::Array(_))
+            it.space() == private && !matches!(origins.get(it.pointer), UnderlyingObject::Array(_))
         });
         // With no array such an access is undefined behaviour. Give it a word that nothing else
         // uses.

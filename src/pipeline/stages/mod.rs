@@ -12,6 +12,7 @@ use crate::back::llvm::r600::{
     frozen_halves, half_arguments, local_reads, shaders, sign_bits, vectors,
 };
 use crate::back::llvm::{self, bit_counts, divisions, entry};
+use crate::back::terascale::passes::Pass;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::{Abilities, Errata};
 use crate::transforms::builtins::images;
@@ -160,5 +161,10 @@ fn unshared() -> impl Iterator<Item = &'static Stage<Target>> {
 fn names() -> impl Iterator<Item = &'static str> {
     let shared = SHARED.iter().map(|stage| stage.name);
     let unshared = unshared().map(|stage| stage.name);
-    [FIRST].into_iter().chain(shared).chain(unshared)
+    let direct = Pass::ALL.map(Pass::name);
+    [FIRST]
+        .into_iter()
+        .chain(shared)
+        .chain(unshared)
+        .chain(direct)
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::description::abi::{ArgumentKind, ArgumentLayout};
 use crate::description::layout::AddressSpace::{self, Constant, Generic, Global, Private};
 use crate::llvm::{self, Block, Function, Layout, Opcode, Predicate, Value};
-use crate::transforms::provenance::{PointerOrigin, PointerOrigins, gep_terms};
+use crate::transforms::provenance::{Provenance, UnderlyingObject, gep_terms};
 use crate::transforms::target::Target;
 
 /// An instruction whose result may be wrong if a buffer is at address 0.
@@ -26,12 +26,12 @@ pub(super) fn find(
     if let Some(&test) = own.find(|&&it| relies_on_addresses(it, layout)) {
         return Some(test);
     }
-    let provenance = PointerOrigins::of(&instructions);
+    let provenance = Provenance::of(&instructions);
     let mut accessing = HashMap::<_, HashSet<_>>::new();
     for instruction in &instructions {
         // A `memcpy` may have length 0, so it does not prove that its pointer is valid.
         for access in instruction.accesses().iter().filter(|it| it.ty.is_some()) {
-            if let PointerOrigin::Parameter(parameter) = provenance.get(access.pointer) {
+            if let UnderlyingObject::Parameter(parameter) = provenance.get(access.pointer) {
                 accessing
                     .entry(parameter)
                     .or_default()
@@ -110,7 +110,7 @@ fn blocks_if_null(kernel: Function, accessing: &HashSet<Block>) -> HashSet<Block
 fn null_test_of(
     buffer: Value,
     instructions: &[Value],
-    provenance: &PointerOrigins,
+    provenance: &Provenance,
     blocks: Option<&HashSet<Block>>,
     is_unaccessed: bool,
 ) -> Option<Value> {
@@ -163,7 +163,7 @@ fn null_test_of(
 }
 
 /// Whether it is an equality test of two pointers that may be in different buffers.
-fn compares_two_buffers(comparison: Value, provenance: &PointerOrigins) -> bool {
+fn compares_two_buffers(comparison: Value, provenance: &Provenance) -> bool {
     let pointer = |it: Value| {
         if it.is_a(Opcode::LLVMPtrToInt) {
             it.operand(0)
@@ -174,7 +174,7 @@ fn compares_two_buffers(comparison: Value, provenance: &PointerOrigins) -> bool 
     let [left, right] = [0, 1].map(|it| pointer(comparison.operand(it)));
     let is_one_buffer = matches!(
         (provenance.get(left), provenance.get(right)),
-        (PointerOrigin::Parameter(a), PointerOrigin::Parameter(b)) if a == b
+        (UnderlyingObject::Parameter(a), UnderlyingObject::Parameter(b)) if a == b
     );
     matches!(
         comparison.predicate(),

@@ -13,7 +13,7 @@ use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Block, Builder, Function, Layout, ModuleExt, Opcode, PointerUse, Value};
 use crate::transforms::launch::parameters;
 use crate::transforms::optimizer::Optimizer;
-use crate::transforms::provenance::{PointerOrigin, PointerOrigins};
+use crate::transforms::provenance::{Provenance, UnderlyingObject};
 use crate::transforms::target::Target;
 
 /// Marks a call of a barrier that need not order global memory.
@@ -110,10 +110,7 @@ pub(crate) fn mark_local_barriers(target: &Optimizer, module: &Module<'_>) {
 
 impl KernelAccesses {
     pub fn of(target: &Target, module: &Module<'_>, kernel: Function) -> KernelAccesses {
-        let (layout, provenance) = (
-            Layout::of(module),
-            PointerOrigins::of(&kernel.instructions()),
-        );
+        let (layout, provenance) = (Layout::of(module), Provenance::of(&kernel.instructions()));
         let arguments = parameters::layout(kernel, module, target.processor().abi());
         let is_image = |index: usize| {
             let argument = arguments
@@ -129,7 +126,7 @@ impl KernelAccesses {
         let numbers: HashMap<_, _> = kernel.parameters().into_iter().zip(0..).collect();
         let access = |instruction: Value, usage: PointerUse| {
             let parameter = match provenance.get(usage.pointer) {
-                PointerOrigin::Parameter(parameter) => Some(numbers[&parameter]),
+                UnderlyingObject::Parameter(parameter) => Some(numbers[&parameter]),
                 _ => None,
             };
             let typed = usage.ty.map(|it| layout.stored_size(it) as i64);
