@@ -2,9 +2,6 @@
 //!
 //! Arguments choose rows: `describe`, `one`, `twelve`, `sample`, `scaling`.
 
-#[path = "../tests/support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
 #[path = "corpus/stock.rs"]
 #[allow(dead_code)]
 mod stock;
@@ -17,6 +14,7 @@ use std::time::{Duration, Instant};
 use radeon_target::codegen::{Compiler, Emit, Options};
 use radeon_target::{Chip, Environment, Subtarget, Toolchain};
 use stock::Stock;
+use test_support::{piglit, source};
 
 /// Twelve processors, in the proportion of those that take kernels: seven TeraScale and five GCN.
 const TWELVE: [&str; 12] = [
@@ -89,7 +87,7 @@ fn main() {
             .into_iter()
             .filter(|program| program.in_sample)
             .collect();
-        let sources: Vec<_> = programs.iter().map(piglit::Program::to_source).collect();
+        let sources: Vec<_> = programs.iter().map(|it| source!(it)).collect();
         // Through the library, since each program has options of its own.
         let compile = || {
             let compiler = Compiler::new(Options::new().environment(&environment))

@@ -3,13 +3,6 @@
 //! Arguments choose parts: `piglit`, `real` and `scaling`. `--only=PART` keeps the programs with PART in
 //! their names, and `--each` prints a line for each program.
 
-#[path = "../tests/support/apps.rs"]
-#[allow(dead_code)]
-mod apps;
-#[path = "../tests/support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
-
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,6 +17,7 @@ use radeon_target::inspect::CompiledObject;
 use radeon_target::machine_code::MachineCode;
 use radeon_target::simulate::Simulator;
 use radeon_target::{Environment, Subtarget};
+use test_support::{apps, piglit, source};
 
 const BACK_ENDS: [Backend; 2] = [Backend::Direct, Backend::Llvm];
 /// A program is left out if LLVM's back end cannot compile it in this time.
@@ -60,7 +54,7 @@ fn main() {
             .into_iter()
             .filter(|it| it.in_sample && is_kept(&it.name));
         let programs = sample.map(|it| Program {
-            source: it.to_source(),
+            source: source!(it),
             name: it.name,
             test: Some(it.test),
         });
@@ -69,7 +63,7 @@ fn main() {
     if is_wanted("real") {
         let programs = apps::names().filter(|it| is_kept(it)).map(|name| Program {
             name: name.into(),
-            source: apps::app(name).to_source(),
+            source: source!(apps::app(name)),
             test: None,
         });
         compare("real, groups in the code", programs.collect(), prints_each);

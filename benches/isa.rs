@@ -3,12 +3,6 @@
 //! With no argument it first compiles the programs, which takes a build with LLVM and some minutes.
 //! An argument names a directory that holds objects already, in a folder for each chip.
 
-#[path = "../tests/isa/gcn/llvm_mc.rs"]
-mod llvm_mc;
-#[path = "../tests/support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
-
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,6 +13,7 @@ use radeon_target::inspect::CompiledObject;
 use radeon_target::isa::LineKind;
 use radeon_target::machine_code::MachineCode;
 use radeon_target::{Chip, Isa};
+use test_support::{llvm_mc, piglit};
 
 const COMMAND: &str = env!("CARGO_BIN_EXE_radeon-target");
 const CHIPS: [&str; 4] = ["cypress", "cayman", "tahiti", "bonaire"];

@@ -5,11 +5,6 @@
 //! It fails if a program is lost or ends in a fault. Stock clang's results are kept under
 //! `target/corpus/`, where `DEVICE.tsv` and `DEVICE.real.tsv` get a line for each program.
 
-#[path = "../../tests/support/apps.rs"]
-mod apps;
-#[path = "../../tests/support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
 mod quality;
 mod real;
 mod stock;
@@ -24,6 +19,7 @@ use radeon_target::codegen::{Compiler, Emit, Error, ErrorKind, Options, Output, 
 use radeon_target::inspect::CompiledObject;
 use radeon_target::{Environment, Subtarget, Toolchain};
 use stock::{Outcome, Stock};
+use test_support::{piglit, source};
 
 const DEVICES: [&str; 7] = [
     "cedar", "cypress", "barts", "cayman", "tahiti", "bonaire", "rv770",
@@ -174,7 +170,7 @@ fn measure(device: &str, programs: &[piglit::Program], also_check: bool) -> Tall
         directory,
         kept,
     } = Rivals::new(device);
-    let sources: Vec<_> = programs.iter().map(piglit::Program::to_source).collect();
+    let sources: Vec<_> = programs.iter().map(|it| source!(it)).collect();
     let emit = if MEASURED.contains(&device) {
         Emit::Assembly
     } else {

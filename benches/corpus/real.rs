@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use super::{Emit, Rivals, Tally, apps, refusal};
+use test_support::{apps, source};
+
+use super::{Emit, Rivals, Tally, refusal};
 
 const DEVICES: [&str; 3] = ["cypress", "cayman", "tahiti"];
 
@@ -43,7 +45,7 @@ fn measure<'a>(device: &str, programs: &'a [apps::App]) -> (Tally, (Duration, &'
     let mut slowest = (Duration::ZERO, "");
     for program in programs {
         let start = Instant::now();
-        let ours = (rivals.ours).compile(&program.to_source(), &rivals.subtarget, Emit::Object);
+        let ours = (rivals.ours).compile(&source!(program), &rivals.subtarget, Emit::Object);
         let time = start.elapsed();
         slowest = slowest.max((time, &program.name));
 

@@ -8,7 +8,6 @@
 //! reciprocals and their kin, and `hardware` has the forms on which the sources differ.
 //! `objects` looks at what is stated and what is refused.
 //! tests/simulate has a sample of generated OpenCL C.
-#![cfg(feature = "_llvm")]
 
 mod aliasing;
 mod doubles;
@@ -20,16 +19,13 @@ mod memory;
 mod null;
 mod objects;
 mod pressure;
-mod read_back;
-mod ring;
-
-use std::path::Path;
+mod raw_hazards;
+mod scratch;
 
 use radeon_target::codegen::{Backend, Compiler, Emit, Error, OptLevel, Options, Output, Source};
-use radeon_target::emulate::piglit::{Outcome, TestFile, Tester};
 use radeon_target::emulate::{Launch, Outputs};
 use radeon_target::simulate::Simulator;
-use radeon_target::{Environment, Extension, Subtarget};
+use radeon_target::{Environment, Subtarget};
 
 /// Narrow waves, five slots with doubles, and four slots.
 const DEVICES: [&str; 3] = ["cedar", "cypress", "cayman"];
@@ -67,35 +63,4 @@ fn ir(functions: &str) -> Source {
         .to_string();
     let head = format!("target datalayout = \"{layout}\"\ntarget triple = \"r600--\"\n");
     Source::memory("test.ll", head + functions)
-}
-
-#[test]
-fn each_case_gives_the_right_result() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/backend/cases");
-    let paths = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|it| it.unwrap().path());
-    let parse = |path| TestFile::parse(&path, &std::fs::read(&path).unwrap()).unwrap();
-    let files: Vec<_> = paths.map(parse).collect();
-    let subtargets = DEVICES.map(|it| match subtarget(it).has_extension(Extension::Fp64) {
-        true => subtarget(it),
-        false => Subtarget::new(it, "+soft-fp64").unwrap(),
-    });
-    let compiler = compiler_with(Options::new());
-    let simulator = Simulator::with_compiler(&compiler);
-    let (mut passed, mut failed) = (0, Vec::new());
-    Tester::with_engine(&simulator).run_all(&files, &subtargets, |file, device, results| {
-        for case in results.unwrap() {
-            match case.outcome() {
-                Outcome::Passed => passed += 1,
-                _ => failed.push((
-                    files[file].path(),
-                    DEVICES[device],
-                    case.reason().to_owned(),
-                )),
-            }
-        }
-    });
-    assert!(failed.is_empty(), "{failed:#?}");
-    assert!(passed >= 17 * DEVICES.len());
 }

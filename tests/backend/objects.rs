@@ -23,14 +23,16 @@ pub fn assert_refused(source: &Source, device: &str, emit: Emit, cause: Cause, w
 
 #[test]
 fn the_same_source_gives_the_same_bytes() {
-    let source = cl(include_str!("cases/private-array-false-registers.cl"));
+    let source = cl(include_str!(
+        "../data/direct/private-array-false-registers.cl"
+    ));
     let [first, second] = [(); 2].map(|()| compile(&source, "cypress", Emit::Clover).unwrap());
     assert_eq!(first.bytes(), second.bytes());
 }
 
 #[test]
 fn a_kernel_that_reads_its_writes_waits_and_states_its_need() {
-    let source = cl(include_str!("cases/read-back.cl"));
+    let source = cl(include_str!("../data/direct/read-back.cl"));
     let output = compile(&source, "cypress", Emit::Assembly).unwrap();
     assert!(String::from_utf8_lossy(output.bytes()).contains("WAIT_ACK"));
     assert_eq!(

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use radeon_target::emulate::{Argument, Launch};
+use test_support::host_float::Format::{self, Double, Float, Half};
 
 use crate::functions::{FUNCTIONS, MathFunction};
-use crate::host_float::Format::{self, Double, Float, Half};
 use crate::mpfr::Exact;
 use crate::operands::{Operands, near_limits, operands};
 use crate::support::{HALVES_ON, Way, opencl};

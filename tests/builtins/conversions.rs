@@ -1,8 +1,8 @@
 //! `convert_…` and `vstore_half…` in each rounding mode, against the host.
 
 use radeon_target::emulate::{Argument, Launch};
+use test_support::host_float::Format::{self, Double, Float, Half};
 
-use crate::host_float::Format::{self, Double, Float, Half};
 use crate::support::{HALVES_ON, Way, opencl};
 
 const SUFFIXES: [&str; 5] = ["", "_rte", "_rtz", "_rtp", "_rtn"];

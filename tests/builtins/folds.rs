@@ -1,9 +1,9 @@
 //! What the optimiser can see of a call does not change its result.
 
 use radeon_target::emulate::{Argument, Launch};
+use test_support::host_float::Format::{Double, Float};
 
 use crate::accuracy::{Trial, named};
-use crate::host_float::Format::{Double, Float};
 use crate::support::{Way, opencl};
 
 /// The roots are there since LLVM folds a power to one only if the program has it.

@@ -2,7 +2,8 @@
 
 use std::f64::consts::PI;
 
-use crate::host_float::Format;
+use test_support::host_float::Format;
+
 use crate::mpfr::Exact;
 use crate::operands::Operands;
 

@@ -8,8 +8,8 @@
 use radeon_target::codegen::{Backend, Emit, Source};
 use radeon_target::emulate::{Argument, Launch};
 use radeon_target::{Chip, Isa, Toolchain};
+use test_support::host_float::Format::{self, Double, Float, Half};
 
-use crate::host_float::Format::{self, Double, Float, Half};
 use crate::support::{Way, built_with, compiler_with, options, subtarget};
 
 /// The body of a function of `%a`, `%b` and `%c`, which ends in `%r`, and the host's value for it.

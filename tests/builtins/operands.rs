@@ -3,8 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, LN_2};
 
 use fastrand::Rng;
-
-use crate::host_float::Format;
+use test_support::host_float::Format;
 
 /// Three real numbers of one format, and an integer.
 #[derive(Clone, Copy, Debug)]

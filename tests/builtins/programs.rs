@@ -3,10 +3,10 @@
 use radeon_target::Environment;
 use radeon_target::codegen::{Cause, Codegen, Emit, Options, Source};
 use radeon_target::emulate::{Argument, Launch};
+use test_support::host_float::Format::{Double, Float, Half};
 
 use crate::accuracy::{Trial, named};
 use crate::functions::MathFunction;
-use crate::host_float::Format::{Double, Float, Half};
 use crate::support::{Way, compiler, opencl, subtarget};
 
 const MACHINES: [Way; 2] = [Way::Machine("cypress"), Way::Machine("tahiti")];

@@ -1,4 +1,4 @@
-//! Runs the `console` blocks of README.md and the pages under docs/, and follows their links.
+//! Runs the `console` blocks of the manual, and follows its links. Each page has its own tests.
 //!
 //! A line that begins with `$ ` is given to `sh`, and goes on while it ends with `\`. The lines up
 //! to the next command are its stdout and stderr; `...` stands for any lines, or for any text
@@ -6,14 +6,17 @@
 //!
 //! Words after `console`, or in a `<!-- console: WORD… -->` line for the rest of the page:
 //! - `llvm`: run only in a build with LLVM; `llvm22`: only with LLVM 22.
-//! - `fails`: the commands may exit with a code other than 0, as may any that prints `error`.
-#![cfg(all(unix, feature = "cli"))]
+//! - `fails`: the block's last command must exit with 1.
+//! - `usage`: a command that prints an error must exit with 2.
+//!
+//! Otherwise a command must exit with 1 if it is shown to print an error, and with 0 if not.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use regex_lite::{Match, Regex};
+use libtest_mimic::{Arguments, Failed, Trial};
+use regex_lite::Regex;
 use walkdir::WalkDir;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -23,59 +26,74 @@ struct Example {
     line: usize,
     command: String,
     expected: Vec<String>,
-    may_fail: bool,
+    exit_code: i32,
+}
+
+fn main() {
+    let mut trials = vec![Trial::test("elisions", || {
+        elisions_match_only_what_they_should();
+        Ok(())
+    })];
+    let (mut link_count, mut example_count) = (0, 0);
+    for page in pages() {
+        let name = page.strip_prefix(ROOT).unwrap().display().to_string();
+        let text = fs::read_to_string(&page).unwrap();
+        let (links, examples) = (links(&text), examples(&text));
+        link_count += links.len();
+        example_count += examples.len();
+        if !links.is_empty() {
+            let test = move || report(links.into_iter().filter(|it| is_broken(&page, it)));
+            trials.push(Trial::test(format!("links::{name}"), test));
+        }
+        if !examples.is_empty() {
+            trials.push(Trial::test(format!("examples::{name}"), move || {
+                let scratch = scratch();
+                report(
+                    examples
+                        .iter()
+                        .filter_map(|it| run(it, scratch.path()).err()),
+                )
+            }));
+        }
+    }
+    assert!(link_count > 0 && example_count > 0, "the manual is empty");
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn report(failures: impl Iterator<Item = String>) -> Result<(), Failed> {
+    match Vec::from_iter(failures) {
+        failures if failures.is_empty() => Ok(()),
+        failures => Err(failures.join("\n").into()),
+    }
 }
 
 fn pages() -> impl Iterator<Item = PathBuf> {
-    let docs = WalkDir::new(Path::new(ROOT).join("docs")).into_iter();
-    docs.map(|entry| entry.unwrap().into_path())
+    let top = WalkDir::new(ROOT).max_depth(1).into_iter();
+    top.chain(WalkDir::new(Path::new(ROOT).join("docs")))
+        .map(|entry| entry.unwrap().into_path())
         .filter(|page| page.extension().is_some_and(|it| it == "md"))
-        .chain(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name)))
 }
 
-#[test]
-fn links_lead_to_a_file_and_a_heading() {
-    let (link, dropped) = (r"\]\(([^)#:]*)(?:#([^)]+))?\)", r"[^\w -]");
-    let [link, dropped] = [link, dropped].map(|it| Regex::new(it).unwrap());
-    let anchor = |heading: &str| dropped.replace_all(heading, "").trim().replace(' ', "-");
-    let (mut count, mut broken) = (0, Vec::new());
-    for page in pages() {
-        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
-            let target = match &found[1] {
-                "" => page.clone(),
-                path => page.with_file_name(path),
-            };
-            let text = fs::read_to_string(&target)
-                .unwrap_or_default()
-                .to_lowercase();
-            let mut headings = text.lines().filter(|line| line.starts_with('#'));
-            let has = |name: Match<'_>| headings.any(|it| anchor(it) == name.as_str());
-            count += 1;
-            if !target.exists() || !found.get(2).is_none_or(has) {
-                broken.push(format!("{}: {}", page.display(), &found[0]));
-            }
-        }
-    }
-    assert!(count > 0 && broken.is_empty(), "{broken:#?}");
+/// The targets of a page's relative links.
+fn links(page: &str) -> Vec<String> {
+    let link = Regex::new(r"\]\(([^):]*)\)").unwrap();
+    link.captures_iter(page).map(|it| it[1].into()).collect()
 }
 
-#[test]
-fn console_examples_print_what_the_docs_say() {
-    let (mut count, mut failures) = (0, Vec::new());
-    for page in pages() {
-        let scratch = scratch();
-        for example in examples(&fs::read_to_string(&page).unwrap()) {
-            count += 1;
-            if let Err(report) = run(&example, scratch.path()) {
-                failures.push(format!("{}:{}: {report}", page.display(), example.line));
-            }
-        }
-    }
-    assert!(count > 0, "no example was found");
-    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+/// Whether the file or the heading that a link names is missing.
+fn is_broken(page: &Path, link: &str) -> bool {
+    let (path, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = match path {
+        "" => page.into(),
+        path => page.with_file_name(path),
+    };
+    let dropped = Regex::new(r"[^\w -]").unwrap();
+    let text = fs::read_to_string(&target).unwrap_or_default();
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    let mut anchors = headings.map(|it| dropped.replace_all(it, "").trim().replace(' ', "-"));
+    !target.exists() || !anchor.is_empty() && !anchors.any(|it| it.to_lowercase() == anchor)
 }
 
-#[test]
 fn elisions_match_only_what_they_should() {
     assert!(lines_match(&["a", "...", "d...f"], &["a", "b", "c", "def"]));
     assert!(!lines_match(&["a", "...", "d...f"], &["a", "b", "defg"]));
@@ -110,14 +128,22 @@ fn examples(page: &str) -> Vec<Example> {
                     line,
                     command: command.into(),
                     expected: Vec::new(),
-                    may_fail: has("fails"),
+                    exit_code: 0,
                 }),
                 (None, Some(last)) if last.command.ends_with('\\') => {
                     last.command += &format!("\n{text}")
                 }
-                (None, Some(last)) => last.expected.push(text.into()),
+                (None, Some(last)) => {
+                    if text.starts_with("error:") || text.starts_with("  \"error\": {") {
+                        last.exit_code = if has("usage") { 2 } else { 1 };
+                    }
+                    last.expected.push(text.into());
+                }
                 (None, None) => panic!("line {line}: a console block must begin with `$ `"),
             }
+        }
+        if let Some(last) = examples[first..].last_mut().filter(|_| has("fails")) {
+            last.exit_code = 1;
         }
     }
     examples
@@ -153,14 +179,13 @@ fn run(example: &Example, directory: &Path) -> Result<(), String> {
     let printed = String::from_utf8_lossy(&output.stdout);
     let actual: Vec<_> = printed.trim_end().lines().map(str::trim_end).collect();
     let expected = example.expected.join("\n");
-    let may_fail = example.may_fail || expected.contains("error");
     let expected: Vec<_> = expected.trim_end().lines().map(str::trim_end).collect();
-    if lines_match(&expected, &actual) && (output.status.success() || may_fail) {
+    if lines_match(&expected, &actual) && output.status.code() == Some(example.exit_code) {
         return Ok(());
     }
     Err(format!(
-        "$ {}\n({})\n{printed}",
-        example.command, output.status
+        "line {}: $ {}\n({}; expected {})\n{printed}",
+        example.line, example.command, output.status, example.exit_code
     ))
 }
 

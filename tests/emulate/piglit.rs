@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use radeon_target::Subtarget;
 use radeon_target::codegen::{BuildOptions, Emit, Language, Source};
 use radeon_target::emulate::piglit::{Outcome, Status, TestFile, Tester};
+use radeon_target::{Subtarget, Toolchain};
 use regex_lite::Regex;
+use test_support::piglit::{Program, programs};
+use test_support::snapshot;
 
-use crate::corpus::{Program, programs};
-use crate::pinned::assert_pinned;
 use crate::support::{command, compiler, directory};
 
 const DEVICES: [&str; 4] = ["cedar", "cypress", "cayman", "tahiti"];
@@ -36,7 +36,7 @@ fn file_name(path: &Path) -> &str {
     path.file_name().unwrap().to_str().unwrap()
 }
 
-/// The pinned file counts the cases that do not pass. Each failure among them needs a known cause, and
+/// The snapshot counts the cases that do not pass. Each failure among them needs a known cause, and
 /// each known cause a failure.
 #[test]
 fn each_case_of_a_sample_has_its_outcome() {
@@ -90,7 +90,11 @@ fn each_case_of_a_sample_has_its_outcome() {
     let rows = counts
         .into_iter()
         .map(|(what, count)| format!("{what}\t{count}"));
-    assert_pinned("piglit-emulation", rows.collect());
+    snapshot::assert_rows(
+        "piglit-emulation",
+        Toolchain::LINKED_LLVM.unwrap(),
+        rows.collect(),
+    );
     // The causes were found with LLVM 22, and some of these programs do not compile with 19.
     for (row, patterns) in known
         .iter()

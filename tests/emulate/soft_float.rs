@@ -3,8 +3,8 @@
 //! The one freedom is which NaN comes out, since hosts differ in that.
 
 use radeon_target::emulate::{Argument, Launch};
+use test_support::host_float::Format::{self, Double, Float, Half};
 
-use crate::host_float::Format::{self, Double, Float, Half};
 use crate::support::with_emulator;
 
 const RANDOM_OPERANDS: usize = 1_000_000;

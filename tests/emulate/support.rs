@@ -6,7 +6,7 @@ use radeon_target::emulate::{Emulator, Launch, Outputs, RunError};
 use radeon_target::inkwell::context::Context;
 use radeon_target::{Environment, Subtarget};
 
-pub use crate::scratch::directory;
+pub use test_support::temp::directory;
 
 /// A device of each back end.
 pub const FAMILIES: [&str; 2] = ["cypress", "tahiti"];
@@ -69,5 +69,8 @@ pub fn command(directory: &Path, arguments: &str) -> (i32, String, String) {
 /// The exit code and the `--json` report of a subcommand, which must fit its schema.
 pub fn report(directory: &Path, subcommand: &str, arguments: &str) -> (i32, serde_json::Value) {
     let (code, stdout, _) = command(directory, &format!("{subcommand} --json {arguments}"));
-    (code, crate::schema::checked_report(subcommand, stdout))
+    (
+        code,
+        test_support::schema::checked_report(subcommand, stdout),
+    )
 }

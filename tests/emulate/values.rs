@@ -1,8 +1,7 @@
 //! Numbers as text and as bytes.
 
 use radeon_target::emulate::DataType;
-
-use crate::host_float::Format;
+use test_support::host_float::Format;
 
 fn ty(name: &str) -> DataType {
     name.parse().unwrap()

@@ -2,8 +2,8 @@
 
 use radeon_target::abi::{ChannelOrder, ChannelType, Image, ImageError, ImageType};
 use radeon_target::emulate::piglit::TestFile;
+use test_support::temp::directory;
 
-use crate::scratch::directory;
 use crate::{assert_refused, command};
 
 fn plane(size: &[u32]) -> Result<Image, ImageError> {

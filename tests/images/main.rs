@@ -1,20 +1,11 @@
 //! Images and samplers.
-#![cfg(all(feature = "_llvm", feature = "cli"))]
 
-#[path = "../support/apps.rs"]
-#[allow(dead_code)]
-mod apps;
 mod arguments;
 mod code;
 mod oclgrind;
 mod pictures;
-#[path = "../support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
 mod programs;
 mod random;
-#[path = "../support/scratch.rs"]
-mod scratch;
 
 use std::path::Path;
 use std::process::Command;

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use radeon_target::abi::{ChannelType, Image};
+use test_support::temp::directory;
 
-use crate::scratch::directory;
 use crate::{ROOT, assert_refused, command};
 
 fn shell(directory: &Path, script: &str) -> Vec<u8> {

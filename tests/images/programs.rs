@@ -6,8 +6,9 @@ use radeon_target::Subtarget;
 use radeon_target::abi::{ChannelOrder, ChannelType, Image, ImageType};
 use radeon_target::emulate::{Argument, Engine, Launch};
 use radeon_target::simulate::Simulator;
+use test_support::{apps, piglit, source};
 
-use crate::{ROOT, apps, assert_rounded, command, compiler, convolve, options, piglit};
+use crate::{ROOT, assert_rounded, command, compiler, convolve, options};
 
 #[test]
 fn piglits_image_tests_pass_in_both_engines() {
@@ -53,7 +54,7 @@ fn ffmpegs_convolution_runs_as_machine_code() {
         arguments.into_iter().fold(launch, Launch::argument)
     });
     let (source, compiler) = (
-        apps::app("ffmpeg/convolution").to_source(),
+        source!(apps::app("ffmpeg/convolution")),
         compiler(options()),
     );
     for device in ["cypress", "tahiti"] {

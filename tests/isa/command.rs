@@ -5,10 +5,9 @@ use std::process::{Command, Stdio};
 
 use radeon_target::inspect::CompiledObject;
 use serde_json::json;
-
-use crate::gcn::llvm_mc;
-use crate::schema::checked_report;
-use crate::stock;
+use test_support::llvm_mc;
+use test_support::schema::checked_report;
+use test_support::stock;
 
 fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_radeon-target"));

@@ -3,9 +3,10 @@
 use radeon_target::Subtarget;
 use radeon_target::codegen::{Cause, Emit, Error, Output};
 use radeon_target::inspect::CompiledObject;
+use test_support::piglit::programs;
+use test_support::source;
 
 use crate::launch::{Launch, check_on};
-use crate::piglit::programs;
 use crate::rig::{Mesa, chips};
 use crate::{compiler, options};
 
@@ -24,7 +25,7 @@ fn sweep(step: usize) -> [usize; 4] {
     let (mut tallies, mut refusals, mut done) = ([Tally::default(); 4], Vec::new(), 0);
     // The shim never gives memory back, so each host gets a share.
     for share in programs.chunks(40) {
-        let sources: Vec<_> = share.iter().map(|it| it.to_source()).collect();
+        let sources: Vec<_> = share.iter().map(|it| source!(it)).collect();
         let mut objects = chips().map(|_| Vec::new());
         let keep = |program: usize, chip: usize, result: Result<Output, Error>| match result {
             Ok(output) => objects[chip].push(CompiledObject::parse(output.bytes()).unwrap()),

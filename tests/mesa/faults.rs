@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use radeon_target::abi::{ArgumentKind, EntryValue, Need};
+use radeon_target::abi::{ArgumentKind, EntryValue, NdRange, Need};
 use radeon_target::codegen::{Cause, Emit, OptLevel, Severity};
 use radeon_target::emulate::{Argument, Launch as EmulatedLaunch};
 use radeon_target::flags::BuildFlags;
@@ -10,14 +10,15 @@ use radeon_target::inspect::CompiledObject;
 use radeon_target::{Environment, Isa, Subtarget, Toolchain};
 
 use crate::launch::{Launch, View, check_all};
-use crate::rig::{HostArgument, Mesa, Script, chips};
+use crate::rig::{HostArgument, Mesa, Script, chips, hex};
 use crate::signatures::words_read;
 use crate::{
-    binary, build, cl, command, compiler, file, json, listing, on_llvm, options, path, with_options,
+    binary, build, card, cl, command, compiler, file, json, listing, on_llvm, options, path,
+    with_options,
 };
 
 #[test]
-fn mesa_launches_each_kernel_that_has_a_cure() {
+fn mesa_launches_each_kernel_that_has_a_workaround() {
     for chip in chips() {
         let mut sources = Vec::from(
             [
@@ -246,6 +247,30 @@ fn past_the_third_dimension_ids_are_0_and_sizes_1() {
         (3, past),
         (u32::MAX, past),
     ];
+
+    // Mesa launches the machine code, with the simulator as its card.
+    let range = NdRange::new(&[4, 9], &[2, 3]).unwrap();
+    let range = range.with_offset(&[10, 20]).unwrap();
+    for chip in chips() {
+        let mut script = Script::new();
+        let object = binary(&source, chip.name(), options());
+        script.build("binary", &object.to_clover().unwrap());
+        for (dimension, _) in expected {
+            let out = HostArgument::Buffer(vec![9; 32]);
+            let dimension = HostArgument::Value(dimension.to_le_bytes().into());
+            script.launch("k", &[out, dimension], &range);
+            script.say("read");
+        }
+        let buffers = expected.map(|(_, values)| hex(&values.map(u32::to_le_bytes).concat()));
+        for mesa in Mesa::each(chip) {
+            let printed = script.run(mesa, |dispatch, memory| {
+                card::execute(chip, dispatch, memory)
+            });
+            assert_eq!(Vec::from_iter(printed.lines()), buffers, "{mesa}");
+        }
+    }
+
+    // The IR engine fills in the same values by itself.
     let launches = expected.map(|(dimension, _)| {
         let launch = EmulatedLaunch::new(&[4, 9])
             .group_size(&[2, 3])

@@ -3,7 +3,7 @@
 //! `rig` runs an OpenCL host on Mesa, `submission` reads what Mesa sends to the card, and `launch`
 //! holds that to the library's description of a kernel.
 //! `card` has the simulator execute it, and `forms` holds our instructions to those of Mesa's compiler.
-#![cfg(all(target_os = "linux", feature = "_llvm", feature = "cli"))]
+#![cfg(target_os = "linux")]
 
 mod binaries;
 mod card;
@@ -14,14 +14,9 @@ mod forms;
 mod images;
 mod launch;
 mod loading;
-#[path = "../support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
 mod registers;
 mod resources;
 mod rig;
-#[path = "../support/schema.rs"]
-mod schema;
 mod signatures;
 mod submission;
 
@@ -34,6 +29,7 @@ use radeon_target::codegen::{
 };
 use radeon_target::inspect::CompiledObject;
 use radeon_target::{Environment, Subtarget};
+use test_support::schema;
 
 fn options() -> Options {
     Options::new().environment(&Environment::from_env().unwrap())

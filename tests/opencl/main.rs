@@ -1,20 +1,10 @@
 //! The language as real programs use it: extensions, AMD's dialect and `printf`.
-#![cfg(all(feature = "_llvm", feature = "cli"))]
 
-#[path = "../support/apps.rs"]
-#[allow(dead_code)]
-mod apps;
 mod extensions;
 mod leniency;
 mod media;
 mod printf;
 mod real_programs;
-#[path = "../support/schema.rs"]
-mod schema;
-#[path = "../support/scratch.rs"]
-mod scratch;
-#[path = "../simulate/support.rs"]
-#[allow(dead_code)]
 mod support;
 
 use radeon_target::codegen::{BuildOptions, Compiler, Source};

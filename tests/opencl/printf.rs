@@ -7,10 +7,11 @@ use radeon_target::abi::Need;
 use radeon_target::codegen::{Backend, Cause, Emit, OptLevel, Options, Source};
 use radeon_target::emulate::{Argument, Launch};
 use radeon_target::inspect::CompiledObject;
+use test_support::schema;
 
 use crate::RunAs::{self, Ir, MachineCode};
 use crate::support::{assert_has, command, compiler, compiler_with, directory, subtarget};
-use crate::{cl, run, schema};
+use crate::{cl, run};
 
 const TARGETS: [(&str, RunAs); 5] = [
     ("cypress", Ir),

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use radeon_target::codegen::Options;
 use radeon_target::emulate::{Argument, Launch, Outputs};
+use test_support::{apps, source};
 
 use crate::support::{compiler_with, directory};
-use crate::{RunAs, apps, run};
+use crate::{RunAs, run};
 
 /// Runs one kernel of a program on a chip of each family.
 fn on_both_families(
@@ -18,7 +19,7 @@ fn on_both_families(
 ) {
     let launch = launch.kernel(kernel).time_limit(Duration::from_secs(100));
     let launch = arguments.into_iter().fold(launch, Launch::argument);
-    let source = apps::app(program).to_source();
+    let source = source!(apps::app(program));
     let compiler = compiler_with(Options::new().kernel(kernel));
     for device in ["cypress", "tahiti"] {
         let target = (device, RunAs::MachineCode);

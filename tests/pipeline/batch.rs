@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use radeon_target::codegen::OptLevel;
 use radeon_target::{Abilities, Processor};
+use test_support::schema;
 
 use super::*;
 

@@ -109,7 +109,7 @@ fn a_refusal_says_why_it_is_llvms() {
 fn no_kernel_ends_the_caller() {
     let target = Codegen::with_options(&subtarget("cypress"), options().era(Era::Modern)).unwrap();
     let check = |source| target.check(&target.load(&Context::create(), &source)?);
-    check(cl(include_str!("../backend/cases/loop-continue-segv.cl"))).unwrap();
+    check(cl(include_str!("../data/direct/loop-continue-segv.cl"))).unwrap();
     for (body, ty) in [
         ("%r = call ptr @llvm.returnaddress(i32 0)", "ptr"),
         ("%r = load volatile i32, ptr addrspace(24) null", "i32"),

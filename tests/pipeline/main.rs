@@ -1,7 +1,5 @@
 //! The pipeline, through the library and the command.
-#![cfg(all(feature = "_llvm", feature = "cli"))]
 
-mod adapt;
 mod batch;
 mod building;
 mod cases;
@@ -16,26 +14,19 @@ mod inkwell;
 mod legalize;
 mod limits;
 mod messages;
-#[path = "../support/piglit.rs"]
-#[allow(dead_code)]
-mod piglit;
-#[path = "../support/pinned.rs"]
-mod pinned;
 mod random;
 mod recipes;
-#[path = "../support/schema.rs"]
-mod schema;
-#[path = "../support/scratch.rs"]
-mod scratch;
 mod shaders;
 mod support;
+mod upgrade;
 
 use std::path::Path;
 use std::process::Command;
 
 use radeon_target::codegen::{Backend, Cause, Compiler, Emit, Error, Options, Output, Source};
 use radeon_target::{Environment, Subtarget, Toolchain};
-use scratch::directory;
+use test_support::assert_has;
+use test_support::temp::directory;
 
 const STORE: &str = "kernel void k(global int *o) { o[get_global_id(0)] = 7; }\n";
 
@@ -91,13 +82,6 @@ fn refused(source: &Source, target: &str, options: Options, cause: Cause) -> Str
     let error = build(source, target, options, Emit::Object).unwrap_err();
     assert!(error.causes().all(|found| found == cause), "{error}");
     error.to_string()
-}
-
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
 }
 
 /// The command, to be run in `directory`.

@@ -6,9 +6,9 @@ use std::time::Duration;
 use radeon_target::emulate::{Argument, Fault, Launch, RunError};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::simulate::Simulator;
+use test_support::schema::checked_report;
+use test_support::stock::{self, PROGRAM};
 
-use crate::schema::checked_report;
-use crate::stock::{self, PROGRAM};
 use crate::support::{CHIPS, assert_has, command, directory, subtarget};
 
 fn run(bytes: &[u8], chip: &str, launch: &Launch) -> Result<Vec<i32>, RunError> {

@@ -1,6 +1,7 @@
 //! Sources that are compiled and then run as machine code, with `--engine machine`.
 
-use crate::schema::checked_report;
+use test_support::schema::checked_report;
+
 use crate::support::{CHIPS, assert_has, command, directory};
 
 /// What `run` prints for `source` on each chip, which must all exit with `code`.

@@ -5,7 +5,8 @@ use radeon_target::Subtarget;
 #[cfg(feature = "_llvm")]
 use radeon_target::codegen::{Compiler, Options};
 
-pub use crate::scratch::directory;
+pub use test_support::assert_has;
+pub use test_support::temp::directory;
 
 #[cfg(feature = "_llvm")]
 pub fn compiler() -> Compiler {
@@ -20,13 +21,6 @@ pub fn compiler_with(options: Options) -> Compiler {
 
 /// One of each instruction set that is simulated.
 pub const CHIPS: [&str; 4] = ["cypress", "cayman", "tahiti", "bonaire"];
-
-#[track_caller]
-pub fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
-}
 
 /// `DEVICE` or `DEVICE FEATURES`.
 pub fn subtarget(target: &str) -> Subtarget {

@@ -1,8 +1,9 @@
 //! What the command says of a bad device, feature, option or file.
 
 use serde_json::{Value, json};
+use test_support::schema;
 
-use crate::{command, fail, json, run, schema};
+use crate::{command, fail, json, run};
 
 /// The `error` of a run that must exit with `code` and print one document that fits the schema.
 #[track_caller]

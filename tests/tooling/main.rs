@@ -1,5 +1,5 @@
 //! The subcommands that answer questions, through the built command.
-#![cfg(all(unix, feature = "cli"))]
+#![cfg(unix)]
 
 mod conventions;
 mod detect;
@@ -8,8 +8,6 @@ mod flags;
 mod inspect;
 mod llvm_facts;
 mod queries;
-#[path = "../support/schema.rs"]
-mod schema;
 mod tables;
 mod toolchain;
 
@@ -18,6 +16,7 @@ use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
+use test_support::schema;
 
 /// The command, with none of its variables set.
 fn command(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {

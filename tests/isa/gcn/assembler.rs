@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use test_support::llvm_mc;
+
 use super::samples::{bytes, decoded, encoded_again};
-use super::{CHIPS, listing, llvm_mc, set_of};
+use super::{CHIPS, listing, set_of};
 
 /// What AMD's manual or CLRX has, and LLVM's assembler lacks.
 const NOT_IN_LLVM: [&str; 8] = [

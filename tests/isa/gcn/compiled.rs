@@ -2,9 +2,10 @@
 
 use radeon_target::inspect::CompiledObject;
 use radeon_target::machine_code::MachineCode;
+use test_support::llvm_mc;
+use test_support::stock;
 
-use super::{CHIPS, llvm_mc};
-use crate::stock;
+use super::CHIPS;
 
 /// The routine and rule of each finding.
 fn findings(object: &[u8]) -> Vec<String> {
@@ -132,7 +133,7 @@ fn overlapping_symbols_cannot_multiply_the_work() {
 fn a_sample_of_piglit_is_sound_and_reassembles() {
     let directory = tempfile::tempdir().unwrap();
     let object = directory.path().join("a.o");
-    let programs = crate::piglit::programs();
+    let programs = test_support::piglit::programs();
     let mut compiled = 0;
     for (program, chip) in programs.iter().step_by(29).zip(CHIPS.iter().cycle()) {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_radeon-target"));

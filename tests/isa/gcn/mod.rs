@@ -5,7 +5,6 @@
 mod assembler;
 #[cfg(feature = "cli")]
 mod compiled;
-pub mod llvm_mc;
 mod round_trip;
 mod rules;
 mod samples;

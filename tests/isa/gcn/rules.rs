@@ -1,8 +1,9 @@
 //! The verifier's rules, on code from LLVM's assembler.
 
 use radeon_target::isa::StatedResources;
+use test_support::llvm_mc;
 
-use super::{llvm_mc, set_of};
+use super::set_of;
 
 /// The offset and rule of each finding on tahiti, for a kernel of 8 VGPRs and 16 SGPRs.
 fn findings(text: &str) -> Vec<(usize, &'static str)> {

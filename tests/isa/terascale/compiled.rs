@@ -11,9 +11,10 @@ use radeon_target::inspect::CompiledObject;
 use radeon_target::isa::LineKind;
 use radeon_target::machine_code::MachineCode;
 use radeon_target::{Environment, Subtarget};
+use test_support::piglit;
+use test_support::source;
 
 use super::{lines, llc, set_of};
-use crate::piglit;
 
 fn compiler() -> Compiler {
     let options = Options::new().environment(&Environment::from_env().unwrap());
@@ -72,7 +73,7 @@ fn sweep(chip: &str, programs: &[(String, Source)]) -> usize {
 fn piglit_programs() -> impl Iterator<Item = (String, Source)> {
     piglit::programs()
         .into_iter()
-        .map(|it| (it.name.clone(), it.to_source()))
+        .map(|it| (it.name.clone(), source!(it)))
 }
 
 #[test]

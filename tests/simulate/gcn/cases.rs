@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use radeon_target::simulate::TraceStep;
+use test_support::llvm_mc;
 
-use super::{CHIPS, llvm_mc, rig};
+use super::{CHIPS, rig};
 
 const CASE_BYTES: u64 = 256;
 

@@ -8,9 +8,6 @@
 
 mod arithmetic;
 mod cases;
-#[path = "../../isa/gcn/llvm_mc.rs"]
-#[allow(dead_code)]
-mod llvm_mc;
 mod rig;
 mod table;
 mod waves;

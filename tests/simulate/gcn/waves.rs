@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use radeon_target::emulate::{Fault, RunError};
+use test_support::llvm_mc;
 
-use super::{CHIPS, llvm_mc, rig};
+use super::{CHIPS, rig};
 
 fn run(chip: &str, code: &str, groups: u32, items: u32) -> Result<Vec<u32>, RunError> {
     let memory = rig::memory(&llvm_mc::assemble(

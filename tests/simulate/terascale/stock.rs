@@ -19,7 +19,7 @@ __attribute__((convergent)) void group_barrier(void) __asm("llvm.r600.group.barr
 "#;
 
 fn stock(chip: &str, source: &str) -> Vec<u8> {
-    crate::stock::object(chip, "cl", &format!("{BUILT_INS}{source}"))
+    test_support::stock::object(chip, "cl", &format!("{BUILT_INS}{source}"))
 }
 
 fn ours(chip: &str, source: &str) -> Vec<u8> {

@@ -4,10 +4,8 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
-
-use radeon_target::codegen::{BuildOptions, Source};
 
 /// One program, and the options that its host would build it with.
 pub struct App {
@@ -15,13 +13,6 @@ pub struct App {
     pub name: String,
     pub source: PathBuf,
     pub options: Vec<String>,
-}
-
-impl App {
-    pub fn to_source(&self) -> Source {
-        let options = BuildOptions::parse(&self.options.join(" ")).unwrap();
-        Source::file(&self.source).build_options(options)
-    }
 }
 
 struct Project {
@@ -77,7 +68,7 @@ impl Project {
     }
 
     fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let debian = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/debian");
+        let debian = crate::path("target/debian");
         (self.packages.iter())
             .flat_map(move |package| walkdir::WalkDir::new(debian.join(package)))
             .map(|entry| entry.expect("a package is missing: scripts/test unpacks it"))
@@ -114,8 +105,7 @@ impl Project {
         if recipe == "-" {
             return self.files().find(|path| path.ends_with(&file)).unwrap();
         }
-        let directory = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let directory = directory.join("apps").join(self.name);
+        let directory = crate::path("target/tmp/apps").join(self.name);
         fs::create_dir_all(&directory).unwrap();
         // Another test may be reading the file.
         let mut draft = tempfile::NamedTempFile::new_in(&directory).unwrap();

@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use radeon_target::codegen::{BuildOptions, Language, Source};
-
 /// One program and the options that its `[config]` section asks for.
 pub struct Program {
     /// The path below piglit's root, with `/` replaced so that it can name a file.
@@ -17,21 +15,12 @@ pub struct Program {
     pub in_sample: bool,
 }
 
-impl Program {
-    pub fn to_source(&self) -> Source {
-        let options = BuildOptions::parse(&self.options.join(" ")).unwrap();
-        Source::file(&self.source)
-            .language(Language::OpenCl)
-            .build_options(options)
-    }
-}
-
 /// The generated programs of the sample; all the written ones belong to it too.
 const GENERATED_SAMPLE: &str = include_str!("piglit-sample.txt");
 
 /// All 639 programs, sorted by name.
 pub fn programs() -> Vec<Program> {
-    let lib = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/debian/piglit/usr/lib");
+    let lib = crate::path("target/debian/piglit/usr/lib");
     let root = fs::read_dir(&lib)
         .into_iter()
         .flatten()

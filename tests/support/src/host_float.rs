@@ -34,7 +34,6 @@ impl Format {
         [10, 23, 52][self as usize]
     }
 
-    #[allow(dead_code)]
     pub fn bias(self) -> i64 {
         [15, 127, 1023][self as usize]
     }

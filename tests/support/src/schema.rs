@@ -1,4 +1,4 @@
-//! Holding `--json` reports to the command's own schemas.
+//! Checks `--json` reports against the command's own schemas.
 
 use std::ffi::OsStr;
 use std::process::Command;
@@ -8,7 +8,8 @@ use serde_json::Value;
 /// Parses what `subcommand` printed, which must fit what `radeon-target schema` says of it.
 #[track_caller]
 pub fn checked_report(subcommand: impl AsRef<OsStr>, printed: impl AsRef<[u8]>) -> Value {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_radeon-target"));
+    let program = std::env::var_os("CARGO_BIN_EXE_radeon-target");
+    let mut command = Command::new(program.expect("run this test through cargo"));
     let schema = command.arg("schema").arg(subcommand).output().unwrap();
     let [schema, report]: [Value; 2] =
         [&schema.stdout, printed.as_ref()].map(|text| serde_json::from_slice(text).unwrap());

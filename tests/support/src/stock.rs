@@ -20,13 +20,21 @@ kernel void walk(global int *a) {
 kernel void once(global int *a) { a[ID] = step(a[ID]); }
 ";
 
+fn triple(processor: &str) -> &'static str {
+    match processor {
+        "cedar" | "cypress" | "cayman" => "r600--",
+        "tahiti" | "bonaire" => "amdgcn-mesa-mesa3d",
+        _ => panic!("no triple is listed for {processor}"),
+    }
+}
+
 /// The object for a source in the language that clang's `-x` names.
-pub fn object(chip: &str, language: &str, source: &str) -> Vec<u8> {
-    let processor = chip.parse::<radeon_target::Chip>().unwrap().processor();
+pub fn object(processor: &str, language: &str, source: &str) -> Vec<u8> {
+    let triple = triple(processor);
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, source).unwrap();
     let mut clang = Command::new("clang-22");
-    clang.args(["-target", processor.triple(), "-nogpulib", "-O2", "-c"]);
+    clang.args(["-target", triple, "-nogpulib", "-O2", "-c"]);
     clang.args([&format!("-mcpu={processor}"), "-o", "-", "-x", language]);
     let output = clang.arg(file.path()).output();
     let output = output.expect("clang-22 is missing: scripts/test installs it");

@@ -1,4 +1,4 @@
-//! LLVM's assembler, as the judge of our listings.
+//! LLVM's assembler, the reference for GCN listings and encodings.
 
 use std::fs;
 use std::process::{Command, Output};
