@@ -24,6 +24,7 @@ as_root() {
 need() {
     package=$1
     shift
+    case "$missing " in *" $package "*) return ;; esac
     "$@" >/dev/null 2>&1 || missing="$missing $package"
 }
 
