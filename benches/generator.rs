@@ -1,4 +1,4 @@
-//! Measures our own code generator beside LLVM's on cypress, and prints the figures of docs/backend.md.
+//! Measures the direct back end beside LLVM's on cypress, and prints the figures of docs/performance.md.
 //!
 //! Arguments choose parts: `piglit`, `real` and `scaling`. `--only=PART` keeps the programs with PART in
 //! their names, and `--each` prints a line for each program.
@@ -30,7 +30,7 @@ struct Program {
     test: Option<PathBuf>,
 }
 
-/// Each figure of one program, for our back end and then for LLVM's.
+/// Each figure of one program, for the direct back end and then for LLVM's.
 #[derive(Debug)]
 struct Figures {
     groups: Option<[f64; 2]>,

@@ -9,7 +9,7 @@ use super::{Emit, Rivals, Tally, refusal};
 
 const DEVICES: [&str; 3] = ["cypress", "cayman", "tahiti"];
 
-/// Prints the table of docs/opencl.md. Returns whether a program was lost or ended in a fault.
+/// Prints the table of docs/validation.md. Returns whether a program was lost or ended in a fault.
 pub fn compare(devices: &[String], part: &str) -> bool {
     let names = apps::names().filter(|name| name.contains(part));
     let programs: Vec<_> = names.map(apps::app).collect();

@@ -1,13 +1,14 @@
-//! Our own code generator, judged by the host's arithmetic.
+//! The direct back end: its code runs in the simulator, and the host's arithmetic gives the answers.
 //!
-//! `cases/` has test files for kernels that LLVM's back end gets wrong. `flow` runs random flow graphs,
-//! `integers` each operation at many widths, and `memory` each kind of access. `pressure` runs random
-//! programs that outgrow their registers, and `ring` looks at the scratch ring that they then use.
-//! `doubles` has the instructions on those, and `read_back` kernels that update a buffer in place.
-//! `aliasing` passes one buffer twice, and `null` compares pointers. `estimates` skews the chip's
-//! reciprocals and their kin, and `hardware` has the forms on which the sources differ.
-//! `objects` looks at what is stated and what is refused.
-//! tests/simulate has a sample of generated OpenCL C.
+//! - `integers`, `doubles`, `memory`: each operation and each kind of access.
+//! - `flow`: random control-flow graphs.
+//! - `pressure`, `scratch`: register allocation, spilling and scratch memory.
+//! - `aliasing`, `raw_hazards`, `null`: aliased buffers, reads after writes, and null pointers.
+//! - `estimates`: results stay in bounds when the chip's reciprocals and roots err.
+//! - `hardware`: instruction forms on which manuals and other compilers disagree.
+//! - `objects`: what an object states, and what is refused.
+//!
+//! Single passes have unit tests beside them. `tests/filetests` and `tests/simulate` run whole kernels.
 
 mod aliasing;
 mod doubles;

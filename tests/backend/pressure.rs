@@ -166,7 +166,7 @@ fn type_name(bytes: u32) -> &'static str {
     ["uchar", "ushort", "uint"][bytes.ilog2() as usize]
 }
 
-/// Returns whether the code uses the scratch ring.
+/// Returns whether the code uses scratch memory.
 fn check(seed: u64, registers: u32, variables: usize, longest: u32) -> bool {
     let program = Program::random(&mut Rng::with_seed(seed), variables, longest);
     let (text, target) = (program.source(), subtarget(DEVICES[seed as usize % 3]));
@@ -191,7 +191,7 @@ fn spilled_values_are_the_hosts() {
 }
 
 #[test]
-fn arrays_in_the_ring_are_the_hosts() {
+fn arrays_in_scratch_memory_match_the_host() {
     assert!((0..6).all(|seed| check(seed, 8, 30, 200)));
 }
 

@@ -1,4 +1,4 @@
-//! Kernels that read a buffer after writing it. The simulator binds the pool as Clover does unless a
+//! Kernels that read a buffer after writing it. The simulator binds global memory as Clover does unless a
 //! kernel states the need, and so reports each stale read that the compiler has overlooked.
 
 use std::fmt::Write;

@@ -1,4 +1,4 @@
-//! The scratch ring: when a kernel needs it, how much it holds, and the words that reach it.
+//! Scratch memory: when a kernel needs it, how much, and the instructions that access it.
 
 use radeon_target::abi::Need;
 use radeon_target::codegen::{Cause, Emit, Source};
@@ -39,7 +39,7 @@ fn an_array_may_have_64_kib() {
 }
 
 #[test]
-fn the_ring_is_a_need_that_clover_does_not_meet() {
+fn scratch_memory_is_a_requirement_that_clover_does_not_meet() {
     let source = with_array("", 4096);
     let kernel = described(&source);
     assert_eq!(

@@ -333,7 +333,7 @@ fn vectors() {
     }
 }
 
-/// The figures of docs/builtins.md, which says what `SWEEP` holds.
+/// The figures of docs/validation.md, which says what `SWEEP` holds.
 #[test]
 #[ignore = "takes minutes"]
 fn sweep() {

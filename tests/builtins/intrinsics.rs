@@ -325,12 +325,12 @@ impl Program<'_> {
             .replace('V', &format!("<4 x {}>", self.element))
     }
 
-    /// Gives `judge` each row's host function, the operands and the result. It says what is wrong.
+    /// Gives `check` each row's host function, the operands and the result. It says what is wrong.
     fn check<Host: Copy>(
         self,
         all: &[Row<Host>],
         operands: &[[u64; 3]],
-        judge: impl Fn(Host, [u64; 3], u64) -> Option<String>,
+        check: impl Fn(Host, [u64; 3], u64) -> Option<String>,
     ) {
         let rows = self.rows(all);
         let items = operands.chunks_exact(self.lanes);
@@ -347,7 +347,7 @@ impl Program<'_> {
             operands.iter().enumerate().find_map(|(index, &it)| {
                 let (item, lane) = (index / self.lanes, index % self.lanes);
                 let result = results[(item * rows.len() + row) * self.lanes + lane];
-                Some(format!("{body}\n    {}", judge(host, it, result)?))
+                Some(format!("{body}\n    {}", check(host, it, result)?))
             })
         });
         let failures: Vec<_> = failures.collect();

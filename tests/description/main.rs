@@ -1,7 +1,14 @@
-//! The description of devices, through the library: no command and no `std` feature needed.
+//! The description of devices, through the library. This needs neither the command nor `std`.
+//!
+//! - `chips`, `features`, `layouts`, `occupancy`, `identify`, `text`: each part of the description.
+//! - `original`: answers recorded from the original AMDIL code, in `tests/data/golden/`.
+//! - `databases`: the system's lists of PCI ids.
+//! - `target_data`: sizes and alignments, compared with LLVM's.
+//! - `allocation`: ordinary input allocates nothing.
 
 mod allocation;
 mod chips;
+mod databases;
 mod features;
 mod identify;
 mod layouts;

@@ -6,7 +6,7 @@
 //!
 //! Words after `console`, or in a `<!-- console: WORD… -->` line for the rest of the page:
 //! - `llvm`: run only in a build with LLVM; `llvm22`: only with LLVM 22.
-//! - `fails`: the block's last command must exit with 1.
+//! - `fails`: if no command of the block prints an error, its last must exit with 1.
 //! - `usage`: a command that prints an error must exit with 2.
 //!
 //! Otherwise a command must exit with 1 if it is shown to print an error, and with 0 if not.
@@ -142,7 +142,11 @@ fn examples(page: &str) -> Vec<Example> {
                 (None, None) => panic!("line {line}: a console block must begin with `$ `"),
             }
         }
-        if let Some(last) = examples[first..].last_mut().filter(|_| has("fails")) {
+        let block = &mut examples[first..];
+        if has("fails")
+            && block.iter().all(|it| it.exit_code == 0)
+            && let Some(last) = block.last_mut()
+        {
             last.exit_code = 1;
         }
     }

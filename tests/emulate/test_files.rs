@@ -1,4 +1,4 @@
-//! piglit's format: what is read, and how each case is judged.
+//! piglit's format: what is read, and how each case is checked.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -22,7 +22,7 @@ fn results(device: &str, name: &str, bytes: &[u8]) -> Vec<(Outcome, String)> {
 }
 
 #[test]
-fn values_are_held_to_their_tolerances() {
+fn values_are_compared_within_their_tolerances() {
     let cases = [
         ("int[1] 010", "uint[1] 8", Passed, ""),
         ("uchar[4] 0x101 2 3 4", "uint[1] 0x04030201", Passed, ""),

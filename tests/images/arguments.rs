@@ -166,7 +166,7 @@ fn wrong_arguments_are_named() {
 }
 
 #[test]
-fn test_files_judge_images() {
+fn test_files_compare_images() {
     let file = |expected: &str| {
         format!(
             "/*!\n[test]\narg_in: 0 image uchar2 repeat 0 51 image_type 1d_array image_width 2 \\

@@ -111,7 +111,7 @@ fn only_the_feature_announces_images() {
     );
 }
 
-/// Clover binds the pool cached, so a binary is refused if it may read what it has written.
+/// Clover binds global memory cached, so a binary is refused if it may read what it has written.
 #[test]
 fn writing_an_image_is_not_taken_for_writing_what_is_read() {
     let source = "kernel void k(write_only image2d_t out, read_only image2d_t in, global int *rows) {

@@ -1,4 +1,9 @@
 //! Images and samplers.
+//!
+//! - `oclgrind`: the image functions, compared with Oclgrind's on launches from `random`.
+//! - `arguments`, `pictures`: the image buffer, images as arguments, and PNG files.
+//! - `code`: the generated code and the diagnostics.
+//! - `programs`: kernels from piglit and FFmpeg.
 
 mod arguments;
 mod code;

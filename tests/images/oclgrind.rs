@@ -1,4 +1,4 @@
-//! Our image functions, held to those of Oclgrind, a simulator of OpenCL with real images.
+//! The image functions, compared with those of Oclgrind, a simulator of OpenCL with real images.
 
 use std::fmt::Write;
 use std::fs::{self, File};

@@ -161,7 +161,7 @@ fn scratch_memory_and_calls_work_as_mesa_sets_them_up() {
 
 /// The files of `kernels/` hold one fault of stock LLVM each. `faults` checks what Mesa submits.
 #[test]
-fn the_mended_kernels_compute_the_right_values() {
+fn kernels_with_workarounds_compute_the_right_values() {
     let pair = "-g 2 --group-size 2";
     let (both, gcn) = (
         &["cypress", "tahiti", "bonaire"][..],

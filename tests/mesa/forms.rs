@@ -1,5 +1,5 @@
-//! What our own back end emits and LLVM's does not, held to the words that Mesa's own compiler gives a
-//! like shader of OpenGL. Both are listed by our disassembler, without the numbers of their registers.
+//! Instructions that only the direct back end emits, compared with those that Mesa's compiler gives a
+//! similar OpenGL shader. Both are listed by our disassembler, without the numbers of their registers.
 
 use std::path::PathBuf;
 use std::process::Command;

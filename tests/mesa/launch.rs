@@ -1,4 +1,4 @@
-//! Holds a dispatch that Mesa submitted to what the library says of the kernel.
+//! Checks a dispatch that Mesa submitted against what the library says of the kernel.
 
 use radeon_target::Isa;
 use radeon_target::abi::{
@@ -161,7 +161,7 @@ impl<'a> View<'a> {
     fn check_code(&self, launch: &Launch, context: &str) {
         let (entry, kernel) = (self.entry(), self.kernel);
         let text = entry - kernel.entry_offset();
-        // Mesa binds the pool and the code along with the first buffer.
+        // Mesa binds global memory and the code along with the first buffer.
         if !self.is_gcn
             && launch
                 .arguments

@@ -27,7 +27,7 @@ fn relocatable_tables_do_not_become_a_clover_binary() {
     assert!(
         error
             .to_string()
-            .contains("every global symbol for a kernel, and `A` is none"),
+            .contains("every global symbol as a kernel, and `A` is not one"),
         "{error}"
     );
     let output = build(&source, "cypress", options, Emit::Object).unwrap();
@@ -160,7 +160,7 @@ fn local_memory_that_a_loader_must_place_is_not_for_clover() {
     assert!(
         output.diagnostics()[0]
             .message()
-            .contains("would lay `shared`")
+            .contains("gives `shared` no address")
     );
     assert!(build(&source, "tahiti", options(), Emit::Clover).is_err());
 }

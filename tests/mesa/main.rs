@@ -1,8 +1,15 @@
-//! Launching what the pipeline emits, judged by Debian's Mesa 22.3 and 25.0 with no card.
+//! Debian's Mesa 22.3 and 25.0 load and launch the compiler's output, with no card.
 //!
-//! `rig` runs an OpenCL host on Mesa, `submission` reads what Mesa sends to the card, and `launch`
-//! holds that to the library's description of a kernel.
-//! `card` has the simulator execute it, and `forms` holds our instructions to those of Mesa's compiler.
+//! The fixture:
+//! - `rig` runs an OpenCL host on Mesa, and `submission` decodes what Mesa sends to the card.
+//! - `launch` checks a submission against the library's description of the kernel.
+//! - `card` executes a submission in the simulator.
+//!
+//! The tests:
+//! - `binaries`, `loading`: Clover binaries, sections, symbols and relocations.
+//! - `signatures`, `resources`, `images`: argument layout, registers, stacks and images.
+//! - `executed`, `faults`, `corpus`: results, the workarounds for launches, and piglit's programs.
+//! - `forms`: the direct back end's instructions, compared with those of Mesa's shader compiler.
 #![cfg(target_os = "linux")]
 
 mod binaries;

@@ -2,7 +2,7 @@
 //!
 //! A submission is a stream of command packets and the buffers that it may touch. Playing it does
 //! its copies, and hands each dispatch to the caller, who sees nothing but the submitted state and
-//! whose writes reach the host. No figure here comes from the library, which these tests judge.
+//! whose writes reach the host. No figure here comes from the library, which is under test.
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};

@@ -1,4 +1,4 @@
-//! What the compilers of these cards' time took, and today's clang does not.
+//! Constructs that older compilers accepted and clang now rejects.
 
 use radeon_target::codegen::{Cause, Severity};
 

@@ -1,4 +1,9 @@
-//! The language as real programs use it: extensions, AMD's dialect and `printf`.
+//! OpenCL C as real programs use it.
+//!
+//! - `extensions`, `media`: the extensions' macros and functions.
+//! - `leniency`: constructs that older compilers accepted and clang now rejects.
+//! - `printf`: compared with the host's C library.
+//! - `real_programs`: kernels of OpenCV, CLBlast and hashcat.
 
 mod extensions;
 mod leniency;

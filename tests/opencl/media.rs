@@ -1,4 +1,4 @@
-//! AMD's media operations, held to their specification as the host computes it.
+//! AMD's media operations, checked against their specification as the host computes it.
 
 use radeon_target::codegen::{Backend, Emit, Options};
 use radeon_target::emulate::{Argument, Launch};

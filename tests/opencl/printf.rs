@@ -1,4 +1,4 @@
-//! `printf` in both engines, held to the host's C library.
+//! `printf` in both engines, compared with the host's C library.
 
 use std::fmt::Write;
 use std::process::Command;

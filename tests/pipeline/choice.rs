@@ -40,7 +40,7 @@ fn assert_goes_to(backend: Backend, source: &Source, options: Options) {
 }
 
 #[test]
-fn kernels_go_to_our_own() {
+fn kernels_go_to_the_direct_back_end() {
     let empty_assembly = format!("call void asm sideeffect \"\", \"~{{memory}}\"()\n{SQUARE}");
     let annotated = "%r = call i32 @llvm.annotation.i32.p0(i32 %n, ptr null, ptr null, i32 1)";
     let wide = "%w = load i2048, ptr addrspace(1) %o\n%r = uitofp i2048 %w to float";

@@ -1,5 +1,5 @@
 //! Intrinsics and inline assembly that are meant for another chip. Whether a chip can take one is
-//! judged by `llc`, and each device that a refusal names must compile the program.
+//! decided by `llc`, and each device that a refusal names must compile the program.
 
 use std::io::Write;
 use std::process::Stdio;

@@ -1,4 +1,11 @@
-//! The pipeline, through the library and the command.
+//! The compiler, through the library and the command.
+//!
+//! - `front_end`, `upgrade`, `foreign`, `files`: inputs and outputs.
+//! - `choice`, `features`, `legalize`, `shaders`: what is generated, and by which back end.
+//! - `cases`, `random`, `support`: piglit's programs, random vector code, and every chip.
+//! - `check`, `messages`, `limits`: refusals and diagnostics.
+//! - `batch`, `faults`: many jobs at once, and workers that die or hang.
+//! - `building`, `inkwell`, `recipes`: the library in another program, and the examples.
 
 mod batch;
 mod building;

@@ -1,4 +1,4 @@
-//! Holds what a subtarget says of the pipeline to what the pipeline does, on every chip.
+//! Checks what a subtarget says of the pipeline against what the pipeline does, on every chip.
 
 use std::collections::BTreeSet;
 

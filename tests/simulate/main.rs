@@ -1,4 +1,10 @@
-//! Running machine code. `objects` needs no build with LLVM.
+//! The simulator, and the compiler's machine code running in it.
+//!
+//! - `terascale`, `gcn`: single instructions, compared with the manuals and the host.
+//! - `objects`: stock clang's objects. Only this module builds without an LLVM feature.
+//! - `sources`, `piglit`: programs that are compiled and then run.
+//! - `generated`: the kernel fuzzer, and a sample of its kernels.
+//! - `workarounds`: expressions that stock LLVM miscompiles.
 
 #[cfg(feature = "_llvm")]
 mod gcn;

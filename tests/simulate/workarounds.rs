@@ -1,4 +1,4 @@
-//! What stock LLVM computes wrongly and the pipeline mends, beside the host's arithmetic.
+//! Expressions that stock LLVM miscompiles. With the workarounds they match the host's arithmetic.
 
 use radeon_target::codegen::{Backend, OptLevel, Options, Source};
 use radeon_target::emulate::{Argument, Engine, Launch};

@@ -1,4 +1,4 @@
-//! Each fact in td/ that LLVM also knows, against stock clang and llc. docs/devices.md lists the
+//! Each fact in td/ that LLVM also knows, against stock clang and llc. docs/validation.md lists the
 //! differences.
 
 use std::process::Command;

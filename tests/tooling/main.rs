@@ -1,4 +1,9 @@
-//! The subcommands that answer questions, through the built command.
+//! The subcommands that do not compile, and finding the toolchain.
+//!
+//! - `queries`, `detect`, `flags`, `inspect`: the subcommands.
+//! - `conventions`, `failures`: exit codes, the environment, help and error messages.
+//! - `tables`: files of numbers.
+//! - `toolchain`, `llvm_facts`: finding clang and libclc, and `td/` compared with both LLVMs.
 #![cfg(unix)]
 
 mod conventions;

@@ -1,4 +1,4 @@
-//! Our text, held to llvm-mc.
+//! Listings, reassembled by llvm-mc.
 
 use std::collections::BTreeSet;
 

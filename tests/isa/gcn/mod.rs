@@ -1,6 +1,8 @@
-//! Southern Islands and Sea Islands. `samples` makes random instructions, which `round_trip` holds
-//! to the encoder and `assembler` to llvm-mc. `rules` breaks each rule of the verifier, and `compiled`
-//! reads real objects, whole and damaged.
+//! Southern Islands and Sea Islands.
+//!
+//! - `round_trip`, `assembler`: random instructions from `samples`, through the encoder and `llvm-mc`.
+//! - `rules`: a program that breaks each rule of the verifier.
+//! - `compiled`: real objects, whole and damaged.
 
 mod assembler;
 #[cfg(feature = "cli")]

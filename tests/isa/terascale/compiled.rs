@@ -132,7 +132,7 @@ fn sound_case(text: &str, chip: &str) -> CompiledObject {
 }
 
 #[test]
-fn the_pipeline_mends_what_llvm_gets_wrong() {
+fn the_pipeline_fixes_up_what_llvm_gets_wrong() {
     let atomics = "kernel void k(global int *p) { atomic_add(p, 3); atomic_cmpxchg(p + 1, 4, 5); }";
     for chip in ["cypress", "cayman"] {
         sound_case(include_str!("clause-overflow.cl"), chip);

@@ -1,6 +1,10 @@
-//! R600 to Cayman. `round_trip` holds each instruction to the encoder, `listing` checks listings of
-//! sound and damaged code, and `rules` breaks each rule of the verifier in programs that `builder`
-//! makes. `llc` compares listings with LLVM's, and `compiled` runs the pipeline's code through both.
+//! R600 to Cayman.
+//!
+//! - `round_trip`: each instruction, through the decoder and the encoder.
+//! - `listing`: disassembly of sound and damaged code.
+//! - `rules`: a program from `builder` that breaks each rule of the verifier.
+//! - `llc`: disassembly, compared with LLVM's listings.
+//! - `compiled`: the compiler's output, through the verifier and that comparison.
 
 mod builder;
 #[cfg(all(feature = "_llvm", feature = "cli"))]

@@ -1,8 +1,9 @@
-//! Southern Islands and Sea Islands.
+//! Southern Islands and Sea Islands. `rig` runs programs that `llvm-mc` assembles.
 //!
-//! `rig` runs what llvm-mc assembles. `cases` holds single instructions to the manual, `waves` runs
-//! several waves and threads, and `table` tries every instruction and random bytes. `arithmetic` holds
-//! stock clang's code to the host's results.
+//! - `cases`: single instructions, with results from the manual.
+//! - `waves`: several wavefronts and threads.
+//! - `table`: every instruction, and random bytes.
+//! - `arithmetic`: stock clang's code, compared with the host.
 
 #![allow(clippy::result_large_err)]
 

@@ -66,7 +66,7 @@ fn build_failure(error: Error) -> Failure {
     }
 }
 
-fn judge(case: &Case, run: Result<Outputs, RunError>) -> Option<Failure> {
+fn check(case: &Case, run: Result<Outputs, RunError>) -> Option<Failure> {
     match run {
         Ok(outputs) => Some((Outcome::Wrong, case.difference(&outputs)?)),
         Err(error) => Some((Outcome::Faulted, error.to_string())),
@@ -150,7 +150,7 @@ impl<'a> Campaign<'a> {
             let (object, subtarget) = (output.describe().unwrap(), &subtargets[device]);
             let simulator = Simulator::new();
             let run = |case| {
-                judge(
+                check(
                     case,
                     simulator.run_object(&object, subtarget, &case.launch()),
                 )
@@ -173,7 +173,7 @@ impl<'a> Campaign<'a> {
                 Ok(cases
                     .iter()
                     .zip(runs)
-                    .map(|(case, run)| judge(case, run))
+                    .map(|(case, run)| check(case, run))
                     .collect())
             })),
         }

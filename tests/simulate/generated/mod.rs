@@ -1,8 +1,10 @@
-//! Seeded kernels, run as machine code beside the same arithmetic on the host.
+//! The kernel fuzzer: seeded kernels run as machine code, and the host computes the right results.
+//! `scripts/fuzz-kernels` runs any number of them.
 //!
-//! `random` makes a tree of `syntax` with the help of `build`, `print` turns it into OpenCL C, and
-//! `host` works out its results. Together they are a `case`. A `campaign` runs many, keeps a `tally`,
-//! and writes a `reproducer` for each that fails. `scripts/fuzz-kernels` runs any number of them.
+//! - `syntax`, `build`, `random`: the syntax tree, its constructors and the generator.
+//! - `print`, `host`: the tree as OpenCL C, and its interpreter.
+//! - `case`: a kernel with its inputs and expected results.
+//! - `campaign`, `tally`, `reproducer`: run many cases, count outcomes, and save each failure.
 
 mod build;
 mod campaign;

@@ -1,6 +1,9 @@
-//! Evergreen and Cayman. `bench` runs programs that are written by hand, with which `arithmetic`,
-//! `doubles`, `control` and `memory` hold single instructions to the host and the manuals. `coverage`
-//! tries every instruction, and `garbage` any bytes. `stock` runs stock clang's objects beside ours.
+//! Evergreen and Cayman. `bench` runs programs that are written as instruction fields.
+//!
+//! - `arithmetic`, `doubles`, `control`, `memory`: single instructions, with results from the host
+//!   and the manuals.
+//! - `coverage`, `garbage`: every instruction, and random bytes.
+//! - `stock`: kernels that stock clang miscompiles.
 
 mod arithmetic;
 mod bench;
