@@ -247,16 +247,17 @@ fn damaged_and_foreign_binaries_are_errors() {
         Err(InspectError::NotElf)
     );
 
-    // The description starts with its version, its count of kernels and the first one's name.
+    // The description starts with its version, its counts of formats and of kernels, and the first
+    // kernel's name.
     let description = bytes
-        .windows(15)
-        .rposition(|it| it == b"\x01\0\0\0\x02\0\0\0\x03\0\0\0two")
+        .windows(19)
+        .rposition(|it| it == b"\x02\0\0\0\0\0\0\0\x02\0\0\0\x03\0\0\0two")
         .unwrap();
     assert_eq!(
         parse(&|it| it[description] = 9),
         Err(InspectError::LaterFormat(9))
     );
-    assert!(is_damaged(parse(&|it| it[description + 4] = 3)));
+    assert!(is_damaged(parse(&|it| it[description + 8] = 3)));
 
     // No change to the table passes, and none elsewhere panics.
     for index in 0..bytes.len() {
