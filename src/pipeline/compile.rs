@@ -215,7 +215,7 @@ impl Codegen {
         let deferred = diagnostics.iter().filter(|it| check::is_deferred(it));
         Ok(Prepared {
             module,
-            deferred_refusals: deferred.cloned().map(Diagnostic::for_back_end).collect(),
+            deferred_refusals: deferred.cloned().map(Diagnostic::into_error).collect(),
             diagnostics,
             choice,
             made_for: (self.target.chip, self.target.backend),

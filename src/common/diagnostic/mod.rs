@@ -241,12 +241,9 @@ impl Diagnostic {
         self.possible_on(|chip| !chip.processor().errata(llvm).intersects(errata))
     }
 
-    /// Promotes a warning about an unsupported operation to an error. The JIT can run such IR, but
-    /// a back end cannot compile it.
-    pub(crate) fn for_back_end(mut self) -> Diagnostic {
-        if self.cause == Cause::Unsupported {
-            self.severity = Severity::Error;
-        }
+    /// The same diagnostic, as an error.
+    pub(crate) fn into_error(mut self) -> Diagnostic {
+        self.severity = Severity::Error;
         self
     }
 
