@@ -2,7 +2,7 @@
 //!
 //! The direct back end is this library's own code generator, and has three parts.
 //! - `from_llvm`: translates a module, by calling instruction selection.
-//! - `ir`: its IR, and the passes that need nothing of a chip.
+//! - `ir`: its IR, and dead code elimination, sinking, spilling and the structurizer.
 //! - `terascale`: instruction selection, scheduling, register allocation and encoding.
 //!
 //! `llvm` runs LLVM's back ends, and has all the workarounds for them.
@@ -24,7 +24,7 @@ use crate::common::diagnostic::{Diagnostic, Error};
 #[cfg(feature = "_llvm")]
 use crate::common::program::Backend;
 
-/// What a back end gives. The object has not been verified yet.
+/// The output of a back end. The object has not been verified yet.
 #[cfg(feature = "_llvm")]
 pub(crate) struct Code {
     pub object: crate::object::CompiledObject,

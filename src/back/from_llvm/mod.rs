@@ -90,30 +90,18 @@ fn object(
         return Err(unsupported(other).into());
     }
     let (layout, graph) = (Layout::of(module), CallGraph::new(module));
-    let constant_data = ConstantData::of(module, layout)?;
+    let data = ConstantData::of(module, layout)?;
     let mut kernels = Vec::new();
     for kernel in module.kernels() {
         let variables = graph.reachable(kernel);
         let mut passes = listings::instrumentation(target.settings());
         let code = PrivateArrays::of(kernel, layout).and_then(|private| {
             let budget = register_budget(target, kernel);
-            codegen::compile(
-                target.chip,
-                budget,
-                &private.sizes,
-                &mut passes,
-                |array_layout| {
-                    let arrays = (&private, array_layout);
-                    KernelTranslator::translate(
-                        target,
-                        module,
-                        kernel,
-                        &variables,
-                        &constant_data,
-                        arrays,
-                    )
-                },
-            )
+            let select = |array_layout: &_| {
+                let arrays = (&private, array_layout);
+                KernelTranslator::translate(target, module, kernel, &variables, &data, arrays)
+            };
+            codegen::compile(target.chip, budget, &private.sizes, &mut passes, select)
         });
         listings.extend(listings::notes(&kernel.name(), &passes, target.settings()));
         let code = code.map_err(|it| it.in_kernel(kernel.name()))?;
@@ -122,8 +110,8 @@ fn object(
     }
     let mut parts = ObjectParts {
         kernels,
-        constant_data: constant_data.bytes,
-        constant_symbols: constant_data.names,
+        constant_data: data.bytes,
+        constant_symbols: data.names,
         description: description::section(target, module)?,
     };
     let write = |parts: &ObjectParts| {

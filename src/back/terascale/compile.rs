@@ -23,7 +23,7 @@ const LOOKAHEADS: [usize; 3] = [48, 8, 1];
 /// The spiller's target pressure at each attempt, as a percentage of the register file. Fetches and
 /// writes need whole registers or fixed channels, so not every word can be used.
 const SPILL_TARGETS: [u32; 4] = [85, 68, 45, 22];
-/// Using this many registers lowers occupancy on no chip.
+/// No chip loses occupancy with this many registers.
 const FREE_REGISTERS: u32 = 4;
 
 /// How many registers a kernel may have.

@@ -89,8 +89,8 @@ impl ObjectParts {
         let base = (start as u32)
             .wrapping_sub(CONSTANT_DATA_BASE)
             .to_le_bytes();
-        for place in bases {
-            text[place..][..base.len()].copy_from_slice(&base);
+        for offset in bases {
+            text[offset..][..base.len()].copy_from_slice(&base);
         }
         let constant_data = self
             .constant_symbols

@@ -1,7 +1,7 @@
 //! The code generator for kernels on Evergreen and Northern Islands. It has all that is particular
 //! to those chips, and uses nothing of LLVM.
 //!
-//! `compile` runs the passes, in this order. Those marked `ir` are in that folder.
+//! `compile` runs the passes, in this order.
 //! - `arrays`: places private arrays in registers or scratch memory.
 //! - `isel`: instruction selection, with constant folding.
 //! - `ir::dce`: dead code elimination.

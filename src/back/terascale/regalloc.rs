@@ -208,7 +208,7 @@ impl<'a> RegisterAllocator<'a> {
 struct Webs(SecondaryMap<VReg, Option<VReg>>);
 
 impl Webs {
-    /// A value joins the first block parameter that it is passed to, unless that would close a cycle.
+    /// A value joins the first block parameter that it is passed to, unless that closes a cycle.
     fn of(kernel: &KernelIr) -> Webs {
         let mut webs = Webs(SecondaryMap::new());
         // Later edges come first, so that a loop's back edge wins over the edge that enters it.

@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use super::VRegFlags;
 use crate::back::ir::liveness::Liveness;
 use crate::back::ir::loops::LoopForest;
-use crate::back::ir::{KernelIr, VReg};
+use crate::back::ir::{Block, KernelIr, VReg};
 
 /// Weights the cost of a spill in a loop.
 const ASSUMED_TRIP_COUNT: u64 = 8;
@@ -19,10 +19,8 @@ pub(super) fn values_in_memory(
     forest: &LoopForest,
     capacity: u32,
 ) -> VRegFlags {
-    let (mut in_memory, costs) = (
-        VRegFlags::with_capacity(kernel.vreg_count),
-        costs(kernel, forest),
-    );
+    let mut in_memory = VRegFlags::with_capacity(kernel.vreg_count);
+    let costs = costs(kernel, forest);
     (live.unlisted.iter()).for_each(|&it| in_memory[it] = true);
     let mut keep_only = |mut values: Vec<VReg>, kept: u32| {
         values.retain(|&it| !in_memory[it]);
@@ -61,13 +59,14 @@ pub(super) fn values_in_memory(
 
 /// Estimates how often each value would be stored and reloaded.
 fn costs(kernel: &KernelIr, forest: &LoopForest) -> SecondaryMap<VReg, u64> {
-    let (mut costs, mut counted_in) = (SecondaryMap::<_, u64>::new(), SecondaryMap::new());
+    let mut costs = SecondaryMap::<VReg, u64>::new();
+    let mut counted_in = SecondaryMap::<VReg, Option<Block>>::new();
     for (id, block) in kernel.blocks.iter() {
         let weight = ASSUMED_TRIP_COUNT.pow(forest.loops_around(id).count() as u32);
         let defined = block.insts.iter().flat_map(|it| &it.results);
         let passed = (block.edges.iter()).flat_map(|it| &kernel.blocks[it.to].parameters);
         for vreg in defined.chain(passed).copied().chain(block.uses()) {
-            if std::mem::replace(&mut counted_in[vreg], Some(id)) != Some(id) {
+            if counted_in[vreg].replace(id) != Some(id) {
                 costs[vreg] = costs[vreg].saturating_add(weight);
             }
         }

@@ -39,7 +39,10 @@ impl BlockScheduler<'_, '_> {
                 done.push(index);
             }
         }
-        let must_wait = |&it: &usize| matches!(insts[it].kind, InstKind::ReadScratch(words) if self.pending_writes.may_alias(words));
+        let must_wait = |&it: &usize| match insts[it].kind {
+            InstKind::ReadScratch(words) => self.pending_writes.may_alias(words),
+            _ => false,
+        };
         if done.iter().any(must_wait) {
             self.pending_writes = PendingWrites::none();
             let wait = self.scheduler.chip.blank(Opcode::WaitAck);
