@@ -321,7 +321,7 @@ def : Workaround<BackendR600, "Stores bytes and shorts by `MSKOR` on Cayman.",
 def : Workaround<BackendR600, "Does not wait for a write before it reads it back.",
     "In the object, each write is acknowledged and waited for.">;
 def : Workaround<BackendAmdgcn, "At -O0, loses values in divergent control flow, and return addresses.",
-    "The back end runs as at `-O1`.">;
+    "Variables are promoted to registers, and the back end runs as at `-O1`.">;
 def : Workaround<BackendAmdgcn, "Leaves relocations for debug data, which Mesa refuses.",
     "They are applied.">;
 

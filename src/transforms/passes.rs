@@ -43,9 +43,13 @@ pub(crate) fn run_required(
 
 pub(crate) fn optimize(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
     match target.settings.opt_level {
-        OptLevel::O0 if target.can(Abilities::SCRATCH_MEMORY) => {
-            run(target, module, "always-inline,globaldce")
-        }
+        // GCN's back end would forward these stores itself, after the workarounds have looked for
+        // their patterns.
+        OptLevel::O0 if target.can(Abilities::SCRATCH_MEMORY) => run(
+            target,
+            module,
+            "always-inline,globaldce,function(sroa,early-cse)",
+        ),
         // Without scratch memory each stack slot would occupy a register for the whole kernel.
         OptLevel::O0 => run(
             target,
