@@ -172,7 +172,7 @@ def ErratumChosenBitCounts : WrongCode<"chosen_bit_counts",
     "Zero is counted apart.">;
 def ErratumShortDivisions : WrongCode<"short_divisions",
     "Gets some quotients wrong where it can see that the integers have fewer bits than their type.",
-    "The divisor's known bits are hidden.">;
+    "One operand's known bits are hidden.">;
 def ErratumHoistedPhiValues : WrongCode<"hoisted_phi_values",
     "Lets a value from one arm of a branch reach a phi along another path, where three paths meet.",
     "An empty block follows each jump to a phi.", [22]>;
@@ -194,8 +194,8 @@ def ErratumUnalignedLoads : WrongCode<"unaligned_loads",
 def ErratumInfiniteFractions : WrongCode<"infinite_fractions",
     "Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.",
     "The difference is hidden.">;
-def ErratumClobberedBasePointer : WrongCode<"clobbered_base_pointer",
-    "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.",
+def ErratumUnsavedRegisters : WrongCode<"unsaved_registers",
+    "Lets an internal function overwrite registers that its caller keeps, such as its base pointer.",
     "Callees save their registers.">;
 def ErratumIrreduciblePhis : WrongCode<"irreducible_phis",
     "Drops a phi's value on one edge of a loop that has several entries.",
@@ -343,7 +343,7 @@ defvar GcnErrata = [
   ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions, ErratumMinMaxZeros,
   ErratumZeroMinuends, ErratumSingleBitLanes, ErratumHoistedPhiValues, ErratumTemporalDivergence,
   ErratumUncheckedIndices, ErratumMergedCarries, ErratumWideLiterals, ErratumUnalignedLoads,
-  ErratumClobberedBasePointer, ErratumIrreduciblePhis, ErratumUnroundedHalves, ErratumIdempotentAtomics
+  ErratumUnsavedRegisters, ErratumIrreduciblePhis, ErratumUnroundedHalves, ErratumIdempotentAtomics
 ];
 
 // One for each of AMD's instruction set manuals.

@@ -2,7 +2,7 @@
 //!
 //! LLVM divides operands of up to 24 bits as floats, where the quotient may round up. It treats an unsigned
 //! operand whose top bits are all ones as narrow too. And it gives a signed quotient no more bits than the
-//! operands, though the least value divided by -1 needs one more. So the divisor's known bits are hidden,
+//! operands, though the least value divided by -1 needs one more. So one operand's known bits are hidden,
 //! and LLVM does not narrow the division.
 
 use inkwell::module::Module;
@@ -25,21 +25,22 @@ pub(crate) fn hide_short_divisors(module: &Module<'_>) {
         for division in function.instructions().into_iter().filter(may_be_narrowed) {
             let division = widen_to_32_bits(division);
             if !division.operands().any(is_unknown) {
-                division.set_operand(1, opaque_divisor(division));
+                hide_operand(division);
             }
         }
     }
 }
 
-/// A constant divisor becomes a multiplication, and a division of over 64 bits a loop.
+/// A division of a word by a constant becomes a multiplication, and one of over 64 bits a loop.
 fn may_be_narrowed(instruction: &Value) -> bool {
     let safe_bits = match instruction.opcode() {
         Some(LLVMSDiv) => 0,
         Some(LLVMUDiv | LLVMURem | LLVMSRem) => FLOAT_BITS,
         _ => return false,
     };
-    (safe_bits + 1..=64).contains(&instruction.ty().bits())
-        && (!instruction.operand(1).is_constant() || may_lose_high_word(*instruction))
+    let (bits, divisor) = (instruction.ty().bits(), instruction.operand(1));
+    let is_shift = divisor.as_int().is_some_and(|it| it.count_ones() == 1);
+    (safe_bits + 1..=64).contains(&bits) && !is_shift && (bits > 32 || !divisor.is_constant())
 }
 
 /// LLVM 19 narrows an unsigned dividend whose high word is all ones, even for a constant divisor.
@@ -62,16 +63,14 @@ fn widen_to_32_bits(division: Value) -> Value {
     wide
 }
 
-fn opaque_divisor(division: Value) -> Value {
+/// A constant divisor is left as it is, so that it still becomes a multiplication.
+fn hide_operand(division: Value) {
     let builder = Builder::before(division);
-    let [dividend, divisor] = [0, 1].map(|it| division.operand(it));
-    let unknown = if divisor.is_constant() {
-        dividend
-    } else {
-        divisor
+    let index = u32::from(!division.operand(1).is_constant());
+    let operand = division.operand(index);
+    let hidden = match may_lose_high_word(division) {
+        true => hide_both_words(&builder, operand),
+        false => hide_low_word(&builder, operand),
     };
-    match may_lose_high_word(division) {
-        true => hide_both_words(&builder, divisor, unknown),
-        false => hide_low_word(&builder, divisor, unknown),
-    }
+    division.set_operand(index, hidden);
 }

@@ -17,17 +17,17 @@ pub(super) fn hidden_zero(builder: &Builder, unknown: Value) -> Value {
 }
 
 /// The integer `value`, with the bits of its low word hidden.
-pub(super) fn hide_low_word(builder: &Builder, value: Value, unknown: Value) -> Value {
-    builder.binary(LLVMXor, value, zero_like(builder, value, unknown))
+pub(super) fn hide_low_word(builder: &Builder, value: Value) -> Value {
+    builder.binary(LLVMXor, value, zero_like(builder, value))
 }
 
 /// The 64-bit integer `value`, with all its bits hidden.
-pub(super) fn hide_both_words(builder: &Builder, value: Value, unknown: Value) -> Value {
-    let low = zero_like(builder, value, unknown);
+pub(super) fn hide_both_words(builder: &Builder, value: Value) -> Value {
+    let low = zero_like(builder, value);
     let high = builder.binary(LLVMShl, low, value.ty().splat(32));
     builder.binary(LLVMXor, value, builder.binary(LLVMOr, low, high))
 }
 
-fn zero_like(builder: &Builder, value: Value, unknown: Value) -> Value {
-    builder.resize_lanes(hidden_zero(builder, unknown), value.ty().bits(), false)
+fn zero_like(builder: &Builder, value: Value) -> Value {
+    builder.resize_lanes(hidden_zero(builder, value), value.ty().bits(), false)
 }

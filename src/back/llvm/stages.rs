@@ -1,7 +1,7 @@
 //! The stages that run each time one of LLVM's back ends does.
 
 use super::gcn::{
-    self, base_pointer, carries, fract, indices, literals, structurize, temporal_divergence,
+    self, callee_saves, carries, fract, indices, literals, structurize, temporal_divergence,
     unaligned,
 };
 use super::r600::{self, arrays};
@@ -19,7 +19,7 @@ pub(super) const TWO_HALVES: Errata = Errata::MERGED_CARRIES
     .union(Errata::IRREDUCIBLE_PHIS)
     .union(Errata::HOISTED_PHI_VALUES)
     .union(Errata::TEMPORAL_DIVERGENCE)
-    .union(Errata::CLOBBERED_BASE_POINTER)
+    .union(Errata::UNSAVED_REGISTERS)
     .union(Errata::WIDE_LITERALS);
 
 /// Some of these depend on figures from an earlier run; see `finalize`.
@@ -47,6 +47,6 @@ pub(crate) const BEFORE_SELECTION: &[Stage<Target>] = &[
     stage("split-loads",        Suffers(Errata::UNALIGNED_LOADS),      Edit(unaligned::split_loads)),
     stage("structurize",        Suffers(TWO_HALVES),                   Try(structurize::run)),
     stage("copy-loop-values",   Suffers(Errata::TEMPORAL_DIVERGENCE),  Try(temporal_divergence::copy_escaping_values)),
-    stage("save-registers",     Suffers(Errata::CLOBBERED_BASE_POINTER),Edit(base_pointer::keep_callee_saves)),
+    stage("save-registers",     Suffers(Errata::UNSAVED_REGISTERS),     Edit(callee_saves::require)),
     stage("hide-literals",      Suffers(Errata::WIDE_LITERALS),        Edit(literals::hide_high_words)),
 ];

@@ -185,8 +185,8 @@ bitflags::bitflags! {
         const UNALIGNED_LOADS = 1 << 51;
         /// Makes fmin(x - floor(x), 0x1.fffffep-1f) a v_fract, which gives NaN for an infinity.
         const INFINITE_FRACTIONS = 1 << 52;
-        /// Lets an internal function overwrite the base pointer of a caller whose stack is realigned.
-        const CLOBBERED_BASE_POINTER = 1 << 53;
+        /// Lets an internal function overwrite registers that its caller keeps, such as its base pointer.
+        const UNSAVED_REGISTERS = 1 << 53;
         /// Drops a phi's value on one edge of a loop that has several entries.
         const IRREDUCIBLE_PHIS = 1 << 54;
         /// Computes on halves as floats, and does not round between one operation and the next.
@@ -526,8 +526,8 @@ pub(crate) static ERRATA: [ErratumData; 62] = [
         silent: true,
     },
     ErratumData {
-        name: "clobbered_base_pointer",
-        doc: "Lets an internal function overwrite the base pointer of a caller whose stack is realigned.",
+        name: "unsaved_registers",
+        doc: "Lets an internal function overwrite registers that its caller keeps, such as its base pointer.",
         llvm: &[19, 22],
         silent: true,
     },
@@ -1421,7 +1421,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1467,7 +1467,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1513,7 +1513,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1559,7 +1559,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1605,7 +1605,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1652,7 +1652,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1699,7 +1699,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1746,7 +1746,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1793,7 +1793,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1840,7 +1840,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
@@ -1887,7 +1887,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::MERGED_CARRIES)
             .union(Errata::WIDE_LITERALS)
             .union(Errata::UNALIGNED_LOADS)
-            .union(Errata::CLOBBERED_BASE_POINTER)
+            .union(Errata::UNSAVED_REGISTERS)
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)

@@ -14,7 +14,7 @@ pub(crate) fn hide_single_bits(module: &Module<'_>) {
     for write in module.instructions().into_iter().filter(is_affected) {
         let builder = Builder::before(write);
         let index = builder.resize_lanes(write.operand(2), 32, false);
-        write.set_operand(2, hide_low_word(&builder, index, index));
+        write.set_operand(2, hide_low_word(&builder, index));
     }
 }
 

@@ -14,7 +14,7 @@
 //! - `rounding`: rounding a double to a whole number.
 //!
 //! Between its halves:
-//! - `base_pointer`: registers that a callee must save.
+//! - `callee_saves`: registers that a callee must save.
 //! - `carries`: additions with a carry in and a carry out.
 //! - `indices`: lanes of a vector that are chosen at run time.
 //! - `literals`: constants of 64 bits.
@@ -25,7 +25,7 @@
 //! `opaque` hides a value from the back end, and `loops` finds loops.
 
 pub(crate) mod atomics;
-pub(crate) mod base_pointer;
+pub(crate) mod callee_saves;
 pub(crate) mod carries;
 pub(crate) mod copies;
 pub(crate) mod fract;

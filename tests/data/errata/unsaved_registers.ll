@@ -8,7 +8,7 @@
 ; OURS: v_writelane_b32 {{v[0-9]+}}, s34
 ; OURS-LABEL: outer:
 ; STAGE: save-registers
-; ALONE: @llvm.compiler.used = {{.*}} [ptr @inner]
+; ALONE: @llvm.compiler.used = {{.*}} [ptr @inner, ptr @outer]
 
 define internal void @inner() noinline norecurse {
   call void asm sideeffect "", "~{s34}"()
