@@ -3,6 +3,8 @@
 //! Some back end lacks each of these or gets it wrong. One expansion serves every back end, and the types
 //! that are emulated in software too.
 
+use std::f64::consts::LOG2_10;
+
 use inkwell::module::Module;
 
 use crate::llvm::Opcode::*;
@@ -26,6 +28,12 @@ fn expansion(builder: &Builder, stem: &str, inputs: &[Value], ty: Type) -> Optio
         ("pow" | "powi", &[x, y]) if ty.bits() < 32 => {
             let operands = [widen(x), if stem == "pow" { widen(y) } else { y }];
             builder.resize_float(expansion(builder, stem, &operands, operands[0].ty())?, ty)
+        }
+        // On halves, LLVM 19's back end for GCN computes `exp` instead.
+        ("exp10", &[x]) if ty.is_half() => {
+            let x = widen(x);
+            let exponent = builder.binary(LLVMFMul, x, x.ty().real(LOG2_10));
+            builder.resize_float(call(builder, "exp2", &[exponent]), ty)
         }
         ("experimental.cttz.elts", &[lanes, _]) => first_set_lane(builder, lanes, ty)?,
         ("lrint" | "llrint", &[x]) => to_integer("rint", x),
