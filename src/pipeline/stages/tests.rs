@@ -3,7 +3,7 @@
 //! Each file names its `DEVICE`, and has up to three kinds of check line:
 //! - `STOCK`: what `llc` prints, which shows the erratum.
 //! - `OURS`: what the whole pipeline says and emits.
-//! - `ALONE`: the IR after its `STAGE`, with no other stage run.
+//! - `ALONE`: the IR after its `STAGE`, with no other stage run, if this LLVM has the erratum.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -147,11 +147,18 @@ fn each_rewrite_works_alone() {
     let paths = ["errata", "stages"]
         .into_iter()
         .flat_map(|folder| tests().join(folder).read_dir().unwrap());
+    // Such a rewrite may use passes that only the versions with the erratum have.
+    let absent = errata().filter(|(erratum, file)| !file.target().target.suffers(*erratum));
+    let absent: HashSet<_> = absent.map(|(_, file)| file.path).collect();
     let mut tested = HashSet::new();
     for file in paths.map(|entry| CheckFile::read(entry.unwrap().path())) {
         let Some(name) = file.setting("STAGE") else {
             continue;
         };
+        tested.insert(name.to_owned());
+        if absent.contains(&file.path) {
+            continue;
+        }
         let (target, context) = (file.target(), Context::create());
         let text = format!(
             "target datalayout = \"{}\"\n{}",
@@ -181,7 +188,6 @@ fn each_rewrite_works_alone() {
             "{path}: {}",
             module.text()
         );
-        tested.insert(name.to_owned());
     }
     let shared = SHARED.iter().map(|stage| (stage.name, stage.when));
     let own = unshared().map(|stage| (stage.name, stage.when));
