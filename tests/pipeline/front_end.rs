@@ -235,6 +235,9 @@ fn the_ir_after_a_stage_is_shown_on_request() {
     let (adapted, optimized) = (check("adapt", 0), check("optimize", 0));
     assert_has(&adapted, &["the IR after `adapt`", "alloca"]);
     assert!(optimized.contains("store i32 7") && !optimized.contains("alloca"));
+    let selected = check("isel", 0);
+    assert_has(&selected, &["the IR of `k` after `isel`", "arg"]);
+    assert!(!selected.contains("store i32") && !selected.contains("`regalloc`"));
     let all = check("all", 0);
     assert!(all.contains("`pack-stack`") && !all.contains("`break-chains`"));
     assert_has(
