@@ -3,11 +3,11 @@
 use std::process::Command;
 use std::time::Duration;
 
-use radeon_target::codegen::Options;
+use radeon_target::codegen::{Emit, ErrorKind, Options};
 use radeon_target::emulate::{Argument, Launch, Outputs};
 use test_support::{apps, source};
 
-use crate::support::{compiler_with, directory};
+use crate::support::{compiler_with, directory, subtarget};
 use crate::{RunAs, run};
 
 /// Runs one kernel of a program on a chip of each family.
@@ -145,4 +145,21 @@ fn hashcat_finds_the_text_of_an_md5_sum() {
         let wanted = [b'7', 0, b'r' - b'a'].map(u32::from);
         assert_eq!((count[0], &found[..3]), (1, &wanted[..]), "{device}");
     });
+}
+
+#[test]
+#[ignore = "compiles all of the real programs"]
+fn the_readme_counts_those_with_a_clover_binary() {
+    let (compiler, cypress) = (compiler_with(Options::new()), subtarget("cypress"));
+    let has_binary = |name: &&str| {
+        let result = compiler.compile(&source!(apps::app(name)), &cypress, Emit::Clover);
+        let refusal = result.inspect_err(|error| {
+            assert_eq!(error.kind(), ErrorKind::Refused, "{name}: {error}");
+            println!("{name}: {error}");
+        });
+        refusal.is_ok()
+    };
+    let count = apps::names().filter(has_binary).count();
+    let claim = format!("{count} of the {} real programs", apps::names().count());
+    assert!(include_str!("../../README.md").contains(&claim), "{claim}");
 }
