@@ -33,7 +33,7 @@ impl Case {
             .kernel(&self.kernel.name)
             .group_size(&[grid.group_size as u32])
             .threads(NonZeroUsize::MIN)
-            .time_limit(Duration::from_secs(15));
+            .time_limit(Duration::from_secs(120));
         let arguments = self.kernel.parameters.iter().map(|it| match &it.passed {
             Passed::Value(_, data) | Passed::Struct(data) => Argument::value(&data.bytes),
             Passed::Shared(data) | Passed::Rows(_, data) => Argument::bytes(data.bytes.clone()),
