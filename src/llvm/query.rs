@@ -33,7 +33,15 @@ impl Value {
 
     /// Whether an instruction on floats has the flag `afn`.
     pub(crate) fn may_approximate(self) -> bool {
-        let flag = inkwell::llvm_sys::LLVMFastMathApproxFunc;
+        self.has_fast_math_flag(inkwell::llvm_sys::LLVMFastMathApproxFunc)
+    }
+
+    /// Whether an instruction on floats has the flag `nnan`.
+    pub(crate) fn assumes_no_nans(self) -> bool {
+        self.has_fast_math_flag(inkwell::llvm_sys::LLVMFastMathNoNaNs)
+    }
+
+    fn has_fast_math_flag(self, flag: inkwell::llvm_sys::LLVMFastMathFlags) -> bool {
         unsafe {
             LLVMCanValueUseFastMathFlags(self.0) != 0 && LLVMGetFastMathFlags(self.0) & flag != 0
         }

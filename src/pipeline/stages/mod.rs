@@ -18,7 +18,7 @@ use crate::description::device::{Abilities, Errata};
 use crate::transforms::builtins::images;
 use crate::transforms::launch::{self, parameters, sections, select, stack};
 use crate::transforms::legalize::{
-    arguments, atomics, calls, padding, pointers, swizzles, unspecified,
+    arguments, atomics, calls, comparisons, padding, pointers, swizzles, unspecified,
 };
 use crate::transforms::optimizer::Optimizer;
 use crate::transforms::stage::When::{Always, Lacks, Suffers};
@@ -48,6 +48,7 @@ const SHARED: &[Stage<Optimizer>] = &[
     stage("note-intrinsics",    Always,                                Edit(choice::note_written)),
     stage("call-builtins",      Always,                                EditFor(builtins::intrinsics::call_builtins)),
     stage("mark-barriers",      Always,                                EditFor(raw_hazards::mark_local_barriers)),
+    stage("fence-comparisons",  Always,                                Edit(comparisons::fence)),
     stage("link-builtins",      Always,                                Try(builtins::provide)),
     stage("match-calls",        Always,                                Try(|_, module| link::check_calls(module))),
     stage("narrow-stores",      Always,                                Edit(swizzles::narrow_stores)),
@@ -66,6 +67,7 @@ const SHARED: &[Stage<Optimizer>] = &[
     stage("note-divisions",     Always,                                EditFor(soft_float::note_divisions)),
     stage("hide-printf",        Always,                                Edit(printf::hide)),
     stage("optimize",           Always,                                Try(passes::optimize)),
+    stage("remove-fences",      Always,                                Edit(comparisons::unfence)),
 ];
 
 /// These end in the IR that is emitted, and that the JIT runs.

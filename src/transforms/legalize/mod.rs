@@ -6,10 +6,12 @@
 //! - `atomics`: lowers some atomic operations to others.
 //! - `padding`: packs private memory that is kept in registers.
 //! - `swizzles`, `unspecified`: give clang's IR the semantics that OpenCL requires.
+//! - `comparisons`: keeps the optimiser from losing a test for NaN.
 
 pub(crate) mod arguments;
 pub(crate) mod atomics;
 pub(crate) mod calls;
+pub(crate) mod comparisons;
 pub(crate) mod padding;
 pub(crate) mod pointers;
 pub(crate) mod swizzles;

@@ -23,6 +23,7 @@ mod word;
 
 use inkwell::module::Module;
 
+use super::legalize::comparisons;
 use super::optimizer::Optimizer;
 use super::passes;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
@@ -120,7 +121,9 @@ pub(crate) fn lower(target: &Target, module: &Module<'_>) -> Result<Vec<Diagnost
         // `instcombine` goes first: on the long block that inlining makes, its time is quadratic.
         let passes = "function(instcombine<no-verify-fixpoint>,early-cse),always-inline,globaldce,\
             function(early-cse,bdce,adce)";
+        comparisons::fence(module);
         passes::run(&target.optimizer, module, passes)?;
+        comparisons::unfence(module);
         lower_reintroduced(target, module)?;
     }
     findings.extend(used.into_iter().map(|what| {
