@@ -5,13 +5,18 @@
 
 use inkwell::module::Module;
 
-use super::opaque::hide;
+use super::opaque::{hide, hide_operand};
 use crate::back::llvm::selects::{is_float_min_max, is_min_max};
 use crate::back::llvm::uses::interpose;
+use crate::llvm::RealPredicate::*;
 use crate::llvm::{Builder, ModuleExt, Opcode, Value};
 
 /// Keeps a compare and a select wherever the instruction could give another result.
 pub(crate) fn keep_zeros_apart(module: &Module<'_>) {
+    let instructions = module.instructions().into_iter();
+    for comparison in instructions.filter(|&it| may_become_min_max(it)) {
+        hide_operand(comparison, 0);
+    }
     let instructions = module.instructions().into_iter();
     for select in instructions.filter(|&it| is_min_max(it) && !has_nonzero_constant(it)) {
         let (builder, comparison) = (Builder::before(select), select.operand(0));
@@ -32,6 +37,53 @@ pub(crate) fn break_chains(module: &Module<'_>) {
             interpose(inner, |builder| hide(builder, inner));
         }
     }
+}
+
+/// Whether the back end may make such a select from other code on this comparison. Unoptimised, a choice
+/// between vectors is made with masks, and `select` or `bitselect` of a relation takes an integer.
+fn may_become_min_max(comparison: Value) -> bool {
+    use Opcode::*;
+    let is_plain = |it: Value| it.is_a(LLVMBr) || it.is_a(LLVMSelect) && it.ty().is_real();
+    comparison.is_a(LLVMFCmp)
+        && matches!(
+            comparison.real_predicate(),
+            LLVMRealOLT
+                | LLVMRealOLE
+                | LLVMRealOGT
+                | LLVMRealOGE
+                | LLVMRealULT
+                | LLVMRealULE
+                | LLVMRealUGT
+                | LLVMRealUGE
+        )
+        && !comparison.users().into_iter().all(is_plain)
+        && comparison.operands().map(source).any(is_chosen)
+}
+
+/// Whether an instruction only moves, reinterprets or negates its first operand.
+fn is_view(value: Value) -> bool {
+    use Opcode::*;
+    matches!(
+        value.opcode(),
+        Some(LLVMBitCast | LLVMFNeg | LLVMFreeze | LLVMExtractElement | LLVMShuffleVector)
+    )
+}
+
+fn source(mut value: Value) -> Value {
+    while is_view(value) {
+        value = value.operand(0);
+    }
+    value
+}
+
+/// Whether `value` or a view of it is one side of a choice.
+fn is_chosen(value: Value) -> bool {
+    use Opcode::*;
+    !value.is_constant()
+        && value.users().into_iter().any(|user| match user.opcode() {
+            Some(LLVMSelect | LLVMAnd | LLVMOr | LLVMXor) => true,
+            _ => is_view(user) && is_chosen(user),
+        })
 }
 
 /// +0 and -0 compare equal, so a select is safe only if one operand cannot be zero.
