@@ -2,12 +2,12 @@
 //! `s_mov_b64`, whose literal has only the low word (fixed by LLVM's pull request 200576).
 //!
 //! It takes a constant that is a valid literal elsewhere: a double whose low word is 0, or a small
-//! negative integer. A `phi` or an atomic is what ties it to one kind of register, so there its high
-//! word is hidden.
+//! negative integer. A `phi`, an atomic or an address is what ties it to one kind of register, so there
+//! its high word is hidden.
 
 use inkwell::module::Module;
 
-use crate::llvm::Opcode::{LLVMBitCast, LLVMPHI};
+use crate::llvm::Opcode::{LLVMAdd, LLVMBitCast, LLVMGetElementPtr, LLVMPHI, LLVMSub};
 use crate::llvm::{Builder, ModuleExt, Value};
 
 /// These need no literal. From the manual's table of operands.
@@ -30,6 +30,28 @@ pub(crate) fn hide_high_words(module: &Module<'_>) {
             for (index, value) in (0..).zip(Vec::from_iter(instruction.operands())) {
                 instruction.set_operand(index, hidden(value, instruction).unwrap_or(value));
             }
+        } else if instruction.is_a(LLVMGetElementPtr) {
+            hide_negative_offsets(instruction);
+        }
+    }
+}
+
+/// The back end scales an index, and moves a constant out of one that is a sum.
+fn hide_negative_offsets(address: Value) {
+    let counts_bytes = address.element_type().and_then(|it| it.int_width()) == Some(8);
+    for (place, index) in (0..).zip(Vec::from_iter(address.operands())).skip(1) {
+        let (user, place, sign) = match index.opcode() {
+            Some(LLVMAdd) => (index, 1, 1),
+            Some(LLVMSub) => (index, 1, -1),
+            _ => (address, place, 1),
+        };
+        let term = user.operand(place);
+        let Some(number) = term.as_int().filter(|_| term.ty().int_width() == Some(64)) else {
+            continue;
+        };
+        let offset = number.wrapping_mul(sign);
+        if offset < 0 && !(counts_bytes && INLINE_INTEGERS.contains(&offset)) {
+            user.set_operand(place, with_hidden_high_word(term, number as u64, user));
         }
     }
 }
@@ -45,13 +67,15 @@ fn hidden(constant: Value, user: Value) -> Option<Value> {
     };
     let is_inline = INLINE_INTEGERS.contains(&(bits as i64))
         || INLINE_MAGNITUDES.contains(&f64::from_bits(bits).abs());
-    (is_literal && !is_inline && high != 0).then(|| {
-        let builder = Builder::before(user);
-        let words = [
-            builder.i32(low),
-            builder.opaque_copy(builder.i32(high), "=s,0"),
-        ];
-        let pair = builder.assemble(builder.int(32).vector(2), |index| words[index as usize]);
-        builder.cast(LLVMBitCast, pair, ty)
-    })
+    (is_literal && !is_inline && high != 0).then(|| with_hidden_high_word(constant, bits, user))
+}
+
+fn with_hidden_high_word(constant: Value, bits: u64, user: Value) -> Value {
+    let builder = Builder::before(user);
+    let words = [
+        builder.i32(bits as u32),
+        builder.opaque_copy(builder.i32((bits >> 32) as u32), "=s,0"),
+    ];
+    let pair = builder.assemble(builder.int(32).vector(2), |index| words[index as usize]);
+    builder.cast(LLVMBitCast, pair, constant.ty())
 }
