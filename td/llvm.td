@@ -186,7 +186,7 @@ def ErratumMergedCarries : WrongCode<"merged_carries",
     "Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.",
     "The carry is computed by a comparison.">;
 def ErratumWideLiterals : WrongCode<"wide_literals",
-    "Cuts some constants of 64 bits that start a loop to their low word.",
+    "Cuts some constants of 64 bits that start a loop or offset a pointer to their low word.",
     "The high word is hidden.", [22]>;
 def ErratumUnalignedLoads : WrongCode<"unaligned_loads",
     "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.",
@@ -203,6 +203,12 @@ def ErratumIrreduciblePhis : WrongCode<"irreducible_phis",
 def ErratumUnroundedHalves : WrongCode<"unrounded_halves",
     "Computes on halves as floats, and does not round between one operation and the next.",
     "Each result is hidden, and `fma` is done on doubles.">;
+def ErratumVectorSignMasks : Erratum<"vector_sign_masks",
+    "Crashes on some choices of a lane from a vector of integers whose sign bits are flipped.",
+    "Such arithmetic with a constant is done lane by lane.", [22]>;
+def ErratumDeadLanes : WrongCode<"dead_lanes",
+    "Reuses the register of a live lane after a write to another lane that is never read.",
+    "A vector that is written and leaves its block is built anew.", [22]>;
 def ErratumIdempotentAtomics : Erratum<"idempotent_atomics",
     "Makes a plain load of an atomic that changes nothing, which then looks like a race.",
     "The operand is hidden.">;
@@ -322,6 +328,8 @@ def : Workaround<BackendR600, "Does not wait for a write before it reads it back
     "In the object, each write is acknowledged and waited for.">;
 def : Workaround<BackendAmdgcn, "At -O0, loses values in divergent control flow, and return addresses.",
     "Variables are promoted to registers, and the back end runs as at `-O1`.">;
+def : Workaround<BackendAmdgcn, "Short of scalar registers, reloads part of a wide load from a wrong offset.",
+    "A kernel that uses most of them is compiled again, with loads of at most four words.">;
 def : Workaround<BackendAmdgcn, "Leaves relocations for debug data, which Mesa refuses.",
     "They are applied.">;
 
@@ -343,7 +351,8 @@ defvar GcnErrata = [
   ErratumWideBitCounts, ErratumChosenBitCounts, ErratumShortDivisions, ErratumMinMaxZeros,
   ErratumZeroMinuends, ErratumSingleBitLanes, ErratumHoistedPhiValues, ErratumTemporalDivergence,
   ErratumUncheckedIndices, ErratumMergedCarries, ErratumWideLiterals, ErratumUnalignedLoads,
-  ErratumUnsavedRegisters, ErratumIrreduciblePhis, ErratumUnroundedHalves, ErratumIdempotentAtomics
+  ErratumUnsavedRegisters, ErratumIrreduciblePhis, ErratumUnroundedHalves, ErratumIdempotentAtomics,
+  ErratumVectorSignMasks, ErratumDeadLanes
 ];
 
 // One for each of AMD's instruction set manuals.

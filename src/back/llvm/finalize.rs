@@ -6,6 +6,7 @@
 use inkwell::module::Module;
 
 use super::edit::ObjectEditor;
+use super::gcn::wide_loads;
 use crate::description::device::{Abilities, Errata};
 use crate::description::generated::abi as bits;
 use crate::llvm::Function;
@@ -21,6 +22,7 @@ pub(super) fn update_module(target: &Target, module: &Module<'_>, object: &Compi
         changed |= raise_local_base(kernel, code);
         changed |= trim_stack(target, kernel, code);
         changed |= reduce_register_pressure(target, kernel, code);
+        changed |= wide_loads::mark_if_crowded(module, kernel, code);
     }
     changed || put_smallest_first(target, module, object)
 }

@@ -2,7 +2,7 @@
 
 use super::gcn::{
     self, callee_saves, carries, fract, indices, literals, structurize, temporal_divergence,
-    unaligned,
+    unaligned, vectors, wide_loads,
 };
 use super::r600::{self, arrays};
 use super::{entry, local_arguments, sections, stack};
@@ -16,6 +16,8 @@ use crate::transforms::target::Target;
 pub(super) const TWO_HALVES: Errata = Errata::MERGED_CARRIES
     .union(Errata::UNCHECKED_INDICES)
     .union(Errata::UNALIGNED_LOADS)
+    .union(Errata::VECTOR_SIGN_MASKS)
+    .union(Errata::DEAD_LANES)
     .union(Errata::IRREDUCIBLE_PHIS)
     .union(Errata::HOISTED_PHI_VALUES)
     .union(Errata::TEMPORAL_DIVERGENCE)
@@ -45,8 +47,11 @@ pub(crate) const BEFORE_SELECTION: &[Stage<Target>] = &[
     stage("expand-carries",     Suffers(Errata::MERGED_CARRIES),       Edit(carries::expand_overflow_intrinsics)),
     stage("clamp-indices",      Suffers(Errata::UNCHECKED_INDICES),    Edit(indices::clamp)),
     stage("split-loads",        Suffers(Errata::UNALIGNED_LOADS),      Edit(unaligned::split_loads)),
+    stage("narrow-loads",       Always,                                Edit(wide_loads::narrow)),
+    stage("split-masks",        Suffers(Errata::VECTOR_SIGN_MASKS),    Edit(vectors::split_masks)),
+    stage("rebuild-vectors",    Suffers(Errata::DEAD_LANES),           Edit(vectors::rebuild_written)),
     stage("structurize",        Suffers(TWO_HALVES),                   Try(structurize::run)),
     stage("copy-loop-values",   Suffers(Errata::TEMPORAL_DIVERGENCE),  Try(temporal_divergence::copy_escaping_values)),
-    stage("save-registers",     Suffers(Errata::UNSAVED_REGISTERS),     Edit(callee_saves::require)),
+    stage("save-registers",     Suffers(Errata::UNSAVED_REGISTERS),    Edit(callee_saves::require)),
     stage("hide-literals",      Suffers(Errata::WIDE_LITERALS),        Edit(literals::hide_high_words)),
 ];

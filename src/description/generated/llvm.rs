@@ -179,7 +179,7 @@ bitflags::bitflags! {
         const UNCHECKED_INDICES = 1 << 48;
         /// Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.
         const MERGED_CARRIES = 1 << 49;
-        /// Cuts some constants of 64 bits that start a loop to their low word.
+        /// Cuts some constants of 64 bits that start a loop or offset a pointer to their low word.
         const WIDE_LITERALS = 1 << 50;
         /// Reads unaligned data by whole words in long copies, in volatile loads and at -O0.
         const UNALIGNED_LOADS = 1 << 51;
@@ -191,22 +191,26 @@ bitflags::bitflags! {
         const IRREDUCIBLE_PHIS = 1 << 54;
         /// Computes on halves as floats, and does not round between one operation and the next.
         const UNROUNDED_HALVES = 1 << 55;
+        /// Crashes on some choices of a lane from a vector of integers whose sign bits are flipped.
+        const VECTOR_SIGN_MASKS = 1 << 56;
+        /// Reuses the register of a live lane after a write to another lane that is never read.
+        const DEAD_LANES = 1 << 57;
         /// Makes a plain load of an atomic that changes nothing, which then looks like a race.
-        const IDEMPOTENT_ATOMICS = 1 << 56;
+        const IDEMPOTENT_ATOMICS = 1 << 58;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 57;
+        const NEIGHBOURING_STORES = 1 << 59;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 58;
+        const CHOSEN_ZEROS = 1 << 60;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 59;
+        const NEGATIVE_CONVERSIONS = 1 << 61;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
-        const SIGN_BITS = 1 << 60;
+        const SIGN_BITS = 1 << 62;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 61;
+        const PROMOTED_ARRAYS = 1 << 63;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 62] = [
+pub(crate) static ERRATA: [ErratumData; 64] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -509,7 +513,7 @@ pub(crate) static ERRATA: [ErratumData; 62] = [
     },
     ErratumData {
         name: "wide_literals",
-        doc: "Cuts some constants of 64 bits that start a loop to their low word.",
+        doc: "Cuts some constants of 64 bits that start a loop or offset a pointer to their low word.",
         llvm: &[22],
         silent: true,
     },
@@ -541,6 +545,18 @@ pub(crate) static ERRATA: [ErratumData; 62] = [
         name: "unrounded_halves",
         doc: "Computes on halves as floats, and does not round between one operation and the next.",
         llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "vector_sign_masks",
+        doc: "Crashes on some choices of a lane from a vector of integers whose sign bits are flipped.",
+        llvm: &[22],
+        silent: false,
+    },
+    ErratumData {
+        name: "dead_lanes",
+        doc: "Reuses the register of a live lane after a write to another lane that is never read.",
+        llvm: &[22],
         silent: true,
     },
     ErratumData {
@@ -1425,6 +1441,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1471,6 +1489,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1517,6 +1537,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1563,6 +1585,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1609,6 +1633,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1656,6 +1682,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1703,6 +1731,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1750,6 +1780,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1797,6 +1829,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1844,6 +1878,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1891,6 +1927,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IRREDUCIBLE_PHIS)
             .union(Errata::UNROUNDED_HALVES)
             .union(Errata::IDEMPOTENT_ATOMICS)
+            .union(Errata::VECTOR_SIGN_MASKS)
+            .union(Errata::DEAD_LANES)
             .union(Errata::INFINITE_FRACTIONS),
     },
 ];

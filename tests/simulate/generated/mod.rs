@@ -92,6 +92,15 @@ fn a_sample_is_right_on_terascale() {
     );
 }
 
+/// This kernel runs out of scalar registers, so that some of its arguments are loaded twice.
+#[test]
+fn arguments_are_right_when_loaded_again() {
+    assert_all_pass(
+        Campaign::new(Engine::Machine, Options::new(), &["bonaire"], &["0"]),
+        9683..9684,
+    );
+}
+
 #[test]
 fn a_reproducer_is_a_test_file() {
     for kind in [Kind::NegativeOffset, Kind::FloatEdges, Kind::Sharing] {

@@ -19,6 +19,8 @@
 //! - `indices`: lanes of a vector that are chosen at run time.
 //! - `literals`: constants of 64 bits.
 //! - `unaligned`: loads that are not aligned to a word.
+//! - `vectors`: sign masks on vectors, and lanes that are written but never read.
+//! - `wide_loads`: scalar loads of more than four words.
 //! - `structurize`: LLVM's structurizer, and the two passes between which the back end is cut.
 //! - `temporal_divergence`: uniform values that leave a divergent loop.
 //!
@@ -41,3 +43,5 @@ pub(crate) mod rounding;
 pub(crate) mod structurize;
 pub(crate) mod temporal_divergence;
 pub(crate) mod unaligned;
+pub(crate) mod vectors;
+pub(crate) mod wide_loads;
