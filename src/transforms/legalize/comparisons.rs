@@ -61,9 +61,10 @@ pub(crate) fn fence(module: &Module<'_>) {
 
 /// The optimiser may narrow a comparison's type, or take one lane of it.
 fn lanes(constant: Value) -> impl Iterator<Item = Option<u64>> {
-    let lanes = 0..constant.ty().lanes().unwrap_or(1);
-    lanes.map(move |lane| {
-        let number = constant.member(lane).unwrap_or(constant).as_real();
+    let count = constant.ty().lanes();
+    (0..count.unwrap_or(1)).map(move |lane| {
+        let value = count.map_or(Some(constant), |_| constant.member(lane));
+        let number = value.and_then(Value::as_real);
         // The two zeros are equal.
         number.map(|it| (it + 0.0).to_bits())
     })
