@@ -186,7 +186,7 @@ def ErratumMergedCarries : WrongCode<"merged_carries",
     "Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.",
     "The carry is computed by a comparison.">;
 def ErratumWideLiterals : WrongCode<"wide_literals",
-    "Cuts some constants of 64 bits that start a loop or offset a pointer to their low word.",
+    "Cuts some constants of 64 bits that start a loop to their low word.",
     "The high word is hidden.", [22]>;
 def ErratumUnalignedLoads : WrongCode<"unaligned_loads",
     "Reads unaligned data by whole words in long copies, in volatile loads and at -O0.",
@@ -330,6 +330,8 @@ def : Workaround<BackendAmdgcn, "At -O0, loses values in divergent control flow,
     "Variables are promoted to registers, and the back end runs as at `-O1`.">;
 def : Workaround<BackendAmdgcn, "Short of scalar registers, reloads part of a wide load from a wrong offset.",
     "A kernel that uses most of them is compiled again, with loads of at most four words.">;
+def : Workaround<BackendAmdgcn, "Cuts a negative offset that two addresses share to its low word.",
+    "The high word is hidden.">;
 def : Workaround<BackendAmdgcn, "Leaves relocations for debug data, which Mesa refuses.",
     "They are applied.">;
 

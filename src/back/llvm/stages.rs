@@ -54,4 +54,5 @@ pub(crate) const BEFORE_SELECTION: &[Stage<Target>] = &[
     stage("copy-loop-values",   Suffers(Errata::TEMPORAL_DIVERGENCE),  Try(temporal_divergence::copy_escaping_values)),
     stage("save-registers",     Suffers(Errata::UNSAVED_REGISTERS),    Edit(callee_saves::require)),
     stage("hide-literals",      Suffers(Errata::WIDE_LITERALS),        Edit(literals::hide_high_words)),
+    stage("hide-offsets",       Always,                                Edit(literals::hide_offsets)),
 ];

@@ -179,7 +179,7 @@ bitflags::bitflags! {
         const UNCHECKED_INDICES = 1 << 48;
         /// Merges (x + y) + carry into one addition, and so gets the carry out of it wrong.
         const MERGED_CARRIES = 1 << 49;
-        /// Cuts some constants of 64 bits that start a loop or offset a pointer to their low word.
+        /// Cuts some constants of 64 bits that start a loop to their low word.
         const WIDE_LITERALS = 1 << 50;
         /// Reads unaligned data by whole words in long copies, in volatile loads and at -O0.
         const UNALIGNED_LOADS = 1 << 51;
@@ -513,7 +513,7 @@ pub(crate) static ERRATA: [ErratumData; 64] = [
     },
     ErratumData {
         name: "wide_literals",
-        doc: "Cuts some constants of 64 bits that start a loop or offset a pointer to their low word.",
+        doc: "Cuts some constants of 64 bits that start a loop to their low word.",
         llvm: &[22],
         silent: true,
     },

@@ -30,9 +30,15 @@ pub(crate) fn hide_high_words(module: &Module<'_>) {
             for (index, value) in (0..).zip(Vec::from_iter(instruction.operands())) {
                 instruction.set_operand(index, hidden(value, instruction).unwrap_or(value));
             }
-        } else if instruction.is_a(LLVMGetElementPtr) {
-            hide_negative_offsets(instruction);
         }
+    }
+}
+
+/// LLVM 19 cuts these too, though not the other constants.
+pub(crate) fn hide_offsets(module: &Module<'_>) {
+    let instructions = module.instructions().into_iter();
+    for address in instructions.filter(|it| it.is_a(LLVMGetElementPtr)) {
+        hide_negative_offsets(address);
     }
 }
 
