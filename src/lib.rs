@@ -236,7 +236,7 @@ pub mod codegen {
     };
     #[cfg(feature = "_llvm")]
     #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
-    pub use crate::driver::{Compiler, serve};
+    pub use crate::driver::{Compiler, Unit, serve};
     #[cfg(feature = "_llvm")]
     #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
     pub use crate::pipeline::{Codegen, Export, Output, Prepared, ShaderStage};
@@ -366,8 +366,8 @@ pub mod inspect {
 
     pub use crate::common::input::read_binary;
     pub use crate::object::{
-        CompiledObject, Function, InspectError, Kernel, LoadError, RegisterWord, Relocation,
-        Section,
+        CompiledObject, Function, ImageAccess, InspectError, Kernel, LoadError, Qualifiers,
+        RegisterWord, Relocation, Section,
     };
 }
 

@@ -1,32 +1,22 @@
 //! Runs child processes under limits on time and memory, and diagnoses how they died.
 
 use std::io;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Resource, Rlimit, Signal, setrlimit};
+use rustix::process::Signal;
 
 use super::diagnostic::{Cause, Diagnostic, Remedy};
+use super::process::{Lifetime, Pipes, Process};
 
 /// The polling interval for cancellation and the time limit.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
 
 pub(crate) const SHORTEN_CHAINS: &str =
     "split any expression, `else if` chain or metadata chain that has thousands of parts";
-
-pub(crate) type Pipes = (ChildStdin, ChildStdout, ChildStderr);
-
-/// How long a child may live.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lifetime {
-    /// On Linux, it is killed when the thread that started it ends for any reason.
-    ThisThread,
-    /// It exits at the end of its input.
-    ItsInput,
-}
 
 /// The limits on clang and on a worker, for one program on one device.
 #[derive(Clone, Debug)]
@@ -53,38 +43,12 @@ impl ChildLimits {
     /// Starts `command` with pipes for its three streams, a limit on its memory, and no core file.
     pub(crate) fn spawn(
         &self,
-        command: &mut Command,
+        mut command: Command,
         lifetime: Lifetime,
-    ) -> io::Result<(Child, Pipes)> {
-        let memory = self.memory;
-        let confine = move || {
-            for (resource, limit) in [(Resource::Data, memory), (Resource::Core, 0)] {
-                let (current, maximum) = (Some(limit), Some(limit));
-                // This fails only if a lower limit is already set.
-                let _ = setrlimit(resource, Rlimit { current, maximum });
-            }
-            #[cfg(target_os = "linux")]
-            if lifetime == Lifetime::ThisThread {
-                rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-            }
-            Ok(())
-        };
-        #[expect(unsafe_code)]
-        // SAFETY: `confine` makes only system calls, which is allowed between fork and exec.
-        unsafe {
-            command.pre_exec(confine)
-        };
-        let mut child = command
-            // Symbolizing a crash takes seconds, and tells a user nothing.
-            .env("LLVM_DISABLE_SYMBOLIZATION", "1")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()?;
-        match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
-            (Some(stdin), Some(stdout), Some(stderr)) => Ok((child, (stdin, stdout, stderr))),
-            _ => unreachable!("all three are piped"),
-        }
+    ) -> io::Result<(Process, Pipes)> {
+        // Symbolizing a crash takes seconds, and tells a user nothing.
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        Process::spawn(command, self.memory, lifetime)
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

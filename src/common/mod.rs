@@ -5,6 +5,7 @@
 //! - `diagnostic`: errors, warnings and notes.
 //! - `input`: reading users' files under a size limit.
 //! - `child`: child processes under limits on time and memory.
+//! - `process`: starting, signalling and reaping one in any host.
 //! - `graph`: reverse postorder of a control-flow graph.
 //! - `parallel`: a parallel map with ordered results.
 
@@ -18,6 +19,8 @@ pub(crate) mod graph;
 pub(crate) mod input;
 #[cfg(feature = "emulate")]
 pub(crate) mod parallel;
+#[cfg(feature = "_llvm")]
+pub(crate) mod process;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod program;

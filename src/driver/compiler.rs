@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::batch::Batch;
@@ -22,7 +22,9 @@ const WORKER_NAME: &str = "radeon-target-worker";
 /// Compiles with LLVM in worker processes, so that a crash, a hang or a runaway allocation comes back
 /// as an [`Error`]. A program that uses only this never loads LLVM itself.
 ///
-/// Workers are kept for the next call, and end when the compiler is dropped.
+/// Workers are kept for the next call, and end when the compiler is dropped. The calling process may
+/// ignore SIGCHLD or reap its children itself, and need not ignore SIGPIPE. A child that it forks starts
+/// workers of its own.
 ///
 /// ```no_run
 /// use radeon_target::Subtarget;
@@ -38,7 +40,7 @@ pub struct Compiler {
     pub(crate) limits: ChildLimits,
     pub(super) worker: (PathBuf, Vec<OsString>),
     pub(super) reproducers: Option<PathBuf>,
-    pub(super) idle: Mutex<Vec<Worker>>,
+    idle: Mutex<Vec<Worker>>,
     pub(super) jobs: NonZeroUsize,
 }
 
@@ -167,11 +169,18 @@ impl Compiler {
     }
 }
 
+impl Compiler {
+    pub(super) fn idle_workers(&self) -> MutexGuard<'_, Vec<Worker>> {
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        Worker::disown_inherited(&mut idle);
+        idle
+    }
+}
+
 impl Drop for Compiler {
     fn drop(&mut self) {
         // Kill all before waiting for any, so that they exit in parallel.
-        let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
-        idle.iter_mut().for_each(Worker::kill);
+        self.idle_workers().iter_mut().for_each(Worker::kill);
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::PoisonError;
 
 use super::Compiler;
 use super::worker::{Job, Task, Worker};
 use crate::common::diagnostic::{Cause, Diagnostic, Error, ErrorKind, Remedy, Severity};
-use crate::common::program::{Emit, Source, is_bitcode};
+use crate::common::program::{Emit, IrFile, Source, is_bitcode};
 use crate::description::subtarget::Subtarget;
 use crate::front::{FrontEnd, FrontEndOutput};
 use crate::pipeline::{Output, codegen};
@@ -21,11 +20,7 @@ pub(super) struct WorkerGuard<'a> {
 
 impl<'a> WorkerGuard<'a> {
     pub(super) fn new(compiler: &'a Compiler) -> WorkerGuard<'a> {
-        let worker = compiler
-            .idle
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .pop();
+        let worker = compiler.idle_workers().pop();
         let mut guard = WorkerGuard {
             compiler,
             is_fresh: worker.is_none(),
@@ -91,20 +86,31 @@ impl<'a> WorkerGuard<'a> {
         subtarget: &Subtarget,
         task: T,
     ) -> Result<T::Answer, Error> {
-        let Compiler {
-            options, limits, ..
-        } = self.compiler;
-        let unit = &front_end.ir;
-        let job = Job::new(subtarget, options.settings.for_source(source), unit.clone());
-        let response = self.worker()?.request(job, task, limits);
-        response.map_err(|error| {
-            let error = error.after(&front_end.warnings);
-            match error.kind() {
-                ErrorKind::Fault => {
-                    error.noting(self.keep_reproducer(source, &unit.bytes, subtarget))
-                }
-                _ => error,
-            }
+        let settings = self.compiler.options.settings.for_source(source);
+        let job = Job::new(subtarget, settings, vec![front_end.ir.clone()]);
+        self.send(job, task, &front_end.warnings)
+    }
+
+    /// Sends a job. An error starts with the `earlier` diagnostics.
+    pub(super) fn send<T: Task>(
+        &mut self,
+        job: Job,
+        task: T,
+        earlier: &[Diagnostic],
+    ) -> Result<T::Answer, Error> {
+        let compiler = self.compiler;
+        let kept = (compiler.reproducers.as_ref()).map(|it| (it, job.clone()));
+        let response = self.worker()?.request(job, task, &compiler.limits);
+        response.map_err(|error| match (error.after(earlier), kept) {
+            (error, _) if error.kind() != ErrorKind::Fault => error,
+            (error, Some((directory, job))) => (job.units.iter())
+                .map(|unit| keep_reproducer(directory, unit, &job.device))
+                .fold(error, Error::noting),
+            (error, None) => error.noting(
+                note("the IR that led to this was not kept".into())
+                    .with_help("name a directory for reproducers")
+                    .remedied_by(Remedy::KeepReproducers),
+            ),
         })
     }
 
@@ -119,41 +125,41 @@ impl<'a> WorkerGuard<'a> {
             .request(source, &front_end, subtarget, emit)?
             .of(front_end))
     }
-
-    fn keep_reproducer(&self, source: &Source, ir: &[u8], subtarget: &Subtarget) -> Diagnostic {
-        let note = |text: String| Diagnostic::new(Severity::Note, Cause::Crash, text);
-        let Some(directory) = &self.compiler.reproducers else {
-            return note("the IR that led to this was not kept".into())
-                .with_help("name a directory for reproducers")
-                .remedied_by(Remedy::KeepReproducers);
-        };
-        let stem = source.path().file_stem().unwrap_or_default().display();
-        match write_new(
-            directory,
-            &format!("{stem}.{}.", subtarget.device_name()),
-            if is_bitcode(ir) { ".bc" } else { ".ll" },
-            ir,
-        ) {
-            Ok(path) => note(format!(
-                "the IR that led to this is kept as {}; compile it with the same options",
-                path.display()
-            )),
-            Err(error) => note(format!(
-                "cannot keep a reproducer in {}: {error}",
-                directory.display()
-            )),
-        }
-    }
 }
 
 impl Drop for WorkerGuard<'_> {
     fn drop(&mut self) {
-        self.compiler
-            .idle
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(self.worker.take());
+        self.compiler.idle_workers().extend(self.worker.take());
     }
+}
+
+fn note(text: String) -> Diagnostic {
+    Diagnostic::new(Severity::Note, Cause::Crash, text)
+}
+
+fn keep_reproducer(directory: &Path, ir: &IrFile, device: &str) -> Diagnostic {
+    let stem = Path::new(&ir.name)
+        .file_stem()
+        .unwrap_or_default()
+        .display();
+    let extension = if is_bitcode(&ir.bytes) { ".bc" } else { ".ll" };
+    note(
+        match write_new(
+            directory,
+            &format!("{stem}.{device}."),
+            extension,
+            &ir.bytes,
+        ) {
+            Ok(path) => format!(
+                "the IR that led to this is kept as {}; compile it with the same options",
+                path.display()
+            ),
+            Err(error) => format!(
+                "cannot keep a reproducer in {}: {error}",
+                directory.display()
+            ),
+        },
+    )
 }
 
 /// Writes a file under a name that no other has.

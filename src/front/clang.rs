@@ -7,13 +7,14 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 use std::time::Instant;
 
 use rustix::process::Signal;
 
-use crate::common::child::{ChildLimits, Lifetime, POLL, SHORTEN_CHAINS};
+use super::messages::diagnostics;
+use crate::common::child::{ChildLimits, POLL, SHORTEN_CHAINS};
 use crate::common::diagnostic::{Cause, Diagnostic};
+use crate::common::process::{Lifetime, pipe_thread};
 use crate::common::program::is_bitcode;
 
 /// A path for standard input. clang looks for a quoted header in its input's directory first. For
@@ -58,7 +59,7 @@ pub(super) fn run(
     let mut command = Command::new(clang);
     command.args(arguments).args(["-x", "cl", INPUT]);
     let (mut child, (mut stdin, stdout, stderr)) = limits
-        .spawn(&mut command, Lifetime::ThisThread)
+        .spawn(command, Lifetime::ThisThread)
         .map_err(|error| {
             Diagnostic::error(
                 Cause::Toolchain,
@@ -66,7 +67,7 @@ pub(super) fn run(
             )
         })?;
     // Ignore a write error: if clang exits early, its status says why.
-    thread::spawn(move || stdin.write_all(&source));
+    pipe_thread(move || stdin.write_all(&source));
     let (stdout, stderr) = (collect(stdout), collect(stderr));
     let wait = |pipe: Receiver<Vec<u8>>| loop {
         match pipe.recv_timeout(POLL) {
@@ -76,12 +77,13 @@ pub(super) fn run(
     };
     let written = wait(stdout).and_then(|stdout| Ok((stdout, wait(stderr)?)));
     if written.is_err() {
-        let _ = child.kill();
+        child.signal(Signal::KILL);
     }
-    let status = child.wait().ok();
+    let status = child.wait();
     let (stdout, stderr) = written?;
     let messages = String::from_utf8_lossy(&stderr).into_owned();
-    match status.and_then(|status| status.code()) {
+    let code = status.map_or_else(|| implied_code(&stdout, &messages), |it| it.code());
+    match code {
         Some(code @ (0 | 1)) => Ok(ClangOutput {
             succeeded: code == 0,
             output: stdout,
@@ -102,10 +104,25 @@ pub(super) fn run(
     }
 }
 
+/// The exit code that clang's output implies, for when the host has taken its status. `None` if it
+/// died.
+fn implied_code(output: &[u8], messages: &str) -> Option<i32> {
+    let has_crashed = ["PLEASE submit a bug report", "LLVM ERROR: "]
+        .iter()
+        .any(|sign| messages.lines().any(|line| line.starts_with(sign)));
+    if has_crashed {
+        None
+    } else if diagnostics(messages).iter().any(Diagnostic::is_error) {
+        Some(1)
+    } else {
+        (!output.is_empty()).then_some(0)
+    }
+}
+
 /// Reads a pipe on its own thread, so that a blocked read cannot outlast the time limit.
 fn collect(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
+    pipe_thread(move || {
         let mut bytes = Vec::new();
         // After a read error, use what was read.
         let _ = pipe.read_to_end(&mut bytes);

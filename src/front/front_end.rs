@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::extensions::Extensions;
+use super::headers::HeaderDirectory;
 use super::probe::Run;
 use super::{clang, messages, prelude};
 use crate::common::child::ChildLimits;
@@ -129,8 +130,10 @@ impl FrontEnd<'_> {
             .options()
             .arguments(self.options.settings.relaxed_math);
         let debug_info = key.debug_info || source.options().debug_info;
+        let in_memory = HeaderDirectory::of(source)?;
         let try_with = |declarations: &str, attempt: Extensions, run| {
-            let mut own: Vec<OsString> = vec!["-iquote".into(), directory_of(source).into()];
+            let mut own = Vec::from_iter(in_memory.iter().flat_map(HeaderDirectory::arguments));
+            own.extend(["-iquote".into(), directory_of(source).into()]);
             own.extend(driver_macros(source, key));
             own.extend(attempt.switches());
             own.extend_from_slice(&user);
@@ -161,7 +164,8 @@ impl FrontEnd<'_> {
             reply = probe(&declarations)?;
         }
         let reported = Error::unless_clean(messages::diagnostics(&reply.messages))?;
-        let (headers, bitcode) = reply.headers_and_bitcode();
+        let (mut headers, bitcode) = reply.headers_and_bitcode();
+        headers.retain(|path| !in_memory.iter().any(|it| it.holds(path)));
         if !reply.succeeded || bitcode.is_empty() {
             return Err(Error::from(unexplained_failure()).after(&reported));
         }

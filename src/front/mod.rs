@@ -5,6 +5,7 @@
 //! - `front_end`: the entry point, and sharing one compilation among similar devices.
 //! - `clang`: runs one clang process.
 //! - `prelude`: the text inserted before the source.
+//! - `headers`: the headers that a source has in memory.
 //! - `extensions`: which OpenCL extensions are enabled.
 //! - `probe`: finds the extensions that a source needs, by retrying.
 //! - `messages`: parses clang's diagnostics.
@@ -14,6 +15,7 @@ mod builtins;
 mod clang;
 mod extensions;
 mod front_end;
+mod headers;
 mod messages;
 pub(crate) mod prelude;
 mod probe;

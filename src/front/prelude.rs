@@ -69,6 +69,14 @@ pub(super) fn text(name: &str, directives: &str, headers: &[PathBuf]) -> Vec<u8>
             "#define {attribute}(least, most) {attribute}(least, {most})"
         );
     }
+    let mut text = (text + "# 1 \"<built-in>\"\n").into_bytes();
+    text.extend(headers.iter().flat_map(|header| include(header)));
+    text.extend(first_line_of(name).bytes());
+    text
+}
+
+/// The directive after which the file `name` starts.
+pub(super) fn first_line_of(name: &str) -> String {
     let escape = |byte: u8| {
         if byte.is_ascii_alphanumeric() {
             char::from(byte).into()
@@ -77,8 +85,5 @@ pub(super) fn text(name: &str, directives: &str, headers: &[PathBuf]) -> Vec<u8>
         }
     };
     let name: String = name.bytes().map(escape).collect();
-    let mut text = (text + "# 1 \"<built-in>\"\n").into_bytes();
-    text.extend(headers.iter().flat_map(|header| include(header)));
-    text.extend(format!("#line 1 \"{name}\"\n").bytes());
-    text
+    format!("#line 1 \"{name}\"\n")
 }

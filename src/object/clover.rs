@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use super::compiled::CompiledObject;
-use super::description::KernelDescription;
+use super::description::{KernelDescription, required_size_attribute};
 use super::error::{InspectError, damaged};
 use super::kernel::Kernel;
 use super::wire::{WireReader, WireWriter, word_at};
@@ -119,9 +119,9 @@ impl TableKernel {
 
     fn write(&self, writer: &mut WireWriter) {
         let required = self.required_group_size.map(WorkGroupSize::to_array);
-        let attributes = required.map(|[x, y, z]| format!("reqd_work_group_size({x},{y},{z})"));
+        let attributes = required_size_attribute(self.required_group_size);
         writer.bytes(self.name.as_bytes());
-        writer.bytes(attributes.unwrap_or_default().as_bytes());
+        writer.bytes(attributes.as_bytes());
         writer.list(&required.unwrap_or_default(), |writer, &size| {
             writer.words(&[size, 0])
         });
@@ -178,6 +178,8 @@ impl TableKernel {
             stack_bytes: 0,
             needs: Vec::new(),
             formats: Default::default(),
+            qualifiers: None,
+            attributes: required_size_attribute(self.required_group_size),
         })
     }
 }

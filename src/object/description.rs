@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::error::{InspectError, damaged};
 use super::printf::{self, PrintfFormat};
+use super::qualifiers::Qualifiers;
 use super::wire::WireReader;
 use crate::description::abi::{Abi, ArgumentLayout, ParameterType};
 use crate::description::device::WorkGroupSize;
@@ -13,9 +14,10 @@ use crate::description::generated::abi::{NEEDS, Need};
 /// LLVM does not mark a section with this prefix as loaded.
 pub(crate) const SECTION: &str = ".AMDGPU.comment.radeon_target";
 /// The version that is written.
-const VERSION: u32 = 2;
-/// Version 1 has no `printf` formats. It is read because users have stored such objects.
-const VERSION_1: u32 = 1;
+const VERSION: u32 = 3;
+/// The versions that added to it. The earlier ones are read because users have stored such objects.
+const PRINTF_SINCE: u32 = 2;
+const QUALIFIERS_SINCE: u32 = 3;
 
 /// How a kernel is to be launched.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +32,16 @@ pub(crate) struct KernelDescription {
     pub needs: Vec<Need>,
     /// The whole program's `printf` formats if this kernel prints; otherwise empty.
     pub formats: Arc<[PrintfFormat]>,
+    /// One for each argument.
+    pub qualifiers: Option<Vec<Qualifiers>>,
+    /// The text for `CL_KERNEL_ATTRIBUTES`.
+    pub attributes: String,
+}
+
+/// The attribute that requires `size`, or nothing.
+pub(crate) fn required_size_attribute(size: Option<WorkGroupSize>) -> String {
+    let spell = |[x, y, z]: [u32; 3]| format!("reqd_work_group_size({x},{y},{z})");
+    size.map(|it| spell(it.to_array())).unwrap_or_default()
 }
 
 /// A linker concatenates the sections of its inputs, so the section may hold several blocks.
@@ -37,8 +49,7 @@ pub(super) fn read(section: &[u8], abi: Abi) -> Result<Vec<KernelDescription>, I
     let (mut reader, mut kernels) = (WireReader(section), Vec::new());
     while !reader.0.is_empty() {
         let block = match reader.word() {
-            Some(VERSION_1) => reader.list(|reader| read_kernel(reader, abi)),
-            Some(VERSION) => read_with_formats(&mut reader, abi),
+            Some(version @ 1..=VERSION) => read_block(&mut reader, version, abi),
             Some(later) if later > VERSION => {
                 return Err(InspectError::LaterFormat(later));
             }
@@ -50,7 +61,10 @@ pub(super) fn read(section: &[u8], abi: Abi) -> Result<Vec<KernelDescription>, I
     Ok(kernels)
 }
 
-fn read_with_formats(reader: &mut WireReader, abi: Abi) -> Option<Vec<KernelDescription>> {
+fn read_block(reader: &mut WireReader, version: u32, abi: Abi) -> Option<Vec<KernelDescription>> {
+    if version < PRINTF_SINCE {
+        return reader.list(|reader| read_kernel(reader, abi));
+    }
     let formats = Arc::<[_]>::from(printf::read(reader)?);
     reader.list(|reader| {
         let mut kernel = read_kernel(reader, abi)?;
@@ -58,6 +72,15 @@ fn read_with_formats(reader: &mut WireReader, abi: Abi) -> Option<Vec<KernelDesc
             0 => {}
             1 => (kernel.layout.prints, kernel.formats) = (true, formats.clone()),
             _ => return None,
+        }
+        if version >= QUALIFIERS_SINCE {
+            let listed = reader.list(|reader| Qualifiers::from_stored(reader.word()?))?;
+            kernel.qualifiers = match listed.len() {
+                count if count == kernel.layout.arguments().len() => Some(listed),
+                0 => None,
+                _ => return None,
+            };
+            kernel.attributes = reader.text()?;
         }
         Some(kernel)
     })
@@ -92,6 +115,8 @@ fn read_kernel(reader: &mut WireReader, abi: Abi) -> Option<KernelDescription> {
         stack_bytes,
         needs,
         formats: Arc::default(),
+        qualifiers: None,
+        attributes: required_size_attribute(WorkGroupSize::new(x, y, z)),
     })
 }
 
@@ -116,6 +141,9 @@ pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
             writer.words(&argument.stored());
         });
         writer.words(&[kernel.layout.prints.into()]);
+        let qualifiers = kernel.qualifiers.as_deref().unwrap_or_default();
+        writer.list(qualifiers, |writer, it| writer.words(&[it.stored()]));
+        writer.bytes(kernel.attributes.as_bytes());
     });
     writer.0
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::config;
 use super::description::KernelDescription;
 use super::printf::PrintfFormat;
+use super::qualifiers::Qualifiers;
 use super::section::{FileBytes, Function};
 use crate::description::abi::stated::StatedBits;
 use crate::description::abi::{ArgumentLayout, EntryRegister};
@@ -167,6 +168,18 @@ impl Kernel {
     /// as one from another compiler.
     pub fn layout(&self) -> Option<&ArgumentLayout> {
         self.description.as_ref().map(|it| &it.layout)
+    }
+
+    /// The qualifiers of each parameter of its [`layout`](Self::layout). `None` if the object does not
+    /// record them: it is from release 0.1.0 or another compiler, or from IR without clang's metadata.
+    pub fn qualifiers(&self) -> Option<&[Qualifiers]> {
+        self.description.as_ref()?.qualifiers.as_deref()
+    }
+
+    /// The attributes of its declaration, as `CL_KERNEL_ATTRIBUTES` has them, such as
+    /// `reqd_work_group_size(64,1,1) vec_type_hint(float4)`. It is empty if there are none.
+    pub fn attributes(&self) -> &str {
+        self.description.as_ref().map_or("", |it| &it.attributes)
     }
 
     /// The whole program's `printf` formats if it prints; otherwise empty.

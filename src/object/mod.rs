@@ -2,7 +2,7 @@
 //! None of this needs LLVM, so objects can be inspected and simulated without it.
 //!
 //! The public types:
-//! - `compiled`, `kernel`, `section`: an object and its parts.
+//! - `compiled`, `kernel`, `qualifiers`, `section`: an object and its parts.
 //! - `machine_code`: disassembly and verification of a whole object.
 //! - `error`: parse errors.
 //!
@@ -27,6 +27,7 @@ pub(crate) mod loader;
 #[cfg(feature = "isa")]
 pub mod machine_code;
 pub(crate) mod printf;
+mod qualifiers;
 mod section;
 pub(crate) mod wire;
 
@@ -34,4 +35,5 @@ pub use compiled::CompiledObject;
 pub use error::InspectError;
 pub use kernel::{Kernel, RegisterWord};
 pub use loader::LoadError;
+pub use qualifiers::{ImageAccess, Qualifiers};
 pub use section::{Function, Relocation, Section};

@@ -11,8 +11,8 @@ use crate::common::program::{Backend, Emit, IrFile, Language, Options, Settings,
 use crate::description::device::Chip;
 use crate::front::{FrontEnd, FrontEndOutput};
 use crate::llvm::ModuleExt;
-use crate::transforms::attributes;
 use crate::transforms::upgrade::{self, ModuleRole};
+use crate::transforms::{attributes, link};
 
 /// A module that has passed every stage but the last: the IR that the back end gets.
 #[derive(Debug)]
@@ -112,7 +112,7 @@ impl Codegen {
         let target = Codegen::with_options(&self.target.subtarget, options)?;
         let context = Context::create();
         let output = target
-            .load_unit(&context, &front_end.ir)
+            .load_unit(&context, &front_end.ir, ModuleRole::Program)
             .and_then(|module| target.prepare_upgraded(module))
             .and_then(|prepared| target.emit(prepared, emit));
         Ok(output
@@ -130,7 +130,11 @@ impl Codegen {
         context: &'ctx Context,
         source: &Source,
     ) -> Result<Module<'ctx>, Error> {
-        self.load_unit(context, &self.run_front_end(source)?.ir)
+        self.load_unit(
+            context,
+            &self.run_front_end(source)?.ir,
+            ModuleRole::Program,
+        )
     }
 
     /// Runs every stage but the last.
@@ -180,21 +184,32 @@ impl Codegen {
         FrontEnd { options, limits }.compile(source, &self.target.subtarget)
     }
 
-    pub(crate) fn load_unit<'ctx>(
+    fn load_unit<'ctx>(
         &self,
         context: &'ctx Context,
         unit: &IrFile,
+        role: ModuleRole,
     ) -> Result<Module<'ctx>, Error> {
-        let module = upgrade::load(
-            &self.target.optimizer,
-            context.create_module("").get_context(),
-            unit,
-            ModuleRole::Program,
-        )?;
+        let context = context.create_module("").get_context();
+        let module = upgrade::load(&self.target.optimizer, context, unit, role)?;
         if unit.from_clang {
             attributes::forget_default_group_bounds(&module);
         }
         Ok(module)
+    }
+
+    /// Loads a program that is in one or more modules.
+    pub(crate) fn link_units<'ctx>(
+        &self,
+        context: &'ctx Context,
+        units: &[IrFile],
+    ) -> Result<Module<'ctx>, Error> {
+        if let [whole] = units {
+            return self.load_unit(context, whole, ModuleRole::Program);
+        }
+        let load = |unit| self.load_unit(context, unit, ModuleRole::Unit);
+        let modules = units.iter().map(load).collect::<Result<_, _>>()?;
+        link::units(self.module(context, "linked"), modules)
     }
 
     fn prepare_upgraded<'ctx>(&self, module: Module<'ctx>) -> Result<Prepared<'ctx>, Error> {

@@ -56,7 +56,7 @@ impl Output {
         &self.diagnostics
     }
 
-    /// The headers that the source included.
+    /// The header files that the source included.
     pub fn headers(&self) -> &[std::path::PathBuf] {
         &self.headers
     }

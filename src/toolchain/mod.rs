@@ -170,12 +170,13 @@ impl Toolchain {
 /// Starting clang takes 40 ms, so first try to read the version from its installation.
 fn clang_version(clang: &Path) -> Option<u32> {
     installed_version(clang).or_else(|| {
-        let output = Command::new(clang)
-            .arg("-dumpversion")
-            .stdin(Stdio::null())
-            .output()
-            .ok()?;
-        leading_number(str::from_utf8(&output.stdout).ok()?)
+        let mut command = Command::new(clang);
+        command.arg("-dumpversion").stdin(Stdio::null());
+        let mut child = (command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()).ok()?;
+        let printed = child.stdout.take().map(std::io::read_to_string);
+        // This fails in a host that reaps its children itself.
+        let _ = child.wait();
+        leading_number(&printed?.ok()?)
     })
 }
 

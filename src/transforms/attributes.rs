@@ -14,12 +14,23 @@ pub(crate) const FEATURES: &str = "target-features";
 const GROUP_BOUNDS: &str = "amdgpu-flat-work-group-size";
 const REQUIRED_SIZE: &str = "reqd_work_group_size";
 const SIZE_HINT: &str = "work_group_size_hint";
+/// Marks a kernel whose hint comes from the features, and not from its source.
+const DEFAULT_HINT: &str = "radeon-target-default-hint";
 const SUBNORMALS: &str = "denormal-fp-math-f32";
 
 /// The three sizes of `reqd_work_group_size`.
 pub(crate) fn required_size(kernel: Function) -> Option<[u64; 3]> {
+    sizes(kernel, REQUIRED_SIZE)
+}
+
+/// The three sizes of the source's `work_group_size_hint`.
+pub(crate) fn size_hint(kernel: Function) -> Option<[u64; 3]> {
+    sizes(kernel, SIZE_HINT).filter(|_| kernel.string_attribute(DEFAULT_HINT).is_none())
+}
+
+fn sizes(kernel: Function, attribute: &str) -> Option<[u64; 3]> {
     let sizes = kernel
-        .metadata(REQUIRED_SIZE)?
+        .metadata(attribute)?
         .into_iter()
         .map(|size| size.as_int().map(|size| u64::from(size as u32)));
     sizes.collect::<Option<Vec<_>>>()?.try_into().ok()
@@ -151,6 +162,7 @@ fn bound_group_size(target: &Optimizer, module: &Module<'_>, kernel: Function) {
     kernel.set_string_attribute(GROUP_BOUNDS, &format!("1,{most}"));
     if let Some(size) = default {
         let int = module.int_type(32);
+        kernel.set_string_attribute(DEFAULT_HINT, "");
         kernel.set_metadata(
             SIZE_HINT,
             &size.to_array().map(|size| int.constant(size.into())),
@@ -173,7 +185,11 @@ fn separate_buffers(kernel: Function) {
 
 /// clang always emits source lines, for error messages. This drops them unless the user asked for them.
 pub(crate) fn strip_unwanted_lines(target: &Target, module: &Module<'_>) {
-    if !target.settings().debug_info && !target.subtarget.has_feature(Feature::Debug) {
+    let settings = target.settings();
+    if !settings.debug_info
+        && !settings.line_tables
+        && !target.subtarget.has_feature(Feature::Debug)
+    {
         module.strip_debug_info();
     }
 }

@@ -1,4 +1,6 @@
-//! Links what a program needs from the user's libraries and from the libraries of built-ins.
+//! Links a program's units, and what it needs from the user's libraries and from those of built-ins.
+
+use std::collections::HashMap;
 
 use inkwell::module::Module;
 
@@ -6,6 +8,37 @@ use super::optimizer::Optimizer;
 use super::upgrade::{self, ModuleRole};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{self, Linkage, ModuleExt, diagnostics};
+use crate::object::functions::KERNEL_TWIN;
+
+/// Links the whole of each unit into `program`.
+pub(crate) fn units<'ctx>(
+    program: Module<'ctx>,
+    units: Vec<Module<'ctx>>,
+) -> Result<Module<'ctx>, Error> {
+    let (mut definers, mut errors) = (HashMap::new(), Vec::new());
+    for unit in &units {
+        for global in defined_globals(unit) {
+            let name = global.name();
+            // A C99 `inline` function belongs to its unit, and another may have one of that name.
+            if global.linkage() == Linkage::LLVMAvailableExternallyLinkage {
+                global.make_internal();
+            } else if global.linkage() == Linkage::LLVMExternalLinkage
+                && !name.starts_with(KERNEL_TWIN)
+                && let Some(first) = definers.insert(name.clone(), unit.label())
+            {
+                let message = format!(
+                    "`{name}` is defined twice: in {first} and in {}",
+                    unit.label()
+                );
+                let help = "keep one definition, or make them `static`";
+                errors.push(Diagnostic::error(Cause::Link, message).with_help(help));
+            }
+        }
+    }
+    Error::unless_clean(errors)?;
+    (units.into_iter()).try_for_each(|unit| link_in(&program, unit))?;
+    Ok(program)
+}
 
 /// Links the user's libraries. They may use each other in any order.
 pub(crate) fn libraries(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
@@ -71,17 +104,15 @@ pub(crate) fn check_calls(module: &Module<'_>) -> Result<(), Error> {
 
 /// Gives every external definition `linkage`. The linker takes a `linkonce` one only if it is used.
 fn relink(library: &Module<'_>, linkage: Linkage) {
-    for global in library
-        .functions()
-        .into_iter()
-        .map(|function| *function)
-        .chain(library.variables())
-        .chain(library.aliases())
-    {
-        if !global.is_declaration() && !global.is_internal() {
-            global.set_linkage(linkage);
-        }
+    for global in defined_globals(library).filter(|it| !it.is_internal()) {
+        global.set_linkage(linkage);
     }
+}
+
+fn defined_globals(module: &Module<'_>) -> impl Iterator<Item = llvm::Value> {
+    let functions = module.functions().into_iter().map(|function| *function);
+    let globals = functions.chain(module.variables()).chain(module.aliases());
+    globals.filter(|global| !global.is_declaration())
 }
 
 fn link_in<'ctx>(module: &Module<'ctx>, library: Module<'ctx>) -> Result<(), Error> {

@@ -233,17 +233,26 @@ fn requests_that_cannot_be_met_are_refused() {
             .to_string(),
         &["Subtarget::new"],
     );
-    for bad in ["-o /dev/null", "-target x86_64", "-D", "'open"] {
+    for bad in [
+        "-o /dev/null",
+        "-target x86_64",
+        "-D",
+        "'open",
+        "-cl-no-such",
+        "-cl-std=CL1.3",
+        "-cl-std=",
+        "-cl-mad-enable=1",
+    ] {
         assert_eq!(
             BuildOptions::parse(bad).unwrap_err().kind(),
             ErrorKind::Refused,
             "{bad}"
         );
     }
-    let unknown = cl(STORE).build_options(BuildOptions::parse("-cl-no-such").unwrap());
+    let unknown = cl(STORE).build_options(BuildOptions::parse("-fno-such").unwrap());
     assert_has(
         &refused(&unknown, "cypress", options(), Cause::Source),
-        &["-cl-no-such"],
+        &["-fno-such"],
     );
 }
 

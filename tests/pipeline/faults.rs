@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::*;
 
 /// LLVM cannot select this intrinsic, which is for exception handling on Windows, and aborts.
-const ABORTS: &str = "define amdgpu_kernel void @harmless() { ret void }
+pub(super) const ABORTS: &str = "define amdgpu_kernel void @harmless() { ret void }
     define amdgpu_kernel void @fatal(ptr addrspace(1) %o) {
         %v = call ptr @llvm.localaddress()
         store ptr %v, ptr addrspace(1) %o

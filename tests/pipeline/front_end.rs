@@ -268,3 +268,84 @@ fn sources_get_what_the_drivers_of_their_time_gave() {
         assert_has(&ir(&cl(source).build_options(options), device), &[wanted]);
     }
 }
+
+#[test]
+fn every_build_option_of_opencl_1_2_is_taken_without_a_warning() {
+    let all = "-D A -DB=2 -I . -cl-single-precision-constant -cl-denorms-are-zero -cl-opt-disable \
+        -cl-fp32-correctly-rounded-divide-sqrt -cl-strict-aliasing -cl-mad-enable -cl-no-signed-zeros \
+        -cl-unsafe-math-optimizations -cl-finite-math-only -cl-fast-relaxed-math -Werror \
+        -cl-std=CL1.1 -cl-kernel-arg-info";
+    for device in ["cypress", "tahiti"] {
+        let source = with_options(cl(&STORE.replace('7', "A + B")), all);
+        let output = build(&source, device, options(), Emit::Object).unwrap();
+        assert_eq!(output.diagnostics(), []);
+    }
+}
+
+#[test]
+fn a_definition_keeps_its_hashes_backslashes_and_escaped_quotes() {
+    let given = r##"-D S(x)=#x -D "CAT(a, b)=a ## b" -D Q=\"a\tb\" -D 'H="#"' -D N=\'\n\' -DE="" -DP=a\ +\ b"##;
+    let text = "kernel void k(global int *o) {
+        int a = 1, b = 2;
+        *o = sizeof S(four) * 1000 + CAT(1, 00) * Q[1] + H[0] + N E + P;
+    }";
+    let stored = format!("store i32 {}", 5000 + 900 + 35 + 10 + 3);
+    assert_has(&ir(&with_options(cl(text), given), "tahiti"), &[&stored]);
+    // A shell would take the rest for a comment.
+    assert!(BuildOptions::parse("-w # -g").is_err());
+}
+
+#[test]
+fn headers_in_memory_come_first_and_leave_no_trace() {
+    let directory = directory(&[("a.h", "#error the file"), ("disk.h", "#define D 4000")]);
+    let text =
+        "#include \"a.h\"\n#include <foo/bar.h>\n#include \"../up.h\"\n#include \"disk.h\"\n";
+    let source = cl(&(text.to_owned() + &STORE.replace('7', "A + B + C + D")))
+        .header("a.h", "#define A 1")
+        .header("a.h", "#error the second")
+        .header("foo/bar.h", "#include \"sibling.h\"")
+        .header("foo/sibling.h", "#define B 20")
+        .header(
+            "../up.h",
+            "\n#warning here\nint f(void) { return 300; }\n#define C f()",
+        )
+        .build_options(
+            BuildOptions::parse("-g")
+                .unwrap()
+                .include_dir(directory.path()),
+        );
+    let [output, again] = [(); 2].map(|()| build(&source, "tahiti", options(), Emit::Ir).unwrap());
+    assert_has(
+        &String::from_utf8_lossy(output.bytes()),
+        &["store i32 4321"],
+    );
+    assert_has(
+        &output.diagnostics()[0].to_string(),
+        &["../up.h:2:2: warning: here"],
+    );
+    assert_eq!(output.headers(), [directory.path().join("disk.h")]);
+    assert!(output == again);
+}
+
+#[test]
+fn the_name_of_a_header_writes_nothing_outside() {
+    let directory = directory(&[]);
+    let outside = directory.path().join("x.h");
+    let climbing = format!(
+        "{}{}",
+        "../".repeat(40),
+        outside.strip_prefix("/").unwrap().display()
+    );
+    let source = cl(&format!("#include \"{climbing}\"")).header(&climbing, STORE);
+    assert_has(&ir(&source, "cypress"), &["@k("]);
+    for name in [outside.to_str().unwrap(), "", "a/..", "nul\0.h"] {
+        let said = refused(
+            &cl(STORE).header(name, ""),
+            "cypress",
+            options(),
+            Cause::Input,
+        );
+        assert_has(&said, &["the header"]);
+    }
+    assert_eq!(listing(directory.path()), [""; 0]);
+}

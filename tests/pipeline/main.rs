@@ -1,12 +1,14 @@
 //! The compiler, through the library and the command.
 //!
 //! - `front_end`, `upgrade`, `foreign`, `files`: inputs and outputs.
+//! - `units`, `arguments`: separate compilation, and what an object tells a driver.
 //! - `choice`, `features`, `legalize`, `shaders`: what is generated, and by which back end.
 //! - `cases`, `random`, `support`: piglit's programs, random vector code, and every chip.
 //! - `check`, `messages`, `limits`: refusals and diagnostics.
-//! - `batch`, `faults`: many jobs at once, and workers that die or hang.
+//! - `batch`, `faults`, `host`: many jobs at once, workers that die or hang, and hosts with habits of their own.
 //! - `building`, `inkwell`, `recipes`: the library in another program, and the examples.
 
+mod arguments;
 mod batch;
 mod building;
 mod cases;
@@ -17,6 +19,7 @@ mod features;
 mod files;
 mod foreign;
 mod front_end;
+mod host;
 mod inkwell;
 mod legalize;
 mod limits;
@@ -25,6 +28,7 @@ mod random;
 mod recipes;
 mod shaders;
 mod support;
+mod units;
 mod upgrade;
 
 use std::path::Path;

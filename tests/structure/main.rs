@@ -126,7 +126,7 @@ fn one_folder_names_the_c_api_and_few_places_are_unsafe() {
     assert_eq!(
         Vec::from_iter(places("unsafe_code")),
         [
-            "common/child.rs",
+            "common/process.rs",
             "driver/worker/serve.rs",
             "engine/jit/emulator.rs",
             "engine/jit/runtime/",

@@ -25,6 +25,29 @@ const RELAXING: [&str; 12] = [
     "-funsafe-math-optimizations",
 ];
 
+/// The other `-cl-…` options that go to clang as they are.
+const PASSED_ON: [&str; 6] = [
+    "-cl-denorms-are-zero",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-kernel-arg-info",
+    "-cl-no-stdinc",
+    "-cl-single-precision-constant",
+    "-cl-uniform-work-group-size",
+];
+
+/// The values of `-cl-std`. clang also takes each in lower case.
+const STANDARDS: [&str; 9] = [
+    "CL",
+    "CL1.0",
+    "CL1.1",
+    "CL1.2",
+    "CL2.0",
+    "CL3.0",
+    "CLC++",
+    "CLC++1.0",
+    "CLC++2021",
+];
+
 /// OpenCL build options, as `clBuildProgram` takes them.
 ///
 /// ```
@@ -50,17 +73,18 @@ impl BuildOptions {
         BuildOptions::default()
     }
 
-    /// Splits `text` into words as a shell does, without expanding anything.
+    /// Splits `text` into words as a shell does, without expanding anything. Unlike there, `#` starts
+    /// no comment, and a backslash before a letter or a digit is kept.
     ///
     /// # Errors
     ///
     /// On an unclosed quote, and on any option but `-D`, `-U`, `-I`, `-include`, `-isystem`,
-    /// `-iquote`, `-cl-…`, `-f…`, `-W…`, `-w`, `-g`, `-O…` and `-x clc++`. Build options may not
-    /// change the target or the output.
+    /// `-iquote`, OpenCL's `-cl-…` options, `-f…`, `-W…`, `-w`, `-g`, `-O…` and `-x clc++`. Build
+    /// options may not change the target or the output.
     pub fn parse(text: &str) -> Result<BuildOptions, Error> {
         let refuse =
             |why: String| Diagnostic::error(Cause::Request, format!("build options: {why}"));
-        let mut words = shlex::split(text)
+        let mut words = split(text)
             .ok_or_else(|| refuse("a quote is not closed".into()))?
             .into_iter();
         let mut options = BuildOptions::new();
@@ -79,17 +103,30 @@ impl BuildOptions {
                 options.arguments.push("-cl-std=CLC++".into());
             } else if word.starts_with("-fbin-") || word.starts_with("-fno-bin-") {
                 // Ignored: these selected the sections of a binary from AMD's compiler.
+            } else if word == "-cl-strict-aliasing" {
+                // Ignored: it has been the rule since OpenCL 1.1, and clang warns of the option.
+            } else if let Some(standard) = word.strip_prefix("-cl-std=") {
+                if !STANDARDS
+                    .iter()
+                    .any(|it| *it == standard || it.to_lowercase() == standard)
+                {
+                    return Err(refuse(format!("`{word}` names no version of OpenCL C"))
+                        .with_help(format!("use one of {}", STANDARDS.join(", ")))
+                        .into());
+                }
+                options.add(word);
             } else if word == "-g" {
                 options.debug_info = true;
             } else if word == "-w"
+                || RELAXING.iter().chain(&PASSED_ON).any(|it| *it == word)
                 || WITH_VALUE
                     .iter()
-                    .chain(&["-cl-", "-f", "-W"])
+                    .chain(&["-cl-ext=", "-f", "-W"])
                     .any(|start| word.starts_with(start))
             {
                 options.add(word);
             } else {
-                let known = "use -D, -U, -I, -include, -isystem, -iquote, -cl-…, -f…, -W…, -w, -g, -O… or -x clc++";
+                let known = "use -D, -U, -I, -include, -isystem, -iquote, OpenCL's -cl-… options, -f…, -W…, -w, -g, -O… or -x clc++";
                 return Err(refuse(format!("`{word}` is not an OpenCL build option"))
                     .with_help(known)
                     .into());
@@ -174,4 +211,36 @@ impl BuildOptions {
         };
         (kept, dropped.iter().map(warn).collect())
     }
+}
+
+/// The words of `text`, without their quotes; `None` if a quote is not closed.
+fn split(text: &str) -> Option<Vec<String>> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    let mut characters = text.chars().peekable();
+    while let Some(mut character) = characters.next() {
+        let is_escaped = |next: &char| match quote {
+            None => !next.is_alphanumeric(),
+            Some('"') => "\"\\$`\n".contains(*next),
+            Some(_) => false,
+        };
+        match character {
+            '\\' => match characters.next_if(is_escaped) {
+                Some('\n') => continue,
+                escaped => character = escaped.unwrap_or('\\'),
+            },
+            '"' | '\'' if quote.is_none_or(|open| open == character) => {
+                quote = quote.xor(Some(character));
+                word.get_or_insert_default();
+                continue;
+            }
+            _ if character.is_ascii_whitespace() && quote.is_none() => {
+                words.extend(word.take());
+                continue;
+            }
+            _ => {}
+        }
+        word.get_or_insert_default().push(character);
+    }
+    words.extend(word);
+    quote.is_none().then_some(words)
 }

@@ -116,6 +116,7 @@ pub(crate) struct Settings {
     pub(crate) relaxed_math: Option<bool>,
     pub(crate) exact_division: bool,
     pub(crate) debug_info: bool,
+    pub(crate) line_tables: bool,
     pub(crate) libraries: Vec<IrFile>,
     pub(crate) clang: Option<OsString>,
     pub(crate) libclc: Option<OsString>,
@@ -203,6 +204,13 @@ impl Options {
     /// whatever the build options or the IR say.
     pub fn relaxed_math(mut self, relaxed: bool) -> Options {
         self.settings.relaxed_math = Some(relaxed);
+        self
+    }
+
+    /// Keeps the source line of each instruction in the object, even without `-g`, so that the
+    /// simulator can name the line of a fault. The code stays the same.
+    pub fn line_tables(mut self, keep: bool) -> Options {
+        self.settings.line_tables = keep;
         self
     }
 

@@ -41,6 +41,8 @@ pub struct Source {
     contents: Option<Vec<u8>>,
     language: Option<Language>,
     options: BuildOptions,
+    /// The names and contents of the headers in memory.
+    pub(crate) headers: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl Source {
@@ -53,6 +55,7 @@ impl Source {
             path,
             contents: None,
             options: BuildOptions::new(),
+            headers: Vec::new(),
         }
     }
 
@@ -88,6 +91,13 @@ impl Source {
     /// Sets the OpenCL build options.
     pub fn build_options(self, options: BuildOptions) -> Source {
         Source { options, ..self }
+    }
+
+    /// Adds a header from memory, which `#include "name"` finds before any in the source's directory
+    /// or in a `-I` directory. `name` is a relative path. Of two with one name, the first is used.
+    pub fn header(mut self, name: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) -> Source {
+        self.headers.push((name.into(), contents.into()));
+        self
     }
 
     /// The path that it was made with.

@@ -11,5 +11,5 @@ mod protocol;
 mod serve;
 
 pub(super) use process::Worker;
-pub(super) use protocol::{Job, Task};
+pub(super) use protocol::{Job, Task, TryLink};
 pub use serve::serve;

@@ -26,7 +26,7 @@ pub(super) struct PostMortem {
 impl PostMortem {
     pub(super) fn of(job: &Job) -> PostMortem {
         PostMortem {
-            is_users_bitcode: !job.unit.from_clang && is_bitcode(&job.unit.bytes),
+            is_users_bitcode: (job.units.iter()).any(|it| !it.from_clang && is_bitcode(&it.bytes)),
             can_spill: job.abilities().contains(Abilities::SCRATCH_MEMORY),
             kernels: None,
         }

@@ -1,20 +1,21 @@
 //! The parent's side of a worker: starts it, sends requests, and enforces the limits.
 
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, PipeReader, Read};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
 use super::post_mortem::PostMortem;
 use super::protocol::{self, Message, Request};
 use super::{Job, Task};
-use crate::common::child::{ChildLimits, Lifetime, POLL};
+use crate::common::child::{ChildLimits, POLL};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::process::{Lifetime, Process, pipe_thread};
 use crate::toolchain::linked::LLVM_VERSION;
 
 /// How long an aborted worker gets to print LLVM's stack trace, before it is killed.
@@ -22,7 +23,9 @@ const ABORT_GRACE_PERIOD: Duration = Duration::from_secs(1);
 
 /// A running worker. Each pipe has a thread, so that none can block past a limit.
 pub(crate) struct Worker {
-    child: Child,
+    child: Process,
+    /// The id of the process that started it.
+    parent: u32,
     requests: Sender<Request>,
     /// An error is the greeting of a program that is not our worker.
     messages: Receiver<Result<Vec<u8>, String>>,
@@ -43,7 +46,9 @@ impl Worker {
         arguments: &[OsString],
         limits: &ChildLimits,
     ) -> Result<Worker, Diagnostic> {
-        let spawned = limits.spawn(Command::new(program).args(arguments), Lifetime::ItsInput);
+        let mut command = Command::new(program);
+        command.args(arguments);
+        let spawned = limits.spawn(command, Lifetime::ItsInput);
         let (child, (mut stdin, stdout, stderr)) = spawned.map_err(|error| {
             wrong_worker(format!(
                 "cannot run the worker {}: {error}",
@@ -51,30 +56,37 @@ impl Worker {
             ))
         })?;
         let (requests, outbox) = mpsc::channel();
-        thread::spawn(move || {
+        pipe_thread(move || {
             outbox
                 .iter()
                 .try_for_each(|request| protocol::send(&mut stdin, &request))
         });
         let (inbox, messages) = mpsc::channel();
-        thread::spawn(move || forward(stdout, &inbox));
+        pipe_thread(move || forward(stdout, &inbox));
         Ok(Worker {
             child,
+            parent: std::process::id(),
             requests,
             messages,
-            stderr: Some(thread::spawn(move || last_lines(stderr))),
+            stderr: Some(pipe_thread(move || last_lines(stderr))),
         })
+    }
+
+    /// Forgets those of `workers` that this process has only inherited by a fork. They still serve
+    /// its parent, and their threads do not exist here, so they must not even be dropped.
+    pub(crate) fn disown_inherited(workers: &mut Vec<Worker>) {
+        let own = std::process::id();
+        (workers.extract_if(.., |worker| worker.parent != own)).for_each(std::mem::forget);
     }
 
     /// Whether it can take another request.
     pub(crate) fn is_alive(&mut self) -> bool {
-        self.stderr.is_some() && matches!(self.child.try_wait(), Ok(None))
+        self.stderr.is_some() && !self.child.has_ended()
     }
 
     /// Kills it without waiting. Dropping it waits for the exit, which takes some milliseconds.
     pub(crate) fn kill(&mut self) {
-        // It may have ended already.
-        let _ = self.child.kill();
+        self.child.signal(Signal::KILL);
     }
 
     /// Has it preload what a job like `job` needs.
@@ -131,19 +143,16 @@ impl Worker {
     /// Reaps the worker. With `interrupt` it is aborted first, which makes LLVM say where it was.
     fn end(&mut self, interrupt: bool) -> (Option<std::process::ExitStatus>, String) {
         if interrupt {
-            // It may have ended already, but it has not been reaped, so the id is still its own.
-            let _ = kill_process(Pid::from_child(&self.child), Signal::ABORT);
+            self.child.signal(Signal::ABORT);
         }
         let start = Instant::now();
         let stderr = self.stderr.take();
         let has_spoken = || stderr.as_ref().is_none_or(JoinHandle::is_finished);
-        while !(has_spoken() && matches!(self.child.try_wait(), Ok(Some(_))))
-            && start.elapsed() < ABORT_GRACE_PERIOD
-        {
+        while !(has_spoken() && self.child.has_ended()) && start.elapsed() < ABORT_GRACE_PERIOD {
             thread::sleep(Duration::from_millis(1));
         }
-        let _ = self.child.kill();
-        let status = self.child.wait().ok();
+        self.kill();
+        let status = self.child.wait();
         (
             status,
             stderr
@@ -157,11 +166,11 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.kill();
-        let _ = self.child.wait();
+        self.child.wait();
     }
 }
 
-fn forward(stdout: ChildStdout, inbox: &Sender<Result<Vec<u8>, String>>) {
+fn forward(stdout: PipeReader, inbox: &Sender<Result<Vec<u8>, String>>) {
     let mut stdout = BufReader::new(stdout);
     let mut greeting = Vec::new();
     let _ = stdout.by_ref().take(100).read_until(b'\n', &mut greeting);

@@ -23,12 +23,13 @@ pub(super) fn greeting() -> String {
 }
 
 /// A program, and what it is to be prepared for.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Job {
     pub(crate) device: String,
     pub(crate) features: String,
     pub(crate) settings: Settings,
-    pub(crate) unit: IrFile,
+    /// The modules that are linked to make the program.
+    pub(crate) units: Vec<IrFile>,
 }
 
 impl Job {
@@ -38,17 +39,17 @@ impl Job {
             .map_or(Abilities::all(), |chip: Chip| chip.processor().abilities())
     }
 
-    pub(crate) fn new(subtarget: &Subtarget, settings: Settings, unit: IrFile) -> Job {
+    pub(crate) fn new(subtarget: &Subtarget, settings: Settings, units: Vec<IrFile>) -> Job {
         Job {
             device: subtarget.device_name().into(),
             features: subtarget.feature_string().to_string(),
             settings,
-            unit,
+            units,
         }
     }
 }
 
-/// What a worker can be asked to do with a prepared program.
+/// What a worker can be asked to do with a program.
 pub(crate) trait Task {
     type Answer: Serialize + DeserializeOwned;
 
@@ -65,6 +66,17 @@ impl Task for Emit {
 
     fn into_request(self, job: Job) -> Request {
         Request::Compile(job, self)
+    }
+}
+
+/// Only checks that the units link.
+pub(crate) struct TryLink;
+
+impl Task for TryLink {
+    type Answer = ();
+
+    fn into_request(self, job: Job) -> Request {
+        Request::TryLink(job)
     }
 }
 
@@ -88,6 +100,7 @@ pub(crate) enum Request {
     Prefetch(Job),
     Compile(Job, Emit),
     Run(Job, Vec<Launch>),
+    TryLink(Job),
 }
 
 /// From the worker, for each task: any number of the others, then one `Done`.

@@ -66,7 +66,8 @@ fn take_stdout() -> io::Result<File> {
 struct Optimized {
     key: OptimizerKey,
     settings: Settings,
-    unit: IrFile,
+    units: Vec<IrFile>,
+    name: String,
     kernels: Vec<String>,
     bitcode: Vec<u8>,
     diagnostics: Vec<Diagnostic>,
@@ -92,6 +93,13 @@ impl Server {
             Request::Run(job, launches) => self.answer::<Vec<Launch>>(job, |codegen, prepared| {
                 Ok(jit::run_all(codegen, &prepared, &launches))
             }),
+            Request::TryLink(job) => {
+                let link = |it: Codegen| it.link_units(&Context::create(), &job.units).map(drop);
+                protocol::send(
+                    &mut self.out,
+                    &Message::Done(target_of(&job).and_then(link)),
+                )
+            }
         }
     }
 
@@ -117,13 +125,13 @@ impl Server {
     ) -> Result<(Codegen, Prepared<'ctx>), Error> {
         let codegen = target_of(&job)?;
         let known = self.last.take().filter(|last| {
-            (last.key, &last.settings, &last.unit)
-                == (codegen.target.optimizer.key, &job.settings, &job.unit)
+            (last.key, &last.settings, &last.units)
+                == (codegen.target.optimizer.key, &job.settings, &job.units)
         });
         let optimized = known.map_or_else(|| self.optimize(&codegen, job), Ok)?;
         self.announce(Message::Loaded(optimized.kernels.clone()));
         let optimized = self.last.insert(optimized);
-        let module = llvm::parse(context, &optimized.unit.name, &optimized.bitcode)
+        let module = llvm::parse(context, &optimized.name, &optimized.bitcode)
             .map_err(|message| Diagnostic::error(Cause::Crash, message))?;
         let prepared = codegen.finish(module, optimized.diagnostics.clone())?;
         if !prepared.diagnostics().is_empty() {
@@ -134,7 +142,7 @@ impl Server {
 
     fn optimize(&mut self, codegen: &Codegen, job: Job) -> Result<Optimized, Error> {
         let context = Context::create();
-        let module = codegen.load_unit(&context, &job.unit)?;
+        let module = codegen.link_units(&context, &job.units)?;
         let entries = module
             .definitions()
             .into_iter()
@@ -145,7 +153,8 @@ impl Server {
         Ok(Optimized {
             key: codegen.target.optimizer.key,
             settings: job.settings,
-            unit: job.unit,
+            units: job.units,
+            name: module.label(),
             kernels,
             bitcode: module.bitcode(),
             diagnostics,

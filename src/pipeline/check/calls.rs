@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::{Abilities, Capabilities};
 use crate::llvm::{Function, Value};
+use crate::object::functions::KERNEL_TWIN;
 use crate::transforms::builtins::images::is_image_function;
 use crate::transforms::builtins::mangle::Symbol;
 use crate::transforms::target::Target;
@@ -75,7 +76,8 @@ fn printf_not_lowered(target: &Target, name: &str) -> Diagnostic {
 fn undefined(target: &Target, function: Function) -> Diagnostic {
     let symbol = function.name();
     let parsed = Symbol::parse(&symbol);
-    let (name, is_builtin) = (parsed.name, parsed.is_mangled());
+    let name = parsed.name.trim_start_matches(KERNEL_TWIN);
+    let is_builtin = parsed.is_mangled();
     let types: Vec<_> = function
         .parameters()
         .into_iter()

@@ -7,8 +7,9 @@ use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::abi::Need;
 use crate::description::device::WorkGroupSize;
 use crate::llvm::{CallGraph, Function, ModuleExt};
+use crate::object::Qualifiers;
 use crate::object::description::{self, KernelDescription};
-use crate::transforms::attributes::{group_bounds, required_size};
+use crate::transforms::attributes::{group_bounds, required_size, size_hint};
 use crate::transforms::printf;
 use crate::transforms::target::Target;
 
@@ -31,9 +32,12 @@ pub(crate) fn section(target: &Target, module: &Module<'_>) -> Result<Vec<u8>, E
         let exact = required_group_size
             .and_then(WorkGroupSize::items)
             .map(|it| (it, it));
+        let layout = layout.map_err(|error| Diagnostic::error(Cause::Input, error.to_string()))?;
         Ok(KernelDescription {
             name: kernel.symbol(),
-            layout: layout.map_err(|error| Diagnostic::error(Cause::Input, error.to_string()))?,
+            qualifiers: qualifiers(kernel).filter(|it| it.len() == layout.arguments().len()),
+            attributes: attributes(kernel, required_group_size),
+            layout,
             required_group_size,
             group_items: exact
                 .or(bounds)
@@ -49,4 +53,51 @@ pub(crate) fn section(target: &Target, module: &Module<'_>) -> Result<Vec<u8>, E
     };
     let kernels: Result<Vec<_>, Error> = module.kernels().into_iter().map(describe).collect();
     Ok(description::write(&kernels?))
+}
+
+fn qualifiers(kernel: Function) -> Option<Vec<Qualifiers>> {
+    let of_types = kernel.metadata("kernel_arg_type_qual")?.into_iter();
+    of_types
+        .zip(kernel.metadata("kernel_arg_access_qual")?)
+        .map(|(of_type, access)| {
+            Some(Qualifiers::from_metadata(
+                &of_type.as_text()?,
+                &access.as_text()?,
+            ))
+        })
+        .collect()
+}
+
+fn attributes(kernel: Function, required: Option<WorkGroupSize>) -> String {
+    let all = [
+        required.map(|_| description::required_size_attribute(required)),
+        size_hint(kernel).map(|[x, y, z]| format!("work_group_size_hint({x},{y},{z})")),
+        hinted_type(kernel).map(|name| format!("vec_type_hint({name})")),
+    ];
+    Vec::from_iter(all.into_iter().flatten()).join(" ")
+}
+
+/// OpenCL's name for the type of `vec_type_hint`.
+fn hinted_type(kernel: Function) -> Option<String> {
+    let [value, is_signed] = kernel.metadata("vec_type_hint")?[..] else {
+        return None;
+    };
+    let element = value.ty().scalar();
+    let name = match element.int_width() {
+        Some(8) => "char".into(),
+        Some(16) => "short".into(),
+        Some(32) => "int".into(),
+        Some(64) => "long".into(),
+        _ => element.is_real().then(|| element.to_string())?,
+    };
+    let is_unsigned = !element.is_real() && is_signed.as_int()? == 0;
+    let lanes = value.ty().lanes().map(|it| it.to_string());
+    Some(
+        [
+            if is_unsigned { "u" } else { "" },
+            &name,
+            &lanes.unwrap_or_default(),
+        ]
+        .concat(),
+    )
 }

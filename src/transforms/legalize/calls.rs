@@ -19,8 +19,10 @@ const MAX_INLINED_INSTRUCTIONS: u64 = 2_000_000;
 /// of a C99 `inline` function, which would otherwise need an external definition.
 pub(crate) fn internalize(target: &Optimizer, module: &Module<'_>) {
     let functions = module.definitions();
+    // A library has no buffer to print to, and OpenCL still lets a program without kernels build.
+    let prints = module.undefined().iter().any(|it| it.name() == "printf");
     let is_library = target.settings.relocatable
-        || target.can(Abilities::CALLS) && !functions.iter().any(|function| function.is_entry());
+        || target.can(Abilities::CALLS) && !prints && !functions.iter().any(|it| it.is_entry());
     let stays = |linkage| {
         is_library
             && matches!(

@@ -58,7 +58,7 @@ fn use_c_convention_for_kernel_calls(module: &Module<'_>) {
     for kernel in module
         .functions()
         .into_iter()
-        .filter(|function| function.is_kernel())
+        .filter(|function| function.convention() == convention::KERNEL)
     {
         kernel
             .calls()

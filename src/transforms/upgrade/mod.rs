@@ -52,6 +52,8 @@ struct SourceInfo {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ModuleRole {
     Program,
+    /// One of several that make a program, so it may well have no kernel.
+    Unit,
     Library,
 }
 
@@ -74,7 +76,7 @@ pub(crate) fn load<'ctx>(
     let era = target
         .settings
         .era
-        .filter(|_| role == ModuleRole::Program && !unit.from_clang);
+        .filter(|_| role != ModuleRole::Library && !unit.from_clang);
     let module = upgrade_module(target, module, &info, era, role)?;
     module.set_name(&unit.name);
     module.set_source_file_name(&unit.name);
