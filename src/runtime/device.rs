@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dispatch, RunError};
+use super::{Dispatch, HostMemory, RunError};
 use crate::description::subtarget::Subtarget;
 
 /// Something that holds buffers and executes machine code on them.
@@ -23,6 +23,17 @@ pub trait Device {
     /// If the device or the host has no room for it.
     fn allocate(&mut self, name: &str, kind: BufferKind, size: u64) -> Result<Buffer, DeviceError>;
 
+    /// Makes a [global](BufferKind::Global) buffer that uses `memory` in place, and keeps a handle to
+    /// that until it is [freed](Self::free). Faults and errors call the buffer `name`.
+    ///
+    /// Attach a memory once to each device, and pass its parts with
+    /// [`Argument::at`](super::Argument::at): a launch takes two buffers to be disjoint.
+    ///
+    /// # Errors
+    ///
+    /// If the device has no addresses left for it.
+    fn attach(&mut self, name: &str, memory: &HostMemory) -> Result<Buffer, DeviceError>;
+
     /// Frees a buffer. Any later use of its handle is an error.
     ///
     /// # Errors
@@ -34,10 +45,10 @@ pub trait Device {
     ///
     /// # Errors
     ///
-    /// If it is not allocated on this device, or is too short.
+    /// If it is not allocated on this device, is too short, or is a return buffer.
     fn read(&self, buffer: Buffer, offset: u64, bytes: &mut [u8]) -> Result<(), DeviceError>;
 
-    /// Copies `bytes` into the buffer, starting at `offset`. The host may write any kind of buffer.
+    /// Copies `bytes` into the buffer, starting at `offset`. It may be read-only to kernels.
     ///
     /// # Errors
     ///
@@ -76,7 +87,8 @@ pub enum BufferKind {
     ReadOnly,
     /// The writable data of a program.
     Data,
-    /// TeraScale's return buffer, to which global atomics write the old value.
+    /// TeraScale's return buffer, to which global atomics write the old value. The host cannot read
+    /// or write it.
     Return,
 }
 
@@ -128,6 +140,9 @@ pub enum DeviceError {
         /// The buffer's size.
         size: u64,
     },
+    /// The buffer is a [return buffer](BufferKind::Return).
+    #[error("the host cannot read or write a return buffer")]
+    NotHostVisible,
     /// The object cannot be loaded, for this reason.
     #[error("{0}")]
     InvalidObject(String),

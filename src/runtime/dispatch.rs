@@ -6,11 +6,13 @@ use std::ops::Range;
 use std::panic::RefUnwindSafe;
 use std::time::Duration;
 
+use super::loader::lines;
 use super::trace::{TraceSink, TraceStep};
-use super::{Launch, RunError};
+use super::{CodePlace, Launch, RunError};
 use crate::description::abi::stated::StatedBits;
 use crate::description::abi::{BufferSlot, NdRange};
 use crate::description::device::Chip;
+use crate::object::CompiledObject;
 
 /// The value of every word that nothing has written. It is a NaN as a float and, repeated, as a
 /// double. As an address it lies outside every buffer.
@@ -33,6 +35,8 @@ pub struct Dispatch<'a> {
     pub(crate) time_limit: Duration,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) trace: Option<([u32; 3], &'a TraceSink<'a>)>,
+    /// The object that the code came from, and the entry's offset in its section.
+    pub(super) origin: Option<(&'a CompiledObject, u64)>,
 }
 
 /// Memory that TeraScale code reaches through a numbered slot.
@@ -60,6 +64,7 @@ impl<'a> Dispatch<'a> {
             time_limit: Launch::DEFAULT_TIME_LIMIT,
             threads: None,
             trace: None,
+            origin: None,
         }
     }
 
@@ -140,6 +145,17 @@ impl<'a> Dispatch<'a> {
         let address = field.register.expect("the field lies in a register");
         let word = field.set(self.word(address), value);
         self.register(address, word)
+    }
+
+    /// The instruction at `offset` from the entry, with its line of source if that is known.
+    pub(crate) fn place(&self, offset: i64, instruction: String) -> Box<CodePlace> {
+        let locate =
+            |(object, entry): (_, u64)| lines::locate(object, entry.wrapping_add_signed(offset));
+        Box::new(CodePlace {
+            offset,
+            instruction,
+            location: self.origin.and_then(locate),
+        })
     }
 
     pub(crate) fn invalid(&self, reason: String) -> RunError {

@@ -236,6 +236,21 @@ pub enum Fault {
         /// The first of the bytes.
         address: u32,
     },
+    /// It and a work-item of another wave used these bytes of global memory, one changed them with a
+    /// plain store, and no barrier orders the two. Only
+    /// [`Simulator::detect_global_races`](crate::simulate::Simulator::detect_global_races) looks for this.
+    #[error("{access} at offset {offset} in {object} races with {}", if *.is_within_group { "another wave of its group: no barrier stands between them" } else { "another work-group" })]
+    #[non_exhaustive]
+    GlobalRace {
+        /// Which way the data went in this work-item's access.
+        access: Access,
+        /// The distance of that access from the start of the buffer.
+        offset: u64,
+        /// The buffer's name.
+        object: String,
+        /// Whether the other work-item is in the same work-group.
+        is_within_group: bool,
+    },
     /// It used the named register while a load into it was still pending.
     #[error("uses {0} before it has waited for the result")]
     UnawaitedResult(String),

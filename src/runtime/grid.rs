@@ -10,6 +10,8 @@ use crate::description::subtarget::Subtarget;
 /// What the device allows a launch.
 pub(crate) struct LaunchLimits {
     pub default_group_size: [u32; 3],
+    /// A default group with fewer work-items than this gives way to the largest possible one.
+    pub least_default_items: u32,
     pub max_group_items: u32,
     pub local_bytes: u64,
 }
@@ -19,6 +21,10 @@ impl LaunchLimits {
         let chip = subtarget.nearest_chip();
         LaunchLimits {
             default_group_size: subtarget.default_work_group_size().to_array(),
+            least_default_items: match subtarget.stated_work_group_size() {
+                Some(_) => 1,
+                None => chip.wavefront_size(),
+            },
             max_group_items: chip.max_work_group_size(),
             local_bytes: chip.local_memory_per_group().into(),
         }
@@ -48,15 +54,16 @@ impl NdRange {
         };
         let global_size: [u32; 3] = padded("global size", &launch.global_size, 1)?;
         let offset = padded("global offset", &launch.global_offset, 0)?;
-        let max_items = kernel
-            .max_group_items
-            .map_or(device.max_group_items, |max| {
-                max.min(device.max_group_items)
-            });
+        let max_items = device.max_group_items.min(*kernel.group_items.end());
         let group_size = match (&launch.group_size, kernel.required_group_size) {
             (Some(given), _) => padded("group size", given, 1)?,
             (None, Some(required)) => required,
-            (None, None) => fit(device.default_group_size, global_size, max_items),
+            (None, None) => {
+                let least = device.least_default_items.max(*kernel.group_items.start());
+                Some(fit(device.default_group_size, global_size, max_items))
+                    .filter(|&size| product(size) >= least.into())
+                    .unwrap_or_else(|| largest(global_size, max_items))
+            }
         };
         let (global, group) = (spell(global_size), spell(group_size));
 
@@ -171,6 +178,18 @@ fn fit(wish: [u32; 3], global_size: [u32; 3], mut max_items: u32) -> [u32; 3] {
         max_items /= size;
         size
     })
+}
+
+/// The group with the most work-items that divides the global size, and of those the widest.
+fn largest(global_size: [u32; 3], max_items: u32) -> [u32; 3] {
+    let divisors =
+        |size: u32, most: u32| (1..=most.min(size)).filter(move |&it| size.is_multiple_of(it));
+    let [width, height, depth] = global_size;
+    let planes = divisors(width, max_items)
+        .flat_map(|x| divisors(height, max_items / x).map(move |y| (x, y)));
+    let groups =
+        planes.filter_map(|(x, y)| Some([x, y, divisors(depth, max_items / x / y).next_back()?]));
+    groups.max_by_key(|&size| product(size)).unwrap_or([1; 3])
 }
 
 fn product(sizes: [u32; 3]) -> u128 {

@@ -53,7 +53,8 @@ impl Launch {
     /// Sets the size of a work-group, which must divide the global size.
     ///
     /// Otherwise it is the kernel's required size or, failing that, the subtarget's default
-    /// (`+mwgs`), lowered in each dimension until it divides the global size.
+    /// (`+mwgs`), lowered in each dimension until it divides the global size and the kernel allows it.
+    /// If that leaves part of a wave empty and no `+mwgs` was stated, it is the largest size that does both.
     pub fn group_size(mut self, size: &[u32]) -> Self {
         self.group_size = Some(size.to_vec());
         self
@@ -71,7 +72,8 @@ impl Launch {
         self
     }
 
-    /// Limits the time that the kernel runs, which does not include compiling it.
+    /// Limits the time that the kernel runs, which does not include compiling it. [`Duration::MAX`]
+    /// is no limit.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = limit;
         self
@@ -120,8 +122,8 @@ pub(crate) enum Contents {
     Null,
     /// OpenCL's size without a value: local memory for a `local` pointer, else a null pointer.
     LocalOrNull(u64),
-    /// A buffer that is already on the device.
-    DeviceBuffer(Buffer),
+    /// A buffer that is already on the device, from this offset on.
+    DeviceBuffer(Buffer, u64),
 }
 
 impl Argument {
@@ -168,6 +170,14 @@ impl Argument {
         Argument(Contents::Same(index))
     }
 
+    /// A pointer `offset` bytes into a buffer that stays on its device, as for a sub-buffer.
+    ///
+    /// The offset must suit the alignment of the parameter's type. Accesses are checked against the
+    /// whole buffer.
+    pub fn at(buffer: Buffer, offset: u64) -> Self {
+        Argument(Contents::DeviceBuffer(buffer, offset))
+    }
+
     /// This many bytes in each work-group, for a `local` pointer.
     pub fn local(bytes: u64) -> Self {
         Argument(Contents::Local(bytes))
@@ -182,7 +192,7 @@ impl Argument {
 impl From<Buffer> for Argument {
     /// A buffer or an image that stays on its device, for [`LoadedProgram::launch`](super::LoadedProgram::launch).
     fn from(buffer: Buffer) -> Self {
-        Argument(Contents::DeviceBuffer(buffer))
+        Argument::at(buffer, 0)
     }
 }
 
@@ -197,7 +207,7 @@ pub(crate) fn resolve(arguments: &[Argument], index: usize) -> Result<&Contents,
         _ if target > index => {
             "that comes later; give the buffer first, and repeat it there".into()
         }
-        Some(buffer @ (Contents::Buffer(_) | Contents::DeviceBuffer(_))) => return Ok(buffer),
+        Some(buffer @ (Contents::Buffer(_) | Contents::DeviceBuffer(..))) => return Ok(buffer),
         Some(Contents::Same(first)) => format!("that repeats argument {first}; name that one"),
         Some(_) => "that is not a buffer".into(),
     };

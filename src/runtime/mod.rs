@@ -5,6 +5,7 @@
 //! - `loader`: puts an object on a device, and turns each launch into a dispatch.
 //! - `dispatch`: the registers and bindings that start a kernel. It can ask for a `trace`.
 //! - `device`: the trait that holds buffers and executes a dispatch. `engine/simulator/` implements it.
+//! - `host_memory`: memory that the host shares with devices.
 //!
 //! The JIT shares the rest:
 //! - `engine`: the trait that builds a source and runs its launches.
@@ -21,6 +22,7 @@ pub(crate) mod engine;
 mod error;
 pub(crate) mod grid;
 pub(crate) mod groups;
+mod host_memory;
 pub(crate) mod image;
 pub(crate) mod launch;
 pub(crate) mod loader;
@@ -34,6 +36,7 @@ pub use device::{Buffer, BufferKind, Device, DeviceError};
 pub use dispatch::Dispatch;
 pub use engine::{Engine, Runs};
 pub use error::{Access, CodePlace, Fault, RunError, WorkItemId};
+pub use host_memory::HostMemory;
 pub use launch::{Argument, Element, Launch, Outputs};
 pub use loader::LoadedProgram;
 pub use printf::Printed;

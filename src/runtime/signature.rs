@@ -1,18 +1,22 @@
 //! A kernel's signature, and the check of a launch's arguments against it.
 
+use std::ops::RangeInclusive;
+
 use super::Argument;
 use super::launch::{Contents, resolve};
 use crate::description::abi::image::ImageHeader;
 use crate::description::abi::{self, ArgumentKind, ArgumentLayout, ImageType};
 
+#[derive(Clone, Debug)]
 pub(crate) struct Signature {
     pub parameters: Vec<Parameter>,
     pub layout: ArgumentLayout,
     pub required_group_size: Option<[u32; 3]>,
-    /// The most work-items in a group that the kernel was compiled for.
-    pub max_group_items: Option<u32>,
+    /// The numbers of work-items in a group that the kernel was compiled for.
+    pub group_items: RangeInclusive<u32>,
 }
 
+#[derive(Clone, Debug)]
 pub(crate) struct Parameter {
     pub kind: ParameterKind,
     /// Its place in the argument buffer.
@@ -20,7 +24,7 @@ pub(crate) struct Parameter {
     pub size: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ParameterKind {
     Value {
         float: Option<bool>,
@@ -101,16 +105,18 @@ impl Parameter {
                 },
                 Sampler,
             ) => (number(true), "a sampler"),
-            (Contents::Buffer(bytes), Image(wanted)) => return check_image(bytes, wanted),
+            (Contents::Buffer(bytes), Image(wanted)) => {
+                return check_image(bytes, bytes.len(), wanted);
+            }
             // The loader checks the header of an image that is on the device.
-            (Contents::DeviceBuffer(_), Buffer | Image(_) | Ignored)
+            (Contents::DeviceBuffer(..), Buffer | Image(_) | Ignored)
             | (Contents::Value { .. }, Value { .. } | ByReference | Sampler | Ignored)
             | (Contents::Buffer(_) | Contents::Null | Contents::LocalOrNull(_), Buffer | Ignored)
             | (Contents::Local(_) | Contents::LocalOrNull(_), Local) => return Ok(()),
             (given, wanted) => (
                 match given {
                     Contents::Value { .. } => "a value",
-                    Contents::Buffer(_) | Contents::DeviceBuffer(_) | Contents::Same(_) => {
+                    Contents::Buffer(_) | Contents::DeviceBuffer(..) | Contents::Same(_) => {
                         "a buffer"
                     }
                     Contents::Local(_) => "local memory",
@@ -130,8 +136,14 @@ impl Parameter {
     }
 }
 
-pub(super) fn check_image(buffer: &[u8], wanted: Option<ImageType>) -> Result<(), String> {
-    let header = ImageHeader::of(buffer).map_err(|error| format!("must be an image: {error}"))?;
+/// Checks a buffer of `length` bytes that begins with `start`.
+pub(super) fn check_image(
+    start: &[u8],
+    length: usize,
+    wanted: Option<ImageType>,
+) -> Result<(), String> {
+    let header = ImageHeader::of_start(start, length)
+        .map_err(|error| format!("must be an image: {error}"))?;
     match wanted.filter(|&wanted| wanted != header.ty) {
         Some(wanted) => Err(format!(
             "is an {}, but the parameter is an {wanted}",

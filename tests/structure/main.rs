@@ -130,7 +130,8 @@ fn one_folder_names_the_c_api_and_few_places_are_unsafe() {
             "driver/worker/serve.rs",
             "engine/jit/emulator.rs",
             "engine/jit/runtime/",
-            "llvm/"
+            "llvm/",
+            "runtime/host_memory.rs"
         ]
     );
 }

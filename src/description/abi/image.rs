@@ -9,7 +9,7 @@ const MAGIC: u32 = u32::from_le_bytes(*b"RIMG");
 const VERSION: u32 = 1;
 
 /// Eight words of header, then zeros that a kernel reads as the border colour.
-const HEADER_BYTES: usize = 64;
+pub(crate) const HEADER_BYTES: usize = 64;
 
 /// The largest side for which a float coordinate can address every pixel.
 const MAX_SIDE: u32 = 1 << 24;
@@ -158,7 +158,12 @@ impl ImageHeader {
 
     /// Parses the header of `buffer`, and checks that the buffer is long enough for the pixels.
     pub fn of(buffer: &[u8]) -> Result<ImageHeader, ImageError> {
-        let bytes = buffer.get(..HEADER_BYTES).ok_or(ImageError::NoHeader)?;
+        ImageHeader::of_start(buffer, buffer.len())
+    }
+
+    /// As [`of`](Self::of), for a buffer of `given` bytes that begins with `start`.
+    pub fn of_start(start: &[u8], given: usize) -> Result<ImageHeader, ImageError> {
+        let bytes = start.get(..HEADER_BYTES).ok_or(ImageError::NoHeader)?;
         let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
         match (word(0), word(1)) {
             (MAGIC, VERSION) => {}
@@ -174,7 +179,7 @@ impl ImageHeader {
         };
         let size = [5, 6, 7].map(word);
         let header = ImageHeader::new(ty, &size[..ty.coordinates()], order, channel_type)?;
-        let (expected, given) = (header.buffer_bytes(), buffer.len());
+        let expected = header.buffer_bytes();
         if header.bytes() != bytes {
             Err(ImageError::DamagedHeader)
         } else if given < expected {

@@ -33,7 +33,9 @@ impl Signature {
             parameters: parameters.collect(),
             layout,
             required_group_size: required_size(kernel).map(|size| size.map(|size| size as u32)),
-            max_group_items: group_bounds(kernel).and_then(|(_, most)| most.try_into().ok()),
+            group_items: group_bounds(kernel)
+                .and_then(|(least, most)| Some(least.try_into().ok()?..=most.try_into().ok()?))
+                .unwrap_or(1..=u32::MAX),
         })
     }
 }

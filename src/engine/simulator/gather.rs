@@ -51,7 +51,7 @@ impl Gather {
     /// the byte `first` of `buffer`. They must be [aligned](Self::is_aligned).
     #[inline(always)]
     pub(super) fn read(&self, buffer: &MappedBuffer, first: usize, bytes: u32, into: &mut Lanes) {
-        let (words, skipped) = (&buffer.words[first / 4..], first as u32 % 4);
+        let (words, skipped) = (&buffer.words()[first / 4..], first as u32 % 4);
         if self.lowest == self.highest {
             *into = [words[0].load(Relaxed) >> (8 * skipped); LANES];
             return;

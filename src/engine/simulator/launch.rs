@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::context::FaultSink;
 use super::device::SimulatedDevice;
 use super::profile::Profile;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
@@ -46,6 +47,8 @@ pub(super) struct SimulatorOptions<'a> {
     /// By kernel name, if profiling is on.
     pub(super) profiles: Option<Arc<Mutex<BTreeMap<String, Profile>>>>,
     pub(super) skew: i8,
+    pub(super) fault_sink: Option<Arc<FaultSink<'a>>>,
+    pub(super) detects_global_races: bool,
 }
 
 impl<'a> Simulator<'a> {
@@ -80,6 +83,29 @@ impl<'a> Simulator<'a> {
         self
     }
 
+    /// Hands `sink` each memory fault that a card would survive, and lets the launch go on.
+    ///
+    /// A read that is out of bounds gives 0, and such a write or a write to constants is dropped. An
+    /// access that races or may be stale takes place. Each instruction is reported at most once in a
+    /// launch, at once and from whichever thread meets it. Other faults remain errors.
+    pub fn tolerate_faults(
+        mut self,
+        sink: impl Fn(&RunError) + Send + Sync + RefUnwindSafe + 'a,
+    ) -> Self {
+        self.options.fault_sink = Some(Arc::new(sink));
+        self
+    }
+
+    /// Makes a race on global memory a [`Fault::GlobalRace`](crate::emulate::Fault::GlobalRace).
+    ///
+    /// Two accesses to a byte race if one is a plain store that changes it, and they come from different
+    /// work-groups, or from different waves with no barrier between. Fences and atomics order nothing
+    /// here. A launch then runs on one thread, and takes three more bytes for each that it accesses.
+    pub fn detect_global_races(mut self) -> Self {
+        self.options.detects_global_races = true;
+        self
+    }
+
     /// For each kernel's name, the sum of its launches that have run to their end.
     pub fn profiles(&self) -> BTreeMap<String, Profile> {
         let profiles = self
@@ -94,7 +120,7 @@ impl<'a> Simulator<'a> {
     ///
     /// It has this simulator's options, and its launches count in [`profiles`](Self::profiles).
     pub fn device(&self, subtarget: &Subtarget) -> SimulatedDevice<'a> {
-        SimulatedDevice::new(subtarget, self.options.clone())
+        SimulatedDevice::new(subtarget, self.options.clone(), false)
     }
 
     /// Loads `object` onto a new [device](Self::device), and runs [one launch](LoadedProgram::launch).
@@ -112,10 +138,8 @@ impl<'a> Simulator<'a> {
         launch: &Launch,
     ) -> Result<Outputs, RunError> {
         let kernel = find_kernel(object, launch)?;
-        let mut device = self.device(subtarget);
-        if !kernel.needs().contains(&Need::NonzeroAddresses) {
-            device.allow_buffer_at_null();
-        }
+        let uses_null = !kernel.needs().contains(&Need::NonzeroAddresses);
+        let mut device = SimulatedDevice::new(subtarget, self.options.clone(), uses_null);
         LoadedProgram::load(&mut device, object)
             .map_err(|error| RunError::invalid_launch(kernel.name(), error))?
             .launch(&mut device, launch)

@@ -21,24 +21,30 @@ struct AccessRecord {
     atomics: WaveBytes,
 }
 
+#[derive(Default)]
 pub(super) struct LocalMemory {
     words: Vec<u32>,
-    /// Empty in a group of one wave.
     records: Vec<AccessRecord>,
+    /// False in a group of one wave.
+    detects_races: bool,
     interval: u64,
     /// The wave that is running.
     pub(super) wave: u32,
 }
 
 impl LocalMemory {
-    pub(super) fn new(bytes: u32, waves: u32) -> LocalMemory {
+    pub(super) fn start_dispatch(&mut self, bytes: u32, waves: u32) {
         let words = bytes.div_ceil(4) as usize;
-        LocalMemory {
-            words: vec![POISON; words],
-            records: vec![AccessRecord::default(); if waves > 1 { words } else { 0 }],
-            interval: 0,
-            wave: 0,
+        self.words.resize(words, POISON);
+        self.detects_races = waves > 1;
+        if self.detects_races && self.records.len() < words {
+            self.records.resize(words, AccessRecord::default());
         }
+    }
+
+    /// Turns the detection of races on or off, and returns whether it was on.
+    pub(super) fn detect_races(&mut self, detects: bool) -> bool {
+        std::mem::replace(&mut self.detects_races, detects)
     }
 
     pub(super) fn start_group(&mut self) {
@@ -118,6 +124,9 @@ impl LocalMemory {
 
     /// The word's record, with the bits of these bytes for the running wave and for every wave.
     fn record(&mut self, place: LocalPlace) -> Option<(&mut AccessRecord, WaveBytes, WaveBytes)> {
+        if !self.detects_races {
+            return None;
+        }
         let (record, interval) = (self.records.get_mut(place.word)?, self.interval);
         if record.interval != interval {
             *record = AccessRecord {

@@ -2,18 +2,23 @@
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
 
-use crate::runtime::{Access, Fault};
+use crate::runtime::{Access, Fault, HostMemory};
 
 /// A stray address within this distance of a buffer is reported against that buffer.
 const NEAR: u64 = 32 << 10;
 
+/// A longer run of buffers is split in two.
+const MAX_RUN: usize = 128;
+
 /// The simulator's memory. An access outside every buffer is a fault.
 #[derive(Default)]
 pub struct Memory {
-    /// In order of address.
-    buffers: Vec<MappedBuffer>,
+    /// The buffers in order of address, in runs that are never empty. Every load searches them, which
+    /// is faster than in a `BTreeMap`, and a change moves only one run.
+    runs: Vec<Vec<MappedBuffer>>,
+    /// The addresses of return buffers that have no storage here, since each group keeps its own words.
+    pub(super) returns: Range<u64>,
 }
 
 pub(super) struct MappedBuffer {
@@ -21,8 +26,14 @@ pub(super) struct MappedBuffer {
     pub(super) address: u64,
     pub(super) size: u64,
     pub(super) is_writable: bool,
-    /// Atomic, because the threads that run work-groups share them as compute units do.
-    pub(super) words: Box<[AtomicU32]>,
+    pub(super) storage: HostMemory,
+}
+
+impl MappedBuffer {
+    #[inline(always)]
+    pub(super) fn words(&self) -> &[AtomicU32] {
+        self.storage.words()
+    }
 }
 
 /// A buffer cannot be mapped at the address given.
@@ -66,118 +77,103 @@ impl Memory {
         bytes: &[u8],
         is_writable: bool,
     ) -> Result<(), MapError> {
-        self.map_zeros(name, address, bytes.len() as u64, is_writable)?;
-        self.write(address, bytes);
+        let refuse = |reason| MapError {
+            name: name.into(),
+            address,
+            reason,
+        };
+        let floor = self
+            .buffer_at(address)
+            .map_or(0, |before| before.address + before.size.max(1));
+        let ceiling = self
+            .buffer_after(address)
+            .map_or(u64::MAX, |after| after.address);
+        if !address.is_multiple_of(4) {
+            return Err(refuse("that is no multiple of 4"));
+        }
+        if address < floor || bytes.len().max(1) as u64 > ceiling - address {
+            return Err(refuse("another buffer or the end of memory is in the way"));
+        }
+        let storage =
+            HostMemory::zeroed(bytes.len()).and_then(|it| it.write(0, bytes).map(|()| it));
+        let storage = storage.map_err(|_| refuse("the host has no memory for it"))?;
+        self.attach(name, address, storage, is_writable);
         Ok(())
     }
 
-    pub(super) fn map_zeros(
+    /// Adds a buffer at addresses that are free.
+    pub(super) fn attach(
         &mut self,
         name: &str,
         address: u64,
-        size: u64,
+        storage: HostMemory,
         is_writable: bool,
-    ) -> Result<(), MapError> {
-        let refuse = |reason| {
-            Err(MapError {
-                name: name.into(),
-                address,
-                reason,
-            })
-        };
-        let place = self
-            .buffers
-            .partition_point(|other| other.address < address);
-        let floor = self.buffers[..place]
-            .last()
-            .map_or(0, |before| before.address + before.size);
-        let ceiling = self
-            .buffers
-            .get(place)
-            .map_or(u64::MAX, |after| after.address);
-        if !address.is_multiple_of(4) {
-            return refuse("that is no multiple of 4");
-        }
-        if address < floor || size.max(1) > ceiling - address {
-            return refuse("another buffer or the end of memory is in the way");
-        }
-        let mut words = Vec::new();
-        let count = usize::try_from(size.div_ceil(4)).unwrap_or(usize::MAX);
-        if words.try_reserve_exact(count).is_err() {
-            return refuse("the host has no memory for it");
-        }
-        words.resize_with(count, AtomicU32::default);
+    ) {
         let buffer = MappedBuffer {
             name: name.into(),
             address,
-            size,
+            size: storage.size() as u64,
             is_writable,
-            words: words.into(),
+            storage,
         };
-        self.buffers.insert(place, buffer);
-        Ok(())
+        let number = self.run_of(address);
+        let Some(run) = self.runs.get_mut(number) else {
+            return self.runs.push(vec![buffer]);
+        };
+        run.insert(run.partition_point(|it| it.address < address), buffer);
+        if run.len() > MAX_RUN {
+            let upper = run.split_off(MAX_RUN / 2);
+            self.runs.insert(number + 1, upper);
+        }
     }
 
     /// Removes the buffer that starts at `address`.
     pub(super) fn unmap(&mut self, address: u64) {
-        if let Ok(index) = self.buffers.binary_search_by_key(&address, |it| it.address) {
-            self.buffers.remove(index);
+        let number = self.run_of(address);
+        if let Some(run) = self.runs.get_mut(number)
+            && let Ok(index) = run.binary_search_by_key(&address, |it| it.address)
+        {
+            run.remove(index);
+            if run.is_empty() {
+                self.runs.remove(number);
+            }
         }
     }
 
     /// The `length` bytes at `address`, if one buffer has them all.
     pub fn read(&self, address: u64, length: usize) -> Option<Vec<u8>> {
         // Checked first, so that a wild length allocates nothing.
-        self.holding(address, length as u64)?;
+        let (buffer, offset) = self.holding(address, length as u64)?;
         let mut bytes = vec![0; length];
-        self.read_into(address, &mut bytes).map(|()| bytes)
+        buffer.storage.read(offset, &mut bytes).ok()?;
+        Some(bytes)
     }
 
-    /// As [`read`](Self::read), into `bytes`.
-    pub(super) fn read_into(&self, address: u64, bytes: &mut [u8]) -> Option<()> {
-        let (buffer, offset) = self.holding(address, bytes.len() as u64)?;
-        let word = |offset: usize| buffer.words[offset / 4].load(Relaxed).to_le_bytes();
-        let (whole, edges) = split_at_words(offset, bytes.len());
-        for index in edges {
-            bytes[index] = word(offset + index)[(offset + index) % 4];
-        }
-        let words = &buffer.words[(offset + whole.start) / 4..];
-        for (four, word) in bytes[whole].as_chunks_mut().0.iter_mut().zip(words) {
-            *four = word.load(Relaxed).to_le_bytes();
-        }
-        Some(())
+    /// Every buffer, in order.
+    pub(super) fn buffers(&self) -> impl Iterator<Item = &MappedBuffer> {
+        self.runs.iter().flatten()
     }
 
-    /// Copies `bytes` to `address`, if one buffer has room for them all. It may be read-only.
-    pub(super) fn write(&mut self, address: u64, bytes: &[u8]) -> Option<()> {
-        let (buffer, offset) = self.holding(address, bytes.len() as u64)?;
-        let (whole, edges) = split_at_words(offset, bytes.len());
-        for index in edges {
-            let word = &buffer.words[(offset + index) / 4];
-            let mut four = word.load(Relaxed).to_le_bytes();
-            four[(offset + index) % 4] = bytes[index];
-            word.store(u32::from_le_bytes(four), Relaxed);
+    /// The number of the last run that starts at or before `address`, or else 0.
+    #[inline]
+    fn run_of(&self, address: u64) -> usize {
+        match &self.runs[..] {
+            [] | [_] => 0,
+            [_, later @ ..] => later.partition_point(|run| run[0].address <= address),
         }
-        let words = &buffer.words[(offset + whole.start) / 4..];
-        for (&four, word) in bytes[whole].as_chunks().0.iter().zip(words) {
-            word.store(u32::from_le_bytes(four), Relaxed);
-        }
-        Some(())
-    }
-
-    /// The buffers that start in `addresses`, in order.
-    pub(super) fn buffers_in(&self, addresses: Range<u64>) -> &[MappedBuffer] {
-        let index = |address| self.buffers.partition_point(|it| it.address < address);
-        &self.buffers[index(addresses.start)..index(addresses.end)]
     }
 
     /// The last buffer that starts at or before `address`.
     #[inline]
     pub(super) fn buffer_at(&self, address: u64) -> Option<&MappedBuffer> {
-        self.buffers[..self
-            .buffers
-            .partition_point(|buffer| buffer.address <= address)]
-            .last()
+        let run = self.runs.get(self.run_of(address))?;
+        run[..run.partition_point(|buffer| buffer.address <= address)].last()
+    }
+
+    /// The first buffer that starts after `address`.
+    fn buffer_after(&self, address: u64) -> Option<&MappedBuffer> {
+        let mut runs = self.runs[self.run_of(address)..].iter();
+        runs.find_map(|run| run.get(run.partition_point(|buffer| buffer.address <= address)))
     }
 
     /// The buffer that has these bytes, and their offset in it.
@@ -212,9 +208,9 @@ impl Memory {
                 .saturating_sub(address)
                 .max(address.saturating_sub(end))
         };
-        match self
-            .buffers
-            .iter()
+        match [self.buffer_at(address), self.buffer_after(address)]
+            .into_iter()
+            .flatten()
             .min_by_key(distance)
             .filter(|buffer| distance(buffer) < NEAR)
         {
@@ -230,18 +226,10 @@ impl Memory {
     }
 }
 
-/// Of `length` bytes that start at `offset`: the indices of those that fill whole words, and of the rest.
-fn split_at_words(offset: usize, length: usize) -> (Range<usize>, impl Iterator<Item = usize>) {
-    let start = (offset.wrapping_neg() % 4).min(length);
-    let end = length - (length - start) % 4;
-    (start..end, (0..start).chain(end..length))
-}
-
 impl std::fmt::Debug for Memory {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let extents = self
-            .buffers
-            .iter()
+            .buffers()
             .map(|it| (&it.name, it.address..it.address + it.size));
         f.debug_map().entries(extents).finish()
     }

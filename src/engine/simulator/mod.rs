@@ -28,13 +28,16 @@
 // - `wave`: the trait through which `schedule` drives a family.
 //
 // What both families use:
+// - `context`: the options of a run, and allocations that outlive it.
 // - `memory`: global memory. `gather` is the fast path of a load from it.
 // - `write_log`: a log of a group's stores, which detects stale reads.
+// - `races`: detects races on global memory, if asked to.
 // - `local`: local memory, with race detection.
 // - `lanes`: operations on all lanes of a wave, in the host's SIMD instructions.
 // - `float`: flushing, halves and directed rounding.
 // - `profile`: counts of what was executed.
 
+mod context;
 mod device;
 mod float;
 mod gather;
@@ -44,13 +47,16 @@ pub(crate) mod launch;
 mod local;
 mod memory;
 mod profile;
+mod races;
 mod schedule;
 mod terascale;
 mod wave;
 mod write_log;
 
 pub use crate::runtime::trace::TraceStep;
-pub use crate::runtime::{Buffer, BufferKind, Device, DeviceError, Dispatch, LoadedProgram};
+pub use crate::runtime::{
+    Buffer, BufferKind, Device, DeviceError, Dispatch, HostMemory, LoadedProgram,
+};
 pub use device::SimulatedDevice;
 pub use launch::Simulator;
 pub use memory::{MapError, Memory};

@@ -1,30 +1,39 @@
 //! Spreads work-groups over threads, and runs each group's waves from barrier to barrier.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
-use super::local::{LocalMemory, MAX_WAVES};
-use super::memory::Memory;
+use super::context::RunContext;
+use super::local::MAX_WAVES;
 use super::profile::Profile;
-use super::wave::{Core, GroupState, WaveEnd, WavePlace};
-use super::write_log::WriteLog;
+use super::races::RaceDetector;
+use super::wave::{Core, GroupState, Position, WaveEnd, WavePlace};
 use crate::description::abi::NdRange;
 use crate::runtime::groups::{self, GroupHalt, GroupQueue};
 use crate::runtime::{CodePlace, Dispatch, Fault, RunError};
 
+/// Fewer threads run if their groups' scratch memory could take more than this.
+const MAX_SCRATCH_BYTES: u64 = 48 << 20;
+
+/// A wave's run from one barrier to the next counts as this many branches towards the next poll.
+const BRANCHES_PER_TURN: u32 = 16;
+
 struct Schedule<'a, C> {
     core: &'a C,
     dispatch: &'a Dispatch<'a>,
+    context: &'a RunContext<'a>,
     grid: NdRange,
     /// The number of the traced work-item's group, and its index in that group.
     traced: Option<(u64, u32)>,
+    /// The instructions at which a fault has been tolerated.
+    reported: Mutex<HashSet<Position>>,
 }
 
-/// Runs a dispatch on `core`. The profile is empty unless it is `wanted`.
+/// Runs a dispatch on `core`. The profile is empty unless the context asks for it.
 pub(super) fn run<C: Core>(
     core: &C,
     dispatch: &Dispatch<'_>,
-    memory: &Memory,
-    wanted: bool,
+    context: &RunContext<'_>,
 ) -> Result<Profile, RunError> {
     let (grid, chip) = (dispatch.range, dispatch.chip);
     let (items, most) = (grid.items_per_group(), MAX_WAVES * chip.wavefront_size());
@@ -50,26 +59,39 @@ pub(super) fn run<C: Core>(
     let schedule = Schedule {
         core,
         dispatch,
+        context,
         grid,
         traced: traced.transpose()?,
+        reported: Mutex::default(),
     };
     let waves = (items as u32).div_ceil(chip.wavefront_size());
     let total = Mutex::new(Profile::default());
-    let work = |queue: &GroupQueue| {
+    let work = |queue: &GroupQueue, poll: &dyn Fn()| {
+        let (mut local, written) = context.spares.groups.take();
+        local.start_dispatch(local_bytes, waves);
+        let report = |group, item, position, fault| schedule.report(group, item, position, fault);
         let mut state = GroupState {
-            memory,
-            local: LocalMemory::new(local_bytes, waves),
-            written: WriteLog::default(),
-            profile: wanted.then(Profile::default),
+            memory: context.memory,
+            local,
+            written,
+            returned: Default::default(),
+            races: context.detects_global_races.then(RaceDetector::default),
+            report: context.fault_sink.map(|_| &report as _),
+            first_item: 0,
+            profile: context.profiles.then(Profile::default),
             traced: None,
             number: 0,
             stop_from: &queue.stop_from,
+            poll,
+            branches_to_poll: 0,
         };
         let mut waves: Vec<_> = (0..waves).map(|_| core.new_wave()).collect();
         queue.drain(|number| {
             state.number = number;
             schedule.run_group(&mut waves, &mut state)
         })?;
+        waves.into_iter().for_each(|wave| core.retire(wave));
+        context.spares.groups.keep((state.local, state.written));
         if let Some(own) = &state.profile {
             total
                 .lock()
@@ -78,26 +100,48 @@ pub(super) fn run<C: Core>(
         }
         Ok(())
     };
-    groups::run(
-        dispatch.name,
-        &grid,
-        groups::threads(dispatch.threads),
-        dispatch.time_limit,
-        work,
-    )?;
+    let threads = if context.detects_global_races {
+        1
+    } else {
+        let affordable = MAX_SCRATCH_BYTES / (u64::from(waves) * core.scratch_bytes()).max(1);
+        groups::threads(dispatch.threads).min(affordable)
+    };
+    groups::run_polled(dispatch.name, &grid, threads, dispatch.time_limit, work)?;
     Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
-impl<'a, C: Core> Schedule<'a, C> {
+impl<C: Core> Schedule<'_, C> {
+    fn place(&self, position: Position) -> Option<Box<CodePlace>> {
+        let (offset, instruction) = self.core.describe(position);
+        Some(self.dispatch.place(offset, instruction))
+    }
+
+    /// Hands a tolerated fault to the sink, if it is the first of its instruction.
+    fn report(&self, group: u64, item: u32, position: Position, fault: Fault) {
+        let is_first =
+            (self.reported.lock().unwrap_or_else(PoisonError::into_inner)).insert(position);
+        if let Some(sink) = self.context.fault_sink.filter(|_| is_first) {
+            sink(&RunError::Fault {
+                kernel: self.dispatch.name.into(),
+                item: self.grid.work_item(group, item.into()),
+                fault,
+                place: self.place(position),
+                printed: Box::default(),
+            });
+        }
+    }
+
     /// Runs every wave up to its next barrier, repeatedly, until all have ended.
-    fn run_group(
-        &self,
+    fn run_group<'s>(
+        &'s self,
         waves: &mut [C::Wave],
-        state: &mut GroupState<'a>,
+        state: &mut GroupState<'s>,
     ) -> Result<(), GroupHalt> {
         let (group, lanes) = (state.number, self.dispatch.chip.wavefront_size());
         state.local.start_group();
         state.written.start_group();
+        state.returned.clear();
+        state.races.iter_mut().for_each(RaceDetector::start_group);
         for (index, wave) in (0..).zip(&mut *waves) {
             let place = WavePlace {
                 group_id: self.grid.work_item(group, 0).group_id(),
@@ -120,28 +164,26 @@ impl<'a, C: Core> Schedule<'a, C> {
                     .filter(|&(traced, item)| traced == group && item / lanes == index as u32);
                 state.traced = lane
                     .zip(self.dispatch.trace)
-                    .map(|((_, item), (_, sink))| (item % lanes, sink));
-                state.local.wave = index as u32;
+                    .map(|((_, item), (_, sink))| (item % lanes, sink as _));
+                (state.local.wave, state.first_item) = (index as u32, first_item);
+                state.races.iter_mut().for_each(RaceDetector::start_turn);
                 let end = self.core.run(&mut waves[index], state);
                 let halt = |wave: &C::Wave, item: u32, fault| {
-                    let (offset, instruction) = self.core.position(wave);
-                    let place = CodePlace {
-                        offset,
-                        instruction,
-                        location: None,
-                    };
                     Err(GroupHalt::At {
                         group,
                         item: item.into(),
                         fault,
-                        place: Some(Box::new(place)),
+                        place: self.place(self.core.position(wave)),
                     })
                 };
                 match end {
                     Err(wrong) => {
                         return halt(&waves[index], first_item + wrong.lane, Some(wrong.fault));
                     }
-                    Ok(end) if end == WaveEnd::Stopped || state.should_stop() => {
+                    Ok(end)
+                        if end == WaveEnd::Stopped
+                            || state.should_stop_after(BRANCHES_PER_TURN) =>
+                    {
                         return halt(&waves[index], first_item, None);
                     }
                     Ok(end) if *first_end.get_or_insert(end) == end => {}
@@ -156,6 +198,7 @@ impl<'a, C: Core> Schedule<'a, C> {
                 return Ok(());
             }
             state.local.pass_barrier();
+            state.races.iter_mut().for_each(RaceDetector::pass_barrier);
         }
     }
 }

@@ -2,13 +2,22 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use rustc_hash::FxHashMap;
+
 use super::local::LocalMemory;
 use super::memory::Memory;
 use super::profile::Profile;
+use super::races::RaceDetector;
 use super::write_log::WriteLog;
 use crate::runtime::Fault;
 pub(super) use crate::runtime::dispatch::POISON;
 use crate::runtime::trace::{TraceSink, TraceStep};
+
+/// A wave looks at the clock and at other groups' faults once in this many backward branches.
+const BRANCHES_PER_POLL: u32 = 64;
+
+/// Identifies an instruction, in a way that is up to the family.
+pub(super) type Position = u64;
 
 /// A decoded program, with the state that its waves share during a dispatch.
 pub(super) trait Core: Sync {
@@ -19,7 +28,13 @@ pub(super) trait Core: Sync {
     /// The local memory of a group, as the programmed registers state it.
     fn local_bytes(&self) -> u32;
 
+    /// The most that one wave's scratch memory can take of the host's.
+    fn scratch_bytes(&self) -> u64;
+
     fn new_wave(&self) -> Self::Wave;
+
+    /// Takes back a wave that has run its last group.
+    fn retire(&self, _: Self::Wave) {}
 
     /// Fills `wave` with poison, and then sets what the driver and the chip set.
     fn start(&self, wave: &mut Self::Wave, place: &WavePlace);
@@ -27,9 +42,11 @@ pub(super) trait Core: Sync {
     /// Runs until the wave ends, reaches a barrier, faults or is told to stop.
     fn run(&self, wave: &mut Self::Wave, group: &mut GroupState<'_>) -> Result<WaveEnd, WaveFault>;
 
-    /// The instruction that the wave last executed, or stopped at: its distance in bytes from the
-    /// kernel's first one, and its text.
-    fn position(&self, wave: &Self::Wave) -> (i64, String);
+    /// The instruction that the wave last executed, or stopped at.
+    fn position(&self, wave: &Self::Wave) -> Position;
+
+    /// An instruction's distance in bytes from the kernel's first one, and its text.
+    fn describe(&self, position: Position) -> (i64, String);
 }
 
 /// A wave's position in its dispatch.
@@ -80,6 +97,14 @@ pub(super) struct GroupState<'a> {
     pub(super) memory: &'a Memory,
     pub(super) local: LocalMemory,
     pub(super) written: WriteLog,
+    /// The group's words of a return buffer that [has no storage](Memory::returns), by address.
+    pub(super) returned: FxHashMap<u64, u32>,
+    /// `None` unless races on global memory are detected.
+    pub(super) races: Option<RaceDetector>,
+    /// If faults are tolerated, this takes each with its group, its work-item and its instruction.
+    pub(super) report: Option<&'a dyn Fn(u64, u32, Position, Fault)>,
+    /// The number of the work-item in the running wave's first lane, within the group.
+    pub(super) first_item: u32,
     /// `None` unless profiling is on.
     pub(super) profile: Option<Profile>,
     /// The traced lane, if it is in the running wave.
@@ -87,12 +112,46 @@ pub(super) struct GroupState<'a> {
     /// The group's number in the dispatch.
     pub(super) number: u64,
     pub(super) stop_from: &'a AtomicU64,
+    /// Watches the time, and may lower `stop_from`.
+    pub(super) poll: &'a dyn Fn(),
+    pub(super) branches_to_poll: u32,
 }
 
 impl GroupState<'_> {
-    /// A wave must poll this at every backward branch.
-    pub(super) fn should_stop(&self) -> bool {
+    /// A wave must ask this at every backward branch.
+    #[inline(always)]
+    pub(super) fn should_stop(&mut self) -> bool {
+        self.should_stop_after(1)
+    }
+
+    /// The same, after work that counts as this many branches.
+    #[inline(always)]
+    pub(super) fn should_stop_after(&mut self, branches: u32) -> bool {
+        let is_due;
+        (self.branches_to_poll, is_due) = self.branches_to_poll.overflowing_sub(branches);
+        is_due && self.polls_stop()
+    }
+
+    #[cold]
+    fn polls_stop(&mut self) -> bool {
+        self.branches_to_poll = BRANCHES_PER_POLL;
+        (self.poll)();
         self.number >= self.stop_from.load(Ordering::Relaxed)
+    }
+
+    /// For a fault that a card would survive: reports it if such faults are tolerated, and fails if not.
+    #[cold]
+    pub(super) fn tolerate(
+        &self,
+        position: Position,
+        lane: usize,
+        fault: Fault,
+    ) -> Result<(), WaveFault> {
+        let Some(report) = self.report else {
+            return Err(fault_in(lane as u32, fault));
+        };
+        report(self.number, self.first_item + lane as u32, position, fault);
+        Ok(())
     }
 
     /// Traces an instruction of the traced lane, with the locations and values that it wrote.

@@ -47,6 +47,9 @@ pub(super) struct WriteLog {
 impl WriteLog {
     pub(super) fn start_group(&mut self) {
         self.group = self.group.wrapping_add(1);
+        if self.group == 0 {
+            self.entries.clear();
+        }
         self.span = 0..0;
         self.awaited = Default::default();
     }

@@ -9,7 +9,7 @@ use crate::object::CompiledObject;
 /// The line of the instruction at `offset` in `.text`.
 ///
 /// These objects keep each addend in its place, so addresses are such offsets with no relocation.
-pub(super) fn locate(object: &CompiledObject, offset: u64) -> Option<Location> {
+pub(in crate::runtime) fn locate(object: &CompiledObject, offset: u64) -> Option<Location> {
     let file = object::File::parse(object.elf()).ok()?;
     let section = |name| {
         file.section_by_name(name)

@@ -13,22 +13,28 @@
 mod allocations;
 mod arguments;
 mod clover;
-mod lines;
+pub(super) mod lines;
 mod needs;
 mod sections;
 mod signature;
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
 use super::grid::LaunchLimits;
-use super::{Buffer, Device, DeviceError, Dispatch, Launch, Outputs, RunError};
+use super::signature::Signature;
+use super::{Argument, Buffer, Device, DeviceError, Dispatch, Launch, Outputs, RunError};
 use crate::description::abi::NdRange;
+use crate::description::device::Chip;
 use crate::object::{CompiledObject, Kernel};
 use allocations::Allocations;
 use arguments::PlacedArguments;
 
 /// An object in a device's memory, whose kernels can be launched any number of times.
 ///
-/// Its variables keep their values from one launch to the next. It stays in memory until it is
-/// [unloaded](Self::unload) or the device is dropped.
+/// Its variables keep their values from one launch to the next, and the simulator decodes each kernel
+/// only once. It stays in memory until it is [unloaded](Self::unload) or the device is dropped.
 ///
 /// ```no_run
 /// use radeon_target::emulate::Launch;
@@ -55,6 +61,10 @@ pub struct LoadedProgram {
     object: CompiledObject,
     /// One for each of the object's sections.
     sections: Vec<Buffer>,
+    /// The index of each kernel in the object, by name.
+    kernels: HashMap<String, usize>,
+    /// By that index, from a kernel's first launch on, if the object states its parameters.
+    signatures: Vec<OnceLock<Signature>>,
 }
 
 impl LoadedProgram {
@@ -73,7 +83,14 @@ impl LoadedProgram {
         }
         let mut allocations = Allocations::new(device);
         sections::upload(object, &mut allocations)?;
+        // In reverse, so that the first of two with one name stays.
+        let kernels = object.kernels().iter().enumerate().rev();
+        let kernels = kernels.filter(|(_, kernel)| !kernel.is_shader());
         Ok(LoadedProgram {
+            kernels: kernels
+                .map(|(index, kernel)| (kernel.name().into(), index))
+                .collect(),
+            signatures: vec![OnceLock::new(); object.kernels().len()],
             object: object.clone(),
             sections: allocations.keep(),
         })
@@ -100,19 +117,20 @@ impl LoadedProgram {
     ///
     /// If the launch does not suit the kernel or the chip, or with the first fault.
     pub fn launch(&self, device: &mut dyn Device, launch: &Launch) -> Result<Outputs, RunError> {
-        let kernel = find_kernel(&self.object, launch)?;
+        let index = match launch
+            .kernel
+            .as_ref()
+            .and_then(|name| self.kernels.get(name))
+        {
+            Some(&index) => index,
+            None => self.kernels[find_kernel(&self.object, launch)?.name()],
+        };
+        let kernel = &self.object.kernels()[index];
         let invalid = |reason: Refusal| RunError::invalid_launch(kernel.name(), reason);
         let mut allocations = Allocations::new(device);
         let (dispatch, arguments) =
-            (self.prepare(kernel, launch, &mut allocations)).map_err(invalid)?;
-        let mut ended = allocations.device.submit(&dispatch);
-        if let Err(RunError::Fault {
-            place: Some(place), ..
-        }) = &mut ended
-        {
-            let offset = kernel.entry_offset().wrapping_add_signed(place.offset);
-            place.location = lines::locate(&self.object, offset);
-        }
+            (self.prepare(index, launch, &mut allocations)).map_err(invalid)?;
+        let ended = allocations.device.submit(&dispatch);
         let prints = kernel.layout().is_some_and(|layout| layout.prints);
         Outputs::new(
             kernel.name().into(),
@@ -126,12 +144,12 @@ impl LoadedProgram {
 
     /// Checks the launch, and sets up everything that the kernel expects when it starts.
     fn prepare<'a>(
-        &self,
-        kernel: &'a Kernel,
+        &'a self,
+        index: usize,
         launch: &Launch,
         allocations: &mut Allocations<'_>,
     ) -> Result<(Dispatch<'a>, PlacedArguments), Refusal> {
-        let device = &*allocations.device;
+        let (kernel, device) = (&self.object.kernels()[index], &*allocations.device);
         let code = (device.address(self.sections[kernel.section()]))
             .map_err(|_| "its program was loaded onto another device")?;
         let code_size = self.object.sections()[kernel.section()].size();
@@ -142,7 +160,7 @@ impl LoadedProgram {
                     .into(),
             );
         }
-        let signature = signature::of(kernel, chip, &launch.arguments)?;
+        let signature = self.signature(index, chip, &launch.arguments)?;
         signature.check(&launch.arguments)?;
         arguments::check_device_buffers(device, &signature, &launch.arguments)?;
         let range = NdRange::of_launch(launch, &signature, &LaunchLimits::of(device.subtarget()))?;
@@ -151,10 +169,28 @@ impl LoadedProgram {
             arguments::place(allocations, &signature.layout, &range, &launch.arguments)?;
         let code = code..code + code_size.next_multiple_of(4);
         let dispatch = clover::dispatch(allocations, kernel, code, range, &arguments.filled)?;
-        let mut dispatch = needs::meet(dispatch, kernel, allocations)?;
+        let mut dispatch = needs::meet(dispatch, kernel, &launch.arguments, allocations)?;
+        dispatch.origin = Some((&self.object, kernel.entry_offset()));
         dispatch.threads = launch.threads_for(&signature.layout);
         dispatch.time_limit = launch.time_limit;
         Ok((dispatch, arguments))
+    }
+
+    fn signature(
+        &self,
+        index: usize,
+        chip: Chip,
+        arguments: &[Argument],
+    ) -> Result<Cow<'_, Signature>, String> {
+        let (kernel, kept) = (&self.object.kernels()[index], &self.signatures[index]);
+        if let Some(signature) = kept.get() {
+            return Ok(Cow::Borrowed(signature));
+        }
+        let signature = signature::of(kernel, chip, arguments)?;
+        Ok(match kernel.layout() {
+            Some(_) => Cow::Borrowed(kept.get_or_init(|| signature)),
+            None => Cow::Owned(signature),
+        })
     }
 }
 

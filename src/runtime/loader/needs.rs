@@ -4,11 +4,13 @@ use super::allocations::Allocations;
 use crate::description::abi::{BoundBuffer, BufferSlot, LaunchValue, Need};
 use crate::description::generated::abi::{CB_IMMED_BASE, FETCH_UNCACHED, SQ_VTX_CONSTANT_WORD3};
 use crate::object::Kernel;
-use crate::runtime::{BufferKind, DeviceError, Dispatch};
+use crate::runtime::launch::Contents;
+use crate::runtime::{Argument, BufferKind, DeviceError, Dispatch};
 
 pub(super) fn meet<'a>(
     mut dispatch: Dispatch<'a>,
     kernel: &Kernel,
+    arguments: &[Argument],
     allocations: &mut Allocations<'_>,
 ) -> Result<Dispatch<'a>, DeviceError> {
     let abi = dispatch.chip.processor().abi().data();
@@ -21,13 +23,14 @@ pub(super) fn meet<'a>(
         let (_, address) = allocations.allocate("the return buffer", BufferKind::Return, bytes)?;
         returns = Some(address..address + bytes);
     }
+    let reads_uncached = needs(Need::UncachedReads) || may_overlap_in_part(arguments);
     let uncached = |dispatch: Dispatch<'a>, index| {
         dispatch.register(SQ_VTX_CONSTANT_WORD3.at(index), FETCH_UNCACHED.set(0, 1))
     };
     for binding in abi.bindings.iter().chain(abi.needed_bindings) {
         let (slot, index) = (binding.slot(), binding.index());
         dispatch = match (slot, binding.buffer(), &returns) {
-            (BufferSlot::FetchBuffer, BoundBuffer::GlobalPool, _) if needs(Need::UncachedReads) => {
+            (BufferSlot::FetchBuffer, BoundBuffer::GlobalPool, _) if reads_uncached => {
                 uncached(dispatch, index)
             }
             (BufferSlot::Rat, BoundBuffer::GlobalPool, Some(returns)) => {
@@ -41,4 +44,15 @@ pub(super) fn meet<'a>(
         };
     }
     Ok(dispatch)
+}
+
+/// Whether two arguments point to different places in one buffer. The compiler states a kernel's needs
+/// for buffers that are identical or disjoint.
+fn may_overlap_in_part(arguments: &[Argument]) -> bool {
+    let places = arguments.iter().filter_map(|argument| match argument.0 {
+        Contents::DeviceBuffer(buffer, offset) => Some((buffer, offset)),
+        _ => None,
+    });
+    let mut inner = places.clone().filter(|&(_, offset)| offset != 0);
+    inner.any(|(buffer, offset)| places.clone().any(|it| it.0 == buffer && it.1 != offset))
 }

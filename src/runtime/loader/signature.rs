@@ -38,7 +38,7 @@ pub(super) fn of(kernel: &Kernel, chip: Chip, arguments: &[Argument]) -> Result<
         parameters: parameters.collect(),
         layout,
         required_group_size: kernel.required_group_size().map(|size| size.to_array()),
-        max_group_items: Some(*kernel.group_sizes(chip).end()),
+        group_items: kernel.group_sizes(chip),
     })
 }
 
@@ -53,7 +53,7 @@ fn layout_of(abi: Abi, arguments: &[Argument]) -> Option<ArgumentLayout> {
                 ParameterType::Value(ValueType::new(size, alignment.unwrap_or(natural))?)
             }
             Contents::Buffer(_)
-            | Contents::DeviceBuffer(_)
+            | Contents::DeviceBuffer(..)
             | Contents::Same(_)
             | Contents::Null => ParameterType::Global,
             &(Contents::Local(bytes) | Contents::LocalOrNull(bytes)) => {

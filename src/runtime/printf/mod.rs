@@ -21,13 +21,17 @@ const HEADER_BYTES: u32 = 8;
 /// A short record can expand to a long text, so the text has its own limit.
 const MAX_TEXT_BYTES: usize = 64 << 20;
 
-/// The buffer to launch with, if the kernel takes one.
-pub(crate) fn empty_buffer(layout: &ArgumentLayout) -> Option<Argument> {
+/// The header and the size of the buffer to launch with, if the kernel takes one.
+pub(crate) fn empty_header(layout: &ArgumentLayout) -> Option<(Vec<u8>, u32)> {
     layout.printf_buffer()?;
     let size = layout.abi.data().printf_buffer_bytes;
-    let mut bytes = vec![0; size as usize];
-    let header = [HEADER_BYTES, size].map(u32::to_le_bytes);
-    bytes[..HEADER_BYTES as usize].copy_from_slice(header.as_flattened());
+    Some(([HEADER_BYTES, size].map(u32::to_le_bytes).concat(), size))
+}
+
+/// The whole of that buffer.
+pub(crate) fn empty_buffer(layout: &ArgumentLayout) -> Option<Argument> {
+    let (mut bytes, size) = empty_header(layout)?;
+    bytes.resize(size as usize, 0);
     Some(Argument::bytes(bytes))
 }
 

@@ -49,7 +49,7 @@ impl Memory {
         local_limit: u64,
     ) -> Result<Memory, String> {
         signature.check(arguments)?;
-        let is_on_device = |it: &Argument| matches!(it.0, Contents::DeviceBuffer(_));
+        let is_on_device = |it: &Argument| matches!(it.0, Contents::DeviceBuffer(..));
         if let Some(index) = arguments.iter().position(is_on_device) {
             return Err(format!(
                 "argument {index} lies on a device, which the IR engine cannot reach; pass its bytes"

@@ -1,91 +1,119 @@
 //! The simulator as a [`Device`]: where it puts buffers, and how a dispatch reaches a chip's model.
+//!
+//! - `addresses`: finds room for a buffer.
+//! - `code_cache`: keeps decoded kernels between launches.
+
+mod addresses;
+mod code_cache;
 
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::PoisonError;
 
+use super::context::{RunContext, Spares};
 use super::launch::SimulatorOptions;
 use super::memory::Memory;
 use super::profile::Profile;
 use super::{gcn, terascale};
 use crate::description::device::Encoding;
 use crate::description::subtarget::Subtarget;
-use crate::runtime::{Buffer, BufferKind, Device, DeviceError, Dispatch, RunError};
+use crate::runtime::{Buffer, BufferKind, Device, DeviceError, Dispatch, HostMemory, RunError};
+use addresses::{AddressAllocator, GUARD};
+use code_cache::{CachedKernel, CodeCache};
 
 // The address map. All of it lies above 4 GiB, so that an address that loses its upper half faults.
 const PROGRAMS: Range<u64> = 1 << 36..1 << 37;
 const SCRATCH: u64 = 1 << 38;
-const RETURNS: Range<u64> = 1 << 39..(1 << 39) + (1 << 30);
+const RETURNS: Range<u64> = 1 << 39..(1 << 39) + (1 << 32) + GUARD;
 const POOL: u64 = 1 << 40;
 
 /// The size of the global pool where pointers have 64 bits.
 const MAX_POOL_BYTES: u64 = 1 << 36;
 
-/// Buffers are aligned to this and at least this far apart, so that a stray access hits nothing.
-const GUARD: u64 = 64 << 10;
-
 /// A simulated chip with its memory. [`Simulator::device`](super::Simulator::device) makes one.
 ///
 /// Its global buffers share 4 GiB of addresses on TeraScale and 64 GiB on GCN, if the host has the
-/// memory. Each takes at least 64 KiB of those addresses more than its size.
+/// memory. They lie 64 KiB apart, or 2 KiB once there are 2,048 of them.
 pub struct SimulatedDevice<'a> {
     subtarget: Subtarget,
     options: SimulatorOptions<'a>,
     memory: Memory,
-    addresses: HashMap<Buffer, u64>,
-    /// Where global buffers may lie.
-    pool: Range<u64>,
+    /// Each buffer's kind, and its addresses with the guard after them.
+    buffers: HashMap<Buffer, (BufferKind, Range<u64>)>,
+    pool: AddressAllocator,
+    programs: AddressAllocator,
+    returns: AddressAllocator,
+    code: CodeCache,
+    spares: Spares,
 }
 
 impl<'a> SimulatedDevice<'a> {
-    pub(super) fn new(subtarget: &Subtarget, options: SimulatorOptions<'a>) -> Self {
+    /// On TeraScale the start of the pool is the null pointer. With `uses_null` the first global
+    /// buffer lies there, as under Clover.
+    pub(super) fn new(
+        subtarget: &Subtarget,
+        options: SimulatorOptions<'a>,
+        uses_null: bool,
+    ) -> Self {
         let abi = subtarget.nearest_chip().processor().abi();
         let addressable = 1u64.checked_shl(8 * abi.size_type().size());
+        let start = if uses_null { POOL } else { POOL + GUARD };
+        let mut memory = Memory::new();
+        memory.returns = RETURNS;
         SimulatedDevice {
             subtarget: subtarget.clone(),
             options,
-            memory: Memory::new(),
-            addresses: HashMap::new(),
-            // On TeraScale the start of the pool is the null pointer.
-            pool: POOL + GUARD..POOL + addressable.unwrap_or(MAX_POOL_BYTES),
+            memory,
+            buffers: HashMap::new(),
+            pool: AddressAllocator::new(start..POOL + addressable.unwrap_or(MAX_POOL_BYTES)),
+            programs: AddressAllocator::new(PROGRAMS),
+            returns: AddressAllocator::new(RETURNS),
+            code: CodeCache::default(),
+            spares: Spares::default(),
         }
     }
 
-    /// Puts the first global buffer at the very start of the pool, as Clover does.
-    pub(super) fn allow_buffer_at_null(&mut self) {
-        self.pool.start = POOL;
+    fn region(&mut self, kind: BufferKind) -> &mut AddressAllocator {
+        match kind {
+            BufferKind::Global => &mut self.pool,
+            BufferKind::ReadOnly | BufferKind::Data => &mut self.programs,
+            BufferKind::Return => &mut self.returns,
+        }
     }
 
-    /// The lowest address in `region` that has room for `size` bytes.
-    fn first_fit(&self, region: Range<u64>, size: u64) -> Option<u64> {
-        let mut address = region.start;
-        for taken in self.memory.buffers_in(region.clone()) {
-            if size.saturating_add(GUARD) <= taken.address - address {
-                break;
-            }
-            address = past_guard(taken.address + taken.size);
+    /// Gives a new buffer its addresses, and maps its storage there if it has any.
+    fn place(
+        &mut self,
+        name: &str,
+        kind: BufferKind,
+        size: u64,
+        storage: Option<HostMemory>,
+    ) -> Result<Buffer, DeviceError> {
+        let addresses = self
+            .region(kind)
+            .take(size)
+            .ok_or_else(|| no_room(name, size))?;
+        if let Some(storage) = storage {
+            self.memory
+                .attach(name, addresses.start, storage, kind != BufferKind::ReadOnly);
         }
-        (size.max(1) <= region.end.checked_sub(address)?).then_some(address)
+        let buffer = Buffer::new(size);
+        self.buffers.insert(buffer, (kind, addresses));
+        Ok(buffer)
     }
 
-    /// The address of `length` bytes at `offset` in `buffer`.
-    fn locate(&self, buffer: Buffer, offset: u64, length: usize) -> Result<u64, DeviceError> {
-        let (address, length, size) = (self.address(buffer)?, length as u64, buffer.size());
-        if offset.saturating_add(length) > size {
-            return Err(DeviceError::OutOfRange {
-                offset,
-                length,
-                size,
-            });
-        }
-        Ok(address + offset)
+    /// The storage of `buffer`, and `offset` as an index into that.
+    fn storage(&self, buffer: Buffer, offset: u64) -> Result<(&HostMemory, usize), DeviceError> {
+        let mapped = self.memory.holding(self.address(buffer)?, 0);
+        let (mapped, _) = mapped.ok_or(DeviceError::NotHostVisible)?;
+        Ok((&mapped.storage, offset.try_into().unwrap_or(usize::MAX)))
     }
 }
 
-/// The first address for a buffer after one that ends at `end`.
-fn past_guard(end: u64) -> u64 {
-    (end + GUARD).next_multiple_of(GUARD)
+fn no_room(name: &str, size: u64) -> DeviceError {
+    let name = name.into();
+    DeviceError::OutOfMemory { name, size }
 }
 
 impl Device for SimulatedDevice<'_> {
@@ -94,48 +122,53 @@ impl Device for SimulatedDevice<'_> {
     }
 
     fn allocate(&mut self, name: &str, kind: BufferKind, size: u64) -> Result<Buffer, DeviceError> {
-        let region = match kind {
-            BufferKind::Global => self.pool.clone(),
-            BufferKind::ReadOnly | BufferKind::Data => PROGRAMS,
-            BufferKind::Return => RETURNS,
-        };
-        let no_room = || DeviceError::OutOfMemory {
-            name: name.into(),
-            size,
-        };
-        let address = self.first_fit(region, size).ok_or_else(no_room)?;
-        (self.memory)
-            .map_zeros(name, address, size, kind != BufferKind::ReadOnly)
-            .map_err(|_| no_room())?;
-        let buffer = Buffer::new(size);
-        self.addresses.insert(buffer, address);
-        Ok(buffer)
+        let zeros = || HostMemory::zeroed(size.try_into().unwrap_or(usize::MAX));
+        let storage = (kind != BufferKind::Return).then(zeros).transpose();
+        self.place(name, kind, size, storage.map_err(|_| no_room(name, size))?)
+    }
+
+    fn attach(&mut self, name: &str, memory: &HostMemory) -> Result<Buffer, DeviceError> {
+        self.place(
+            name,
+            BufferKind::Global,
+            memory.size() as u64,
+            Some(memory.clone()),
+        )
     }
 
     fn free(&mut self, buffer: Buffer) -> Result<(), DeviceError> {
-        let address = self.addresses.remove(&buffer);
-        self.memory
-            .unmap(address.ok_or(DeviceError::UnknownBuffer)?);
+        let (kind, addresses) = self
+            .buffers
+            .remove(&buffer)
+            .ok_or(DeviceError::UnknownBuffer)?;
+        self.memory.unmap(addresses.start);
+        self.code.invalidate(addresses.clone());
+        self.region(kind).release(addresses);
         Ok(())
     }
 
     fn read(&self, buffer: Buffer, offset: u64, bytes: &mut [u8]) -> Result<(), DeviceError> {
-        let address = self.locate(buffer, offset, bytes.len())?;
-        (self.memory.read_into(address, bytes)).ok_or(DeviceError::UnknownBuffer)
+        let (storage, offset) = self.storage(buffer, offset)?;
+        storage.read(offset, bytes)
     }
 
     fn write(&mut self, buffer: Buffer, offset: u64, bytes: &[u8]) -> Result<(), DeviceError> {
-        let address = self.locate(buffer, offset, bytes.len())?;
-        (self.memory.write(address, bytes)).ok_or(DeviceError::UnknownBuffer)
+        let address = self.address(buffer)?;
+        self.code.invalidate(address..address + buffer.size());
+        let (storage, offset) = self.storage(buffer, offset)?;
+        storage.write(offset, bytes)
     }
 
     fn address(&self, buffer: Buffer) -> Result<u64, DeviceError> {
-        (self.addresses.get(&buffer).copied()).ok_or(DeviceError::UnknownBuffer)
+        let (_, addresses) = self
+            .buffers
+            .get(&buffer)
+            .ok_or(DeviceError::UnknownBuffer)?;
+        Ok(addresses.start)
     }
 
     fn global_pool(&self) -> Range<u64> {
-        let last = self.memory.buffers_in(self.pool.clone()).last();
-        POOL..last.map_or(self.pool.start, |it| past_guard(it.address + it.size))
+        POOL..self.pool.end()
     }
 
     fn scratch_address(&self) -> u64 {
@@ -148,17 +181,27 @@ impl Device for SimulatedDevice<'_> {
             let reason = format!("it is for {}, and the device is {chip}", dispatch.chip);
             return Err(dispatch.invalid(reason));
         }
-        let SimulatorOptions {
-            trace,
-            profiles,
-            skew,
-        } = &self.options;
+        let options = &self.options;
         let mut dispatch = dispatch.clone();
-        if let Some((item, sink)) = trace {
+        if let Some((item, sink)) = &options.trace {
             dispatch.trace = Some((*item, &**sink));
         }
-        let profile = execute(&dispatch, &self.memory, profiles.is_some(), *skew)?;
-        if let Some(all) = profiles {
+        let context = RunContext {
+            profiles: options.profiles.is_some(),
+            skew: options.skew,
+            fault_sink: options.fault_sink.as_deref().map(|sink| sink as _),
+            detects_global_races: options.detects_global_races,
+            ..RunContext::new(&self.memory, &self.spares)
+        };
+        let mut kernel = self.code.take(dispatch.entry);
+        let ended = execute(&dispatch, &context, &mut kernel);
+        // Any other buffer can change without a call of `write`.
+        let code = self.memory.holding(dispatch.entry, 1);
+        if code.is_some_and(|(buffer, _)| !buffer.is_writable) {
+            self.code.keep(dispatch.entry, kernel);
+        }
+        let profile = ended?;
+        if let Some(all) = &options.profiles {
             let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
             all.entry(dispatch.name.into()).or_default().add(&profile);
         }
@@ -182,24 +225,36 @@ impl Dispatch<'_> {
     ///
     /// If the chip could not start this, or with the first fault of the lowest group that has one.
     pub fn run(&self, memory: &Memory) -> Result<(), RunError> {
-        execute(self, memory, false, 0).map(drop)
+        self.run_once(memory, false).map(drop)
     }
 
     /// As [`run`](Self::run), and counts what is executed, which takes longer.
     pub fn profile(&self, memory: &Memory) -> Result<Profile, RunError> {
-        execute(self, memory, true, 0)
+        self.run_once(memory, true)
+    }
+
+    fn run_once(&self, memory: &Memory, profiles: bool) -> Result<Profile, RunError> {
+        let spares = Spares::default();
+        let context = RunContext {
+            profiles,
+            ..RunContext::new(memory, &spares)
+        };
+        execute(self, &context, &mut CachedKernel::default())
     }
 }
 
 fn execute(
     dispatch: &Dispatch<'_>,
-    memory: &Memory,
-    profile: bool,
-    skew: i8,
+    context: &RunContext<'_>,
+    kernel: &mut CachedKernel,
 ) -> Result<Profile, RunError> {
     match dispatch.chip.processor().encoding() {
-        Encoding::Evergreen | Encoding::Cayman => terascale::run(dispatch, memory, profile, skew),
-        Encoding::SouthernIslands | Encoding::SeaIslands => gcn::run(dispatch, memory, profile),
+        Encoding::Evergreen | Encoding::Cayman => {
+            terascale::run(dispatch, context, &mut kernel.terascale)
+        }
+        Encoding::SouthernIslands | Encoding::SeaIslands => {
+            gcn::run(dispatch, context, &mut kernel.gcn)
+        }
         other => Err(dispatch.invalid(format!(
             "the instructions of {other} are not simulated, since no driver launches kernels there"
         ))),

@@ -114,8 +114,8 @@ mod launches {
                 "{error}"
             );
             program.unload(device).unwrap();
-            assert_eq!(Vec::from_iter(device.addresses.keys()), [&sum]);
-            assert_eq!(device.memory.buffers_in(0..u64::MAX).len(), 1);
+            assert_eq!(Vec::from_iter(device.buffers.keys()), [&sum]);
+            assert_eq!(device.memory.buffers().count(), 1);
         }
     }
 

@@ -6,7 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::execute::RunningWave;
 use super::registers::GcnWave;
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
-use crate::engine::simulator::memory::Memory;
+use crate::engine::simulator::memory::{MappedBuffer, Memory};
+use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::runtime::Access;
 
@@ -39,7 +40,7 @@ pub(super) fn visit(
             (start, places, words) = (
                 buffer.address,
                 buffer.size - u64::from(bytes) + 1,
-                &buffer.words,
+                buffer.words(),
             );
         }
         touch(
@@ -52,6 +53,75 @@ pub(super) fn visit(
 }
 
 impl RunningWave<'_, '_> {
+    /// Reports the lanes whose access to global memory would fault, and takes them out of `targets`.
+    #[inline(never)]
+    pub fn drop_stray_lanes(
+        &self,
+        targets: &mut LaneAddresses,
+        access: Access,
+        bytes: u32,
+    ) -> Result<(), WaveFault> {
+        for lane in lanes::members(targets.lanes) {
+            if let Err(fault) =
+                self.group
+                    .memory
+                    .find(access, targets.addresses[lane], bytes.into())
+            {
+                self.tolerate(lane, fault)?;
+                targets.lanes &= !(1 << lane);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks each lane's access for a race on global memory, if those are detected. A stored value is
+    /// in the low bits.
+    #[inline(always)]
+    pub fn check_races(
+        &mut self,
+        targets: &LaneAddresses,
+        bytes: u32,
+        how: impl Fn(usize) -> WordUse,
+    ) -> Result<(), WaveFault> {
+        if self.group.races.is_none() || targets.is_scratch {
+            return Ok(());
+        }
+        for lane in lanes::members(targets.lanes) {
+            // An access that is out of bounds faults afterwards.
+            let Some((buffer, start)) = self
+                .program
+                .memory
+                .holding(targets.addresses[lane], bytes.into())
+            else {
+                continue;
+            };
+            let first = 8 * (start % 4);
+            let bits = u32::MAX >> (32 - 8 * bytes.min(4)) << first;
+            let how = match how(lane) {
+                WordUse::Store(value) => WordUse::Store(value << first),
+                other => other,
+            };
+            for offset in (start..start + bytes as usize).step_by(4) {
+                self.check_race(lane, (buffer, offset), bits, how)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same for one lane and one word.
+    pub fn check_race(
+        &mut self,
+        lane: usize,
+        (buffer, offset): (&MappedBuffer, usize),
+        bits: u32,
+        how: WordUse,
+    ) -> Result<(), WaveFault> {
+        let Some(races) = &mut self.group.races else {
+            return Ok(());
+        };
+        (races.check(buffer, offset, bits, how)).or_else(|race| self.tolerate(lane, race))
+    }
+
     /// Loads into one of the wave's results.
     #[inline(always)]
     pub fn load(
@@ -60,6 +130,7 @@ impl RunningWave<'_, '_> {
         bytes: u32,
         result: usize,
     ) -> Result<(), WaveFault> {
+        self.check_races(targets, bytes, |_| WordUse::Read)?;
         let GcnWave {
             results, scratch, ..
         } = &mut *self.wave;
@@ -86,6 +157,7 @@ impl RunningWave<'_, '_> {
         bytes: u32,
         words: &Lanes,
     ) -> Result<(), WaveFault> {
+        self.check_races(targets, bytes, |lane| WordUse::Store(words[lane]))?;
         let (memories, bits) = (
             (self.group.memory, &self.wave.scratch[..]),
             u32::MAX >> (32 - 8 * bytes),

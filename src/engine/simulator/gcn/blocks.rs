@@ -2,7 +2,7 @@
 //! first reaches it, and kept in a page that all threads share.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::control::FlowStep;
@@ -30,6 +30,7 @@ struct CodePage([OnceLock<BasicBlock>; PAGE_WORDS]);
 pub(super) struct SharedPages {
     pages: Mutex<HashMap<u64, Arc<CodePage>>>,
     steps: AtomicUsize,
+    has_foreign_code: AtomicBool,
 }
 
 /// The pages that one wave used last, which it finds without a lock.
@@ -59,6 +60,18 @@ impl PageCache {
 }
 
 impl SharedPages {
+    /// Roughly how much memory they take.
+    pub fn bytes(&self) -> usize {
+        let pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
+        pages.len() * size_of::<CodePage>()
+            + self.steps.load(Ordering::Relaxed) * size_of::<GcnStep>()
+    }
+
+    /// Whether a block lies in another buffer than the entry, so that it can change unnoticed.
+    pub fn has_foreign_code(&self) -> bool {
+        self.has_foreign_code.load(Ordering::Relaxed)
+    }
+
     #[cold]
     fn page(&self, number: u64) -> Arc<CodePage> {
         let mut pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
@@ -113,6 +126,11 @@ impl GcnProgram<'_> {
         if !self.is_traced {
             drop_dead_carries(&mut steps);
         }
+        let [own, home] =
+            [address, self.entry].map(|it| self.memory.buffer_at(it).map(|buffer| buffer.address));
+        self.pages
+            .has_foreign_code
+            .fetch_or(own != home, Ordering::Relaxed);
         self.pages.steps.fetch_add(steps.len(), Ordering::Relaxed);
         Ok(slot.get_or_init(|| steps))
     }

@@ -95,7 +95,7 @@ impl RunningWave<'_, '_> {
             GcnAction::Scalar(scalar) => scalar.run(self.wave),
             GcnAction::Vector(vector) => vector.run(self)?,
             GcnAction::Control(control) => return control.run(self),
-            GcnAction::ScalarLoad(load) => load.run(self).map_err(|fault| self.fault(*fault))?,
+            GcnAction::ScalarLoad(load) => load.run(self)?,
             GcnAction::Vmem(vmem) => vmem.run(self)?,
             GcnAction::Lds(lds) => lds.run(self)?,
             GcnAction::CrossLane(cross_lane) => {
@@ -171,9 +171,20 @@ impl RunningWave<'_, '_> {
         ))
     }
 
+    /// See [`GroupState::tolerate`].
+    #[cold]
+    pub fn tolerate(&self, lane: usize, fault: Fault) -> Result<(), WaveFault> {
+        self.group.tolerate(self.wave.at, lane, fault)
+    }
+
+    /// The lane to which a fault of the whole wave is attributed.
+    pub fn first_lane(&self) -> usize {
+        self.wave.exec().trailing_zeros() as usize % LANES
+    }
+
     /// A fault of the whole wave.
     #[cold]
     pub fn fault(&self, fault: Fault) -> WaveFault {
-        fault_in(self.wave.exec().trailing_zeros() % LANES as u32, fault)
+        fault_in(self.first_lane() as u32, fault)
     }
 }

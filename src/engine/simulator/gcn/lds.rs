@@ -4,7 +4,7 @@ use super::execute::RunningWave;
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
 use super::step::{DecodedOperand, Decoding};
 use crate::engine::simulator::lanes;
-use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
+use crate::engine::simulator::wave::{POISON, WaveFault};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::semantics::{AccessWidth, AtomicOp, Semantics};
 use crate::isa::generated::gcn_names::Modifier;
@@ -113,8 +113,10 @@ impl LdsStep {
         }
         for (element, offset) in self.offsets.into_iter().flatten().enumerate() {
             for lane in lanes::members(active) {
-                let done = self.run_lane(running, lane, element, offset, limit);
-                done.map_err(|fault| fault_in(lane as u32, fault))?;
+                if let Err(fault) = self.run_lane(running, lane, element, offset, limit) {
+                    running.tolerate(lane, fault)?;
+                    self.rerun_lane(running, lane, element, offset, limit);
+                }
             }
             let mut count =
                 |access| running.count(|profile| &mut profile.local, access, active, self.size());
@@ -128,6 +130,31 @@ impl LdsStep {
         running.wave.keep_results(self.result);
         running.wave.scoreboard.start_local(self.result);
         Ok(())
+    }
+
+    /// After a tolerated fault, an access that races takes place, and one that is out of bounds gives 0.
+    #[cold]
+    fn rerun_lane(
+        &self,
+        running: &mut RunningWave<'_, '_>,
+        lane: usize,
+        element: usize,
+        offset: u32,
+        limit: u32,
+    ) {
+        let words = usize::from(self.words);
+        for result in running
+            .wave
+            .results
+            .iter_mut()
+            .skip(element * words)
+            .take(words)
+        {
+            result.0[lane] = 0;
+        }
+        let detected = running.group.local.detect_races(false);
+        let _ = self.run_lane(running, lane, element, offset, limit);
+        running.group.local.detect_races(detected);
     }
 
     fn size(&self) -> u32 {

@@ -52,4 +52,4 @@ mod step;
 mod vector;
 mod vmem;
 
-pub(super) use program::run;
+pub(super) use program::{DecodedKernel, run};

@@ -10,18 +10,35 @@ use super::scoreboard::Scoreboard;
 use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::device::Encoding;
 use crate::description::generated::abi as bits;
+use crate::engine::simulator::context::RunContext;
 use crate::engine::simulator::lanes::{self, HostVectors, LANES};
 use crate::engine::simulator::local::MAX_WAVES;
 use crate::engine::simulator::memory::Memory;
 use crate::engine::simulator::profile::Profile;
 use crate::engine::simulator::schedule;
-use crate::engine::simulator::wave::{Core, GroupState, POISON, WaveEnd, WaveFault, WavePlace};
+use crate::engine::simulator::wave::{
+    Core, GroupState, POISON, Position, WaveEnd, WaveFault, WavePlace,
+};
 use crate::isa::generated::gcn_state::{
     GROUP_FIRST_WAVE, GROUP_WAVE, GROUP_WAVES, MODE_CLAMPS_NAN, MODE_FLOAT, MODE_IEEE,
     START_CLAMPS_NAN, START_FLOAT, START_IEEE,
 };
 use crate::runtime::Dispatch;
 use crate::runtime::RunError;
+
+/// The blocks of a kernel that waves have reached, which serve every dispatch that has the same state.
+pub(in crate::engine::simulator) struct DecodedKernel {
+    /// The numbers of VGPRs and SGPRs, and whether there is a trace.
+    state: (u32, u32, bool),
+    pages: SharedPages,
+}
+
+impl DecodedKernel {
+    /// Roughly how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.pages.bytes()
+    }
+}
 
 pub(super) struct GcnProgram<'a> {
     pub encoding: Encoding,
@@ -34,7 +51,7 @@ pub(super) struct GcnProgram<'a> {
     /// bytes.
     pub scratch: Option<Range<u64>>,
     pub wave_scratch: u32,
-    pub pages: SharedPages,
+    pub pages: &'a SharedPages,
     /// Whether a trace may show any result, so that even dead ones must be computed.
     pub is_traced: bool,
     /// Held during a 64-bit atomic, since memory is made of 32-bit words.
@@ -45,10 +62,11 @@ pub(super) struct GcnProgram<'a> {
     set_by_chip: Vec<EntryRegister>,
 }
 
+/// `cached` is what the last dispatch of this code has left there.
 pub(in crate::engine::simulator) fn run(
     dispatch: &Dispatch<'_>,
-    memory: &Memory,
-    profile: bool,
+    context: &RunContext<'_>,
+    cached: &mut Option<DecodedKernel>,
 ) -> Result<Profile, RunError> {
     let (chip, user_sgprs) = (dispatch.chip.data(), dispatch.stated(bits::USER_SGPRS));
     let abi = dispatch.chip.processor().abi();
@@ -57,18 +75,27 @@ pub(in crate::engine::simulator) fn run(
     let given = dispatch.user_registers.len().min(user_sgprs as usize);
     // One more byte, so that a wave without scratch memory still overflows it.
     let span = u64::from(MAX_WAVES) * u64::from(wave_scratch) + 1;
+    let vector_registers = (dispatch.stated(bits::VGPR_GRANULES) + 1) * chip.register_granule;
+    let scalar_registers =
+        (dispatch.stated(bits::SGPR_GRANULES) + 1) * chip.scalar_register_granule;
+    let state = (vector_registers, scalar_registers, dispatch.trace.is_some());
+    cached.take_if(|it| it.state != state);
+    let kernel = cached.get_or_insert_with(|| DecodedKernel {
+        state,
+        pages: SharedPages::default(),
+    });
     let program = GcnProgram {
         encoding: dispatch.chip.processor().encoding(),
-        memory,
+        memory: context.memory,
         host: HostVectors::detect(),
         entry: dispatch.entry,
-        vector_registers: (dispatch.stated(bits::VGPR_GRANULES) + 1) * chip.register_granule,
-        scalar_registers: (dispatch.stated(bits::SGPR_GRANULES) + 1) * chip.scalar_register_granule,
+        vector_registers,
+        scalar_registers,
         scratch: dispatch
             .scratch
             .map(|start| start..start.saturating_add(span)),
         wave_scratch,
-        pages: SharedPages::default(),
+        pages: &kernel.pages,
         is_traced: dispatch.trace.is_some(),
         wide_atomics: Mutex::new(()),
         local_bytes: dispatch.stated(bits::LOCAL_GRANULES) * chip.local_memory_granule,
@@ -78,7 +105,9 @@ pub(in crate::engine::simulator) fn run(
         user_registers: &dispatch.user_registers[..given],
         set_by_chip: abi.place_registers(Some(user_sgprs), |switch| dispatch.stated(switch)),
     };
-    schedule::run(&program, dispatch, memory, profile)
+    let ended = schedule::run(&program, dispatch, context);
+    cached.take_if(|it| it.pages.has_foreign_code());
+    ended
 }
 
 impl Core for GcnProgram<'_> {
@@ -86,6 +115,10 @@ impl Core for GcnProgram<'_> {
 
     fn local_bytes(&self) -> u32 {
         self.local_bytes
+    }
+
+    fn scratch_bytes(&self) -> u64 {
+        self.wave_scratch.into()
     }
 
     fn new_wave(&self) -> GcnWave {
@@ -149,8 +182,12 @@ impl Core for GcnProgram<'_> {
         end
     }
 
-    fn position(&self, wave: &GcnWave) -> (i64, String) {
-        (self.offset_of(wave.at), self.text_at(wave.at))
+    fn position(&self, wave: &GcnWave) -> Position {
+        wave.at
+    }
+
+    fn describe(&self, address: Position) -> (i64, String) {
+        (self.offset_of(address), self.text_at(address))
     }
 }
 

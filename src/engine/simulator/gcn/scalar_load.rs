@@ -8,7 +8,8 @@ use super::execute::RunningWave;
 use super::registers::ScalarPlace;
 use super::step::Decoding;
 use crate::engine::simulator::memory::MappedBuffer;
-use crate::engine::simulator::wave::POISON;
+use crate::engine::simulator::races::WordUse;
+use crate::engine::simulator::wave::{POISON, WaveFault};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_state::{SCALAR_LOAD_HAZARD, WAIT_STATES_BEFORE_SCALAR_LOAD};
 use crate::runtime::{Access, Fault};
@@ -37,13 +38,14 @@ impl ScalarLoadStep {
     }
 
     #[inline(always)]
-    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), Box<Fault>> {
+    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
         if self.has_hazard {
             for source in [self.base, self.offset.registers()] {
                 running
                     .wave
                     .scoreboard
-                    .check_wait_states(source, WAIT_STATES_BEFORE_SCALAR_LOAD)?;
+                    .check_wait_states(source, WAIT_STATES_BEFORE_SCALAR_LOAD)
+                    .map_err(|fault| running.fault(fault))?;
             }
         }
         let scalars = &mut running.wave.scalars;
@@ -69,12 +71,18 @@ impl ScalarLoadStep {
             return Ok(());
         }
         let address = base.wrapping_add(offset) & !3;
-        let (buffer, start) = find(running, address, words as u64)?;
+        let (buffer, start) = match find(running, address, words as u64) {
+            Ok(found) => found,
+            Err(fault) => return self.run_stray(running, address, *fault),
+        };
+        if running.group.races.is_some() {
+            check_races(running, buffer, start, words)?;
+        }
         let addresses = address..address.saturating_add(4 * words as u64);
         if running.group.written.may_have(addresses.clone()) {
             check_fresh(running, buffer, addresses)?;
         }
-        let there = &buffer.words[start / 4..];
+        let there = &buffer.words()[start / 4..];
         for (index, code) in (self.result.code..).take(words).enumerate() {
             let word = there.get(index).map_or(POISON, |word| word.load(Relaxed));
             running
@@ -90,6 +98,50 @@ impl ScalarLoadStep {
         );
         Ok(())
     }
+
+    /// If the fault is tolerated, loads the words that are in bounds, and 0 for the others.
+    #[cold]
+    fn run_stray(
+        &self,
+        running: &mut RunningWave<'_, '_>,
+        address: u64,
+        fault: Fault,
+    ) -> Result<(), WaveFault> {
+        running.tolerate(running.first_lane(), fault)?;
+        for (index, code) in (0..).zip(self.result.code..).take(self.result.words.into()) {
+            let found = running
+                .program
+                .memory
+                .holding(address.wrapping_add(4 * index), 1);
+            let word = found.map_or(0, |(buffer, offset)| {
+                buffer.words()[offset / 4].load(Relaxed)
+            });
+            running
+                .wave
+                .scalars
+                .set(ScalarPlace::word(code), word.into());
+        }
+        Ok(())
+    }
+}
+
+/// Checks those of a load's `words` that cannot be the excess of a widened load.
+#[inline(never)]
+fn check_races(
+    running: &mut RunningWave<'_, '_>,
+    buffer: &MappedBuffer,
+    start: usize,
+    words: usize,
+) -> Result<(), WaveFault> {
+    for offset in (start..).step_by(4).take(words / 2 + 1) {
+        running.check_race(
+            running.first_lane(),
+            (buffer, offset),
+            u32::MAX,
+            WordUse::WidenedRead,
+        )?;
+    }
+    Ok(())
 }
 
 /// Compilers widen a load to a whole word and to a power of two, and leave the excess unused. So a
@@ -117,7 +169,7 @@ fn check_fresh(
     running: &RunningWave<'_, '_>,
     buffer: &MappedBuffer,
     addresses: Range<u64>,
-) -> Result<(), Box<Fault>> {
+) -> Result<(), WaveFault> {
     let came_first =
         |(wave, barriers)| wave == running.wave.index || barriers < running.wave.barriers;
     let is_stale = |address: &u64| {
@@ -131,7 +183,7 @@ fn check_fresh(
         return Ok(());
     };
     let (offset, name) = (address - buffer.address, &buffer.name);
-    Err(Box::new(Fault::StaleRead(format!(
+    running.tolerate(running.first_lane(), Fault::StaleRead(format!(
         "offset {offset} in {name} is read through the scalar cache, which does not see the store to it"
-    ))))
+    )))
 }

@@ -14,6 +14,7 @@ use super::step::Decoding;
 use crate::description::device::Encoding;
 use crate::engine::simulator::gather::Gather;
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
+use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::semantics::{AccessWidth, AddressMode, AtomicOp, Semantics};
@@ -129,7 +130,11 @@ impl VmemStep {
     #[inline(always)]
     fn load_fast(&self, running: &mut RunningWave<'_, '_>) -> Option<()> {
         let width = match self.semantics {
-            Semantics::Load(_, width) if width != AccessWidth::Channels => width,
+            Semantics::Load(_, width)
+                if width != AccessWidth::Channels && running.group.races.is_none() =>
+            {
+                width
+            }
             _ => return None,
         };
         let (wave, bytes) = (&mut *running.wave, width.bytes());
@@ -231,6 +236,12 @@ impl VmemStep {
                 .wave
                 .scratch
                 .resize_with(words, || AtomicU32::new(POISON));
+        } else if running.group.report.is_some() {
+            let access = match self.semantics {
+                Semantics::Load(..) => Access::Read,
+                _ => Access::Write,
+            };
+            running.drop_stray_lanes(targets, access, bytes)?;
         }
         Ok(())
     }
@@ -293,6 +304,7 @@ impl VmemStep {
         {
             return Err(fault_in(lane as u32, Fault::MisalignedAtomic));
         }
+        running.check_races(targets, bytes, |_| WordUse::Atomic)?;
         let (program, first, has_second) =
             (running.program, row(self.data), self.data.words > words);
         let _alone = (words > 1).then(|| {

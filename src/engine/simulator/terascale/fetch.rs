@@ -11,6 +11,7 @@ use super::setup::{ChipSetup, SlotBuffer};
 use super::unsupported::{UNDOCUMENTED, invalid, not_simulated, unsupported};
 use crate::description::abi::BufferSlot;
 use crate::engine::simulator::lanes::{self, LANES};
+use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
@@ -104,7 +105,8 @@ impl DecodedFetch {
         let [(index, false), (result, false)] = self.registers else {
             return None;
         };
-        let buffer = setup.buffer(BufferSlot::FetchBuffer, self.buffer).ok()?;
+        let number = setup.buffer_number(BufferSlot::FetchBuffer, self.buffer)?;
+        let buffer = &setup.buffers[number];
         let format = self.format_in(buffer).ok()?;
         let is_loaded = |select: u8| u32::from(select) < format.components || select > SELECT_ONE;
         let is_plain = self.instruction.opcode() == Opcode::Fetch
@@ -115,7 +117,7 @@ impl DecodedFetch {
         let loads = || self.loads(format.components);
         let last = loads().map(|(_, component)| component).max()?;
         is_plain.then(|| PlainFetch {
-            addresses: buffer.addresses.clone(),
+            buffer: number,
             format,
             indices: LaneRow::of(index, self.channel),
             stride: if self.has_stride { buffer.stride } else { 0 },
@@ -277,9 +279,8 @@ impl RunningWave<'_, '_> {
             let index = self.wave.rows[place.indices][lane];
             let offset = index.wrapping_mul(place.stride).wrapping_add(place.offset);
             for (channel, component) in fetch.loads(place.format.components) {
-                let value =
-                    self.component(place, offset.wrapping_add(component * place.format.bytes));
-                let value = value.map_err(|fault| fault_in(lane as u32, fault))?;
+                let offset = offset.wrapping_add(component * place.format.bytes);
+                let value = self.component(place, lane, offset)?;
                 self.wave.rows[LaneRow::of(register, channel)][lane] = value;
             }
         }
@@ -289,33 +290,58 @@ impl RunningWave<'_, '_> {
     }
 
     #[inline]
-    fn component(&self, place: &FetchPlace<'_>, offset: u32) -> Result<u32, Fault> {
-        let bytes = place.format.bytes;
-        let (mapped, byte) =
-            place
-                .buffer
-                .find(self.setup.memory, Access::Read, offset, bytes.into())?;
+    fn component(
+        &mut self,
+        place: &FetchPlace<'_>,
+        lane: usize,
+        offset: u32,
+    ) -> Result<u32, WaveFault> {
+        let (memory, bytes) = (self.setup.memory, place.format.bytes);
+        let address = place.buffer.addresses.start.wrapping_add(offset.into());
+        if let Some(word) = self.returned(place.buffer, offset) {
+            self.check_fresh(place, lane, address, ("the return buffer", offset as usize))?;
+            return Ok(place.format.value(word, offset as usize % 4));
+        }
+        let (mapped, byte) = match place
+            .buffer
+            .find(memory, Access::Read, offset, bytes.into())
+        {
+            Ok(found) => found,
+            Err(fault) => return self.tolerate(lane, fault).map(|()| 0),
+        };
         if byte as u32 & (bytes - 1) != 0 {
-            return Err(invalid(format!(
-                "it reads {bytes} bytes at an address that is no multiple of that"
-            )));
+            let what = format!("it reads {bytes} bytes at an address that is no multiple of that");
+            return Err(fault_in(lane as u32, invalid(what)));
         }
-        let address = mapped.address + byte as u64;
-        match self.group.written.is_awaited(address, bytes) {
+        let bits = u32::MAX >> (32 - 8 * bytes) << (8 * (byte % 4));
+        self.check_race(lane, (mapped, byte), bits, WordUse::Read)?;
+        self.check_fresh(place, lane, address, (&mapped.name, byte))?;
+        Ok(place
+            .format
+            .value(mapped.words()[byte / 4].load(Relaxed), byte % 4))
+    }
+
+    /// Checks that a read at `address`, which is `byte` in the buffer `name`, sees what its group wrote there.
+    #[inline]
+    fn check_fresh(
+        &self,
+        place: &FetchPlace<'_>,
+        lane: usize,
+        address: u64,
+        (name, byte): (&str, usize),
+    ) -> Result<(), WaveFault> {
+        let written = &self.group.written;
+        let what = || format!("its group wrote offset {byte} in {name}");
+        let fault = match written.is_awaited(address, place.format.bytes) {
             Some(is_awaited) if !(is_awaited && place.is_uncached) => {
-                let what = format!("its group wrote offset {byte} in {}", mapped.name);
-                Err(stale(&what, is_awaited, place.is_uncached))
+                stale(&what(), is_awaited, place.is_uncached)
             }
-            Some(_) if self.group.written.is_cached(address) == Some(true) => {
-                Err(Fault::StaleRead(format!(
-                    "its group wrote offset {byte} in {} through the colour cache, which no fetch sees",
-                    mapped.name
-                )))
+            Some(_) if written.is_cached(address) == Some(true) => {
+                Fault::StaleRead(what() + " through the colour cache, which no fetch sees")
             }
-            _ => Ok(place
-                .format
-                .value(mapped.words[byte / 4].load(Relaxed), byte % 4)),
-        }
+            _ => return Ok(()),
+        };
+        self.tolerate(lane, fault)
     }
 
     /// Writes the channels that get no component from memory.

@@ -4,8 +4,10 @@ use super::float::{float, flushed};
 use super::rows::LaneRow;
 use super::running::RunningWave;
 use crate::engine::simulator::lanes;
-use crate::engine::simulator::wave::{WaveFault, fault_in};
+use crate::engine::simulator::local::LocalMemory;
+use crate::engine::simulator::wave::WaveFault;
 use crate::isa::generated::terascale::Opcode;
+use crate::runtime::Fault;
 
 /// A word's new value, from its old one and two operands. Of two, the first is the mask or the
 /// comparand.
@@ -16,6 +18,27 @@ pub(super) enum LocalAccess {
     Read { bytes: u32, is_signed: bool },
     Write { bytes: u32 },
     Update(AtomicUpdate),
+}
+
+impl LocalAccess {
+    /// Returns the value that was read, if any.
+    #[inline(always)]
+    fn perform(
+        self,
+        local: &mut LocalMemory,
+        address: u32,
+        [a, b]: [u32; 2],
+    ) -> Result<u32, Fault> {
+        match self {
+            LocalAccess::Read { bytes, is_signed } => {
+                let unused = if is_signed { 32 - 8 * bytes } else { 0 };
+                let value = local.read(address, bytes);
+                value.map(|value| ((value << unused) as i32 >> unused) as u32)
+            }
+            LocalAccess::Write { bytes } => local.write(address, bytes, a).map(|()| 0),
+            LocalAccess::Update(update) => local.update(address, |old| update(old, a, b)),
+        }
+    }
 }
 
 /// One access to local memory. An instruction with two addresses has two.
@@ -78,21 +101,22 @@ impl RunningWave<'_, '_> {
     pub(super) fn access_local(&mut self, step: &LocalStep, lanes: u64) -> Result<(), WaveFault> {
         let traced = self.traced_among(lanes);
         for lane in lanes::members(lanes) {
-            let (rows, local) = (&mut self.wave.rows, &mut self.group.local);
+            let rows = &self.wave.rows;
             let address = rows[step.address][lane].wrapping_add(step.offset);
             let [a, b] = step.operands.map(|row| rows[row][lane]);
-            let old = match step.access {
-                LocalAccess::Read { bytes, is_signed } => {
-                    let unused = if is_signed { 32 - 8 * bytes } else { 0 };
-                    let value = local.read(address, bytes);
-                    value.map(|value| ((value << unused) as i32 >> unused) as u32)
+            let old = match step.access.perform(&mut self.group.local, address, [a, b]) {
+                Ok(old) => old,
+                Err(fault) => {
+                    self.tolerate(lane, fault)?;
+                    let local = &mut self.group.local;
+                    let detected = local.detect_races(false);
+                    let old = step.access.perform(local, address, [a, b]);
+                    local.detect_races(detected);
+                    old.unwrap_or(0)
                 }
-                LocalAccess::Write { bytes } => local.write(address, bytes, a).map(|()| 0),
-                LocalAccess::Update(update) => local.update(address, |old| update(old, a, b)),
             };
-            let old = old.map_err(|fault| fault_in(lane as u32, fault))?;
             if let Some(into) = step.into {
-                rows[into][lane] = old;
+                self.wave.rows[into][lane] = old;
             }
             if traced == Some(lane) {
                 let written = match step.access {

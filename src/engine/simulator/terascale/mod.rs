@@ -1,7 +1,7 @@
 //! The simulator of Evergreen and Cayman. It shares no instruction semantics with the compiler, so
 //! that each checks the other.
 //!
-//! Decoding, once for each dispatch:
+//! Decoding, once for each kernel:
 //! - `setup`: the registers and bindings that the driver has programmed.
 //! - `program`: the control-flow program and its clauses.
 //! - `lower`: turns an ALU clause into steps.
@@ -15,6 +15,7 @@
 //! - `arithmetic`, `doubles`, `float`: ALU operations, and the floating-point modes.
 //! - `fetch`, `plain_fetch`, `format`: loads from global memory, their fast path, and data formats.
 //! - `store`: stores and atomics on global memory.
+//! - `returns`: the return buffer, which takes the results of atomics.
 //! - `local`, `scratch`: local and scratch memory.
 //! - `observe`: the trace and the profile.
 
@@ -30,6 +31,7 @@ mod lower;
 mod observe;
 mod plain_fetch;
 mod program;
+mod returns;
 mod rows;
 mod running;
 mod scratch;
@@ -41,55 +43,71 @@ mod unsupported;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::context::{RunContext, Spares};
 use super::lanes::{self, LANES};
-use super::memory::Memory;
 use super::profile::Profile;
 use super::schedule;
-use super::wave::{Core, GroupState, WaveEnd, WaveFault, WavePlace};
+use super::wave::{Core, GroupState, Position, WaveEnd, WaveFault, WavePlace};
 use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::generated::abi::GROUP_LOCAL_WORDS;
-use crate::description::subtarget::Subtarget;
 use crate::runtime::{Dispatch, RunError};
 use program::DecodedProgram;
 use rows::{LaneRow, Rows};
 use running::{RunningWave, TeraScaleWave};
-use setup::ChipSetup;
+use scratch::ScratchMemory;
+use setup::{ChipSetup, DecodingState};
 
-/// The bytes that the 24 bits of `ADDR` can address.
-const MAX_CODE_BYTES: u64 = 8 << 24;
+/// A decoded kernel, which serves every dispatch that has the same state.
+pub(super) struct DecodedKernel {
+    state: DecodingState,
+    program: DecodedProgram,
+}
+
+impl DecodedKernel {
+    /// Roughly how much memory it takes.
+    pub(super) fn bytes(&self) -> usize {
+        self.program.bytes
+    }
+}
 
 struct TeraScaleCore<'a> {
     setup: ChipSetup<'a>,
-    /// From the kernel's first instruction to the end of its buffer.
-    code: Vec<u8>,
-    program: DecodedProgram,
+    program: &'a DecodedProgram,
+    spares: &'a Spares,
+    /// The rows that hold words of the constant buffers, with their values in this dispatch.
+    uniforms: Vec<(LaneRow, u32)>,
     entry: Vec<EntryRegister>,
     local_bytes: u32,
     waves_made: AtomicU32,
 }
 
+/// `cached` is what the last dispatch of this code has left there.
 pub(super) fn run(
     dispatch: &Dispatch<'_>,
-    memory: &Memory,
-    profile: bool,
-    skew: i8,
+    context: &RunContext<'_>,
+    cached: &mut Option<DecodedKernel>,
 ) -> Result<Profile, RunError> {
     let entry = dispatch.entry;
-    let code = memory.buffer_at(entry).and_then(|buffer| {
-        let length = (buffer.address + buffer.size).checked_sub(entry)?;
-        memory.read(entry, length.min(MAX_CODE_BYTES) as usize)
+    if context.memory.holding(entry, 0).is_none() {
+        return Err(dispatch.invalid(format!("there is no code at {entry:#x}")));
+    }
+    let setup = ChipSetup::new(dispatch, context.memory, context.skew);
+    let state = setup.decoding_state();
+    cached.take_if(|it| it.state != state || !it.program.pool.has_same_bounds(&setup));
+    let kernel = cached.get_or_insert_with(|| DecodedKernel {
+        state,
+        program: program::decode(&setup, setup.code()),
     });
-    let code = code.ok_or_else(|| dispatch.invalid(format!("there is no code at {entry:#x}")))?;
-    let setup = ChipSetup::new(dispatch, memory, skew);
     let core = TeraScaleCore {
-        program: program::decode(&setup, &code),
+        program: &kernel.program,
+        spares: context.spares,
+        uniforms: kernel.program.pool.uniform_values(&setup).collect(),
         setup,
-        code,
-        entry: Subtarget::from(dispatch.chip).abi().entry_registers(&[]),
+        entry: dispatch.chip.processor().abi().entry_registers(&[]),
         local_bytes: 4 * dispatch.stated(GROUP_LOCAL_WORDS),
         waves_made: AtomicU32::new(0),
     };
-    schedule::run(&core, dispatch, memory, profile)
+    schedule::run(&core, dispatch, context)
 }
 
 impl Core for TeraScaleCore<'_> {
@@ -99,13 +117,28 @@ impl Core for TeraScaleCore<'_> {
         self.local_bytes
     }
 
+    fn scratch_bytes(&self) -> u64 {
+        ScratchMemory::host_bytes(self.setup.scratch_words)
+    }
+
     fn new_wave(&self) -> TeraScaleWave {
-        let mut rows = Rows::poisoned(self.program.pool.rows(), self.setup.host);
+        let mut rows = Rows::new(
+            self.spares.rows.take(),
+            self.program.pool.rows(),
+            &self.setup,
+        );
         rows[LaneRow::LANE] = lanes::each(|lane| lane as u32);
         for (&value, &row) in &self.program.pool.constants {
             rows[row] = [value; LANES];
         }
+        for &(row, value) in &self.uniforms {
+            rows[row] = [value; LANES];
+        }
         TeraScaleWave::new(rows, self.waves_made.fetch_add(1, Ordering::Relaxed))
+    }
+
+    fn retire(&self, wave: TeraScaleWave) {
+        self.spares.rows.keep(wave.rows.into_spare());
     }
 
     fn start(&self, wave: &mut TeraScaleWave, place: &WavePlace) {
@@ -132,16 +165,22 @@ impl Core for TeraScaleCore<'_> {
     ) -> Result<WaveEnd, WaveFault> {
         let mut running = RunningWave {
             setup: &self.setup,
-            code: &self.code,
             wave,
             group,
             notes: Vec::new(),
         };
-        running.run(&self.program)
+        running.run(self.program)
     }
 
-    fn position(&self, wave: &TeraScaleWave) -> (i64, String) {
-        let text = observe::text_at(&self.setup, &self.code, wave.control, wave.at as usize);
-        (wave.at.into(), text)
+    fn position(&self, wave: &TeraScaleWave) -> Position {
+        wave.position()
+    }
+
+    fn describe(&self, position: Position) -> (i64, String) {
+        let (control, at) = ((position >> 32) as usize, position as u32);
+        (
+            at.into(),
+            observe::text_at(&self.setup, self.setup.code(), control, at as usize),
+        )
     }
 }

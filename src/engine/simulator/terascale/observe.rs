@@ -109,7 +109,10 @@ impl RunningWave<'_, '_> {
     pub(super) fn trace_control(&mut self, lanes: u64) {
         if self.traced_among(lanes).is_some() {
             let (control, at) = (self.wave.control, self.wave.at);
-            self.trace_instruction(at, text_at(self.setup, self.code, control, at as usize));
+            self.trace_instruction(
+                at,
+                text_at(self.setup, self.setup.code(), control, at as usize),
+            );
         }
     }
 
@@ -124,7 +127,7 @@ impl RunningWave<'_, '_> {
         let Some(clause) = traced.and_then(|_| Clause::named_by(runner, 0)) else {
             return;
         };
-        for group in groups(self.setup.encoding, self.code, clause.bytes()) {
+        for group in groups(self.setup.encoding, self.setup.code(), clause.bytes()) {
             let start = group.instructions.start as u32;
             if after.is_none_or(|after| start > after) && stop.is_none_or(|stop| start <= stop) {
                 for member in &group.members {

@@ -1,7 +1,5 @@
 //! The fast path for fetches whose buffer and registers are known at decoding, as most are.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 use super::format::FetchFormat;
@@ -11,7 +9,8 @@ use crate::engine::simulator::gather::Gather;
 use crate::engine::simulator::lanes::{self, LANES};
 
 pub(super) struct PlainFetch {
-    pub(super) addresses: Range<u64>,
+    /// Its number among the dispatch's buffers.
+    pub(super) buffer: usize,
     pub(super) format: FetchFormat,
     pub(super) indices: LaneRow,
     pub(super) stride: u32,
@@ -26,15 +25,19 @@ impl RunningWave<'_, '_> {
     /// Loads if every lane reads one buffer, at addresses that its group has not written.
     #[inline(always)]
     pub(super) fn load_fast(&mut self, fetch: &PlainFetch) -> Option<()> {
+        if self.group.races.is_some() {
+            return None;
+        }
+        let addresses = &self.setup.buffers[fetch.buffer].addresses;
         let (format, rows) = (&fetch.format, &mut self.wave.rows);
         rows.select(self.wave.stack.active, 0);
         let gather = Gather::new(&rows[fetch.indices], &rows.changed, |index| {
             index.wrapping_mul(fetch.stride).wrapping_add(fetch.offset)
         });
-        let start = fetch.addresses.start.checked_add(gather.lowest.into())?;
+        let start = addresses.start.checked_add(gather.lowest.into())?;
         let length = gather.length(fetch.extent);
         let (buffer, first) = self.setup.memory.holding(start, length)?;
-        if start + length > fetch.addresses.end
+        if start + length > addresses.end
             || !gather.is_aligned(first, format.bytes)
             || self.group.written.may_have(start..start + length)
         {

@@ -39,6 +39,8 @@ pub(super) struct DecodedProgram {
     /// By number. An instruction that no path reaches is left out.
     pub(super) control: Vec<Option<Result<DecodedControl, Box<Fault>>>>,
     pub(super) pool: RowPool,
+    /// Roughly how much memory it takes.
+    pub(super) bytes: usize,
 }
 
 struct ProgramDecoder<'a> {
@@ -71,7 +73,14 @@ pub(super) fn decode(setup: &ChipSetup<'_>, code: &[u8]) -> DecodedProgram {
             Ok(decoded)
         });
     }
+    let bodies = control.iter().flatten().flatten().map(|it| match &it.body {
+        // The steps, and their plain form.
+        ControlWork::Alu(clause) => 2 * size_of_val(&clause.steps[..]),
+        ControlWork::Fetches(_, fetches) => size_of_val(&fetches[..]),
+        ControlWork::Branch | ControlWork::Write => 0,
+    });
     DecodedProgram {
+        bytes: size_of_val(&control[..]) + bodies.sum::<usize>(),
         control,
         pool: decoder.pool,
     }

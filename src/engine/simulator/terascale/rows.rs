@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::setup::ChipSetup;
 use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, LaneMask, Lanes};
 use crate::engine::simulator::wave::POISON;
 use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
@@ -46,7 +47,7 @@ impl From<RegisterChannel> for LaneRow {
 }
 
 pub(super) struct Rows {
-    rows: Box<[AlignedLanes]>,
+    rows: Vec<AlignedLanes>,
     /// The lanes that a write changes, and those of them whose values matter.
     pub(super) changed: LaneMask,
     pub(super) wanted: u64,
@@ -54,13 +55,20 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn poisoned(count: usize, host: HostVectors) -> Rows {
+    /// Makes `count` rows in the allocation of `rows`. Those from the clause temporaries on hold poison.
+    pub(super) fn new(mut rows: Vec<AlignedLanes>, count: usize, setup: &ChipSetup<'_>) -> Rows {
+        rows.truncate(4 * (REGISTER_COUNT - setup.limits.clause_temporaries as usize));
+        rows.resize(count, AlignedLanes([POISON; LANES]));
         Rows {
-            rows: vec![AlignedLanes([POISON; LANES]); count].into(),
+            rows,
             changed: LaneMask::ALL,
             wanted: u64::MAX,
-            host,
+            host: setup.host,
         }
+    }
+
+    pub(super) fn into_spare(self) -> Vec<AlignedLanes> {
+        self.rows
     }
 
     pub(super) fn poison_registers(&mut self, registers: u32) {

@@ -6,7 +6,9 @@ use super::setup::ChipSetup;
 use super::stack::MaskStack;
 use super::step::ClauseProgress;
 use crate::engine::simulator::lanes::{self, LANES};
-use crate::engine::simulator::wave::{GroupState, WaveFault, WavePlace, fault_in};
+use crate::engine::simulator::memory::MappedBuffer;
+use crate::engine::simulator::races::WordUse;
+use crate::engine::simulator::wave::{GroupState, Position, WaveFault, WavePlace, fault_in};
 use crate::engine::simulator::write_log::Ticket;
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
@@ -57,6 +59,11 @@ impl TeraScaleWave {
         }
     }
 
+    /// The number of its control-flow instruction, above the offset of the current instruction.
+    pub(super) fn position(&self) -> Position {
+        (self.control as u64) << 32 | u64::from(self.at)
+    }
+
     pub(super) fn start(&mut self, place: &WavePlace, setup: &ChipSetup<'_>) {
         self.rows.poison_registers(setup.registers);
         self.scratch.clear();
@@ -71,7 +78,6 @@ impl TeraScaleWave {
 
 pub(super) struct RunningWave<'a, 'g> {
     pub(super) setup: &'a ChipSetup<'a>,
-    pub(super) code: &'a [u8],
     pub(super) wave: &'a mut TeraScaleWave,
     pub(super) group: &'a mut GroupState<'g>,
     /// The traced lane's writes, with their instructions' offsets, until those are traced.
@@ -84,6 +90,27 @@ pub(super) fn blame(lanes: u64) -> impl FnOnce(Fault) -> WaveFault {
 }
 
 impl RunningWave<'_, '_> {
+    /// See [`GroupState::tolerate`].
+    #[cold]
+    pub(super) fn tolerate(&self, lane: usize, fault: Fault) -> Result<(), WaveFault> {
+        self.group.tolerate(self.wave.position(), lane, fault)
+    }
+
+    /// Checks an access for a race on global memory, if those are detected.
+    #[inline(always)]
+    pub(super) fn check_race(
+        &mut self,
+        lane: usize,
+        (buffer, offset): (&MappedBuffer, usize),
+        bits: u32,
+        how: WordUse,
+    ) -> Result<(), WaveFault> {
+        let Some(races) = &mut self.group.races else {
+            return Ok(());
+        };
+        (races.check(buffer, offset, bits, how)).or_else(|race| self.tolerate(lane, race))
+    }
+
     pub(super) fn fill(&mut self, row: LaneRow, value: u32, changed: u64) {
         let (rows, absent) = (&mut self.wave.rows, !self.wave.lanes);
         rows.host.run(

@@ -20,6 +20,11 @@ const UNWRITTEN: Ticket = 0;
 pub(super) struct ScratchMemory(Vec<Lanes<(u32, Ticket)>>);
 
 impl ScratchMemory {
+    /// What it takes of the host's memory if each lane uses this many words.
+    pub(super) fn host_bytes(words: u32) -> u64 {
+        u64::from(words) * size_of::<Lanes<(u32, Ticket)>>() as u64
+    }
+
     pub(super) fn clear(&mut self) {
         self.0.clear();
     }
@@ -48,12 +53,17 @@ impl RunningWave<'_, '_> {
         let is_uncached = instruction.is_set(WordField::Uncached);
         for (channel, component) in fetch.loads(format.components) {
             for lane in lanes::members(active) {
-                let word = self.scratch_word(instruction, Access::Read, lane, burst, component)?;
+                let Some(word) =
+                    self.scratch_word(instruction, Access::Read, lane, burst, component)?
+                else {
+                    self.wave.rows[LaneRow::of(register, channel)][lane] = 0;
+                    continue;
+                };
                 let (value, ticket) = *self.wave.scratch.word(word, lane);
                 let is_awaited = ticket <= self.wave.awaited;
                 if ticket != UNWRITTEN && !(is_awaited && is_uncached) {
                     let what = format!("it wrote offset {} in scratch memory", 4 * word);
-                    return Err(fault_in(lane as u32, stale(&what, is_awaited, is_uncached)));
+                    self.tolerate(lane, stale(&what, is_awaited, is_uncached))?;
                 }
                 self.wave.rows[LaneRow::of(register, channel)][lane] = format.value(value, 0);
             }
@@ -74,7 +84,11 @@ impl RunningWave<'_, '_> {
     ) -> Result<(), WaveFault> {
         let active = self.wave.stack.active;
         for lane in lanes::members(active) {
-            let word = self.scratch_word(instruction, Access::Write, lane, burst, component)?;
+            let Some(word) =
+                self.scratch_word(instruction, Access::Write, lane, burst, component)?
+            else {
+                continue;
+            };
             let value = self.wave.rows[from][lane];
             *self.wave.scratch.word(word, lane) = (value, ticket);
             if self.traced_among(active) == Some(lane) {
@@ -87,7 +101,8 @@ impl RunningWave<'_, '_> {
         Ok(())
     }
 
-    /// Faults on an index past `ARRAY_SIZE`, which the chip would clamp to another element.
+    /// Faults on an index past `ARRAY_SIZE`, which the chip would clamp to another element. `None` if
+    /// that is tolerated.
     fn scratch_word(
         &self,
         instruction: &Instruction,
@@ -95,7 +110,7 @@ impl RunningWave<'_, '_> {
         lane: usize,
         burst: u32,
         component: u32,
-    ) -> Result<usize, WaveFault> {
+    ) -> Result<Option<usize>, WaveFault> {
         let (index, stated) = (
             self.wave.rows[LaneRow::BURST_INDEX][lane],
             self.setup.scratch_words,
@@ -112,17 +127,18 @@ impl RunningWave<'_, '_> {
             size: 4 * u64::from(words),
         };
         let fault = if stated == 0 {
-            invalid("it uses scratch memory, which the driver has not set up")
+            let fault = invalid("it uses scratch memory, which the driver has not set up");
+            return Err(fault_in(lane as u32, fault));
         } else if index > last {
             let word = i64::from(index as i32) * i64::from(size);
             outside("an array in scratch memory", word, (last + 1) * size)
         } else {
             let word = (instruction.get(WordField::ArrayBase) + index + burst) * size + component;
             if word < stated {
-                return Ok(word as usize);
+                return Ok(Some(word as usize));
             }
             outside("scratch memory", word.into(), stated)
         };
-        Err(fault_in(lane as u32, fault))
+        self.tolerate(lane, fault).map(|()| None)
     }
 }

@@ -1,6 +1,7 @@
 //! The state that the driver has programmed, read once for a dispatch.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::float::{FloatModes, PrecisionMode};
 use crate::description::abi::BufferSlot;
@@ -16,6 +17,9 @@ use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
 use crate::runtime::{Access, Dispatch, Fault};
 
+/// The bytes that the 24 bits of `ADDR` can address.
+const MAX_CODE_BYTES: u64 = 8 << 24;
+
 pub(super) struct ChipSetup<'a> {
     dispatch: &'a Dispatch<'a>,
     pub(super) memory: &'a Memory,
@@ -29,14 +33,28 @@ pub(super) struct ChipSetup<'a> {
     pub(super) modes: FloatModes,
     /// The words of a work-item's scratch memory.
     pub(super) scratch_words: u32,
-    buffers: Vec<SlotBuffer>,
+    pub(super) buffers: Vec<SlotBuffer>,
+    code: OnceLock<Vec<u8>>,
 }
+
+/// All that decoding depends on and that can change between a device's dispatches, but for the
+/// bounds of the constant buffers.
+#[derive(PartialEq)]
+pub(super) struct DecodingState {
+    registers: u32,
+    modes: u32,
+    booleans: u32,
+    /// Each buffer's slot, stride and format.
+    buffers: Vec<(Option<SlotName>, u32, u32)>,
+}
+
+type SlotName = (BufferSlot, u32);
 
 /// A bound buffer, which instructions access by offset.
 #[derive(Clone)]
 pub(super) struct SlotBuffer {
     /// `None` for a buffer that only a register locates.
-    slot: Option<(BufferSlot, u32)>,
+    slot: Option<SlotName>,
     pub(super) addresses: Range<u64>,
     pub(super) stride: u32,
     /// Whether reads bypass the caches.
@@ -81,12 +99,45 @@ impl<'a> ChipSetup<'a> {
             },
             scratch_words: dispatch.stated(RING_WORDS),
             buffers: buffers.collect(),
+            code: OnceLock::new(),
         }
     }
 
+    pub(super) fn decoding_state(&self) -> DecodingState {
+        DecodingState {
+            registers: self.registers,
+            modes: self.dispatch.word(SQ_PGM_RESOURCES_2_LS),
+            booleans: self.dispatch.word(SQ_BOOL_CONST),
+            buffers: self
+                .buffers
+                .iter()
+                .map(|it| (it.slot, it.stride, it.format_word))
+                .collect(),
+        }
+    }
+
+    /// From the kernel's first instruction to the end of its buffer. A kernel that is already decoded
+    /// needs this only for a trace or a fault.
+    pub(super) fn code(&self) -> &[u8] {
+        let read = || {
+            let (buffer, offset) = self.memory.holding(self.dispatch.entry, 0)?;
+            let length = (buffer.size - offset as u64).min(MAX_CODE_BYTES);
+            self.memory.read(self.dispatch.entry, length as usize)
+        };
+        self.code.get_or_init(|| read().unwrap_or_default())
+    }
+
+    /// Where a slot's buffer is in [`buffers`](Self::buffers).
+    pub(super) fn buffer_number(&self, slot: BufferSlot, index: u32) -> Option<usize> {
+        self.buffers
+            .iter()
+            .position(|buffer| buffer.slot == Some((slot, index)))
+    }
+
     pub(super) fn buffer(&self, slot: BufferSlot, index: u32) -> Result<&SlotBuffer, Fault> {
-        let mut buffers = self.buffers.iter();
-        let found = buffers.find(|buffer| buffer.slot == Some((slot, index)));
+        let found = self
+            .buffer_number(slot, index)
+            .map(|number| &self.buffers[number]);
         found.ok_or_else(|| unbound(&slot_name(slot, index)))
     }
 
@@ -115,7 +166,7 @@ impl<'a> ChipSetup<'a> {
     pub(super) fn constant(&self, buffer: u32, word: u32) -> Result<u32, Fault> {
         let buffer = self.buffer(BufferSlot::ConstantBuffer, buffer)?;
         let (mapped, offset) = buffer.find(self.memory, Access::Read, word.wrapping_mul(4), 4)?;
-        Ok(mapped.words[offset / 4].load(std::sync::atomic::Ordering::Relaxed))
+        Ok(mapped.words()[offset / 4].load(std::sync::atomic::Ordering::Relaxed))
     }
 
     /// Whether a register is a clause temporary.

@@ -215,14 +215,18 @@ impl RunningWave<'_, '_> {
             }
             AluAction::Gather(into, from) => {
                 for lane in lanes::members(lanes) {
-                    let row = self.element(from, lane)?;
-                    self.wave.rows[into][lane] = self.wave.rows[row][lane];
+                    self.wave.rows[into][lane] = match self.element(from, lane) {
+                        Ok(row) => self.wave.rows[row][lane],
+                        Err(fault) => self.tolerate(lane, fault).map(|()| 0)?,
+                    };
                 }
             }
             AluAction::Scatter(from, into) => {
                 for lane in lanes::members(lanes) {
-                    let row = self.element(into, lane)?;
-                    self.wave.rows[row][lane] = self.wave.rows[from][lane];
+                    match self.element(into, lane) {
+                        Ok(row) => self.wave.rows[row][lane] = self.wave.rows[from][lane],
+                        Err(fault) => self.tolerate(lane, fault)?,
+                    }
                 }
             }
             AluAction::CheckIndexHazard(indexed, direct) => {
@@ -270,15 +274,9 @@ impl RunningWave<'_, '_> {
     }
 
     /// Faults on an index past the registers, where the chip would read R0 or drop the write.
-    pub(super) fn element(
-        &self,
-        register: IndexedRegister,
-        lane: usize,
-    ) -> Result<LaneRow, WaveFault> {
-        match self.setup.register(self.index(register, lane)) {
-            Ok(number) => Ok(LaneRow::of(number, register.base.channel.into())),
-            Err(fault) => Err(fault_in(lane as u32, fault)),
-        }
+    pub(super) fn element(&self, register: IndexedRegister, lane: usize) -> Result<LaneRow, Fault> {
+        let number = self.setup.register(self.index(register, lane))?;
+        Ok(LaneRow::of(number, register.base.channel.into()))
     }
 
     fn constant(&self, constant: IndexedConstant) -> Result<u32, Fault> {

@@ -9,6 +9,7 @@ use super::setup::SlotBuffer;
 use super::unsupported::{UNDOCUMENTED, invalid, not_simulated};
 use crate::description::abi::BufferSlot;
 use crate::engine::simulator::lanes::{self, LANES};
+use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::engine::simulator::write_log::{Ticket, UNACKNOWLEDGED, WriteLog};
 use crate::isa::generated::terascale::{Opcode, WITHOUT_RETURN, WordField};
@@ -158,14 +159,19 @@ impl RunningWave<'_, '_> {
     fn write_words(&mut self, write: &WordWrite<'_>) -> Result<(), WaveFault> {
         let active = self.wave.stack.active;
         for lane in lanes::members(active) {
-            let outcome = self.write_word(write, lane);
-            outcome.map_err(|fault| fault_in(lane as u32, fault))?;
+            let old = self.write_word(write, lane)?;
+            if let Some((buffer, indices)) = &write.returns {
+                let index = self.wave.rows[*indices][lane];
+                let outcome = self.write_return(buffer, index, old, write.ticket);
+                outcome.map_err(|fault| fault_in(lane as u32, fault))?;
+            }
         }
         Ok(())
     }
 
+    /// Returns the old value, if the write is an update.
     #[inline(always)]
-    fn write_word(&mut self, write: &WordWrite<'_>, lane: usize) -> Result<(), Fault> {
+    fn write_word(&mut self, write: &WordWrite<'_>, lane: usize) -> Result<u32, WaveFault> {
         let rows = &self.wave.rows;
         let [mut a, mut b] = write.operands.map(|row| rows[row][lane]);
         let index = rows[LaneRow::BURST_INDEX][lane];
@@ -183,17 +189,30 @@ impl RunningWave<'_, '_> {
         // A buffer may end inside a word of which only the first bytes are accessed.
         let length = 4 - (bits | 1).leading_zeros() / 8;
         let (mapped, byte) =
-            (write.buffer).find(self.setup.memory, access, offset, length.into())?;
+            match (write.buffer).find(self.setup.memory, access, offset, length.into()) {
+                Ok(found) => found,
+                Err(fault) => return self.tolerate(lane, fault).map(|()| 0),
+            };
         if byte % 4 != 0 {
-            return Err(Fault::MisalignedAtomic);
+            return Err(fault_in(lane as u32, Fault::MisalignedAtomic));
         }
-        let (word, address) = (&mapped.words[byte / 4], mapped.address + byte as u64);
+        if self.group.races.is_some() {
+            let (bits, how) = match (write.extent, write.update) {
+                (WordExtent::Whole, None) => (bits, WordUse::Store(a)),
+                (WordExtent::Whole, Some(_)) => (bits, WordUse::Atomic),
+                (WordExtent::Masked | WordExtent::Narrow(_), _) => (bits, WordUse::Store(b)),
+                (WordExtent::Nothing, _) => (u32::MAX, WordUse::WidenedRead),
+            };
+            self.check_race(lane, (mapped, byte), bits, how)?;
+        }
+        let (word, address) = (&mapped.words()[byte / 4], mapped.address + byte as u64);
         if self.group.written.is_cached(address) == Some(!write.is_cached) {
-            return Err(invalid(format!(
+            let what = format!(
                 "its group reaches offset {byte} in {} both through the colour cache and past it, \
                  and nothing orders the two",
                 mapped.name
-            )));
+            );
+            self.tolerate(lane, invalid(what))?;
         }
         let (old, new) = if let Some(update) = write.update {
             let (Ok(old) | Err(old)) =
@@ -227,29 +246,7 @@ impl RunningWave<'_, '_> {
         if self.traced_among(1 << lane).is_some() {
             self.note(format!("global[{address:#x}]"), new);
         }
-        match &write.returns {
-            Some((buffer, indices)) => {
-                self.write_return(buffer, self.wave.rows[*indices][lane], old, write.ticket)
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn write_return(
-        &mut self,
-        buffer: &SlotBuffer,
-        index: u32,
-        old: u32,
-        ticket: Ticket,
-    ) -> Result<(), Fault> {
-        let (mapped, byte) =
-            buffer.find(self.setup.memory, Access::Write, index.wrapping_mul(4), 4)?;
-        mapped.words[byte / 4].store(old, Relaxed);
-        let address = mapped.address + byte as u64;
-        self.group
-            .written
-            .add(address, 0xf, self.wave.index, ticket);
-        Ok(())
+        Ok(old)
     }
 }
 

@@ -1,5 +1,4 @@
-//! Lowers an ALU clause to steps, once for each dispatch, so that little is left to do for each
-//! wave.
+//! Lowers an ALU clause to steps, so that little is left to do for each wave.
 //!
 //! A group reads all its sources before it writes any result, and forwards its results as `PV` and
 //! `PS`. Both are resolved here: a result goes straight to its register unless a later slot reads
@@ -7,6 +6,7 @@
 //! depend on values, such as positions in the LDS output queue. A violated rule becomes a step that
 //! faults.
 //!
+//! - `pool`: the rows for temporaries and constants.
 //! - `sources`: the rows that an instruction reads.
 //! - `multi_slot`: instructions that take several slots.
 //! - `queue`: instructions on local memory.
@@ -15,11 +15,12 @@
 
 mod effects;
 mod multi_slot;
+mod pool;
 mod queue;
 mod rules;
 mod sources;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::arithmetic::{self, CLAMP, COPY, FormulaRows, SlotFormula};
@@ -31,44 +32,7 @@ use super::unsupported::invalid;
 use crate::isa::generated::terascale::{AluType, Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::{Group, Member, TRANS, forwarded_slot, groups};
 use crate::runtime::Fault;
-
-/// The most constants that keep a row for the whole dispatch. Others are filled in at each use.
-const CONSTANT_ROWS: usize = 256;
-
-/// The rows of a program besides its registers.
-#[derive(Default)]
-pub(super) struct RowPool {
-    count: u16,
-    /// Temporaries for a clause's even groups and for its odd ones. They alternate because a group
-    /// reads the results of the one before.
-    temps: [Vec<LaneRow>; 2],
-    queue: Vec<LaneRow>,
-    pub(super) constants: HashMap<u32, LaneRow>,
-}
-
-impl RowPool {
-    pub(super) fn rows(&self) -> usize {
-        LaneRow::FIRST_FREE.plus(self.count).0.into()
-    }
-
-    /// The `n`th row of a list, which grows as needed.
-    fn nth(count: &mut u16, list: &mut Vec<LaneRow>, n: usize) -> LaneRow {
-        if n == list.len() {
-            list.push(LaneRow::FIRST_FREE.plus(*count));
-            *count += 1;
-        }
-        list[n]
-    }
-
-    fn constant(&mut self, value: u32) -> Option<LaneRow> {
-        if self.constants.len() < CONSTANT_ROWS && !self.constants.contains_key(&value) {
-            let row = LaneRow::FIRST_FREE.plus(self.count);
-            self.constants.insert(value, row);
-            self.count += 1;
-        }
-        self.constants.get(&value).copied()
-    }
-}
+pub(super) use pool::RowPool;
 
 /// The rows of the sources of each slot.
 type GroupSources = [[LaneRow; 3]; 5];

@@ -1,10 +1,10 @@
 //! The rows from which an instruction takes its sources, with their modifiers applied.
 
 use super::ClauseLowering;
+use super::pool::{SourceModifiers, Uniform};
 use crate::engine::simulator::terascale::arithmetic::{
     ABSOLUTE, FLUSH, FLUSH_NEGATED, NEGATE, NEGATIVE,
 };
-use crate::engine::simulator::terascale::float::{SIGN, flushed};
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::step::{
     AluAction, IndexedConstant, IndexedRegister, WaveState,
@@ -20,6 +20,8 @@ use crate::runtime::Fault;
 enum SourceValue {
     /// The same in every lane and every wave.
     Known(u32),
+    /// In a constant buffer.
+    Cached(IndexedConstant),
     In(LaneRow),
 }
 
@@ -47,25 +49,46 @@ impl ClauseLowering<'_> {
                 && !self.modes.single.keeps_inputs
                 && !passes_on(instruction.opcode(), n);
             // The modifiers change the sign bit of an integer too, and LLVM relies on that.
+            let modifiers = SourceModifiers {
+                is_absolute,
+                is_negated,
+                flushes,
+            };
             rows[n] = match self.source(instruction, instruction.source(n), group)? {
-                SourceValue::Known(bits) => {
-                    let bits = if is_absolute { bits & !SIGN } else { bits };
-                    let bits = if is_negated { bits ^ SIGN } else { bits };
-                    self.constant_row(flushed(bits, !flushes))
-                }
-                SourceValue::In(row) => self.modified(row, is_absolute, is_negated, flushes),
+                SourceValue::Known(bits) => self.constant_row(modifiers.apply(bits)),
+                SourceValue::Cached(constant) => self.cached_row(constant, modifiers)?,
+                SourceValue::In(row) => self.modified(row, modifiers),
             };
         }
         Ok(rows)
     }
 
-    fn modified(
+    fn cached_row(
         &mut self,
-        row: LaneRow,
-        is_absolute: bool,
-        is_negated: bool,
-        flushes: bool,
-    ) -> LaneRow {
+        constant: IndexedConstant,
+        modifiers: SourceModifiers,
+    ) -> Result<LaneRow, Fault> {
+        let window = constant.window;
+        if !constant.by_loop && !window.follows_loop && window.buffer_index == 0 {
+            let index = u32::from(window.line) * CACHE_LINE + u32::from(constant.index);
+            let uniform = Uniform {
+                buffer: window.buffer.into(),
+                word: 4 * index + u32::from(constant.channel),
+            };
+            if let Some(row) = self.pool.uniform(self.setup, uniform, modifiers)? {
+                return Ok(row);
+            }
+        }
+        let row = self.loaded(|row| AluAction::Constant(row, constant));
+        Ok(self.modified(row, modifiers))
+    }
+
+    fn modified(&mut self, row: LaneRow, modifiers: SourceModifiers) -> LaneRow {
+        let SourceModifiers {
+            is_absolute,
+            is_negated,
+            flushes,
+        } = modifiers;
         let flushes = flushes && !self.normal.contains(&row);
         let signed = match (is_absolute, is_negated) {
             (false, false) => row,
@@ -184,19 +207,13 @@ impl ClauseLowering<'_> {
             )));
         } else if source.relative && instruction.indexes_by_address() {
             return Err(invalid("only the loop index can be added to a constant's"));
-        } else if source.relative || window.follows_loop || window.buffer_index != 0 {
-            let constant = IndexedConstant {
-                window,
-                index: index as u8,
-                channel: source.channel,
-                by_loop: source.relative,
-            };
-            let row = self.loaded(|row| AluAction::Constant(row, constant));
-            return Ok(SourceValue::In(row));
         }
-        let word = 4 * (u32::from(window.line) * CACHE_LINE + index) + u32::from(source.channel);
-        let value = self.setup.constant(window.buffer.into(), word)?;
-        Ok(SourceValue::Known(value))
+        Ok(SourceValue::Cached(IndexedConstant {
+            window,
+            index: index as u8,
+            channel: source.channel,
+            by_loop: source.relative,
+        }))
     }
 
     fn state(&mut self, row: &SourceRow) -> Result<SourceValue, Fault> {
