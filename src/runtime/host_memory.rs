@@ -192,3 +192,36 @@ impl fmt::Debug for HostMemory {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_allocation_is_aligned_or_refused() {
+        for size in [0, 1, 255, 1 << 20] {
+            let memory = HostMemory::zeroed(size).unwrap();
+            assert_eq!((memory.as_ptr().addr() % 256, memory.size()), (0, size));
+            assert!(memory.words().iter().all(|word| word.load(Relaxed) == 0));
+        }
+        for size in [usize::MAX, isize::MAX as usize - 1024] {
+            let refusal = HostMemory::zeroed(size);
+            assert!(matches!(refusal, Err(DeviceError::OutOfMemory { .. })));
+        }
+    }
+
+    #[test]
+    fn the_callers_words_are_used_in_place() {
+        let mut words = [0u32; 3];
+        let start = NonNull::from(&mut words).cast::<u8>();
+        // SAFETY: the words outlive each handle, and nothing else uses them meanwhile.
+        unsafe {
+            assert!(HostMemory::from_raw(start.add(2), 8).is_none());
+            assert!(HostMemory::from_raw(start, 7).is_none());
+            let memory = HostMemory::from_raw(start, 8).unwrap();
+            memory.write(3, &[1, 2]).unwrap();
+            memory.write(7, &[3, 4]).unwrap_err();
+        }
+        assert_eq!(words, [1 << 24, 2, 0]);
+    }
+}

@@ -3,9 +3,12 @@
 //! - `terascale`, `gcn`: single instructions, compared with the manuals and the host.
 //! - `objects`: stock clang's objects. Only this module builds without an LLVM feature.
 //! - `sources`, `piglit`: programs that are compiled and then run.
+//! - `device`: programs and buffers that outlive a launch, tolerated faults and global races.
 //! - `generated`: the kernel fuzzer, and a sample of its kernels.
 //! - `workarounds`: expressions that stock LLVM miscompiles.
 
+#[cfg(feature = "_llvm")]
+mod device;
 #[cfg(feature = "_llvm")]
 mod gcn;
 #[cfg(feature = "_llvm")]

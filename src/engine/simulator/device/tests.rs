@@ -1,5 +1,8 @@
 use super::*;
+use crate::description::abi::NdRange;
 use crate::engine::simulator::Simulator;
+use crate::object::CompiledObject;
+use crate::runtime::{Argument, Launch, LoadedProgram};
 
 fn device(chip: &str) -> SimulatedDevice<'static> {
     Simulator::new().device(&Subtarget::new(chip, "").unwrap())
@@ -57,6 +60,121 @@ fn an_allocation_past_the_pool_is_refused() {
     }
 }
 
+#[test]
+fn a_device_and_what_lies_on_it_can_go_to_another_thread() {
+    let (mut device, memory) = (device("cypress"), HostMemory::zeroed(3).unwrap());
+    let program = LoadedProgram::load(&mut device, &stored("cypress")).unwrap();
+    let buffer = device.attach("it", &memory).unwrap();
+    let work = move || {
+        device
+            .write(buffer, 1, &[5])
+            .and(program.unload(&mut device))
+    };
+    std::thread::spawn(work).join().unwrap().unwrap();
+    let mut bytes = [9; 3];
+    memory.read(0, &mut bytes).unwrap();
+    assert_eq!(bytes, [0, 5, 0]);
+}
+
+#[test]
+fn many_buffers_come_and_go_without_overlap_or_loss_of_addresses() {
+    let (mut device, mut random) = (device("cypress"), fastrand::Rng::with_seed(1));
+    let (empty, mut live) = (device.global_pool(), Vec::new());
+    for number in 0..100_000u32 {
+        let buffer = global(&mut device, 4 << random.u32(..12).saturating_sub(8).pow(2));
+        device.write(buffer, 0, &number.to_le_bytes()).unwrap();
+        live.push((buffer, number));
+        if random.u8(..4) == 0 {
+            device
+                .free(live.swap_remove(random.usize(..live.len())).0)
+                .unwrap();
+        }
+    }
+    let mapped = Vec::from_iter(device.memory.buffers());
+    assert!(mapped.is_sorted_by(|a, b| a.address + a.size + 2048 <= b.address));
+    assert!(device.global_pool().end - empty.start < 1 << 30);
+    for (buffer, number) in live {
+        let mut bytes = [0; 4];
+        device.read(buffer, 0, &mut bytes).unwrap();
+        assert_eq!(u32::from_le_bytes(bytes), number);
+        device.free(buffer).unwrap();
+    }
+    assert_eq!(device.global_pool(), empty);
+}
+
+#[test]
+fn a_return_buffer_takes_no_memory() {
+    let mut device = device("cypress");
+    let buffer = device.allocate("it", BufferKind::Return, 1 << 32).unwrap();
+    assert_eq!(device.memory.buffers().count(), 0);
+    assert_eq!(
+        device.read(buffer, 0, &mut [0]),
+        Err(DeviceError::NotHostVisible)
+    );
+}
+
+fn stored(chip: &str) -> CompiledObject {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let bytes = std::fs::read(format!("{root}/tests/data/stored/mirror.{chip}.v1.o"));
+    CompiledObject::parse(&bytes.unwrap()).unwrap()
+}
+
+#[test]
+fn a_second_launch_does_not_read_the_code_again() {
+    for chip in ["cypress", "tahiti"] {
+        let device = &mut device(chip);
+        let program = LoadedProgram::load(device, &stored(chip)).unwrap();
+        let fill = |device: &mut dyn Device, pair: [f32; 2]| {
+            let launch = Launch::new(&[1])
+                .kernel("fill")
+                .argument(Argument::buffer(&[0]));
+            let outputs = program.launch(device, &launch.argument(Argument::value(&pair)));
+            outputs.ok()?.buffer::<f32>(0)
+        };
+        assert_eq!(fill(device, [5.0, 2.0]), Some(vec![3.0]));
+        // Behind the device's back, which only this test can do.
+        for section in device.memory.buffers() {
+            section
+                .storage
+                .write(0, &vec![0xff; section.size as usize])
+                .unwrap();
+        }
+        assert_eq!(fill(device, [1.0, 8.0]), Some(vec![-7.0]));
+        for section in Vec::from_iter(device.buffers.keys().copied()) {
+            device.write(section, 0, &[0xff]).unwrap();
+        }
+        assert_eq!(fill(device, [1.0, 8.0]), None);
+    }
+}
+
+#[test]
+fn code_that_is_freed_or_may_change_is_decoded_anew() {
+    const END: [u8; 4] = 0xbf81_0000u32.to_le_bytes();
+    let submit = |device: &mut dyn Device, code| {
+        let (entry, range) = (device.address(code).unwrap(), NdRange::new(&[1], &[1]));
+        device.submit(&Dispatch::new(
+            "k",
+            "tahiti".parse().unwrap(),
+            entry,
+            range.unwrap(),
+        ))
+    };
+    let device = &mut device("tahiti");
+    let code = device.allocate("code", BufferKind::ReadOnly, 4).unwrap();
+    device.write(code, 0, &END).unwrap();
+    submit(device, code).unwrap();
+    device.free(code).unwrap();
+    let zeros = device.allocate("code", BufferKind::ReadOnly, 4).unwrap();
+    submit(device, zeros).unwrap_err();
+
+    let memory = HostMemory::zeroed(4).unwrap();
+    let code = device.attach("code", &memory).unwrap();
+    memory.write(0, &END).unwrap();
+    submit(device, code).unwrap();
+    memory.write(0, &[0xff; 4]).unwrap();
+    submit(device, code).unwrap_err();
+}
+
 #[cfg(feature = "_llvm")]
 mod launches {
     use inkwell::context::Context;
@@ -64,9 +182,8 @@ mod launches {
     use super::*;
     use crate::common::program::{Options, Source};
     use crate::description::abi::{ChannelOrder, ChannelType, Image, ImageType};
-    use crate::object::CompiledObject;
     use crate::pipeline::Codegen;
-    use crate::runtime::{Argument, Fault, Launch, LoadedProgram};
+    use crate::runtime::Fault;
     use crate::toolchain::Environment;
 
     const ADD: &str = "kernel void add(global int *sum, global int *term) {
