@@ -97,3 +97,12 @@ unpack() {
     mv "$scratch/files" "$debian/$1"
     rm -r "$scratch"
 }
+
+# build_checkout DIRECTORY ARGUMENT…: `cargo build` with LLVM 22. Naming both packages gives the
+# library the same features whether or not the driver is built, so it is compiled only once.
+build_checkout() {
+    cargo build --manifest-path "$root/Cargo.toml" --features llvm22-1 \
+        --package radeon-target --package radeon-target-icd --target-dir "$@" >&2
+}
+
+version() { sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml"; }

@@ -251,7 +251,7 @@ fn damaged_and_foreign_binaries_are_errors() {
     // kernel's name.
     let description = bytes
         .windows(19)
-        .rposition(|it| it == b"\x02\0\0\0\0\0\0\0\x02\0\0\0\x03\0\0\0two")
+        .rposition(|it| it == b"\x03\0\0\0\0\0\0\0\x02\0\0\0\x03\0\0\0two")
         .unwrap();
     assert_eq!(
         parse(&|it| it[description] = 9),

@@ -157,7 +157,7 @@ fn the_other_options_of_a_unit_keep_their_effect() {
     for (option, sign) in [
         ("-cl-opt-disable", "@f("),
         ("-g", "DILocalVariable(name: \"x\""),
-        ("-cl-fast-relaxed-math", "fadd fast"),
+        ("-cl-fast-relaxed-math", "fadd reassoc nnan"),
     ] {
         assert!(
             linked(option).contains(sign) && !plain.contains(sign),

@@ -1,4 +1,4 @@
-//! Files that release 0.1.0 wrote must open whole in every later release.
+//! Files that a release wrote must open whole in every later one.
 //!
 //! The samples are in `tests/data/stored/`, whose README says how each was made. Never regenerate one.
 
@@ -10,7 +10,7 @@ use radeon_target::abi::{ChannelOrder, ChannelType, Image, ImageType};
 use radeon_target::emulate::Argument;
 use radeon_target::emulate::Launch;
 use radeon_target::emulate::piglit::TestFile;
-use radeon_target::inspect::CompiledObject;
+use radeon_target::inspect::{CompiledObject, ImageAccess};
 use radeon_target::simulate::Simulator;
 use serde_json::Value;
 use test_support::schema::checked_report;
@@ -83,7 +83,7 @@ fn inspect_reports_all_that_the_release_reported() {
             count += 1;
         }
     }
-    assert_eq!(count, 11);
+    assert_eq!(count, 13);
 }
 
 #[test]
@@ -107,6 +107,65 @@ fn an_object_with_a_description_of_version_2_runs_and_prints() {
         assert_eq!(printed, "got 3 and 1.50\n", "{file}");
         let printed = command(&format!("run print.{file} -k silent -a int[1]"));
         assert_eq!(printed, "0: int[1] = 7\n", "{file}");
+    }
+}
+
+/// Runs `qualified.cl`, and checks what the object says of its declarations.
+#[track_caller]
+fn assert_qualified(object: &CompiledObject, device: &str) {
+    let [kernel, images] = ["qualified", "images"].map(|name| object.kernel(name).unwrap());
+    assert_eq!(
+        kernel.attributes(),
+        "work_group_size_hint(2,1,1) vec_type_hint(float2)"
+    );
+    let qualifiers = kernel.qualifiers().unwrap().iter();
+    let flags = qualifiers.map(|it| [it.is_const(), it.is_restrict(), it.is_volatile()]);
+    assert_eq!(
+        Vec::from_iter(flags),
+        [[false, true, true], [true, false, false]]
+    );
+    let accesses = images
+        .qualifiers()
+        .unwrap()
+        .iter()
+        .map(|it| it.access().unwrap());
+    assert_eq!(
+        Vec::from_iter(accesses),
+        [ImageAccess::ReadOnly, ImageAccess::WriteOnly]
+    );
+
+    // A product with a rounded third would differ.
+    let launch = Launch::new(&[1])
+        .kernel("qualified")
+        .argument(Argument::buffer(&[0f32]))
+        .argument(Argument::buffer(&[5f32]));
+    let outputs = Simulator::new().run_object(object, &device.parse().unwrap(), &launch);
+    assert_eq!(outputs.unwrap().buffer(0), Some(vec![5f32 / 3.0]));
+}
+
+#[test]
+fn an_object_with_a_description_of_version_3_has_qualifiers() {
+    for device in DEVICES {
+        let parse = |name: String| CompiledObject::parse(&read(&name)).unwrap();
+        assert_qualified(&parse(format!("qualified.{device}.v3.o")), device);
+        let earlier = parse(format!("print.{device}.v2.o"));
+        assert_eq!(earlier.kernel("print").unwrap().qualifiers(), None);
+    }
+}
+
+#[cfg(feature = "llvm22-1")]
+#[test]
+fn a_library_of_units_links_and_is_written_back_unchanged() {
+    use radeon_target::codegen::{Compiler, Emit, Options, Unit};
+
+    let worker = env!("CARGO_BIN_EXE_radeon-target-worker");
+    let compiler = Compiler::new(Options::new()).worker(worker, &[]);
+    for device in DEVICES {
+        let bytes = read(&format!("qualified.{device}.v1.unit"));
+        let unit = Unit::parse(&bytes).unwrap();
+        assert!(unit.is_library() && unit.to_bytes() == bytes);
+        let output = compiler.link(&[unit], &device.parse().unwrap(), Emit::Object);
+        assert_qualified(&output.unwrap().describe().unwrap(), device);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The subcommands that do not compile, and finding the toolchain.
 //!
-//! - `queries`, `detect`, `flags`, `inspect`: the subcommands.
+//! - `queries`, `detect`, `exec`, `flags`, `inspect`: the subcommands.
 //! - `conventions`, `failures`: exit codes, the environment, help and error messages.
 //! - `tables`: files of numbers.
 //! - `toolchain`, `llvm_facts`: finding clang and libclc, and `td/` compared with both LLVMs.
@@ -8,6 +8,7 @@
 
 mod conventions;
 mod detect;
+mod exec;
 mod failures;
 mod flags;
 mod inspect;

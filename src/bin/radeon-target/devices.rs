@@ -105,14 +105,21 @@ impl Features {
         }
     }
 
+    fn stated(&self) -> Option<String> {
+        (!self.features.is_empty()).then(|| self.features.join(","))
+    }
+
     fn apply<T>(
         &self,
         device: &Setting,
         context: &Context,
         parse: fn(&str, &str) -> Result<T, ParseError>,
     ) -> Result<T, Failure> {
-        let flag = (!self.features.is_empty()).then(|| self.features.join(","));
-        let features = Setting::new(flag, Environment::FEATURES, context.environment.features());
+        let features = Setting::new(
+            self.stated(),
+            Environment::FEATURES,
+            context.environment.features(),
+        );
         parse(&device.text, &features.text).map_err(|error| {
             let at_fault = if error.kind() == ParseErrorKind::UnknownDevice {
                 device
@@ -128,6 +135,11 @@ impl Targets {
     /// At least one subtarget, each chip once, in the order given. They are not validated.
     pub fn all(&self, context: &Context) -> Result<Vec<Subtarget>, Failure> {
         self.features.all(&self.devices, context)
+    }
+
+    /// The feature string, if the command line has one.
+    pub fn stated_features(&self) -> Option<String> {
+        self.features.stated()
     }
 
     /// Like [`all`](Self::all), but defaults to `chip` and not to the environment's devices.

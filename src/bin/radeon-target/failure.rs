@@ -21,6 +21,10 @@ pub enum Exit {
     Usage = 2,
     /// An internal error in LLVM or in this program: exit code 3.
     Fault = 3,
+    /// The program of `exec` cannot be run: exit code 126.
+    NotExecutable = 126,
+    /// The program of `exec` does not exist: exit code 127.
+    NotFound = 127,
 }
 
 /// Printed in place of a report when the command fails.

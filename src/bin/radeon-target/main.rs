@@ -22,6 +22,7 @@ mod detect;
 mod devices;
 mod disassemble;
 mod emulate;
+mod exec;
 mod failure;
 mod flags;
 mod identify;
@@ -54,7 +55,8 @@ Environment (flags take precedence):
   RADEON_TARGET_SYSFS             root of sysfs, for detect and the device `native`
 
 Exit status:
-  0 success, 1 a refused input or a failed test, 2 a usage error, 3 an internal error";
+  0 success, 1 a refused input or a failed test, 2 a usage error, 3 an internal error
+  exec exits as its program does, or with 126 if that cannot run and 127 if it is not found";
 
 /// Describes legacy AMD GPUs, R600 to Sea Islands, and compiles kernels for them
 #[derive(Parser)]
@@ -87,6 +89,8 @@ enum Command {
     Run(emulate::RunArgs),
     /// Run tests in piglit's format on this machine, as devices would
     Test(emulate::TestArgs),
+    /// Run an OpenCL program on simulated devices
+    Exec(exec::Args),
     /// Find the chip in a PCI id, a retail name, or a line of lspci, dmesg, clinfo or glxinfo
     Identify(identify::Args),
     /// List this machine's cards
@@ -144,6 +148,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Check(args) => compile::check(args, context),
         Command::Run(args) => emulate::run(args, context),
         Command::Test(args) => emulate::test(args, context),
+        Command::Exec(args) => exec::run(args, context),
         Command::Export => output::json(&Database::default()),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
