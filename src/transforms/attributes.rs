@@ -3,7 +3,8 @@
 use inkwell::module::Module;
 
 use super::optimizer::Optimizer;
-use crate::common::diagnostic::{Cause, Diagnostic};
+use super::passes;
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::{Abilities, Capabilities, Feature};
 use crate::description::layout::AddressSpace;
 use crate::front::prelude::{DEFAULT_BOUND, STATED_BOUND};
@@ -183,13 +184,15 @@ fn separate_buffers(kernel: Function) {
     }
 }
 
-/// clang always emits source lines, for error messages. This drops them unless the user asked for them.
-pub(crate) fn strip_unwanted_lines(target: &Target, module: &Module<'_>) {
-    let settings = target.settings();
-    if !settings.debug_info
-        && !settings.line_tables
-        && !target.subtarget.has_feature(Feature::Debug)
-    {
-        module.strip_debug_info();
+/// clang always emits debug information, for error messages. This drops what the user did not ask for.
+pub(crate) fn strip_unwanted_lines(target: &Target, module: &Module<'_>) -> Result<(), Error> {
+    if target.settings().debug_info || target.subtarget.has_feature(Feature::Debug) {
+        return Ok(());
     }
+    if target.settings().line_tables {
+        // The locations of variables would change how GCN's back end schedules.
+        return passes::run(&target.optimizer, module, "strip-nonlinetable-debuginfo");
+    }
+    module.strip_debug_info();
+    Ok(())
 }

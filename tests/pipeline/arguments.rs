@@ -149,3 +149,12 @@ fn line_tables_name_the_line_of_a_fault_and_change_no_code() {
         assert_has(&fault(&with), &["put.cl:2"]);
     }
 }
+
+#[test]
+fn line_tables_do_not_reorder_instructions() {
+    // With the locations of its variables, GCN's back end schedules this differently.
+    let source = cl("kernel void k(global int *out, int in) { *out = ~in; }");
+    let [without, with] =
+        [false, true].map(|it| object(&source, "tahiti", options().line_tables(it)));
+    assert!(with.kernels()[0].code() == without.kernels()[0].code());
+}

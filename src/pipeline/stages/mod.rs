@@ -107,7 +107,7 @@ const DEVICE: &[Stage<Target>] = &[
     stage("decline-registers",  Always,                                EditFor(entry::decline_unsupplied_registers)),
     stage("check",              Always,                                Report(|target, module| Ok(check::of_module(target, module)))),
     stage("explain-needs",      Always,                                EditFor(launch::needs::explain)),
-    stage("strip-lines",        Always,                                EditFor(attributes::strip_unwanted_lines)),
+    stage("strip-lines",        Always,                                Try(attributes::strip_unwanted_lines)),
 ];
 
 /// These break LLVM IR's semantics, so only a back end may see their result.
