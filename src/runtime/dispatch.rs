@@ -107,7 +107,7 @@ impl<'a> Dispatch<'a> {
         self
     }
 
-    /// Replaces [`Launch::DEFAULT_TIME_LIMIT`].
+    /// Replaces [`Launch::DEFAULT_TIME_LIMIT`]. [`Duration::MAX`] is no limit.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = limit;
         self

@@ -23,7 +23,7 @@ impl LaunchLimits {
             default_group_size: subtarget.default_work_group_size().to_array(),
             least_default_items: match subtarget.stated_work_group_size() {
                 Some(_) => 1,
-                None => chip.wavefront_size(),
+                None => chip.wavefront_size() / 2,
             },
             max_group_items: chip.max_work_group_size(),
             local_bytes: chip.local_memory_per_group().into(),

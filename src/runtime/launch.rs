@@ -54,7 +54,7 @@ impl Launch {
     ///
     /// Otherwise it is the kernel's required size or, failing that, the subtarget's default
     /// (`+mwgs`), lowered in each dimension until it divides the global size and the kernel allows it.
-    /// If that leaves part of a wave empty and no `+mwgs` was stated, it is the largest size that does both.
+    /// If that fills less than half a wave and no `+mwgs` was stated, it is the largest size that does both.
     pub fn group_size(mut self, size: &[u32]) -> Self {
         self.group_size = Some(size.to_vec());
         self
@@ -173,7 +173,8 @@ impl Argument {
     /// A pointer `offset` bytes into a buffer that stays on its device, as for a sub-buffer.
     ///
     /// The offset must suit the alignment of the parameter's type. Accesses are checked against the
-    /// whole buffer.
+    /// whole buffer. On TeraScale a store that the compiler forwards to a load hides a later store
+    /// through an argument that overlaps in part; OpenCL leaves such a kernel undefined.
     pub fn at(buffer: Buffer, offset: u64) -> Self {
         Argument(Contents::DeviceBuffer(buffer, offset))
     }

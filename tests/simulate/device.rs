@@ -156,12 +156,13 @@ fn each_work_item_gets_its_own_atomic_result() {
 }
 
 #[test]
-fn a_default_group_fills_a_wave_if_it_can() {
+fn a_default_group_is_not_needlessly_small() {
     let source = "kernel void k() {}";
     for mut rig in Rig::each(&Simulator::new(), "", source) {
         let default = rig.device.subtarget().default_work_group_size().to_array();
         for (global, group) in [
             ([1024, 4, 1], default),
+            ([1000, 4, 1], [50, 1, 1]),
             ([1, 1024, 1], [1, 256, 1]),
             ([3, 5, 7], [3, 5, 7]),
             ([257, 20, 20], [1, 20, 10]),

@@ -100,7 +100,8 @@ impl<'a> Simulator<'a> {
     ///
     /// Two accesses to a byte race if one is a plain store that changes it, and they come from different
     /// work-groups, or from different waves with no barrier between. Fences and atomics order nothing
-    /// here. A launch then runs on one thread, and takes three more bytes for each that it accesses.
+    /// here, and on TeraScale an exchange whose result is unused is a plain store. A launch then runs on
+    /// one thread, and takes three more bytes for each that it accesses.
     pub fn detect_global_races(mut self) -> Self {
         self.options.detects_global_races = true;
         self
