@@ -61,7 +61,9 @@ class Chip<string spelling, Processor mcpu, int units> {
   int local_memory_per_group = 32768;
   int local_memory_granule = 1;
 
-  // Registers per lane of a SIMD: 128 bits each on TeraScale, 32 on GCN.
+  // A work-item's share of one register.
+  int register_bytes = 16;
+  // Registers per lane of a SIMD.
   int register_file = 256;
   // Two sets of four clause temporaries.
   int reserved_registers = 8;
@@ -145,6 +147,7 @@ class SouthernIslandsChip<string spelling, Processor mcpu, int units>
   let local_memory_per_compute_unit = 65536;
   let local_memory_granule = 256;
   let reserved_registers = 0;
+  let register_bytes = 4;
   let register_granule = 4;
   let max_registers_per_work_item = 256;
   let scalar_register_file = 512;

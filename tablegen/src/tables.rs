@@ -156,6 +156,7 @@ pub fn chips(records: &Records) -> Result<String> {
         ("reserved_registers", Int),
         ("register_granule", Int),
         ("stack_entries", Optional(&Int)),
+        ("register_bytes", Int),
         ("max_registers_per_work_item", Int),
         ("scalar_register_file", Optional(&Int)),
         ("scalar_register_granule", Int),

@@ -112,6 +112,11 @@ impl Abi {
         ValueType::natural(self.data().address_bytes)
     }
 
+    /// The bytes that the driver allots for what one launch prints.
+    pub fn printf_buffer_size(self) -> u32 {
+        self.data().printf_buffer_bytes
+    }
+
     /// The buffers that the driver binds. There are none on GCN, whose code uses addresses.
     pub fn bindings(self) -> &'static [Binding] {
         self.data().bindings

@@ -46,6 +46,24 @@ impl Image {
     /// The most bytes that an image's pixels may take.
     pub const MAX_BYTES: usize = 1 << 30;
 
+    /// The size of the header that precedes the pixels.
+    pub const HEADER_BYTES: usize = HEADER_BYTES;
+
+    /// The header alone, for a runtime that allocates the buffer itself. The pixels follow it, padded
+    /// to a multiple of 4 bytes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new).
+    pub fn header(
+        ty: ImageType,
+        size: &[u32],
+        order: ChannelOrder,
+        channel_type: ChannelType,
+    ) -> Result<[u8; HEADER_BYTES], ImageError> {
+        ImageHeader::new(ty, size, order, channel_type).map(ImageHeader::bytes)
+    }
+
     /// An image of zeros. `size` has a number for each coordinate, so an array's layers come last.
     ///
     /// # Errors

@@ -53,6 +53,7 @@ pub(crate) struct ChipData {
     pub reserved_registers: u32,
     pub register_granule: u32,
     pub stack_entries: Option<u32>,
+    pub register_bytes: u32,
     pub max_registers_per_work_item: u32,
     pub scalar_register_file: Option<u32>,
     pub scalar_register_granule: u32,
@@ -185,6 +186,11 @@ impl Chip {
     /// The bytes of local memory that one work-group can use through Mesa and LLVM.
     pub fn local_memory_per_group(self) -> u32 {
         self.data().local_memory_per_group
+    }
+
+    /// The bytes of a register that belong to one work-item.
+    pub fn register_bytes(self) -> u32 {
+        self.data().register_bytes
     }
 
     /// The maximum registers per work-item: 128-bit GPRs on TeraScale, 32-bit VGPRs on GCN.

@@ -18,6 +18,7 @@ mod words;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub use pci::AMD;
 #[cfg(feature = "std")]
 pub use sysfs::{Card, detect};
 

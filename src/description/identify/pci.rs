@@ -3,7 +3,8 @@
 use super::words::Word;
 use crate::description::device::Chip;
 
-pub(super) const AMD: u16 = 0x1002;
+/// The PCI vendor id of every Radeon.
+pub const AMD: u16 = 0x1002;
 
 pub(super) struct PciId {
     pub vendor: u16,
