@@ -281,6 +281,7 @@ impl Kernel {
             }
             .into(),
             CL_KERNEL_ARG_TYPE_QUALIFIER => {
+                // The answer is a bit field, though opencl-sys gives the constants 32 bits.
                 let bits = [
                     (qualifiers.is_const(), CL_KERNEL_ARG_TYPE_CONST),
                     (qualifiers.is_restrict(), CL_KERNEL_ARG_TYPE_RESTRICT),
@@ -288,7 +289,7 @@ impl Kernel {
                 ];
                 bits.iter()
                     .filter(|it| it.0)
-                    .map(|it| it.1)
+                    .map(|it| u64::from(it.1))
                     .sum::<u64>()
                     .into()
             }

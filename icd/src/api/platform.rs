@@ -169,7 +169,11 @@ unsafe fn context_properties(
         return Ok(Vec::new());
     }
     let mut names = Vec::new();
-    while let Some(&name) = properties.add(2 * names.len()).as_ref().filter(|it| **it != 0) {
+    while let Some(&name) = properties
+        .add(2 * names.len())
+        .as_ref()
+        .filter(|it| **it != 0)
+    {
         ensure(!names.contains(&name), CL_INVALID_PROPERTY)?;
         let value = properties.add(2 * names.len() + 1).read();
         match name {

@@ -154,7 +154,9 @@ pub unsafe extern "C" fn create_command_queue_with_properties(
     create(code, || {
         let bits = match properties.as_ref() {
             None | Some(0) => 0,
-            Some(&name) if name == CL_QUEUE_PROPERTIES.into() && properties.add(2).read() == 0 => {
+            Some(&name)
+                if name == u64::from(CL_QUEUE_PROPERTIES) && properties.add(2).read() == 0 =>
+            {
                 properties.add(1).read()
             }
             Some(_) => return Err(CL_INVALID_VALUE),

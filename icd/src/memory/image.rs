@@ -29,7 +29,7 @@ impl Format {
 
     pub fn new(format: cl_image_format) -> Result<Format> {
         let (order, ty) = (format.image_channel_order, format.image_channel_data_type);
-        let is_packed = matches!(order, CL_RGB | CL_RGBx)
+        let is_packed = [CL_RGB, CL_RGBx].contains(&order)
             && matches!(
                 ty,
                 CL_UNORM_SHORT_565 | CL_UNORM_SHORT_555 | CL_UNORM_INT_101010

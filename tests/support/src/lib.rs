@@ -4,6 +4,7 @@
 //! that check each feature alone, and the unit tests would wait for a second build of the library.
 //!
 //! - [`piglit`] and [`apps`]: OpenCL programs from Debian's packages.
+//! - [`driver`]: runs programs on the OpenCL driver.
 //! - [`stock`] and [`llvm_mc`]: unmodified clang, and LLVM's assembler.
 //! - [`host_float`]: the host's floating point as a reference.
 //! - [`schema`]: checks JSON reports against their schemas.
@@ -11,6 +12,7 @@
 //! - [`temp`]: temporary directories.
 
 pub mod apps;
+pub mod driver;
 pub mod host_float;
 pub mod llvm_mc;
 pub mod piglit;
