@@ -32,7 +32,7 @@ impl AddressAllocator {
     }
 
     /// The end of the addresses that are in use.
-    pub(super) fn end(&self) -> u64 {
+    pub(super) fn used_end(&self) -> u64 {
         self.top.start
     }
 

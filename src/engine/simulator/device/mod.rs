@@ -168,7 +168,7 @@ impl Device for SimulatedDevice<'_> {
     }
 
     fn global_pool(&self) -> Range<u64> {
-        POOL..self.pool.end()
+        POOL..self.pool.used_end()
     }
 
     fn scratch_address(&self) -> u64 {
