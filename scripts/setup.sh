@@ -105,4 +105,5 @@ build_checkout() {
         --package radeon-target --package radeon-target-icd --target-dir "$@" >&2
 }
 
-version() { sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml"; }
+# A package's manifest also has such a line for each dependency.
+version() { sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml" | head -n 1; }
