@@ -56,13 +56,6 @@ impl Binary {
             Binary::Executable(_) => CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
         }
     }
-
-    pub fn executable(&self) -> Option<&Arc<Executable>> {
-        match self {
-            Binary::Executable(executable) => Some(executable),
-            Binary::Unit(_) => None,
-        }
-    }
 }
 
 pub struct Executable {

@@ -191,9 +191,8 @@ impl Program {
         indices.sort_unstable();
         indices.dedup();
         let mut builds = self.builds.lock();
-        let has_kernels = (builds.iter().filter(|it| it.status == CL_BUILD_SUCCESS))
-            .filter_map(|it| it.binary.as_ref()?.executable())
-            .any(|it| Arc::strong_count(it) > 1);
+        let has_kernels =
+            (builds.iter().filter_map(Build::executable)).any(|it| Arc::strong_count(it) > 1);
         let is_building = indices
             .iter()
             .any(|&it| builds[it].status == CL_BUILD_IN_PROGRESS);

@@ -38,6 +38,18 @@ struct Build {
     binary: Option<Binary>,
 }
 
+impl Build {
+    /// One that came as a binary is usable even before it is built, as under Clover.
+    fn executable(&self) -> Option<&Arc<Executable>> {
+        match (self.status, &self.binary) {
+            (CL_BUILD_NONE | CL_BUILD_SUCCESS, Some(Binary::Executable(executable))) => {
+                Some(executable)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Program {
     pub fn from_source(context: Ref<Context>, source: Vec<u8>) -> Ref<Program> {
         let devices = context
@@ -84,9 +96,11 @@ impl Program {
     /// One for each device on which it is built. It cannot be built again while any of them is held.
     pub fn executables(&self) -> Result<Vec<Arc<Executable>>> {
         let builds = self.builds.lock();
-        let built = builds.iter().filter(|it| it.status == CL_BUILD_SUCCESS);
-        let executables = built.filter_map(|it| it.binary.as_ref()?.executable());
-        let executables: Vec<_> = executables.cloned().collect();
+        let executables: Vec<_> = builds
+            .iter()
+            .filter_map(Build::executable)
+            .cloned()
+            .collect();
         ensure(!executables.is_empty(), CL_INVALID_PROGRAM_EXECUTABLE)?;
         Ok(executables)
     }

@@ -10,6 +10,9 @@ use tempfile::TempDir;
 /// One of each family.
 pub const DEVICES: [&str; 2] = ["cypress", "tahiti"];
 
+/// The one that sees Debian's modules.
+pub const PYTHON: &str = "/usr/bin/python3";
+
 /// The folder with the command, the worker and the driver. Cargo builds no `cdylib` for a test, and
 /// applications are too slow on an unoptimised simulator.
 pub static PRODUCTS: LazyLock<PathBuf> = LazyLock::new(|| {

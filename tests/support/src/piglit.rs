@@ -18,15 +18,20 @@ pub struct Program {
 /// The generated programs of the sample; all the written ones belong to it too.
 const GENERATED_SAMPLE: &str = include_str!("piglit-sample.txt");
 
-/// All 639 programs, sorted by name.
-pub fn programs() -> Vec<Program> {
+/// The folder that has piglit's `bin`, `lib` and `tests`.
+pub fn root() -> PathBuf {
     let lib = crate::path("target/debian/piglit/usr/lib");
-    let root = fs::read_dir(&lib)
+    fs::read_dir(&lib)
         .into_iter()
         .flatten()
         .map(|entry| entry.unwrap().path().join("piglit"))
         .find(|root| root.join("generated_tests").is_dir())
-        .expect("piglit is missing: scripts/test unpacks it");
+        .expect("piglit is missing: scripts/test unpacks it")
+}
+
+/// All 639 programs, sorted by name.
+pub fn programs() -> Vec<Program> {
+    let root = root();
     let mut files = Vec::new();
     collect(&root.join("tests/cl/program/execute"), &mut files);
     collect(&root.join("generated_tests/cl"), &mut files);
