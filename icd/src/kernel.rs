@@ -39,7 +39,7 @@ impl Code {
         &self.executable.object.kernels()[self.index]
     }
 
-    fn parameters(&self) -> &[abi::Argument] {
+    pub fn parameters(&self) -> &[abi::Argument] {
         self.kernel().layout().map_or(&[], |it| it.arguments())
     }
 

@@ -120,14 +120,23 @@ fn run(
         simulator: &mut simulator,
         all: Vec::new(),
     };
-    for operand in operands {
+    for (operand, parameter) in operands.iter().zip(code.parameters()) {
+        let name = || {
+            format!(
+                "the buffer first passed to `{}` as `{}`",
+                code.kernel().name(),
+                parameter.name()
+            )
+        };
         launch = launch.argument(match operand {
             Operand::Plain(argument) => argument.clone(),
             Operand::Memory { memory, .. } if memory.is_on_devices() => Argument::at(
-                memory.storage.buffer_on(device, copies.simulator)?,
+                memory.storage.buffer_on(device, copies.simulator, name)?,
                 memory.offset as u64,
             ),
-            Operand::Memory { memory, .. } => copies.bind(memory)?,
+            Operand::Memory { memory, .. } => {
+                copies.bind(memory, &format!("`{}`", parameter.name()))?
+            }
         });
     }
     let outputs = host::with_default_floats(|| code.executable.launch(copies.simulator, &launch));
@@ -169,7 +178,11 @@ impl<'a> Copies<'a> {
             })
     }
 
-    fn bind(&mut self, memory: &'a Ref<Memory>) -> std::result::Result<Argument, Box<dyn Error>> {
+    fn bind(
+        &mut self,
+        memory: &'a Ref<Memory>,
+        name: &str,
+    ) -> std::result::Result<Argument, Box<dyn Error>> {
         let offset = if memory.image.is_some() {
             0
         } else {
@@ -192,7 +205,7 @@ impl<'a> Copies<'a> {
             }
             None => bytes.copy(0, original, 0, original.size()),
         }
-        let buffer = self.simulator.attach("a buffer", &shared)?;
+        let buffer = self.simulator.attach(name, &shared)?;
         self.all.push(StagedCopy {
             of: memory,
             bytes,

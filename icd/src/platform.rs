@@ -110,7 +110,8 @@ fn simulator(settings: &Settings) -> Simulator<'static> {
 
 fn compiler(environment: &Environment) -> Compiler {
     // Line tables let a fault name its line of source.
-    let compiler = Compiler::new(Options::new().environment(environment).line_tables(true));
+    let options = Options::new().line_tables(true).sub_buffers(true);
+    let compiler = Compiler::new(options.environment(environment));
     match environment
         .worker()
         .map(Into::into)

@@ -3,13 +3,13 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use radeon_target::codegen::{Emit, Source};
+use radeon_target::codegen::{Emit, Options, Source};
 use radeon_target::emulate::{Access, Argument, Fault, Launch, Outputs, RunError};
 use radeon_target::simulate::{
     Buffer, Device, HostMemory, LoadedProgram, SimulatedDevice, Simulator,
 };
 
-use crate::support::{CHIPS, assert_has, compiler, subtarget};
+use crate::support::{CHIPS, assert_has, compiler_with, subtarget};
 
 /// A program on a device.
 struct Rig<'a> {
@@ -20,7 +20,16 @@ struct Rig<'a> {
 impl<'a> Rig<'a> {
     /// One for each instruction set.
     fn each(simulator: &Simulator<'a>, features: &str, source: &str) -> [Rig<'a>; 4] {
-        let (compiler, source) = (compiler(), Source::memory("k.cl", source));
+        Rig::each_with(Options::new(), simulator, features, source)
+    }
+
+    fn each_with(
+        options: Options,
+        simulator: &Simulator<'a>,
+        features: &str,
+        source: &str,
+    ) -> [Rig<'a>; 4] {
+        let (compiler, source) = (compiler_with(options), Source::memory("k.cl", source));
         CHIPS.map(|chip| {
             let subtarget = subtarget(&format!("{chip} {features}"));
             let output = compiler.compile(&source, &subtarget, Emit::Object).unwrap();
@@ -115,6 +124,47 @@ fn a_write_shows_through_an_overlapping_argument() {
                 .argument(Argument::buffer(&[0, 96]));
             let outputs = rig.run(&launch).unwrap();
             assert_eq!(outputs.buffer(2), Some(vec![expected, 96]), "{kernel}");
+        }
+    }
+}
+
+#[test]
+fn sub_buffers_may_overlap_at_any_offset() {
+    // `b` is `a + 32`, and `o[1]` is 40.
+    let bodies = [
+        ("a[32] = 1; b[0] = 2; *o = a[32];", 2),
+        (
+            "a[35] = 1; for (int i = 0; i < o[1]; i++) b[i] = i; *o = a[35];",
+            3,
+        ),
+        (
+            "a[32] = 1; int s = 0; for (int i = 0; i < o[1]; i++) { b[i] = 5; s += a[i]; } *o = s;",
+            40,
+        ),
+        ("atomic_add(b, 4); *o = a[32];", 4),
+        ("*o = a[32]; ((global char *)b)[1] = 1; *o += a[32];", 256),
+    ];
+    let kernel = |(index, (body, _))| {
+        format!("kernel void k{index}(global int *a, global int *b, global int *o) {{ {body} }}\n")
+    };
+    let source: String = bodies.into_iter().enumerate().map(kernel).collect();
+    for mut rig in Rig::each_with(
+        Options::new().sub_buffers(true),
+        &Simulator::new(),
+        "",
+        &source,
+    ) {
+        for (index, (body, expected)) in bodies.into_iter().enumerate() {
+            let (_, whole) = rig.buffer(160);
+            let launch = (Launch::new(&[1]).kernel(format!("k{index}")))
+                .argument(whole.into())
+                .argument(Argument::at(whole, 128))
+                .argument(Argument::buffer(&[0, 40]));
+            assert_eq!(
+                rig.run(&launch).unwrap().buffer(2),
+                Some(vec![expected, 40]),
+                "{body}"
+            );
         }
     }
 }

@@ -51,17 +51,19 @@ impl Storage {
     }
 
     /// Its buffer on `device`, whose simulator the caller has locked. It must be shared.
+    /// Faults call it by the first `name` that it is given.
     pub fn buffer_on(
         &self,
         device: &Ref<Device>,
         simulator: &mut SimulatedDevice<'_>,
+        name: impl FnOnce() -> String,
     ) -> std::result::Result<Buffer, DeviceError> {
         let mut buffers = self.buffers.lock();
         if let Some(&(_, buffer)) = buffers.iter().find(|it| it.0 == *device) {
             return Ok(buffer);
         }
         let memory = self.shared.as_ref().ok_or(DeviceError::UnknownBuffer)?;
-        let buffer = simulator.attach("a buffer", memory)?;
+        let buffer = simulator.attach(&name(), memory)?;
         buffers.push((device.clone(), buffer));
         Ok(buffer)
     }

@@ -61,6 +61,7 @@ fn a_fault_is_printed_with_its_place_and_fails_the_event_unless_tolerated() {
     let place = [
         "kernel `k`, work-item (4, 0, 0)",
         "out of bounds",
+        "as `out`",
         "source.cl:3",
     ];
     for device in DEVICES {

@@ -4,7 +4,7 @@
 
 static const char *STORE_THEN_LOAD =
     "kernel void k(global int *a, global int *b, global int *out, int at) {"
-    "  out[1] = b[0]; a[at] = 7; out[0] = b[0]; }";
+    "  int before = b[0]; b[0] = 1; a[at] = 7; out[0] = b[0]; a[32] = 2; b[0] = 3; out[1] = before + a[32]; }";
 
 static void overlapping_arguments(void) {
     cl_kernel kernel = build(STORE_THEN_LOAD);
@@ -17,7 +17,7 @@ static void overlapping_arguments(void) {
         OK(clSetKernelArg(kernel, 3, sizeof at, &at));
         launch(kernel, 1, NULL);
         EXPECT(int_at(out, 0), 7);
-        EXPECT(int_at(out, 1), 0);
+        EXPECT(int_at(out, 1), at ? 3 : 2);
     }
 }
 

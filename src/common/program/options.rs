@@ -117,6 +117,7 @@ pub(crate) struct Settings {
     pub(crate) exact_division: bool,
     pub(crate) debug_info: bool,
     pub(crate) line_tables: bool,
+    pub(crate) has_sub_buffers: bool,
     pub(crate) libraries: Vec<IrFile>,
     pub(crate) clang: Option<OsString>,
     pub(crate) libclc: Option<OsString>,
@@ -211,6 +212,13 @@ impl Options {
     /// simulator can name the line of a fault. The code stays the same.
     pub fn line_tables(mut self, keep: bool) -> Options {
         self.settings.line_tables = keep;
+        self
+    }
+
+    /// Lets two pointer arguments overlap at any offset, as sub-buffers can. By default they are one
+    /// buffer or disjoint, which lets Clover launch more kernels on TeraScale. GCN's code is the same.
+    pub fn sub_buffers(mut self, allow: bool) -> Options {
+        self.settings.has_sub_buffers = allow;
         self
     }
 

@@ -70,6 +70,7 @@ pub(super) fn of(
     }
     let mut search = HazardSearch {
         layout,
+        has_sub_buffers: target.settings().has_sub_buffers,
         accesses,
         addresses: &addresses,
         steps: &steps,
@@ -102,6 +103,7 @@ enum SearchStep {
 
 struct HazardSearch<'a> {
     layout: Layout,
+    has_sub_buffers: bool,
     accesses: &'a KernelAccesses,
     addresses: &'a KernelAddresses<'a>,
     steps: &'a HashMap<Block, Vec<SearchStep>>,
@@ -135,6 +137,11 @@ impl<'a> HazardSearch<'a> {
                 };
                 if read.access.usage.writes || read.access.buffers & write.access.buffers == 0 {
                     continue;
+                }
+                // Addresses are compared as offsets from one base, which two sub-buffers do not share.
+                let parameters = read.access.parameter.zip(write.access.parameter);
+                if self.has_sub_buffers && parameters.is_none_or(|(a, b)| a != b) {
+                    return Err(Some(&read.access));
                 }
                 let path = PathFacts {
                     scc,
