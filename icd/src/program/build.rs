@@ -228,7 +228,10 @@ impl Program {
 }
 
 fn parse(options: &str, invalid: cl_int) -> std::result::Result<BuildOptions, Failure> {
-    BuildOptions::parse(options).map_err(|error| Failure::Driver(invalid, log(error.diagnostics())))
+    // Real programs, PyOpenCL's scans among them, store through one type and load through another.
+    // Type-based alias analysis would send such a load through GCN's scalar cache.
+    BuildOptions::parse(&format!("-fno-strict-aliasing {options}"))
+        .map_err(|error| Failure::Driver(invalid, log(error.diagnostics())))
 }
 
 /// Checks the options of a link.

@@ -23,6 +23,7 @@ macro_rules! cases {
 cases! {
     memory:
         overlapping_arguments
+        a_store_shows_through_another_type
         only_null_is_null
         host_pointers_at_any_alignment
         images_over_pitched_memory_and_buffers

@@ -21,6 +21,17 @@ static void overlapping_arguments(void) {
     }
 }
 
+static void a_store_shows_through_another_type(void) {
+    cl_kernel kernel = build(
+        "kernel void k(global long *a, int at) { ((global int *)a)[at] = 7; a[1] = a[0]; }");
+    cl_int initial[4] = {0}, at = 0;
+    cl_mem memory = buffer(CL_MEM_COPY_HOST_PTR, sizeof initial, initial);
+    pass(kernel, 0, memory);
+    OK(clSetKernelArg(kernel, 1, sizeof at, &at));
+    launch(kernel, 1, NULL);
+    EXPECT(int_at(memory, 2), 7);
+}
+
 static void only_null_is_null(void) {
     cl_kernel kernel = build("kernel void k(global int *a, global int *b) { a[0] = 10 * !a + !b + 100; }");
     cl_mem first = buffer(0, 4, NULL);
@@ -200,6 +211,7 @@ static void bad_handles_and_sizes(void) {
 int main(int argc, char **argv) {
     const struct test_case cases[] = {
         CASE(overlapping_arguments),
+        CASE(a_store_shows_through_another_type),
         CASE(only_null_is_null),
         CASE(host_pointers_at_any_alignment),
         CASE(images_over_pitched_memory_and_buffers),
