@@ -43,16 +43,18 @@ impl Settings {
 }
 
 fn subtargets(devices: &str, features: &str) -> Result<Vec<Subtarget>, Box<dyn std::error::Error>> {
-    // The devices report images, so `__IMAGE_SUPPORT__` must be defined.
-    let subtargets = Subtarget::resolve_list(devices, &format!("+soft-images,{features}"))?;
-    for subtarget in &subtargets {
+    for subtarget in Subtarget::resolve_list(devices, features)? {
         subtarget.validate()?;
         if !subtarget.abi().has_driver() {
             let name = subtarget.device_name();
             return Err(format!("{name} runs no kernels; name Evergreen or a later chip").into());
         }
     }
-    Ok(subtargets)
+    // The devices report images, so `__IMAGE_SUPPORT__` must be defined.
+    Ok(Subtarget::resolve_list(
+        devices,
+        &format!("+soft-images,{features}"),
+    )?)
 }
 
 /// A variable that is set and not blank.
