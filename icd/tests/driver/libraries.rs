@@ -105,8 +105,9 @@ fn clblast(device: &str, routines: &[&str]) {
     }
 }
 
+/// Not `amax`: on halves, its test's reference writes the index to a copy that it then drops.
 const ROUTINES: [&str; 10] = [
-    "axpy", "dot", "nrm2", "asum", "amax", "scal", "gemv", "ger", "syrk", "gemm",
+    "axpy", "dot", "nrm2", "asum", "swap", "scal", "gemv", "ger", "syrk", "gemm",
 ];
 
 #[test]
