@@ -105,7 +105,7 @@ fn clblast(device: &str, routines: &[&str]) {
     }
 }
 
-/// Not `amax`: on halves, its test's reference writes the index to a copy that it then drops.
+/// Not `amax`: on halves, its test's reference loses the index in a conversion from floats.
 const ROUTINES: [&str; 10] = [
     "axpy", "dot", "nrm2", "asum", "swap", "scal", "gemv", "ger", "syrk", "gemm",
 ];
