@@ -81,12 +81,8 @@ impl Program {
         let mut source = self
             .source(BuildOptions::new())
             .ok_or(CL_INVALID_OPERATION)?;
-        for (index, (name, header)) in headers.iter().enumerate() {
-            let text = header.source.as_deref().ok_or(CL_INVALID_OPERATION)?;
-            // The first of a name counts.
-            if headers[..index].iter().all(|earlier| earlier.0 != *name) {
-                source = source.header(name, text);
-            }
+        for (name, header) in headers {
+            source = source.header(name, header.source.as_deref().ok_or(CL_INVALID_OPERATION)?);
         }
         self.run(devices, options, CL_COMPILE_PROGRAM_FAILURE, |device, _| {
             let source = source
