@@ -84,7 +84,7 @@ impl Device {
         let for_images = |count: u32| Info::from(count * u32::from(self.has_images()));
         Ok(match name {
             CL_DEVICE_TYPE => CL_DEVICE_TYPE_GPU.into(),
-            CL_DEVICE_NAME => Info::text(format!("{chip} (simulated)")),
+            CL_DEVICE_NAME => Info::text(self.name()),
             CL_DEVICE_VENDOR => Info::text("AMD"),
             CL_DEVICE_VENDOR_ID => u32::from(radeon_target::identify::AMD).into(),
             CL_DEVICE_PROFILE => Info::text(PROFILE),
@@ -180,6 +180,15 @@ impl Device {
             }
             _ => return Err(CL_INVALID_VALUE),
         })
+    }
+
+    /// Programs with GCN assembly look for the `gfx` number in it.
+    fn name(&self) -> String {
+        let chip = self.chip();
+        match chip.aliases().iter().find(|it| it.starts_with("gfx")) {
+            Some(number) => format!("{chip} ({number}, simulated)"),
+            None => format!("{chip} (simulated)"),
+        }
     }
 
     /// How many values of this type fill a register.

@@ -108,7 +108,7 @@ fn only_the_named_devices_are_listed() {
     );
     assert_has(
         &named.stdout,
-        &["#0: cypress (simulated)", "#1: bonaire (simulated)"],
+        &["#0: cypress (simulated)", "#1: bonaire (gfx704, simulated)"],
     );
 }
 
