@@ -170,6 +170,28 @@ fn sub_buffers_may_overlap_at_any_offset() {
 }
 
 #[test]
+fn a_plain_read_does_not_race_with_a_local_atomic() {
+    let source = "
+        kernel void k(global int *o) {
+            volatile local int sum, most;
+            int id = get_local_id(0), seen;
+            if (id == 0) sum = most = 0;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            do seen = sum; while (atomic_cmpxchg(&sum, seen, seen + id) != seen);
+            if (id > most) atomic_max(&most, id);
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (id == 0) o[0] = sum, o[1] = most;
+        }";
+    for mut rig in Rig::each(&Simulator::new(), "", source) {
+        let launch = (Launch::new(&[256]).group_size(&[256])).argument(Argument::buffer(&[0, 0]));
+        assert_eq!(
+            rig.run(&launch).unwrap().buffer(0),
+            Some(vec![255 * 128, 255])
+        );
+    }
+}
+
+#[test]
 fn odd_buffers_and_sizes_get_an_error() {
     let source = "kernel void k(global int *o) { *o = atomic_inc(o + 1); }";
     for mut rig in Rig::each(&Simulator::new(), "", source) {

@@ -1,7 +1,8 @@
 //! A work-group's local memory, with race detection.
 //!
 //! Between two barriers the waves of a group run in any order. So it is a race if one wave changes a
-//! byte that another reads or writes meanwhile, unless both do so atomically.
+//! byte that another reads or writes meanwhile, unless it does so atomically and the other is no plain
+//! write. OpenCL 1.2 has no atomic load, so a compare-and-swap loop must start with a plain read.
 
 use super::wave::POISON;
 use crate::runtime::{Access, Fault};
@@ -62,7 +63,7 @@ impl LocalMemory {
         if let Some((record, own, all)) = self.record(place) {
             // If this wave wrote the bytes too, then either the values agreed or the write already
             // faulted.
-            if record.writes & own != own && (record.writes | record.atomics) & all & !own != 0 {
+            if record.writes & own != own && record.writes & all & !own != 0 {
                 return Err(place.race());
             }
             record.reads |= own;
@@ -94,7 +95,7 @@ impl LocalMemory {
     ) -> Result<u32, Fault> {
         let place = self.place(Access::Write, address, 4)?;
         if let Some((record, own, all)) = self.record(place) {
-            if (record.reads | record.writes) & all & !own != 0 {
+            if record.writes & all & !own != 0 {
                 return Err(place.race());
             }
             record.atomics |= own;
