@@ -14,7 +14,7 @@
 //! They share `handle`, which counts references and checks handles, `info`, the answer to a query,
 //! and `error`.
 //!
-//! The driver has no thread of its own. A command runs on the thread that enqueues it or, if it has
+//! A queue has no thread of its own. A command runs on the thread that enqueues it or, if it has
 //! to wait for an event, on the thread that completes that event. So a fork loses nothing.
 
 #![cfg(any(feature = "llvm19-1", feature = "llvm22-1"))]
