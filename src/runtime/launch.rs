@@ -173,8 +173,8 @@ impl Argument {
     /// A pointer `offset` bytes into a buffer that stays on its device, as for a sub-buffer.
     ///
     /// The offset must suit the alignment of the parameter's type. Accesses are checked against the
-    /// whole buffer. On TeraScale a store that the compiler forwards to a load hides a later store
-    /// through an argument that overlaps in part; OpenCL leaves such a kernel undefined.
+    /// whole buffer. If a kernel writes to arguments that overlap in part, compile it with
+    /// [`Options::sub_buffers`](crate::codegen::Options::sub_buffers).
     pub fn at(buffer: Buffer, offset: u64) -> Self {
         Argument(Contents::DeviceBuffer(buffer, offset))
     }
