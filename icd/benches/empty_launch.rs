@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use test_support::driver::{DEVICES, Session, run};
+use test_support::driver::{DEVICES, Home, run};
 
 /// The least of five runs, in microseconds, for each size of buffer.
 fn times(command: &mut Command) -> Vec<(String, f64)> {
@@ -22,13 +22,12 @@ fn times(command: &mut Command) -> Vec<(String, f64)> {
 }
 
 fn main() {
-    let session = Session::default();
-    let host = session.host("process");
-    let pocl = times(&mut session.on_pocl(&host));
+    let home = Home::default();
+    let host = home.host("process");
+    let pocl = times(&mut home.on_pocl(&host));
     for device in DEVICES {
-        for ((size, ours), (_, theirs)) in times(&mut session.exec(device, &[], &host))
-            .iter()
-            .zip(&pocl)
+        for ((size, ours), (_, theirs)) in
+            times(&mut home.exec(device, &[], &host)).iter().zip(&pocl)
         {
             let ratio = ours / theirs;
             println!(

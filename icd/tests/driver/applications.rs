@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use test_support::driver::{DEVICES, PYTHON, Session, run};
+use test_support::driver::{DEVICES, Home, PYTHON, run};
 
 /// Each filter, and a kernel that it launches.
 const FILTERS: [(&str, &str); 12] = [
@@ -25,7 +25,7 @@ const FILTERS: [(&str, &str); 12] = [
 ];
 
 fn ffmpeg(filters: &[(&str, &str)]) {
-    let session = Session::default();
+    let home = Home::default();
     for (filter, kernel) in filters {
         let apply = |command: &mut Command, output: &str| {
             let input = "-v error -y -init_hw_device opencl=d:0.0 -filter_hw_device d -f lavfi -i testsrc2=size=64x48";
@@ -41,13 +41,12 @@ fn ffmpeg(filters: &[(&str, &str)]) {
             ]);
             (
                 run(command).assert_success(),
-                fs::read(session.path(output)).unwrap(),
+                fs::read(home.path(output)).unwrap(),
             )
         };
-        let (_, reference) = apply(&mut session.on_pocl("ffmpeg"), "reference");
+        let (_, reference) = apply(&mut home.on_pocl("ffmpeg"), "reference");
         for device in DEVICES {
-            let (finished, frame) =
-                apply(&mut session.exec(device, &["--profile"], "ffmpeg"), device);
+            let (finished, frame) = apply(&mut home.exec(device, &["--profile"], "ffmpeg"), device);
             finished.assert_ran(&[kernel]);
             assert!(
                 !frame.is_empty() && frame == reference,
@@ -74,8 +73,8 @@ fn opencv_gives_the_same_on_umat_as_on_arrays() {
         calculate_histogram integral_sum reduce minmaxloc";
     let kernels: Vec<_> = kernels.split(' ').collect();
     for device in DEVICES {
-        let session = Session::default();
-        let mut command = session.exec(device, &["--profile"], PYTHON);
+        let home = Home::default();
+        let mut command = home.exec(device, &["--profile"], PYTHON);
         command.arg(test_support::path("icd/tests/hosts/opencv.py"));
         let differences = run(&mut command)
             .assert_success()
@@ -88,25 +87,24 @@ fn opencv_gives_the_same_on_umat_as_on_arrays() {
 
 /// It builds 36 programs before it starts.
 fn darktable(device: &str) {
-    let session = Session::default();
-    let ffmpeg = |arguments: &str| {
-        run(session.command("ffmpeg").args(arguments.split(' '))).assert_success()
-    };
+    let home = Home::default();
+    let ffmpeg =
+        |arguments: &str| run(home.command("ffmpeg").args(arguments.split(' '))).assert_success();
     ffmpeg("-f lavfi -i testsrc2=size=128x96 -frames:v 1 in.jpg");
     let export = |command: &mut Command, name: &str, choice: &str| {
         let arguments =
             format!("in.jpg {name}.tif --core --conf plugins/imageio/format/tiff/bpp=8 {choice}");
         let finished = run(command.args(arguments.split(' '))).assert_success();
         ffmpeg(&format!("-i {name}.tif -f rawvideo {name}"));
-        (finished, fs::read(session.path(name)).unwrap())
+        (finished, fs::read(home.path(name)).unwrap())
     };
     let (_, reference) = export(
-        &mut session.command("darktable-cli"),
+        &mut home.command("darktable-cli"),
         "reference",
         "--disable-opencl",
     );
     let (finished, pixels) = export(
-        &mut session.exec(device, &["--profile"], "darktable-cli"),
+        &mut home.exec(device, &["--profile"], "darktable-cli"),
         "ours",
         "--conf opencl=TRUE",
     );
@@ -129,8 +127,8 @@ fn darktable_exports_the_same_picture_on_tahiti() {
 fn hashcat_finds_the_text_of_a_hash() {
     let hash = "0aa0be2a866411d9ff03515227454947";
     for device in DEVICES {
-        let session = Session::default();
-        let mut command = session.exec(device, &["--profile"], "hashcat");
+        let home = Home::default();
+        let mut command = home.exec(device, &["--profile"], "hashcat");
         command.args("-m 0 -a 3 --force --quiet -O -n 1 -u 32 -T 64".split(' '));
         let finished = run(command.args([hash, "?l?l?l"]))
             .assert_success()

@@ -1,11 +1,11 @@
 //! Our own programs, in `tests/hosts/`. They are in C, which sets up no signals or threads for them.
 
 use test_support::assert_has;
-use test_support::driver::{DEVICES, Finished, PRODUCTS, Session, run};
+use test_support::driver::{DEVICES, Finished, Home, PRODUCTS, run};
 
 fn run_case(host: &str, case: &str, devices: &str, options: &[&str]) -> Finished {
-    let session = Session::default();
-    run(session.exec(devices, options, session.host(host)).arg(case)).assert_success()
+    let home = Home::default();
+    run(home.exec(devices, options, home.host(host)).arg(case)).assert_success()
 }
 
 /// Cases that check themselves, and about which the driver must have nothing to say.
@@ -86,8 +86,8 @@ fn a_global_race_is_found_on_request() {
 
 /// What clinfo prints, with the driver selected by hand and these variables.
 fn clinfo(arguments: &str, variables: &[(&str, &str)]) -> Finished {
-    let session = Session::default();
-    let mut command = session.command("clinfo");
+    let home = Home::default();
+    let mut command = home.command("clinfo");
     command.env("OCL_ICD_VENDORS", PRODUCTS.join("libradeon_target_icd.so"));
     command
         .env_remove("RADEON_TARGET_SIMULATE")

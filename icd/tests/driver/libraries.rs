@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use test_support::assert_has;
-use test_support::driver::{DEVICES, Finished, PYTHON, Session, run};
+use test_support::driver::{DEVICES, Finished, Home, PYTHON, run};
 
 fn pytest(command: &mut Command, suite: &str, filter: &str) -> Finished {
     let folder = "target/debian/python-pyopencl-doc/usr/share/doc/python-pyopencl-doc/examples";
@@ -18,9 +18,9 @@ fn pytest(command: &mut Command, suite: &str, filter: &str) -> Finished {
 
 /// A test that fails must fail on PoCL too.
 fn pyopencl(device: &str, suite: &str, filter: &str) {
-    let session = Session::default();
+    let home = Home::default();
     let ours = pytest(
-        &mut session.exec(device, &["--profile"], PYTHON),
+        &mut home.exec(device, &["--profile"], PYTHON),
         suite,
         filter,
     )
@@ -40,7 +40,7 @@ fn pyopencl(device: &str, suite: &str, filter: &str) {
             .split(['[', ' '])
             .next()
             .unwrap();
-        let theirs = pytest(&mut session.on_pocl(PYTHON), suite, name);
+        let theirs = pytest(&mut home.on_pocl(PYTHON), suite, name);
         assert!(
             theirs.stdout.contains("FAILED"),
             "{name} passes on PoCL:\n{}",
@@ -84,8 +84,8 @@ fn all_of_pyopencl_on_tahiti() {
 /// Each routine's test compares with the host's BLAS, in every precision.
 fn clblast(device: &str, routines: &[&str]) {
     for routine in routines {
-        let session = Session::default();
-        let mut command = session.exec(device, &["--profile"], format!("clblast_test_x{routine}"));
+        let home = Home::default();
+        let mut command = home.exec(device, &["--profile"], format!("clblast_test_x{routine}"));
         let output = run(&mut command).assert_success().assert_ran(&["X"]).stdout;
         let total = |outcome: &str| -> u32 {
             let counts = output.lines().filter_map(|it| it.split_once(outcome));
@@ -138,8 +138,8 @@ fn clfft() {
             "-x 8 -y 8 -z 8 -o",
             "-x 256 --double --inv",
         ] {
-            let session = Session::default();
-            let mut command = session.exec(device, &["--profile"], "clFFT-client");
+            let home = Home::default();
+            let mut command = home.exec(device, &["--profile"], "clFFT-client");
             let finished = run(command.args(shape.split(' ')).args(["-p", "1"]));
             assert_has(
                 &finished.assert_success().assert_ran(&["fft_"]).stdout,

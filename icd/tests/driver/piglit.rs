@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use test_support::driver::{DEVICES, PRODUCTS, Session, run};
+use test_support::driver::{DEVICES, Home, PRODUCTS, run};
 use test_support::piglit;
 
 /// Each test that fails, and the line of its output that shows why.
@@ -27,8 +27,8 @@ const KNOWN_FAILURES: [(&str, &str); 3] = [
 
 /// The verdict of one of piglit's executables, and all that it printed.
 fn verdict(device: &str, executable: &str, file: Option<&Path>) -> (String, String) {
-    let (session, root) = (Session::default(), piglit::root());
-    let mut command = session.exec(device, &[], root.join("bin").join(executable));
+    let (home, root) = (Home::default(), piglit::root());
+    let mut command = home.exec(device, &[], root.join("bin").join(executable));
     command
         .env("LD_LIBRARY_PATH", root.join("lib"))
         .env("PIGLIT_SOURCE_DIR", &root);
@@ -79,8 +79,8 @@ fn programs_pass(device: &str, step: usize) {
             continue;
         }
         println!("{device}: {verdict}: {}", program.name);
-        let session = Session::default();
-        let mut test = session.command(PRODUCTS.join("radeon-target"));
+        let home = Home::default();
+        let mut test = home.command(PRODUCTS.join("radeon-target"));
         let is_too_new = verdict == "skip" && program.options[0] == "-cl-std=CL2.0";
         if !is_too_new && run(test.args(["test", "-d", device]).arg(&program.test)).is_success {
             wrong.push(format!("{}: {verdict}\n{output}", program.name));

@@ -27,9 +27,9 @@ pub static PRODUCTS: LazyLock<PathBuf> = LazyLock::new(|| {
     target.join("optimized")
 });
 
-/// A program to run in a new directory. That is its home too, so it has no cache of binaries.
-pub struct Session {
-    pub home: TempDir,
+/// A new working and home directory for programs, in which they find no cache of binaries.
+pub struct Home {
+    pub directory: TempDir,
 }
 
 pub struct Finished {
@@ -38,21 +38,21 @@ pub struct Finished {
     pub stderr: String,
 }
 
-impl Default for Session {
-    fn default() -> Session {
-        let home = TempDir::new().unwrap();
-        Session { home }
+impl Default for Home {
+    fn default() -> Home {
+        let directory = TempDir::new().unwrap();
+        Home { directory }
     }
 }
 
-impl Session {
+impl Home {
     /// `program` as it is, under a time limit.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new("timeout");
         command.args(["--kill-after=10", "7200"]).arg(program);
-        command.current_dir(&self.home).stdin(Stdio::null());
+        command.current_dir(&self.directory).stdin(Stdio::null());
         for variable in ["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
-            command.env(variable, self.home.path());
+            command.env(variable, self.directory.path());
         }
         command
     }
@@ -90,7 +90,7 @@ impl Session {
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.home.path().join(name)
+        self.directory.path().join(name)
     }
 }
 
