@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rustc_hash::FxHashMap;
 
 use super::local::LocalMemory;
-use super::memory::Memory;
+use super::memory::{MappedBuffer, Memory};
 use super::profile::Profile;
-use super::races::RaceDetector;
+use super::races::{RaceDetector, WordUse};
 use super::write_log::WriteLog;
 use crate::runtime::Fault;
 pub(super) use crate::runtime::dispatch::POISON;
@@ -152,6 +152,22 @@ impl GroupState<'_> {
         };
         report(self.number, self.first_item + lane as u32, position, fault);
         Ok(())
+    }
+
+    /// Checks an access for a race on global memory, if those are detected.
+    #[inline(always)]
+    pub(super) fn check_race(
+        &mut self,
+        position: Position,
+        lane: usize,
+        (buffer, offset): (&MappedBuffer, usize),
+        bits: u32,
+        how: WordUse,
+    ) -> Result<(), WaveFault> {
+        let Some(races) = &mut self.races else {
+            return Ok(());
+        };
+        (races.check(buffer, offset, bits, how)).or_else(|race| self.tolerate(position, lane, race))
     }
 
     /// Traces an instruction of the traced lane, with the locations and values that it wrote.

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::execute::RunningWave;
 use super::registers::GcnWave;
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
-use crate::engine::simulator::memory::{MappedBuffer, Memory};
+use crate::engine::simulator::memory::Memory;
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::runtime::Access;
@@ -102,24 +102,11 @@ impl RunningWave<'_, '_> {
                 other => other,
             };
             for offset in (start..start + bytes as usize).step_by(4) {
-                self.check_race(lane, (buffer, offset), bits, how)?;
+                self.group
+                    .check_race(self.wave.at, lane, (buffer, offset), bits, how)?;
             }
         }
         Ok(())
-    }
-
-    /// The same for one lane and one word.
-    pub fn check_race(
-        &mut self,
-        lane: usize,
-        (buffer, offset): (&MappedBuffer, usize),
-        bits: u32,
-        how: WordUse,
-    ) -> Result<(), WaveFault> {
-        let Some(races) = &mut self.group.races else {
-            return Ok(());
-        };
-        (races.check(buffer, offset, bits, how)).or_else(|race| self.tolerate(lane, race))
     }
 
     /// Loads into one of the wave's results.

@@ -134,7 +134,8 @@ fn check_races(
     words: usize,
 ) -> Result<(), WaveFault> {
     for offset in (start..).step_by(4).take(words / 2 + 1) {
-        running.check_race(
+        running.group.check_race(
+            running.wave.at,
             running.first_lane(),
             (buffer, offset),
             u32::MAX,

@@ -314,7 +314,13 @@ impl RunningWave<'_, '_> {
             return Err(fault_in(lane as u32, invalid(what)));
         }
         let bits = u32::MAX >> (32 - 8 * bytes) << (8 * (byte % 4));
-        self.check_race(lane, (mapped, byte), bits, WordUse::Read)?;
+        self.group.check_race(
+            self.wave.position(),
+            lane,
+            (mapped, byte),
+            bits,
+            WordUse::Read,
+        )?;
         self.check_fresh(place, lane, address, (&mapped.name, byte))?;
         Ok(place
             .format

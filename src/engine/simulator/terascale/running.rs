@@ -6,8 +6,6 @@ use super::setup::ChipSetup;
 use super::stack::MaskStack;
 use super::step::ClauseProgress;
 use crate::engine::simulator::lanes::{self, LANES};
-use crate::engine::simulator::memory::MappedBuffer;
-use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{GroupState, Position, WaveFault, WavePlace, fault_in};
 use crate::engine::simulator::write_log::Ticket;
 use crate::isa::generated::terascale::WordField;
@@ -94,21 +92,6 @@ impl RunningWave<'_, '_> {
     #[cold]
     pub(super) fn tolerate(&self, lane: usize, fault: Fault) -> Result<(), WaveFault> {
         self.group.tolerate(self.wave.position(), lane, fault)
-    }
-
-    /// Checks an access for a race on global memory, if those are detected.
-    #[inline(always)]
-    pub(super) fn check_race(
-        &mut self,
-        lane: usize,
-        (buffer, offset): (&MappedBuffer, usize),
-        bits: u32,
-        how: WordUse,
-    ) -> Result<(), WaveFault> {
-        let Some(races) = &mut self.group.races else {
-            return Ok(());
-        };
-        (races.check(buffer, offset, bits, how)).or_else(|race| self.tolerate(lane, race))
     }
 
     pub(super) fn fill(&mut self, row: LaneRow, value: u32, changed: u64) {

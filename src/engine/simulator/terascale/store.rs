@@ -203,7 +203,8 @@ impl RunningWave<'_, '_> {
                 (WordExtent::Masked | WordExtent::Narrow(_), _) => (bits, WordUse::Store(b)),
                 (WordExtent::Nothing, _) => (u32::MAX, WordUse::WidenedRead),
             };
-            self.check_race(lane, (mapped, byte), bits, how)?;
+            self.group
+                .check_race(self.wave.position(), lane, (mapped, byte), bits, how)?;
         }
         let (word, address) = (&mapped.words()[byte / 4], mapped.address + byte as u64);
         if self.group.written.is_cached(address) == Some(!write.is_cached) {
