@@ -5,7 +5,6 @@ use std::process;
 use std::sync::LazyLock;
 
 use opencl_sys::*;
-use radeon_target::Environment;
 use radeon_target::codegen::{Compiler, Options};
 use radeon_target::simulate::Simulator;
 
@@ -43,14 +42,13 @@ impl Platform {
         });
         let mut platform = Platform {
             devices: Vec::new(),
-            compiler: Compiler::new(Options::new()),
+            compiler: compiler(settings.as_ref()),
             simulators: Vec::new(),
             process: process::id(),
         };
         let Some(settings) = settings else {
             return platform;
         };
-        platform.compiler = compiler(&settings.environment);
         for subtarget in &settings.subtargets {
             let simulator = simulator(&settings);
             let device = Device::new(simulator.device(subtarget), settings.memory);
@@ -108,7 +106,11 @@ fn simulator(settings: &Settings) -> Simulator<'static> {
     simulator
 }
 
-fn compiler(environment: &Environment) -> Compiler {
+fn compiler(settings: Option<&Settings>) -> Compiler {
+    // Without settings there is no device to build for.
+    let Some(Settings { environment, .. }) = settings else {
+        return Compiler::new(Options::new());
+    };
     // Line tables let a fault name its line of source.
     let options = Options::new().line_tables(true).sub_buffers(true);
     let compiler = Compiler::new(options.environment(environment));
