@@ -7,7 +7,7 @@
 //! - `error`: parse errors.
 //!
 //! The formats:
-//! - `elf`: sections, symbols and relocations.
+//! - `elf`, `writer`: sections, symbols and relocations.
 //! - `functions`: separates kernels from other functions.
 //! - `config`: the registers and memory that each kernel declares.
 //! - `description`: this crate's own section, with kernel arguments and runtime requirements.
@@ -30,6 +30,8 @@ pub(crate) mod printf;
 mod qualifiers;
 mod section;
 pub(crate) mod wire;
+#[allow(dead_code)]
+pub(crate) mod writer;
 
 pub use compiled::CompiledObject;
 pub use error::InspectError;
