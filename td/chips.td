@@ -13,6 +13,8 @@
 //===-- R600 --===//
 
 def ChipR600 : R600Chip<"r600", ProcR600, 4> {
+  let needs_mova_gpr = true;
+  let idles_after_indexed_write = true;
   let aliases = ["RV600"];
   let cal_targets = [0];
   let cal_target_names = ["600"];
@@ -21,6 +23,8 @@ def ChipR600 : R600Chip<"r600", ProcR600, 4> {
 }
 
 def ChipRV610 : R600Chip<"rv610", ProcRS880, 2> {
+  let needs_mova_gpr = true;
+  let idles_after_indexed_write = true;
   let wavefront_size = 16;
   let register_file = 128;
   let aliases = ["M72", "M74"];
@@ -33,6 +37,8 @@ def ChipRV610 : R600Chip<"rv610", ProcRS880, 2> {
 
 // Mesa compiles for r600; r630 is the processor with this wavefront size.
 def ChipRV630 : R600Chip<"rv630", ProcR630, 3> {
+  let needs_mova_gpr = true;
+  let idles_after_indexed_write = true;
   let wavefront_size = 32;
   let register_file = 128;
   let aliases = ["M76", "r630"];
@@ -58,6 +64,8 @@ def ChipRV670 : R600Chip<"rv670", ProcRV670, 4> {
 }
 
 def ChipRV620 : R600Chip<"rv620", ProcRS880, 2> {
+  let needs_mova_gpr = true;
+  let idles_after_indexed_write = true;
   let wavefront_size = 16;
   let register_file = 128;
   let aliases = ["M82"];
@@ -70,6 +78,8 @@ def ChipRV620 : R600Chip<"rv620", ProcRS880, 2> {
 }
 
 def ChipRV635 : R600Chip<"rv635", ProcR630, 3> {
+  let needs_mova_gpr = true;
+  let idles_after_indexed_write = true;
   let wavefront_size = 32;
   let register_file = 128;
   let aliases = ["M86"];
@@ -103,6 +113,7 @@ def ChipRS880 : R600Chip<"rs880", ProcRS880, 2> {
 //===-- R700 --===//
 
 def ChipRV770 : R700Chip<"rv770", ProcRV770, 10> {
+  let idles_after_indexed_write = true;
   let device_class = ClassRV770;
   let device_flag = FlagRV770;
   let aliases = ["RV790", "M98"];

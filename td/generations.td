@@ -75,6 +75,10 @@ class Chip<string spelling, Processor mcpu, int units> {
   int scalar_register_file = ?;
   int scalar_register_granule = 1;
   int max_scalar_registers = ?;
+  // Two errata of indexed registers, from Mesa's r600_asm.c: the index must be loaded by
+  // MOVA_GPR_INT, and an idle group must follow each indexed write.
+  bit needs_mova_gpr = false;
+  bit idles_after_indexed_write = false;
 
   int simds_per_compute_unit = 1;
   // Shared by the compute units of an engine, on TeraScale.

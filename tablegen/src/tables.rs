@@ -139,6 +139,8 @@ pub fn chips(records: &Records) -> Result<String> {
         ("device_class", Handle("DeviceClass")),
         ("device_flag", Hex),
         ("integrated", Bool),
+        ("needs_mova_gpr", Bool),
+        ("idles_after_indexed_write", Bool),
         ("cal_targets", Slice(&Int)),
         ("cal_target_names", Slice(&Str)),
         ("pci_ids", Slice(&Hex)),

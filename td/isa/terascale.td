@@ -49,7 +49,7 @@ class TsLimits<Encoding set> {
   int stack_allowance = 2;
   // The errata of ALU_PUSH_BEFORE. On some chips it fails inside more loops than this, and on others
   // when the push lies at the boundary of a stack entry. Mesa emits a separate PUSH in those cases.
-  // The direct back end applies both workarounds to every chip.
+  // The direct back end applies both workarounds to every chip from Evergreen on.
   int push_before_max_loops = 1;
   bit push_before_fails_at_boundary = true;
   // Waves no wider than this have eight subentries in a stack entry, and wider ones four.
@@ -59,14 +59,21 @@ class TsLimits<Encoding set> {
   // The channel from which a global compare-and-swap takes its comparand. The manuals give both Z
   // and W; this is Mesa's.
   int comparand_channel = 3;
+  // Whether SIN and COS take radians, and not turns. R700's manual says so too, but Mesa and LLVM
+  // both give it turns.
+  bit takes_radians = false;
 }
 
+// Mesa never emits a separate PUSH before Evergreen.
+let push_before_max_loops = 0xffff, push_before_fails_at_boundary = false in {
 def TsLimitsR600 : TsLimits<EncodingR600> {
+  let takes_radians = true;
   let fetch_clause = 8;
   let constant_ports = 4;
   let constant_port_channels = 1;
 }
 def TsLimitsR700 : TsLimits<EncodingR700>;
+}
 def TsLimitsEvergreen : TsLimits<EncodingEvergreen> {
   let stack_reserve = 1;
   let else_after_pushes = false;

@@ -36,6 +36,10 @@ pub(crate) struct ChipData {
     pub device_class: DeviceClass,
     pub device_flag: u32,
     pub integrated: bool,
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+    pub needs_mova_gpr: bool,
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
+    pub idles_after_indexed_write: bool,
     pub cal_targets: &'static [u32],
     pub cal_target_names: &'static [&'static str],
     pub pci_ids: &'static [u16],

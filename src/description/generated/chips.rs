@@ -140,6 +140,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(12),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: true,
+        idles_after_indexed_write: true,
         cal_targets: &[0],
         cal_target_names: &["600"],
         pci_ids: &[
@@ -188,6 +190,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(12),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: true,
+        idles_after_indexed_write: true,
         cal_targets: &[1],
         cal_target_names: &["610"],
         pci_ids: &[
@@ -238,6 +242,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(12),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: true,
+        idles_after_indexed_write: true,
         cal_targets: &[2],
         cal_target_names: &["630"],
         pci_ids: &[
@@ -291,6 +297,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(13),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[3],
         cal_target_names: &["670"],
         pci_ids: &[
@@ -350,6 +358,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(12),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: true,
+        idles_after_indexed_write: true,
         cal_targets: &[],
         cal_target_names: &[],
         pci_ids: &[
@@ -402,6 +412,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(12),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: true,
+        idles_after_indexed_write: true,
         cal_targets: &[],
         cal_target_names: &[],
         pci_ids: &[
@@ -452,6 +464,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(12),
         device_flag: 0x0,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[],
         cal_target_names: &[],
         pci_ids: &[0x9610, 0x9611, 0x9612, 0x9613, 0x9614, 0x9615, 0x9616],
@@ -502,6 +516,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(12),
         device_flag: 0x0,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[],
         cal_target_names: &[],
         pci_ids: &[0x9710, 0x9711, 0x9712, 0x9713, 0x9714, 0x9715],
@@ -560,6 +576,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(2),
         device_flag: 0x4,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: true,
         cal_targets: &[5],
         cal_target_names: &["770"],
         pci_ids: &[
@@ -617,6 +635,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(1),
         device_flag: 0x2,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[7],
         cal_target_names: &["730"],
         pci_ids: &[
@@ -675,6 +695,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(0),
         device_flag: 0x1,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[6],
         cal_target_names: &["710"],
         pci_ids: &[
@@ -724,6 +746,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(2),
         device_flag: 0x4,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[],
         cal_target_names: &[],
         pci_ids: &[
@@ -784,6 +808,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(3),
         device_flag: 0x8,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[11],
         cal_target_names: &["CEDAR"],
         pci_ids: &[
@@ -852,6 +878,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(4),
         device_flag: 0x10,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[10],
         cal_target_names: &["REDWOOD"],
         pci_ids: &[
@@ -909,6 +937,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(5),
         device_flag: 0x20,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[9],
         cal_target_names: &["JUNIPER"],
         pci_ids: &[
@@ -965,6 +995,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(7),
         device_flag: 0x40,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[8],
         cal_target_names: &["CYPRESS"],
         pci_ids: &[
@@ -1008,6 +1040,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(7),
         device_flag: 0x40,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[],
         cal_target_names: &[],
         pci_ids: &[0x689c, 0x689d],
@@ -1057,6 +1091,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(3),
         device_flag: 0x8,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[14],
         cal_target_names: &["WRESTLER"],
         pci_ids: &[
@@ -1106,6 +1142,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(4),
         device_flag: 0x10,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[13],
         cal_target_names: &["SUPERSUMO"],
         pci_ids: &[
@@ -1154,6 +1192,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(4),
         device_flag: 0x10,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[12],
         cal_target_names: &["SUMO"],
         pci_ids: &[0x9642, 0x9643, 0x9644, 0x9645, 0x9649],
@@ -1203,6 +1243,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(6),
         device_flag: 0x200,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[17],
         cal_target_names: &["BARTS"],
         pci_ids: &[
@@ -1282,6 +1324,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(6),
         device_flag: 0x100,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[18],
         cal_target_names: &["TURKS"],
         pci_ids: &[
@@ -1351,6 +1395,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(6),
         device_flag: 0x80,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[19],
         cal_target_names: &["CAICOS"],
         pci_ids: &[
@@ -1402,6 +1448,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(8),
         device_flag: 0x400,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[15],
         cal_target_names: &["CAYMAN"],
         pci_ids: &[
@@ -1475,6 +1523,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(8),
         device_flag: 0x400,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[23, 24],
         cal_target_names: &["DEVASTATOR", "SCRAPPER"],
         pci_ids: &[
@@ -1539,6 +1589,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(10),
         device_flag: 0x800,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[20],
         cal_target_names: &["TAHITI"],
         pci_ids: &[
@@ -1604,6 +1656,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(10),
         device_flag: 0x1000,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[21],
         cal_target_names: &["PITCAIRN"],
         pci_ids: &[
@@ -1693,6 +1747,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(10),
         device_flag: 0x2000,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[22],
         cal_target_names: &["CAPEVERDE"],
         pci_ids: &[
@@ -1775,6 +1831,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(10),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[25],
         cal_target_names: &["OLAND"],
         pci_ids: &[
@@ -1838,6 +1896,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(10),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[30],
         cal_target_names: &["HAINAN"],
         pci_ids: &[0x6660, 0x6663, 0x6664, 0x6665, 0x6667, 0x666f],
@@ -1904,6 +1964,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(11),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[26],
         cal_target_names: &["BONAIRE"],
         pci_ids: &[
@@ -1953,6 +2015,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(11),
         device_flag: 0x0,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[27, 28],
         cal_target_names: &["SPECTRE", "SPOOKY"],
         pci_ids: &[
@@ -2013,6 +2077,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(11),
         device_flag: 0x0,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[29],
         cal_target_names: &["KALINDI"],
         pci_ids: &[
@@ -2069,6 +2135,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(11),
         device_flag: 0x0,
         integrated: false,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[31],
         cal_target_names: &["HAWAII"],
         pci_ids: &[
@@ -2124,6 +2192,8 @@ pub(crate) static CHIPS: [ChipData; 35] = [
         device_class: DeviceClass(11),
         device_flag: 0x0,
         integrated: true,
+        needs_mova_gpr: false,
+        idles_after_indexed_write: false,
         cal_targets: &[34],
         cal_target_names: &["GODAVARI"],
         pci_ids: &[

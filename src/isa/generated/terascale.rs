@@ -109,10 +109,10 @@ pub(crate) const CLAUSE_SLOTS: usize = 128;
 pub(crate) const STACK_SUBENTRIES: u32 = 4;
 
 pub(crate) static LIMITS: [Limits; 4] = [
-    Limits { has_trans: true, else_after_pushes: true, push_before_fails_at_boundary: true, fetch_clause: 8, constant_ports: 4, constant_port_channels: 1, clause_temporaries: 4, stack_reserve: 2, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 3 },
-    Limits { has_trans: true, else_after_pushes: true, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 2, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 3 },
-    Limits { has_trans: true, else_after_pushes: false, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 1, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 3 },
-    Limits { has_trans: false, else_after_pushes: false, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 0, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 2 },
+    Limits { has_trans: true, else_after_pushes: true, takes_radians: true, push_before_fails_at_boundary: false, fetch_clause: 8, constant_ports: 4, constant_port_channels: 1, clause_temporaries: 4, stack_reserve: 2, stack_allowance: 2, push_before_max_loops: 65535, narrow_wave: 32, comparand_channel: 3 },
+    Limits { has_trans: true, else_after_pushes: true, takes_radians: false, push_before_fails_at_boundary: false, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 2, stack_allowance: 2, push_before_max_loops: 65535, narrow_wave: 32, comparand_channel: 3 },
+    Limits { has_trans: true, else_after_pushes: false, takes_radians: false, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 1, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 3 },
+    Limits { has_trans: false, else_after_pushes: false, takes_radians: false, push_before_fails_at_boundary: true, fetch_clause: 16, constant_ports: 2, constant_port_channels: 2, clause_temporaries: 4, stack_reserve: 0, stack_allowance: 2, push_before_max_loops: 1, narrow_wave: 32, comparand_channel: 2 },
 ];
 
 pub(crate) static SOURCES: [SourceRow; 44] = [

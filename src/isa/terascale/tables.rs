@@ -50,6 +50,7 @@ pub(crate) struct Limits {
     pub stack_allowance: u32,
     pub push_before_max_loops: u32,
     pub push_before_fails_at_boundary: bool,
+    pub takes_radians: bool,
 }
 
 impl Limits {

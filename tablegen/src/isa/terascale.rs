@@ -128,6 +128,7 @@ impl<'a> TeraScaleEmitter<'a> {
             for flag in [
                 "has_trans",
                 "else_after_pushes",
+                "takes_radians",
                 "push_before_fails_at_boundary",
             ] {
                 fields.push(format!("{flag}: {}", boolean(record, flag)?));
