@@ -16,7 +16,7 @@ use inkwell::module::Module;
 
 use super::call_graph::globals_in;
 use super::module::copy_variable;
-use super::{Function, ModuleExt, Value, diagnostics, lent, list};
+use super::{Function, ModuleExt, Value, diagnostics};
 use crate::common::diagnostic::{Cause, Diagnostic};
 
 /// A lazily loaded bitcode module. A function's body is read only when it is needed.
@@ -56,7 +56,8 @@ impl Library {
     }
 
     /// Bitcode for the linker, with those of `names` that the library has and everything reachable
-    /// from them. `retarget` sets the new module's triple and data layout.
+    /// from them. `retarget` sets the new module's triple and data layout. The library's module flags stay
+    /// behind, since those of an older LLVM would not link.
     pub(crate) fn extract(&self, names: &[String], retarget: impl FnOnce(&Module<'_>)) -> Vec<u8> {
         let library = &self.module;
         let into = library.get_context().create_module("libclc");
@@ -74,7 +75,6 @@ impl Library {
             .into_iter()
             .map(|global| (global, stub(global, to)))
             .collect();
-        copy_named_metadata(library, to);
 
         pairs.iter().for_each(|&(own, stub)| transfer(own, stub));
         let _restore = RestoreGuard(pairs);
@@ -134,19 +134,6 @@ fn transfer(from: Value, to: Value) {
         from.move_body_to(to);
         for (old, new) in from.parameters().into_iter().zip(to.parameters()) {
             old.replace_uses(new);
-        }
-    }
-}
-
-/// Copies all named metadata, which includes the module flags.
-fn copy_named_metadata(from: &Module<'_>, to: LLVMModuleRef) {
-    let first = unsafe { LLVMGetFirstNamedMetadata(from.as_mut_ptr()) };
-    for named in unsafe { list(first, LLVMGetNextNamedMetadata) } {
-        let mut length = 0;
-        let name = unsafe { lent(LLVMGetNamedMetadataName(named, &mut length), length) };
-        let name = CString::new(name).unwrap_or_default();
-        for node in from.named_nodes(&name) {
-            unsafe { LLVMAddNamedMetadataOperand(to, name.as_ptr(), node.0) };
         }
     }
 }

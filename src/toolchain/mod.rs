@@ -16,8 +16,7 @@ pub mod flags;
 pub(crate) mod linked;
 pub(crate) mod producer;
 
-use std::fs::File;
-use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -36,6 +35,12 @@ const LIBCLC_DIRECTORIES: [&str; 5] = [
     "/usr/local/lib/clc",
     "/usr/local/share/clc",
 ];
+
+/// libclc's build for GCN under HSA, by its name since version 22 and before.
+const HSA_LIBCLC: [&str; 2] = ["amdgcn-amd-amdhsa.bc", "amdgcn--amdhsa.bc"];
+
+/// The oldest libclc whose faults the compiler corrects.
+const OLDEST_LIBCLC: u32 = 19;
 
 /// Looks for the clang and libclc that go with one major version of LLVM.
 ///
@@ -103,51 +108,64 @@ impl Toolchain {
                 "clang".into(),
             ];
             let found = names.iter().filter_map(|name| which(name).ok());
-            return self.choose(Part::Clang, found, clang_version, Problem::NotFound);
+            return self.choose(Part::Clang, found, llvm..=llvm, Problem::NotFound);
         };
         self.choose(
             Part::Clang,
             which(chosen).ok(),
-            clang_version,
+            llvm..=llvm,
             Problem::NotAt(chosen.into()),
         )
     }
 
-    /// The path of libclc's bitcode for a processor.
+    /// The path of libclc's own build for a processor, which stock clang can link.
     pub fn libclc(&self, processor: Processor) -> Result<PathBuf, ToolchainError> {
         let Some(file) = processor.libclc_file() else {
             return Err(self.error(Part::Libclc, Problem::NoneFor(processor)));
         };
-        let Some(directory) = self.environment.libclc() else {
-            let versioned =
-                ["lib", "share"].map(|dir| format!("/usr/lib/llvm-{}/{dir}/clc", self.llvm));
-            let directories = LIBCLC_DIRECTORIES
-                .into_iter()
-                .chain(versioned.iter().map(String::as_str));
-            let found = directories
-                .map(|dir| Path::new(dir).join(file))
-                .filter(|path| path.is_file());
-            return self.choose(Part::Libclc, found, bitcode_version, Problem::NotFound);
-        };
-        let path = directory.join(file);
-        let found = std::path::absolute(&path)
-            .ok()
-            .filter(|path| path.is_file());
-        self.choose(Part::Libclc, found, bitcode_version, Problem::NotAt(path))
+        self.find_libclc(&[file], self.llvm)
     }
 
-    /// The first candidate of the right version or, if versions are not checked, of any.
+    /// The path of libclc's build for HSA, which this library's compiler links for every chip. It may
+    /// be older than LLVM, back to version 19.
+    pub fn hsa_libclc(&self) -> Result<PathBuf, ToolchainError> {
+        self.find_libclc(&HSA_LIBCLC, OLDEST_LIBCLC)
+    }
+
+    fn find_libclc(&self, files: &[&str], oldest: u32) -> Result<PathBuf, ToolchainError> {
+        let versions = oldest..=self.llvm;
+        let (directories, if_none) = match self.environment.libclc() {
+            Some(chosen) => (vec![chosen.into()], Problem::NotAt(chosen.join(files[0]))),
+            None => {
+                let versioned = versions.clone().rev().flat_map(|version| {
+                    ["lib", "share"].map(|dir| format!("/usr/lib/llvm-{version}/{dir}/clc").into())
+                });
+                let usual = LIBCLC_DIRECTORIES.into_iter().map(PathBuf::from);
+                (usual.chain(versioned).collect(), Problem::NotFound)
+            }
+        };
+        let paths = (files.iter()).flat_map(|file| directories.iter().map(move |it| it.join(file)));
+        let found =
+            paths.filter_map(|path| std::path::absolute(path).ok().filter(|it| it.is_file()));
+        self.choose(Part::Libclc, found, versions, if_none)
+    }
+
+    /// The first candidate of one of `versions` or, if versions are not checked, of any.
     fn choose(
         &self,
         part: Part,
         candidates: impl IntoIterator<Item = PathBuf>,
-        version_of: fn(&Path) -> Option<u32>,
+        versions: RangeInclusive<u32>,
         if_none: Problem,
     ) -> Result<PathBuf, ToolchainError> {
+        let version_of = match part {
+            Part::Clang => clang_version,
+            Part::Libclc => producer::of_file,
+        };
         let mut first_wrong = None;
         for path in candidates {
             match version_of(&path) {
-                Some(version) if version == self.llvm => return Ok(path),
+                Some(version) if versions.contains(&version) => return Ok(path),
                 version => first_wrong.get_or_insert((path, version)),
             };
         }
@@ -196,16 +214,6 @@ fn installed_version(clang: &Path) -> Option<u32> {
         (None, &[only]) if suffix.is_empty() => Some(only),
         (None, _) => None,
     }
-}
-
-fn bitcode_version(path: &Path) -> Option<u32> {
-    let mut prefix = Vec::new();
-    File::open(path)
-        .ok()?
-        .take(producer::PREFIX)
-        .read_to_end(&mut prefix)
-        .ok()?;
-    producer::major_version(&prefix)
 }
 
 fn leading_number(text: &str) -> Option<u32> {

@@ -1,6 +1,10 @@
 //! Reads which LLVM wrote a bitcode file, from the identification block at the start of the
 //! bitstream.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 const MAGIC: &[u8] = b"BC\xc0\xde";
 const ENTER_BLOCK: u32 = 1;
 const DEFINE_ABBREVIATION: u32 = 2;
@@ -9,7 +13,14 @@ const IDENTIFICATION_BLOCK: u32 = 13;
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 /// Enough of a file to hold the producer's name.
-pub(super) const PREFIX: u64 = 256;
+const PREFIX: u64 = 256;
+
+/// The major version of the LLVM that wrote the file.
+pub(crate) fn of_file(path: &Path) -> Option<u32> {
+    let (file, mut prefix) = (File::open(path).ok()?, Vec::new());
+    file.take(PREFIX).read_to_end(&mut prefix).ok()?;
+    major_version(&prefix)
+}
 
 /// The major version of the LLVM that wrote the bitcode which begins with `prefix`.
 pub(crate) fn major_version(prefix: &[u8]) -> Option<u32> {

@@ -142,7 +142,7 @@ impl Processor {
         self.data().encoding
     }
 
-    /// The name of its file in libclc's directory; there is none before Evergreen.
+    /// The name of its own file in libclc up to version 22; there is none before Evergreen.
     pub fn libclc_file(self) -> Option<&'static str> {
         self.data().libclc_file
     }

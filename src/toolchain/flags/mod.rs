@@ -16,7 +16,7 @@ mod quote;
 
 use std::path::{Path, PathBuf};
 
-use super::{Toolchain, arguments};
+use super::{HSA_LIBCLC, Toolchain, arguments};
 use crate::description::device::{Errata, Processor};
 use crate::description::layout::Dialect;
 use crate::description::subtarget::Subtarget;
@@ -62,28 +62,20 @@ enum VariableValue {
     List(Vec<String>),
 }
 
-/// The build of libclc that reads the launch sizes from the dispatch packet. It also reads the
-/// offsets and the number of dimensions from where Clover puts them.
-const PACKET_LIBCLC: &str = "amdgcn-amd-amdhsa.bc";
-
 /// Whether the processor's own libclc reads the launch sizes in the way that LLVM miscompiles.
 fn misreads_sizes(processor: Processor, llvm_major: u32) -> bool {
     llvm_major >= 22 && processor.errata(llvm_major).contains(Errata::LAUNCH_SIZES)
 }
 
 fn libclc(toolchain: &Toolchain, processor: Processor) -> Result<PathBuf, String> {
-    let own = toolchain.libclc(processor).map_err(|it| it.to_string())?;
-    if !misreads_sizes(processor, toolchain.llvm_major()) {
-        return Ok(own);
-    }
-    let path = own.with_file_name(PACKET_LIBCLC);
-    match path.is_file() {
-        true => Ok(path),
-        false => Err(format!(
-            "{} is missing; install all of libclc",
-            path.display()
-        )),
-    }
+    let llvm = toolchain.llvm_major();
+    let found = match misreads_sizes(processor, llvm) {
+        // This build reads them from the dispatch packet, and the offsets and the number of
+        // dimensions from where Clover puts them.
+        true => toolchain.find_libclc(&HSA_LIBCLC, llvm),
+        false => toolchain.libclc(processor),
+    };
+    found.map_err(|error| error.to_string())
 }
 
 impl BuildFlags {

@@ -5,6 +5,7 @@
 
 use inkwell::module::Module;
 
+use super::libclc;
 use super::mangle::{self, DOUBLE, FLOAT, HALF, MangledType, Symbol};
 use crate::common::diagnostic::Error;
 use crate::description::device::Abilities;
@@ -47,16 +48,33 @@ pub(super) fn provide(
         let (mangled, ty) = (function.name(), function.value_type().result());
         let (name, operands) = (Symbol::parse(&mangled).name, function.parameters());
         // libclc 19 leaves it undefined for the least integer.
-        if name == "abs" && is_signed(Symbol::parse(&mangled)) && is_unary(&operands, ty) {
+        if name == "abs"
+            && is_signed(Symbol::parse(&mangled))
+            && is_unary(&operands, ty)
+            && ty.is_integer()
+        {
             super::define(function, |builder| {
                 Some(builder.intrinsic("abs", &[ty], &[operands[0], builder.int(1).zero()]))
             });
         }
+        // libclc divides by a square root, which only GCN's back end makes one instruction.
+        let is_root = matches!(name, "rsqrt" | "half_rsqrt" | "native_rsqrt");
+        if is_root
+            && libclc::is_foreign(target)
+            && is_unary(&operands, ty)
+            && ty.scalar().is_float()
+        {
+            super::define(function, |builder| {
+                Some(builder.assemble(ty, |lane| {
+                    let x = builder.member(operands[0], lane);
+                    builder.intrinsic("r600.recipsqrt.ieee", &[x.ty()], &[x])
+                }))
+            });
+        }
         let is_better_than_libclc = match element(ty) {
             Some(DOUBLE) => !target.can(Abilities::FP64),
-            // libclc's software `fma` flushes subnormals, and its `sqrt` is approximate.
-            Some(FLOAT) if name == "fma" => !target.can(Abilities::FMA_F32),
-            Some(FLOAT) => name == "sqrt" && target.settings.exact_division,
+            // libclc's `fma` is in software, and its `sqrt` is approximate.
+            Some(FLOAT) => name == "fma" || name == "sqrt" && target.settings.exact_division,
             other => other == Some(HALF),
         };
         let found = EXACT
@@ -90,7 +108,7 @@ fn is_signed(symbol: Symbol<'_>) -> bool {
 }
 
 fn is_unary(operands: &[Value], ty: Type) -> bool {
-    ty.is_integer() && matches!(operands, [only] if only.ty() == ty)
+    matches!(operands, [only] if only.ty() == ty)
 }
 
 /// Replaces `frem` and the inexact intrinsics with calls of built-ins.
@@ -129,7 +147,7 @@ pub(crate) fn call_builtins(target: &Optimizer, module: &Module<'_>) {
     }
 }
 
-/// Replaces the intrinsics that GCN's libclc uses and a device without hardware doubles lacks.
+/// Replaces the intrinsics on doubles that libclc uses and TeraScale lacks.
 pub(super) fn replace_gcn_intrinsics(module: &Module<'_>) {
     for (name, call) in module.intrinsic_calls() {
         match name.as_str() {

@@ -1,5 +1,8 @@
 //! Extracts from libclc the functions that a program calls.
 //!
+//! One file serves every chip: the build for GCN under HSA, since libclc drops its others after version 22.
+//! The providers before this one have the functions that depend on the launch ABI or the size of a pointer.
+//!
 //! Even when loaded lazily, the library takes as long to open as a small kernel takes to optimise. So each
 //! thread opens it once.
 
@@ -10,13 +13,12 @@ use std::path::{Path, PathBuf};
 
 use inkwell::module::Module;
 
-use super::mangle::{DOUBLE, HALF, Symbol};
+use super::mangle::Symbol;
 use super::{intrinsics, patches};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
-use crate::description::device::{Abilities, Processor};
 use crate::llvm::{Library, ModuleExt};
-use crate::toolchain::Toolchain;
 use crate::toolchain::linked::LLVM_VERSION;
+use crate::toolchain::{Toolchain, producer};
 use crate::transforms::link;
 use crate::transforms::optimizer::Optimizer;
 
@@ -29,60 +31,37 @@ pub(super) fn provide(
     module: &Module<'_>,
     names: &[String],
 ) -> Result<(), Error> {
-    let is_builtin = |name: &str| name.starts_with("_Z") || name.starts_with("__clc");
-    link_from(own_library(target), target, module, names, is_builtin)
-}
-
-/// Links the double and half functions from GCN's libclc, where they are portable. r600's has none.
-pub(super) fn borrow(
-    target: &Optimizer,
-    module: &Module<'_>,
-    names: &[String],
-) -> Result<(), Error> {
-    let has_doubles = |it: &Processor| it.abilities().contains(Abilities::FP64);
-    let lender = Processor::all().find(|it| has_doubles(it) && it.libclc_file().is_some());
-    let Some(lender) = lender.filter(|it| it.triple() != target.processor().triple()) else {
-        return Ok(());
-    };
-    let is_lent = |name: &str| {
-        [DOUBLE, HALF]
-            .iter()
-            .any(|it| Symbol::parse(name).takes(it))
-    };
-    if names.iter().any(|name| is_lent(name)) {
-        link_from(lender, target, module, names, is_lent)?;
-        intrinsics::replace_gcn_intrinsics(module);
-    }
-    Ok(())
-}
-
-fn link_from(
-    owner: Processor,
-    target: &Optimizer,
-    module: &Module<'_>,
-    names: &[String],
-    may_have: impl Fn(&str) -> bool,
-) -> Result<(), Error> {
-    let names: Vec<_> = names.iter().filter(|name| may_have(name)).collect();
+    let is_builtin = |name: &&String| name.starts_with("_Z") || name.starts_with("__clc");
+    let names: Vec<_> = names.iter().filter(is_builtin).collect();
     if names.is_empty() {
         return Ok(());
     }
     let originals: Vec<_> = names.iter().map(|name| original(name)).collect();
     let cut = |library: &Library| library.extract(&originals, |empty| target.retarget(empty));
-    link::edited_by_need(
-        module,
-        "libclc",
-        &with_library(owner, target, cut)?,
-        |cut| {
-            patches::apply(cut);
-            let renamed: HashMap<_, _> = originals.iter().zip(names).collect();
-            for function in cut.functions() {
-                if let Some(name) = renamed.get(&function.name()) {
-                    function.set_name(name);
-                }
+    link::edited_by_need(module, "libclc", &with_library(target, cut)?, |cut| {
+        patches::apply(cut);
+        let renamed: HashMap<_, _> = originals.iter().zip(names).collect();
+        for function in cut.functions() {
+            if let Some(name) = renamed.get(&function.name()) {
+                function.set_name(name);
             }
-        },
-    )
+        }
+    })?;
+    if is_foreign(target) {
+        intrinsics::replace_gcn_intrinsics(module);
+    }
+    Ok(())
+}
+
+/// Whether the library was built for another back end than the device's.
+pub(super) fn is_foreign(target: &Optimizer) -> bool {
+    !target.processor().triple().starts_with("amdgcn")
+}
+
+/// Whether the library is older than this major version. It may be older than LLVM.
+pub(crate) fn is_before(target: &Optimizer, version: u32) -> bool {
+    let own = path(target).ok().and_then(|it| producer::of_file(&it));
+    own.unwrap_or(LLVM_VERSION) < version
 }
 
 /// Maps a name such as `libclc_sin`, which `sources` uses, to the library's own.
@@ -96,18 +75,17 @@ fn original(name: &str) -> String {
 
 /// Opens the library early, while a worker is idle. `provide` reports any failure later.
 pub(crate) fn prefetch(target: &Optimizer) {
-    let _ = with_library(own_library(target), target, |_| ());
+    let _ = with_library(target, |_| ());
 }
 
-fn with_library<T>(
-    owner: Processor,
-    target: &Optimizer,
-    work: impl FnOnce(&Library) -> T,
-) -> Result<T, Diagnostic> {
-    let toolchain = Toolchain::new(LLVM_VERSION, &target.settings.tool_environment());
-    let path = toolchain
-        .libclc(owner)
-        .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))?;
+fn path(target: &Optimizer) -> Result<PathBuf, Diagnostic> {
+    Toolchain::new(LLVM_VERSION, &target.settings.tool_environment())
+        .hsa_libclc()
+        .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))
+}
+
+fn with_library<T>(target: &Optimizer, work: impl FnOnce(&Library) -> T) -> Result<T, Diagnostic> {
+    let path = path(target)?;
     LIBRARIES.with_borrow_mut(|libraries| {
         let library = match libraries.entry(path) {
             Entry::Occupied(known) => known.into_mut(),
@@ -118,16 +96,6 @@ fn with_library<T>(
         };
         Ok(work(library))
     })
-}
-
-/// libclc starts at Evergreen. Its oldest library assumes only memory operations, so it serves earlier
-/// chips too, and the checks then report what a built-in really needs.
-fn own_library(target: &Optimizer) -> Processor {
-    let own = target.processor();
-    let mut candidates = [own].into_iter().chain(Processor::all());
-    candidates
-        .find(|other| other.triple() == own.triple() && other.libclc_file().is_some())
-        .unwrap_or(own)
 }
 
 fn open(path: &Path) -> Result<Library, Diagnostic> {

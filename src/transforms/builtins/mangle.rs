@@ -1,6 +1,6 @@
 //! The names that clang gives overloaded functions, by the Itanium ABI.
 
-use crate::description::abi::ScalarType;
+use crate::description::abi::{ScalarType, ValueType};
 
 /// A function's name in the source, and the parameter types that identify its overload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +91,13 @@ impl MangledType {
             self.element = to.into();
         }
         self
+    }
+
+    /// The size of its scalar, if OpenCL C has that.
+    pub(super) fn element_bytes(&self) -> Option<u32> {
+        let mut scalars = ScalarType::ALL.iter();
+        let scalar = scalars.find(|it| scalar_code(**it) == self.element)?;
+        Some(ValueType::scalar(*scalar).size())
     }
 
     fn split(codes: &str) -> Option<MangledType> {

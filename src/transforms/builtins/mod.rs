@@ -3,11 +3,13 @@
 //!
 //! The providers:
 //! - `queries`: the work-item functions, which `work_item` builds for each back end.
+//! - `synchronization`: barriers and fences.
+//! - `copies`: copies between local and global memory.
 //! - `sources`: built-ins written in OpenCL C.
 //! - `intrinsics`: built-ins that are LLVM intrinsics.
 //! - `overloads`: built-ins defined by another overload of the same name.
 //! - `libclc`: the rest, with the corrections in `patches`.
-//! - `fences`: memory fences.
+//! - `overloads` again, for what an older libclc lacks.
 //!
 //! The other parts:
 //! - `folds`: limits how the optimiser folds calls of built-ins.
@@ -17,8 +19,8 @@
 //! - `mangle`: parses and builds mangled names.
 //! - `tests`: checks that every built-in that clang declares is provided.
 
+mod copies;
 pub(crate) mod expansions;
-mod fences;
 mod folds;
 pub(crate) mod images;
 pub(crate) mod intrinsics;
@@ -29,6 +31,7 @@ mod overloads;
 mod patches;
 mod queries;
 mod sources;
+mod synchronization;
 #[cfg(test)]
 mod tests;
 pub(crate) mod work_item;
@@ -50,13 +53,14 @@ type Provider = fn(&Optimizer, &Module<'_>, &[String]) -> Result<(), Error>;
 /// The first that has a function provides it.
 const PROVIDERS: &[Provider] = &[
     queries::provide,
+    synchronization::provide,
+    copies::provide,
     sources::provide,
     intrinsics::provide,
     soft_float::define_conversions,
     overloads::provide,
-    libclc::borrow,
     libclc::provide,
-    fences::provide,
+    overloads::complete,
 ];
 
 /// Provides the built-ins that `module` calls, and those that they call in turn.

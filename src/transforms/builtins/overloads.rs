@@ -6,7 +6,6 @@ use super::mangle::{self, DOUBLE, FLOAT, HALF, MangledType, Symbol};
 use super::sources;
 use crate::common::diagnostic::Error;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
-use crate::toolchain::linked::LLVM_VERSION;
 use crate::transforms::optimizer::Optimizer;
 
 /// The floating-point functions that work on each lane independently.
@@ -18,8 +17,7 @@ const LANEWISE: &str = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi a
 const GEOMETRIC: &str = "cross distance dot length normalize";
 
 /// The functions that only move data, without any lane count at the end of the name.
-const MOVING: &str = "async_work_group_copy async_work_group_strided_copy bitselect prefetch select \
-    shuffle vload vstore";
+const MOVING: &str = "bitselect select shuffle vload vstore";
 
 fn is_among(list: &str, name: &str) -> bool {
     list.split(' ').any(|it| it == name)
@@ -41,17 +39,35 @@ pub(super) fn provide(
         let is_lanewise = is_among(LANEWISE, name);
         if is_lanewise && overload.result.lanes().is_some() {
             let is_in_sources = sources::offers(Symbol::parse(&overload.scalar()));
-            // libclc 19 lacks some of its overloads on doubles.
-            let is_missing = LLVM_VERSION < 22 && name == "smoothstep" && symbol.takes(DOUBLE);
-            if is_in_sources || is_emulated || is_missing {
+            if is_in_sources || is_emulated {
                 super::define(function, |builder| overload.by_lane(builder));
             }
         } else if symbol.takes(HALF) && (is_lanewise || is_among(GEOMETRIC, name)) {
             super::define(function, |builder| Some(overload.by_floats(builder)));
-        } else if is_among(MOVING, name.trim_end_matches(|c: char| c.is_ascii_digit()))
-            && (is_emulated || overload.copies_triples())
-        {
+        } else if is_emulated && is_among(MOVING, name.trim_end_matches(char::is_numeric)) {
             super::define(function, |builder| Some(overload.by_integers(builder)));
+        } else if let Some(offset) = overload.narrow_offset() {
+            super::define(function, |builder| {
+                Some(overload.by_wide_offset(builder, offset))
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Defines what libclc 19 lacks: `mad_hi`, and some overloads of `smoothstep` on vectors.
+pub(super) fn complete(_: &Optimizer, module: &Module<'_>, names: &[String]) -> Result<(), Error> {
+    for function in super::wanted(module, names) {
+        let mangled = function.name();
+        let Some(overload) = Overload::of(function, Symbol::parse(&mangled)) else {
+            continue;
+        };
+        match overload.name {
+            "mad_hi" => super::define(function, |builder| overload.by_mul_hi(builder)),
+            "smoothstep" if overload.result.lanes().is_some() => {
+                super::define(function, |builder| overload.by_lane(builder));
+            }
+            _ => {}
         }
     }
     Ok(())
@@ -91,9 +107,29 @@ impl<'a> Overload<'a> {
         self.symbol_with(|ty| MangledType { lanes: None, ..ty })
     }
 
-    /// OpenCL copies a vector of three as one of four.
-    fn copies_triples(&self) -> bool {
-        (self.types.first()).is_some_and(|ty| !ty.pointer.is_empty() && ty.lanes == Some(3))
+    /// The position of the offset of a `vload…` or `vstore…`, if it has 32 bits. libclc's has 64.
+    fn narrow_offset(&self) -> Option<usize> {
+        let at = (["vload", "vstore"].iter()).position(|it| self.name.starts_with(it))?;
+        let is_narrow = *self.types.get(at)? == MangledType::scalar("j");
+        (is_narrow && self.parameters[at].ty().int_width() == Some(32)).then_some(at)
+    }
+
+    fn by_wide_offset(&self, builder: &Builder, offset: usize) -> Value {
+        let (mut types, mut arguments) = (self.types.clone(), self.parameters.clone());
+        types[offset] = MangledType::scalar("m");
+        arguments[offset] = builder.resize(arguments[offset], builder.int(64));
+        builder.call(&mangle::overload(self.name, types), self.result, &arguments)
+    }
+
+    fn by_mul_hi(&self, builder: &Builder) -> Option<Value> {
+        let &[a, b, c] = &self.parameters[..] else {
+            return None;
+        };
+        (c.ty() == self.result && c.ty().is_integer()).then(|| {
+            let callee = mangle::overload("mul_hi", self.types[..2].iter().cloned());
+            let product = builder.call(&callee, self.result, &[a, b]);
+            builder.binary(Opcode::LLVMAdd, product, c)
+        })
     }
 
     fn by_lane(&self, builder: &Builder) -> Option<Value> {
@@ -146,14 +182,7 @@ impl<'a> Overload<'a> {
     }
 
     fn by_integers(&self, builder: &Builder) -> Value {
-        let callee = self.symbol_with(|ty| MangledType {
-            lanes: if self.copies_triples() {
-                ty.lanes.map(|_| 4)
-            } else {
-                ty.lanes
-            },
-            ..ty.replacing(HALF, "s").replacing(DOUBLE, "l")
-        });
+        let callee = self.symbol_with(|ty| ty.replacing(HALF, "s").replacing(DOUBLE, "l"));
         let cast = |value, ty| builder.cast(Opcode::LLVMBitCast, value, ty);
         self.forward(builder, &callee, |ty| ty.with_bits(ty.bits()), cast)
     }

@@ -1,11 +1,11 @@
 //! OpenCL's work-item functions, expanded inline.
 //!
 //! Many kernels then need nothing from libclc. On GCN it also saves a 64-bit multiplication, since the
-//! dispatch packet holds the global size in 32 bits. libclc's versions are wrong past the third dimension,
-//! and on GCN read registers that Mesa does not set.
+//! dispatch packet holds the global size in 32 bits. libclc's versions are for HSA's launch ABI.
 
 use inkwell::module::Module;
 
+use super::mangle::Symbol;
 use super::work_item;
 use super::work_item::{Dimension, WorkItem};
 use crate::common::diagnostic::Error;
@@ -20,6 +20,14 @@ pub(super) fn provide(
 ) -> Result<(), Error> {
     for function in super::wanted(module, names) {
         let name = function.name();
+        if name == Symbol::new("get_work_dim", "v").mangled() {
+            for call in function.calls() {
+                let builder = &Builder::before(call);
+                if call.ty() == builder.int(32) {
+                    call.replace(work_item::dimensions(builder, target.processor()));
+                }
+            }
+        }
         let Some(&(what, _)) = WorkItem::FUNCTIONS
             .iter()
             .find(|(_, plain)| name == work_item::mangled(plain))

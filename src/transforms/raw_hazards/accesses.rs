@@ -91,7 +91,7 @@ pub(super) struct KernelAccesses {
     pub events: HashMap<Block, Vec<MemoryEvent>>,
 }
 
-/// Replaces OpenCL's `barrier` where it orders only local memory, since libclc's drops the flags.
+/// Replaces OpenCL's `barrier` where it orders only local memory, since the built-in drops the flags.
 pub(crate) fn mark_local_barriers(target: &Optimizer, module: &Module<'_>) {
     if !crate::isa::terascale::tables::is_terascale(target.processor().encoding()) {
         return;

@@ -10,7 +10,6 @@ use super::format::{FloatFormat, Rounding};
 use super::routine::Routine;
 use crate::common::diagnostic::Error;
 use crate::llvm::{Builder, Opcode, Type, Value};
-use crate::toolchain::linked::LLVM_VERSION;
 use crate::transforms::builtins;
 use crate::transforms::builtins::mangle::Symbol;
 use crate::transforms::optimizer::Optimizer;
@@ -37,7 +36,8 @@ pub(crate) fn define_conversions(
         } = Symbol::parse(&mangled);
         let (result, operands) = (function.value_type().result(), function.parameters());
         let mut types = operands.iter().map(|it| it.ty()).chain([result]);
-        if signature.is_empty() || !(types.any(|ty| wanted.covers(ty)) || is_wrong_in_libclc(name))
+        if signature.is_empty()
+            || !(types.any(|ty| wanted.covers(ty)) || is_wrong_in_libclc(target, name))
         {
             continue;
         }
@@ -62,13 +62,13 @@ pub(crate) fn define_conversions(
     Ok(())
 }
 
-fn is_wrong_in_libclc(name: &str) -> bool {
+fn is_wrong_in_libclc(target: &Optimizer, name: &str) -> bool {
     let has = |parts: &[&str]| parts.iter().any(|it| name.contains(it));
     // The smallest numbers wrongly round to zero, and a NaN does not saturate to zero.
     let in_all = has(&["vstore"]) && has(&["_rtp", "_rtn"]) || has(&["_sat"]);
     // The largest integers are one ulp off.
     let in_19 = has(&["_half", "_float", "_double"]) && has(&["_rtz", "_rtp", "_rtn"]);
-    in_all || LLVM_VERSION < 22 && in_19
+    in_all || in_19 && builtins::libclc::is_before(target, 22)
 }
 
 /// Its methods return `None` for types for which OpenCL has no such overload.

@@ -1,7 +1,6 @@
 //! Translates work-item and barrier intrinsics that LLVM has removed, or that belong to the other back end.
 //!
-//! libclc needs this too: its GCN library reads sizes with r600's intrinsics, and its r600 library uses
-//! GCN's `exp2`.
+//! libclc needs this too: it uses GCN's `exp2`.
 
 use inkwell::module::Module;
 

@@ -1,4 +1,4 @@
-// `ldexp` on doubles, for which GCN's libclc relies on an instruction that TeraScale lacks.
+// `ldexp` on doubles, for which libclc relies on an instruction that TeraScale lacks.
 
 BUILTIN double __radeon_ldexp(double x, int n) {
     ulong sign = as_ulong(x) & 1UL << 63, magnitude = as_ulong(x) ^ sign;

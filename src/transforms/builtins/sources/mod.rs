@@ -15,7 +15,6 @@ use super::mangle::{DOUBLE, FLOAT, HALF, Symbol};
 use crate::common::diagnostic::{Diagnostic, Error};
 use crate::description::device::Processor;
 use crate::front;
-use crate::toolchain::linked::LLVM_VERSION;
 use crate::transforms::link;
 use crate::transforms::optimizer::Optimizer;
 
@@ -49,7 +48,6 @@ const FILES: &[SourceFile] = &[
     file!(["maths.h", "double.cl"], "real.cl", |it| is_scalar(it, DOUBLE, PATCHED_DOUBLES) || it == Symbol::new("nan", "m")),
     file!(["maths.h"], "geometric.cl", |it| matches!(it.name, "distance" | "length" | "normalize") && (it.takes(FLOAT) || it.takes(DOUBLE))),
     file!(["maths.h"], "ldexp.cl", |it| it == Symbol::new("__radeon_ldexp", "di")),
-    file!(["maths.h"], "mad_hi.cl", |it| LLVM_VERSION < 22 && it.name == "mad_hi"),
 ];
 
 const PATCHED_DOUBLES: &str = "asin asinpi atan atanpi cospi erf expm1 fract nextafter pow powr sin sincos sinpi tan tanpi tgamma";
