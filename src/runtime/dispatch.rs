@@ -36,7 +36,7 @@ pub struct Dispatch<'a> {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) trace: Option<([u32; 3], &'a TraceSink<'a>)>,
     /// The object that the code came from, and the entry's offset in its section.
-    pub(super) origin: Option<(&'a CompiledObject, u64)>,
+    pub(crate) origin: Option<(&'a CompiledObject, u64)>,
 }
 
 /// Memory that TeraScale code reaches through a numbered slot.
@@ -141,7 +141,7 @@ impl<'a> Dispatch<'a> {
     }
 
     /// Writes one field, and keeps the rest of its register.
-    pub(super) fn with_field(self, field: StatedBits, value: u32) -> Self {
+    pub(crate) fn with_field(self, field: StatedBits, value: u32) -> Self {
         let address = field.register.expect("the field lies in a register");
         let word = field.set(self.word(address), value);
         self.register(address, word)

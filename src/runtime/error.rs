@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Printed;
+use super::{Invocation, Printed};
 use crate::common::diagnostic::Location;
 
 /// Why a launch gave no results.
@@ -13,7 +13,7 @@ use crate::common::diagnostic::Location;
 #[non_exhaustive]
 pub enum RunError {
     /// The launch names no kernel of the program, or none where the program has several.
-    #[error("{}", no_such_kernel(.wanted.as_deref(), .kernels))]
+    #[error("{}", no_such("kernel", .wanted.as_deref(), .kernels))]
     #[non_exhaustive]
     NoSuchKernel {
         /// The name in the launch.
@@ -40,7 +40,7 @@ pub enum RunError {
         what: String,
     },
     /// A work-item faulted. If several did, this is the first in the lowest work-group.
-    #[error("kernel `{kernel}`, {item}: {fault}{}", .place.as_ref().map(|place| format!("\n  at {place}")).unwrap_or_default())]
+    #[error("kernel `{kernel}`, {item}: {fault}{}", at(.place.as_deref()))]
     #[non_exhaustive]
     Fault {
         /// The kernel's name.
@@ -58,6 +58,37 @@ pub enum RunError {
     /// The host could not compile the kernel or give it memory.
     #[error("the host cannot run the kernel: {0}")]
     Host(String),
+    /// The object has no shader of this name, or has several and none is named.
+    #[error("{}", no_such("shader", .wanted.as_deref(), .shaders))]
+    #[non_exhaustive]
+    NoSuchShader {
+        /// The name that was asked for.
+        wanted: Option<String>,
+        /// The object's shaders.
+        shaders: Vec<String>,
+    },
+    /// The draw does not suit the shader or the device.
+    #[error("cannot run shader `{shader}`: {reason}")]
+    #[non_exhaustive]
+    InvalidDraw {
+        /// The shader's name.
+        shader: String,
+        /// What is wrong.
+        reason: String,
+    },
+    /// A vertex or a pixel faulted. If several did, this is the first in the lowest wave.
+    #[error("shader `{shader}`, {invocation}: {fault}{}", at(.place.as_deref()))]
+    #[non_exhaustive]
+    ShaderFault {
+        /// The shader's name.
+        shader: String,
+        /// The vertex or the pixel.
+        invocation: Invocation,
+        /// What it did.
+        fault: Fault,
+        /// The instruction. A fetch shader's offsets follow those of its caller.
+        place: Option<Box<CodePlace>>,
+    },
 }
 
 impl RunError {
@@ -94,14 +125,16 @@ impl RunError {
     }
 }
 
-fn no_such_kernel(wanted: Option<&str>, kernels: &[String]) -> String {
-    match (wanted, kernels.join(", ")) {
-        _ if kernels.is_empty() => "the program has no kernel".into(),
-        (Some(wanted), kernels) => {
-            format!("there is no kernel `{wanted}`; the program has {kernels}")
-        }
-        (None, kernels) => format!("the program has several kernels; name one of {kernels}"),
+fn no_such(what: &str, wanted: Option<&str>, names: &[String]) -> String {
+    match (wanted, names.join(", ")) {
+        _ if names.is_empty() => format!("the program has no {what}"),
+        (Some(wanted), names) => format!("there is no {what} `{wanted}`; the program has {names}"),
+        (None, names) => format!("the program has several {what}s; name one of {names}"),
     }
+}
+
+fn at(place: Option<&CodePlace>) -> String {
+    place.map_or(String::new(), |place| format!("\n  at {place}"))
 }
 
 /// The place of a work-item in its launch.
@@ -177,7 +210,7 @@ impl fmt::Display for CodePlace {
     }
 }
 
-/// What a work-item did wrong.
+/// What a work-item, a vertex or a pixel did wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
@@ -268,6 +301,9 @@ pub enum Fault {
     /// It reached the named instruction or feature, which is not simulated.
     #[error("{0} is not simulated")]
     NotSimulated(String),
+    /// A shader used the named buffer, texture, sampler or parameter, which its draw lacks.
+    #[error("uses {0}, which is not bound")]
+    Unbound(String),
 }
 
 /// The direction of a memory access. An atomic operation is a write.

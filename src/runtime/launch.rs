@@ -324,7 +324,7 @@ macro_rules! elements {
 elements!(false: i8 u8 i16 u16 i32 u32 i64 u64);
 elements!(true: f32 f64);
 
-fn to_bytes<T: Element>(elements: &[T]) -> Vec<u8> {
+pub(super) fn to_bytes<T: Element>(elements: &[T]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(size_of_val(elements));
     elements
         .iter()

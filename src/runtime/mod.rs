@@ -7,6 +7,8 @@
 //! - `device`: the trait that holds buffers and executes a dispatch. `engine/simulator/` implements it.
 //! - `host_memory`: memory that the host shares with devices.
 //!
+//! A shader needs no device: `shader` has its inputs and its results.
+//!
 //! The JIT shares the rest:
 //! - `engine`: the trait that builds a source and runs its launches.
 //! - `signature`: checks the arguments against a kernel's parameters.
@@ -28,6 +30,7 @@ pub(crate) mod launch;
 pub(crate) mod loader;
 pub(crate) mod number;
 pub(crate) mod printf;
+pub(crate) mod shader;
 pub(crate) mod signature;
 pub(crate) mod trace;
 
@@ -40,3 +43,6 @@ pub use host_memory::HostMemory;
 pub use launch::{Argument, Element, Launch, Outputs};
 pub use loader::LoadedProgram;
 pub use printf::Printed;
+pub use shader::{
+    Comparison, Draw, Export, Exports, Invocation, SamplerState, Shader, ShaderStage, Texture,
+};

@@ -59,13 +59,23 @@ class TsLimits<Encoding set> {
   // The channel from which a global compare-and-swap takes its comparand. The manuals give both Z
   // and W; this is Mesa's.
   int comparand_channel = 3;
+  // The channels of the address register.
+  int address_channels = 1;
+  // Whether shifts and angles have a meaning only in their usual range: counts to 31, angles to pi.
+  // For greater counts the manuals give 0, and Mesa relies on a mask.
+  bit has_narrow_domains = false;
+  // The number by which a fetch shader names vertex buffer 0 (Mesa's r600_asm.c).
+  int first_vertex_buffer = 0;
+  // Whether a gather gives OpenGL's third texel first (Mesa's sfn_instr_tex.cpp).
+  bit rotates_gather = true;
   // Whether SIN and COS take radians, and not turns. R700's manual says so too, but Mesa and LLVM
   // both give it turns.
   bit takes_radians = false;
 }
 
 // Mesa never emits a separate PUSH before Evergreen.
-let push_before_max_loops = 0xffff, push_before_fails_at_boundary = false in {
+let push_before_max_loops = 0xffff, push_before_fails_at_boundary = false,
+    address_channels = 4, has_narrow_domains = true, first_vertex_buffer = 160 in {
 def TsLimitsR600 : TsLimits<EncodingR600> {
   let takes_radians = true;
   let fetch_clause = 8;
@@ -83,6 +93,7 @@ def TsLimitsCayman : TsLimits<EncodingCayman> {
   let stack_reserve = 0;
   let else_after_pushes = false;
   let comparand_channel = 2;
+  let rotates_gather = false;
 }
 
 include "isa/terascale/registers.td"

@@ -1,7 +1,7 @@
 //! The simulator, and the compiler's machine code running in it.
 //!
 //! - `terascale`, `gcn`: single instructions, compared with the manuals and the host.
-//! - `objects`: stock clang's objects. Only this module builds without an LLVM feature.
+//! - `objects`: stock clang's objects. This and `terascale` build without an LLVM feature.
 //! - `sources`, `piglit`: programs that are compiled and then run.
 //! - `device`: programs and buffers that outlive a launch, tolerated faults and global races.
 //! - `generated`: the kernel fuzzer, and a sample of its kernels.
@@ -19,7 +19,6 @@ mod piglit;
 #[cfg(feature = "_llvm")]
 mod sources;
 mod support;
-#[cfg(feature = "_llvm")]
 mod terascale;
 #[cfg(feature = "_llvm")]
 mod workarounds;

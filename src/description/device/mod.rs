@@ -26,7 +26,8 @@ pub(crate) mod names;
 mod occupancy;
 pub(crate) mod parse_error;
 pub(crate) mod processor;
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod shader;
 mod text;
 mod work_group;

@@ -68,14 +68,16 @@ impl Errata {
 }
 
 /// See `Intrinsics` in td/intrinsics.td.
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) struct IntrinsicsData {
     pub encodings: &'static [Encoding],
     pub stems: &'static [&'static str],
 }
 
 /// See `Assembler` in td/intrinsics.td.
-#[cfg(feature = "_llvm")]
+#[cfg(feature = "emulate")]
+#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) struct AssemblerData {
     pub prefixes: &'static [&'static str],
     pub suffixes: &'static [&'static str],

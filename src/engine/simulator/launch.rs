@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::context::FaultSink;
 use super::device::SimulatedDevice;
 use super::profile::Profile;
+use super::terascale;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::Source;
 use crate::description::abi::Need;
@@ -17,7 +18,9 @@ use crate::object::{CompiledObject, InspectError};
 use crate::runtime::engine::sealed::Schedule;
 use crate::runtime::loader::find_kernel;
 use crate::runtime::trace::{TraceSink, TraceStep};
-use crate::runtime::{Engine, Launch, LoadedProgram, Outputs, RunError, Runs};
+use crate::runtime::{
+    Draw, Engine, Exports, Launch, LoadedProgram, Outputs, RunError, Runs, Shader,
+};
 
 /// Compiles a source for the simulator. `driver/` implements it, since it lies above this module.
 pub(crate) trait ObjectCompiler: Engine {
@@ -49,6 +52,16 @@ pub(super) struct SimulatorOptions<'a> {
     pub(super) skew: i8,
     pub(super) fault_sink: Option<Arc<FaultSink<'a>>>,
     pub(super) detects_global_races: bool,
+}
+
+impl SimulatorOptions<'_> {
+    /// Adds a run to the profile of its kernel or shader, if profiling is on.
+    pub(super) fn record(&self, name: &str, profile: &Profile) {
+        if let Some(all) = &self.profiles {
+            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+            all.entry(name.into()).or_default().add(profile);
+        }
+    }
 }
 
 impl<'a> Simulator<'a> {
@@ -144,6 +157,22 @@ impl<'a> Simulator<'a> {
         LoadedProgram::load(&mut device, object)
             .map_err(|error| RunError::invalid_launch(kernel.name(), error))?
             .launch(&mut device, launch)
+    }
+
+    /// Runs a vertex or a pixel shader of TeraScale, from the inputs of `draw` to its exports.
+    ///
+    /// The id of a [trace](Self::trace) is a vertex's index, or a pixel's column and row.
+    ///
+    /// # Errors
+    ///
+    /// If the draw does not suit the shader or the chip, or with the first fault.
+    pub fn run_shader(
+        &self,
+        shader: &Shader<'_>,
+        subtarget: &Subtarget,
+        draw: &Draw,
+    ) -> Result<Exports, RunError> {
+        terascale::run_shader(shader, subtarget.nearest_chip(), draw, &self.options)
     }
 
     fn object_of(

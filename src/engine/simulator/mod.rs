@@ -1,6 +1,7 @@
-//! Runs machine code as Evergreen, Cayman, Southern Islands and Sea Islands would, with no LLVM.
+//! Runs machine code as the chips from R600 to Sea Islands would, with no LLVM.
 //!
-//! There are three ways in, each built on the next:
+//! [`Simulator::run_shader`] runs a TeraScale [`Shader`] for a [`Draw`]. For kernels, which need
+//! Evergreen or later, there are three ways in, each built on the next:
 //! - [`Simulator::run_object`] runs one launch of an object, on copies of the host's buffers.
 //! - [`Simulator::device`] makes a [`Device`], whose buffers outlive a launch. A [`LoadedProgram`] is
 //!   loaded onto it once and launched often.
@@ -55,7 +56,8 @@ mod write_log;
 
 pub use crate::runtime::trace::TraceStep;
 pub use crate::runtime::{
-    Buffer, BufferKind, Device, DeviceError, Dispatch, HostMemory, LoadedProgram,
+    Buffer, BufferKind, Comparison, Device, DeviceError, Dispatch, Draw, Export, Exports,
+    HostMemory, Invocation, LoadedProgram, SamplerState, Shader, ShaderStage, Texture,
 };
 pub use device::SimulatedDevice;
 pub use launch::Simulator;

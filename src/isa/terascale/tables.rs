@@ -46,10 +46,19 @@ pub(crate) struct Limits {
     pub narrow_wave: u32,
     #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
     pub comparand_channel: u32,
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
+    pub address_channels: u8,
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
+    pub has_narrow_domains: bool,
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
+    pub first_vertex_buffer: u32,
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
+    pub rotates_gather: bool,
     #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub stack_allowance: u32,
     pub push_before_max_loops: u32,
     pub push_before_fails_at_boundary: bool,
+    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
     pub takes_radians: bool,
 }
 

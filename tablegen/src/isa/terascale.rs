@@ -128,6 +128,8 @@ impl<'a> TeraScaleEmitter<'a> {
             for flag in [
                 "has_trans",
                 "else_after_pushes",
+                "has_narrow_domains",
+                "rotates_gather",
                 "takes_radians",
                 "push_before_fails_at_boundary",
             ] {
@@ -143,6 +145,8 @@ impl<'a> TeraScaleEmitter<'a> {
                 "push_before_max_loops",
                 "narrow_wave",
                 "comparand_channel",
+                "address_channels",
+                "first_vertex_buffer",
             ] {
                 fields.push(format!("{figure}: {}", integer::<u32>(record, figure)?));
             }

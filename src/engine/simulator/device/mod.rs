@@ -9,7 +9,6 @@ mod code_cache;
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
-use std::sync::PoisonError;
 
 use super::context::{RunContext, Spares};
 use super::launch::SimulatorOptions;
@@ -200,11 +199,7 @@ impl Device for SimulatedDevice<'_> {
         if code.is_some_and(|(buffer, _)| !buffer.is_writable) {
             self.code.keep(dispatch.entry, kernel);
         }
-        let profile = ended?;
-        if let Some(all) = &options.profiles {
-            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-            all.entry(dispatch.name.into()).or_default().add(&profile);
-        }
+        options.record(dispatch.name, &ended?);
         Ok(())
     }
 }
@@ -256,7 +251,7 @@ fn execute(
             gcn::run(dispatch, context, &mut kernel.gcn)
         }
         other => Err(dispatch.invalid(format!(
-            "the instructions of {other} are not simulated, since no driver launches kernels there"
+            "only shaders are simulated on {other}, since no driver launches kernels there"
         ))),
     }
 }

@@ -5,6 +5,7 @@
 //! skewed. The chip's are approximations that may differ in their last bits, and so may a NaN's
 //! payload.
 
+use std::f32::consts::PI;
 use std::f64::consts::TAU;
 
 use rustc_apfloat::Round;
@@ -13,7 +14,9 @@ use super::float::{PrecisionMode, SIGN, float, flushed};
 use super::rows::{LaneRow, Rows};
 use crate::engine::simulator::float::{from_half, to_half};
 use crate::engine::simulator::lanes;
+use crate::engine::simulator::wave::POISON;
 use crate::isa::generated::terascale::Opcode;
+use crate::isa::terascale::tables::Limits;
 
 const ONE: u32 = 1f32.to_bits();
 
@@ -104,16 +107,42 @@ pub(super) const FLUSH_NEGATED: SlotFormula = vector!(|a| flushed(a ^ SIGN, fals
 pub(super) const CLAMP: SlotFormula = vector!(|a| choose(float(a) > 0.0, a.min(ONE), 0));
 /// Puts the low byte of the second source's integer below the first source.
 pub(super) const SHIFT_IN_BYTE: SlotFormula = scalar!(|a, b| a << 8 | float(b) as u32 & 0xff);
+/// The four results of `CUBE`, from x, y and z.
+pub(super) const CUBE: [SlotFormula; 4] = [
+    scalar!(|x, y, z| cube(x, y, z)[0]),
+    scalar!(|x, y, z| cube(x, y, z)[1]),
+    scalar!(|x, y, z| cube(x, y, z)[2]),
+    scalar!(|x, y, z| cube(x, y, z)[3]),
+];
 
 /// The formula of an instruction. One that chains across slots gets the previous slot's result as
 /// an extra source.
-pub(super) fn formula(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
-    (skewed(opcode).filter(|_| mode.skew != 0))
+pub(super) fn formula(opcode: Opcode, mode: PrecisionMode, limits: &Limits) -> Option<SlotFormula> {
+    (narrow(opcode, limits).filter(|_| limits.has_narrow_domains))
+        .or_else(|| skewed(opcode).filter(|_| mode.skew != 0))
         .or_else(|| floats(opcode, mode))
         .or_else(|| transcendentals(opcode))
         .or_else(|| integers(opcode))
         .or_else(|| comparisons(opcode))
         .or_else(|| conversions(opcode, mode))
+}
+
+/// Instructions that give poison outside the range on which all sources agree.
+fn narrow(opcode: Opcode, limits: &Limits) -> Option<SlotFormula> {
+    use Opcode::*;
+    fn wave(a: u32, p: PrecisionMode, exact: f64) -> u32 {
+        choose(float(a).abs() <= PI, p.estimate(exact), POISON)
+    }
+    Some(match opcode {
+        Sin if limits.takes_radians => scalar!(|a; p| wave(a, p, f64::from(float(a)).sin())),
+        Cos if limits.takes_radians => scalar!(|a; p| wave(a, p, f64::from(float(a)).cos())),
+        Sin => scalar!(|a; p| wave(a, p, of_turns(a, f64::sin))),
+        Cos => scalar!(|a; p| wave(a, p, of_turns(a, f64::cos))),
+        AshrInt => vector!(|a, b| choose(b < 32, (a as i32).wrapping_shr(b) as u32, POISON)),
+        LshrInt => vector!(|a, b| choose(b < 32, a.wrapping_shr(b), POISON)),
+        LshlInt => vector!(|a, b| choose(b < 32, a.wrapping_shl(b), POISON)),
+        _ => return None,
+    })
 }
 
 fn skewed(opcode: Opcode) -> Option<SlotFormula> {
@@ -146,11 +175,12 @@ fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
         Muladd | MuladdM2 | MuladdM4 | MuladdD2 | MuladdPrev | Dot | Dot4 => {
             rounded!(mode, |a, b, c; p| p.add(p.multiply_legacy(a, b), c))
         }
-        MuladdIeee | MuladdIeeePrev | DotIeee | Dot4Ieee => {
+        MuladdIeee | MuladdIeeeM2 | MuladdIeeeM4 | MuladdIeeeD2 | MuladdIeeePrev | DotIeee
+        | Dot4Ieee => {
             rounded!(mode, |a, b, c; p| p.add(p.multiply(a, b), c))
         }
         Fma => rounded!(mode, |a, b, c; p| p.fused(a, b, c)),
-        MulLit => scalar!(|a, b, c; p| {
+        MulLit | MulLitM2 | MulLitM4 | MulLitD2 => scalar!(|a, b, c; p| {
             let is_lit = float(b) > f32::MIN && float(c) > 0.0;
             choose(is_lit, p.multiply_legacy(a, b), f32::MIN.to_bits())
         }),
@@ -202,8 +232,9 @@ fn integers(opcode: Opcode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
         Mov => COPY,
-        // An index outside nine bits becomes the lowest.
-        MovaInt => vector!(|a| choose(a.wrapping_add(256) < 512, a, -256i32 as u32)),
+        MovaInt | MovaGprInt => vector!(|a| address(a)),
+        Mova => scalar!(|a| address(saturated(f64::from(float(a) + 0.5)))),
+        MovaFloor => scalar!(|a| address(saturated(float(a).into()))),
         AndInt => vector!(|a, b| a & b),
         OrInt => vector!(|a, b| a | b),
         XorInt => vector!(|a, b| a ^ b),
@@ -271,10 +302,10 @@ fn integers(opcode: Opcode) -> Option<SlotFormula> {
 fn comparisons(opcode: Opcode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
-        Sete | PredSetne => vector!(|a, b| choose(float(a) == float(b), ONE, 0)),
-        Setne | PredSete => vector!(|a, b| choose(float(a) != float(b), ONE, 0)),
-        Setgt => vector!(|a, b| choose(float(a) > float(b), ONE, 0)),
-        Setge => vector!(|a, b| choose(float(a) >= float(b), ONE, 0)),
+        Sete | Kille | PredSetne => vector!(|a, b| choose(float(a) == float(b), ONE, 0)),
+        Setne | Killne | PredSete => vector!(|a, b| choose(float(a) != float(b), ONE, 0)),
+        Setgt | Killgt => vector!(|a, b| choose(float(a) > float(b), ONE, 0)),
+        Setge | Killge => vector!(|a, b| choose(float(a) >= float(b), ONE, 0)),
         SeteDx10 => vector!(|a, b| truth(float(a) == float(b))),
         SetneDx10 => vector!(|a, b| truth(float(a) != float(b))),
         SetgtDx10 => vector!(|a, b| truth(float(a) > float(b))),
@@ -293,8 +324,12 @@ fn comparisons(opcode: Opcode) -> Option<SlotFormula> {
         CndgeInt => vector!(|a, b, c| choose(a as i32 >= 0, b, c)),
         PredSetgt => vector!(|a, b| choose(float(a) > float(b), 0, ONE)),
         PredSetge => vector!(|a, b| choose(float(a) >= float(b), 0, ONE)),
-        PredSeteInt => vector!(|a, b| choose(a == b, 0, ONE)),
-        PredSetneInt => vector!(|a, b| choose(a != b, 0, ONE)),
+        KillgtInt => vector!(|a, b| choose(a as i32 > b as i32, ONE, 0)),
+        KillgeInt => vector!(|a, b| choose(a as i32 >= b as i32, ONE, 0)),
+        KillgtUint => vector!(|a, b| choose(a > b, ONE, 0)),
+        KillgeUint => vector!(|a, b| choose(a >= b, ONE, 0)),
+        PredSeteInt | KillneInt => vector!(|a, b| choose(a == b, 0, ONE)),
+        PredSetneInt | KilleInt => vector!(|a, b| choose(a != b, 0, ONE)),
         PredSetgtInt => vector!(|a, b| choose(a as i32 > b as i32, 0, ONE)),
         PredSetgeInt => vector!(|a, b| choose(a as i32 >= b as i32, 0, ONE)),
         PredSetgtUint => vector!(|a, b| choose(a > b, 0, ONE)),
@@ -378,6 +413,26 @@ fn low_bits(width: u32) -> u32 {
 #[inline(always)]
 fn byte(a: u32, n: u32) -> u32 {
     a >> (8 * n) & 0xff
+}
+
+/// An index outside nine bits becomes the lowest.
+#[inline(always)]
+fn address(a: u32) -> u32 {
+    choose(a.wrapping_add(256) < 512, a, -256i32 as u32)
+}
+
+/// A direction's t and s on its face of a cube, twice its major axis, and the face's number.
+fn cube(x: u32, y: u32, z: u32) -> [u32; 4] {
+    let [x, y, z] = [x, y, z].map(float);
+    let side = |major: f32| if major < 0.0 { -1.0 } else { 1.0 };
+    let (t, s, major, face) = if z.abs() >= x.abs() && z.abs() >= y.abs() {
+        (-y, x * side(z), z, 4.0)
+    } else if y.abs() >= x.abs() {
+        (z * side(y), x, y, 2.0)
+    } else {
+        (-y, -z * side(x), x, 0.0)
+    };
+    [t, s, 2.0 * major, face + f32::from(major < 0.0)].map(f32::to_bits)
 }
 
 fn lanes_before(lane: u32) -> u64 {

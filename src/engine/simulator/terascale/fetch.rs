@@ -8,12 +8,13 @@ use super::plain_fetch::PlainFetch;
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use super::setup::{ChipSetup, SlotBuffer};
-use super::unsupported::{UNDOCUMENTED, invalid, not_simulated, unsupported};
+use super::shader::VERTEX_BUFFERS;
+use super::unsupported::{OTHER_STAGES, UNDOCUMENTED, invalid, not_simulated, unsupported};
 use crate::description::abi::BufferSlot;
 use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
-use crate::isa::generated::terascale::{Opcode, WordField};
+use crate::isa::generated::terascale::{Opcode, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;
 use crate::runtime::{Access, Fault};
@@ -21,6 +22,7 @@ use crate::runtime::{Access, Fault};
 /// The values of `DST_SEL` after those of the four components.
 const SELECT_ZERO: u8 = 4;
 const SELECT_ONE: u8 = 5;
+const SELECT_NONE: u8 = 7;
 
 pub(super) struct DecodedFetch {
     pub(super) instruction: Instruction,
@@ -48,7 +50,12 @@ struct FetchPlace<'a> {
     offset: u32,
 }
 
-pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<DecodedFetch, Fault>> {
+/// `start` is the clause's offset in the code.
+pub(super) fn decode(
+    setup: &ChipSetup<'_>,
+    start: usize,
+    clause: &[u8],
+) -> Vec<Result<DecodedFetch, Fault>> {
     let mut written = ChannelSet::default();
     let decode = |bytes| {
         let instruction = Instruction::decode(setup.encoding, Section::Fetch, bytes);
@@ -61,7 +68,8 @@ pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<Decoded
         uses()
             .filter(|it| it.written)
             .for_each(|it| written.add(&it));
-        let mut fetch = DecodedFetch::new(instruction)?;
+        let mut fetch = DecodedFetch::new(instruction, setup)?;
+        fetch.resolve_vertex_inputs(setup, start);
         fetch.plain = fetch.as_plain(setup);
         Ok(fetch)
     };
@@ -70,15 +78,18 @@ pub(super) fn decode(setup: &ChipSetup<'_>, clause: &[u8]) -> Vec<Result<Decoded
 }
 
 impl DecodedFetch {
-    fn new(instruction: Instruction) -> Result<DecodedFetch, Fault> {
-        if let Some(fault) = unsupported(instruction.opcode()) {
+    fn new(instruction: Instruction, setup: &ChipSetup<'_>) -> Result<DecodedFetch, Fault> {
+        if let Some(fault) = unsupported(instruction.opcode(), setup.stage()) {
             return Err(fault);
+        } else if instruction.is_set(WordField::AltConst) {
+            return Err(not_simulated("ALT_CONST", OTHER_STAGES));
         } else if instruction.is_set(WordField::LdsReq) || instruction.is_set(WordField::Structured)
         {
             let what = "a fetch into local memory or from a structured buffer";
             return Err(not_simulated(what, UNDOCUMENTED));
         }
-        let has_format = !instruction.is_set(WordField::ConstFields)
+        let has_format = instruction.has(WordField::Format)
+            && !instruction.is_set(WordField::ConstFields)
             && instruction.opcode() != Opcode::GetBufferResinfo;
         let selects = instruction.get(WordField::DstSel);
         Ok(DecodedFetch {
@@ -99,6 +110,29 @@ impl DecodedFetch {
             selects: [0, 3, 6, 9].map(|first| (selects >> first & 7) as u8),
             plain: None,
         })
+    }
+
+    /// Finds the vertex buffer of a fetch shader's fetch, and the register of a semantic one.
+    fn resolve_vertex_inputs(&mut self, setup: &ChipSetup<'_>, offset: usize) {
+        let Some(shader) = setup.shader else {
+            return;
+        };
+        if shader.fetch_shader.is_some_and(|start| start <= offset)
+            && let Some(number) = self.buffer.checked_sub(setup.limits.first_vertex_buffer)
+        {
+            self.buffer = VERTEX_BUFFERS + number;
+        }
+        if self.instruction.opcode() == Opcode::Semantic {
+            let id = self.instruction.get(WordField::SemanticId);
+            let place = match &shader.draw.semantics {
+                Some(ids) => ids.iter().position(|&it| u32::from(it) == id),
+                None => Some(id as usize),
+            };
+            match place {
+                Some(place) => self.registers[1].0 = place as u32 + 1,
+                None => self.selects = [SELECT_NONE; 4],
+            }
+        }
     }
 
     fn as_plain(&self, setup: &ChipSetup<'_>) -> Option<PlainFetch> {
@@ -171,7 +205,10 @@ impl RunningWave<'_, '_> {
     fn fetch_per_lane(&mut self, fetch: &DecodedFetch) -> Result<(), WaveFault> {
         let active = self.wave.stack.active;
         match fetch.instruction.opcode() {
-            Opcode::Fetch => self.fetch(fetch),
+            Opcode::Fetch | Opcode::Semantic => self.fetch(fetch),
+            _ if fetch.instruction.format() == WordFormat::Texture => {
+                (self.texture_fetch(&fetch.instruction)).map_err(blame(active))
+            }
             Opcode::GetBufferResinfo => self.count_elements(fetch).map_err(blame(active)),
             _ => self.read_back(fetch),
         }

@@ -10,8 +10,17 @@ use super::step::{ClauseProgress, DecodedClause};
 use super::unsupported::invalid;
 use crate::engine::simulator::wave::{WaveEnd, WaveFault};
 use crate::isa::generated::terascale::{Opcode, WordField};
+use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::runtime::Fault;
+
+/// How much a call adds to the depth of nesting.
+pub(super) fn call_count(call: &Instruction) -> u32 {
+    match call.has(WordField::CallCount) {
+        true => call.get(WordField::CallCount),
+        false => call.get(WordField::Count) % 32,
+    }
+}
 
 impl RunningWave<'_, '_> {
     pub(super) fn run(&mut self, program: &DecodedProgram) -> Result<WaveEnd, WaveFault> {
@@ -58,11 +67,13 @@ impl RunningWave<'_, '_> {
                 } else if !self.alu_clause::<OBSERVED>(control, clause, barrier)? {
                     return Ok(WaveEnd::Barrier(self.wave.at.into()));
                 }
+            } else if let ControlWork::Shader = control.body {
+                next = self.shader_control(control, next).map_err(blamed)?;
             } else if active != 0 {
                 self.access_memory(control)?;
                 self.wave.at = offset;
             }
-            if OBSERVED && matches!(control.body, ControlWork::Branch | ControlWork::Write) {
+            if OBSERVED && !matches!(control.body, ControlWork::Alu(_) | ControlWork::Fetches(..)) {
                 self.trace_control(active | self.wave.stack.active);
             }
             self.wave.clock += 1;
@@ -80,13 +91,18 @@ impl RunningWave<'_, '_> {
 
     #[inline(never)]
     fn access_memory(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
-        match &control.body {
+        let lanes = control.mode.lanes(self.wave);
+        let active = std::mem::replace(&mut self.wave.stack.active, lanes);
+        let outcome = match &control.body {
+            _ if lanes == 0 => Ok(()),
             ControlWork::Fetches(first, fetches) => self.setup.host.run(
                 #[inline(always)]
                 |_| self.fetch_clause(*first, fetches),
             ),
             _ => self.write_memory(&control.instruction),
-        }
+        };
+        self.wave.stack.active = active;
+        outcome
     }
 
     /// Returns false if the wave stops at a barrier. When it resumes, `barrier` is that barrier's
@@ -104,12 +120,14 @@ impl RunningWave<'_, '_> {
         if !is_resumed {
             self.begin_clause(control).map_err(blame)?;
         }
+        let lanes = control.mode.lanes(self.wave);
         let mut progress = self.wave.progress.take().unwrap_or(ClauseProgress {
             steps_done: 0,
-            predicate: active,
+            predicate: lanes,
             leaving: [0; 3],
         });
-        if active != 0 {
+        if lanes != 0 {
+            self.wave.stack.active = lanes;
             let outcome = self.setup.host.run(
                 #[inline(always)]
                 |_| self.run_steps::<OBSERVED>(&clause.steps, &mut progress),
@@ -118,13 +136,15 @@ impl RunningWave<'_, '_> {
                 let stop = (!matches!(outcome, Ok(true))).then_some(self.wave.at);
                 self.trace_clause(&control.instruction, is_resumed.then_some(barrier), stop);
             }
+            self.wave.stack.active = active;
             if !outcome? {
                 self.wave.progress = Some(progress);
                 return Ok(false);
             }
         }
         self.wave.at = offset;
-        self.end_clause(control, progress.leaving).map_err(blame)?;
+        let leaving = progress.leaving.map(|lanes| lanes & active);
+        self.end_clause(control, leaving).map_err(blame)?;
         Ok(true)
     }
 
@@ -132,6 +152,9 @@ impl RunningWave<'_, '_> {
     fn begin_clause(&mut self, control: &DecodedControl) -> StackResult<()> {
         match control.opcode {
             Opcode::AluPushBefore => self.wave.stack.push(self.setup),
+            Opcode::AluElseAfter if self.setup.limits.else_after_pushes => {
+                self.wave.stack.push(self.setup)
+            }
             _ => Ok(()),
         }
     }
@@ -163,7 +186,7 @@ impl RunningWave<'_, '_> {
 
     /// Executes an instruction that has no clause, and returns the number of the next one.
     #[inline(always)]
-    fn branch(&mut self, control: &DecodedControl, next: usize) -> StackResult<usize> {
+    pub(super) fn branch(&mut self, control: &DecodedControl, next: usize) -> StackResult<usize> {
         use Opcode::*;
         let (stack, opcode) = (&mut self.wave.stack, control.opcode);
         let passing = if control.passes { stack.active } else { 0 };
@@ -198,7 +221,7 @@ impl RunningWave<'_, '_> {
                 false
             }
             Call => {
-                let count = control.instruction.get(WordField::Count) % 32;
+                let count = call_count(&control.instruction);
                 if passing != 0 && stack.call(next, count, self.setup)? {
                     return Ok(control.target);
                 }

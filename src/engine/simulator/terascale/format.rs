@@ -17,6 +17,9 @@ const PLAIN_FORMATS: [([u32; 4], u32, bool); 5] = [
     ([14, 30, 48, 35], 4, true),
 ];
 
+/// The third word of the descriptor of a buffer whose elements are four floats.
+pub(super) const FOUR_FLOATS: u32 = 35 << 20;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum NumberFormat {
     Normalized,

@@ -1,4 +1,4 @@
-//! The simulator of Evergreen and Cayman. It shares no instruction semantics with the compiler, so
+//! The simulator of R600, R700, Evergreen and Cayman. It shares no instruction semantics with the compiler, so
 //! that each checks the other.
 //!
 //! Decoding, once for each kernel:
@@ -17,6 +17,7 @@
 //! - `store`: stores and atomics on global memory.
 //! - `returns`: the return buffer, which takes the results of atomics.
 //! - `local`, `scratch`: local and scratch memory.
+//! - `shader`: what only vertex and pixel shaders have.
 //! - `observe`: the trace and the profile.
 
 mod arithmetic;
@@ -36,6 +37,7 @@ mod rows;
 mod running;
 mod scratch;
 mod setup;
+mod shader;
 mod stack;
 mod step;
 mod store;
@@ -56,6 +58,7 @@ use rows::{LaneRow, Rows};
 use running::{RunningWave, TeraScaleWave};
 use scratch::ScratchMemory;
 use setup::{ChipSetup, DecodingState};
+pub(super) use shader::run as run_shader;
 
 /// A decoded kernel, which serves every dispatch that has the same state.
 pub(super) struct DecodedKernel {
@@ -99,15 +102,26 @@ pub(super) fn run(
         program: program::decode(&setup, setup.code()),
     });
     let core = TeraScaleCore {
-        program: &kernel.program,
-        spares: context.spares,
-        uniforms: kernel.program.pool.uniform_values(&setup).collect(),
-        setup,
         entry: dispatch.chip.processor().abi().entry_registers(&[]),
         local_bytes: 4 * dispatch.stated(GROUP_LOCAL_WORDS),
-        waves_made: AtomicU32::new(0),
+        ..TeraScaleCore::new(setup, &kernel.program, context.spares)
     };
     schedule::run(&core, dispatch, context)
+}
+
+impl<'a> TeraScaleCore<'a> {
+    /// With no entry registers and no local memory.
+    fn new(setup: ChipSetup<'a>, program: &'a DecodedProgram, spares: &'a Spares) -> Self {
+        TeraScaleCore {
+            program,
+            spares,
+            uniforms: program.pool.uniform_values(&setup).collect(),
+            setup,
+            entry: Vec::new(),
+            local_bytes: 0,
+            waves_made: AtomicU32::new(0),
+        }
+    }
 }
 
 impl Core for TeraScaleCore<'_> {

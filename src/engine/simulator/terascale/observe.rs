@@ -99,7 +99,7 @@ impl RunningWave<'_, '_> {
                 fetches.len() as u64
             }
             ControlWork::Write => 1,
-            ControlWork::Branch => 0,
+            ControlWork::Branch | ControlWork::Shader => 0,
         };
         profile.lanes_used += on_lanes * u64::from(active.count_ones());
         profile.lanes += on_lanes * u64::from(self.setup.wave_size);

@@ -4,8 +4,9 @@ use super::fetch::{self, DecodedFetch};
 use super::hazards;
 use super::lower::{self, RowPool};
 use super::setup::ChipSetup;
+use super::shader::PixelMode;
 use super::step::{ConstantWindow, DecodedClause};
-use super::unsupported::{GRAPHICS, invalid, not_simulated, unsupported};
+use super::unsupported::{GRAPHICS, OTHER_STAGES, invalid, not_simulated, unsupported};
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::WINDOW_FIELDS;
@@ -22,6 +23,7 @@ pub(super) struct DecodedControl {
     /// Whether the active lanes pass `COND`.
     pub(super) passes: bool,
     pub(super) is_last: bool,
+    pub(super) mode: PixelMode,
     pub(super) body: ControlWork,
 }
 
@@ -29,6 +31,8 @@ pub(super) struct DecodedControl {
 pub(super) enum ControlWork {
     /// It works on the stack, or does nothing.
     Branch,
+    /// It has no clause, and only a shader has it or its [`PixelMode`].
+    Shader,
     Write,
     Alu(DecodedClause),
     /// With the offset of the first fetch.
@@ -68,7 +72,8 @@ pub(super) fn decode(setup: &ChipSetup<'_>, code: &[u8]) -> DecodedProgram {
         control[number].get_or_insert_with(|| {
             let decoded = decoder.control(number * CONTROL_SIZE)?;
             let instruction = &decoded.instruction;
-            pending.extend(instruction.target().map(|_| decoded.target));
+            let has_target = instruction.target().is_some() || decoded.opcode == Opcode::CallFs;
+            pending.extend(has_target.then_some(decoded.target));
             pending.extend((!instruction.ends_flow()).then_some(number + 1));
             Ok(decoded)
         });
@@ -77,7 +82,7 @@ pub(super) fn decode(setup: &ChipSetup<'_>, code: &[u8]) -> DecodedProgram {
         // The steps, and their plain form.
         ControlWork::Alu(clause) => 2 * size_of_val(&clause.steps[..]),
         ControlWork::Fetches(_, fetches) => size_of_val(&fetches[..]),
-        ControlWork::Branch | ControlWork::Write => 0,
+        ControlWork::Branch | ControlWork::Shader | ControlWork::Write => 0,
     });
     DecodedProgram {
         bytes: size_of_val(&control[..]) + bodies.sum::<usize>(),
@@ -96,10 +101,13 @@ impl ProgramDecoder<'_> {
         let instruction =
             instruction.ok_or_else(|| invalid("these bytes are no control-flow instruction"))?;
         let opcodes = [Some(instruction.opcode()), instruction.rat_operation()];
-        if let Some(fault) = opcodes.into_iter().flatten().find_map(unsupported) {
+        let stage = self.setup.stage();
+        if let Some(fault) = (opcodes.into_iter().flatten()).find_map(|it| unsupported(it, stage)) {
             return Err(fault);
-        } else if instruction.is_set(WordField::WholeQuadMode) {
+        } else if instruction.is_set(WordField::WholeQuadMode) && stage.is_none() {
             return Err(not_simulated("WHOLE_QUAD_MODE", GRAPHICS));
+        } else if instruction.is_set(WordField::AltConst) {
+            return Err(not_simulated("ALT_CONST", OTHER_STAGES));
         } else if instruction.hangs_as_end() {
             return Err(invalid("END_OF_PROGRAM here hangs the chip"));
         } else if instruction.is_reserved_write() {
@@ -107,7 +115,8 @@ impl ProgramDecoder<'_> {
                 "this generation has STORE_BYTE and STORE_SHORT in place of MSKOR",
             ));
         }
-        let body = match Clause::named_by(&instruction, offset) {
+        let (opcode, mode) = (instruction.opcode(), PixelMode::of(&instruction, stage)?);
+        let mut body = match Clause::named_by(&instruction, offset) {
             Some(clause) => self.clause(&instruction, clause)?,
             None if matches!(
                 instruction.format(),
@@ -116,8 +125,18 @@ impl ProgramDecoder<'_> {
             {
                 ControlWork::Write
             }
+            None if mode != PixelMode::Active
+                || instruction.format() == WordFormat::Export
+                || matches!(opcode, Opcode::CallFs | Opcode::Kill) =>
+            {
+                ControlWork::Shader
+            }
             None => ControlWork::Branch,
         };
+        if let ControlWork::Alu(clause) = &mut body {
+            clause.plain.take_if(|_| mode != PixelMode::Active);
+        }
+        let fetch_shader = self.setup.shader.and_then(|it| it.fetch_shader);
         hazards::check(self.setup, self.code, offset, &instruction)?;
         let boolean = || {
             self.setup
@@ -125,8 +144,12 @@ impl ProgramDecoder<'_> {
         };
         Ok(DecodedControl {
             instruction,
-            opcode: instruction.opcode(),
-            target: instruction.get(WordField::Addr) as usize,
+            opcode,
+            mode,
+            target: match opcode {
+                Opcode::CallFs => fetch_shader.unwrap_or(0) / CONTROL_SIZE,
+                _ => instruction.get(WordField::Addr) as usize,
+            },
             pops: instruction.get(WordField::PopCount) + u32::from(instruction.row().pops),
             passes: match instruction.get(WordField::Cond) {
                 0 => true,
@@ -134,8 +157,7 @@ impl ProgramDecoder<'_> {
                 2 => boolean(),
                 _ => !boolean(),
             },
-            is_last: instruction.is_set(WordField::EndOfProgram)
-                || instruction.opcode() == Opcode::End,
+            is_last: instruction.is_set(WordField::EndOfProgram) || opcode == Opcode::End,
             body,
         })
     }
@@ -162,7 +184,7 @@ impl ProgramDecoder<'_> {
         {
             return Err(invalid("fetches must begin at a multiple of 16 bytes"));
         }
-        let fetches = fetch::decode(setup, &self.code[bytes]);
+        let fetches = fetch::decode(setup, clause.start, &self.code[bytes]);
         Ok(ControlWork::Fetches(clause.start as u32, fetches))
     }
 

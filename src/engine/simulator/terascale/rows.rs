@@ -12,10 +12,10 @@ use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
 pub(super) struct LaneRow(pub(super) u16);
 
 impl LaneRow {
-    /// The address register, `AR`.
+    /// The address register, `AR`. On R600 and R700 its other three channels follow.
     pub(super) const ADDRESS: LaneRow = LaneRow(4 * REGISTER_COUNT as u16);
     /// Each lane's own number.
-    pub(super) const LANE: LaneRow = LaneRow::ADDRESS.plus(1);
+    pub(super) const LANE: LaneRow = LaneRow::ADDRESS.plus(4);
     /// The index of a burst of reads or writes.
     pub(super) const BURST_INDEX: LaneRow = LaneRow::LANE.plus(1);
     /// Stands for a source that an instruction lacks.

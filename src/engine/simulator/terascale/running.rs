@@ -3,6 +3,7 @@
 use super::rows::{LaneRow, Rows};
 use super::scratch::ScratchMemory;
 use super::setup::ChipSetup;
+use super::shader::ShaderWave;
 use super::stack::MaskStack;
 use super::step::ClauseProgress;
 use crate::engine::simulator::lanes::{self, LANES};
@@ -35,6 +36,7 @@ pub(super) struct TeraScaleWave {
     pub(super) group_waves: u32,
     /// Counts its control-flow instructions.
     pub(super) clock: u64,
+    pub(super) shader: ShaderWave,
 }
 
 impl TeraScaleWave {
@@ -54,6 +56,7 @@ impl TeraScaleWave {
             index: 0,
             group_waves: 0,
             clock: 0,
+            shader: ShaderWave::default(),
         }
     }
 
@@ -88,9 +91,13 @@ pub(super) fn blame(lanes: u64) -> impl FnOnce(Fault) -> WaveFault {
 }
 
 impl RunningWave<'_, '_> {
-    /// See [`GroupState::tolerate`].
+    /// See [`GroupState::tolerate`]. A helper pixel or a discarded one may stray, since its results
+    /// are dropped.
     #[cold]
     pub(super) fn tolerate(&self, lane: usize, fault: Fault) -> Result<(), WaveFault> {
+        if lanes::contains(self.wave.shader.invalid, lane) {
+            return Ok(());
+        }
         self.group.tolerate(self.wave.position(), lane, fault)
     }
 

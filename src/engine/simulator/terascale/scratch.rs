@@ -74,6 +74,24 @@ impl RunningWave<'_, '_> {
         Ok(())
     }
 
+    /// Reads one channel of a register with R600's `MEM_SCRATCH`, which keeps its order with writes.
+    pub(super) fn import_scratch(
+        &mut self,
+        instruction: &Instruction,
+        into: LaneRow,
+        [burst, component]: [u32; 2],
+    ) -> Result<(), WaveFault> {
+        let active = self.wave.stack.active;
+        for lane in lanes::members(active) {
+            let word = self.scratch_word(instruction, Access::Read, lane, burst, component)?;
+            self.wave.rows[into][lane] = word.map_or(0, |it| self.wave.scratch.word(it, lane).0);
+        }
+        if let Some(profile) = &mut self.group.profile {
+            profile.scratch.read += 4 * u64::from(active.count_ones());
+        }
+        Ok(())
+    }
+
     /// Writes one channel of a register.
     pub(super) fn write_scratch(
         &mut self,

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::float::{FloatModes, PrecisionMode};
+use super::shader::{DrawState, VERTEX_BUFFERS};
 use crate::description::abi::BufferSlot;
-use crate::description::device::Encoding;
+use crate::description::device::{Chip, Encoding};
 use crate::description::generated::abi::{
     CB_IMMED_BASE, FETCH_UNCACHED, GPRS, RING_WORDS, SQ_BOOL_CONST, SQ_LOOP_CONST,
     SQ_PGM_RESOURCES_2_LS, SQ_VTX_CONSTANT_WORD2, SQ_VTX_CONSTANT_WORD3, STACK_ENTRIES,
@@ -15,7 +16,7 @@ use crate::engine::simulator::lanes::HostVectors;
 use crate::engine::simulator::memory::{MappedBuffer, Memory};
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
-use crate::runtime::{Access, Dispatch, Fault};
+use crate::runtime::{Access, Dispatch, Fault, ShaderStage};
 
 /// The bytes that the 24 bits of `ADDR` can address.
 const MAX_CODE_BYTES: u64 = 8 << 24;
@@ -34,6 +35,8 @@ pub(super) struct ChipSetup<'a> {
     /// The words of a work-item's scratch memory.
     pub(super) scratch_words: u32,
     pub(super) buffers: Vec<SlotBuffer>,
+    /// `None` for a kernel.
+    pub(super) shader: Option<&'a DrawState<'a>>,
     code: OnceLock<Vec<u8>>,
 }
 
@@ -99,8 +102,17 @@ impl<'a> ChipSetup<'a> {
             },
             scratch_words: dispatch.stated(RING_WORDS),
             buffers: buffers.collect(),
+            shader: None,
             code: OnceLock::new(),
         }
+    }
+
+    pub(super) fn chip(&self) -> Chip {
+        self.dispatch.chip
+    }
+
+    pub(super) fn stage(&self) -> Option<ShaderStage> {
+        self.shader.map(|it| it.draw.stage)
     }
 
     pub(super) fn decoding_state(&self) -> DecodingState {
@@ -138,7 +150,11 @@ impl<'a> ChipSetup<'a> {
         let found = self
             .buffer_number(slot, index)
             .map(|number| &self.buffers[number]);
-        found.ok_or_else(|| unbound(&slot_name(slot, index)))
+        found.ok_or_else(|| match (self.shader, index.checked_sub(VERTEX_BUFFERS)) {
+            (None, _) => unbound(&slot_name(slot, index)),
+            (_, Some(number)) => Fault::Unbound(format!("vertex buffer {number}")),
+            _ => Fault::Unbound(slot_name(slot, index)),
+        })
     }
 
     /// Where the atomic operations on a RAT put the old values.

@@ -76,6 +76,7 @@ pub(super) enum AluAction {
     Fill(LaneRow, u32),
     State(LaneRow, WaveState),
     Constant(LaneRow, IndexedConstant),
+    FileConstant(LaneRow, FileConstant),
     Gather(LaneRow, IndexedRegister),
     Scatter(LaneRow, IndexedRegister),
     /// Faults if the index selects this register, which the neighbouring group accesses directly.
@@ -84,6 +85,8 @@ pub(super) enum AluAction {
     SetPredicate(LaneRow),
     /// Deactivates the lanes in which the row is not 0, once the clause has ended.
     Deactivate(LaneRow, Deactivation),
+    /// Discards the pixels in which the row is not 0.
+    Kill(LaneRow),
     /// Sets `CF_IDX0` or `CF_IDX1` from the first active lane.
     SetIndex(usize, LaneRow),
     Barrier,
@@ -138,6 +141,15 @@ pub(super) struct IndexedConstant {
     pub(super) index: u8,
     pub(super) channel: u8,
     pub(super) by_loop: bool,
+}
+
+/// A constant of the constant file, with an index.
+#[derive(Clone, Copy)]
+pub(super) struct FileConstant {
+    pub(super) base: u8,
+    pub(super) channel: u8,
+    /// A channel of `AR`, or `None` for the loop index.
+    pub(super) index: Option<LaneRow>,
 }
 
 /// A clause's state, which survives a barrier.
@@ -213,6 +225,15 @@ impl RunningWave<'_, '_> {
                 let value = self.constant(constant).map_err(blame(lanes))?;
                 self.fill(row, value, u64::MAX);
             }
+            AluAction::FileConstant(into, constant) => {
+                for lane in lanes::members(lanes) {
+                    self.wave.rows[into][lane] = match self.file_constant(constant, lane) {
+                        Ok(value) => value,
+                        Err(fault) => self.tolerate(lane, fault).map(|()| 0)?,
+                    };
+                }
+            }
+            AluAction::Kill(row) => self.wave.shader.invalid |= self.nonzero(row) & lanes,
             AluAction::Gather(into, from) => {
                 for lane in lanes::members(lanes) {
                     self.wave.rows[into][lane] = match self.element(from, lane) {
@@ -293,6 +314,18 @@ impl RunningWave<'_, '_> {
         let buffer = self.resource(window.buffer.into(), window.buffer_index.into());
         let word = 4 * (line * CACHE_LINE + index as u32) + u32::from(constant.channel);
         self.setup.constant(buffer, word)
+    }
+
+    fn file_constant(&self, constant: FileConstant, lane: usize) -> Result<u32, Fault> {
+        let index = (constant.index).map_or(self.wave.stack.loop_index(), |row| {
+            self.wave.rows[row][lane] as i32
+        });
+        match u8::try_from(index.saturating_add(constant.base.into())) {
+            Ok(number) => {
+                (self.setup).constant(0, 4 * u32::from(number) + u32::from(constant.channel))
+            }
+            Err(_) => Ok(NO_CONSTANT),
+        }
     }
 
     fn read_state(&mut self, row: LaneRow, state: WaveState) {

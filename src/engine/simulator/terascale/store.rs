@@ -55,7 +55,9 @@ impl RunningWave<'_, '_> {
         self.load_indices(instruction).map_err(blame(active))?;
         // The higher bit of `TYPE` asks for an acknowledgement, which also covers writes with
         // `MARK`.
+        // On R600, which has no fetch from scratch memory, it asks for a read.
         let asks = instruction.get(WordField::Type) & 2 != 0;
+        let reads = asks && MemRdScratch.row().number(self.setup.encoding).is_none();
         let next = self.wave.asked.saturating_add(1).min(UNACKNOWLEDGED - 1);
         let is_covered = asks || instruction.is_set(WordField::Mark);
         let ticket = if is_covered { next } else { UNACKNOWLEDGED };
@@ -71,7 +73,10 @@ impl RunningWave<'_, '_> {
                 .map_err(blame(active))?;
             for component in written_components(instruction) {
                 let from = LaneRow::of(register, component);
-                if opcode == MemWrScratch {
+                if reads && opcode == MemScratch {
+                    self.import_scratch(instruction, from, [burst, component])?;
+                    continue;
+                } else if matches!(opcode, MemScratch | MemWrScratch) {
                     self.write_scratch(instruction, from, [burst, component], ticket)?;
                     continue;
                 }

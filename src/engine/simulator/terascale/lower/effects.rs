@@ -8,7 +8,7 @@ use crate::engine::simulator::terascale::step::{AluAction, Deactivation};
 use crate::engine::simulator::terascale::unsupported::{GRAPHICS, not_simulated};
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField};
 use crate::isa::terascale::group::{Group, Member};
-use crate::runtime::Fault;
+use crate::runtime::{Fault, ShaderStage};
 
 impl ClauseLowering<'_> {
     pub(super) fn effects(&mut self, group: &Group) -> Result<(), Fault> {
@@ -17,9 +17,12 @@ impl ClauseLowering<'_> {
             self.begin_instruction(member);
             let (instruction, slot) = (&member.instruction, usize::from(member.slot));
             match (instruction.opcode(), self.forwarded[slot]) {
-                (Opcode::MovaInt, Some(result)) => {
+                (_, Some(result)) if instruction.role() == OpcodeRole::Address => {
                     self.forwarded[slot] = None;
-                    self.load_index(instruction.get(WordField::MovaDst), result)?;
+                    self.load_index(member, result)?;
+                }
+                (_, Some(result)) if instruction.role() == OpcodeRole::Kill => {
+                    self.emit(AluAction::Kill(result));
                 }
                 (Opcode::SetCfIdx0, _) => self.set_index(0)?,
                 (Opcode::SetCfIdx1, _) => self.set_index(1)?,
@@ -48,21 +51,27 @@ impl ClauseLowering<'_> {
         Ok(())
     }
 
-    /// `target` is the value of `MOVA_DST`.
-    fn load_index(&mut self, target: u32, value: LaneRow) -> Result<(), Fault> {
-        match target {
+    fn load_index(&mut self, member: &Member, value: LaneRow) -> Result<(), Fault> {
+        match member.instruction.get(WordField::MovaDst) {
             0 => {
-                self.compute_into(LaneRow::ADDRESS, COPY, [value; 3], false);
-                self.defined.push(LaneRow::ADDRESS);
+                // Each slot loads its own channel, if there is one, and the trans slot loads x.
+                let channel = member.slot % self.setup.limits.address_channels;
+                let row = LaneRow::ADDRESS.plus(channel.into());
+                self.compute_into(row, COPY, [value; 3], false);
+                self.defined.push(row);
+                if channel == 0 {
+                    self.may_index_registers = !self.setup.chip().data().needs_mova_gpr
+                        || member.instruction.opcode() == Opcode::MovaGprInt;
+                }
             }
-            2 | 3 => self.emit(AluAction::SetIndex(target as usize - 2, value)),
+            target @ (2 | 3) => self.emit(AluAction::SetIndex(target as usize - 2, value)),
             _ => return Err(Fault::NotSimulated("this target of MOVA_INT".into())),
         }
         Ok(())
     }
 
     fn set_index(&mut self, number: usize) -> Result<(), Fault> {
-        self.check_address()?;
+        self.address(0)?;
         self.emit(AluAction::SetIndex(number, LaneRow::ADDRESS));
         Ok(())
     }
@@ -74,6 +83,10 @@ impl ClauseLowering<'_> {
                 0 => Deactivation::Branch,
                 1 => Deactivation::Break,
                 2 => Deactivation::Continue,
+                _ if self.setup.stage() == Some(ShaderStage::Pixel) => {
+                    self.emit(AluAction::Kill(result));
+                    Deactivation::Branch
+                }
                 _ => return Err(not_simulated("the mask operation KILL", GRAPHICS)),
             };
             self.emit(AluAction::Deactivate(result, how));

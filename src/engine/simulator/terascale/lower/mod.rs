@@ -9,11 +9,13 @@
 //! - `pool`: the rows for temporaries and constants.
 //! - `sources`: the rows that an instruction reads.
 //! - `multi_slot`: instructions that take several slots.
+//! - `graphics`: interpolation and `CUBE`.
 //! - `queue`: instructions on local memory.
 //! - `effects`: side effects on indices, the predicate and the mask.
 //! - `rules`: checks a group as a whole.
 
 mod effects;
+mod graphics;
 mod multi_slot;
 mod pool;
 mod queue;
@@ -54,6 +56,8 @@ struct ClauseLowering<'a> {
     normal: Vec<LaneRow>,
     /// The clause's temporary registers and `AR`, once they are written.
     defined: Vec<LaneRow>,
+    /// Whether `AR.x` was loaded in a way that can index registers on this chip.
+    may_index_registers: bool,
     /// The LDS output queue, and how many rows it has taken.
     queue: VecDeque<[Option<LaneRow>; 2]>,
     queue_rows: usize,
@@ -78,6 +82,7 @@ pub(super) fn clause(
         forwarded: [None; 5],
         normal: Vec::new(),
         defined: Vec::new(),
+        may_index_registers: false,
         queue: VecDeque::new(),
         queue_rows: 0,
     };
@@ -158,6 +163,7 @@ impl ClauseLowering<'_> {
         }
         self.pop_queue(group);
         let mut ready = self.chains(group, &sources)?;
+        self.graphics(group, &sources, &mut ready)?;
         let mut results = [None; 5];
         let mut late = Vec::new();
         for member in group.members.iter().filter(is_used) {
@@ -253,7 +259,7 @@ impl ClauseLowering<'_> {
     }
 
     fn formula_of(&self, opcode: Opcode) -> Result<SlotFormula, Fault> {
-        let formula = arithmetic::formula(opcode, self.modes.single);
+        let formula = arithmetic::formula(opcode, self.modes.single, self.setup.limits);
         formula.ok_or_else(|| Fault::NotSimulated(opcode.row().name().into()))
     }
 
@@ -325,13 +331,14 @@ impl ClauseLowering<'_> {
 
 /// The factor of an instruction's output modifier.
 fn scale(member: &Member) -> Option<f32> {
+    use Opcode::*;
     match (
         member.instruction.opcode(),
         member.instruction.get(WordField::Omod),
     ) {
-        (Opcode::MuladdM2, _) | (_, 1) => Some(2.0),
-        (Opcode::MuladdM4, _) | (_, 2) => Some(4.0),
-        (Opcode::MuladdD2, _) | (_, 3) => Some(0.5),
+        (MuladdM2 | MuladdIeeeM2 | MulLitM2, _) | (_, 1) => Some(2.0),
+        (MuladdM4 | MuladdIeeeM4 | MulLitM4, _) | (_, 2) => Some(4.0),
+        (MuladdD2 | MuladdIeeeD2 | MulLitD2, _) | (_, 3) => Some(0.5),
         _ => None,
     }
 }
@@ -342,4 +349,5 @@ fn gives_normal(member: &Member) -> bool {
     row.result == AluType::Float
         && row.role == OpcodeRole::Plain
         && !sources::passes_on(row.opcode, 1)
+        && !graphics::is_graphics(row.opcode)
 }

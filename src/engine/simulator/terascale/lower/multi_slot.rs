@@ -1,6 +1,7 @@
 //! Instructions that take several slots of a group: those on doubles, and those that chain from
 //! another slot's result.
 
+use super::graphics::is_graphics;
 use super::{ClauseLowering, GroupSources, scale};
 use crate::engine::simulator::terascale::arithmetic::SHIFT_IN_BYTE;
 use crate::engine::simulator::terascale::doubles::{DoubleFunction, DoubleStep};
@@ -14,7 +15,8 @@ use crate::isa::terascale::instruction::Instruction;
 use crate::runtime::Fault;
 
 pub(super) fn spans(instruction: &Instruction) -> bool {
-    is_chained(instruction.opcode()) || DoubleFunction::of(instruction.opcode()).is_some()
+    let opcode = instruction.opcode();
+    is_chained(opcode) || is_graphics(opcode) || DoubleFunction::of(opcode).is_some()
 }
 
 fn is_chained(opcode: Opcode) -> bool {

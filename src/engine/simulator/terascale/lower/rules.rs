@@ -2,7 +2,9 @@
 
 use super::ClauseLowering;
 use crate::engine::simulator::terascale::step::{AluAction, IndexedRegister};
-use crate::engine::simulator::terascale::unsupported::{invalid, unsupported};
+use crate::engine::simulator::terascale::unsupported::{
+    UNDOCUMENTED, invalid, not_simulated, unsupported,
+};
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, SLOT_SIZE};
 use crate::isa::terascale::ports;
@@ -29,8 +31,10 @@ impl ClauseLowering<'_> {
         for member in &group.members {
             self.begin_instruction(member);
             let (instruction, name) = (&member.instruction, member.instruction.row().name());
-            if let Some(fault) = unsupported(instruction.opcode()) {
+            if let Some(fault) = unsupported(instruction.opcode(), self.setup.stage()) {
                 return Err(fault);
+            } else if instruction.is_set(WordField::FogMerge) {
+                return Err(not_simulated("FOG_MERGE", UNDOCUMENTED));
             } else if instruction.row().needs_doubles && !self.setup.has_doubles {
                 return Err(invalid(format!("only chips with doubles have {name}")));
             } else if instruction.get(WordField::PredSel) == 1 {
@@ -62,6 +66,7 @@ impl ClauseLowering<'_> {
         if previous.each().any(|it| it.loads_address()) {
             return;
         }
+        let idles = self.setup.chip().data().idles_after_indexed_write;
         for writer in previous.each().filter(|it| !it.is_set(WordField::PredSel)) {
             let Some(written) = writer.destination() else {
                 continue;
@@ -71,6 +76,12 @@ impl ClauseLowering<'_> {
                     let (base, direct, user) = match (written.relative, read.relative) {
                         (true, false) => (written, read, writer),
                         (false, true) => (read, written, &reader.instruction),
+                        (true, true) if idles && written == read => {
+                            let how = "on this chip an idle group must follow an indexed write";
+                            self.begin_instruction(reader);
+                            self.emit(AluAction::Fail(Fault::StaleRead(how.into()).into()));
+                            continue;
+                        }
                         _ => continue,
                     };
                     if base.channel == direct.channel && user.indexes_by_address() {

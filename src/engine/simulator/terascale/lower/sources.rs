@@ -1,16 +1,20 @@
 //! The rows from which an instruction takes its sources, with their modifiers applied.
 
 use super::ClauseLowering;
+use super::graphics::is_graphics;
 use super::pool::{SourceModifiers, Uniform};
 use crate::engine::simulator::terascale::arithmetic::{
     ABSOLUTE, FLUSH, FLUSH_NEGATED, NEGATE, NEGATIVE,
 };
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::step::{
-    AluAction, IndexedConstant, IndexedRegister, WaveState,
+    AluAction, ConstantWindow, FileConstant, IndexedConstant, IndexedRegister, WaveState,
 };
-use crate::engine::simulator::terascale::unsupported::{GRAPHICS, invalid, not_simulated};
-use crate::isa::generated::terascale::{AluType, Opcode, SourceKind};
+use crate::engine::simulator::terascale::unsupported::{
+    GRAPHICS, UNDOCUMENTED, invalid, not_simulated,
+};
+use crate::engine::simulator::wave::POISON;
+use crate::isa::generated::terascale::{AluType, Opcode, SourceKind, WordField};
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, forwarded_slot};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, CACHE_LINE, RegisterChannel, SOURCE_FIELDS};
@@ -146,6 +150,17 @@ impl ClauseLowering<'_> {
                 SourceValue::In(self.read_directly(address))
             }
             SourceKind::State => self.state(row)?,
+            SourceKind::File => self.file(instruction, source)?,
+            // Such an instruction finds the parameter's three values itself.
+            SourceKind::Parameter if is_graphics(instruction.opcode()) => {
+                SourceValue::Known(POISON)
+            }
+            _ if self.setup.shader.is_some() => {
+                return Err(not_simulated(
+                    "PARAM outside an interpolation",
+                    UNDOCUMENTED,
+                ));
+            }
             _ => return Err(not_simulated(row.name(), GRAPHICS)),
         })
     }
@@ -180,16 +195,50 @@ impl ClauseLowering<'_> {
         self.setup.register(base.number.into())?;
         let by_loop = !instruction.indexes_by_address();
         if !by_loop {
-            self.check_address()?;
+            self.address(0)?;
+            if !self.may_index_registers {
+                return Err(invalid(
+                    "on this chip only MOVA_GPR_INT can index registers",
+                ));
+            }
         }
         Ok(IndexedRegister { base, by_loop })
     }
 
-    pub(super) fn check_address(&self) -> Result<(), Fault> {
-        if !self.defined.contains(&LaneRow::ADDRESS) {
+    /// The row of a channel of `AR`.
+    pub(super) fn address(&self, channel: u32) -> Result<LaneRow, Fault> {
+        let row = LaneRow::ADDRESS.plus(channel as u16);
+        if !self.defined.contains(&row) {
             return Err(invalid("it uses AR, which this clause has not loaded"));
         }
-        Ok(())
+        Ok(row)
+    }
+
+    /// The constant file is constant buffer 0.
+    fn file(&mut self, instruction: &Instruction, source: AluSource) -> Result<SourceValue, Fault> {
+        let (number, channel) = (source.index(), source.channel);
+        if !source.relative {
+            let window = ConstantWindow {
+                line: (number / CACHE_LINE) as u8,
+                constants: CACHE_LINE as u8,
+                ..ConstantWindow::default()
+            };
+            return Ok(SourceValue::Cached(IndexedConstant {
+                window,
+                index: (number % CACHE_LINE) as u8,
+                channel,
+                by_loop: false,
+            }));
+        }
+        let index = (instruction.indexes_by_address())
+            .then(|| self.address(instruction.get(WordField::IndexMode) % 4));
+        let constant = FileConstant {
+            base: number as u8,
+            channel,
+            index: index.transpose()?,
+        };
+        let row = self.loaded(|row| AluAction::FileConstant(row, constant));
+        Ok(SourceValue::In(row))
     }
 
     /// A kernel cannot write its constant buffers, so most constants are folded here.
