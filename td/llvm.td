@@ -209,6 +209,15 @@ def ErratumVectorSignMasks : Erratum<"vector_sign_masks",
 def ErratumDeadLanes : WrongCode<"dead_lanes",
     "Reuses the register of a live lane after a write to another lane that is never read.",
     "A vector that is written and leaves its block is built anew.", [22]>;
+def ErratumNegativeOffsets : WrongCode<"negative_offsets",
+    "Cuts a negative offset that two addresses share to its low word.",
+    "The high word is hidden.">;
+def ErratumReloadedParts : WrongCode<"reloaded_parts",
+    "Short of scalar registers, reloads part of a wide load from a wrong offset.",
+    "A kernel that uses most of them is compiled again, with loads of at most four words.">;
+def ErratumLoopSpills : WrongCode<"loop_spills",
+    "Loses scalar registers that are first spilled inside a loop.",
+    "A kernel that uses most of them is compiled again, with no value undefined on entry to a loop.", [22]>;
 def ErratumIdempotentAtomics : Erratum<"idempotent_atomics",
     "Makes a plain load of an atomic that changes nothing, which then looks like a race.",
     "The operand is hidden.">;
@@ -328,10 +337,6 @@ def : Workaround<BackendR600, "Does not wait for a write before it reads it back
     "In the object, each write is acknowledged and waited for.">;
 def : Workaround<BackendAmdgcn, "At -O0, loses values in divergent control flow, and return addresses.",
     "Variables are promoted to registers, and the back end runs as at `-O1`.">;
-def : Workaround<BackendAmdgcn, "Short of scalar registers, reloads part of a wide load from a wrong offset.",
-    "A kernel that uses most of them is compiled again, with loads of at most four words.">;
-def : Workaround<BackendAmdgcn, "Cuts a negative offset that two addresses share to its low word.",
-    "The high word is hidden.">;
 def : Workaround<BackendAmdgcn, "Leaves relocations for debug data, which Mesa refuses.",
     "They are applied.">;
 
@@ -354,7 +359,7 @@ defvar GcnErrata = [
   ErratumZeroMinuends, ErratumSingleBitLanes, ErratumHoistedPhiValues, ErratumTemporalDivergence,
   ErratumUncheckedIndices, ErratumMergedCarries, ErratumWideLiterals, ErratumUnalignedLoads,
   ErratumUnsavedRegisters, ErratumIrreduciblePhis, ErratumUnroundedHalves, ErratumIdempotentAtomics,
-  ErratumVectorSignMasks, ErratumDeadLanes
+  ErratumVectorSignMasks, ErratumDeadLanes, ErratumNegativeOffsets, ErratumReloadedParts, ErratumLoopSpills
 ];
 
 // One for each of AMD's instruction set manuals.

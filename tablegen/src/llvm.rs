@@ -62,7 +62,7 @@ pub fn llvm(records: &Records) -> Result<String> {
     file.table("Ability", "ABILITIES", "AbilityData", fields)?;
     file.flags(
         "Erratum",
-        "pub(crate) struct Errata: u64",
+        "pub(crate) struct Errata: u128",
         "What a back end gets wrong.",
     )?;
     file.table("Erratum", "ERRATA", "ErratumData", ERRATUM)?;

@@ -6,7 +6,7 @@
 use inkwell::module::Module;
 
 use super::edit::ObjectEditor;
-use super::gcn::wide_loads;
+use super::gcn::pressure;
 use crate::description::device::{Abilities, Errata};
 use crate::description::generated::abi as bits;
 use crate::llvm::Function;
@@ -22,7 +22,9 @@ pub(super) fn update_module(target: &Target, module: &Module<'_>, object: &Compi
         changed |= raise_local_base(kernel, code);
         changed |= trim_stack(target, kernel, code);
         changed |= reduce_register_pressure(target, kernel, code);
-        changed |= wide_loads::mark_if_crowded(module, kernel, code);
+        if target.suffers(Errata::RELOADED_PARTS | Errata::LOOP_SPILLS) {
+            changed |= pressure::mark_if_high(module, kernel, code);
+        }
     }
     changed || put_smallest_first(target, module, object)
 }

@@ -78,7 +78,7 @@ pub(crate) static ABILITIES: [AbilityData; 10] = [
 bitflags::bitflags! {
     /// What a back end gets wrong.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Errata: u64 {
+    pub(crate) struct Errata: u128 {
         /// Crashes on lanes of one vector that are chosen at run time.
         const VECTOR_LANES = 1 << 0;
         /// Cannot select a vector that is built from a shorter one.
@@ -195,22 +195,28 @@ bitflags::bitflags! {
         const VECTOR_SIGN_MASKS = 1 << 56;
         /// Reuses the register of a live lane after a write to another lane that is never read.
         const DEAD_LANES = 1 << 57;
+        /// Cuts a negative offset that two addresses share to its low word.
+        const NEGATIVE_OFFSETS = 1 << 58;
+        /// Short of scalar registers, reloads part of a wide load from a wrong offset.
+        const RELOADED_PARTS = 1 << 59;
+        /// Loses scalar registers that are first spilled inside a loop.
+        const LOOP_SPILLS = 1 << 60;
         /// Makes a plain load of an atomic that changes nothing, which then looks like a race.
-        const IDEMPOTENT_ATOMICS = 1 << 58;
+        const IDEMPOTENT_ATOMICS = 1 << 61;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 59;
+        const NEIGHBOURING_STORES = 1 << 62;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 60;
+        const CHOSEN_ZEROS = 1 << 63;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 61;
+        const NEGATIVE_CONVERSIONS = 1 << 64;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
-        const SIGN_BITS = 1 << 62;
+        const SIGN_BITS = 1 << 65;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 63;
+        const PROMOTED_ARRAYS = 1 << 66;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 64] = [
+pub(crate) static ERRATA: [ErratumData; 67] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -556,6 +562,24 @@ pub(crate) static ERRATA: [ErratumData; 64] = [
     ErratumData {
         name: "dead_lanes",
         doc: "Reuses the register of a live lane after a write to another lane that is never read.",
+        llvm: &[22],
+        silent: true,
+    },
+    ErratumData {
+        name: "negative_offsets",
+        doc: "Cuts a negative offset that two addresses share to its low word.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "reloaded_parts",
+        doc: "Short of scalar registers, reloads part of a wide load from a wrong offset.",
+        llvm: &[19, 22],
+        silent: true,
+    },
+    ErratumData {
+        name: "loop_spills",
+        doc: "Loses scalar registers that are first spilled inside a loop.",
         llvm: &[22],
         silent: true,
     },
@@ -1443,6 +1467,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1491,6 +1518,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1539,6 +1569,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1587,6 +1620,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1635,6 +1671,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1684,6 +1723,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1733,6 +1775,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1782,6 +1827,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1831,6 +1879,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1880,6 +1931,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1929,6 +1983,9 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::IDEMPOTENT_ATOMICS)
             .union(Errata::VECTOR_SIGN_MASKS)
             .union(Errata::DEAD_LANES)
+            .union(Errata::NEGATIVE_OFFSETS)
+            .union(Errata::RELOADED_PARTS)
+            .union(Errata::LOOP_SPILLS)
             .union(Errata::INFINITE_FRACTIONS),
     },
 ];

@@ -22,9 +22,11 @@
 //! - `vectors`: sign masks on vectors, and lanes that are written but never read.
 //! - `wide_loads`: scalar loads of more than four words.
 //! - `structurize`: LLVM's structurizer, and the two passes between which the back end is cut.
+//! - `loop_spills`: scalar registers that are first spilled inside a loop.
 //! - `temporal_divergence`: uniform values that leave a divergent loop.
 //!
-//! `opaque` hides a value from the back end, and `loops` finds loops.
+//! `opaque` hides a value from the back end, `loops` finds loops, and `pressure` finds the kernels that run
+//! short of scalar registers.
 
 pub(crate) mod atomics;
 pub(crate) mod callee_saves;
@@ -35,10 +37,12 @@ pub(crate) mod halves;
 pub(crate) mod indices;
 pub(crate) mod lane_choices;
 pub(crate) mod literals;
+pub(crate) mod loop_spills;
 mod loops;
 pub(crate) mod min_max;
 pub(crate) mod negation;
 pub(crate) mod opaque;
+pub(crate) mod pressure;
 pub(crate) mod rounding;
 pub(crate) mod structurize;
 pub(crate) mod temporal_divergence;

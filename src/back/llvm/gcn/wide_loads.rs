@@ -1,38 +1,19 @@
 //! When scalar registers run out, the allocator repeats a load of 8 or 16 words instead of spilling it.
 //! If only a part is needed it loads that part, but adds its offset in bytes where these chips count words.
 //!
-//! So a kernel that comes near the limit is compiled again, with no load of more than four words.
+//! So a kernel that comes near the limit has no load of more than four words.
 
 use inkwell::module::Module;
 
+use super::pressure;
 use crate::llvm::Opcode::LLVMLoad;
-use crate::llvm::{Builder, CallGraph, Function, Layout, ModuleExt, Value, alignment_at};
-use crate::object::Kernel;
+use crate::llvm::{Builder, Layout, Value, alignment_at};
 use crate::transforms::attributes::FEATURES;
-
-const MARK: &str = "radeon-narrow-loads";
-
-/// With fewer scalar registers in use, there was still room for an aligned group of 16.
-const CROWDED: u32 = 80;
 
 const WIDEST_BYTES: u32 = 16;
 
-/// Returns whether the back end must run again.
-pub(crate) fn mark_if_crowded(module: &Module<'_>, kernel: Function, code: &Kernel) -> bool {
-    if code.scalar_registers() < Some(CROWDED) || kernel.string_attribute(MARK).is_some() {
-        return false;
-    }
-    let reachable = CallGraph::new(module).reachable(kernel);
-    let functions = reachable.into_iter().filter_map(|it| it.as_function());
-    for function in functions.filter(|it| !it.is_declaration()) {
-        function.set_string_attribute(MARK, "true");
-    }
-    true
-}
-
 pub(crate) fn narrow(module: &Module<'_>) {
-    let functions = module.definitions().into_iter();
-    for function in functions.filter(|it| it.string_attribute(MARK).is_some()) {
+    for function in pressure::marked(module) {
         // That pass would merge the pieces again, and also adjacent arguments.
         let features = function.string_attribute(FEATURES).unwrap_or_default();
         let features = format!("{features},-load-store-opt");
