@@ -10,6 +10,7 @@
 //! - `signatures`, `resources`, `images`: argument layout, registers, stacks and images.
 //! - `executed`, `faults`, `corpus`: results, the workarounds for launches, and piglit's programs.
 //! - `forms`: the direct back end's instructions, compared with those of Mesa's shader compiler.
+//! - `shaders`: the simulator on that compiler's vertex and pixel shaders.
 #![cfg(target_os = "linux")]
 
 mod binaries;
@@ -24,6 +25,7 @@ mod loading;
 mod registers;
 mod resources;
 mod rig;
+mod shaders;
 mod signatures;
 mod submission;
 

@@ -10,6 +10,7 @@ use std::io::{self, Read, Write};
 // Packets.
 const NOP: u32 = 0x10;
 const DISPATCH_DIRECT: u32 = 0x15;
+const DRAW_INDEX_AUTO: u32 = 0x2d;
 const CP_DMA: u32 = 0x41;
 const DMA_DATA: u32 = 0x50;
 const SET_RESOURCE: u32 = 0x6d;
@@ -81,15 +82,18 @@ pub struct FetchBuffer {
     pub stride: u32,
 }
 
-/// The state of the card when it is told to start a kernel.
+/// The state of the card when it is told to start a kernel, or to draw.
 #[derive(Default)]
 pub struct Dispatch {
     pub groups: [u32; 3],
+    pub vertices: u32,
     /// By byte address; one that Mesa never wrote is absent.
     pub registers: HashMap<u32, u32>,
     /// On TeraScale, the whole address in each register that names a buffer.
     pub addresses: HashMap<u32, u64>,
     pub fetch_buffers: HashMap<u32, FetchBuffer>,
+    /// Those of all stages, by the word at which each descriptor starts.
+    pub resources: HashMap<u32, FetchBuffer>,
 }
 
 struct Packet<'a> {
@@ -151,14 +155,19 @@ impl Submission {
                     state.groups = [x, y, z];
                     card(&state, memory);
                 }
+                (DRAW_INDEX_AUTO, &[vertices, ..]) => {
+                    state.vertices = vertices;
+                    card(&state, memory);
+                }
                 (SET_RESOURCE, &[slot, low, last, format, ..]) if !bases.is_empty() => {
                     let buffer = FetchBuffer {
                         address: bases[0] + u64::from(low),
-                        size: last + 1,
+                        size: last.wrapping_add(1),
                         stride: format >> 8 & 0x7ff,
                     };
                     let index = (slot / 8).wrapping_sub(FIRST_COMPUTE_RESOURCE);
                     state.fetch_buffers.insert(index, buffer);
+                    state.resources.insert(slot, buffer);
                 }
                 (CP_DMA, &[from, control, to, to_high, size]) => {
                     let base = |place| bases.iter().rev().nth(place).copied().unwrap_or(0);

@@ -147,7 +147,8 @@ impl DecodedFetch {
             && self.buffer_index == 0
             && index.max(result) < setup.registers
             && self.selects.into_iter().all(is_loaded)
-            && !format.swaps_bytes();
+            && !format.swaps_bytes()
+            && !format.is_packed();
         let loads = || self.loads(format.components);
         let last = loads().map(|(_, component)| component).max()?;
         is_plain.then(|| PlainFetch {
@@ -316,8 +317,8 @@ impl RunningWave<'_, '_> {
             let index = self.wave.rows[place.indices][lane];
             let offset = index.wrapping_mul(place.stride).wrapping_add(place.offset);
             for (channel, component) in fetch.loads(place.format.components) {
-                let offset = offset.wrapping_add(component * place.format.bytes);
-                let value = self.component(place, lane, offset)?;
+                let offset = offset.wrapping_add(place.format.offset_of(component));
+                let value = self.component(place, lane, offset, component)?;
                 self.wave.rows[LaneRow::of(register, channel)][lane] = value;
             }
         }
@@ -332,12 +333,13 @@ impl RunningWave<'_, '_> {
         place: &FetchPlace<'_>,
         lane: usize,
         offset: u32,
+        component: u32,
     ) -> Result<u32, WaveFault> {
         let (memory, bytes) = (self.setup.memory, place.format.bytes);
         let address = place.buffer.addresses.start.wrapping_add(offset.into());
         if let Some(word) = self.returned(place.buffer, offset) {
             self.check_fresh(place, lane, address, ("the return buffer", offset as usize))?;
-            return Ok(place.format.value(word, offset as usize % 4));
+            return Ok(place.format.value(word, offset as usize % 4, component));
         }
         let (mapped, byte) = match place
             .buffer
@@ -361,7 +363,7 @@ impl RunningWave<'_, '_> {
         self.check_fresh(place, lane, address, (&mapped.name, byte))?;
         Ok(place
             .format
-            .value(mapped.words()[byte / 4].load(Relaxed), byte % 4))
+            .value(mapped.words()[byte / 4].load(Relaxed), byte % 4, component))
     }
 
     /// Checks that a read at `address`, which is `byte` in the buffer `name`, sees what its group wrote there.

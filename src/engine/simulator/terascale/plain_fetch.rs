@@ -63,6 +63,6 @@ impl RunningWave<'_, '_> {
 #[inline(never)]
 fn convert(format: &FetchFormat, values: &mut lanes::Lanes, lanes: u64) {
     for lane in lanes::members(lanes) {
-        values[lane] = format.value(values[lane], 0);
+        values[lane] = format.value(values[lane], 0, 0);
     }
 }

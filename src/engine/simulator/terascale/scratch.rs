@@ -46,7 +46,7 @@ impl RunningWave<'_, '_> {
         burst: u32,
     ) -> Result<(), WaveFault> {
         let (instruction, active) = (&fetch.instruction, self.wave.stack.active);
-        if format.bytes != 4 {
+        if format.bytes != 4 || format.is_packed() {
             let what = "a read of scratch memory in less than words";
             return Err(blame(active)(not_simulated(what, UNDOCUMENTED)));
         }
@@ -65,7 +65,7 @@ impl RunningWave<'_, '_> {
                     let what = format!("it wrote offset {} in scratch memory", 4 * word);
                     self.tolerate(lane, stale(&what, is_awaited, is_uncached))?;
                 }
-                self.wave.rows[LaneRow::of(register, channel)][lane] = format.value(value, 0);
+                self.wave.rows[LaneRow::of(register, channel)][lane] = format.value(value, 0, 0);
             }
             if let Some(profile) = &mut self.group.profile {
                 profile.scratch.read += 4 * u64::from(active.count_ones());

@@ -34,10 +34,12 @@ fn extent(image: &Image) -> [u32; 3] {
     }
 }
 
-/// The extent of a level, and the number of levels.
+/// The size of a level, and the number of levels. Unlike a layer's number, their count is in y for an
+/// array of lines.
 pub(super) fn dimensions(texture: &Texture, level: u32) -> [u32; 4] {
-    let [width, height, depth] = texture.levels.get(level as usize).map_or([0; 3], extent);
-    [width, height, depth, texture.levels.len() as u32]
+    let image = texture.levels.get(level as usize);
+    let side = |axis| image.map_or(0, |it| it.size().get(axis).copied().unwrap_or(1));
+    [side(0), side(1), side(2), texture.levels.len() as u32]
 }
 
 /// The texel at whole coordinates, which is 0 outside the texture.
