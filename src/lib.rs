@@ -22,6 +22,7 @@
 //! |---|---|---|
 //! | The crate root | none | Describes devices: [`Subtarget`], [`Chip`], [`DataLayout`] |
 //! | [`abi`] | none | Lays out a launch's arguments, and images |
+//! | [`llvm_target`] | none | Gives what a front end needs for a `TargetMachine` of its own |
 //! | [`identify`] | none | Finds the chip in a PCI id or a product name. Reading sysfs needs `std` |
 //! | [`isa`] | `isa` | Decodes, encodes, prints and verifies instructions |
 //! | [`flags`], [`Toolchain`], [`Environment`] | `std` | Finds clang and libclc, and gives settings for stock clang |
@@ -141,7 +142,7 @@ pub use description::subtarget::{
     CommonGround, Extension, Limit, Operation, Resource, Subnormals, Subtarget, SubtargetBuilder,
     Unmet, ValidationError,
 };
-pub use description::{abi, identify};
+pub use description::{abi, identify, llvm_target};
 #[cfg(feature = "emulate")]
 pub use engine::simulator as simulate;
 #[cfg(feature = "_llvm")]
@@ -234,6 +235,7 @@ pub mod codegen {
     pub use crate::common::program::{
         Backend, BuildOptions, Emit, Era, Language, OptLevel, Options, Source,
     };
+    pub use crate::description::llvm_target::{Dimension, WorkItem};
     #[cfg(feature = "_llvm")]
     #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
     pub use crate::driver::{Compiler, Unit, serve};
@@ -243,9 +245,6 @@ pub mod codegen {
     #[cfg(feature = "_llvm")]
     #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
     pub use crate::toolchain::linked::DIALECT;
-    #[cfg(feature = "_llvm")]
-    #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
-    pub use crate::transforms::builtins::work_item::{Dimension, WorkItem};
     #[cfg(all(fuzzing, feature = "_llvm"))]
     pub use crate::transforms::upgrade::fuzz_rewrites;
 }

@@ -167,6 +167,20 @@ def ChipRV740 : R700Chip<"rv740", ProcRV770, 8> {
       "Mobility Radeon HD 4860", "FirePro M7740"];
 }
 
+// The Wii U's GPU. CafeGLSL, the compiler of its homebrew programs, runs Mesa's r600 as for an RV730
+// (cafe_glsl_compiler.cpp). No source gives its units, wavefront or registers, so the last two are
+// RV730's. It is on no PCI bus.
+def ChipLatte : R700Chip<"latte", ProcRV730, ?> {
+  let integrated = true;
+  let wavefront_size = ChipRV730.wavefront_size;
+  let wavefront_sourced = false;
+  let register_file = ChipRV730.register_file;
+  let aliases = ["GPU7", "Wii U"];
+  let products = ["Wii U"];
+  let oldest_cal = ?;
+  let default_cal = ?;
+}
+
 //===-- Evergreen --===//
 
 def ChipCedar : EvergreenChip<"cedar", ProcCedar, 2> {
@@ -509,6 +523,19 @@ def ChipMullins : SeaIslandsChip<"mullins", ProcKabini, 2> {
       "Radeon R3E Graphics", "Radeon R4E Graphics", "Radeon R5E Graphics"];
 }
 
+// The PlayStation 4's GPU, from fail0verflow's ports. That of Linux has the engines and the units
+// (radeon/cik.c, which calls the units only probable). That of Mesa 13 has the generation, the id,
+// the name Starsha and the processor.
+def ChipLiverpool : SeaIslandsChip<"liverpool", ProcBonaire, 20> {
+  let integrated = true;
+  let shader_engines = 2;
+  let aliases = ["Starsha", "PlayStation 4", "PS4"];
+  let pci_ids = [0x9920];
+  let products = ["PlayStation 4"];
+  let oldest_cal = ?;
+  let default_cal = ?;
+}
+
 //===-- Unsupported GPUs --===//
 
 // The names by which `identify` recognises an older or a newer GPU (pci.ids, amdgpu.ids).
@@ -525,6 +552,8 @@ class UnsupportedGpus {
   int first_elf_machine;
   // Chips before R600 (Linux 6.1, radeon_family.h, and pci.ids).
   list<string> older_names;
+  // Features of LLVM's that only newer chips have (AMDGPUUsage).
+  list<string> features;
 }
 
 def OtherGpus : UnsupportedGpus {
@@ -532,7 +561,7 @@ def OtherGpus : UnsupportedGpus {
       "ellesmere", "fiji", "iceland", "lexa", "lucienne", "mendocino", "meso", "navi", "phoenix",
       "picasso", "polaris", "raphael", "raven", "rembrandt", "renoir", "stoney", "tonga", "topaz",
       "vangogh", "vega", "vegam", "wani", "weston", "aldebaran", "arcturus", "cichlid", "dimgrey",
-      "krackan"];
+      "krackan", "gladius", "ps4pro"];
   let families = ["cdna", "fury", "instinct", "mi", "rdna", "rx", "vi", "vii", "volcanic", "wx"];
   let products = ["Radeon R9 200 Series", "Radeon R7 M260", "Radeon R7 M265", "Radeon R7 M340",
       "Radeon R7 M465", "Radeon R5 M200 Series", "Radeon R2 Graphics", "Radeon R3 Graphics",
@@ -543,6 +572,7 @@ def OtherGpus : UnsupportedGpus {
       "Radeon 740M", "Radeon 760M", "Radeon 780M", "Radeon 540X", "Radeon 550X", "Radeon R7 M360",
       "Radeon R5 M445", "Radeon E9171", "Radeon E9260", "Radeon E9390", "Radeon E9550",
       "FirePro S7100X", "FirePro S7150", "FirePro S9300", "FirePro W7100"];
+  let features = ["xnack", "sramecc", "cumode", "tgsplit", "wavefrontsize32"];
   let first_gfx = 8;
   let first_gcn = 3;
   let first_elf_machine = 0x28;

@@ -49,9 +49,12 @@ class Chip<string spelling, Processor mcpu, int units> {
   CalVersion oldest_cal = CalSC135;
   CalVersion default_cal = CalSC150;
 
+  // Unset where no source gives it.
   int compute_units = units;
   int shader_engines = 1;
   int wavefront_size = 64;
+  // False where no source gives it, and that of the chip's processor is assumed.
+  bit wavefront_sourced = true;
   // What Mesa launches for LLVM binaries. It has no compute before Evergreen; those chips carry
   // the same figure so that a size can be checked.
   int max_work_group_size = 256;

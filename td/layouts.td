@@ -1,12 +1,31 @@
 // Data layouts and address-space numbers. The AMDIL strings are those of Mesa 65917004d. The LLVM
-// strings, which llvm.td assembles, are checked against llc's in
-// tests/data/golden/llvm-layouts.tsv.
+// strings, which llvm.td assembles, are checked against each version's clang in
+// tests/tooling/llvm_facts.rs.
 
-class Dialect<string spelling, string prose> : Named<spelling, prose>;
+class Dialect<string spelling, string prose> : Named<spelling, prose> {
+  int llvm = ?;
+  // Whether its back ends were searched for faults. The others were only given the errata's programs.
+  bit searched = false;
+}
+
+class LlvmDialect<int major> : Dialect<"llvm" # major, "LLVM " # major # "."> {
+  let llvm = major;
+}
 
 def DialectAmdil : Dialect<"amdil", "The original AMDIL back end of 2012.">;
-def DialectLlvm19 : Dialect<"llvm19", "LLVM 19.">;
-def DialectLlvm22 : Dialect<"llvm22", "LLVM 22.">;
+let searched = true in
+def DialectLlvm19 : LlvmDialect<19>;
+def DialectLlvm20 : LlvmDialect<20>;
+def DialectLlvm21 : LlvmDialect<21>;
+let searched = true in
+def DialectLlvm22 : LlvmDialect<22>;
+def DialectLlvm23 : LlvmDialect<23>;
+
+// A back end's layout from one major version of LLVM on.
+class LayoutSince<int major, string layout> {
+  int since = major;
+  string text = layout;
+}
 
 defvar AmdilTypes =
     "i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-f32:32:32-f64:64:64-f80:32:32-"

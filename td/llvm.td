@@ -241,8 +241,8 @@ def ErratumPromotedArrays : Erratum<"promoted_arrays",
 
 class Backend<string targetTriple> {
   string triple = targetTriple;
-  string layout_llvm19;
-  string layout_llvm22;
+  // Oldest first.
+  list<LayoutSince> layouts;
   // The features of ours that it knows under the same name.
   list<Feature> features;
   // How the names of its own intrinsics start, after `llvm.`.
@@ -270,8 +270,8 @@ class Backend<string targetTriple> {
 }
 
 def BackendR600 : Backend<"r600--"> {
-  let layout_llvm19 = !strconcat("e-p:32:32-", LlvmTypes);
-  let layout_llvm22 = !strconcat("e-m:e-p:32:32-", LlvmTypes);
+  let layouts = [LayoutSince<19, "e-p:32:32-" # LlvmTypes>,
+                 LayoutSince<22, "e-m:e-p:32:32-" # LlvmTypes>];
   let features = [FeatureFp64];
   let intrinsic_prefix = "r600.";
   let local_id = "llvm.r600.read.tidig";
@@ -287,8 +287,9 @@ def BackendAmdgcn : Backend<"amdgcn-mesa-mesa3d"> {
   defvar pointers =
       "p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-";
   defvar rest = !strconcat("-p9:192:256:256:32-", LlvmTypes, "-ni:7:8:9");
-  let layout_llvm19 = "e-" # pointers # "p8:128:128" # rest;
-  let layout_llvm22 = "e-m:e-" # pointers # "p8:128:128:128:48" # rest;
+  let layouts = [LayoutSince<19, "e-" # pointers # "p8:128:128" # rest>,
+                 LayoutSince<21, "e-" # pointers # "p8:128:128:128:48" # rest>,
+                 LayoutSince<22, "e-m:e-" # pointers # "p8:128:128:128:48" # rest>];
   let features = [FeatureDumpCode, FeatureFp64];
   let intrinsic_prefix = "amdgcn.";
   let local_id = "llvm.amdgcn.workitem.id";

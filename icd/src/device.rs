@@ -98,7 +98,7 @@ impl Device {
             }
             CL_DEVICE_BUILT_IN_KERNELS => Info::text(""),
 
-            CL_DEVICE_MAX_COMPUTE_UNITS => chip.compute_units().into(),
+            CL_DEVICE_MAX_COMPUTE_UNITS => chip.compute_units().unwrap_or(1).into(),
             CL_DEVICE_MAX_CLOCK_FREQUENCY => NOMINAL_MHZ.into(),
             CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => 3u32.into(),
             CL_DEVICE_MAX_WORK_ITEM_SIZES => Info::list([self.max_group_size(); 3]),

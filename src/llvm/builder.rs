@@ -188,6 +188,11 @@ impl Builder {
                 .map(|argument| argument.ty())
                 .collect::<Vec<_>>(),
         );
+        self.call_as(name, ty, arguments)
+    }
+
+    /// As [`call`](Self::call), with the function's type given.
+    pub(crate) fn call_as(&self, name: &str, ty: Type, arguments: &[Value]) -> Value {
         let name = CString::new(name).expect("internal names contain no NUL");
         let mut callee = unsafe { LLVMGetNamedFunction(self.module, name.as_ptr()) };
         if callee.is_null() {

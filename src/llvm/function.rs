@@ -10,18 +10,25 @@ use super::{Block, Builder, Type, Value, lent, list};
 
 /// Calling conventions, as `llvm/IR/CallingConv.h` numbers them.
 pub(crate) mod convention {
+    use crate::description::llvm_target::CallingConvention;
+
     pub(crate) const C: u32 = 0;
-    pub(crate) const KERNEL: u32 = 91;
-    pub(crate) const VERTEX: u32 = 87;
-    pub(crate) const GEOMETRY: u32 = 88;
-    pub(crate) const PIXEL: u32 = 89;
-    pub(crate) const COMPUTE: u32 = 90;
-    /// The four above, and the hull, local and export stages.
-    pub(crate) const SHADERS: [u32; 7] = [VERTEX, GEOMETRY, PIXEL, COMPUTE, 93, 95, 96];
+    pub(crate) const KERNEL: u32 = CallingConvention::Kernel.number();
+    pub(crate) const VERTEX: u32 = CallingConvention::Vertex.number();
+    pub(crate) const GEOMETRY: u32 = CallingConvention::Geometry.number();
+    pub(crate) const PIXEL: u32 = CallingConvention::Pixel.number();
+    pub(crate) const COMPUTE: u32 = CallingConvention::Compute.number();
     /// `ptx_kernel` and `spir_kernel`, by which older front ends marked kernels.
     pub(crate) const FOREIGN_KERNELS: [u32; 2] = [71, 76];
     /// `ptx_device` and `spir_func`.
     pub(crate) const FOREIGN_FUNCTIONS: [u32; 2] = [72, 75];
+
+    /// Whether it is that of a kernel or a shader.
+    pub(crate) fn is_entry(number: u32) -> bool {
+        CallingConvention::ALL
+            .iter()
+            .any(|it| it.number() == number)
+    }
 }
 
 /// A function, defined or declared.
@@ -77,8 +84,7 @@ impl Function {
 
     /// Whether this is a kernel or a shader.
     pub(crate) fn is_entry(self) -> bool {
-        self.is_kernel()
-            || !self.is_declaration() && convention::SHADERS.contains(&self.convention())
+        !self.is_declaration() && convention::is_entry(self.convention())
     }
 
     /// Whether the linked LLVM knows this as an intrinsic.

@@ -107,8 +107,17 @@ impl Type {
 
     /// The type of a function that returns `self`.
     pub(crate) fn function(self, parameters: &[Type]) -> Type {
+        self.function_of(parameters, false)
+    }
+
+    pub(crate) fn variadic_function(self, parameters: &[Type]) -> Type {
+        self.function_of(parameters, true)
+    }
+
+    fn function_of(self, parameters: &[Type], is_variadic: bool) -> Type {
         let mut raw: Vec<_> = parameters.iter().map(|parameter| parameter.0).collect();
-        Type(unsafe { LLVMFunctionType(self.0, raw.as_mut_ptr(), raw.len() as u32, 0) })
+        let count = raw.len() as u32;
+        Type(unsafe { LLVMFunctionType(self.0, raw.as_mut_ptr(), count, is_variadic.into()) })
     }
 
     /// A constant of an integer type, which `self` must be.

@@ -100,10 +100,10 @@ fn side_by_side(gpus: &[Subtarget], all: bool) -> Table {
     row("generation", true, &|_, chip| chip.generation().to_string());
     row("ISA", true, &|_, chip| chip.isa().to_string());
     row("compute units", true, &|_, chip| {
-        chip.compute_units().to_string()
+        super::facts::compute_units(chip)
     });
     row("wavefront", true, &|_, chip| {
-        chip.wavefront_size().to_string()
+        super::facts::wavefront_size(chip)
     });
     row("local memory", true, &|_, chip| {
         size(chip.local_memory_per_group())

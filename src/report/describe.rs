@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::facts::{ChipFacts, SubtargetFacts, ability_names};
+use super::facts::{self, ChipFacts, SubtargetFacts, ability_names};
 use super::support::{self, PipelineFacts};
 use super::table::{field, heading, listed, section, size};
 use crate::description::device::{Abilities, Capabilities, Capability, Chip};
@@ -123,8 +123,8 @@ fn write_names(f: &mut fmt::Formatter<'_>, chip: Chip) -> fmt::Result {
 fn write_silicon(f: &mut fmt::Formatter<'_>, chip: Chip) -> fmt::Result {
     section(f, "Silicon")?;
     field(f, "ISA", chip.isa())?;
-    field(f, "compute units", chip.compute_units())?;
-    field(f, "wavefront", chip.wavefront_size())?;
+    field(f, "compute units", facts::compute_units(chip))?;
+    field(f, "wavefront", facts::wavefront_size(chip))?;
     let registers = chip.max_registers_per_work_item();
     field(
         f,

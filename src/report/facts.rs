@@ -18,10 +18,12 @@ pub(super) struct ChipFacts {
     architecture: &'static str,
     isa: &'static str,
     integrated: bool,
-    /// For the full die; a board may have fewer.
-    compute_units: u32,
+    /// For the full die; a board may have fewer. Null if no source gives it.
+    compute_units: Option<u32>,
     shader_engines: u32,
     wavefront_size: u32,
+    /// Whether no source gives `wavefront_size`, so that it is the processor's.
+    wavefront_size_assumed: bool,
     max_work_group_size: u32,
     local_memory_per_compute_unit: u32,
     local_memory_per_group: u32,
@@ -41,13 +43,15 @@ pub(super) struct ChipFacts {
     products: &'static [&'static str],
 }
 
-/// The values of AMDIL's subtarget. Sizes are in bytes.
+/// The values of AMDIL's subtarget, apart from `chip_generation` and `llvm_data_layout`. Sizes are in bytes.
 #[derive(Debug, Serialize, JsonSchema)]
 pub(super) struct SubtargetFacts {
     device_name: String,
     device_class: &'static str,
-    /// AMDIL's name; `chip.generation` is finer.
+    /// AMDIL's name for the generation, such as hd7xxx. See `chip_generation`.
     generation: &'static str,
+    /// The chip's own generation, such as sea-islands. Null for a legacy name that matches no chip.
+    chip_generation: Option<&'static str>,
     device_flag: u32,
     hardware: Vec<&'static str>,
     software: Vec<&'static str>,
@@ -66,8 +70,10 @@ pub(super) struct SubtargetFacts {
     cal_version: Option<u32>,
     is_64bit: bool,
     dump_code: bool,
-    /// In the amdil dialect.
+    /// AMDIL's layout, which no LLVM of today takes. See `llvm_data_layout`.
     data_layout: &'static str,
+    /// The layout of the newest LLVM. `chip.data_layouts` has that of each version.
+    llvm_data_layout: &'static str,
 }
 
 pub(super) fn capability_names(capabilities: Capabilities) -> Vec<&'static str> {
@@ -79,6 +85,17 @@ pub(super) fn ability_names(abilities: Abilities) -> Vec<String> {
         .iter_names()
         .map(|(name, _)| name.to_lowercase())
         .collect()
+}
+
+pub(super) fn compute_units(chip: Chip) -> String {
+    (chip.compute_units()).map_or("unknown".into(), |units| units.to_string())
+}
+
+pub(super) fn wavefront_size(chip: Chip) -> String {
+    match chip.is_wavefront_size_assumed() {
+        true => "unknown".into(),
+        false => chip.wavefront_size().to_string(),
+    }
 }
 
 impl From<Chip> for ChipFacts {
@@ -95,6 +112,7 @@ impl From<Chip> for ChipFacts {
             compute_units: chip.compute_units(),
             shader_engines: chip.shader_engines(),
             wavefront_size: chip.wavefront_size(),
+            wavefront_size_assumed: chip.is_wavefront_size_assumed(),
             max_work_group_size: chip.max_work_group_size(),
             local_memory_per_compute_unit: chip.local_memory_per_compute_unit(),
             local_memory_per_group: chip.local_memory_per_group(),
@@ -124,6 +142,7 @@ impl From<&Subtarget> for SubtargetFacts {
             device_name: gpu.device_name().into(),
             device_class: gpu.device_class(),
             generation: gpu.generation().name(),
+            chip_generation: gpu.chip().map(|chip| chip.generation().name()),
             device_flag: gpu.device_flag(),
             hardware: capability_names(gpu.hardware()),
             software: capability_names(gpu.software()),
@@ -145,6 +164,7 @@ impl From<&Subtarget> for SubtargetFacts {
             is_64bit: gpu.is_64bit(),
             dump_code: gpu.dump_code(),
             data_layout: gpu.data_layout(Dialect::Amdil).as_str(),
+            llvm_data_layout: gpu.data_layout(Dialect::NEWEST).as_str(),
         }
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::table::listed;
 use crate::common::input;
 use crate::description::device::parse_error::Quoted;
-use crate::description::identify::{Evidence, OutOfRange, identify, out_of_range};
+use crate::description::identify::{Evidence, OutOfRange, identify, out_of_range, why_no_chip};
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
 
@@ -22,6 +22,8 @@ pub struct IdentifyReport {
     matches: Vec<Match>,
     /// The lines that name a GPU from before R600 or after Sea Islands.
     outsiders: Vec<OutsiderLine>,
+    #[serde(skip)]
+    notes: Vec<String>,
     #[serde(skip)]
     has_several_lines: bool,
 }
@@ -55,6 +57,7 @@ impl IdentifyReport {
             chips: Vec::new(),
             matches: Vec::new(),
             outsiders: Vec::new(),
+            notes: Vec::new(),
             has_several_lines: lines.clone().nth(1).is_some(),
         };
         for line in lines {
@@ -71,6 +74,8 @@ impl IdentifyReport {
                     text: line.into(),
                     too_new: it == OutOfRange::Newer,
                 }));
+            let why = why_no_chip(line).filter(|_| chips.is_empty());
+            (report.notes).extend(why.map(|why| format!("{} is {why}", Quoted(line))));
             report.matches.extend((!chips.is_empty()).then(|| Match {
                 text: line.into(),
                 chips,
@@ -91,16 +96,10 @@ impl IdentifyReport {
         Ok(Self::new(&encoding_rs::UTF_8.decode(&bytes).0))
     }
 
-    /// A sentence for each line that names a GPU that is too old or too new. `Display` leaves these out.
+    /// A sentence for each line that names a GPU that is too old or too new, or a processor without a chip.
+    /// `Display` leaves these out.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        self.outsiders.iter().map(|line| {
-            let side = if line.too_new {
-                OutOfRange::Newer
-            } else {
-                OutOfRange::Older
-            };
-            format!("{} is {side}", Quoted(&line.text))
-        })
+        self.notes.iter().cloned()
     }
 
     /// Whether no line names a chip.

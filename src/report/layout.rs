@@ -57,6 +57,11 @@ impl LayoutReport {
             changes: diff.map(|diff| diff.changes().iter().map(change).collect()),
         }
     }
+
+    /// Whether it was compared with a layout that means something else.
+    pub fn differs(&self) -> bool {
+        self.changes.as_ref().is_some_and(|it| !it.is_empty())
+    }
 }
 
 impl fmt::Display for LayoutReport {

@@ -4,11 +4,8 @@ use super::Toolchain;
 use crate::description::layout::Dialect;
 
 /// The dialect of the linked LLVM, in which modules have their layouts and address spaces.
-pub const DIALECT: Dialect = if LLVM_VERSION == 19 {
-    Dialect::Llvm19
-} else {
-    Dialect::Llvm22
-};
+pub const DIALECT: Dialect =
+    Dialect::of_llvm(LLVM_VERSION).expect("td/layouts.td has a dialect for each LLVM feature");
 
 pub(crate) const LLVM_VERSION: u32 =
-    Toolchain::LINKED_LLVM.expect("`_llvm` is internal: choose `llvm19-1` or `llvm22-1`");
+    Toolchain::LINKED_LLVM.expect("`_llvm` is internal: choose a feature such as `llvm22-1`");

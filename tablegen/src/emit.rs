@@ -34,8 +34,6 @@ pub enum Kind {
     Handle(&'static str),
     /// A record, written in place as the named struct.
     Inline(&'static str, Fields),
-    /// Only the manual's generated pages show it.
-    Documentation,
 }
 
 /// Every field of a class. One that is in `td/` and not here is an error.
@@ -151,10 +149,7 @@ impl {class} {{
             }
         }
         let mut text = format!("{name} {{");
-        for (field, kind) in fields
-            .iter()
-            .filter(|it| !matches!(it.1, Kind::Documentation))
-        {
+        for (field, kind) in fields {
             let value = self.value(*kind, record.get(field)?);
             let value = value.map_err(|error| format!("{}.{field}: {error}", record.def))?;
             write!(text, "{field}: {value},")?;
@@ -170,7 +165,6 @@ impl {class} {{
             Ok(texts.collect::<Result<Vec<_>>>()?.join(", "))
         };
         Ok(match kind {
-            Kind::Documentation => return Err(wrong().into()),
             Kind::Int => value.as_u64().ok_or_else(wrong)?.to_string(),
             Kind::Hex => format!("{:#x}", value.as_u64().ok_or_else(wrong)?),
             Kind::Bool => (value.as_u64().ok_or_else(wrong)? != 0).to_string(),

@@ -12,8 +12,10 @@ pub const ENCODING: Enum = Enum {
 
 const BACKEND: Fields = &[
     ("triple", Str),
-    ("layout_llvm19", Str),
-    ("layout_llvm22", Str),
+    (
+        "layouts",
+        Slice(&Inline("LayoutSince", &[("since", Int), ("text", Str)])),
+    ),
     ("features", Flags("FeatureSet")),
     ("intrinsic_prefix", Str),
     ("local_id", Str),
@@ -36,7 +38,7 @@ const ERRATUM: Fields = &[
     ("doc", Str),
     ("llvm", Slice(&Int)),
     ("silent", Bool),
-    ("workaround", Documentation),
+    ("workaround", Str),
 ];
 
 const PROCESSOR: Fields = &[
@@ -54,7 +56,7 @@ pub fn llvm(records: &Records) -> Result<String> {
     let mut file = File::new(
         records,
         "use super::features::FeatureSet;
-         use crate::description::device::processor::{AbilityData, Backend, BackendData, ErratumData, ProcessorData};",
+         use crate::description::device::processor::{AbilityData, Backend, BackendData, ErratumData, LayoutSince, ProcessorData};",
     );
     let doc = "What LLVM's back end can emit for a processor, whatever the silicon has.";
     file.flags("Ability", "pub struct Abilities: u32", doc)?;

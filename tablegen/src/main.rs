@@ -4,6 +4,7 @@ mod abi;
 mod code_generators;
 mod emit;
 mod intrinsics;
+mod ir;
 mod isa;
 mod llvm;
 mod matrix;
@@ -47,6 +48,7 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
         ),
         ("features", tables::features(&records)?),
         ("intrinsics", intrinsics::intrinsics(&records)?),
+        ("ir", ir::ir(&records)?),
         ("layouts", tables::layouts(&records)?),
         ("llvm", llvm::llvm(&records)?),
         ("opencl", opencl::opencl(&records)?),

@@ -11,7 +11,7 @@ pub fn page(records: &Records) -> Result<String> {
     let mut page = String::from(
         "# Device matrix\n\n\
          Written by `scripts/regenerate` from `td/`; do not edit. [Devices](devices.md) explains the\n\
-         figures. Sizes are in bytes.\n",
+         figures. Sizes are in bytes. No source gives Latte's units or wavefront.\n",
     );
     let chips = records.of("Chip")?;
     let columns = [
@@ -57,7 +57,7 @@ pub fn page(records: &Records) -> Result<String> {
     let columns = [
         ("Space", "name"),
         ("amdil", "amdil"),
-        ("llvm19, llvm22", "llvm"),
+        ("LLVM", "llvm"),
         ("Meaning", "doc"),
     ];
     table(

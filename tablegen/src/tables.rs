@@ -62,9 +62,14 @@ pub fn features(records: &Records) -> Result<String> {
 
 pub fn layouts(records: &Records) -> Result<String> {
     const FIELDS: Fields = &[("amdil", Optional(&Int)), ("llvm", Optional(&Int))];
-    let mut file = File::new(records, "use crate::description::layout::AddressSpaceData;");
+    let mut file = File::new(
+        records,
+        "use crate::description::layout::{AddressSpaceData, DialectData};",
+    );
     let doc = "The compiler whose data layouts and address-space numbers are used.";
     file.enumeration(named("Dialect", "Dialect"), doc)?;
+    let dialect: Fields = &[("llvm", Optional(&Int)), ("searched", Bool)];
+    file.table("Dialect", "DIALECTS", "DialectData", dialect)?;
     let doc = "A kind of memory. Its number depends on the [`Dialect`].";
     file.enumeration(named("AddressSpace", "Space"), doc)?;
     file.table("AddressSpace", "ADDRESS_SPACES", "AddressSpaceData", FIELDS)?;
@@ -146,9 +151,10 @@ pub fn chips(records: &Records) -> Result<String> {
         ("pci_ids", Slice(&Hex)),
         ("oldest_cal", Optional(&Handle("CalVersion"))),
         ("default_cal", Optional(&Handle("CalVersion"))),
-        ("compute_units", Int),
+        ("compute_units", Optional(&Int)),
         ("shader_engines", Int),
         ("wavefront_size", Int),
+        ("wavefront_sourced", Bool),
         ("max_work_group_size", Int),
         ("max_shader_group_size", Int),
         ("local_memory_per_compute_unit", Int),
@@ -195,6 +201,7 @@ pub fn chips(records: &Records) -> Result<String> {
         ("first_gcn", Int),
         ("first_elf_machine", Hex),
         ("older_names", Slice(&Str)),
+        ("features", Slice(&Str)),
     ];
     file.table(
         "UnsupportedGpus",

@@ -7,7 +7,6 @@ use inkwell::module::Module;
 use super::promote_alloca;
 use crate::common::diagnostic::Error;
 use crate::common::program::OptLevel;
-use crate::description::abi::Need;
 use crate::llvm::{Builder, CallGraph, ModuleExt, Opcode, Value};
 use crate::transforms::launch::needs;
 use crate::transforms::passes;
@@ -19,14 +18,8 @@ use crate::transforms::target::Target;
 /// also does so for a module that names an old HSA code object version. Mesa leaves no gap for them, so the
 /// address of the arguments would be read from the wrong registers.
 pub(crate) fn decline_unsupplied_registers(target: &Target, module: &Module<'_>) {
-    if target
-        .processor()
-        .abi()
-        .data()
-        .entry
-        .iter()
-        .all(|it| it.supplied)
-    {
+    let attributes = target.processor().declining_attributes();
+    if attributes.is_empty() {
         return;
     }
     let graph = CallGraph::new(module);
@@ -46,13 +39,9 @@ pub(crate) fn decline_unsupplied_registers(target: &Target, module: &Module<'_>)
             .filter_map(|it| uses.get(it))
             .flatten()
             .collect();
-        for (attribute, unless) in [
-            ("amdgpu-no-queue-ptr", &[Need::Queue, Need::Apertures][..]),
-            ("amdgpu-no-dispatch-id", &[Need::DispatchId]),
-            ("amdgpu-no-flat-scratch-init", &[Need::Apertures]),
-        ] {
-            if !unless.iter().any(|need| needed.contains(need)) {
-                function.set_string_attribute(attribute, "");
+        for attribute in attributes {
+            if !attribute.unless.iter().any(|need| needed.contains(need)) {
+                function.set_string_attribute(attribute.name, "");
             }
         }
     }

@@ -4,6 +4,7 @@ use radeon_target::report::LayoutReport;
 use radeon_target::{DataLayout, Dialect};
 
 use crate::devices::Features;
+use crate::failure::Exit;
 use crate::{Context, Failure, output};
 
 #[derive(clap::Args)]
@@ -14,13 +15,17 @@ pub struct Args {
     #[command(flatten)]
     features: Features,
 
-    /// Layout dialect: amdil, llvm19 or llvm22
+    /// Layout dialect: amdil, or llvm19 to llvm23
     #[arg(long, default_value_t)]
     dialect: Dialect,
 
     /// Print the differences from this dialect or layout string
     #[arg(long, value_name = "DIALECT|LAYOUT")]
     diff: Option<String>,
+
+    /// With --diff, exit with 1 if the layouts differ
+    #[arg(long, requires = "diff")]
+    exit_code: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
@@ -30,8 +35,10 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
         Err(_) => DataLayout::parse(text).map_err(|error| Failure::parse(&error, text, None)),
     };
     let other = args.diff.as_deref().map(other).transpose()?;
-    output::report(
-        &LayoutReport::new(&gpu, args.dialect, other.as_ref()),
-        context,
-    )
+    let report = LayoutReport::new(&gpu, args.dialect, other.as_ref());
+    output::report(&report, context)?;
+    match args.exit_code && report.differs() {
+        true => Err(Failure::reported(Exit::Refused)),
+        false => Ok(()),
+    }
 }

@@ -9,8 +9,10 @@ use super::parse_error::trimmed_span;
 use super::{Generation, Isa, ParseError, ParseErrorKind, Processor, names};
 use crate::description::generated::amdil::LEGACY_NAMES;
 use crate::description::generated::chips::{CHIPS, GENERATIONS, chip_named};
+use crate::description::identify::triple;
 
-/// A GPU die. `FromStr` takes its name or an alias, ignoring case and spaces.
+/// A GPU die. `FromStr` takes its name or an alias, ignoring case and spaces, or a triple that
+/// names its processor.
 ///
 /// ```
 /// use radeon_target::{Chip, Generation};
@@ -45,9 +47,10 @@ pub(crate) struct ChipData {
     pub pci_ids: &'static [u16],
     pub oldest_cal: Option<CalVersion>,
     pub default_cal: Option<CalVersion>,
-    pub compute_units: u32,
+    pub compute_units: Option<u32>,
     pub shader_engines: u32,
     pub wavefront_size: u32,
+    pub wavefront_sourced: bool,
     pub max_work_group_size: u32,
     pub max_shader_group_size: u32,
     pub local_memory_per_compute_unit: u32,
@@ -104,7 +107,7 @@ impl Chip {
             .or_else(|| Self::all().find(|chip| chip.spellings().any(|it| names::same(it, name))))
     }
 
-    /// Its name in the Linux kernel, in lower case.
+    /// Its name in the Linux kernel, or else its code name, in lower case.
     pub fn name(self) -> &'static str {
         self.data().name
     }
@@ -163,7 +166,8 @@ impl Chip {
     }
 
     /// The compute units of the full die; a board may have fewer. TeraScale calls them SIMDs.
-    pub fn compute_units(self) -> u32 {
+    /// `None` if no source gives the number.
+    pub fn compute_units(self) -> Option<u32> {
         self.data().compute_units
     }
 
@@ -175,6 +179,12 @@ impl Chip {
     /// The number of work-items that execute in lockstep.
     pub fn wavefront_size(self) -> u32 {
         self.data().wavefront_size
+    }
+
+    /// Whether no source gives the [wavefront size](Self::wavefront_size), so that it is the one which
+    /// LLVM assumes for the chip's processor.
+    pub fn is_wavefront_size_assumed(self) -> bool {
+        !self.data().wavefront_sourced
     }
 
     /// The largest work-group, in work-items, that Mesa launches for an LLVM binary.
@@ -207,7 +217,8 @@ impl FromStr for Chip {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Self::named(text).ok_or_else(|| {
+        let of_triple = || Self::named(&triple::gfx_name(text)?);
+        Self::named(text).or_else(of_triple).ok_or_else(|| {
             let kind = ParseErrorKind::UnknownDevice;
             if text.trim().is_empty() {
                 let message =
@@ -237,7 +248,11 @@ impl Generation {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let mut all = Self::ALL.iter().copied();
+        let of_triple = triple::gfx_name(name);
+        let (name, mut all) = (
+            of_triple.as_deref().unwrap_or(name),
+            Self::ALL.iter().copied(),
+        );
         all.find(|generation| generation.spellings().any(|it| names::same(it, name)))
     }
 

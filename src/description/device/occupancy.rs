@@ -219,7 +219,8 @@ impl Chip {
         }
         let full_groups =
             chip.max_groups_per_compute_unit * chip.max_work_group_size / chip.wavefront_size;
-        let share = |slots| slots * chip.shader_engines / chip.compute_units;
-        chip.wave_slots.map_or(full_groups, share).min(full_groups)
+        let share = |(slots, units)| slots * chip.shader_engines / units;
+        let shared = chip.wave_slots.zip(chip.compute_units);
+        shared.map_or(full_groups, share).min(full_groups)
     }
 }

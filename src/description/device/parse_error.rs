@@ -6,6 +6,7 @@ use core::fmt;
 use core::ops::Range;
 
 use super::names;
+use crate::description::identify::{self, triple};
 
 /// Why a name, a feature string or a data layout was refused, and where.
 ///
@@ -101,11 +102,21 @@ impl ParseError {
     ) -> Self {
         let mut error = Self::unknown_name(noun, text, known);
         error.0.kind = kind;
-        if let Some(out_of_range) = crate::description::identify::out_of_range(text) {
-            error.0.message = alloc::format!("{} is {out_of_range}", Quoted(text.trim()));
+        if let Some(why) = identify::why_no_chip(text) {
+            error.0.message = alloc::format!("{} is {why}", Quoted(text.trim()));
             error.0.suggestion = None;
+        } else if let Some(feature) = triple::newer_feature(text) {
+            return Self::newer_feature(kind, feature, trimmed_span(text));
         }
         error
+    }
+
+    #[cold]
+    pub(crate) fn newer_feature(kind: ParseErrorKind, feature: &str, span: Range<usize>) -> Self {
+        let message = format_args!(
+            "`{feature}` is a feature of newer GPUs, which no chip up to Sea Islands has; leave it out"
+        );
+        Self::new(kind, span, message)
     }
 
     #[inline]

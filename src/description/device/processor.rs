@@ -48,12 +48,33 @@ impl Abilities {
 }
 
 /// See `Erratum` in td/llvm.td.
-#[cfg_attr(not(feature = "std"), allow(dead_code))]
 pub(crate) struct ErratumData {
     pub name: &'static str,
     pub doc: &'static str,
     pub llvm: &'static [u32],
     pub silent: bool,
+    pub workaround: &'static str,
+}
+
+impl ErratumData {
+    /// Whether this major version of LLVM has it, or must be taken to.
+    ///
+    /// A version that was not searched may have the fault and merely not show it with the same program.
+    /// So it inherits from the nearest searched version on each side: wrong code from either, and any
+    /// other fault if both have it.
+    fn affects(&self, llvm: u32) -> bool {
+        if self.llvm.contains(&llvm) {
+            return true;
+        }
+        let searched = Dialect::searched_llvms();
+        let before = searched.clone().filter(|&it| it <= llvm).max();
+        let after = searched.filter(|&it| it >= llvm).min();
+        let mut neighbours = before.into_iter().chain(after);
+        match self.silent {
+            true => neighbours.any(|it| self.llvm.contains(&it)),
+            false => neighbours.all(|it| self.llvm.contains(&it)),
+        }
+    }
 }
 
 impl Errata {
@@ -91,8 +112,7 @@ pub(crate) struct Backend(pub u8);
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) struct BackendData {
     pub triple: &'static str,
-    pub layout_llvm19: &'static str,
-    pub layout_llvm22: &'static str,
+    pub layouts: &'static [LayoutSince],
     pub features: FeatureSet,
     pub intrinsic_prefix: &'static str,
     pub local_id: &'static str,
@@ -108,6 +128,12 @@ pub(crate) struct BackendData {
     pub reserved_stack_bytes: u32,
     pub lowest_register_cap: u32,
     pub processor_macros: &'static [&'static str],
+}
+
+/// See `LayoutSince` in td/layouts.td.
+pub(crate) struct LayoutSince {
+    pub since: u32,
+    pub text: &'static str,
 }
 
 impl Processor {
@@ -160,7 +186,7 @@ impl Processor {
 
     /// The errata of this major version of LLVM that affect it.
     pub(crate) fn errata(self, llvm: u32) -> Errata {
-        let present = Errata::rows().filter(|(_, data)| data.llvm.contains(&llvm));
+        let present = Errata::rows().filter(|(_, data)| data.affects(llvm));
         self.data().errata & present.map(|(erratum, _)| erratum).collect()
     }
 
@@ -175,11 +201,10 @@ impl Processor {
 
     /// Its data layout in a dialect.
     pub fn data_layout(self, dialect: Dialect) -> DataLayout<'static> {
-        DataLayout::from_table(match dialect {
-            Dialect::Amdil => self.chip().data().device_class.data().layout,
-            Dialect::Llvm19 => self.backend().layout_llvm19,
-            Dialect::Llvm22 => self.backend().layout_llvm22,
-        })
+        let mut layouts = self.backend().layouts.iter();
+        let own = layouts.rfind(|it| dialect.llvm_major().is_some_and(|major| it.since <= major));
+        let of_amdil = || self.chip().data().device_class.data().layout;
+        DataLayout::from_table(own.map_or_else(of_amdil, |it| it.text))
     }
 
     /// A chip that runs its code: the one of the same name, or else the first with the same

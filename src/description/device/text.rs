@@ -17,6 +17,7 @@ use crate::description::generated::abi::{
 use crate::description::generated::support::{Limit, Operation, Subnormals};
 use crate::description::identify::Evidence;
 use crate::description::layout::{AddressSpace, Dialect};
+use crate::description::llvm_target::CallingConvention;
 use crate::description::subtarget::{Extension, Resource};
 
 /// `Serialize` and `Deserialize` for a type with `Display` and `FromStr`.
@@ -117,6 +118,7 @@ text_by_name!(
     ArgumentKind: "argument kind",
     BoundBuffer: "buffer",
     BufferSlot: "slot",
+    CallingConvention: "calling convention",
     Capability: "capability",
     ChannelOrder: "channel order",
     ChannelType: "channel type",

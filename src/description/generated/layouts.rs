@@ -1,6 +1,6 @@
 // Written by scripts/regenerate from td/. Do not edit.
 
-use crate::description::layout::AddressSpaceData;
+use crate::description::layout::{AddressSpaceData, DialectData};
 
 /// The compiler whose data layouts and address-space numbers are used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,20 +10,36 @@ pub enum Dialect {
     Amdil,
     /// LLVM 19.
     Llvm19,
+    /// LLVM 20.
+    Llvm20,
+    /// LLVM 21.
+    Llvm21,
     /// LLVM 22.
     Llvm22,
+    /// LLVM 23.
+    Llvm23,
 }
 
 impl Dialect {
     /// Every value.
-    pub const ALL: &'static [Self] = &[Self::Amdil, Self::Llvm19, Self::Llvm22];
+    pub const ALL: &'static [Self] = &[
+        Self::Amdil,
+        Self::Llvm19,
+        Self::Llvm20,
+        Self::Llvm21,
+        Self::Llvm22,
+        Self::Llvm23,
+    ];
 
     /// The spelling that `Display` prints and `FromStr` reads.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Amdil => "amdil",
             Self::Llvm19 => "llvm19",
+            Self::Llvm20 => "llvm20",
+            Self::Llvm21 => "llvm21",
             Self::Llvm22 => "llvm22",
+            Self::Llvm23 => "llvm23",
         }
     }
 
@@ -32,10 +48,40 @@ impl Dialect {
         match self {
             Self::Amdil => "The original AMDIL back end of 2012.",
             Self::Llvm19 => "LLVM 19.",
+            Self::Llvm20 => "LLVM 20.",
+            Self::Llvm21 => "LLVM 21.",
             Self::Llvm22 => "LLVM 22.",
+            Self::Llvm23 => "LLVM 23.",
         }
     }
 }
+
+pub(crate) static DIALECTS: [DialectData; 6] = [
+    DialectData {
+        llvm: None,
+        searched: false,
+    },
+    DialectData {
+        llvm: Some(19),
+        searched: true,
+    },
+    DialectData {
+        llvm: Some(20),
+        searched: false,
+    },
+    DialectData {
+        llvm: Some(21),
+        searched: false,
+    },
+    DialectData {
+        llvm: Some(22),
+        searched: true,
+    },
+    DialectData {
+        llvm: Some(23),
+        searched: false,
+    },
+];
 
 /// A kind of memory. Its number depends on the [`Dialect`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

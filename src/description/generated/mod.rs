@@ -10,6 +10,7 @@ pub(crate) mod features;
 #[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod intrinsics;
+pub(crate) mod ir;
 pub(crate) mod layouts;
 pub(crate) mod llvm;
 pub(crate) mod opencl;

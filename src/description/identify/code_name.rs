@@ -18,6 +18,11 @@ const FILLER: [&str; 17] = [
     "graphics", "xt", "pro", "le", "gl", "lp", "mcpu",
 ];
 
+/// Words of the figures that a list of devices gives for each.
+const UNITS: [&str; 12] = [
+    "mb", "mib", "gb", "gib", "mhz", "cu", "cus", "mcu", "compute", "units", "cores", "memory",
+];
+
 /// Words that mark a company name, as in `Palm, Inc.`
 const COMPANY_SUFFIXES: [&str; 3] = ["corp", "inc", "ltd"];
 
@@ -64,11 +69,31 @@ fn is_a_field(before: &[Word], after: &[Word]) -> bool {
     starts && ends
 }
 
+/// Whether the text begins as an entry of a numbered list does: `1)`, `[0]`, `#2` or `Device 0:`.
+fn is_numbered(words: &[Word]) -> bool {
+    let is_number =
+        |word: &Word| word.is_number() || is_label(word) && word.text.ends_with(char::is_numeric);
+    let mut heading = words
+        .iter()
+        .take_while(|word| word.is_number() || is_label(word));
+    heading.any(is_number)
+}
+
+fn is_figure(word: &Word) -> bool {
+    UNITS.contains(&word.text.trim_start_matches(char::is_numeric))
+}
+
 pub(super) fn find(words: &[Word]) -> Vec<Chip> {
-    let has_context = words.iter().any(is_context);
+    let (has_context, is_numbered) = (words.iter().any(is_context), is_numbered(words));
     let (mut sure, mut doubtful, mut only_names) = (Vec::new(), Vec::new(), true);
     let mut index = 0;
     while let Some(word) = words.get(index) {
+        // Unless it stands alone, `GPU7` numbers a device.
+        if is_label(word) && words.len() > 1 {
+            index += 1;
+            only_names &= FILLER.contains(&word.text) || is_context(word) || is_numbered;
+            continue;
+        }
         // Try two words first, so that Winter Park does not match Park.
         let next = words
             .get(index + 1)
@@ -80,7 +105,8 @@ pub(super) fn find(words: &[Word]) -> Vec<Chip> {
         only_names &= !chips.is_empty()
             || FILLER.contains(&word.text)
             || word.is_number()
-            || is_context(word);
+            || is_context(word)
+            || is_numbered && is_figure(word);
 
         // An alias such as Sun or Spectre counts only straight after the vendor's name.
         let introduced =
@@ -119,11 +145,13 @@ fn chips_called(name: &str) -> Vec<Chip> {
 /// Whether the text names an older or newer AMD chip, which may share a retail name with a
 /// supported one.
 pub(super) fn names_unsupported_chip(words: &[Word]) -> bool {
-    words.iter().any(|word| {
-        let letters = word.text.trim_end_matches(|c: char| c.is_ascii_digit());
-        let is_numbered =
-            matches!(letters, "rv" | "rs" | "gfx") && word.text.len() >= letters.len() + 3;
-        unsupported_gpus().code_names.contains(&letters)
-            || is_numbered && chips_called(word.text).is_empty()
-    })
+    let code_names = unsupported_gpus().code_names;
+    let is_one_name = |pair: &[Word]| code_names.contains(&&*[pair[0].text, pair[1].text].concat());
+    words.windows(2).any(is_one_name)
+        || words.iter().any(|word| {
+            let letters = word.text.trim_end_matches(|c: char| c.is_ascii_digit());
+            let is_numbered =
+                matches!(letters, "rv" | "rs" | "gfx") && word.text.len() >= letters.len() + 3;
+            code_names.contains(&letters) || is_numbered && chips_called(word.text).is_empty()
+        })
 }

@@ -5,6 +5,7 @@
 //! - `code_name`: matches chip names and aliases.
 //! - `retail`: matches the retail names of cards.
 //! - `out_of_range`: recognises GPUs that are too old or too new.
+//! - `triple`: reads LLVM's triples and target ids.
 //! - `sysfs`: lists this machine's cards.
 
 mod code_name;
@@ -13,9 +14,10 @@ mod pci;
 mod retail;
 #[cfg(feature = "std")]
 mod sysfs;
+pub(crate) mod triple;
 mod words;
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 pub use pci::AMD;
@@ -121,7 +123,7 @@ impl Identification {
 /// assert!(identify("Radeon RX 5700").chips().is_empty());
 /// ```
 pub fn identify(text: &str) -> Identification {
-    let text = lower_case(text);
+    let text = triple::with_gfx_names(&lower_case(text));
     let words = words::split(&text);
     if let [only] = &words[..]
         && let Some(found) = bare_number(only.text)
@@ -156,10 +158,23 @@ pub(crate) fn out_of_range(text: &str) -> Option<OutOfRange> {
     if !identify(text).chips.is_empty() {
         return None;
     }
-    let text = lower_case(text);
+    let text = triple::with_gfx_names(&lower_case(text));
     let words = words::split(&text);
     let sold_newer = || retail::chips_sold_as(&words).contains(&None);
     out_of_range::find(&words).or_else(|| sold_newer().then_some(OutOfRange::Newer))
+}
+
+/// Completes the sentence "X is …" for a text that names no supported chip, but something near one.
+pub(crate) fn why_no_chip(text: &str) -> Option<String> {
+    let without_chip = || {
+        let like = triple::processor_without_chip(text)?.chip();
+        Some(alloc::format!(
+            "a processor of LLVM's that no known chip has; the nearest chip is `{like}`"
+        ))
+    };
+    out_of_range(text)
+        .map(|it| it.to_string())
+        .or_else(without_chip)
 }
 
 fn lower_case(text: &str) -> String {

@@ -17,6 +17,7 @@ pub(crate) struct UnsupportedGpus {
     #[cfg_attr(not(feature = "inspect"), expect(dead_code))]
     pub first_elf_machine: u8,
     pub older_names: &'static [&'static str],
+    pub features: &'static [&'static str],
 }
 
 pub(crate) fn unsupported_gpus() -> &'static UnsupportedGpus {

@@ -17,7 +17,7 @@ pub use diff::{LayoutChange, LayoutDiff};
 pub use types::{Type, TypeLayout};
 
 use super::device::ParseError;
-use super::generated::layouts::ADDRESS_SPACES;
+use super::generated::layouts::{ADDRESS_SPACES, DIALECTS};
 
 /// A data layout string, parsed. It borrows the text and prints it back byte for byte.
 ///
@@ -224,6 +224,49 @@ impl AddressSpace {
             .iter()
             .copied()
             .find(|space| space.number(dialect) == Some(number))
+    }
+}
+
+/// See `Dialect` in td/layouts.td.
+pub(crate) struct DialectData {
+    pub llvm: Option<u32>,
+    pub searched: bool,
+}
+
+impl Dialect {
+    /// That of the newest LLVM that the description knows.
+    pub const NEWEST: Self = Self::ALL[Self::ALL.len() - 1];
+
+    /// The dialect of a major version of LLVM, if the description knows that version.
+    ///
+    /// ```
+    /// use radeon_target::Dialect;
+    ///
+    /// assert_eq!(Dialect::of_llvm(21), Some(Dialect::Llvm21));
+    /// assert_eq!(Dialect::Llvm21.llvm_major(), Some(21));
+    /// ```
+    pub const fn of_llvm(major: u32) -> Option<Self> {
+        let mut index = 0;
+        while index < Self::ALL.len() {
+            if matches!(DIALECTS[index].llvm, Some(own) if own == major) {
+                return Some(Self::ALL[index]);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// The major version of its LLVM; `None` for AMDIL.
+    pub fn llvm_major(self) -> Option<u32> {
+        DIALECTS[self as usize].llvm
+    }
+
+    /// The major versions whose back ends were searched for faults.
+    pub(crate) fn searched_llvms() -> impl Iterator<Item = u32> + Clone {
+        DIALECTS
+            .iter()
+            .filter(|it| it.searched)
+            .filter_map(|it| it.llvm)
     }
 }
 

@@ -42,6 +42,7 @@ use super::device::{
 use super::generated::chips::chip_named;
 use super::generated::features::FeatureSet;
 use super::layout::{DataLayout, Dialect};
+use super::llvm_target::LlvmTarget;
 
 /// The CAL version when none is given. It passes every version check.
 const NEWEST_CAL: u32 = u32::MAX;
@@ -290,6 +291,15 @@ impl Subtarget {
     /// Whether `+DumpCode` is on.
     pub fn dump_code(&self) -> bool {
         self.has_feature(Feature::DumpCode)
+    }
+
+    /// All that a front end needs to drive this major version of LLVM with a `TargetMachine` of its own.
+    ///
+    /// # Errors
+    ///
+    /// If the version has no [`Dialect`].
+    pub fn llvm_target(&self, major: u32) -> Result<LlvmTarget, ParseError> {
+        LlvmTarget::new(self, major)
     }
 
     /// The data layout in a dialect.

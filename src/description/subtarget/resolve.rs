@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Subtarget;
 use crate::description::device::parse_error::{Quoted, trimmed_span};
 use crate::description::device::{Chip, Generation, ParseError, ParseErrorKind, names};
-use crate::description::identify::{identify, out_of_range};
+use crate::description::identify::{identify, out_of_range, triple, why_no_chip};
 
 /// Stands for every chip in a list.
 const ALL: &str = "all";
@@ -14,7 +14,7 @@ impl Subtarget {
     /// Like [`new`](Self::new), but the device may be any text that [`identify`] resolves to one
     /// chip.
     pub fn resolve(device: &str, features: &str) -> Result<Self, ParseError> {
-        if Chip::named(device).is_some() {
+        if Chip::named(device).is_some() || triple::newer_feature(device).is_some() {
             return Self::new(device, features);
         }
         let found = identify(device);
@@ -79,7 +79,7 @@ impl Subtarget {
                 let subtarget =
                     Self::resolve(device, features).map_err(|error| match error.kind() {
                         ParseErrorKind::UnknownDevice
-                            if error.suggestion().is_none() && out_of_range(entry).is_none() =>
+                            if error.suggestion().is_none() && why_no_chip(entry).is_none() =>
                         {
                             let generations = Generation::ALL.iter().map(|it| it.name());
                             error

@@ -14,6 +14,7 @@ use crate::description::device::ParseErrorKind::*;
 use crate::description::device::parse_error::Quoted;
 use crate::description::device::{Feature, ParseError, names};
 use crate::description::generated::features::feature_named;
+use crate::description::identify::triple;
 
 #[inline]
 pub(super) fn apply(features: &str, request: &mut Request) -> Result<(), ParseError> {
@@ -121,6 +122,9 @@ fn explain(features: &str, start: usize) -> ParseError {
 }
 
 fn explain_switch(entry: &str, name: &str) -> ParseError {
+    if let Some(feature) = triple::newer_feature(name) {
+        return ParseError::newer_feature(UnknownFeature, feature, 0..entry.len());
+    }
     let known = Feature::ALL.iter().map(|feature| feature.name());
     let nearest = names::nearest(name, known);
     if name.len() == entry.len() {

@@ -13,13 +13,16 @@ use crate::pipeline::Codegen;
 use crate::toolchain::linked::DIALECT;
 use crate::transforms::builtins::mangle::{self, Pointee, SourceType};
 
+/// The one built-in that is variadic, and so has no mangled name.
+const PRINTF: &str = "printf";
+
 impl Codegen {
     /// Builds a call of one of OpenCL's built-in functions, which gives a value of the type `result`.
     ///
     /// `name` is its plain name, such as `sqrt`, and the arguments choose among its overloads. IR does
     /// not tell an unsigned integer from a signed one, nor what a pointer points to. Where a parameter
     /// is either, give the types as OpenCL C declares them: `min(uint, uint)`, or
-    /// `atomic_add(volatile global int *, int)`.
+    /// `atomic_add(volatile global int *, int)`. `printf` needs no types.
     ///
     /// # Errors
     ///
@@ -33,8 +36,19 @@ impl Codegen {
         arguments: &[BasicValueEnum<'ctx>],
     ) -> Result<AnyValueEnum<'ctx>, Error> {
         let arguments: Vec<_> = arguments.iter().map(Value::of).collect();
-        let symbol = self.builtin_symbol(name, &arguments);
-        let symbol = symbol.map_err(|why| misuse(format!("cannot call {name:?}: {why}")))?;
+        let refuse = |why: &str| misuse(format!("cannot call {name:?}: {why}"));
+        if name.split('(').next().map(str::trim) == Some(PRINTF) {
+            let (result, format) = (Type::of(&result), arguments.first().map(|it| it.ty()));
+            let format = format.filter(|it| it.space().is_some() && result.int_width() == Some(32));
+            let format = format
+                .ok_or_else(|| refuse("it takes a pointer to a format, and gives an `i32`"))?;
+            return insert(builder, |builder| {
+                builder.call_as(PRINTF, result.variadic_function(&[format]), &arguments)
+            });
+        }
+        let symbol = self
+            .builtin_symbol(name, &arguments)
+            .map_err(|why| refuse(&why))?;
         insert(builder, |builder| {
             builder.call(&symbol, Type::of(&result), &arguments)
         })

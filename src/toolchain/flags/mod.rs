@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 use super::{HSA_LIBCLC, Toolchain, arguments};
 use crate::description::device::{Errata, Processor};
 use crate::description::layout::Dialect;
+pub use crate::description::llvm_target::Erratum;
 use crate::description::subtarget::Subtarget;
 
 /// The settings for a list of devices, and the toolchain that was found for them.
@@ -36,25 +37,6 @@ pub struct DeviceFlags {
     subtarget: Subtarget,
     dialect: Dialect,
     libclc: Option<String>,
-}
-
-/// An LLVM bug that silently gives wrong code. This library's compiler works around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Erratum {
-    name: &'static str,
-    description: &'static str,
-}
-
-impl Erratum {
-    /// Its name, such as `launch_sizes`.
-    pub fn name(self) -> &'static str {
-        self.name
-    }
-
-    /// What LLVM does, in a sentence.
-    pub fn description(self) -> &'static str {
-        self.description
-    }
 }
 
 enum VariableValue {
@@ -92,9 +74,7 @@ impl BuildFlags {
             path.map_err(|error| _ = problem.get_or_insert(error)).ok()
         };
         let clang = usable(toolchain.clang().map_err(|error| error.to_string()));
-        let dialect = format!("llvm{}", toolchain.llvm_major())
-            .parse()
-            .unwrap_or(Dialect::Llvm22);
+        let dialect = Dialect::of_llvm(toolchain.llvm_major()).unwrap_or(Dialect::NEWEST);
         let device = |subtarget: &Subtarget| {
             let processor = subtarget.nearest_chip().processor();
             let libclc = processor
@@ -149,7 +129,7 @@ impl BuildFlags {
             }
         }
         let warning = |(erratum, names): (Erratum, Vec<&str>)| {
-            let (name, what, devices) = (erratum.name, erratum.description, names.join(", "));
+            let (name, what, devices) = (erratum.name(), erratum.description(), names.join(", "));
             format!("stock clang may emit wrong code for {devices} ({name}): {what}")
         };
         concerned.into_iter().map(warning).collect()
@@ -278,17 +258,12 @@ impl DeviceFlags {
     /// The LLVM bugs that may miscompile code built with those arguments.
     pub fn errata(&self) -> Vec<Erratum> {
         let present = self.llvm_errata() - Errata::LAUNCH_SIZES - Errata::SHARED_ARRAYS;
-        Errata::rows()
-            .filter(|(erratum, data)| data.silent && present.contains(*erratum))
-            .map(|(_, data)| Erratum {
-                name: data.name,
-                description: data.doc,
-            })
-            .collect()
+        let all = Erratum::each_of(present, self.llvm_major());
+        all.filter(|it| it.is_silent()).collect()
     }
 
     fn llvm_major(&self) -> u32 {
-        let major = self.dialect.name().trim_start_matches("llvm").parse();
+        let major = self.dialect.llvm_major();
         major.expect("the dialect is one of LLVM's")
     }
 

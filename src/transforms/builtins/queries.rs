@@ -56,7 +56,7 @@ fn answer(call: Value, processor: Processor, what: WorkItem) -> Value {
             // With the offset it may need the whole of `size_t`.
             WorkItem::GlobalId => {
                 let index = builder.resize(
-                    work_item::index_in_launch(builder, processor, dimension),
+                    work_item::build(builder, &processor.index_in_launch(dimension)),
                     ty,
                 );
                 builder.binary(Opcode::LLVMAdd, index, ask(WorkItem::GlobalOffset))
