@@ -51,6 +51,39 @@ need_llvm() {
     done
 }
 
+# from_conda MAJOR PACKAGE…: puts an LLVM that Debian 12 lacks under target/llvm, and its programs on PATH
+# under Debian's names.
+from_conda() {
+    major=$1
+    shift
+    prefix=$root/target/llvm/$major
+    if [ ! -e "$prefix/complete" ]; then
+        if ! has micromamba; then
+            say "error: LLVM $major comes from conda-forge; install micromamba, then try again"
+            exit 1
+        fi
+        say "Installing conda-forge's LLVM $major into target/llvm"
+        rm -rf "$prefix"
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2
+        mkdir "$prefix/versioned"
+        ln -s "$prefix/bin/clang-$major" "$prefix/versioned"
+        for tool in bin/llc bin/llvm-config libexec/llvm/FileCheck; do
+            [ ! -e "$prefix/$tool" ] || ln -s "$prefix/$tool" "$prefix/versioned/${tool##*/}-$major"
+        done
+        touch "$prefix/complete"
+    fi
+    PATH=$prefix/versioned:$PATH
+}
+
+# use_llvm MAJOR: makes that version's clang, and its libraries if inkwell can link them, ready for use.
+use_llvm() {
+    case $1 in
+    20 | 21) from_conda "$1" "llvmdev=$1.1.8" "clang-$1=$1.1.8" ;;
+    23) from_conda 23 clang-23=23.1.3 ;;
+    *) need_llvm "$1" ;;
+    esac
+}
+
 need_build_tools() {
     if ! has cargo; then
         say "error: Rust is missing; install it from https://rustup.rs"

@@ -31,17 +31,17 @@
 //! | [`simulate`] | `emulate` | Executes machine code |
 //! | [`emulate`] | `emulate` | Describes launches and runs test files. With LLVM, it also runs IR on the host |
 //! | [`report`] | `report` | Gives the command's reports, as text and JSON |
-//! | [`codegen`], [`inkwell`] | `llvm22-1` or `llvm19-1` | Compiles OpenCL C and LLVM IR |
+//! | [`codegen`], [`inkwell`] | One of `llvm19-1` to `llvm22-1` | Compiles OpenCL C and LLVM IR |
 //!
 //! `serde` adds `Serialize` and `Deserialize` to the description, and `cli` builds the command. The
 //! defaults are `std` and `cli`, so a library should set `default-features = false`. With no feature, or
-//! only `isa`, the crate is `no_std`. Only the two LLVM features link LLVM, and they exclude each other.
+//! only `isa`, the crate is `no_std`. Only the LLVM features link LLVM, and they exclude each other.
 //!
 //! ```text
 //! cli ──> report ──┐            ┌──> inspect ──┬──> std
 //!                  ├──> emulate ┼──> serde ────┘
-//! llvm22-1 ────────┤            └──> isa
-//! llvm19-1 ────────┘
+//! llvm19-1 to ─────┘            └──> isa
+//! llvm22-1
 //! ```
 //!
 //! # Querying devices
@@ -90,13 +90,10 @@
     not(all(feature = "_llvm", feature = "report")),
     allow(rustdoc::broken_intra_doc_links)
 )]
-// Feature badges. `_llvm` is internal, so its items name the two public features instead.
+// Feature badges. `_llvm` is internal, so its items name the newest public feature instead.
 #![cfg_attr(docsrs, feature(doc_cfg), doc(auto_cfg(hide(feature = "_llvm"))))]
 
 extern crate alloc;
-
-#[cfg(all(feature = "llvm19-1", feature = "llvm22-1"))]
-compile_error!("the features `llvm19-1` and `llvm22-1` exclude each other");
 
 #[cfg(any(feature = "_llvm", all(test, feature = "emulate")))]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
@@ -146,7 +143,7 @@ pub use description::{abi, identify, llvm_target};
 #[cfg(feature = "emulate")]
 pub use engine::simulator as simulate;
 #[cfg(feature = "_llvm")]
-#[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
+#[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
 pub use inkwell;
 #[cfg(all(feature = "inspect", feature = "isa"))]
 pub use object::machine_code;
@@ -162,7 +159,7 @@ pub mod codegen {
     //! [`Codegen`] works in this process, on modules that you load or build with [`inkwell`]. [`Compiler`]
     //! runs the same pipeline in worker processes. Either returns code, or an [`Error`] with every diagnostic.
     //!
-    //! Both need the feature `llvm22-1` or `llvm19-1`. Without one, this module has only sources, options
+    //! Both need an LLVM feature, such as `llvm22-1`. Without one, this module has only sources, options
     //! and errors.
     //!
     //! This kernel copies a constant table through local memory to a buffer:
@@ -237,13 +234,13 @@ pub mod codegen {
     };
     pub use crate::description::llvm_target::{Dimension, WorkItem};
     #[cfg(feature = "_llvm")]
-    #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
+    #[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
     pub use crate::driver::{Compiler, Unit, serve};
     #[cfg(feature = "_llvm")]
-    #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
+    #[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
     pub use crate::pipeline::{Codegen, Export, Output, Prepared, ShaderStage};
     #[cfg(feature = "_llvm")]
-    #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
+    #[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
     pub use crate::toolchain::linked::DIALECT;
     #[cfg(all(fuzzing, feature = "_llvm"))]
     pub use crate::transforms::upgrade::fuzz_rewrites;
@@ -308,7 +305,7 @@ pub mod emulate {
     //! ```
 
     #[cfg(feature = "_llvm")]
-    #[cfg_attr(docsrs, doc(cfg(any(feature = "llvm22-1", feature = "llvm19-1"))))]
+    #[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
     pub use crate::engine::jit::Emulator;
     pub use crate::harness::{TextArgument, piglit};
     pub use crate::runtime::{
@@ -390,6 +387,8 @@ mod manual {
     struct Layouts;
     #[doc = include_str!("../docs/opencl.md")]
     struct OpenCl;
+    #[doc = include_str!("../docs/own-pipeline.md")]
+    struct OwnPipeline;
     #[cfg(feature = "emulate")]
     #[doc = include_str!("../docs/running.md")]
     struct Running;

@@ -1,5 +1,5 @@
 // What a front end must write in its IR, or tell LLVM, so that the code fits the launch ABI.
-// Sources: llvm/IR/CallingConv.h and AMDGPUUsage. tests/tooling/own_pipeline.rs runs kernels that
+// Sources: llvm/IR/CallingConv.h and AMDGPUUsage. tests/versions/ runs kernels that
 // each version of clang compiles with these alone.
 
 class CallingConvention<string keyword, int id, string prose> : Named<keyword, prose> {

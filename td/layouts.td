@@ -1,6 +1,6 @@
 // Data layouts and address-space numbers. The AMDIL strings are those of Mesa 65917004d. The LLVM
 // strings, which llvm.td assembles, are checked against each version's clang in
-// tests/tooling/llvm_facts.rs.
+// tests/versions/.
 
 class Dialect<string spelling, string prose> : Named<spelling, prose> {
   int llvm = ?;

@@ -17,6 +17,7 @@ pub struct InstructionSet {
     chip: Chip,
 }
 
+/// # The silicon's instructions
 impl Subtarget {
     /// The chip's instructions and registers. The feature string does not affect them.
     pub fn instruction_set(&self) -> InstructionSet {

@@ -116,9 +116,9 @@ impl Value {
     /// The values of a `switch`, in the order of its successors after the default.
     pub(crate) fn cases(self) -> Vec<Value> {
         let case = |successor| unsafe {
-            #[cfg(feature = "llvm19-1")]
+            #[cfg(not(feature = "llvm22-1"))]
             return Value(LLVMGetOperand(self.0, 2 * successor));
-            #[cfg(not(feature = "llvm19-1"))]
+            #[cfg(feature = "llvm22-1")]
             return Value(LLVMGetSwitchCaseValue(self.0, successor));
         };
         let successors = unsafe { LLVMGetNumSuccessors(self.0) };

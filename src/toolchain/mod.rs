@@ -23,6 +23,7 @@ use std::process::{Command, Stdio};
 use which::which;
 
 use crate::description::device::Processor;
+use crate::description::llvm_target::{LINKABLE_LLVMS, LINKED_LLVM};
 pub use environment::{Environment, EnvironmentError};
 pub use error::ToolchainError;
 use error::{Part, Problem};
@@ -63,13 +64,7 @@ pub struct Toolchain {
 
 impl Toolchain {
     /// The major version of the LLVM that this build of the crate links, if any.
-    pub const LINKED_LLVM: Option<u32> = if cfg!(feature = "llvm22-1") {
-        Some(22)
-    } else if cfg!(feature = "llvm19-1") {
-        Some(19)
-    } else {
-        None
-    };
+    pub const LINKED_LLVM: Option<u32> = LINKED_LLVM;
 
     /// The toolchain of an LLVM major version, with the paths and the switch of `environment`.
     pub fn new(llvm_major: u32, environment: &Environment) -> Self {
@@ -87,7 +82,8 @@ impl Toolchain {
             let has_libclc = Processor::all().any(|processor| toolchain.libclc(processor).is_ok());
             (toolchain.clang().is_ok(), has_libclc)
         };
-        let llvm = Self::LINKED_LLVM.unwrap_or_else(|| std::cmp::max_by_key(19, 22, completeness));
+        let llvm = LINKED_LLVM.or_else(|| LINKABLE_LLVMS.max_by_key(completeness));
+        let llvm = llvm.expect("there are features for LLVM");
         Self::new(llvm, environment)
     }
 

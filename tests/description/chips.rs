@@ -15,7 +15,7 @@ fn chips_are_as_recorded() {
         let actual = [
             chip.generation().title().to_lowercase(),
             chip.isa().to_string(),
-            chip.compute_units().to_string(),
+            chip.compute_units().unwrap().to_string(),
             chip.wavefront_size().to_string(),
             chip.local_memory_per_group().to_string(),
             in_hardware(Capability::DoubleOps).to_string(),
@@ -26,6 +26,20 @@ fn chips_are_as_recorded() {
         let is_closer = ["rv630", "rv635", "rv670"].contains(&chip.name());
         assert_eq!(chip.processor().name() != row[8], is_closer, "{chip}");
     }
+}
+
+#[test]
+fn the_consoles_chips_have_only_what_a_source_gives() {
+    let facts = |name| {
+        let chip = chip(name);
+        let known = (chip.compute_units(), !chip.is_wavefront_size_assumed());
+        (chip.generation(), chip.processor().name(), known)
+    };
+    assert_eq!(facts("Wii U"), (Generation::R700, "rv730", (None, false)));
+    assert_eq!(
+        facts("PS4"),
+        (Generation::SeaIslands, "bonaire", (Some(20), true))
+    );
 }
 
 #[test]
@@ -44,7 +58,8 @@ fn no_name_or_number_is_claimed_twice() {
                 .iter()
                 .all(|&it| Chip::from_cal_target(it) == Some(chip))
         );
-        assert!(!chip.products().is_empty() && !chip.pci_ids().is_empty());
+        assert!(!chip.products().is_empty());
+        assert_eq!(chip.pci_ids().is_empty(), chip.name() == "latte");
     }
     assert!(Processor::all().all(|it| it.to_string().parse() == Ok(it)));
     assert!(

@@ -79,6 +79,88 @@ fn every_product_and_alias_finds_its_chip() {
 }
 
 #[test]
+fn consoles() {
+    assert_answers(&[
+        ("1002:9920", "liverpool"),
+        ("AMD LIVERPOOL (DRM 3.42.0, LLVM 12.0.1)", "liverpool"),
+        (
+            "Advanced Micro Devices, Inc. [AMD/ATI] Liverpool [Playstation 4 APU]",
+            "liverpool",
+        ),
+        ("PS4 Pro", "none"),
+        ("PlayStation 4 Pro", "none"),
+        ("Liverpool Street", "none"),
+        ("AMD Latte", "latte"),
+        ("GPU7", "latte"),
+        ("GPU 7", "none"),
+        ("GPU7: Tahiti", "tahiti"),
+        ("caffe latte", "none"),
+    ]);
+}
+
+#[test]
+fn code_names_in_numbered_lists() {
+    assert_answers(&[
+        ("#1 Pitcairn 2048MB", "pitcairn"),
+        ("1) Tahiti - 3072 MB", "tahiti"),
+        ("0  Tahiti  32 CUs", "tahiti"),
+        ("1. Capeverde, 10 compute units", "verde"),
+        ("2: Spectre (512 MB)", "kaveri"),
+        ("Device[0]: Hawaii 4GB", "hawaii"),
+        ("[0] Spectre (gpu)", "kaveri"),
+        ("3. Palm trees", "none"),
+        ("0: Park, Main Street", "none"),
+        ("Cypress 16 MB memory", "none"),
+    ]);
+}
+
+#[test]
+fn llvms_triples_name_devices() {
+    for (triple, name) in [
+        ("amdgpu7.01-amd-amdhsa", "hawaii"),
+        ("amdgpu6.00-unknown-unknown", "tahiti"),
+        ("AMDGPU7.04", "bonaire"),
+    ] {
+        assert_eq!(Subtarget::new(triple, "").unwrap().chip(), Some(chip(name)));
+        assert_eq!(answer(triple), name);
+        assert_eq!(answer(&format!("target triple = \"{triple}\"")), name);
+    }
+    let chips = |list| Subtarget::resolve_list(list, "").unwrap();
+    assert_eq!(chips("amdgpu6-mesa-mesa3d"), chips("southern-islands"));
+}
+
+#[test]
+fn what_these_chips_lack_is_told_so() {
+    for (device, features, why) in [
+        ("gfx700:xnack+", "", "`xnack` is a feature of newer GPUs"),
+        (
+            "amdgcn-amd-amdhsa--gfx701:sramecc-",
+            "",
+            "`sramecc` is a feature of newer GPUs",
+        ),
+        (
+            "hawaii",
+            "+debug,-xnack",
+            "`xnack` is a feature of newer GPUs",
+        ),
+        ("gfx906:xnack+", "", "too new"),
+        ("amdgpu9.0a-amd-amdhsa", "", "too new"),
+        ("amdgpu10.3-amd-amdhsa", "", "too new"),
+        ("gfx705", "", "no known chip has"),
+        ("amdgpu7.05-amd-amdhsa", "", "no known chip has"),
+    ] {
+        let alone = Subtarget::resolve(device, features).unwrap_err();
+        let listed = Subtarget::resolve_list(device, features).unwrap_err();
+        for error in [alone, listed] {
+            assert!(
+                error.message().contains(why) && error.suggestion().is_none(),
+                "{device}: {error}"
+            );
+        }
+    }
+}
+
+#[test]
 fn names_as_people_and_tools_write_them() {
     assert_answers(&[
         ("hd5870", "cypress"),

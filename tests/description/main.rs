@@ -1,6 +1,6 @@
 //! The description of devices, through the library. This needs neither the command nor `std`.
 //!
-//! - `chips`, `features`, `layouts`, `occupancy`, `identify`, `text`: each part of the description.
+//! - `chips`, `features`, `layouts`, `llvm_target`, `occupancy`, `identify`, `text`: each part of the description.
 //! - `original`: answers recorded from the original AMDIL code, in `tests/data/golden/`.
 //! - `databases`: the system's lists of PCI ids.
 //! - `target_data`: sizes and alignments, compared with LLVM's.
@@ -12,6 +12,7 @@ mod databases;
 mod features;
 mod identify;
 mod layouts;
+mod llvm_target;
 mod occupancy;
 mod original;
 #[cfg(feature = "_llvm")]

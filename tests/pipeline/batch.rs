@@ -6,6 +6,9 @@ use radeon_target::codegen::OptLevel;
 use radeon_target::{Abilities, Processor};
 use test_support::schema;
 
+use radeon_target::emulate::{Argument, Engine, Launch};
+use radeon_target::simulate::Simulator;
+
 use super::*;
 
 #[test]
@@ -126,31 +129,34 @@ fn no_macro_tells_processors_apart_unnoticed() {
     }
 }
 
-/// A class links the library of its oldest processor.
+/// libclc keeps only this file after version 22.
 #[test]
-fn processors_with_the_same_abilities_have_the_same_libclc() {
+fn the_hsa_build_of_libclc_serves_every_chip_alone() {
     let toolchain = Toolchain::discover(&Environment::from_env().unwrap());
-    let body = |processor: Processor| {
-        let text = finish(
-            llvm_tool("llvm-dis")
-                .arg(toolchain.libclc(processor).unwrap())
-                .args(["-o", "-"]),
-            0,
+    let (library, alone) = (toolchain.hsa_libclc().unwrap(), directory(&[]));
+    std::os::unix::fs::symlink(&library, alone.path().join(library.file_name().unwrap())).unwrap();
+    let lookup = |name: &str| (name == Environment::LIBCLC).then(|| alone.path().into());
+    let options = Options::new().environment(&Environment::from_lookup(lookup).unwrap());
+    let source = cl("kernel void k(global float *p, local float *near) {
+        event_t copied = async_work_group_copy(near, p, 8, 0);
+        wait_group_events(1, &copied);
+        float4 x = vload4(get_work_dim(), near);
+        vstore4(fma(rsqrt(x), exp(x), x), 1, p);
+    }");
+    let compiler = compiler(options);
+    for device in ["cedar", "cypress", "cayman", "tahiti", "hawaii"] {
+        let launch = Launch::new(&[4])
+            .argument(Argument::buffer(&[4f32; 8]))
+            .argument(Argument::local(32));
+        let runs =
+            Simulator::with_compiler(&compiler).run(&source, &subtarget(device), vec![launch]);
+        let outputs = runs.unwrap().into_results().remove(0).unwrap();
+        let result = outputs.buffer::<f32>(0).unwrap()[7];
+        assert!(
+            (result - (0.5 * 4f32.exp() + 4.0)).abs() < 1e-4,
+            "{device}: {result}"
         );
-        let name = processor.libclc_file().unwrap().split('-').next().unwrap();
-        text[text.find("target datalayout").unwrap()..]
-            .replace(&format!("\"target-cpu\"=\"{name}\""), "")
-    };
-    let mut compared = BTreeSet::new();
-    for own in Processor::all() {
-        let oldest = Processor::all()
-            .find(|other| other.abilities() == own.abilities())
-            .unwrap();
-        if own.libclc_file() != oldest.libclc_file() && compared.insert(own.libclc_file()) {
-            assert!(body(own) == body(oldest), "{own} and {oldest}");
-        }
     }
-    assert!(!compared.is_empty());
 }
 
 #[test]

@@ -212,3 +212,40 @@ fn more_values_than_registers_give_code_or_an_error_in_this_process() {
         Err(error) => assert!(error.causes().eq([Cause::Registers]), "{error}"),
     }
 }
+
+#[test]
+fn printf_is_a_built_in_by_any_spelling() {
+    let spellings = [
+        "printf",
+        "printf(constant char *, ...)",
+        "printf(constant char *, int, float)",
+    ];
+    for (device, name) in ["cypress", "tahiti", "cayman"].into_iter().zip(spellings) {
+        let (target, context) = (target(device), Context::create());
+        let (module, builder) = (target.module(&context, "m"), context.create_builder());
+        let (int, half) = (context.i32_type(), context.f32_type().const_float(0.5));
+        let kernel = target.add_kernel(&module, "k", &[int.into()]);
+        builder.position_at_end(context.append_basic_block(kernel, ""));
+        let text = |text: &[u8]| {
+            target.add_constant_table(&module, "text", context.const_string(text, true))
+        };
+        let number = kernel.get_params()[0];
+        let arguments = [text(b"%d %.1f").into(), number, half.into()];
+        target
+            .build_builtin(&builder, name, int, &arguments)
+            .unwrap();
+        target
+            .build_builtin(&builder, "printf", int, &[text(b"!").into()])
+            .unwrap();
+        let error = target
+            .build_builtin(&builder, name, int, &[number])
+            .unwrap_err();
+        assert_has(&error.to_string(), &["a pointer to a format"]);
+        builder.build_return(None).unwrap();
+
+        let object = target.compile(module).unwrap().describe().unwrap();
+        let launch = Launch::new(&[1]).argument(Argument::scalar(7));
+        let outputs = Simulator::new().run_object(&object, &subtarget(device), &launch);
+        assert_eq!(outputs.unwrap().printed(), b"7 0.5!", "{device}");
+    }
+}

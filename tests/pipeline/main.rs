@@ -6,7 +6,7 @@
 //! - `cases`, `random`, `support`: piglit's programs, random vector code, and every chip.
 //! - `check`, `messages`, `limits`: refusals and diagnostics.
 //! - `batch`, `faults`, `host`: many jobs at once, workers that die or hang, and hosts with habits of their own.
-//! - `building`, `inkwell`, `recipes`: the library in another program, and the examples.
+//! - `building`, `inkwell`, `own_machine`, `recipes`: the library in another program, and the examples.
 
 mod arguments;
 mod batch;
@@ -24,6 +24,7 @@ mod inkwell;
 mod legalize;
 mod limits;
 mod messages;
+mod own_machine;
 mod random;
 mod recipes;
 mod shaders;

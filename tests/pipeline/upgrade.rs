@@ -231,3 +231,61 @@ fn broken_and_foreign_modules_are_refused() {
         );
     }
 }
+
+#[test]
+fn the_triples_of_llvm_23_are_taken() {
+    let body = "define amdgpu_kernel void @seven(ptr addrspace(1) %out) {
+        store i32 7, ptr addrspace(1) %out
+        ret void
+    }";
+    let module = |triple: &str| ll(&format!("target triple = \"{triple}\"\n{body}"));
+    let expected = build(
+        &module("amdgcn-amd-amdhsa"),
+        "hawaii",
+        options(),
+        Emit::Object,
+    )
+    .unwrap();
+    for triple in ["amdgpu7.01-amd-amdhsa", "amdgpu7-mesa-mesa3d", "amdgpu--"] {
+        let output = build(&module(triple), "hawaii", options(), Emit::Object);
+        assert_eq!(output.unwrap(), expected, "{triple}");
+    }
+    refused(
+        &module("amdgpus--"),
+        "hawaii",
+        options(),
+        Cause::ForeignTarget,
+    );
+}
+
+#[test]
+fn a_layout_may_differ_for_the_types_that_a_module_does_not_use() {
+    for (specification, unused, used) in [
+        ("i64:32", "i32", "i64"),
+        ("i64:32", "double", "{ i8, [2 x i64] }"),
+        ("i32:64", "i16", "i24"),
+        ("f64:32", "i64", "double"),
+        ("v96:32", "<4 x i32>", "<3 x float>"),
+        ("p3:64:64", "ptr addrspace(1)", "{ ptr addrspace(3) }"),
+        ("a:64", "[2 x i8]", "{ i8 }"),
+    ] {
+        for device in ["cypress", "tahiti"] {
+            let layout = subtarget(device).data_layout(radeon_target::codegen::DIALECT);
+            // An index is not in memory, so its type does not count.
+            let copying = |ty| {
+                let body = format!(
+                    "define amdgpu_kernel void @k(ptr addrspace(1) %p) {{
+                        %next = getelementptr {ty}, ptr addrspace(1) %p, i64 1
+                        %value = load {ty}, ptr addrspace(1) %next
+                        store {ty} %value, ptr addrspace(1) %p
+                        ret void
+                    }}"
+                );
+                with_layout(format!("{layout}-{specification}"), &body)
+            };
+            ir(&copying(unused), device);
+            let error = refused(&copying(used), device, options(), Cause::ForeignTarget);
+            assert_has(&error, &[specification]);
+        }
+    }
+}

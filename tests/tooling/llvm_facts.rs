@@ -4,11 +4,9 @@
 use std::process::Command;
 
 use radeon_target::inspect::CompiledObject;
-use radeon_target::{
-    Abilities, AddressSpace, Capability, Chip, Dialect, Isa, Processor, ResourceUsage, Subtarget,
-};
+use radeon_target::{Abilities, Capability, Chip, Isa, Processor, ResourceUsage, Subtarget};
 
-use crate::{llc, run, succeed};
+use crate::{llc, run};
 
 fn compile(processor: Processor, options: &[&str], ir: &str) -> Option<Vec<u8>> {
     llc(
@@ -28,8 +26,8 @@ fn kernel(body: &str) -> String {
     )
 }
 
-fn clang(version: u32, triple: &str, mcpu: &str) -> Command {
-    let mut clang = Command::new(format!("clang-{version}"));
+fn clang(triple: &str, mcpu: &str) -> Command {
+    let mut clang = Command::new("clang-22");
     clang.args([
         "-target",
         triple,
@@ -127,10 +125,12 @@ fn clang_takes_chip_names_and_aliases_to_the_same_processors() {
             .iter()
             .copied()
             .filter(|name| name.starts_with("gfx"));
-        for name in gfx.chain([chip.name()]) {
-            let object = run(clang(22, chip.processor().triple(), name).arg("-c"), b"");
+        // LLVM has no names for the consoles' chips.
+        let own = Some(chip.name()).filter(|name| !["latte", "liverpool"].contains(name));
+        for name in gfx.chain(own) {
+            let object = run(clang(chip.processor().triple(), name).arg("-c"), b"");
             let macros = run(
-                clang(22, chip.processor().triple(), name).args(["-E", "-dM"]),
+                clang(chip.processor().triple(), name).args(["-E", "-dM"]),
                 b"",
             );
             let macros = String::from_utf8(macros.stdout).unwrap();
@@ -149,42 +149,6 @@ fn clang_takes_chip_names_and_aliases_to_the_same_processors() {
                 theirs.elf_machine() != chip.processor().elf_machine(),
                 differs,
                 "{name}"
-            );
-        }
-    }
-}
-
-#[test]
-fn layouts_and_address_spaces_are_clangs() {
-    let source = b"void f(private int *a, global int *b, constant int *c, local int *d) {}";
-    let spaces = [
-        AddressSpace::Private,
-        AddressSpace::Global,
-        AddressSpace::Constant,
-        AddressSpace::Local,
-    ];
-    for (version, dialect) in [(19, Dialect::Llvm19), (22, Dialect::Llvm22)] {
-        for name in ["rv770", "cypress", "tahiti", "hawaii"] {
-            let gpu = Subtarget::new(name, "").unwrap();
-            let triple = gpu.chip().unwrap().processor().triple();
-            let ir = String::from_utf8(succeed(
-                clang(version, triple, name).args(["-S", "-emit-llvm"]),
-                source,
-            ))
-            .unwrap();
-            assert!(ir.contains(&format!("datalayout = \"{}\"", gpu.data_layout(dialect))));
-            assert_eq!(
-                gpu.data_layout(dialect).pointer_bits(1) == 64,
-                gpu.is_64bit()
-            );
-            let signature = ir.lines().find(|line| line.starts_with("define")).unwrap();
-            let numbers = signature
-                .split("ptr addrspace(")
-                .skip(1)
-                .map(|rest| rest[..1].parse().ok());
-            assert!(
-                numbers.eq(spaces.map(|it| it.number(dialect))),
-                "{signature}"
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{command, json, json_with_input, run, text};
+use crate::{command, fail, json, json_with_input, run, text};
 
 fn names(list: &Value, key: &str) -> String {
     list.as_array()
@@ -61,7 +61,7 @@ fn list_filters() {
     assert_eq!(listed(&["-g", "r700", "--hardware", "fma"]), "");
     assert_eq!(
         listed(&["--emits", "flat_pointers"]),
-        "bonaire kaveri kabini hawaii mullins"
+        "bonaire kaveri kabini hawaii mullins liverpool"
     );
 }
 
@@ -77,6 +77,53 @@ fn layout_prints_and_compares() {
     ]));
     assert_eq!(report["address_spaces"]["private"], 5);
     assert_eq!(names(&report["changes"], "after"), "m:e");
+}
+
+#[test]
+fn layout_fails_a_script_on_a_difference_if_asked() {
+    let code = |dialect, other, flags: &[&str]| {
+        let arguments = ["layout", "tahiti", "--dialect", dialect, "--diff", other];
+        let output = run(command(arguments).args(flags), b"");
+        assert!(!output.stdout.is_empty() && output.stderr.is_empty());
+        output.status.code().unwrap()
+    };
+    assert_eq!(code("amdil", "llvm22", &[]), 0);
+    assert_eq!(code("amdil", "llvm22", &["--exit-code"]), 1);
+    assert_eq!(code("llvm20", "llvm21", &["--exit-code", "--json"]), 1);
+    assert_eq!(code("llvm19", "llvm20", &["--exit-code"]), 0);
+    assert!(fail(&mut command(["layout", "tahiti", "--exit-code"]), 2).contains("--diff"));
+}
+
+#[test]
+fn describe_has_todays_answers_beside_amdils() {
+    let report = json(&mut command(["describe", "hawaii"]));
+    assert_eq!(
+        [&report["generation"], &report["chip_generation"]],
+        ["hd7xxx", "sea-islands"]
+    );
+    let layouts = &report["chip"]["data_layouts"];
+    assert_eq!(report["data_layout"], layouts["amdil"]);
+    assert_eq!(report["llvm_data_layout"], layouts["llvm23"]);
+}
+
+#[test]
+fn what_no_source_gives_is_unknown() {
+    let chip = &json(&mut command(["describe", "Wii U"]))["chip"];
+    assert!(chip["compute_units"].is_null() && chip["wavefront_size_assumed"] == true);
+    assert_eq!(
+        text(&mut command(["describe", "latte"]))
+            .matches("unknown")
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_processor_without_a_chip_is_told_so() {
+    let why = "no known chip has";
+    assert!(fail(&mut command(["describe", "gfx705"]), 2).contains(why));
+    let said = run(&mut command(["identify", "gfx705"]), b"").stderr;
+    assert!(String::from_utf8(said).unwrap().contains(why));
 }
 
 #[test]

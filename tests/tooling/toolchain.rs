@@ -70,6 +70,17 @@ fn another_version_is_refused_unless_the_check_is_off() {
 }
 
 #[test]
+fn the_compilers_libclc_may_be_older_than_llvm_but_not_newer() {
+    let found = |llvm, own| toolchain(llvm, &[(Environment::LIBCLC, &libclc(own))]).hsa_libclc();
+    for llvm in 19..=23 {
+        assert_eq!(found(llvm, 19), Ok(libclc(19).join("amdgcn--amdhsa.bc")));
+    }
+    assert_eq!(found(23, 22), Ok(libclc(22).join("amdgcn-amd-amdhsa.bc")));
+    let error = found(21, 22).unwrap_err().to_string();
+    assert!(error.contains("is libclc 22, but LLVM is 21"), "{error}");
+}
+
+#[test]
 fn a_wrapper_is_asked_and_junk_is_refused() {
     let directory = tempfile::tempdir().unwrap();
     let wrapper = directory.path().join("clang");

@@ -123,14 +123,14 @@ fn updated(
         LLVMAtomicRMWBinOpFSub => isel.float_difference(words[0], words[1]).into(),
         LLVMAtomicRMWBinOpFMin => isel.float_minnum_maxnum(words[0], words[1], false).into(),
         LLVMAtomicRMWBinOpFMax => isel.float_minnum_maxnum(words[0], words[1], true).into(),
-        #[cfg(feature = "llvm22-1")]
+        #[cfg(not(feature = "llvm19-1"))]
         LLVMAtomicRMWBinOpUSubSat => isel.saturating(old, value, Unsigned, true),
-        #[cfg(feature = "llvm22-1")]
+        #[cfg(not(feature = "llvm19-1"))]
         LLVMAtomicRMWBinOpUSubCond => {
             let difference = isel.subtract(old, value);
             isel.min_max(old, &difference, Unsigned, false)
         }
-        #[cfg(feature = "llvm22-1")]
+        #[cfg(any(feature = "llvm21-1", feature = "llvm22-1"))]
         LLVMAtomicRMWBinOpFMaximum | LLVMAtomicRMWBinOpFMinimum => {
             let greater = operation == LLVMAtomicRMWBinOpFMaximum;
             (isel.float_minimum_maximum(words[0], words[1], greater, true)).into()

@@ -86,6 +86,7 @@ impl Processor {
     }
 }
 
+/// # The driver
 impl Subtarget {
     /// How its kernels are launched. No feature changes that.
     pub fn abi(&self) -> Abi {

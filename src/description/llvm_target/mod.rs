@@ -26,6 +26,7 @@ mod work_item;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 pub use super::generated::ir::CallingConvention;
 pub use erratum::Erratum;
@@ -36,6 +37,24 @@ use super::device::{Errata, ParseError, ParseErrorKind, Processor};
 use super::generated::ir::{CALLING_CONVENTIONS, DECLINING_ATTRIBUTES, PASS_SWITCHES};
 use super::layout::{AddressSpace, DataLayout, Dialect};
 use super::subtarget::Subtarget;
+
+/// The major versions for which the crate has a Cargo feature.
+pub(crate) const LINKABLE_LLVMS: RangeInclusive<u32> = 19..=22;
+
+/// The one that this build links.
+pub(crate) const LINKED_LLVM: Option<u32> = match (
+    cfg!(feature = "llvm19-1"),
+    cfg!(feature = "llvm20-1"),
+    cfg!(feature = "llvm21-1"),
+    cfg!(feature = "llvm22-1"),
+) {
+    (false, false, false, false) => None,
+    (true, false, false, false) => Some(19),
+    (false, true, false, false) => Some(20),
+    (false, false, true, false) => Some(21),
+    (false, false, false, true) => Some(22),
+    _ => panic!("the features `llvm19-1` to `llvm22-1` exclude each other"),
+};
 
 /// See `CallingConvention` in td/ir.td.
 pub(crate) struct ConventionData {

@@ -20,6 +20,7 @@ pub struct SubtargetBuilder {
     request: Request,
 }
 
+/// # Making one from another
 impl Subtarget {
     /// A builder that starts from this subtarget. What it builds is never a legacy one.
     ///

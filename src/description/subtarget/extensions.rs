@@ -23,6 +23,7 @@ impl Extension {
     }
 }
 
+/// # This library's compiler: OpenCL C
 impl Subtarget {
     /// Whether a kernel may use all of an extension, in hardware or in software.
     ///

@@ -14,6 +14,7 @@ use crate::description::generated::features::{FeatureSet, feature_named};
 /// This entry makes AMDIL discard the device name.
 const TEST: &str = "test";
 
+/// # Making one as AMDIL did
 impl Subtarget {
     /// Answers as the AMDIL back end of June 2012 did, quirks included: an unknown name is an
     /// R700 device and an unknown feature is skipped.

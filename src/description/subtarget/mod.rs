@@ -8,19 +8,23 @@
 //! - `validate`: checks the features against the chip.
 //!
 //! Queries:
+//! - `silicon`: the chip.
+//! - `llvm`: what stock LLVM needs and can emit.
 //! - `support`: which operations compile, and the compiler's limits.
 //! - `extensions`: OpenCL C extensions.
-//! - `limits`: AMDIL's limits and resource ids.
+//! - `amdil`: AMDIL's capabilities, limits and resource ids.
 //! - `common`: what several subtargets have in common.
 //! - `print`: the text form.
 
+mod amdil;
 mod builder;
 mod common;
 pub(crate) mod extensions;
 mod legacy;
-mod limits;
+mod llvm;
 mod print;
 mod resolve;
+mod silicon;
 mod strict;
 pub(crate) mod support;
 mod validate;
@@ -29,29 +33,32 @@ use alloc::borrow::Cow;
 
 pub use super::generated::opencl::Extension;
 pub use super::generated::support::{Limit, Operation, Subnormals};
+pub use amdil::Resource;
 pub use builder::SubtargetBuilder;
 pub use common::CommonGround;
-pub use limits::Resource;
 pub use validate::{Unmet, ValidationError};
 
-use super::device::amdil_class::{DeviceClass, DeviceClassData, LegacyName};
-use super::device::{
-    AmdilGeneration, Capabilities, Capability, Chip, ExecutionMode, Feature, ParseError, Processor,
-    WorkGroupSize, names,
-};
+use super::device::amdil_class::{DeviceClass, DeviceClassData};
+use super::device::{Capabilities, Chip, Feature, ParseError, WorkGroupSize, names};
 use super::generated::chips::chip_named;
 use super::generated::features::FeatureSet;
-use super::layout::{DataLayout, Dialect};
-use super::llvm_target::LlvmTarget;
 
 /// The CAL version when none is given. It passes every version check.
 const NEWEST_CAL: u32 = u32::MAX;
 
 /// A device with a feature string applied.
 ///
-/// [`support`](Self::support), [`limit`](Self::limit) and [`subnormals`](Self::subnormals) describe
-/// what this library compiles for it. [`mode`](Self::mode), [`hardware`](Self::hardware) and the
-/// `max_` methods give AMD's AMDIL compiler's view of the hardware, which may differ from that.
+/// Its methods are grouped by the question that they answer. The answers differ: Cypress has doubles,
+/// which LLVM cannot emit and this library's compiler can.
+///
+/// | Question | Start with | Group |
+/// |---|---|---|
+/// | What does the chip have? | [`chip`](Self::chip), [`wavefront_size`](Self::wavefront_size) | [The silicon](#the-silicon) |
+/// | What does stock LLVM need, and what can it emit? | [`llvm_target`](Self::llvm_target), [`abilities`](Self::abilities) | [LLVM](#llvm) |
+/// | What does Mesa give a kernel? | [`abi`](Self::abi) | [The driver](#the-driver) |
+/// | What does this library compile? | [`support`](Self::support), [`limit`](Self::limit), [`has_extension`](Self::has_extension) | [This library's compiler](#this-librarys-compiler) |
+/// | What did AMD's back end of 2012 answer? | [`mode`](Self::mode), [`supported`](Self::supported) | [AMDIL](#amdil) |
+/// | Which device and features is it? | [`device_name`](Self::device_name), [`features`](Self::features) | [What was asked for](#what-was-asked-for) |
 ///
 /// `Display` prints the device and the feature string with a comma between, and `FromStr` reads
 /// that back.
@@ -101,6 +108,7 @@ impl Request {
     }
 }
 
+/// # Making one
 impl Subtarget {
     /// Parses a device name and a feature string strictly. The result describes the real hardware,
     /// without AMDIL's quirks.
@@ -151,104 +159,21 @@ impl Subtarget {
     fn class(&self) -> &'static DeviceClassData {
         self.class.data()
     }
+}
 
+/// # What was asked for
+impl Subtarget {
     /// The chip's name, or `SI` if it was asked for by that AMDIL name. A legacy subtarget keeps
     /// whatever it was given.
     pub fn device_name(&self) -> &str {
         &self.name
     }
 
-    /// The chip. Only a legacy subtarget can lack one.
-    pub fn chip(&self) -> Option<Chip> {
-        self.chip
-    }
-
-    /// The processor that LLVM compiles for. A legacy name that matches no chip gets the processor
-    /// of the first chip in its device class.
-    pub fn processor(&self) -> Processor {
-        self.nearest_chip().processor()
-    }
-
-    /// The target triple of its processor.
-    pub fn triple(&self) -> &'static str {
-        self.processor().triple()
-    }
-
-    /// Whether it came from [`legacy`](Self::legacy).
-    pub fn is_legacy(&self) -> bool {
-        self.legacy
-    }
-
-    /// The name of the AMDIL device class whose rules it follows.
-    pub fn device_class(&self) -> &'static str {
-        self.class().name
-    }
-
-    /// The generation as AMDIL names it. [`Chip::generation`] is finer.
-    pub fn generation(&self) -> AmdilGeneration {
-        self.class().generation
-    }
-
-    /// AMDIL's `OCL_DEVICE_*` bit, or 0 for a chip that has none.
-    pub fn device_flag(&self) -> u32 {
-        match self.silicon() {
-            Some(chip) => chip.data().device_flag,
-            None => LegacyName::matching(&self.name).device_flag,
-        }
-    }
-
-    /// The number of work-items that execute in lockstep.
-    pub fn wavefront_size(&self) -> u32 {
-        self.silicon()
-            .map_or(self.class().wavefront_size, Chip::wavefront_size)
-    }
-
-    /// The chip, unless this is a legacy subtarget, which uses AMDIL's values instead.
-    fn silicon(&self) -> Option<Chip> {
-        self.chip.filter(|_| !self.legacy)
-    }
-
-    /// The capabilities that the device has in hardware.
-    pub fn hardware(&self) -> Capabilities {
-        self.hardware
-    }
-
-    /// The capabilities that a compiler must emulate.
-    pub fn software(&self) -> Capabilities {
-        self.software
-    }
-
-    /// The capabilities in either mode.
-    pub fn supported(&self) -> Capabilities {
-        self.hardware | self.software
-    }
-
-    /// Those of `required` that are unsupported.
-    pub fn missing(&self, required: impl Into<Capabilities>) -> Capabilities {
-        required.into() - self.supported()
-    }
-
-    /// How a capability is provided; for a set, the weakest mode of its members.
-    pub fn mode(&self, capability: impl Into<Capabilities>) -> ExecutionMode {
-        let wanted = capability.into();
-        if self.hardware.contains(wanted) {
-            ExecutionMode::Hardware
-        } else if self.supported().contains(wanted) {
-            ExecutionMode::Software
-        } else {
-            ExecutionMode::Unsupported
-        }
-    }
-
-    /// Whether a feature that overrides the capability is on, whether or not it took effect.
-    pub fn is_override(&self, capability: Capability) -> bool {
-        self.features()
-            .any(|feature| feature.data().overrides == Some(capability))
-    }
-
-    /// Whether the feature is on, because the device implies it or the string asked for it.
-    pub fn has_feature(&self, feature: Feature) -> bool {
-        self.request.features.contains(feature.into())
+    /// The shortest feature string that, with [`device_name`](Self::device_name), gives this
+    /// subtarget again. The exception is a legacy one whose size has wrapped below zero. For LLVM, use
+    /// [`llvm_features`](Self::llvm_features).
+    pub fn feature_string(&self) -> impl core::fmt::Display {
+        core::fmt::from_fn(|f| self.write_entries(f, ""))
     }
 
     /// The features that are on.
@@ -256,7 +181,14 @@ impl Subtarget {
         self.request.features.members()
     }
 
-    /// The group size for kernels that state none: that of `+mwgs`, or the device's own.
+    /// Whether the feature is on, because the device implies it or the string asked for it. For whether
+    /// the chip can meet it, use [`validate`](Self::validate).
+    pub fn has_feature(&self, feature: Feature) -> bool {
+        self.request.features.contains(feature.into())
+    }
+
+    /// The group size for kernels that state none: that of `+mwgs`, or the device's own. For the largest,
+    /// use [`limit`](Self::limit).
     pub fn default_work_group_size(&self) -> WorkGroupSize {
         WorkGroupSize(
             self.request
@@ -270,52 +202,6 @@ impl Subtarget {
         self.request
             .size_stated
             .then(|| self.default_work_group_size())
-    }
-
-    /// One dimension of the default size, 1 past the third. Only in a legacy subtarget can it
-    /// exceed `u32`, where [`default_work_group_size`](Self::default_work_group_size) saturates.
-    pub fn default_size(&self, dimension: usize) -> u64 {
-        self.request.size.get(dimension).copied().unwrap_or(1)
-    }
-
-    /// The CAL driver version from `+cal`. Without one, every version check passes.
-    pub fn cal_version(&self) -> Option<u32> {
-        Some(self.request.cal).filter(|&version| version != NEWEST_CAL)
-    }
-
-    /// Whether global pointers have 64 bits.
-    pub fn is_64bit(&self) -> bool {
-        self.class().is_64bit
-    }
-
-    /// Whether `+DumpCode` is on.
-    pub fn dump_code(&self) -> bool {
-        self.has_feature(Feature::DumpCode)
-    }
-
-    /// All that a front end needs to drive this major version of LLVM with a `TargetMachine` of its own.
-    ///
-    /// # Errors
-    ///
-    /// If the version has no [`Dialect`].
-    pub fn llvm_target(&self, major: u32) -> Result<LlvmTarget, ParseError> {
-        LlvmTarget::new(self, major)
-    }
-
-    /// The data layout in a dialect.
-    pub fn data_layout(&self, dialect: Dialect) -> DataLayout<'static> {
-        match dialect {
-            Dialect::Amdil => DataLayout::from_table(self.class().layout),
-            _ => self.processor().data_layout(dialect),
-        }
-    }
-
-    /// The chip or, for a legacy name that matches none, the first chip in its device class.
-    pub(crate) fn nearest_chip(&self) -> Chip {
-        let of_class = || Chip::all().find(|chip| chip.data().device_class == self.class);
-        self.chip
-            .or_else(of_class)
-            .expect("every fallback class has a chip")
     }
 }
 

@@ -8,32 +8,11 @@ use crate::description::device::amdil_class::LegacyName;
 use crate::description::device::{ParseError, ParseErrorKind};
 
 impl Subtarget {
-    /// The shortest feature string that, with [`device_name`](Self::device_name), gives this
-    /// subtarget again. The exception is a legacy one whose size has wrapped below zero.
-    pub fn feature_string(&self) -> impl Display {
-        fmt::from_fn(|f| self.write_entries(f, ""))
-    }
-
-    /// The features to pass to LLVM. It leaves out `+mwgs`, `+cal` and most of AMDIL's, which LLVM
-    /// would warn about.
-    ///
-    /// ```
-    /// let gpu = radeon_target::Subtarget::new("cypress", "+mwgs-3-64-1-1,+cal=139,+fp64")?;
-    /// assert_eq!(gpu.llvm_features().to_string(), "+fp64");
-    /// # Ok::<(), radeon_target::ParseError>(())
-    /// ```
-    pub fn llvm_features(&self) -> impl Display {
-        let understood = self.request.features & self.processor().backend().features;
-        fmt::from_fn(move |f| {
-            let mut separator = "";
-            for feature in understood.members() {
-                write!(f, "{}+{feature}", core::mem::replace(&mut separator, ","))?;
-            }
-            Ok(())
-        })
-    }
-
-    fn write_entries(&self, f: &mut fmt::Formatter<'_>, mut separator: &str) -> fmt::Result {
+    pub(super) fn write_entries(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        mut separator: &str,
+    ) -> fmt::Result {
         let mut entry =
             |text: fmt::Arguments| write!(f, "{}{text}", core::mem::replace(&mut separator, ","));
         if self.request.size_stated {

@@ -10,6 +10,7 @@ use crate::description::identify::{identify, out_of_range, triple, why_no_chip};
 /// Stands for every chip in a list.
 const ALL: &str = "all";
 
+/// # Making one from any name
 impl Subtarget {
     /// Like [`new`](Self::new), but the device may be any text that [`identify`] resolves to one
     /// chip.

@@ -7,9 +7,13 @@ use crate::description::generated::features::FeatureSet;
 use crate::description::generated::support::{
     LIMITS, Limit, OPERATIONS, Operation, SUBNORMAL_RULES, Subnormals,
 };
+use crate::description::llvm_target::{LINKABLE_LLVMS, LINKED_LLVM};
 
-/// The LLVM that this build links, or else the newest.
-const LLVM: u32 = if cfg!(feature = "llvm19-1") { 19 } else { 22 };
+/// The LLVM that this build links, or else the newest that it can.
+const LLVM: u32 = match LINKED_LLVM {
+    Some(linked) => linked,
+    None => *LINKABLE_LLVMS.end(),
+};
 
 /// See `Lowering` in td/support.td.
 pub(crate) struct Lowering {
@@ -38,13 +42,10 @@ pub(crate) struct SubnormalRules {
     pub doubles: Subnormals,
 }
 
+/// # This library's compiler
+///
+/// For stock LLVM use [`abilities`](Self::abilities), and for AMDIL [`mode`](Self::mode).
 impl Subtarget {
-    /// What LLVM's own back end can emit for it. This library supports more: see
-    /// [`support`](Self::support).
-    pub fn abilities(&self) -> Abilities {
-        self.processor().abilities()
-    }
-
     /// Whether an operation compiles to native instructions, is emulated, or is refused.
     ///
     /// The answer is for a kernel and the default back end. R600 and R700 have no kernels, so for

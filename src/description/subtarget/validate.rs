@@ -34,6 +34,7 @@ impl ValidationError {
     }
 }
 
+/// # Whether the silicon can do what was asked
 impl Subtarget {
     /// Checks that the chip can do all that the feature string asks.
     ///

@@ -159,6 +159,6 @@ pub fn unavailable() -> crate::Failure {
     crate::Failure::refused(
         "this radeon-target was built without LLVM\n  help: install LLVM, clang and libclc 22 (on Debian, \
          `apt-get install llvm-22-dev clang-22 libclc-22 libpolly-22-dev libzstd-dev zlib1g-dev`), then run \
-         `cargo install --path . --features llvm22-1` in its source directory; for LLVM 19 the feature is `llvm19-1`",
+         `cargo install --path . --features llvm22-1` in its source directory; there are features from `llvm19-1` on",
     )
 }

@@ -42,7 +42,7 @@ impl Body<'_> {
             (LLVMTrunc | LLVMZExt | LLVMPtrToInt | LLVMIntToPtr, &[x]) => {
                 builder.resize_lanes(x, ty.bits(), false)
             }
-            #[cfg(not(feature = "llvm19-1"))]
+            #[cfg(feature = "llvm22-1")]
             (LLVMPtrToAddr, &[x]) => builder.resize_lanes(x, ty.bits(), false),
             (LLVMSExt | LLVMBitCast | LLVMFPExt | LLVMFPTrunc | LLVMSIToFP | LLVMUIToFP, &[x]) => {
                 builder.cast(opcode, x, ty)
