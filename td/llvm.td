@@ -1,6 +1,6 @@
 // What LLVM makes of these chips: back ends, processors, and what each can emit.
 // An ability holds for the newest LLVM; an erratum says where an older one falls short of it.
-// Source: llc and clang 19 and 22, and Debian's libclc of the same versions.
+// Source: llc 19 to 22, clang 19 to 23, and Debian's libclc 19 and 22.
 
 class Ability<int number, string spelling, string prose> : Flag<number, spelling, prose>;
 
@@ -18,9 +18,10 @@ def AbilityScratchMemory : Ability<8, "scratch_memory",
 def AbilityDynamicAlloca : Ability<9, "dynamic_alloca",
     "Private arrays whose size is known only at run time.">;
 
-// One fault of a back end, with the major versions of LLVM that have it. The pipeline has a rewrite, a
-// refusal or a warning for each. tests/data/errata/NAME.ll shows it, in just those versions.
-class Erratum<string spelling, string prose, string answer, list<int> versions = [19, 22]>
+// One fault of a back end. The pipeline has a rewrite, a refusal or a warning for each.
+// tests/data/errata/NAME.ll shows it in just the major versions of LLVM that are listed. LLVM 23 was
+// not tried. A version that is not `searched` in layouts.td may be taken to have it all the same.
+class Erratum<string spelling, string prose, string answer, list<int> versions = [19, 20, 21, 22]>
     : Named<spelling, prose> {
   list<int> llvm = versions;
   bit silent = false;
@@ -28,7 +29,7 @@ class Erratum<string spelling, string prose, string answer, list<int> versions =
 }
 
 // One that gives an object, and no error. Those who call stock clang are warned of these.
-class WrongCode<string spelling, string prose, string answer, list<int> versions = [19, 22]>
+class WrongCode<string spelling, string prose, string answer, list<int> versions = [19, 20, 21, 22]>
     : Erratum<spelling, prose, answer, versions> {
   let silent = true;
 }
@@ -41,7 +42,7 @@ def ErratumSubvectors : Erratum<"subvectors",
     "Vectors are scalarised.">;
 def ErratumLoopedVectors : Erratum<"looped_vectors",
     "Crashes on a vector of ids that is carried round a loop.",
-    "Vectors are scalarised.">;
+    "Vectors are scalarised.", [19, 20, 22]>;
 def ErratumNarrowVectors : Erratum<"narrow_vectors",
     "Splits and merges some stores of short vectors of bytes without end.",
     "Memory is moved in whole words.">;
@@ -89,7 +90,7 @@ def ErratumHalfArguments : Erratum<"half_arguments",
     "It is passed as an integer.">;
 def ErratumFrozenHalves : Erratum<"frozen_halves",
     "Aborts on a freeze of a half.",
-    "The freeze is dropped.", [19]>;
+    "The freeze is dropped.", [19, 20]>;
 def ErratumFences : Erratum<"fences",
     "Cannot select a fence.",
     "The function's accesses become volatile.">;
@@ -116,10 +117,10 @@ def ErratumHalfConversions : Erratum<"half_conversions",
     "Refused.">;
 def ErratumMinMaxChains : Erratum<"min_max_chains",
     "Crashes when one compare-and-select of floats feeds another.",
-    "Empty inline assembly separates them.">;
+    "Empty inline assembly separates them.", [19, 21, 22]>;
 def ErratumNarrowAtomics : Erratum<"narrow_atomics",
     "Aborts on an atomic update of less than 32 bits.",
-    "Refused.", [19]>;
+    "Refused.", [19, 20]>;
 def ErratumVariableArrays : Erratum<"variable_arrays",
     "Has no private arrays whose size is known only at run time.",
     "Refused.", [19]>;
@@ -136,7 +137,7 @@ def ErratumLaunchSizes : WrongCode<"launch_sizes",
     "Sizes are read from the dispatch packet.">;
 def ErratumUnsuppliedRegisters : WrongCode<"unsupplied_registers",
     "Unless it optimises, expects the arguments' address in registers that Mesa does not set.",
-    "The kernel declines the registers that it does not read.", [22]>;
+    "The kernel declines the registers that it does not read.", [20, 21, 22]>;
 def ErratumLocalPointers : WrongCode<"local_pointers",
     "Aligns an argument that points to local memory to 4 bytes, where Mesa aligns it to 8.",
     "It is read from Mesa's offset.">;
@@ -151,7 +152,7 @@ def ErratumFixedStack : WrongCode<"fixed_stack",
     "The kernel gets [a stack of a stated size](launching.md#stacks).">;
 def ErratumPaddedRegisters : Erratum<"padded_registers",
     "Allocates far more registers than a kernel with local memory uses.",
-    "The object states those that are used.", [22]>;
+    "The object states those that are used.", [21, 22]>;
 def ErratumRoundedDoubles : WrongCode<"rounded_doubles",
     "Gets floor of a tiny negative double wrong, and drops the sign of a zero from ceil and rint.",
     "`floor` is made from `trunc`, and the others take their operand's sign.">;
@@ -178,7 +179,7 @@ def ErratumHoistedPhiValues : WrongCode<"hoisted_phi_values",
     "An empty block follows each jump to a phi.", [22]>;
 def ErratumTemporalDivergence : WrongCode<"temporal_divergence",
     "Gives a work-item that left a loop early a uniform value of the wave's last iteration.",
-    "Uses after the loop get a copy that cannot be folded.", [22]>;
+    "Uses after the loop get a copy that cannot be folded.", [21, 22]>;
 def ErratumUncheckedIndices : WrongCode<"unchecked_indices",
     "Reaches other registers by an index past a vector's end, even one behind a bounds check.",
     "The index is clamped.">;
@@ -199,7 +200,7 @@ def ErratumUnsavedRegisters : WrongCode<"unsaved_registers",
     "Callees save their registers.">;
 def ErratumIrreduciblePhis : WrongCode<"irreducible_phis",
     "Drops a phi's value on one edge of a loop that has several entries.",
-    "Each such edge gets a block.", [22]>;
+    "Each such edge gets a block.", [21, 22]>;
 def ErratumUnroundedHalves : WrongCode<"unrounded_halves",
     "Computes on halves as floats, and does not round between one operation and the next.",
     "Each result is hidden, and `fma` is done on doubles.">;
@@ -208,7 +209,7 @@ def ErratumVectorSignMasks : Erratum<"vector_sign_masks",
     "Such arithmetic with a constant is done lane by lane.", [22]>;
 def ErratumDeadLanes : WrongCode<"dead_lanes",
     "Reuses the register of a live lane after a write to another lane that is never read.",
-    "A vector that is written and leaves its block is built anew.", [22]>;
+    "A vector that is written and leaves its block is built anew.", [21, 22]>;
 def ErratumNegativeOffsets : WrongCode<"negative_offsets",
     "Cuts a negative offset that two addresses share to its low word.",
     "The high word is hidden.">;
@@ -217,7 +218,7 @@ def ErratumReloadedParts : WrongCode<"reloaded_parts",
     "A kernel that uses most of them is compiled again, with loads of at most four words.">;
 def ErratumLoopSpills : WrongCode<"loop_spills",
     "Loses scalar registers that are first spilled inside a loop.",
-    "A kernel that uses most of them is compiled again, with no value undefined on entry to a loop.", [22]>;
+    "A kernel that uses most of them is compiled again, with no value undefined on entry to a loop.", [20, 21, 22]>;
 def ErratumIdempotentAtomics : Erratum<"idempotent_atomics",
     "Makes a plain load of an atomic that changes nothing, which then looks like a race.",
     "The operand is hidden.">;
@@ -237,7 +238,7 @@ def ErratumSignBits : WrongCode<"sign_bits",
     "The constant is computed.">;
 def ErratumPromotedArrays : Erratum<"promoted_arrays",
     "Crashes on some private arrays that it has turned into vectors.",
-    "A kernel's arrays stay arrays.">;
+    "A kernel's arrays stay arrays.", [19, 22]>;
 
 class Backend<string targetTriple> {
   string triple = targetTriple;
@@ -270,8 +271,8 @@ class Backend<string targetTriple> {
 }
 
 def BackendR600 : Backend<"r600--"> {
-  let layouts = [LayoutSince<19, "e-p:32:32-" # LlvmTypes>,
-                 LayoutSince<22, "e-m:e-p:32:32-" # LlvmTypes>];
+  let layouts = [LayoutSince<19, !strconcat("e-p:32:32-", LlvmTypes)>,
+                 LayoutSince<22, !strconcat("e-m:e-p:32:32-", LlvmTypes)>];
   let features = [FeatureFp64];
   let intrinsic_prefix = "r600.";
   let local_id = "llvm.r600.read.tidig";

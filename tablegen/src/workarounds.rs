@@ -16,6 +16,10 @@ These are the faults of LLVM's back ends that the pipeline avoids. The evidence 
 card. A fault in **bold** gives wrong code and no error. Each named one has a program in `tests/data/errata/` that shows
 it, and the workarounds are in `src/back/llvm/`. To *hide* a value is to compute it in a way that LLVM cannot see through.
 
+The column LLVM has the versions in which that program shows the fault. Only 19 and 22 were searched for faults, and 23 was
+not tried. So 20 and 21 are also taken to give the wrong code of either, and to have any other fault that both have. LLVM 23 is
+taken to have the faults of 22.
+
 Some workarounds change only the object. So give emitted IR back to `radeon-target`, not to `llc`. For the same reason
 `--emit asm` says in its first line if the object differs from it; `disassemble` shows what runs. A kernel
 that grows in the object moves the later kernels and tables, and its table of source lines is not adjusted.

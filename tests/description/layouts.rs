@@ -38,7 +38,10 @@ fn historical_layouts_print_back_byte_for_byte() {
 #[test]
 fn every_chip_has_the_layouts_that_llvm_gave() {
     let rows = golden_rows("llvm-layouts.tsv");
-    assert_eq!(rows.len(), 70);
+    assert_eq!(
+        rows.len(),
+        radeon_target::Chip::all().len() * (Dialect::ALL.len() - 1)
+    );
     for row in rows {
         let gpu = Subtarget::from(chip(&row[0]));
         assert_eq!(

@@ -75,7 +75,10 @@ fn random_types_measure_as_in_llvm() {
         .collect();
     for name in ["cypress", "tahiti"] {
         let gpu = Subtarget::from(chip(name));
-        texts.extend([Dialect::Llvm19, Dialect::Llvm22].map(|it| gpu.data_layout(it).as_str()));
+        texts.extend(
+            [Dialect::Llvm19, Dialect::Llvm21, Dialect::Llvm22]
+                .map(|it| gpu.data_layout(it).as_str()),
+        );
     }
     texts.extend(["", "E-i24:16-i128:128-f64:32:64-v96:32-p2:16:8"]);
 

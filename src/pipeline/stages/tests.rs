@@ -15,6 +15,7 @@ use inkwell::context::Context;
 use super::{SHARED, names, unshared};
 use crate::common::program::{Backend, Emit, Era, Options, Source};
 use crate::description::device::{Chip, Errata, Processor};
+use crate::description::llvm_target::Erratum;
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{self, ModuleExt};
 use crate::pipeline::Codegen;
@@ -107,6 +108,11 @@ fn errata() -> impl Iterator<Item = (Errata, CheckFile)> {
     })
 }
 
+/// Whether its program shows it with this LLVM. If not, the pipeline may still work around it.
+fn is_confirmed(erratum: Errata) -> bool {
+    Erratum::each_of(erratum, LLVM_VERSION).all(Erratum::is_confirmed)
+}
+
 #[test]
 fn stock_llvm_has_each_erratum_in_just_the_versions_stated() {
     for (erratum, file) in errata() {
@@ -114,7 +120,7 @@ fn stock_llvm_has_each_erratum_in_just_the_versions_stated() {
         let printed = file.stock(target.target.processor());
         assert_eq!(
             file.matches("STOCK", &printed),
-            target.target.suffers(erratum),
+            target.target.suffers(erratum) && is_confirmed(erratum),
             "{erratum:?}: {printed}"
         );
     }
