@@ -121,7 +121,7 @@ fn what_no_source_gives_is_unknown() {
 #[test]
 fn a_processor_without_a_chip_is_told_so() {
     let why = "no known chip has";
-    assert!(fail(&mut command(["describe", "gfx705"]), 2).contains(why));
+    assert!(fail(&mut command(["describe", "gfx705"]), 1).contains(why));
     let said = run(&mut command(["identify", "gfx705"]), b"").stderr;
     assert!(String::from_utf8(said).unwrap().contains(why));
 }

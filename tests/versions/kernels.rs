@@ -66,9 +66,11 @@ impl Kernel<'_> {
         format!("{pointer} {address}")
     }
 
+    /// It is volatile, since LLVM for TeraScale aborts once it has merged an id and a size into a vector.
     fn store(&mut self, space: AddressSpace, base: &str, index: &str, value: &str) {
         let element = self.element(space, base, index);
-        self.lines.push(format!("store i32 {value}, {element}"));
+        self.lines
+            .push(format!("store volatile i32 {value}, {element}"));
     }
 
     fn text(&self) -> String {

@@ -750,11 +750,11 @@ pub(crate) static BACKENDS: [BackendData; 2] = [
         layouts: &[
             LayoutSince {
                 since: 19,
-                text: "e-p:32:32-LlvmTypes",
+                text: "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1",
             },
             LayoutSince {
                 since: 22,
-                text: "e-m:e-p:32:32-LlvmTypes",
+                text: "e-m:e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1",
             },
         ],
         features: FeatureSet::FP64,

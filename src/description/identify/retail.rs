@@ -129,7 +129,8 @@ fn lookup(wanted: &Model, products: &[Product]) -> Vec<Option<Chip>> {
                 !wanted.branded
                     || !products
                         .iter()
-                        .any(|(it, _)| it[0].is(wanted) && it[0].series)
+                        .filter_map(|(models, _)| models.first())
+                        .any(|it| it.is(wanted) && it.series)
             })
             .or_else(|| series().filter(|_| wanted.branded))
             .or_else(|| {
