@@ -62,7 +62,7 @@ fn piglit_gives_objects_for_every_chip_from_evergreen_on() {
             objects += 1;
         },
     );
-    assert_eq!(objects, 2 * 23);
+    assert_eq!(objects, 2 * 24);
 }
 
 /// The snapshot lists what is refused, and why. All the rest compiles.
