@@ -20,6 +20,8 @@ enum OrderedMemory {
     /// An array in registers, named by its first element.
     Registers(PReg),
     ScratchArrays,
+    /// What a shader exports, streams out or discards.
+    Outputs,
     /// A spill slot: an element of scratch memory and a channel.
     Spilled(u32, u8),
 }
@@ -77,6 +79,8 @@ fn memories(kind: InstKind, array_elements: u32) -> SmallVec<[OrderedMemory; 4]>
     match kind {
         InstKind::Fetch { is_mutable, .. } if is_mutable => smallvec![Global],
         InstKind::Alu(_) | InstKind::Double(_) | InstKind::Fetch { .. } => SmallVec::new(),
+        InstKind::Graphics(operation, _) if operation.has_effect() => smallvec![Outputs],
+        InstKind::Graphics(..) => SmallVec::new(),
         InstKind::Write { .. } | InstKind::Wait => smallvec![Global],
         InstKind::Local(_) => smallvec![Local],
         InstKind::Barrier | InstKind::Fence => smallvec![Global, Local],

@@ -1,10 +1,11 @@
 //! The direct back end's IR, and the passes that need no knowledge of a chip.
 //!
-//! A kernel is a control-flow graph in SSA form, with block parameters in place of phis, as in
-//! Cranelift. Every value has 32 bits, and the instructions are TeraScale's own operations. The
+//! A kernel or a shader is a control-flow graph in SSA form, with block parameters in place of phis, as
+//! in Cranelift. Every value has 32 bits, and the instructions are TeraScale's own operations. The
 //! passes here depend only on their operands and effects, which is why they are apart from
 //! `terascale`.
 //!
+//! - `graphics`: the instructions and operands of shaders.
 //! - `print` and `parse`: the IR as text. Only tests read it.
 //! - `verify`: the verifier.
 //! - `dce`: dead code elimination.
@@ -18,6 +19,7 @@ pub(crate) mod dce;
 pub(crate) mod dep_graph;
 mod dominators;
 pub(crate) mod error;
+pub(crate) mod graphics;
 pub(crate) mod liveness;
 pub(crate) mod loops;
 #[cfg(test)]
@@ -38,6 +40,7 @@ use crate::common::graph::reverse_postorder;
 use crate::description::abi::BoundBuffer;
 use crate::description::device::Encoding;
 use crate::isa::generated::terascale::{Opcode, Slots};
+use graphics::{GraphicsOp, ShaderEntry, Uniform};
 
 /// A virtual register of 32 bits, defined once: by an instruction, as a block parameter or as a
 /// live-in.
@@ -61,6 +64,9 @@ pub(crate) enum Operand {
     Constant(u32),
     /// A word of the argument buffer, read through the constant cache.
     Argument(u8),
+    Uniform(Uniform),
+    /// A word of a pixel shader's parameters, which only the `INTERP` instructions can read.
+    Parameter(u8),
     /// Added to a pointer to constant data, this gives its offset in `.text`. It is filled in once
     /// all kernels have their code.
     ConstantDataOffset,
@@ -190,6 +196,8 @@ pub(crate) enum InstKind {
     ReadScratch(ScratchWords),
     /// The data follow the index, if there is one.
     WriteScratch(ScratchWords),
+    /// With a mask of channels: those of its results, or of its inputs if it writes memory or exports.
+    Graphics(GraphicsOp, u8),
     /// Stores its input in a spill slot. This and `Reload` exist only inside the spiller.
     Spill(u32),
     Reload(u32),
@@ -211,7 +219,9 @@ pub(crate) fn double_slots(opcode: Opcode) -> usize {
 impl InstKind {
     /// Whether it belongs in a fetch clause.
     pub fn is_fetch(self) -> bool {
-        matches!(self, InstKind::Fetch { .. } | InstKind::ReadScratch(_))
+        use GraphicsOp::{ReadUniform, Texture};
+        use InstKind::{Fetch, Graphics, ReadScratch};
+        matches!(self, Fetch { .. } | ReadScratch(_) | Graphics(Texture(_) | ReadUniform(_), _))
     }
 }
 
@@ -244,6 +254,9 @@ impl Inst {
     pub fn has_effect(&self) -> bool {
         use InstKind::{Alu, Double, Fetch, Local, ReadArray, ReadScratch};
         use Opcode::{LdsReadRet, LdsUbyteReadRet, LdsUshortReadRet};
+        if let InstKind::Graphics(operation, _) = self.kind {
+            return operation.has_effect();
+        }
         let only_reads = matches!(
             self.kind,
             Alu(_)
@@ -321,12 +334,14 @@ impl BlockData {
     }
 }
 
-/// A kernel. No edge leads to its entry block. After dead code elimination every block is
+/// A kernel or a shader. No edge leads to its entry block. After dead code elimination every block is
 /// reachable, and comes after its dominators.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KernelIr {
     pub(crate) blocks: PrimaryMap<Block, BlockData>,
     pub(crate) vreg_count: usize,
+    /// `None` for a kernel.
+    pub(crate) shader: Option<ShaderEntry>,
     /// The values that the chip puts in registers before the first instruction.
     pub(crate) live_ins: Vec<(VReg, PReg)>,
     /// How many elements of scratch memory hold private arrays. Spill slots follow, up to

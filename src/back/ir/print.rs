@@ -1,4 +1,4 @@
-//! The IR as text, for `--print-after` and for tests. `parse` reads it back.
+//! The IR as text, for `--print-after` and for tests. `parse` reads a kernel's back.
 //!
 //! ```text
 //! live_in v0 = R0.x
@@ -15,6 +15,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::graphics::{GraphicsOp, Uniform};
 use super::{
     Block, BlockData, BranchTest, Input, Inst, InstKind, KernelIr, Operand, PReg, channels_in,
 };
@@ -54,6 +55,12 @@ impl Display for Operand {
             Operand::Constant(bits @ ..=MAX_DECIMAL) => write!(f, "{bits}"),
             Operand::Constant(bits) => write!(f, "{bits:#x}"),
             Operand::Argument(word) => write!(f, "arg{word}"),
+            Operand::Uniform(Uniform { buffer, word }) => {
+                write!(f, "cb{buffer}.{}.{}", word / 4, channel_names(1 << (word % 4)))
+            }
+            Operand::Parameter(word) => {
+                write!(f, "param{}.{}", word / 4, channel_names(1 << (word % 4)))
+            }
             Operand::ConstantDataOffset => f.write_str("constant_data"),
         }
     }
@@ -64,6 +71,23 @@ impl Display for Input {
         let sign = if self.negate { "-" } else { "" };
         let bar = if self.absolute { "|" } else { "" };
         write!(f, "{sign}{bar}{}{bar}", self.operand)
+    }
+}
+
+impl Display for GraphicsOp {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        use GraphicsOp::*;
+        match *self {
+            Texture(it) => {
+                let (name, normalized) = (it.opcode.row().name(), channel_names(it.normalized));
+                write!(f, "{name}[texture {}, sampler {}, ", it.resource, it.sampler)?;
+                write!(f, "offsets {:?}, normalized {normalized}]", it.offsets)
+            }
+            ReadUniform(buffer) => write!(f, "read_uniform[cb{buffer}]"),
+            Vector(opcode) | Kill(opcode) => f.write_str(opcode.row().name()),
+            Export { kind, slot } => write!(f, "export[type {kind}, slot {slot}]"),
+            Stream { buffer, first } => write!(f, "stream[{buffer}, +{first}]"),
+        }
     }
 }
 
@@ -100,6 +124,8 @@ impl Display for InstKind {
                 let channels = channel_names(words.channels);
                 write!(f, "{verb}_scratch[{element}, {channels}]")
             }
+            Graphics(operation @ GraphicsOp::Kill(_), _) => write!(f, "{operation}"),
+            Graphics(operation, channels) => write!(f, "{operation}.{}", channel_names(channels)),
             Spill(slot) => write!(f, "spill[{slot}]"),
             Reload(slot) => write!(f, "reload[{slot}]"),
             Barrier => f.write_str("barrier"),

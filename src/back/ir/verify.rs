@@ -6,6 +6,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::dominators::DominatorTree;
+use super::graphics::GraphicsOp;
 use super::{Block, BlockData, Inst, InstKind, KernelIr, VReg, double_slots};
 use crate::isa::generated::terascale::{OpcodeRole, WordFormat};
 
@@ -69,12 +70,19 @@ fn check_inst(kernel: &KernelIr, inst: &Inst) -> Result<(), String> {
             usize::from(words.element.is_none()) + count(words.channels),
             0,
         ),
+        Graphics(operation, channels) => match operation {
+            GraphicsOp::Texture(_) => (4, count(channels)),
+            GraphicsOp::ReadUniform(_) => (1, count(channels)),
+            GraphicsOp::Vector(opcode) => (4 * opcode.row().sources().len(), count(channels)),
+            GraphicsOp::Kill(_) => (2, 0),
+            GraphicsOp::Export { .. } | GraphicsOp::Stream { .. } => (count(channels), 0),
+        },
         Spill(_) | Reload(_) => return Err("has outlived the spiller".into()),
         Barrier | Fence | Wait => (0, 0),
     };
     check_count("operands", inst.inputs.len(), inputs)?;
     check_count("results", inst.results.len(), results)?;
-    if inst.kind.is_fetch() {
+    if inst.kind.is_fetch() && !matches!(inst.kind, Graphics(GraphicsOp::Texture(_), _)) {
         require(
             inst.uses().count() == inputs,
             "needs its address in a register",
@@ -90,6 +98,7 @@ fn check_inst(kernel: &KernelIr, inst: &Inst) -> Result<(), String> {
     // The encoding for three sources has no bits for absolute values.
     let (can_negate, has_absolute) = match inst.kind {
         Alu(opcode) | Double(opcode) => (true, opcode.row().format != WordFormat::Op3),
+        Graphics(GraphicsOp::Vector(_) | GraphicsOp::Kill(_), _) => (true, true),
         _ => (false, false),
     };
     let mut inputs = inst.inputs.iter();

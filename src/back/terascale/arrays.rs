@@ -20,6 +20,8 @@ pub(crate) struct ArraySizes {
     pub sizes: Vec<(u32, u32)>,
     /// Whether one pointer may point into several, so that they must share their storage.
     pub is_mixed: bool,
+    /// The registers in which a shader's inputs arrive.
+    pub inputs: u8,
 }
 
 /// Memory that holds private arrays.
@@ -68,6 +70,11 @@ impl ArrayLayout {
 }
 
 impl ArraySizes {
+    /// The first register for arrays. The one after the inputs may hold the next-block variable.
+    fn first_register(&self) -> u32 {
+        u32::from(FIRST_ELEMENT).max(u32::from(self.inputs) + 1)
+    }
+
     /// `None` if they do not fit in that many registers.
     pub(super) fn in_registers(&self, registers: u32) -> Option<ArrayLayout> {
         let columns: Option<_> = self.in_columns(registers).into_iter().collect();
@@ -119,7 +126,7 @@ impl ArraySizes {
             return (self.together(false, 3, end))
                 .map_or_else(none, |it| it.into_iter().map(Some).collect());
         }
-        let mut ends = [u32::from(FIRST_ELEMENT); 4];
+        let mut ends = [self.first_register(); 4];
         let place = |&(words, alignment): &(u32, u32)| {
             let start = |channel: u8| ends[usize::from(channel)].next_multiple_of(alignment);
             let fits = |&it: &u8| start(it).saturating_add(words) <= end;
@@ -138,7 +145,7 @@ impl ArraySizes {
 
     /// Puts all arrays in one storage, if that ends below register `end`.
     fn together(&self, is_packed: bool, channel: u8, end: u32) -> Option<Vec<(ArrayStorage, u32)>> {
-        let (first, width) = (u32::from(FIRST_ELEMENT), if is_packed { 4 } else { 1 });
+        let (first, width) = (self.first_register(), if is_packed { 4 } else { 1 });
         let (starts, words) = in_a_row(self.sizes.iter().copied(), first * width);
         let registers = Some(first..words.div_ceil(width)).filter(|it| it.end <= end)?;
         let storage = storage_in(registers, channel, is_packed);

@@ -4,17 +4,18 @@
 use smallvec::SmallVec;
 
 use super::chip::ChipInfo;
+use super::windows::{CacheWindow, CacheWindows};
 use crate::back::ir::{Operand, PReg, SourceLine};
-use crate::isa::generated::terascale::{Opcode, OpcodeRole, Slots, WordField, WordFormat};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat};
 use crate::isa::terascale::group::TRANS;
 use crate::isa::terascale::instruction::Instruction;
-use crate::isa::terascale::operand::{AluSource, CACHE_LINE, SOURCE_FIELDS};
+use crate::isa::terascale::operand::{AluSource, SOURCE_FIELDS};
 use crate::isa::terascale::ports::{Ports, swizzles};
 use crate::isa::terascale::tables::SourceRow;
 
-/// The constants in a window that locks two lines.
-pub(super) const WINDOW_CONSTANTS: u32 = 2 * CACHE_LINE;
 pub(super) const MAX_LITERALS: usize = 4;
+/// `VEC_210`, which Mesa gives to every `INTERP_XY` and `INTERP_ZW`.
+const INTERPOLATION_SWIZZLE: u32 = 5;
 
 /// A source or a destination after register allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,8 +70,10 @@ pub(super) struct Bundle {
     filled: u8,
     pub literals: SmallVec<[Operand; MAX_LITERALS]>,
     ports: Ports,
-    /// A bit for each constant cache window that it reads.
-    pub windows: u8,
+    /// The constant cache windows that it reads.
+    pub windows: CacheWindows,
+    /// The one parameter of a pixel shader that it may read.
+    parameter: Option<u8>,
     /// Whether it accesses local memory. Mesa then leaves the trans slot empty.
     uses_local: bool,
     /// Whether the next bundle reads what it leaves in the LDS queue or the address register, and
@@ -139,16 +142,33 @@ impl Bundle {
 
     /// Adds an instruction if there is room. One without a result goes in slot x.
     pub fn try_add(&mut self, chip: &ChipInfo, inst: &MachineInst) -> bool {
-        self.add(chip, inst).is_some()
-    }
-
-    fn add(&mut self, chip: &ChipInfo, inst: &MachineInst) -> Option<()> {
-        let row = inst.opcode.row();
         let result = inst.result.and_then(MachineOperand::word);
         let channel = result.map_or(0, |it| it.channel);
-        let slots = self.slots_for(chip, inst.opcode, channel)?;
-        let uses_local = row.format == WordFormat::Lds
-            || inst.sources.iter().any(|it| it.0 == MachineOperand::Queue);
+        let slots = self.slots_for(chip, inst.opcode, channel);
+        slots.is_some_and(|it| self.add(chip, inst, it, channel).is_some())
+    }
+
+    /// Adds one vector slot's part of an instruction, if there is room.
+    pub fn try_add_part(&mut self, chip: &ChipInfo, inst: &MachineInst, slot: u8) -> bool {
+        let is_free = !self.is_closed && self.filled >> slot & 1 == 0;
+        is_free && self.add(chip, inst, slot..slot + 1, slot).is_some()
+    }
+
+    fn add(
+        &mut self,
+        chip: &ChipInfo,
+        inst: &MachineInst,
+        slots: std::ops::Range<u8>,
+        channel: u8,
+    ) -> Option<()> {
+        let row = inst.opcode.row();
+        let result = inst.result.and_then(MachineOperand::word);
+        // Parameters are in local memory too.
+        let is_local = |it| {
+            matches!(it, MachineOperand::Queue | MachineOperand::Fixed(Operand::Parameter(_)))
+        };
+        let uses_local =
+            row.format == WordFormat::Lds || inst.sources.iter().any(|it| is_local(it.0));
         let has_trans = slots.start == TRANS || self.filled >> TRANS != 0;
         if uses_local && has_trans {
             return None;
@@ -199,19 +219,22 @@ impl Bundle {
             channel: 0,
             relative: false,
         };
-        let (mut sources, mut windows) = ([unused; 3], self.windows);
+        let (mut sources, mut windows, mut parameter) = ([unused; 3], self.windows, self.parameter);
+        let mut cached = |buffer, word: u16| {
+            let (window, index) = CacheWindow::around(buffer, word);
+            Some((chip.window_selects[windows.lock(window)?] + index, (word % 4) as u8))
+        };
         for (source, &(operand, ..)) in sources.iter_mut().zip(&inst.sources) {
             let (select, channel) = match operand {
                 MachineOperand::Register(word) | MachineOperand::Indexed(word) => {
                     (word.register.into(), word.channel)
                 }
                 MachineOperand::Queue => (chip.queue_select, 0),
-                MachineOperand::Fixed(Operand::Argument(word)) => {
-                    let constant = u32::from(word / 4);
-                    let window = constant / WINDOW_CONSTANTS;
-                    windows |= 1 << window;
-                    let first = chip.window_selects[window as usize];
-                    (first + (constant % WINDOW_CONSTANTS) as u16, word % 4)
+                MachineOperand::Fixed(Operand::Argument(word)) => cached(None, word.into())?,
+                MachineOperand::Fixed(Operand::Uniform(it)) => cached(Some(it.buffer), it.word)?,
+                MachineOperand::Fixed(Operand::Parameter(word)) => {
+                    (*parameter.get_or_insert(word / 4) == word / 4).then_some(())?;
+                    (chip.parameter_select + u16::from(word / 4), word % 4)
                 }
                 MachineOperand::Fixed(operand) => {
                     match operand.constant().and_then(|it| chip.inline_constant(it)) {
@@ -227,10 +250,14 @@ impl Bundle {
                 relative: matches!(operand, MachineOperand::Indexed(_)),
             };
         }
-        for swizzle in 0..swizzles(slot).len() as u32 {
+        let first = match inst.opcode {
+            Opcode::InterpXy | Opcode::InterpZw => INTERPOLATION_SWIZZLE,
+            _ => 0,
+        };
+        for swizzle in first..swizzles(slot).len() as u32 {
             let (mut ports, read) = (self.ports, &sources[..inst.sources.len()]);
             if (ports.reserve_sources(read, slot, swizzle, chip.limits)).is_ok() {
-                (self.ports, self.windows) = (ports, windows);
+                (self.ports, self.windows, self.parameter) = (ports, windows, parameter);
                 return Some((sources, swizzle));
             }
         }
@@ -245,6 +272,35 @@ impl Bundle {
             return Some(self.literals.len() as u8 - 1);
         }
         index.map(|it| it as u8)
+    }
+
+    pub fn has_role(&self, role: OpcodeRole) -> bool {
+        self.instructions().any(|it| it.role() == role)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.instructions().all(|it| it.opcode() == Opcode::Nop)
+    }
+
+    pub fn writes_at_index(&self) -> bool {
+        (self.instructions().filter_map(Instruction::destination)).any(|it| it.relative)
+    }
+
+    /// Makes it read its constants from where its clause has locked them. Nothing can be added after
+    /// this.
+    pub fn use_windows(&mut self, chip: &ChipInfo, locked: CacheWindows) {
+        if !self.windows.are_swapped_in(locked) {
+            return;
+        }
+        for (instruction, _) in self.slots.iter_mut().flatten() {
+            let sources = Vec::from_iter(instruction.sources());
+            for (source, fields) in sources.into_iter().zip(&SOURCE_FIELDS) {
+                if let Some(row) = source.row.filter(|it| it.kind == SourceKind::Cache) {
+                    let other = u32::from(chip.window_selects[1 - row.value as usize]);
+                    *instruction = instruction.with(fields.select, other + source.index());
+                }
+            }
+        }
     }
 
     /// Whether this bundle reads a register that an indexed write in `previous` may have left

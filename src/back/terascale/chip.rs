@@ -2,7 +2,8 @@
 
 use crate::description::abi::{Abi, BoundBuffer, BufferSlot};
 use crate::description::device::{Chip, Encoding};
-use crate::isa::generated::terascale::{Opcode, SOURCES, Slots, SourceKind};
+use crate::description::subtarget::Limit;
+use crate::isa::generated::terascale::{Opcode, SOURCES, Slots, SourceKind, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
@@ -16,12 +17,16 @@ pub(super) struct ChipInfo {
     /// The most scratch memory that it can have, in elements of four words.
     pub scratch_elements: u32,
     pub wavefront_size: u32,
+    /// The instruction that loads an index for registers.
+    pub load_index: Opcode,
+    pub idles_after_indexed_write: bool,
     /// The bits and the `SRC_SEL` of each constant that needs no literal.
     inline_constants: Vec<(u32, u16)>,
-    /// The first `SRC_SEL` of a literal, of a pop from the LDS queue, and of two constant cache
-    /// windows.
+    /// The first `SRC_SEL` of a literal, of a pop from the LDS queue, of a pixel shader's parameters,
+    /// and of two constant cache windows.
     pub literal_select: u16,
     pub queue_select: u16,
+    pub parameter_select: u16,
     pub window_selects: [u16; 2],
 }
 
@@ -38,11 +43,17 @@ impl ChipInfo {
             limits,
             abi: chip.processor().abi(),
             registers: chip.max_registers_per_work_item().min(persistent),
-            scratch_elements: chip.processor().abi().data().max_ring_bytes / 16,
+            scratch_elements: Limit::PrivateMemory.on(chip) / 16,
             wavefront_size: chip.wavefront_size(),
+            load_index: match chip.data().needs_mova_gpr {
+                true => Opcode::MovaGprInt,
+                false => Opcode::MovaInt,
+            },
+            idles_after_indexed_write: chip.data().idles_after_indexed_write,
             inline_constants: inline.map(|row| (row.value, row.first)).collect(),
             literal_select: source_select(SourceKind::Literal, 0),
             queue_select: source_select(SourceKind::QueuePop, 0),
+            parameter_select: source_select(SourceKind::Parameter, 0),
             window_selects: [0, 1].map(|it| source_select(SourceKind::Cache, it)),
         }
     }
@@ -57,7 +68,20 @@ impl ChipInfo {
     }
 
     pub fn slots(&self, opcode: Opcode) -> Slots {
-        opcode.row().scheduled_slots(self.encoding)
+        match opcode.row().slots(self.encoding) {
+            Slots::Trans => Slots::Trans,
+            _ => opcode.row().scheduled_slots(self.encoding),
+        }
+    }
+
+    /// The clause that runs a fetch of this format. Evergreen runs all through the texture cache,
+    /// since some of its chips have no other.
+    pub fn fetch_clause(&self, format: WordFormat) -> Opcode {
+        match format {
+            _ if self.has(Opcode::Tc) => Opcode::Tc,
+            WordFormat::Texture => Opcode::Tex,
+            _ => Opcode::Vtx,
+        }
     }
 
     pub fn inline_constant(&self, bits: u32) -> Option<u16> {

@@ -7,25 +7,26 @@ use std::mem;
 
 use super::bundle::{Bundle, MachineInst, MachineOperand};
 use super::chip::ChipInfo;
+use super::regalloc::PRegSet;
 use super::schedule::{ScheduledItem, ScheduledKernel};
+use super::windows::{CacheWindows, WINDOW_LINES};
 use crate::back::ir::structurize::{Condition, Region, RegionItem, StructuredKernel};
-use crate::back::ir::{BranchTest, Operand, PReg, SourceLine};
+use crate::back::ir::{BranchTest, KernelIr, Operand, PReg, SourceLine};
 use crate::description::abi::{BoundBuffer, BufferSlot};
-use crate::isa::generated::terascale::{Opcode, STACK_SUBENTRIES, WordField};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, STACK_SUBENTRIES, WordField};
 use crate::isa::terascale::group::CLAUSE_SLOTS;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::WINDOW_FIELDS;
 
 /// The most clause slots that a bundle takes: five instructions and two pairs of literals.
 const LONGEST_BUNDLE: usize = 7;
-/// The constant cache lines that a window locks, which is also its `KCACHE_MODE`.
-const WINDOW_LINES: u32 = 2;
 
-/// The register of the structurizer's next-block variable. The chip puts no id there.
-pub(super) const NEXT_BLOCK: PReg = PReg {
-    register: 0,
-    channel: 3,
-};
+/// The register of the structurizer's next-block variable: the first whose channel w is no live-in.
+pub(super) fn next_block_register(kernel: &KernelIr) -> PReg {
+    let mut live_ins = PRegSet::default();
+    kernel.live_ins.iter().for_each(|it| live_ins.insert(it.1));
+    live_ins.first_free(3)
+}
 
 pub(super) enum ControlOperand {
     None,
@@ -51,6 +52,8 @@ struct ClauseBuilder<'a> {
     bundles: Vec<Bundle>,
     /// The slots that its bundles take, without the last, which may still grow.
     length: usize,
+    windows: CacheWindows,
+    next_block: MachineOperand,
     line: SourceLine,
     /// The breaks of the innermost loop, whose target is not known yet.
     breaks: Vec<usize>,
@@ -61,6 +64,7 @@ struct ClauseBuilder<'a> {
 
 pub(super) fn assemble(
     chip: &ChipInfo,
+    source: &KernelIr,
     kernel: ScheduledKernel,
     structured: &StructuredKernel,
 ) -> ControlProgram {
@@ -71,13 +75,21 @@ pub(super) fn assemble(
         control: Vec::new(),
         bundles: Vec::new(),
         length: 0,
+        windows: CacheWindows::default(),
+        next_block: MachineOperand::Register(next_block_register(source)),
         line: SourceLine::default(),
         breaks: Vec::new(),
         loops: 0,
         pushes: 0,
         max_subentries: 0,
     };
+    if source.shader.is_some_and(|it| !it.is_pixel) {
+        // The fetch shader loads the vertex's attributes, and the call takes a subentry.
+        builder.push(chip.blank(Opcode::CallFs), ControlOperand::None);
+        builder.max_subentries = 1;
+    }
     builder.region(Region::ROOT);
+    builder.end_exports();
     let end = match chip.has(Opcode::End) {
         true => chip.blank(Opcode::End),
         false => (chip.blank(Opcode::CfNop)).with(WordField::EndOfProgram, true),
@@ -85,7 +97,10 @@ pub(super) fn assemble(
     builder.push(end, ControlOperand::None);
     ControlProgram {
         control: builder.control,
-        registers: builder.kernel.used.count(),
+        registers: match source.shader {
+            Some(shader) => builder.kernel.used.end().max(shader.inputs.into()).max(1),
+            None => builder.kernel.used.count(),
+        },
         stack_entries: builder.max_subentries.div_ceil(STACK_SUBENTRIES),
         scratch_elements: builder.kernel.scratch_elements,
     }
@@ -107,11 +122,8 @@ impl ClauseBuilder<'_> {
                     }
                 }
                 RegionItem::SetNext(rank) => {
-                    let (next_block, rank) = (
-                        MachineOperand::Register(NEXT_BLOCK),
-                        MachineOperand::Fixed(rank.into()),
-                    );
-                    self.append(&MachineInst::new(Opcode::Mov, Some(next_block), &[rank]));
+                    let rank = MachineOperand::Fixed(rank.into());
+                    self.append(&MachineInst::new(Opcode::Mov, Some(self.next_block), &[rank]));
                 }
                 RegionItem::If(condition, arms) => self.branch(self.test(condition), arms),
                 RegionItem::Loop { body, .. } => self.emit_loop(body),
@@ -131,9 +143,25 @@ impl ClauseBuilder<'_> {
                 self.push(instruction, ControlOperand::None);
             }
             ScheduledItem::Fetches(fetches) => {
-                let clause = self.chip.blank(Opcode::Tc);
-                let clause = clause.with(WordField::Count, fetches.len() as u32 - 1);
+                let clause = self.chip.blank(self.chip.fetch_clause(fetches[0].0.format()));
+                // R700 has the count's fourth bit in a field of its own.
+                let count = fetches.len() as u32 - 1;
+                let clause = (clause.try_with(WordField::Count, count)).unwrap_or_else(|| {
+                    (clause.with(WordField::Count, count % 8)).with(WordField::Count3, true)
+                });
                 self.push(clause, ControlOperand::Fetches(fetches));
+            }
+        }
+    }
+
+    /// Makes the last export of each type an `EXPORT_DONE`. All are in the block that returns.
+    fn end_exports(&mut self) {
+        let mut ended = Vec::new();
+        for (export, ..) in self.control.iter_mut().rev() {
+            let kind = export.get(WordField::Type);
+            if export.opcode() == Opcode::Export && !ended.contains(&kind) {
+                ended.push(kind);
+                *export = export.with_opcode(Opcode::ExportDone).expect("both have one format");
             }
         }
     }
@@ -146,11 +174,19 @@ impl ClauseBuilder<'_> {
         if let Some((last, earlier)) = self.bundles.split_last_mut()
             && earlier.last().is_none_or(|it| !it.is_closed)
             && !words.any(|it| last.writes(it))
-            && last.try_add(self.chip, inst)
+            && let mut longer = last.clone()
+            && longer.try_add(self.chip, inst)
+            && let Some(windows) = self.windows.with(longer.windows)
         {
+            (*last, self.windows) = (longer, windows);
             return;
         }
         self.add_bundle(*Bundle::of(self.chip, inst));
+    }
+
+    fn add_idle_bundle(&mut self) {
+        let idle = MachineInst::new(Opcode::Nop, None, &[]);
+        self.add_bundle(*Bundle::of(self.chip, &idle));
     }
 
     fn add_bundle(&mut self, bundle: Bundle) {
@@ -160,37 +196,51 @@ impl ClauseBuilder<'_> {
         if is_barrier && self.bundles.iter().any(conflicts) {
             self.end_clause(Opcode::Alu);
         }
-        let last = self.bundles.last();
-        if last.is_some_and(|last| bundle.must_wait_after(last)) {
-            let idle = MachineInst::new(Opcode::Nop, None, &[]);
-            self.add_bundle(*Bundle::of(self.chip, &idle));
+        // Mesa idles before MOVA_GPR_INT too.
+        let loads_by_gpr = (bundle.members()).any(|it| it.0.opcode() == Opcode::MovaGprInt);
+        let must_wait = |last: &Bundle| {
+            bundle.must_wait_after(last) || loads_by_gpr && !last.is_idle()
+        };
+        if self.bundles.last().is_some_and(must_wait) {
+            self.add_idle_bundle();
         }
         // A bundle may still grow, so reserve room for the longest.
         let needed = LONGEST_BUNDLE * (1 + usize::from(bundle.leads));
         self.length += self.bundles.last().map_or(0, Bundle::length);
-        if self.length + needed > CLAUSE_SLOTS {
+        if self.length + needed > CLAUSE_SLOTS || self.windows.with(bundle.windows).is_none() {
             self.end_clause(Opcode::Alu);
         }
+        self.windows = (self.windows.with(bundle.windows)).expect("a new clause has room");
+        let ends_clause = is_barrier || bundle.has_role(OpcodeRole::Kill);
+        let must_idle = self.chip.idles_after_indexed_write && bundle.writes_at_index();
         self.bundles.push(bundle);
-        if is_barrier {
+        if ends_clause {
             self.end_clause(Opcode::Alu);
+        } else if must_idle {
+            self.add_idle_bundle();
         }
     }
 
     fn end_clause(&mut self, opcode: Opcode) {
-        let bundles = mem::take(&mut self.bundles);
+        let (mut bundles, windows) = (mem::take(&mut self.bundles), mem::take(&mut self.windows));
         let length: usize = bundles.iter().map(Bundle::length).sum();
         self.length = 0;
         if length == 0 {
             return;
         }
         let mut clause = (self.chip.blank(opcode)).with(WordField::Count, length as u32 - 1);
-        let buffer = (self.chip).binding(BufferSlot::ConstantBuffer, BoundBuffer::Arguments);
-        for (window, [mode, bank, line]) in (0..).zip(WINDOW_FIELDS) {
-            if bundles.iter().any(|it| it.windows >> window & 1 != 0) {
+        let arguments = || (self.chip).binding(BufferSlot::ConstantBuffer, BoundBuffer::Arguments);
+        for (window, [mode, bank, line]) in windows.0.into_iter().zip(WINDOW_FIELDS) {
+            if let Some(window) = window {
+                let buffer = window.buffer.map_or_else(arguments, u32::from);
                 clause = clause.with(mode, WINDOW_LINES).with(bank, buffer);
-                clause = clause.with(line, window * WINDOW_LINES);
+                clause = clause.with(line, u32::from(window.number) * WINDOW_LINES);
             }
+        }
+        bundles.iter_mut().for_each(|it| it.use_windows(self.chip, windows));
+        if clause.has(WordField::UsesWaterfall) {
+            let loads_index = bundles.iter().any(|it| it.has_role(OpcodeRole::Address));
+            clause = clause.with(WordField::UsesWaterfall, loads_index);
         }
         self.push(clause, ControlOperand::Bundles(bundles));
     }
@@ -216,7 +266,7 @@ impl ClauseBuilder<'_> {
     }
 
     fn test(&self, condition: Condition) -> BranchTest<MachineOperand> {
-        let next_block = MachineOperand::Register(NEXT_BLOCK);
+        let next_block = self.next_block;
         let fixed = |rank| MachineOperand::Fixed(Operand::Constant(rank));
         let (opcode, inputs) = match condition {
             Condition::Test(block) => {

@@ -1,4 +1,4 @@
-//! Runs the passes over one kernel. If scheduling and register allocation fail, it retries with
+//! Runs the passes over one kernel or shader. If scheduling and register allocation fail, it retries with
 //! sinking, then with more registers, and last with spilling.
 
 use super::arrays::{ArrayLayout, ArraySizes};
@@ -8,7 +8,7 @@ use super::encode::KernelCode;
 use super::passes::{Instrumentation, Pass};
 use super::regalloc::PRegSet;
 use super::schedule::{ScheduledKernel, Scheduler};
-use super::{clauses, constraints, encode, insert_waits};
+use super::{clauses, combine, constraints, encode, insert_waits};
 use crate::back::ir::KernelIr;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::liveness::Liveness;
@@ -57,7 +57,7 @@ pub(crate) fn compile<E: From<CodegenError>>(
             let Some(layout) = layout else { continue };
             let selected = match last.take_if(|it| it.layout == layout) {
                 Some(selected) => last.insert(selected),
-                None => last.insert(SelectedKernel::new(select(&layout)?, layout, passes)?),
+                None => last.insert(SelectedKernel::new(chip, select(&layout)?, layout, passes)?),
             };
             let mut scheduled = selected.in_registers(chip, limit, passes)?;
             if scheduled.is_none() && may_spill {
@@ -65,8 +65,9 @@ pub(crate) fn compile<E: From<CodegenError>>(
             }
             if let Some(scheduled) = scheduled {
                 passes.print(Pass::Regalloc, &scheduled);
-                let program = clauses::assemble(chip, scheduled, &selected.structured);
-                return Ok(encode::encode(&program, &selected.constrained.kernel)?);
+                let kernel = &selected.constrained.kernel;
+                let program = clauses::assemble(chip, kernel, scheduled, &selected.structured);
+                return Ok(encode::encode(&program, kernel)?);
             }
         }
     }
@@ -80,8 +81,8 @@ struct ConstrainedKernel {
 }
 
 impl ConstrainedKernel {
-    fn new(mut kernel: KernelIr, passes: &mut Instrumentation) -> Result<Self, CodegenError> {
-        let constraints = constraints::constrain_writes(&mut kernel);
+    fn new(chip: &ChipInfo, mut kernel: KernelIr, passes: &mut Instrumentation) -> Result<Self, CodegenError> {
+        let constraints = constraints::constrain(chip, &mut kernel);
         passes.after(Pass::Constraints, &kernel)?;
         let live = Liveness::of(&kernel);
         Ok(ConstrainedKernel {
@@ -107,6 +108,7 @@ struct SelectedKernel {
 
 impl SelectedKernel {
     fn new(
+        chip: &ChipInfo,
         mut kernel: KernelIr,
         layout: ArrayLayout,
         passes: &mut Instrumentation,
@@ -114,6 +116,10 @@ impl SelectedKernel {
         passes.after(Pass::Isel, &kernel)?;
         dce::eliminate_dead_code(&mut kernel);
         passes.after(Pass::Dce, &kernel)?;
+        if kernel.shader.is_some() {
+            combine::combine(&mut kernel);
+            passes.after(Pass::Combine, &kernel)?;
+        }
         let acknowledges_writes = insert_waits::insert_waits(&mut kernel);
         passes.after(Pass::InsertWaits, &kernel)?;
         let forest = LoopForest::of(&kernel);
@@ -121,10 +127,11 @@ impl SelectedKernel {
         passes.print(Pass::Structurize, &structured);
         let mut reserved = PRegSet::default();
         let words = layout.columns().flat_map(|it| it.words());
-        (words.chain(structured.uses_next_block().then_some(clauses::NEXT_BLOCK)))
+        let next_block = clauses::next_block_register(&kernel);
+        (words.chain(structured.uses_next_block().then_some(next_block)))
             .for_each(|it| reserved.insert(it));
         Ok(SelectedKernel {
-            constrained: ConstrainedKernel::new(kernel, passes)?,
+            constrained: ConstrainedKernel::new(chip, kernel, passes)?,
             layout,
             forest,
             structured,
@@ -172,7 +179,7 @@ impl SelectedKernel {
             let (kernel, capacity) = (kernel.clone(), self.capacity(limit) * percent / 100);
             let kernel = spill::spill(kernel, live, &self.forest, capacity, chip.scratch_elements)?;
             passes.after(Pass::Spill, &kernel)?;
-            let constrained = ConstrainedKernel::new(kernel, passes)?;
+            let constrained = ConstrainedKernel::new(chip, kernel, passes)?;
             if let Some(scheduled) = self.schedule(chip, &constrained, limit) {
                 return Ok(Some(scheduled));
             }

@@ -8,7 +8,8 @@ use crate::back::ir::CONSTANT_DATA_BASE;
 use crate::back::ir::error::CodegenError;
 use crate::description::abi::stated::StatedBits;
 use crate::description::device::Processor;
-use crate::description::generated::abi::{GPRS, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
+use crate::description::device::shader::StageRegisters;
+use crate::description::generated::abi::{GPRS, KILL_ENABLE, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
 use crate::object::writer::{ElfFile, ElfSection, ElfSymbol};
 use crate::object::{config, description};
 
@@ -56,7 +57,7 @@ impl ObjectParts {
         let records = self
             .kernels
             .iter()
-            .flat_map(|it| record(&it.1, has_scratch));
+            .flat_map(|it| record(processor, &it.1, has_scratch));
         let config: Vec<_> = records.collect();
         let mut sections = vec![ElfSection {
             flags: elf::SHF_ALLOC | elf::SHF_EXECINSTR,
@@ -64,6 +65,8 @@ impl ObjectParts {
         }];
         if !self.kernels.is_empty() {
             sections.push(ElfSection::new(config::SECTION, &config, 4));
+        }
+        if self.kernels.iter().any(|it| it.1.shader.is_none()) {
             sections.push(ElfSection::new(description::SECTION, &self.description, 4));
         }
         let starts = symbols
@@ -125,16 +128,23 @@ impl ObjectParts {
     }
 }
 
-/// A kernel's record in `.AMDGPU.config`: pairs of a register and its value. All records must have
+/// The record of a kernel or a shader in `.AMDGPU.config`: pairs of a register and its value. All records must have
 /// one length, so if the object `has_scratch`, each has the scratch size.
-fn record(code: &KernelCode, has_scratch: bool) -> impl Iterator<Item = u8> + use<> {
+fn record(processor: Processor, code: &KernelCode, has_scratch: bool) -> impl Iterator<Item = u8> + use<> {
     let register = |bits: StatedBits| bits.register.expect("TeraScale states it in a register");
-    let words = [
-        register(GPRS),
-        STACK_ENTRIES.set(GPRS.set(0, code.registers), code.stack_entries),
-        register(LOCAL_WORDS),
-        code.local_bytes.div_ceil(4),
-    ];
-    let scratch = has_scratch.then(|| [register(RING_WORDS), code.scratch_words]);
+    let (resources, second, ring) = match code.shader {
+        Some(shader) => {
+            let stage = StageRegisters::of(processor.encoding(), shader.is_pixel);
+            let control = [register(KILL_ENABLE), KILL_ENABLE.set(0, code.kills.into())];
+            (stage.resources, control, stage.ring)
+        }
+        None => {
+            let local = [register(LOCAL_WORDS), code.local_bytes.div_ceil(4)];
+            (register(GPRS), local, register(RING_WORDS))
+        }
+    };
+    let used = STACK_ENTRIES.set(GPRS.set(0, code.registers), code.stack_entries);
+    let words = [resources, used, second[0], second[1]];
+    let scratch = has_scratch.then_some([ring, code.scratch_words]);
     (words.into_iter().chain(scratch.into_iter().flatten())).flat_map(u32::to_le_bytes)
 }

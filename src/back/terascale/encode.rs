@@ -3,14 +3,15 @@
 use super::bundle::Bundle;
 use super::clauses::{ControlOperand, ControlProgram};
 use crate::back::ir::error::CodegenError;
+use crate::back::ir::graphics::ShaderEntry;
 use crate::back::ir::{KernelIr, SourceLine};
 use crate::common::diagnostic::Location;
-use crate::isa::generated::terascale::WordField;
+use crate::isa::generated::terascale::{OpcodeRole, WordField};
 use crate::isa::terascale::group::SLOT_SIZE;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::tables::Section;
 
-/// A kernel's machine code, and the resources that it must declare.
+/// The machine code of a kernel or a shader, and the resources that it must declare.
 #[derive(Debug)]
 pub(crate) struct KernelCode {
     pub(super) bytes: Vec<u8>,
@@ -20,6 +21,9 @@ pub(crate) struct KernelCode {
     pub(crate) stack_entries: u32,
     pub(super) local_bytes: u32,
     pub(super) scratch_words: u32,
+    pub(super) shader: Option<ShaderEntry>,
+    /// Whether it may discard pixels.
+    pub(super) kills: bool,
     /// Each offset at which the line changes, in order.
     pub(super) lines: Vec<(usize, SourceLine)>,
     pub(super) locations: Vec<Location>,
@@ -39,6 +43,8 @@ pub(super) fn encode(
         lines: Vec::new(),
         locations: kernel.locations.clone(),
         scratch_words: 4 * program.scratch_elements,
+        shader: kernel.shader,
+        kills: false,
     };
     for (number, (.., line)) in program.control.iter().enumerate() {
         code.note_line(number * SLOT_SIZE, *line);
@@ -88,6 +94,7 @@ impl KernelCode {
     }
 
     fn add_bundle(&mut self, bundle: &Bundle) {
+        self.kills |= bundle.has_role(OpcodeRole::Kill);
         let mut members = bundle.members().peekable();
         while let Some(&(instruction, line)) = members.next() {
             self.add(

@@ -1,13 +1,15 @@
-//! The code generator for kernels on Evergreen and Northern Islands. It has all that is particular
-//! to those chips, and uses nothing of LLVM.
+//! The code generator for TeraScale: vertex and pixel shaders on every generation, and kernels from
+//! Evergreen on. It has all that is particular to those chips, and uses nothing of LLVM. Where a pass
+//! says "kernel", it means a shader too.
 //!
 //! `compile` runs the passes, in this order.
 //! - `arrays`: places private arrays in registers or scratch memory.
 //! - `isel`: instruction selection, with constant folding.
 //! - `ir::dce`: dead code elimination.
+//! - `combine`: a shader's peephole optimisations.
 //! - `insert_waits`: makes reads of global memory wait for earlier writes.
 //! - `ir::structurize`: plans the branches and loops.
-//! - `constraints`: the register constraints of writes.
+//! - `constraints`: the register constraints of writes, exports and texture fetches.
 //! - `ir::sink` and `ir::spill`: lower register pressure, only if allocation fails.
 //! - `schedule`: instruction scheduling, together with register allocation (`regalloc`).
 //! - `clauses`: forms clauses, emits control flow and sizes the stack.
@@ -16,6 +18,7 @@
 //!
 //! The rest supports them.
 //! - `bundle`: one VLIW bundle, which AMD's manuals call an instruction group.
+//! - `windows`: the constants that a bundle or a clause locks.
 //! - `parallel_copy`: the moves on edges.
 //! - `chip`: what the tables say of the chip.
 //! - `passes`: the names of the passes, and printing and verification after each.
@@ -27,6 +30,7 @@ pub(crate) mod arrays;
 mod bundle;
 mod chip;
 mod clauses;
+mod combine;
 pub(crate) mod compile;
 mod constraints;
 #[cfg(feature = "_llvm")]
@@ -42,3 +46,4 @@ mod regalloc;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod windows;

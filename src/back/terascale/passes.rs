@@ -11,6 +11,7 @@ use crate::back::ir::verify::{verify, verify_block_order};
 pub(crate) enum Pass {
     Isel,
     Dce,
+    Combine,
     InsertWaits,
     Structurize,
     Constraints,
@@ -22,9 +23,10 @@ pub(crate) enum Pass {
 
 impl Pass {
     /// In the order in which they run.
-    pub const ALL: [Pass; 8] = [
+    pub const ALL: [Pass; 9] = [
         Pass::Isel,
         Pass::Dce,
+        Pass::Combine,
         Pass::InsertWaits,
         Pass::Structurize,
         Pass::Constraints,
@@ -38,6 +40,7 @@ impl Pass {
         match self {
             Pass::Isel => "isel",
             Pass::Dce => "dce",
+            Pass::Combine => "combine",
             Pass::InsertWaits => "insert-waits",
             Pass::Structurize => "structurize-cfg",
             Pass::Constraints => "constraints",

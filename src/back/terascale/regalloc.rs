@@ -38,8 +38,13 @@ impl PRegSet {
 
     /// The register count that a kernel must declare to use this set.
     pub fn count(&self) -> u32 {
+        self.end().max(LIVE_IN_REGISTERS)
+    }
+
+    /// The register after its last.
+    pub fn end(&self) -> u32 {
         let any = self.0[0] | self.0[1] | self.0[2] | self.0[3];
-        (u128::BITS - any.leading_zeros()).max(LIVE_IN_REGISTERS)
+        u128::BITS - any.leading_zeros()
     }
 
     /// The first register that has none of `channels` in the set.

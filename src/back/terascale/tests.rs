@@ -21,6 +21,7 @@ fn listings(chip: &str, max: u32, text: &str) -> Result<Vec<(Pass, String)>, Cod
     let arrays = ArraySizes {
         sizes: Vec::new(),
         is_mixed: false,
+        inputs: 0,
     };
     let select = |_: &_| Ok::<_, CodegenError>(parse(text));
     compile(chip.parse().unwrap(), budget, &arrays, &mut passes, select)?;

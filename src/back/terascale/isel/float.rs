@@ -1,6 +1,6 @@
 //! Floats of 32 bits. The chips flush subnormal ones to zero, as OpenCL allows.
 
-use std::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
+use std::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, PI, TAU};
 
 use super::{ONES, SIGN, Selector, ZERO};
 use crate::back::ir::Operand;
@@ -131,7 +131,8 @@ impl Selector {
     /// an operand unflushed, as libclc's authors found on Turks.
     pub fn float_minnum_maxnum(&mut self, x: Operand, y: Operand, greater: bool) -> Operand {
         let bound = self.op(if greater { MaxDx10 } else { MinDx10 }, [x, y]);
-        match self.is_flushed(x) && self.is_flushed(y) {
+        // A graphics API lets a subnormal pass.
+        match self.is_shader() || self.is_flushed(x) && self.is_flushed(y) {
             true => bound,
             false => self.op(MulIeee, [bound, 1.0.into()]),
         }
@@ -180,12 +181,16 @@ impl Selector {
         self.op(Add, [whole, step])
     }
 
-    /// `SIN` and `COS` take their angle in revolutions, and are most accurate from -0.5 to 0.5.
+    /// `SIN` and `COS` take their angle in revolutions, and are most accurate from -0.5 to 0.5. On
+    /// R600 they take radians, from -π to π.
     fn circular(&mut self, opcode: Opcode, radians: Operand) -> Operand {
         let turns = self.op(MuladdIeee, [radians, TAU.recip().into(), 0.5.into()]);
         let turns = self.op(Fract, [turns]);
-        let turns = self.float_difference(turns, 0.5.into());
-        self.op(opcode, [turns])
+        let angle = match self.chip.limits.takes_radians {
+            true => self.op(MuladdIeee, [turns, TAU.into(), (-PI).into()]),
+            false => self.float_difference(turns, 0.5.into()),
+        };
+        self.op(opcode, [angle])
     }
 
     fn exponential(&mut self, x: Operand, log2_of_base: Operand) -> Operand {

@@ -45,11 +45,6 @@ impl Selector {
             register: register.register() as u8,
             channel: register.channel().unwrap_or(0) as u8,
         };
-        if let Some(&(known, _)) = self.kernel.live_ins.iter().find(|it| it.1 == preg) {
-            return Operand::VReg(known);
-        }
-        let vreg = self.vreg(bits);
-        self.kernel.live_ins.push((vreg, preg));
-        Operand::VReg(vreg)
+        self.live_in(preg, bits)
     }
 }

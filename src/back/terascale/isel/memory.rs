@@ -21,6 +21,10 @@ pub(crate) enum MemoryKind {
     Arguments,
     Local,
     Private(ArrayStorage),
+    /// A shader's constant buffer.
+    Uniforms(u8),
+    /// The constant data from one address up to another, for a shader.
+    Table(u32, u32),
 }
 
 /// How a kernel writes global memory. Atomics, bytes and shorts must go through the colour cache,
@@ -61,6 +65,7 @@ impl MemOperand {
     fn pieces(self, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
         let is_by_words = match self.kind {
             MemoryKind::Private(storage) => !storage.is_packed || self.alignment < 16,
+            MemoryKind::Uniforms(_) | MemoryKind::Table(..) => true,
             kind => matches!(kind, MemoryKind::Arguments | MemoryKind::Local),
         };
         let widest = match self.alignment {
@@ -124,6 +129,8 @@ impl Selector {
                 Some(word @ ..256) => Operand::Argument(word as u8),
                 _ => return self.fetch(mem, BoundBuffer::Arguments, bytes),
             },
+            MemoryKind::Uniforms(buffer) => self.read_uniform(buffer, mem),
+            MemoryKind::Table(start, end) => self.read_table(mem, start..end),
             MemoryKind::ConstantData => {
                 let base = self.op(AddInt, [mem.base, Operand::ConstantDataOffset]);
                 return self.fetch(MemOperand { base, ..mem }, BoundBuffer::Code, bytes);

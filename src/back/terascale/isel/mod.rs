@@ -8,19 +8,26 @@
 //! - `memory`, `private` and `atomic`: loads, stores and atomic operations.
 //! - `launch`: the work-item's ids and the launch's sizes.
 //! - `media`: the instructions on bytes and bit fields.
+//! - `expand`: stands in for the instructions that R600 and R700 lack.
+//! - `graphics` and `table`: a shader's inputs, outputs, textures and constant tables.
 
 pub(crate) mod atomic;
 mod bits;
 mod convert;
 mod divide;
 mod doubles;
+mod expand;
 pub(crate) mod float;
 mod fold;
+mod graphics;
 pub(crate) mod integer;
 mod launch;
 mod media;
 pub(crate) mod memory;
 mod private;
+mod table;
+
+use std::rc::Rc;
 
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
@@ -28,8 +35,9 @@ use smallvec::SmallVec;
 
 use super::arrays::ArrayLayout;
 use super::chip::ChipInfo;
+use crate::back::ir::graphics::{GraphicsOp, ShaderEntry};
 use crate::back::ir::{
-    Block, BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, SourceLine, VReg,
+    Block, BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, PReg, SourceLine, VReg,
 };
 use crate::common::diagnostic::Location;
 use crate::description::device::Chip;
@@ -63,11 +71,34 @@ pub(crate) struct Selector {
     path: GlobalPath,
     /// The instructions of the current block, for common subexpression elimination.
     computed: FxHashMap<(Opcode, [Input; 3]), VReg>,
+    /// The same for a shader's instructions that have several results.
+    computed_vectors: FxHashMap<(GraphicsOp, Vec<Input>), Vec<Operand>>,
+    /// The constant data, for a shader, whose code holds it.
+    tables: Rc<[u8]>,
+    /// How many words of them have been put in the code.
+    table_words: usize,
 }
 
 impl Selector {
-    /// The insertion point starts in the entry block.
+    /// For a kernel. The insertion point starts in the entry block.
     pub fn new(chip: Chip, arrays: &ArrayLayout, path: GlobalPath) -> Selector {
+        let mut selector = Selector::empty(chip, arrays);
+        (selector.path, selector.linear_id) = (path, selector.compute_linear_id());
+        selector
+    }
+
+    /// The same for a shader. `tables` is the module's constant data.
+    pub fn for_shader(chip: Chip, arrays: &ArrayLayout, entry: ShaderEntry, tables: Rc<[u8]>) -> Selector {
+        let mut selector = Selector::empty(chip, arrays);
+        (selector.kernel.shader, selector.tables) = (Some(entry), tables);
+        selector
+    }
+
+    pub fn is_shader(&self) -> bool {
+        self.kernel.shader.is_some()
+    }
+
+    fn empty(chip: Chip, arrays: &ArrayLayout) -> Selector {
         let mut selector = Selector {
             chip: ChipInfo::of(chip),
             kernel: KernelIr {
@@ -78,11 +109,13 @@ impl Selector {
             block: Block::ENTRY,
             known_bits: PrimaryMap::new(),
             linear_id: ZERO,
-            path,
+            path: GlobalPath::Cacheless,
             computed: FxHashMap::default(),
+            computed_vectors: FxHashMap::default(),
+            tables: Rc::default(),
+            table_words: 0,
         };
         selector.add_block(&[]);
-        selector.linear_id = selector.compute_linear_id();
         selector
     }
 
@@ -110,6 +143,7 @@ impl Selector {
         self.block = block;
         self.kernel.blocks[block].line = self.line();
         self.computed = FxHashMap::default();
+        self.computed_vectors = FxHashMap::default();
     }
 
     /// Sets the source location of the instructions that follow.
@@ -192,7 +226,10 @@ impl Selector {
         let mut all = [ZERO; 3];
         all[..N].copy_from_slice(&sources);
         let folded = self.fold(opcode, &mut all);
-        folded.unwrap_or_else(|| self.emit(opcode, all))
+        folded.unwrap_or_else(|| match self.chip.has(opcode) {
+            true => self.emit(opcode, all),
+            false => self.expand(opcode, all),
+        })
     }
 
     fn emit(&mut self, opcode: Opcode, sources: [Operand; 3]) -> Operand {
@@ -223,9 +260,8 @@ impl Selector {
     /// An instruction can always read two words of the constant cache, but not always three. This
     /// copies the rest to registers.
     fn fit_constant_ports(&mut self, inputs: &mut [Input]) {
-        let ports = self.chip.limits.constant_ports;
-        let arguments = (inputs.iter_mut()).filter(|it| matches!(it.operand, Operand::Argument(_)));
-        for input in arguments.skip(ports) {
+        let is_cached = |it: &&mut Input| matches!(it.operand, Operand::Argument(_) | Operand::Uniform(_));
+        for input in inputs.iter_mut().filter(is_cached).skip(2) {
             input.operand = self.in_register(input.operand);
         }
     }
@@ -235,6 +271,16 @@ impl Selector {
             Operand::VReg(_) => operand,
             _ => self.emit(Opcode::Mov, [operand, ZERO, ZERO]),
         }
+    }
+
+    /// The value that the chip puts in a register before the first instruction.
+    fn live_in(&mut self, preg: PReg, bits: u32) -> Operand {
+        if let Some(&(known, _)) = self.kernel.live_ins.iter().find(|it| it.1 == preg) {
+            return Operand::VReg(known);
+        }
+        let vreg = self.vreg(bits);
+        self.kernel.live_ins.push((vreg, preg));
+        Operand::VReg(vreg)
     }
 
     fn vreg(&mut self, width: u32) -> VReg {

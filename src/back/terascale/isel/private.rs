@@ -27,9 +27,14 @@ impl Selector {
             return WideValue::from_fn(32 * words.len() as u32, |it| words[it]);
         }
         let words = self.read_row(storage, row, 0, 4);
+        self.select_channel(&words, channel).into()
+    }
+
+    /// One of four words, by the low two bits of `channel`.
+    pub(super) fn select_channel(&mut self, words: &[Operand], channel: Operand) -> Operand {
         let [is_odd, is_high] = [1, 2].map(|bit: u32| self.op(AndInt, [channel, bit.into()]));
         let [low, high] = [0, 2].map(|it| self.select_word(is_odd, words[it + 1], words[it]));
-        self.select_word(is_high, high, low).into()
+        self.select_word(is_high, high, low)
     }
 
     pub(super) fn store_private(
@@ -69,7 +74,7 @@ impl Selector {
     }
 
     /// `address >> shift`, which usually cancels the shift that scaled an index.
-    fn scaled_down(&mut self, address: Operand, shift: u32) -> Operand {
+    pub(super) fn scaled_down(&mut self, address: Operand, shift: u32) -> Operand {
         let (scaled, added) = match self.def(address) {
             Some((AddInt, [scaled, Operand::Constant(added), _])) => (scaled, added),
             _ => (address, 0),
@@ -105,6 +110,11 @@ impl Selector {
             self.push(Inst::new(InstKind::WriteScratch(words), &inputs, &[]));
         }
         for (column, &word) in (first..).map_while(|it| storage.column(it)).zip(data) {
+            // The bundle that loads the index may have taken both constant cache windows.
+            let word = match word {
+                Operand::Uniform(_) if row.constant().is_none() => self.in_register(word),
+                _ => word,
+            };
             let kind = InstKind::WriteArray(column);
             self.push(Inst::new(kind, &[row, word], &[]));
         }

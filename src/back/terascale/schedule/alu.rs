@@ -7,21 +7,22 @@ use smallvec::SmallVec;
 
 use super::{BlockScheduler, ScheduledItem, machine_operand};
 use crate::back::ir::error::CodegenError;
+use crate::back::ir::graphics::GraphicsOp;
 use crate::back::ir::{Input, Inst, InstKind, Operand, PReg, RegisterArray, VReg};
 use crate::back::terascale::bundle::{Bundle, MachineInst, MachineOperand};
 use crate::back::terascale::regalloc::CHANNELS;
-use crate::isa::generated::terascale::Opcode;
+use crate::isa::generated::terascale::{Opcode, OpcodeRole};
 use crate::isa::terascale::group::TRANS;
 
 /// After rejecting this many instructions, a bundle counts as full.
 const MAX_REJECTIONS: usize = 12;
 
 pub(super) fn is_alu(kind: InstKind) -> bool {
-    use InstKind::{Alu, Barrier, Double, Local, ReadArray, WriteArray};
+    use InstKind::{Alu, Barrier, Double, Graphics, Local, ReadArray, WriteArray};
     matches!(
         kind,
         Alu(_) | Double(_) | Local(_) | ReadArray(_) | WriteArray(_) | Barrier
-    )
+    ) || matches!(kind, Graphics(GraphicsOp::Vector(_) | GraphicsOp::Kill(_), _))
 }
 
 fn takes_two_bundles(inst: &Inst) -> bool {
@@ -59,6 +60,10 @@ impl<'a> BlockScheduler<'a, '_> {
             return Ok(false);
         }
         let (mut bundle, mut done) = (Box::<Bundle>::default(), SmallVec::<[usize; 5]>::new());
+        // Both halves of an access are in one clause, so they share its windows.
+        if let (Some(_), Some(ScheduledItem::Bundle(lead))) = (begun, self.items.last()) {
+            bundle.windows = lead.windows;
+        }
         let mut rejections = 0;
         let first = begun.or(forced);
         let others = candidates.iter().copied().filter(|&it| Some(it) != first);
@@ -71,6 +76,11 @@ impl<'a> BlockScheduler<'a, '_> {
             let is_access = is_long || matches!(inst.kind, InstKind::Local(_));
             let stands_alone = inst.kind == InstKind::Barrier;
             if !is_first && (is_access && is_busy || stands_alone && !bundle.is_empty()) {
+                continue;
+            }
+            // A kill ends its clause, which would part the two halves.
+            let is_kill = matches!(inst.kind, InstKind::Graphics(GraphicsOp::Kill(_), _));
+            if is_kill && bundle.leads || is_lead && bundle.has_role(OpcodeRole::Kill) {
                 continue;
             }
             if !self.try_inst(&mut bundle, index, is_lead, is_first)? {
@@ -96,6 +106,9 @@ impl<'a> BlockScheduler<'a, '_> {
         }
         if bundle.is_empty() {
             return Ok(false);
+        }
+        if let (Some(_), Some(ScheduledItem::Bundle(lead))) = (begun, self.items.last_mut()) {
+            lead.windows = bundle.windows;
         }
         self.retire(&done);
         self.items.push(ScheduledItem::Bundle(bundle));
@@ -131,10 +144,10 @@ impl<'a> BlockScheduler<'a, '_> {
             (MachineInst { line, ..copy }, &[][..], defined)
         };
         match inst.kind {
-            InstKind::Alu(opcode) => with_inputs(opcode, None, inputs, defined),
+            InstKind::Alu(opcode) | InstKind::Graphics(GraphicsOp::Kill(opcode), _) => with_inputs(opcode, None, inputs, defined),
             InstKind::Local(_) if defined.is_some() && !is_lead => copy_of(MachineOperand::Queue),
             InstKind::Local(opcode) => with_inputs(opcode, None, inputs, None),
-            _ if is_lead => with_inputs(Opcode::MovaInt, None, &inputs[..1], None),
+            _ if is_lead => with_inputs(self.scheduler.chip.load_index, None, &inputs[..1], None),
             InstKind::ReadArray(array) => copy_of(element(array, inputs[0].operand)),
             InstKind::WriteArray(array) => {
                 let element = element(array, inputs[0].operand);
@@ -154,6 +167,9 @@ impl<'a> BlockScheduler<'a, '_> {
         let (chip, insts) = (self.scheduler.chip, self.insts);
         if let InstKind::Double(opcode) = insts[index].kind {
             return self.try_double(bundle, &insts[index], opcode, is_forced);
+        }
+        if let InstKind::Graphics(GraphicsOp::Vector(opcode), slots) = insts[index].kind {
+            return self.try_vector(bundle, &insts[index], (opcode, slots), is_forced);
         }
         let (mut machine_inst, inputs, defined) = self.instruction(&self.insts[index], is_lead);
         let most = self.pressure_limit().max(self.regs.taken.len());
@@ -177,6 +193,12 @@ impl<'a> BlockScheduler<'a, '_> {
         Ok(false)
     }
 
+    /// The first register that a result may not take.
+    pub(super) fn register_end(&self, is_forced: bool) -> u32 {
+        let free = self.regs.used.count().max(self.scheduler.free_registers);
+        self.scheduler.limit.min(if is_forced { u32::MAX } else { free })
+    }
+
     /// The best register for a result in a vector slot, and then the best in the trans slot, which
     /// is the last choice. `is_last` says that no instruction of the block depends on it.
     fn pregs(
@@ -188,13 +210,7 @@ impl<'a> BlockScheduler<'a, '_> {
         is_forced: bool,
     ) -> [Option<PReg>; 2] {
         let regs = &*self.regs;
-        let end = match is_forced {
-            true => self.scheduler.limit,
-            false => self
-                .scheduler
-                .limit
-                .min(regs.used.count().max(self.scheduler.free_registers)),
-        };
+        let end = self.register_end(is_forced);
         let mut best = [None::<PReg>; 2];
         let mut consider = |preg: PReg| {
             if u32::from(preg.register) < end

@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use super::scratch::PendingWrites;
 use super::{BlockScheduler, ScheduledItem};
 use crate::back::ir::error::CodegenError;
+use crate::back::ir::graphics::GraphicsOp;
 use crate::back::ir::{Inst, InstKind, PReg, channels_in};
 use crate::description::abi::{BoundBuffer, BufferSlot};
-use crate::isa::generated::terascale::{Opcode, WordField};
+use crate::isa::generated::terascale::{Opcode, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
 
-/// `DST_SEL` with every channel left out.
-const NO_CHANNELS: u32 = 0o7777;
+/// `DST_SEL` or `SRC_SEL` with every channel left out.
+pub(super) const NO_CHANNELS: u32 = 0o7777;
 
 /// Sets a field to the value that the tables call `name`.
 pub(super) fn with_named(instruction: Instruction, field: WordField, name: &str) -> Instruction {
@@ -21,20 +22,37 @@ pub(super) fn with_named(instruction: Instruction, field: WordField, name: &str)
     instruction.with(field, value.expect("the tables name the value"))
 }
 
+fn format_of(fetch: InstKind) -> WordFormat {
+    match fetch {
+        InstKind::Graphics(GraphicsOp::Texture(_), _) => WordFormat::Texture,
+        InstKind::ReadScratch(_) => WordFormat::MemoryRead,
+        _ => WordFormat::Vertex,
+    }
+}
+
 impl BlockScheduler<'_, '_> {
     /// Emits a fetch clause: the oldest instruction, and the other ready fetches that have room.
     pub(super) fn fetches(&mut self) -> Result<(), CodegenError> {
         let (mut clause, mut done, pressure_limit) =
             (Vec::new(), Vec::new(), self.pressure_limit());
-        let insts = self.insts;
+        let (insts, chip) = (self.insts, self.scheduler.chip);
+        // Before Evergreen a clause holds one kind of fetch (R700 manual, chapter 7).
+        let may_mix = |&first: &usize, other: &Inst| {
+            chip.has(Opcode::Tc) || format_of(insts[first].kind) == format_of(other.kind)
+        };
         for index in self.window.others.clone() {
             let inst = &insts[index];
-            if !inst.kind.is_fetch() {
+            if !inst.kind.is_fetch() || done.first().is_some_and(|it| !may_mix(it, inst)) {
                 continue;
+            }
+            if let InstKind::ReadScratch(words) = inst.kind
+                && !chip.has(Opcode::MemRdScratch)
+            {
+                return self.import_scratch(index, words);
             }
             let has_room = self.regs.taken.len() + inst.results.len() as u32 <= pressure_limit
                 && self.destinations(inst).all(|it| self.regs.exists(it));
-            if done.is_empty() || has_room && done.len() < self.scheduler.chip.limits.fetch_clause {
+            if done.is_empty() || has_room && done.len() < chip.limits.fetch_clause {
                 clause.push((self.fetch(inst)?, inst.line));
                 done.push(index);
             }
@@ -45,7 +63,7 @@ impl BlockScheduler<'_, '_> {
         };
         if done.iter().any(must_wait) {
             self.pending_writes = PendingWrites::none();
-            let wait = self.scheduler.chip.blank(Opcode::WaitAck);
+            let wait = chip.blank(Opcode::WaitAck);
             self.items.push(ScheduledItem::Control(wait, clause[0].1));
         }
         self.items.push(ScheduledItem::Fetches(clause));
@@ -78,7 +96,16 @@ impl BlockScheduler<'_, '_> {
                     ..
                 },
                 Some(source),
-            ) => (self.buffer_read(buffer, source, offset, bytes), 0xf),
+            ) => {
+                let buffer = self.scheduler.chip.binding(BufferSlot::FetchBuffer, buffer);
+                (self.buffer_read(buffer, source, offset, bytes), 0xf)
+            }
+            (InstKind::Graphics(GraphicsOp::Texture(fetch), components), _) => {
+                (self.texture_fetch(inst, fetch), components)
+            }
+            (InstKind::Graphics(GraphicsOp::ReadUniform(buffer), components), Some(source)) => {
+                (self.uniform_fetch(buffer, source), components)
+            }
             _ => unreachable!("a fetch has its address in a register"),
         };
         inst.uses().for_each(|it| self.regs.read(it));
@@ -93,19 +120,9 @@ impl BlockScheduler<'_, '_> {
     }
 
     /// The caller sets the destination.
-    fn buffer_read(
-        &self,
-        buffer: BoundBuffer,
-        source: PReg,
-        offset: u16,
-        bytes: u8,
-    ) -> Instruction {
-        let chip = self.scheduler.chip;
-        let mut fetch = (chip.blank(Opcode::Fetch))
-            .with(
-                WordField::Buffer,
-                chip.binding(BufferSlot::FetchBuffer, buffer),
-            )
+    pub(super) fn buffer_read(&self, buffer: u32, source: PReg, offset: u16, bytes: u8) -> Instruction {
+        let mut fetch = (self.scheduler.chip.blank(Opcode::Fetch))
+            .with(WordField::Buffer, buffer)
             .with(WordField::SrcGpr, source.register)
             .with(WordField::SrcChan, source.channel)
             .with(WordField::Offset, offset);
@@ -124,9 +141,9 @@ impl BlockScheduler<'_, '_> {
         with_named(fetch, WordField::Type, "NO_OFFSET")
     }
 
-    /// Emits the next write, wait or fence. Returns whether one was ready.
+    /// Emits the next write, export, wait or fence. Returns whether one was ready.
     pub(super) fn control(&mut self) -> bool {
-        use InstKind::{Wait, Write, WriteScratch};
+        use InstKind::{Graphics, Wait, Write, WriteScratch};
         let mut ready = self.window.others.iter();
         let Some(&index) = ready.find(|&&it| !self.insts[it].kind.is_fetch()) else {
             return false;
@@ -141,6 +158,7 @@ impl BlockScheduler<'_, '_> {
                 self.pending_writes.add(words);
                 Some(self.scratch_write(inst, words))
             }
+            Graphics(operation, channels) => Some(self.export(inst, operation, channels)),
             Wait => Some(self.scheduler.chip.blank(Opcode::WaitAck)),
             _ => None,
         };

@@ -7,10 +7,12 @@
 //! - `doubles`: places an operation on doubles in a bundle.
 //! - `memory`: fetches, writes and waits.
 //! - `scratch`: reads and writes of scratch memory.
+//! - `graphics`: texture fetches, exports, and the ALU instructions that span the vector slots.
 //! - `print`: the result as text.
 
 mod alu;
 mod doubles;
+mod graphics;
 mod memory;
 mod print;
 mod scratch;
@@ -170,6 +172,10 @@ impl<'a, 'r> BlockScheduler<'a, 'r> {
     fn run(mut self) -> Result<Vec<ScheduledItem>, CodegenError> {
         let mut candidates = Vec::new();
         while let Some(oldest) = self.window.oldest() {
+            if self.fetches_first() {
+                self.fetches()?;
+                continue;
+            }
             candidates.clone_from(&self.window.alu);
             if self.fill_bundle(None, &candidates)? || self.control() {
                 continue;

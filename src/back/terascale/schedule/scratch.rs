@@ -2,14 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
-use super::BlockScheduler;
 use super::memory::with_named;
-use crate::back::ir::{Inst, PReg, ScratchWords};
+use super::{BlockScheduler, ScheduledItem};
+use crate::back::ir::error::CodegenError;
+use crate::back::ir::{Inst, PReg, ScratchWords, channels_in};
 use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 
 /// `ELEM_SIZE` for elements of four words.
-const WHOLE_REGISTERS: u32 = 3;
+pub(super) const WHOLE_REGISTERS: u32 = 3;
+
+/// The `TYPE` of an access. Its high bit asks for a read on R600, and later for an acknowledgement.
+fn access_type(words: ScratchWords, high_bit: bool) -> u32 {
+    u32::from(high_bit) << 1 | u32::from(words.element.is_none())
+}
 
 /// The writes to scratch memory that may not have been acknowledged yet.
 pub(super) enum PendingWrites {
@@ -57,20 +63,43 @@ impl BlockScheduler<'_, '_> {
     }
 
     pub(super) fn scratch_write(&self, inst: &Inst, words: ScratchWords) -> Instruction {
+        let chip = self.scheduler.chip;
         let mut registers = inst.uses().map(|it| self.regs.preg(it).register);
-        let write = (self.scratch_access(Opcode::MemWrScratch, words))
-            .with(WordField::CompMask, words.channels);
+        let opcode = match chip.has(Opcode::MemWrScratch) {
+            true => Opcode::MemWrScratch,
+            false => Opcode::MemScratch,
+        };
+        let write = (self.scratch_access(opcode, words)).with(WordField::CompMask, words.channels);
+        let kind = access_type(words, chip.has(Opcode::WaitAck));
         let mut next = || {
             registers
                 .next()
                 .expect("constraints put each input in a register")
         };
         let write = match words.element {
-            Some(_) => with_named(write, WordField::Type, "WRITE_ACK"),
-            None => with_named(write, WordField::Type, "WRITE_IND_ACK")
-                .with(WordField::IndexGpr, next()),
+            Some(_) => write,
+            None => write.with(WordField::IndexGpr, next()),
         };
-        write.with(WordField::RwGpr, next())
+        write.with(WordField::Type, kind).with(WordField::RwGpr, next())
+    }
+
+    /// Emits R600's read, a control-flow instruction that fills a whole register.
+    pub(super) fn import_scratch(&mut self, index: usize, words: ScratchWords) -> Result<(), CodegenError> {
+        let inst = &self.insts[index];
+        let source = inst.uses().next().map_or(0, |it| self.regs.preg(it).register);
+        let register = self.regs.taken.first_without(0xf);
+        inst.uses().for_each(|it| self.regs.read(it));
+        for (&result, channel) in inst.results.iter().zip(channels_in(words.channels)) {
+            self.regs.assign(result, PReg { register, channel })?;
+        }
+        let read = (self.scratch_access(Opcode::MemScratch, words))
+            .with(WordField::Type, access_type(words, true))
+            .with(WordField::CompMask, 0xfu8)
+            .with(WordField::IndexGpr, source)
+            .with(WordField::RwGpr, register);
+        self.items.push(ScheduledItem::Control(read, inst.line));
+        self.retire(&[index]);
+        Ok(())
     }
 
     /// The chip clamps an index to the private arrays, so a bad index cannot reach a spill slot.

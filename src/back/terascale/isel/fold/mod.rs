@@ -138,8 +138,11 @@ impl Selector {
         (self.fold_identity(opcode, *sources))
             .or_else(|| self.fold_boolean(opcode, *sources))
             .or_else(|| self.fold_pair(opcode, *sources))
-            .or_else(|| self.fold_bit_select(opcode, *sources))
-            .or_else(|| self.fold_media(opcode, *sources))
+            .or_else(|| match self.chip.has(BfiInt) {
+                true => (self.fold_bit_select(opcode, *sources))
+                    .or_else(|| self.fold_media(opcode, *sources)),
+                false => self.fold_carry(opcode, *sources),
+            })
     }
 
     /// If `opcode` defines `operand`, its two sources in both orders.
@@ -180,7 +183,7 @@ impl Selector {
             (MulloInt, _, Constant(factor)) if factor.is_power_of_two() => {
                 self.op(LshlInt, [a, factor.ilog2().into()])
             }
-            (MulloInt, ..) if width_a.max(width_b) <= 24 => self.op(MulUint24, [a, b]),
+            (MulloInt, ..) if width_a.max(width_b) <= 24 && self.chip.has(MulUint24) => self.op(MulUint24, [a, b]),
             (BfeInt, _, ZERO) if c.constant().is_some_and(|bits| width_a < bits % 32) => a,
             (BitAlignInt, ..) if c == ZERO => b,
             (BitAlignInt, ZERO, _) if self.width(c) <= 5 => self.op(LshrInt, [b, c]),
@@ -216,7 +219,7 @@ impl Selector {
                 self.op(opcode, [x, both])
             }
             (AndInt, Constant(kept), LshrInt, Constant(1..32))
-                if kept == low_bits(kept.count_ones()) =>
+                if kept == low_bits(kept.count_ones()) && self.chip.has(BfeUint) =>
             {
                 self.op(BfeUint, [x, y, kept.count_ones().into()])
             }
