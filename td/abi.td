@@ -133,16 +133,31 @@ def ComputePgmRsrc2 : ProgramRegister<"COMPUTE_PGM_RSRC2", 0xb84c>;
 def ComputeTmpringSize : ProgramRegister<"COMPUTE_TMPRING_SIZE", 0xb860>;
 def SpiTmpringSize : ProgramRegister<"SPI_TMPRING_SIZE", 0x286e8>;
 
-defvar TeraScaleRegisters = [
-  SqPgmResourcesLs, SqLdsAlloc, SqLstmpRingItemsize,
-  ProgramRegister<"SQ_PGM_RESOURCES_PS", 0x28844, true>,
-  ProgramRegister<"SQ_PGM_RESOURCES_VS", 0x28860, true>,
-  ProgramRegister<"SQ_PGM_RESOURCES_GS", 0x28878, true>,
-  // The addresses on R600 and R700.
-  ProgramRegister<"SQ_PGM_RESOURCES_PS", 0x28850, true>,
-  ProgramRegister<"SQ_PGM_RESOURCES_VS", 0x28868, true>,
-  ProgramRegister<"DB_SHADER_CONTROL", 0x2880c>
+def DbShaderControl : ProgramRegister<"DB_SHADER_CONTROL", 0x2880c>;
+
+// The registers in which a TeraScale shader states its resources, and its share of its stage's
+// scratch ring. Source: AMD's register references for R6xx and Evergreen.
+class StageRegisters<list<Encoding> sets, bit pixel, int first, int last> {
+  list<Encoding> encodings = sets;
+  bit is_pixel = pixel;
+  int resources = first;
+  int ring = last;
+}
+
+defvar TeraScaleStages = [
+  StageRegisters<[EncodingEvergreen, EncodingCayman], true, 0x28844, 0x28914>,
+  StageRegisters<[EncodingEvergreen, EncodingCayman], false, 0x28860, 0x28910>,
+  StageRegisters<[EncodingR600, EncodingR700], true, 0x28850, 0x288bc>,
+  StageRegisters<[EncodingR600, EncodingR700], false, 0x28868, 0x288b8>
 ];
+
+defvar TeraScaleRegisters = [
+  SqPgmResourcesLs, SqLdsAlloc, SqLstmpRingItemsize, DbShaderControl,
+  ProgramRegister<"SQ_PGM_RESOURCES_GS", 0x28878, true>
+] # !foreach(it, TeraScaleStages,
+             ProgramRegister<!if(it.is_pixel, "SQ_PGM_RESOURCES_PS", "SQ_PGM_RESOURCES_VS"), it.resources, true>)
+  # !foreach(it, TeraScaleStages,
+             ProgramRegister<!if(it.is_pixel, "SQ_PSTMP_RING_ITEMSIZE", "SQ_VSTMP_RING_ITEMSIZE"), it.ring>);
 defvar GcnRegisters = [
   ComputePgmRsrc1, ComputePgmRsrc2, ComputeTmpringSize, SpiTmpringSize,
   ProgramRegister<"SPI_SHADER_PGM_RSRC1_PS", 0xb028, true>,
@@ -197,6 +212,8 @@ def LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 32>;
 def GROUP_LOCAL_WORDS : RegisterBits<SqLdsAlloc, 0, 14>;
 // Each work-item's share of the scratch ring.
 def RING_WORDS : RegisterBits<SqLstmpRingItemsize, 0, 15>;
+
+def KILL_ENABLE : RegisterBits<DbShaderControl, 6, 1>;
 
 def RSRC1 : Rsrc1Bits<0, 32>;
 // Both count granules, less one.

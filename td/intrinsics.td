@@ -2,8 +2,8 @@
 // Source: each intrinsic of LLVM 19 and 22 compiled with llc for gfx600 and gfx704, and each
 // mnemonic assembled with llvm-mc, compared with AMD's instruction set manuals.
 
-// A stem is the start of an intrinsic's name after `llvm.`, up to a dot or the end. An intrinsic
-// that matches no stem is available on every processor of its back end.
+// A stem is the start of an intrinsic's name after `llvm.`, up to a dot or the end. The longest
+// stem decides. An intrinsic that matches none is available on every processor of its back end.
 class Intrinsics<list<Encoding> having, string prefix, list<string> names> {
   list<Encoding> encodings = having;
   list<string> stems = !foreach(name, names, prefix # name);
@@ -15,6 +15,9 @@ def : Intrinsics<[EncodingEvergreen, EncodingCayman], "r600.", ["rat"]>;
 // accepts GCN's.
 def : Intrinsics<[EncodingEvergreen, EncodingCayman, EncodingSouthernIslands, EncodingSeaIslands],
     "amdgcn.", ["alignbyte", "lerp", "sad.hi.u8", "sad.u8", "sbfe.i32", "ubfe.i32"]>;
+
+def : Intrinsics<[EncodingEvergreen, EncodingCayman, EncodingSouthernIslands, EncodingSeaIslands],
+    "amdgcn.", ["interp.mov", "interp.p1", "interp.p2"]>;
 
 def : Intrinsics<[EncodingSouthernIslands], "amdgcn.", ["buffer.wbinvl1.sc"]>;
 
@@ -92,21 +95,36 @@ def CoordinateKind : Immediate<"kind of coordinate", 2>;
 def ExportSlot : Immediate<"slot", 8192>;
 
 // The last operands of each of these intrinsics are immediates.
-class GraphicsIntrinsics<list<string> intrinsics, list<Immediate> last> {
-  list<string> names = !foreach(name, intrinsics, "r600." # name);
+class GraphicsIntrinsics<list<string> intrinsics, list<Immediate> last, string prefix = "r600."> {
+  list<string> names = !foreach(name, intrinsics, prefix # name);
   list<Immediate> immediates = last;
-  // False where LLVM declares them and has no instruction for them.
+  // False where only the direct back end has an instruction for them.
   bit selected = true;
+  // Only a pixel shader may call them.
+  bit needs_pixels = false;
+  // Their result depends on the neighbouring pixels.
+  bit convergent = false;
 }
 
-def : GraphicsIntrinsics<["tex", "texc"],
-    !listsplat(TexelOffset, 3) # [TextureNumber, SamplerNumber] # !listsplat(CoordinateKind, 4)>;
+defvar TextureOperands =
+    !listsplat(TexelOffset, 3) # [TextureNumber, SamplerNumber] # !listsplat(CoordinateKind, 4);
+defvar ParameterOperands = [Immediate<"channel", 4>, Immediate<"parameter", 32>, Immediate<"mask", 1>];
+
+let convergent = true in
+def : GraphicsIntrinsics<["tex", "texc"], TextureOperands>;
+let needs_pixels = true in
+def : GraphicsIntrinsics<["kill"], []>;
 def : GraphicsIntrinsics<["store.swizzle"], [ExportSlot, Immediate<"kind of export", 3>]>;
 def : GraphicsIntrinsics<["store.stream.output"],
     [ExportSlot, Immediate<"stream", 4>, Immediate<"mask", 16>]>;
 def : GraphicsIntrinsics<["rat.store.typed"], [Immediate<"target", 16>]>;
-let selected = false in
-def : GraphicsIntrinsics<["ddx", "ddy", "txb", "txbc", "txf", "txl", "txlc", "txq"], []>;
+let selected = false in {
+def : GraphicsIntrinsics<["txf", "txl", "txlc", "txq"], TextureOperands>;
+let needs_pixels = true, convergent = true in
+def : GraphicsIntrinsics<["ddx", "ddy", "txb", "txbc"], TextureOperands>;
+let needs_pixels = true in
+def : GraphicsIntrinsics<["interp.mov", "interp.p1", "interp.p2"], ParameterOperands, "amdgcn.">;
+}
 
 // The slots from `first` on, in exports of one kind.
 class ExportSlots<int type, int start, int slots> {
@@ -122,8 +140,14 @@ class ShaderResources {
   // Each is four words.
   int constants_per_buffer = 4096;
   ExportSlots pixels = ExportSlots<0, 0, 8>;
-  ExportSlots position = ExportSlots<1, 60, 1>;
+  ExportSlots depth = ExportSlots<0, 61, 1>;
+  // The position, and then the point size and the clip distances.
+  ExportSlots position = ExportSlots<1, 60, 4>;
   ExportSlots parameters = ExportSlots<2, 0, 32>;
+  // The direct back end puts a shader's constant tables in its code, up to this many bytes.
+  int table_bytes = 65536;
+  // The scratch memory that the 12 bits of ARRAY_SIZE can address.
+  int scratch_bytes = 65536;
 }
 
 def : ShaderResources;

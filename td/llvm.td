@@ -465,6 +465,11 @@ class CodeGenerator {
   list<Erratum> errata = ?;
   // The intrinsics that `llc` compiles and it does not, by the stems of their names.
   list<string> missing_intrinsics = [];
+  // The same for those that it compiles in a shader, and not in a kernel.
+  list<string> shader_intrinsics = [];
+  // In a TeraScale shader it takes every graphics intrinsic, constant tables, and any read of a
+  // constant buffer.
+  bit selects_graphics = false;
   // It uses a TeraScale chip's instructions on doubles.
   bit selects_doubles = false;
   // It takes the intrinsics of AMD's media operations as the built-in functions spell them.
@@ -483,17 +488,17 @@ def CodeGeneratorLlvm : CodeGenerator {
 }
 
 def CodeGeneratorDirect : CodeGenerator {
-  let encodings = [EncodingEvergreen, EncodingCayman];
+  let encodings = [EncodingR600, EncodingR700, EncodingEvergreen, EncodingCayman];
   let added_abilities = [AbilityReturningGlobalAtomics];
   let errata = [
-    ErratumShaderArguments, ErratumIndirectArguments, ErratumWrappingAtomics, ErratumRegionAtomics,
-    ErratumTraps, ErratumGlobalVariables, ErratumFunctionAddresses, ErratumRemainders
+    ErratumShaderArguments, ErratumNarrowShaderArguments, ErratumIndirectArguments,
+    ErratumWrappingAtomics, ErratumRegionAtomics, ErratumTraps, ErratumGlobalVariables,
+    ErratumFunctionAddresses, ErratumRemainders
   ];
   // None comes from standard OpenCL C. Any other that it lacks would abort `llc` too.
   let missing_intrinsics = [
     // Graphics.
-    "r600.cube", "r600.ddx", "r600.ddy", "r600.dot4", "r600.kill", "r600.rat", "r600.store", "r600.tex",
-    "r600.texc", "r600.txb", "r600.txbc", "r600.txf", "r600.txl", "r600.txlc", "r600.txq",
+    "r600.rat",
     // Arithmetic of other languages.
     "clmul", "experimental.constrained", "sdiv.fix", "sincos", "smul.fix", "sshl.sat", "udiv.fix",
     "umul.fix", "ushl.sat",
@@ -503,6 +508,11 @@ def CodeGeneratorDirect : CodeGenerator {
     // Questions with a fixed answer.
     "allow", "get.dynamic.area.offset", "get.rounding", "readcyclecounter", "readsteadycounter"
   ];
+  let shader_intrinsics = [
+    "r600.cube", "r600.ddx", "r600.ddy", "r600.dot4", "r600.kill", "r600.store", "r600.tex", "r600.texc",
+    "r600.txb", "r600.txbc", "r600.txf", "r600.txl", "r600.txlc", "r600.txq"
+  ];
+  let selects_graphics = true;
   let selects_doubles = true;
   let selects_media_operations = true;
   let spills = true;

@@ -2,6 +2,7 @@
 // pipeline itself. tests/pipeline/support.rs compiles each operation for every chip and checks the
 // code.
 
+// Where the direct back end compiles kernels.
 defvar DirectEncodings = [EncodingEvergreen, EncodingCayman];
 defvar TeraScaleEncodings = [EncodingR600, EncodingR700] # DirectEncodings;
 
@@ -54,7 +55,7 @@ def OpReadBack : Operation<"read_back",
     [Native<GcnEncodings>, NativeWith<NeedUncachedReads, DirectEncodings>],
     "Reading from a buffer what another work-item of the group has written.">;
 def OpLargePrivateArrays : Operation<"large_private_arrays",
-    [Native<GcnEncodings>, NativeWith<NeedScratchRing, DirectEncodings>],
+    [Native<GcnEncodings>, NativeWith<NeedScratchRing, TeraScaleEncodings>],
     "Private arrays that do not fit in the registers.">;
 def OpDynamicArrays : Operation<"dynamic_arrays", [GcnDynamicArrays],
     "Private arrays whose size is known only at run time.">;
@@ -83,27 +84,36 @@ def OpLongArithmetic : Operation<"long_arithmetic", [Emulated<AllEncodings>],
     "Addition and multiplication of 64-bit integers.">;
 def OpIntegerDivision : Operation<"integer_division", [Emulated<AllEncodings>],
     "Division and remainder of 32-bit integers.">;
-def OpLongDivision : Operation<"long_division", [Emulated<KernelEncodings>],
+def OpLongDivision : Operation<"long_division", [Emulated<AllEncodings>],
     "Division and remainder of 64-bit integers.">;
-def OpLongShifts : Operation<"long_shifts", [Native<GcnEncodings>, Emulated<DirectEncodings>],
+def OpLongShifts : Operation<"long_shifts", [Native<GcnEncodings>, Emulated<TeraScaleEncodings>],
     "Shifts of 64-bit integers.">;
 def OpBitCounts : Operation<"bit_counts", [Native<>, Emulated<AllEncodings>],
     "Population count of a 32-bit integer.">;
 def OpFloatFma : Operation<"float_fma",
-    [Native<KernelEncodings, [AbilityFmaF32]>, Emulated<KernelEncodings>],
+    [Native<KernelEncodings, [AbilityFmaF32]>, Emulated<AllEncodings>],
     "Fused multiply-add of floats, which rounds once.">;
-def OpHalfArithmetic : Operation<"half_arithmetic", [Emulated<KernelEncodings, [CapHalfOps]>],
+def OpHalfArithmetic : Operation<"half_arithmetic", [Emulated<AllEncodings, [CapHalfOps]>],
     "Arithmetic on 16-bit floats.">;
 def OpDoubleArithmetic : Operation<"double_arithmetic",
-    [GcnDoubles, DirectDoubles, Emulated<KernelEncodings, [CapDoubleOps]>],
+    [GcnDoubles, DirectDoubles, Emulated<AllEncodings, [CapDoubleOps]>],
     "Addition, multiplication and multiply-add of doubles.">;
-def OpDoubleDivision : Operation<"double_division", [GcnDoubles, Emulated<KernelEncodings, [CapDoubleOps]>],
+def OpDoubleDivision : Operation<"double_division", [GcnDoubles, Emulated<AllEncodings, [CapDoubleOps]>],
     "Division of doubles.">;
 
 def OpImages : Operation<"images", [Emulated<KernelEncodings, [CapImages]>],
     "OpenCL's images and samplers.">;
 def OpPrintf : Operation<"printf", [Emulated<GcnEncodings>, ThroughAtomicResults],
     "OpenCL's `printf`.">;
+
+// On GCN a shader has these by way of LLVM's `llvm.amdgcn` intrinsics.
+def OpTextureSampling : Operation<"texture_sampling", [Native<AllEncodings>],
+    "In a shader, sampling a texture, also with a level or a bias.">;
+def OpDerivatives : Operation<"derivatives", [Native<TeraScaleEncodings>, Emulated<GcnEncodings>],
+    "In a pixel shader, the difference between a value in neighbouring pixels.">;
+def OpDiscard : Operation<"discard", [Native<AllEncodings>], "In a pixel shader, discarding the pixel.">;
+def OpInterpolation : Operation<"interpolation", [Native<>],
+    "In a pixel shader, interpolating a parameter. Before Evergreen, parameters arrive interpolated.">;
 
 // A program that exceeds a limit is refused. Where `value` is unset, it comes from the chip or its
 // ABI.

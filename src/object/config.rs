@@ -8,6 +8,7 @@ use crate::description::abi::convention::{Abi, ProgramRegister};
 use crate::description::abi::stated::StatedBits;
 use crate::description::device::{Chip, Isa};
 use crate::description::generated::abi as bits;
+use crate::description::generated::intrinsics::STAGES;
 
 pub(crate) const SECTION: &str = ".AMDGPU.config";
 
@@ -60,6 +61,13 @@ impl ConfigRecord {
         word_at(&self.0, 4).unwrap_or(0)
     }
 
+    /// A work-item's share of the scratch ring, for which each TeraScale stage has a register.
+    fn ring_words(&self) -> Option<u32> {
+        let of_shaders = STAGES.iter().map(|it| Some(it.ring));
+        let mut registers = [bits::RING_WORDS.register].into_iter().chain(of_shaders);
+        registers.find_map(|register| self.get(StatedBits { register, ..bits::RING_WORDS }))
+    }
+
     /// LLVM writes a record of zeros for a GCN function that is not an entry point.
     pub fn is_entry_point(&self) -> bool {
         self.get(bits::RSRC1) != Some(0)
@@ -82,7 +90,7 @@ impl ConfigRecord {
                 allocated_registers: bits::GPRS.of(resources),
                 stack_entries: Some(bits::STACK_ENTRIES.of(resources)),
                 local_memory: words.unwrap_or(0).saturating_mul(4),
-                scratch: 4 * self.get(bits::RING_WORDS).unwrap_or(0),
+                scratch: 4 * self.ring_words().unwrap_or(0),
                 ..Kernel::default()
             };
         }

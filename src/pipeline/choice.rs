@@ -7,19 +7,20 @@
 
 use inkwell::module::Module;
 
-use crate::back::from_llvm::non_kernel;
+use crate::back::from_llvm::foreign_definition;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy, Severity};
 use crate::common::program::Backend;
-use crate::description::device::Chip;
 use crate::description::device::shader::ShaderResources;
+use crate::description::device::{Abilities, Chip};
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, ModuleExt, Value};
+use crate::transforms::shaders::{self, buffer_space};
 use crate::transforms::target::Target;
 
 /// The function attribute that lists, across optimisation, the LLVM-only intrinsics that the user wrote.
 const WRITTEN: &str = "radeon-target-written";
 
-/// The back end for a chip's kernels.
+/// A chip's default back end, or the one that was asked for.
 pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
     let is_served = |chip| Backend::Direct.record().serves(chip);
     match (asked, is_served(chip)) {
@@ -59,7 +60,8 @@ fn take_written(module: &Module<'_>) -> String {
 }
 
 fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
-    let mut stems = Backend::Direct.record().missing_intrinsics.iter().copied();
+    let record = Backend::Direct.record();
+    let mut stems = (record.missing_intrinsics.iter().chain(record.shader_intrinsics)).copied();
     stems.find(|stem| super::check::is_under(intrinsic, stem))
 }
 
@@ -68,6 +70,9 @@ fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
 pub(super) struct Choice {
     /// Why the module needs LLVM's back end, where the direct one is the default.
     reason_for_llvm: Option<String>,
+    /// Whether it has a kernel for R600 or R700. Only one that does nothing compiles there, so the back
+    /// end is no news.
+    has_idle_kernel: bool,
 }
 
 impl Choice {
@@ -75,6 +80,9 @@ impl Choice {
     pub fn of(default: &Target, module: &Module<'_>) -> Choice {
         Choice {
             reason_for_llvm: reason_for_llvm(default, module),
+            has_idle_kernel: default.settings().backend.is_none()
+                && !default.can(Abilities::MEMORY_OPS)
+                && !module.kernels().is_empty(),
         }
     }
 
@@ -85,6 +93,9 @@ impl Choice {
         default: &Target,
         work: impl FnOnce(&Target) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        if self.has_idle_kernel {
+            return work(&default.with_backend(Backend::Llvm));
+        }
         let Some(reason) = &self.reason_for_llvm else {
             return work(default);
         };
@@ -106,21 +117,30 @@ fn reason_for_llvm(target: &Target, module: &Module<'_>) -> Option<String> {
     let linked = module.variables().into_iter().find(is_linked);
     let linked = linked.filter(|_| target.settings().relocatable);
     let name_of = |variable: Value| format!("`{}`, a table for a linker", variable.name());
-    (non_kernel(module).or(linked.map(name_of))).or_else(|| {
+    (foreign_definition(module).or(linked.map(name_of))).or_else(|| {
         let mut instructions = module.instructions().into_iter();
-        instructions.find_map(|it| of_instruction(it, &written))
+        instructions.find_map(|it| of_instruction(target, it, &written))
     })
 }
 
-fn of_instruction(instruction: Value, written: &str) -> Option<String> {
+fn of_instruction(target: &Target, instruction: Value, written: &str) -> Option<String> {
+    let is_in_shader = shaders::draws(instruction.block().function());
     if let Some(name) = instruction.intrinsic()
-        && llvm_only_stem(&name).is_some_and(|stem| written.split(' ').any(|it| it == stem))
+        && let Some(stem) = llvm_only_stem(&name)
+        && !(is_in_shader && Backend::Direct.record().shader_intrinsics.contains(&stem))
+        && written.split(' ').any(|it| it == stem)
     {
         return Some(format!("`llvm.{name}`"));
     }
     let assembly = instruction.called().and_then(Value::assembly);
     if assembly.is_some_and(|text| !text.trim().is_empty()) {
         return Some("inline assembly".into());
+    }
+    if is_in_shader {
+        // Where LLVM has no memory operations either, the checks refuse them.
+        let mut accesses = instruction.accesses().into_iter();
+        let space = accesses.find_map(buffer_space).filter(|_| target.can(Abilities::MEMORY_OPS));
+        return space.map(|it| format!("a shader that uses {} memory", it.name()));
     }
     let mut spaces = instruction.accesses().into_iter().map(|it| it.space());
     let buffer = spaces.find(|it| ShaderResources::get().constant_spaces().contains(it));

@@ -17,6 +17,7 @@
 //! - `soft_float`: doubles, halves and fused multiply-add in software.
 //! - `printf`: lowers it to writes to a buffer.
 //! - `raw_hazards`: loads that follow stores on TeraScale, with `provenance` to trace their pointers.
+//! - `shaders`: the exports, derivatives and uniforms of TeraScale's shaders.
 //! - `launch`: the launch ABI.
 
 pub(crate) mod attributes;
@@ -30,6 +31,7 @@ pub(crate) mod passes;
 pub(crate) mod printf;
 pub(crate) mod provenance;
 pub(crate) mod raw_hazards;
+pub(crate) mod shaders;
 pub(crate) mod soft_float;
 pub(crate) mod stage;
 pub(crate) mod target;

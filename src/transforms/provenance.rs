@@ -1,6 +1,6 @@
 //! Pointer provenance: the underlying object of each pointer in a kernel.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::{Kind, Layout, Opcode, Value, ValueKind};
 
@@ -28,6 +28,19 @@ fn parents(pointer: Value) -> Option<Vec<Value>> {
         Opcode::LLVMPHI => Some(pointer.operands().collect()),
         _ => None,
     }
+}
+
+/// Every pointer from which `pointer` may be derived, and that is derived from no other.
+pub(crate) fn roots(pointer: Value) -> Vec<Value> {
+    let (mut pending, mut seen, mut roots) = (vec![pointer], FxHashSet::default(), Vec::new());
+    while let Some(pointer) = pending.pop() {
+        match parents(pointer) {
+            _ if !seen.insert(pointer) => {}
+            Some(parents) => pending.extend(parents),
+            None => roots.push(pointer),
+        }
+    }
+    roots
 }
 
 pub(crate) struct Provenance(FxHashMap<Value, UnderlyingObject>);

@@ -23,6 +23,8 @@ const GRAPHICS: Fields = &[
     ("names", Slice(&Str)),
     ("immediates", Slice(&Inline("Immediate", IMMEDIATE))),
     ("selected", Bool),
+    ("needs_pixels", Bool),
+    ("convergent", Bool),
 ];
 
 const EXPORT_SLOTS: Fields = &[("kind", Int), ("first", Int), ("count", Int)];
@@ -32,8 +34,18 @@ const SHADER: Fields = &[
     ("constant_buffers", Int),
     ("constants_per_buffer", Int),
     ("pixels", Inline("ExportSlots", EXPORT_SLOTS)),
+    ("depth", Inline("ExportSlots", EXPORT_SLOTS)),
     ("position", Inline("ExportSlots", EXPORT_SLOTS)),
     ("parameters", Inline("ExportSlots", EXPORT_SLOTS)),
+    ("table_bytes", Int),
+    ("scratch_bytes", Int),
+];
+
+const STAGES: Fields = &[
+    ("encodings", Slice(&Variant(ENCODING))),
+    ("is_pixel", Bool),
+    ("resources", Int),
+    ("ring", Int),
 ];
 
 pub fn intrinsics(records: &Records) -> Result<String> {
@@ -41,7 +53,7 @@ pub fn intrinsics(records: &Records) -> Result<String> {
         records,
         "use super::llvm::Encoding;
          use crate::description::device::processor::{AssemblerData, IntrinsicsData};
-         use crate::description::device::shader::{ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources};",
+         use crate::description::device::shader::{ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources, StageRegisters};",
     );
     file.table("Intrinsics", "INTRINSICS", "IntrinsicsData", INTRINSICS)?;
     file.table("Assembler", "ASSEMBLER", "AssemblerData", ASSEMBLER)?;
@@ -52,5 +64,6 @@ pub fn intrinsics(records: &Records) -> Result<String> {
         GRAPHICS,
     )?;
     file.table("ShaderResources", "SHADER", "ShaderResources", SHADER)?;
+    file.table("StageRegisters", "STAGES", "StageRegisters", STAGES)?;
     Ok(file.text)
 }

@@ -37,13 +37,19 @@ impl KernelTranslator<'_> {
 
     fn memory_kind(&self, pointer: Value) -> Translated<MemoryKind> {
         let (space, origin) = (pointer.ty().space(), self.origins.get(pointer));
-        if space == Some(self.target.processor().backend().implicit_arguments_space) {
+        if space == Some(self.target.processor().backend().implicit_arguments_space) && !self.isel.is_shader() {
             return Ok(MemoryKind::Arguments);
         }
         let kind = match (
             space.and_then(|it| AddressSpace::from_number(it, DIALECT)),
             origin,
         ) {
+            (Some(AddressSpace::Private), UnderlyingObject::Array(slot)) => {
+                Some(MemoryKind::Private(self.arrays[&slot]))
+            }
+            (Some(AddressSpace::Private), _) => self.frame.map(MemoryKind::Private),
+            (Some(AddressSpace::Global | AddressSpace::Local), _) if self.isel.is_shader() => None,
+            _ if self.isel.is_shader() => self.shader_memory(pointer),
             (Some(AddressSpace::Global), _) => Some(MemoryKind::Global),
             (Some(AddressSpace::Local), _) => Some(MemoryKind::Local),
             (Some(AddressSpace::Constant), UnderlyingObject::Variable) => {
@@ -53,10 +59,6 @@ impl KernelTranslator<'_> {
                 Some(MemoryKind::AnyConstant)
             }
             (Some(AddressSpace::Constant), _) => Some(MemoryKind::ConstantBuffer),
-            (Some(AddressSpace::Private), UnderlyingObject::Array(slot)) => {
-                Some(MemoryKind::Private(self.arrays[&slot]))
-            }
-            (Some(AddressSpace::Private), _) => self.frame.map(MemoryKind::Private),
             _ => None,
         };
         kind.ok_or_else(|| unsupported(format_args!("an access through `{}`", pointer.printed())))

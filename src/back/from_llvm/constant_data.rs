@@ -57,6 +57,18 @@ impl ConstantData {
         Ok(data)
     }
 
+    /// The first address of a variable, and the one after its last.
+    pub fn range_of(&self, variable: Value) -> Option<(u32, u32)> {
+        let start = *self.addresses.get(&variable)?;
+        Some((start, start + self.layout.size(variable.value_type()) as u32))
+    }
+
+    /// The same for all variables together, if there are any.
+    pub fn range_of_all(&self) -> Option<(u32, u32)> {
+        let end = CONSTANT_DATA_BASE + self.bytes.len() as u32;
+        (!self.addresses.is_empty()).then_some((CONSTANT_DATA_BASE, end))
+    }
+
     fn fill(&mut self, value: Value, start: usize) -> Translated<()> {
         let ty = value.ty();
         let refusal = || unsupported(format_args!("`{}` in constant data", value.printed()));

@@ -54,6 +54,10 @@ impl KernelTranslator<'_> {
             return Ok(Vec::from_iter(
                 has_result.then(|| WideValue::constant(32, 0)),
             ));
+        } else if self.isel.is_shader()
+            && let Some(results) = self.graphics(call, &name)?
+        {
+            return Ok(results);
         } else if full == backend.barrier {
             self.isel.barrier();
             return Ok(Vec::new());
@@ -81,7 +85,7 @@ impl KernelTranslator<'_> {
             self.target.processor().abi(),
         );
         if name == backend.implicit_arguments {
-            let mut suffix = (self.arguments.implicit_arguments()).skip(abi.data().prefix.len());
+            let mut suffix = (self.arguments.as_ref()?.implicit_arguments()).skip(abi.data().prefix.len());
             return Some((suffix.next()?.offset() - abi.data().suffix.first()?.offset()).into());
         }
         let (stem, axis) = name.rsplit_once('.')?;

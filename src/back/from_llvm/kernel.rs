@@ -1,4 +1,4 @@
-//! Translates one kernel: its parameters, variables, blocks and values.
+//! Translates one kernel or shader: its parameters, variables, blocks and values.
 
 use std::rc::Rc;
 
@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::constant_data::ConstantData;
 use super::private::PrivateArrays;
 use super::{Translated, shape, unsupported, writes};
+use crate::back::ir::graphics::ShaderEntry;
 use crate::back::ir::{self, Edge, KernelIr, Operand};
 use crate::back::terascale::arrays::{ArrayLayout, ArrayStorage};
 use crate::back::terascale::isel::integer::WideValue;
@@ -27,14 +28,15 @@ pub(super) type Leaves = Rc<[WideValue]>;
 pub(super) struct KernelTranslator<'a> {
     pub target: &'a Target,
     pub layout: Layout,
-    pub arguments: ArgumentLayout,
+    /// `None` for a shader.
+    pub arguments: Option<ArgumentLayout>,
     pub isel: Selector,
     pub origins: &'a Provenance,
     pub arrays: FxHashMap<Value, ArrayStorage>,
     /// The storage that all private arrays share, if some pointer may point into any of them.
     pub frame: Option<ArrayStorage>,
     pub has_constant_data: bool,
-    constant_data: &'a ConstantData,
+    pub constant_data: &'a ConstantData,
     values: FxHashMap<Value, Leaves>,
     blocks: FxHashMap<Block, ir::Block>,
     /// For each edge, the incoming values of its target's phis.
@@ -46,18 +48,28 @@ impl<'a> KernelTranslator<'a> {
     pub fn translate(
         target: &'a Target,
         module: &Module<'_>,
-        kernel: Function,
+        (kernel, shader): (Function, Option<ShaderEntry>),
         reachable: &[Value],
         constant_data: &'a ConstantData,
         (private, array_layout): (&'a PrivateArrays, &ArrayLayout),
     ) -> Translated<KernelIr> {
-        let arguments = parameters::layout(kernel, module, target.processor().abi());
-        let path = writes::path_of(target, kernel, Layout::of(module));
+        let (arguments, isel) = match shader {
+            Some(entry) => {
+                let tables = constant_data.bytes[..].into();
+                (None, Selector::for_shader(target.chip, array_layout, entry, tables))
+            }
+            None => {
+                let arguments = parameters::layout(kernel, module, target.processor().abi());
+                let arguments = arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?;
+                let path = writes::path_of(target, kernel, Layout::of(module));
+                (Some(arguments), Selector::new(target.chip, array_layout, path))
+            }
+        };
         let mut this = KernelTranslator {
             target,
             layout: Layout::of(module),
-            arguments: arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?,
-            isel: Selector::new(target.chip, array_layout, path),
+            arguments,
+            isel,
             origins: &private.origins,
             arrays: FxHashMap::default(),
             frame: (array_layout.arrays.first().map(|it| it.0)).filter(|_| private.sizes.is_mixed),
@@ -70,7 +82,7 @@ impl<'a> KernelTranslator<'a> {
             passed: FxHashMap::default(),
         };
         let end = this.place_local_variables(reachable);
-        let local_bytes = notes::local_base(&this.arguments, end).unwrap_or(end);
+        let local_bytes = (this.arguments.as_ref()).and_then(|it| notes::local_base(it, end)).unwrap_or(end);
         for (&slot, &(storage, address)) in private.slots.iter().zip(&array_layout.arrays) {
             this.set_address(slot, address);
             this.arrays.insert(slot, storage);
@@ -86,6 +98,7 @@ impl<'a> KernelTranslator<'a> {
             for instruction in block.instructions() {
                 (instruction.location().into_iter()).for_each(|it| this.isel.locate(it));
                 let done = this.translate_instruction(instruction);
+                let done = done.and_then(|()| this.check_table_reads());
                 done.map_err(|it| it.at(instruction.location()))?;
             }
         }
@@ -122,6 +135,11 @@ impl<'a> KernelTranslator<'a> {
             if !parameter.is_used() {
                 continue;
             }
+            let Some(arguments) = &self.arguments else {
+                let words = self.isel.input(index as u8).map(WideValue::from);
+                self.values.insert(parameter, words.into());
+                continue;
+            };
             if kernel.passed_in_memory(index).is_some() {
                 return Err(unsupported("a parameter that is passed by reference"));
             }
@@ -132,7 +150,7 @@ impl<'a> KernelTranslator<'a> {
                 alignment: 4,
                 is_volatile: false,
             };
-            let argument = &self.arguments.arguments()[index];
+            let argument = &arguments.arguments()[index];
             let (mem, kind) = (buffer.after(argument.offset()), argument.kind());
             let mut value = self.load(mem, parameter.ty())?;
             match kind {

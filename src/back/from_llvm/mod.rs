@@ -1,11 +1,12 @@
 //! The direct back end's entry point: translates a module of LLVM IR, and builds its object.
 //!
-//! This is the only part of the direct back end that uses LLVM. It walks each kernel, and calls
-//! instruction selection (`terascale::isel`) for each instruction.
+//! This is the only part of the direct back end that uses LLVM. It walks each kernel and shader, and
+//! calls instruction selection (`terascale::isel`) for each instruction.
 //! - `kernel`: a kernel's parameters, variables, blocks and values.
 //! - `shape`: flattens vectors and aggregates into scalars.
 //! - `instruction`, `intrinsic` and `doubles`: arithmetic and calls.
 //! - `access`, `atomic` and `copy`: loads and stores, atomics, and `memcpy` and its kin.
+//! - `graphics`: a shader's inputs, uniforms, textures and exports.
 //! - `private`: collects the private arrays.
 //! - `constant_data`: lays out the constant variables.
 //! - `null`: keeps the null pointer distinct from every buffer.
@@ -18,6 +19,7 @@ mod atomic;
 mod constant_data;
 mod copy;
 mod doubles;
+mod graphics;
 mod instruction;
 mod intrinsic;
 mod kernel;
@@ -38,15 +40,21 @@ use super::terascale::compile::{self as codegen, RegisterBudget};
 use super::terascale::elf::ObjectParts;
 
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy};
+use crate::description::device::Abilities;
 use crate::llvm::{CallGraph, Function, Layout, ModuleExt};
 use crate::object::CompiledObject;
 use crate::object::machine_code::MachineCode;
 use crate::transforms::attributes::stated_group_items;
 use crate::transforms::launch::{description, notes, rules};
+use crate::transforms::shaders;
 use crate::transforms::target::Target;
 use constant_data::ConstantData;
 use kernel::KernelTranslator;
 use private::PrivateArrays;
+
+/// The registers within which a shader is compiled if it fits. The vertex and the pixel stage share
+/// 256, so this leaves each room for a few waves.
+const SHADER_REGISTERS: u32 = 40;
 
 type Translated<T> = Result<T, Diagnostic>;
 
@@ -57,12 +65,16 @@ fn unsupported(what: impl Display) -> Diagnostic {
         .remedied_by(Remedy::Backend)
 }
 
-/// Describes the first definition that this back end cannot compile: a shader, or an exported
-/// function.
-pub(crate) fn non_kernel(module: &Module<'_>) -> Option<String> {
-    let is_other = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
+/// Describes the first definition that this back end cannot compile: a shader of another stage, or an
+/// exported function.
+pub(crate) fn foreign_definition(module: &Module<'_>) -> Option<String> {
+    let is_other = |it: &Function| !is_compiled(it) && (it.is_entry() || !it.is_internal());
     let other = module.definitions().into_iter().find(is_other)?;
-    Some(format!("`{}`, which is no kernel", other.name()))
+    Some(format!("`{}`, which is no kernel, vertex shader or pixel shader", other.name()))
+}
+
+fn is_compiled(function: &Function) -> bool {
+    function.is_kernel() || shaders::draws(*function)
 }
 
 /// The entry point of the direct back end.
@@ -86,34 +98,43 @@ fn object(
     module: &Module<'_>,
     listings: &mut Vec<Diagnostic>,
 ) -> Result<CompiledObject, Error> {
-    if let Some(other) = non_kernel(module) {
+    if let Some(other) = foreign_definition(module) {
         return Err(unsupported(other).into());
+    } else if !target.can(Abilities::MEMORY_OPS) && !module.kernels().is_empty() {
+        return Err(unsupported(format_args!("kernels for {}", target.chip.generation().title())).into());
     }
     let (layout, graph) = (Layout::of(module), CallGraph::new(module));
     let data = ConstantData::of(module, layout)?;
     let mut kernels = Vec::new();
-    for kernel in module.kernels() {
+    for kernel in module.definitions().into_iter().filter(is_compiled) {
         let variables = graph.reachable(kernel);
         let mut passes = listings::instrumentation(target.settings());
-        let code = PrivateArrays::of(kernel, layout).and_then(|private| {
+        let code = graphics::entry_of(target.chip, kernel).and_then(|shader| {
+            let private = PrivateArrays::of(kernel, layout, shader.map_or(0, |it| it.inputs))?;
             let budget = register_budget(target, kernel);
             let select = |array_layout: &_| {
                 let arrays = (&private, array_layout);
-                KernelTranslator::translate(target, module, kernel, &variables, &data, arrays)
+                KernelTranslator::translate(target, module, (kernel, shader), &variables, &data, arrays)
             };
             codegen::compile(target.chip, budget, &private.sizes, &mut passes, select)
         });
         listings.extend(listings::notes(&kernel.name(), &passes, target.settings()));
         let code = code.map_err(|it| it.in_kernel(kernel.name()))?;
-        needs::note(target, kernel, layout, &code);
+        match kernel.is_kernel() {
+            true => needs::note(target, kernel, layout, &code),
+            false => listings.extend(needs::of_shader(kernel, &code)),
+        }
         kernels.push((kernel.symbol(), code));
     }
     let mut parts = ObjectParts {
         kernels,
-        constant_data: data.bytes,
-        constant_symbols: data.names,
         description: description::section(target, module)?,
+        ..ObjectParts::default()
     };
+    // A shader has its tables in its code.
+    if !module.kernels().is_empty() || parts.kernels.is_empty() {
+        (parts.constant_data, parts.constant_symbols) = (data.bytes, data.names);
+    }
     let write = |parts: &ObjectParts| {
         CompiledObject::parse(&parts.write(target.processor())?).map_err(|it| internal_error(&it))
     };
@@ -136,6 +157,10 @@ fn object(
 /// launched.
 fn register_budget(target: &Target, kernel: Function) -> RegisterBudget {
     let cap = target.settings().max_registers.unwrap_or(u32::MAX);
+    if !kernel.is_kernel() {
+        let (wanted, max) = (SHADER_REGISTERS.min(cap), cap);
+        return RegisterBudget { wanted, max };
+    }
     let for_group = |items| rules::most_registers(target, items).min(cap);
     let largest = target.chip.max_work_group_size();
     let required = stated_group_items(target, kernel);

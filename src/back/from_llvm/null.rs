@@ -10,6 +10,7 @@ use super::kernel::KernelTranslator;
 use super::{Translated, shape};
 use crate::back::ir::Operand;
 use crate::back::terascale::isel::integer::WideValue;
+use crate::description::device::shader::ShaderResources;
 use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::{self, Type};
 
@@ -55,7 +56,8 @@ impl KernelTranslator<'_> {
 
     fn moved(&mut self, space: Option<u32>, leaf: &WideValue, by: u32) -> WideValue {
         let arguments = self.target.processor().backend().implicit_arguments_space;
-        match space.is_some_and(|it| it != arguments && !llvm::null_is_all_ones(it)) {
+        let is_offset = |it| it == arguments || ShaderResources::get().constant_spaces().contains(&it);
+        match space.is_some_and(|it| !is_offset(it) && !llvm::null_is_all_ones(it)) {
             true => self.isel.op(Alu::AddInt, [leaf.low(), by.into()]).into(),
             false => leaf.clone(),
         }

@@ -16,7 +16,8 @@ pub(super) struct PrivateArrays {
 }
 
 impl PrivateArrays {
-    pub fn of(kernel: Function, layout: Layout) -> Translated<PrivateArrays> {
+    /// `inputs` is the number of registers in which a shader's inputs arrive.
+    pub fn of(kernel: Function, layout: Layout, inputs: u8) -> Translated<PrivateArrays> {
         let (instructions, mut sized) = (kernel.instructions(), Vec::new());
         let slots = instructions.iter().filter(|it| it.is_a(Opcode::LLVMAlloca));
         for (slot, ty) in slots.filter_map(|&it| Some((it, it.element_type()?))) {
@@ -42,7 +43,7 @@ impl PrivateArrays {
         sizes.extend((is_mixed && slots.is_empty()).then_some((1, 1)));
         Ok(PrivateArrays {
             slots,
-            sizes: ArraySizes { sizes, is_mixed },
+            sizes: ArraySizes { sizes, is_mixed, inputs },
             origins,
         })
     }

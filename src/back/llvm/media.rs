@@ -4,13 +4,15 @@
 use inkwell::module::Module;
 
 use crate::description::device::Isa;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Builder, ModuleExt, Value};
 use crate::transforms::builtins::media::compute;
 use crate::transforms::target::Target;
 
 pub(crate) fn lower(target: &Target, module: &Module<'_>) {
-    if target.backend.record().selects_media_operations {
+    let has_instructions = || (Alu::BfeUint.row().number(target.processor().encoding())).is_some();
+    if target.backend.record().selects_media_operations && has_instructions() {
         return;
     }
     if target.chip.isa() == Isa::Gcn {

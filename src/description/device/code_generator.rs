@@ -9,6 +9,8 @@ pub(crate) struct CodeGenerator {
     pub added_abilities: Abilities,
     pub errata: Option<Errata>,
     pub missing_intrinsics: &'static [&'static str],
+    pub shader_intrinsics: &'static [&'static str],
+    pub selects_graphics: bool,
     pub selects_doubles: bool,
     pub selects_media_operations: bool,
     pub spills: bool,

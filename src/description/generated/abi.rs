@@ -742,6 +742,16 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
                 begins_record: false,
             },
             ProgramRegister {
+                name: "DB_SHADER_CONTROL",
+                address: 0x2880c,
+                begins_record: false,
+            },
+            ProgramRegister {
+                name: "SQ_PGM_RESOURCES_GS",
+                address: 0x28878,
+                begins_record: true,
+            },
+            ProgramRegister {
                 name: "SQ_PGM_RESOURCES_PS",
                 address: 0x28844,
                 begins_record: true,
@@ -749,11 +759,6 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
             ProgramRegister {
                 name: "SQ_PGM_RESOURCES_VS",
                 address: 0x28860,
-                begins_record: true,
-            },
-            ProgramRegister {
-                name: "SQ_PGM_RESOURCES_GS",
-                address: 0x28878,
                 begins_record: true,
             },
             ProgramRegister {
@@ -767,8 +772,23 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
                 begins_record: true,
             },
             ProgramRegister {
-                name: "DB_SHADER_CONTROL",
-                address: 0x2880c,
+                name: "SQ_PSTMP_RING_ITEMSIZE",
+                address: 0x28914,
+                begins_record: false,
+            },
+            ProgramRegister {
+                name: "SQ_VSTMP_RING_ITEMSIZE",
+                address: 0x28910,
+                begins_record: false,
+            },
+            ProgramRegister {
+                name: "SQ_PSTMP_RING_ITEMSIZE",
+                address: 0x288bc,
+                begins_record: false,
+            },
+            ProgramRegister {
+                name: "SQ_VSTMP_RING_ITEMSIZE",
+                address: 0x288b8,
                 begins_record: false,
             },
         ],
@@ -1304,6 +1324,15 @@ pub(crate) const RING_WORDS: StatedBits = StatedBits {
     first: 0,
     width: 15,
     register: Some(0x28830),
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const KILL_ENABLE: StatedBits = StatedBits {
+    first: 6,
+    width: 1,
+    register: Some(0x2880c),
     header: None,
     descriptor: None,
     key: None,

@@ -15,6 +15,8 @@ pub(crate) static LLVM: CodeGenerator = CodeGenerator {
     added_abilities: Abilities::empty(),
     errata: None,
     missing_intrinsics: &[],
+    shader_intrinsics: &[],
+    selects_graphics: false,
     selects_doubles: false,
     selects_media_operations: false,
     spills: false,
@@ -23,10 +25,16 @@ pub(crate) static LLVM: CodeGenerator = CodeGenerator {
 };
 
 pub(crate) static DIRECT: CodeGenerator = CodeGenerator {
-    encodings: &[Encoding::Evergreen, Encoding::Cayman],
+    encodings: &[
+        Encoding::R600,
+        Encoding::R700,
+        Encoding::Evergreen,
+        Encoding::Cayman,
+    ],
     added_abilities: Abilities::RETURNING_GLOBAL_ATOMICS,
     errata: Some(
         Errata::SHADER_ARGUMENTS
+            .union(Errata::NARROW_SHADER_ARGUMENTS)
             .union(Errata::INDIRECT_ARGUMENTS)
             .union(Errata::WRAPPING_ATOMICS)
             .union(Errata::REGION_ATOMICS)
@@ -36,21 +44,7 @@ pub(crate) static DIRECT: CodeGenerator = CodeGenerator {
             .union(Errata::REMAINDERS),
     ),
     missing_intrinsics: &[
-        "r600.cube",
-        "r600.ddx",
-        "r600.ddy",
-        "r600.dot4",
-        "r600.kill",
         "r600.rat",
-        "r600.store",
-        "r600.tex",
-        "r600.texc",
-        "r600.txb",
-        "r600.txbc",
-        "r600.txf",
-        "r600.txl",
-        "r600.txlc",
-        "r600.txq",
         "clmul",
         "experimental.constrained",
         "sdiv.fix",
@@ -75,6 +69,23 @@ pub(crate) static DIRECT: CodeGenerator = CodeGenerator {
         "readcyclecounter",
         "readsteadycounter",
     ],
+    shader_intrinsics: &[
+        "r600.cube",
+        "r600.ddx",
+        "r600.ddy",
+        "r600.dot4",
+        "r600.kill",
+        "r600.store",
+        "r600.tex",
+        "r600.texc",
+        "r600.txb",
+        "r600.txbc",
+        "r600.txf",
+        "r600.txl",
+        "r600.txlc",
+        "r600.txq",
+    ],
+    selects_graphics: true,
     selects_doubles: true,
     selects_media_operations: true,
     spills: true,

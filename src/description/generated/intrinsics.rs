@@ -3,10 +3,10 @@
 use super::llvm::Encoding;
 use crate::description::device::processor::{AssemblerData, IntrinsicsData};
 use crate::description::device::shader::{
-    ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources,
+    ExportSlots, GraphicsIntrinsics, Immediate, ShaderResources, StageRegisters,
 };
 
-pub(crate) static INTRINSICS: [IntrinsicsData; 11] = [
+pub(crate) static INTRINSICS: [IntrinsicsData; 12] = [
     IntrinsicsData {
         encodings: &[Encoding::Evergreen, Encoding::Cayman],
         stems: &["r600.rat"],
@@ -26,6 +26,15 @@ pub(crate) static INTRINSICS: [IntrinsicsData; 11] = [
             "amdgcn.sbfe.i32",
             "amdgcn.ubfe.i32",
         ],
+    },
+    IntrinsicsData {
+        encodings: &[
+            Encoding::Evergreen,
+            Encoding::Cayman,
+            Encoding::SouthernIslands,
+            Encoding::SeaIslands,
+        ],
+        stems: &["amdgcn.interp.mov", "amdgcn.interp.p1", "amdgcn.interp.p2"],
     },
     IntrinsicsData {
         encodings: &[Encoding::SouthernIslands],
@@ -227,7 +236,7 @@ pub(crate) static ASSEMBLER: [AssemblerData; 1] = [AssemblerData {
     aliases: &["v_add_co_u32", "v_sub_co_u32", "v_subrev_co_u32"],
 }];
 
-pub(crate) static GRAPHICS: [GraphicsIntrinsics; 5] = [
+pub(crate) static GRAPHICS: [GraphicsIntrinsics; 8] = [
     GraphicsIntrinsics {
         names: &["r600.tex", "r600.texc"],
         immediates: &[
@@ -278,6 +287,15 @@ pub(crate) static GRAPHICS: [GraphicsIntrinsics; 5] = [
             },
         ],
         selected: true,
+        needs_pixels: false,
+        convergent: true,
+    },
+    GraphicsIntrinsics {
+        names: &["r600.kill"],
+        immediates: &[],
+        selected: true,
+        needs_pixels: true,
+        convergent: false,
     },
     GraphicsIntrinsics {
         names: &["r600.store.swizzle"],
@@ -294,6 +312,8 @@ pub(crate) static GRAPHICS: [GraphicsIntrinsics; 5] = [
             },
         ],
         selected: true,
+        needs_pixels: false,
+        convergent: false,
     },
     GraphicsIntrinsics {
         names: &["r600.store.stream.output"],
@@ -315,6 +335,8 @@ pub(crate) static GRAPHICS: [GraphicsIntrinsics; 5] = [
             },
         ],
         selected: true,
+        needs_pixels: false,
+        convergent: false,
     },
     GraphicsIntrinsics {
         names: &["r600.rat.store.typed"],
@@ -324,20 +346,137 @@ pub(crate) static GRAPHICS: [GraphicsIntrinsics; 5] = [
             below: 0,
         }],
         selected: true,
+        needs_pixels: false,
+        convergent: false,
     },
     GraphicsIntrinsics {
-        names: &[
-            "r600.ddx",
-            "r600.ddy",
-            "r600.txb",
-            "r600.txbc",
-            "r600.txf",
-            "r600.txl",
-            "r600.txlc",
-            "r600.txq",
+        names: &["r600.txf", "r600.txl", "r600.txlc", "r600.txq"],
+        immediates: &[
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "texture",
+                count: 256,
+                below: 0,
+            },
+            Immediate {
+                meaning: "sampler",
+                count: 18,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
         ],
-        immediates: &[],
         selected: false,
+        needs_pixels: false,
+        convergent: false,
+    },
+    GraphicsIntrinsics {
+        names: &["r600.ddx", "r600.ddy", "r600.txb", "r600.txbc"],
+        immediates: &[
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "offset",
+                count: 32,
+                below: 16,
+            },
+            Immediate {
+                meaning: "texture",
+                count: 256,
+                below: 0,
+            },
+            Immediate {
+                meaning: "sampler",
+                count: 18,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+            Immediate {
+                meaning: "kind of coordinate",
+                count: 2,
+                below: 0,
+            },
+        ],
+        selected: false,
+        needs_pixels: true,
+        convergent: true,
+    },
+    GraphicsIntrinsics {
+        names: &["amdgcn.interp.mov", "amdgcn.interp.p1", "amdgcn.interp.p2"],
+        immediates: &[
+            Immediate {
+                meaning: "channel",
+                count: 4,
+                below: 0,
+            },
+            Immediate {
+                meaning: "parameter",
+                count: 32,
+                below: 0,
+            },
+            Immediate {
+                meaning: "mask",
+                count: 1,
+                below: 0,
+            },
+        ],
+        selected: false,
+        needs_pixels: true,
+        convergent: false,
     },
 ];
 
@@ -350,14 +489,48 @@ pub(crate) static SHADER: [ShaderResources; 1] = [ShaderResources {
         first: 0,
         count: 8,
     },
+    depth: ExportSlots {
+        kind: 0,
+        first: 61,
+        count: 1,
+    },
     position: ExportSlots {
         kind: 1,
         first: 60,
-        count: 1,
+        count: 4,
     },
     parameters: ExportSlots {
         kind: 2,
         first: 0,
         count: 32,
     },
+    table_bytes: 65536,
+    scratch_bytes: 65536,
 }];
+
+pub(crate) static STAGES: [StageRegisters; 4] = [
+    StageRegisters {
+        encodings: &[Encoding::Evergreen, Encoding::Cayman],
+        is_pixel: true,
+        resources: 165956,
+        ring: 166164,
+    },
+    StageRegisters {
+        encodings: &[Encoding::Evergreen, Encoding::Cayman],
+        is_pixel: false,
+        resources: 165984,
+        ring: 166160,
+    },
+    StageRegisters {
+        encodings: &[Encoding::R600, Encoding::R700],
+        is_pixel: true,
+        resources: 165968,
+        ring: 166076,
+    },
+    StageRegisters {
+        encodings: &[Encoding::R600, Encoding::R700],
+        is_pixel: false,
+        resources: 165992,
+        ring: 166072,
+    },
+];

@@ -62,6 +62,14 @@ pub enum Operation {
     Images,
     /// OpenCL's `printf`.
     Printf,
+    /// In a shader, sampling a texture, also with a level or a bias.
+    TextureSampling,
+    /// In a pixel shader, the difference between a value in neighbouring pixels.
+    Derivatives,
+    /// In a pixel shader, discarding the pixel.
+    Discard,
+    /// In a pixel shader, interpolating a parameter. Before Evergreen, parameters arrive interpolated.
+    Interpolation,
 }
 
 impl Operation {
@@ -93,6 +101,10 @@ impl Operation {
         Self::DoubleDivision,
         Self::Images,
         Self::Printf,
+        Self::TextureSampling,
+        Self::Derivatives,
+        Self::Discard,
+        Self::Interpolation,
     ];
 
     /// The spelling that `Display` prints and `FromStr` reads.
@@ -124,6 +136,10 @@ impl Operation {
             Self::DoubleDivision => "double_division",
             Self::Images => "images",
             Self::Printf => "printf",
+            Self::TextureSampling => "texture_sampling",
+            Self::Derivatives => "derivatives",
+            Self::Discard => "discard",
+            Self::Interpolation => "interpolation",
         }
     }
 
@@ -164,11 +180,21 @@ impl Operation {
             Self::DoubleDivision => "Division of doubles.",
             Self::Images => "OpenCL's images and samplers.",
             Self::Printf => "OpenCL's `printf`.",
+            Self::TextureSampling => {
+                "In a shader, sampling a texture, also with a level or a bias."
+            }
+            Self::Derivatives => {
+                "In a pixel shader, the difference between a value in neighbouring pixels."
+            }
+            Self::Discard => "In a pixel shader, discarding the pixel.",
+            Self::Interpolation => {
+                "In a pixel shader, interpolating a parameter. Before Evergreen, parameters arrive interpolated."
+            }
         }
     }
 }
 
-pub(crate) static OPERATIONS: [OperationData; 26] = [
+pub(crate) static OPERATIONS: [OperationData; 30] = [
     OperationData {
         lowerings: &[Lowering {
             native: true,
@@ -258,7 +284,12 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
             },
             Lowering {
                 native: true,
-                encodings: &[Encoding::Evergreen, Encoding::Cayman],
+                encodings: &[
+                    Encoding::R600,
+                    Encoding::R700,
+                    Encoding::Evergreen,
+                    Encoding::Cayman,
+                ],
                 abilities: Abilities::empty(),
                 capabilities: Capabilities::empty(),
                 features: FeatureSet::empty(),
@@ -449,6 +480,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         lowerings: &[Lowering {
             native: false,
             encodings: &[
+                Encoding::R600,
+                Encoding::R700,
                 Encoding::Evergreen,
                 Encoding::Cayman,
                 Encoding::SouthernIslands,
@@ -474,7 +507,12 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
             },
             Lowering {
                 native: false,
-                encodings: &[Encoding::Evergreen, Encoding::Cayman],
+                encodings: &[
+                    Encoding::R600,
+                    Encoding::R700,
+                    Encoding::Evergreen,
+                    Encoding::Cayman,
+                ],
                 abilities: Abilities::empty(),
                 capabilities: Capabilities::empty(),
                 features: FeatureSet::empty(),
@@ -536,6 +574,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
             Lowering {
                 native: false,
                 encodings: &[
+                    Encoding::R600,
+                    Encoding::R700,
                     Encoding::Evergreen,
                     Encoding::Cayman,
                     Encoding::SouthernIslands,
@@ -553,6 +593,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
         lowerings: &[Lowering {
             native: false,
             encodings: &[
+                Encoding::R600,
+                Encoding::R700,
                 Encoding::Evergreen,
                 Encoding::Cayman,
                 Encoding::SouthernIslands,
@@ -588,6 +630,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
             Lowering {
                 native: false,
                 encodings: &[
+                    Encoding::R600,
+                    Encoding::R700,
                     Encoding::Evergreen,
                     Encoding::Cayman,
                     Encoding::SouthernIslands,
@@ -615,6 +659,8 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
             Lowering {
                 native: false,
                 encodings: &[
+                    Encoding::R600,
+                    Encoding::R700,
                     Encoding::Evergreen,
                     Encoding::Cayman,
                     Encoding::SouthernIslands,
@@ -665,6 +711,85 @@ pub(crate) static OPERATIONS: [OperationData; 26] = [
                 need: Some(Need::ReturnBuffer),
             },
         ],
+    },
+    OperationData {
+        lowerings: &[Lowering {
+            native: true,
+            encodings: &[
+                Encoding::R600,
+                Encoding::R700,
+                Encoding::Evergreen,
+                Encoding::Cayman,
+                Encoding::SouthernIslands,
+                Encoding::SeaIslands,
+            ],
+            abilities: Abilities::empty(),
+            capabilities: Capabilities::empty(),
+            features: FeatureSet::empty(),
+            errata: Errata::empty(),
+            need: None,
+        }],
+    },
+    OperationData {
+        lowerings: &[
+            Lowering {
+                native: true,
+                encodings: &[
+                    Encoding::R600,
+                    Encoding::R700,
+                    Encoding::Evergreen,
+                    Encoding::Cayman,
+                ],
+                abilities: Abilities::empty(),
+                capabilities: Capabilities::empty(),
+                features: FeatureSet::empty(),
+                errata: Errata::empty(),
+                need: None,
+            },
+            Lowering {
+                native: false,
+                encodings: &[Encoding::SouthernIslands, Encoding::SeaIslands],
+                abilities: Abilities::empty(),
+                capabilities: Capabilities::empty(),
+                features: FeatureSet::empty(),
+                errata: Errata::empty(),
+                need: None,
+            },
+        ],
+    },
+    OperationData {
+        lowerings: &[Lowering {
+            native: true,
+            encodings: &[
+                Encoding::R600,
+                Encoding::R700,
+                Encoding::Evergreen,
+                Encoding::Cayman,
+                Encoding::SouthernIslands,
+                Encoding::SeaIslands,
+            ],
+            abilities: Abilities::empty(),
+            capabilities: Capabilities::empty(),
+            features: FeatureSet::empty(),
+            errata: Errata::empty(),
+            need: None,
+        }],
+    },
+    OperationData {
+        lowerings: &[Lowering {
+            native: true,
+            encodings: &[
+                Encoding::Evergreen,
+                Encoding::Cayman,
+                Encoding::SouthernIslands,
+                Encoding::SeaIslands,
+            ],
+            abilities: Abilities::empty(),
+            capabilities: Capabilities::empty(),
+            features: FeatureSet::empty(),
+            errata: Errata::empty(),
+            need: None,
+        }],
     },
 ];
 

@@ -1,6 +1,7 @@
 //! What the compiler supports on a subtarget: operations, limits and floating-point behaviour.
 
 use super::Subtarget;
+use crate::description::device::shader::ShaderResources;
 use crate::description::device::{Abilities, Capabilities, Chip, Encoding, Errata, ExecutionMode};
 use crate::description::generated::abi::{Need, ScalarType};
 use crate::description::generated::features::FeatureSet;
@@ -49,7 +50,8 @@ impl Subtarget {
     /// Whether an operation compiles to native instructions, is emulated, or is refused.
     ///
     /// The answer is for a kernel and the default back end. R600 and R700 have no kernels, so for
-    /// them it is for a shader.
+    /// them it is for a shader, as it is everywhere for what only shaders do. A vertex or pixel shader
+    /// has all the arithmetic of its chip's kernels.
     ///
     /// ```
     /// use radeon_target::{ExecutionMode, Operation, Subtarget};
@@ -135,8 +137,8 @@ impl Limit {
                 let bytes = abi.data().max_private_bytes.max(abi.data().max_ring_bytes);
                 bytes - chip.processor().backend().reserved_stack_bytes
             }
-            Self::PrivateMemory => chip.private_bytes_in_registers(),
-            Self::ConstantData if !abi.has_driver() => 0,
+            Self::PrivateMemory => ShaderResources::get().scratch_bytes,
+            Self::ConstantData if !abi.has_driver() => ShaderResources::get().table_bytes,
             _ => self.fixed().expect(
                 "td/support.td has a value for each limit that does not depend on the chip",
             ),
@@ -146,6 +148,7 @@ impl Limit {
 
 impl Chip {
     /// Without scratch memory, LLVM keeps private arrays in one channel of the registers.
+    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub(crate) fn private_bytes_in_registers(self) -> u32 {
         4 * (self.max_registers_per_work_item() - self.processor().backend().reserved_registers)
     }

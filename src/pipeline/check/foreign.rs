@@ -70,8 +70,9 @@ pub(in crate::pipeline) fn is_under(intrinsic: &str, stem: &str) -> bool {
 }
 
 fn group_of(intrinsic: &str) -> Option<&'static IntrinsicsData> {
-    let has_it = |stem: &&str| is_under(intrinsic, stem);
-    INTRINSICS.iter().find(|it| it.stems.iter().any(has_it))
+    let stems = INTRINSICS.iter().flat_map(|group| group.stems.iter().map(move |it| (*it, group)));
+    let longest = stems.filter(|it| is_under(intrinsic, it.0)).max_by_key(|it| it.0.len());
+    longest.map(|it| it.1)
 }
 
 fn of_assembly(chip: Chip, call: Value, used: &[String]) -> Option<Diagnostic> {

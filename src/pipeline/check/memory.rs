@@ -7,6 +7,7 @@ use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{self, Function, Opcode, PointerUse, Value};
 use crate::toolchain::linked::DIALECT;
+use crate::transforms::shaders;
 use crate::transforms::target::Target;
 
 pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diagnostic> {
@@ -25,7 +26,9 @@ pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diag
             .callee()
             .is_some_and(|callee| callee.name() == target.processor().backend().barrier) =>
         {
-            (!target.can(Abilities::MEMORY_OPS)).then(|| no_memory(target, "a barrier is used"))
+            // A shader's barrier is refused on every chip, by `graphics`.
+            (!target.can(Abilities::MEMORY_OPS) && !shaders::draws(instruction.block().function()))
+                .then(|| no_memory(target, "a barrier is used"))
         }
         _ => instruction
             .accesses()
@@ -57,8 +60,9 @@ fn of_slot(target: &Target, slot: Value) -> Option<Diagnostic> {
 
 fn of_access(target: &Target, instruction: Value, access: PointerUse) -> Option<Diagnostic> {
     let space = AddressSpace::from_number(access.space(), DIALECT)?;
+    let reads_table = || target.backend.record().selects_graphics && shaders::draws(instruction.block().function()) && shaders::buffer_space(access).is_none();
     match space {
-        AddressSpace::Global | AddressSpace::Constant | AddressSpace::Local if !target.can(Abilities::MEMORY_OPS) => {
+        AddressSpace::Global | AddressSpace::Constant | AddressSpace::Local if !target.can(Abilities::MEMORY_OPS) && !reads_table() => {
             Some(no_memory(target, &format!("{} memory is used", space.name())))
         }
         AddressSpace::Generic if !target.can(Abilities::FLAT_POINTERS) => Some(flat()),

@@ -49,6 +49,7 @@ pub(super) fn of_module(target: &Target, module: &Module<'_>) -> Vec<Diagnostic>
     {
         let reachable = graph.reachable(root);
         let mut of_root = resources::of_entry(target, root, &reachable);
+        of_root.extend(graphics::of_tables(target, root, &reachable));
         for global in &reachable {
             of_root.extend(own.get(global).into_iter().flatten().cloned());
             of_root.extend(

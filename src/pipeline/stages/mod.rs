@@ -21,6 +21,7 @@ use crate::transforms::legalize::{
     arguments, atomics, calls, comparisons, padding, pointers, swizzles, unspecified,
 };
 use crate::transforms::optimizer::Optimizer;
+use crate::transforms::shaders::{exports, protect};
 use crate::transforms::stage::When::{Always, Lacks, Suffers};
 use crate::transforms::stage::Work::{Edit, EditFor, Report, Try};
 use crate::transforms::stage::{self, ALL, Stage, stage};
@@ -66,7 +67,9 @@ const SHARED: &[Stage<Optimizer>] = &[
     stage("infer-spaces",       Always,                                Edit(|module| _ = pointers::infer_spaces(module))),
     stage("note-divisions",     Always,                                EditFor(soft_float::note_divisions)),
     stage("hide-printf",        Always,                                Edit(printf::hide)),
+    stage("protect-graphics",   Always,                                EditFor(protect::protect)),
     stage("optimize",           Always,                                Try(passes::optimize)),
+    stage("reveal-uniforms",    Always,                                Edit(protect::reveal)),
     stage("remove-fences",      Always,                                Edit(comparisons::unfence)),
 ];
 
@@ -74,6 +77,7 @@ const SHARED: &[Stage<Optimizer>] = &[
 #[rustfmt::skip]
 const DEVICE: &[Stage<Target>] = &[
     stage("printf",             Always,                                Try(printf::lower)),
+    stage("gather-exports",     Always,                                Try(exports::gather)),
     stage("half-arguments",     Suffers(Errata::HALF_ARGUMENTS),       Edit(half_arguments::pass_halves_as_integers)),
     stage("expand-intrinsics",  Always,                                Edit(builtins::expansions::expand)),
     stage("soft-float",         Always,                                Report(soft_float::lower)),

@@ -1,6 +1,7 @@
 //! The operations on doubles that are not done in software.
 
 use crate::description::device::Feature;
+use crate::isa::generated::terascale::Opcode as Alu;
 use crate::isa::terascale::has_doubles;
 use crate::llvm::{Kind, Opcode, Value};
 use crate::transforms::target::Target;
@@ -9,6 +10,8 @@ pub(super) fn uses_instructions(target: &Target) -> bool {
     target.backend.record().selects_doubles
         && !target.subtarget.has_feature(Feature::SoftFp64)
         && has_doubles(target.chip)
+        // Without it, as on R600 and R700, a subnormal product cannot be rounded correctly.
+        && (Alu::Fma64.row().number(target.processor().encoding())).is_some()
 }
 
 #[derive(Clone, Copy)]
