@@ -238,7 +238,8 @@ pub mod codegen {
     pub use crate::driver::{Compiler, Unit, serve};
     #[cfg(feature = "_llvm")]
     #[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
-    pub use crate::pipeline::{Codegen, Export, Output, Prepared, ShaderStage};
+    pub use crate::pipeline::{Codegen, Output, Prepared};
+    pub use crate::runtime::{Export, ShaderStage};
     #[cfg(feature = "_llvm")]
     #[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
     pub use crate::toolchain::linked::DIALECT;

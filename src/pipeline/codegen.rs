@@ -14,30 +14,17 @@ use crate::description::device::Chip;
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
 use crate::llvm::{Builder, convention};
+use crate::runtime::ShaderStage;
 use crate::toolchain::Environment;
 use crate::toolchain::linked::DIALECT;
 use crate::transforms::builtins::work_item;
 use crate::transforms::builtins::work_item::{Dimension, WorkItem};
 use crate::transforms::target::Target;
 
-/// A stage of the graphics pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ShaderStage {
-    /// `amdgpu_vs`.
-    Vertex,
-    /// `amdgpu_gs`.
-    Geometry,
-    /// `amdgpu_ps`.
-    Pixel,
-    /// `amdgpu_cs`.
-    Compute,
-}
-
 /// The pipeline for one subtarget, in this process.
 ///
-/// Kernels for Evergreen and Northern Islands go to the direct [`Backend`](crate::codegen::Backend), which
-/// reports failure as an [`Error`]. Everything else goes to LLVM's back end, which aborts the process on a
+/// TeraScale's kernels, vertex shaders and pixel shaders go to the direct [`Backend`](crate::codegen::Backend),
+/// which reports failure as an [`Error`]. Everything else goes to LLVM's back end, which aborts the process on a
 /// failure that no check foresaw. Where that matters, hand
 /// [`Source::module`](crate::codegen::Source::module) to a [`Compiler`](crate::codegen::Compiler), which
 /// runs LLVM in a worker.

@@ -16,7 +16,6 @@ mod compile;
 mod emit;
 pub(crate) mod stages;
 
-pub use build::Export;
-pub use codegen::{Codegen, ShaderStage};
+pub use codegen::Codegen;
 pub use compile::Prepared;
 pub use emit::Output;

@@ -6,6 +6,7 @@
 //! - `aliasing`, `raw_hazards`, `null`: aliased buffers, reads after writes, and null pointers.
 //! - `estimates`: results stay in bounds when the chip's reciprocals and roots err.
 //! - `hardware`: instruction forms on which manuals and other compilers disagree.
+//! - `shaders`: vertex and pixel shaders, and their fuzzer.
 //! - `objects`: what an object states, and what is refused.
 //!
 //! Single passes have unit tests beside them. `tests/filetests` and `tests/simulate` run whole kernels.
@@ -22,6 +23,7 @@ mod objects;
 mod pressure;
 mod raw_hazards;
 mod scratch;
+mod shaders;
 
 use radeon_target::codegen::{Backend, Compiler, Emit, Error, OptLevel, Options, Output, Source};
 use radeon_target::emulate::{Launch, Outputs};

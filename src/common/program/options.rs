@@ -148,7 +148,7 @@ impl Options {
 
     /// Chooses the back end. A device or a program that it does not support is refused.
     ///
-    /// The default is [`Backend::Direct`] for kernels on Evergreen and Northern Islands. It is
+    /// The default is [`Backend::Direct`] for kernels, vertex shaders and pixel shaders on TeraScale. It is
     /// [`Backend::Llvm`] for other chips, and for a module with a shader, inline assembly or the
     /// like.
     pub fn backend(mut self, backend: Backend) -> Options {

@@ -3,14 +3,14 @@
 //! - `kernel`: local arrays, constant tables and work-group sizes.
 //! - `builtin`: calls of OpenCL's built-in functions.
 //! - `shader`: uniforms, textures and exports.
+//! - `pixel`: what only a pixel shader can do.
 
 mod builtin;
 mod kernel;
+mod pixel;
 mod shader;
 
 use inkwell::values::AnyValueEnum;
-
-pub use shader::Export;
 
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::llvm::{Builder, Value};
