@@ -236,6 +236,9 @@ def ErratumNegativeConversions : WrongCode<"negative_conversions",
 def ErratumSignBits : WrongCode<"sign_bits",
     "Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.",
     "The constant is computed.">;
+def ErratumScaledSines : WrongCode<"scaled_sines",
+    "Gives SIN and COS turns where they take radians, and multiplies their result by pi.",
+    "A polynomial replaces them.">;
 def ErratumPromotedArrays : Erratum<"promoted_arrays",
     "Crashes on some private arrays that it has turned into vectors.",
     "A kernel's arrays stay arrays.", [19, 22]>;
@@ -391,7 +394,8 @@ class Processor<string mcpu, int machine, Backend back> {
 class ShaderProcessor<string mcpu, int machine, Encoding instructions>
     : Processor<mcpu, machine, BackendR600> {
   let encoding = instructions;
-  let errata = R600Errata # [ErratumRemainders, ErratumFunnelShifts, ErratumHalfConversions];
+  let errata = R600Errata # [ErratumRemainders, ErratumFunnelShifts, ErratumHalfConversions] #
+               !if(!eq(instructions, EncodingR600), [ErratumScaledSines], []<Erratum>);
 }
 
 class EvergreenProcessor<string mcpu, int machine, string libclc, list<Ability> own = []>

@@ -76,13 +76,13 @@ fn what_it_cannot_do_is_refused_by_name() {
         |source, device, cause, words| assert_refused(&source, device, Emit::Object, cause, words);
     let plain = || cl("kernel void k(global int *p) { *p = 1; }");
     refused(plain(), "tahiti", Cause::Unsupported, "direct back end");
-    refused(plain(), "rv770", Cause::Unsupported, "direct back end");
-    let shader = ir("define amdgpu_ps void @pixels() { ret void }");
+    refused(cl("kernel void k() {}"), "rv770", Cause::Unsupported, "kernels for R700");
+    let shader = ir("define amdgpu_gs void @primitives() { ret void }");
     refused(
         shader,
         "cypress",
         Cause::Unsupported,
-        "`pixels`, which is no kernel",
+        "`primitives`, which is no kernel",
     );
     let counter = ir("define amdgpu_kernel void @k(ptr addrspace(1) %p) {
         %t = call i64 @llvm.readcyclecounter()

@@ -47,6 +47,7 @@ fn kernels_go_to_the_direct_back_end() {
     for source in [
         cl(STORE),
         module("define void @unused() { ret void }", SQUARE, "i32"),
+        module("define amdgpu_ps void @p() { ret void }", SQUARE, "i32"),
         module("", &empty_assembly, "i32"),
         module("", annotated, "i32"),
         module("", wide, "float"),
@@ -65,7 +66,7 @@ fn other_kinds_of_module_go_to_llvms() {
     let fixed = "%r = call i32 @llvm.smul.fix.i32(i32 %n, i32 %n, i32 3)";
     let buffer = "%r = load i32, ptr addrspace(9) inttoptr (i32 16 to ptr addrspace(9))";
     for source in [
-        module("define amdgpu_ps void @p() { ret void }", SQUARE, "i32"),
+        module("define amdgpu_gs void @p() { ret void }", SQUARE, "i32"),
         module("", &comment, "i32"),
         module("", product, "float"),
         module("", fixed, "i32"),
@@ -99,7 +100,7 @@ fn the_optimiser_does_not_choose() {
 #[test]
 fn a_refusal_says_why_it_is_llvms() {
     let counted = "%r = atomicrmw add ptr addrspace(1) %o, i32 %n monotonic";
-    let source = module("define amdgpu_ps void @p() { ret void }", counted, "i32");
+    let source = module("define amdgpu_gs void @p() { ret void }", counted, "i32");
     let refusal = refused(&source, "cedar", options(), Cause::AtomicResult);
     assert_has(&refusal, &["LLVM's back end", "`p`, which is no kernel"]);
 }

@@ -135,7 +135,7 @@ fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
     let unaligned = "%p = getelementptr float, ptr addrspace(8) null, i32 %u
         %f = load float, ptr addrspace(8) %p
         %t = insertelement <4 x float> %uv, float %f, i32 0";
-    for (body, reason) in [
+    for (body, reason, backend) in [
         (
             sample("tex", "0", "%u"),
             "the texture of `llvm.r600.tex` is no constant",
@@ -145,7 +145,6 @@ fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
             "the offset of `llvm.r600.texc` is no constant",
         ),
         (sample("tex", "16", "0"), "from -16 to 15"),
-        (sample("txl", "0", "0"), "has no `llvm.r600.txl`"),
         (
             also("call void @llvm.r600.store.swizzle(<4 x float> %uv, i32 %u, i32 0)"),
             "the slot of",
@@ -158,9 +157,11 @@ fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
             also("store <4 x float> %uv, ptr addrspace(9) null"),
             "constant buffer 1 is written",
         ),
-        (narrow.into(), "32-bit words"),
-        (unaligned.into(), "aligned to 16 bytes"),
-    ] {
+    ].map(|(body, reason)| (body, reason, Backend::Direct)).into_iter().chain([
+        (sample("txl", "0", "0"), "has no `llvm.r600.txl`", Backend::Llvm),
+        (narrow.into(), "32-bit words", Backend::Llvm),
+        (unaligned.into(), "aligned to 16 bytes", Backend::Llvm),
+    ]) {
         let source = ll(&format!(
             "define amdgpu_ps void @ps(<4 x float> inreg %uv, <4 x i32> inreg %n) {{
                 %u = extractelement <4 x i32> %n, i32 0
@@ -170,7 +171,7 @@ fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
             }}"
         ));
         for device in ["rv770", "cypress"] {
-            let target = Codegen::new(&subtarget(device)).unwrap();
+            let target = Codegen::with_options(&subtarget(device), options().backend(backend)).unwrap();
             let error = target.compile_source(&source, Emit::Object).unwrap_err();
             assert_has(&error.to_string(), &[reason]);
         }
@@ -192,7 +193,7 @@ fn shifts_go_in_the_trans_slot_on_r600() {
         ret void
     }");
     let directory = directory(&[]);
-    let output = build(&source, "r600", options(), Emit::Object).unwrap();
+    let output = build(&source, "r600", on_llvm(), Emit::Object).unwrap();
     std::fs::write(directory.path().join("ps.o"), output.bytes()).unwrap();
     let listing = run(directory.path(), &["disassemble", "ps.o"], 0);
     let operands = |start: &str| {
@@ -217,7 +218,7 @@ fn shifts_go_in_the_trans_slot_on_r600() {
     );
 }
 
-/// The simulator runs no shaders. `tests/builtins/intrinsics.rs` runs the same expansions as kernels.
+/// `tests/builtins/intrinsics.rs` runs the same expansions as kernels.
 #[test]
 fn powers_are_not_left_to_llvms_back_end() {
     for call in [

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use radeon_target::abi::ScalarType;
+use radeon_target::abi::{Need, ScalarType};
 use radeon_target::codegen::{ErrorKind, Severity};
 use radeon_target::emulate::{Argument, Launch};
 use radeon_target::machine_code::MachineCode;
 use radeon_target::simulate::Simulator;
-use radeon_target::{Chip, ExecutionMode, Limit, Operation, Subnormals};
+use radeon_target::{Chip, ExecutionMode, Isa, Limit, Operation, Subnormals};
 
 use super::*;
 
@@ -19,6 +19,8 @@ enum Probe {
     Memory(&'static str),
     /// The parameters and the body of a kernel in OpenCL C.
     OpenCl(&'static str),
+    /// As `Arithmetic`, always in a pixel shader, where `%x` is `%a` as a float: for TeraScale, and for GCN.
+    Pixels([&'static str; 2]),
 }
 
 const GLOBALS: &str = "
@@ -56,7 +58,7 @@ fn probe(operation: Operation) -> (Probe, &'static [&'static str]) {
              call void @_Z7barrierj(i32 2)
              %from = getelementptr i32, ptr addrspace(1) %p, i32 %b; %r = load i32, ptr addrspace(1) %from"),
             &["FETCH", "buffer_load_dword", "flat_load_dword"]),
-        LargePrivateArrays => (Memory(
+        LargePrivateArrays => (Arithmetic(
             "%array = alloca [1024 x i32], addrspace(5)
              %to = getelementptr i32, ptr addrspace(5) %array, i32 %a; store volatile i32 %b, ptr addrspace(5) %to
              %r = load volatile i32, ptr addrspace(5) %array"), &["SCRATCH", "offen"]),
@@ -99,6 +101,25 @@ fn probe(operation: Operation) -> (Probe, &'static [&'static str]) {
             &["RECIP_64", "v_div_fmas_f64"]),
         Images => (OpenCl("(write_only image2d_t i, uint4 v) { write_imageui(i, (int2)(0), v); }"), &["STORE_TYPED RAT1", "image_store"]),
         Printf => (OpenCl("(int x) { printf(\"%d\", x); }"), &[]),
+        TextureSampling => (Pixels([
+            "%at = bitcast <4 x i32> %in to <4 x float>
+             %t = call <4 x float> @llvm.r600.txl(<4 x float> %at, i32 0, i32 0, i32 0, i32 0, i32 0, i32 1, i32 1, i32 1, i32 1)
+             %y = extractelement <4 x float> %t, i32 0; %r = bitcast float %y to i32",
+            "%image = shufflevector <4 x i32> %in, <4 x i32> %in, <8 x i32> zeroinitializer
+             %y = call float @llvm.amdgcn.image.sample.l.1d.f32.f32(i32 1, float %x, float %x, <8 x i32> %image, <4 x i32> %in, i1 0, i32 0, i32 0)
+             %r = bitcast float %y to i32"]), &["SAMPLE_L", "image_sample_l"]),
+        Derivatives => (Pixels([
+            "%at = bitcast <4 x i32> %in to <4 x float>
+             %t = call <4 x float> @llvm.r600.ddx(<4 x float> %at, i32 0, i32 0, i32 0, i32 0, i32 0, i32 1, i32 1, i32 1, i32 1)
+             %y = extractelement <4 x float> %t, i32 0; %r = bitcast float %y to i32",
+            "%next = call i32 @llvm.amdgcn.ds.swizzle(i32 %a, i32 32853); %r = sub i32 %next, %a"]), &["GET_GRADIENTS"]),
+        Discard => (Pixels([
+            "call void @llvm.r600.kill(float %x); %r = add i32 %b, 0",
+            "%stays = fcmp oge float %x, 0.0; call void @llvm.amdgcn.kill(i1 %stays); %r = add i32 %b, 0"]), &["KILL", "exec"]),
+        Interpolation => (Pixels([
+            "%p = call float @llvm.amdgcn.interp.p1(float %x, i32 0, i32 0, i32 0)
+             %y = call float @llvm.amdgcn.interp.p2(float %p, float %x, i32 0, i32 0, i32 0); %r = bitcast float %y to i32"; 2]),
+            &["INTERP_XY", "v_interp_p2"]),
         _ => panic!("{operation} needs a probe"),
     }
 }
@@ -143,6 +164,17 @@ fn sources(gpu: &Subtarget, operations: &[Operation]) -> Vec<(Source, Vec<Operat
                 continue;
             }
             Probe::Memory(body) => entry(&name, body, false),
+            Probe::Pixels(bodies) => {
+                let is_gcn = gpu.chip().unwrap().isa() == Isa::Gcn;
+                let body = format!("%x = bitcast i32 %a to float; {}", bodies[usize::from(is_gcn)]);
+                let mut shader = entry(&name, &body, true);
+                if is_gcn {
+                    let export = "call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %float, float 0.0, float 0.0, float 0.0, i1 1, i1 1) ;";
+                    shader = shader.replace("call void @llvm.r600.store.swizzle", export);
+                }
+                sources.push((ll(&shader), vec![operation]));
+                continue;
+            }
             Probe::OpenCl(rest) => {
                 sources.push((cl(&format!("kernel void {name}{rest}")), vec![operation]));
                 continue;
@@ -207,7 +239,11 @@ fn observed(operation: Operation, gpu: &Subtarget, result: &Result<Output, Error
     } else {
         ExecutionMode::Software
     };
-    format!("{mode} {:?}", object.kernel(&name).unwrap().needs())
+    // A shader has no description. Its scratch size says what it needs.
+    match object.kernel(&name).unwrap() {
+        it if it.is_shader() && it.scratch() > 0 => format!("{mode} {:?}", [Need::ScratchRing]),
+        it => format!("{mode} {:?}", it.needs()),
+    }
 }
 
 fn check_operations(gpus: Vec<Subtarget>, operations: &[Operation]) {
@@ -217,7 +253,7 @@ fn check_operations(gpus: Vec<Subtarget>, operations: &[Operation]) {
     let refusals =
         |gpu: &Subtarget| Vec::from_iter(operations.iter().map(|&it| is_refused(gpu, it)));
     let mut wrong = BTreeSet::new();
-    for group in grouped(gpus, |gpu| (refusals(gpu), has_kernels(gpu))) {
+    for group in grouped(gpus, |gpu| (refusals(gpu), has_kernels(gpu), gpu.chip().unwrap().isa() == Isa::Gcn)) {
         let (refused, accepted): (Vec<_>, Vec<_>) = operations
             .iter()
             .partition(|&&it| is_refused(&group[0], it));
@@ -285,13 +321,13 @@ fn of_size(limit: Limit, size: u32, is_shader: bool) -> Source {
         }
         Limit::LocalMemory => of_variable(&format!("global {words} undef"), 3),
         Limit::PrivateMemory => indexed(&format!("%array = alloca {words}, addrspace(5)"), 5),
+        Limit::ConstantData if is_shader => of_variable(&format!("constant {words} zeroinitializer"), 4),
         // It is counted before it is folded away, so that no object has to hold it.
-        Limit::ConstantData if size > 4 => {
+        Limit::ConstantData => {
             let table =
                 format!("@table = internal addrspace(4) constant {words} zeroinitializer\n");
             table + &entry("%r = load i32, ptr addrspace(4) @table")
         }
-        Limit::ConstantData => of_variable("constant [1 x i32] [i32 7]", 4),
         Limit::Arguments => format!(
             "define amdgpu_kernel void @k(ptr addrspace(4) byref({words}) align 4 %s) {{ ret void }}"
         ),
@@ -325,11 +361,6 @@ fn each_limit_is_reached_and_not_passed_on_each_chip() {
                 };
                 match result {
                     Ok(_) if size <= most => {}
-                    // A shader's arrays are in its registers, of which its values need some too.
-                    Err(error)
-                        if size <= most
-                            && !has_kernels(gpu)
-                            && error.causes().eq([Cause::Registers]) => {}
                     Err(error) if size > most && is_for_its_size(&error) => {}
                     result => {
                         _ = wrong.insert(format!("{limit} of {size} on {gpu}: {:?}", result.err()))
@@ -341,7 +372,7 @@ fn each_limit_is_reached_and_not_passed_on_each_chip() {
     assert!(wrong.is_empty(), "{}", Vec::from_iter(wrong).join("\n"));
 }
 
-/// The simulator runs no shaders, so R600 and R700 are left out.
+/// These are kernels, so R600 and R700 are left out.
 #[test]
 fn subnormals_and_multiply_adds_come_out_as_each_chip_says() {
     // Each type's least normal number is halved, which gives a subnormal one.

@@ -9,7 +9,7 @@ use super::{check, choice};
 use crate::back::llvm::gcn::{lane_choices, min_max, negation, rounding};
 use crate::back::llvm::r600::{
     arrays, canonicalize, choices, constants, conversions, copies, dead_ends, fences,
-    frozen_halves, half_arguments, local_reads, shaders, sign_bits, vectors,
+    frozen_halves, half_arguments, local_reads, shaders, sign_bits, sines, vectors,
 };
 use crate::back::llvm::{self, bit_counts, divisions, entry};
 use crate::back::terascale::passes::Pass;
@@ -96,6 +96,7 @@ const DEVICE: &[Stage<Target>] = &[
     stage("order-narrow",       Suffers(Errata::NEIGHBOURING_STORES),  Edit(arrays::order_narrow_stores)),
     stage("choose-bits",        Suffers(Errata::CHOSEN_ZEROS),         Edit(choices::choose_bits)),
     stage("convert-magnitudes", Suffers(Errata::NEGATIVE_CONVERSIONS), Edit(conversions::convert_magnitudes)),
+    stage("expand-sines",       Suffers(Errata::SCALED_SINES),         Edit(sines::use_polynomials)),
     stage("compute-sign-bits",  Suffers(Errata::SIGN_BITS),            EditFor(sign_bits::compute_sign_bits)),
     stage("keep-zeros-apart",   Suffers(Errata::MIN_MAX_ZEROS),        Edit(min_max::keep_zeros_apart)),
     stage("hide-minuends",      Suffers(Errata::ZERO_MINUENDS),        Edit(negation::hide_zero_minuends)),

@@ -13,7 +13,7 @@
 //! - `local_reads`: unused loads of local memory.
 //!
 //! Arithmetic and control flow:
-//! - `canonicalize`, `choices`, `conversions`, `frozen_halves`, `sign_bits`: floating point.
+//! - `canonicalize`, `choices`, `conversions`, `frozen_halves`, `sign_bits`, `sines`: floating point.
 //! - `vectors`, with `lanes`: scalarises vectors.
 //! - `dead_ends`: infinite loops.
 //!
@@ -35,4 +35,5 @@ mod lanes;
 pub(crate) mod local_reads;
 pub(crate) mod shaders;
 pub(crate) mod sign_bits;
+pub(crate) mod sines;
 pub(crate) mod vectors;

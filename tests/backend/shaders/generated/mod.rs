@@ -17,7 +17,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use radeon_target::Subtarget;
+use radeon_target::{Generation, Subtarget};
 use radeon_target::codegen::{Backend, Emit, Era, Error, OptLevel, Options, Output, Source};
 use radeon_target::simulate::{Export, Shader, Simulator};
 
@@ -115,7 +115,10 @@ fn campaign(seeds: Range<u64>, devices: &[&str], level: OptLevel) {
         });
         if level != OptLevel::O0 {
             llvm.compile_all(&sources, &gpus, Emit::Object, |source, device, compiled| {
-                if let (Some(ours), Ok(output)) = (sizes[source][device], compiled) {
+                // There LLVM's code has our long workaround for its sines.
+                let is_unfair = gpus[device].chip().unwrap().generation() == Generation::R600
+                    && ["llvm.sin", "llvm.cos"].iter().any(|it| cases[source].text.contains(it));
+                if let (Some(ours), Ok(output), false) = (sizes[source][device], compiled, is_unfair) {
                     let (theirs, tally) = (groups(&output.describe().unwrap()), &mut tallies[device]);
                     (tally.groups, tally.groups_of_llvm) = (tally.groups + ours, tally.groups_of_llvm + theirs);
                     tally.orders[(ours.cmp(&theirs) as i8 - Ordering::Less as i8) as usize] += 1;
