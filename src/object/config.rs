@@ -65,7 +65,12 @@ impl ConfigRecord {
     fn ring_words(&self) -> Option<u32> {
         let of_shaders = STAGES.iter().map(|it| Some(it.ring));
         let mut registers = [bits::RING_WORDS.register].into_iter().chain(of_shaders);
-        registers.find_map(|register| self.get(StatedBits { register, ..bits::RING_WORDS }))
+        registers.find_map(|register| {
+            self.get(StatedBits {
+                register,
+                ..bits::RING_WORDS
+            })
+        })
     }
 
     /// LLVM writes a record of zeros for a GCN function that is not an entry point.

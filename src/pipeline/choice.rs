@@ -61,7 +61,11 @@ fn take_written(module: &Module<'_>) -> String {
 
 fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
     let record = Backend::Direct.record();
-    let mut stems = (record.missing_intrinsics.iter().chain(record.shader_intrinsics)).copied();
+    let mut stems = (record
+        .missing_intrinsics
+        .iter()
+        .chain(record.shader_intrinsics))
+    .copied();
     stems.find(|stem| super::check::is_under(intrinsic, stem))
 }
 
@@ -139,7 +143,9 @@ fn of_instruction(target: &Target, instruction: Value, written: &str) -> Option<
     if is_in_shader {
         // Where LLVM has no memory operations either, the checks refuse them.
         let mut accesses = instruction.accesses().into_iter();
-        let space = accesses.find_map(buffer_space).filter(|_| target.can(Abilities::MEMORY_OPS));
+        let space = accesses
+            .find_map(buffer_space)
+            .filter(|_| target.can(Abilities::MEMORY_OPS));
         return space.map(|it| format!("a shader that uses {} memory", it.name()));
     }
     let mut spaces = instruction.accesses().into_iter().map(|it| it.space());

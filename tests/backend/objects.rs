@@ -76,7 +76,12 @@ fn what_it_cannot_do_is_refused_by_name() {
         |source, device, cause, words| assert_refused(&source, device, Emit::Object, cause, words);
     let plain = || cl("kernel void k(global int *p) { *p = 1; }");
     refused(plain(), "tahiti", Cause::Unsupported, "direct back end");
-    refused(cl("kernel void k() {}"), "rv770", Cause::Unsupported, "kernels for R700");
+    refused(
+        cl("kernel void k() {}"),
+        "rv770",
+        Cause::Unsupported,
+        "kernels for R700",
+    );
     let shader = ir("define amdgpu_gs void @primitives() { ret void }");
     refused(
         shader,

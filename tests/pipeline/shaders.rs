@@ -157,8 +157,15 @@ fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
             also("store <4 x float> %uv, ptr addrspace(9) null"),
             "constant buffer 1 is written",
         ),
-    ].map(|(body, reason)| (body, reason, Backend::Direct)).into_iter().chain([
-        (sample("txl", "0", "0"), "has no `llvm.r600.txl`", Backend::Llvm),
+    ]
+    .map(|(body, reason)| (body, reason, Backend::Direct))
+    .into_iter()
+    .chain([
+        (
+            sample("txl", "0", "0"),
+            "has no `llvm.r600.txl`",
+            Backend::Llvm,
+        ),
         (narrow.into(), "32-bit words", Backend::Llvm),
         (unaligned.into(), "aligned to 16 bytes", Backend::Llvm),
     ]) {
@@ -171,7 +178,8 @@ fn what_llvm_would_abort_on_or_get_wrong_is_an_error() {
             }}"
         ));
         for device in ["rv770", "cypress"] {
-            let target = Codegen::with_options(&subtarget(device), options().backend(backend)).unwrap();
+            let target =
+                Codegen::with_options(&subtarget(device), options().backend(backend)).unwrap();
             let error = target.compile_source(&source, Emit::Object).unwrap_err();
             assert_has(&error.to_string(), &[reason]);
         }

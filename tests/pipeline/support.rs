@@ -166,7 +166,10 @@ fn sources(gpu: &Subtarget, operations: &[Operation]) -> Vec<(Source, Vec<Operat
             Probe::Memory(body) => entry(&name, body, false),
             Probe::Pixels(bodies) => {
                 let is_gcn = gpu.chip().unwrap().isa() == Isa::Gcn;
-                let body = format!("%x = bitcast i32 %a to float; {}", bodies[usize::from(is_gcn)]);
+                let body = format!(
+                    "%x = bitcast i32 %a to float; {}",
+                    bodies[usize::from(is_gcn)]
+                );
                 let mut shader = entry(&name, &body, true);
                 if is_gcn {
                     let export = "call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %float, float 0.0, float 0.0, float 0.0, i1 1, i1 1) ;";
@@ -253,7 +256,13 @@ fn check_operations(gpus: Vec<Subtarget>, operations: &[Operation]) {
     let refusals =
         |gpu: &Subtarget| Vec::from_iter(operations.iter().map(|&it| is_refused(gpu, it)));
     let mut wrong = BTreeSet::new();
-    for group in grouped(gpus, |gpu| (refusals(gpu), has_kernels(gpu), gpu.chip().unwrap().isa() == Isa::Gcn)) {
+    for group in grouped(gpus, |gpu| {
+        (
+            refusals(gpu),
+            has_kernels(gpu),
+            gpu.chip().unwrap().isa() == Isa::Gcn,
+        )
+    }) {
         let (refused, accepted): (Vec<_>, Vec<_>) = operations
             .iter()
             .partition(|&&it| is_refused(&group[0], it));
@@ -321,7 +330,9 @@ fn of_size(limit: Limit, size: u32, is_shader: bool) -> Source {
         }
         Limit::LocalMemory => of_variable(&format!("global {words} undef"), 3),
         Limit::PrivateMemory => indexed(&format!("%array = alloca {words}, addrspace(5)"), 5),
-        Limit::ConstantData if is_shader => of_variable(&format!("constant {words} zeroinitializer"), 4),
+        Limit::ConstantData if is_shader => {
+            of_variable(&format!("constant {words} zeroinitializer"), 4)
+        }
         // It is counted before it is folded away, so that no object has to hold it.
         Limit::ConstantData => {
             let table =

@@ -37,7 +37,9 @@ impl KernelTranslator<'_> {
 
     fn memory_kind(&self, pointer: Value) -> Translated<MemoryKind> {
         let (space, origin) = (pointer.ty().space(), self.origins.get(pointer));
-        if space == Some(self.target.processor().backend().implicit_arguments_space) && !self.isel.is_shader() {
+        if space == Some(self.target.processor().backend().implicit_arguments_space)
+            && !self.isel.is_shader()
+        {
             return Ok(MemoryKind::Arguments);
         }
         let kind = match (

@@ -60,7 +60,10 @@ impl ConstantData {
     /// The first address of a variable, and the one after its last.
     pub fn range_of(&self, variable: Value) -> Option<(u32, u32)> {
         let start = *self.addresses.get(&variable)?;
-        Some((start, start + self.layout.size(variable.value_type()) as u32))
+        Some((
+            start,
+            start + self.layout.size(variable.value_type()) as u32,
+        ))
     }
 
     /// The same for all variables together, if there are any.

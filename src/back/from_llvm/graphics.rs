@@ -38,7 +38,10 @@ pub(super) fn entry_of(chip: Chip, function: Function) -> Translated<Option<Shad
     let Some(is_pixel) = shaders::is_pixel_shader(function) else {
         return Ok(None);
     };
-    let (inputs, most) = (function.parameters().len(), chip.max_registers_per_work_item() - 1);
+    let (inputs, most) = (
+        function.parameters().len(),
+        chip.max_registers_per_work_item() - 1,
+    );
     if inputs > most as usize {
         let message = format!("the shader takes {inputs} registers, and the most is {most}");
         return Err(Diagnostic::error(Cause::Registers, message).with_help("pass fewer inputs"));
@@ -76,7 +79,10 @@ fn is_undefined(mut vector: Value, mut lane: u32) -> bool {
 impl KernelTranslator<'_> {
     /// The constant buffer or the tables that a shader reads through `pointer`.
     pub fn shader_memory(&self, pointer: Value) -> Option<MemoryKind> {
-        let (space, buffers) = (pointer.ty().space()?, ShaderResources::get().constant_spaces());
+        let (space, buffers) = (
+            pointer.ty().space()?,
+            ShaderResources::get().constant_spaces(),
+        );
         if buffers.contains(&space) {
             return Some(MemoryKind::Uniforms((space - buffers.start) as u8));
         }
@@ -84,7 +90,9 @@ impl KernelTranslator<'_> {
         let mut roots = provenance::roots(pointer);
         roots.retain(|it| !it.is_blank());
         let all = self.constant_data.range_of_all()?;
-        let ranges = roots.iter().map(|&it| self.constant_data.range_of(it).unwrap_or(all));
+        let ranges = roots
+            .iter()
+            .map(|&it| self.constant_data.range_of(it).unwrap_or(all));
         let (start, end) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some(MemoryKind::Table(start, end))
     }
@@ -93,12 +101,16 @@ impl KernelTranslator<'_> {
         if self.isel.table_words() <= MAX_TABLE_WORDS {
             return Ok(());
         }
-        let message = format!("the shader's reads of constant tables need more than {MAX_TABLE_WORDS} instructions");
-        Err(Diagnostic::error(Cause::Unsupported, message).with_help("put large tables in a constant buffer"))
+        let message = format!(
+            "the shader's reads of constant tables need more than {MAX_TABLE_WORDS} instructions"
+        );
+        Err(Diagnostic::error(Cause::Unsupported, message)
+            .with_help("put large tables in a constant buffer"))
     }
 
     /// Translates a call of a graphics intrinsic; `None` for any other.
-    pub fn graphics(&mut self, call: Value, name: &str) -> Translated<Option<Vec<WideValue>>> {
+    pub fn graphics(&mut self, call: Value) -> Translated<Option<Vec<WideValue>>> {
+        let name = &*call.intrinsic().unwrap_or_default();
         let words = match name {
             "r600.dot4" => {
                 let (a, b) = (self.register(call, 0)?, self.register(call, 1)?);
@@ -117,7 +129,9 @@ impl KernelTranslator<'_> {
                 self.export(call)?;
                 Vec::new()
             }
-            "amdgcn.interp.mov" | "amdgcn.interp.p1" | "amdgcn.interp.p2" => vec![self.interpolate(call, name)?],
+            "amdgcn.interp.mov" | "amdgcn.interp.p1" | "amdgcn.interp.p2" => {
+                vec![self.interpolate(call, name)?]
+            }
             _ => match TEXTURE_OPCODES.iter().find(|it| it.0 == name) {
                 Some(&(_, opcode)) => self.texture(call, opcode)?,
                 None => return Ok(None),
@@ -127,7 +141,11 @@ impl KernelTranslator<'_> {
     }
 
     fn register(&mut self, call: Value, operand: u32) -> Translated<[Operand; 4]> {
-        let words = Vec::from_iter(self.value(call.operand(operand))?.iter().map(WideValue::low));
+        let words = Vec::from_iter(
+            self.value(call.operand(operand))?
+                .iter()
+                .map(WideValue::low),
+        );
         words.try_into().map_err(|_| unknown(call))
     }
 
@@ -145,16 +163,25 @@ impl KernelTranslator<'_> {
 
     /// An export leaves out its undefined lanes, as it does with LLVM's back end.
     fn export(&mut self, call: Value) -> Translated<()> {
-        let (words, [first, second]) = (self.register(call, 0)?, [1, 2].map(|it| immediate(call, it)));
+        let (words, [first, second]) = (
+            self.register(call, 0)?,
+            [1, 2].map(|it| immediate(call, it)),
+        );
         let (operation, channels) = match call.inputs().len() {
             3 => {
                 let defined = (0..4).filter(|&it| !is_undefined(call.operand(0), it));
                 let (slot, kind) = (first as u8, second as u8);
-                (GraphicsOp::Export { kind, slot }, defined.map(|it| 1 << it).sum())
+                (
+                    GraphicsOp::Export { kind, slot },
+                    defined.map(|it| 1 << it).sum(),
+                )
             }
             _ => {
                 let (first, buffer) = (first as u16, second as u8);
-                (GraphicsOp::Stream { buffer, first }, immediate(call, 3) as u8)
+                (
+                    GraphicsOp::Stream { buffer, first },
+                    immediate(call, 3) as u8,
+                )
             }
         };
         self.isel.export(operation, words, channels);
@@ -172,21 +199,37 @@ impl KernelTranslator<'_> {
         let (weight, slope, base) = match name {
             "amdgcn.interp.mov" => {
                 let opcodes = [Alu::InterpLoadP10, Alu::InterpLoadP20, Alu::InterpLoadP0];
-                let opcode = first.as_int().and_then(|it| opcodes.get(usize::try_from(it).ok()?));
+                let opcode = first
+                    .as_int()
+                    .and_then(|it| opcodes.get(usize::try_from(it).ok()?));
                 let refusal = || unsupported("`llvm.amdgcn.interp.mov` of anything but 0, 1 and 2");
                 return Ok(self.isel.load_parameter(*opcode.ok_or_else(refusal)?, word));
             }
-            "amdgcn.interp.p1" => (first, Alu::InterpLoadP10, self.isel.load_parameter(Alu::InterpLoadP0, word)),
+            "amdgcn.interp.p1" => (
+                first,
+                Alu::InterpLoadP10,
+                self.isel.load_parameter(Alu::InterpLoadP0, word),
+            ),
             _ if first.is_instruction()
                 && first.intrinsic().as_deref() == Some("amdgcn.interp.p1")
                 && word_of(first) == word =>
             {
-                let (i, j) = (self.scalar(first.operand(0))?, self.scalar(call.operand(1))?);
+                let (i, j) = (
+                    self.scalar(first.operand(0))?,
+                    self.scalar(call.operand(1))?,
+                );
                 return Ok(self.isel.interpolate(word, [i.low(), j.low()]));
             }
-            _ => (call.operand(1), Alu::InterpLoadP20, self.scalar(first)?.low()),
+            _ => (
+                call.operand(1),
+                Alu::InterpLoadP20,
+                self.scalar(first)?.low(),
+            ),
         };
-        let (weight, slope) = (self.scalar(weight)?.low(), self.isel.load_parameter(slope, word));
+        let (weight, slope) = (
+            self.scalar(weight)?.low(),
+            self.isel.load_parameter(slope, word),
+        );
         Ok(self.isel.op(Alu::MuladdIeee, [weight, slope, base]))
     }
 }

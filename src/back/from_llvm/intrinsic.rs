@@ -55,7 +55,7 @@ impl KernelTranslator<'_> {
                 has_result.then(|| WideValue::constant(32, 0)),
             ));
         } else if self.isel.is_shader()
-            && let Some(results) = self.graphics(call, &name)?
+            && let Some(results) = self.graphics(call)?
         {
             return Ok(results);
         } else if full == backend.barrier {
@@ -85,7 +85,8 @@ impl KernelTranslator<'_> {
             self.target.processor().abi(),
         );
         if name == backend.implicit_arguments {
-            let mut suffix = (self.arguments.as_ref()?.implicit_arguments()).skip(abi.data().prefix.len());
+            let mut suffix =
+                (self.arguments.as_ref()?.implicit_arguments()).skip(abi.data().prefix.len());
             return Some((suffix.next()?.offset() - abi.data().suffix.first()?.offset()).into());
         }
         let (stem, axis) = name.rsplit_once('.')?;

@@ -56,13 +56,20 @@ impl<'a> KernelTranslator<'a> {
         let (arguments, isel) = match shader {
             Some(entry) => {
                 let tables = constant_data.bytes[..].into();
-                (None, Selector::for_shader(target.chip, array_layout, entry, tables))
+                (
+                    None,
+                    Selector::for_shader(target.chip, array_layout, entry, tables),
+                )
             }
             None => {
                 let arguments = parameters::layout(kernel, module, target.processor().abi());
-                let arguments = arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?;
+                let arguments =
+                    arguments.map_err(|it| Diagnostic::error(Cause::Input, it.to_string()))?;
                 let path = writes::path_of(target, kernel, Layout::of(module));
-                (Some(arguments), Selector::new(target.chip, array_layout, path))
+                (
+                    Some(arguments),
+                    Selector::new(target.chip, array_layout, path),
+                )
             }
         };
         let mut this = KernelTranslator {
@@ -82,7 +89,9 @@ impl<'a> KernelTranslator<'a> {
             passed: FxHashMap::default(),
         };
         let end = this.place_local_variables(reachable);
-        let local_bytes = (this.arguments.as_ref()).and_then(|it| notes::local_base(it, end)).unwrap_or(end);
+        let local_bytes = (this.arguments.as_ref())
+            .and_then(|it| notes::local_base(it, end))
+            .unwrap_or(end);
         for (&slot, &(storage, address)) in private.slots.iter().zip(&array_layout.arrays) {
             this.set_address(slot, address);
             this.arrays.insert(slot, storage);

@@ -70,7 +70,10 @@ fn unsupported(what: impl Display) -> Diagnostic {
 pub(crate) fn foreign_definition(module: &Module<'_>) -> Option<String> {
     let is_other = |it: &Function| !is_compiled(it) && (it.is_entry() || !it.is_internal());
     let other = module.definitions().into_iter().find(is_other)?;
-    Some(format!("`{}`, which is no kernel, vertex shader or pixel shader", other.name()))
+    Some(format!(
+        "`{}`, which is no kernel, vertex shader or pixel shader",
+        other.name()
+    ))
 }
 
 fn is_compiled(function: &Function) -> bool {
@@ -101,7 +104,11 @@ fn object(
     if let Some(other) = foreign_definition(module) {
         return Err(unsupported(other).into());
     } else if !target.can(Abilities::MEMORY_OPS) && !module.kernels().is_empty() {
-        return Err(unsupported(format_args!("kernels for {}", target.chip.generation().title())).into());
+        return Err(unsupported(format_args!(
+            "kernels for {}",
+            target.chip.generation().title()
+        ))
+        .into());
     }
     let (layout, graph) = (Layout::of(module), CallGraph::new(module));
     let data = ConstantData::of(module, layout)?;
@@ -114,7 +121,14 @@ fn object(
             let budget = register_budget(target, kernel);
             let select = |array_layout: &_| {
                 let arrays = (&private, array_layout);
-                KernelTranslator::translate(target, module, (kernel, shader), &variables, &data, arrays)
+                KernelTranslator::translate(
+                    target,
+                    module,
+                    (kernel, shader),
+                    &variables,
+                    &data,
+                    arrays,
+                )
             };
             codegen::compile(target.chip, budget, &private.sizes, &mut passes, select)
         });

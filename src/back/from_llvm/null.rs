@@ -56,7 +56,8 @@ impl KernelTranslator<'_> {
 
     fn moved(&mut self, space: Option<u32>, leaf: &WideValue, by: u32) -> WideValue {
         let arguments = self.target.processor().backend().implicit_arguments_space;
-        let is_offset = |it| it == arguments || ShaderResources::get().constant_spaces().contains(&it);
+        let is_offset =
+            |it| it == arguments || ShaderResources::get().constant_spaces().contains(&it);
         match space.is_some_and(|it| !is_offset(it) && !llvm::null_is_all_ones(it)) {
             true => self.isel.op(Alu::AddInt, [leaf.low(), by.into()]).into(),
             false => leaf.clone(),

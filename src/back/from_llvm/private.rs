@@ -43,7 +43,11 @@ impl PrivateArrays {
         sizes.extend((is_mixed && slots.is_empty()).then_some((1, 1)));
         Ok(PrivateArrays {
             slots,
-            sizes: ArraySizes { sizes, is_mixed, inputs },
+            sizes: ArraySizes {
+                sizes,
+                is_mixed,
+                inputs,
+            },
             origins,
         })
     }

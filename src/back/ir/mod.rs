@@ -221,7 +221,10 @@ impl InstKind {
     pub fn is_fetch(self) -> bool {
         use GraphicsOp::{ReadUniform, Texture};
         use InstKind::{Fetch, Graphics, ReadScratch};
-        matches!(self, Fetch { .. } | ReadScratch(_) | Graphics(Texture(_) | ReadUniform(_), _))
+        matches!(
+            self,
+            Fetch { .. } | ReadScratch(_) | Graphics(Texture(_) | ReadUniform(_), _)
+        )
     }
 }
 

@@ -56,7 +56,12 @@ impl Display for Operand {
             Operand::Constant(bits) => write!(f, "{bits:#x}"),
             Operand::Argument(word) => write!(f, "arg{word}"),
             Operand::Uniform(Uniform { buffer, word }) => {
-                write!(f, "cb{buffer}.{}.{}", word / 4, channel_names(1 << (word % 4)))
+                write!(
+                    f,
+                    "cb{buffer}.{}.{}",
+                    word / 4,
+                    channel_names(1 << (word % 4))
+                )
             }
             Operand::Parameter(word) => {
                 write!(f, "param{}.{}", word / 4, channel_names(1 << (word % 4)))
@@ -80,7 +85,11 @@ impl Display for GraphicsOp {
         match *self {
             Texture(it) => {
                 let (name, normalized) = (it.opcode.row().name(), channel_names(it.normalized));
-                write!(f, "{name}[texture {}, sampler {}, ", it.resource, it.sampler)?;
+                write!(
+                    f,
+                    "{name}[texture {}, sampler {}, ",
+                    it.resource, it.sampler
+                )?;
                 write!(f, "offsets {:?}, normalized {normalized}]", it.offsets)
             }
             ReadUniform(buffer) => write!(f, "read_uniform[cb{buffer}]"),

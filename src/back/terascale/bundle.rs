@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 use super::chip::ChipInfo;
 use super::windows::{CacheWindow, CacheWindows};
 use crate::back::ir::{Operand, PReg, SourceLine};
-use crate::isa::generated::terascale::{Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat};
+use crate::isa::generated::terascale::{
+    Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat,
+};
 use crate::isa::terascale::group::TRANS;
 use crate::isa::terascale::instruction::Instruction;
 use crate::isa::terascale::operand::{AluSource, SOURCE_FIELDS};
@@ -165,7 +167,10 @@ impl Bundle {
         let result = inst.result.and_then(MachineOperand::word);
         // Parameters are in local memory too.
         let is_local = |it| {
-            matches!(it, MachineOperand::Queue | MachineOperand::Fixed(Operand::Parameter(_)))
+            matches!(
+                it,
+                MachineOperand::Queue | MachineOperand::Fixed(Operand::Parameter(_))
+            )
         };
         let uses_local =
             row.format == WordFormat::Lds || inst.sources.iter().any(|it| is_local(it.0));
@@ -222,7 +227,10 @@ impl Bundle {
         let (mut sources, mut windows, mut parameter) = ([unused; 3], self.windows, self.parameter);
         let mut cached = |buffer, word: u16| {
             let (window, index) = CacheWindow::around(buffer, word);
-            Some((chip.window_selects[windows.lock(window)?] + index, (word % 4) as u8))
+            Some((
+                chip.window_selects[windows.lock(window)?] + index,
+                (word % 4) as u8,
+            ))
         };
         for (source, &(operand, ..)) in sources.iter_mut().zip(&inst.sources) {
             let (select, channel) = match operand {

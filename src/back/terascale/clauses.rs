@@ -123,7 +123,11 @@ impl ClauseBuilder<'_> {
                 }
                 RegionItem::SetNext(rank) => {
                     let rank = MachineOperand::Fixed(rank.into());
-                    self.append(&MachineInst::new(Opcode::Mov, Some(self.next_block), &[rank]));
+                    self.append(&MachineInst::new(
+                        Opcode::Mov,
+                        Some(self.next_block),
+                        &[rank],
+                    ));
                 }
                 RegionItem::If(condition, arms) => self.branch(self.test(condition), arms),
                 RegionItem::Loop { body, .. } => self.emit_loop(body),
@@ -143,7 +147,9 @@ impl ClauseBuilder<'_> {
                 self.push(instruction, ControlOperand::None);
             }
             ScheduledItem::Fetches(fetches) => {
-                let clause = self.chip.blank(self.chip.fetch_clause(fetches[0].0.format()));
+                let clause = self
+                    .chip
+                    .blank(self.chip.fetch_clause(fetches[0].0.format()));
                 // R700 has the count's fourth bit in a field of its own.
                 let count = fetches.len() as u32 - 1;
                 let clause = (clause.try_with(WordField::Count, count)).unwrap_or_else(|| {
@@ -161,7 +167,9 @@ impl ClauseBuilder<'_> {
             let kind = export.get(WordField::Type);
             if export.opcode() == Opcode::Export && !ended.contains(&kind) {
                 ended.push(kind);
-                *export = export.with_opcode(Opcode::ExportDone).expect("both have one format");
+                *export = export
+                    .with_opcode(Opcode::ExportDone)
+                    .expect("both have one format");
             }
         }
     }
@@ -198,9 +206,8 @@ impl ClauseBuilder<'_> {
         }
         // Mesa idles before MOVA_GPR_INT too.
         let loads_by_gpr = (bundle.members()).any(|it| it.0.opcode() == Opcode::MovaGprInt);
-        let must_wait = |last: &Bundle| {
-            bundle.must_wait_after(last) || loads_by_gpr && !last.is_idle()
-        };
+        let must_wait =
+            |last: &Bundle| bundle.must_wait_after(last) || loads_by_gpr && !last.is_idle();
         if self.bundles.last().is_some_and(must_wait) {
             self.add_idle_bundle();
         }
@@ -237,7 +244,9 @@ impl ClauseBuilder<'_> {
                 clause = clause.with(line, u32::from(window.number) * WINDOW_LINES);
             }
         }
-        bundles.iter_mut().for_each(|it| it.use_windows(self.chip, windows));
+        bundles
+            .iter_mut()
+            .for_each(|it| it.use_windows(self.chip, windows));
         if clause.has(WordField::UsesWaterfall) {
             let loads_index = bundles.iter().any(|it| it.has_role(OpcodeRole::Address));
             clause = clause.with(WordField::UsesWaterfall, loads_index);

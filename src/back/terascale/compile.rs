@@ -81,7 +81,11 @@ struct ConstrainedKernel {
 }
 
 impl ConstrainedKernel {
-    fn new(chip: &ChipInfo, mut kernel: KernelIr, passes: &mut Instrumentation) -> Result<Self, CodegenError> {
+    fn new(
+        chip: &ChipInfo,
+        mut kernel: KernelIr,
+        passes: &mut Instrumentation,
+    ) -> Result<Self, CodegenError> {
         let constraints = constraints::constrain(chip, &mut kernel);
         passes.after(Pass::Constraints, &kernel)?;
         let live = Liveness::of(&kernel);

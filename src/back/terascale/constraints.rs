@@ -171,7 +171,9 @@ impl ConstraintBuilder {
         let home = |it: &Operand| self.homes[it.vreg()?];
         let first = distinct.first().and_then(home);
         if matches!(distinct[..], [Operand::VReg(_)])
-            || distinct.iter().all(|it| first.is_some() && home(it) == first)
+            || distinct
+                .iter()
+                .all(|it| first.is_some() && home(it) == first)
         {
             return;
         }

@@ -9,7 +9,9 @@ use crate::back::ir::error::CodegenError;
 use crate::description::abi::stated::StatedBits;
 use crate::description::device::Processor;
 use crate::description::device::shader::StageRegisters;
-use crate::description::generated::abi::{GPRS, KILL_ENABLE, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES};
+use crate::description::generated::abi::{
+    GPRS, KILL_ENABLE, LOCAL_WORDS, RING_WORDS, STACK_ENTRIES,
+};
 use crate::object::writer::{ElfFile, ElfSection, ElfSymbol};
 use crate::object::{config, description};
 
@@ -130,7 +132,11 @@ impl ObjectParts {
 
 /// The record of a kernel or a shader in `.AMDGPU.config`: pairs of a register and its value. All records must have
 /// one length, so if the object `has_scratch`, each has the scratch size.
-fn record(processor: Processor, code: &KernelCode, has_scratch: bool) -> impl Iterator<Item = u8> + use<> {
+fn record(
+    processor: Processor,
+    code: &KernelCode,
+    has_scratch: bool,
+) -> impl Iterator<Item = u8> + use<> {
     let register = |bits: StatedBits| bits.register.expect("TeraScale states it in a register");
     let (resources, second, ring) = match code.shader {
         Some(shader) => {

@@ -81,7 +81,9 @@ fn a_write_copies_only_what_cannot_be_computed_in_place() {
             write[STORE_RAW, xyzw] v0, v4, v4, 7, v2";
     let mut places = String::new();
     let listing = after(text, |kernel| {
-        for (vreg, constraint) in constrain(&ChipInfo::of("cypress".parse().unwrap()), kernel).iter() {
+        for (vreg, constraint) in
+            constrain(&ChipInfo::of("cypress".parse().unwrap()), kernel).iter()
+        {
             let line = constraint
                 .map(|it| format!("{vreg}: tuple {}, channel {}\n", it.tuple, it.channel));
             places.extend(line);

@@ -19,7 +19,10 @@ impl CacheWindow {
     pub fn around(buffer: Option<u8>, word: u16) -> (CacheWindow, u16) {
         let constant = u32::from(word / 4);
         let number = (constant / WINDOW_CONSTANTS) as u8;
-        (CacheWindow { buffer, number }, (constant % WINDOW_CONSTANTS) as u16)
+        (
+            CacheWindow { buffer, number },
+            (constant % WINDOW_CONSTANTS) as u16,
+        )
     }
 }
 
@@ -32,7 +35,11 @@ impl CacheWindows {
     pub fn lock(&mut self, window: CacheWindow) -> Option<usize> {
         // The arguments fit in two windows, so each keeps its own place.
         let first = usize::from(window.buffer.is_none() && window.number == 1);
-        let find = |wanted| [first, 1 - first].into_iter().find(|&it| self.0[it] == wanted);
+        let find = |wanted| {
+            [first, 1 - first]
+                .into_iter()
+                .find(|&it| self.0[it] == wanted)
+        };
         let place = find(Some(window)).or(find(None))?;
         self.0[place] = Some(window);
         Some(place)

@@ -68,7 +68,10 @@ pub(crate) struct StageRegisters {
 impl StageRegisters {
     pub(crate) fn of(encoding: Encoding, is_pixel: bool) -> &'static Self {
         let suits = |it: &&Self| it.encodings.contains(&encoding) && it.is_pixel == is_pixel;
-        STAGES.iter().find(suits).expect("each TeraScale generation has both stages")
+        STAGES
+            .iter()
+            .find(suits)
+            .expect("each TeraScale generation has both stages")
     }
 }
 

@@ -211,12 +211,14 @@ bitflags::bitflags! {
         const NEGATIVE_CONVERSIONS = 1 << 64;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
         const SIGN_BITS = 1 << 65;
+        /// Gives SIN and COS turns where they take radians, and multiplies their result by pi.
+        const SCALED_SINES = 1 << 66;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 66;
+        const PROMOTED_ARRAYS = 1 << 67;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 67] = [
+pub(crate) static ERRATA: [ErratumData; 68] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -680,6 +682,13 @@ pub(crate) static ERRATA: [ErratumData; 67] = [
         workaround: "The constant is computed.",
     },
     ErratumData {
+        name: "scaled_sines",
+        doc: "Gives SIN and COS turns where they take radians, and multiplies their result by pi.",
+        llvm: &[19, 20, 21, 22],
+        silent: true,
+        workaround: "A polynomial replaces them.",
+    },
+    ErratumData {
         name: "promoted_arrays",
         doc: "Crashes on some private arrays that it has turned into vectors.",
         llvm: &[19, 22],
@@ -865,7 +874,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
-            .union(Errata::HALF_CONVERSIONS),
+            .union(Errata::HALF_CONVERSIONS)
+            .union(Errata::SCALED_SINES),
     },
     ProcessorData {
         name: "r630",
@@ -909,7 +919,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
-            .union(Errata::HALF_CONVERSIONS),
+            .union(Errata::HALF_CONVERSIONS)
+            .union(Errata::SCALED_SINES),
     },
     ProcessorData {
         name: "rs880",
@@ -953,7 +964,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
-            .union(Errata::HALF_CONVERSIONS),
+            .union(Errata::HALF_CONVERSIONS)
+            .union(Errata::SCALED_SINES),
     },
     ProcessorData {
         name: "rv670",
@@ -997,7 +1009,8 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::SIGN_BITS)
             .union(Errata::REMAINDERS)
             .union(Errata::FUNNEL_SHIFTS)
-            .union(Errata::HALF_CONVERSIONS),
+            .union(Errata::HALF_CONVERSIONS)
+            .union(Errata::SCALED_SINES),
     },
     ProcessorData {
         name: "rv710",

@@ -47,7 +47,9 @@ impl Codegen {
         builder: &Builder<'ctx>,
         parameter: u32,
     ) -> Result<VectorValue<'ctx>, Error> {
-        self.read_parameter(builder, parameter, |builder, call| call("mov", &[builder.i32(P0)]))
+        self.read_parameter(builder, parameter, |builder, call| {
+            call("mov", &[builder.i32(P0)])
+        })
     }
 
     /// As [`build_texture_fetch`](Self::build_texture_fetch), with `bias` added to the mipmap level. It is
@@ -64,7 +66,13 @@ impl Codegen {
         coordinates: VectorValue<'ctx>,
         bias: FloatValue<'ctx>,
     ) -> Result<VectorValue<'ctx>, Error> {
-        self.texture_call(builder, "llvm.r600.txb", [texture, sampler], coordinates, Some(bias))
+        self.texture_call(
+            builder,
+            "llvm.r600.txb",
+            [texture, sampler],
+            coordinates,
+            Some(bias),
+        )
     }
 
     /// Builds the change of `value`, a `<4 x float>`, from one pixel to the next in x or in y. The four
@@ -94,7 +102,11 @@ impl Codegen {
     /// # Errors
     ///
     /// On GCN, if `condition` has another type, or if `builder` is not positioned in a function.
-    pub fn build_discard<'ctx>(&self, builder: &Builder<'ctx>, condition: IntValue<'ctx>) -> Result<(), Error> {
+    pub fn build_discard<'ctx>(
+        &self,
+        builder: &Builder<'ctx>,
+        condition: IntValue<'ctx>,
+    ) -> Result<(), Error> {
         let float = self.shader_register(builder)?.scalar();
         let condition = of_type(Value::of(&condition), float.with_bits(1))?;
         insert(builder, |builder| {
@@ -112,15 +124,23 @@ impl Codegen {
         lane: impl Fn(&llvm::Builder, &dyn Fn(&str, &[Value]) -> Value) -> Value,
     ) -> Result<VectorValue<'ctx>, Error> {
         let register = self.shader_register(builder)?;
-        let interpolates = |it: &Subtarget| it.support(Operation::Interpolation) != ExecutionMode::Unsupported;
+        let interpolates =
+            |it: &Subtarget| it.support(Operation::Interpolation) != ExecutionMode::Unsupported;
         if !interpolates(self.subtarget()) {
             let generation = self.target.chip.generation().title();
-            let refusal = Diagnostic::error(Cause::Request, format!("on {generation} a pixel shader's parameters arrive interpolated"))
-                .possible_on(|chip| chip.isa() != Isa::Gcn && interpolates(&chip.into()))
-                .with_help(format!("use the shader's parameter {parameter}"));
+            let refusal = Diagnostic::error(
+                Cause::Request,
+                format!("on {generation} a pixel shader's parameters arrive interpolated"),
+            )
+            .possible_on(|chip| chip.isa() != Isa::Gcn && interpolates(&chip.into()))
+            .with_help(format!("use the shader's parameter {parameter}"));
             return Err(refusal.into());
         }
-        check_number("parameter", parameter.into(), ShaderResources::get().parameters.count)?;
+        check_number(
+            "parameter",
+            parameter.into(),
+            ShaderResources::get().parameters.count,
+        )?;
         let value = insert(builder, |builder| {
             builder.assemble(register, |channel| {
                 lane(builder, &|name, operands| {

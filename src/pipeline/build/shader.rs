@@ -56,7 +56,13 @@ impl Codegen {
         sampler: u32,
         coordinates: VectorValue<'ctx>,
     ) -> Result<VectorValue<'ctx>, Error> {
-        self.texture_call(builder, "llvm.r600.tex", [texture, sampler], coordinates, None)
+        self.texture_call(
+            builder,
+            "llvm.r600.tex",
+            [texture, sampler],
+            coordinates,
+            None,
+        )
     }
 
     /// As [`build_texture_fetch`](Self::build_texture_fetch), from the mipmap `level`, a `float` that
@@ -74,7 +80,13 @@ impl Codegen {
         coordinates: VectorValue<'ctx>,
         level: FloatValue<'ctx>,
     ) -> Result<VectorValue<'ctx>, Error> {
-        self.texture_call(builder, "llvm.r600.txl", [texture, sampler], coordinates, Some(level))
+        self.texture_call(
+            builder,
+            "llvm.r600.txl",
+            [texture, sampler],
+            coordinates,
+            Some(level),
+        )
     }
 
     /// Calls one of the texture intrinsics, with `w` as the fourth coordinate if there is one.
@@ -87,7 +99,9 @@ impl Codegen {
         w: Option<FloatValue<'ctx>>,
     ) -> Result<VectorValue<'ctx>, Error> {
         let coordinates = self.whole_register(builder, coordinates)?;
-        let w = w.map(|it| of_type(Value::of(&it), coordinates.ty().scalar())).transpose()?;
+        let w = w
+            .map(|it| of_type(Value::of(&it), coordinates.ty().scalar()))
+            .transpose()?;
         let texel = insert(builder, |builder| {
             let coordinates = w.map_or(coordinates, |it| builder.insert(coordinates, it, 3));
             let (offsets, normalized) = ([0; 3], [1; 4]);

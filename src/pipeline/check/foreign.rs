@@ -70,8 +70,12 @@ pub(in crate::pipeline) fn is_under(intrinsic: &str, stem: &str) -> bool {
 }
 
 fn group_of(intrinsic: &str) -> Option<&'static IntrinsicsData> {
-    let stems = INTRINSICS.iter().flat_map(|group| group.stems.iter().map(move |it| (*it, group)));
-    let longest = stems.filter(|it| is_under(intrinsic, it.0)).max_by_key(|it| it.0.len());
+    let stems = INTRINSICS
+        .iter()
+        .flat_map(|group| group.stems.iter().map(move |it| (*it, group)));
+    let longest = stems
+        .filter(|it| is_under(intrinsic, it.0))
+        .max_by_key(|it| it.0.len());
     longest.map(|it| it.1)
 }
 

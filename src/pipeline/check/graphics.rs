@@ -25,12 +25,19 @@ fn refuse(what: String, help: &str) -> Diagnostic {
 }
 
 /// Checks the size of the tables that the direct back end would put in a shader's code.
-pub(super) fn of_tables(target: &Target, entry: Function, reachable: &[Value]) -> Option<Diagnostic> {
-    let tables = reachable.iter().filter(|it| it.is_variable() && it.is_read_only());
+pub(super) fn of_tables(
+    target: &Target,
+    entry: Function,
+    reachable: &[Value],
+) -> Option<Diagnostic> {
+    let tables = reachable
+        .iter()
+        .filter(|it| it.is_variable() && it.is_read_only());
     let bytes = (tables.map(|it| it.value_type().size(target.data()))).fold(0, u64::saturating_add);
     let most = ShaderResources::get().table_bytes;
     (target.backend.record().selects_graphics && draws(entry) && bytes > most.into()).then(|| {
-        let what = format!("the shader's constant tables have {bytes} bytes, and the limit is {most}");
+        let what =
+            format!("the shader's constant tables have {bytes} bytes, and the limit is {most}");
         refuse(what, "put large tables in a constant buffer")
     })
 }
@@ -68,7 +75,10 @@ fn of_call(target: &Target, call: Value, name: &str, stage: Option<bool>) -> Opt
         return Some(refuse(what, "do that in the pixel shader"));
     } else if !known.selected && stage.is_none() {
         let what = format!("`llvm.{name}` is called outside a vertex or pixel shader");
-        return Some(refuse(what, "sample with `llvm.r600.tex` or `llvm.r600.texc`"));
+        return Some(refuse(
+            what,
+            "sample with `llvm.r600.tex` or `llvm.r600.texc`",
+        ));
     } else if !known.selected && !target.backend.record().selects_graphics {
         let what = format!("LLVM's back end has no `llvm.{name}`");
         return Some(refuse(what, "use the direct back end").remedied_by(Remedy::Backend));
@@ -85,16 +95,28 @@ fn of_export(call: Value, is_pixel: bool) -> Option<Diagnostic> {
     if first.has(kind, slot) || second.has(kind, slot) {
         return None;
     }
-    let kinds = [(&resources.pixels, "a pixel"), (&resources.position, "a position"), (&resources.parameters, "a parameter")];
+    let kinds = [
+        (&resources.pixels, "a pixel"),
+        (&resources.position, "a position"),
+        (&resources.parameters, "a parameter"),
+    ];
     let (_, exported) = kinds.into_iter().find(|it| it.0.kind == kind)?;
     let (stage, names) = match is_pixel {
         true => ("pixel", ["a colour", "the depth"]),
         false => ("vertex", ["a position", "a parameter"]),
     };
-    let ways = [first, second].into_iter().zip(names).map(|(slots, name)| match slots.count - 1 {
-        0 => format!("{name} to slot {} of kind {}", slots.first, slots.kind),
-        more => format!("{name} to slots {} to {} of kind {}", slots.first, slots.first + more, slots.kind),
-    });
+    let ways = [first, second]
+        .into_iter()
+        .zip(names)
+        .map(|(slots, name)| match slots.count - 1 {
+            0 => format!("{name} to slot {} of kind {}", slots.first, slots.kind),
+            more => format!(
+                "{name} to slots {} to {} of kind {}",
+                slots.first,
+                slots.first + more,
+                slots.kind
+            ),
+        });
     Some(refuse(
         format!("a {stage} shader exports {exported} to slot {slot}"),
         &format!("export {}", Vec::from_iter(ways).join(", or ")),
@@ -110,12 +132,18 @@ fn of_work_item(target: &Target, name: &str) -> Option<Diagnostic> {
         (backend.local_size, "the size of a work-group"),
         (backend.global_size, "the size of a launch"),
         (backend.group_count, "the number of work-groups"),
-        (backend.implicit_arguments, "the offset or the dimensions of a launch"),
+        (
+            backend.implicit_arguments,
+            "the offset or the dimensions of a launch",
+        ),
         (backend.barrier, "a barrier"),
     ];
     let (_, what) = uses.into_iter().find(|it| super::is_under(&name, it.0))?;
     let what = format!("a shader uses {what}, which only kernels have");
-    Some(refuse(what, "a shader gets its inputs from its parameters and from constant buffers"))
+    Some(refuse(
+        what,
+        "a shader gets its inputs from its parameters and from constant buffers",
+    ))
 }
 
 fn of_immediate(intrinsic: &str, value: Option<i64>, immediate: &Immediate) -> Option<Diagnostic> {

@@ -60,7 +60,11 @@ fn of_slot(target: &Target, slot: Value) -> Option<Diagnostic> {
 
 fn of_access(target: &Target, instruction: Value, access: PointerUse) -> Option<Diagnostic> {
     let space = AddressSpace::from_number(access.space(), DIALECT)?;
-    let reads_table = || target.backend.record().selects_graphics && shaders::draws(instruction.block().function()) && shaders::buffer_space(access).is_none();
+    let reads_table = || {
+        target.backend.record().selects_graphics
+            && shaders::draws(instruction.block().function())
+            && shaders::buffer_space(access).is_none()
+    };
     match space {
         AddressSpace::Global | AddressSpace::Constant | AddressSpace::Local if !target.can(Abilities::MEMORY_OPS) && !reads_table() => {
             Some(no_memory(target, &format!("{} memory is used", space.name())))

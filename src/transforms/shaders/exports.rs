@@ -42,7 +42,11 @@ fn gather_in(shader: Function, is_pixel: bool) -> bool {
     let mut exports = shader.instructions();
     exports.retain(|it| it.callee().is_some_and(|it| it.name() == EXPORT));
     // The checks refuse an export to a variable slot.
-    let Some(places) = exports.iter().map(|&it| destination(it)).collect::<Option<Vec<_>>>() else {
+    let Some(places) = exports
+        .iter()
+        .map(|&it| destination(it))
+        .collect::<Option<Vec<_>>>()
+    else {
         return false;
     };
     let mut ends = Vec::from_iter(shader.blocks().into_iter().map(|it| it.terminator()));
@@ -61,7 +65,11 @@ fn gather_in(shader: Function, is_pixel: bool) -> bool {
 
     let entry = Builder::before(shader.blocks()[0].first());
     let register = entry.float().vector(4);
-    let variables = BTreeMap::from_iter(wanted.into_iter().map(|it| (it, entry.alloca(register, entry.i32(1), 16))));
+    let variables = BTreeMap::from_iter(
+        wanted
+            .into_iter()
+            .map(|it| (it, entry.alloca(register, entry.i32(1), 16))),
+    );
     for (export, place) in exports.into_iter().zip(places) {
         Builder::before(export).store(export.operand(0), variables[&place], 16);
         export.erase();
@@ -74,7 +82,11 @@ fn gather_in(shader: Function, is_pixel: bool) -> bool {
     let builder = Builder::at_end(exit);
     for ((kind, slot), variable) in variables {
         let value = builder.load(register, variable, 16);
-        builder.call(EXPORT, builder.void(), &[value, builder.i32(slot), builder.i32(kind)]);
+        builder.call(
+            EXPORT,
+            builder.void(),
+            &[value, builder.i32(slot), builder.i32(kind)],
+        );
     }
     // No TeraScale shader returns its result anywhere.
     let result = shader.value_type().result();

@@ -46,10 +46,17 @@ fn hide_read(load: Value) {
         return;
     }
     let (pointer, spaces) = (load.operand(0), ShaderResources::get().constant_spaces());
-    let Some(space) = pointer.ty().space().filter(|it| spaces.contains(it) && is_fixed(pointer)) else {
+    let Some(space) = pointer
+        .ty()
+        .space()
+        .filter(|it| spaces.contains(it) && is_fixed(pointer))
+    else {
         return;
     };
-    let (builder, name) = (Builder::before(load), format!("{HIDDEN_READ}{space}.{}", load.ty()));
+    let (builder, name) = (
+        Builder::before(load),
+        format!("{HIDDEN_READ}{space}.{}", load.ty()),
+    );
     let call = builder.call(&name, load.ty(), &[pointer, builder.i32(load.alignment())]);
     let function = call.callee().expect("it is called by name");
     for attribute in ["memory", "nounwind", "willreturn", "speculatable"] {
@@ -65,7 +72,11 @@ pub(crate) fn reveal(module: &Module<'_>) {
     for function in hidden.filter(|it| it.is_declaration() && it.name().starts_with(HIDDEN_READ)) {
         for call in function.calls() {
             let alignment = call.operand(1).as_int().unwrap_or(1) as u32;
-            call.replace(Builder::before(call).load_invariant(call.ty(), call.operand(0), alignment));
+            call.replace(Builder::before(call).load_invariant(
+                call.ty(),
+                call.operand(0),
+                alignment,
+            ));
         }
         if !function.is_used() {
             function.erase();

@@ -24,13 +24,31 @@ fn with_array(length: u32) -> String {
 fn private_arrays_live_in_registers_and_then_in_scratch_memory() {
     for (length, needs_scratch) in [(20, false), (460, false), (600, true)] {
         let (text, last) = (with_array(length), length - 1);
-        let inputs = [[0, 0, 3, 77], [last, last, 5, 78], [1, last, 7, 79], [last, 2, 9, 80]];
-        assert_computes(&text, &inputs, |[a, b, c, d]| if a == b { d } else { b * c });
+        let inputs = [
+            [0, 0, 3, 77],
+            [last, last, 5, 78],
+            [1, last, 7, 79],
+            [last, 2, 9, 80],
+        ];
+        assert_computes(
+            &text,
+            &inputs,
+            |[a, b, c, d]| if a == b { d } else { b * c },
+        );
         for device in CHIPS {
-            let output = compiler_with(Options::new()).compile(&ir(&text), &subtarget(device), Emit::Object).unwrap();
-            let is_warned = output.diagnostics().iter().any(|it| it.message().contains("scratch ring"));
+            let output = compiler_with(Options::new())
+                .compile(&ir(&text), &subtarget(device), Emit::Object)
+                .unwrap();
+            let is_warned = output
+                .diagnostics()
+                .iter()
+                .any(|it| it.message().contains("scratch ring"));
             let scratch = output.describe().unwrap().kernels()[0].scratch();
-            assert_eq!((scratch >= 4 * length, is_warned), (needs_scratch, needs_scratch), "{device}");
+            assert_eq!(
+                (scratch >= 4 * length, is_warned),
+                (needs_scratch, needs_scratch),
+                "{device}"
+            );
         }
     }
 }
@@ -40,10 +58,17 @@ fn values_past_a_cap_on_registers_are_spilled() {
     let mut body = "%v0 = add i32 %a, 0; %s0 = add i32 %b, 0\n".to_owned();
     // The second chain reads the first backwards, so all of the first is live at once.
     for n in 1..=60 {
-        body += &format!("%m{n} = mul i32 %v{}, %c; %v{n} = xor i32 %m{n}, {n}\n", n - 1);
+        body += &format!(
+            "%m{n} = mul i32 %v{}, %c; %v{n} = xor i32 %m{n}, {n}\n",
+            n - 1
+        );
     }
     for n in 1..=60 {
-        body += &format!("%t{n} = mul i32 %s{}, %v{}; %s{n} = xor i32 %t{n}, %d\n", n - 1, 61 - n);
+        body += &format!(
+            "%t{n} = mul i32 %s{}, %v{}; %s{n} = xor i32 %t{n}, %d\n",
+            n - 1,
+            61 - n
+        );
     }
     let text = pixel_shader("", &(body + "%r = xor i32 %s60, %v1"));
     let inputs = [[1u32, 2, 3, 4], [77, 1 << 31 | 1, 0x9e37_79b1, 12_345]];
@@ -57,7 +82,11 @@ fn values_past_a_cap_on_registers_are_spilled() {
     for device in CHIPS {
         let object = compile_with(Options::new().max_registers(8), &text, device).unwrap();
         assert!(object.kernels()[0].registers() <= 8 && object.kernels()[0].scratch() > 0);
-        assert_eq!(results(&object, device, &row(&inputs)), expected, "{device}");
+        assert_eq!(
+            results(&object, device, &row(&inputs)),
+            expected,
+            "{device}"
+        );
     }
 }
 
@@ -67,8 +96,14 @@ fn a_pointer_may_lead_to_either_of_two_tables() {
         @long = internal addrspace(4) constant [5 x i16] [i16 10, i16 20, i16 30, i16 40, i16 50]";
     let body = "%is_short = icmp eq i32 %a, 0; %table = select i1 %is_short, ptr addrspace(4) @short, ptr addrspace(4) @long
         %p = getelementptr i16, ptr addrspace(4) %table, i32 %b; %v = load i16, ptr addrspace(4) %p; %r = zext i16 %v to i32";
-    let inputs = Vec::from_iter((0..3).map(|it| [0, it, 0, 0]).chain((0..5).map(|it| [1, it, 0, 0])));
-    assert_computes(&pixel_shader(tables, body), &inputs, |[a, b, ..]| (b + 1) * (1 + 9 * a));
+    let inputs = Vec::from_iter(
+        (0..3)
+            .map(|it| [0, it, 0, 0])
+            .chain((0..5).map(|it| [1, it, 0, 0])),
+    );
+    assert_computes(&pixel_shader(tables, body), &inputs, |[a, b, ..]| {
+        (b + 1) * (1 + 9 * a)
+    });
 }
 
 /// The optimiser would rather choose between the addresses, and then the driver would have to bind the
@@ -95,9 +130,17 @@ fn any_byte_of_a_constant_buffer_can_be_read() {
     let body = "%p = getelementptr i8, ptr addrspace(23) null, i32 %a; %r = load i32, ptr addrspace(23) %p, align 1";
     let bytes = Vec::from_iter(100..164u8);
     let pixels = row(&Vec::from_iter((0..32).map(|it| [it; 4]))).constants(15, &bytes);
-    let expected = Vec::from_iter(bytes.windows(4).take(32).map(|it| u32::from_le_bytes(it.try_into().unwrap())));
+    let expected = Vec::from_iter(
+        bytes
+            .windows(4)
+            .take(32)
+            .map(|it| u32::from_le_bytes(it.try_into().unwrap())),
+    );
     for device in CHIPS {
-        assert_eq!(results(&compile(&pixel_shader("", body), device), device, &pixels), expected);
+        assert_eq!(
+            results(&compile(&pixel_shader("", body), device), device, &pixels),
+            expected
+        );
     }
 }
 
@@ -111,15 +154,23 @@ fn many_fetches_are_split_into_clauses() {
             %s{n} = add i32 %s{}, %v{n}\n", n - 1);
     }
     let text = pixel_shader("", &(body + "%r = add i32 %s16, 0"));
-    let pixels = (0..16).fold(row(&[[0; 4], [1, 5, 0, 0]]), |all, n| all.constants(n, &[1 << n, 0, 0, 0, n, 0, 0, 0]));
+    let pixels = (0..16).fold(row(&[[0; 4], [1, 5, 0, 0]]), |all, n| {
+        all.constants(n, &[1 << n, 0, 0, 0, n, 0, 0, 0])
+    });
     for device in CHIPS {
-        assert_eq!(results(&compile(&text, device), device, &pixels), [0xffff, 125]);
+        assert_eq!(
+            results(&compile(&text, device), device, &pixels),
+            [0xffff, 125]
+        );
     }
 }
 
 #[test]
 fn a_shader_that_uses_a_buffer_goes_to_llvms_back_end_where_that_has_a_way() {
-    let text = pixel_shader("", "%p = inttoptr i32 %a to ptr addrspace(1); %r = load i32, ptr addrspace(1) %p");
+    let text = pixel_shader(
+        "",
+        "%p = inttoptr i32 %a to ptr addrspace(1); %r = load i32, ptr addrspace(1) %p",
+    );
     let of_llvm = compile_with(Options::new().backend(Backend::Llvm), &text, "cypress").unwrap();
     assert_eq!(compile(&text, "cypress").elf(), of_llvm.elf());
     let error = compile_with(Options::new(), &text, "rv770").unwrap_err();

@@ -25,13 +25,26 @@ const CHIPS: [&str; 4] = ["r600", "rv770", "cypress", "cayman"];
 /// A square image of these floats, four to a pixel.
 fn square(words: &[u32]) -> Image {
     let side = (words.len() as u32 / 4).isqrt();
-    let image = Image::new(ImageType::Image2d, &[side; 2], ChannelOrder::Rgba, ChannelType::Float);
-    image.unwrap().with_pixels(&Vec::from_iter(words.iter().flat_map(|it| it.to_le_bytes()))).unwrap()
+    let image = Image::new(
+        ImageType::Image2d,
+        &[side; 2],
+        ChannelOrder::Rgba,
+        ChannelType::Float,
+    );
+    image
+        .unwrap()
+        .with_pixels(&Vec::from_iter(
+            words.iter().flat_map(|it| it.to_le_bytes()),
+        ))
+        .unwrap()
 }
 
 /// The instruction groups of an object's only shader.
 fn groups(object: &CompiledObject) -> usize {
-    let (code, mut numbers) = (MachineCode::of_object(object, object.chip()).unwrap(), Vec::new());
+    let (code, mut numbers) = (
+        MachineCode::of_object(object, object.chip()).unwrap(),
+        Vec::new(),
+    );
     let listed = code.routines()[0].disassemble(|line| {
         numbers.extend(line.group());
         Ok::<_, ()>(())
@@ -87,7 +100,9 @@ fn row(inputs: &[[u32; 4]]) -> Draw {
 /// The `%r` of each pixel of a [`pixel_shader`].
 #[track_caller]
 fn results(object: &CompiledObject, device: &str, pixels: &Draw) -> Vec<u32> {
-    let words = draw(object, device, pixels).get::<u32>(Export::Pixel(0)).unwrap();
+    let words = draw(object, device, pixels)
+        .get::<u32>(Export::Pixel(0))
+        .unwrap();
     words.into_iter().step_by(4).collect()
 }
 
@@ -104,7 +119,10 @@ fn assert_computes(text: &str, inputs: &[[u32; 4]], host: impl Fn([u32; 4]) -> u
 }
 
 fn listing(object: &CompiledObject) -> String {
-    let (code, mut text) = (MachineCode::of_object(object, object.chip()).unwrap(), Vec::new());
+    let (code, mut text) = (
+        MachineCode::of_object(object, object.chip()).unwrap(),
+        Vec::new(),
+    );
     code.write_listing(&mut text, false).unwrap();
     String::from_utf8(text).unwrap()
 }

@@ -20,15 +20,22 @@ pub(crate) fn use_polynomials(module: &Module<'_>) {
         };
         let (builder, ty) = (Builder::before(call), call.ty());
         let apply = |name, x| builder.intrinsic(name, &[ty], &[x]);
-        let multiply_add = |x, y, z| builder.binary(LLVMFAdd, builder.binary(LLVMFMul, x, y), ty.real(z));
+        let multiply_add =
+            |x, y, z| builder.binary(LLVMFAdd, builder.binary(LLVMFMul, x, y), ty.real(z));
         // The distance in turns from the nearest trough gives an angle within a right angle of 0.
         let turns = multiply_add(call.operand(0), ty.real(TAU.recip()), phase);
-        let distance = apply("fabs", builder.binary(LLVMFSub, turns, apply("rint", turns)));
+        let distance = apply(
+            "fabs",
+            builder.binary(LLVMFSub, turns, apply("rint", turns)),
+        );
         let angle = multiply_add(distance, ty.real(TAU), -TAU / 4.0);
         let square = builder.binary(LLVMFMul, angle, angle);
-        let coefficient = |term: u32| (-1f64).powi(term as i32) / f64::from((1..=2 * term + 1).product::<u32>());
+        let coefficient =
+            |term: u32| (-1f64).powi(term as i32) / f64::from((1..=2 * term + 1).product::<u32>());
         let last = ty.real(coefficient(TERMS - 1));
-        let series = (0..TERMS - 1).rfold(last, |sum, term| multiply_add(sum, square, coefficient(term)));
+        let series = (0..TERMS - 1).rfold(last, |sum, term| {
+            multiply_add(sum, square, coefficient(term))
+        });
         call.replace(builder.binary(LLVMFMul, series, angle));
     }
 }

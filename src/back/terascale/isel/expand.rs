@@ -64,7 +64,11 @@ impl Selector {
     }
 
     /// Adds or subtracts a carry by way of its mask, which is its negation.
-    pub(super) fn fold_carry(&mut self, opcode: Opcode, [a, b, _]: [Operand; 3]) -> Option<Operand> {
+    pub(super) fn fold_carry(
+        &mut self,
+        opcode: Opcode,
+        [a, b, _]: [Operand; 3],
+    ) -> Option<Operand> {
         let mask = self.mask_of(b).filter(|_| b.vreg().is_some())?;
         match opcode {
             AddInt => Some(self.op(SubInt, [a, mask])),
@@ -90,8 +94,16 @@ impl Selector {
     }
 
     /// The field lies within the word, and has a constant width of 1 to 31 bits.
-    fn bit_field(&mut self, is_signed: bool, word: Operand, first: Operand, width: Operand) -> Operand {
-        let width = width.constant().expect("only a media operation has a variable width");
+    fn bit_field(
+        &mut self,
+        is_signed: bool,
+        word: Operand,
+        first: Operand,
+        width: Operand,
+    ) -> Operand {
+        let width = width
+            .constant()
+            .expect("only a media operation has a variable width");
         if !is_signed {
             let shifted = self.op(LshrInt, [word, first]);
             return self.op(AndInt, [shifted, low_bits(width).into()]);

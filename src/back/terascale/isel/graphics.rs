@@ -40,7 +40,10 @@ impl Selector {
         }
         // The words of one constant get the same index, and so share a fetch.
         let (start, channel) = match self.known_low_bits(address, 4) {
-            (4.., low) => (self.op(AddInt, [address, (low % 16).wrapping_neg().into()]), (low / 4).into()),
+            (4.., low) => (
+                self.op(AddInt, [address, (low % 16).wrapping_neg().into()]),
+                (low / 4).into(),
+            ),
             _ => (address, self.op(LshrInt, [address, 2.into()])),
         };
         let index = self.scaled_down(start, 4);
@@ -50,7 +53,11 @@ impl Selector {
     }
 
     pub fn texture(&mut self, fetch: TextureFetch, coordinates: [Operand; 4]) -> Vec<Operand> {
-        self.graphics(GraphicsOp::Texture(fetch), 0xf, coordinates.map(Input::from).into())
+        self.graphics(
+            GraphicsOp::Texture(fetch),
+            0xf,
+            coordinates.map(Input::from).into(),
+        )
     }
 
     /// As `llvm.r600.dot4`, in which 0 times anything is 0.
@@ -66,7 +73,11 @@ impl Selector {
     /// A word of the parameters, at the barycentric coordinates `i` and `j`.
     pub fn interpolate(&mut self, word: u8, [i, j]: [Operand; 2]) -> Operand {
         let [i, j] = [i, j].map(|it| self.in_register(it));
-        let (opcode, slots) = if word % 4 < 2 { (InterpXy, 0b11) } else { (InterpZw, 0b1100) };
+        let (opcode, slots) = if word % 4 < 2 {
+            (InterpXy, 0b11)
+        } else {
+            (InterpZw, 0b1100)
+        };
         let sources = [[j, i, j, i], parameter_around(word)].concat();
         self.vector(opcode, slots, &sources)[usize::from(word % 2)]
     }
@@ -78,7 +89,13 @@ impl Selector {
 
     fn vector(&mut self, opcode: Opcode, slots: u8, sources: &[Operand]) -> Vec<Operand> {
         let has_modifiers = matches!(opcode, Dot4 | Cube);
-        let input = |&it| if has_modifiers { self.with_modifiers(it, true) } else { it.into() };
+        let input = |&it| {
+            if has_modifiers {
+                self.with_modifiers(it, true)
+            } else {
+                it.into()
+            }
+        };
         let mut inputs = Vec::from_iter(sources.iter().map(input));
         // One bundle can always read the words of one constant, and four literals.
         let (mut constant, mut literals) = (None, 0);
@@ -101,12 +118,18 @@ impl Selector {
     }
 
     /// Builds an instruction that has no effect, and a result for each of `channels`.
-    fn graphics(&mut self, operation: GraphicsOp, channels: u8, inputs: Vec<Input>) -> Vec<Operand> {
+    fn graphics(
+        &mut self,
+        operation: GraphicsOp,
+        channels: u8,
+        inputs: Vec<Input>,
+    ) -> Vec<Operand> {
         let key = (operation, inputs);
         if let Some(known) = self.computed_vectors.get(&key) {
             return known.clone();
         }
-        let results: SmallVec<[VReg; 4]> = (0..channels.count_ones()).map(|_| self.vreg(32)).collect();
+        let results: SmallVec<[VReg; 4]> =
+            (0..channels.count_ones()).map(|_| self.vreg(32)).collect();
         self.push(Inst {
             inputs: key.1.iter().copied().collect(),
             ..Inst::new(InstKind::Graphics(operation, channels), &[], &results)
@@ -132,7 +155,13 @@ impl Selector {
             _ => (Killgt, [ZERO, x]),
         };
         let on_floats = matches!(opcode, Kille | Killne | Killgt | Killge);
-        let input = |it| if on_floats { self.with_modifiers(it, true) } else { it.into() };
+        let input = |it| {
+            if on_floats {
+                self.with_modifiers(it, true)
+            } else {
+                it.into()
+            }
+        };
         self.push(Inst {
             inputs: sources.into_iter().map(input).collect(),
             ..Inst::new(InstKind::Graphics(GraphicsOp::Kill(opcode), 0), &[], &[])
@@ -142,7 +171,11 @@ impl Selector {
     /// An export or a write to a stream, of those of `words` that have their bit in `channels`.
     pub fn export(&mut self, operation: GraphicsOp, words: [Operand; 4], channels: u8) {
         let inputs = Vec::from_iter(channels_in(channels).map(|it| words[usize::from(it)]));
-        self.push(Inst::new(InstKind::Graphics(operation, channels), &inputs, &[]));
+        self.push(Inst::new(
+            InstKind::Graphics(operation, channels),
+            &inputs,
+            &[],
+        ));
     }
 }
 

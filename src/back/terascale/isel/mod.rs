@@ -37,7 +37,8 @@ use super::arrays::ArrayLayout;
 use super::chip::ChipInfo;
 use crate::back::ir::graphics::{GraphicsOp, ShaderEntry};
 use crate::back::ir::{
-    Block, BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, PReg, SourceLine, VReg,
+    Block, BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, PReg, SourceLine,
+    VReg,
 };
 use crate::common::diagnostic::Location;
 use crate::description::device::Chip;
@@ -88,7 +89,12 @@ impl Selector {
     }
 
     /// The same for a shader. `tables` is the module's constant data.
-    pub fn for_shader(chip: Chip, arrays: &ArrayLayout, entry: ShaderEntry, tables: Rc<[u8]>) -> Selector {
+    pub fn for_shader(
+        chip: Chip,
+        arrays: &ArrayLayout,
+        entry: ShaderEntry,
+        tables: Rc<[u8]>,
+    ) -> Selector {
         let mut selector = Selector::empty(chip, arrays);
         (selector.kernel.shader, selector.tables) = (Some(entry), tables);
         selector
@@ -260,7 +266,8 @@ impl Selector {
     /// An instruction can always read two words of the constant cache, but not always three. This
     /// copies the rest to registers.
     fn fit_constant_ports(&mut self, inputs: &mut [Input]) {
-        let is_cached = |it: &&mut Input| matches!(it.operand, Operand::Argument(_) | Operand::Uniform(_));
+        let is_cached =
+            |it: &&mut Input| matches!(it.operand, Operand::Argument(_) | Operand::Uniform(_));
         for input in inputs.iter_mut().filter(is_cached).skip(2) {
             input.operand = self.in_register(input.operand);
         }

@@ -27,7 +27,8 @@ impl Selector {
         let offset = self.op(AddInt, [address, table.start.wrapping_neg().into()]);
         // Only every so many words can be meant, as for one field in an array of structs.
         let (bits, low) = self.known_low_bits(offset, MAX_DEPTH);
-        let bytes = (table.start - CONSTANT_DATA_BASE) as usize..(table.end - CONSTANT_DATA_BASE) as usize;
+        let bytes =
+            (table.start - CONSTANT_DATA_BASE) as usize..(table.end - CONSTANT_DATA_BASE) as usize;
         let words = self.tables[bytes].chunks(4).skip(low as usize / 4);
         let stride = 1usize << (bits.max(2) - 2);
         let word = |bytes: &[u8]| bytes.iter().rfold(0, |all, &it| all << 8 | u32::from(it));

@@ -22,7 +22,10 @@ pub(super) fn is_alu(kind: InstKind) -> bool {
     matches!(
         kind,
         Alu(_) | Double(_) | Local(_) | ReadArray(_) | WriteArray(_) | Barrier
-    ) || matches!(kind, Graphics(GraphicsOp::Vector(_) | GraphicsOp::Kill(_), _))
+    ) || matches!(
+        kind,
+        Graphics(GraphicsOp::Vector(_) | GraphicsOp::Kill(_), _)
+    )
 }
 
 fn takes_two_bundles(inst: &Inst) -> bool {
@@ -144,7 +147,9 @@ impl<'a> BlockScheduler<'a, '_> {
             (MachineInst { line, ..copy }, &[][..], defined)
         };
         match inst.kind {
-            InstKind::Alu(opcode) | InstKind::Graphics(GraphicsOp::Kill(opcode), _) => with_inputs(opcode, None, inputs, defined),
+            InstKind::Alu(opcode) | InstKind::Graphics(GraphicsOp::Kill(opcode), _) => {
+                with_inputs(opcode, None, inputs, defined)
+            }
             InstKind::Local(_) if defined.is_some() && !is_lead => copy_of(MachineOperand::Queue),
             InstKind::Local(opcode) => with_inputs(opcode, None, inputs, None),
             _ if is_lead => with_inputs(self.scheduler.chip.load_index, None, &inputs[..1], None),
@@ -196,7 +201,9 @@ impl<'a> BlockScheduler<'a, '_> {
     /// The first register that a result may not take.
     pub(super) fn register_end(&self, is_forced: bool) -> u32 {
         let free = self.regs.used.count().max(self.scheduler.free_registers);
-        self.scheduler.limit.min(if is_forced { u32::MAX } else { free })
+        self.scheduler
+            .limit
+            .min(if is_forced { u32::MAX } else { free })
     }
 
     /// The best register for a result in a vector slot, and then the best in the trans slot, which

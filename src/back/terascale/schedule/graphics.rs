@@ -37,7 +37,9 @@ impl BlockScheduler<'_, '_> {
         for (input, channel) in inst.inputs.iter().zip(channels_in(channels)) {
             let select = constant_select(operation, input.operand).unwrap_or_else(|| {
                 let vreg = input.operand.vreg();
-                let preg = self.regs.preg(vreg.expect("constraints put it in a register"));
+                let preg = self
+                    .regs
+                    .preg(vreg.expect("constraints put it in a register"));
                 register = preg.register;
                 preg.channel.into()
             });
@@ -84,11 +86,19 @@ impl BlockScheduler<'_, '_> {
             GraphicsOp::Stream { buffer, first } => {
                 let opcodes = match chip.has(MemStream0) {
                     true => [MemStream0, MemStream1, MemStream2, MemStream3],
-                    false => [MemStream0Buf0, MemStream0Buf1, MemStream0Buf2, MemStream0Buf3],
+                    false => [
+                        MemStream0Buf0,
+                        MemStream0Buf1,
+                        MemStream0Buf2,
+                        MemStream0Buf3,
+                    ],
                 };
                 let write = chip.blank(opcodes[usize::from(buffer)]);
                 (write.with(WordField::ArrayBase, first))
-                    .with(WordField::ArraySize, write.place(WordField::ArraySize).max())
+                    .with(
+                        WordField::ArraySize,
+                        write.place(WordField::ArraySize).max(),
+                    )
                     .with(WordField::CompMask, channels)
             }
             _ => unreachable!("the others are fetches or ALU instructions"),
@@ -107,7 +117,9 @@ impl BlockScheduler<'_, '_> {
     ) -> Result<bool, CodegenError> {
         let needed = self.regs.taken.len() + inst.results.len() as u32;
         if !is_forced && needed > self.pressure_limit()
-            || self.with_vector(bundle, inst, (opcode, slots), &[]).is_none()
+            || self
+                .with_vector(bundle, inst, (opcode, slots), &[])
+                .is_none()
         {
             return Ok(false);
         }
@@ -132,8 +144,12 @@ impl BlockScheduler<'_, '_> {
 
     /// The register for the result of a slot. Each slot of `DOT4` has the same result.
     fn slot_preg(&self, opcode: Opcode, result: VReg, slot: u8) -> PReg {
-        let (regs, suits) = (&*self.regs, |it: &PReg| opcode == Opcode::Dot4 || it.channel == slot);
-        let hint = regs.hint(result).filter(|it| suits(it) && !regs.taken.contains(*it));
+        let (regs, suits) = (&*self.regs, |it: &PReg| {
+            opcode == Opcode::Dot4 || it.channel == slot
+        });
+        let hint = regs
+            .hint(result)
+            .filter(|it| suits(it) && !regs.taken.contains(*it));
         let free = CHANNELS.map(|it| regs.taken.first_free(it)).into_iter();
         let lowest = free.filter(suits).min_by_key(|it| it.register);
         (regs.required_preg(result).or(hint).or(lowest)).expect("each slot has a channel")
@@ -147,11 +163,19 @@ impl BlockScheduler<'_, '_> {
         pregs: &[PReg],
     ) -> Option<Bundle> {
         let (chip, mut bundle) = (self.scheduler.chip, bundle.clone());
-        let slots = if chip.slots(opcode) == Slots::Four { 0xf } else { slots };
+        let slots = if chip.slots(opcode) == Slots::Four {
+            0xf
+        } else {
+            slots
+        };
         let fits = channels_in(slots).all(|slot| {
             let inputs = inst.inputs.iter().skip(slot.into()).step_by(4);
             let source = |it: &Input| {
-                (machine_operand(self.regs, it.operand), it.negate, it.absolute)
+                (
+                    machine_operand(self.regs, it.operand),
+                    it.negate,
+                    it.absolute,
+                )
             };
             let result = pregs.iter().find(|it| it.channel == slot);
             let part = MachineInst {

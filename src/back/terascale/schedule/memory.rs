@@ -120,7 +120,13 @@ impl BlockScheduler<'_, '_> {
     }
 
     /// The caller sets the destination.
-    pub(super) fn buffer_read(&self, buffer: u32, source: PReg, offset: u16, bytes: u8) -> Instruction {
+    pub(super) fn buffer_read(
+        &self,
+        buffer: u32,
+        source: PReg,
+        offset: u16,
+        bytes: u8,
+    ) -> Instruction {
         let mut fetch = (self.scheduler.chip.blank(Opcode::Fetch))
             .with(WordField::Buffer, buffer)
             .with(WordField::SrcGpr, source.register)

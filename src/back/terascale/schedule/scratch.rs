@@ -80,13 +80,22 @@ impl BlockScheduler<'_, '_> {
             Some(_) => write,
             None => write.with(WordField::IndexGpr, next()),
         };
-        write.with(WordField::Type, kind).with(WordField::RwGpr, next())
+        write
+            .with(WordField::Type, kind)
+            .with(WordField::RwGpr, next())
     }
 
     /// Emits R600's read, a control-flow instruction that fills a whole register.
-    pub(super) fn import_scratch(&mut self, index: usize, words: ScratchWords) -> Result<(), CodegenError> {
+    pub(super) fn import_scratch(
+        &mut self,
+        index: usize,
+        words: ScratchWords,
+    ) -> Result<(), CodegenError> {
         let inst = &self.insts[index];
-        let source = inst.uses().next().map_or(0, |it| self.regs.preg(it).register);
+        let source = inst
+            .uses()
+            .next()
+            .map_or(0, |it| self.regs.preg(it).register);
         let register = self.regs.taken.first_without(0xf);
         inst.uses().for_each(|it| self.regs.read(it));
         for (&result, channel) in inst.results.iter().zip(channels_in(words.channels)) {

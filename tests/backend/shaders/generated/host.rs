@@ -5,7 +5,9 @@ use radeon_target::abi::{Addressing, Filter};
 use radeon_target::simulate::{Draw, SamplerState, Texture};
 
 use super::operations::{Bits, float, real};
-use super::program::{CONSTANTS, EXPORTS, Expression, Program, Statement, VARIABLES, random_float, random_int};
+use super::program::{
+    CONSTANTS, EXPORTS, Expression, Program, Statement, VARIABLES, random_float, random_int,
+};
 use crate::shaders::square;
 
 pub const PLAIN_TEXTURE: u32 = 20;
@@ -41,10 +43,13 @@ enum Exit {
 impl Inputs {
     pub fn of(seed: u64) -> Inputs {
         let mut random = Rng::with_seed(!seed);
-        let mut words = |count: usize, word: fn(&mut Rng) -> u32| Vec::from_iter((0..4 * count).map(|_| word(&mut random)));
+        let mut words = |count: usize, word: fn(&mut Rng) -> u32| {
+            Vec::from_iter((0..4 * count).map(|_| word(&mut random)))
+        };
         Inputs {
             registers: [random_float, random_int].map(|it| words(LANES, it)),
-            buffers: [random_float, random_float, random_int].map(|it| words(CONSTANTS as usize, it)),
+            buffers: [random_float, random_float, random_int]
+                .map(|it| words(CONSTANTS as usize, it)),
             levels: [TEXELS, TEXELS / 2].map(|it| words((it * it) as usize, random_float)),
         }
     }
@@ -54,8 +59,12 @@ impl Inputs {
             true => Draw::pixels(WIDTH as u32, (LANES / WIDTH) as u32),
             false => Draw::vertices(LANES as u32),
         };
-        let draw = (1..).zip(&self.registers).fold(draw, |draw, (n, it)| draw.register(n, it));
-        let draw = (0..).zip(&self.buffers).fold(draw, |draw, (n, it)| draw.constants(n, it));
+        let draw = (1..)
+            .zip(&self.registers)
+            .fold(draw, |draw, (n, it)| draw.register(n, it));
+        let draw = (0..)
+            .zip(&self.buffers)
+            .fold(draw, |draw, (n, it)| draw.constants(n, it));
         let levels = Vec::from_iter(self.levels.iter().map(|it| square(it)));
         draw.texture(PLAIN_TEXTURE, Texture::new(levels[0].clone()))
             .texture(MIPMAPPED, Texture::with_levels(levels).unwrap())
@@ -66,10 +75,18 @@ impl Inputs {
 /// What each lane ends with; `None` if it met a value on which the chip need not agree with the host.
 pub fn run(program: &Program, inputs: &Inputs) -> Vec<Option<Lane>> {
     let start = |lane: usize| {
-        let variables: [u64; VARIABLES] = std::array::from_fn(|it| inputs.registers[it / 4][4 * lane + it % 4].into());
-        let array = |&length: &u32| Vec::from_iter((0..length).map(|it| u64::from(it.wrapping_add(variables[4] as u32))));
+        let variables: [u64; VARIABLES] =
+            std::array::from_fn(|it| inputs.registers[it / 4][4 * lane + it % 4].into());
+        let array = |&length: &u32| {
+            Vec::from_iter((0..length).map(|it| u64::from(it.wrapping_add(variables[4] as u32))))
+        };
         let arrays = program.arrays.iter().map(array).collect();
-        Some(Lane { variables, arrays, exports: [None; EXPORTS], is_discarded: false })
+        Some(Lane {
+            variables,
+            arrays,
+            exports: [None; EXPORTS],
+            is_discarded: false,
+        })
     };
     let (mut lanes, mut has_returned) = (Vec::from_iter((0..LANES).map(start)), [false; LANES]);
     for statement in &program.body {
@@ -78,7 +95,14 @@ pub fn run(program: &Program, inputs: &Inputs) -> Vec<Option<Lane>> {
             continue;
         }
         for (lane, has_returned) in lanes.iter_mut().zip(&mut has_returned).filter(|it| !*it.1) {
-            match lane.as_mut().and_then(|lane| Interpreter { program, inputs, lane }.statement(statement)) {
+            match lane.as_mut().and_then(|lane| {
+                Interpreter {
+                    program,
+                    inputs,
+                    lane,
+                }
+                .statement(statement)
+            }) {
                 Some(result) => *has_returned = result.is_err(),
                 None => *lane = None,
             }
@@ -89,10 +113,19 @@ pub fn run(program: &Program, inputs: &Inputs) -> Vec<Option<Lane>> {
 
 /// Each quad takes the difference from its first pixel to the one `step` further on.
 fn derive(lanes: &mut [Option<Lane>], variable: usize, step: usize) {
-    let values = Vec::from_iter(lanes.iter().map(|it| Some(real(it.as_ref()?.variables[variable]))));
+    let values = Vec::from_iter(
+        lanes
+            .iter()
+            .map(|it| Some(real(it.as_ref()?.variables[variable]))),
+    );
     for (number, lane) in lanes.iter_mut().enumerate() {
         let first = number & !1 & !WIDTH;
-        match (lane.as_mut(), values[first + step].zip(values[first]).and_then(|(a, b)| float(a - b))) {
+        match (
+            lane.as_mut(),
+            values[first + step]
+                .zip(values[first])
+                .and_then(|(a, b)| float(a - b)),
+        ) {
             (Some(lane), Some(change)) => lane.variables[variable] = change,
             _ => *lane = None,
         }
@@ -117,13 +150,17 @@ impl Interpreter<'_> {
 
     fn statement(&mut self, statement: &Statement) -> Option<Result<(), Exit>> {
         match statement {
-            Statement::Assign(variable, value) => self.lane.variables[*variable] = self.value(value)?,
+            Statement::Assign(variable, value) => {
+                self.lane.variables[*variable] = self.value(value)?
+            }
             Statement::Store(array, index, value) => {
                 let index = self.index(index, self.program.arrays[*array])?;
                 self.lane.arrays[*array][index] = self.value(value)?;
             }
             Statement::Derive(..) => unreachable!("it needs the whole quad"),
-            Statement::If(condition, arms) => return self.statements(&arms[1 - self.value(condition)? as usize]),
+            Statement::If(condition, arms) => {
+                return self.statements(&arms[1 - self.value(condition)? as usize]);
+            }
             Statement::Loop(count, body) => {
                 for _ in 0..self.index(count, 8)? {
                     match self.statements(body)? {
@@ -156,20 +193,35 @@ impl Interpreter<'_> {
     }
 
     fn value(&self, expression: &Expression) -> Bits {
-        let Interpreter { program, inputs, lane } = self;
+        let Interpreter {
+            program,
+            inputs,
+            lane,
+        } = self;
         Some(match expression {
             Expression::Constant(_, bits) => *bits,
             Expression::Variable(it) => lane.variables[*it],
-            Expression::Apply(operation, inputs) => {
-                (operation.host)(&inputs.iter().map(|it| self.value(it)).collect::<Option<Vec<_>>>()?)?
-            }
+            Expression::Apply(operation, inputs) => (operation.host)(
+                &inputs
+                    .iter()
+                    .map(|it| self.value(it))
+                    .collect::<Option<Vec<_>>>()?,
+            )?,
             Expression::Uniform(buffer, word) => inputs.buffers[*buffer][*word as usize].into(),
-            Expression::UniformAt(buffer, index) => inputs.buffers[*buffer][self.index(index, 4 * CONSTANTS)?].into(),
-            Expression::Element(array, index) => lane.arrays[*array][self.index(index, program.arrays[*array])?],
-            Expression::Table(index) => program.table[self.index(index, program.table.len() as u32)?].into(),
+            Expression::UniformAt(buffer, index) => {
+                inputs.buffers[*buffer][self.index(index, 4 * CONSTANTS)?].into()
+            }
+            Expression::Element(array, index) => {
+                lane.arrays[*array][self.index(index, program.arrays[*array])?]
+            }
+            Expression::Table(index) => {
+                program.table[self.index(index, program.table.len() as u32)?].into()
+            }
             Expression::Texel(channel, place, level) => {
                 let level = level.as_ref().map_or(Some(0), |it| self.index(it, 2))?;
-                let [x, y] = place.each_ref().map(|it| Some(self.index(it, TEXELS)? >> level));
+                let [x, y] = place
+                    .each_ref()
+                    .map(|it| Some(self.index(it, TEXELS)? >> level));
                 inputs.levels[level][4 * (y? * (TEXELS as usize >> level) + x?) + channel].into()
             }
         })

@@ -16,27 +16,43 @@ struct Printer<'a> {
 }
 
 pub fn shader(program: &Program) -> String {
-    let mut printer = Printer { program, slots: String::new(), text: String::new(), names: 0, loops: Vec::new() };
+    let mut printer = Printer {
+        program,
+        slots: String::new(),
+        text: String::new(),
+        names: 0,
+        loops: Vec::new(),
+    };
     for variable in 0..VARIABLES {
         let (ty, register, lane) = (type_of(variable).name(), 1 + variable / 4, variable % 4);
         writeln!(printer.slots, "%v{variable} = alloca {ty}, addrspace(5)").unwrap();
         printer.emit(&format!("$r = extractelement <4 x {ty}> %r{register}, i32 {lane}; store {ty} $r, ptr addrspace(5) %v{variable}"), &[]);
     }
     for (number, length) in program.arrays.iter().enumerate() {
-        writeln!(printer.slots, "%a{number} = alloca [{length} x i32], addrspace(5)").unwrap();
+        writeln!(
+            printer.slots,
+            "%a{number} = alloca [{length} x i32], addrspace(5)"
+        )
+        .unwrap();
         let first = printer.expression(&Expression::Variable(4));
         let (counter, [next, end]) = printer.open_loop(&length.to_string());
         printer.emit(&format!("$r = add i32 $0, $1; $r.p = getelementptr i32, ptr addrspace(5) %a{number}, i32 $0; store i32 $r, ptr addrspace(5) $r.p"), &[counter, first]);
         printer.go(&next, &end);
     }
     printer.statements(&program.body);
-    let (bits, stage) = (program.table_bits, if program.is_pixel { "ps" } else { "vs" });
+    let (bits, stage) = (
+        program.table_bits,
+        if program.is_pixel { "ps" } else { "vs" },
+    );
     let table = Vec::from_iter(program.table.iter().map(|it| format!("i{bits} {it}")));
     format!(
         "target triple = \"r600--\"\n{DECLARATIONS}@table = internal addrspace(4) constant [{} x i{bits}] [{}]\n\
          define amdgpu_{stage} void @shader(<4 x float> inreg %r0, <4 x float> inreg %r1, <4 x i32> inreg %r2) {{\n\
          {}{}unreachable\n}}\n",
-        table.len(), table.join(", "), printer.slots, printer.text
+        table.len(),
+        table.join(", "),
+        printer.slots,
+        printer.text
     )
 }
 
@@ -50,7 +66,9 @@ impl Printer<'_> {
     fn emit(&mut self, template: &str, inputs: &[String]) -> String {
         let result = format!("%{}", self.name());
         let text = template.replace("; ", "\n").replace("$r", &result);
-        let text = (0..).zip(inputs).fold(text, |text, (n, input)| text.replace(&format!("${n}"), input));
+        let text = (0..).zip(inputs).fold(text, |text, (n, input)| {
+            text.replace(&format!("${n}"), input)
+        });
         writeln!(self.text, "{text}").unwrap();
         result
     }
@@ -62,7 +80,10 @@ impl Printer<'_> {
 
     fn vector(&mut self, lanes: &[String]) -> String {
         (0..).zip(lanes).fold("poison".into(), |vector, (n, lane)| {
-            self.emit(&format!("$r = insertelement <4 x float> $0, float $1, i32 {n}"), &[vector, lane.clone()])
+            self.emit(
+                &format!("$r = insertelement <4 x float> $0, float $1, i32 {n}"),
+                &[vector, lane.clone()],
+            )
         })
     }
 
@@ -86,7 +107,10 @@ impl Printer<'_> {
         match statement {
             Statement::Assign(variable, value) => {
                 let (ty, value) = (type_of(*variable).name(), self.expression(value));
-                self.emit(&format!("store {ty} $0, ptr addrspace(5) %v{variable}"), &[value]);
+                self.emit(
+                    &format!("store {ty} $0, ptr addrspace(5) %v{variable}"),
+                    &[value],
+                );
             }
             Statement::Store(array, index, value) => {
                 let inputs = [self.element(*array, index), self.expression(value)];
@@ -95,11 +119,18 @@ impl Printer<'_> {
             Statement::Derive(variable, is_in_y) => {
                 let value = self.expression(&Expression::Variable(*variable));
                 let change = self.sample(if *is_in_y { "ddy" } else { "ddx" }, &[value], 0, 0);
-                self.emit(&format!("store float $0, ptr addrspace(5) %v{variable}"), &[change]);
+                self.emit(
+                    &format!("store float $0, ptr addrspace(5) %v{variable}"),
+                    &[change],
+                );
             }
             Statement::If(condition, arms) => {
-                let (condition, [then, otherwise, end]) = (self.expression(condition), [(); 3].map(|()| self.name()));
-                self.emit(&format!("br i1 $0, label %{then}, label %{otherwise}; {then}:"), &[condition]);
+                let (condition, [then, otherwise, end]) =
+                    (self.expression(condition), [(); 3].map(|()| self.name()));
+                self.emit(
+                    &format!("br i1 $0, label %{then}, label %{otherwise}; {then}:"),
+                    &[condition],
+                );
                 for (arm, next) in arms.iter().zip([&otherwise, &end]) {
                     self.statements(arm);
                     self.go(&end, next);
@@ -114,13 +145,18 @@ impl Printer<'_> {
                 self.go(&head, &end);
             }
             Statement::Break | Statement::Continue => {
-                let to = self.loops.last().unwrap()[usize::from(matches!(statement, Statement::Break))].clone();
+                let to = self.loops.last().unwrap()
+                    [usize::from(matches!(statement, Statement::Break))]
+                .clone();
                 let next = self.name();
                 self.go(&to, &next);
             }
             Statement::Discard(condition) => {
                 let condition = self.expression(condition);
-                self.emit("$r = select i1 $0, float -1.0, float 0.0; call void @llvm.r600.kill(float $r)", &[condition]);
+                self.emit(
+                    "$r = select i1 $0, float -1.0, float 0.0; call void @llvm.r600.kill(float $r)",
+                    &[condition],
+                );
             }
             Statement::Export(number, lanes) => {
                 let lanes = lanes.each_ref().map(|it| match (number, it) {
@@ -140,7 +176,12 @@ impl Printer<'_> {
                     (false, _) => (number - 1, 2),
                 };
                 let vector = self.vector(&lanes);
-                self.emit(&format!("call void @llvm.r600.store.swizzle(<4 x float> $0, i32 {slot}, i32 {kind})"), &[vector]);
+                self.emit(
+                    &format!(
+                        "call void @llvm.r600.store.swizzle(<4 x float> $0, i32 {slot}, i32 {kind})"
+                    ),
+                    &[vector],
+                );
             }
             Statement::Return => {
                 let next = self.name();
@@ -161,10 +202,19 @@ impl Printer<'_> {
 
     fn element(&mut self, array: usize, index: &Expression) -> String {
         let index = self.index(index, self.program.arrays[array]);
-        self.emit(&format!("$r = getelementptr inbounds i32, ptr addrspace(5) %a{array}, i32 $0"), &[index])
+        self.emit(
+            &format!("$r = getelementptr inbounds i32, ptr addrspace(5) %a{array}, i32 $0"),
+            &[index],
+        )
     }
 
-    fn sample(&mut self, name: &str, coordinates: &[String], texture: u32, channel: usize) -> String {
+    fn sample(
+        &mut self,
+        name: &str,
+        coordinates: &[String],
+        texture: u32,
+        channel: usize,
+    ) -> String {
         let vector = self.vector(coordinates);
         self.emit(&format!(
             "$r.all = call <4 x float> @llvm.r600.{name}(<4 x float> $0, i32 0, i32 0, i32 0, i32 {texture}, i32 0, i32 1, i32 1, i32 1, i32 1); \
@@ -172,15 +222,28 @@ impl Printer<'_> {
     }
 
     fn uniform(&mut self, buffer: usize, word: String) -> String {
-        let (ty, pointer) = (if buffer == 2 { "i32" } else { "float" }, format!("ptr addrspace({})", 8 + buffer));
-        self.emit(&format!("$r.p = getelementptr i32, {pointer} null, i32 $0; $r = load {ty}, {pointer} $r.p"), &[word])
+        let (ty, pointer) = (
+            if buffer == 2 { "i32" } else { "float" },
+            format!("ptr addrspace({})", 8 + buffer),
+        );
+        self.emit(
+            &format!(
+                "$r.p = getelementptr i32, {pointer} null, i32 $0; $r = load {ty}, {pointer} $r.p"
+            ),
+            &[word],
+        )
     }
 
     fn expression(&mut self, expression: &Expression) -> String {
         match expression {
-            Expression::Constant(Type::Float, bits) => format!("0x{:016X}", f64::from(real(*bits)).to_bits()),
+            Expression::Constant(Type::Float, bits) => {
+                format!("0x{:016X}", f64::from(real(*bits)).to_bits())
+            }
             Expression::Constant(_, bits) => bits.to_string(),
-            Expression::Variable(it) => self.emit(&format!("$r = load {}, ptr addrspace(5) %v{it}", type_of(*it).name()), &[]),
+            Expression::Variable(it) => self.emit(
+                &format!("$r = load {}, ptr addrspace(5) %v{it}", type_of(*it).name()),
+                &[],
+            ),
             Expression::Apply(operation, inputs) => {
                 let inputs = Vec::from_iter(inputs.iter().map(|it| self.expression(it)));
                 self.emit(operation.ir, &inputs)
@@ -195,14 +258,23 @@ impl Printer<'_> {
                 self.emit("$r = load i32, ptr addrspace(5) $0", &[pointer])
             }
             Expression::Table(index) => {
-                let (bits, index) = (self.program.table_bits, self.index(index, self.program.table.len() as u32));
+                let (bits, index) = (
+                    self.program.table_bits,
+                    self.index(index, self.program.table.len() as u32),
+                );
                 let cast = if bits == 32 { "bitcast" } else { "zext" };
-                self.emit(&format!(
-                    "$r.p = getelementptr inbounds i{bits}, ptr addrspace(4) @table, i32 $0; \
-                     $r.a = load i{bits}, ptr addrspace(4) $r.p; $r = {cast} i{bits} $r.a to i32"), &[index])
+                self.emit(
+                    &format!(
+                        "$r.p = getelementptr inbounds i{bits}, ptr addrspace(4) @table, i32 $0; \
+                     $r.a = load i{bits}, ptr addrspace(4) $r.p; $r = {cast} i{bits} $r.a to i32"
+                    ),
+                    &[index],
+                )
             }
             Expression::Texel(channel, place, level) => {
-                let centre = format!("$r.a = uitofp i32 $0 to float; $r.b = fadd float $r.a, 0.5; $r = fdiv float $r.b, {TEXELS}.0");
+                let centre = format!(
+                    "$r.a = uitofp i32 $0 to float; $r.b = fadd float $r.a, 0.5; $r = fdiv float $r.b, {TEXELS}.0"
+                );
                 let mut coordinates = Vec::from(place.each_ref().map(|it| {
                     let texel = self.index(it, TEXELS);
                     self.emit(&centre, &[texel])
@@ -211,7 +283,10 @@ impl Printer<'_> {
                     return self.sample("tex", &coordinates, PLAIN_TEXTURE, *channel);
                 };
                 let level = self.index(level, 2);
-                coordinates.extend(["0.0".into(), self.emit("$r = uitofp i32 $0 to float", &[level])]);
+                coordinates.extend([
+                    "0.0".into(),
+                    self.emit("$r = uitofp i32 $0 to float", &[level]),
+                ]);
                 self.sample("txl", &coordinates, MIPMAPPED, *channel)
             }
         }

@@ -57,14 +57,19 @@ pub fn type_of(variable: usize) -> Type {
 
 pub fn random_float(random: &mut Rng) -> u32 {
     match random.u8(..4) {
-        0 => random.choice([0f32, 1.0, 0.5, -1.0, 2.0]).unwrap().to_bits(),
+        0 => random
+            .choice([0f32, 1.0, 0.5, -1.0, 2.0])
+            .unwrap()
+            .to_bits(),
         _ => (8.0 * random.f32() - 4.0).to_bits(),
     }
 }
 
 pub fn random_int(random: &mut Rng) -> u32 {
     match random.u8(..4) {
-        0 => random.choice([0, 1, 31, 32, 255, 1 << 31, u32::MAX >> 1, u32::MAX]).unwrap(),
+        0 => random
+            .choice([0, 1, 31, 32, 255, 1 << 31, u32::MAX >> 1, u32::MAX])
+            .unwrap(),
         1 => random.u32(..) >> random.u8(..32),
         _ => random.u32(..),
     }
@@ -85,14 +90,33 @@ impl Program {
         let mut random = Rng::with_seed(seed);
         let is_rich = random.bool();
         // The longest needs all four channels of its registers.
-        let lengths = [3, 8, 20, 150].into_iter().filter(|_| is_rich && random.u8(..5) == 0);
+        let lengths = [3, 8, 20, 150]
+            .into_iter()
+            .filter(|_| is_rich && random.u8(..5) == 0);
         let (arrays, table_bits) = (lengths.collect(), 8 << random.u8(..3));
-        let table = (0..random.u8(1..40)).map(|_| random.u32(..) >> (32 - table_bits)).collect();
-        let program = Program { is_pixel: random.u8(..3) > 0, arrays, table, table_bits, body: Vec::new() };
-        let mut generator = Generator { nests: random.u32(..6), random, program, is_rich, has_branched: false };
+        let table = (0..random.u8(1..40))
+            .map(|_| random.u32(..) >> (32 - table_bits))
+            .collect();
+        let program = Program {
+            is_pixel: random.u8(..3) > 0,
+            arrays,
+            table,
+            table_bits,
+            body: Vec::new(),
+        };
+        let mut generator = Generator {
+            nests: random.u32(..6),
+            random,
+            program,
+            is_rich,
+            has_branched: false,
+        };
         let mut body = generator.statements(0, false);
         body.extend(generator.ending());
-        Program { body, ..generator.program }
+        Program {
+            body,
+            ..generator.program
+        }
     }
 }
 
@@ -124,14 +148,22 @@ impl Generator {
                     body.extend((0..self.random.u8(1..4)).map(|_| self.statement(depth + 1, true)));
                     return Statement::Loop(count, body);
                 }
-                let arms = [true, kind < 4].map(|it| if it { self.statements(depth + 1, is_in_loop) } else { Vec::new() });
+                let arms = [true, kind < 4].map(|it| {
+                    if it {
+                        self.statements(depth + 1, is_in_loop)
+                    } else {
+                        Vec::new()
+                    }
+                });
                 Statement::If(self.expression(Type::Bool, 2), arms)
             }
             6 | 7 if arrays > 0 => {
                 let [index, value] = [1, 2].map(|it| self.expression(Type::Int, it));
                 Statement::Store(self.random.usize(..arrays), index, value)
             }
-            8 if self.program.is_pixel && self.one_in(2) => Statement::Discard(self.expression(Type::Bool, 2)),
+            8 if self.program.is_pixel && self.one_in(2) => {
+                Statement::Discard(self.expression(Type::Bool, 2))
+            }
             // Only before the first branch is it sure that the whole quad is still running.
             9 if self.program.is_pixel && self.is_rich && !self.has_branched => {
                 Statement::Derive(variable % 4, self.random.bool())
@@ -143,13 +175,20 @@ impl Generator {
 
     fn ending(&mut self) -> Vec<Statement> {
         let count = self.random.usize(2..=EXPORTS);
-        (0..count).map(|it| self.export(it)).chain([Statement::Return]).collect()
+        (0..count)
+            .map(|it| self.export(it))
+            .chain([Statement::Return])
+            .collect()
     }
 
     fn export(&mut self, number: usize) -> Statement {
         let lane = |lane| match number {
             2 if lane < 2 => {
-                let choices = if self.is_rich && self.one_in(4) { APPROXIMATE.len() } else { NATIVE };
+                let choices = if self.is_rich && self.one_in(4) {
+                    APPROXIMATE.len()
+                } else {
+                    NATIVE
+                };
                 let operation = &APPROXIMATE[self.random.usize(..choices)];
                 let inputs = operation.inputs.iter().map(|&it| self.expression(it, 1));
                 Expression::Apply(operation, inputs.collect())
@@ -173,13 +212,23 @@ impl Generator {
         let is_rich = ty == Type::Long || self.is_rich && self.one_in(3);
         let all = if is_rich { RICH } else { PLAIN };
         let suits = |it: &&Operation| it.result == ty && (depth > 0 || !it.inputs.contains(&ty));
-        let operation = self.random.choice(Vec::from_iter(all.iter().filter(suits))).unwrap();
-        let inputs = operation.inputs.iter().map(|&it| self.expression(it, depth.saturating_sub(1)));
+        let operation = self
+            .random
+            .choice(Vec::from_iter(all.iter().filter(suits)))
+            .unwrap();
+        let inputs = operation
+            .inputs
+            .iter()
+            .map(|&it| self.expression(it, depth.saturating_sub(1)));
         Expression::Apply(operation, inputs.collect())
     }
 
     fn buffer(&mut self, ty: Type) -> usize {
-        if ty == Type::Int { 2 } else { self.random.usize(..2) }
+        if ty == Type::Int {
+            2
+        } else {
+            self.random.usize(..2)
+        }
     }
 
     fn leaf(&mut self, ty: Type) -> Expression {
@@ -196,13 +245,23 @@ impl Generator {
 
     /// A read of memory or of the texture, at a computed place.
     fn read(&mut self, ty: Type, depth: u32) -> Expression {
-        let (index, arrays) = (Box::new(self.expression(Type::Int, depth)), self.program.arrays.len());
+        let (index, arrays) = (
+            Box::new(self.expression(Type::Int, depth)),
+            self.program.arrays.len(),
+        );
         match (ty, self.random.u8(..4)) {
-            (Type::Int, 1..) if arrays > 0 && !self.one_in(3) => Expression::Element(self.random.usize(..arrays), index),
+            (Type::Int, 1..) if arrays > 0 && !self.one_in(3) => {
+                Expression::Element(self.random.usize(..arrays), index)
+            }
             (Type::Int, 1..) if self.is_rich => Expression::Table(index),
             (Type::Float, 1..) => {
-                let level = (self.is_rich && self.random.bool()).then(|| Box::new(self.leaf(Type::Int)));
-                Expression::Texel(self.random.usize(..4), Box::new([*index, self.leaf(Type::Int)]), level)
+                let level =
+                    (self.is_rich && self.random.bool()).then(|| Box::new(self.leaf(Type::Int)));
+                Expression::Texel(
+                    self.random.usize(..4),
+                    Box::new([*index, self.leaf(Type::Int)]),
+                    level,
+                )
             }
             _ if self.is_rich => Expression::UniformAt(self.buffer(ty), index),
             _ => self.leaf(ty),

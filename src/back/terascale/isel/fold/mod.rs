@@ -183,7 +183,9 @@ impl Selector {
             (MulloInt, _, Constant(factor)) if factor.is_power_of_two() => {
                 self.op(LshlInt, [a, factor.ilog2().into()])
             }
-            (MulloInt, ..) if width_a.max(width_b) <= 24 && self.chip.has(MulUint24) => self.op(MulUint24, [a, b]),
+            (MulloInt, ..) if width_a.max(width_b) <= 24 && self.chip.has(MulUint24) => {
+                self.op(MulUint24, [a, b])
+            }
             (BfeInt, _, ZERO) if c.constant().is_some_and(|bits| width_a < bits % 32) => a,
             (BitAlignInt, ..) if c == ZERO => b,
             (BitAlignInt, ZERO, _) if self.width(c) <= 5 => self.op(LshrInt, [b, c]),
