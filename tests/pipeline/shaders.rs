@@ -43,9 +43,9 @@ fn the_textured_pair_has_its_fetch_uniforms_and_exports_on_every_processor() {
             &[
                 "SAMPLE R0.xyzw, R0.xyzw ",
                 "NORMALIZED(xyzw)",
-                "MUL_IEEE R0.x, R0.x, KC0[0].x",
-                "MUL_IEEE R0.w, R0.w, KC0[0].w",
-                "EXPORT_DONE PIXEL[0], R0.xyzw",
+                "x: MUL_IEEE R1.x, KC0[0].x, R0.x",
+                "w: MUL_IEEE R1.w, KC0[0].w, R0.w",
+                "EXPORT_DONE PIXEL[0], R1.xyzw",
             ],
         );
     }

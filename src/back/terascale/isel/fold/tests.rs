@@ -80,6 +80,7 @@ impl RowKernel {
         let arrays = ArraySizes {
             sizes: Vec::new(),
             is_mixed: false,
+            inputs: 0,
         };
         let select = |_: &_| Ok::<_, CodegenError>(kernel.clone());
         let code = compile(
