@@ -8,10 +8,10 @@ use super::{insert, misuse};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::shader::ShaderResources;
 use crate::description::device::{ExecutionMode, Isa};
+use crate::description::llvm_target::Dimension;
 use crate::description::subtarget::{Operation, Subtarget};
 use crate::llvm::{self, Value};
 use crate::pipeline::Codegen;
-use crate::transforms::builtins::work_item::Dimension;
 
 /// What `llvm.amdgcn.interp.mov` calls the value at the provoking vertex.
 const P0: u32 = 2;
