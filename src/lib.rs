@@ -24,10 +24,10 @@
 //! | [`abi`] | none | Lays out a launch's arguments, and images |
 //! | [`llvm_target`] | none | Gives what a front end needs for a `TargetMachine` of its own |
 //! | [`identify`] | none | Finds the chip in a PCI id or a product name. Reading sysfs needs `std` |
-//! | [`isa`] | `isa` | Decodes, encodes, prints and verifies instructions |
+//! | [`isa`] | `isa` | Assembles, decodes, encodes, prints and verifies instructions |
 //! | [`flags`], [`Toolchain`], [`Environment`] | `std` | Finds clang and libclc, and gives settings for stock clang |
 //! | [`inspect`] | `inspect` | Reads objects and Clover binaries |
-//! | [`machine_code`] | `inspect` and `isa` | Lists and verifies whole objects |
+//! | [`machine_code`] | `inspect` and `isa` | Lists and verifies whole objects, and writes `.gsh` files |
 //! | [`simulate`] | `emulate` | Executes machine code |
 //! | [`emulate`] | `emulate` | Describes launches and runs test files. With LLVM, it also runs IR on the host |
 //! | [`report`] | `report` | Gives the command's reports, as text and JSON |
@@ -364,7 +364,7 @@ pub mod inspect {
     pub use crate::common::input::read_binary;
     pub use crate::object::{
         CompiledObject, Function, ImageAccess, InspectError, Kernel, LoadError, Qualifiers,
-        RegisterWord, Relocation, Section,
+        RegisterWord, Relocation, Section, check_raw,
     };
 }
 

@@ -219,6 +219,7 @@ def RSRC1 : Rsrc1Bits<0, 32>;
 // Both count granules, less one.
 def VGPR_GRANULES : Rsrc1Bits<0, 6> { let key = "granulated_workitem_vgpr_count"; }
 def SGPR_GRANULES : Rsrc1Bits<6, 4> { let key = "granulated_wavefront_sgpr_count"; }
+def FLOAT_MODE : Rsrc1Bits<12, 8>;
 def RSRC2 : Rsrc2Bits<0, 32>;
 def SCRATCH_ENABLED : Rsrc2Bits<0, 1>;
 def USER_SGPRS : Rsrc2Bits<1, 5>;
@@ -226,6 +227,10 @@ def LOCAL_GRANULES : Rsrc2Bits<15, 9> { let key = "granulated_lds_size"; }
 def WAVE_SCRATCH_KIB : RegisterBits<ComputeTmpringSize, 12, 13>;
 def SHADER_WAVE_SCRATCH_KIB : RegisterBits<SpiTmpringSize, 12, 13>;
 
+// The digits of the processor's name, such as gfx704.
+def MACHINE_MAJOR : HeaderBits<8, 16, 16>;
+def MACHINE_MINOR : HeaderBits<12, 0, 16>;
+def MACHINE_STEPPING : HeaderBits<12, 16, 16>;
 def PRIVATE_BYTES : HeaderBits<60, 0, 32> {
   let descriptor = 4;
   let key = "workitem_private_segment_byte_size";
@@ -385,6 +390,8 @@ class Convention {
   int code_alignment = 256;
   // The bytes between a kernel's symbol and its first instruction.
   int header_bytes = 0;
+  // The first words of that header, as LLVM writes them for a kernel that uses nothing.
+  list<int> blank_header = [];
   // The section in which the loader finds constant tables.
   string table_section;
   // Whether the loader uploads every allocated section and relocates. If not, it uploads .text
@@ -456,6 +463,11 @@ def GcnConvention : Convention {
   let default_stack_bytes = 4096;
   let registers = GcnRegisters;
   let header_bytes = 256;
+  // Version 1.2, for a GPU, with the code after the header. RSRC1 keeps subnormal doubles, clamps NaN
+  // to 0 and is in IEEE mode. Pointers have 64 bits and private elements 4 bytes. The segments are
+  // aligned to 16 bytes, a wave has 64 lanes, and nothing calls the kernel.
+  let blank_header = [1, 2, 1, 0, 256] # !listsplat(0, 7) # [0xac0000, 0, 0xa0000] # !listsplat(0, 10) #
+                     [0x06040404, 0xffffffff];
   let table_section = ".rodata";
   let links = true;
   let relocations = [Abs32Lo, Abs32Hi, Abs64, Rel32, Rel64, Abs32, Rel32Lo, Rel32Hi];

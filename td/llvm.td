@@ -382,6 +382,8 @@ def EncodingSeaIslands : Encoding<"sea-islands", "The instructions of GCN 2.">;
 class Processor<string mcpu, int machine, Backend back> {
   string name = mcpu;
   int elf_machine = machine;
+  // On GCN, the number in its name gfxNNN.
+  int gfx = 0;
   Backend backend = back;
   Encoding encoding;
   string libclc_file = ?;
@@ -444,21 +446,21 @@ def ProcCayman : EvergreenProcessor<"cayman", 0x0f, "cayman", [AbilityFmaF32]> {
 def ProcTurks : EvergreenProcessor<"turks", 0x10, "barts">;
 
 let fast_fma = true in
-def ProcTahiti : Gfx6Processor<"tahiti", 0x20>;
-def ProcPitcairn : Gfx6Processor<"pitcairn", 0x21>;
-def ProcVerde : Gfx6Processor<"verde", 0x21>;
-def ProcOland : Gfx6Processor<"oland", 0x3a>;
-def ProcHainan : Gfx6Processor<"hainan", 0x3a>;
+def ProcTahiti : Gfx6Processor<"tahiti", 0x20> { let gfx = 600; }
+def ProcPitcairn : Gfx6Processor<"pitcairn", 0x21> { let gfx = 601; }
+def ProcVerde : Gfx6Processor<"verde", 0x21> { let gfx = 601; }
+def ProcOland : Gfx6Processor<"oland", 0x3a> { let gfx = 602; }
+def ProcHainan : Gfx6Processor<"hainan", 0x3a> { let gfx = 602; }
 
-def ProcKaveri : Gfx7Processor<"kaveri", 0x22>;
+def ProcKaveri : Gfx7Processor<"kaveri", 0x22> { let gfx = 700; }
 let fast_fma = true in
-def ProcHawaii : Gfx7Processor<"hawaii", 0x23>;
-def ProcKabini : Gfx7Processor<"kabini", 0x25>;
-def ProcBonaire : Gfx7Processor<"bonaire", 0x26>;
+def ProcHawaii : Gfx7Processor<"hawaii", 0x23> { let gfx = 701; }
+def ProcKabini : Gfx7Processor<"kabini", 0x25> { let gfx = 703; }
+def ProcBonaire : Gfx7Processor<"bonaire", 0x26> { let gfx = 704; }
 // No chip selects these two, but objects built elsewhere may name them.
 let fast_fma = true in
-def ProcGfx702 : Gfx7Processor<"gfx702", 0x24>;
-def ProcGfx705 : Gfx7Processor<"gfx705", 0x3b>;
+def ProcGfx702 : Gfx7Processor<"gfx702", 0x24> { let gfx = 702; }
+def ProcGfx705 : Gfx7Processor<"gfx705", 0x3b> { let gfx = 705; }
 
 // What one of the pipeline's back ends can do, where it differs from LLVM's for the same processor.
 class CodeGenerator {

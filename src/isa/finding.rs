@@ -81,6 +81,8 @@ const MOST_FOR_A_RULE: usize = 100;
 /// Collects the findings of the GCN or TeraScale verifier.
 #[derive(Default)]
 pub(crate) struct Findings {
+    /// What is added to each offset.
+    pub base: usize,
     found: Vec<Finding>,
     counts: Vec<(&'static str, usize)>,
 }
@@ -95,7 +97,7 @@ impl Findings {
             None => self.counts.push((rule, 1)),
         }
         self.found.push(Finding {
-            offset,
+            offset: self.base + offset,
             rule,
             message: message.to_string(),
         });

@@ -19,6 +19,8 @@ pub enum LineKind {
     Label,
     /// The heading of a TeraScale clause, a run of instructions of one kind. It has no bytes.
     Clause,
+    /// The start of a further TeraScale program in the same code. It has no bytes.
+    Program,
 }
 
 impl LineKind {
@@ -30,6 +32,7 @@ impl LineKind {
             Self::Data => "data",
             Self::Label => "label",
             Self::Clause => "clause",
+            Self::Program => "program",
         }
     }
 }

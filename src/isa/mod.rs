@@ -1,10 +1,11 @@
-//! The instruction sets: decoding, encoding, disassembly and verification of machine code. Nothing
-//! here needs `std` or LLVM.
+//! The instruction sets: decoding, encoding, assembly, disassembly and verification of machine code.
+//! Nothing here needs `std` or LLVM.
 //!
 //! [`InstructionSet`] has the same interface for every chip. The two families share no formats, so
 //! each has its own typed instructions, in [`gcn`] and [`terascale`].
 //!
 //! - `set`: [`InstructionSet`], which dispatches to the chip's family.
+//! - `assembler`: [`Assembler`], and the syntax that both families share.
 //! - `catalog`: descriptions of instructions and register classes.
 //! - `line`, `text`: a [`Line`] of disassembly, and the buffer in which it is formatted.
 //! - `finding`: the verifier's input, and a [`Finding`] of it.
@@ -20,6 +21,7 @@
 //! # Ok::<(), radeon_target::ParseError>(())
 //! ```
 
+pub(crate) mod assembler;
 pub(crate) mod catalog;
 pub(crate) mod finding;
 pub mod gcn;
@@ -30,6 +32,8 @@ pub(crate) mod table;
 pub mod terascale;
 pub(crate) mod text;
 
+pub use assembler::error::AssemblyError;
+pub use assembler::{Assembler, Stage};
 pub use catalog::{InstructionInfo, RegisterClass};
 pub use finding::{Finding, StatedResources};
 pub use line::{Line, LineKind};

@@ -20,9 +20,12 @@ pub struct CompiledObject {
     pub(super) function_names: Vec<String>,
     pub(super) undefined_symbols: Vec<String>,
     pub(crate) linkage: Linkage,
+    /// For a `.gsh` file, what it says about each of `kernels`.
+    #[cfg(feature = "isa")]
+    pub(super) gsh: Vec<super::gsh::Description>,
 }
 
-/// Linkage details that only the load checks need.
+/// Linkage details that only the load checks and listings need.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Linkage {
     /// The global symbols that it defines, excluding weak ones.
@@ -35,15 +38,31 @@ pub(crate) struct Linkage {
     pub text: Option<usize>,
     /// The section `.AMDGPU.config`.
     pub config: FileBytes,
+    pub data_symbols: Vec<DataSymbol>,
+}
+
+/// A variable or table in a loaded section.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct DataSymbol {
+    pub name: String,
+    pub section: usize,
+    pub offset: u64,
+    pub size: u64,
+    pub is_global: bool,
 }
 
 impl CompiledObject {
-    /// Reads an ELF object, or the one in a Clover binary.
+    /// Reads an ELF object, or the one in a Clover binary. With the feature `isa`, it also reads a
+    /// Wii U's `.gsh` file, whose shaders are named `vertex0`, `pixel0` and so on.
     ///
     /// # Errors
     ///
-    /// If the bytes are in neither format, are damaged, or are for another machine.
+    /// If the bytes are in none of these formats, are damaged, or are for another machine.
     pub fn parse(bytes: &[u8]) -> Result<Self, InspectError> {
+        #[cfg(feature = "isa")]
+        if super::gsh::is_gsh(bytes) {
+            return super::gsh::read(bytes);
+        }
         if elf::is_elf(bytes) {
             elf::read(bytes)
         } else if crate::common::input::is_spirv(bytes) {
@@ -80,7 +99,7 @@ impl CompiledObject {
         (!section.bytes.is_empty()).then_some(start)
     }
 
-    /// The ELF file, without any Clover container.
+    /// The ELF file, without any Clover container; or the `.gsh` file.
     pub fn elf(&self) -> &[u8] {
         &self.file
     }

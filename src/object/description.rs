@@ -120,8 +120,25 @@ fn read_kernel(reader: &mut WireReader, abi: Abi) -> Option<KernelDescription> {
     })
 }
 
-#[cfg(feature = "_llvm")]
+/// A block has one table of `printf` formats, so a kernel with another begins a new block.
+#[cfg(feature = "isa")]
 pub(crate) fn write(kernels: &[KernelDescription]) -> Vec<u8> {
+    let (mut bytes, mut start, mut formats) = (Vec::new(), 0, None);
+    for (index, kernel) in kernels.iter().enumerate().filter(|it| it.1.layout.prints) {
+        if formats
+            .replace(&kernel.formats)
+            .is_some_and(|it| *it != kernel.formats)
+        {
+            bytes.extend(write_block(
+                &kernels[std::mem::replace(&mut start, index)..index],
+            ));
+        }
+    }
+    [bytes, write_block(&kernels[start..])].concat()
+}
+
+#[cfg(feature = "isa")]
+fn write_block(kernels: &[KernelDescription]) -> Vec<u8> {
     let mut writer = super::wire::WireWriter::default();
     let printer = kernels.iter().find(|kernel| kernel.layout.prints);
     writer.words(&[VERSION]);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ::object::read::elf::{Crel, FileHeader, SectionHeader, SectionTable, Sym};
 use ::object::{Endianness, FileKind, SectionIndex, elf};
 
-use super::compiled::{CompiledObject, Linkage};
+use super::compiled::{CompiledObject, DataSymbol, Linkage};
 use super::error::{InspectError, damaged};
 use super::functions::{self, FunctionSymbol};
 use super::section::{FileBytes, Function, Relocation, Section};
@@ -14,7 +14,7 @@ use super::{config, description};
 use crate::description::device::Processor;
 
 /// The symbol type of a kernel that begins with a header.
-const STT_AMDGPU_HSA_KERNEL: u8 = 10;
+pub(super) const STT_AMDGPU_HSA_KERNEL: u8 = 10;
 
 /// Names may overlap in the string table, so a small file could expand to gigabytes of them. This
 /// limits their total length, relative to the file's.
@@ -68,6 +68,8 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
                 function_names: Vec::new(),
                 undefined_symbols: Vec::new(),
                 linkage: Linkage::default(),
+                #[cfg(feature = "isa")]
+                gsh: Vec::new(),
             },
             loaded: HashMap::new(),
             symbols: Vec::new(),
@@ -177,8 +179,18 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> ElfReader<'a, Elf> {
                     has_header,
                     exported: !symbol.is_local(),
                 });
+                continue;
             } else if let Some(kernel) = name.strip_suffix(".kd").filter(|_| section.is_some()) {
                 self.descriptors.insert(kernel.to_owned(), contents()?.2);
+            }
+            if let Some((section, offset)) = place.filter(|_| kind == elf::STT_OBJECT) {
+                self.object.linkage.data_symbols.push(DataSymbol {
+                    name,
+                    section,
+                    offset,
+                    size: symbol.st_size(endian).into(),
+                    is_global: !symbol.is_local(),
+                });
             }
         }
         Ok(())

@@ -27,6 +27,16 @@ pub enum InspectError {
     /// It is a SPIR-V module, which holds no machine code.
     #[error("{}", crate::common::input::SPIRV)]
     SpirV,
+    /// It was given as bare code, and is text.
+    #[error(
+        "it is text, not machine code; `xxd -r -p` turns a dump in hexadecimal into bytes, and `assemble` reads a listing"
+    )]
+    Text,
+    /// It is a `.gsh` file with a compute shader.
+    #[error(
+        "the .gsh file holds a compute shader, and only vertex, pixel and geometry shaders are read"
+    )]
+    GshCompute,
 }
 
 fn describe_processor(processor_flag: u8) -> String {

@@ -147,7 +147,7 @@ fn of_object(object: &CompiledObject) -> Vec<BrokenRule> {
     broken
 }
 
-fn resolves_correctly(object: &CompiledObject, relocation: &Relocation) -> bool {
+pub(super) fn resolves_correctly(object: &CompiledObject, relocation: &Relocation) -> bool {
     let convention = object.processor.abi().data();
     let is_found = match relocation.target() {
         Some((section, offset)) => convention.links || is_text(object, section) && offset == 0,

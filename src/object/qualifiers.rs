@@ -75,6 +75,34 @@ impl Qualifiers {
                 .and_then(|it| it.0),
         }
     }
+}
+
+#[cfg(feature = "isa")]
+impl Qualifiers {
+    /// These and the qualifier that OpenCL C spells `word`, if there is one.
+    pub(super) fn with(mut self, word: &str) -> Option<Qualifiers> {
+        match word {
+            "const" => self.is_const = true,
+            "restrict" => self.is_restrict = true,
+            "volatile" => self.is_volatile = true,
+            _ => self.access = Some(ACCESSES.iter().find(|it| it.1 == word)?.0?),
+        }
+        Some(self)
+    }
+
+    pub(super) fn words(self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            (self.is_const, "const"),
+            (self.is_restrict, "restrict"),
+            (self.is_volatile, "volatile"),
+        ];
+        let accesses = ACCESSES.map(|it| (it.0.is_some() && it.0 == self.access, it.1));
+        flags
+            .into_iter()
+            .chain(accesses)
+            .filter(|it| it.0)
+            .map(|it| it.1)
+    }
 
     pub(super) fn stored(self) -> u32 {
         let access = ACCESSES.iter().position(|it| it.0 == self.access);

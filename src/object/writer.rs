@@ -21,7 +21,7 @@ pub(crate) struct ElfSection<'a> {
     pub zeros: Option<u64>,
     pub flags: elf::SectionFlags,
     pub align: u64,
-    /// If one has an explicit addend, all do.
+    /// Their addends are stored in place.
     pub relocations: Vec<ElfRelocation>,
 }
 
@@ -39,7 +39,6 @@ pub(crate) struct ElfRelocation {
     pub kind: u32,
     /// An index into the symbols.
     pub symbol: usize,
-    pub addend: Option<i64>,
 }
 
 impl<'a> ElfSection<'a> {
@@ -54,21 +53,13 @@ impl<'a> ElfSection<'a> {
             relocations: Vec::new(),
         }
     }
-
-    fn has_addends(&self) -> bool {
-        self.relocations.iter().any(|it| it.addend.is_some())
-    }
 }
 
 impl ElfFile<'_> {
     pub fn write(&self) -> ::object::write::Result<Vec<u8>> {
         let relocated =
             || (self.sections.iter().enumerate()).filter(|it| !it.1.relocations.is_empty());
-        let table_name = |(_, it): (_, &ElfSection)| match it.has_addends() {
-            true => format!(".rela{}", it.name),
-            false => format!(".rel{}", it.name),
-        };
-        let table_names: Vec<_> = relocated().map(table_name).collect();
+        let table_names: Vec<_> = relocated().map(|it| format!(".rel{}", it.1.name)).collect();
 
         let mut file = Vec::new();
         let is_64 = self.processor.chip().isa() == Isa::Gcn;
@@ -85,10 +76,7 @@ impl ElfFile<'_> {
             writer.reserve_section_index();
             let name = writer.add_section_name(name.as_bytes());
             let count = section.relocations.len();
-            tables.push((
-                name,
-                writer.reserve_relocations(count, section.has_addends()),
-            ));
+            tables.push((name, writer.reserve_relocations(count, false)));
         }
         writer.reserve_null_symbol_index();
         let mut names = Vec::new();
@@ -119,16 +107,15 @@ impl ElfFile<'_> {
             writer.write(section.bytes);
         }
         for (_, section) in relocated() {
-            let has_addends = section.has_addends();
             writer.write_align_relocation();
             for it in &section.relocations {
                 let entry = Rel {
                     r_offset: it.offset,
                     r_sym: it.symbol as u32 + 1,
                     r_type: elf::RelocationType(it.kind),
-                    r_addend: it.addend.unwrap_or(0),
+                    r_addend: 0,
                 };
-                writer.write_relocation(has_addends, &entry);
+                writer.write_relocation(false, &entry);
             }
         }
         writer.write_null_symbol();
@@ -159,15 +146,7 @@ impl ElfFile<'_> {
         }
         for ((index, section), (name, offset)) in relocated().zip(tables) {
             let (target, count) = (sections[index].0, section.relocations.len());
-            let has_addends = section.has_addends();
-            writer.write_relocation_section_header(
-                name,
-                target,
-                symtab,
-                offset,
-                count,
-                has_addends,
-            );
+            writer.write_relocation_section_header(name, target, symtab, offset, count, false);
         }
         let is_local = |it: &&ElfSymbol| it.info.st_bind() == elf::STB_LOCAL;
         writer.write_symtab_section_header(1 + self.symbols.iter().filter(is_local).count() as u32);

@@ -84,7 +84,7 @@ pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Ou
     let ir = match emit {
         Emit::Ir => Some(module.text().into_bytes()),
         Emit::Bitcode => Some(module.bitcode()),
-        Emit::Object | Emit::Assembly | Emit::Clover => None,
+        Emit::Object | Emit::Assembly | Emit::Clover | Emit::Raw => None,
     };
     let notes = stages::run_lowering(target, &module)?;
     let code = back::compile(target, &module, emit == Emit::Assembly);
@@ -103,6 +103,7 @@ pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Ou
     let bytes = match emit {
         Emit::Assembly => listing,
         Emit::Clover => Some(object.to_clover().expect("it keeps the loader's rules")),
+        Emit::Raw => Some(raw(&object).map_err(|it| it.after(&diagnostics))?),
         Emit::Object | Emit::Ir | Emit::Bitcode => ir,
     };
     let elf = object.elf().to_vec();
@@ -116,6 +117,16 @@ pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Ou
         diagnostics,
         headers: Vec::new(),
     })
+}
+
+fn raw(object: &CompiledObject) -> Result<Vec<u8>, Error> {
+    let message =
+        "bare code for GCN is one kernel or shader, without functions, tables or relocations";
+    let refusal = || {
+        Diagnostic::error(Cause::Request, message)
+            .with_help("compile one kernel, or emit an object")
+    };
+    Ok(object.to_raw().ok_or_else(refusal)?.into())
 }
 
 /// Checks the object, and adds to `findings`. Each check assumes that those before it have passed.

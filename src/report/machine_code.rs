@@ -1,12 +1,39 @@
-//! `disassemble` and `verify`
+//! `assemble`, `disassemble` and `verify`
 
 use std::fmt;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::ser::{SerializeSeq, Serializer};
 
+use super::program::{ProgramReport, serialize_program};
+use crate::description::device::Chip;
 use crate::object::machine_code::{MachineCode, Routine};
+
+/// What `assemble` has written.
+#[derive(Serialize, JsonSchema)]
+pub struct AssembleReport {
+    /// The chip for which the code was assembled.
+    chip: &'static str,
+    /// `obj`, `raw` or `gsh`.
+    format: &'static str,
+    output: String,
+    /// The output's size in bytes.
+    size: usize,
+}
+
+impl AssembleReport {
+    /// The report on a file of `size` bytes.
+    pub fn new(chip: Chip, format: &'static str, output: &Path, size: usize) -> Self {
+        Self {
+            chip: chip.name(),
+            format,
+            output: output.to_string_lossy().into(),
+            size,
+        }
+    }
+}
 
 /// A disassembly. It is produced during serialisation, and never held in memory as a whole.
 #[derive(Serialize, JsonSchema)]
@@ -25,6 +52,10 @@ struct RoutineListing<'a> {
     #[serde(serialize_with = "serialize_lines")]
     #[schemars(with = "Vec<LineReport>")]
     lines: &'a Routine<'a>,
+    /// On TeraScale, its first program by parts. Null on GCN, and if it does not decode whole.
+    #[serde(serialize_with = "serialize_program")]
+    #[schemars(with = "Option<ProgramReport>")]
+    program: (Chip, &'a [u8]),
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -47,7 +78,7 @@ struct LineReport<'a> {
     offset: usize,
     /// The number of bytes that the line was decoded from.
     size: usize,
-    /// `instruction`, `literal`, `data`, `label` or `clause`.
+    /// `instruction`, `literal`, `data`, `label`, `clause` or `program`.
     kind: &'static str,
     text: &'a str,
     /// Its whole 32-bit words.
@@ -74,7 +105,8 @@ impl<'a> RoutineReport<'a> {
 impl<'a> ListingReport<'a> {
     /// The listing of each routine.
     pub fn new(code: &'a MachineCode<'a>) -> Self {
-        let listing = |lines| RoutineListing {
+        let listing = |lines: &'a Routine| RoutineListing {
+            program: (code.chip(), lines.code()),
             routine: RoutineReport::new(lines),
             lines,
         };

@@ -17,7 +17,8 @@
 //!   `run`, `test`: the report of that subcommand.
 //! - `batch`: `compile` and `check`.
 //! - `object`, `kernel`: `inspect`.
-//! - `machine_code`: `disassemble` and `verify`.
+//! - `machine_code`: `assemble`, `disassemble` and `verify`.
+//! - `program`: the parts of a TeraScale program, for `disassemble`.
 //! - `facts`, `support`: descriptions of a device that several reports share.
 //! - `json`: the schema version and the schemas.
 //! - `table`: text layout.
@@ -37,6 +38,7 @@ mod list;
 mod machine_code;
 mod object;
 mod occupancy;
+mod program;
 mod run;
 mod support;
 mod table;
@@ -52,7 +54,7 @@ pub use identify::IdentifyReport;
 pub use json::{schema, write_json};
 pub use layout::LayoutReport;
 pub use list::ListReport;
-pub use machine_code::{ListingReport, VerifyReport};
+pub use machine_code::{AssembleReport, ListingReport, VerifyReport};
 pub use object::ObjectReport;
 pub use occupancy::OccupancyReport;
 pub use run::RunReport;

@@ -107,6 +107,7 @@ const CONVENTION: Fields = &[
     ),
     ("code_alignment", Int),
     ("header_bytes", Int),
+    ("blank_header", Slice(&Hex)),
     ("table_section", Str),
     ("links", Bool),
     ("relocations", Slice(&Inline("RelocationRule", RELOCATION))),

@@ -48,6 +48,7 @@ const PROCESSOR: Fields = &[
     ("encoding", Variant(ENCODING)),
     ("libclc_file", Optional(&Str)),
     ("abilities", Flags("Abilities")),
+    ("gfx", Int),
     ("fast_fma", Bool),
     ("errata", Flags("Errata")),
 ];

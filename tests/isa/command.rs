@@ -1,4 +1,4 @@
-//! `disassemble` and `verify`, through the built command.
+//! `assemble`, `disassemble` and `verify`, through the built command.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -48,7 +48,8 @@ fn objects_of_both_families_are_listed_and_verified() {
             assert!(listing.contains(part), "{chip}, {part}: {listing}");
         }
         let [once, _] = run("disassemble --kernel once", &object, 0);
-        assert!(once.starts_with("once:") && !once.contains("walk") && listing.contains(&once));
+        assert!(once.starts_with("once:") && !once.contains("walk"));
+        assert!(once.lines().all(|line| listing.contains(line)));
         let [verdict, _] = run("verify", &object, 0);
         assert!(verdict.ends_with(&format!("for {chip} break no rule\n")));
 
@@ -63,6 +64,14 @@ fn objects_of_both_families_are_listed_and_verified() {
             .iter()
             .any(|it| it["slot"] == "x" && it["group"].is_u64());
         assert_eq!(has_slots, chip.starts_with('c'));
+        let clauses = report["routines"][0]["program"]["clauses"].as_array();
+        let sources = clauses
+            .and_then(|it| it.last())
+            .map(|it| &it["groups"][0][0]["sources"]);
+        assert_eq!(
+            sources.is_some_and(|it| it[0]["kind"].is_string()),
+            has_slots
+        );
     }
 }
 
@@ -119,6 +128,8 @@ fn bad_input_is_refused_with_the_way_out() {
             ("", &object[..100], 1, "damaged"),
             (" --raw", &object, 2, "no device was given"),
             (" --raw -d tahti", &object, 1, "did you mean `tahiti`"),
+            (" --raw -d rv770", b"00000020 a0000000\n", 1, "xxd -r -p"),
+            (" --raw -d tahiti", b"bf810000", 1, "xxd -r -p"),
             (" -d tahiti", &object, 1, "compiled for cypress"),
             (" -k wolk", &object, 1, "no kernel `wolk`, only: walk, "),
         ] {
@@ -126,6 +137,54 @@ fn bad_input_is_refused_with_the_way_out() {
             assert!(printed.is_empty() && error.contains(cause), "{error}");
         }
     }
+}
+
+#[test]
+fn assemble_writes_each_format_and_nothing_after_a_mistake() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = |name| directory.path().join(name);
+    let assemble = |arguments: &str| {
+        command(&format!("assemble {arguments}"))
+            .current_dir(&directory)
+            .output()
+            .unwrap()
+    };
+    std::fs::write(path("a.vsh"), "00 EXP_DONE: POS0, R1").unwrap();
+    std::fs::write(path("a.psh"), "00 EXP_DONE: PIX0, R0").unwrap();
+    std::fs::write(path("b.psh"), "00 ALU:\n  0 x: MOV R0.x, PV0.x").unwrap();
+    for (arguments, output, format, start) in [
+        ("a.vsh a.psh", "a.gsh", "gsh", &b"Gfx2"[..]),
+        ("a.psh -d r600", "a.o", "obj", b"\x7fELF"),
+        (
+            "b.psh -d rv770 --raw --no-verify",
+            "a.bin",
+            "raw",
+            b"\x20\0\0\0",
+        ),
+    ] {
+        let printed = assemble(&format!("{arguments} -o {output} --json")).stdout;
+        let report = checked_report("assemble", String::from_utf8(printed).unwrap());
+        let bytes = std::fs::read(path(output)).unwrap();
+        assert!(
+            bytes.starts_with(start) && report["size"] == bytes.len() && report["format"] == format
+        );
+    }
+    for (arguments, code, cause) in [
+        ("a.vsh b.psh -o b.gsh", 1, "b.psh:2:8"),
+        ("b.psh -o b.gsh", 1, "--no-verify"),
+        ("a.vsh a.psh -d rv770 -o b.o", 2, "several inputs"),
+        ("a.psh -o b.o", 2, "no device"),
+        ("a.o -d r600 -o b.o", 1, "binary"),
+        ("a.psh -d r600 -o a.psh", 1, "not overwritten"),
+    ] {
+        let output = assemble(arguments);
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{output:?}"
+        );
+        assert_eq!(output.status.code(), Some(code));
+    }
+    assert!(!path("b.gsh").exists() && !path("b.o").exists());
 }
 
 /// Either listing of this code is at least twice the memory that the command is given.

@@ -1,9 +1,11 @@
-//! The instruction sets: decoding, encoding, disassembly and verification.
+//! The instruction sets: decoding, encoding, assembly, disassembly and verification.
 //!
 //! - `terascale`, `gcn`: each family, compared with `llc` and `llvm-mc`.
+//! - `assembler`: hand-written text, objects and `.gsh` files.
 //! - `catalog`: queries about each chip's instructions.
-//! - `command`: `disassemble` and `verify`.
+//! - `command`: `assemble`, `disassemble` and `verify`.
 
+mod assembler;
 mod catalog;
 #[cfg(feature = "cli")]
 mod command;

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use radeon_target::inspect::CompiledObject;
-use radeon_target::inspect::InspectError::{NotElf, SpirV};
+use radeon_target::inspect::InspectError::NotElf;
+use radeon_target::inspect::{CompiledObject, check_raw};
 use radeon_target::machine_code::{MachineCode, Routine};
 use radeon_target::report::ListingReport;
 
@@ -23,7 +23,7 @@ pub struct Args {
 // Which code to read.
 #[derive(clap::Args)]
 pub struct CodeInput {
-    /// An ELF object or a Clover binary, or - for standard input
+    /// An ELF object, a Clover binary or a .gsh file, or - for standard input
     object: PathBuf,
 
     /// The file is raw machine code for the device that -d names
@@ -55,9 +55,7 @@ impl CodeInput {
         if self.raw {
             let chip = devices::named_or_default(device, context)?;
             let bytes = read()?;
-            if let Err(error @ SpirV) = CompiledObject::parse(&bytes) {
-                return Err(self.refused(error));
-            }
+            check_raw(&bytes).map_err(|error| self.refused(error))?;
             return work(&MachineCode::raw(&bytes, chip));
         }
         let object = CompiledObject::parse(&read()?).map_err(|error| match error {

@@ -1,15 +1,20 @@
 //! The command's errors and exit codes.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use radeon_target::ParseError;
 use radeon_target::codegen::Diagnostic;
+use radeon_target::isa::AssemblyError;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::output::{self, ERROR};
+
+/// The longest text in which a mistake is underlined.
+const LONGEST_SHOWN: usize = 1000;
 
 /// The exit codes for failure. If several apply, the highest is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -38,7 +43,7 @@ pub struct FailureReport {
 pub struct Failure {
     status: Exit,
     message: String,
-    /// Set if a device, a feature string or a data layout does not parse.
+    /// Set if a device, a feature string, a data layout or a line of assembly does not parse.
     mistake: Option<Box<Mistake>>,
     /// The compiler's diagnostics, if compilation had begun.
     diagnostics: Vec<Diagnostic>,
@@ -120,7 +125,6 @@ impl Failure {
     /// A parse error, underlined in `source`. `variable` is the environment variable that it came
     /// from, if any.
     pub fn parse(error: &ParseError, source: &str, variable: Option<&str>) -> Self {
-        const LONGEST_SHOWN: usize = 1000;
         let origin = variable
             .map(|name| format!("in {name}: "))
             .unwrap_or_default();
@@ -141,6 +145,38 @@ impl Failure {
             .primary_title(format!("{origin}{}", error.message()))
             .element(Snippet::source(source).annotation(underline));
         failure.text = Some(Renderer::styled().render(&[report]));
+        failure
+    }
+
+    /// A mistake in the assembler's input, shown in its line.
+    pub fn assembly(error: &AssemblyError, path: &Path, source: &str) -> Self {
+        let mut failure = Self::refused(format_args!("{}:{error}", path.display()));
+        let (before, after) = source.split_at(error.offset());
+        let start = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let rest = after.split(['\n', '\r']).next().unwrap_or_default();
+        if start.len() + rest.len() > LONGEST_SHOWN {
+            return failure;
+        }
+        let token = rest.find([' ', '\t', ',']).unwrap_or(rest.len());
+        let (text, span) = (format!("{start}{rest}"), start.len()..start.len() + token);
+        let snippet = Snippet::source(&text).line_start(error.line());
+        let snippet = snippet
+            .path(path.to_string_lossy())
+            .annotation(AnnotationKind::Primary.span(span.clone()));
+        let rule = error
+            .rule()
+            .map(|it| format!(" [{it}]"))
+            .unwrap_or_default();
+        let help = error
+            .rule()
+            .map(|_| Level::HELP.message("--no-verify writes the code as it is"));
+        let report = Level::ERROR.primary_title(format!("{}{rule}", error.message()));
+        failure.text = Some(Renderer::styled().render(&[report.element(snippet).elements(help)]));
+        failure.mistake = Some(Box::new(Mistake {
+            text,
+            span: [span.start, span.end],
+            suggestion: None,
+        }));
         failure
     }
 

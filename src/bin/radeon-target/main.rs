@@ -15,6 +15,7 @@
 #[macro_use]
 mod output;
 
+mod assemble;
 mod compare;
 mod compile;
 mod describe;
@@ -103,6 +104,8 @@ enum Command {
     Occupancy(occupancy::Args),
     /// Show the kernels of a compiled object with their registers, memory and occupancy
     Inspect(inspect::Args),
+    /// Turn a listing or hand-written assembly into an object, bare code or a Wii U shader file
+    Assemble(assemble::Args),
     /// Print the machine code of a compiled object
     Disassemble(disassemble::Args),
     /// Check the machine code of a compiled object against the rules in AMD's manuals
@@ -136,6 +139,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Layout(args) => layout::run(args, context),
         Command::Occupancy(args) => occupancy::run(args, context),
         Command::Inspect(args) => inspect::run(args, context),
+        Command::Assemble(args) => assemble::run(args, context),
         Command::Disassemble(args) => disassemble::run(args, context),
         Command::Verify(input) => verify::run(input, context),
         Command::List(args) => list::run(args, context),

@@ -10,6 +10,7 @@ use crate::failure::{Failure, FailureReport};
 type Report = (&'static str, fn() -> Schema);
 
 const REPORTS: &[Report] = &[
+    ("assemble", schema::<report::AssembleReport>),
     ("check", schema::<report::BatchReport>),
     ("compile", schema::<report::BatchReport>),
     ("compare", schema::<report::CompareReport>),

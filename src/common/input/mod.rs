@@ -28,6 +28,19 @@ pub fn read_binary(from: impl Read) -> io::Result<Vec<u8>> {
     read(from, 256 << 20)
 }
 
+/// Reads all of a text for the assembler, in UTF-8 or with a byte-order mark.
+///
+/// # Errors
+///
+/// If it cannot be read or is binary, or as soon as it exceeds 256 MiB.
+#[cfg(feature = "emulate")]
+pub fn read_source(from: impl Read) -> io::Result<String> {
+    let bytes = read_binary(from)?;
+    let text = program(&bytes).map_err(|it| io::Error::new(io::ErrorKind::InvalidData, it))?;
+    Ok(String::from_utf8(text.into_owned())
+        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into()))
+}
+
 /// Checks the size of data that is already in memory, with the same error as [`read`].
 pub(crate) fn within(bytes: usize, limit: usize) -> io::Result<()> {
     if bytes <= limit {

@@ -52,6 +52,8 @@ pub enum Emit {
     Bitcode,
     /// A binary that `clCreateProgramWithBinary` takes in Mesa's Clover.
     Clover,
+    /// Bare machine code, as `CompiledObject::to_raw` gives it.
+    Raw,
 }
 
 impl Emit {
@@ -63,6 +65,7 @@ impl Emit {
             Emit::Ir => "ll",
             Emit::Bitcode => "bc",
             Emit::Clover => "clover",
+            Emit::Raw => "bin",
         }
     }
 }

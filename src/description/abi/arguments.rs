@@ -105,7 +105,7 @@ impl Argument {
     }
 
     /// Its kind, size and [`type_align`](Self::type_align), as an object's description stores them.
-    #[cfg(feature = "_llvm")]
+    #[cfg(all(feature = "inspect", feature = "isa"))]
     pub(crate) fn stored(&self) -> [u32; 3] {
         let kind = crate::description::generated::abi::KINDS[self.kind() as usize].stored;
         [kind, self.size, self.type_align()]

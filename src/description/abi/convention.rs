@@ -36,6 +36,7 @@ pub(crate) struct Convention {
     pub registers: &'static [ProgramRegister],
     pub code_alignment: u64,
     pub header_bytes: usize,
+    pub blank_header: &'static [u32],
     pub table_section: &'static str,
     pub links: bool,
     pub relocations: &'static [RelocationRule],
@@ -44,7 +45,7 @@ pub(crate) struct Convention {
     pub scratch_descriptor: &'static [u32],
 }
 
-#[cfg(feature = "inspect")]
+#[cfg(any(feature = "inspect", feature = "isa"))]
 impl Convention {
     /// How the loader applies a relocation of this ELF type, if it does.
     pub fn relocation(&self, kind: u32) -> Option<&RelocationRule> {

@@ -26,7 +26,7 @@ pub(crate) mod names;
 mod occupancy;
 pub(crate) mod parse_error;
 pub(crate) mod processor;
-#[cfg(feature = "emulate")]
+#[cfg(feature = "isa")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod shader;
 mod text;

@@ -29,6 +29,8 @@ pub(crate) struct ProcessorData {
     pub encoding: Encoding,
     pub libclc_file: Option<&'static str>,
     pub abilities: Abilities,
+    #[cfg_attr(not(all(feature = "inspect", feature = "isa")), allow(dead_code))]
+    pub gfx: u32,
     pub fast_fma: bool,
     pub errata: Errata,
 }
@@ -197,6 +199,12 @@ impl Processor {
         Processor::all()
             .find(|&other| traits(other) == traits(self))
             .unwrap_or(self)
+    }
+
+    /// The major and minor version and the stepping of a GCN processor.
+    #[cfg(all(feature = "inspect", feature = "isa"))]
+    pub(crate) fn gfx_version(self) -> [u32; 3] {
+        [100, 10, 1].map(|unit| self.data().gfx / unit % 10)
     }
 
     /// Its data layout in a dialect.

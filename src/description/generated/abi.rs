@@ -794,6 +794,7 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         ],
         code_alignment: 256,
         header_bytes: 0,
+        blank_header: &[],
         table_section: ".text",
         links: false,
         relocations: &[RelocationRule {
@@ -1227,6 +1228,10 @@ pub(crate) static CONVENTIONS: [Convention; 2] = [
         ],
         code_alignment: 256,
         header_bytes: 256,
+        blank_header: &[
+            0x1, 0x2, 0x1, 0x0, 0x100, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xac0000, 0x0, 0xa0000,
+            0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x6040404, 0xffffffff,
+        ],
         table_section: ".rodata",
         links: true,
         relocations: &[
@@ -1365,6 +1370,15 @@ pub(crate) const SGPR_GRANULES: StatedBits = StatedBits {
     key: Some("granulated_wavefront_sgpr_count"),
 };
 
+pub(crate) const FLOAT_MODE: StatedBits = StatedBits {
+    first: 12,
+    width: 8,
+    register: Some(0xb848),
+    header: Some(48),
+    descriptor: Some(48),
+    key: None,
+};
+
 pub(crate) const RSRC2: StatedBits = StatedBits {
     first: 0,
     width: 32,
@@ -1415,6 +1429,33 @@ pub(crate) const SHADER_WAVE_SCRATCH_KIB: StatedBits = StatedBits {
     width: 13,
     register: Some(0x286e8),
     header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const MACHINE_MAJOR: StatedBits = StatedBits {
+    first: 16,
+    width: 16,
+    register: None,
+    header: Some(8),
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const MACHINE_MINOR: StatedBits = StatedBits {
+    first: 0,
+    width: 16,
+    register: None,
+    header: Some(12),
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const MACHINE_STEPPING: StatedBits = StatedBits {
+    first: 16,
+    width: 16,
+    register: None,
+    header: Some(12),
     descriptor: None,
     key: None,
 };

@@ -839,6 +839,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -884,6 +885,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -929,6 +931,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -974,6 +977,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R600,
         libclc_file: None,
         abilities: Abilities::empty(),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1019,6 +1023,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1063,6 +1068,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1107,6 +1113,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::R700,
         libclc_file: None,
         abilities: Abilities::empty(),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1151,6 +1158,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1193,6 +1201,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cypress-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1234,6 +1243,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1276,6 +1286,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1318,6 +1329,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("cedar-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1360,6 +1372,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1402,6 +1415,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1444,6 +1458,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Cayman,
         libclc_file: Some("cayman-r600--.bc"),
         abilities: Abilities::MEMORY_OPS.union(Abilities::FMA_F32),
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1486,6 +1501,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
         encoding: Encoding::Evergreen,
         libclc_file: Some("barts-r600--.bc"),
         abilities: Abilities::MEMORY_OPS,
+        gfx: 0,
         fast_fma: false,
         errata: Errata::VECTOR_LANES
             .union(Errata::SUBVECTORS)
@@ -1536,6 +1552,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        gfx: 600,
         fast_fma: true,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1587,6 +1604,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        gfx: 601,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1638,6 +1656,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        gfx: 601,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1689,6 +1708,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        gfx: 602,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1740,6 +1760,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::RETURNING_GLOBAL_ATOMICS)
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA),
+        gfx: 602,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1792,6 +1813,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        gfx: 700,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1844,6 +1866,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        gfx: 701,
         fast_fma: true,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1896,6 +1919,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        gfx: 703,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -1948,6 +1972,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        gfx: 704,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -2000,6 +2025,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        gfx: 702,
         fast_fma: true,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)
@@ -2052,6 +2078,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Abilities::SCRATCH_MEMORY)
             .union(Abilities::DYNAMIC_ALLOCA)
             .union(Abilities::FLAT_POINTERS),
+        gfx: 705,
         fast_fma: false,
         errata: Errata::MIN_MAX_CHAINS
             .union(Errata::NARROW_ATOMICS)

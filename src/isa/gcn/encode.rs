@@ -6,7 +6,6 @@ use crate::description::device::Encoding;
 use crate::isa::gcn::form::{self, FieldRole, Form, OperandField};
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::operand::{Content, Operand};
-use crate::isa::generated::gcn_forms::{FORMS, STRINGS};
 use crate::isa::generated::gcn_names::{
     FILE_SCALAR, FILE_TRAP, FILE_VECTOR, FIRST_FLOAT_CODE, INLINE_FLOATS, KIND_LITERAL,
     LITERAL_CODE, MOST_INLINE, Modifier, OFFSET_IS_IMMEDIATE, ZERO_CODE,
@@ -42,23 +41,17 @@ impl Instruction {
     ) -> Result<Self, EncodeError> {
         let generation = form::generation(encoding).ok_or(EncodeError::UnknownMnemonic)?;
         let mut error = EncodeError::UnknownMnemonic;
-        // Short forms come first in the table.
-        for form in &FORMS {
-            if form.name.1.abs_diff(mnemonic.len() as u8) <= form.suffix
-                && (form.mnemonic() == mnemonic || form.name.of(STRINGS) == mnemonic)
-                && form.encodings.contains(encoding)
-            {
-                match encode(generation, form, operands, modifiers) {
-                    Ok(instruction) => return Ok(instruction),
-                    Err(refusal) => error = refusal,
-                }
+        for form in form::named(encoding, mnemonic) {
+            match encode(generation, form, operands, modifiers) {
+                Ok(instruction) => return Ok(instruction),
+                Err(refusal) => error = refusal,
             }
         }
         Err(error)
     }
 }
 
-fn encode(
+pub(super) fn encode(
     generation: usize,
     form: &'static Form,
     operands: &[Operand],

@@ -143,6 +143,7 @@ pub(crate) struct Setting {
 }
 
 pub(crate) struct ModifierData {
+    pub modifier: Modifier,
     pub name: Span,
     pub style: Style,
 }
@@ -188,9 +189,12 @@ pub(crate) enum Symbols {
 
 impl Symbols {
     pub fn name(self, value: u32) -> Option<&'static str> {
-        let mut symbols = SYMBOLS.iter();
-        let (.., name) = symbols.find(|it| it.0 == self && u32::from(it.1) == value)?;
-        Some(name.of(gcn_names::STRINGS))
+        self.all().find(|it| it.1 == value).map(|it| it.0)
+    }
+
+    pub fn all(self) -> impl Iterator<Item = (&'static str, u32)> {
+        let symbols = SYMBOLS.iter().filter(move |it| it.0 == self);
+        symbols.map(|it| (it.2.of(gcn_names::STRINGS), it.1.into()))
     }
 }
 
@@ -209,6 +213,11 @@ impl Form {
     #[inline]
     pub const fn layout(&self) -> &'static FormLayout {
         &LAYOUTS[self.layout as usize]
+    }
+
+    pub fn is_image(&self) -> bool {
+        let mut fields = self.layout().operands().iter();
+        fields.any(|it| it.role == FieldRole::ImageDescriptor)
     }
 
     /// Its format's prefix and its opcode, in their places.
@@ -249,6 +258,56 @@ pub(crate) fn instructions(encoding: Encoding) -> impl Iterator<Item = Instructi
     let wanted = move |form: &&Form| form.is_first && form.encodings.contains(encoding);
     FORMS.iter().filter(wanted).map(Form::info)
 }
+
+/// The forms that a mnemonic names, with or without a suffix, in either case. The shortest is first.
+#[inline]
+pub(crate) fn named(encoding: Encoding, name: &str) -> impl Iterator<Item = &'static Form> {
+    let stem = match name.as_bytes() {
+        [stem @ .., b'_', b'e' | b'E', b'3', b'2'] | [stem @ .., b'_', b'e' | b'E', b'6', b'4'] => {
+            stem
+        }
+        whole => whole,
+    };
+    let entries = BY_MNEMONIC[hash(stem)..].iter();
+    let forms = entries.map_while(|&index| FORMS.get(usize::from(index)));
+    forms.filter(move |form| {
+        // LLVM lets the only form of an instruction have the suffix of its size.
+        let suffix = [b"32", b"64"][usize::from(form.layout().format().words) - 1];
+        form.mnemonic().as_bytes().eq_ignore_ascii_case(stem)
+            && (stem.len() == name.len() || name.as_bytes().ends_with(suffix))
+            && form.encodings.contains(encoding)
+    })
+}
+
+const BUCKETS: usize = 4096;
+
+const fn hash(mut name: &[u8]) -> usize {
+    let mut hash = 0u32;
+    while let [byte, rest @ ..] = name {
+        (hash, name) = (
+            (hash ^ (*byte | 0x20) as u32).wrapping_mul(0x9e37_79b1),
+            rest,
+        );
+    }
+    (hash >> (32 - BUCKETS.ilog2())) as usize
+}
+
+/// A hash table of places in `FORMS`, with linear probing. A mnemonic's forms keep their order.
+static BY_MNEMONIC: [u16; BUCKETS + 32] = {
+    let mut table = [u16::MAX; _];
+    let mut index = 0;
+    while index < FORMS.len() {
+        let Form { name, suffix, .. } = FORMS[index];
+        let from_name = STRINGS.as_bytes().split_at(name.0 as usize).1;
+        let mut bucket = hash(from_name.split_at((name.1 - suffix) as usize).0);
+        while table[bucket] != u16::MAX {
+            bucket += 1;
+        }
+        table[bucket] = index as u16;
+        index += 1;
+    }
+    table
+};
 
 /// The longest prefix of a format.
 const PREFIX_WIDTH: u8 = 9;

@@ -22,6 +22,7 @@
 // - `codes`: the register or constant that each operand code stands for.
 // - `instruction`, `operand`: the decoder.
 // - `encode`: the encoder.
+// - `parse`: the assembler.
 // - `print`, `spelling`: LLVM's syntax, and the encodings that it cannot express.
 // - `listing`, `fast_path`: the disassembler of whole programs.
 // - `verify`: the verifier.
@@ -34,6 +35,7 @@ pub(crate) mod form;
 pub(crate) mod instruction;
 pub(crate) mod listing;
 pub(crate) mod operand;
+pub(crate) mod parse;
 mod print;
 #[cfg(feature = "emulate")]
 pub(crate) mod semantics;

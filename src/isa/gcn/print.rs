@@ -14,7 +14,7 @@ use crate::isa::generated::gcn_names::{
 use crate::isa::text::Text;
 
 /// The data format that LLVM's assembler takes when none is written.
-const DEFAULT_DATA_FORMAT: u32 = 1;
+pub(super) const DEFAULT_DATA_FORMAT: u32 = 1;
 
 impl fmt::Display for Instruction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -158,7 +158,7 @@ pub(super) fn literal(field: &OperandField, word: u32, text: &mut Text) {
 }
 
 /// The 16-bit form of a power of two.
-fn half_bits(float: f32) -> u32 {
+pub(super) fn half_bits(float: f32) -> u32 {
     let (sign, exponent) = (float.to_bits() >> 31, float.to_bits() >> 23 & 0xff);
     sign << 15 | (exponent + 15 - 127) << 10
 }

@@ -12,3 +12,5 @@ pub(crate) mod gcn_state;
 pub(crate) mod registers;
 #[rustfmt::skip]
 pub(crate) mod terascale;
+#[rustfmt::skip]
+pub(crate) mod terascale_state;

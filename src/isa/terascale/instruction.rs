@@ -111,7 +111,6 @@ impl Instruction {
     }
 
     /// Another instruction of the same format, with the same fields.
-    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub(crate) fn with_opcode(self, opcode: Opcode) -> Option<Self> {
         let other = Self::blank(self.encoding, opcode).filter(|it| it.format() == self.format())?;
         let mut placements = self.format().placements(self.encoding);
@@ -195,10 +194,29 @@ impl Instruction {
     /// For a value that is known to fit.
     #[inline]
     #[track_caller]
-    #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub(crate) fn with(self, field: WordField, value: impl Into<u32>) -> Self {
         let changed = self.try_with(field, value.into());
         changed.expect("the value fits the field")
+    }
+
+    /// Writes it over the start of `bytes`.
+    pub(crate) fn write_to(&self, bytes: &mut [u8]) {
+        let size = self.section().instruction_size();
+        bytes[..size].copy_from_slice(&self.bits().to_le_bytes()[..size]);
+    }
+
+    /// `None` if some of `bits` are not reserved.
+    pub(crate) fn with_reserved_bits(self, bits: u128) -> Option<Self> {
+        let words = |all: u128| [0, 32, 64, 96].map(|first| (all >> first) as u32);
+        let alone = Self {
+            words: words(bits),
+            ..self
+        };
+        let fits = bits.leading_zeros() as usize >= 128 - 8 * self.section().instruction_size();
+        (fits && alone.reserved_bits() == bits).then(|| Self {
+            words: words(self.bits() | bits),
+            ..self
+        })
     }
 
     /// The bits that are set and belong to no field.

@@ -13,6 +13,8 @@
 //! - `arrays`: infers which registers an index can reach.
 //! - `errata`: the forms to avoid.
 //! - `print` and `listing`: the disassembler.
+//! - `parse`, `packing`: the assembler, and the choice of a group's literals and bank swizzles.
+//! - [`view`]: a whole program as types that can be changed and encoded again.
 //! - `verify`: the machine code verifier.
 //!
 //! ```
@@ -34,11 +36,14 @@ pub(crate) mod group;
 pub(crate) mod instruction;
 mod listing;
 pub(crate) mod operand;
+mod packing;
+pub(crate) mod parse;
 pub(crate) mod ports;
 mod print;
 pub(crate) mod program;
 pub(crate) mod tables;
 mod verify;
+pub mod view;
 
 use core::ops::ControlFlow;
 
@@ -51,7 +56,6 @@ use crate::isa::catalog::InstructionInfo;
 use crate::isa::finding::{Findings, StatedResources};
 use crate::isa::generated::terascale::OPCODES;
 use crate::isa::line::Lines;
-use crate::isa::terascale::program::Program;
 
 pub(crate) fn has_doubles(chip: Chip) -> bool {
     let hardware = Subtarget::from(chip).hardware();
@@ -71,13 +75,15 @@ pub(crate) fn list(chip: Chip, code: &[u8], lines: &mut Lines) -> ControlFlow<()
 }
 
 pub(crate) fn verify(chip: Chip, code: &[u8], stated: &StatedResources, findings: &mut Findings) {
-    let program = Program::read(chip.processor().encoding(), code);
-    let mut verifier = verify::ProgramVerifier {
-        program: &program,
-        stated,
-        has_doubles: has_doubles(chip),
-        wavefront_size: chip.wavefront_size(),
-        findings,
-    };
-    verifier.run();
+    for (base, program) in listing::programs(chip.processor().encoding(), code) {
+        findings.base = base;
+        let mut verifier = verify::ProgramVerifier {
+            program: &program,
+            stated,
+            has_doubles: has_doubles(chip),
+            wavefront_size: chip.wavefront_size(),
+            findings,
+        };
+        verifier.run();
+    }
 }

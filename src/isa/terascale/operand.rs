@@ -76,6 +76,9 @@ pub(crate) const WINDOW_FIELDS: [[WordField; 3]; 4] = [
 /// The constants in a line of the constant cache.
 pub(crate) const CACHE_LINE: u32 = 16;
 
+/// The mode of a window to whose lines the loop index is added.
+pub(crate) const LOCK_LOOP_INDEX: u32 = 3;
+
 /// The bits of a local-memory instruction's offset, the lowest first.
 pub(crate) const LDS_OFFSET_FIELDS: [WordField; 6] = [
     WordField::IdxOffset0,
@@ -209,6 +212,28 @@ impl Instruction {
         (self.get(WordField::Count)
             + (self.get(WordField::Count3) << self.place(WordField::Count).1)) as usize
             + 1
+    }
+
+    /// `None` if `ADDR` cannot say this many bytes.
+    pub(crate) fn with_address(self, bytes: usize) -> Option<Self> {
+        let words = u32::try_from(bytes / 8)
+            .ok()
+            .filter(|_| bytes.is_multiple_of(8))?;
+        self.try_with(WordField::Addr, words)
+    }
+
+    /// The longest clause that its `COUNT` can say.
+    pub(crate) fn longest_clause(&self) -> usize {
+        1 << (self.place(WordField::Count).1 + self.place(WordField::Count3).1)
+    }
+
+    pub(crate) fn with_clause_length(self, length: usize) -> Option<Self> {
+        let (count, low) = (
+            u32::try_from(length.checked_sub(1)?).ok()?,
+            self.place(WordField::Count),
+        );
+        (self.try_with(WordField::Count, count & low.max())?)
+            .try_with(WordField::Count3, count >> low.1)
     }
 
     /// Whether the next control-flow instruction does not follow it.

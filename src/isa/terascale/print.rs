@@ -3,11 +3,13 @@
 use core::fmt;
 
 use crate::isa::generated::terascale::{
-    AluType, FIELD_NAMES, OpcodeRole, SourceKind, WordField, WordFormat,
+    AluType, FIELD_NAMES, OPCODES, OpcodeRole, SourceKind, WordField, WordFormat,
 };
 use crate::isa::terascale::group::{Group, SLOT_NAMES, TRANS};
 use crate::isa::terascale::instruction::Instruction;
-use crate::isa::terascale::operand::{CACHE_LINE, LDS_OFFSET_FIELDS, SOURCE_FIELDS, WINDOW_FIELDS};
+use crate::isa::terascale::operand::{
+    CACHE_LINE, LDS_OFFSET_FIELDS, LOCK_LOOP_INDEX, SOURCE_FIELDS, WINDOW_FIELDS,
+};
 use crate::isa::terascale::ports;
 use crate::isa::terascale::program::Clause;
 use crate::isa::terascale::tables::{Placement, Section};
@@ -20,9 +22,25 @@ pub(super) struct Surroundings<'a> {
     pub base: usize,
     pub slot: Option<u8>,
     pub literals: &'a [u32],
+    /// Whether the listing has no label for its clause or target.
+    pub lacks_label: bool,
+    /// Whether its group reads through a port twice, so that the assembler would change a bank
+    /// swizzle that is left out.
+    pub has_conflict: bool,
 }
 
-pub(super) fn print(instruction: &Instruction, surroundings: Surroundings, text: &mut Text) {
+/// The letters of the values of a swizzle's selector.
+pub(super) const SELECTS: &[u8; 8] = b"xyzw01?_";
+
+/// No field is begun past this column, since a line is short. Only damaged code gets there.
+const LAST_FIELD_COLUMN: usize = 200;
+
+/// Returns whether the text is complete.
+pub(super) fn print(
+    instruction: &Instruction,
+    surroundings: Surroundings,
+    text: &mut Text,
+) -> bool {
     text.push(instruction.row().name());
     let mut printer = InstructionPrinter {
         instruction,
@@ -36,7 +54,7 @@ pub(super) fn print(instruction: &Instruction, surroundings: Surroundings, text:
         Section::Alu => printer.alu(),
         Section::Fetch => printer.fetch(),
     }
-    printer.other_fields();
+    printer.other_fields()
 }
 
 /// The name of a place to which control flow jumps, or of a clause.
@@ -50,9 +68,9 @@ impl Group {
     #[cfg(feature = "emulate")]
     pub(crate) fn text_of(&self, member: &super::group::Member) -> alloc::string::String {
         let surroundings = Surroundings {
-            base: 0,
             slot: Some(member.slot),
             literals: &self.literals,
+            ..Surroundings::default()
         };
         let mut text = Text::new();
         print(&member.instruction, surroundings, &mut text);
@@ -66,6 +84,15 @@ impl fmt::Display for Instruction {
         print(self, Surroundings::default(), &mut text);
         f.pad(text.as_str())
     }
+}
+
+/// Its opcode, if its name stands for a later instruction's. Only some doubles share a name.
+fn other_opcode(instruction: &Instruction) -> Option<u16> {
+    let (row, encoding) = (instruction.row(), instruction.encoding());
+    let mut later = OPCODES[row.opcode as usize + 1..].iter();
+    let is_shadowed = row.needs_doubles
+        && later.any(|it| it.name() == row.name() && it.number(encoding).is_some());
+    row.number(encoding).filter(|_| is_shadowed)
 }
 
 struct InstructionPrinter<'a> {
@@ -121,7 +148,10 @@ impl InstructionPrinter<'_> {
     fn control(&mut self) {
         let instruction = self.instruction;
         let runs_clause = Clause::named_by(instruction, 0).is_some();
-        if runs_clause || instruction.target().is_some() {
+        if self.surroundings.lacks_label {
+            let address = self.take(WordField::Addr);
+            self.figure("ADDR", address);
+        } else if runs_clause || instruction.target().is_some() {
             self.operand();
             self.take(WordField::Addr);
             label(
@@ -146,7 +176,6 @@ impl InstructionPrinter<'_> {
     }
 
     fn windows(&mut self) {
-        const LOCK_LOOP_INDEX: u32 = 3;
         for (window, [mode, bank, line]) in WINDOW_FIELDS.into_iter().enumerate() {
             let count = self.instruction.locked_constants(window);
             if count > 0 {
@@ -230,7 +259,7 @@ impl InstructionPrinter<'_> {
             self.take(field);
             self.text.push_byte(b'.');
             for select in self.instruction.swizzle(field) {
-                self.text.push_byte(b"xyzw01?_"[select as usize]);
+                self.text.push_byte(SELECTS[select as usize]);
             }
         }
     }
@@ -258,6 +287,9 @@ impl InstructionPrinter<'_> {
         }
         let bits = LDS_OFFSET_FIELDS.into_iter().rev();
         let offset = bits.fold(0, |high, field| high << 1 | self.take(field));
+        if let Some(number) = other_opcode(instruction) {
+            self.figure("ALU_INST", number.into());
+        }
         if offset != 0 {
             self.figure("IDX_OFFSET", offset);
         }
@@ -266,7 +298,7 @@ impl InstructionPrinter<'_> {
             instruction.get(WordField::BankSwizzle),
         );
         let cycles = slot.and_then(|slot| ports::swizzles(slot).get(swizzle as usize));
-        if let Some(cycles) = cycles.filter(|_| swizzle != 0) {
+        if let Some(cycles) = cycles.filter(|_| swizzle != 0 || self.surroundings.has_conflict) {
             self.take(WordField::BankSwizzle);
             self.text.push(if slot == Some(TRANS) {
                 " SCL_"
@@ -279,7 +311,12 @@ impl InstructionPrinter<'_> {
 
     fn result(&mut self) {
         let instruction = self.instruction;
-        if let Some(destination) = instruction.destination() {
+        let is_address = instruction.role() == OpcodeRole::Address;
+        let has_result = instruction.row().result != AluType::None;
+        if let Some(destination) = instruction
+            .destination()
+            .filter(|_| has_result || is_address)
+        {
             self.take(WordField::WriteMask);
             self.register(WordField::DstGpr, None);
             self.index(WordField::DstRel);
@@ -290,18 +327,18 @@ impl InstructionPrinter<'_> {
         if instruction.has(WordField::MovaDst) {
             self.operand();
             self.value(WordField::MovaDst);
-        } else if instruction.role() == OpcodeRole::Address {
+        } else if is_address {
             self.operand();
             self.text.push("AR");
             let channel = self.take(WordField::DstChan);
             self.channel(channel);
-        } else if instruction.row().result != AluType::None {
+        } else if has_result {
             self.operand();
             self.text.push("____");
         }
-        // A listing has the slot, which is all that these still decide.
-        if self.surroundings.slot.is_some() {
-            self.take(WordField::DstGpr);
+        // A listing has the slot, which is all that the channel still decides.
+        let implied = self.surroundings.slot.map(|slot| u32::from(slot % TRANS));
+        if implied == Some(instruction.get(WordField::DstChan)) {
             self.take(WordField::DstChan);
         }
     }
@@ -317,7 +354,11 @@ impl InstructionPrinter<'_> {
     fn source(&mut self, n: usize) {
         let (fields, source) = (&SOURCE_FIELDS[n], self.instruction.source(n));
         self.operand();
-        if self.take(fields.negate) != 0 {
+        // `-1` would be another constant.
+        let is_one = source
+            .row
+            .is_some_and(|it| it.kind == SourceKind::Inline && it.value == 1);
+        if !is_one && self.take(fields.negate) != 0 {
             self.text.push_byte(b'-');
         }
         let absolute = fields.absolute.is_some_and(|field| self.take(field) != 0);
@@ -327,7 +368,14 @@ impl InstructionPrinter<'_> {
         let literal = self.surroundings.literals.get(usize::from(source.channel));
         match (source.row, literal) {
             (Some(row), Some(&literal)) if row.kind == SourceKind::Literal => {
-                self.take(fields.channel);
+                let first = self
+                    .surroundings
+                    .literals
+                    .iter()
+                    .position(|&it| it == literal);
+                if first == Some(source.channel.into()) {
+                    self.take(fields.channel);
+                }
                 self.text.push("0x");
                 self.text.hex(literal, 1);
                 if self.instruction.row().sources()[n] == AluType::Float {
@@ -346,12 +394,9 @@ impl InstructionPrinter<'_> {
                 if row.count > 1 {
                     self.index(fields.relative);
                 }
-                use SourceKind::{Literal, PreviousVector};
-                if row.count > 1 || matches!(row.kind, Literal | PreviousVector) {
+                if row.has_channels() {
                     self.take(fields.channel);
                     self.channel(source.channel.into());
-                } else if self.surroundings.slot.is_some() {
-                    self.take(fields.channel);
                 }
             }
             (None, _) => {
@@ -362,12 +407,15 @@ impl InstructionPrinter<'_> {
         self.text.push(bar);
     }
 
-    fn other_fields(&mut self) {
+    fn other_fields(&mut self) -> bool {
         let instruction = self.instruction;
         for placement in instruction.format().placements(instruction.encoding()) {
             let field = placement.field;
             if self.shown[field as usize] || instruction.read(placement.bits) == 0 {
                 continue;
+            } else if self.text.as_bytes().len() > LAST_FIELD_COLUMN {
+                self.text.push(" ...");
+                return false;
             }
             self.text.push_byte(b' ');
             self.text.push(field.name());
@@ -380,8 +428,13 @@ impl InstructionPrinter<'_> {
                 self.text.push_byte(b')');
             }
         }
-        if instruction.reserved_bits() != 0 {
-            self.text.push(" RESERVED_BITS");
+        let reserved = instruction.reserved_bits();
+        if reserved != 0 && self.text.as_bytes().len() > LAST_FIELD_COLUMN {
+            self.text.push(" ...");
+            return false;
+        } else if reserved != 0 {
+            let _ = fmt::write(self.text, format_args!(" RESERVED_BITS({reserved:#x})"));
         }
+        true
     }
 }

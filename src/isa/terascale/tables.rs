@@ -125,6 +125,23 @@ impl SourceRow {
         ))
     }
 
+    pub fn all(encoding: Encoding) -> impl Iterator<Item = &'static Self> + Clone {
+        SOURCES
+            .iter()
+            .filter(move |it| it.encodings.contains(encoding))
+    }
+
+    /// A window of the constant cache, of which there are four.
+    pub fn window(index: usize) -> &'static Self {
+        let mut windows = SOURCES.iter().filter(|it| it.kind == SourceKind::Cache);
+        windows.nth(index).expect("td/ has each window")
+    }
+
+    /// Whether a source's channel matters.
+    pub fn has_channels(&self) -> bool {
+        self.count > 1 || matches!(self.kind, SourceKind::Literal | SourceKind::PreviousVector)
+    }
+
     pub fn name(&self) -> &'static str {
         self.name.of(STRINGS)
     }
@@ -205,6 +222,10 @@ impl Placement {
             encodings,
             values,
         }
+    }
+
+    pub fn value_names(&self) -> impl Iterator<Item = (u32, &'static str)> + Clone {
+        (0..self.values.1.into()).filter_map(|value| Some((value, self.value_name(value)?)))
     }
 
     pub fn value_name(&self, value: u32) -> Option<&'static str> {

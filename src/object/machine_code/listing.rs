@@ -1,8 +1,9 @@
-//! Writes a disassembly as text. Everything but instructions and labels is a comment in LLVM's
-//! assembler syntax.
+//! Writes a disassembly as text. On GCN, everything but instructions and labels is a comment in
+//! LLVM's assembler syntax.
 
 use std::io::{self, Write};
 
+use super::outline::{Name, Outline};
 use super::routine::{MachineCode, Routine};
 use crate::isa::line::{Line, LineKind};
 use crate::isa::text::{Text, hex_digits};
@@ -17,7 +18,8 @@ const USUAL_TEXT: usize = 64;
 const COMMENT_COLUMN: usize = 52;
 
 impl MachineCode<'_> {
-    /// Writes a line for each instruction, with its offset and, if `with_words`, its encoding.
+    /// Writes a line for each instruction, with its offset and, if `with_words`, its encoding. The
+    /// listing of a whole object has directives too, so that it assembles to the same kernels.
     /// Output is buffered internally, so `out` needs no buffer.
     ///
     /// # Errors
@@ -33,14 +35,33 @@ impl MachineCode<'_> {
             length: 0,
             out,
         };
+        let mut outline = self
+            .object
+            .map(|it| Outline::new(it, self.routines(), self.chip()));
         for (index, routine) in self.routines().iter().enumerate() {
             if index > 0 {
                 buffer.write_all(b"\n")?;
             }
+            outline
+                .as_mut()
+                .map_or(Ok(()), |it| it.before(index, &mut buffer))?;
             heading(routine, &mut buffer)?;
             let offset_digits = (routine.code().len() | 0x1000).ilog(16).min(7) as usize + 1;
-            routine.disassemble(|line| buffer.append(line, offset_digits, with_words))?;
+            routine.disassemble(|line| {
+                if let Some(outline) = &mut outline {
+                    outline.within(
+                        line.offset(),
+                        line.offset() + line.bytes().len(),
+                        &mut buffer,
+                    )?;
+                }
+                buffer.append(line, offset_digits, with_words)
+            })?;
+            outline
+                .as_mut()
+                .map_or(Ok(()), |it| it.after(index, &mut buffer))?;
         }
+        outline.map_or(Ok(()), |mut it| it.finish(&mut buffer))?;
         buffer.flush()
     }
 }
@@ -79,7 +100,10 @@ impl OutputBuffer<'_> {
     #[inline]
     fn append(&mut self, line: &Line, offset_digits: usize, with_words: bool) -> io::Result<()> {
         let text = line.text.as_bytes();
-        if matches!(line.kind(), LineKind::Label | LineKind::Clause) {
+        if matches!(
+            line.kind(),
+            LineKind::Label | LineKind::Clause | LineKind::Program
+        ) {
             self.write_all(text)?;
             return self.write_all(b"\n");
         }
@@ -122,15 +146,8 @@ fn heading(routine: &Routine, buffer: &mut OutputBuffer) -> io::Result<()> {
     let Some((section, offset)) = routine.place() else {
         return Ok(());
     };
-    let is_plain = |name: &str| {
-        let mut bytes = name.bytes();
-        name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-            && bytes.all(|byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte))
-    };
-    match routine.name() {
-        Some(name) if is_plain(name) => write!(buffer, "{name}: ")?,
-        Some(name) => write!(buffer, "{name:?}: ")?,
-        None => {}
+    if let Some(name) = routine.name() {
+        write!(buffer, "{}: ", Name(name))?;
     }
     let (kind, size, section) = (routine.kind(), routine.code().len(), section.escape_debug());
     writeln!(buffer, "; {kind}, {size} bytes at {section}+{offset:#x}")

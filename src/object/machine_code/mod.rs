@@ -2,7 +2,7 @@
 //!
 //! - `routine`: splits a [`MachineCode`] into kernels and functions. Each is a [`Routine`], which
 //!   can be verified against the resources that the object declares for it.
-//! - `listing`: prints them as text.
+//! - `listing`, `outline`: prints them as text, with the directives that assemble to the object again.
 //!
 //! ```no_run
 //! use radeon_target::inspect::CompiledObject;
@@ -20,6 +20,11 @@
 //! ```
 
 mod listing;
+mod outline;
 mod routine;
 
+pub use super::gsh::GshShader;
+#[cfg(feature = "emulate")]
+pub use crate::common::input::read_source;
+pub(crate) use outline::Name;
 pub use routine::{MachineCode, Routine};

@@ -14,6 +14,8 @@ use crate::object::{CompiledObject, InspectError, Kernel};
 pub struct MachineCode<'a> {
     chip: Chip,
     routines: Vec<Routine<'a>>,
+    /// The object, as long as these are all its routines.
+    pub(super) object: Option<&'a CompiledObject>,
 }
 
 /// A kernel, shader or function. `Display` names it for people.
@@ -24,6 +26,9 @@ pub struct Routine<'a> {
     kind: &'static str,
     /// Its section's name and its offset there; `None` for raw code.
     place: Option<(&'a str, u64)>,
+    /// The index of that section.
+    section: usize,
+    kernel: Option<&'a Kernel>,
     code: &'a [u8],
     stated: StatedResources,
     /// Its index in the object, which makes its labels unique.
@@ -34,7 +39,11 @@ impl<'a> MachineCode<'a> {
     /// Raw machine code: the instructions of one kernel, with no container.
     pub fn raw(code: &'a [u8], chip: Chip) -> Self {
         let routines = vec![Routine::bare(code, chip)];
-        Self { chip, routines }
+        Self {
+            chip,
+            routines,
+            object: None,
+        }
     }
 
     /// Every kernel, shader and function of an object, as `chip` would read them. That is
@@ -59,7 +68,7 @@ impl<'a> MachineCode<'a> {
         for it in object.kernels() {
             let kind = if it.is_shader() { "shader" } else { "kernel" };
             let mut kernel = routine(kind, Some(it.name()), it.code());
-            kernel.stated = stated_resources(it);
+            (kernel.stated, kernel.kernel) = (stated_resources(it), Some(it));
             let header = it.header().map_or(0, <[u8]>::len);
             add(it.section(), it.entry_offset(), header, kernel);
         }
@@ -74,10 +83,11 @@ impl<'a> MachineCode<'a> {
             room = room.checked_sub(bytes.len()).ok_or_else(overlap)?;
             Ok::<_, InspectError>(())
         };
-        for (section, mut members) in object.sections().iter().zip(sections) {
+        for (index, (section, mut members)) in object.sections().iter().zip(sections).enumerate() {
             let mut push = |offset, routine| {
                 routines.push(Routine {
                     place: Some((section.name(), offset)),
+                    section: index,
                     scope: routines.len() as u32,
                     ..routine
                 });
@@ -102,7 +112,11 @@ impl<'a> MachineCode<'a> {
                 }
             }
         }
-        Ok(Self { chip, routines })
+        Ok(Self {
+            chip,
+            routines,
+            object: Some(object),
+        })
     }
 
     /// The chip for which it is read.
@@ -115,9 +129,11 @@ impl<'a> MachineCode<'a> {
         &self.routines
     }
 
-    /// Keeps only the routines for which `keep` is true.
+    /// Keeps only the routines for which `keep` is true. If any goes, the listing has only code.
     pub fn retain(&mut self, keep: impl FnMut(&Routine<'a>) -> bool) {
+        let count = self.routines.len();
         self.routines.retain(keep);
+        self.object = self.object.filter(|_| self.routines.len() == count);
     }
 }
 
@@ -139,6 +155,8 @@ impl<'a> Routine<'a> {
             name: None,
             kind: "code",
             place: None,
+            section: 0,
+            kernel: None,
             code,
             stated: StatedResources::default(),
             scope: 0,
@@ -162,6 +180,15 @@ impl<'a> Routine<'a> {
 
     pub(crate) fn place(&self) -> Option<(&'a str, u64)> {
         self.place
+    }
+
+    /// The index of its section, and its offset there.
+    pub(super) fn position(&self) -> (usize, usize) {
+        (self.section, self.place.map_or(0, |it| it.1 as usize))
+    }
+
+    pub(super) fn kernel(&self) -> Option<&'a Kernel> {
+        self.kernel
     }
 
     /// As [`InstructionSet::disassemble`], with labels that no other routine of the object has.

@@ -32,7 +32,45 @@ pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
     emitter.formats()?;
     emitter.instructions()?;
     let strings = emitter.strings.constant("STRINGS");
-    Ok(vec![("terascale", emitter.text + "\n" + &strings)])
+    Ok(vec![
+        ("terascale", emitter.text + "\n" + &strings),
+        ("terascale_state", state(records)?),
+    ])
+}
+
+/// The register, name, bits and names of the values of each `TsStateField`.
+fn state(records: &Records) -> Result<String> {
+    let (mut strings, mut rows) = (Strings::default(), BTreeMap::new());
+    for field in records.of("TsStateField")? {
+        let values: Vec<_> = field
+            .list("values")?
+            .iter()
+            .flat_map(|it| it.as_str())
+            .collect();
+        let (register, bits) = (field.text("register")?, BitRange::read(field)?);
+        rows.insert(
+            (register, bits.first),
+            (field.text("name")?, bits, values.join(" ")),
+        );
+    }
+    let mut text = format!(
+        "#![cfg(feature = \"inspect\")]\n\nuse crate::isa::table::{{BitRange, Span}};\n\n\
+         pub(crate) static STATE_FIELDS: [(Span, Span, BitRange, Span); {}] = [\n",
+        rows.len()
+    );
+    for ((register, _), (name, bits, values)) in rows {
+        let spans = [
+            strings.add(register)?,
+            strings.add(name)?,
+            strings.add(&values)?,
+        ];
+        writeln!(
+            text,
+            "    ({}, {}, {bits}, {}), // {name}",
+            spans[0], spans[1], spans[2]
+        )?;
+    }
+    Ok(text + "];\n\n" + &strings.constant("STRINGS"))
 }
 
 /// `SRC0_SEL` as `Src0Sel`.

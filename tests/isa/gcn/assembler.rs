@@ -1,4 +1,4 @@
-//! Listings, reassembled by llvm-mc.
+//! Listings, reassembled by llvm-mc and by our assembler.
 
 use std::collections::BTreeSet;
 
@@ -6,6 +6,7 @@ use test_support::llvm_mc;
 
 use super::samples::{bytes, decoded, encoded_again};
 use super::{CHIPS, listing, set_of};
+use crate::assembler::unverified;
 
 /// What AMD's manual or CLRX has, and LLVM's assembler lacks.
 const NOT_IN_LLVM: [&str; 8] = [
@@ -41,6 +42,11 @@ fn every_instruction_assembles_from_our_text_to_our_bytes() {
                 "{line}"
             );
             if !line.starts_with(".int") {
+                assert_eq!(
+                    unverified(chip, &instruction.to_string()),
+                    ours,
+                    "{instruction}"
+                );
                 assert_eq!(theirs, Ok(ours), "{chip}: {instruction}");
                 assembled.insert(name);
             }
@@ -70,6 +76,7 @@ fn any_bytes_reassemble() {
             assert!(lines.iter().any(|line| line.starts_with(start)), "{start}");
         }
         assert!(llvm_mc::assemble(chip, &lines.join("\n")) == code);
+        assert!(unverified(chip, &lines.join("\n")) == code);
     }
 }
 

@@ -71,7 +71,10 @@ fn a_shader_and_a_private_function_are_listed() {
           ret float %v
         }"#;
     let listing = checked_listing("tahiti", &stock::object("tahiti", "ir", module));
-    assert!(listing.starts_with("; function, "), "{listing}");
+    assert!(
+        listing.lines().any(|it| it.starts_with("; function, ")),
+        "{listing}"
+    );
     for part in [
         "0x12d687",
         "\"odd name\": ; kernel",

@@ -33,7 +33,10 @@ fn sound_object(output: &Output, chip: &str, name: &str) -> CompiledObject {
     }
     for kernel in object.kernels() {
         let mut lines = lines(set_of(chip), kernel.code()).into_iter();
-        let unknown = lines.find(|it| it.kind == LineKind::Data || it.text.contains("RESERVED"));
+        let unknown = lines.find(|it| {
+            it.kind == LineKind::Data && !it.text.starts_with(".zero")
+                || it.text.contains("RESERVED")
+        });
         assert!(unknown.is_none(), "{name} on {chip}: {unknown:?}");
     }
     object

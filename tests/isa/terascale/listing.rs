@@ -6,7 +6,7 @@ use radeon_target::isa::{LineKind, StatedResources};
 use super::builder::{instruction, program};
 use super::{CHIPS, lines, set_of};
 
-const SAMPLE: &str = "
+pub const SAMPLE: &str = "
     ALU_PUSH_BEFORE KCACHE_MODE0=2 KCACHE_ADDR0=2 BARRIER: \
         ADD SRC0_SEL=130 SRC0_CHAN=1 SRC1_SEL=253 SRC1_NEG DST_GPR=2 WRITE_MASK BANK_SWIZZLE=1; \
         MOV SRC0_SEL=1 SRC0_ABS DST_GPR=3 WRITE_MASK LAST; 1069547520; \
@@ -36,7 +36,7 @@ fn it_shows_clauses_groups_slots_literals_and_labels() {
         "POP .L0020 POP_COUNT(1)",
         ".L0020:",
         "MEM_RAT ADD RAT0, R4.x___, R3 TYPE(WRITE_IND) END_OF_PROGRAM",
-        "NOP",
+        ".zero 8",
         ".L0030: ALU clause",
         "0x ADD R2.x, KC0[2].y, -0x3fc00000(1.5) VEC_021",
         "0t MOV R3.x, |R1.x|",
@@ -59,10 +59,14 @@ fn an_unknown_word_is_data_and_the_listing_goes_on() {
     code[0x3c..0x40].copy_from_slice(&(7u32 << 7).to_le_bytes());
     let mut expected = sound;
     expected.splice(
-        9..10,
-        [".long 0x80000001".into(), ".long 0x00000380".into()],
+        8..11,
+        [
+            ".inst 0x021fa482, 0x00440010 ; ADD R2.x, KC0[2].y, -0x3fc00000(1.5) VEC_021".into(),
+            ".inst 0x80000001, 0x00000380".into(),
+            ".inst 0x3fc00000, 0x00000000".into(),
+        ],
     );
-    expected.splice(3..4, [".long 0x00000004".into(), ".long 0x03000000".into()]);
+    expected[3] = ".inst 0x00000004, 0x03000000".into();
     assert_eq!(text("cypress", &code), expected);
 }
 
@@ -83,6 +87,33 @@ fn a_whole_section_has_several_programs_and_then_tables() {
             .all(|it| it.text.starts_with(".long") == (it.offset >= table))
     );
     assert!(lines.iter().any(|it| it.text == "JUMP .L0220 POP_COUNT(1)"));
+}
+
+#[test]
+fn padding_before_a_distant_clause_is_one_line() {
+    let mut code = program(set_of("rv770"), "ALU ADDR=32 COUNT=0\nNOP END_OF_PROGRAM");
+    code.resize(256, 0);
+    code.extend(instruction(set_of("rv770"), Section::Alu, "NOP LAST").encode());
+    assert_eq!(
+        text("rv770", &code)[2..],
+        [".zero 240", ".L0100: ALU clause", "0x NOP"]
+    );
+}
+
+#[test]
+fn each_program_of_a_whole_section_is_verified() {
+    let set = set_of("cypress");
+    let mut code = program(set, "NOP END_OF_PROGRAM");
+    code.resize(256, 0);
+    code.extend(program(
+        set,
+        "ALU: MOV SRC0_SEL=254 LAST\nNOP END_OF_PROGRAM",
+    ));
+    let findings = set.verify(&code, &StatedResources::default());
+    assert_eq!(
+        (findings[0].offset(), findings[0].rule()),
+        (0x110, "carried-value")
+    );
 }
 
 #[test]

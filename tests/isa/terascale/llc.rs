@@ -11,7 +11,7 @@ use radeon_target::isa::{LineKind, StatedResources};
 use super::{ListedLine, lines, set_of};
 
 /// LLVM's mnemonics that are not AMD's, and what may stand for each in some generation.
-const RENAMED: [(&str, &[&str]); 14] = [
+const RENAMED: [(&str, &[&str]); 13] = [
     ("ASHR", &["ASHR_INT"]),
     ("LSHL", &["LSHL_INT"]),
     ("LSHR", &["LSHR_INT"]),
@@ -24,7 +24,6 @@ const RENAMED: [(&str, &[&str]); 14] = [
     ("END_LOOP", &["LOOP_END"]),
     ("CONTINUE", &["LOOP_CONTINUE"]),
     ("CF_END", &["END", "NOP"]),
-    ("PAD", &["NOP"]),
     ("EXPORT", &["EXPORT", "EXPORT_DONE"]),
 ];
 
@@ -82,11 +81,17 @@ fn functions(chip: &str, source: &Path) -> Vec<LlcFunction> {
 fn compare(chip: &str, code: &[u8], theirs: &[(usize, String)]) -> usize {
     let mut ours = lines(set_of(chip), code);
     ours.retain(|line| !matches!(line.kind, LineKind::Label | LineKind::Clause));
+    ours.retain(|line| !line.text.starts_with(".zero"));
+    let theirs: Vec<_> = theirs
+        .iter()
+        .filter(|it| it.1.trim() != "PAD")
+        .cloned()
+        .collect();
     assert_eq!(ours.len(), theirs.len());
     let mut literals = HashMap::<_, Vec<_>>::new();
     for (line, (_, text)) in ours
         .iter()
-        .zip(theirs)
+        .zip(&theirs)
         .filter(|it| it.0.kind == LineKind::Literal)
     {
         let value = |it: &str| it.split('(').next().unwrap().parse::<i64>().unwrap_or(0) as u32;
@@ -189,6 +194,19 @@ fn alu_agrees(line: &ListedLine, theirs: &str, is_last: bool, literals: &[u32]) 
         .all(|it| ours.next().map(plain) == Some(it));
     let modifier_agrees = |ours: &str| match ours {
         "CLAMP" => clamps,
+        // LLVM's text lacks the fields that a masked result or a constant leaves unused.
+        _ if [
+            "DST_GPR(",
+            "DST_CHAN(",
+            "SRC0_CHAN(",
+            "SRC1_CHAN(",
+            "SRC2_CHAN(",
+        ]
+        .iter()
+        .any(|it| ours.starts_with(it)) =>
+        {
+            true
+        }
         "UPDATE_EXEC_MASK" => theirs.contains("ExecMask"),
         "UPDATE_PRED" => theirs.contains("Pred,"),
         "PRED_SEL(ZERO)" => modifiers.contains("Pred_sel_zero"),

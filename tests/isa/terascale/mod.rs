@@ -2,10 +2,12 @@
 //!
 //! - `round_trip`: each instruction, through the decoder and the encoder.
 //! - `listing`: disassembly of sound and damaged code.
+//! - `assembler`, `view`: the same, assembled again and as types.
 //! - `rules`: a program from `builder` that breaks each rule of the verifier.
 //! - `llc`: disassembly, compared with LLVM's listings.
 //! - `compiled`: the compiler's output, through the verifier and that comparison.
 
+mod assembler;
 mod builder;
 #[cfg(all(feature = "_llvm", feature = "cli"))]
 mod compiled;
@@ -13,6 +15,7 @@ mod listing;
 mod llc;
 mod round_trip;
 mod rules;
+mod view;
 
 use std::convert::Infallible;
 
@@ -22,21 +25,21 @@ use radeon_target::isa::{InstructionSet, LineKind};
 /// A chip of each generation, with all its instructions.
 const CHIPS: [&str; 4] = ["rv670", "rv770", "cypress", "cayman"];
 
-fn set_of(chip: &str) -> InstructionSet {
+pub fn set_of(chip: &str) -> InstructionSet {
     Subtarget::new(chip, "").unwrap().instruction_set()
 }
 
 #[derive(Debug)]
-struct ListedLine {
-    kind: LineKind,
+pub struct ListedLine {
+    pub kind: LineKind,
     offset: usize,
-    text: String,
+    pub text: String,
     group: Option<u32>,
-    slot: Option<char>,
+    pub slot: Option<char>,
 }
 
 /// The listing, which must show each byte once.
-fn lines(set: InstructionSet, code: &[u8]) -> Vec<ListedLine> {
+pub fn lines(set: InstructionSet, code: &[u8]) -> Vec<ListedLine> {
     let (mut lines, mut end) = (Vec::new(), 0);
     let Ok(()) = set.disassemble(code, |line| {
         assert_eq!(line.offset(), end, "{line:?}");

@@ -75,3 +75,57 @@ pub fn outcome(causes: Option<impl Iterator<Item = impl Serialize>>) -> String {
     };
     Vec::from_iter(BTreeSet::from_iter(causes.map(name))).join(",")
 }
+
+/// All that a runtime takes from a `CompiledObject`, as lines that can be compared.
+#[macro_export]
+macro_rules! contents {
+    ($object:expr) => {{
+        let (object, mut lines) = (&$object, Vec::new());
+        // On TeraScale a relocation against `.text` changes nothing.
+        let links = object.processor().triple().starts_with("amdgcn");
+        for it in object.sections().iter().filter(|it| it.size() > 0) {
+            let flags = (it.size(), it.align(), it.is_code(), it.is_writable());
+            lines.push(format!("{} {flags:?} {:x?}", it.name(), it.bytes()));
+            let relocations = it
+                .relocations()
+                .iter()
+                .filter(|it| links || it.symbol() != ".text");
+            let mut relocations: Vec<_> = relocations
+                .map(|it| (it.offset(), it.kind(), it.symbol()))
+                .collect();
+            relocations.sort();
+            lines.push(format!("{relocations:?}"));
+        }
+        for it in object.kernels() {
+            let mut words: Vec<_> = it
+                .register_words()
+                .iter()
+                .map(|it| (it.address(), it.value()))
+                .collect();
+            words.sort();
+            let place = (it.name(), it.entry_offset(), it.code_size(), it.is_shader());
+            let counts = (
+                it.usage(),
+                it.scratch(),
+                it.stack_size(),
+                it.stack_entries(),
+            );
+            let sizes = (it.required_group_size(), it.group_sizes(object.chip()));
+            let signature = (it.layout(), it.qualifiers(), it.attributes(), it.needs());
+            lines.push(format!(
+                "{place:?} {words:x?} {counts:?} {sizes:?} {signature:?}"
+            ));
+        }
+        let functions = object.function_code().iter();
+        lines.extend(
+            functions.map(|it| format!("{} {} {}", it.name(), it.entry_offset(), it.code().len())),
+        );
+        let errors = object.load_errors().into_iter().map(|it| it.to_string());
+        lines.extend(errors.collect::<std::collections::BTreeSet<_>>());
+        // The end of a Clover binary has the `printf` formats.
+        let clover = object.to_clover().unwrap_or_default();
+        let start = clover.windows(4).position(|it| it == b"\x7fELF");
+        lines.extend(start.map(|it| format!("{:x?}", &clover[it + object.elf().len()..])));
+        lines
+    }};
+}

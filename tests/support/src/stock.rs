@@ -22,7 +22,7 @@ kernel void once(global int *a) { a[ID] = step(a[ID]); }
 
 fn triple(processor: &str) -> &'static str {
     match processor {
-        "cedar" | "cypress" | "cayman" => "r600--",
+        "r600" | "rv770" | "cedar" | "cypress" | "cayman" => "r600--",
         "tahiti" | "bonaire" => "amdgcn-mesa-mesa3d",
         _ => panic!("no triple is listed for {processor}"),
     }

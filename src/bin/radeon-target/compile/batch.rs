@@ -42,6 +42,7 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
     let emit = match args.emit {
         EmitFlag::Obj => Emit::Object,
         EmitFlag::Clover => Emit::Clover,
+        EmitFlag::Raw => Emit::Raw,
         EmitFlag::Asm => Emit::Assembly,
         EmitFlag::LlvmIr => Emit::Ir,
         EmitFlag::LlvmBc => Emit::Bitcode,
@@ -58,7 +59,10 @@ pub fn compile(args: CompileArgs, context: &Context) -> Result<(), Failure> {
         ));
     }
     if to_stdout
-        && matches!(emit, Emit::Object | Emit::Clover | Emit::Bitcode)
+        && matches!(
+            emit,
+            Emit::Object | Emit::Clover | Emit::Raw | Emit::Bitcode
+        )
         && std::io::stdout().is_terminal()
     {
         return Err(Failure::usage(

@@ -54,7 +54,7 @@ pub struct CompileArgs {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// Output format; clover is a binary for clCreateProgramWithBinary in Mesa
+    /// Output format; clover is a binary for clCreateProgramWithBinary in Mesa, and raw is bare code
     #[arg(long, default_value = "obj", value_enum)]
     emit: EmitFlag,
 
@@ -74,6 +74,7 @@ pub struct CompileArgs {
 enum EmitFlag {
     Obj,
     Clover,
+    Raw,
     Asm,
     LlvmIr,
     LlvmBc,

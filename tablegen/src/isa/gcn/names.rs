@@ -131,7 +131,8 @@ fn modifiers(records: &Records, strings: &mut Strings) -> Result<String> {
     for member in &members {
         let (name, style) = (strings.add(member.text("name")?)?, member.text("style")?);
         rows.push(format!(
-            "ModifierData {{ name: {name}, style: Style::{style} }}"
+            "ModifierData {{ modifier: Modifier::{}, name: {name}, style: Style::{style} }}",
+            variant(member.def)
         ));
     }
     let doc = "A setting of an instruction besides its operands. A flag has the value 1.";

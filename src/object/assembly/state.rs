@@ -1,0 +1,201 @@
+//! The kernel header and the record of `.AMDGPU.config` that a declaration stands for. They are
+//! what LLVM writes for the same resources.
+
+use super::declaration::Declaration;
+use crate::description::abi::stated::StatedBits;
+use crate::description::device::{Chip, Isa};
+use crate::description::generated::abi as bits;
+use crate::isa::assembler::Stage;
+use crate::isa::generated::terascale::REGISTER_COUNT;
+use crate::object::wire::word_at;
+
+/// Pairs of a register's address and its value.
+type Record = Vec<[u32; 2]>;
+
+/// How the names of each stage's registers end.
+const STAGES: [(Stage, &str); 4] = [
+    (Stage::Vertex, "VS"),
+    (Stage::Copy, "VS"),
+    (Stage::Pixel, "PS"),
+    (Stage::Geometry, "GS"),
+];
+
+/// The stage whose record begins with this register. `.config` names the register of any other.
+pub(super) fn stage_of(register: &str) -> Stage {
+    STAGES
+        .iter()
+        .find(|it| register.ends_with(it.1))
+        .map_or(Stage::Vertex, |it| it.0)
+}
+
+/// Where two registers share a name, the later is that of the generations before Evergreen.
+pub(crate) fn address_of(chip: Chip, name: &str) -> Option<u32> {
+    let abi = chip.processor().abi();
+    let mut named = abi.data().registers.iter().filter(|it| it.name == name);
+    Some(
+        if abi.has_driver() {
+            named.next()
+        } else {
+            named.next_back()
+        }?
+        .address,
+    )
+}
+
+fn address(field: StatedBits) -> u32 {
+    field.register.expect("td/abi.td has it in a register")
+}
+
+pub(super) fn default_float_mode(chip: Chip) -> u32 {
+    bits::FLOAT_MODE.of(blank(chip, bits::FLOAT_MODE))
+}
+
+/// The word of a blank header that holds `field`.
+fn blank(chip: Chip, field: StatedBits) -> u32 {
+    let words = chip.processor().abi().data().blank_header;
+    field
+        .header
+        .and_then(|it| words.get(it / 4))
+        .map_or(0, |it| *it)
+}
+
+pub(super) fn most_registers(chip: Chip) -> u32 {
+    match chip.isa() {
+        Isa::Gcn => (bits::VGPR_GRANULES.of(!0) + 1) * chip.data().register_granule,
+        _ => REGISTER_COUNT as u32,
+    }
+}
+
+pub(super) fn most_scalar_registers(chip: Chip) -> u32 {
+    (bits::SGPR_GRANULES.of(!0) + 1) * chip.data().scalar_register_granule
+}
+
+pub(super) fn function_record(chip: Chip) -> Record {
+    match chip.isa() {
+        Isa::Gcn => vec![[address(bits::RSRC1), 0]],
+        _ => vec![[address(bits::GPRS), 0], [address(bits::LOCAL_WORDS), 0]],
+    }
+}
+
+impl Declaration {
+    /// Its header, which may be empty, and its record. TeraScale kernels' records must have one
+    /// length, so if the object `has_scratch`, each has the scratch size.
+    pub(super) fn state(&self, chip: Chip, has_scratch: bool) -> (Vec<u8>, Record) {
+        let ring = (self.scratch * chip.wavefront_size()).div_ceil(1024);
+        let mut header = Vec::new();
+        let mut record = match (chip.isa(), self.stage) {
+            (Isa::Gcn, None) => {
+                header = self.kernel_header(chip);
+                let word = |it: StatedBits| {
+                    [
+                        address(it),
+                        it.header.and_then(|it| word_at(&header, it)).unwrap_or(0),
+                    ]
+                };
+                let ring = [
+                    address(bits::WAVE_SCRATCH_KIB),
+                    bits::WAVE_SCRATCH_KIB.set(0, ring),
+                ];
+                vec![word(bits::RSRC1), word(bits::RSRC2), ring]
+            }
+            (Isa::Gcn, Some(_)) => {
+                let counts = self
+                    .granules(chip)
+                    .into_iter()
+                    .fold(0, |word, it| it.0.set(word, it.1));
+                let field = bits::SHADER_WAVE_SCRATCH_KIB;
+                vec![[0, counts], [address(field), field.set(0, ring)]]
+            }
+            (_, stage) => {
+                let counts =
+                    bits::STACK_ENTRIES.set(bits::GPRS.set(0, self.registers), self.stack_entries);
+                let mut record = vec![[address(bits::GPRS), counts]];
+                if stage.is_none() {
+                    record.push([address(bits::LOCAL_WORDS), self.local_memory.div_ceil(4)]);
+                    record.extend(
+                        has_scratch.then(|| [address(bits::RING_WORDS), self.scratch.div_ceil(4)]),
+                    );
+                }
+                record
+            }
+        };
+        let registers = chip.processor().abi().data().registers;
+        if let Some(&(_, ending)) = STAGES.iter().find(|it| Some(it.0) == self.stage) {
+            let first = registers
+                .iter()
+                .find(|it| it.begins_record && it.name.ends_with(ending));
+            record[0][0] = first
+                .and_then(|it| address_of(chip, it.name))
+                .unwrap_or_default();
+        }
+        let mut places: std::collections::HashMap<_, _> =
+            record.iter().map(|it| it[0]).zip(0..).collect();
+        for &pair in &self.config {
+            let begins_record = registers
+                .iter()
+                .any(|it| it.address == pair[0] && it.begins_record);
+            match if begins_record {
+                0
+            } else {
+                *places.entry(pair[0]).or_insert(record.len())
+            } {
+                index if index == record.len() => record.push(pair),
+                index => record[index] = pair,
+            }
+        }
+        (header, record)
+    }
+
+    /// The fields that every GCN stage has in its first register.
+    fn granules(&self, chip: Chip) -> [(StatedBits, u32); 3] {
+        let granules = |count: u32, size| count.max(1).div_ceil(size) - 1;
+        [
+            (
+                bits::VGPR_GRANULES,
+                granules(self.registers, chip.data().register_granule),
+            ),
+            (
+                bits::SGPR_GRANULES,
+                granules(self.scalar_registers, chip.data().scalar_register_granule),
+            ),
+            (bits::FLOAT_MODE, self.float_mode),
+        ]
+    }
+
+    fn kernel_header(&self, chip: Chip) -> Vec<u8> {
+        let (abi, values) = (chip.processor().abi().data(), self.entry_values());
+        let rules = || abi.entry.iter().filter(|it| values.contains(&it.value));
+        let layout = self.description.as_ref().map(|it| &it.layout);
+        let [major, minor, stepping] = chip.processor().gfx_version();
+        let fields = [
+            (bits::MACHINE_MAJOR, major),
+            (bits::MACHINE_MINOR, minor),
+            (bits::MACHINE_STEPPING, stepping),
+            (bits::VGPRS, self.registers),
+            (bits::SGPRS, self.scalar_registers),
+            (
+                bits::USER_SGPRS,
+                rules().filter(|it| it.from_driver).map(|it| it.words).sum(),
+            ),
+            (bits::LOCAL_BYTES, self.local_memory),
+            (
+                bits::LOCAL_GRANULES,
+                self.local_memory.div_ceil(chip.data().local_memory_granule),
+            ),
+            (bits::PRIVATE_BYTES, self.scratch),
+            (bits::ARGUMENT_BYTES, layout.map_or(0, |it| it.suffix_end())),
+        ];
+        // The local ids share a field, and the last one that is asked for sets it.
+        let enabled = rules().filter_map(|it| Some((it.enable?, it.enabled_from)));
+        let mut words = abi.blank_header.to_vec();
+        words.resize(abi.header_bytes / 4, 0);
+        for (field, value) in fields.into_iter().chain(self.granules(chip)).chain(enabled) {
+            let word = &mut words[field.header.expect("td/abi.td has it in the header") / 4];
+            *word = field.set(*word, value);
+        }
+        for &[offset, word] in &self.header {
+            words[offset as usize / 4] = word;
+        }
+        words.into_iter().flat_map(u32::to_le_bytes).collect()
+    }
+}
