@@ -1,4 +1,5 @@
-//! Reads the code of all of piglit's programs, and times `disassemble` beside llvm-objdump.
+//! Reads the code of all of piglit's programs and the real ones, and assembles each listing again.
+//! Then it times `disassemble` beside llvm-objdump, and `assemble` beside llvm-mc.
 //!
 //! With no argument it first compiles the programs, which takes a build with LLVM and some minutes.
 //! An argument names a directory that holds objects already, in a folder for each chip.
@@ -10,10 +11,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use radeon_target::inspect::CompiledObject;
-use radeon_target::isa::LineKind;
+use radeon_target::isa::{Assembler, LineKind};
 use radeon_target::machine_code::MachineCode;
 use radeon_target::{Chip, Isa};
-use test_support::{llvm_mc, piglit};
+use test_support::{apps, contents, llvm_mc, piglit};
 
 const COMMAND: &str = env!("CARGO_BIN_EXE_radeon-target");
 const CHIPS: [&str; 4] = ["cypress", "cayman", "tahiti", "bonaire"];
@@ -22,21 +23,28 @@ const TIMED_BYTES: usize = 4 << 20;
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let given = std::env::args().skip(1).find(|it| !it.starts_with("--"));
-    let directory = given.map_or_else(|| compile_piglit(scratch.path()), PathBuf::from);
+    let directory = given.map_or_else(|| compile_all(scratch.path()), PathBuf::from);
     println!("| chip | objects | bytes | instructions | mnemonics | `.long` | `.int` | findings |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let [.., bonaire] = CHIPS.map(|chip| sweep(chip, &directory.join(chip)));
     time_listings(&bonaire, scratch.path());
+    time_assembly(&bonaire, scratch.path());
 }
 
-fn compile_piglit(directory: &Path) -> PathBuf {
+fn compile_all(directory: &Path) -> PathBuf {
     for chip in CHIPS {
         fs::create_dir(directory.join(chip)).unwrap();
-        for program in piglit::programs() {
+        let tests = piglit::programs()
+            .into_iter()
+            .map(|it| (it.name, it.source, it.options));
+        let real = apps::names()
+            .map(apps::app)
+            .map(|it| (it.name.replace('/', "."), it.source, it.options));
+        for (name, source, options) in tests.chain(real) {
             let mut command = Command::new(COMMAND);
-            command.args(["compile", "-x", "cl"]).arg(program.source);
-            command.arg(format!("--build-options={}", program.options.join(" ")));
-            let object = directory.join(chip).join(program.name + ".o");
+            command.args(["compile", "-x", "cl"]).arg(source);
+            command.arg(format!("--build-options={}", options.join(" ")));
+            let object = directory.join(chip).join(name + ".o");
             // A program that is refused has no code to read.
             let output = command.args(["-d", chip, "-o"]).arg(object).output();
             output.unwrap();
@@ -79,9 +87,22 @@ fn sweep(name: &str, folder: &Path) -> Vec<u8> {
                 findings += 1;
             }
         }
+        let text = listing(&code);
+        let again = Assembler::new(chip).verify(false).object(&text);
+        let again = again.unwrap_or_else(|error| panic!("{}:{error}", path.display()));
+        let again = CompiledObject::parse(&again).unwrap();
+        assert!(
+            contents!(again) == contents!(object),
+            "{} differs",
+            path.display()
+        );
         if chip.isa() == Isa::Gcn {
-            let again = llvm_mc::assemble(name, &listing(&code));
-            assert!(again == all[start..], "{} differs", path.display());
+            let theirs = llvm_mc::assemble(name, &text);
+            assert!(
+                theirs == all[start..],
+                "{} differs for llvm-mc",
+                path.display()
+            );
         }
     }
     let (objects, bytes, mnemonics) = (paths.len(), all.len(), mnemonics.len());
@@ -128,6 +149,38 @@ fn time_listings(code: &[u8], scratch: &Path) {
         let flags = flags.concat();
         println!("| `disassemble {flags}` | {ours:.1?} | {peer:.2?} | {ratio:.1} |");
     }
+}
+
+/// Both read one listing and write an object; only ours verifies.
+fn time_assembly(code: &[u8], scratch: &Path) {
+    let code: Vec<_> = code.iter().cycle().take(TIMED_BYTES).copied().collect();
+    let text = listing(&MachineCode::raw(&code, "bonaire".parse().unwrap()));
+    // The verifier follows the flow, so this jump to anywhere makes it check all.
+    let text = format!(
+        ";! .kernel all\n;! .registers 256\n;! .scalar_registers 128\ns_setpc_b64 s[0:1]\n{text}"
+    );
+    let (source, outputs) = (
+        scratch.join("a.s"),
+        [scratch.join("a.o"), scratch.join("b.o")],
+    );
+    fs::write(&source, &text).unwrap();
+    let mut command = Command::new(COMMAND);
+    command
+        .args(["assemble", "-d", "bonaire", "-o"])
+        .args([&outputs[0], &source]);
+    let mut peer = Command::new("llvm-mc-22");
+    peer.args(["-triple=amdgcn", "-mcpu=bonaire", "-filetype=obj", "-o"])
+        .args([&outputs[1], &source]);
+    let (ours, peer) = (best_of(10, &mut command), best_of(3, &mut peer));
+    let [our_object, their_object] =
+        outputs.map(|it| CompiledObject::parse(&fs::read(it).unwrap()).unwrap());
+    assert!(our_object.kernels()[0].code() == their_object.sections()[0].bytes());
+    let (lines, ratio) = (
+        text.lines().count(),
+        peer.as_secs_f64() / ours.as_secs_f64(),
+    );
+    println!("\n| {lines} lines | ours | llvm-mc | times faster |\n|---|--:|--:|--:|");
+    println!("| `assemble` | {ours:.1?} | {peer:.2?} | {ratio:.1} |");
 }
 
 fn best_of(runs: usize, command: &mut Command) -> Duration {

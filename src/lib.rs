@@ -375,6 +375,9 @@ mod manual {
     struct Abi;
     #[doc = include_str!("../docs/amdil.md")]
     struct Amdil;
+    #[cfg(feature = "isa")]
+    #[doc = include_str!("../docs/assembler.md")]
+    struct Assembler;
     #[doc = include_str!("../docs/devices.md")]
     struct Devices;
     #[doc = include_str!("../docs/features.md")]

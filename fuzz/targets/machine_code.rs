@@ -1,13 +1,17 @@
-//! An object, or bare code for the chip that the first byte chooses.
+//! An object or a `.gsh` file, or bare code for the chip that the first byte chooses.
 #![no_main]
 
 use radeon_target::Chip;
 use radeon_target::inspect::CompiledObject;
+use radeon_target::isa::Assembler;
 use radeon_target::isa::gcn::Instruction;
+use radeon_target::isa::terascale::view::Program;
 use radeon_target::machine_code::MachineCode;
 
-fn read(code: &MachineCode) {
-    code.write_listing(std::io::sink(), true).unwrap();
+/// Returns the listing.
+fn read(code: &MachineCode) -> String {
+    let mut text = Vec::new();
+    code.write_listing(&mut text, true).unwrap();
     for routine in code.routines() {
         let mut listed = 0;
         let Ok(()) = routine.disassemble(|line| {
@@ -20,6 +24,7 @@ fn read(code: &MachineCode) {
             assert!(finding.offset() <= routine.code().len());
         }
     }
+    String::from_utf8(text).unwrap()
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -29,8 +34,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     } else if let Some((&choice, code)) = bytes.split_first() {
         let chip = Chip::all().cycle().nth(choice.into()).unwrap();
-        read(&MachineCode::raw(code, chip));
+        let text = read(&MachineCode::raw(code, chip));
+        assert_eq!(
+            Assembler::new(chip).verify(false).code(&text).unwrap(),
+            code
+        );
         let encoding = chip.processor().encoding();
+        if let Ok(program) = Program::decode(encoding, code) {
+            assert_eq!(program.encode().unwrap(), code);
+        }
         if let Ok(decoded) = Instruction::decode(encoding, code) {
             let operands: Vec<_> = decoded.operands().collect();
             let modifiers: Vec<_> = decoded.modifiers().collect();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{check, stages};
 use crate::back::{self, Code};
-use crate::common::diagnostic::{Diagnostic, Error};
+use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::Emit;
 use crate::front::FrontEndOutput;
 use crate::llvm::ModuleExt;
