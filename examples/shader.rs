@@ -1,26 +1,69 @@
-//! Builds a vertex and a pixel shader that draw a tinted texture on rv770, and prints their code.
+//! Builds a vertex and a pixel shader that draw a tinted texture on rv770, prints their code, and
+//! runs them in the simulator to make a picture.
 //!
-//!     cargo run --example shader --features llvm22-1
+//!     cargo run --example shader --features llvm22-1 -- shader.png
 
 use radeon_target::Subtarget;
+use radeon_target::abi::{Addressing, Filter, Image};
 use radeon_target::codegen::{Codegen, Export, ShaderStage};
 use radeon_target::inkwell::builder::Builder;
 use radeon_target::inkwell::context::Context;
 use radeon_target::inkwell::types::VectorType;
 use radeon_target::inkwell::values::VectorValue;
+use radeon_target::inspect::CompiledObject;
 use radeon_target::machine_code::MachineCode;
+use radeon_target::simulate::{Draw, SamplerState, Shader, Simulator, Texture};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
-    let target = Codegen::new(&Subtarget::new("rv770", "")?)?;
-    print!("{}{}", vertex(&target)?, pixel(&target)?);
+    let gpu = Subtarget::new("rv770", "")?;
+    let target = Codegen::new(&gpu)?;
+    let (vertex, pixel) = (vertex(&target)?, pixel(&target)?);
+    print!("{}{}", listing(&vertex)?, listing(&pixel)?);
+
+    let path = std::env::args().nth(1).unwrap_or("shader.png".into());
+    std::fs::write(&path, draw(&gpu, &vertex, &pixel)?.to_png())?;
+    println!("wrote {path}");
     Ok(())
+}
+
+/// Runs the vertex shader for three corners of a rectangle, and the pixel shader for its inside.
+pub(crate) fn draw(
+    gpu: &Subtarget,
+    vertex: &CompiledObject,
+    pixel: &CompiledObject,
+) -> Result<Image> {
+    let identity: [f32; 16] = std::array::from_fn(|at| f32::from(at % 5 == 0));
+    let positions: [[f32; 4]; 3] = [[-1., 1., 0., 1.], [1., 1., 0., 1.], [-1., -1., 0., 1.]];
+    let slanted: [[f32; 4]; 3] = [[0., 0., 0., 1.], [3., 1., 0., 1.], [-0.5, 3., 0., 1.]];
+    let corners = Draw::vertices(3)
+        .register(1, positions.as_flattened())
+        .register(2, slanted.as_flattened())
+        .constants(0, &identity);
+    let simulator = Simulator::new();
+    let corners = simulator.run_shader(&Shader::of_object(vertex, None)?, gpu, &corners)?;
+    let coordinates: Vec<f32> = corners.get(Export::Parameter(0)).ok_or("no parameter")?;
+
+    let discs = Image::from_png(include_bytes!("discs.png"))?;
+    let inside = Draw::pixels(384, 256)
+        .parameter(0, coordinates.as_chunks().0.try_into()?)
+        .constants(0, &[1f32, 0.8, 0.5, 1.0])
+        .texture(0, Texture::new(discs))
+        .sampler(0, SamplerState::new(Addressing::Repeat, Filter::Linear));
+    let inside = simulator.run_shader(&Shader::of_object(pixel, None)?, gpu, &inside)?;
+    Ok(inside.image(0).ok_or("no colour")?)
+}
+
+pub(crate) fn listing(object: &CompiledObject) -> Result<String> {
+    let mut listing = Vec::new();
+    MachineCode::of_object(object, object.chip())?.write_listing(&mut listing, false)?;
+    Ok(String::from_utf8(listing)?)
 }
 
 /// Multiplies the position by a matrix, whose columns are the first four uniforms, and passes the
 /// texture coordinates through.
-pub(crate) fn vertex(target: &Codegen) -> Result<String> {
+pub(crate) fn vertex(target: &Codegen) -> Result<CompiledObject> {
     // Register 0 holds the vertex's ids, and its attributes follow.
     shader(
         target,
@@ -49,7 +92,7 @@ pub(crate) fn vertex(target: &Codegen) -> Result<String> {
 }
 
 /// Multiplies a texel by the first uniform.
-pub(crate) fn pixel(target: &Codegen) -> Result<String> {
+pub(crate) fn pixel(target: &Codegen) -> Result<CompiledObject> {
     // Up to R700, the hardware interpolates the parameters into registers 0 and up.
     shader(
         target,
@@ -64,13 +107,13 @@ pub(crate) fn pixel(target: &Codegen) -> Result<String> {
     )
 }
 
-/// Compiles a shader that takes `N` input registers, and disassembles it.
+/// Compiles a shader that takes `N` input registers.
 fn shader<const N: usize>(
     target: &Codegen,
     name: &str,
     stage: ShaderStage,
     body: impl for<'ctx> FnOnce(&'ctx Context, &Builder<'ctx>, [VectorValue<'ctx>; N]) -> Result<()>,
-) -> Result<String> {
+) -> Result<CompiledObject> {
     let context = Context::create();
     let module = target.module(&context, name);
     let register = context.f32_type().vec_type(4);
@@ -86,8 +129,5 @@ fn shader<const N: usize>(
     )?;
     builder.build_return(None)?;
 
-    let object = target.compile(module)?.describe()?;
-    let mut listing = Vec::new();
-    MachineCode::of_object(&object, object.chip())?.write_listing(&mut listing, false)?;
-    Ok(String::from_utf8(listing)?)
+    Ok(target.compile(module)?.describe()?)
 }

@@ -396,6 +396,9 @@ mod manual {
     #[cfg(feature = "emulate")]
     #[doc = include_str!("../docs/running.md")]
     struct Running;
+    #[cfg(feature = "emulate")]
+    #[doc = include_str!("../docs/running-shaders.md")]
+    struct RunningShaders;
     #[cfg(feature = "isa")]
     #[doc = include_str!("../docs/terascale.md")]
     struct TeraScale;

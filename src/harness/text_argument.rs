@@ -86,6 +86,14 @@ impl TextArgument {
         self.buffer
     }
 
+    /// Its value, or the contents of its buffer. Those of an image start with its header.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        match &self.argument.0 {
+            Contents::Value { bytes, .. } | Contents::Buffer(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
     /// The file that it was read from.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()

@@ -1,5 +1,7 @@
 //! Images and samplers as the command line spells them.
 
+use std::str::FromStr;
+
 use super::png;
 use super::text_argument::{Unparsed, fill};
 use crate::description::abi::image::ImageHeader;
@@ -7,7 +9,7 @@ use crate::description::abi::{
     Addressing, ChannelOrder, ChannelType, Filter, Image, ImageType, Sampler,
 };
 use crate::runtime::data::excerpt;
-use crate::runtime::{DataType, image};
+use crate::runtime::{DataError, DataType, SamplerState, image};
 
 /// What `image2d:r:float[640x480]` says. All but the first word may be left out.
 pub(super) struct ImageRequest {
@@ -103,8 +105,23 @@ impl ImageRequest {
     }
 }
 
-/// Words such as `linear,normalized,repeat`, in any order.
 pub(super) fn sampler(words: &str) -> Result<Sampler, Unparsed> {
+    let (is_normalized, addressing, filter) = sampler_modes(words)?;
+    Ok(image::sampler(is_normalized, addressing, filter)?)
+}
+
+/// Reads words such as `linear,repeat`. The filter is also that between mipmap levels.
+impl FromStr for SamplerState {
+    type Err = DataError;
+
+    fn from_str(words: &str) -> Result<SamplerState, DataError> {
+        let modes = sampler_modes(words).map_err(|error| DataError(error.to_string()));
+        modes.map(|(_, addressing, filter)| SamplerState::new(addressing, filter).mipmaps(filter))
+    }
+}
+
+/// Words such as `linear,normalized,repeat`, in any order.
+fn sampler_modes(words: &str) -> Result<(bool, Addressing, Filter), Unparsed> {
     const COORDINATES: [&str; 2] = ["unnormalized", "normalized"];
     let (mut coordinates, mut addressing, mut filter) = (None, None, None);
     for word in words.split(',').map(str::trim).filter(|it| !it.is_empty()) {
@@ -120,11 +137,11 @@ pub(super) fn sampler(words: &str) -> Result<Sampler, Unparsed> {
             }
         }
     }
-    Ok(image::sampler(
+    Ok((
         coordinates.unwrap_or(false),
         addressing.unwrap_or(Addressing::ClampToEdge),
         filter.unwrap_or(Filter::Nearest),
-    )?)
+    ))
 }
 
 fn unexpected<const N: usize>(word: &str, choices: [Vec<&str>; N]) -> Unparsed {

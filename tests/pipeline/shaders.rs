@@ -16,7 +16,7 @@ fn the_textured_pair_has_its_fetch_uniforms_and_exports_on_every_processor() {
     chips.dedup_by_key(|chip| chip.processor());
     for chip in chips {
         let target = Codegen::new(&chip.into()).unwrap();
-        let vertex = example::vertex(&target).unwrap();
+        let vertex = example::listing(&example::vertex(&target).unwrap()).unwrap();
         assert_has(
             &vertex,
             &[
@@ -39,7 +39,7 @@ fn the_textured_pair_has_its_fetch_uniforms_and_exports_on_every_processor() {
             }
         }
         assert_has(
-            &example::pixel(&target).unwrap(),
+            &example::listing(&example::pixel(&target).unwrap()).unwrap(),
             &[
                 "SAMPLE R0.xyzw, R0.xyzw ",
                 "NORMALIZED(xyzw)",

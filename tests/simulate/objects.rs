@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use radeon_target::emulate::{Argument, Fault, Launch, RunError};
 use radeon_target::inspect::CompiledObject;
+use radeon_target::isa::Assembler;
 use radeon_target::simulate::Simulator;
 use test_support::schema::checked_report;
 use test_support::stock::{self, PROGRAM};
@@ -140,4 +141,36 @@ fn damaged_code_ends_in_a_result_or_a_fault() {
         }
         assert!((100..500).contains(&faults), "{chip}: {faults}");
     }
+}
+
+#[test]
+fn a_kernel_runs_as_bare_code() {
+    for chip in ["cypress", "cayman"] {
+        let directory = directory(&[]);
+        let object = CompiledObject::parse(&stock::object(chip, "cl", PROGRAM)).unwrap();
+        let code = object.kernel("once").unwrap().code();
+        std::fs::write(directory.path().join("code"), code).unwrap();
+        let arguments = format!("run --raw code -d {chip} -g 2 -a int[]=1,2");
+        assert_eq!(
+            command(directory.path(), &arguments, 0),
+            "0: int[2] = 74566 1\n"
+        );
+    }
+    let text = "s_load_dwordx2 s[4:5], s[0:1], 0
+        s_mov_b32 s6, -1
+        s_mov_b32 s7, 0xf000
+        s_waitcnt lgkmcnt(0)
+        v_lshlrev_b32 v1, 2, v0
+        buffer_store_dword v0, v1, s[4:7], 0 offen
+        s_endpgm";
+    let code = Assembler::new("tahiti".parse().unwrap())
+        .code(text)
+        .unwrap();
+    let directory = directory(&[]);
+    std::fs::write(directory.path().join("code"), code).unwrap();
+    let arguments = "run --raw code -d tahiti -g 3 --group-size 3 -a int[3]";
+    assert_eq!(
+        command(directory.path(), arguments, 0),
+        "0: int[3] = 0 1 2\n"
+    );
 }

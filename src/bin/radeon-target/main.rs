@@ -86,7 +86,7 @@ enum Command {
     Compile(compile::CompileArgs),
     /// Check that programs compile for devices, without writing output
     Check(compile::CheckArgs),
-    /// Run a kernel on this machine, as a device would
+    /// Run a kernel or a shader on this machine, as a device would
     Run(emulate::RunArgs),
     /// Run tests in piglit's format on this machine, as devices would
     Test(emulate::TestArgs),

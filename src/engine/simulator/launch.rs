@@ -100,7 +100,8 @@ impl<'a> Simulator<'a> {
     ///
     /// A read that is out of bounds gives 0, and such a write or a write to constants is dropped. An
     /// access that races or may be stale takes place. Each instruction is reported at most once in a
-    /// launch, at once and from whichever thread meets it. Other faults remain errors.
+    /// launch, at once and from whichever thread meets it. A shader may also read more constants in a
+    /// group than it has ports for. Other faults remain errors.
     pub fn tolerate_faults(
         mut self,
         sink: impl Fn(&RunError) + Send + Sync + RefUnwindSafe + 'a,

@@ -15,7 +15,6 @@ use crate::runtime::{Element, Launch};
 
 /// The numbers that an instruction can give a texture or a fetch buffer.
 pub(crate) const RESOURCES: u32 = 256;
-const SAMPLERS: u32 = 18;
 const VERTEX_BUFFERS: u32 = 16;
 const LOOP_CONSTANTS: u32 = 32;
 
@@ -90,6 +89,12 @@ impl Draw {
 
     /// The most vertices of a draw.
     pub const MAX_VERTICES: u32 = 1 << 20;
+
+    /// How many parameters a pixel shader can have.
+    pub const PARAMETERS: u32 = 32;
+
+    /// How many samplers can be bound.
+    pub const SAMPLERS: u32 = 18;
 
     /// A rectangle of pixels, in quads of two by two. If a side is odd, helper pixels fill the last quads.
     ///
@@ -240,10 +245,10 @@ impl Draw {
         }
         let limits = ShaderResources::get();
         check_numbers("register", &self.registers, REGISTER_COUNT as u32)?;
-        check_numbers("parameter", &self.parameters, limits.parameters.count)?;
+        check_numbers("parameter", &self.parameters, Draw::PARAMETERS)?;
         check_numbers("constant buffer", &self.constants, limits.constant_buffers)?;
         check_numbers("resource", &self.resources, RESOURCES)?;
-        check_numbers("sampler", &self.samplers, SAMPLERS)?;
+        check_numbers("sampler", &self.samplers, Draw::SAMPLERS)?;
         check_numbers("vertex buffer", &self.vertex_buffers, VERTEX_BUFFERS)?;
         check_numbers("loop constant", &self.loop_constants, LOOP_CONSTANTS)?;
         for (number, input) in &self.registers {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
 use super::draw::VECTOR_BYTES;
 use crate::description::abi::{ChannelOrder, ChannelType, Image, ImageType};
-use crate::runtime::Element;
+use crate::runtime::{DataError, Element};
 
-/// Where a shader sends four floats.
+/// Where a shader sends four floats. It is spelled as in `position`, `parameter2` and `pixel0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Export {
@@ -33,6 +34,25 @@ impl fmt::Display for Export {
             Export::Pixel(number) => write!(f, "pixel{number}"),
             Export::Depth => f.write_str("depth"),
         }
+    }
+}
+
+impl FromStr for Export {
+    type Err = DataError;
+
+    fn from_str(text: &str) -> Result<Export, DataError> {
+        let (name, digits) = text.split_at(text.find(char::is_numeric).unwrap_or(text.len()));
+        Ok(match (name, digits.parse()) {
+            ("position", _) if digits.is_empty() => Export::Position,
+            ("depth", _) if digits.is_empty() => Export::Depth,
+            ("position", Ok(number @ 1..)) => Export::ExtraPosition(number),
+            ("parameter", Ok(number)) => Export::Parameter(number),
+            ("pixel", Ok(number)) => Export::Pixel(number),
+            _ => {
+                let forms = "position, positionN, parameterN, pixelN or depth";
+                return Err(DataError(format!("an export is {forms}")));
+            }
+        })
     }
 }
 

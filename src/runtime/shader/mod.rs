@@ -12,6 +12,7 @@ pub(crate) mod texture;
 use std::fmt;
 
 use super::RunError;
+use crate::description::generated::abi::KILL_ENABLE;
 use crate::object::{CompiledObject, Kernel};
 pub use draw::{Draw, Invocation};
 pub use exports::{Export, Exports};
@@ -53,6 +54,7 @@ pub struct Shader<'a> {
     pub(crate) registers: Option<u32>,
     pub(crate) stack_entries: Option<u32>,
     pub(crate) scratch: Option<u32>,
+    pub(crate) may_discard: bool,
     /// The object that the code came from, and the entry's offset in its section.
     pub(crate) origin: Option<(&'a CompiledObject, u64)>,
 }
@@ -68,6 +70,7 @@ impl<'a> Shader<'a> {
             registers: None,
             stack_entries: None,
             scratch: None,
+            may_discard: true,
             origin: None,
         }
     }
@@ -87,7 +90,10 @@ impl<'a> Shader<'a> {
             wanted: name.map(String::from),
             shaders: shaders().map(|it| it.name().into()).collect(),
         })?;
+        let mut words = shader.register_words().iter();
+        let control = words.find(|it| Some(it.address()) == KILL_ENABLE.register);
         Ok(Shader {
+            may_discard: control.is_none_or(|it| KILL_ENABLE.of(it.value()) != 0),
             registers: Some(shader.registers()),
             stack_entries: shader.stack_entries(),
             scratch: Some(shader.scratch()),

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use radeon_target::Chip;
+use radeon_target::{Chip, Isa};
 
 use crate::rig::{Mesa, compile_c};
 use case::{Case, DISCARDED, Pixel};
@@ -127,3 +127,13 @@ macro_rules! chips {
 }
 
 chips!(r600 rv770 cypress cayman);
+
+/// The others differ in the width of their waves and in their errata.
+#[test]
+#[ignore = "takes a minute"]
+fn every_terascale_processor_runs_mesas_code() {
+    let mut chips = Vec::from_iter(Chip::all().filter(|it| it.isa() != Isa::Gcn));
+    chips.retain(|it| !it.pci_ids().is_empty());
+    chips.dedup_by_key(|it| it.processor());
+    chips.iter().for_each(|chip| check(chip.name(), ""));
+}

@@ -9,7 +9,7 @@ use super::bench::{Bench, SCRATCH_WORDS};
 use crate::support::subtarget;
 
 /// Random bytes seldom get past their first instruction, so most fields here are small or 0.
-fn plausible(random: &mut fastrand::Rng, blanks: &[Instruction]) -> Instruction {
+pub fn plausible(random: &mut fastrand::Rng, blanks: &[Instruction]) -> Instruction {
     let blank = blanks[random.usize(..blanks.len())];
     blank.fields().fold(blank, |instruction, (name, _)| {
         let value = match random.u8(..40) {

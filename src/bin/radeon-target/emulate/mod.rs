@@ -2,6 +2,7 @@
 //!
 //! - `engine`: the choice between the simulator and the IR engine.
 //! - `run`, `test`: the two subcommands.
+//! - `shader`: `run` for a shader.
 //! - `save`: the files that `run` writes.
 
 #![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
@@ -9,13 +10,15 @@
 mod engine;
 mod run;
 mod save;
+mod shader;
 #[cfg(feature = "_llvm")]
 mod test;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use radeon_target::simulate::Export;
 pub use run::run;
 #[cfg(feature = "_llvm")]
 pub use test::test;
@@ -42,6 +45,10 @@ Arguments, one --arg for each parameter of the kernel:
   image3d:r:float[8x8x4]  a blank image of this format and size; values may follow as for a buffer
   sampler=linear,clamp    a sampler; also normalized, repeat, mirrored_repeat and none
 
+A shader takes the flags under Shaders instead. Their VALUES are floats, as in 1,2.5 or @FILE, or a
+buffer as above. Its outputs are position, parameterN, pixelN and depth; an index is a vertex's
+parameter or a pixel's render target.
+
 A source is compiled, and its machine code is run in a simulator. --engine ir runs the IR that the
 device's back end would get, as a second opinion.";
 
@@ -51,10 +58,14 @@ pub struct RunArgs {
     /// A .cl, .ll or .bc file, an object or a Clover binary, or - for standard input
     input: PathBuf,
 
+    /// The file is raw machine code for the device that -d names: a kernel, or with --stage a shader
+    #[arg(long, conflicts_with = "kernel")]
+    raw: bool,
+
     #[command(flatten)]
     targets: Targets,
 
-    /// The kernel, if the program has several
+    /// The kernel or shader, if the program has several
     #[arg(short, long, value_name = "NAME")]
     kernel: Option<String>,
 
@@ -73,17 +84,17 @@ pub struct RunArgs {
     #[arg(short, long = "arg", value_name = "ARGUMENT")]
     arguments: Vec<String>,
 
-    /// Print only these buffers, counting arguments from 0 [default: all, unless any is saved]
-    #[arg(long, value_name = "INDEX", value_delimiter = ',')]
-    print: Vec<usize>,
+    /// Print only these buffers, counting arguments from 0, or these exports [default: all, unless any is saved]
+    #[arg(long, value_name = "INDEX", value_delimiter = ',', value_parser = output)]
+    print: Vec<Output>,
 
     /// Write a buffer or an image as .npy, .csv, .tsv, .txt or .png, or else as bare bytes; - is standard output
     #[arg(long, value_name = "INDEX=FILE", value_parser = destination)]
-    save: Vec<(usize, PathBuf)>,
+    save: Vec<(Output, PathBuf)>,
 
     /// Write a buffer's numbers to a file, an element a line
     #[arg(long, value_name = "INDEX=FILE", value_parser = destination)]
-    save_text: Vec<(usize, PathBuf)>,
+    save_text: Vec<(Output, PathBuf)>,
 
     /// How many threads run work-groups [default: one for each core]
     #[arg(long, value_name = "COUNT")]
@@ -97,12 +108,30 @@ pub struct RunArgs {
 
     #[command(flatten)]
     pipeline: pipeline::Args,
+
+    #[command(flatten)]
+    shader: shader::Args,
+}
+
+impl RunArgs {
+    /// What is to be saved, where, and whether as text.
+    fn saves(&self) -> impl Iterator<Item = (&Output, &Path, bool)> {
+        let lists = [(&self.save, false), (&self.save_text, true)].into_iter();
+        lists.flat_map(|(list, as_text)| list.iter().map(move |it| (&it.0, &*it.1, as_text)))
+    }
+}
+
+/// A result to print or to save.
+#[derive(Clone, Copy)]
+enum Output {
+    Index(u32),
+    Export(Export),
 }
 
 // A separate struct, because clap makes a group `None` when its flags have only their defaults.
 #[derive(clap::Args)]
 struct StatedSize {
-    /// How many work-items to run; with images and without this flag, one for each pixel
+    /// How many work-items, vertices or pixels to run; with images and without this flag, one for each pixel
     #[arg(
         short,
         long,
@@ -158,11 +187,19 @@ fn rename_build_limit(limit: clap::Arg) -> clap::Arg {
     limit.long("build-time-limit")
 }
 
-fn destination(text: &str) -> Result<(usize, PathBuf), String> {
+fn output(text: &str) -> Result<Output, &'static str> {
+    (text.parse().map(Output::Index))
+        .or_else(|_| text.parse().map(Output::Export))
+        .map_err(|_| "expected an argument's index, or an export such as position or pixel0")
+}
+
+fn destination(text: &str) -> Result<(Output, PathBuf), String> {
     let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
     parts
-        .and_then(|(index, path)| Some((index.parse().ok()?, path.into())))
-        .ok_or_else(|| "expected an argument's index and a file, as in 0=out.bin".into())
+        .and_then(|(index, path)| Some((output(index).ok()?, path.into())))
+        .ok_or_else(|| {
+            "expected an argument's index or an export, and a file, as in 0=out.bin".into()
+        })
 }
 
 #[cfg(not(feature = "_llvm"))]

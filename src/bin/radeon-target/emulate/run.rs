@@ -2,25 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use radeon_target::Subtarget;
-use radeon_target::codegen::Language;
+use radeon_target::codegen::{Language, Source};
 use radeon_target::emulate::{DataType, Launch, Outputs, RunError, TextArgument};
-use radeon_target::inspect::{CompiledObject, InspectError};
+use radeon_target::inspect::{CompiledObject, InspectError, check_raw};
+use radeon_target::isa::Assembler;
 use radeon_target::report::RunReport;
-use radeon_target::simulate::{Profile, Simulator};
+use radeon_target::simulate::{Profile, Shader, Simulator};
+use radeon_target::{ExecutionMode, Operation, Subtarget};
 
-use super::RunArgs;
-use super::save::Save;
-use crate::compile::{Writer, is_stdout};
-use crate::{Context, Failure, inspect, output, pipeline};
+use super::save::{self, Save};
+use super::{Output, RunArgs, shader};
+use crate::compile::Writer;
+use crate::{Context, Failure, devices, inspect, output, pipeline};
 
 /// The result of the launch, and the profile of its kernel.
 type Launched = (Result<Outputs, RunError>, BTreeMap<String, Profile>);
 
 enum Input {
     Object(Box<CompiledObject>),
-    /// With its bytes, if it had to be read to tell.
-    Source(Option<Vec<u8>>),
+    /// With the source, if it has been read.
+    Source(Option<Source>),
+    Raw(Vec<u8>),
+}
+
+/// An input of which a kernel is to be run.
+enum Kernels {
+    Object(Box<CompiledObject>),
+    Source(Option<Source>),
 }
 
 fn read(args: &RunArgs) -> Result<Input, Failure> {
@@ -33,13 +41,22 @@ fn read(args: &RunArgs) -> Result<Input, Failure> {
             path.display()
         )));
     }
-    if args.pipeline.has_language() || Language::of_path(path).is_some() {
+    if !args.raw && (args.pipeline.has_language() || Language::of_path(path).is_some()) {
         return Ok(Input::Source(None));
     }
     let bytes = inspect::read(path).map_err(|error| refused(&error))?;
+    if args.raw {
+        check_raw(&bytes).map_err(|error| refused(&error))?;
+        return Ok(Input::Raw(bytes));
+    }
+    let name = if path == "-" {
+        "stdin".as_ref()
+    } else {
+        &**path
+    };
     match CompiledObject::parse(&bytes) {
         Ok(object) => Ok(Input::Object(object.into())),
-        Err(InspectError::NotElf) => Ok(Input::Source(Some(bytes))),
+        Err(InspectError::NotElf) => Ok(Input::Source(Some(Source::memory(name, bytes)))),
         Err(error) => Err(refused(&error)),
     }
 }
@@ -48,36 +65,98 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     let input = read(&args)?;
     let subtargets = match &input {
         Input::Object(object) => args.targets.all_or(object.chip(), context)?,
-        Input::Source(_) => args.targets.all(context)?,
+        Input::Source(_) | Input::Raw(_) => args.targets.all(context)?,
     };
     let [subtarget] = &subtargets[..] else {
         return Err(Failure::usage(
             "`run` takes one device; `test` takes several",
         ));
     };
-    let is_machine = args.engine.is_machine(matches!(input, Input::Object(_)))?;
+    let is_machine = args.engine.is_machine(!matches!(input, Input::Source(_)))?;
     let mut writer = Writer::new();
     writer.protect([&args.input]);
     writer.protect(args.pipeline.libraries());
 
+    let program = match input {
+        Input::Raw(code) => match args.shader.stage() {
+            Some(stage) => {
+                let chosen = Shader::new("main", stage, &code);
+                return shader::run(&args, &chosen, subtarget, &mut writer, context);
+            }
+            None => Kernels::Object(kernel_of(&args, &code, subtarget)?.into()),
+        },
+        Input::Object(object) => match shader::choose(&args, &object)? {
+            Some(chosen) => return shader::run(&args, &chosen, subtarget, &mut writer, context),
+            None => Kernels::Object(object),
+        },
+        Input::Source(mut loaded) => {
+            if !is_machine && !args.shader.is_empty() {
+                return Err(Failure::usage("a shader runs only with `--engine machine`"));
+            } else if is_machine
+                && may_be_shader(&args)
+                && run_source_shader(&args, context, (&mut loaded, subtarget), &mut writer)?
+            {
+                return Ok(());
+            }
+            Kernels::Source(loaded)
+        }
+    };
+    run_kernel(&args, program, subtarget, is_machine, writer, context)
+}
+
+/// An object whose kernel is this bare code. The simulator enforces the verifier's rules itself.
+fn kernel_of(
+    args: &RunArgs,
+    code: &[u8],
+    subtarget: &Subtarget,
+) -> Result<CompiledObject, Failure> {
+    if !args.shader.is_empty()
+        || subtarget.support(Operation::GlobalMemory) == ExecutionMode::Unsupported
+    {
+        return Err(Failure::usage("for a shader's bare code, give `--stage`"));
+    }
+    let assembler = Assembler::new(devices::chip(subtarget)).verify(false);
+    let object = assembler.wrap_kernel(code).map_err(|error| {
+        Failure::refused(format_args!(
+            "{}: {}",
+            args.input.display(),
+            error.message()
+        ))
+    })?;
+    CompiledObject::parse(&object).map_err(Failure::fault)
+}
+
+/// Only IR has shaders, and they take no arguments.
+fn may_be_shader(args: &RunArgs) -> bool {
+    let is_c = Language::of_path(&args.input) == Some(Language::OpenCl);
+    !args.shader.is_empty() || args.arguments.is_empty() && !is_c
+}
+
+fn run_kernel(
+    args: &RunArgs,
+    program: Kernels,
+    subtarget: &Subtarget,
+    is_machine: bool,
+    mut writer: Writer,
+    context: &Context,
+) -> Result<(), Failure> {
     let arguments = TextArgument::parse_all(&args.arguments).map_err(Failure::refused)?;
     let types: Vec<_> = arguments.iter().map(TextArgument::element_type).collect();
     let images: Vec<_> = (0..arguments.len())
         .filter(|&index| arguments[index].image_size().is_some())
         .collect();
-    let saved = args.save.iter().chain(&args.save_text);
-    let wanted: Vec<_> = saved.map(|(index, _)| index).chain(&args.print).collect();
-    if let Some(index) = wanted
-        .iter()
-        .find(|&&&index| types.get(index).is_none_or(Option::is_none))
-    {
-        return Err(Failure::usage(format_args!(
-            "argument {index} is not a buffer, so it cannot be printed or saved"
-        )));
+    let mut saves = Vec::new();
+    for (output, path, as_text) in args.saves() {
+        let (index, ty) = buffer_of(output, &types)?;
+        let (what, is_image) = (format!("argument {index}"), images.contains(&index));
+        saves.push((index, Save::new(what, path, ty, is_image, as_text)?));
     }
-    let saves = plan_saves(&args, &arguments, context)?;
+    save::check_streams(&saves, context)?;
+    let printed = args.print.iter().map(|it| Ok(buffer_of(it, &types)?.0));
+    let printed = printed.collect::<Result<Vec<_>, Failure>>()?;
+    let wanted = Vec::from_iter(saves.iter().map(|it| &it.0).chain(&printed));
 
-    let mut launch = Launch::new(global_size(&args, &arguments, &wanted))
+    let mut launch = Launch::new(global_size(args, &arguments, &wanted))
         .global_offset(&args.global_offset)
         .time_limit(args.guards.kernel_time_limit)
         .bounds_checks(!args.engine.no_bounds_checks);
@@ -91,15 +170,15 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
         launch = launch.argument(parsed.into());
     }
 
-    let (result, profile) = match input {
-        Input::Object(object) => {
+    let (result, profile) = match program {
+        Kernels::Object(object) => {
             let simulator = args.engine.configure(Simulator::new(), context);
             let result = simulator.run_object(&object, subtarget, &launch);
             (result, simulator.profiles())
         }
-        Input::Source(bytes) => {
-            let job = (bytes, subtarget, launch);
-            run_source(&args, context, job, is_machine, &mut writer)?
+        Kernels::Source(loaded) => {
+            let job = (loaded, subtarget, launch);
+            run_source(args, context, job, is_machine, &mut writer)?
         }
     };
     let outputs = result.map_err(|error| {
@@ -108,46 +187,43 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     })?;
     warn(&outputs, &types);
 
-    // Standard output gets its data after the report, which starts with what the kernel printed.
-    let (streamed, filed): (Vec<_>, Vec<_>) = saves.iter().partition(|it| is_stdout(it.path));
-    let mut write = |save: &&Save| {
-        let contents = save.contents(&outputs)?;
-        writer.write(save.path, &contents).map_err(Failure::refused)
-    };
-    filed.iter().try_for_each(&mut write)?;
-    let printed = (0..types.len()).filter(|index| wanted.is_empty() || args.print.contains(index));
-    let (images, buffers): (Vec<_>, Vec<_>) = printed.partition(|index| images.contains(index));
+    let shown = (0..types.len()).filter(|index| wanted.is_empty() || printed.contains(index));
+    let (pictures, buffers): (Vec<_>, Vec<_>) = shown.partition(|index| images.contains(index));
     let buffers = buffers
         .into_iter()
         .filter_map(|index| Some((index, types[index]?)));
     let report = RunReport::new(subtarget, &outputs, buffers)
-        .with_images(images)
+        .with_images(pictures)
         .with_profile(profile.into_values().next());
-    if streamed.iter().all(|save| save.is_text()) {
-        output::report(&report, context)?;
-    } else {
-        output::eprint(report);
-    }
-    streamed.iter().try_for_each(write)
+    save::write_all(&saves, &report, &mut writer, context, |&index, save| {
+        if !images.contains(&index) {
+            return Ok(save.of_bytes(outputs.bytes(index).expect("it is a buffer")));
+        }
+        let image = outputs.image(index).ok_or_else(|| {
+            Failure::refused(format_args!(
+                "the kernel overwrote the header of image {index}"
+            ))
+        })?;
+        Ok(save.of_image(&image))
+    })
 }
 
-fn plan_saves<'a>(
-    args: &'a RunArgs,
-    arguments: &[TextArgument],
-    context: &Context,
-) -> Result<Vec<Save<'a>>, Failure> {
-    let mut saves = Vec::new();
-    for (requests, as_text) in [(&args.save, false), (&args.save_text, true)] {
-        for request in requests {
-            saves.push(Save::new(request, &arguments[request.0], as_text)?);
+/// The index of an argument that is a buffer or an image, with the type of its elements.
+fn buffer_of(output: &Output, types: &[Option<DataType>]) -> Result<(usize, DataType), Failure> {
+    let index = match *output {
+        Output::Index(index) => index as usize,
+        Output::Export(export) => {
+            return Err(Failure::usage(format_args!(
+                "a kernel has no {export}; give the index of an argument"
+            )));
         }
-    }
-    if context.json && saves.iter().any(|save| is_stdout(save.path)) {
-        return Err(Failure::usage(
-            "--json takes standard output, so nothing can be saved there; name a file",
-        ));
-    }
-    Ok(saves)
+    };
+    let ty = types.get(index).copied().flatten().ok_or_else(|| {
+        Failure::usage(format_args!(
+            "argument {index} is not a buffer, so it cannot be printed or saved"
+        ))
+    })?;
+    Ok((index, ty))
 }
 
 /// `types` has the type that each buffer was given.
@@ -178,30 +254,52 @@ fn global_size<'a>(
     stated.or(of_image).unwrap_or(&[1])
 }
 
+/// The source of the input file, unless it has been `loaded`.
+#[cfg(feature = "_llvm")]
+fn source_of(args: &RunArgs, loaded: Option<Source>) -> Result<Source, Failure> {
+    let paths = std::slice::from_ref(&args.input);
+    loaded.map_or_else(
+        || Ok(crate::compile::sources(paths, |_| false)?.remove(0)),
+        Ok,
+    )
+}
+
+/// Compiles a source, and runs its shader. Returns false if a kernel is to be run instead.
+#[cfg(feature = "_llvm")]
+fn run_source_shader(
+    args: &RunArgs,
+    context: &Context,
+    (loaded, subtarget): (&mut Option<Source>, &Subtarget),
+    writer: &mut Writer,
+) -> Result<bool, Failure> {
+    let source = source_of(args, loaded.take())?;
+    let (source, compiler) = (
+        args.pipeline.configure(loaded.insert(source).clone())?,
+        args.pipeline.compiler(context)?,
+    );
+    let emit = radeon_target::codegen::Emit::Object;
+    let output = pipeline::interruptibly(move || compiler.compile(&source, subtarget, emit))?;
+    let object = CompiledObject::parse(output.bytes()).map_err(Failure::fault)?;
+    let Some(chosen) = shader::choose(args, &object)? else {
+        return Ok(false);
+    };
+    writer.protect(output.headers());
+    pipeline::print_diagnostics("", output.diagnostics());
+    pipeline::simulating(|| shader::run(args, &chosen, subtarget, writer, context)).map(|()| true)
+}
+
 #[cfg(feature = "_llvm")]
 fn run_source(
     args: &RunArgs,
     context: &Context,
-    (bytes, subtarget, launch): (Option<Vec<u8>>, &Subtarget, Launch),
+    (loaded, subtarget, launch): (Option<Source>, &Subtarget, Launch),
     is_machine: bool,
     writer: &mut Writer,
 ) -> Result<Launched, Failure> {
-    use radeon_target::codegen::Source;
     use radeon_target::emulate::Engine;
 
-    let source = match bytes {
-        Some(bytes) => Source::memory(
-            if args.input == *"-" {
-                "stdin".as_ref()
-            } else {
-                &*args.input
-            },
-            bytes,
-        ),
-        None => crate::compile::sources(std::slice::from_ref(&args.input), |_| false)?.remove(0),
-    };
     let (source, compiler) = (
-        args.pipeline.configure(source)?,
+        args.pipeline.configure(source_of(args, loaded)?)?,
         args.pipeline.compiler(context)?,
     );
     let (runs, profiles) = pipeline::simulating(move || {
@@ -218,24 +316,50 @@ fn run_source(
 }
 
 #[cfg(not(feature = "_llvm"))]
+fn run_source_shader(
+    _: &RunArgs,
+    _: &Context,
+    _: (&mut Option<Source>, &Subtarget),
+    _: &mut Writer,
+) -> Result<bool, Failure> {
+    Err(pipeline::unavailable())
+}
+
+#[cfg(not(feature = "_llvm"))]
 fn run_source(
     _: &RunArgs,
     _: &Context,
-    _: (Option<Vec<u8>>, &Subtarget, Launch),
+    _: (Option<Source>, &Subtarget, Launch),
     _: bool,
     _: &mut Writer,
 ) -> Result<Launched, Failure> {
     Err(pipeline::unavailable())
 }
 
-fn failure(error: RunError) -> Failure {
-    use radeon_target::emulate::Fault::{NotSimulated, TimeLimit};
+pub fn failure(error: RunError) -> Failure {
+    use radeon_target::emulate::Fault::{NotSimulated, TimeLimit, Unbound};
     match error {
         RunError::Host(_) => Failure::fault(error),
         RunError::NoSuchKernel { wanted: None, .. } => {
             Failure::refused(format_args!("{error}\n  help: `--kernel` names it"))
         }
+        RunError::NoSuchShader {
+            wanted: None,
+            ref shaders,
+            ..
+        } if !shaders.is_empty() => {
+            Failure::refused(format_args!("{error}\n  help: `--kernel` names it"))
+        }
+        RunError::ShaderFault {
+            fault: Unbound(_), ..
+        } => Failure::refused(format_args!(
+            "{error}\n  help: `--constants`, `--buffer` and `--texture` bind these"
+        )),
         RunError::Fault {
+            fault: TimeLimit(_),
+            ..
+        }
+        | RunError::ShaderFault {
             fault: TimeLimit(_),
             ..
         } => Failure::refused(format_args!(

@@ -1,12 +1,15 @@
 //! The files that `--save` and `--save-text` write.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::fmt::Display;
+use std::path::Path;
 
 use radeon_target::abi::Image;
-use radeon_target::emulate::{DataType, Outputs, TextArgument};
+use radeon_target::emulate::DataType;
+use radeon_target::report::RunReport;
 
-use crate::Failure;
+use crate::compile::{Writer, is_stdout};
+use crate::{Context, Failure, output};
 
 /// Extensions that promise a format which is not written. Any unknown one is free for bare bytes.
 const UNWRITTEN: &str = "avif bmp bz2 dds exr feather gif gz h5 hdf5 hdr heic html ico jpeg jpg json jsonl \
@@ -22,27 +25,26 @@ enum Format {
     Text(&'static str),
 }
 
-/// One buffer or image to write.
+/// One buffer, image or export to write.
 pub struct Save<'a> {
-    pub index: usize,
-    pub path: &'a Path,
+    path: &'a Path,
     ty: DataType,
-    is_image: bool,
     format: Format,
 }
 
 impl<'a> Save<'a> {
-    /// Chooses the format by the file's name. `argument` must be a buffer or an image.
+    /// Chooses the format by the file's name. Errors call the data `what`.
     pub fn new(
-        (index, path): &'a (usize, PathBuf),
-        argument: &TextArgument,
+        what: impl Display,
+        path: &'a Path,
+        ty: DataType,
+        is_image: bool,
         as_text: bool,
     ) -> Result<Self, Failure> {
-        let is_image = argument.image_size().is_some();
         let refuse = |why: &str| {
             let path = path.display();
             Err(Failure::usage(format_args!(
-                "cannot save argument {index} as {path}: {why}"
+                "cannot save {what} as {path}: {why}"
             )))
         };
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -53,7 +55,9 @@ impl<'a> Save<'a> {
             "npy" | "png" if as_text => return refuse("that is no text file; use `--save`"),
             "npy" => Format::Npy,
             "png" if is_image => Format::Png,
-            "png" => return refuse("a buffer has no width and height; pass it as an image"),
+            "png" => {
+                return refuse("it has no width and height, as an image and a render target have");
+            }
             other if UNWRITTEN.split(' ').any(|it| it == other) => {
                 return refuse(
                     "that format is not written; end the name in .npy, .csv, .tsv, .txt, .png or, for bare bytes, .bin",
@@ -62,41 +66,65 @@ impl<'a> Save<'a> {
             _ if as_text => Format::Text(" "),
             _ => Format::Bytes,
         };
-        Ok(Save {
-            index: *index,
-            path,
-            ty: argument.element_type().expect("it is a buffer or an image"),
-            is_image,
-            format,
-        })
+        Ok(Save { path, ty, format })
     }
 
-    pub fn is_text(&self) -> bool {
+    fn is_text(&self) -> bool {
         matches!(self.format, Format::Text(_))
     }
 
-    pub fn contents<'o>(&self, outputs: &'o Outputs) -> Result<Cow<'o, [u8]>, Failure> {
-        let index = self.index;
-        let lost = || {
-            Failure::refused(format_args!(
-                "the kernel overwrote the header of image {index}"
-            ))
-        };
-        let image = self.is_image.then(|| outputs.image(index).ok_or_else(lost));
-        let image: Option<Image> = image.transpose()?;
-        let bytes: Cow<[u8]> = match &image {
-            Some(image) if self.format == Format::Png => return Ok(image.to_png().into()),
-            Some(image) => image.pixels().to_vec().into(),
-            None => outputs.bytes(index).expect("it is a buffer").into(),
-        };
-        Ok(match self.format {
+    pub fn is_picture(&self) -> bool {
+        self.format == Format::Png
+    }
+
+    pub fn of_image(&self, image: &Image) -> Cow<'static, [u8]> {
+        match self.format {
+            Format::Png => image.to_png().into(),
+            _ => self.of_bytes(image.pixels()).into_owned().into(),
+        }
+    }
+
+    pub fn of_bytes<'b>(&self, bytes: &'b [u8]) -> Cow<'b, [u8]> {
+        match self.format {
             Format::Text(separator) => {
                 let line = |element| self.ty.decode(element).join(separator) + "\n";
                 let text: String = bytes.chunks(self.ty.size()).map(line).collect();
                 text.into_bytes().into()
             }
-            Format::Npy => self.ty.to_npy(&bytes).into(),
-            Format::Bytes | Format::Png => bytes,
-        })
+            Format::Npy => self.ty.to_npy(bytes).into(),
+            Format::Bytes | Format::Png => bytes.into(),
+        }
     }
+}
+
+pub fn check_streams<T>(saves: &[(T, Save<'_>)], context: &Context) -> Result<(), Failure> {
+    if context.json && saves.iter().any(|(_, save)| is_stdout(save.path)) {
+        return Err(Failure::usage(
+            "--json takes standard output, so nothing can be saved there; name a file",
+        ));
+    }
+    Ok(())
+}
+
+/// Writes the files and the report. Standard output gets its data after the report, which starts with
+/// what a kernel printed.
+pub fn write_all<'b, T>(
+    saves: &[(T, Save<'_>)],
+    report: &RunReport<'_>,
+    writer: &mut Writer,
+    context: &Context,
+    contents: impl Fn(&T, &Save<'_>) -> Result<Cow<'b, [u8]>, Failure>,
+) -> Result<(), Failure> {
+    let (streamed, filed): (Vec<_>, Vec<_>) = saves.iter().partition(|it| is_stdout(it.1.path));
+    let mut write = |(output, save): &(T, Save<'_>)| {
+        let contents = contents(output, save)?;
+        writer.write(save.path, &contents).map_err(Failure::refused)
+    };
+    filed.into_iter().try_for_each(&mut write)?;
+    if streamed.iter().all(|(_, save)| save.is_text()) {
+        output::report(report, context)?;
+    } else {
+        output::eprint(report);
+    }
+    streamed.into_iter().try_for_each(write)
 }

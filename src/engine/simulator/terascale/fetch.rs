@@ -14,8 +14,9 @@ use crate::description::abi::BufferSlot;
 use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
-use crate::isa::generated::terascale::{Opcode, WordField, WordFormat};
+use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::program::Clause;
 use crate::isa::terascale::tables::Section;
 use crate::runtime::{Access, Fault};
 
@@ -50,11 +51,10 @@ struct FetchPlace<'a> {
     offset: u32,
 }
 
-/// `start` is the clause's offset in the code.
 pub(super) fn decode(
     setup: &ChipSetup<'_>,
-    start: usize,
-    clause: &[u8],
+    clause: &Clause,
+    code: &[u8],
 ) -> Vec<Result<DecodedFetch, Fault>> {
     let mut written = ChannelSet::default();
     let decode = |bytes| {
@@ -69,11 +69,14 @@ pub(super) fn decode(
             .filter(|it| it.written)
             .for_each(|it| written.add(&it));
         let mut fetch = DecodedFetch::new(instruction, setup)?;
-        fetch.resolve_vertex_inputs(setup, start);
+        if instruction.format() == WordFormat::Texture && clause.role != OpcodeRole::TextureClause {
+            return Err(invalid("only a texture clause can use a texture"));
+        }
+        fetch.resolve_vertex_inputs(setup, clause.start);
         fetch.plain = fetch.as_plain(setup);
         Ok(fetch)
     };
-    let fetches = clause.chunks(Section::Fetch.instruction_size());
+    let fetches = code.chunks(Section::Fetch.instruction_size());
     fetches.map(decode).collect()
 }
 

@@ -184,7 +184,7 @@ impl ProgramDecoder<'_> {
         {
             return Err(invalid("fetches must begin at a multiple of 16 bytes"));
         }
-        let fetches = fetch::decode(setup, clause.start, &self.code[bytes]);
+        let fetches = fetch::decode(setup, &clause, &self.code[bytes]);
         Ok(ControlWork::Fetches(clause.start as u32, fetches))
     }
 

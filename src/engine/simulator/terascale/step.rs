@@ -92,6 +92,8 @@ pub(super) enum AluAction {
     Barrier,
     EndSequence,
     Fail(Box<Fault>),
+    /// A fault that may be tolerated.
+    Report(Box<Fault>),
 }
 
 /// For how long a lane is deactivated.
@@ -270,6 +272,10 @@ impl RunningWave<'_, '_> {
             }
             // The simulator runs waves in order anyway. Here the chip guarantees that order.
             AluAction::EndSequence => self.group.local.pass_barrier(),
+            AluAction::Report(ref fault) => {
+                let lane = self.wave.stack.active.trailing_zeros() as usize;
+                (self.group).tolerate(self.wave.position(), lane, Fault::clone(fault))?;
+            }
             AluAction::Fail(ref fault) => {
                 return Err(blame(self.wave.stack.active)(Fault::clone(fault)));
             }

@@ -7,7 +7,7 @@ use crate::engine::simulator::terascale::unsupported::{
 };
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::group::{Group, Member, SLOT_NAMES, SLOT_SIZE};
-use crate::isa::terascale::ports;
+use crate::isa::terascale::ports::{self, PortConflict};
 use crate::runtime::Fault;
 
 /// Whether no other slot may write the same register.
@@ -49,8 +49,14 @@ impl ClauseLowering<'_> {
             let slot = SLOT_NAMES[usize::from(slot)];
             let what = format!("it spans several slots, and is missing from {slot}");
             (member, what)
-        } else if let Some((member, _)) = ports::first_conflict(&group.members) {
+        } else if let Some((member, conflict)) = ports::first_conflict(&group.members) {
             let what = "the group has no port left through which it could read a source";
+            // Shaders that are published for the Wii U do this, so a card survives it.
+            if matches!(conflict, PortConflict::Constants) && self.setup.shader.is_some() {
+                self.begin_instruction(member);
+                self.emit(AluAction::Report(invalid(what).into()));
+                return Ok(());
+            }
             (member, what.into())
         } else {
             return Ok(());

@@ -262,7 +262,11 @@ impl DrawState<'_> {
                 return Err(blame(wave.lanes)(fault));
             }
         }
-        for (_, pixel) in self.invocations(wave, wave.shader.invalid) {
+        for (lane, pixel) in self.invocations(wave, wave.shader.invalid) {
+            if !self.may_discard {
+                let fault = invalid("it is discarded, but DB_SHADER_CONTROL lacks KILL_ENABLE");
+                return Err(blame(1 << lane)(fault));
+            }
             self.exports().discarded[pixel] = true;
         }
         Ok(())

@@ -35,6 +35,7 @@ pub(super) struct DrawState<'a> {
     pub(super) draw: &'a Draw,
     /// The offset of the fetch shader, which follows the shader's own code.
     pub(super) fetch_shader: Option<usize>,
+    may_discard: bool,
     exports: Mutex<Exports>,
 }
 
@@ -88,6 +89,7 @@ pub(in crate::engine::simulator) fn run(
     let state = DrawState {
         draw,
         fetch_shader,
+        may_discard: shader.may_discard,
         exports: Mutex::new(Exports {
             size: draw.size,
             vectors: Default::default(),
