@@ -89,7 +89,6 @@ impl Failure {
     }
 
     /// A failure that the report has already explained.
-    #[cfg(feature = "_llvm")]
     pub fn reported(exit: Exit) -> Self {
         Self::new(exit, "").silent()
     }
