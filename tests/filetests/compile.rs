@@ -13,10 +13,10 @@ use crate::{LEVELS, compiler, subtarget, trial};
 
 const OUTCOMES: &str = include_str!("../data/cases/outcomes.tsv");
 
-/// What only LLVM 22 can emit for GCN.
-const GCN_ON_LLVM_19: [(&str, &str); 2] = [
-    ("atomic-subword-local.ll", "unsupported"),
-    ("dynamic-alloca.ll", "dynamic_array"),
+/// What LLVM can emit for GCN only from some version on, and the outcome before that.
+const GCN_SINCE: [(&str, u32, &str); 2] = [
+    ("atomic-subword-local.ll", 21, "unsupported"),
+    ("dynamic-alloca.ll", 20, "dynamic_array"),
 ];
 
 pub fn trials() -> Vec<Trial> {
@@ -39,16 +39,14 @@ fn failures(path: &Path) -> Vec<String> {
     let row = rows().find(|row| path.ends_with(row[0]));
     let row = row.expect("the file has no row in outcomes.tsv");
     let sources = [Source::file(path).build_options(BuildOptions::parse(row[1]).unwrap())];
-    let is_llvm_19 = Toolchain::LINKED_LLVM == Some(19);
-    let gcn_outcome = GCN_ON_LLVM_19
-        .iter()
-        .find(|it| is_llvm_19 && it.0 == row[0]);
+    let gcn_outcome =
+        (GCN_SINCE.iter()).find(|it| it.0 == row[0] && Toolchain::LINKED_LLVM < Some(it.1));
 
     let mut failures = Vec::new();
     for level in LEVELS {
         compiler(level).compile_all(&sources, &subtargets, Emit::Object, |_, device, result| {
             let expected = match (subtargets[device].chip().unwrap().isa(), gcn_outcome) {
-                (Isa::Gcn, Some((_, outcome))) => outcome,
+                (Isa::Gcn, Some((.., outcome))) => outcome,
                 _ => row[device + 2],
             };
             if outcome(result.as_ref().err().map(|error| error.causes())) != expected {

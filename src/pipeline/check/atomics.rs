@@ -7,7 +7,7 @@ use crate::llvm::RmwOperation::*;
 use crate::llvm::{self, Opcode, Value};
 use crate::transforms::target::Target;
 
-pub(super) fn too_wide() -> Diagnostic {
+fn too_wide() -> Diagnostic {
     Diagnostic::error(
         Cause::WideAtomics,
         "64-bit atomics (cl_khr_int64_base_atomics) are used, and the device has none",

@@ -97,10 +97,6 @@ fn undefined(target: &Target, function: Function) -> Diagnostic {
     if matches!(name, "printf" | "__printf_alloc") {
         return printf_not_lowered(target, name);
     }
-    if is_builtin && name.starts_with("atom") && takes("i64") && !target.can(Abilities::ATOMICS_64)
-    {
-        return super::atomics::too_wide();
-    }
     if is_builtin
         && takes("double")
         && let Some(refusal) = super::operations::doubles_unavailable(target)

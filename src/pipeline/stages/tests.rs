@@ -139,9 +139,11 @@ fn the_pipeline_answers_each_erratum() {
             }
             Err(error) => error.to_string(),
         };
-        let is_right = match target.target.suffers(erratum) {
-            true => file.matches("OURS", &printed),
-            false => result.is_ok(),
+        let is_right = match (target.target.suffers(erratum), is_confirmed(erratum)) {
+            (true, true) => file.matches("OURS", &printed),
+            // The check lines may not fit the code of a version that does not show it.
+            (true, false) => result.is_ok() || file.matches("OURS", &printed),
+            (false, _) => result.is_ok(),
         };
         failures.extend((!is_right).then(|| format!("{erratum:?}: {printed}")));
     }
