@@ -39,7 +39,7 @@ library() { ! has dpkg-query || installed "$1"; }
 
 libclc() {
     [ -n "${RADEON_TARGET_LIBCLC:-}" ] || installed libclc-22 ||
-        { ! has dpkg-query && find /usr/lib*/clc /usr/share/clc -name 'cypress-r600*' | grep -q .; }
+        { ! has dpkg-query && find /usr/lib*/clc /usr/share/clc -name 'amdgcn-*amdhsa.bc' | grep -q .; }
 }
 
 # need_llvm MAJOR: what it takes to build against that LLVM and to compile OpenCL with it.
