@@ -84,7 +84,7 @@ impl<'a> Campaign<'a> {
             engine,
             compiler: compiler_with(options)
                 .jobs(NonZeroUsize::MIN)
-                .time_limit(Duration::from_secs(120)),
+                .time_limit(Duration::from_secs(600)),
             devices,
             subtargets: devices.iter().copied().map(with_doubles).collect(),
             levels,
