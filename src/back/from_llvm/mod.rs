@@ -95,11 +95,11 @@ pub(super) fn compile(
     })
 }
 
-/// Adds the listings that were asked for to `listings`, even if it fails.
+/// Adds warnings, and the listings that were asked for, to `diagnostics`, even if it fails.
 fn object(
     target: &Target,
     module: &Module<'_>,
-    listings: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<CompiledObject, Error> {
     if let Some(other) = foreign_definition(module) {
         return Err(unsupported(other).into());
@@ -132,11 +132,11 @@ fn object(
             };
             codegen::compile(target.chip, budget, &private.sizes, &mut passes, select)
         });
-        listings.extend(listings::notes(&kernel.name(), &passes, target.settings()));
+        diagnostics.extend(listings::notes(&kernel.name(), &passes, target.settings()));
         let code = code.map_err(|it| it.in_kernel(kernel.name()))?;
         match kernel.is_kernel() {
             true => needs::note(target, kernel, layout, &code),
-            false => listings.extend(needs::of_shader(kernel, &code)),
+            false => diagnostics.extend(needs::of_shader(kernel, &code)),
         }
         kernels.push((kernel.symbol(), code));
     }

@@ -77,7 +77,7 @@ fn of_call(target: &Target, call: Value, name: &str, stage: Option<bool>) -> Opt
         let what = format!("`llvm.{name}` is called outside a vertex or pixel shader");
         return Some(refuse(
             what,
-            "sample with `llvm.r600.tex` or `llvm.r600.texc`",
+            "call it in one, or sample with `llvm.r600.tex`",
         ));
     } else if !known.selected && !target.backend.record().selects_graphics {
         let what = format!("LLVM's back end has no `llvm.{name}`");

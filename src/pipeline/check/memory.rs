@@ -60,14 +60,19 @@ fn of_slot(target: &Target, slot: Value) -> Option<Diagnostic> {
 
 fn of_access(target: &Target, instruction: Value, access: PointerUse) -> Option<Diagnostic> {
     let space = AddressSpace::from_number(access.space(), DIALECT)?;
+    let is_in_shader = || shaders::draws(instruction.block().function());
     let reads_table = || {
         target.backend.record().selects_graphics
-            && shaders::draws(instruction.block().function())
+            && is_in_shader()
             && shaders::buffer_space(access).is_none()
     };
     match space {
         AddressSpace::Global | AddressSpace::Constant | AddressSpace::Local if !target.can(Abilities::MEMORY_OPS) && !reads_table() => {
-            Some(no_memory(target, &format!("{} memory is used", space.name())))
+            let refusal = no_memory(target, &format!("{} memory is used", space.name()));
+            Some(match is_in_shader() {
+                true => refusal.with_help("read a constant buffer or a texture, and export the results"),
+                false => refusal,
+            })
         }
         AddressSpace::Generic if !target.can(Abilities::FLAT_POINTERS) => Some(flat()),
         AddressSpace::Region if instruction.rmw_operation().is_none() || target.suffers(Errata::REGION_ATOMICS) => Some(

@@ -175,5 +175,8 @@ fn a_shader_that_uses_a_buffer_goes_to_llvms_back_end_where_that_has_a_way() {
     assert_eq!(compile(&text, "cypress").elf(), of_llvm.elf());
     let error = compile_with(Options::new(), &text, "rv770").unwrap_err();
     assert!(error.causes().eq([Cause::MemoryOps]), "{error}");
-    assert_has(&error.to_string(), &["global memory"]);
+    assert_has(
+        &error.to_string(),
+        &["global memory", "read a constant buffer"],
+    );
 }
