@@ -13,7 +13,7 @@ use crate::common::program::Backend;
 use crate::description::device::shader::ShaderResources;
 use crate::description::device::{Abilities, Chip};
 use crate::description::layout::AddressSpace;
-use crate::llvm::{self, ModuleExt, Value};
+use crate::llvm::{self, CallGraph, ModuleExt, Value};
 use crate::transforms::shaders::{self, buffer_space};
 use crate::transforms::target::Target;
 
@@ -121,10 +121,23 @@ fn reason_for_llvm(target: &Target, module: &Module<'_>) -> Option<String> {
     let linked = module.variables().into_iter().find(is_linked);
     let linked = linked.filter(|_| target.settings().relocatable);
     let name_of = |variable: Value| format!("`{}`, a table for a linker", variable.name());
-    (foreign_definition(module).or(linked.map(name_of))).or_else(|| {
-        let mut instructions = module.instructions().into_iter();
-        instructions.find_map(|it| of_instruction(target, it, &written))
-    })
+    (foreign_definition(module).or(linked.map(name_of)))
+        .or_else(|| of_tables(target, module))
+        .or_else(|| {
+            let mut instructions = module.instructions().into_iter();
+            instructions.find_map(|it| of_instruction(target, it, &written))
+        })
+}
+
+/// From Evergreen on, LLVM's back end fetches a shader's tables as it does a kernel's.
+fn of_tables(target: &Target, module: &Module<'_>) -> Option<String> {
+    let mut functions = module.definitions();
+    functions.retain(|&it| shaders::draws(it) && target.can(Abilities::MEMORY_OPS));
+    let graph = functions.first().map(|_| CallGraph::new(module))?;
+    let most = ShaderResources::get().table_bytes;
+    let is_too_large = |it| shaders::table_bytes(target, &graph.reachable(it)) > most.into();
+    (functions.into_iter().any(is_too_large))
+        .then(|| format!("a shader with more than {most} bytes of tables"))
 }
 
 fn of_instruction(target: &Target, instruction: Value, written: &str) -> Option<String> {

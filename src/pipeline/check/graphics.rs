@@ -4,7 +4,7 @@ use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::description::device::Isa;
 use crate::description::device::shader::{GraphicsIntrinsics, Immediate, ShaderResources};
 use crate::llvm::{Function, Value};
-use crate::transforms::shaders::{draws, exports, is_pixel_shader};
+use crate::transforms::shaders::{draws, exports, is_pixel_shader, table_bytes};
 use crate::transforms::target::Target;
 
 pub(super) fn of_instruction(target: &Target, instruction: Value) -> Option<Diagnostic> {
@@ -30,10 +30,7 @@ pub(super) fn of_tables(
     entry: Function,
     reachable: &[Value],
 ) -> Option<Diagnostic> {
-    let tables = reachable
-        .iter()
-        .filter(|it| it.is_variable() && it.is_read_only());
-    let bytes = (tables.map(|it| it.value_type().size(target.data()))).fold(0, u64::saturating_add);
+    let bytes = table_bytes(target, reachable);
     let most = ShaderResources::get().table_bytes;
     (target.backend.record().selects_graphics && draws(entry) && bytes > most.into()).then(|| {
         let what =

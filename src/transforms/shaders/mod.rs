@@ -7,8 +7,9 @@ pub(crate) mod exports;
 pub(crate) mod protect;
 
 use super::provenance;
+use super::target::Target;
 use crate::description::layout::AddressSpace;
-use crate::llvm::{Function, Opcode, PointerUse, convention};
+use crate::llvm::{Function, Opcode, PointerUse, Value, convention};
 use crate::toolchain::linked::DIALECT;
 
 /// Whether `function` is a pixel shader; `None` if it is not a vertex shader either.
@@ -39,4 +40,12 @@ pub(crate) fn buffer_space(access: PointerUse) -> Option<AddressSpace> {
         _ => matches!(space, AddressSpace::Global | AddressSpace::Local),
     };
     is_buffer.then_some(space)
+}
+
+/// The size of the constant tables among `globals`.
+pub(crate) fn table_bytes(target: &Target, globals: &[Value]) -> u64 {
+    let tables = globals
+        .iter()
+        .filter(|it| it.is_variable() && it.is_read_only());
+    (tables.map(|it| it.value_type().size(target.data()))).fold(0, u64::saturating_add)
 }

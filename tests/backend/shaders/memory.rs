@@ -166,17 +166,35 @@ fn many_fetches_are_split_into_clauses() {
 }
 
 #[test]
-fn a_shader_that_uses_a_buffer_goes_to_llvms_back_end_where_that_has_a_way() {
-    let text = pixel_shader(
+fn what_needs_a_buffer_goes_to_llvms_back_end_where_that_has_a_way() {
+    let global = pixel_shader(
         "",
         "%p = inttoptr i32 %a to ptr addrspace(1); %r = load i32, ptr addrspace(1) %p",
     );
-    let of_llvm = compile_with(Options::new().backend(Backend::Llvm), &text, "cypress").unwrap();
-    assert_eq!(compile(&text, "cypress").elf(), of_llvm.elf());
-    let error = compile_with(Options::new(), &text, "rv770").unwrap_err();
-    assert!(error.causes().eq([Cause::MemoryOps]), "{error}");
-    assert_has(
-        &error.to_string(),
-        &["global memory", "read a constant buffer"],
+    let table = pixel_shader(
+        &format!(
+            "@t = internal addrspace(4) constant [65540 x i8] c\"{}\"",
+            "abcde".repeat(13_108)
+        ),
+        "%p = getelementptr i32, ptr addrspace(4) @t, i32 %a; %r = load i32, ptr addrspace(4) %p",
     );
+    for (text, cause, words) in [
+        (
+            global,
+            Cause::MemoryOps,
+            ["global memory", "read a constant buffer"],
+        ),
+        (
+            table,
+            Cause::Unsupported,
+            ["65540 bytes", "in a constant buffer"],
+        ),
+    ] {
+        let of_llvm =
+            compile_with(Options::new().backend(Backend::Llvm), &text, "cypress").unwrap();
+        assert!(compile(&text, "cypress").elf() == of_llvm.elf());
+        let error = compile_with(Options::new(), &text, "rv770").unwrap_err();
+        assert!(error.causes().eq([cause]), "{error}");
+        assert_has(&error.to_string(), &words);
+    }
 }
