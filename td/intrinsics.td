@@ -139,6 +139,11 @@ class ShaderResources {
   int constant_buffers = 16;
   // Each is four words.
   int constants_per_buffer = 4096;
+  // Textures and fetch buffers share their numbers.
+  int resources = TextureNumber.count;
+  int samplers = SamplerNumber.count;
+  int vertex_buffers = 16;
+  int loop_constants = 32;
   ExportSlots pixels = ExportSlots<0, 0, 8>;
   ExportSlots depth = ExportSlots<0, 61, 1>;
   // The position, and then the point size and the clip distances.

@@ -49,6 +49,10 @@ pub(crate) struct ShaderResources {
     pub first_constant_space: u32,
     pub constant_buffers: u32,
     pub constants_per_buffer: u32,
+    pub resources: u32,
+    pub samplers: u32,
+    pub vertex_buffers: u32,
+    pub loop_constants: u32,
     pub pixels: ExportSlots,
     pub depth: ExportSlots,
     pub position: ExportSlots,
@@ -76,7 +80,7 @@ impl StageRegisters {
 }
 
 impl ShaderResources {
-    pub(crate) fn get() -> &'static Self {
+    pub(crate) const fn get() -> &'static Self {
         &SHADER[0]
     }
 

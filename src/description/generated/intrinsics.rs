@@ -484,6 +484,10 @@ pub(crate) static SHADER: [ShaderResources; 1] = [ShaderResources {
     first_constant_space: 8,
     constant_buffers: 16,
     constants_per_buffer: 4096,
+    resources: 256,
+    samplers: 18,
+    vertex_buffers: 16,
+    loop_constants: 32,
     pixels: ExportSlots {
         kind: 0,
         first: 0,

@@ -13,11 +13,6 @@ use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::runtime::launch::to_bytes;
 use crate::runtime::{Element, Launch};
 
-/// The numbers that an instruction can give a texture or a fetch buffer.
-pub(crate) const RESOURCES: u32 = 256;
-const VERTEX_BUFFERS: u32 = 16;
-const LOOP_CONSTANTS: u32 = 32;
-
 /// The bytes of a register, and of a constant.
 pub(crate) const VECTOR_BYTES: usize = 16;
 
@@ -91,10 +86,10 @@ impl Draw {
     pub const MAX_VERTICES: u32 = 1 << 20;
 
     /// How many parameters a pixel shader can have.
-    pub const PARAMETERS: u32 = 32;
+    pub const PARAMETERS: u32 = ShaderResources::get().parameters.count;
 
     /// How many samplers can be bound.
-    pub const SAMPLERS: u32 = 18;
+    pub const SAMPLERS: u32 = ShaderResources::get().samplers;
 
     /// A rectangle of pixels, in quads of two by two. If a side is odd, helper pixels fill the last quads.
     ///
@@ -247,10 +242,10 @@ impl Draw {
         check_numbers("register", &self.registers, REGISTER_COUNT as u32)?;
         check_numbers("parameter", &self.parameters, Draw::PARAMETERS)?;
         check_numbers("constant buffer", &self.constants, limits.constant_buffers)?;
-        check_numbers("resource", &self.resources, RESOURCES)?;
+        check_numbers("resource", &self.resources, limits.resources)?;
         check_numbers("sampler", &self.samplers, Draw::SAMPLERS)?;
-        check_numbers("vertex buffer", &self.vertex_buffers, VERTEX_BUFFERS)?;
-        check_numbers("loop constant", &self.loop_constants, LOOP_CONSTANTS)?;
+        check_numbers("vertex buffer", &self.vertex_buffers, limits.vertex_buffers)?;
+        check_numbers("loop constant", &self.loop_constants, limits.loop_constants)?;
         for (number, input) in &self.registers {
             match input {
                 RegisterInput::Given(bytes)

@@ -3,7 +3,7 @@
 //! - `arithmetic`, `doubles`, `control`, `memory`: single instructions, with results from the host
 //!   and the manuals.
 //! - `coverage`, `garbage`: every instruction, and random bytes.
-//! - `shaders`: what only shaders have, on R600 and R700 too. `shader_command`: `run` on them.
+//! - `shaders`: what only shaders have, on R600 and R700 too.
 //! - `stock`: kernels that stock clang miscompiles.
 
 mod arithmetic;
@@ -15,7 +15,6 @@ mod coverage;
 mod doubles;
 mod garbage;
 mod memory;
-mod shader_command;
 mod shaders;
 #[cfg(feature = "_llvm")]
 mod stock;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::inputs;
 use crate::description::abi::{BufferSlot, NdRange};
+use crate::description::device::shader::ShaderResources;
 use crate::description::device::{Chip, Encoding};
 use crate::description::generated::abi::{
     GPRS, RING_WORDS, SQ_BOOL_CONST, SQ_LOOP_CONST, SQ_VTX_CONSTANT_WORD2, STACK_ENTRIES,
@@ -16,11 +17,12 @@ use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::program::{CONTROL_SIZE, Clause, PROGRAM_ALIGNMENT, Program};
 use crate::isa::terascale::tables::Limits;
 use crate::runtime::Dispatch;
-use crate::runtime::shader::draw::{RESOURCES, Resource, VECTOR_BYTES};
+use crate::runtime::shader::draw::{Resource, VECTOR_BYTES};
 use crate::runtime::shader::{Draw, Shader};
 
 /// The fetch buffer that stands for vertex buffer 0. No instruction can name it directly.
-pub(in crate::engine::simulator::terascale) const VERTEX_BUFFERS: u32 = RESOURCES;
+pub(in crate::engine::simulator::terascale) const VERTEX_BUFFERS: u32 =
+    ShaderResources::get().resources;
 
 /// Buffers lie this far apart, so that no offset leads from one into another.
 const SPACING: u64 = 1 << 40;

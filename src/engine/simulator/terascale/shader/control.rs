@@ -22,11 +22,6 @@ use crate::runtime::Fault;
 use crate::runtime::shader::draw::VECTOR_BYTES;
 use crate::runtime::shader::{Export, Exports, ShaderStage};
 
-/// The slot of a pixel's depth.
-const DEPTH_SLOT: u32 = 61;
-/// The slots that follow the position's.
-const EXTRA_POSITIONS: u32 = 3;
-
 /// For which lanes a control-flow instruction is executed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::engine::simulator::terascale) enum PixelMode {
@@ -78,13 +73,15 @@ fn export_types(stage: ShaderStage) -> Vec<(&'static ExportSlots, &'static str)>
 
 fn export_at(kind: u32, slot: u32) -> Option<Export> {
     let all = ShaderResources::get();
-    let number = |of: &ExportSlots| slot.checked_sub(of.first).filter(|_| kind == of.kind);
-    match [&all.pixels, &all.position, &all.parameters].map(number) {
-        [Some(DEPTH_SLOT), ..] => Some(Export::Depth),
-        [Some(number), ..] if number < all.pixels.count => Some(Export::Pixel(number)),
-        [_, Some(0), _] => Some(Export::Position),
-        [_, Some(number @ ..=EXTRA_POSITIONS), _] => Some(Export::ExtraPosition(number)),
-        [.., Some(number)] if number < all.parameters.count => Some(Export::Parameter(number)),
+    let number = |of: &ExportSlots| {
+        (slot.checked_sub(of.first)).filter(|&number| kind == of.kind && number < of.count)
+    };
+    match [&all.pixels, &all.depth, &all.position, &all.parameters].map(number) {
+        [Some(number), ..] => Some(Export::Pixel(number)),
+        [_, Some(_), ..] => Some(Export::Depth),
+        [_, _, Some(0), _] => Some(Export::Position),
+        [_, _, Some(number), _] => Some(Export::ExtraPosition(number)),
+        [.., Some(number)] => Some(Export::Parameter(number)),
         _ => None,
     }
 }

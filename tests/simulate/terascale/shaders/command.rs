@@ -5,7 +5,7 @@ use serde_json::json;
 use test_support::schema::checked_report;
 use test_support::stock;
 
-use super::shaders::{COLOUR, VERTEX, code};
+use super::{COLOUR, VERTEX, code};
 use crate::support::{assert_has, command, directory};
 
 const PIXELS: &str = "run --raw ps -d rv770 --stage pixel";
@@ -213,7 +213,7 @@ fn inputs_that_do_not_suit_a_shader_are_refused() {
 }
 
 #[cfg(feature = "_llvm")]
-#[path = "../../../examples/shader.rs"]
+#[path = "../../../../examples/shader.rs"]
 #[allow(dead_code)]
 mod example;
 
