@@ -85,6 +85,22 @@ impl Processor {
     pub fn abi(self) -> Abi {
         Abi(self.encoding())
     }
+
+    /// The words of the header of a GCN kernel that uses nothing.
+    #[cfg(feature = "isa")]
+    pub(crate) fn blank_header(self) -> alloc::vec::Vec<u32> {
+        use crate::description::generated::abi::{MACHINE_MAJOR, MACHINE_MINOR, MACHINE_STEPPING};
+        let mut words = self.abi().data().blank_header.to_vec();
+        words.resize(self.abi().data().header_bytes / 4, 0);
+        for (field, unit) in [
+            (MACHINE_MAJOR, 100),
+            (MACHINE_MINOR, 10),
+            (MACHINE_STEPPING, 1),
+        ] {
+            field.set_in_header(&mut words, self.gfx() / unit % 10);
+        }
+        words
+    }
 }
 
 /// # The driver

@@ -22,6 +22,13 @@ impl StatedBits {
         word >> self.first & self.mask()
     }
 
+    /// Sets the field among the words of a kernel's header.
+    #[cfg(feature = "isa")]
+    pub fn set_in_header(self, words: &mut [u32], value: u32) {
+        let word = &mut words[self.header.expect("td/abi.td has it in the header") / 4];
+        *word = self.set(*word, value);
+    }
+
     /// `word` with the field set to `value`.
     #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
     pub fn set(self, word: u32, value: u32) -> u32 {

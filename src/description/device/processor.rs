@@ -29,7 +29,7 @@ pub(crate) struct ProcessorData {
     pub encoding: Encoding,
     pub libclc_file: Option<&'static str>,
     pub abilities: Abilities,
-    #[cfg_attr(not(all(feature = "inspect", feature = "isa")), allow(dead_code))]
+    #[cfg_attr(not(feature = "isa"), allow(dead_code))]
     pub gfx: u32,
     pub fast_fma: bool,
     pub errata: Errata,
@@ -201,10 +201,10 @@ impl Processor {
             .unwrap_or(self)
     }
 
-    /// The major and minor version and the stepping of a GCN processor.
-    #[cfg(all(feature = "inspect", feature = "isa"))]
-    pub(crate) fn gfx_version(self) -> [u32; 3] {
-        [100, 10, 1].map(|unit| self.data().gfx / unit % 10)
+    /// The digits of a GCN processor's name, such as 704.
+    #[cfg(feature = "isa")]
+    pub(crate) fn gfx(self) -> u32 {
+        self.data().gfx
     }
 
     /// Its data layout in a dialect.

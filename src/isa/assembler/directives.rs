@@ -28,6 +28,7 @@ pub(super) enum Directive {
     Type,
     Size,
     Reloc,
+    HsaKernel,
     Kernel,
     Shader,
     /// It describes an entry point, and is read by whoever writes the object.
@@ -59,11 +60,22 @@ const DIRECTIVES: &[(Directive, &[&str])] = &[
     (Type, &[".type"]),
     (Size, &[".size"]),
     (Reloc, &[".reloc"]),
+    (HsaKernel, &[".amdgpu_hsa_kernel"]),
     (Kernel, &[".kernel"]),
     (Shader, &[".shader"]),
     (
         Ignored,
-        &[".file", ".ident", ".hidden", ".protected", ".local"],
+        &[
+            ".file",
+            ".ident",
+            ".hidden",
+            ".protected",
+            ".local",
+            ".amd_amdgpu_isa",
+            ".amdgpu_lds",
+            ".addrsig",
+            ".addrsig_sym",
+        ],
     ),
     (
         Annotation,
@@ -176,6 +188,10 @@ impl<'a> Output<'a> {
                     () => return Err(scanner.expected("`@function` or `@object`")),
                 };
             }
+            HsaKernel => {
+                let index = self.symbol(scanner.name()?, at);
+                self.symbols[index].kind = SymbolKind::Kernel;
+            }
             Size => {
                 let index = self.symbol(scanner.name()?, at);
                 scanner.expect(",")?;
@@ -220,7 +236,9 @@ impl<'a> Output<'a> {
                 let offset = offset as usize;
                 Base::Here(Place { section, offset }).into()
             }
-            _ => self.known(value, start)?.into(),
+            // LLVM sets symbols from later ones. Such a symbol is an error only where it is used.
+            _ if value.base.is_some() => Base::Unresolved(start).into(),
+            _ => value,
         };
         self.define(name, value, at).map(drop)
     }

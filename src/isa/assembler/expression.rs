@@ -86,7 +86,10 @@ impl<'a> Output<'a> {
                 let name = Quoted(&self.symbols[index].name);
                 fail!(at, "expected a number, and {name} is not defined above")
             }
-            Some(_) => fail!(at, "expected a number that is known here, not an address"),
+            Some(_) => fail!(
+                at,
+                "expected a number that follows from the lines above, not an address"
+            ),
         }
     }
 
@@ -140,7 +143,8 @@ impl<'a> Output<'a> {
             (_, Some(_), _) | (_, _, Some(_)) => return Ok(Base::Unresolved(at).into()),
             ("/" | "%", ..) if b == 0 => fail!(at, "division by zero"),
             ("<<" | ">>", ..) if !(0..64).contains(&b) => fail!(at, "a shift is by 0 to 63 bits"),
-            ("|", ..) => a | b,
+            ("max", ..) => a.max(b),
+            ("|" | "or", ..) => a | b,
             ("^", ..) => a ^ b,
             ("&", ..) => a & b,
             ("*", ..) => a.wrapping_mul(b),
@@ -176,7 +180,14 @@ impl<'a> Output<'a> {
             return scanner.expect(")").map(|()| value);
         }
         let name = scanner.name().map_err(|_| start.expected("an operand"))?;
-        if name == "." {
+        if matches!(&*name, "max" | "or") && scanner.eat("(") {
+            let mut value = self.binary(scanner, 0, depth + 1)?;
+            while scanner.eat(",") {
+                let next = self.binary(scanner, 0, depth + 1)?;
+                value = self.apply(&name, value, next, start.at)?;
+            }
+            return scanner.expect(")").map(|()| value);
+        } else if name == "." {
             return Ok(Base::Here(self.dot.unwrap_or(self.here())).into());
         }
         let index = self.symbol(name, start.at);

@@ -47,6 +47,8 @@ pub(crate) enum SymbolKind {
     Label,
     Function,
     Object,
+    /// A kernel whose header the text spells out.
+    Kernel,
 }
 
 #[derive(Default)]

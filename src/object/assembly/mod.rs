@@ -195,10 +195,10 @@ impl Assembler {
                                 .filter(|it| it.section == place.section)
                                 .map(|it| it.offset);
                             let end = symbol.size.map(|it| place.offset + it).or(next);
-                            let kind = if kind == SymbolKind::Function {
-                                elf::STT_FUNC
-                            } else {
-                                elf::STT_OBJECT
+                            let kind = match kind {
+                                SymbolKind::Function => elf::STT_FUNC,
+                                SymbolKind::Kernel => elf::SymbolType(STT_AMDGPU_HSA_KERNEL),
+                                _ => elf::STT_OBJECT,
                             };
                             (
                                 kind,

@@ -166,11 +166,7 @@ impl Declaration {
         let (abi, values) = (chip.processor().abi().data(), self.entry_values());
         let rules = || abi.entry.iter().filter(|it| values.contains(&it.value));
         let layout = self.description.as_ref().map(|it| &it.layout);
-        let [major, minor, stepping] = chip.processor().gfx_version();
         let fields = [
-            (bits::MACHINE_MAJOR, major),
-            (bits::MACHINE_MINOR, minor),
-            (bits::MACHINE_STEPPING, stepping),
             (bits::VGPRS, self.registers),
             (bits::SGPRS, self.scalar_registers),
             (
@@ -187,11 +183,9 @@ impl Declaration {
         ];
         // The local ids share a field, and the last one that is asked for sets it.
         let enabled = rules().filter_map(|it| Some((it.enable?, it.enabled_from)));
-        let mut words = abi.blank_header.to_vec();
-        words.resize(abi.header_bytes / 4, 0);
+        let mut words = chip.processor().blank_header();
         for (field, value) in fields.into_iter().chain(self.granules(chip)).chain(enabled) {
-            let word = &mut words[field.header.expect("td/abi.td has it in the header") / 4];
-            *word = field.set(*word, value);
+            field.set_in_header(&mut words, value);
         }
         for &[offset, word] in &self.header {
             words[offset as usize / 4] = word;

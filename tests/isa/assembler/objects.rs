@@ -4,7 +4,7 @@ use radeon_target::inspect::CompiledObject;
 use radeon_target::isa::Assembler;
 use radeon_target::machine_code::MachineCode;
 use radeon_target::simulate::Simulator;
-use test_support::stock;
+use test_support::{llvm_mc, stock};
 
 use super::assembler;
 use super::errors::refused;
@@ -155,6 +155,31 @@ fn stock_objects_come_back_from_their_listings() {
         define amdgpu_ps float @part(float %x) { ret float %x }
         define amdgpu_cs float @compute_part(float %x) { ret float %x }";
     round_trip(&stock::object("bonaire", "ir", module));
+}
+
+#[test]
+fn llvms_own_assembly_gives_the_object_that_llvm_mc_does() {
+    let text = stock::assembly("bonaire", "cl", stock::PROGRAM);
+    let contents = |object: &[u8]| test_support::contents!(CompiledObject::parse(object).unwrap());
+    let theirs = llvm_mc::object_for("amdgcn-mesa-mesa3d", "bonaire", &text);
+    assert_eq!(
+        contents(&assembler("bonaire").object(&text).unwrap()),
+        contents(&theirs)
+    );
+
+    let keys = text
+        .lines()
+        .filter_map(|it| Some(it.split_once(" = ")?.0.trim()));
+    let is_of_later_chips = |key: &str| {
+        ["wgp", "mem_ordered", "fwd", "wavefront_size"]
+            .iter()
+            .any(|it| key.contains(it))
+    };
+    let keys: std::collections::BTreeSet<_> = keys.filter(|it| !is_of_later_chips(it)).collect();
+    assert!(keys.len() > 50);
+    let header = |key| format!(".amd_kernel_code_t\n{key} = 1\n.end_amd_kernel_code_t\n");
+    let text: String = keys.into_iter().map(header).collect();
+    assert!(super::unverified("bonaire", &text) == llvm_mc::assemble("bonaire", &text));
 }
 
 #[test]

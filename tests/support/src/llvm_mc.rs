@@ -14,7 +14,12 @@ fn run(chip: &str, text: &str, arguments: &[&str]) -> Output {
 
 /// The object that a listing assembles to.
 pub fn object(chip: &str, text: &str) -> Vec<u8> {
-    let output = run(chip, text, &["-filetype=obj"]);
+    object_for("amdgcn", chip, text)
+}
+
+/// The same for another triple.
+pub fn object_for(triple: &str, chip: &str, text: &str) -> Vec<u8> {
+    let output = run(chip, text, &["-filetype=obj", "-triple", triple]);
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{errors:.2000}");
     output.stdout

@@ -30,11 +30,20 @@ fn triple(processor: &str) -> &'static str {
 
 /// The object for a source in the language that clang's `-x` names.
 pub fn object(processor: &str, language: &str, source: &str) -> Vec<u8> {
+    compile(processor, language, source, "-c")
+}
+
+/// LLVM's assembly text for the same.
+pub fn assembly(processor: &str, language: &str, source: &str) -> String {
+    String::from_utf8(compile(processor, language, source, "-S")).unwrap()
+}
+
+fn compile(processor: &str, language: &str, source: &str, action: &str) -> Vec<u8> {
     let triple = triple(processor);
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, source).unwrap();
     let mut clang = Command::new("clang-22");
-    clang.args(["-target", triple, "-nogpulib", "-O2", "-c"]);
+    clang.args(["-target", triple, "-nogpulib", "-O2", action]);
     clang.args([&format!("-mcpu={processor}"), "-o", "-", "-x", language]);
     let output = clang.arg(file.path()).output();
     let output = output.expect("clang-22 is missing: scripts/test installs it");

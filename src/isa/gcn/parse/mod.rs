@@ -3,9 +3,11 @@
 //!
 //! - `operand`: registers, constants and modifiers, as they are written.
 //! - `symbolic`: the operands with a syntax of their own, such as `vmcnt(0)`.
+//! - `header`: a kernel's header, as LLVM spells it.
 //! - `constant`: the choice between an inline constant and a literal.
 
 mod constant;
+mod header;
 mod operand;
 mod symbolic;
 
@@ -57,7 +59,11 @@ enum Misfit {
 impl<'a> Syntax<'a> for Parser {
     fn statement(&mut self, scanner: &mut Scanner<'a>, output: &mut Output<'a>) -> Result<bool> {
         if scanner.peek() == b'.' {
-            return Ok(false);
+            let (at, is_header) = (scanner.at, scanner.eat_word(".amd_kernel_code_t"));
+            return is_header
+                .then(|| header::read(at, scanner, output))
+                .transpose()
+                .map(|it| it.is_some());
         }
         let (at, mnemonic) = (scanner.at, scanner.word());
         let mut forms = form::named(GENERATIONS[self.generation], mnemonic);

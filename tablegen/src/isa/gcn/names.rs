@@ -35,6 +35,7 @@ use crate::isa::table::{BitRange, Encodings, Span};
     text += &constants(records, &mut strings)?;
     text += &specials(records, &mut strings)?;
     text += &modifiers(records, &mut strings)?;
+    text += &header_keys(records, &mut strings)?;
     let mut symbols = Vec::new();
     for record in records.of("GcnSymbol")? {
         let value: u16 = integer(record, "value")?;
@@ -123,6 +124,24 @@ fn specials(records: &Records, strings: &mut Strings) -> Result<String> {
     }
     let doc = "A register or condition with a name of its own.";
     Ok(enumeration("Special", doc, &members)? + &table("SPECIALS", "SpecialData", &rows))
+}
+
+/// The name, first bit and width of each.
+fn header_keys(records: &Records, strings: &mut Strings) -> Result<String> {
+    let mut keys = Vec::new();
+    for key in records.of("GcnHeaderKey")? {
+        keys.push((
+            integer::<u16>(key, "first")?,
+            integer::<u8>(key, "width")?,
+            key.text("name")?,
+        ));
+    }
+    keys.sort();
+    let mut rows = Vec::new();
+    for (first, width, name) in keys {
+        rows.push(format!("({}, {first}, {width})", strings.add(name)?));
+    }
+    Ok(table("HEADER_KEYS", "(Span, u16, u8)", &rows))
 }
 
 fn modifiers(records: &Records, strings: &mut Strings) -> Result<String> {
