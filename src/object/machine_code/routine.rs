@@ -14,7 +14,7 @@ use crate::object::{CompiledObject, InspectError, Kernel};
 pub struct MachineCode<'a> {
     chip: Chip,
     routines: Vec<Routine<'a>>,
-    /// The object, as long as these are all its routines.
+    /// The object, unless routines have been left out.
     pub(super) object: Option<&'a CompiledObject>,
 }
 
@@ -129,11 +129,10 @@ impl<'a> MachineCode<'a> {
         &self.routines
     }
 
-    /// Keeps only the routines for which `keep` is true. If any goes, the listing has only code.
+    /// Keeps only the routines for which `keep` is true. The listing then has only code.
     pub fn retain(&mut self, keep: impl FnMut(&Routine<'a>) -> bool) {
-        let count = self.routines.len();
         self.routines.retain(keep);
-        self.object = self.object.filter(|_| self.routines.len() == count);
+        self.object = None;
     }
 }
 

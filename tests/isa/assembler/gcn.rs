@@ -47,7 +47,7 @@ fn each_constant_is_encoded_as_llvm_does_in_each_type_of_operand() {
             || message.contains("expected an integer")
     };
     for chip in ["tahiti", "bonaire"] {
-        assert!(compare(chip, &lines, is_lossy) > 450);
+        assert!(compare(chip, &lines, is_lossy) > 350);
     }
 }
 

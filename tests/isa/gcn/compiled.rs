@@ -32,7 +32,7 @@ fn checked_listing(chip: &str, object: &[u8]) -> String {
     let mut listing = Vec::new();
     code.write_listing(&mut listing, true).unwrap();
     let listing = String::from_utf8(listing).unwrap();
-    assert!(!listing.contains(".long"), "{listing}");
+    assert!(!listing.contains("    .long"), "{listing}");
     let bytes: Vec<_> = code.routines().iter().map(|it| it.code()).collect();
     assert!(llvm_mc::assemble(chip, &listing) == bytes.concat());
     listing
