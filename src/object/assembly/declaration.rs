@@ -34,6 +34,8 @@ pub(crate) struct Declaration {
     pub local_memory: u32,
     pub scratch: u32,
     pub float_mode: u32,
+    /// Whether it discards pixels, on TeraScale.
+    pub kills: bool,
     pub entry: Vec<EntryValue>,
     /// Words of the header and values of registers that replace the derived ones.
     pub header: Vec<[u32; 2]>,
@@ -50,7 +52,7 @@ pub(crate) struct Counts {
 }
 
 impl Declaration {
-    fn new(stage: Option<Stage>, chip: Chip) -> Self {
+    fn new(stage: Option<Stage>, chip: Chip, code: &[u8]) -> Self {
         Self {
             stage,
             registers: 0,
@@ -59,6 +61,7 @@ impl Declaration {
             local_memory: 0,
             scratch: 0,
             float_mode: state::default_float_mode(chip),
+            kills: state::kills(chip, stage, code),
             entry: DEFAULT_ENTRY.into(),
             header: Vec::new(),
             config: Vec::new(),
@@ -87,7 +90,10 @@ impl Declaration {
         formats: &mut Arc<[PrintfFormat]>,
     ) -> Result<Self> {
         let chip = output.chip;
-        let (mut this, mut signature) = (Self::new(entry.stage, chip), Signature::default());
+        let (mut this, mut signature) = (
+            Self::new(entry.stage, chip, output.code_of(entry)),
+            Signature::default(),
+        );
         for &at in &entry.annotations {
             let scanner = &mut Scanner::new(output.source, at);
             if scanner.peek() != b'.' {
@@ -138,7 +144,7 @@ impl Declaration {
                         .max(chip.local_memory_per_group()),
                 )?
             }
-            ".scratch" if is_gcn || self.stage.is_none() => {
+            ".scratch" => {
                 self.scratch = scanner.number(abi.max_private_bytes.max(abi.max_ring_bytes))?
             }
             ".float_mode" if is_gcn => self.float_mode = scanner.number(bits::FLOAT_MODE.of(!0))?,
@@ -167,8 +173,8 @@ impl Declaration {
                 scanner.expect(",")?;
                 self.config.push([address, scanner.number(u32::MAX)?]);
             }
-            ".scalar_registers" | ".stack_entries" | ".local_memory" | ".scratch"
-            | ".float_mode" | ".entry" | ".header" => {
+            ".scalar_registers" | ".stack_entries" | ".local_memory" | ".float_mode" | ".entry"
+            | ".header" => {
                 let kind = self.stage.map_or("kernel", |_| "shader");
                 fail!(at, "a {kind} for {chip} has no `{name}`")
             }
@@ -273,18 +279,14 @@ impl Declaration {
             scalar_registers: kernel.scalar_registers().unwrap_or(0),
             stack_entries: kernel.stack_entries().unwrap_or(0),
             local_memory: if is_kernel { kernel.local_memory() } else { 0 },
-            scratch: if is_kernel || chip.isa() == Isa::Gcn {
-                kernel.scratch()
-            } else {
-                0
-            },
+            scratch: kernel.scratch(),
             entry: kernel
                 .entry_registers()
                 .iter()
                 .map(|it| it.value())
                 .collect(),
             description: kernel.description.clone(),
-            ..Self::new(stage, chip)
+            ..Self::new(stage, chip, kernel.code())
         };
         if let Some(first) = words.first().filter(|_| chip.isa() == Isa::Gcn) {
             this.float_mode = bits::FLOAT_MODE.of(first.value());

@@ -3,10 +3,14 @@
 
 use super::declaration::Declaration;
 use crate::description::abi::stated::StatedBits;
+use crate::description::device::shader::StageRegisters;
 use crate::description::device::{Chip, Isa};
 use crate::description::generated::abi as bits;
+use crate::description::generated::intrinsics::STAGES as STAGE_REGISTERS;
 use crate::isa::assembler::Stage;
-use crate::isa::generated::terascale::REGISTER_COUNT;
+use crate::isa::generated::terascale::{OpcodeRole, REGISTER_COUNT};
+use crate::isa::terascale::program::Program;
+use crate::isa::terascale::{Instruction, Section};
 use crate::object::wire::word_at;
 
 /// Pairs of a register's address and its value.
@@ -28,18 +32,42 @@ pub(super) fn stage_of(register: &str) -> Stage {
         .map_or(Stage::Vertex, |it| it.0)
 }
 
-/// Where two registers share a name, the later is that of the generations before Evergreen.
+/// TeraScale's generations have some registers at different addresses.
 pub(crate) fn address_of(chip: Chip, name: &str) -> Option<u32> {
-    let abi = chip.processor().abi();
-    let mut named = abi.data().registers.iter().filter(|it| it.name == name);
+    let others = || {
+        STAGE_REGISTERS
+            .iter()
+            .filter(|it| !it.encodings.contains(&chip.processor().encoding()))
+    };
+    let is_foreign = |address| others().any(|it| [it.resources, it.ring].contains(&address));
+    let mut registers = chip.processor().abi().data().registers.iter();
     Some(
-        if abi.has_driver() {
-            named.next()
-        } else {
-            named.next_back()
-        }?
-        .address,
+        registers
+            .find(|it| it.name == name && !is_foreign(it.address))?
+            .address,
     )
+}
+
+/// Whether an ALU instruction of a TeraScale program is as `is_it` says.
+pub(crate) fn has_instruction(
+    chip: Chip,
+    code: &[u8],
+    is_it: impl Fn(&Instruction) -> bool,
+) -> bool {
+    let program = Program::read(chip.processor().encoding(), code);
+    let clauses = program
+        .clauses
+        .iter()
+        .filter(|it| it.section() == Section::Alu && it.end <= code.len());
+    clauses
+        .flat_map(|it| program.groups(it))
+        .any(|it| it.each().any(&is_it))
+}
+
+pub(super) fn kills(chip: Chip, stage: Option<Stage>, code: &[u8]) -> bool {
+    chip.isa() != Isa::Gcn
+        && stage == Some(Stage::Pixel)
+        && has_instruction(chip, code, |it| it.role() == OpcodeRole::Kill)
 }
 
 fn address(field: StatedBits) -> u32 {
@@ -78,7 +106,7 @@ pub(super) fn function_record(chip: Chip) -> Record {
 }
 
 impl Declaration {
-    /// Its header, which may be empty, and its record. TeraScale kernels' records must have one
+    /// Its header, which may be empty, and its record. TeraScale records must have one
     /// length, so if the object `has_scratch`, each has the scratch size.
     pub(super) fn state(&self, chip: Chip, has_scratch: bool) -> (Vec<u8>, Record) {
         let ring = (self.scratch * chip.wavefront_size()).div_ceil(1024);
@@ -109,13 +137,21 @@ impl Declaration {
             (_, stage) => {
                 let counts =
                     bits::STACK_ENTRIES.set(bits::GPRS.set(0, self.registers), self.stack_entries);
-                let mut record = vec![[address(bits::GPRS), counts]];
-                if stage.is_none() {
-                    record.push([address(bits::LOCAL_WORDS), self.local_memory.div_ceil(4)]);
-                    record.extend(
-                        has_scratch.then(|| [address(bits::RING_WORDS), self.scratch.div_ceil(4)]),
-                    );
-                }
+                let (second, ring) = match stage {
+                    None => (
+                        [address(bits::LOCAL_WORDS), self.local_memory.div_ceil(4)],
+                        address(bits::RING_WORDS),
+                    ),
+                    Some(stage) => (
+                        [
+                            address(bits::KILL_ENABLE),
+                            bits::KILL_ENABLE.set(0, self.kills.into()),
+                        ],
+                        StageRegisters::of(chip.processor().encoding(), stage == Stage::Pixel).ring,
+                    ),
+                };
+                let mut record = vec![[address(bits::GPRS), counts], second];
+                record.extend(has_scratch.then(|| [ring, self.scratch.div_ceil(4)]));
                 record
             }
         };

@@ -321,10 +321,10 @@ impl Assembler {
             scalar_registers: None,
         };
         let declaration = Declaration::read(output, entry, counts, &mut Arc::default())?;
-        if !declaration.config.is_empty() {
+        if !declaration.config.is_empty() || declaration.scratch > 0 {
             fail!(
                 entry.at,
-                "a .gsh file takes `; $REGISTER = VALUE` in place of `.config`"
+                "a .gsh file has no scratch memory, and takes `; $REGISTER = VALUE` for `.config`"
             );
         }
         header.derive(register, &declaration, code);

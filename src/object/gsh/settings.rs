@@ -1,20 +1,21 @@
 //! A header as the comments of a source: `; $MEMBER[INDEX].FIELD = VALUE`.
 
+use super::GshShader;
 use super::header::{Header, Row};
 use super::layout::{self, ATTRIB_VARS, MODES, Member, Table, Values};
-use crate::description::device::Encoding;
 use crate::isa::assembler::Stage;
 use crate::isa::assembler::error::{Error, Result, fail};
 use crate::isa::assembler::output::{Entry, Output};
 use crate::isa::assembler::scanner::{Scanner, integer};
-use crate::isa::generated::terascale::{OpcodeRole, SourceKind};
+use crate::isa::generated::terascale::SourceKind;
 use crate::isa::table::BitRange;
-use crate::isa::terascale::Section;
-use crate::isa::terascale::program::Program;
+use crate::isa::terascale::Instruction;
 use crate::object::assembly::declaration::Declaration;
+use crate::object::assembly::state::has_instruction;
 
 /// How far past a table's last row an index may be. Those between get their defaults.
 const MOST_SKIPPED: usize = 16;
+const UNIFORM_BLOCK_MODE: u32 = 1;
 const WHOLE: BitRange = BitRange(0, 32);
 
 impl Header {
@@ -154,26 +155,16 @@ impl Header {
             .max(attributes.saturating_add(1));
         self.suggest(register, 0, "NUM_GPRS", declaration.registers.max(inputs));
         self.suggest(register, 0, "STACK_SIZE", declaration.stack_entries);
-        let program = Program::read(Encoding::R700, code);
-        let clauses = program
-            .clauses
-            .iter()
-            .filter(|it| it.section() == Section::Alu && it.end <= code.len());
-        for member in clauses
-            .flat_map(|it| program.groups(it))
-            .flat_map(|it| it.members)
-        {
-            if member.instruction.role() == OpcodeRole::Kill {
-                self.suggest("DB_SHADER_CONTROL", 0, "KILL_ENABLE", 1);
-            }
-            if self.stage != Stage::Geometry
-                && member
-                    .instruction
-                    .sources()
-                    .any(|it| it.kind() == Some(SourceKind::Cache))
-            {
-                self.suggest("MODE", 0, "", 1);
-            }
+        self.suggest(
+            "DB_SHADER_CONTROL",
+            0,
+            "KILL_ENABLE",
+            declaration.kills.into(),
+        );
+        let reads_block =
+            |it: &Instruction| it.sources().any(|it| it.kind() == Some(SourceKind::Cache));
+        if self.stage != Stage::Geometry && has_instruction(GshShader::chip(), code, reads_block) {
+            self.suggest("MODE", 0, "", UNIFORM_BLOCK_MODE);
         }
     }
 

@@ -131,6 +131,23 @@ fn every_declaration_comes_back_in_the_listing() {
 }
 
 #[test]
+fn a_shader_states_its_stage_its_scratch_memory_and_that_it_discards() {
+    let text = ".shader s, pixel\n.scratch 32\nALU\nx: KILLGT ____, R2.x, 0\nEND_OF_PROGRAM";
+    for (chip, resources, ring) in [("rv770", 0x28850, 0x288bc), ("cayman", 0x28844, 0x28914)] {
+        let object = round_trip(&assembler(chip).object(text).unwrap());
+        let object = CompiledObject::parse(&object).unwrap();
+        let words = object.kernels()[0]
+            .register_words()
+            .iter()
+            .map(|it| (it.address(), it.value()));
+        assert_eq!(
+            Vec::from_iter(words),
+            [(resources, 3), (0x2880c, 0x40), (ring, 8)]
+        );
+    }
+}
+
+#[test]
 fn stock_objects_come_back_from_their_listings() {
     let tables = "constant int t[] = {1, 5, 7, 9}; constant char s[] = \"abcde\";
         kernel void k(global int *p) { *p = t[p[1]] + s[p[2]]; }";
@@ -152,8 +169,8 @@ fn stock_objects_come_back_from_their_listings() {
         define amdgpu_kernel void @k() { call void @helper() call void @elsewhere() ret void }";
     round_trip(&stock::object("bonaire", "ir", module));
     let module = "define void @plain() { ret void }
-        define amdgpu_ps float @part(float %x) { ret float %x }
-        define amdgpu_cs float @compute_part(float %x) { ret float %x }";
+        define amdgpu_ps float @part(float %x) { %y = fneg float %x ret float %y }
+        define amdgpu_cs float @compute_part(float %x) { %y = fneg float %x ret float %y }";
     round_trip(&stock::object("bonaire", "ir", module));
 }
 
