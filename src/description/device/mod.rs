@@ -26,7 +26,6 @@ pub(crate) mod names;
 mod occupancy;
 pub(crate) mod parse_error;
 pub(crate) mod processor;
-#[cfg(feature = "isa")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod shader;
 mod text;

@@ -91,7 +91,6 @@ impl Errata {
 }
 
 /// See `Intrinsics` in td/intrinsics.td.
-#[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) struct IntrinsicsData {
     pub encodings: &'static [Encoding],
@@ -99,7 +98,6 @@ pub(crate) struct IntrinsicsData {
 }
 
 /// See `Assembler` in td/intrinsics.td.
-#[cfg(feature = "emulate")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) struct AssemblerData {
     pub prefixes: &'static [&'static str],

@@ -7,7 +7,6 @@ pub(crate) mod chips;
 #[cfg(feature = "_llvm")]
 pub(crate) mod code_generators;
 pub(crate) mod features;
-#[cfg(feature = "isa")]
 #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod intrinsics;
 pub(crate) mod ir;
