@@ -4,6 +4,6 @@
 
 define amdgpu_vs void @k(float inreg %x) {
   %v = insertelement <4 x float> zeroinitializer, float %x, i32 0
-  call void @llvm.r600.store.swizzle(<4 x float> %v, i32 0, i32 1)
+  call void @llvm.r600.store.swizzle(<4 x float> %v, i32 60, i32 1)
   ret void
 }

@@ -5,6 +5,6 @@
 ; ALONE: @k(<4 x float> inreg %v)
 
 define amdgpu_vs void @k(<4 x float> %v) {
-  call void @llvm.r600.store.swizzle(<4 x float> %v, i32 0, i32 1)
+  call void @llvm.r600.store.swizzle(<4 x float> %v, i32 60, i32 1)
   ret void
 }
