@@ -143,6 +143,11 @@ fn what_these_chips_lack_is_told_so() {
             "+debug,-xnack",
             "`xnack` is a feature of newer GPUs",
         ),
+        (
+            "amdgpu7.01-amd-amdhsa:xnack+",
+            "",
+            "`xnack` is a feature of newer GPUs",
+        ),
         ("gfx906:xnack+", "", "too new"),
         ("amdgpu9.0a-amd-amdhsa", "", "too new"),
         ("amdgpu10.3-amd-amdhsa", "", "too new"),

@@ -217,7 +217,8 @@ impl FromStr for Chip {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let of_triple = || Self::named(&triple::gfx_name(text)?);
+        let is_plain = |_: &Self| triple::newer_feature(text).is_none();
+        let of_triple = || Self::named(&triple::gfx_name(text)?).filter(is_plain);
         Self::named(text).or_else(of_triple).ok_or_else(|| {
             let kind = ParseErrorKind::UnknownDevice;
             if text.trim().is_empty() {

@@ -24,7 +24,7 @@ pub(crate) fn gfx_name(triple: &str) -> Option<String> {
     is_version.then(|| format!("gfx{major}{minor}"))
 }
 
-/// `text` with the `gfx` name after each triple that has one.
+/// `text` with each versioned architecture spelt as `amdgpu gfx701`.
 pub(super) fn with_gfx_names(text: &str) -> String {
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '.';
     let mut named = String::new();

@@ -61,6 +61,9 @@ pub(super) fn check(
 ) -> Result<(), Diagnostic> {
     let ours = target.layout();
     let diff = theirs.diff(&ours);
+    if !diff.moves_sizes() {
+        return Ok(());
+    }
     // The spaces that have changed size from one of these toolchains to the next.
     let moved: Vec<_> = (0..10)
         .filter(|&space| theirs.pointer_bits(space) != ours.pointer_bits(renumbered(space)))
