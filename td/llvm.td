@@ -216,6 +216,9 @@ def ErratumNegativeOffsets : WrongCode<"negative_offsets",
 def ErratumReloadedParts : WrongCode<"reloaded_parts",
     "Short of scalar registers, reloads part of a wide load from a wrong offset.",
     "A kernel that uses most of them is compiled again, with loads of at most four words.">;
+def ErratumSharedHeaders : WrongCode<"shared_headers",
+    "Loses the values of lanes that leave the inner of two loops with one header early.",
+    "Each loop gets a header.">;
 def ErratumLoopSpills : WrongCode<"loop_spills",
     "Loses scalar registers that are first spilled inside a loop.",
     "A kernel that uses most of them is compiled again, with no value undefined on entry to a loop.", [20, 21, 22]>;
@@ -364,7 +367,8 @@ defvar GcnErrata = [
   ErratumZeroMinuends, ErratumSingleBitLanes, ErratumHoistedPhiValues, ErratumTemporalDivergence,
   ErratumUncheckedIndices, ErratumMergedCarries, ErratumWideLiterals, ErratumUnalignedLoads,
   ErratumUnsavedRegisters, ErratumIrreduciblePhis, ErratumUnroundedHalves, ErratumIdempotentAtomics,
-  ErratumVectorSignMasks, ErratumDeadLanes, ErratumNegativeOffsets, ErratumReloadedParts, ErratumLoopSpills
+  ErratumVectorSignMasks, ErratumDeadLanes, ErratumNegativeOffsets, ErratumReloadedParts, ErratumLoopSpills,
+  ErratumSharedHeaders
 ];
 
 // One for each of AMD's instruction set manuals.

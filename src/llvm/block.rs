@@ -43,8 +43,7 @@ impl Block {
 
     /// If this block has phis, splits the edge from each `chosen` predecessor with an empty block.
     pub(crate) fn split_edges_to_phis(self, chosen: impl Fn(Block) -> bool) {
-        let mut phis = self.instructions();
-        phis.retain(|it| it.is_a(Opcode::LLVMPHI));
+        let phis = self.phis();
         let mut between = FxHashMap::default();
         for (_, from) in phis.first().map(|it| it.incoming()).unwrap_or_default() {
             if chosen(from) {
@@ -65,17 +64,46 @@ impl Block {
         }
     }
 
+    /// Sends the edges from `predecessors` through one new block before this, and returns that.
+    pub(crate) fn split_predecessors(self, predecessors: &[Block]) -> Block {
+        let joint = self.function().append_block();
+        unsafe { LLVMMoveBasicBlockBefore(joint.0, self.0) };
+        let jump = Builder::at_end(joint).jump(self);
+        predecessors.iter().for_each(|it| it.redirect(self, joint));
+        for old in self.phis() {
+            let [outer, inner] = [jump, old].map(|it| Builder::before(it).phi(old.ty()));
+            for (value, from) in old.incoming() {
+                let phi = if predecessors.contains(&from) {
+                    outer
+                } else {
+                    inner
+                };
+                phi.add_incoming(value, from);
+            }
+            inner.add_incoming(outer, joint);
+            old.replace(inner);
+        }
+        joint
+    }
+
     /// Redirects this block's branches to `target` through a new block, and returns that.
     fn detour_to(self, target: Block) -> Block {
-        let (end, detour) = (self.terminator(), self.function().append_block());
+        let detour = self.function().append_block();
         Builder::at_end(detour).jump(target);
-        unsafe {
-            LLVMMoveBasicBlockAfter(detour.0, self.0);
-            for (index, _) in (0..).zip(self.successors()).filter(|it| it.1 == target) {
-                LLVMSetSuccessor(end.0, index, detour.0);
-            }
-        }
+        unsafe { LLVMMoveBasicBlockAfter(detour.0, self.0) };
+        self.redirect(target, detour);
         detour
+    }
+
+    fn redirect(self, old: Block, new: Block) {
+        for (index, _) in (0..).zip(self.successors()).filter(|it| it.1 == old) {
+            unsafe { LLVMSetSuccessor(self.terminator().0, index, new.0) };
+        }
+    }
+
+    pub(crate) fn phis(self) -> Vec<Value> {
+        let instructions = self.instructions().into_iter();
+        Vec::from_iter(instructions.take_while(|it| it.is_a(Opcode::LLVMPHI)))
     }
 
     pub(crate) fn successors(self) -> Vec<Block> {

@@ -1,8 +1,8 @@
 //! The stages that run each time one of LLVM's back ends does.
 
 use super::gcn::{
-    self, callee_saves, carries, fract, indices, literals, loop_spills, structurize,
-    temporal_divergence, unaligned, vectors, wide_loads,
+    self, callee_saves, carries, fract, indices, literals, loop_spills, shared_headers,
+    structurize, temporal_divergence, unaligned, vectors, wide_loads,
 };
 use super::r600::{self, arrays};
 use super::{entry, local_arguments, sections, stack};
@@ -21,6 +21,7 @@ pub(super) const TWO_HALVES: Errata = Errata::MERGED_CARRIES
     .union(Errata::IRREDUCIBLE_PHIS)
     .union(Errata::HOISTED_PHI_VALUES)
     .union(Errata::TEMPORAL_DIVERGENCE)
+    .union(Errata::SHARED_HEADERS)
     .union(Errata::LOOP_SPILLS)
     .union(Errata::RELOADED_PARTS)
     .union(Errata::NEGATIVE_OFFSETS)
@@ -54,6 +55,7 @@ pub(crate) const BEFORE_SELECTION: &[Stage<Target>] = &[
     stage("split-masks",        Suffers(Errata::VECTOR_SIGN_MASKS),    Edit(vectors::split_masks)),
     stage("rebuild-vectors",    Suffers(Errata::DEAD_LANES),           Edit(vectors::rebuild_written)),
     stage("structurize",        Suffers(TWO_HALVES),                   Try(structurize::run)),
+    stage("separate-loops",     Suffers(Errata::SHARED_HEADERS),       Edit(shared_headers::separate)),
     stage("define-loop-values", Suffers(Errata::LOOP_SPILLS),          Try(loop_spills::define_on_entry)),
     stage("copy-loop-values",   Suffers(Errata::TEMPORAL_DIVERGENCE),  Try(temporal_divergence::copy_escaping_values)),
     stage("save-registers",     Suffers(Errata::UNSAVED_REGISTERS),    Edit(callee_saves::require)),

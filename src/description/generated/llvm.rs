@@ -199,26 +199,28 @@ bitflags::bitflags! {
         const NEGATIVE_OFFSETS = 1 << 58;
         /// Short of scalar registers, reloads part of a wide load from a wrong offset.
         const RELOADED_PARTS = 1 << 59;
+        /// Loses the values of lanes that leave the inner of two loops with one header early.
+        const SHARED_HEADERS = 1 << 60;
         /// Loses scalar registers that are first spilled inside a loop.
-        const LOOP_SPILLS = 1 << 60;
+        const LOOP_SPILLS = 1 << 61;
         /// Makes a plain load of an atomic that changes nothing, which then looks like a race.
-        const IDEMPOTENT_ATOMICS = 1 << 61;
+        const IDEMPOTENT_ATOMICS = 1 << 62;
         /// Loses one of two stores to parts of one word of a private array.
-        const NEIGHBOURING_STORES = 1 << 62;
+        const NEIGHBOURING_STORES = 1 << 63;
         /// Makes a > b ? a : b a maximum, which takes the wrong one of two zeros.
-        const CHOSEN_ZEROS = 1 << 63;
+        const CHOSEN_ZEROS = 1 << 64;
         /// Converts a negative 64-bit integer to the wrong float.
-        const NEGATIVE_CONVERSIONS = 1 << 64;
+        const NEGATIVE_CONVERSIONS = 1 << 65;
         /// Takes the constant -0 for +0, and so too INT_MIN where a comparison of floats chooses it.
-        const SIGN_BITS = 1 << 65;
+        const SIGN_BITS = 1 << 66;
         /// Gives SIN and COS turns where they take radians, and multiplies their result by pi.
-        const SCALED_SINES = 1 << 66;
+        const SCALED_SINES = 1 << 67;
         /// Crashes on some private arrays that it has turned into vectors.
-        const PROMOTED_ARRAYS = 1 << 67;
+        const PROMOTED_ARRAYS = 1 << 68;
     }
 }
 
-pub(crate) static ERRATA: [ErratumData; 68] = [
+pub(crate) static ERRATA: [ErratumData; 69] = [
     ErratumData {
         name: "vector_lanes",
         doc: "Crashes on lanes of one vector that are chosen at run time.",
@@ -638,6 +640,13 @@ pub(crate) static ERRATA: [ErratumData; 68] = [
         llvm: &[19, 20, 21, 22],
         silent: true,
         workaround: "A kernel that uses most of them is compiled again, with loads of at most four words.",
+    },
+    ErratumData {
+        name: "shared_headers",
+        doc: "Loses the values of lanes that leave the inner of two loops with one header early.",
+        llvm: &[19, 20, 21, 22],
+        silent: true,
+        workaround: "Each loop gets a header.",
     },
     ErratumData {
         name: "loop_spills",
@@ -1587,6 +1596,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1639,6 +1649,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1691,6 +1702,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1743,6 +1755,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1795,6 +1808,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::ROUNDED_DOUBLES),
     },
     ProcessorData {
@@ -1848,6 +1862,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1901,6 +1916,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -1954,6 +1970,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -2007,6 +2024,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -2060,6 +2078,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::INFINITE_FRACTIONS),
     },
     ProcessorData {
@@ -2113,6 +2132,7 @@ pub(crate) static PROCESSORS: [ProcessorData; 27] = [
             .union(Errata::NEGATIVE_OFFSETS)
             .union(Errata::RELOADED_PARTS)
             .union(Errata::LOOP_SPILLS)
+            .union(Errata::SHARED_HEADERS)
             .union(Errata::INFINITE_FRACTIONS),
     },
 ];

@@ -13,7 +13,7 @@ use inkwell::module::Module;
 use super::loops::natural_loops;
 use super::pressure;
 use crate::common::diagnostic::Error;
-use crate::llvm::{Block, Builder, Opcode, Predicate, Value};
+use crate::llvm::{Block, Builder, Predicate, Value};
 use crate::transforms::passes;
 use crate::transforms::target::Target;
 
@@ -27,21 +27,18 @@ pub(crate) fn define_on_entry(target: &Target, module: &Module<'_>) -> Result<()
     for blocks in loops {
         let inside = HashSet::from_iter(blocks.iter().copied());
         for &block in &blocks {
-            phis(block).for_each(|phi| define_entering(phi, &inside));
+            for phi in block.phis() {
+                define_entering(phi, &inside);
+            }
             let exits = block.successors().into_iter();
             exits
                 .filter(|it| !inside.contains(it))
-                .flat_map(phis)
+                .flat_map(Block::phis)
                 .filter(|it| it.ty().int_width() == Some(1))
                 .for_each(widen);
         }
     }
     Ok(())
-}
-
-fn phis(block: Block) -> impl Iterator<Item = Value> {
-    let instructions = block.instructions().into_iter();
-    instructions.take_while(|it| it.is_a(Opcode::LLVMPHI))
 }
 
 fn define_entering(phi: Value, inside: &HashSet<Block>) {
@@ -63,6 +60,6 @@ fn widen(phi: Value) {
         let extend = || Builder::before(from.terminator()).resize(value, word);
         wide.add_incoming(earlier.map_or_else(extend, |it| it.0), from);
     }
-    let place = phis(phi.block()).last().unwrap_or(phi).next();
+    let place = phi.block().phis().pop().unwrap_or(phi).next();
     phi.replace(Builder::before(place).compare(Predicate::LLVMIntNE, wide, zero));
 }

@@ -14,31 +14,73 @@ pub(super) fn is_irreducible(function: Function) -> bool {
 
 /// The blocks of each loop. They are loops only if the flow graph is reducible.
 pub(super) fn natural_loops(function: Function) -> Vec<Vec<Block>> {
-    let blocks = function.blocks();
-    let numbers: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-    let successors = |it: usize| blocks[it].successors().into_iter().map(|it| numbers[&it]);
-    let mut seen = HashSet::new();
-    let order = reverse_postorder([0], |it| seen.insert(it), successors);
-    let mut predecessors = vec![Vec::new(); blocks.len()];
-    let mut latches = BTreeMap::<_, Vec<_>>::new();
-    let mut earlier = HashSet::new();
-    for block in order {
-        earlier.insert(block);
-        for next in successors(block) {
-            predecessors[next].push(block);
-            if earlier.contains(&next) {
-                latches.entry(next).or_default().push(block);
+    let graph = FlowGraph::of(function);
+    let body = |(&header, latches): (&usize, &Vec<usize>)| {
+        let mut seen = HashSet::from([header]);
+        let backwards = |it: usize| graph.predecessors[it].iter().copied();
+        let rest = reverse_postorder(latches.iter().copied(), |it| seen.insert(it), backwards);
+        graph.named(rest.into_iter().chain([header]))
+    };
+    graph.latches.iter().map(body).collect()
+}
+
+/// A block that several back edges go to.
+pub(super) struct SharedHeader {
+    pub header: Block,
+    pub entries: Vec<Block>,
+    /// In reverse postorder.
+    pub latches: Vec<Block>,
+}
+
+pub(super) fn shared_headers(function: Function) -> Vec<SharedHeader> {
+    let graph = FlowGraph::of(function);
+    let shared = graph.latches.iter().filter(|it| it.1.len() > 1);
+    Vec::from_iter(shared.map(|(&header, latches)| {
+        let predecessors = graph.predecessors[header].iter().copied();
+        SharedHeader {
+            header: graph.blocks[header],
+            entries: graph.named(predecessors.filter(|it| !latches.contains(it))),
+            latches: graph.named(latches.iter().copied()),
+        }
+    }))
+}
+
+/// The reachable edges, between blocks that are numbered in the function's order.
+struct FlowGraph {
+    blocks: Vec<Block>,
+    predecessors: Vec<Vec<usize>>,
+    /// The sources of the back edges to each header.
+    latches: BTreeMap<usize, Vec<usize>>,
+}
+
+impl FlowGraph {
+    fn of(function: Function) -> FlowGraph {
+        let blocks = function.blocks();
+        let numbers: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+        let successors = |it: usize| blocks[it].successors().into_iter().map(|it| numbers[&it]);
+        let mut seen = HashSet::new();
+        let order = reverse_postorder([0], |it| seen.insert(it), successors);
+        let mut predecessors = vec![Vec::new(); blocks.len()];
+        let mut latches = BTreeMap::<_, Vec<_>>::new();
+        let mut earlier = HashSet::new();
+        for block in order {
+            earlier.insert(block);
+            for next in successors(block) {
+                predecessors[next].push(block);
+                if earlier.contains(&next) {
+                    latches.entry(next).or_default().push(block);
+                }
             }
         }
+        latches.values_mut().for_each(Vec::dedup);
+        FlowGraph {
+            blocks,
+            predecessors,
+            latches,
+        }
     }
-    let body = |(header, latches): (usize, Vec<usize>)| {
-        let mut seen = HashSet::from([header]);
-        let backwards = |it: usize| predecessors[it].iter().copied();
-        let rest = reverse_postorder(latches, |it| seen.insert(it), backwards);
-        rest.into_iter()
-            .chain([header])
-            .map(|it| blocks[it])
-            .collect()
-    };
-    latches.into_iter().map(body).collect()
+
+    fn named(&self, numbers: impl Iterator<Item = usize>) -> Vec<Block> {
+        numbers.map(|it| self.blocks[it]).collect()
+    }
 }

@@ -22,6 +22,7 @@
 //! - `vectors`: sign masks on vectors, and lanes that are written but never read.
 //! - `wide_loads`: scalar loads of more than four words.
 //! - `structurize`: LLVM's structurizer, and the two passes between which the back end is cut.
+//! - `shared_headers`: nested loops with one header.
 //! - `loop_spills`: scalar registers that are first spilled inside a loop.
 //! - `temporal_divergence`: uniform values that leave a divergent loop.
 //!
@@ -44,6 +45,7 @@ pub(crate) mod negation;
 pub(crate) mod opaque;
 pub(crate) mod pressure;
 pub(crate) mod rounding;
+pub(crate) mod shared_headers;
 pub(crate) mod structurize;
 pub(crate) mod temporal_divergence;
 pub(crate) mod unaligned;
