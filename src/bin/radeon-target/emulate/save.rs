@@ -56,7 +56,9 @@ impl<'a> Save<'a> {
             "npy" => Format::Npy,
             "png" if is_image => Format::Png,
             "png" => {
-                return refuse("it has no width and height, as an image and a render target have");
+                return refuse(
+                    "it has no width and height; save a render target, or pass it as an image",
+                );
             }
             other if UNWRITTEN.split(' ').any(|it| it == other) => {
                 return refuse(

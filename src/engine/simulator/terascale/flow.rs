@@ -26,17 +26,23 @@ impl RunningWave<'_, '_> {
     pub(super) fn run(&mut self, program: &DecodedProgram) -> Result<WaveEnd, WaveFault> {
         let is_observed = self.group.traced.is_some() || self.group.profile.is_some();
         if is_observed {
-            self.follow::<true>(program)
+            self.follow::<true, true>(program)
+        } else if self.setup.shader.is_some() {
+            self.setup.host.run(
+                #[inline(always)]
+                |_| self.follow::<false, true>(program),
+            )
         } else {
             self.setup.host.run(
                 #[inline(always)]
-                |_| self.follow::<false>(program),
+                |_| self.follow::<false, false>(program),
             )
         }
     }
 
+    /// Without `SHADERS` it runs only kernels, which then pay nothing for what shaders need.
     #[inline(always)]
-    fn follow<const OBSERVED: bool>(
+    fn follow<const OBSERVED: bool, const SHADERS: bool>(
         &mut self,
         program: &DecodedProgram,
     ) -> Result<WaveEnd, WaveFault> {
@@ -61,16 +67,19 @@ impl RunningWave<'_, '_> {
                 next = self.branch(control, next).map_err(blamed)?;
             } else if let ControlWork::Alu(clause) = &control.body {
                 if let Some(plain) = clause.plain.as_ref().filter(|_| !OBSERVED && active != 0) {
-                    self.begin_clause(control).map_err(blamed)?;
+                    self.begin_clause::<SHADERS>(control).map_err(blamed)?;
                     let leaving = [plain.run(self.wave), 0, 0];
                     self.end_clause(control, leaving).map_err(blamed)?;
                 } else if !self.alu_clause::<OBSERVED>(control, clause, barrier)? {
                     return Ok(WaveEnd::Barrier(self.wave.at.into()));
                 }
-            } else if let ControlWork::Shader = control.body {
+            } else if SHADERS && matches!(control.body, ControlWork::Shader) {
                 next = self.shader_control(control, next).map_err(blamed)?;
             } else if active != 0 {
-                self.access_memory(control)?;
+                match SHADERS {
+                    true => self.access_memory_in_mode(control)?,
+                    false => self.access_memory(control)?,
+                }
                 self.wave.at = offset;
             }
             if OBSERVED && !matches!(control.body, ControlWork::Alu(_) | ControlWork::Fetches(..)) {
@@ -89,20 +98,25 @@ impl RunningWave<'_, '_> {
         }
     }
 
-    #[inline(never)]
-    fn access_memory(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
+    fn access_memory_in_mode(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
         let lanes = control.mode.lanes(self.wave);
         let active = std::mem::replace(&mut self.wave.stack.active, lanes);
-        let outcome = match &control.body {
-            _ if lanes == 0 => Ok(()),
+        if lanes != 0 {
+            self.access_memory(control)?;
+        }
+        self.wave.stack.active = active;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn access_memory(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
+        match &control.body {
             ControlWork::Fetches(first, fetches) => self.setup.host.run(
                 #[inline(always)]
                 |_| self.fetch_clause(*first, fetches),
             ),
             _ => self.write_memory(&control.instruction),
-        };
-        self.wave.stack.active = active;
-        outcome
+        }
     }
 
     /// Returns false if the wave stops at a barrier. When it resumes, `barrier` is that barrier's
@@ -118,7 +132,7 @@ impl RunningWave<'_, '_> {
         let blame = |fault: Box<Fault>| blame(active)(*fault);
         let is_resumed = self.wave.progress.is_some();
         if !is_resumed {
-            self.begin_clause(control).map_err(blame)?;
+            self.begin_clause::<true>(control).map_err(blame)?;
         }
         let lanes = control.mode.lanes(self.wave);
         let mut progress = self.wave.progress.take().unwrap_or(ClauseProgress {
@@ -149,10 +163,10 @@ impl RunningWave<'_, '_> {
     }
 
     #[inline(always)]
-    fn begin_clause(&mut self, control: &DecodedControl) -> StackResult<()> {
+    fn begin_clause<const SHADERS: bool>(&mut self, control: &DecodedControl) -> StackResult<()> {
         match control.opcode {
             Opcode::AluPushBefore => self.wave.stack.push(self.setup),
-            Opcode::AluElseAfter if self.setup.limits.else_after_pushes => {
+            Opcode::AluElseAfter if SHADERS && self.setup.limits.else_after_pushes => {
                 self.wave.stack.push(self.setup)
             }
             _ => Ok(()),
