@@ -87,7 +87,7 @@ enum Command {
     /// Check that programs compile for devices, without writing output
     Check(compile::CheckArgs),
     /// Run a kernel or a shader on this machine, as a device would
-    Run(emulate::RunArgs),
+    Run(Box<emulate::RunArgs>),
     /// Run tests in piglit's format on this machine, as devices would
     Test(emulate::TestArgs),
     /// Run an OpenCL program on simulated devices
@@ -150,7 +150,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Flags(args) => flags::run(args, context),
         Command::Compile(args) => compile::compile(args, context),
         Command::Check(args) => compile::check(args, context),
-        Command::Run(args) => emulate::run(args, context),
+        Command::Run(args) => emulate::run(*args, context),
         Command::Test(args) => emulate::test(args, context),
         Command::Exec(args) => exec::run(args, context),
         Command::Export => output::json(&Database::default()),
