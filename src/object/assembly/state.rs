@@ -132,7 +132,8 @@ impl Declaration {
                     .into_iter()
                     .fold(0, |word, it| it.0.set(word, it.1));
                 let field = bits::SHADER_WAVE_SCRATCH_KIB;
-                vec![[0, counts], [address(field), field.set(0, ring)]]
+                let ring = (ring > 0).then(|| [address(field), field.set(0, ring)]);
+                [[0, counts]].into_iter().chain(ring).collect()
             }
             (_, stage) => {
                 let counts =
