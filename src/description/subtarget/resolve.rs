@@ -46,7 +46,7 @@ impl Subtarget {
     /// ```
     /// let gpus = radeon_target::Subtarget::resolve_list("r700::1002:6898:rv770:hd6970", "")?;
     /// let names: Vec<_> = gpus.iter().map(|gpu| gpu.device_name()).collect();
-    /// assert_eq!(names, ["rv770", "rv730", "rv710", "rv740", "cypress", "cayman"]);
+    /// assert_eq!(names, ["rv770", "rv730", "rv710", "rv740", "latte", "cypress", "cayman"]);
     /// # Ok::<(), radeon_target::ParseError>(())
     /// ```
     pub fn resolve_list(devices: &str, features: &str) -> Result<Vec<Self>, ParseError> {
