@@ -82,8 +82,12 @@ impl CompiledObject {
         self.processor.chip()
     }
 
-    /// Whether it was compiled for `chip`'s processor.
+    /// Whether it was compiled for `chip`'s processor. A `.gsh` file names only an instruction set.
     pub fn runs_on(&self, chip: Chip) -> bool {
+        #[cfg(feature = "isa")]
+        if !self.gsh.is_empty() {
+            return chip.processor().encoding() == self.processor.encoding();
+        }
         chip.processor().elf_machine() == self.processor.elf_machine()
     }
 
