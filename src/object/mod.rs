@@ -34,7 +34,7 @@ pub(crate) mod loader;
 pub mod machine_code;
 pub(crate) mod printf;
 mod qualifiers;
-mod raw;
+pub(crate) mod raw;
 mod section;
 pub(crate) mod wire;
 #[cfg(feature = "isa")]

@@ -4,6 +4,22 @@ use super::compiled::CompiledObject;
 use super::error::InspectError;
 use super::loader::resolves_correctly;
 use crate::common::input::is_spirv;
+#[cfg(feature = "isa")]
+use crate::description::generated::abi::EntryValue;
+
+/// What a GCN kernel gets in registers if nothing says otherwise: all that compiled code reads.
+#[cfg(feature = "isa")]
+pub(crate) const DEFAULT_ENTRY: [EntryValue; 9] = [
+    EntryValue::ScratchDescriptor,
+    EntryValue::DispatchPacket,
+    EntryValue::Arguments,
+    EntryValue::GroupIdX,
+    EntryValue::GroupIdY,
+    EntryValue::GroupIdZ,
+    EntryValue::LocalIdX,
+    EntryValue::LocalIdY,
+    EntryValue::LocalIdZ,
+];
 
 /// Refuses bytes that someone has given as bare code, and that plainly are none.
 ///

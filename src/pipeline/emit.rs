@@ -9,6 +9,7 @@ use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::Emit;
 use crate::front::FrontEndOutput;
 use crate::llvm::ModuleExt;
+use crate::object::raw::DEFAULT_ENTRY;
 use crate::object::{CompiledObject, InspectError};
 use crate::transforms::launch::rules;
 use crate::transforms::target::Target;
@@ -87,6 +88,9 @@ pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Ou
         Emit::Object | Emit::Assembly | Emit::Clover | Emit::Raw => None,
     };
     let notes = stages::run_lowering(target, &module)?;
+    if emit == Emit::Raw {
+        keep_entry_registers(&module);
+    }
     let code = back::compile(target, &module, emit == Emit::Assembly);
     let Code {
         object,
@@ -119,14 +123,36 @@ pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Ou
     })
 }
 
+/// Bare code has no header in which to decline a register, and those after it must not move up.
+fn keep_entry_registers(module: &Module<'_>) {
+    for kernel in module.kernels() {
+        kernel.remove_string_attributes(|key| {
+            key == "amdgpu-no-dispatch-ptr" || key.starts_with("amdgpu-no-workgroup-id-")
+        });
+    }
+}
+
 fn raw(object: &CompiledObject) -> Result<Vec<u8>, Error> {
-    let message =
-        "bare code for GCN is one kernel or shader, without functions, tables or relocations";
-    let refusal = || {
-        Diagnostic::error(Cause::Request, message)
-            .with_help("compile one kernel, or emit an object")
+    let usual = object
+        .chip()
+        .processor()
+        .abi()
+        .entry_registers(&DEFAULT_ENTRY);
+    let mut asked = object.kernels().iter().flat_map(|it| it.entry_registers());
+    let (why, help) = match object.to_raw() {
+        Some(code) if asked.all(|it| usual.contains(it)) => return Ok(code.into()),
+        Some(_) => (
+            "the kernel needs registers that only its header can ask for, as for scratch memory",
+            "emit an object",
+        ),
+        None => (
+            "bare code for GCN is one kernel or shader, without functions, tables or relocations",
+            "compile one kernel, or emit an object",
+        ),
     };
-    Ok(object.to_raw().ok_or_else(refusal)?.into())
+    Err(Diagnostic::error(Cause::Request, why)
+        .with_help(help)
+        .into())
 }
 
 /// Checks the object, and adds to `findings`. Each check assumes that those before it have passed.

@@ -156,7 +156,7 @@ fn a_kernel_runs_as_bare_code() {
             "0: int[2] = 74566 1\n"
         );
     }
-    let text = "s_load_dwordx2 s[4:5], s[0:1], 0
+    let text = "s_load_dwordx2 s[4:5], s[6:7], 0
         s_mov_b32 s6, -1
         s_mov_b32 s7, 0xf000
         s_waitcnt lgkmcnt(0)
@@ -173,4 +173,41 @@ fn a_kernel_runs_as_bare_code() {
         command(directory.path(), arguments, 0),
         "0: int[3] = 0 1 2\n"
     );
+}
+
+#[cfg(feature = "_llvm")]
+#[test]
+fn compiled_bare_code_runs_whichever_ids_it_reads() {
+    let cases = [
+        ("out[get_global_id(0)] = get_global_id(1) + 1;", "2 2"),
+        ("out[get_local_id(0)] = get_group_id(2) + 5;", "5 5"),
+        (
+            "local int l[2]; int i = get_local_id(0); l[i] = i + 7; barrier(CLK_LOCAL_MEM_FENCE); out[i] = l[1 - i];",
+            "8 7",
+        ),
+    ];
+    for ((body, result), grid) in cases.into_iter().zip(["2,1 --global-offset 0,1", "2", "2"]) {
+        let source = format!("kernel void k(global int *out) {{ {body} }}");
+        let directory = directory(&[("k.cl", &source)]);
+        for chip in ["cypress", "tahiti"] {
+            let compile = format!("compile k.cl -d {chip} --emit raw -o code");
+            command(directory.path(), &compile, 0);
+            let run = format!("run --raw code -d {chip} -g {grid} -a int[2]");
+            assert_eq!(
+                command(directory.path(), &run, 0),
+                format!("0: int[2] = {result}\n")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wii_u_file_runs_on_every_chip_of_its_generation() {
+    let directory = directory(&[("a.psh", "00 EXP_DONE: PIX0, R0.0101")]);
+    command(directory.path(), "assemble a.psh -o a.gsh", 0);
+    for chip in ["latte", "rv710", "rv770"] {
+        let output = command(directory.path(), &format!("run a.gsh -d {chip} -g 1,1"), 0);
+        assert_eq!(output, "pixel0: float4[1] = 0 1 0 1\n");
+    }
+    command(directory.path(), "run a.gsh -d r600 -g 1,1", 1);
 }

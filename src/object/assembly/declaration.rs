@@ -14,14 +14,7 @@ use crate::isa::{InstructionSet, StatedResources};
 use crate::object::description::KernelDescription;
 use crate::object::kernel::Kernel;
 use crate::object::printf::PrintfFormat;
-
-/// What a GCN kernel gets in registers without `.entry`.
-const DEFAULT_ENTRY: [EntryValue; 7] = {
-    use EntryValue::*;
-    [
-        Arguments, GroupIdX, GroupIdY, GroupIdZ, LocalIdX, LocalIdY, LocalIdZ,
-    ]
-};
+use crate::object::raw::DEFAULT_ENTRY;
 
 /// All that an object says about a kernel or shader besides its code.
 #[derive(Clone)]

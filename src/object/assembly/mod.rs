@@ -39,22 +39,24 @@ impl Assembler {
         object.map_err(|it| it.located(source))
     }
 
-    /// The object that `.kernel main` and `.unknown_arguments` would make of this bare code.
+    /// An object whose kernel `main` is this bare code. Its arguments are unknown, and it has all of a
+    /// group's local memory.
     ///
     /// # Errors
     ///
     /// With the first rule that the code breaks. The error's place has no meaning.
     pub fn wrap_kernel(self, code: &[u8]) -> std::result::Result<Vec<u8>, AssemblyError> {
-        const SOURCE: &str = ".kernel main\n.unknown_arguments";
+        let local = self.chip.local_memory_per_group();
+        let source = format!(".kernel main\n.unknown_arguments\n.local_memory {local}");
         let object = self
-            .read(SOURCE, self.header_bytes())
+            .read(&source, self.header_bytes())
             .and_then(|mut output| {
                 output.emit(code, 0)?;
                 output.entries[0].end = Some(output.here().offset);
                 let declarations = Declaration::of_entries(&output)?;
                 self.finish(output, declarations)
             });
-        object.map_err(|it| it.located(SOURCE))
+        object.map_err(|it| it.located(&source))
     }
 
     fn header_bytes(self) -> usize {

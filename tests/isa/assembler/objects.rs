@@ -63,7 +63,7 @@ const TERASCALE: &str = "
     END_OF_PROGRAM";
 
 const GCN: &str = "
-    s_load_dwordx4 s[8:11], s[0:1], 0
+    s_load_dwordx4 s[8:11], s[6:7], 0
     s_mov_b32 s12, factor@abs32@lo
     s_mov_b32 s13, factor@abs32@hi
     s_load_dword s12, s[12:13], 0
