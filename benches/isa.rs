@@ -153,7 +153,8 @@ fn time_listings(code: &[u8], scratch: &Path) {
 
 /// Both read one listing and write an object; only ours verifies.
 fn time_assembly(code: &[u8], scratch: &Path) {
-    let code: Vec<_> = code.iter().cycle().take(TIMED_BYTES).copied().collect();
+    // Whole copies, so that no branch leaves the code.
+    let code = code.repeat(TIMED_BYTES.div_ceil(code.len()));
     let text = listing(&MachineCode::raw(&code, "bonaire".parse().unwrap()));
     // The verifier follows the flow, so this jump to anywhere makes it check all.
     let text = format!(
