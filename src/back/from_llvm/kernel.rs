@@ -180,8 +180,7 @@ impl<'a> KernelTranslator<'a> {
 
     /// Adds a block, with a parameter for each leaf of its phis.
     fn declare(&mut self, block: Block) -> Translated<()> {
-        let mut phis = block.instructions();
-        phis.retain(|it| it.is_a(Opcode::LLVMPHI));
+        let phis = block.phis();
         let widths = phis.iter().map(|it| self.widths(it.ty()));
         let widths = widths.collect::<Translated<Vec<_>>>()?;
         let (id, parameters) = self.isel.add_block(&widths.concat());
