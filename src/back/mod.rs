@@ -14,6 +14,8 @@
 
 #[cfg(feature = "_llvm")]
 pub(crate) mod from_llvm;
+#[allow(dead_code, unused_imports)]
+pub(crate) mod gcn;
 pub(crate) mod ir;
 #[cfg(feature = "_llvm")]
 pub(crate) mod llvm;

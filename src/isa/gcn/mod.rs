@@ -21,7 +21,7 @@
 // - `form`: the types of the generated tables, and the lookup of an opcode.
 // - `codes`: the register or constant that each operand code stands for.
 // - `instruction`, `operand`: the decoder.
-// - `encode`: the encoder.
+// - `encode`, `op`: the encoder, by mnemonic and by `Op`.
 // - `parse`: the assembler.
 // - `print`, `spelling`: LLVM's syntax, and the encodings that it cannot express.
 // - `listing`, `fast_path`: the disassembler of whole programs.
@@ -34,6 +34,7 @@ mod fast_path;
 pub(crate) mod form;
 pub(crate) mod instruction;
 pub(crate) mod listing;
+mod op;
 pub(crate) mod operand;
 pub(crate) mod parse;
 mod print;
