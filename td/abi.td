@@ -242,6 +242,7 @@ def LOCAL_BYTES : HeaderBits<64, 0, 32> {
 // How many bytes of a lane lie together in scratch memory. The driver copies it to the descriptor.
 def PRIVATE_ELEMENT_SIZE : HeaderBits<56, 17, 2>;
 def ELEMENT_SIZE : StatedBits<19, 2>;
+def DYNAMIC_STACK : PropertyBit<20>;
 def ARGUMENT_BYTES : HeaderBits<72, 0, 32>;
 def SGPRS : HeaderBits<84, 0, 16>;
 def VGPRS : HeaderBits<84, 16, 16>;

@@ -13,6 +13,8 @@
 //! what it can do. Passes ask that record, and never which back end it is.
 
 #[cfg(feature = "_llvm")]
+mod debug_line;
+#[cfg(feature = "_llvm")]
 pub(crate) mod from_llvm;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod gcn;

@@ -12,6 +12,8 @@ pub struct StatedResources {
     pub(crate) scalar_registers: Option<u32>,
     pub(crate) stack_entries: Option<u32>,
     pub(crate) is_shader: bool,
+    /// Whether to leave out GCN's waits and hazards, which no count affects.
+    pub(crate) skips_timing: bool,
 }
 
 impl StatedResources {

@@ -10,7 +10,7 @@
 //! The formats:
 //! - `elf`, `writer`: sections, symbols and relocations.
 //! - `functions`: separates kernels from other functions.
-//! - `config`: the registers and memory that each kernel declares.
+//! - `config`, `header`: read and write the registers and memory that each kernel declares.
 //! - `description`: this crate's own section, with kernel arguments and runtime requirements.
 //! - `clover`: the binary container of Mesa's OpenCL.
 //! - `gsh`, `raw`: the Wii U's shader files, and code without a container.
@@ -28,6 +28,8 @@ mod error;
 pub(crate) mod functions;
 #[cfg(feature = "isa")]
 mod gsh;
+#[cfg(feature = "isa")]
+pub(crate) mod header;
 pub(crate) mod kernel;
 pub(crate) mod loader;
 #[cfg(feature = "isa")]

@@ -5,6 +5,11 @@ use ::object::{Endianness, elf};
 
 use crate::description::device::{Isa, Processor};
 
+pub(crate) const ELFOSABI_AMDGPU_MESA3D: elf::OsAbi = elf::OsAbi(66);
+/// The type of the symbol of a kernel that begins with a header.
+pub(crate) const KERNEL_SYMBOL: elf::SymbolType =
+    elf::SymbolType(super::elf::STT_AMDGPU_HSA_KERNEL);
+
 /// The contents of an object file.
 pub(crate) struct ElfFile<'a> {
     pub processor: Processor,
@@ -39,6 +44,25 @@ pub(crate) struct ElfRelocation {
     pub kind: u32,
     /// An index into the symbols.
     pub symbol: usize,
+}
+
+#[cfg(feature = "_llvm")]
+impl<'a> ElfSymbol<'a> {
+    /// A symbol that is defined.
+    pub fn new(
+        name: &'a str,
+        info: elf::SymbolInfo,
+        section: usize,
+        bytes: std::ops::Range<usize>,
+    ) -> Self {
+        Self {
+            name,
+            info,
+            section: Some(section),
+            offset: bytes.start as u64,
+            size: bytes.len() as u64,
+        }
+    }
 }
 
 impl<'a> ElfSection<'a> {

@@ -11,6 +11,7 @@ defvar GcnNone = []<Encoding>;
 include "isa/gcn/registers.td"
 include "isa/gcn/formats.td"
 include "isa/gcn/symbols.td"
+include "isa/gcn/hazards.td"
 include "isa/gcn/state.td"
 include "isa/gcn/scalar.td"
 include "isa/gcn/vector.td"

@@ -207,6 +207,10 @@ impl From<CodegenError> for Diagnostic {
             }
             CodegenError::Length => Diagnostic::error(Cause::Unsupported, error.to_string())
                 .with_help("unroll or inline less, or split the kernel"),
+            CodegenError::StrayBranch(_) => {
+                Diagnostic::error(Cause::Unsupported, error.to_string())
+                    .with_help("branch to a label")
+            }
             CodegenError::InvalidIr { .. } => internal_error(&error),
             CodegenError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
         }

@@ -8,6 +8,8 @@ pub(crate) enum CodegenError {
     PrivateMemory(u32),
     #[error("the code is too long for its jumps to reach their targets")]
     Length,
+    #[error("the branch `{0}` of inline assembly leads to no instruction")]
+    StrayBranch(String),
     #[error("the object cannot be written: {0}")]
     Object(String),
     #[error("the pass `{pass}` left invalid IR: {reason}")]

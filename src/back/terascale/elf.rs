@@ -2,8 +2,8 @@
 
 use ::object::elf;
 
-use super::debug_line;
 use super::encode::KernelCode;
+use crate::back::debug_line::{self, Sequence};
 use crate::back::ir::CONSTANT_DATA_BASE;
 use crate::back::ir::error::CodegenError;
 use crate::description::abi::stated::StatedBits;
@@ -38,16 +38,11 @@ struct TextSymbol<'a> {
 
 impl<'a> TextSymbol<'a> {
     fn to_elf(&self) -> ElfSymbol<'a> {
-        ElfSymbol {
-            name: self.name,
-            info: match self.is_kernel {
-                true => elf::SymbolInfo::new(elf::STB_GLOBAL, elf::STT_FUNC),
-                false => elf::SymbolInfo::new(elf::STB_LOCAL, elf::STT_OBJECT),
-            },
-            section: Some(0),
-            offset: self.bytes.start as u64,
-            size: self.bytes.len() as u64,
-        }
+        let info = match self.is_kernel {
+            true => elf::SymbolInfo::new(elf::STB_GLOBAL, elf::STT_FUNC),
+            false => elf::SymbolInfo::new(elf::STB_LOCAL, elf::STT_OBJECT),
+        };
+        ElfSymbol::new(self.name, info, 0, self.bytes.clone())
     }
 }
 
@@ -71,13 +66,13 @@ impl ObjectParts {
         if self.kernels.iter().any(|it| it.1.shader.is_none()) {
             sections.push(ElfSection::new(description::SECTION, &self.description, 4));
         }
-        let starts = symbols
-            .iter()
-            .filter(|it| it.is_kernel)
-            .map(|it| it.bytes.start);
-        let placed: Vec<_> = starts.zip(self.kernels.iter().map(|it| &it.1)).collect();
-        let lines =
-            debug_line::sections(&placed).map_err(|it| CodegenError::Object(it.to_string()))?;
+        let kernels = symbols.iter().filter(|it| it.is_kernel).zip(&self.kernels);
+        let sequences = kernels.map(|(symbol, (_, code))| Sequence {
+            code: symbol.bytes.clone(),
+            lines: &code.lines,
+            locations: &code.locations,
+        });
+        let lines = debug_line::sections(processor, &Vec::from_iter(sequences))?;
         sections.extend(
             lines
                 .iter()

@@ -14,7 +14,7 @@
 //! - `schedule`: instruction scheduling, together with register allocation (`regalloc`).
 //! - `clauses`: forms clauses, emits control flow and sizes the stack.
 //! - `encode`: writes the machine code.
-//! - `elf` and `debug_line`: write the object and its line table.
+//! - `elf`: writes the object.
 //!
 //! The rest supports them.
 //! - `bundle`: one VLIW bundle, which AMD's manuals call an instruction group.
@@ -33,8 +33,6 @@ mod clauses;
 mod combine;
 pub(crate) mod compile;
 mod constraints;
-#[cfg(feature = "_llvm")]
-mod debug_line;
 #[cfg(feature = "_llvm")]
 pub(crate) mod elf;
 pub(crate) mod encode;

@@ -1496,6 +1496,15 @@ pub(crate) const ELEMENT_SIZE: StatedBits = StatedBits {
     key: None,
 };
 
+pub(crate) const DYNAMIC_STACK: StatedBits = StatedBits {
+    first: 20,
+    width: 1,
+    register: None,
+    header: Some(56),
+    descriptor: None,
+    key: None,
+};
+
 pub(crate) const ARGUMENT_BYTES: StatedBits = StatedBits {
     first: 0,
     width: 32,

@@ -18,6 +18,7 @@ pub(crate) fn generation(encoding: Encoding) -> Option<usize> {
 
 pub(crate) struct FormatData {
     pub name: Span,
+    pub unit: Unit,
     pub words: u8,
     pub prefix: u16,
     pub prefix_width: u8,
@@ -25,10 +26,23 @@ pub(crate) struct FormatData {
     pub one_scalar: bool,
 }
 
+/// The part of the chip that runs a format's instructions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    ScalarAlu,
+    ScalarMemory,
+    VectorAlu,
+    Interpolation,
+    DataShare,
+    Buffer,
+    Image,
+    Flat,
+    Export,
+}
+
 /// One way to encode an instruction.
 pub(crate) struct Form {
     /// What it does, for code that must tell instructions apart.
-    #[cfg_attr(not(feature = "inspect"), allow(dead_code))]
     pub op: Op,
     /// The mnemonic, and then a suffix of `suffix` bytes.
     pub name: Span,
@@ -44,6 +58,21 @@ pub(crate) struct Form {
     pub is_branch: bool,
     /// A scalar register that it reads implicitly.
     pub implied: Option<Special>,
+    pub implicit: Implicit,
+}
+
+/// A use of registers that an instruction's operands do not show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Implicit {
+    Nothing,
+    WritesExec,
+    /// With `glc`, an atomic's result replaces its data, or the first half of that.
+    ReturnsInData,
+    ReturnsInHalfOfData,
+    // `m0` is added to the number of a register.
+    IndexesSource,
+    IndexesResult,
+    IndexesBoth,
 }
 
 /// Where control goes after an instruction, besides the target of a branch operand.
@@ -57,6 +86,12 @@ pub(crate) enum Flow {
     /// Elsewhere, and then perhaps to the next instruction.
     Call,
     End,
+}
+
+impl Flow {
+    pub fn falls_through(self) -> bool {
+        matches!(self, Self::Next | Self::Call)
+    }
 }
 
 /// The layout of a form.
@@ -174,6 +209,14 @@ pub(crate) struct SpecialData {
     pub kind: u8,
     pub encodings: Encodings,
     pub reserves: u8,
+}
+
+/// See `GcnHazard` in td/isa/gcn/hazards.td.
+#[derive(Clone, Copy)]
+pub(crate) struct Hazard {
+    pub wait_states: u8,
+    pub required: Encodings,
+    pub guarded: Encodings,
 }
 
 /// A set of named values.

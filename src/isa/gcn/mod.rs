@@ -26,6 +26,7 @@
 // - `print`, `spelling`: LLVM's syntax, and the encodings that it cannot express.
 // - `listing`, `fast_path`: the disassembler of whole programs.
 // - `verify`: the verifier.
+// - `timing`: the waits and wait states that code needs, for the verifier and the code generator.
 // - `semantics`: what each family of instructions does, for the simulator.
 
 pub(crate) mod codes;
@@ -41,6 +42,7 @@ mod print;
 #[cfg(feature = "emulate")]
 pub(crate) mod semantics;
 mod spelling;
+pub(crate) mod timing;
 pub(crate) mod verify;
 
 pub use crate::isa::generated::gcn_names::{Modifier, Special};

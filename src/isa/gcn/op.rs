@@ -31,7 +31,6 @@ impl Op {
         self.form().mnemonic()
     }
 
-    #[allow(dead_code)]
     pub(crate) fn exists_on(self, encoding: Encoding) -> bool {
         self.form().encodings.contains(encoding)
     }
@@ -39,7 +38,6 @@ impl Op {
 
 impl Instruction {
     /// As [`Instruction::new`], without the search for a mnemonic.
-    #[allow(dead_code)]
     pub(crate) fn of_op(
         encoding: Encoding,
         op: Op,
@@ -52,5 +50,20 @@ impl Instruction {
             let long = FORMS.get(usize::from(BY_OP[op as usize][1]));
             encode(generation, long.ok_or(refusal)?, operands, modifiers)
         })
+    }
+
+    /// The same branch, with another distance.
+    pub(crate) fn with_branch(mut self, words: i16) -> Self {
+        let field = self.fields().last().filter(|_| self.form.is_branch);
+        let bits = field.and_then(|it| it.place.set(self.bits, (words as u16).into()));
+        self.bits = bits.expect("it is a branch");
+        self
+    }
+
+    /// The same instruction, with another value of its literal.
+    pub(crate) fn with_literal(mut self, word: u32) -> Self {
+        assert!(self.words().len() > self.form.layout().format().words.into());
+        self.bits = self.bits & u64::from(u32::MAX) | u64::from(word) << 32;
+        self
     }
 }

@@ -5,6 +5,8 @@
 #[rustfmt::skip]
 pub(crate) mod gcn_forms;
 #[rustfmt::skip]
+pub(crate) mod gcn_hazards;
+#[rustfmt::skip]
 pub(crate) mod gcn_names;
 #[rustfmt::skip]
 pub(crate) mod gcn_state;

@@ -12,6 +12,7 @@ use crate::isa::assembler::output::{Entry, Output};
 use crate::isa::assembler::scanner::Scanner;
 use crate::isa::{InstructionSet, StatedResources};
 use crate::object::description::KernelDescription;
+use crate::object::header::default_float_mode;
 use crate::object::kernel::Kernel;
 use crate::object::printf::PrintfFormat;
 use crate::object::raw::DEFAULT_ENTRY;
@@ -53,7 +54,7 @@ impl Declaration {
             stack_entries: 0,
             local_memory: 0,
             scratch: 0,
-            float_mode: state::default_float_mode(chip),
+            float_mode: default_float_mode(chip),
             kills: state::kills(chip, stage, code),
             entry: DEFAULT_ENTRY.into(),
             header: Vec::new(),
@@ -192,8 +193,11 @@ impl Declaration {
         }
         let least = |rule, most: u32, with: fn(StatedResources, u32) -> StatedResources| {
             let breaks = |&count: &u32| {
-                let findings = InstructionSet::from(chip)
-                    .verify(code, &with(StatedResources::default(), count));
+                let stated = StatedResources {
+                    skips_timing: true,
+                    ..StatedResources::default()
+                };
+                let findings = InstructionSet::from(chip).verify(code, &with(stated, count));
                 findings.iter().any(|it| it.rule() == rule)
             };
             Vec::from_iter(0..most).partition_point(breaks) as u32
@@ -318,7 +322,7 @@ impl Declaration {
             (
                 "float_mode",
                 self.float_mode,
-                self.float_mode != state::default_float_mode(chip),
+                self.float_mode != default_float_mode(chip),
             ),
         ];
         lines.extend(

@@ -14,9 +14,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use ::object::elf;
 
 use super::compiled::CompiledObject;
-use super::elf::STT_AMDGPU_HSA_KERNEL;
 use super::machine_code::MachineCode;
-use super::writer::{ElfFile, ElfRelocation, ElfSection, ElfSymbol};
+use super::writer::{
+    ELFOSABI_AMDGPU_MESA3D, ElfFile, ElfRelocation, ElfSection, ElfSymbol, KERNEL_SYMBOL,
+};
 use super::{config, description};
 use crate::description::device::Isa;
 use crate::isa::assembler::Assembler;
@@ -173,7 +174,7 @@ impl Assembler {
                         (Some(entry), ..) => {
                             let (code, header) = (output.range_of(entry), header(entry.stage));
                             let kind = if header > 0 {
-                                elf::SymbolType(STT_AMDGPU_HSA_KERNEL)
+                                KERNEL_SYMBOL
                             } else {
                                 elf::STT_FUNC
                             };
@@ -199,7 +200,7 @@ impl Assembler {
                             let end = symbol.size.map(|it| place.offset + it).or(next);
                             let kind = match kind {
                                 SymbolKind::Function => elf::STT_FUNC,
-                                SymbolKind::Kernel => elf::SymbolType(STT_AMDGPU_HSA_KERNEL),
+                                SymbolKind::Kernel => KERNEL_SYMBOL,
                                 _ => elf::STT_OBJECT,
                             };
                             (
@@ -258,8 +259,6 @@ impl Assembler {
         Ok(())
     }
 }
-
-const ELFOSABI_AMDGPU_MESA3D: elf::OsAbi = elf::OsAbi(66);
 
 fn elf_section<'a>(section: &'a Section, symbols: &BTreeMap<Target, usize>) -> ElfSection<'a> {
     let flags = [

@@ -2,7 +2,6 @@
 //! what LLVM writes for the same resources.
 
 use super::declaration::Declaration;
-use crate::description::abi::stated::StatedBits;
 use crate::description::device::shader::StageRegisters;
 use crate::description::device::{Chip, Isa};
 use crate::description::generated::abi as bits;
@@ -11,10 +10,7 @@ use crate::isa::assembler::Stage;
 use crate::isa::generated::terascale::{OpcodeRole, REGISTER_COUNT};
 use crate::isa::terascale::program::Program;
 use crate::isa::terascale::{Instruction, Section};
-use crate::object::wire::word_at;
-
-/// Pairs of a register's address and its value.
-type Record = Vec<[u32; 2]>;
+use crate::object::header::{self, KernelHeader, Record, address};
 
 /// How the names of each stage's registers end.
 const STAGES: [(Stage, &str); 4] = [
@@ -70,23 +66,6 @@ pub(super) fn kills(chip: Chip, stage: Option<Stage>, code: &[u8]) -> bool {
         && has_instruction(chip, code, |it| it.role() == OpcodeRole::Kill)
 }
 
-fn address(field: StatedBits) -> u32 {
-    field.register.expect("td/abi.td has it in a register")
-}
-
-pub(super) fn default_float_mode(chip: Chip) -> u32 {
-    bits::FLOAT_MODE.of(blank(chip, bits::FLOAT_MODE))
-}
-
-/// The word of a blank header that holds `field`.
-fn blank(chip: Chip, field: StatedBits) -> u32 {
-    let words = chip.processor().abi().data().blank_header;
-    field
-        .header
-        .and_then(|it| words.get(it / 4))
-        .map_or(0, |it| *it)
-}
-
 pub(super) fn most_registers(chip: Chip) -> u32 {
     match chip.isa() {
         Isa::Gcn => (bits::VGPR_GRANULES.of(!0) + 1) * chip.data().register_granule,
@@ -100,7 +79,7 @@ pub(super) fn most_scalar_registers(chip: Chip) -> u32 {
 
 pub(super) fn function_record(chip: Chip) -> Record {
     match chip.isa() {
-        Isa::Gcn => vec![[address(bits::RSRC1), 0]],
+        Isa::Gcn => header::function_record(),
         _ => vec![[address(bits::GPRS), 0], [address(bits::LOCAL_WORDS), 0]],
     }
 }
@@ -109,29 +88,33 @@ impl Declaration {
     /// Its header, which may be empty, and its record. TeraScale records must have one
     /// length, so if the object `has_scratch`, each has the scratch size.
     pub(super) fn state(&self, chip: Chip, has_scratch: bool) -> (Vec<u8>, Record) {
-        let ring = (self.scratch * chip.wavefront_size()).div_ceil(1024);
+        let layout = self.description.as_ref().map(|it| &it.layout);
+        let gcn = KernelHeader {
+            entry: &self.entry_values(),
+            registers: self.registers,
+            scalar_registers: self.scalar_registers,
+            local_memory: self.local_memory,
+            scratch: self.scratch,
+            has_dynamic_stack: false,
+            argument_bytes: layout.map_or(0, |it| it.suffix_end()),
+            float_mode: self.float_mode,
+        };
         let mut header = Vec::new();
         let mut record = match (chip.isa(), self.stage) {
             (Isa::Gcn, None) => {
-                header = self.kernel_header(chip);
-                let word = |it: StatedBits| {
-                    [
-                        address(it),
-                        it.header.and_then(|it| word_at(&header, it)).unwrap_or(0),
-                    ]
-                };
-                let ring = [
-                    address(bits::WAVE_SCRATCH_KIB),
-                    bits::WAVE_SCRATCH_KIB.set(0, ring),
-                ];
-                vec![word(bits::RSRC1), word(bits::RSRC2), ring]
+                let mut words = gcn.words(chip);
+                for &[offset, word] in &self.header {
+                    words[offset as usize / 4] = word;
+                }
+                header = words.iter().flat_map(|it| it.to_le_bytes()).collect();
+                gcn.record(&words, chip)
             }
             (Isa::Gcn, Some(_)) => {
-                let counts = self
+                let counts = gcn
                     .granules(chip)
                     .into_iter()
                     .fold(0, |word, it| it.0.set(word, it.1));
-                let field = bits::SHADER_WAVE_SCRATCH_KIB;
+                let (field, ring) = (bits::SHADER_WAVE_SCRATCH_KIB, gcn.wave_scratch_kib(chip));
                 let ring = (ring > 0).then(|| [address(field), field.set(0, ring)]);
                 [[0, counts]].into_iter().chain(ring).collect()
             }
@@ -181,52 +164,5 @@ impl Declaration {
             }
         }
         (header, record)
-    }
-
-    /// The fields that every GCN stage has in its first register.
-    fn granules(&self, chip: Chip) -> [(StatedBits, u32); 3] {
-        let granules = |count: u32, size| count.max(1).div_ceil(size) - 1;
-        [
-            (
-                bits::VGPR_GRANULES,
-                granules(self.registers, chip.data().register_granule),
-            ),
-            (
-                bits::SGPR_GRANULES,
-                granules(self.scalar_registers, chip.data().scalar_register_granule),
-            ),
-            (bits::FLOAT_MODE, self.float_mode),
-        ]
-    }
-
-    fn kernel_header(&self, chip: Chip) -> Vec<u8> {
-        let (abi, values) = (chip.processor().abi().data(), self.entry_values());
-        let rules = || abi.entry.iter().filter(|it| values.contains(&it.value));
-        let layout = self.description.as_ref().map(|it| &it.layout);
-        let fields = [
-            (bits::VGPRS, self.registers),
-            (bits::SGPRS, self.scalar_registers),
-            (
-                bits::USER_SGPRS,
-                rules().filter(|it| it.from_driver).map(|it| it.words).sum(),
-            ),
-            (bits::LOCAL_BYTES, self.local_memory),
-            (
-                bits::LOCAL_GRANULES,
-                self.local_memory.div_ceil(chip.data().local_memory_granule),
-            ),
-            (bits::PRIVATE_BYTES, self.scratch),
-            (bits::ARGUMENT_BYTES, layout.map_or(0, |it| it.suffix_end())),
-        ];
-        // The local ids share a field, and the last one that is asked for sets it.
-        let enabled = rules().filter_map(|it| Some((it.enable?, it.enabled_from)));
-        let mut words = chip.processor().blank_header();
-        for (field, value) in fields.into_iter().chain(self.granules(chip)).chain(enabled) {
-            field.set_in_header(&mut words, value);
-        }
-        for &[offset, word] in &self.header {
-            words[offset as usize / 4] = word;
-        }
-        words.into_iter().flat_map(u32::to_le_bytes).collect()
     }
 }

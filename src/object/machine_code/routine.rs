@@ -144,6 +144,7 @@ fn stated_resources(kernel: &Kernel) -> StatedResources {
         scalar_registers: kernel.allocated_scalar_registers(),
         stack_entries: kernel.stack_entries(),
         is_shader: kernel.is_shader() || lacks_header,
+        skips_timing: false,
     }
 }
 

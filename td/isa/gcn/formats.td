@@ -5,8 +5,11 @@
 class GcnField<int first, int width> : BitRange<first, width>;
 
 // The first word starts with the `prefix_width` bits of `prefix`; the longest match counts.
-class GcnFormat<string spelling, int size, int start, int startWidth, BitRange opcodeField> {
+class GcnFormat<string spelling, string runBy, int size, int start, int startWidth,
+                BitRange opcodeField> {
   string name = spelling;
+  // What runs it: a variant of `Unit` in src/isa/gcn/form.rs.
+  string unit = runBy;
   int words = size;
   int prefix = start;
   int prefix_width = startWidth;
@@ -17,28 +20,28 @@ class GcnFormat<string spelling, int size, int start, int startWidth, BitRange o
   BitRange shared = BitRange<0, 0>;
 }
 
-def GcnSop2 : GcnFormat<"SOP2", 1, 0b10, 2, BitRange<23, 7>>;
-def GcnSopk : GcnFormat<"SOPK", 1, 0b1011, 4, BitRange<23, 5>>;
-def GcnSop1 : GcnFormat<"SOP1", 1, 0b101111101, 9, BitRange<8, 8>>;
-def GcnSopc : GcnFormat<"SOPC", 1, 0b101111110, 9, BitRange<16, 7>>;
-def GcnSopp : GcnFormat<"SOPP", 1, 0b101111111, 9, BitRange<16, 7>>;
-def GcnSmrd : GcnFormat<"SMRD", 1, 0b11000, 5, BitRange<22, 5>>;
+def GcnSop2 : GcnFormat<"SOP2", "ScalarAlu", 1, 0b10, 2, BitRange<23, 7>>;
+def GcnSopk : GcnFormat<"SOPK", "ScalarAlu", 1, 0b1011, 4, BitRange<23, 5>>;
+def GcnSop1 : GcnFormat<"SOP1", "ScalarAlu", 1, 0b101111101, 9, BitRange<8, 8>>;
+def GcnSopc : GcnFormat<"SOPC", "ScalarAlu", 1, 0b101111110, 9, BitRange<16, 7>>;
+def GcnSopp : GcnFormat<"SOPP", "ScalarAlu", 1, 0b101111111, 9, BitRange<16, 7>>;
+def GcnSmrd : GcnFormat<"SMRD", "ScalarMemory", 1, 0b11000, 5, BitRange<22, 5>>;
 let one_scalar = true in {
-  def GcnVop2 : GcnFormat<"VOP2", 1, 0b0, 1, BitRange<25, 6>>;
-  def GcnVop1 : GcnFormat<"VOP1", 1, 0b0111111, 7, BitRange<9, 8>>;
-  def GcnVopc : GcnFormat<"VOPC", 1, 0b0111110, 7, BitRange<17, 8>>;
-  def GcnVop3 : GcnFormat<"VOP3", 2, 0b110100, 6, BitRange<17, 9>>;
+  def GcnVop2 : GcnFormat<"VOP2", "VectorAlu", 1, 0b0, 1, BitRange<25, 6>>;
+  def GcnVop1 : GcnFormat<"VOP1", "VectorAlu", 1, 0b0111111, 7, BitRange<9, 8>>;
+  def GcnVopc : GcnFormat<"VOPC", "VectorAlu", 1, 0b0111110, 7, BitRange<17, 8>>;
+  def GcnVop3 : GcnFormat<"VOP3", "VectorAlu", 2, 0b110100, 6, BitRange<17, 9>>;
 }
-def GcnVintrp : GcnFormat<"VINTRP", 1, 0b110010, 6, BitRange<16, 2>>;
-def GcnDs : GcnFormat<"DS", 2, 0b110110, 6, BitRange<18, 8>>;
-def GcnMubuf : GcnFormat<"MUBUF", 2, 0b111000, 6, BitRange<18, 7>>;
-def GcnMtbuf : GcnFormat<"MTBUF", 2, 0b111010, 6, BitRange<16, 3>>;
-def GcnMimg : GcnFormat<"MIMG", 2, 0b111100, 6, BitRange<18, 7>>;
+def GcnVintrp : GcnFormat<"VINTRP", "Interpolation", 1, 0b110010, 6, BitRange<16, 2>>;
+def GcnDs : GcnFormat<"DS", "DataShare", 2, 0b110110, 6, BitRange<18, 8>>;
+def GcnMubuf : GcnFormat<"MUBUF", "Buffer", 2, 0b111000, 6, BitRange<18, 7>>;
+def GcnMtbuf : GcnFormat<"MTBUF", "Buffer", 2, 0b111010, 6, BitRange<16, 3>>;
+def GcnMimg : GcnFormat<"MIMG", "Image", 2, 0b111100, 6, BitRange<18, 7>>;
 // Bit n turns on source n of an export.
 def GcnExportEnable : GcnField<0, 4>;
 let shared = GcnExportEnable in
-def GcnExp : GcnFormat<"EXP", 2, 0b111110, 6, BitRange<0, 0>>;
-def GcnFlat : GcnFormat<"FLAT", 2, 0b110111, 6, BitRange<18, 7>>;
+def GcnExp : GcnFormat<"EXP", "Export", 2, 0b111110, 6, BitRange<0, 0>>;
+def GcnFlat : GcnFormat<"FLAT", "Flat", 2, 0b110111, 6, BitRange<18, 7>>;
 
 // What an operand holds. `number` is a variant of `NumberType` in src/isa/gcn/form.rs.
 class GcnType<int size, string kind> {
@@ -171,6 +174,8 @@ class GcnInstruction<list<GcnForm> all> {
   string flow = "Next";
   // A scalar register that a vector instruction reads without naming it.
   GcnSpecial implied = ?;
+  // What else its operands do not show: a variant of `Implicit` in src/isa/gcn/form.rs.
+  string implicit = "Nothing";
   // What it does: a variant of `Semantics` in src/isa/gcn/semantics.rs, and then its fields.
   list<string> semantics = ["Other"];
 }

@@ -178,6 +178,10 @@ defvar GcnChanges = ["Swap", "CompareSwap", "Add", "Subtract", "SubtractFrom", "
                      "UnsignedMin", "SignedMax", "UnsignedMax", "And", "Or", "Xor", "Increment",
                      "Decrement", "FloatCompareSwap", "FloatMin", "FloatMax"];
 
+class GcnReturnsInData<string name> {
+  string implicit = !if(!eq(!find(name, "cmpswap"), -1), "ReturnsInData", "ReturnsInHalfOfData");
+}
+
 foreach i = !range(GcnAtomics) in foreach size = [1, 2] in {
   defvar name = GcnAtomics[i] # !if(!eq(size, 2), "_x2", "");
   defvar opcode = !add(16, !mul(32, size), i);
@@ -185,10 +189,10 @@ foreach i = !range(GcnAtomics) in foreach size = [1, 2] in {
   defvar change = [GcnChanges[i], !cast<string>(size)];
   if !eq(GcnAtomics[i], "rsub") then {
     let encodings = GcnSI, in_llvm = GcnNone in
-    def buffer_atomic_ # name : MubufStore<opcode, data>,
+    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnReturnsInData<name>,
         GcnSemantics<["Atomic", "Buffer"] # change>;
   } else {
-    def buffer_atomic_ # name : MubufStore<opcode, data>,
+    def buffer_atomic_ # name : MubufStore<opcode, data>, GcnReturnsInData<name>,
         GcnSemantics<["Atomic", "Buffer"] # change>;
     def flat_atomic_ # name : Flat<opcode, size, data, "FlatResult">,
                               GcnSemantics<["Atomic", "Flat"] # change>;
@@ -244,7 +248,7 @@ foreach i = !range(GcnAtomics) in {
   defvar size = !if(!eq(!find(name, "cmpswap"), -1), 1, 2);
   let encodings = !if(!eq(name, "rsub"), GcnSI, GcnBoth) in
   def image_atomic_ # name
-      : Mimg<!add(15, i), GcnVectors<40, size, false, "ImageAtomic">>;
+      : Mimg<!add(15, i), GcnVectors<40, size, false, "ImageAtomic">>, GcnReturnsInData<name>;
 }
 
 // Sampling may compare depths (`_c`) and take an offset (`_o`), and chooses the level of detail in

@@ -102,20 +102,26 @@ let flow = "Call" in
 def s_swappc_b64 : Sop1<33, 2>;
 let flow = "Indirect" in
 def s_rfe_b64 : Sop1<34, 0, 2, GcnConstantKinds # [GcnKindStatus]>, GcnRefused<"Debugging">;
-def s_and_saveexec_b64 : Sop1<36, 2>;
-def s_or_saveexec_b64 : Sop1<37, 2>;
-def s_xor_saveexec_b64 : Sop1<38, 2>;
-def s_andn2_saveexec_b64 : Sop1<39, 2>;
-def s_orn2_saveexec_b64 : Sop1<40, 2>;
-def s_nand_saveexec_b64 : Sop1<41, 2>;
-def s_nor_saveexec_b64 : Sop1<42, 2>;
-def s_xnor_saveexec_b64 : Sop1<43, 2>;
+let implicit = "WritesExec" in {
+  def s_and_saveexec_b64 : Sop1<36, 2>;
+  def s_or_saveexec_b64 : Sop1<37, 2>;
+  def s_xor_saveexec_b64 : Sop1<38, 2>;
+  def s_andn2_saveexec_b64 : Sop1<39, 2>;
+  def s_orn2_saveexec_b64 : Sop1<40, 2>;
+  def s_nand_saveexec_b64 : Sop1<41, 2>;
+  def s_nor_saveexec_b64 : Sop1<42, 2>;
+  def s_xnor_saveexec_b64 : Sop1<43, 2>;
+}
 def s_quadmask_b32 : Sop1<44>;
 def s_quadmask_b64 : Sop1<45, 2>;
-def s_movrels_b32 : Sop1<46, 1, 1, GcnConstantKinds>;
-def s_movrels_b64 : Sop1<47, 2, 2, GcnConstantKinds # [GcnKindStatus]>;
-def s_movreld_b32 : Sop1<48>;
-def s_movreld_b64 : Sop1<49, 2>;
+let implicit = "IndexesSource" in {
+  def s_movrels_b32 : Sop1<46, 1, 1, GcnConstantKinds>;
+  def s_movrels_b64 : Sop1<47, 2, 2, GcnConstantKinds # [GcnKindStatus]>;
+}
+let implicit = "IndexesResult" in {
+  def s_movreld_b32 : Sop1<48>;
+  def s_movreld_b64 : Sop1<49, 2>;
+}
 let flow = "Indirect" in
 def s_cbranch_join : Sop1<50, 0, 1, GcnConstantKinds>;
 let in_llvm = GcnNone in

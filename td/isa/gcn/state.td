@@ -11,7 +11,6 @@ class GcnQuirk<list<Encoding> sets> {
 }
 
 // The hardware register MODE.
-def GcnModeRegister : GcnFigure<1>;
 def GcnModeFloat : GcnStateField<0, 8>;
 def GcnModeSingleRounding : GcnStateField<0, 2>;
 def GcnModeDoubleRounding : GcnStateField<2, 2>;
@@ -20,7 +19,7 @@ def GcnModeSingleSubnormals : GcnStateField<4, 2>;
 def GcnModeDoubleSubnormals : GcnStateField<6, 2>;
 def GcnModeClampsNan : GcnStateField<8, 1>;
 def GcnModeIeee : GcnStateField<9, 1>;
-def GcnModeSkipsVectors : GcnStateField<28, 1>;
+def GcnModeSkipsVectors : GcnStateField<GcnVskipBit.value, 1>;
 def GcnModeForks : GcnStateField<29, 3>;
 
 // Where MODE's first values lie in COMPUTE_PGM_RSRC1, and the parts of the SGPR that tells a wave's
@@ -56,25 +55,7 @@ def GcnLayouts {
     [10, 10, 10, 2], [8, 8, 8, 8], [32, 32], [16, 16, 16, 16], [32, 32, 32], [32, 32, 32, 32], []];
 }
 
-// The wait states required between a write and a read that the chip does not interlock.
-def GcnWaitStatesAfterSetreg : GcnFigure<2>;
-def GcnWaitStatesBeforeZeroFlag : GcnFigure<5>;
-def GcnWaitStatesBeforeLaneSelect : GcnFigure<4>;
-def GcnWaitStatesBeforeDivFmas : GcnFigure<4>;
-
-// Hazards that the manual lacks, from LLVM 22's GCNHazardRecognizer.cpp and GCNSubtarget.h.
-// A scalar load reads a register too early if the vector unit has just written it.
-def GcnScalarLoadHazard : GcnQuirk<GcnSI>;
-def GcnWaitStatesBeforeScalarLoad : GcnFigure<4>;
-// The next instruction can overwrite the data of a longer store that has no offset register.
-def GcnWideStoreHazard : GcnQuirk<GcnCI>;
-def GcnMostSafeStoreWords : GcnFigure<2>;
-// A scalar load corrupts `vccz` as it ends.
-def GcnVcczHazard : GcnQuirk<GcnBoth>;
-
-// A store reads its registers late, and `expcnt` tells when (LLVM 22's GCNSubtarget.h).
-def GcnLateStoreData : GcnQuirk<GcnSI>;
-// A local address must be in range before its offset is added (the same file).
+// A local address must be in range before its offset is added (LLVM 22's GCNSubtarget.h).
 def GcnChecksLocalBase : GcnQuirk<GcnSI>;
 // `v_fract` can give 1, and `v_frexp` mistakes infinities and NaN (the same file, and CLRX).
 def GcnFractFault : GcnQuirk<GcnSI>;

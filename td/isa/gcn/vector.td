@@ -222,8 +222,11 @@ def v_frexp_exp_i32_f32 : Vop1<63, GcnB32, GcnF32>;
 def v_frexp_mant_f32 : Vop1<64, GcnF32>;
 def v_clrexcp : Vop1Bare<65>;
 let implied = GcnM0 in {
+  let implicit = "IndexesResult" in
   def v_movreld_b32 : Vop1<66, GcnB32>;
+  let implicit = "IndexesSource" in
   def v_movrels_b32 : Vop1<67, GcnB32, GcnB32, GcnNotVectors # [GcnKindLdsDirect]>;
+  let implicit = "IndexesBoth" in
   def v_movrelsd_b32 : Vop1<68, GcnB32, GcnB32, GcnNotVectors # [GcnKindLdsDirect]>;
 }
 let encodings = GcnCI in {
@@ -243,7 +246,7 @@ defvar GcnFloatTests = ["f", "lt", "eq", "le", "gt", "lg", "ge", "o",
                         "u", "nge", "nlg", "ngt", "nle", "neq", "nlt", "tru"];
 defvar GcnIntegerTests = ["f", "lt", "eq", "le", "gt", "ne", "ge", "t"];
 
-foreach x = [0, 1] in foreach wide = [0, 1] in {
+foreach x = [0, 1] in foreach wide = [0, 1] in let implicit = !if(x, "WritesExec", "Nothing") in {
   defvar first = !add(!mul(16, x), !mul(32, wide));
   defvar exec = !if(x, "x_", "_");
   defvar size = !if(wide, "64", "32");

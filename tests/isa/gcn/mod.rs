@@ -1,7 +1,7 @@
 //! Southern Islands and Sea Islands.
 //!
 //! - `round_trip`, `assembler`: random instructions from `samples`, through the encoder and `llvm-mc`.
-//! - `rules`: a program that breaks each rule of the verifier.
+//! - `rules`, `timing`: a program that breaks each rule of the verifier.
 //! - `compiled`: real objects, whole and damaged.
 
 mod assembler;
@@ -10,6 +10,7 @@ mod compiled;
 mod round_trip;
 mod rules;
 mod samples;
+mod timing;
 
 use radeon_target::Subtarget;
 use radeon_target::isa::InstructionSet;

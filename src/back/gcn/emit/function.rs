@@ -18,9 +18,6 @@ pub(crate) struct MachineFunction {
     pub blocks: Vec<Vec<MachineInst>>,
     pub locations: Vec<Location>,
     pub kernel: Option<KernelResources>,
-    /// The first of an aligned pair of SGPRs that is free everywhere, for long branches. A kernel's
-    /// `scalar_registers` must cover it.
-    pub spare_scalars: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +45,8 @@ impl MachineInst {
 /// What replaces an operand once the code is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reference {
-    /// The target of a branch.
+    /// The target of a branch. `vcc` and `scc` must be dead once the branch has read its condition,
+    /// since a long branch overwrites them.
     Block(usize),
     /// The `Operand::Literal` of the `s_add_u32` after an `s_getpc_b64`: the low half of the
     /// distance to this many bytes past the symbol. Mesa reads an addend as 32 bits without a sign,
@@ -62,8 +60,9 @@ pub(crate) enum Reference {
 pub(crate) enum Symbol {
     /// An index into the object's functions.
     Function(usize),
-    /// The first byte of the constant data.
+    /// The first byte of the constant variables.
     ConstantData,
+    WritableData,
 }
 
 /// What a kernel's header states. Each count includes the functions that the kernel may call.
@@ -77,8 +76,8 @@ pub(crate) struct KernelResources {
     pub entry: Vec<EntryValue>,
     /// One more than the highest VGPR. It is raised to cover `entry`.
     pub vector_registers: u32,
-    /// One more than the highest numbered SGPR. It is raised to cover `entry`, and then by the room
-    /// for `vcc`, and for `flat_scratch` if `entry` has it or `uses_flat_scratch`.
+    /// One more than the highest numbered SGPR, without `vcc`. It is raised to cover `entry`, and then
+    /// by 2 for `vcc`, or by 4 if `flat_scratch` is in `entry` or is used. The sum is at most 104.
     pub scalar_registers: u32,
     pub uses_flat_scratch: bool,
     /// The bytes of scratch memory of a work-item: all frames, and the room for a stack that grows.

@@ -7,12 +7,13 @@ use crate::engine::simulator::wave::WaveEnd;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::operand::Operand;
 use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_hazards::{
+    GETREG_HAZARD, MODE_REGISTER, MOST_NOP_STATES, SETREG_HAZARD, VCCZ_HAZARD,
+};
 use crate::isa::generated::gcn_names::{
     EXPORT_COUNT, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, LGKM_COUNT, VM_COUNT,
 };
-use crate::isa::generated::gcn_state::{
-    MODE_FORKS, MODE_REGISTER, MODE_SKIPS_VECTORS, VCCZ_HAZARD, WAIT_STATES_AFTER_SETREG,
-};
+use crate::isa::generated::gcn_state::{MODE_FORKS, MODE_SKIPS_VECTORS};
 use crate::isa::table::BitRange;
 use crate::runtime::Fault;
 
@@ -125,7 +126,7 @@ impl FlowStep {
                 stores: EXPORT_COUNT.get(number),
                 others: LGKM_COUNT.get(number),
             },
-            SNop => Self::Idle(number % 8),
+            SNop => Self::Idle(number % u64::from(MOST_NOP_STATES)),
             // These only affect timing, or test for a debugger, and there is none.
             SSleep
             | SSetprio
@@ -170,8 +171,7 @@ impl FlowStep {
             } => wave.scoreboard.wait(memory, stores, others),
             Self::Branch {
                 reads_vccz: true, ..
-            } if wave.scoreboard.has_scalar_load() => {
-                let why = "`vccz` is tested while a scalar load may still change it";
+            } if let Some(why) = wave.scoreboard.doubt_of_vccz() => {
                 return Err(running.fault(Fault::StaleRead(why.into())));
             }
             Self::Branch {
@@ -312,15 +312,15 @@ impl RareControl {
             }
             Self::GetMode(bits, result) => {
                 let scoreboard = &running.wave.scoreboard;
-                scoreboard.check_since(scoreboard.mode_set_at, WAIT_STATES_AFTER_SETREG, || {
-                    "MODE".into()
-                })?;
+                scoreboard.check_since(scoreboard.mode_set_at, GETREG_HAZARD, || "MODE".into())?;
                 running
                     .wave
                     .scalars
                     .set(result, bits.get(running.wave.mode.into()).into());
             }
             Self::SetMode(bits, source) => {
+                let scoreboard = &running.wave.scoreboard;
+                scoreboard.check_since(scoreboard.mode_set_at, SETREG_HAZARD, || "MODE".into())?;
                 running.set_mode_bits(bits, get(source) as u32);
                 running.wave.scoreboard.mode_set_at = running.wave.scoreboard.clock;
             }

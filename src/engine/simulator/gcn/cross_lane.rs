@@ -6,8 +6,8 @@ use super::step::{DecodedOperand, Decoding};
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_hazards::LANE_SELECT_HAZARD;
 use crate::isa::generated::gcn_names::Modifier;
-use crate::isa::generated::gcn_state::WAIT_STATES_BEFORE_LANE_SELECT;
 use crate::runtime::Fault;
 
 pub(super) enum CrossLaneStep {
@@ -183,7 +183,7 @@ impl RunningWave<'_, '_> {
     fn lane_select(&self, place: ScalarPlace) -> Result<usize, Fault> {
         self.wave
             .scoreboard
-            .check_wait_states(place.registers(), WAIT_STATES_BEFORE_LANE_SELECT)?;
+            .check_wait_states(place.registers(), LANE_SELECT_HAZARD)?;
         Ok(self.wave.scalars.get(place) as usize % LANES)
     }
 

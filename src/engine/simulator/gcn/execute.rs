@@ -8,10 +8,9 @@ use crate::engine::simulator::lanes::LANES;
 use crate::engine::simulator::wave::{GroupState, WaveEnd, WaveFault, fault_in};
 use crate::isa::gcn::operand::Operand;
 use crate::isa::gcn::semantics::AccessWidth;
+use crate::isa::generated::gcn_hazards::ZERO_FLAG_HAZARD;
 use crate::isa::generated::gcn_names::Special;
-use crate::isa::generated::gcn_state::{
-    DIRECT_ADDRESS, DIRECT_TYPE, MODE_SKIPS_VECTORS, WAIT_STATES_BEFORE_ZERO_FLAG,
-};
+use crate::isa::generated::gcn_state::{DIRECT_ADDRESS, DIRECT_TYPE, MODE_SKIPS_VECTORS};
 use crate::runtime::Fault;
 
 pub(super) struct RunningWave<'t, 'g> {
@@ -130,7 +129,7 @@ impl RunningWave<'_, '_> {
                 if step.action.works_on_lanes() {
                     self.wave
                         .scoreboard
-                        .check_wait_states(special(register), WAIT_STATES_BEFORE_ZERO_FLAG)?;
+                        .check_wait_states(special(register), ZERO_FLAG_HAZARD)?;
                 }
                 Ok(u32::from(
                     self.wave.scalars.get(ScalarPlace::of(special(register))) == 0,

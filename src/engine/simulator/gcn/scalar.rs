@@ -81,6 +81,7 @@ impl ScalarStep {
             ScalarWork::Logic(terms) => a & (b & terms[0] ^ terms[1]) ^ b & terms[2] ^ terms[3],
             ScalarWork::Formula(formula) => formula(a, b, wave.scalars.get(*c), &mut wave.scc),
         };
+        wave.scoreboard.scalar_writes(self.result);
         if self.rule == SccRule::SavesExec {
             wave.scalars.set(self.result, b);
             wave.scalars.set(EXEC, value);

@@ -11,7 +11,7 @@ use crate::engine::simulator::memory::MappedBuffer;
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{POISON, WaveFault};
 use crate::isa::gcn::codes::Coded;
-use crate::isa::generated::gcn_state::{SCALAR_LOAD_HAZARD, WAIT_STATES_BEFORE_SCALAR_LOAD};
+use crate::isa::generated::gcn_hazards::{SCALAR_DESCRIPTOR_HAZARD, SCALAR_LOAD_HAZARD};
 use crate::runtime::{Access, Fault};
 
 pub(super) struct ScalarLoadStep {
@@ -23,6 +23,8 @@ pub(super) struct ScalarLoadStep {
     scale: u64,
     /// Whether the chip lacks an interlock between the vector unit and this load.
     has_hazard: bool,
+    /// The same between the scalar ALU and its descriptor.
+    has_descriptor_hazard: bool,
 }
 
 impl ScalarLoadStep {
@@ -33,7 +35,11 @@ impl ScalarLoadStep {
             base: decoding.sources[0].registers,
             offset,
             scale: if offset.mask == 0 { 4 } else { 1 },
-            has_hazard: SCALAR_LOAD_HAZARD.contains(decoding.program.encoding),
+            has_hazard: SCALAR_LOAD_HAZARD
+                .required
+                .contains(decoding.program.encoding),
+            has_descriptor_hazard: decoding.sources[0].registers.words > 2
+                && (SCALAR_DESCRIPTOR_HAZARD.required).contains(decoding.program.encoding),
         }
     }
 
@@ -44,9 +50,14 @@ impl ScalarLoadStep {
                 running
                     .wave
                     .scoreboard
-                    .check_wait_states(source, WAIT_STATES_BEFORE_SCALAR_LOAD)
+                    .check_wait_states(source, SCALAR_LOAD_HAZARD)
                     .map_err(|fault| running.fault(fault))?;
             }
+        }
+        if self.has_descriptor_hazard {
+            (running.wave.scoreboard)
+                .check_scalar_writes(self.base, SCALAR_DESCRIPTOR_HAZARD)
+                .map_err(|fault| running.fault(fault))?;
         }
         let scalars = &mut running.wave.scalars;
         let offset = scalars.get(self.offset) * self.scale;

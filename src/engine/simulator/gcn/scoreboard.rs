@@ -7,9 +7,10 @@
 use std::collections::VecDeque;
 
 use super::observe::register_name;
-use super::registers::{CodeSet, NO_REGISTERS};
+use super::registers::{CodeSet, NO_REGISTERS, ScalarPlace, VCC};
 use super::step::{GcnAction, GcnStep};
 use crate::isa::gcn::codes::Coded;
+use crate::isa::gcn::form::Hazard;
 use crate::isa::generated::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
 use crate::runtime::Fault;
 
@@ -33,9 +34,12 @@ pub(super) struct Scoreboard {
     is_idle: bool,
     /// Counts the wave's instructions, and the extra wait states of `s_nop`.
     pub clock: u64,
-    /// When the vector unit last wrote each scalar register, and when MODE was set.
+    /// When the vector ALU and the scalar ALU last wrote each scalar register.
     written_at: [u64; 128],
+    scalar_written_at: [u64; 128],
     pub mode_set_at: u64,
+    /// When the last scalar load was waited for.
+    loads_ended_at: u64,
 }
 
 /// More wait states than any hazard needs.
@@ -52,13 +56,16 @@ impl Scoreboard {
             is_idle: true,
             clock: LONG_AGO,
             written_at: [0; _],
+            scalar_written_at: [0; _],
             mode_set_at: 0,
+            loads_ended_at: 0,
         }
     }
 
     pub fn restart(&mut self) {
         self.wait(0, 0, 0);
         (self.clock, self.written_at, self.mode_set_at) = (LONG_AGO, [0; _], 0);
+        (self.scalar_written_at, self.loads_ended_at) = ([0; _], 0);
     }
 
     #[inline(always)]
@@ -125,9 +132,20 @@ impl Scoreboard {
         self.is_idle = false;
     }
 
+    /// Why `vccz` may differ from `vcc`, if it may.
     #[inline(always)]
-    pub fn has_scalar_load(&self) -> bool {
-        !self.is_idle && !self.scalar.is_empty()
+    pub fn doubt_of_vccz(&self) -> Option<&'static str> {
+        let [low, high] = [VCC.code, VCC.code + 1].map(|code| {
+            self.written_at[usize::from(code)].max(self.scalar_written_at[usize::from(code)])
+        });
+        if !self.is_idle && !self.scalar.is_empty() {
+            Some("`vccz` is tested while a scalar load may still change it")
+        } else if low.max(high) < self.loads_ended_at {
+            Some("`vccz` is tested, and a scalar load may have changed it since `vcc` was written")
+        } else {
+            (low != high)
+                .then_some("`vccz` is tested, and a write of half of `vcc` does not set it")
+        }
     }
 
     /// A full counter stalls the wave until the oldest access has completed.
@@ -159,8 +177,8 @@ impl Scoreboard {
     /// Does what `s_waitcnt` does.
     #[inline(always)]
     pub fn wait(&mut self, memory: u32, stores: u32, others: u32) {
-        if others == 0 {
-            self.scalar = CodeSet::default();
+        if others == 0 && !self.scalar.is_empty() {
+            (self.scalar, self.loads_ended_at) = (CodeSet::default(), self.clock);
         }
         if memory == 0 && (others == 0 || self.local.is_empty()) {
             self.memory.clear();
@@ -200,30 +218,52 @@ impl Scoreboard {
         self.written_at[usize::from(code | u8::from(is_pair)) % 128] = self.clock;
     }
 
-    /// Checks that there have been `wait_states` since the vector unit wrote these SGPRs.
-    pub fn check_wait_states(
+    /// The same for the scalar ALU.
+    #[inline(always)]
+    pub fn scalar_writes(&mut self, result: ScalarPlace) {
+        if result.mask != 0 {
+            let last = result.code | (result.mask >> 63) as u8;
+            self.scalar_written_at[usize::from(result.code) % 128] = self.clock;
+            self.scalar_written_at[usize::from(last) % 128] = self.clock;
+        }
+    }
+
+    /// Checks that the hazard's wait states have passed since the scalar ALU wrote these SGPRs.
+    pub fn check_scalar_writes(&self, registers: Coded, hazard: Hazard) -> Result<(), Fault> {
+        self.check_each(&self.scalar_written_at, registers, hazard)
+    }
+
+    /// The same for the vector ALU.
+    pub fn check_wait_states(&self, registers: Coded, hazard: Hazard) -> Result<(), Fault> {
+        self.check_each(&self.written_at, registers, hazard)
+    }
+
+    fn check_each(
         &self,
+        times: &[u64],
         Coded { code, words }: Coded,
-        wait_states: u32,
+        hazard: Hazard,
     ) -> Result<(), Fault> {
         (code..code + u16::from(words)).try_for_each(|code| {
-            let written_at = self.written_at.get(usize::from(code)).copied();
-            self.check_since(written_at.unwrap_or(0), wait_states, || register_name(code))
+            let written_at = times.get(usize::from(code)).copied();
+            self.check_since(written_at.unwrap_or(0), hazard, || register_name(code))
         })
     }
 
     pub fn check_since(
         &self,
         written_at: u64,
-        wait_states: u32,
+        hazard: Hazard,
         name: impl FnOnce() -> String,
     ) -> Result<(), Fault> {
+        let wait_states = hazard.wait_states;
         let between = self.clock.saturating_sub(written_at + 1);
         if between >= wait_states.into() {
             return Ok(());
         }
+        let plural = if wait_states == 1 { "" } else { "s" };
         Err(Fault::StaleRead(format!(
-            "{wait_states} instructions must stand between this one and the write of {}, and {between} do",
+            "{wait_states} instruction{plural} must stand between this one and the write of {}, and {between} do",
             name()
         )))
     }

@@ -16,8 +16,8 @@ use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::{FieldRole, NumberType};
 use crate::isa::gcn::semantics::Semantics;
 use crate::isa::generated::gcn_forms::Op;
+use crate::isa::generated::gcn_hazards::DIV_FMAS_HAZARD;
 use crate::isa::generated::gcn_names::{KIND_VECTOR, Modifier, Special};
-use crate::isa::generated::gcn_state::WAIT_STATES_BEFORE_DIV_FMAS;
 
 pub(super) struct VectorStep {
     formula: WaveFormula,
@@ -137,7 +137,7 @@ impl VectorStep {
         if extras.reads_vcc_late {
             let hazard = wave
                 .scoreboard
-                .check_wait_states(VCC.registers(), WAIT_STATES_BEFORE_DIV_FMAS);
+                .check_wait_states(VCC.registers(), DIV_FMAS_HAZARD);
             if let Err(fault) = hazard {
                 return Err(running.fault(fault));
             }

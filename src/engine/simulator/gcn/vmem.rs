@@ -18,10 +18,11 @@ use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::semantics::{AccessWidth, AddressMode, AtomicOp, Semantics};
-use crate::isa::generated::gcn_names::Modifier;
-use crate::isa::generated::gcn_state::{
-    DIRECT_ADDRESS, LATE_STORE_DATA, MOST_SAFE_STORE_WORDS, WIDE_STORE_HAZARD,
+use crate::isa::generated::gcn_hazards::{
+    LATE_STORE_DATA, MOST_SAFE_STORE_WORDS, WIDE_STORE_HAZARD,
 };
+use crate::isa::generated::gcn_names::Modifier;
+use crate::isa::generated::gcn_state::DIRECT_ADDRESS;
 use crate::runtime::{Access, Fault};
 
 pub(super) struct VmemStep {
@@ -85,7 +86,7 @@ impl VmemStep {
 
     /// The registers of a store that the next instruction must not write yet, on chips with that hazard.
     pub fn exposed_data(&self, encoding: Encoding) -> Option<Coded> {
-        let is_exposed = WIDE_STORE_HAZARD.contains(encoding)
+        let is_exposed = WIDE_STORE_HAZARD.required.contains(encoding)
             && u32::from(self.data.words) > MOST_SAFE_STORE_WORDS
             && !self.addressing.has_offset_register();
         is_exposed.then_some(self.data)

@@ -1,6 +1,8 @@
 //! The tables of GCN. `model` reads the instructions, which this file writes out; `names` writes
-//! the registers, modifiers and other named things, and `state` what only the simulator needs.
+//! the registers, modifiers and other named things, `hazards` the hazards, and `state` what only the
+//! simulator needs.
 
+mod hazards;
 mod model;
 mod names;
 mod state;
@@ -20,6 +22,7 @@ pub fn modules(records: &Records) -> Result<Vec<(&'static str, String)>> {
     let all = model::forms(records, &formats)?;
     Ok(vec![
         ("gcn_forms", forms(&formats, &all)?),
+        ("gcn_hazards", hazards::module(records)?),
         ("gcn_names", names::module(records)?),
         ("gcn_state", state::module(records, &all)?),
     ])
@@ -50,7 +53,7 @@ fn forms(formats: &[Format], forms: &[Form]) -> Result<String> {
     let mut strings = Strings::default();
     let mut text = String::from(
         "use crate::isa::generated::gcn_names::{Modifier, Special};
-use crate::isa::gcn::form::{Flow, Form, FormatData, NumberType, OperandField, FieldRole, Setting, FormLayout};
+use crate::isa::gcn::form::{Flow, Form, FormatData, Implicit, NumberType, OperandField, FieldRole, Setting, FormLayout, Unit};
 use crate::isa::table::{BitRange, Encodings, Span};
 
 /// An instruction, whatever its form.
@@ -82,9 +85,10 @@ pub(crate) enum Op {
 
 fn format_row(format: &Format, strings: &mut Strings) -> Result<String> {
     Ok(format!(
-        "FormatData {{ name: {}, words: {}, prefix: {:#b}, prefix_width: {}, opcode: {}, \
-         one_scalar: {} }}",
+        "FormatData {{ name: {}, unit: Unit::{}, words: {}, prefix: {:#b}, prefix_width: {}, \
+         opcode: {}, one_scalar: {} }}",
         strings.add(format.name)?,
+        format.unit,
         format.words,
         format.prefix,
         format.prefix_width,
@@ -100,7 +104,7 @@ fn form_row(form: &Form, layout: usize, strings: &mut Strings) -> Result<String>
     Ok(format!(
         "Form {{ op: Op::{}, name: {}, suffix: {}, is_first: {}, opcode: {}, layout: \
          {layout}, encodings: {}, in_llvm: {}, flow: Flow::{}, is_branch: {is_branch}, \
-         implied: {implied} }}",
+         implied: {implied}, implicit: Implicit::{} }}",
         camel_case(form.mnemonic),
         strings.add(&format!("{}{}", form.mnemonic, form.suffix))?,
         form.suffix.len(),
@@ -109,6 +113,7 @@ fn form_row(form: &Form, layout: usize, strings: &mut Strings) -> Result<String>
         form.encodings,
         form.in_llvm,
         form.flow,
+        form.implicit,
     ))
 }
 

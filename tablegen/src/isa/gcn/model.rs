@@ -8,6 +8,7 @@ use crate::records::{Record, Records};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Format<'a> {
     pub name: &'a str,
+    pub unit: &'a str,
     pub words: u8,
     pub prefix: u16,
     pub prefix_width: u8,
@@ -59,6 +60,7 @@ pub struct Form<'a> {
     pub in_llvm: Encodings,
     pub flow: &'a str,
     pub implied: Option<&'a str>,
+    pub implicit: &'a str,
     pub semantics: Vec<&'a str>,
 }
 
@@ -74,6 +76,7 @@ impl<'a> Format<'a> {
     pub fn read(records: &Records, record: Record<'a>) -> Result<Self> {
         Ok(Self {
             name: record.text("name")?,
+            unit: record.text("unit")?,
             words: integer(record, "words")?,
             prefix: integer(record, "prefix")?,
             prefix_width: integer(record, "prefix_width")?,
@@ -181,6 +184,7 @@ pub fn forms<'a>(records: &'a Records, formats: &[Format]) -> Result<Vec<Form<'a
                 in_llvm: Encodings(if known { in_llvm.0 & encodings.0 } else { 0 }),
                 flow: record.text("flow")?,
                 implied,
+                implicit: record.text("implicit")?,
                 semantics: semantics.clone().collect(),
             });
         }

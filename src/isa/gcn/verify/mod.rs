@@ -1,5 +1,7 @@
 //! Checks code against the rules that docs/instructions.md lists for GCN.
 
+mod timing;
+
 use alloc::vec::Vec;
 
 use crate::description::device::Encoding;
@@ -62,6 +64,9 @@ pub(crate) fn verify(
             }
         }
     }
+    if !stated.skips_timing {
+        timing::check(encoding, code, &walk.reached, walk.findings);
+    }
     walk.finish();
 }
 
@@ -101,7 +106,7 @@ impl Walk<'_> {
         if flow == Flow::Next && next == self.code.len() {
             self.runs_off = Some(offset);
         }
-        matches!(flow, Flow::Next | Flow::Call).then_some(next)
+        flow.falls_through().then_some(next)
     }
 
     /// Returns the instruction that the bytes are on another generation, if any.
