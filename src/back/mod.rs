@@ -19,8 +19,10 @@ pub(crate) mod from_llvm;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod gcn;
 pub(crate) mod ir;
+pub(crate) mod isel;
 #[cfg(feature = "_llvm")]
 pub(crate) mod llvm;
+pub(crate) mod passes;
 pub(crate) mod terascale;
 
 #[cfg(feature = "_llvm")]

@@ -87,22 +87,24 @@ impl Provenance {
     }
 }
 
-/// The offset of a `getelementptr`: a constant, and each variable index with its stride.
-pub(crate) fn gep_terms(layout: Layout, gep: Value) -> Option<(u32, Vec<(Value, u32)>)> {
-    let (mut ty, mut offset, mut terms) = (gep.element_type()?, 0u32, Vec::new());
+/// The offset of a `getelementptr`: a constant, and each variable index with its stride. All wrap at
+/// the pointer's width.
+pub(crate) fn gep_terms(layout: Layout, gep: Value) -> Option<(i64, Vec<(Value, i64)>)> {
+    let (mut ty, mut offset, mut terms) = (gep.element_type()?, 0i64, Vec::new());
     for (depth, index) in gep.operands().skip(1).enumerate() {
         if depth > 0 && ty.kind() == Kind::LLVMStructTypeKind {
             let member = index.as_int().or_else(|| index.member(0)?.as_int())? as u32;
-            offset = offset.wrapping_add(layout.offset(ty, member) as u32);
+            offset = offset.wrapping_add_unsigned(layout.offset(ty, member));
             ty = ty.member(member);
             continue;
         }
         ty = if depth > 0 { ty.element() } else { ty };
-        let stride = layout.size(ty) as u32;
+        let stride = layout.size(ty).cast_signed();
         match index.as_int() {
-            Some(count) => offset = offset.wrapping_add(stride.wrapping_mul(count as u32)),
+            Some(count) => offset = offset.wrapping_add(stride.wrapping_mul(count)),
             None => terms.push((index, stride)),
         }
     }
-    Some((offset, terms))
+    let unused = 64u32.saturating_sub(layout.pointer_bits(gep.ty().scalar().space()?));
+    Some((offset << unused >> unused, terms))
 }

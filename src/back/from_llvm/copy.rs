@@ -1,14 +1,14 @@
 //! Expands `memset`, `memcpy` and `memmove`.
 
 use super::Translated;
+use super::function::{Family, Translator};
 use super::instruction::unknown;
-use super::kernel::KernelTranslator;
 use crate::back::ir::Operand;
-use crate::back::terascale::isel::Selector;
-use crate::back::terascale::isel::integer::Signedness::Unsigned;
-use crate::back::terascale::isel::integer::WideValue;
-use crate::back::terascale::isel::memory::MemOperand;
-use crate::isa::generated::terascale::Opcode as Alu;
+use crate::back::isel::Op;
+use crate::back::isel::integer::Signedness::Unsigned;
+use crate::back::isel::integer::WideValue;
+use crate::back::isel::memory::MemOperand;
+use crate::back::isel::{Selector, TargetLowering};
 use crate::llvm::Value;
 
 /// The most bytes that one instruction moves.
@@ -16,7 +16,7 @@ const WIDEST_ACCESS: u32 = 16;
 /// A copy that needs more accesses than this becomes a loop.
 const UNROLLED_ACCESSES: u32 = 32;
 
-impl KernelTranslator<'_> {
+impl<F: Family> Translator<'_, F> {
     /// `memset`, `memcpy` or `memmove`.
     pub fn fill_or_copy(&mut self, call: Value, name: &str) -> Translated<()> {
         let (length, is_volatile) = (
@@ -31,7 +31,7 @@ impl KernelTranslator<'_> {
             Some(_) => Operand::Constant(0),
             None => {
                 let byte = self.scalar(call.operand(1))?.low();
-                self.isel.op(Alu::MulloInt, [byte, 0x0101_0101.into()])
+                self.isel.op(Op::Mul, [byte, 0x0101_0101.into()])
             }
         };
         let copy = BlockCopy {
@@ -46,16 +46,16 @@ impl KernelTranslator<'_> {
 }
 
 /// Fills bytes with `pattern`, or copies them.
-struct BlockCopy {
-    to: MemOperand,
-    from: Option<MemOperand>,
-    pattern: Operand,
-    may_overlap: bool,
+pub(super) struct BlockCopy<T: TargetLowering> {
+    pub to: MemOperand<T::Memory>,
+    pub from: Option<MemOperand<T::Memory>>,
+    pub pattern: Operand,
+    pub may_overlap: bool,
 }
 
-impl BlockCopy {
+impl<T: TargetLowering> BlockCopy<T> {
     /// `None` if the memory cannot be written.
-    fn run(&self, isel: &mut Selector, length: Operand) -> Option<()> {
+    pub fn run(&self, isel: &mut Selector<T>, length: Operand) -> Option<()> {
         let alignment = (self.from.iter()).fold(self.to.alignment, |all, it| all.min(it.alignment));
         let widest = if alignment < 4 {
             alignment
@@ -78,25 +78,24 @@ impl BlockCopy {
             });
         }
         let step = 1 << (length.constant().unwrap_or(1) | widest).trailing_zeros();
-        let to = isel.address(self.to);
-        let from = self.from.map(|it| isel.address(it));
+        let to = isel.whole_address(self.to);
+        let from = self.from.map(|it| isel.whole_address(it));
         let is_backwards = match from.filter(|_| self.may_overlap) {
-            Some(from) => isel.op(Alu::SetgtUint, [to, from]),
-            None => Operand::Constant(0),
+            Some(from) if from.bits == to.bits => isel.is_greater(&to, &from, Unsigned, false),
+            _ => Operand::Constant(0),
         };
         let mut result = Some(());
-        let mut body = |isel: &mut Selector, state: &[WideValue]| {
-            let done = isel.op(Alu::AddInt, [state[0].low(), step.into()]);
-            let from_end = isel.op(Alu::SubInt, [length, done]);
+        let mut body = |isel: &mut Selector<T>, state: &[WideValue]| {
+            let done = isel.op(Op::Add, [state[0].low(), step.into()]);
+            let from_end = isel.op(Op::Sub, [length, done]);
             let offset = isel.select_word(is_backwards, from_end, state[0].low());
-            let mut moved = |mem: MemOperand| MemOperand {
-                base: isel.op(Alu::AddInt, [mem.base, offset]),
+            let mut moved = |mem: MemOperand<_>| MemOperand {
                 alignment: mem.alignment.min(step),
-                ..mem
+                ..isel.advance(mem, offset)
             };
             let (to, from) = (moved(self.to), self.from.map(moved));
             result = self.piece(isel, to, from, step);
-            (vec![done.into()], isel.op(Alu::SetneInt, [done, length]))
+            (vec![done.into()], isel.op(Op::Ne, [done, length]))
         };
         isel.if_else(length, &[], |isel, has_bytes| {
             if has_bytes {
@@ -109,18 +108,18 @@ impl BlockCopy {
 
     fn piece(
         &self,
-        isel: &mut Selector,
-        to: MemOperand,
-        from: Option<MemOperand>,
+        isel: &mut Selector<T>,
+        to: MemOperand<T::Memory>,
+        from: Option<MemOperand<T::Memory>>,
         bytes: u32,
     ) -> Option<()> {
         let value = match from {
-            Some(from) => isel.load(from, bytes),
+            Some(from) => T::load(isel, from, bytes),
             None => {
                 let words = WideValue::from_fn((8 * bytes).next_multiple_of(32), |_| self.pattern);
                 isel.resize(&words, 8 * bytes, Unsigned)
             }
         };
-        isel.store(to, &value)
+        T::store(isel, to, &value)
     }
 }

@@ -1,34 +1,47 @@
 //! Instructions and constant expressions that compute a value.
 
-use super::kernel::KernelTranslator;
+use super::function::{Family, Translator};
 use super::{Translated, shape, unsupported};
-use crate::back::terascale::isel::integer::Signedness::{Signed, Unsigned};
-use crate::back::terascale::isel::integer::WideValue;
+use crate::back::isel::Op;
+use crate::back::isel::integer::Signedness::{Signed, Unsigned};
+use crate::back::isel::integer::WideValue;
 use crate::common::diagnostic::Diagnostic;
-use crate::description::layout::AddressSpace;
-use crate::isa::generated::terascale::Opcode as Alu;
-use crate::llvm::{self, Kind, Opcode, Opcode::*, Predicate, Value};
-use crate::transforms::soft_float::native::DoubleOperation;
+use crate::llvm::{self, Opcode, Opcode::*, Predicate, Value};
 
 pub(super) fn unknown(value: Value) -> Diagnostic {
     unsupported(format_args!("`{}`", value.printed()))
 }
 
-impl KernelTranslator<'_> {
+/// Whether an opcode computes on floating-point numbers, or converts to or from them.
+pub(super) fn is_on_reals(opcode: Opcode) -> bool {
+    matches!(
+        opcode,
+        LLVMFAdd
+            | LLVMFSub
+            | LLVMFMul
+            | LLVMFDiv
+            | LLVMFRem
+            | LLVMFNeg
+            | LLVMFCmp
+            | LLVMFPExt
+            | LLVMFPTrunc
+            | LLVMFPToSI
+            | LLVMFPToUI
+            | LLVMSIToFP
+            | LLVMUIToFP
+    )
+}
+
+impl<F: Family> Translator<'_, F> {
     /// Translates `value`, and returns its leaves: none if it has no result.
     pub fn compute(&mut self, value: Value) -> Translated<Vec<WideValue>> {
         let opcode = value.opcode().ok_or_else(|| unknown(value))?;
-        if let Some(operation) = DoubleOperation::of(self.target, value) {
-            return self.each_lane(value, |this, inputs, _| {
-                Some(operation.apply(&mut this.isel, inputs))
-            });
-        }
+        F::compute(self, value, opcode)
+    }
+
+    /// The same for what every family does alike: all but memory, calls and floating point.
+    pub fn common(&mut self, value: Value, opcode: Opcode) -> Translated<Vec<WideValue>> {
         match opcode {
-            LLVMCall => self.call(value),
-            LLVMLoad | LLVMStore | LLVMFence | LLVMAtomicRMW | LLVMAtomicCmpXchg => {
-                self.access(value, opcode)
-            }
-            LLVMGetElementPtr => self.element_address(value),
             LLVMFreeze => Ok(self.value(value.operand(0))?.to_vec()),
             LLVMBitCast => self.reinterpret(value),
             LLVMExtractValue | LLVMInsertValue => self.member(value),
@@ -36,8 +49,7 @@ impl KernelTranslator<'_> {
             LLVMShuffleVector if value.is_instruction() => self.shuffle(value),
             _ if value.ty().is_void() => Err(unknown(value)),
             _ => self.each_lane(value, |this, inputs, bits| {
-                (this.on_addresses(value, opcode, inputs, bits))
-                    .or_else(|| this.float(value, opcode, inputs, bits))
+                this.on_addresses(value, opcode, inputs, bits)
             }),
         }
     }
@@ -104,9 +116,9 @@ impl KernelTranslator<'_> {
             (LLVMSDiv, [a, b]) => isel.divide(a, b, Signed).0,
             (LLVMURem, [a, b]) => isel.divide(a, b, Unsigned).1,
             (LLVMSRem, [a, b]) => isel.divide(a, b, Signed).1,
-            (LLVMAnd, [a, b]) => isel.bitwise(Alu::AndInt, a, b),
-            (LLVMOr, [a, b]) => isel.bitwise(Alu::OrInt, a, b),
-            (LLVMXor, [a, b]) => isel.bitwise(Alu::XorInt, a, b),
+            (LLVMAnd, [a, b]) => isel.bitwise(Op::And, a, b),
+            (LLVMOr, [a, b]) => isel.bitwise(Op::Or, a, b),
+            (LLVMXor, [a, b]) => isel.bitwise(Op::Xor, a, b),
             (LLVMShl, [a, b]) => isel.shift_left(a, b.low()),
             (LLVMLShr, [a, b]) => isel.shift_right(a, b.low(), Unsigned),
             (LLVMAShr, [a, b]) => isel.shift_right(a, b.low(), Signed),
@@ -118,12 +130,6 @@ impl KernelTranslator<'_> {
             (LLVMAddrSpaceCast, [a]) => {
                 let ends = [value.operand(0), value].map(|it| it.ty().scalar().space());
                 match ends.map(|it| it.is_some_and(llvm::null_is_all_ones)) {
-                    // No pointer in another address space can reach constant data.
-                    _ if self.has_constant_data
-                        && ends[0] == Some(llvm::space(AddressSpace::Constant)) =>
-                    {
-                        return None;
-                    }
                     [false, false] => isel.resize(a, bits, Unsigned),
                     [false, true] if value.operand(0).is_zero() => WideValue::constant(bits, -1),
                     _ => return None,
@@ -133,10 +139,7 @@ impl KernelTranslator<'_> {
                 use Predicate::*;
                 let mask = match value.predicate() {
                     LLVMIntEQ => isel.is_equal(a, b),
-                    LLVMIntNE => {
-                        let is_equal = isel.is_equal(a, b);
-                        isel.not(is_equal)
-                    }
+                    LLVMIntNE => isel.is_unequal(a, b),
                     it @ (LLVMIntUGT | LLVMIntUGE) => {
                         isel.is_greater(a, b, Unsigned, it == LLVMIntUGE)
                     }
@@ -152,44 +155,6 @@ impl KernelTranslator<'_> {
                 };
                 isel.mask_to_boolean(mask)
             }
-            _ => return None,
-        })
-    }
-
-    /// Earlier passes have lowered the other operations on halves and doubles to integer code.
-    fn float(
-        &mut self,
-        value: Value,
-        opcode: Opcode,
-        inputs: &[&WideValue],
-        bits: u32,
-    ) -> Option<WideValue> {
-        use Kind::{LLVMFloatTypeKind as Float, LLVMHalfTypeKind as Half};
-        let (isel, first) = (&mut self.isel, *inputs.first()?);
-        let [from, to] = [value.operand(0), value].map(|it| it.ty().scalar().kind());
-        let (x, y) = (first.low(), inputs.last()?.low());
-        let sign = match opcode {
-            LLVMFPToSI | LLVMSIToFP => Signed,
-            _ => Unsigned,
-        };
-        Some(match (opcode, from, to) {
-            (LLVMFAdd, Float, _) => isel.op(Alu::Add, [x, y]).into(),
-            (LLVMFSub, Float, _) => isel.float_difference(x, y).into(),
-            (LLVMFMul, Float, _) => isel.op(Alu::MulIeee, [x, y]).into(),
-            (LLVMFDiv, Float, _) if value.may_approximate() => {
-                isel.approximate_quotient(x, y).into()
-            }
-            (LLVMFDiv, Float, _) => isel.float_quotient(x, y).into(),
-            (LLVMFRem, Float, _) => isel.float_remainder(x, y).into(),
-            (LLVMFNeg, Float, _) => isel.negate(x).into(),
-            (LLVMFCmp, Float, _) => {
-                let mask = isel.compare_floats(value.real_predicate() as u32, x, y);
-                isel.mask_to_boolean(mask)
-            }
-            (LLVMFPExt, Half, Float) => isel.op(Alu::Flt16ToFlt32, [x]).into(),
-            (LLVMFPTrunc, Float, Half) => isel.float_to_half(x),
-            (LLVMFPToSI | LLVMFPToUI, Float, _) => isel.float_to_integer(x, bits, sign),
-            (LLVMSIToFP | LLVMUIToFP, _, Float) => isel.integer_to_float(first, sign).into(),
             _ => return None,
         })
     }
@@ -235,7 +200,7 @@ impl KernelTranslator<'_> {
         };
         let mut changed = Vec::new();
         for (number, lane) in (0u32..).zip(&*lanes) {
-            let is_it = self.isel.op(Alu::SeteInt, [index, number.into()]);
+            let is_it = self.isel.op(Op::Eq, [index, number.into()]);
             match inserts {
                 true => changed.push(self.isel.select(is_it, &single, lane)),
                 false => single = self.isel.select(is_it, lane, &single),

@@ -1,6 +1,6 @@
 //! Turns the listings of the direct back end's passes into notes, for `Options::print_after`.
 
-use crate::back::terascale::passes::{Instrumentation, Pass};
+use crate::back::passes::{Instrumentation, Pass};
 use crate::common::diagnostic::{Cause, Diagnostic, Severity};
 use crate::common::program::Settings;
 use crate::transforms::stage::ALL;

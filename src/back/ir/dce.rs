@@ -5,17 +5,17 @@ use std::mem;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-use super::{Block, KernelIr, VReg};
+use super::{Block, FunctionIr, Kind, VReg};
 
-pub(crate) fn eliminate_dead_code(kernel: &mut KernelIr) {
-    remove_unreachable_blocks(kernel);
-    let needed = needed_vregs(kernel);
+pub(crate) fn eliminate_dead_code<K: Kind>(function: &mut FunctionIr<K>) {
+    remove_unreachable_blocks(function);
+    let needed = needed_vregs(function);
     let is_needed = |vreg: &VReg| needed[*vreg];
-    let kept: PrimaryMap<Block, Vec<bool>> = (kernel.blocks.values())
+    let kept: PrimaryMap<Block, Vec<bool>> = (function.blocks.values())
         .map(|block| block.parameters.iter().map(is_needed).collect())
         .collect();
-    kernel.live_ins.retain(|(vreg, _)| is_needed(vreg));
-    for block in kernel.blocks.values_mut() {
+    function.live_ins.retain(|(vreg, _)| is_needed(vreg));
+    for block in function.blocks.values_mut() {
         block.parameters.retain(is_needed);
         (block.insts).retain(|inst| inst.has_effect() || inst.results.iter().any(is_needed));
         for edge in &mut block.edges {
@@ -25,22 +25,22 @@ pub(crate) fn eliminate_dead_code(kernel: &mut KernelIr) {
     }
 }
 
-fn remove_unreachable_blocks(kernel: &mut KernelIr) {
+fn remove_unreachable_blocks<K: Kind>(function: &mut FunctionIr<K>) {
     let (mut blocks, mut renamed) = (PrimaryMap::new(), SecondaryMap::with_default(Block::ENTRY));
-    for block in kernel.reverse_postorder() {
-        renamed[block] = blocks.push(mem::take(&mut kernel.blocks[block]));
+    for block in function.reverse_postorder() {
+        renamed[block] = blocks.push(mem::take(&mut function.blocks[block]));
     }
     for edge in blocks.values_mut().flat_map(|it| &mut it.edges) {
         edge.to = renamed[edge.to];
     }
-    kernel.blocks = blocks;
+    function.blocks = blocks;
 }
 
-fn needed_vregs(kernel: &KernelIr) -> SecondaryMap<VReg, bool> {
-    let mut defs = SecondaryMap::<_, Option<_>>::with_capacity(kernel.vreg_count);
-    let mut passed = SecondaryMap::<_, Vec<_>>::with_capacity(kernel.vreg_count);
+fn needed_vregs<K: Kind>(function: &FunctionIr<K>) -> SecondaryMap<VReg, bool> {
+    let mut defs = SecondaryMap::<_, Option<_>>::with_capacity(function.vreg_count);
+    let mut passed = SecondaryMap::<_, Vec<_>>::with_capacity(function.vreg_count);
     let mut pending = Vec::new();
-    for block in kernel.blocks.values() {
+    for block in function.blocks.values() {
         for inst in &block.insts {
             for &result in &inst.results {
                 defs[result] = Some(inst);
@@ -52,12 +52,13 @@ fn needed_vregs(kernel: &KernelIr) -> SecondaryMap<VReg, bool> {
         let tested = block.test.iter().flat_map(|it| it.inputs);
         pending.extend(tested.filter_map(|it| it.vreg()));
         for edge in &block.edges {
-            for (&parameter, value) in kernel.blocks[edge.to].parameters.iter().zip(&edge.values) {
+            for (&parameter, value) in function.blocks[edge.to].parameters.iter().zip(&edge.values)
+            {
                 passed[parameter].extend(value.vreg());
             }
         }
     }
-    let mut needed = SecondaryMap::with_capacity(kernel.vreg_count);
+    let mut needed = SecondaryMap::with_capacity(function.vreg_count);
     while let Some(vreg) = pending.pop() {
         if !mem::replace(&mut needed[vreg], true) {
             pending.extend(defs[vreg].iter().flat_map(|it| it.uses()));

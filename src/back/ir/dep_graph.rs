@@ -1,29 +1,15 @@
 //! The dependence graph of a block: which instructions must precede which, for data or for memory.
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Inst, InstKind, PReg, channels_in};
+use super::{Inst, Kind};
 
 /// The last write to one memory, and the reads since.
 #[derive(Default)]
 struct MemoryHistory {
     writer: Option<usize>,
     readers: Vec<usize>,
-}
-
-/// An alias class. Accesses within one keep their order, unless both are reads.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum OrderedMemory {
-    Global,
-    Local,
-    /// An array in registers, named by its first element.
-    Registers(PReg),
-    ScratchArrays,
-    /// What a shader exports, streams out or discards.
-    Outputs,
-    /// A spill slot: an element of scratch memory and a channel.
-    Spilled(u32, u8),
 }
 
 pub(crate) struct DepGraph {
@@ -35,8 +21,7 @@ pub(crate) struct DepGraph {
 }
 
 impl DepGraph {
-    /// The first `array_elements` of scratch memory hold private arrays.
-    pub fn of(insts: &[Inst], array_elements: u32) -> DepGraph {
+    pub fn of<K: Kind>(insts: &[Inst<K>], frame: &K::Frame) -> DepGraph {
         let mut graph = DepGraph {
             successors: vec![SmallVec::new(); insts.len()],
             pending_predecessors: vec![0; insts.len()],
@@ -53,7 +38,7 @@ impl DepGraph {
             read.filter_map(|it| defs.get(&it).copied())
                 .for_each(&mut follow);
             defs.extend(inst.results.iter().map(|&it| (it, position)));
-            for memory in memories(inst.kind, array_elements) {
+            for memory in inst.kind.memories(frame) {
                 let history = histories.entry(memory).or_default();
                 history.writer.into_iter().for_each(&mut follow);
                 if inst.has_effect() {
@@ -71,28 +56,5 @@ impl DepGraph {
             graph.heights[position] += after.max().unwrap_or(0);
         }
         graph
-    }
-}
-
-fn memories(kind: InstKind, array_elements: u32) -> SmallVec<[OrderedMemory; 4]> {
-    use OrderedMemory::*;
-    match kind {
-        InstKind::Fetch { is_mutable, .. } if is_mutable => smallvec![Global],
-        InstKind::Alu(_) | InstKind::Double(_) | InstKind::Fetch { .. } => SmallVec::new(),
-        InstKind::Graphics(operation, _) if operation.has_effect() => smallvec![Outputs],
-        InstKind::Graphics(..) => SmallVec::new(),
-        InstKind::Write { .. } | InstKind::Wait => smallvec![Global],
-        InstKind::Local(_) => smallvec![Local],
-        InstKind::Barrier | InstKind::Fence => smallvec![Global, Local],
-        InstKind::ReadArray(array) | InstKind::WriteArray(array) => {
-            smallvec![Registers(array.first)]
-        }
-        InstKind::ReadScratch(words) | InstKind::WriteScratch(words) => {
-            match words.element.filter(|&it| it >= array_elements) {
-                Some(it) => (channels_in(words.channels).map(|each| Spilled(it, each))).collect(),
-                None => smallvec![ScratchArrays],
-            }
-        }
-        InstKind::Spill(_) | InstKind::Reload(_) => unreachable!("the spiller has replaced these"),
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 
-use super::{Block, KernelIr};
+use super::{Block, FunctionIr, Kind};
 
 pub(super) struct DominatorTree {
     /// The preorder numbers of each block's subtree. Empty for an unreachable block.
@@ -12,9 +12,9 @@ pub(super) struct DominatorTree {
 }
 
 impl DominatorTree {
-    pub fn of(kernel: &KernelIr) -> DominatorTree {
-        let order = kernel.reverse_postorder();
-        let parents = immediate_dominators(kernel, &order);
+    pub fn of<K: Kind>(function: &FunctionIr<K>) -> DominatorTree {
+        let order = function.reverse_postorder();
+        let parents = immediate_dominators(function, &order);
         let mut sizes = vec![1; order.len()];
         for node in (1..order.len()).rev() {
             sizes[parents[node]] += sizes[node];
@@ -43,12 +43,12 @@ impl DominatorTree {
 }
 
 /// Here a block is its index in `order`, which is the reverse postorder.
-fn immediate_dominators(kernel: &KernelIr, order: &[Block]) -> Vec<usize> {
+fn immediate_dominators<K: Kind>(function: &FunctionIr<K>, order: &[Block]) -> Vec<usize> {
     let nodes = SecondaryMap::<Block, usize>::from_iter(order.iter().copied().zip(0..));
     // Latest first, which keeps the walks short where a long chain of branches joins.
     let mut predecessors = vec![Vec::new(); order.len()];
     for (node, &block) in order.iter().enumerate().rev() {
-        for edge in &kernel.blocks[block].edges {
+        for edge in &function.blocks[block].edges {
             predecessors[nodes[edge.to]].push(node);
         }
     }

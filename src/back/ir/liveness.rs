@@ -4,9 +4,9 @@ use std::mem;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-use super::{Block, BlockData, KernelIr, VReg};
+use super::{Block, BlockData, FunctionIr, Kind, VReg};
 
-/// No chip's registers hold more. The cap keeps the time linear in the size of the kernel.
+/// No chip's registers hold more. The cap keeps the time linear in the size of the function.
 const MAX_LIVE_IN: usize = 512;
 
 pub(crate) struct Liveness {
@@ -26,23 +26,23 @@ pub(crate) struct BlockPressure {
 }
 
 impl Liveness {
-    pub fn of(kernel: &KernelIr) -> Liveness {
+    pub fn of<K: Kind>(function: &FunctionIr<K>) -> Liveness {
         let mut live = Liveness {
-            live_in: SecondaryMap::with_capacity(kernel.blocks.len()),
+            live_in: SecondaryMap::with_capacity(function.blocks.len()),
             unlisted: Vec::new(),
             pressures: PrimaryMap::new(),
         };
-        let predecessors = kernel.predecessors();
+        let predecessors = function.predecessors();
         let mut def_blocks = SecondaryMap::with_default(Block::ENTRY);
-        let mut uses = cross_block_uses(kernel, &mut def_blocks);
+        let mut uses = cross_block_uses(function, &mut def_blocks);
         uses.sort_unstable();
         for uses in uses.chunk_by(|a, b| a.0 == b.0) {
             let (vreg, users) = (uses[0].0, uses.iter().map(|it| it.1));
             live.list(vreg, def_blocks[vreg], users.collect(), &predecessors);
         }
-        let mut marks = SecondaryMap::with_capacity(kernel.vreg_count);
+        let mut marks = SecondaryMap::with_capacity(function.vreg_count);
         let pressure = |block| live.pressure(block, &mut marks);
-        live.pressures = kernel.blocks.values().map(pressure).collect();
+        live.pressures = function.blocks.values().map(pressure).collect();
         live
     }
 
@@ -70,20 +70,20 @@ impl Liveness {
     }
 
     /// The live-in values of the successors of `block`. A value may come twice.
-    pub fn live_out(&self, block: &BlockData) -> impl Iterator<Item = VReg> {
+    pub fn live_out<K: Kind>(&self, block: &BlockData<K>) -> impl Iterator<Item = VReg> {
         (block.edges.iter()).flat_map(|it| self.live_in[it.to].iter().copied())
     }
 
-    /// The highest register pressure in the kernel.
+    /// The highest register pressure in the function.
     pub fn peak(&self) -> u32 {
         let listed = self.pressures.values().map(|it| it.peak).max().unwrap_or(0);
         listed + self.unlisted.len() as u32
     }
 
     /// `marks` is working space, all false before and after.
-    pub fn pressure(
+    pub fn pressure<K: Kind>(
         &self,
-        block: &BlockData,
+        block: &BlockData<K>,
         marks: &mut SecondaryMap<VReg, bool>,
     ) -> BlockPressure {
         let kept = || self.live_out(block).chain(block.terminator_uses());
@@ -104,12 +104,12 @@ impl Liveness {
 
 /// Each use of a value outside the block that defines it. Also fills in `def_blocks`, in which
 /// live-ins keep the default, the entry block.
-fn cross_block_uses(
-    kernel: &KernelIr,
+fn cross_block_uses<K: Kind>(
+    function: &FunctionIr<K>,
     def_blocks: &mut SecondaryMap<VReg, Block>,
 ) -> Vec<(VReg, Block)> {
     let mut uses = Vec::new();
-    for (id, block) in kernel.blocks.iter() {
+    for (id, block) in function.blocks.iter() {
         block.defs().for_each(|vreg| def_blocks[vreg] = id);
         let from_elsewhere = (block.uses()).filter(|&vreg| def_blocks[vreg] != id);
         uses.extend(from_elsewhere.map(|vreg| (vreg, id)));

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 
-use super::{Block, KernelIr};
+use super::{Block, FunctionIr, Kind};
 use crate::common::graph::reverse_postorder;
 
 /// At this depth every block of a loop counts as a header, so that nothing nests further.
@@ -43,8 +43,8 @@ pub(crate) struct LoopSpan {
     outer: Option<usize>,
 }
 
-struct LoopFinder<'a> {
-    kernel: &'a KernelIr,
+struct LoopFinder<'a, K: Kind> {
+    function: &'a FunctionIr<K>,
     predecessors: SecondaryMap<Block, Vec<Block>>,
     is_header: SecondaryMap<Block, bool>,
     is_marked: SecondaryMap<Block, bool>,
@@ -53,17 +53,17 @@ struct LoopFinder<'a> {
 }
 
 impl LoopForest {
-    pub fn of(kernel: &KernelIr) -> LoopForest {
-        let count = kernel.blocks.len();
+    pub fn of<K: Kind>(function: &FunctionIr<K>) -> LoopForest {
+        let count = function.blocks.len();
         let mut finder = LoopFinder {
-            kernel,
-            predecessors: kernel.predecessors(),
+            function,
+            predecessors: function.predecessors(),
             is_header: SecondaryMap::with_capacity(count),
             is_marked: SecondaryMap::with_capacity(count),
             ranks: SecondaryMap::with_capacity(count),
             ranked: 0,
         };
-        let nodes = finder.split(&Vec::from_iter(kernel.blocks.keys()), 1);
+        let nodes = finder.split(&Vec::from_iter(function.blocks.keys()), 1);
         let mut forest = LoopForest {
             nodes: Vec::new(),
             ranks: finder.ranks,
@@ -101,7 +101,7 @@ impl LoopForest {
     }
 }
 
-impl LoopFinder<'_> {
+impl<K: Kind> LoopFinder<'_, K> {
     fn split(&mut self, blocks: &[Block], depth: usize) -> Vec<LoopNode> {
         let components = self.components(blocks).into_iter();
         components.map(|it| self.node(it, depth)).collect()
@@ -119,7 +119,7 @@ impl LoopFinder<'_> {
             blocks.iter().copied(),
             |block| mem::take(&mut self.is_marked[block]),
             |block| {
-                let successors = self.kernel.blocks[block].edges.iter().map(|it| it.to);
+                let successors = self.function.blocks[block].edges.iter().map(|it| it.to);
                 successors.rev().filter(|&it| !self.is_header[it])
             },
         );

@@ -1,4 +1,4 @@
-//! The IR as text, for `--print-after` and for tests. `parse` reads a kernel's back.
+//! The IR as text, for `--print-after` and for tests. This is a kernel for TeraScale:
 //!
 //! ```text
 //! live_in v0 = R0.x
@@ -15,14 +15,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::graphics::{GraphicsOp, Uniform};
-use super::{
-    Block, BlockData, BranchTest, Input, Inst, InstKind, KernelIr, Operand, PReg, channels_in,
-};
-use crate::isa::terascale::group::SLOT_NAMES;
+use super::{Block, BlockData, BranchTest, FunctionIr, Input, Inst, Kind, Operand, Uniform};
 
 /// Larger constants are addresses, masks or floats, which read best in hexadecimal.
 const MAX_DECIMAL: u32 = 4096;
+
+const CHANNELS: [char; 4] = ['x', 'y', 'z', 'w'];
 
 pub(crate) fn comma_separated(items: impl IntoIterator<Item = impl Display>) -> String {
     Vec::from_iter(items.into_iter().map(|it| it.to_string())).join(", ")
@@ -33,18 +31,6 @@ fn with_list(block: Block, items: &[impl Display]) -> String {
     match items {
         [] => block.to_string(),
         _ => format!("{block}({})", comma_separated(items)),
-    }
-}
-
-fn channel_names(mask: u8) -> String {
-    channels_in(mask)
-        .map(|it| SLOT_NAMES[usize::from(it)])
-        .collect()
-}
-
-impl Display for PReg {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "R{}.{}", self.register, channel_names(1 << self.channel))
     }
 }
 
@@ -60,11 +46,11 @@ impl Display for Operand {
                     f,
                     "cb{buffer}.{}.{}",
                     word / 4,
-                    channel_names(1 << (word % 4))
+                    CHANNELS[usize::from(word % 4)]
                 )
             }
             Operand::Parameter(word) => {
-                write!(f, "param{}.{}", word / 4, channel_names(1 << (word % 4)))
+                write!(f, "param{}.{}", word / 4, CHANNELS[usize::from(word % 4)])
             }
             Operand::ConstantDataOffset => f.write_str("constant_data"),
         }
@@ -79,72 +65,7 @@ impl Display for Input {
     }
 }
 
-impl Display for GraphicsOp {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        use GraphicsOp::*;
-        match *self {
-            Texture(it) => {
-                let (name, normalized) = (it.opcode.row().name(), channel_names(it.normalized));
-                write!(
-                    f,
-                    "{name}[texture {}, sampler {}, ",
-                    it.resource, it.sampler
-                )?;
-                write!(f, "offsets {:?}, normalized {normalized}]", it.offsets)
-            }
-            ReadUniform(buffer) => write!(f, "read_uniform[cb{buffer}]"),
-            Vector(opcode) | Kill(opcode) => f.write_str(opcode.row().name()),
-            Export { kind, slot } => write!(f, "export[type {kind}, slot {slot}]"),
-            Stream { buffer, first } => write!(f, "stream[{buffer}, +{first}]"),
-        }
-    }
-}
-
-impl Display for InstKind {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        use InstKind::*;
-        let verb = match self {
-            ReadArray(_) | ReadScratch(_) => "read",
-            _ => "write",
-        };
-        match *self {
-            Alu(opcode) | Double(opcode) | Local(opcode) => f.write_str(opcode.row().name()),
-            Fetch {
-                buffer,
-                offset,
-                bytes,
-                is_mutable,
-            } => {
-                let access = if is_mutable { "mutable" } else { "constant" };
-                write!(f, "fetch[{buffer}, {bytes} bytes, +{offset}, {access}]")
-            }
-            Write {
-                operation,
-                channels,
-            } => {
-                let (name, channels) = (operation.row().name(), channel_names(channels));
-                write!(f, "write[{name}, {channels}]")
-            }
-            ReadArray(array) | WriteArray(array) => {
-                write!(f, "{verb}_array[{}, {}]", array.first, array.length)
-            }
-            ReadScratch(words) | WriteScratch(words) => {
-                let element = words.element.map_or("indexed".into(), |it| it.to_string());
-                let channels = channel_names(words.channels);
-                write!(f, "{verb}_scratch[{element}, {channels}]")
-            }
-            Graphics(operation @ GraphicsOp::Kill(_), _) => write!(f, "{operation}"),
-            Graphics(operation, channels) => write!(f, "{operation}.{}", channel_names(channels)),
-            Spill(slot) => write!(f, "spill[{slot}]"),
-            Reload(slot) => write!(f, "reload[{slot}]"),
-            Barrier => f.write_str("barrier"),
-            Fence => f.write_str("fence"),
-            Wait => f.write_str("wait"),
-        }
-    }
-}
-
-impl Display for Inst {
+impl<K: Kind> Display for Inst<K> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if !self.results.is_empty() {
             write!(f, "{} = ", comma_separated(&self.results))?;
@@ -155,15 +76,14 @@ impl Display for Inst {
     }
 }
 
-impl<T: Display> Display for BranchTest<T> {
+impl<C: Display, T: Display> Display for BranchTest<C, T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let name = self.opcode.row().name();
-        write!(f, "{name} {}", comma_separated(&self.inputs))
+        write!(f, "{} {}", self.condition, comma_separated(&self.inputs))
     }
 }
 
 /// A block's terminator, given its test and the text of each of its edges.
-pub(crate) fn terminator(test: Option<BranchTest<impl Display>>, edges: &[String]) -> String {
+pub(crate) fn terminator(test: Option<impl Display>, edges: &[String]) -> String {
     match (test, edges) {
         (Some(test), _) => format!("branch {test}, {}", edges.join(", ")),
         (None, []) => "return".into(),
@@ -171,22 +91,19 @@ pub(crate) fn terminator(test: Option<BranchTest<impl Display>>, edges: &[String
     }
 }
 
-impl BlockData {
+impl<K: Kind> BlockData<K> {
     pub(super) fn terminator_text(&self) -> String {
         let edges = self.edges.iter().map(|it| with_list(it.to, &it.values));
         terminator(self.test, &Vec::from_iter(edges))
     }
 }
 
-impl Display for KernelIr {
+impl<K: Kind> Display for FunctionIr<K> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (vreg, preg) in &self.live_ins {
             writeln!(f, "live_in {vreg} = {preg}")?;
         }
-        let (all, arrays) = (self.scratch_elements, self.array_elements);
-        if all > 0 {
-            writeln!(f, "scratch {all} elements, {arrays} for arrays")?;
-        }
+        write!(f, "{}", self.frame)?;
         for (id, block) in &self.blocks {
             writeln!(f, "{}:", with_list(id, &block.parameters))?;
             (block.insts.iter()).try_for_each(|inst| writeln!(f, "    {inst}"))?;

@@ -6,19 +6,22 @@ use cranelift_entity::SecondaryMap;
 
 use super::dep_graph::DepGraph;
 use super::liveness::Liveness;
-use super::{BlockData, Inst, KernelIr, VReg};
+use super::{BlockData, FunctionIr, Inst, Kind, VReg};
 
 /// Reorders each block whose pressure exceeds `capacity`, if that lowers it.
-pub(crate) fn sink_instructions(kernel: &mut KernelIr, live: &mut Liveness, capacity: u32) {
+pub(crate) fn sink_instructions<K: Kind>(
+    function: &mut FunctionIr<K>,
+    live: &mut Liveness,
+    capacity: u32,
+) {
     let (mut marks, mut reads) = (
-        SecondaryMap::with_capacity(kernel.vreg_count),
-        SecondaryMap::with_capacity(kernel.vreg_count),
+        SecondaryMap::with_capacity(function.vreg_count),
+        SecondaryMap::with_capacity(function.vreg_count),
     );
-    let array_elements = kernel.array_elements;
-    for (id, block) in kernel.blocks.iter_mut() {
+    for (id, block) in function.blocks.iter_mut() {
         let peak = live.pressures[id].peak;
         if peak > capacity {
-            let graph = DepGraph::of(&block.insts, array_elements);
+            let graph = DepGraph::of(&block.insts, &function.frame);
             let sunk = sunk_order(block, &graph, live, &mut reads);
             let insts = mem::replace(&mut block.insts, sunk);
             match live.pressure(block, &mut marks) {
@@ -32,12 +35,12 @@ pub(crate) fn sink_instructions(kernel: &mut KernelIr, live: &mut Liveness, capa
 /// An instruction stays in place if it has side effects, or is the last use of a value that is
 /// already computed. Any other sinks until one of those needs it. `reads` is all 0 before and
 /// after.
-fn sunk_order(
-    block: &BlockData,
+fn sunk_order<K: Kind>(
+    block: &BlockData<K>,
     graph: &DepGraph,
     live: &Liveness,
     reads: &mut SecondaryMap<VReg, u32>,
-) -> Vec<Inst> {
+) -> Vec<Inst<K>> {
     let insts = &block.insts;
     let mut predecessors = vec![Vec::new(); insts.len()];
     for (position, successors) in graph.successors.iter().enumerate() {

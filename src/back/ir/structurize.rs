@@ -14,7 +14,7 @@ use std::ops::Range;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 
 use super::loops::{LoopForest, LoopNode};
-use super::{Block, KernelIr};
+use super::{Block, FunctionIr, Kind};
 
 /// Within one loop, a block that would nest deeper than this gets a guard instead.
 const MAX_DEPTH: usize = 12;
@@ -78,8 +78,8 @@ struct OpenLoop {
     exits: Vec<Block>,
 }
 
-struct Structurizer<'a> {
-    kernel: &'a KernelIr,
+struct Structurizer<'a, K: Kind> {
+    kernel: &'a FunctionIr<K>,
     ranks: &'a SecondaryMap<Block, u32>,
     regions: PrimaryMap<Region, Vec<RegionItem>>,
     links: SecondaryMap<Region, RegionLinks>,
@@ -87,7 +87,10 @@ struct Structurizer<'a> {
     arrivals: SecondaryMap<Block, Vec<Region>>,
 }
 
-pub(crate) fn structurize(kernel: &KernelIr, forest: &LoopForest) -> StructuredKernel {
+pub(crate) fn structurize<K: Kind>(
+    kernel: &FunctionIr<K>,
+    forest: &LoopForest,
+) -> StructuredKernel {
     let mut structurizer = Structurizer {
         kernel,
         ranks: &forest.ranks,
@@ -104,7 +107,7 @@ pub(crate) fn structurize(kernel: &KernelIr, forest: &LoopForest) -> StructuredK
     structured
 }
 
-impl Structurizer<'_> {
+impl<K: Kind> Structurizer<'_, K> {
     fn region(&mut self, parent: Option<Region>) -> Region {
         let region = self.regions.push(Vec::new());
         self.links[region] = RegionLinks {

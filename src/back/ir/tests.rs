@@ -7,9 +7,11 @@ use super::dominators::DominatorTree;
 use super::error::CodegenError;
 use super::liveness::Liveness;
 use super::loops::LoopForest;
-use super::parse::parse;
 use super::verify::{verify, verify_block_order};
 use super::*;
+use crate::back::terascale::ir::KernelIr;
+use crate::back::terascale::ir::parse::parse;
+use crate::back::terascale::spill;
 
 /// Runs `pass` on a kernel, verifies it before and after, and prints the result.
 pub(crate) fn after(text: &str, pass: impl FnOnce(&mut KernelIr)) -> String {
@@ -68,7 +70,6 @@ fn the_verifier_rejects_broken_ir() {
         ("block0: | jump block0", "leads to the entry block"),
         ("block0: | jump block1, block1 | block1:", "several edges and no test"),
         ("block0: | branch PRED_SETE_INT 1, 2, block1 | block1:", "has 1 edges and needs 2"),
-        ("block0: | branch ADD_INT 1, 2, block1, block1 | block1:", "sets no predicate"),
         ("block0: | v0 = ADD_INT 1", "has 1 operands and needs 2"),
         ("block0: | ADD_INT 1, 2", "has 0 results and needs 1"),
         ("block0: | v0, v1 = MUL_64 1, 2, 3, 4", "has 2 results and needs 4"),

@@ -6,7 +6,7 @@
 
 use super::chip::ChipInfo;
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::{PReg, RegisterArray};
+use crate::back::terascale::ir::{PReg, RegisterArray};
 use crate::isa::terascale::arrays::FIRST_ELEMENT;
 
 /// The private address of scratch memory, which lies above those of the registers.

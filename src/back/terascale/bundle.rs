@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::chip::ChipInfo;
 use super::windows::{CacheWindow, CacheWindows};
-use crate::back::ir::{Operand, PReg, SourceLine};
+use crate::back::ir::{Operand, SourceLine};
+use crate::back::terascale::ir::PReg;
 use crate::isa::generated::terascale::{
     Opcode, OpcodeRole, Slots, SourceKind, WordField, WordFormat,
 };

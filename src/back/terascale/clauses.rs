@@ -11,7 +11,8 @@ use super::regalloc::PRegSet;
 use super::schedule::{ScheduledItem, ScheduledKernel};
 use super::windows::{CacheWindows, WINDOW_LINES};
 use crate::back::ir::structurize::{Condition, Region, RegionItem, StructuredKernel};
-use crate::back::ir::{BranchTest, KernelIr, Operand, PReg, SourceLine};
+use crate::back::ir::{Operand, SourceLine};
+use crate::back::terascale::ir::{BranchTest, KernelIr, PReg, Predicate};
 use crate::description::abi::{BoundBuffer, BufferSlot};
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, STACK_SUBENTRIES, WordField};
 use crate::isa::terascale::group::CLAUSE_SLOTS;
@@ -83,7 +84,7 @@ pub(super) fn assemble(
         pushes: 0,
         max_subentries: 0,
     };
-    if source.shader.is_some_and(|it| !it.is_pixel) {
+    if source.frame.shader.is_some_and(|it| !it.is_pixel) {
         // The fetch shader loads the vertex's attributes, and the call takes a subentry.
         builder.push(chip.blank(Opcode::CallFs), ControlOperand::None);
         builder.max_subentries = 1;
@@ -97,7 +98,7 @@ pub(super) fn assemble(
     builder.push(end, ControlOperand::None);
     ControlProgram {
         control: builder.control,
-        registers: match source.shader {
+        registers: match source.frame.shader {
             Some(shader) => builder.kernel.used.end().max(shader.inputs.into()).max(1),
             None => builder.kernel.used.count(),
         },
@@ -285,7 +286,10 @@ impl ClauseBuilder<'_> {
             Condition::NextBelow(rank) => (Opcode::PredSetgtInt, [fixed(rank), next_block]),
             Condition::NextAtLeast(rank) => (Opcode::PredSetgeInt, [next_block, fixed(rank)]),
         };
-        BranchTest { opcode, inputs }
+        BranchTest {
+            condition: Predicate(opcode),
+            inputs,
+        }
     }
 
     fn is_empty(&self, region: Region) -> bool {
@@ -317,7 +321,7 @@ impl ClauseBuilder<'_> {
         if needs_separate_push {
             self.flow(Opcode::Push, 0);
         }
-        let predicate = MachineInst::new(test.opcode, None, &test.inputs);
+        let predicate = MachineInst::new(test.condition.0, None, &test.inputs);
         self.add_bundle(*Bundle::of(self.chip, &predicate));
         self.end_clause(match needs_separate_push {
             true => Opcode::Alu,

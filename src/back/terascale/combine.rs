@@ -3,7 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use crate::back::ir::{Input, Inst, InstKind, KernelIr, Operand, VReg, channels_in, dce};
+use crate::back::ir::{Input, Operand, VReg, dce};
+use crate::back::terascale::ir::{Inst, InstKind, KernelIr, channels_in};
 use crate::isa::generated::terascale::Opcode::{Add, MulIeee, MuladdIeee};
 
 pub(super) fn combine(kernel: &mut KernelIr) {

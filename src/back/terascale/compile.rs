@@ -5,16 +5,17 @@ use super::arrays::{ArrayLayout, ArraySizes};
 use super::chip::ChipInfo;
 use super::constraints::Constraints;
 use super::encode::KernelCode;
-use super::passes::{Instrumentation, Pass};
 use super::regalloc::PRegSet;
 use super::schedule::{ScheduledKernel, Scheduler};
+use super::spill;
 use super::{clauses, combine, constraints, encode, insert_waits};
-use crate::back::ir::KernelIr;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::liveness::Liveness;
 use crate::back::ir::loops::LoopForest;
 use crate::back::ir::structurize::StructuredKernel;
-use crate::back::ir::{dce, sink, spill, structurize};
+use crate::back::ir::{dce, sink, structurize};
+use crate::back::passes::{Instrumentation, Pass};
+use crate::back::terascale::ir::KernelIr;
 use crate::description::device::Chip;
 
 /// The scheduler's lookahead at each attempt. A longer one fills more slots, and takes more
@@ -120,7 +121,7 @@ impl SelectedKernel {
         passes.after(Pass::Isel, &kernel)?;
         dce::eliminate_dead_code(&mut kernel);
         passes.after(Pass::Dce, &kernel)?;
-        if kernel.shader.is_some() {
+        if kernel.frame.shader.is_some() {
             combine::combine(&mut kernel);
             passes.after(Pass::Combine, &kernel)?;
         }

@@ -8,8 +8,9 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::chip::ChipInfo;
-use crate::back::ir::graphics::GraphicsOp;
-use crate::back::ir::{Block, Input, Inst, InstKind, KernelIr, Operand, VReg, channels_in};
+use crate::back::ir::{Block, Input, Operand, VReg};
+use crate::back::terascale::ir::graphics::GraphicsOp;
+use crate::back::terascale::ir::{Inst, InstKind, KernelIr, channels_in};
 use crate::isa::generated::terascale::Opcode;
 
 /// A value defined more instructions than this before its write is copied, since it would keep the

@@ -4,8 +4,8 @@ use ::object::elf;
 
 use super::encode::KernelCode;
 use crate::back::debug_line::{self, Sequence};
-use crate::back::ir::CONSTANT_DATA_BASE;
 use crate::back::ir::error::CodegenError;
+use crate::back::terascale::ir::CONSTANT_DATA_BASE;
 use crate::description::abi::stated::StatedBits;
 use crate::description::device::Processor;
 use crate::description::device::shader::StageRegisters;

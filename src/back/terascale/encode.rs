@@ -2,9 +2,10 @@
 
 use super::bundle::Bundle;
 use super::clauses::{ControlOperand, ControlProgram};
+use crate::back::ir::SourceLine;
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::graphics::ShaderEntry;
-use crate::back::ir::{KernelIr, SourceLine};
+use crate::back::terascale::ir::KernelIr;
+use crate::back::terascale::ir::graphics::ShaderEntry;
 use crate::common::diagnostic::Location;
 use crate::isa::generated::terascale::{OpcodeRole, WordField};
 use crate::isa::terascale::group::SLOT_SIZE;
@@ -39,11 +40,11 @@ pub(super) fn encode(
         constant_data_fixups: Vec::new(),
         registers: program.registers,
         stack_entries: program.stack_entries,
-        local_bytes: kernel.local_bytes,
+        local_bytes: kernel.frame.local_bytes,
         lines: Vec::new(),
         locations: kernel.locations.clone(),
         scratch_words: 4 * program.scratch_elements,
-        shader: kernel.shader,
+        shader: kernel.frame.shader,
         kills: false,
     };
     for (number, (.., line)) in program.control.iter().enumerate() {

@@ -6,7 +6,8 @@ use std::mem;
 
 use cranelift_entity::SecondaryMap;
 
-use crate::back::ir::{Block, Inst, InstKind, KernelIr};
+use crate::back::ir::Block;
+use crate::back::terascale::ir::{Inst, InstKind, KernelIr};
 
 /// Returns whether there is any wait, and so whether writes must ask to be acknowledged.
 pub(super) fn insert_waits(kernel: &mut KernelIr) -> bool {

@@ -10,18 +10,18 @@
 //! - `insert_waits`: makes reads of global memory wait for earlier writes.
 //! - `ir::structurize`: plans the branches and loops.
 //! - `constraints`: the register constraints of writes, exports and texture fetches.
-//! - `ir::sink` and `ir::spill`: lower register pressure, only if allocation fails.
+//! - `ir::sink` and `spill`: lower register pressure, only if allocation fails.
 //! - `schedule`: instruction scheduling, together with register allocation (`regalloc`).
 //! - `clauses`: forms clauses, emits control flow and sizes the stack.
 //! - `encode`: writes the machine code.
 //! - `elf`: writes the object.
 //!
 //! The rest supports them.
+//! - `ir`: the instructions in the IR.
 //! - `bundle`: one VLIW bundle, which AMD's manuals call an instruction group.
 //! - `windows`: the constants that a bundle or a clause locks.
 //! - `parallel_copy`: the moves on edges.
 //! - `chip`: what the tables say of the chip.
-//! - `passes`: the names of the passes, and printing and verification after each.
 //!
 //! Each work-item has its own registers and runs only its own path. So registers are allocated on
 //! the plain control-flow graph, and only `clauses` applies the structurizer's result.
@@ -37,11 +37,12 @@ mod constraints;
 pub(crate) mod elf;
 pub(crate) mod encode;
 mod insert_waits;
+pub(crate) mod ir;
 pub(crate) mod isel;
 mod parallel_copy;
-pub(crate) mod passes;
 mod regalloc;
 mod schedule;
+pub(crate) mod spill;
 #[cfg(test)]
 mod tests;
 mod windows;

@@ -1,7 +1,7 @@
 //! Sequentializes the parallel copy on an edge.
 
 use super::bundle::{MachineInst, MachineOperand};
-use crate::back::ir::PReg;
+use crate::back::terascale::ir::PReg;
 use crate::isa::generated::terascale::Opcode;
 
 /// Each pair is a destination and its source. All sources are read as if before any write.

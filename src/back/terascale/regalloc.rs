@@ -8,7 +8,8 @@ use cranelift_entity::SecondaryMap;
 
 use super::constraints::Constraints;
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::{KernelIr, Operand, PReg, VReg, channels_in};
+use crate::back::ir::{Operand, VReg};
+use crate::back::terascale::ir::{KernelIr, PReg, channels_in};
 
 /// The chip writes the work-item's ids to this many registers, whether or not the kernel reads
 /// them.

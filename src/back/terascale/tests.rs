@@ -7,10 +7,10 @@ use super::chip::ChipInfo;
 use super::compile::{RegisterBudget, compile};
 use super::constraints::constrain;
 use super::insert_waits::insert_waits;
-use super::passes::{Instrumentation, Pass};
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::parse::parse;
 use crate::back::ir::tests::after;
+use crate::back::passes::{Instrumentation, Pass};
+use crate::back::terascale::ir::parse::parse;
 
 /// Compiles a kernel for at most `max` registers, and returns what each pass printed.
 fn listings(chip: &str, max: u32, text: &str) -> Result<Vec<(Pass, String)>, CodegenError> {

@@ -12,7 +12,7 @@ use crate::back::llvm::r600::{
     frozen_halves, half_arguments, local_reads, shaders, sign_bits, sines, vectors,
 };
 use crate::back::llvm::{self, bit_counts, divisions, entry};
-use crate::back::terascale::passes::Pass;
+use crate::back::passes::Pass;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::description::device::{Abilities, Errata};
 use crate::transforms::builtins::images;

@@ -66,7 +66,7 @@ fn is_in(pointer: Value, spaces: &[AddressSpace]) -> bool {
 fn relies_on_addresses(instruction: Value, layout: Layout) -> bool {
     let has_negative_offset = |it: Value| {
         it.is_a(Opcode::LLVMGetElementPtr)
-            && gep_terms(layout, it).is_some_and(|(offset, _)| offset.cast_signed() < 0)
+            && gep_terms(layout, it).is_some_and(|(offset, _)| offset < 0)
     };
     instruction.is_a(Opcode::LLVMICmp)
         && is_in(instruction.operand(0), &[Global, Constant, Generic])

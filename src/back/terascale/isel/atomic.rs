@@ -1,37 +1,21 @@
 //! Atomic operations. One on global memory writes its result to a return buffer, from which the
 //! work-item then fetches it, as in Mesa's shaders.
 
-use super::integer::WideValue;
 use super::memory::{MemOperand, MemoryKind};
 use super::{Selector, ZERO};
 use crate::back::ir::Operand;
+use crate::back::isel::Op::*;
+use crate::back::isel::atomic::AtomicOp;
 use crate::description::abi::BoundBuffer;
 use crate::isa::generated::terascale::Opcode::*;
 use crate::isa::generated::terascale::WITHOUT_RETURN;
 
-/// The atomic operations on a word that both global and local memory have.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum AtomicOp {
-    Exchange,
-    Add,
-    Subtract,
-    And,
-    Or,
-    Xor,
-    SignedMin,
-    SignedMax,
-    UnsignedMin,
-    UnsignedMax,
-    /// Stores the value if the word equals this.
-    CompareExchange(Operand),
-}
-
 impl Selector {
     /// Returns the old word if it `is_wanted`, or `None` if this memory has no atomics.
-    pub fn atomic_rmw(
+    pub(super) fn atomic_rmw(
         &mut self,
         mem: MemOperand,
-        update: AtomicOp,
+        update: &AtomicOp,
         value: Operand,
         is_wanted: bool,
     ) -> Option<Operand> {
@@ -47,15 +31,17 @@ impl Selector {
             AtomicOp::UnsignedMin => [RatMinUint, LdsMinUint, LdsMinUintRet],
             AtomicOp::UnsignedMax => [RatMaxUint, LdsMaxUint, LdsMaxUintRet],
             AtomicOp::CompareExchange(_) => [RatCmpxchgInt, LdsCmpStore, LdsCmpXchgRet],
+            AtomicOp::Increment | AtomicOp::Decrement => return None,
         };
         let expected = match update {
-            AtomicOp::CompareExchange(expected) => Some(expected),
+            AtomicOp::CompareExchange(expected) => Some(expected.low()),
             _ => None,
         };
         match mem.kind {
             MemoryKind::Global => {
-                let comparand = u8::from(expected.is_some()) << self.chip.limits.comparand_channel;
-                let index = is_wanted.then_some(self.linear_id);
+                let comparand =
+                    u8::from(expected.is_some()) << self.target.chip.limits.comparand_channel;
+                let index = is_wanted.then_some(self.target.linear_id);
                 let data: Vec<_> = [value].into_iter().chain(index).chain(expected).collect();
                 if !is_wanted {
                     self.write(mem, global, 0b01 | comparand, &data);
@@ -78,53 +64,14 @@ impl Selector {
     /// Reads the word that contains `mem` through the colour cache, as Mesa reads an image that a
     /// shader writes.
     pub(super) fn read_through_cache(&mut self, mem: MemOperand) -> Operand {
-        self.write(mem, RatNopRtn, 0b11, &[ZERO, self.linear_id]);
+        self.write(mem, RatNopRtn, 0b11, &[ZERO, self.target.linear_id]);
         self.returned()
     }
 
     /// The work-item's word of the return buffer.
     fn returned(&mut self) -> Operand {
-        let mem = MemOperand {
-            kind: MemoryKind::Global,
-            base: self.op(LshlInt, [self.linear_id, 2.into()]),
-            offset: 0,
-            alignment: 4,
-            is_volatile: false,
-        };
+        let offset = self.op(Shl, [self.target.linear_id, 2.into()]);
+        let mem = MemOperand::new(MemoryKind::Global, &offset.into(), 4);
         self.fetch(mem, BoundBuffer::Returns, 4).low()
-    }
-
-    /// Expands any atomic update of at most a word into a compare-and-swap loop. Returns the old
-    /// value, or `None` if this memory has no atomics.
-    pub fn atomic_cas_loop(
-        &mut self,
-        mem: MemOperand,
-        bits: u32,
-        update: impl FnOnce(&mut Self, &WideValue) -> WideValue,
-    ) -> Option<WideValue> {
-        let (address, first) = (self.address(mem), self.first_bit(mem));
-        let whole = MemOperand {
-            base: self.op(AndInt, [address, (!3).into()]),
-            offset: 0,
-            alignment: 4,
-            ..mem
-        };
-        let field = |this: &mut Self, word| {
-            let shifted = this.op(LshrInt, [word, first]);
-            this.clear_high_bits(WideValue::narrow(bits, shifted))
-        };
-        // The first iteration guesses 0. If that is wrong, it serves as an uncached read.
-        let mut found = None;
-        self.do_while(&[ZERO.into()], |this, state| {
-            let expected = state[0].low();
-            let old = field(this, expected);
-            let new = update(this, &old);
-            let [mask, value] = this.within_word(mem, &new);
-            let word = this.op(BfiInt, [mask, value, expected]);
-            found = this.atomic_rmw(whole, AtomicOp::CompareExchange(expected), word, true);
-            let found = found.unwrap_or(expected);
-            (vec![found.into()], this.op(SetneInt, [found, expected]))
-        });
-        Some(field(self, found?))
     }
 }

@@ -7,10 +7,12 @@
 
 use smallvec::SmallVec;
 
-use super::integer::WideValue;
 use super::{SIGN, Selector, ZERO};
-use crate::back::ir::{Input, Inst, InstKind, Operand, double_slots};
+use crate::back::ir::{Input, Operand};
+use crate::back::isel::Op::{Add, *};
+use crate::back::isel::integer::WideValue;
 use crate::back::terascale::bundle::MAX_LITERALS;
+use crate::back::terascale::ir::{Inst, InstKind, double_slots};
 use crate::isa::generated::terascale::Opcode::{self, *};
 use crate::isa::generated::terascale::WordFormat;
 
@@ -86,9 +88,9 @@ impl Selector {
         if terms.iter().any(|it| it.is_at_least(SAFE_TERM)) {
             return plain.value();
         }
-        let both = self.op(OrInt, terms.map(|it| it.high));
-        let large = self.op(AndInt, [both, (EXPONENT & !(SAFE_TERM - 1)).into()]);
-        let are_small = self.op(SeteInt, [large, ZERO]);
+        let both = self.op(Or, terms.map(|it| it.high));
+        let large = self.op(And, [both, (EXPONENT & !(SAFE_TERM - 1)).into()]);
+        let are_small = self.op(Eq, [large, ZERO]);
         self.unless(are_small, plain, |this| {
             let scaled_up = terms.map(|it| this.scaled_up(it, SCALE.into()));
             let sum = this.on_doubles(Add64, &scaled_up);
@@ -113,23 +115,23 @@ impl Selector {
         let mut least = self.absolute(plain.high);
         for input in inputs.iter().filter(|it| it.may_be_subnormal()) {
             let magnitude = self.absolute(input.high);
-            least = self.op(MinDx10, [magnitude, least]);
+            least = self.op(FMin, [magnitude, least]);
         }
-        let has_small = self.op(SetgtUint, [f32::MIN_POSITIVE.into(), least]);
+        let has_small = self.op(UGt, [f32::MIN_POSITIVE.into(), least]);
         self.unless(has_small, plain, |this| {
             let (x, y, addend) = (inputs[0], inputs[1], inputs.get(2).copied());
             let mut greatest = this.exponent(plain);
             if let Some(addend) = addend {
                 let exponent = this.exponent(addend);
-                greatest = this.op(MaxUint, [greatest, exponent]);
+                greatest = this.op(UMax, [greatest, exponent]);
             }
-            let has_room = this.op(SetgtUint, [HUGE.into(), greatest]);
-            let scale = this.op(AndInt, [has_room, SCALE.into()]);
+            let has_room = this.op(UGt, [HUGE.into(), greatest]);
+            let scale = this.op(And, [has_room, SCALE.into()]);
             // Scale the smaller factor, since the other may overflow.
             let exponents = [x, y].map(|it| this.exponent(it));
-            let is_y_smaller = this.op(SetgtUint, exponents);
-            let of_y = this.op(AndInt, [is_y_smaller, scale]);
-            let of_x = this.op(SubInt, [scale, of_y]);
+            let is_y_smaller = this.op(UGt, exponents);
+            let of_y = this.op(And, [is_y_smaller, scale]);
+            let of_x = this.op(Sub, [scale, of_y]);
             let scales = inputs.iter().zip([of_x, of_y, scale]);
             let scaled_up: SmallVec<[_; 3]> =
                 scales.map(|(&it, by)| this.scaled_up(it, by)).collect();
@@ -140,7 +142,7 @@ impl Selector {
     }
 
     fn exponent(&mut self, x: DoubleWords) -> Operand {
-        self.op(AndInt, [x.high, EXPONENT.into()])
+        self.op(And, [x.high, EXPONENT.into()])
     }
 
     /// `plain`, unless `condition` sends the work-item down `slow_path`.
@@ -159,7 +161,7 @@ impl Selector {
     fn scaled_up(&mut self, x: DoubleWords, scale: Operand) -> DoubleWords {
         let exponent = self.exponent(x);
         let step = self.select_word(exponent, scale, EDGE.into());
-        let raised = self.op(AddInt, [x.high, step]);
+        let raised = self.op(Add, [x.high, step]);
         let high = self.absolute(raised);
         // That gave a subnormal an implicit leading 1, which must be subtracted.
         let surplus = self.select_word(exponent, ZERO, (EDGE | SIGN).into());
@@ -183,12 +185,12 @@ impl Selector {
         };
         // Adding an offset to the addend is exact if their signs differ. An offset of twice the
         // edge takes the result to the other side of 0, where the spacing is the same.
-        let signs = self.op(XorInt, [addend.high, sign]);
-        let size = self.op(CndgeInt, [signs, (EDGE + power(1)).into(), EDGE.into()]);
+        let signs = self.op(Xor, [addend.high, sign]);
+        let size = self.own(CndgeInt, [signs, (EDGE + power(1)).into(), EDGE.into()]);
         // An addend too large for that leaves so few bits that the result needs no offset.
         let exponent = self.exponent(addend);
-        let fits = self.op(SetgtUint, [(EDGE + power(53)).into(), exponent]);
-        let size = self.op(AndInt, [fits, size]);
+        let fits = self.op(UGt, [(EDGE + power(53)).into(), exponent]);
+        let size = self.op(And, [fits, size]);
         let back = DoubleWords::from_high(self.copy_sign(size, addend.high));
         let offset = self.with_high(back, Self::negate);
         let addend = self.on_doubles(Add64, &[addend, offset]);
@@ -200,10 +202,10 @@ impl Selector {
     /// Undoes `scale`. If `x` is below the edge, `at_edge` has the bits of the subnormal result.
     fn scaled_back(&mut self, x: DoubleWords, at_edge: DoubleWords, scale: Operand) -> DoubleWords {
         let exponent = self.exponent(x);
-        let is_below = self.op(SetgtUint, [EDGE.into(), exponent]);
-        let subnormal = self.op(SubInt, [at_edge.high, EDGE.into()]);
+        let is_below = self.op(UGt, [EDGE.into(), exponent]);
+        let subnormal = self.op(Sub, [at_edge.high, EDGE.into()]);
         let subnormal = self.copy_sign(subnormal, x.high);
-        let normal = self.op(SubInt, [x.high, scale]);
+        let normal = self.op(Sub, [x.high, scale]);
         DoubleWords {
             low: self.select_word(is_below, at_edge.low, x.low),
             high: self.select_word(is_below, subnormal, normal),

@@ -4,24 +4,27 @@ use smallvec::SmallVec;
 
 use super::memory::MemOperand;
 use super::{Selector, ZERO};
-use crate::back::ir::graphics::{GraphicsOp, TextureFetch, Uniform};
-use crate::back::ir::{Input, Inst, InstKind, Operand, PReg, VReg, channels_in};
+use crate::back::ir::Uniform;
+use crate::back::ir::{Input, Operand, VReg};
+use crate::back::isel::Op::{self, Add, *};
 use crate::back::terascale::bundle::MAX_LITERALS;
+use crate::back::terascale::ir::graphics::{GraphicsOp, TextureFetch};
+use crate::back::terascale::ir::{Inst, InstKind, PReg, channels_in};
 use crate::description::device::shader::ShaderResources;
 use crate::isa::generated::terascale::Opcode::{self, *};
 
 /// Each comparison, and the instruction that discards a pixel if it holds.
-const KILLS: [(Opcode, Opcode); 10] = [
-    (SeteDx10, Kille),
-    (SetneDx10, Killne),
-    (SetgtDx10, Killgt),
-    (SetgeDx10, Killge),
-    (SeteInt, KilleInt),
-    (SetneInt, KillneInt),
-    (SetgtInt, KillgtInt),
-    (SetgeInt, KillgeInt),
-    (SetgtUint, KillgtUint),
-    (SetgeUint, KillgeUint),
+const KILLS: [(Op, Opcode); 10] = [
+    (FEq, Kille),
+    (FNe, Killne),
+    (FGt, Killgt),
+    (FGe, Killge),
+    (Eq, KilleInt),
+    (Ne, KillneInt),
+    (SGt, KillgtInt),
+    (SGe, KillgeInt),
+    (UGt, KillgtUint),
+    (UGe, KillgeUint),
 ];
 
 impl Selector {
@@ -41,10 +44,10 @@ impl Selector {
         // The words of one constant get the same index, and so share a fetch.
         let (start, channel) = match self.known_low_bits(address, 4) {
             (4.., low) => (
-                self.op(AddInt, [address, (low % 16).wrapping_neg().into()]),
+                self.op(Add, [address, (low % 16).wrapping_neg().into()]),
                 (low / 4).into(),
             ),
-            _ => (address, self.op(LshrInt, [address, 2.into()])),
+            _ => (address, self.op(LShr, [address, 2.into()])),
         };
         let index = self.scaled_down(start, 4);
         let index = self.in_register(index);
@@ -104,7 +107,7 @@ impl Selector {
                 Operand::Uniform(Uniform { buffer, word }) => {
                     *constant.get_or_insert((buffer, word / 4)) == (buffer, word / 4)
                 }
-                Operand::Constant(bits) if self.chip.inline_constant(bits).is_none() => {
+                Operand::Constant(bits) if self.target.chip.inline_constant(bits).is_none() => {
                     literals += 1;
                     literals <= MAX_LITERALS
                 }
@@ -125,7 +128,7 @@ impl Selector {
         inputs: Vec<Input>,
     ) -> Vec<Operand> {
         let key = (operation, inputs);
-        if let Some(known) = self.computed_vectors.get(&key) {
+        if let Some(known) = self.target.computed_vectors.get(&key) {
             return known.clone();
         }
         let results: SmallVec<[VReg; 4]> =
@@ -135,7 +138,7 @@ impl Selector {
             ..Inst::new(InstKind::Graphics(operation, channels), &[], &results)
         });
         let results = Vec::from_iter(results.into_iter().map(Operand::VReg));
-        self.computed_vectors.insert(key, results.clone());
+        self.target.computed_vectors.insert(key, results.clone());
         results
     }
 
@@ -143,7 +146,7 @@ impl Selector {
     pub fn kill_if_negative(&mut self, x: Operand) {
         let kills = |it: u32| f32::from_bits(it) <= -f32::MIN_POSITIVE;
         let (opcode, sources) = match self.def(x) {
-            Some((CndeInt, [test, Operand::Constant(otherwise), Operand::Constant(then)]))
+            Some((IfZero, [test, Operand::Constant(otherwise), Operand::Constant(then)]))
                 if kills(then) != kills(otherwise) =>
             {
                 let compared = self.def(test).filter(|_| kills(then));

@@ -1,10 +1,11 @@
 //! A work-item's ids and the sizes of its launch, from where the launch ABI puts them.
 
 use super::{Selector, ZERO};
-use crate::back::ir::{Operand, PReg};
+use crate::back::ir::Operand;
+use crate::back::isel::Op::{Add, Mul};
+use crate::back::terascale::ir::PReg;
 use crate::description::abi::EntryValue::{self, *};
 use crate::description::abi::LaunchValue;
-use crate::isa::generated::terascale::Opcode::{AddInt, MulloInt};
 
 /// No group has 2^16 work-items.
 const LOCAL_ID_BITS: u32 = 16;
@@ -20,7 +21,7 @@ impl Selector {
 
     /// One of the sizes that precede the arguments.
     pub fn launch_size(&self, value: LaunchValue, axis: usize) -> Operand {
-        let field = (self.chip.abi.data().prefix.iter()).find(|it| it.value() == value);
+        let field = (self.target.chip.abi.data().prefix.iter()).find(|it| it.value() == value);
         let first = field.expect("td/abi.td passes each size").offset() / 4;
         Operand::Argument(first as u8 + axis as u8)
     }
@@ -30,15 +31,15 @@ impl Selector {
         (0..3).rev().fold(ZERO, |outer, axis| {
             let size = |this: &Self, value| this.launch_size(value, axis);
             let (group, local) = (self.group_id(axis), self.local_id(axis));
-            let rows = self.op(MulloInt, [outer, size(self, LaunchValue::GlobalSize)]);
-            let groups = self.op(MulloInt, [group, size(self, LaunchValue::LocalSize)]);
-            let within = self.op(AddInt, [groups, local]);
-            self.op(AddInt, [rows, within])
+            let rows = self.op(Mul, [outer, size(self, LaunchValue::GlobalSize)]);
+            let groups = self.op(Mul, [group, size(self, LaunchValue::LocalSize)]);
+            let within = self.op(Add, [groups, local]);
+            self.op(Add, [rows, within])
         })
     }
 
     fn entry_value(&mut self, value: EntryValue, bits: u32) -> Operand {
-        let mut registers = self.chip.abi.entry_registers(&[value]).into_iter();
+        let mut registers = self.target.chip.abi.entry_registers(&[value]).into_iter();
         let register = registers.find(|it| it.value() == value);
         let register = register.expect("td/abi.td has each id in a register");
         let preg = PReg {

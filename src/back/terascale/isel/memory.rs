@@ -2,11 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::fold::low_bits;
-use super::integer::WideValue;
 use super::{Selector, ZERO};
-use crate::back::ir::{CONSTANT_DATA_BASE, Inst, InstKind, Operand, VReg};
+use crate::back::ir::{Operand, VReg};
+use crate::back::isel::Op::{Add, *};
+use crate::back::isel::fold::low_bits;
+use crate::back::isel::integer::WideValue;
+use crate::back::isel::memory;
 use crate::back::terascale::arrays::ArrayStorage;
+use crate::back::terascale::ir::{CONSTANT_DATA_BASE, Inst, InstKind};
 use crate::description::abi::BoundBuffer;
 use crate::isa::generated::terascale::Opcode::{self, *};
 
@@ -39,28 +42,9 @@ pub(crate) enum GlobalPath {
     CachedWithReads,
 }
 
-/// The address of an access, and what is known of it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct MemOperand {
-    pub kind: MemoryKind,
-    pub base: Operand,
-    /// The sum with `base` does not wrap.
-    pub offset: u32,
-    /// The alignment of that sum.
-    pub alignment: u32,
-    pub is_volatile: bool,
-}
+pub(crate) type MemOperand = memory::MemOperand<MemoryKind>;
 
 impl MemOperand {
-    /// The address `bytes` further on.
-    pub fn after(self, bytes: u32) -> MemOperand {
-        MemOperand {
-            offset: self.offset.wrapping_add(bytes),
-            alignment: 1 << (self.alignment | bytes).trailing_zeros(),
-            ..self
-        }
-    }
-
     /// Splits an access of `bytes` bytes into legal ones, and gives the offset and size of each.
     fn pieces(self, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
         let is_by_words = match self.kind {
@@ -93,7 +77,7 @@ impl Selector {
 
     pub fn load(&mut self, mem: MemOperand, bytes: u32) -> WideValue {
         if mem.kind == MemoryKind::AnyConstant {
-            let is_constant_data = self.op(SetgeUint, [mem.base, CONSTANT_DATA_BASE.into()]);
+            let is_constant_data = self.op(UGe, [mem.base, CONSTANT_DATA_BASE.into()]);
             let mut loaded =
                 self.if_else(is_constant_data, &[8 * bytes], |this, is_constant_data| {
                     let kind = match is_constant_data {
@@ -132,10 +116,12 @@ impl Selector {
             MemoryKind::Uniforms(buffer) => self.read_uniform(buffer, mem),
             MemoryKind::Table(start, end) => self.read_table(mem, start..end),
             MemoryKind::ConstantData => {
-                let base = self.op(AddInt, [mem.base, Operand::ConstantDataOffset]);
+                let base = self.op(Add, [mem.base, Operand::ConstantDataOffset]);
                 return self.fetch(MemOperand { base, ..mem }, BoundBuffer::Code, bytes);
             }
-            MemoryKind::Global if mem.is_volatile && self.path == GlobalPath::CachedWithReads => {
+            MemoryKind::Global
+                if mem.is_volatile && self.target.path == GlobalPath::CachedWithReads =>
+            {
                 let mut word = |index| self.read_through_cache(mem.after(4 * index as u32));
                 match bytes {
                     4.. => return WideValue::from_fn(8 * bytes, word),
@@ -146,7 +132,7 @@ impl Selector {
         };
         let field = match self.first_bit(mem) {
             Operand::Constant(first) => return self.extract(&word.into(), first, 8 * bytes),
-            first => self.op(BfeUint, [word, first, (8 * bytes).into()]),
+            first => self.op(UBfe, [word, first, (8 * bytes).into()]),
         };
         WideValue::narrow(8 * bytes, field)
     }
@@ -196,7 +182,7 @@ impl Selector {
     }
 
     fn store_global(&mut self, mem: MemOperand, piece: &WideValue) {
-        if piece.bits < 32 && self.chip.has(RatStoreByte) {
+        if piece.bits < 32 && self.target.chip.has(RatStoreByte) {
             let operation = if piece.bits == 8 {
                 RatStoreByte
             } else {
@@ -206,37 +192,18 @@ impl Selector {
         } else if piece.bits < 32 {
             let [mask, value] = self.within_word(mem, piece);
             return self.write(mem, RatMskor, 0b1001, &[value, mask]);
-        } else if self.path != GlobalPath::Cacheless {
+        } else if self.target.path != GlobalPath::Cacheless {
             for (offset, &word) in (0..).step_by(4).zip(&piece.words) {
                 self.write(mem.after(offset), RatStoreTyped, 0b1, &[word]);
             }
             return;
         }
-        let operation = match self.chip.has(RatStoreRaw) {
+        let operation = match self.target.chip.has(RatStoreRaw) {
             true => RatStoreRaw,
             false => RatStoreDword,
         };
         let channels = low_bits(piece.bits / 32) as u8;
         self.write(mem, operation, channels, &piece.words);
-    }
-
-    /// The mask of a byte or a short within its word, and its value there.
-    pub(super) fn within_word(&mut self, mem: MemOperand, piece: &WideValue) -> [Operand; 2] {
-        let first = self.first_bit(mem);
-        [low_bits(piece.bits).into(), piece.low()].map(|it| self.op(LshlInt, [it, first]))
-    }
-
-    pub(super) fn first_bit(&mut self, mem: MemOperand) -> Operand {
-        if mem.alignment >= 4 {
-            return ZERO;
-        }
-        let address = self.address(mem);
-        let byte = self.op(AndInt, [address, 3.into()]);
-        self.op(LshlInt, [byte, 3.into()])
-    }
-
-    pub fn address(&mut self, mem: MemOperand) -> Operand {
-        self.op(AddInt, [mem.base, mem.offset.into()])
     }
 
     /// An operation on the word, short or byte of global memory that contains `mem`.
@@ -250,8 +217,8 @@ impl Selector {
         let address = self.address(mem);
         let index = match operation {
             RatStoreByte => address,
-            RatStoreShort => self.op(LshrInt, [address, 1.into()]),
-            _ => self.op(LshrInt, [address, 2.into()]),
+            RatStoreShort => self.op(LShr, [address, 1.into()]),
+            _ => self.op(LShr, [address, 2.into()]),
         };
         let kind = InstKind::Write {
             operation,

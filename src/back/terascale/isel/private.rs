@@ -3,13 +3,14 @@
 
 use smallvec::SmallVec;
 
-use super::fold::low_bits;
-use super::integer::WideValue;
 use super::memory::MemOperand;
 use super::{Selector, ZERO};
-use crate::back::ir::{Inst, InstKind, Operand, ScratchWords, VReg};
+use crate::back::ir::{Operand, VReg};
+use crate::back::isel::Op::*;
+use crate::back::isel::fold::low_bits;
+use crate::back::isel::integer::WideValue;
 use crate::back::terascale::arrays::ArrayStorage;
-use crate::isa::generated::terascale::Opcode::*;
+use crate::back::terascale::ir::{Inst, InstKind, ScratchWords};
 
 type RowWords = SmallVec<[Operand; 4]>;
 
@@ -32,7 +33,7 @@ impl Selector {
 
     /// One of four words, by the low two bits of `channel`.
     pub(super) fn select_channel(&mut self, words: &[Operand], channel: Operand) -> Operand {
-        let [is_odd, is_high] = [1, 2].map(|bit: u32| self.op(AndInt, [channel, bit.into()]));
+        let [is_odd, is_high] = [1, 2].map(|bit: u32| self.op(And, [channel, bit.into()]));
         let [low, high] = [0, 2].map(|it| self.select_word(is_odd, words[it + 1], words[it]));
         self.select_word(is_high, high, low)
     }
@@ -52,9 +53,9 @@ impl Selector {
         let (first, count) = known.map_or((0, 4), |it| (it, 1));
         let mut words = self.read_row(storage, row, first, count);
         for (number, word) in (u32::from(first)..).zip(&mut words) {
-            let is_it = self.op(SeteInt, [channel, number.into()]);
-            let mask = self.op(AndInt, [is_it, mask]);
-            *word = self.op(BfiInt, [mask, value, *word]);
+            let is_it = self.op(Eq, [channel, number.into()]);
+            let mask = self.op(And, [is_it, mask]);
+            *word = self.op(Bfi, [mask, value, *word]);
         }
         self.write_row(storage, row, first, &words);
     }
@@ -64,8 +65,8 @@ impl Selector {
         let address = self.address(MemOperand { offset, ..mem });
         let channel = match storage.is_packed && mem.alignment < 16 {
             true => {
-                let word = self.op(LshrInt, [address, 2.into()]);
-                self.op(AndInt, [word, 3.into()])
+                let word = self.op(LShr, [address, 2.into()]);
+                self.op(And, [word, 3.into()])
             }
             false => ZERO,
         };
@@ -76,15 +77,15 @@ impl Selector {
     /// `address >> shift`, which usually cancels the shift that scaled an index.
     pub(super) fn scaled_down(&mut self, address: Operand, shift: u32) -> Operand {
         let (scaled, added) = match self.def(address) {
-            Some((AddInt, [scaled, Operand::Constant(added), _])) => (scaled, added),
+            Some((Add, [scaled, Operand::Constant(added), _])) => (scaled, added),
             _ => (address, 0),
         };
         match self.def(scaled) {
-            Some((LshlInt, [index, Operand::Constant(count), _])) if count == shift => {
-                let sum = self.op(AddInt, [index, (added >> shift).into()]);
-                self.op(AndInt, [sum, (u32::MAX >> shift).into()])
+            Some((Shl, [index, Operand::Constant(count), _])) if count == shift => {
+                let sum = self.op(Add, [index, (added >> shift).into()]);
+                self.op(And, [sum, (u32::MAX >> shift).into()])
             }
-            _ => self.op(LshrInt, [address, shift.into()]),
+            _ => self.op(LShr, [address, shift.into()]),
         }
     }
 
@@ -123,7 +124,9 @@ impl Selector {
     /// Also returns the index, if one is needed. A constant row past the end is undefined
     /// behaviour; it gets an index, which the chip clamps, so that it cannot reach a spill slot.
     fn scratch_words(&self, row: Operand, first: u8, count: u8) -> (ScratchWords, Option<Operand>) {
-        let element = row.constant().filter(|&it| it < self.kernel.array_elements);
+        let element = row
+            .constant()
+            .filter(|&it| it < self.function.frame.array_elements);
         let channels = (low_bits(count.into()) << first) as u8;
         let index = element.is_none().then_some(row);
         (ScratchWords { element, channels }, index)

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::fold::low_bits;
 use super::memory::MemOperand;
 use super::{Selector, ZERO};
-use crate::back::ir::CONSTANT_DATA_BASE;
 use crate::back::ir::Operand::{self, Constant};
-use crate::isa::generated::terascale::Opcode::*;
+use crate::back::isel::Op::*;
+use crate::back::isel::fold::low_bits;
+use crate::back::terascale::ir::CONSTANT_DATA_BASE;
 
 /// How far [`Selector::known_low_bits`] follows definitions.
 const MAX_DEPTH: u32 = 6;
@@ -18,22 +18,22 @@ const MAX_DEPTH: u32 = 6;
 impl Selector {
     /// How many words of tables the reads so far have chosen among.
     pub fn table_words(&self) -> usize {
-        self.table_words
+        self.target.table_words
     }
 
     /// The word that holds `mem`, which lies within the addresses `table`.
     pub(super) fn read_table(&mut self, mem: MemOperand, table: Range<u32>) -> Operand {
         let address = self.address(mem);
-        let offset = self.op(AddInt, [address, table.start.wrapping_neg().into()]);
+        let offset = self.op(Add, [address, table.start.wrapping_neg().into()]);
         // Only every so many words can be meant, as for one field in an array of structs.
         let (bits, low) = self.known_low_bits(offset, MAX_DEPTH);
         let bytes =
             (table.start - CONSTANT_DATA_BASE) as usize..(table.end - CONSTANT_DATA_BASE) as usize;
-        let words = self.tables[bytes].chunks(4).skip(low as usize / 4);
+        let words = self.target.tables[bytes].chunks(4).skip(low as usize / 4);
         let stride = 1usize << (bits.max(2) - 2);
         let word = |bytes: &[u8]| bytes.iter().rfold(0, |all, &it| all << 8 | u32::from(it));
         let words = Vec::from_iter(words.step_by(stride).map(word));
-        self.table_words += words.len();
+        self.target.table_words += words.len();
         self.choose(&words, offset, bits.max(2))
     }
 
@@ -45,7 +45,7 @@ impl Selector {
         let level = (words.len() - 1).ilog2();
         let (low, high) = words.split_at(1 << level);
         let [low, high] = [low, high].map(|it| self.choose(it, offset, first_bit));
-        let is_high = self.op(AndInt, [offset, (1u32 << (first_bit + level)).into()]);
+        let is_high = self.op(And, [offset, (1u32 << (first_bit + level)).into()]);
         self.select_word(is_high, high, low)
     }
 
@@ -54,15 +54,15 @@ impl Selector {
         let of = |it| self.known_low_bits(it, depth - 1);
         let (bits, value) = match (operand, self.def(operand).filter(|_| depth > 0)) {
             (Constant(value), _) => (32, value),
-            (_, Some((AddInt, [a, b, _]))) => {
+            (_, Some((Add, [a, b, _]))) => {
                 let (a, b) = (of(a), of(b));
                 (a.0.min(b.0), a.1.wrapping_add(b.1))
             }
-            (_, Some((LshlInt, [a, Constant(count @ ..32), _]))) => {
+            (_, Some((Shl, [a, Constant(count @ ..32), _]))) => {
                 let (bits, value) = of(a);
                 ((bits + count).min(32), value << count)
             }
-            (_, Some((AndInt | MulloInt | MulUint24, [_, Constant(factor), _]))) => {
+            (_, Some((And | Mul | UMul24, [_, Constant(factor), _]))) => {
                 (factor.trailing_zeros(), 0)
             }
             _ => (0, 0),

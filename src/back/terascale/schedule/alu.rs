@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use super::{BlockScheduler, ScheduledItem, machine_operand};
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::graphics::GraphicsOp;
-use crate::back::ir::{Input, Inst, InstKind, Operand, PReg, RegisterArray, VReg};
+use crate::back::ir::{Input, Operand, VReg};
 use crate::back::terascale::bundle::{Bundle, MachineInst, MachineOperand};
+use crate::back::terascale::ir::graphics::GraphicsOp;
+use crate::back::terascale::ir::{Inst, InstKind, PReg, RegisterArray};
 use crate::back::terascale::regalloc::CHANNELS;
 use crate::isa::generated::terascale::{Opcode, OpcodeRole};
 use crate::isa::terascale::group::TRANS;

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 
 use super::{BlockScheduler, ScheduledItem, machine_operand};
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::{Inst, PReg, SourceLine, VReg};
+use crate::back::ir::{SourceLine, VReg};
 use crate::back::terascale::bundle::{Bundle, MachineInst, MachineOperand};
+use crate::back::terascale::ir::{Inst, PReg};
 use crate::back::terascale::regalloc::PRegSet;
 use crate::isa::generated::terascale::Opcode;
 

@@ -28,7 +28,8 @@ use super::regalloc::{PRegSet, RegisterAllocator};
 use crate::back::ir::dep_graph::DepGraph;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::liveness::{BlockPressure, Liveness};
-use crate::back::ir::{Block, BlockData, BranchTest, Edge, Inst, KernelIr, Operand, SourceLine};
+use crate::back::ir::{Block, Edge, Operand, SourceLine};
+use crate::back::terascale::ir::{BlockData, BranchTest, Inst, KernelIr};
 use crate::isa::terascale::instruction::Instruction;
 use scratch::PendingWrites;
 use window::Window;
@@ -116,7 +117,7 @@ impl Scheduler<'_> {
         let finish = |(block, items): (&BlockData, _)| ScheduledBlock {
             items,
             test: block.test.map(|test| BranchTest {
-                opcode: test.opcode,
+                condition: test.condition,
                 inputs: test.inputs.map(|it| machine_operand(&regs, it)),
             }),
             line: block.line,
@@ -125,7 +126,7 @@ impl Scheduler<'_> {
         Ok(ScheduledKernel {
             blocks: blocks.values().zip(code).map(finish).collect(),
             used: regs.used,
-            scratch_elements: self.kernel.scratch_elements,
+            scratch_elements: self.kernel.frame.scratch_elements,
         })
     }
 }
@@ -155,7 +156,7 @@ impl<'a, 'r> BlockScheduler<'a, 'r> {
         pressure: &'a BlockPressure,
         lookahead: usize,
     ) -> Self {
-        let graph = DepGraph::of(&block.insts, scheduler.kernel.array_elements);
+        let graph = DepGraph::of(&block.insts, &scheduler.kernel.frame);
         BlockScheduler {
             scheduler,
             regs,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::memory::with_named;
 use super::{BlockScheduler, ScheduledItem};
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::{Inst, PReg, ScratchWords, channels_in};
+use crate::back::terascale::ir::{Inst, PReg, ScratchWords, channels_in};
 use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
 
@@ -57,7 +57,7 @@ impl BlockScheduler<'_, '_> {
                 .with(WordField::SrcChan, index.channel),
             None => read.with(
                 WordField::ArraySize,
-                self.scheduler.kernel.scratch_elements - 1,
+                self.scheduler.kernel.frame.scratch_elements - 1,
             ),
         }
     }
@@ -118,7 +118,7 @@ impl BlockScheduler<'_, '_> {
             Some(element) => access.with(WordField::ArrayBase, element),
             None => access.with(
                 WordField::ArraySize,
-                self.scheduler.kernel.array_elements - 1,
+                self.scheduler.kernel.frame.array_elements - 1,
             ),
         }
     }

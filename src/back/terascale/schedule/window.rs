@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::alu::is_alu;
-use crate::back::ir::Inst;
 use crate::back::ir::dep_graph::DepGraph;
+use crate::back::terascale::ir::Inst;
 
 pub(super) struct Window<'a> {
     insts: &'a [Inst],

@@ -1,6 +1,6 @@
 //! Chooses whether a kernel's writes to global memory go through the colour cache.
 
-use super::shape;
+use crate::back::from_llvm::shape;
 use crate::back::terascale::isel::memory::GlobalPath;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, Opcode, Value};

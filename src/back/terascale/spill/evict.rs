@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::{VRegFlags, reload, store};
 use crate::back::ir::liveness::Liveness;
-use crate::back::ir::{BlockData, Inst, KernelIr, Operand, VReg};
+use crate::back::ir::{Operand, VReg};
+use crate::back::terascale::ir::{BlockData, Inst, KernelIr};
 
 /// Values are evicted this many at a time, since one write can store four.
 const BATCH: usize = 4;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Translated, unsupported};
+use crate::back::from_llvm::{Translated, unsupported};
 use crate::back::terascale::arrays::ArraySizes;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Function, Layout, Opcode, Value};

@@ -1,4 +1,4 @@
-//! What only shaders have: their entry, uniforms, texture fetches and exports.
+//! What only shaders have: their entry, texture fetches and exports.
 
 use crate::isa::generated::terascale::Opcode;
 
@@ -9,13 +9,6 @@ pub(crate) struct ShaderEntry {
     pub is_pixel: bool,
     /// The chip or the fetch shader fills this many registers, whether or not the shader reads them.
     pub inputs: u8,
-}
-
-/// A word of a constant buffer, read through the constant cache.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Uniform {
-    pub buffer: u8,
-    pub word: u16,
 }
 
 /// The fields of an instruction for the texture unit.

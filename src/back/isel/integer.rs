@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::Op::{self, *};
 use super::fold::low_bits;
-use super::{ONES, Selector, ZERO};
+use super::{ONES, Selector, TargetLowering, ZERO};
 use crate::back::ir::Operand;
-use crate::isa::generated::terascale::Opcode::{self, *};
 
 /// The bits of an integer, a float or a pointer, the lowest word first. Those past `bits` are 0.
 #[derive(Clone, Debug)]
@@ -17,6 +17,12 @@ pub(crate) struct WideValue {
 impl WideValue {
     pub fn from_fn(bits: u32, word: impl FnMut(usize) -> Operand) -> WideValue {
         let words = (0..bits.div_ceil(32) as usize).map(word).collect();
+        WideValue { bits, words }
+    }
+
+    pub fn of_words(words: impl IntoIterator<Item = Operand>) -> WideValue {
+        let words: SmallVec<_> = words.into_iter().collect();
+        let bits = 32 * words.len() as u32;
         WideValue { bits, words }
     }
 
@@ -55,12 +61,18 @@ pub(crate) enum Signedness {
     Signed,
 }
 
-impl Selector {
+impl<T: TargetLowering> Selector<T> {
+    /// The target's own way to apply `op` to values of several words.
+    pub(super) fn wide(&mut self, op: Op, a: &WideValue, b: &WideValue) -> Option<WideValue> {
+        let result = T::wide(self, op, Some(a).filter(|it| it.bits > 32)?, b)?;
+        Some(self.clear_high_bits(result))
+    }
+
     /// Restores the rule that the bits past the value's width are 0.
-    pub(super) fn clear_high_bits(&mut self, mut value: WideValue) -> WideValue {
+    pub fn clear_high_bits(&mut self, mut value: WideValue) -> WideValue {
         if let Some(top) = value.words.last_mut() {
             let kept = low_bits((value.bits - 1) % 32 + 1);
-            *top = self.op(AndInt, [*top, kept.into()]);
+            *top = self.op(And, [*top, kept.into()]);
         }
         value
     }
@@ -73,22 +85,22 @@ impl Selector {
             && bits > value.bits
         {
             if !value.bits.is_multiple_of(32) {
-                *top = self.op(BfeInt, [*top, ZERO, (value.bits % 32).into()]);
+                *top = self.op(SBfe, [*top, ZERO, (value.bits % 32).into()]);
             }
-            fill = self.op(AshrInt, [*top, 31.into()]);
+            fill = self.op(AShr, [*top, 31.into()]);
         }
         words.resize(bits.div_ceil(32) as usize, fill);
         self.clear_high_bits(WideValue { bits, words })
     }
 
     /// Extends a value to a whole number of words.
-    pub(super) fn extend_to_words(&mut self, value: &WideValue, sign: Signedness) -> WideValue {
+    pub fn extend_to_words(&mut self, value: &WideValue, sign: Signedness) -> WideValue {
         self.resize(value, value.bits.next_multiple_of(32), sign)
     }
 
     /// Applies a bitwise instruction to each word.
-    pub fn bitwise(&mut self, opcode: Opcode, a: &WideValue, b: &WideValue) -> WideValue {
-        WideValue::from_fn(a.bits, |it| self.op(opcode, [a.word(it), b.word(it)]))
+    pub fn bitwise(&mut self, op: Op, a: &WideValue, b: &WideValue) -> WideValue {
+        WideValue::from_fn(a.bits, |it| self.op(op, [a.word(it), b.word(it)]))
     }
 
     /// `then` if `condition` is not 0.
@@ -109,36 +121,33 @@ impl Selector {
         then: Operand,
         otherwise: Operand,
     ) -> Operand {
-        self.op(CndeInt, [condition, otherwise, then])
+        self.op(IfZero, [condition, otherwise, then])
     }
 
     /// The `i1` for a mask.
     pub fn mask_to_boolean(&mut self, mask: Operand) -> WideValue {
-        WideValue::narrow(1, self.op(AndInt, [mask, 1.into()]))
+        WideValue::narrow(1, self.op(And, [mask, 1.into()]))
     }
 
     pub fn add(&mut self, a: &WideValue, b: &WideValue) -> WideValue {
-        self.with_carries(AddInt, AddcUint, a, b)
+        self.with_carries(Add, Carry, a, b)
     }
 
     pub fn subtract(&mut self, a: &WideValue, b: &WideValue) -> WideValue {
-        self.with_carries(SubInt, SubbUint, a, b)
+        self.with_carries(Sub, Borrow, a, b)
     }
 
-    fn with_carries(
-        &mut self,
-        plain: Opcode,
-        carries: Opcode,
-        a: &WideValue,
-        b: &WideValue,
-    ) -> WideValue {
+    fn with_carries(&mut self, plain: Op, carries: Op, a: &WideValue, b: &WideValue) -> WideValue {
+        if let Some(result) = self.wide(plain, a, b) {
+            return result;
+        }
         let mut carry = ZERO;
         let result = WideValue::from_fn(a.bits, |index| {
             let pair = [a.word(index), b.word(index)];
             let partial = [self.op(plain, pair), carry];
             if index + 1 < a.words.len() {
                 let both = [self.op(carries, pair), self.op(carries, partial)];
-                carry = self.op(OrInt, both);
+                carry = self.op(Or, both);
             }
             self.op(plain, partial)
         });
@@ -148,9 +157,9 @@ impl Selector {
     pub fn multiply(&mut self, a: &WideValue, b: &WideValue) -> WideValue {
         let mut sum = WideValue::constant(a.bits, 0);
         for (shift, &factor) in b.words.iter().enumerate() {
-            for (opcode, shift) in [(MulloInt, shift), (MulhiUint, shift + 1)] {
+            for (op, shift) in [(Mul, shift), (UMulHi, shift + 1)] {
                 let row = WideValue::from_fn(a.bits, |index| match index.checked_sub(shift) {
-                    Some(index) => self.op(opcode, [a.word(index), factor]),
+                    Some(index) => self.op(op, [a.word(index), factor]),
                     None => ZERO,
                 });
                 sum = self.add(&sum, &row);
@@ -161,14 +170,23 @@ impl Selector {
 
     /// Returns a mask.
     pub fn is_equal(&mut self, a: &WideValue, b: &WideValue) -> Operand {
+        if let Some(mask) = self.wide(Eq, a, b) {
+            return mask.low();
+        }
         (0..a.words.len()).fold(ONES, |all, index| {
-            let equal = self.op(SeteInt, [a.word(index), b.word(index)]);
-            self.op(AndInt, [all, equal])
+            let equal = self.op(Eq, [a.word(index), b.word(index)]);
+            self.op(And, [all, equal])
         })
     }
 
+    /// Returns a mask.
+    pub fn is_unequal(&mut self, a: &WideValue, b: &WideValue) -> Operand {
+        let is_equal = self.is_equal(a, b);
+        self.not(is_equal)
+    }
+
     pub fn not(&mut self, word: Operand) -> Operand {
-        self.op(XorInt, [word, ONES])
+        self.op(Xor, [word, ONES])
     }
 
     /// Returns a mask.
@@ -180,20 +198,27 @@ impl Selector {
         or_equal: bool,
     ) -> Operand {
         let (a, b) = (self.extend_to_words(a, sign), self.extend_to_words(b, sign));
+        let comparison = |is_signed, or_equal| match (is_signed, or_equal) {
+            (true, true) => SGe,
+            (true, false) => SGt,
+            (false, true) => UGe,
+            (false, false) => UGt,
+        };
+        let is_signed = sign == Signedness::Signed;
+        if let Some(mask) = self.wide(comparison(is_signed, or_equal), &a, &b) {
+            return mask.low();
+        }
         (0..a.words.len()).fold(ZERO, |lower, index| {
-            let is_signed = sign == Signedness::Signed && index + 1 == a.words.len();
-            let opcode = match (is_signed, or_equal && index == 0) {
-                (true, true) => SetgeInt,
-                (true, false) => SetgtInt,
-                (false, true) => SetgeUint,
-                (false, false) => SetgtUint,
-            };
+            let op = comparison(
+                is_signed && index + 1 == a.words.len(),
+                or_equal && index == 0,
+            );
             let pair = [a.word(index), b.word(index)];
-            let here = self.op(opcode, pair);
+            let here = self.op(op, pair);
             if index == 0 {
                 return here;
             }
-            let equal = self.op(SeteInt, pair);
+            let equal = self.op(Eq, pair);
             self.select_word(equal, lower, here)
         })
     }
@@ -201,7 +226,7 @@ impl Selector {
     /// Returns a mask.
     pub fn is_negative(&mut self, value: &WideValue) -> Operand {
         let extended = self.extend_to_words(value, Signedness::Signed);
-        self.op(SetgtInt, [ZERO, extended.word(extended.words.len() - 1)])
+        self.op(SGt, [ZERO, extended.word(extended.words.len() - 1)])
     }
 
     /// The maximum if `greater`, and otherwise the minimum.
@@ -217,21 +242,21 @@ impl Selector {
             let (then, otherwise) = if greater { (a, b) } else { (b, a) };
             return self.select(first_is_greater, then, otherwise);
         }
-        let opcode = match (sign, greater) {
-            (Signedness::Signed, true) => MaxInt,
-            (Signedness::Signed, false) => MinInt,
-            (Signedness::Unsigned, true) => MaxUint,
-            (Signedness::Unsigned, false) => MinUint,
+        let op = match (sign, greater) {
+            (Signedness::Signed, true) => SMax,
+            (Signedness::Signed, false) => SMin,
+            (Signedness::Unsigned, true) => UMax,
+            (Signedness::Unsigned, false) => UMin,
         };
         let pair = [a, b].map(|it| self.extend_to_words(it, sign).low());
-        let chosen = self.op(opcode, pair);
+        let chosen = self.op(op, pair);
         self.clear_high_bits(WideValue::narrow(a.bits, chosen))
     }
 
     /// Negates `value` if `mask` is all ones.
     pub fn negate_if(&mut self, mask: Operand, value: &WideValue) -> WideValue {
         let mask = WideValue::from_fn(value.bits, |_| mask);
-        let inverted = self.bitwise(XorInt, value, &mask);
+        let inverted = self.bitwise(Xor, value, &mask);
         self.subtract(&inverted, &mask)
     }
 
@@ -271,7 +296,7 @@ impl Selector {
         let mut overflowed = self.is_greater(high, low, sign, false);
         if sign == Signedness::Signed {
             let is_negative = self.is_negative(b);
-            overflowed = self.op(XorInt, [overflowed, is_negative]);
+            overflowed = self.op(Xor, [overflowed, is_negative]);
         }
         (result, overflowed)
     }

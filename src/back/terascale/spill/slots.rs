@@ -7,7 +7,7 @@ use std::mem;
 use std::ops::RangeInclusive;
 
 use crate::back::ir::loops::LoopForest;
-use crate::back::ir::{Inst, InstKind, KernelIr, ScratchWords};
+use crate::back::terascale::ir::{Inst, InstKind, KernelIr, ScratchWords};
 
 /// The rank of a block, and the position of an instruction in it.
 type ProgramPoint = (u32, usize);
@@ -17,7 +17,7 @@ pub(super) fn assign(kernel: &mut KernelIr, forest: &LoopForest, slots: u32) {
     let mut live_ranges: Vec<_> = live_ranges.filter_map(|it| Some((it.1?, it.0))).collect();
     live_ranges.sort_unstable_by_key(|(range, slot)| (*range.start(), *slot));
 
-    let (mut words, mut end) = (vec![0; slots as usize], 4 * kernel.array_elements);
+    let (mut words, mut end) = (vec![0; slots as usize], 4 * kernel.frame.array_elements);
     let (mut free, mut busy) = (BinaryHeap::new(), BinaryHeap::new());
     for (range, slot) in live_ranges {
         while let Some(&Reverse((last, word))) = busy.peek()
@@ -30,7 +30,7 @@ pub(super) fn assign(kernel: &mut KernelIr, forest: &LoopForest, slots: u32) {
         end = end.max(words[slot] + 1);
         busy.push(Reverse((*range.end(), words[slot])));
     }
-    kernel.scratch_elements = end.div_ceil(4);
+    kernel.frame.scratch_elements = end.div_ceil(4);
 
     let of_slot = |slot: u32| ScratchWords {
         element: Some(words[slot as usize] / 4),

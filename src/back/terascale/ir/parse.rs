@@ -8,9 +8,9 @@ use std::str::FromStr;
 use cranelift_entity::EntityRef;
 
 use super::{
-    Block, BlockData, BranchTest, Edge, Input, Inst, InstKind, KernelIr, Operand, PReg,
-    RegisterArray, ScratchWords, VReg,
+    BlockData, BranchTest, Inst, InstKind, KernelIr, PReg, Predicate, RegisterArray, ScratchWords,
 };
+use crate::back::ir::{Block, Edge, Input, Operand, VReg};
 use crate::isa::generated::terascale::{OPCODES, Opcode, WordFormat};
 
 pub(crate) fn parse(text: &str) -> KernelIr {
@@ -23,7 +23,8 @@ pub(crate) fn parse(text: &str) -> KernelIr {
             [] | ["return"] => {}
             ["live_in", name, "=", place] => kernel.live_ins.push((vreg(name), preg(place))),
             ["scratch", all, "elements", arrays, "for", "arrays"] => {
-                (kernel.scratch_elements, kernel.array_elements) = (number(all), number(arrays));
+                (kernel.frame.scratch_elements, kernel.frame.array_elements) =
+                    (number(all), number(arrays));
             }
             [label, ref parameters @ ..] if label.starts_with("block") => {
                 let id = kernel.blocks.push(BlockData {
@@ -45,8 +46,8 @@ fn statement(block: &mut BlockData, words: &[&str]) {
     match *words {
         ["jump", ref targets @ ..] => block.edges = edges(targets).collect(),
         ["branch", name, a, b, ref targets @ ..] => {
-            let (opcode, inputs) = (opcode(name, false), [a, b].map(operand));
-            block.test = Some(BranchTest { opcode, inputs });
+            let (condition, inputs) = (Predicate(opcode(name, false)), [a, b].map(operand));
+            block.test = Some(BranchTest { condition, inputs });
             block.edges = edges(targets).collect();
         }
         _ => block.insts.push(inst(words)),

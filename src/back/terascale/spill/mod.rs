@@ -13,10 +13,11 @@ mod slots;
 
 use cranelift_entity::SecondaryMap;
 
-use super::error::CodegenError;
-use super::liveness::Liveness;
-use super::loops::LoopForest;
-use super::{Inst, InstKind, KernelIr, Operand, VReg};
+use crate::back::ir::error::CodegenError;
+use crate::back::ir::liveness::Liveness;
+use crate::back::ir::loops::LoopForest;
+use crate::back::ir::{Operand, VReg};
+use crate::back::terascale::ir::{Inst, InstKind, KernelIr};
 
 type VRegFlags = SecondaryMap<VReg, bool>;
 
@@ -32,7 +33,7 @@ pub(crate) fn spill(
     let is_slot_held = edges::pass_in_slots(&mut kernel, live, &in_memory);
     let slots = evict::keep_within(&mut kernel, live, &in_memory, &is_slot_held, capacity);
     slots::assign(&mut kernel, forest, slots);
-    match kernel.scratch_elements <= max_elements {
+    match kernel.frame.scratch_elements <= max_elements {
         true => Ok(kernel),
         false => Err(CodegenError::PrivateMemory(16 * max_elements)),
     }

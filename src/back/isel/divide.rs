@@ -1,15 +1,15 @@
 //! Division of integers, for which the chips have no instruction.
 
+use super::Op::*;
 use super::integer::{Signedness, Signedness::Unsigned, WideValue};
-use super::{Selector, ZERO};
+use super::{Selector, TargetLowering, ZERO};
 use crate::back::ir::Operand;
-use crate::isa::generated::terascale::Opcode::*;
 
 /// 2^32 - 2048, so that a reciprocal that is two floats off still gives too small an estimate. The
 /// method is Rodeheffer's, in "Software Integer Division" (2008).
 const RECIPROCAL_SCALE: f32 = 4_294_965_248.0;
 
-impl Selector {
+impl<T: TargetLowering> Selector<T> {
     /// The quotient and the remainder. They are unspecified for a divisor of 0.
     pub fn divide(
         &mut self,
@@ -21,7 +21,7 @@ impl Selector {
             let signs = [a, b].map(|it| self.is_negative(it));
             let (a, b) = (self.negate_if(signs[0], a), self.negate_if(signs[1], b));
             let (quotient, remainder) = self.divide(&a, &b, Unsigned);
-            let differ = self.op(XorInt, signs);
+            let differ = self.op(Xor, signs);
             return (
                 self.negate_if(differ, &quotient),
                 self.negate_if(signs[0], &remainder),
@@ -30,10 +30,10 @@ impl Selector {
         if let Some(count) = power_of_two(b) {
             let below = self.subtract(b, &WideValue::constant(b.bits, 1));
             let quotient = self.shift_right(a, count.into(), Unsigned);
-            return (quotient, self.bitwise(AndInt, a, &below));
+            return (quotient, self.bitwise(And, a, &below));
         }
         let high_words = a.words[1..].iter().chain(&b.words[1..]);
-        let is_wide = high_words.fold(ZERO, |any, &word| self.op(OrInt, [any, word]));
+        let is_wide = high_words.fold(ZERO, |any, &word| self.op(Or, [any, word]));
         let divide = |this: &mut Self, is_wide| match is_wide {
             true => this.divide_by_bits(a, b),
             false => {
@@ -50,29 +50,29 @@ impl Selector {
 
     fn divide_words(&mut self, a: Operand, b: Operand) -> [Operand; 2] {
         let remainder_of = |this: &mut Self, quotient| {
-            let product = this.op(MulloInt, [quotient, b]);
-            this.op(SubInt, [a, product])
+            let product = this.op(Mul, [quotient, b]);
+            this.op(Sub, [a, product])
         };
         if let Some(divisor @ 2..) = b.constant() {
             let quotient = self.divide_by_constant(a, divisor);
             return [quotient, remainder_of(self, quotient)];
         }
-        let real = self.op(UintToFlt, [b]);
-        let reciprocal = self.op(RecipIeee, [real]);
-        let scaled = self.op(MulIeee, [reciprocal, RECIPROCAL_SCALE.into()]);
+        let real = self.op(UToF, [b]);
+        let reciprocal = self.op(Rcp, [real]);
+        let scaled = self.op(FMul, [reciprocal, RECIPROCAL_SCALE.into()]);
         let estimate = self.float_to_integer(scaled, 32, Unsigned).low();
         // One Newton iteration leaves the quotient at most 2 too small.
-        let negated = self.op(SubInt, [ZERO, b]);
-        let error = self.op(MulloInt, [negated, estimate]);
-        let correction = self.op(MulhiUint, [estimate, error]);
-        let inverse = self.op(AddInt, [estimate, correction]);
-        let mut quotient = self.op(MulhiUint, [a, inverse]);
+        let negated = self.op(Sub, [ZERO, b]);
+        let error = self.op(Mul, [negated, estimate]);
+        let correction = self.op(UMulHi, [estimate, error]);
+        let inverse = self.op(Add, [estimate, correction]);
+        let mut quotient = self.op(UMulHi, [a, inverse]);
         let mut remainder = remainder_of(self, quotient);
         for _ in 0..2 {
-            let is_short = self.op(SetgeUint, [remainder, b]);
-            let less = self.op(SubInt, [remainder, b]);
-            quotient = self.op(SubInt, [quotient, is_short]);
-            remainder = self.op(MinUint, [remainder, less]);
+            let is_short = self.op(UGe, [remainder, b]);
+            let less = self.op(Sub, [remainder, b]);
+            quotient = self.op(Sub, [quotient, is_short]);
+            remainder = self.op(UMin, [remainder, less]);
         }
         [quotient, remainder]
     }
@@ -83,23 +83,23 @@ impl Selector {
         let factor = (1u128 << (32 + log)).div_ceil(divisor);
         let excess = factor * divisor - (1 << (32 + log));
         if excess << self.width(a) <= 1 << (32 + log) {
-            let high = self.op(MulhiUint, [a, (factor as u32).into()]);
-            return self.op(LshrInt, [high, log.into()]);
+            let high = self.op(UMulHi, [a, (factor as u32).into()]);
+            return self.op(LShr, [high, log.into()]);
         }
         // This factor has 33 bits, so its top bit is added separately.
         let factor = (1u128 << (33 + log)).div_ceil(divisor);
-        let high = self.op(MulhiUint, [a, (factor as u32).into()]);
-        let rest = self.op(SubInt, [a, high]);
-        let half = self.op(LshrInt, [rest, 1.into()]);
-        let sum = self.op(AddInt, [half, high]);
-        self.op(LshrInt, [sum, log.into()])
+        let high = self.op(UMulHi, [a, (factor as u32).into()]);
+        let rest = self.op(Sub, [a, high]);
+        let half = self.op(LShr, [rest, 1.into()]);
+        let sum = self.op(Add, [half, high]);
+        self.op(LShr, [sum, log.into()])
     }
 
     /// Long division, with one iteration for each bit that the quotient can have.
     fn divide_by_bits(&mut self, a: &WideValue, b: &WideValue) -> Vec<WideValue> {
         let zeros = [b, a].map(|it| self.count_zeros(it, true));
-        let distance = self.op(SubInt, zeros);
-        let distance = self.op(MaxInt, [distance, ZERO]);
+        let distance = self.op(Sub, zeros);
+        let distance = self.op(SMax, [distance, ZERO]);
         let aligned = self.shift_left(b, distance);
         let start = [
             WideValue::constant(a.bits, 0),
@@ -115,14 +115,14 @@ impl Selector {
                 this.shift_left(quotient, 1.into()),
                 this.mask_to_boolean(fits),
             );
-            let left = this.op(SubInt, [state[3].low(), 1.into()]);
+            let left = this.op(Sub, [state[3].low(), 1.into()]);
             let next = vec![
-                this.bitwise(OrInt, &doubled, &bit),
+                this.bitwise(Or, &doubled, &bit),
                 this.select(fits, &less, remainder),
                 this.shift_right(divisor, 1.into(), Unsigned),
                 left.into(),
             ];
-            (next, this.op(SetgeInt, [left, ZERO]))
+            (next, this.op(SGe, [left, ZERO]))
         });
         results.truncate(2);
         results

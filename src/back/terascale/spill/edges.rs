@@ -10,7 +10,8 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 use super::{VRegFlags, reload, store};
 use crate::back::ir::liveness::Liveness;
-use crate::back::ir::{Block, BlockData, Inst, KernelIr, Operand, VReg};
+use crate::back::ir::{Block, Operand, VReg};
+use crate::back::terascale::ir::{BlockData, Inst, KernelIr};
 
 /// Returns the parameters that arrive in their own slot.
 pub(super) fn pass_in_slots(

@@ -3,9 +3,9 @@
 
 use std::fmt::Display;
 
-use crate::back::ir::KernelIr;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::verify::{verify, verify_block_order};
+use crate::back::ir::{FunctionIr, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pass {
@@ -61,7 +61,11 @@ pub(crate) struct Instrumentation {
 
 impl Instrumentation {
     /// Call this after each pass that changes the IR.
-    pub(super) fn after(&mut self, pass: Pass, kernel: &KernelIr) -> Result<(), CodegenError> {
+    pub(super) fn after<K: Kind>(
+        &mut self,
+        pass: Pass,
+        kernel: &FunctionIr<K>,
+    ) -> Result<(), CodegenError> {
         self.print(pass, kernel);
         if cfg!(debug_assertions) {
             let invalid = |reason| CodegenError::InvalidIr {

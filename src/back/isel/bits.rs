@@ -1,21 +1,21 @@
 //! Shifts, bit counts and bit fields, on integers of any width.
 
+use super::Op::*;
 use super::integer::{Signedness, WideValue};
-use super::{Selector, ZERO};
+use super::{Selector, TargetLowering, ZERO};
 use crate::back::ir::Operand;
-use crate::isa::generated::terascale::Opcode::*;
 
-impl Selector {
+impl<T: TargetLowering> Selector<T> {
     /// The high word of `high:low` after a shift left by `count`, which is below 32.
     fn funnel_word(&mut self, high: Operand, low: Operand, count: Operand) -> Operand {
         match count.constant() {
-            _ if low == ZERO => self.op(LshlInt, [high, count]),
+            _ if low == ZERO => self.op(Shl, [high, count]),
             Some(0) => high,
-            Some(count) => self.op(BitAlignInt, [high, low, (32 - count).into()]),
+            Some(count) => self.op(AlignBit, [high, low, (32 - count).into()]),
             None => {
-                let low = self.op(BitAlignInt, [high, low, 1.into()]);
-                let (high, rest) = (self.op(LshrInt, [high, 1.into()]), self.not(count));
-                self.op(BitAlignInt, [high, low, rest])
+                let low = self.op(AlignBit, [high, low, 1.into()]);
+                let (high, rest) = (self.op(LShr, [high, 1.into()]), self.not(count));
+                self.op(AlignBit, [high, low, rest])
             }
         }
     }
@@ -30,7 +30,7 @@ impl Selector {
     ) -> WideValue {
         let words = value.words.len();
         for distance in (0..).map(|it| 1 << it).take_while(|&it| it < words) {
-            let moves = self.op(AndInt, [count, (32 * distance as u32).into()]);
+            let moves = self.op(And, [count, (32 * distance as u32).into()]);
             let moved = WideValue::from_fn(value.bits, |index| word(&value, index, distance));
             value = self.select(moves, &moved, &value);
         }
@@ -42,11 +42,14 @@ impl Selector {
     fn count_in_word(&mut self, value: &WideValue, count: Operand) -> Operand {
         match value.bits <= 32 && count.constant().is_none() {
             true => count,
-            false => self.op(AndInt, [count, 31.into()]),
+            false => self.op(And, [count, 31.into()]),
         }
     }
 
     pub fn shift_left(&mut self, value: &WideValue, count: Operand) -> WideValue {
+        if let Some(shifted) = self.wide(Shl, value, &count.into()) {
+            return shifted;
+        }
         let below = |value: &WideValue, index: usize, distance| {
             (index.checked_sub(distance)).map_or(ZERO, |it| value.word(it))
         };
@@ -66,14 +69,17 @@ impl Selector {
     ) -> WideValue {
         let extended = self.extend_to_words(value, sign);
         let (part, last) = (self.count_in_word(value, count), extended.words.len() - 1);
-        let (opcode, fill) = match sign {
-            Signedness::Signed => (AshrInt, self.op(AshrInt, [extended.word(last), 31.into()])),
-            Signedness::Unsigned => (LshrInt, ZERO),
+        let (op, fill) = match sign {
+            Signedness::Signed => (AShr, self.op(AShr, [extended.word(last), 31.into()])),
+            Signedness::Unsigned => (LShr, ZERO),
         };
+        if let Some(shifted) = self.wide(op, &extended, &count.into()) {
+            return self.resize(&shifted, value.bits, sign);
+        }
         let shifted = WideValue::from_fn(value.bits, |index| match index == last {
-            true => self.op(opcode, [extended.word(index), part]),
+            true => self.op(op, [extended.word(index), part]),
             false => self.op(
-                BitAlignInt,
+                AlignBit,
                 [extended.word(index + 1), extended.word(index), part],
             ),
         });
@@ -94,7 +100,7 @@ impl Selector {
         let bits = high.bits;
         if bits == 32 && !left {
             return self
-                .op(BitAlignInt, [high.low(), low.low(), count.low()])
+                .op(AlignBit, [high.low(), low.low(), count.low()])
                 .into();
         }
         let width = WideValue::narrow(bits, bits.into());
@@ -119,10 +125,7 @@ impl Selector {
             } else {
                 ZERO
             };
-            self.op(
-                BitAlignInt,
-                [high, whole.word(skipped + index), count.into()],
-            )
+            self.op(AlignBit, [high, whole.word(skipped + index), count.into()])
         });
         self.clear_high_bits(field)
     }
@@ -133,20 +136,20 @@ impl Selector {
         let shifted = self.shift_left(&roomy, (first % 32).into());
         let words = whole.words.iter_mut().skip((first / 32) as usize);
         for (word, added) in words.zip(shifted.words) {
-            *word = self.op(OrInt, [*word, added]);
+            *word = self.op(Or, [*word, added]);
         }
     }
 
     pub fn count_ones(&mut self, value: &WideValue) -> Operand {
         value.words.iter().fold(ZERO, |sum, &word| {
-            let ones = self.op(BcntInt, [word]);
-            self.op(AddInt, [sum, ones])
+            let ones = self.op(PopCount, [word]);
+            self.op(Add, [sum, ones])
         })
     }
 
     /// Counts leading or trailing zeros.
     pub fn count_zeros(&mut self, value: &WideValue, leading: bool) -> Operand {
-        let (opcode, total) = (if leading { FfbhUint } else { FfblInt }, value.words.len());
+        let (op, total) = (if leading { FindHigh } else { FindLow }, value.words.len());
         let padding = if leading {
             value.bits.wrapping_neg() % 32
         } else {
@@ -155,21 +158,21 @@ impl Selector {
         // Both instructions give all ones for 0, which survives the OR and loses the minimum.
         let count = (0..total).fold((value.bits + padding).into(), |least, index| {
             let passed = if leading { total - 1 - index } else { index };
-            let within = self.op(opcode, [value.word(index)]);
-            let count = self.op(OrInt, [within, (32 * passed as u32).into()]);
-            self.op(MinUint, [least, count])
+            let within = self.op(op, [value.word(index)]);
+            let count = self.op(Or, [within, (32 * passed as u32).into()]);
+            self.op(UMin, [least, count])
         });
-        self.op(SubInt, [count, padding.into()])
+        self.op(Sub, [count, padding.into()])
     }
 
     pub fn reverse_bits(&mut self, value: &WideValue) -> WideValue {
-        self.reverse(value, |this, word| this.op(BfrevInt, [word]))
+        self.reverse(value, |this, word| this.op(BitReverse, [word]))
     }
 
     pub fn reverse_bytes(&mut self, value: &WideValue) -> WideValue {
         self.reverse(value, |this, word| {
-            let [odd, even] = [8, 24].map(|it: u32| this.op(BitAlignInt, [word, word, it.into()]));
-            this.op(BfiInt, [0x00ff_00ff.into(), even, odd])
+            let [odd, even] = [8, 24].map(|it: u32| this.op(AlignBit, [word, word, it.into()]));
+            this.op(Bfi, [0x00ff_00ff.into(), even, odd])
         })
     }
 

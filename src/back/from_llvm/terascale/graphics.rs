@@ -2,12 +2,14 @@
 //!
 //! `pipeline::check` has made sure that each immediate operand is a constant in range.
 
-use super::instruction::unknown;
-use super::kernel::KernelTranslator;
-use super::{Translated, unsupported};
+use super::kernel::Kernel;
+use crate::back::from_llvm::function::Translator;
+use crate::back::from_llvm::instruction::unknown;
+use crate::back::from_llvm::{Translated, unsupported};
 use crate::back::ir::Operand;
-use crate::back::ir::graphics::{GraphicsOp, ShaderEntry, TextureFetch};
-use crate::back::terascale::isel::integer::WideValue;
+use crate::back::isel::Op;
+use crate::back::isel::integer::WideValue;
+use crate::back::terascale::ir::graphics::{GraphicsOp, ShaderEntry, TextureFetch};
 use crate::back::terascale::isel::memory::MemoryKind;
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::description::device::Chip;
@@ -76,7 +78,7 @@ fn is_undefined(mut vector: Value, mut lane: u32) -> bool {
     vector.is_constant() && vector.member(lane).is_some_and(Value::is_undef)
 }
 
-impl KernelTranslator<'_> {
+impl Translator<'_, Kernel<'_>> {
     /// The constant buffer or the tables that a shader reads through `pointer`.
     pub fn shader_memory(&self, pointer: Value) -> Option<MemoryKind> {
         let (space, buffers) = (
@@ -89,10 +91,10 @@ impl KernelTranslator<'_> {
         (space == llvm::space(AddressSpace::Constant)).then_some(())?;
         let mut roots = provenance::roots(pointer);
         roots.retain(|it| !it.is_blank());
-        let all = self.constant_data.range_of_all()?;
+        let all = self.family.constant_data.range_of_all()?;
         let ranges = roots
             .iter()
-            .map(|&it| self.constant_data.range_of(it).unwrap_or(all));
+            .map(|&it| self.family.constant_data.range_of(it).unwrap_or(all));
         let (start, end) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some(MemoryKind::Table(start, end))
     }
@@ -230,6 +232,6 @@ impl KernelTranslator<'_> {
             self.scalar(weight)?.low(),
             self.isel.load_parameter(slope, word),
         );
-        Ok(self.isel.op(Alu::MuladdIeee, [weight, slope, base]))
+        Ok(self.isel.op(Op::FMad, [weight, slope, base]))
     }
 }

@@ -4,19 +4,22 @@
 use cranelift_entity::EntityRef;
 use fastrand::Rng;
 
+use super::opcodes::OPCODES;
 use super::*;
-use crate::back::ir::InstKind;
+use crate::back::ir::Operand::Constant;
 use crate::back::ir::error::CodegenError;
-use crate::back::ir::parse::parse;
+use crate::back::isel::Op::*;
+use crate::back::isel::fold::{evaluate, low_bits};
+use crate::back::passes::Instrumentation;
 use crate::back::terascale::arrays::{ArrayLayout, ArraySizes};
 use crate::back::terascale::compile::{RegisterBudget, compile};
+use crate::back::terascale::ir::InstKind;
+use crate::back::terascale::ir::parse::parse;
 use crate::back::terascale::isel::memory::{GlobalPath, MemOperand, MemoryKind};
-use crate::back::terascale::passes::Instrumentation;
 use crate::description::abi::{BoundBuffer, NdRange};
 use crate::description::device::Chip;
 use crate::description::generated::abi::GPRS;
 use crate::engine::simulator::{Dispatch, Memory};
-use crate::isa::generated::terascale::OPCODES;
 
 const CHIPS: [&str; 2] = ["cypress", "cayman"];
 const GROUP_SIZE: u32 = 64;
@@ -40,15 +43,10 @@ impl RowKernel {
         let (chip, row_words) = (chip.parse().unwrap(), 3 + max_outputs);
         let mut isel = Selector::new(chip, &ArrayLayout::default(), GlobalPath::Cacheless);
         let (group, local) = (isel.group_id(0), isel.local_id(0));
-        let first = isel.emit(MulloInt, [group, GROUP_SIZE.into(), ZERO]);
-        let id = isel.emit(AddInt, [first, local, ZERO]);
-        let row = MemOperand {
-            kind: MemoryKind::Global,
-            base: isel.emit(MulloInt, [id, Constant(4 * row_words as u32), ZERO]),
-            offset: 0,
-            alignment: 4,
-            is_volatile: false,
-        };
+        let first = TeraScale::emit(&mut isel, Mul, [group, GROUP_SIZE.into(), ZERO]);
+        let id = TeraScale::emit(&mut isel, Add, [first, local, ZERO]);
+        let base = TeraScale::emit(&mut isel, Mul, [id, Constant(4 * row_words as u32), ZERO]);
+        let row = MemOperand::new(MemoryKind::Global, &base.into(), 4);
         let inputs = [0, 4, 8].map(|offset| isel.load(row.after(offset), 4).low());
         RowKernel {
             chip,
@@ -138,24 +136,20 @@ fn edge_triples() -> impl Iterator<Item = [u32; 3]> {
 }
 
 /// Found by trial, so that a new rule is tested without being listed here.
-fn folded_opcodes() -> Vec<Opcode> {
-    let is_folded = |&opcode: &Opcode| edge_triples().any(|it| evaluate(opcode, it).is_some());
-    OPCODES
-        .iter()
-        .map(|row| row.opcode)
-        .filter(is_folded)
-        .collect()
+fn folded_opcodes() -> Vec<Op> {
+    let is_folded = |&op: &Op| edge_triples().any(|it| evaluate(op, it).is_some());
+    OPCODES.iter().map(|it| it.0).filter(is_folded).collect()
 }
 
 #[test]
 fn constant_folding_agrees_with_the_simulator() {
     let opcodes = folded_opcodes();
-    assert!(opcodes.contains(&LshlInt) && opcodes.contains(&BfeInt));
+    assert!(opcodes.contains(&Shl) && opcodes.contains(&SBfe));
     let inputs = Vec::from_iter(edge_triples().chain(random_inputs(&mut Rng::with_seed(1), 4096)));
     for chip in CHIPS {
         let mut kernel = RowKernel::new(chip, opcodes.len());
         for &opcode in &opcodes {
-            let result = kernel.isel.emit(opcode, kernel.inputs);
+            let result = TeraScale::emit(&mut kernel.isel, opcode, kernel.inputs);
             kernel.output(result);
         }
         for (&sources, outputs) in inputs.iter().zip(kernel.run(&inputs)) {
@@ -170,9 +164,9 @@ fn constant_folding_agrees_with_the_simulator() {
 #[test]
 fn a_left_shift_past_31_is_left_to_the_chip() {
     let mut isel = RowKernel::new(CHIPS[0], 0).isel;
-    assert_eq!(isel.op(LshlInt, [1.into(), 31.into()]), Constant(SIGN));
+    assert_eq!(isel.op(Shl, [1.into(), 31.into()]), Constant(SIGN));
     for count in [32, 33, u32::MAX] {
-        assert_eq!(isel.op(LshlInt, [1.into(), count.into()]).constant(), None);
+        assert_eq!(isel.op(Shl, [1.into(), count.into()]).constant(), None);
     }
 }
 
@@ -195,9 +189,9 @@ impl RuleChecker {
     }
 
     /// Returns the result, and whether a rule applied.
-    fn add(&mut self, opcode: Opcode, sources: [Operand; 3]) -> (Operand, bool) {
+    fn add(&mut self, opcode: Op, sources: [Operand; 3]) -> (Operand, bool) {
         assert!(self.checks.len() < Self::MAX_INSTRUCTIONS);
-        let plain = self.kernel.isel.emit(opcode, sources);
+        let plain = TeraScale::emit(&mut self.kernel.isel, opcode, sources);
         let folded = self.kernel.isel.fold(opcode, &mut sources.clone());
         let result = folded.unwrap_or(plain);
         let outputs = [plain, result].map(|it| self.kernel.output(it));
@@ -266,6 +260,7 @@ fn simplified_patterns_agree_with_the_simulator() {
             let InstKind::Alu(opcode) = inst.kind else {
                 panic!("`{inst}` is never folded")
             };
+            let (opcode, _) = *OPCODES.iter().find(|it| it.1 == opcode).unwrap();
             let mut sources = [ZERO; 3];
             for (source, input) in sources.iter_mut().zip(&inst.inputs) {
                 *source = input
@@ -285,11 +280,9 @@ fn simplified_patterns_agree_with_the_simulator() {
 #[test]
 fn simplified_random_chains_agree_with_the_simulator() {
     let mut opcodes = folded_opcodes();
-    opcodes.extend([
-        CndeInt, BfiInt, BfeUint, MinUint, MaxUint, BcntInt, UintToFlt, IntToFlt,
-    ]);
+    opcodes.extend([IfZero, Bfi, UBfe, UMin, UMax, PopCount, UToF, SToF]);
     // Most rules begin with one of these.
-    opcodes.extend([AndInt, AndInt, AndInt, XorInt, XorInt, CndeInt]);
+    opcodes.extend([And, And, And, Xor, Xor, IfZero]);
     let mut simplified = 0;
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
@@ -299,7 +292,7 @@ fn simplified_random_chains_agree_with_the_simulator() {
             let opcode = opcodes[rng.usize(..opcodes.len())];
             // Rules look for a recent result on the left, and for a constant on the right.
             let sources = [0, 1, 2].map(|index| match rng.u8(..8) + 3 * u8::from(index > 0) {
-                _ if index >= opcode.row().sources().len() => ZERO,
+                _ if index >= opcode_of(opcode).row().sources().len() => ZERO,
                 0 | 3 => values[rng.usize(..3)],
                 1 | 2 | 4..=6 => values[values.len() - rng.usize(1..=3)],
                 8 => Constant(rng.u32(..2)),

@@ -5,7 +5,8 @@ use cranelift_entity::SecondaryMap;
 use super::VRegFlags;
 use crate::back::ir::liveness::Liveness;
 use crate::back::ir::loops::LoopForest;
-use crate::back::ir::{Block, KernelIr, VReg};
+use crate::back::ir::{Block, VReg};
+use crate::back::terascale::ir::KernelIr;
 
 /// Weights the cost of a spill in a loop.
 const ASSUMED_TRIP_COUNT: u64 = 8;
