@@ -151,6 +151,9 @@ fn what_may_be_right_is_no_finding() {
         format!("{load} / .rept 15 / buffer_load_dword v2, off, s[0:3], 0 / .endr / v_mov_b32 v0, v1"),
         "buffer_store_dword v0, off, s[0:3], 0 / s_waitcnt vmcnt(0) / v_mov_b32 v0, 0".into(),
         "ds_read_b32 v1, v0 / s_memtime s[0:1] / ds_read_b32 v2, v0 / s_waitcnt lgkmcnt(1) / v_mov_b32 v0, v1".into(),
+        // ACO emits these two.
+        "s_mov_b32 s3, 0 / s_load_dwordx4 s[0:3], s[2:3], 0 / s_waitcnt 0 / s_buffer_load_dword s0, s[0:3], 0".into(),
+        format!("{load} / s_andn2_b64 exec, s[4:5], exec / v_mov_b32 v1, 0"),
         // ACO guards this, and LLVM does not.
         format!("v_readfirstlane_b32 s3, v0 / {load}"),
     ] {

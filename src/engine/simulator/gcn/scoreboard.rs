@@ -11,7 +11,7 @@ use super::registers::{CodeSet, NO_REGISTERS, ScalarPlace, VCC};
 use super::step::{GcnAction, GcnStep};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::Hazard;
-use crate::isa::generated::gcn_names::{EXPORT_COUNT, LGKM_COUNT, VM_COUNT};
+use crate::isa::generated::gcn_names::{EXPORT_COUNT, FILE_SCALAR, LGKM_COUNT, VM_COUNT};
 use crate::runtime::Fault;
 
 /// A vector memory access that may not have completed.
@@ -127,6 +127,9 @@ impl Scoreboard {
 
     #[inline(always)]
     pub fn start_scalar(&mut self, result: Coded) {
+        for code in (usize::from(result.code)..).take(result.words.into()) {
+            (self.written_at[code % 128], self.scalar_written_at[code % 128]) = (0, 0);
+        }
         self.scalar.insert(result);
         self.pending.insert(result);
         self.is_idle = false;
@@ -230,22 +233,24 @@ impl Scoreboard {
 
     /// Checks that the hazard's wait states have passed since the scalar ALU wrote these SGPRs.
     pub fn check_scalar_writes(&self, registers: Coded, hazard: Hazard) -> Result<(), Fault> {
-        self.check_each(&self.scalar_written_at, registers, hazard)
+        self.check_each([&self.scalar_written_at, &self.written_at], registers, hazard)
     }
 
     /// The same for the vector ALU.
     pub fn check_wait_states(&self, registers: Coded, hazard: Hazard) -> Result<(), Fault> {
-        self.check_each(&self.written_at, registers, hazard)
+        self.check_each([&self.written_at, &self.scalar_written_at], registers, hazard)
     }
 
+    /// Only the last write of a numbered SGPR counts.
     fn check_each(
         &self,
-        times: &[u64],
+        [times, other_times]: [&[u64]; 2],
         Coded { code, words }: Coded,
         hazard: Hazard,
     ) -> Result<(), Fault> {
         (code..code + u16::from(words)).try_for_each(|code| {
-            let written_at = times.get(usize::from(code)).copied();
+            let is_last = |time: &u64| code >= FILE_SCALAR.count || *time > other_times[usize::from(code)];
+            let written_at = times.get(usize::from(code)).copied().filter(is_last);
             self.check_since(written_at.unwrap_or(0), hazard, || register_name(code))
         })
     }

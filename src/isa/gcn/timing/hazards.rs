@@ -10,7 +10,7 @@ use crate::isa::gcn::form::{Hazard, Unit};
 use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_hazards::*;
 use crate::isa::generated::gcn_names::{
-    HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, Modifier, Special, ZERO_CODE,
+    FILE_SCALAR, HARDWARE_FIRST_BIT, HARDWARE_ID, HARDWARE_LAST_BIT, Modifier, Special, ZERO_CODE,
 };
 
 impl Hazard {
@@ -135,6 +135,15 @@ impl RecentWrites {
             Op::SNop => self.pass((effects.immediate() as u32 % MOST_NOP_STATES) as u8 + 1),
             Op::SSwappcB64 => return self.0.clear(),
             _ => self.pass(1),
+        }
+        if effects.rules == Rules::Required {
+            // For ACO, only the last write of a numbered SGPR counts.
+            let is_replaced = |it: &Recent| {
+                matches!(it.cause, Cause::VectorWrite | Cause::ScalarWrite)
+                    && it.registers.start < FILE_SCALAR.first + FILE_SCALAR.count
+                    && effects.writes.shared(it.registers).is_some()
+            };
+            self.0.retain(|it| !is_replaced(it));
         }
         causes(effects, |cause, registers| {
             let hazards = cause.hazards().iter();

@@ -244,6 +244,13 @@ impl InFlight {
                 Op::SSendmsg | Op::SSendmsghalt => self.is_counting[Counter::Lgkm as usize] = true,
                 // By every convention, the callee has waited.
                 Op::SSwappcB64 => *self = Self::at_entry(effects.rules),
+                // ACO turns to the other lanes like this, and does not wait for those that it leaves.
+                Op::SAndn2B64
+                    if effects.rules == Rules::Required
+                        && [0, 2].map(|it| effects.operand(it)) == [Special::Exec.into(); 2] =>
+                {
+                    self.pending.retain(|it| !it.registers.is_vector());
+                }
                 _ => {}
             },
             _ => self.issue_access(effects),

@@ -1,0 +1,85 @@
+//! Weakens one `s_nop` or `s_waitcnt` of sound code at a time, and counts how often the verifier objects.
+
+use std::fmt;
+
+use radeon_target::Chip;
+use radeon_target::isa::gcn::{Instruction, Operand};
+use radeon_target::isa::{InstructionSet, StatedResources};
+
+/// The lowest bit and the largest value of each counter of `s_waitcnt`.
+const COUNTERS: [(u32, u32); 3] = [(0, 15), (4, 7), (8, 15)];
+
+/// For each change, how many were found and how many were tried.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub removed_nops: [usize; 2],
+    pub shortened_nops: [usize; 2],
+    pub removed_waits: [usize; 2],
+    /// One counter is raised by 1.
+    pub loosened_waits: [usize; 2],
+}
+
+impl Tally {
+    /// Tries at most `most` of the code's `s_nop`s, and as many of its waits, evenly spread.
+    pub fn add(&mut self, chip: Chip, code: &[u8], most: usize) {
+        let (mut instructions, mut rest) = (Vec::new(), code);
+        while let Ok(it) = Instruction::decode(chip.processor().encoding(), rest) {
+            instructions.push((code.len() - rest.len(), it));
+            rest = &rest[it.size()..];
+        }
+        let sample = |name| {
+            let all = instructions.iter().filter(|it| it.1.info().name() == name);
+            let all = Vec::from_iter(all.map(|it| (it.0, it.1.words().sum::<u32>())));
+            let step = all.len().div_ceil(most).max(1);
+            all.into_iter().skip(step / 2).step_by(step)
+        };
+        let judge = |[found, tried]: &mut [usize; 2], mutant: Vec<u8>| {
+            let findings = InstructionSet::from(chip).verify(&mutant, &StatedResources::default());
+            let is_timing = |rule| ["missing-wait", "hazard"].contains(&rule);
+            *found += usize::from(findings.iter().any(|it| is_timing(it.rule())));
+            *tried += 1;
+        };
+        let replaced = |at: usize, word: u32| [&code[..at], &word.to_le_bytes(), &code[at + 4..]].concat();
+        for (at, word) in sample("s_nop") {
+            judge(&mut self.removed_nops, removed(code, &instructions, at));
+            if word & 7 != 0 {
+                judge(&mut self.shortened_nops, replaced(at, word - 1));
+            }
+        }
+        for (at, word) in sample("s_waitcnt") {
+            judge(&mut self.removed_waits, replaced(at, word | 0xf7f));
+            for (first, _) in COUNTERS.iter().filter(|it| word >> it.0 & it.1 != it.1) {
+                judge(&mut self.loosened_waits, replaced(at, word + (1 << first)));
+            }
+        }
+    }
+}
+
+/// The code without the word at `at`, with the branches across it shortened.
+fn removed(code: &[u8], instructions: &[(usize, Instruction)], at: usize) -> Vec<u8> {
+    let mut code = code.to_vec();
+    for (offset, instruction) in instructions {
+        if let Some(Operand::Branch(words)) = instruction.operands().last() {
+            let is_past = |offset: i64| i16::from(offset > at as i64);
+            let next = *offset as i64 + 4;
+            let words = words - is_past(next + 4 * i64::from(words)) + is_past(next);
+            code[*offset..][..2].copy_from_slice(&words.to_le_bytes());
+        }
+    }
+    code.drain(at..at + 4);
+    code
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (change, [found, tried]) in [
+            ("s_nop removed", self.removed_nops),
+            ("s_nop shortened", self.shortened_nops),
+            ("s_waitcnt removed", self.removed_waits),
+            ("counter raised", self.loosened_waits),
+        ] {
+            writeln!(f, "{change}: {found} of {tried} are found")?;
+        }
+        Ok(())
+    }
+}
