@@ -9,6 +9,8 @@ pub const ALU_CONST_CACHE_LS_0: u32 = 0x28f40;
 pub const ALU_CONST_BUFFER_SIZE_LS_0: u32 = 0x28fc0;
 
 // GCN's.
+pub const SPI_SHADER_PGM_LO_PS: u32 = 0xb020;
+pub const SPI_SHADER_PGM_LO_VS: u32 = 0xb120;
 pub const COMPUTE_NUM_THREAD_X: u32 = 0xb81c;
 pub const COMPUTE_PGM_LO: u32 = 0xb830;
 pub const COMPUTE_PGM_HI: u32 = 0xb834;

@@ -3,10 +3,13 @@
 //! - `round_trip`, `assembler`: random instructions from `samples`, through the encoder and `llvm-mc`.
 //! - `rules`, `timing`: a program that breaks each rule of the verifier.
 //! - `compiled`: real objects, whole and damaged.
+//! - `mutants`: LLVM's code, with one wait or `s_nop` weakened.
 
 mod assembler;
 #[cfg(feature = "cli")]
 mod compiled;
+#[cfg(all(feature = "cli", feature = "_llvm"))]
+mod mutants;
 mod round_trip;
 mod rules;
 mod samples;

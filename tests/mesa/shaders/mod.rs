@@ -4,9 +4,11 @@
 //! - `case`: the shaders of cases.glsl, and their data and textures.
 //! - `host`: some of them in Rust.
 //! - `card`: runs a draw that Mesa has submitted.
+//! - `gcn`: the verifier on Mesa's code of the same shaders for GCN.
 
 mod card;
 mod case;
+mod gcn;
 mod host;
 
 use std::collections::BTreeMap;

@@ -9,8 +9,7 @@ use crate::isa::gcn::Instruction;
 
 /// A kernel, or a function that `s_swappc_b64` enters and `s_setpc_b64` leaves.
 ///
-/// Caller and callee owe each other no waits: every access has ended, and every hazard has passed,
-/// before either instruction.
+/// Every access has ended before either instruction, so no wait is needed after them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MachineFunction {
     pub name: String,

@@ -23,7 +23,8 @@ pub(super) fn run(body: &mut Body) {
         state.issue(&effects);
         wait_states[index] = missing;
     };
-    solve(insts, RecentWrites::default(), Rules::Guarded, transfer);
+    let entry = RecentWrites::at_entry(Rules::Guarded);
+    solve(insts, entry, Rules::Guarded, transfer);
     if wait_states.iter().all(|it| *it == 0) {
         return;
     }

@@ -128,7 +128,10 @@ impl Scoreboard {
     #[inline(always)]
     pub fn start_scalar(&mut self, result: Coded) {
         for code in (usize::from(result.code)..).take(result.words.into()) {
-            (self.written_at[code % 128], self.scalar_written_at[code % 128]) = (0, 0);
+            (
+                self.written_at[code % 128],
+                self.scalar_written_at[code % 128],
+            ) = (0, 0);
         }
         self.scalar.insert(result);
         self.pending.insert(result);
@@ -233,12 +236,20 @@ impl Scoreboard {
 
     /// Checks that the hazard's wait states have passed since the scalar ALU wrote these SGPRs.
     pub fn check_scalar_writes(&self, registers: Coded, hazard: Hazard) -> Result<(), Fault> {
-        self.check_each([&self.scalar_written_at, &self.written_at], registers, hazard)
+        self.check_each(
+            [&self.scalar_written_at, &self.written_at],
+            registers,
+            hazard,
+        )
     }
 
     /// The same for the vector ALU.
     pub fn check_wait_states(&self, registers: Coded, hazard: Hazard) -> Result<(), Fault> {
-        self.check_each([&self.written_at, &self.scalar_written_at], registers, hazard)
+        self.check_each(
+            [&self.written_at, &self.scalar_written_at],
+            registers,
+            hazard,
+        )
     }
 
     /// Only the last write of a numbered SGPR counts.
@@ -249,7 +260,8 @@ impl Scoreboard {
         hazard: Hazard,
     ) -> Result<(), Fault> {
         (code..code + u16::from(words)).try_for_each(|code| {
-            let is_last = |time: &u64| code >= FILE_SCALAR.count || *time > other_times[usize::from(code)];
+            let is_last =
+                |time: &u64| code >= FILE_SCALAR.count || *time > other_times[usize::from(code)];
             let written_at = times.get(usize::from(code)).copied().filter(is_last);
             self.check_since(written_at.unwrap_or(0), hazard, || register_name(code))
         })

@@ -87,6 +87,19 @@ const ANY: Registers = Registers {
 };
 
 impl RecentWrites {
+    /// The state at the start of a function, and after a call. Every call follows scalar writes, and
+    /// few instructions must wait for those, so the code generator lets them cross the jump.
+    pub fn at_entry(rules: Rules) -> Self {
+        let states = Cause::ScalarWrite.hazards().iter().map(|it| it.wait_states);
+        let unseen = Recent {
+            cause: Cause::ScalarWrite,
+            registers: ANY,
+            passed: 1,
+            lasts: states.max().unwrap_or(0),
+        };
+        Self(Vec::from_iter((rules == Rules::Guarded).then_some(unseen)))
+    }
+
     /// The hazard for which the instruction lacks the most wait states.
     #[inline]
     pub fn shortfall(&self, effects: &Effects) -> Option<Shortfall> {
@@ -113,11 +126,11 @@ impl RecentWrites {
         worst
     }
 
-    /// The wait states after which any instruction may follow.
+    /// The wait states after which only what `at_entry` has is left.
     #[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
     pub fn until_safe(&self) -> u8 {
-        let remaining = self.0.iter().map(|it| it.lasts - it.passed);
-        remaining.max().unwrap_or(0)
+        let others = self.0.iter().filter(|it| it.cause != Cause::ScalarWrite);
+        others.map(|it| it.lasts - it.passed).max().unwrap_or(0)
     }
 
     #[inline]
@@ -133,7 +146,7 @@ impl RecentWrites {
     pub fn issue(&mut self, effects: &Effects) {
         match effects.op() {
             Op::SNop => self.pass((effects.immediate() as u32 % MOST_NOP_STATES) as u8 + 1),
-            Op::SSwappcB64 => return self.0.clear(),
+            Op::SSwappcB64 => return *self = Self::at_entry(effects.rules),
             _ => self.pass(1),
         }
         if effects.rules == Rules::Required {

@@ -117,7 +117,7 @@ impl Event {
 }
 
 /// Registers that an access has yet to write or, if `expcnt` counts it, to read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Pending {
     registers: Registers,
     event: Event,
@@ -348,8 +348,9 @@ impl State for InFlight {
             self.pending.clone_from(&other.pending);
             return has_changed || !self.pending.is_empty();
         }
-        for pending in &other.pending {
-            has_changed |= self.add(*pending);
+        // Two paths mostly have the same accesses at the same places.
+        for (place, pending) in other.pending.iter().enumerate() {
+            has_changed |= self.pending.get(place) != Some(pending) && self.add(*pending);
         }
         has_changed
     }

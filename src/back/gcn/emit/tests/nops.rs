@@ -86,10 +86,12 @@ fn instructions_between_count_on_the_shortest_path() {
 }
 
 #[test]
-fn no_hazard_crosses_a_call_or_a_return() {
+fn hazards_are_kept_across_calls_and_returns() {
     let diff = "
+        + s_nop 2 / s_buffer_load_dword s4, s[0:3], 0
         v_readfirstlane_b32 s0, v0 / + s_nop 3 / s_swappc_b64 s[4:5], s[4:5]
         buffer_load_dword v0, off, s[0:3], 0
-        s_mov_b32 s0, 0 / + s_nop 2 / s_setpc_b64 s[30:31]";
+        + s_nop 1 / s_buffer_load_dword s4, s[0:3], 0
+        s_mov_b32 s0, 0 / s_setpc_b64 s[30:31]";
     check(&["tahiti"], diff);
 }
