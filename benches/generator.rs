@@ -6,7 +6,6 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use radeon_target::codegen::{Backend, Codegen, Compiler, Emit, Options, Source};
@@ -17,6 +16,7 @@ use radeon_target::inspect::CompiledObject;
 use radeon_target::machine_code::MachineCode;
 use radeon_target::simulate::Simulator;
 use radeon_target::{Environment, Subtarget};
+use test_support::work::{in_parallel, mean_ratio, processor_time};
 use test_support::{apps, piglit, source};
 
 const BACK_ENDS: [Backend; 2] = [Backend::Direct, Backend::Llvm];
@@ -86,34 +86,23 @@ fn compare(title: &str, programs: Vec<Program>, prints_each: bool) {
             .worker(worker, &[])
             .time_limit(PATIENCE)
     });
-    let (queue, all) = (Mutex::new(programs.iter()), Mutex::new(Vec::new()));
-    let work = || {
-        for program in std::iter::from_fn(|| queue.lock().unwrap().next()) {
-            let figures = measure(program, &subtarget, &compilers);
-            if prints_each {
-                eprintln!("{}\t{figures:.4?}", program.name);
-            }
-            all.lock().unwrap().extend(figures);
+    let all = in_parallel(&programs, |program| {
+        let figures = measure(program, &subtarget, &compilers);
+        if prints_each {
+            eprintln!("{}\t{figures:.4?}", program.name);
         }
-    };
-    std::thread::scope(|scope| {
-        let cores = std::thread::available_parallelism().unwrap().get();
-        (0..cores).for_each(|_| _ = scope.spawn(work));
+        figures
     });
-    let all = all.into_inner().unwrap();
-    let mean = |pairs: Vec<[f64; 2]>| {
-        let logarithms = pairs.iter().map(|[ours, theirs]| (ours / theirs).ln());
-        (logarithms.sum::<f64>() / pairs.len() as f64).exp()
-    };
+    let all: Vec<_> = all.into_iter().flatten().collect();
     let groups: Vec<_> = all.iter().filter_map(|it| it.groups).collect();
     let sum = |side: usize| all.iter().map(|it| it.seconds[side]).sum::<f64>();
     println!(
         "| {title} | {} | {:.2} ({} programs) | {:.2} | {:.1} | {:.1} |",
         all.len(),
-        mean(groups.clone()),
+        mean_ratio(groups.clone()),
         groups.len(),
-        mean(all.iter().map(|it| it.registers).collect()),
-        1.0 / mean(all.iter().map(|it| it.seconds).collect()),
+        mean_ratio(all.iter().map(|it| it.registers)),
+        1.0 / mean_ratio(all.iter().map(|it| it.seconds)),
         sum(1) / sum(0),
     );
 }
@@ -152,19 +141,6 @@ fn generate(codegen: &Codegen, module: Module<'_>) -> Option<(CompiledObject, Du
     let output = codegen.emit(prepared, Emit::Object).ok()?;
     let time = processor_time() - start;
     Some((output.describe().unwrap(), time))
-}
-
-/// This thread's, so that the machine's load does not count.
-#[expect(unsafe_code)]
-fn processor_time() -> Duration {
-    let mut time = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: 0,
-    };
-    // SAFETY: the call writes only to `time`.
-    let status = unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    assert_eq!(status, 0);
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 /// `None` unless every case that can run passes with both back ends.

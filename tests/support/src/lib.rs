@@ -4,22 +4,26 @@
 //! that check each feature alone, and the unit tests would wait for a second build of the library.
 //!
 //! - [`piglit`] and [`apps`]: OpenCL programs from Debian's packages.
+//! - [`launches`]: sizes and arguments for the kernels of [`apps`].
 //! - [`driver`]: runs programs on the OpenCL driver.
 //! - [`stock`] and [`llvm_mc`]: unmodified clang, and LLVM's assembler.
 //! - [`host_float`]: the host's floating point as a reference.
 //! - [`schema`]: checks JSON reports against their schemas.
 //! - [`snapshot`]: compares results with those recorded in `tests/data/snapshots/`.
 //! - [`temp`]: temporary directories.
+//! - [`work`]: long runs over many programs.
 
 pub mod apps;
 pub mod driver;
 pub mod host_float;
+pub mod launches;
 pub mod llvm_mc;
 pub mod piglit;
 pub mod schema;
 pub mod snapshot;
 pub mod stock;
 pub mod temp;
+pub mod work;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
