@@ -217,7 +217,6 @@ pub mod codegen {
     //! };
     //! let refused = compile("cypress", Backend::Llvm).unwrap_err();
     //! assert_eq!(refused.diagnostics()[0].location().unwrap().to_string(), "k.cl:2");
-    //! let refused = compile("tahiti", Backend::Direct).unwrap_err();
     //! assert_eq!(refused.diagnostics()[0].remedy(), Some(Remedy::Backend));
     //!
     //! let ir = String::from_utf8(compile("tahiti", Backend::Llvm)?.into_bytes())?;

@@ -475,7 +475,10 @@ class CodeGenerator {
   list<Erratum> errata = ?;
   // The intrinsics that `llc` compiles and it does not, by the stems of their names.
   list<string> missing_intrinsics = [];
-  // The same for those that it compiles in a shader, and not in a kernel.
+  // Where LLVM has too many to list, those that it does compile, besides any that is one instruction
+  // or reads a value of the launch.
+  list<string> selected_intrinsics = [];
+  // Those that it compiles in a shader, and not in a kernel.
   list<string> shader_intrinsics = [];
   // In a TeraScale shader it takes every graphics intrinsic, constant tables, and any read of a
   // constant buffer.
@@ -497,7 +500,8 @@ def CodeGeneratorLlvm : CodeGenerator {
                    EncodingSouthernIslands, EncodingSeaIslands];
 }
 
-def CodeGeneratorDirect : CodeGenerator {
+// The direct back end has a record for each family.
+def CodeGeneratorTeraScale : CodeGenerator {
   let encodings = [EncodingR600, EncodingR700, EncodingEvergreen, EncodingCayman];
   let added_abilities = [AbilityReturningGlobalAtomics];
   let errata = [
@@ -528,4 +532,31 @@ def CodeGeneratorDirect : CodeGenerator {
   let spills = true;
   let forwards_stores = true;
   let remaps_null = true;
+}
+
+def CodeGeneratorGcn : CodeGenerator {
+  let encodings = [EncodingSouthernIslands, EncodingSeaIslands];
+  let errata = [];
+  let selected_intrinsics = [
+    "amdgcn.alignbyte", "amdgcn.ballot", "amdgcn.lerp", "amdgcn.readfirstlane", "amdgcn.s.barrier",
+    "amdgcn.s.sleep", "amdgcn.sad.hi.u8", "amdgcn.sad.u8", "amdgcn.sbfe", "amdgcn.ubfe",
+    "amdgcn.wave.barrier", "amdgcn.wavefrontsize",
+    // Integers.
+    "abs", "bitreverse", "bswap", "ctlz", "ctpop", "cttz", "fshl", "fshr", "ptrmask", "sadd", "scmp",
+    "smax", "smin", "smul.with", "ssub", "uadd", "ucmp", "umax", "umin", "umul.with", "usub",
+    // Floating point.
+    "canonicalize", "ceil", "convert", "copysign", "cos", "exp", "exp10", "exp2", "fabs", "floor", "fma",
+    "fmuladd", "fptosi", "fptoui", "frexp", "is.fpclass", "ldexp", "log", "log10", "log2", "maximum",
+    "maximumnum", "maxnum", "minimum", "minimumnum", "minnum", "nearbyint", "rint", "round", "roundeven",
+    "sin", "sqrt", "trunc",
+    // What the pipeline expands.
+    "experimental.cttz.elts", "llrint", "llround", "lrint", "lround", "pow", "powi", "vector.reduce",
+    // Memory and control.
+    "debugtrap", "memcpy", "memmove", "memset", "stackrestore", "stacksave", "trap", "ubsantrap",
+    // Hints.
+    "annotation", "arithmetic.fence", "assume", "dbg", "donothing", "expect",
+    "experimental.noalias.scope.decl", "fake.use", "invariant", "is.constant", "launder", "lifetime",
+    "objectsize", "prefetch", "pseudoprobe", "ptr.annotation", "sideeffect", "strip", "var.annotation"
+  ];
+  let selects_media_operations = true;
 }

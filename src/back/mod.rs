@@ -1,13 +1,16 @@
 //! The back ends: from optimised LLVM IR to an object.
 //!
-//! The direct back end is this library's own code generator, and has three parts.
+//! The direct back end is this library's own code generator, and has these parts.
 //! - `from_llvm`: translates a module, by calling instruction selection.
-//! - `ir`: its IR, and dead code elimination, sinking, spilling and the structurizer.
-//! - `terascale`: instruction selection, scheduling, register allocation and encoding.
+//! - `ir`: its IR, and the analyses and passes that need no knowledge of a chip.
+//! - `isel`: the expansions and simplifications that every target uses.
+//! - `terascale` and `gcn`: each family's selection, scheduling, register allocation and encoding.
+//! - `passes`: the names of the passes, and printing and verification after each.
+//! - `debug_line`: the DWARF line table.
 //!
 //! `llvm` runs LLVM's back ends, and has all the workarounds for them.
 //!
-//! `ir` and `terascale` use nothing of LLVM, so their unit tests build without it.
+//! Only `from_llvm` uses LLVM, so the unit tests of the other parts build without it.
 //!
 //! Each back end has one entry point, `compile`, and a `CodeGenerator` record in `td/llvm.td` that says
 //! what it can do. Passes ask that record, and never which back end it is.
@@ -16,7 +19,6 @@
 mod debug_line;
 #[cfg(feature = "_llvm")]
 pub(crate) mod from_llvm;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod gcn;
 pub(crate) mod ir;
 pub(crate) mod isel;
@@ -28,7 +30,7 @@ pub(crate) mod terascale;
 #[cfg(feature = "_llvm")]
 use crate::common::diagnostic::{Diagnostic, Error};
 #[cfg(feature = "_llvm")]
-use crate::common::program::Backend;
+use crate::common::program::{Backend, Emit};
 
 /// The output of a back end. The object has not been verified yet.
 #[cfg(feature = "_llvm")]
@@ -44,10 +46,10 @@ pub(crate) struct Code {
 pub(crate) fn compile(
     target: &crate::transforms::target::Target,
     module: &inkwell::module::Module<'_>,
-    with_listing: bool,
+    emit: Emit,
 ) -> Result<Code, Error> {
     match target.backend {
-        Backend::Direct => from_llvm::compile(target, module, with_listing),
-        Backend::Llvm => llvm::compile(target, module, with_listing),
+        Backend::Direct => from_llvm::compile(target, module, emit),
+        Backend::Llvm => llvm::compile(target, module, emit == Emit::Assembly),
     }
 }

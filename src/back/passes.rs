@@ -9,6 +9,9 @@ use crate::back::ir::{FunctionIr, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pass {
+    Translate,
+    Gvn,
+    MergeAccesses,
     Isel,
     Dce,
     Combine,
@@ -17,13 +20,18 @@ pub(crate) enum Pass {
     Constraints,
     Sink,
     Spill,
-    /// Scheduling and register allocation, which are one pass.
+    Schedule,
+    ExecMask,
+    /// On TeraScale it schedules too.
     Regalloc,
 }
 
 impl Pass {
-    /// In the order in which they run.
-    pub const ALL: [Pass; 9] = [
+    /// Each target runs some of them.
+    pub const ALL: [Pass; 14] = [
+        Pass::Translate,
+        Pass::Gvn,
+        Pass::MergeAccesses,
         Pass::Isel,
         Pass::Dce,
         Pass::Combine,
@@ -32,12 +40,19 @@ impl Pass {
         Pass::Constraints,
         Pass::Sink,
         Pass::Spill,
+        Pass::Schedule,
+        Pass::ExecMask,
         Pass::Regalloc,
     ];
 
     /// What users call it when they ask for its listing.
     pub fn name(self) -> &'static str {
         match self {
+            Pass::Translate => "translate",
+            Pass::Gvn => "gvn",
+            Pass::MergeAccesses => "merge-accesses",
+            Pass::Schedule => "schedule",
+            Pass::ExecMask => "exec-mask",
             Pass::Isel => "isel",
             Pass::Dce => "dce",
             Pass::Combine => "combine",
@@ -73,7 +88,7 @@ impl Instrumentation {
                 reason,
             };
             verify(kernel).map_err(invalid)?;
-            if pass != Pass::Isel {
+            if !matches!(pass, Pass::Translate | Pass::Isel) {
                 verify_block_order(kernel).map_err(invalid)?;
             }
         }

@@ -47,6 +47,11 @@ impl CallGraph {
         &self.callees[&function]
     }
 
+    /// The functions and variables that `function` names.
+    pub(crate) fn references(&self, function: Function) -> &[Value] {
+        &self.references[&*function]
+    }
+
     /// `root`, and every function and variable reachable from it.
     pub(crate) fn reachable(&self, root: Function) -> Vec<Value> {
         let (mut found, mut seen, mut next) = (vec![*root], HashSet::from([*root]), 0);

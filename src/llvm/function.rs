@@ -177,6 +177,11 @@ impl Function {
         Some((ty, self.parameter_alignment(parameter)))
     }
 
+    /// Whether a function works on a copy of what a parameter points to.
+    pub(crate) fn is_by_value(self, parameter: usize) -> bool {
+        self.parameter_attribute(parameter, "byval").is_some()
+    }
+
     /// Marks a pointer parameter `byref(ty)`: it points to a value in the kernel's argument buffer.
     pub(crate) fn pass_by_reference(self, parameter: usize, ty: Type, alignment: u32) {
         unsafe {

@@ -60,6 +60,8 @@ pub(crate) trait ModuleExt<'ctx> {
     fn functions(&self) -> Vec<Function>;
     fn variables(&self) -> Vec<Value>;
     fn aliases(&self) -> Vec<Value>;
+    /// Whether it has assembly outside its functions.
+    fn has_assembly(&self) -> bool;
     /// The nodes of the named metadata `name`.
     fn named_nodes(&self, name: &CStr) -> Vec<Value>;
     fn int_type(&self, bits: u32) -> Type;
@@ -154,6 +156,12 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
             .map(Value)
             .filter(|variable| !variable.name().starts_with("llvm."))
             .collect()
+    }
+
+    fn has_assembly(&self) -> bool {
+        let mut length = 0;
+        unsafe { LLVMGetModuleInlineAsm(self.as_mut_ptr(), &mut length) };
+        length > 0
     }
 
     fn aliases(&self) -> Vec<Value> {

@@ -47,9 +47,51 @@ impl Value {
         }
     }
 
-    /// Whether an instruction has `!fpmath`, and so need not be correctly rounded.
-    pub(crate) fn has_error_bound(self) -> bool {
-        self.has_metadata("fpmath")
+    /// Whether an instruction on floats has the flag `contract`.
+    pub(crate) fn may_contract(self) -> bool {
+        self.has_fast_math_flag(inkwell::llvm_sys::LLVMFastMathAllowContract)
+    }
+
+    /// The error that `!fpmath` allows an instruction, in units in the last place.
+    pub(crate) fn error_bound(self) -> Option<f64> {
+        self.node("fpmath")?.node_operands().first()?.as_real()
+    }
+
+    /// Whether an `add`, a `mul` or a `shl` has the flag `nsw`, or else `nuw`.
+    pub(crate) fn never_wraps(self, is_signed: bool) -> bool {
+        unsafe {
+            (if is_signed {
+                LLVMGetNSW(self.0)
+            } else {
+                LLVMGetNUW(self.0)
+            }) != 0
+        }
+    }
+
+    /// Whether a fence or an atomic access synchronises with no work-item outside its group.
+    pub(crate) fn is_within_work_group(self) -> bool {
+        const SCOPES: [&str; 6] = [
+            "singlethread",
+            "singlethread-one-as",
+            "wavefront",
+            "wavefront-one-as",
+            "workgroup",
+            "workgroup-one-as",
+        ];
+        #[cfg(feature = "llvm19-1")]
+        return {
+            let text = self.printed();
+            SCOPES
+                .iter()
+                .any(|it| text.contains(&format!(" syncscope(\"{it}\")")))
+        };
+        #[cfg(not(feature = "llvm19-1"))]
+        return unsafe {
+            let id = |name: &str| {
+                LLVMGetSyncScopeID(self.ty().context(), name.as_ptr().cast(), name.len())
+            };
+            SCOPES.map(id).contains(&LLVMGetAtomicSyncScopeID(self.0))
+        };
     }
 
     /// The bits of a constant integer or float, as 32-bit words, low word first.

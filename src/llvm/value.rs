@@ -68,6 +68,21 @@ impl Value {
             .then(|| unsafe { lent(LLVMGetInlineAsmAsmString(self.0, &mut length), length) })
     }
 
+    /// The constraints of inline assembly, which `self` must be.
+    pub(crate) fn assembly_constraints(self) -> String {
+        let mut length = 0;
+        unsafe {
+            lent(
+                LLVMGetInlineAsmConstraintString(self.0, &mut length),
+                length,
+            )
+        }
+    }
+
+    pub(crate) fn is_argument(self) -> bool {
+        self.is(LLVMIsAArgument)
+    }
+
     pub(crate) fn is_inline_asm(self) -> bool {
         self.is(LLVMIsAInlineAsm)
     }
@@ -223,10 +238,14 @@ impl Value {
     }
 
     pub(crate) fn has_metadata(self, name: &str) -> bool {
+        self.node(name).is_some()
+    }
+
+    pub(super) fn node(self, name: &str) -> Option<Value> {
         unsafe {
             let (context, length) = (self.ty().context(), name.len() as u32);
             let kind = LLVMGetMDKindIDInContext(context, name.as_ptr().cast(), length);
-            !LLVMGetMetadata(self.0, kind).is_null()
+            Some(Value(LLVMGetMetadata(self.0, kind))).filter(|it| !it.0.is_null())
         }
     }
 

@@ -1,17 +1,17 @@
 //! Chooses the back end for a module.
 //!
-//! Unless the user names one, the direct back end gets every module for the chips that it supports, except
-//! those with a construct that only LLVM has. Such a construct counts only if the user wrote it and it
-//! survives optimisation. There is no fallback to LLVM for what the optimiser introduces, or after an
-//! error.
+//! Unless the user names one, the direct back end gets every module, except those with a construct that
+//! only LLVM has. Such a construct counts only if it survives optimisation, and on TeraScale only if the
+//! user wrote it. There is no fallback to LLVM after an error.
 
 use inkwell::module::Module;
 
-use crate::back::from_llvm::foreign_definition;
-use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy, Severity};
+use crate::back::from_llvm::{foreign_definition, unsupported_on_gcn};
+use crate::common::diagnostic::{Cause, Diagnostic, Error, Severity};
 use crate::common::program::Backend;
 use crate::description::device::shader::ShaderResources;
-use crate::description::device::{Abilities, Chip};
+use crate::description::device::{Abilities, Isa};
+use crate::description::generated::code_generators::TERASCALE;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, CallGraph, ModuleExt, Value};
 use crate::transforms::shaders::{self, buffer_space};
@@ -19,23 +19,6 @@ use crate::transforms::target::Target;
 
 /// The function attribute that lists, across optimisation, the LLVM-only intrinsics that the user wrote.
 const WRITTEN: &str = "radeon-target-written";
-
-/// A chip's default back end, or the one that was asked for.
-pub(super) fn for_chip(chip: Chip, asked: Option<Backend>) -> Result<Backend, Diagnostic> {
-    let is_served = |chip| Backend::Direct.record().serves(chip);
-    match (asked, is_served(chip)) {
-        (Some(Backend::Direct) | None, true) => Ok(Backend::Direct),
-        (Some(Backend::Llvm), _) | (None, false) => Ok(Backend::Llvm),
-        (Some(Backend::Direct), false) => {
-            let generation = chip.generation().title();
-            let message = format!("the direct back end does not support {generation}");
-            Err(Diagnostic::error(Cause::Unsupported, message)
-                .possible_on(is_served)
-                .with_help("use LLVM's back end")
-                .remedied_by(Remedy::Backend))
-        }
-    }
-}
 
 /// Records those intrinsics. Runs before the built-ins are linked and before the optimiser.
 pub(super) fn note_written(module: &Module<'_>) {
@@ -60,7 +43,7 @@ fn take_written(module: &Module<'_>) -> String {
 }
 
 fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
-    let record = Backend::Direct.record();
+    let record = &TERASCALE;
     let mut stems = (record
         .missing_intrinsics
         .iter()
@@ -90,6 +73,16 @@ impl Choice {
         }
     }
 
+    /// Says why the back end is not the default, if it is not.
+    pub fn note(&self) -> Option<Diagnostic> {
+        let reason = self
+            .reason_for_llvm
+            .as_ref()
+            .filter(|_| !self.has_idle_kernel)?;
+        let message = format!("the program goes to LLVM's back end, since it has {reason}");
+        Some(Diagnostic::new(Severity::Note, Cause::Backend, message))
+    }
+
     /// Runs `work` with the chosen back end. If that is not the default, an error gets a note that says
     /// why.
     pub fn run<T>(
@@ -97,16 +90,11 @@ impl Choice {
         default: &Target,
         work: impl FnOnce(&Target) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        if self.has_idle_kernel {
-            return work(&default.with_backend(Backend::Llvm));
-        }
-        let Some(reason) = &self.reason_for_llvm else {
+        if !self.has_idle_kernel && self.reason_for_llvm.is_none() {
             return work(default);
-        };
-        work(&default.with_backend(Backend::Llvm)).map_err(|error| {
-            let message = format!("the program goes to LLVM's back end, since it has {reason}");
-            error.noting(Diagnostic::new(Severity::Note, Cause::Backend, message))
-        })
+        }
+        let result = work(&default.with_backend(Backend::Llvm));
+        result.map_err(|error| self.note().into_iter().fold(error, Error::noting))
     }
 }
 
@@ -115,6 +103,8 @@ fn reason_for_llvm(target: &Target, module: &Module<'_>) -> Option<String> {
     let written = take_written(module);
     if target.settings().backend.is_some() || target.backend == Backend::Llvm {
         return None;
+    } else if target.chip.isa() == Isa::Gcn {
+        return unsupported_on_gcn(target, module);
     }
     let constant = Some(llvm::space(AddressSpace::Constant));
     let is_linked = |it: &Value| it.ty().space() == constant && !it.is_internal();
@@ -144,7 +134,7 @@ fn of_instruction(target: &Target, instruction: Value, written: &str) -> Option<
     let is_in_shader = shaders::draws(instruction.block().function());
     if let Some(name) = instruction.intrinsic()
         && let Some(stem) = llvm_only_stem(&name)
-        && !(is_in_shader && Backend::Direct.record().shader_intrinsics.contains(&stem))
+        && !(is_in_shader && target.record().shader_intrinsics.contains(&stem))
         && written.split(' ').any(|it| it == stem)
     {
         return Some(format!("`llvm.{name}`"));

@@ -7,9 +7,8 @@ use inkwell::targets::TargetMachine;
 use inkwell::types::{BasicMetadataTypeEnum, PointerType};
 use inkwell::values::{AnyValueEnum, FunctionValue, IntValue};
 
-use super::choice;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
-use crate::common::program::Options;
+use crate::common::program::{Backend, Options};
 use crate::description::device::Chip;
 use crate::description::layout::AddressSpace;
 use crate::description::subtarget::Subtarget;
@@ -70,7 +69,7 @@ impl Codegen {
     /// As [`new`](Self::new), with `options`.
     pub fn with_options(subtarget: &Subtarget, options: Options) -> Result<Codegen, Error> {
         let chip = validate(subtarget)?;
-        let backend = choice::for_chip(chip, options.settings.backend)?;
+        let backend = options.settings.backend.unwrap_or(Backend::Direct);
         Ok(Codegen {
             target: Target::new(subtarget, chip, backend, options.settings)?,
             environment: options.environment,

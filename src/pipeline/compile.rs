@@ -164,9 +164,9 @@ impl Codegen {
         diagnostics.retain(|it| !check::is_deferred(it));
         Error::unless_clean(deferred_refusals).map_err(|error| error.after(&diagnostics))?;
         let output = choice.run(&self.target, |target| emit::emit(target, module, emit));
-        Ok(output
-            .map_err(|error| error.after(&diagnostics))?
-            .after(&diagnostics))
+        let output = output.map_err(|error| error.after(&diagnostics))?;
+        diagnostics.extend(choice.note());
+        Ok(output.after(&diagnostics))
     }
 
     fn options(&self, settings: Settings) -> Options {

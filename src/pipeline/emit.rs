@@ -91,7 +91,7 @@ pub(crate) fn emit(target: &Target, module: Module<'_>, emit: Emit) -> Result<Ou
     if emit == Emit::Raw {
         keep_entry_registers(&module);
     }
-    let code = back::compile(target, &module, emit == Emit::Assembly);
+    let code = back::compile(target, &module, emit);
     let Code {
         object,
         listing,

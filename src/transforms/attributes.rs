@@ -19,6 +19,14 @@ const SIZE_HINT: &str = "work_group_size_hint";
 const DEFAULT_HINT: &str = "radeon-target-default-hint";
 const SUBNORMALS: &str = "denormal-fp-math-f32";
 
+/// Whether `function` computes with subnormal floats, and does not flush them.
+pub(crate) fn keeps_subnormals(function: Function) -> bool {
+    let mode = [SUBNORMALS, "denormal-fp-math"]
+        .into_iter()
+        .find_map(|it| function.string_attribute(it));
+    !mode.is_some_and(|it| it.starts_with("preserve-sign") || it.starts_with("positive-zero"))
+}
+
 /// The three sizes of `reqd_work_group_size`.
 pub(crate) fn required_size(kernel: Function) -> Option<[u64; 3]> {
     sizes(kernel, REQUIRED_SIZE)

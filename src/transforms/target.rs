@@ -10,7 +10,7 @@ use crate::common::diagnostic::Error;
 use crate::common::program::{Backend, Settings};
 use crate::description::device::code_generator::CodeGenerator;
 use crate::description::device::{Abilities, Chip, Errata, Processor};
-use crate::description::generated::code_generators::{DIRECT, LLVM};
+use crate::description::generated::code_generators::{GCN, LLVM, TERASCALE};
 use crate::description::subtarget::Subtarget;
 use crate::toolchain::linked::LLVM_VERSION;
 
@@ -27,10 +27,11 @@ pub(crate) struct Target {
 }
 
 impl Backend {
-    /// The back end's record in `td/llvm.td`.
-    pub(crate) fn record(self) -> &'static CodeGenerator {
+    /// The back end's record for a chip, in `td/llvm.td`.
+    pub(crate) fn record(self, chip: Chip) -> &'static CodeGenerator {
         match self {
-            Backend::Direct => &DIRECT,
+            Backend::Direct if GCN.serves(chip) => &GCN,
+            Backend::Direct => &TERASCALE,
             Backend::Llvm => &LLVM,
         }
     }
@@ -61,6 +62,10 @@ impl Target {
         }
     }
 
+    pub fn record(&self) -> &'static CodeGenerator {
+        self.backend.record(self.chip)
+    }
+
     pub fn data(&self) -> &TargetData {
         &self.optimizer.data
     }
@@ -75,12 +80,12 @@ impl Target {
 
     /// Whether the back end can emit all of these.
     pub fn can(&self, abilities: Abilities) -> bool {
-        (self.processor().abilities() | self.backend.record().added_abilities).contains(abilities)
+        (self.processor().abilities() | self.record().added_abilities).contains(abilities)
     }
 
     /// Whether the back end has any of these errata.
     pub fn suffers(&self, errata: Errata) -> bool {
-        let shared = self.backend.record().errata.unwrap_or(Errata::all());
+        let shared = self.record().errata.unwrap_or(Errata::all());
         errata.intersects(self.llvm_errata & shared)
     }
 }

@@ -15,6 +15,7 @@ const FIELDS: Fields = &[
     ("added_abilities", Flags("Abilities")),
     ("errata", Optional(&Flags("Errata"))),
     ("missing_intrinsics", Slice(&Str)),
+    ("selected_intrinsics", Slice(&Str)),
     ("shader_intrinsics", Slice(&Str)),
     ("selects_graphics", Bool),
     ("selects_doubles", Bool),

@@ -9,12 +9,13 @@
 //! - `static_data`: lays out the variables.
 //! - `null`: keeps the null pointer distinct from every buffer.
 //! - `listings`: the notes that show the IR after a pass.
-//! - `terascale`: the launch ABI, memory, floating point and intrinsics of that family.
+//! - `terascale` and `gcn`: each family's launch ABI, memory, floating point and intrinsics.
 
 mod access;
 mod atomic;
 mod copy;
 mod function;
+mod gcn;
 mod instruction;
 mod intrinsic;
 mod listings;
@@ -30,11 +31,15 @@ use inkwell::module::Module;
 use super::Code;
 use super::ir::error::CodegenError;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Remedy};
+use crate::common::program::Emit;
+use crate::description::device::Isa;
 use crate::llvm::{Function, ModuleExt};
 use crate::object::CompiledObject;
 use crate::object::machine_code::MachineCode;
 use crate::transforms::shaders;
 use crate::transforms::target::Target;
+
+pub(crate) use gcn::unsupported_construct as unsupported_on_gcn;
 
 type Translated<T> = Result<T, Diagnostic>;
 
@@ -61,16 +66,17 @@ fn is_compiled(function: &Function) -> bool {
 }
 
 /// The entry point of the direct back end.
-pub(super) fn compile(
-    target: &Target,
-    module: &Module<'_>,
-    with_listing: bool,
-) -> Result<Code, Error> {
+pub(super) fn compile(target: &Target, module: &Module<'_>, emit: Emit) -> Result<Code, Error> {
     let mut diagnostics = Vec::new();
-    let object =
-        terascale::object(target, module, &mut diagnostics).map_err(|it| it.after(&diagnostics))?;
+    let object = match target.chip.isa() {
+        Isa::Gcn => gcn::object(target, module, emit, &mut diagnostics),
+        _ => terascale::object(target, module, &mut diagnostics),
+    };
+    let object = object.map_err(|it| it.after(&diagnostics))?;
     Ok(Code {
-        listing: with_listing.then(|| listing(target, &object)).transpose()?,
+        listing: (emit == Emit::Assembly)
+            .then(|| listing(target, &object))
+            .transpose()?,
         object,
         diagnostics,
     })
@@ -103,6 +109,7 @@ impl From<CodegenError> for Diagnostic {
                 Diagnostic::error(Cause::Unsupported, error.to_string())
                     .with_help("branch to a label")
             }
+            CodegenError::Assembly(_) => Diagnostic::error(Cause::Backend, error.to_string()),
             CodegenError::InvalidIr { .. } => internal_error(&error),
             CodegenError::Object(_) => Diagnostic::error(Cause::Backend, error.to_string()),
         }

@@ -9,6 +9,10 @@ use super::{Block, FunctionIr, Kind, VReg};
 
 pub(crate) fn eliminate_dead_code<K: Kind>(function: &mut FunctionIr<K>) {
     remove_unreachable_blocks(function);
+    remove_unused_values(function);
+}
+
+pub(crate) fn remove_unused_values<K: Kind>(function: &mut FunctionIr<K>) {
     let needed = needed_vregs(function);
     let is_needed = |vreg: &VReg| needed[*vreg];
     let kept: PrimaryMap<Block, Vec<bool>> = (function.blocks.values())
@@ -25,7 +29,7 @@ pub(crate) fn eliminate_dead_code<K: Kind>(function: &mut FunctionIr<K>) {
     }
 }
 
-fn remove_unreachable_blocks<K: Kind>(function: &mut FunctionIr<K>) {
+pub(super) fn remove_unreachable_blocks<K: Kind>(function: &mut FunctionIr<K>) {
     let (mut blocks, mut renamed) = (PrimaryMap::new(), SecondaryMap::with_default(Block::ENTRY));
     for block in function.reverse_postorder() {
         renamed[block] = blocks.push(mem::take(&mut function.blocks[block]));

@@ -6,7 +6,9 @@ use cranelift_entity::SecondaryMap;
 
 use super::{Block, FunctionIr, Kind};
 
-pub(super) struct DominatorTree {
+pub(crate) struct DominatorTree {
+    /// `None` for the entry, and for an unreachable block.
+    pub parents: SecondaryMap<Block, Option<Block>>,
     /// The preorder numbers of each block's subtree. Empty for an unreachable block.
     subtrees: SecondaryMap<Block, Range<usize>>,
 }
@@ -14,7 +16,14 @@ pub(super) struct DominatorTree {
 impl DominatorTree {
     pub fn of<K: Kind>(function: &FunctionIr<K>) -> DominatorTree {
         let order = function.reverse_postorder();
-        let parents = immediate_dominators(function, &order);
+        let nodes = SecondaryMap::<Block, usize>::from_iter(order.iter().copied().zip(0..));
+        let mut predecessors = vec![Vec::new(); order.len()];
+        for (node, &block) in order.iter().enumerate().rev() {
+            for edge in &function.blocks[block].edges {
+                predecessors[nodes[edge.to]].push(node);
+            }
+        }
+        let parents = immediate_dominators(&predecessors);
         let mut sizes = vec![1; order.len()];
         for node in (1..order.len()).rev() {
             sizes[parents[node]] += sizes[node];
@@ -29,7 +38,10 @@ impl DominatorTree {
             next[node] = start + 1;
             subtrees[order[node]] = start..start + sizes[node];
         }
-        DominatorTree { subtrees }
+        let parents = (1..order.len())
+            .map(|it| (order[it], Some(order[parents[it]])))
+            .collect();
+        DominatorTree { parents, subtrees }
     }
 
     pub fn is_reachable(&self, block: Block) -> bool {
@@ -42,20 +54,13 @@ impl DominatorTree {
     }
 }
 
-/// Here a block is its index in `order`, which is the reverse postorder.
-fn immediate_dominators<K: Kind>(function: &FunctionIr<K>, order: &[Block]) -> Vec<usize> {
-    let nodes = SecondaryMap::<Block, usize>::from_iter(order.iter().copied().zip(0..));
-    // Latest first, which keeps the walks short where a long chain of branches joins.
-    let mut predecessors = vec![Vec::new(); order.len()];
-    for (node, &block) in order.iter().enumerate().rev() {
-        for edge in &function.blocks[block].edges {
-            predecessors[nodes[edge.to]].push(node);
-        }
-    }
-    let mut parents = vec![0; order.len()];
+/// Each node's immediate dominator. Node 0 is the entry, and each other has a predecessor before it. It is
+/// fastest if the latest predecessors come first, which keeps the walks short where many branches join.
+pub(crate) fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
+    let mut parents = vec![0; predecessors.len()];
     for round in 0.. {
         let mut has_changed = round == 0;
-        for node in 1..order.len() {
+        for node in 1..predecessors.len() {
             let visited = (predecessors[node].iter().copied()).filter(|&it| round > 0 || it < node);
             let common = visited.reduce(|mut a, mut b| {
                 while a != b {

@@ -10,6 +10,8 @@ pub(crate) enum CodegenError {
     Length,
     #[error("the branch `{0}` of inline assembly leads to no instruction")]
     StrayBranch(String),
+    #[error("in inline assembly: {0}")]
+    Assembly(String),
     #[error("the object cannot be written: {0}")]
     Object(String),
     #[error("the pass `{pass}` left invalid IR: {reason}")]

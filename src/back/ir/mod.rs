@@ -7,6 +7,8 @@
 //! - `print`: the IR as text.
 //! - `verify`: the verifier.
 //! - `dce`: dead code elimination.
+//! - `linear`: the order in which blocks are laid out, with loops in a canonical form.
+//! - `gvn`: global value numbering and loop-invariant code motion.
 //! - `sink`: instruction sinking, which lowers register pressure.
 //! - `structurize`: the structurizer, which nests blocks in branches and loops.
 //! - `liveness`, `loops`, `dominators` and `dep_graph`: the analyses that they use.
@@ -16,6 +18,8 @@ pub(crate) mod dce;
 pub(crate) mod dep_graph;
 pub(crate) mod dominators;
 pub(crate) mod error;
+pub(crate) mod gvn;
+pub(crate) mod linear;
 pub(crate) mod liveness;
 pub(crate) mod loops;
 pub(crate) mod print;
@@ -232,6 +236,22 @@ impl<K: Kind> BlockData<K> {
         let passed = self.edges.iter().flat_map(|it| &it.values);
         tested.chain(passed).filter_map(|it| it.vreg())
     }
+
+    pub fn operands(&mut self) -> impl Iterator<Item = &mut Operand> {
+        let read = self
+            .insts
+            .iter_mut()
+            .flat_map(|it| &mut it.inputs)
+            .map(|it| &mut it.operand);
+        let tested = self.test.iter_mut().flat_map(|it| &mut it.inputs);
+        read.chain(tested)
+            .chain(self.edges.iter_mut().flat_map(|it| &mut it.values))
+    }
+
+    pub fn terminator_operands(&mut self) -> impl Iterator<Item = &mut Operand> {
+        let tested = self.test.iter_mut().flat_map(|it| &mut it.inputs);
+        tested.chain(self.edges.iter_mut().flat_map(|it| &mut it.values))
+    }
 }
 
 /// A kernel, a shader or a function that they call. No edge leads to its entry block. After dead code
@@ -267,6 +287,22 @@ impl<K: Kind> FunctionIr<K> {
             }
         }
         predecessors
+    }
+
+    /// Replaces each use of a value that has a replacement. That may have one in turn.
+    pub(crate) fn replace_uses(&mut self, replacements: &SecondaryMap<VReg, Option<Operand>>) {
+        for operand in self.blocks.values_mut().flat_map(BlockData::operands) {
+            while let Some(new) = operand.vreg().and_then(|it| replacements[it]) {
+                *operand = new;
+            }
+        }
+    }
+
+    /// How often each value is used.
+    pub(crate) fn use_counts(&self) -> SecondaryMap<VReg, u32> {
+        let mut counts = SecondaryMap::with_capacity(self.vreg_count);
+        (self.blocks.values().flat_map(BlockData::uses)).for_each(|it| counts[it] += 1);
+        counts
     }
 
     /// The reachable blocks, each before its successors except along a back edge.

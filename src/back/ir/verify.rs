@@ -34,7 +34,13 @@ pub(crate) fn verify<K: Kind>(function: &FunctionIr<K>) -> Result<(), String> {
 /// that comes before it. Then every block is reachable, and follows its dominators.
 pub(crate) fn verify_block_order<K: Kind>(function: &FunctionIr<K>) -> Result<(), String> {
     let predecessors = function.predecessors();
-    let mut blocks = function.blocks.keys().skip(1);
+    // The block that ends an irreducible loop in linear order is not meant to be reached.
+    let is_marker = |id| {
+        predecessors[id].is_empty()
+            && function.blocks[id].edges.is_empty()
+            && function.blocks[id].insts.is_empty()
+    };
+    let mut blocks = function.blocks.keys().skip(1).filter(|&it| !is_marker(it));
     match blocks.find(|&id| predecessors[id].iter().all(|&it| it >= id)) {
         Some(id) => Err(format!("{id} has no predecessor before it")),
         None => Ok(()),

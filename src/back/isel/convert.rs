@@ -1,7 +1,7 @@
 //! Conversions between floats of 32 bits and integers.
 
 use super::Op::*;
-use super::float::{BIAS, FRACTION_BITS};
+use super::float::{BIAS, FRACTION_BITS, GREATER, LESS, UNORDERED};
 use super::fold::low_bits;
 use super::integer::{Signedness, Signedness::Signed, Signedness::Unsigned, WideValue};
 use super::{SIGN, Selector, TargetLowering, ZERO};
@@ -19,20 +19,31 @@ impl<T: TargetLowering> Selector<T> {
             let unsigned = self.integer_to_float(&magnitude, Unsigned);
             return self.copy_sign(unsigned, extended.word(extended.words.len() - 1));
         }
-        // The top word decides the rounding, with a sticky bit for the others.
-        let zeros = self.count_zeros(&extended, true);
-        let mut normal = self.shift_left(&extended, zeros);
-        let top = normal.words.pop().unwrap_or(ZERO);
-        let rest = (normal.words.iter()).fold(ZERO, |any, &word| self.op(Or, [any, word]));
-        let sticky = self.op(UMin, [rest, 1.into()]);
-        let top = self.op(Or, [top, sticky]);
-        let rounded = self.op(UToF, [top]);
-        let mut exponent = self.op(Sub, [(extended.bits - 32).into(), zeros]);
+        let (top, mut exponent) = self.leading_words(&extended, 1);
+        let rounded = self.op(UToF, [top.low()]);
         if extended.bits > BIAS + 32 {
             exponent = self.op(SMin, [exponent, BIAS.into()]);
         }
         let factor = self.power_of_two(exponent);
         self.op(FMul, [rounded, factor])
+    }
+
+    /// The first `count` words from the highest set bit of `value`, and the power of two that they count.
+    /// They decide its rounding, since their last bit is sticky.
+    pub fn leading_words(&mut self, value: &WideValue, count: usize) -> (WideValue, Operand) {
+        let zeros = self.count_zeros(value, true);
+        let normal = self.shift_left(value, zeros);
+        let (rest, top) = normal.words.split_at(normal.words.len() - count);
+        let rest = rest
+            .iter()
+            .fold(ZERO, |any, &word| self.op(Or, [any, word]));
+        let (mut top, sticky) = (
+            WideValue::of_words(top.iter().copied()),
+            self.op(UMin, [rest, 1.into()]),
+        );
+        top.words[0] = self.op(Or, [top.low(), sticky]);
+        let exponent = self.op(Sub, [(value.bits - top.bits).into(), zeros]);
+        (top, exponent)
     }
 
     /// Rounds towards zero. The result is unspecified if it is out of range.
@@ -65,17 +76,35 @@ impl<T: TargetLowering> Selector<T> {
         bits: u32,
         sign: Signedness,
     ) -> WideValue {
-        let too_high = 2f32.powi((bits - u32::from(sign == Signed)) as i32);
-        let lowest = if sign == Signed { -too_high } else { 0.0 };
-        let [least, greatest] = Self::bounds(bits, sign);
-        let exceptions = [
-            (FGe, [x, too_high.into()], greatest),
-            (FGe, [lowest.into(), x], least),
-            (FNe, [x, x], WideValue::constant(bits, 0)),
-        ];
         let plain = self.float_to_integer(x, bits, sign);
-        (exceptions.into_iter()).fold(plain, |otherwise, (test, sources, then)| {
-            let holds = self.op(test, sources);
+        self.saturate(plain, sign, |this, outcomes, bound| {
+            let bound = Operand::from(bound as f32);
+            match outcomes {
+                GREATER => this.op(FGe, [x, bound]),
+                LESS => this.op(FGe, [bound, x]),
+                _ => this.op(FNe, [x, x]),
+            }
+        })
+    }
+
+    /// Corrects the `plain` conversion of a number that is out of range. `reaches` tests whether that is
+    /// `GREATER` or `LESS` than a bound or equal to it, or `UNORDERED`.
+    pub fn saturate(
+        &mut self,
+        plain: WideValue,
+        sign: Signedness,
+        reaches: impl Fn(&mut Self, u32, f64) -> Operand,
+    ) -> WideValue {
+        let too_high = 2f64.powi((plain.bits - u32::from(sign == Signed)) as i32);
+        let lowest = if sign == Signed { -too_high } else { 0.0 };
+        let [least, greatest] = Self::bounds(plain.bits, sign);
+        let exceptions = [
+            (GREATER, too_high, greatest),
+            (LESS, lowest, least),
+            (UNORDERED, 0.0, WideValue::constant(plain.bits, 0)),
+        ];
+        (exceptions.into_iter()).fold(plain, |otherwise, (outcome, bound, then)| {
+            let holds = reaches(self, outcome, bound);
             self.select(holds, &then, &otherwise)
         })
     }

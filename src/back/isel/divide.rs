@@ -17,7 +17,12 @@ impl<T: TargetLowering> Selector<T> {
         b: &WideValue,
         sign: Signedness,
     ) -> (WideValue, WideValue) {
-        if sign == Signedness::Signed {
+        if sign == Signedness::Signed
+            && let Some(quotient) = self.divide_by_positive(a, b)
+        {
+            let product = self.multiply(&quotient, b);
+            return (quotient, self.subtract(a, &product));
+        } else if sign == Signedness::Signed {
             let signs = [a, b].map(|it| self.is_negative(it));
             let (a, b) = (self.negate_if(signs[0], a), self.negate_if(signs[1], b));
             let (quotient, remainder) = self.divide(&a, &b, Unsigned);
@@ -27,7 +32,7 @@ impl<T: TargetLowering> Selector<T> {
                 self.negate_if(signs[0], &remainder),
             );
         }
-        if let Some(count) = power_of_two(b) {
+        if let Some(count) = b.power_of_two() {
             let below = self.subtract(b, &WideValue::constant(b.bits, 1));
             let quotient = self.shift_right(a, count.into(), Unsigned);
             return (quotient, self.bitwise(And, a, &below));
@@ -46,6 +51,39 @@ impl<T: TargetLowering> Selector<T> {
             None => self.if_else(is_wide, &[a.bits; 2], divide),
         };
         (results[0].clone(), results[1].clone())
+    }
+
+    /// A signed quotient, if `b` is a power of two, or a positive constant of one word.
+    fn divide_by_positive(&mut self, a: &WideValue, b: &WideValue) -> Option<WideValue> {
+        if let Some(count) = b.power_of_two().filter(|it| (1..a.bits - 1).contains(it)) {
+            // Adding `b - 1` to a negative number makes the shift round towards zero.
+            let sign = match count {
+                1 => a.clone(),
+                _ => self.shift_right(a, (a.bits - 1).into(), Signedness::Signed),
+            };
+            let bias = self.shift_right(&sign, (a.bits - count).into(), Unsigned);
+            let sum = self.add(a, &bias);
+            return Some(self.shift_right(&sum, count.into(), Signedness::Signed));
+        }
+        let is_positive = |it: &u32| a.bits <= 32 && *it > 2 && it >> (a.bits - 1) == 0;
+        let divisor = u64::from(b.low().constant().filter(is_positive)?);
+        // The least shift whose factor is exact enough (Granlund and Montgomery, section 5).
+        let factor_for = |shift: u32| (1 << (32 + shift)) / divisor + 1;
+        let shift = (0..32).find(|&it| factor_for(it) * divisor - (1 << (32 + it)) <= 2 << it)?;
+        let (x, factor) = (
+            self.extend_to_words(a, Signedness::Signed).low(),
+            factor_for(shift) as u32,
+        );
+        let mut high = self.op(SMulHi, [x, factor.into()]);
+        if factor.cast_signed() < 0 {
+            high = self.op(Add, [high, x]);
+        }
+        let terms = [
+            self.op(AShr, [high, shift.into()]),
+            self.op(LShr, [high, 31.into()]),
+        ];
+        let quotient = self.op(Add, terms);
+        Some(self.clear_high_bits(WideValue::narrow(a.bits, quotient)))
     }
 
     fn divide_words(&mut self, a: Operand, b: Operand) -> [Operand; 2] {
@@ -127,12 +165,4 @@ impl<T: TargetLowering> Selector<T> {
         results.truncate(2);
         results
     }
-}
-
-/// The exponent, if `value` is a constant power of two.
-fn power_of_two(value: &WideValue) -> Option<u32> {
-    let mut set = (0..).zip(&value.words).filter(|it| *it.1 != ZERO);
-    let (index, word) = set.next().filter(|_| set.next().is_none())?;
-    let word = word.constant().filter(|it| it.is_power_of_two())?;
-    Some(32 * index + word.ilog2())
 }

@@ -219,6 +219,10 @@ impl<T: TargetLowering> Selector<T> {
             {
                 self.op(SBfe, [x, y, z])
             }
+            (AlignBit, _, AShr, Constant(31)) if x == b => self.op(AShr, [b, c]),
+            (AShr, Constant(count @ ..32), AShr, Constant(earlier @ ..32)) => {
+                self.op(AShr, [x, (earlier + count).min(31).into()])
+            }
             (Xor, ONES, Eq, _) => self.op(Ne, [x, y]),
             (Xor, ONES, Ne, _) => self.op(Eq, [x, y]),
             (IfZero, _, Eq, ZERO) => self.op(IfZero, [x, c, b]),

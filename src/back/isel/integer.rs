@@ -47,6 +47,14 @@ impl WideValue {
     pub fn low(&self) -> Operand {
         self.word(0)
     }
+
+    /// The exponent, if it is a constant power of two.
+    pub fn power_of_two(&self) -> Option<u32> {
+        let mut set = (0..).zip(&self.words).filter(|it| *it.1 != ZERO);
+        let (index, word) = set.next().filter(|_| set.next().is_none())?;
+        let word = word.constant().filter(|it| it.is_power_of_two())?;
+        Some(32 * index + word.ilog2())
+    }
 }
 
 impl From<Operand> for WideValue {
@@ -91,6 +99,15 @@ impl<T: TargetLowering> Selector<T> {
         }
         words.resize(bits.div_ceil(32) as usize, fill);
         self.clear_high_bits(WideValue { bits, words })
+    }
+
+    /// Whether the second word of `value` is known to repeat the sign of the first.
+    pub fn is_sign_extended(&self, value: &WideValue) -> bool {
+        match (value.low(), value.word(1)) {
+            (low, ZERO) => self.width(low) < 32,
+            (Operand::Constant(low), ONES) => low.cast_signed() < 0,
+            (low, high) => self.def(high) == Some((AShr, [low, 31.into(), ZERO])),
+        }
     }
 
     /// Extends a value to a whole number of words.
@@ -155,6 +172,15 @@ impl<T: TargetLowering> Selector<T> {
     }
 
     pub fn multiply(&mut self, a: &WideValue, b: &WideValue) -> WideValue {
+        if let Some(count) = b.power_of_two().filter(|_| a.bits > 32) {
+            return self.shift_left(a, count.into());
+        } else if a.bits == 64
+            && self.is_sign_extended(a)
+            && self.is_sign_extended(b)
+            && self.width(a.word(1)) > 0
+        {
+            return WideValue::of_words([Mul, SMulHi].map(|it| self.op(it, [a.low(), b.low()])));
+        }
         let mut sum = WideValue::constant(a.bits, 0);
         for (shift, &factor) in b.words.iter().enumerate() {
             for (op, shift) in [(Mul, shift), (UMulHi, shift + 1)] {

@@ -46,6 +46,16 @@ impl<M> MemOperand<M> {
     }
 }
 
+/// Splits `bytes` bytes into powers of two up to `widest`, and gives the offset and size of each.
+pub(crate) fn pieces(bytes: u32, widest: u32) -> impl Iterator<Item = (u32, u32)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let size = 1 << (bytes - done).min(widest).checked_ilog2()?;
+        done += size;
+        Some((done - size, size))
+    })
+}
+
 impl<T: TargetLowering> Selector<T> {
     /// The mask of a byte or a short within its word, and its value there.
     pub fn within_word(&mut self, mem: MemOperand<T::Memory>, piece: &WideValue) -> [Operand; 2] {

@@ -100,6 +100,29 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// How many sources it has.
+    pub fn arity(self) -> usize {
+        use Op::*;
+        match self {
+            AlignBit | AlignByte | UBfe | SBfe | Bfi | IfZero | Lerp | Sad | SadHigh | FMad
+            | Fma => 3,
+            Add | Sub | Carry | Borrow | Mul | UMul24 | UMulHi | SMulHi | UMin | UMax | SMin
+            | SMax => 2,
+            And | Or | Xor | Shl | LShr | AShr | Bfm | FAdd | FMul | FMin | FMax => 2,
+            _ => 1 + usize::from(self.compares()),
+        }
+    }
+
+    /// Whether its result is a float that is no signalling NaN, and is flushed if the mode says so.
+    pub fn gives_canonical_float(self) -> bool {
+        use Op::*;
+        let converts = matches!(
+            self,
+            UToF | SToF | Byte0ToFloat | Byte1ToFloat | Byte2ToFloat | Byte3ToFloat
+        );
+        converts || matches!(self, FAdd | FMul | FMad | Fma)
+    }
+
     pub fn compares(self) -> bool {
         use Op::*;
         matches!(

@@ -11,8 +11,8 @@ use crate::description::device::{Abilities, Errata};
 use crate::description::generated::abi as bits;
 use crate::llvm::Function;
 use crate::object::{CompiledObject, Kernel};
-use crate::transforms::launch::notes::{LOCAL_BASE, STACK_BYTES, is_crowded, local_base, paired};
-use crate::transforms::launch::rules;
+use crate::transforms::launch::notes::{LOCAL_BASE, is_crowded, local_base, paired};
+use crate::transforms::launch::{rules, stack};
 use crate::transforms::target::Target;
 
 /// Returns whether the back end must run again. No change undoes another, so the iteration terminates.
@@ -48,17 +48,9 @@ fn raise_local_base(kernel: Function, code: &Kernel) -> bool {
     higher.map(|base| LOCAL_BASE.set(kernel, base)).is_some()
 }
 
-/// Code without frames needs no stack, and the default stack shrinks to make room for large frames.
 fn trim_stack(target: &Target, kernel: Function, code: &Kernel) -> bool {
-    let most = target.processor().abi().data().max_private_bytes;
-    let room = match target.settings().stack_size {
-        _ if code.stated(bits::SCRATCH_ENABLED) != Some(1) => 0,
-        Some(_) => u32::MAX,
-        None => most.saturating_sub(code.scratch()),
-    };
-    (code.stack_size() > room)
-        .then(|| STACK_BYTES.set(kernel, room))
-        .is_some()
+    let fixed = (code.stated(bits::SCRATCH_ENABLED) == Some(1)).then(|| code.scratch());
+    stack::trim(target, kernel, fixed) < code.stack_size()
 }
 
 /// A back end that cannot spill has no register limit either. Its scheduler uses more registers to fill

@@ -11,8 +11,11 @@ use crate::transforms::builtins::media::compute;
 use crate::transforms::target::Target;
 
 pub(crate) fn lower(target: &Target, module: &Module<'_>) {
-    let has_instructions = || (Alu::BfeUint.row().number(target.processor().encoding())).is_some();
-    if target.backend.record().selects_media_operations && has_instructions() {
+    let has_instructions = || {
+        target.chip.isa() == Isa::Gcn
+            || (Alu::BfeUint.row().number(target.processor().encoding())).is_some()
+    };
+    if target.record().selects_media_operations && has_instructions() {
         return;
     }
     if target.chip.isa() == Isa::Gcn {

@@ -6,7 +6,7 @@
 //!
 //! - `r600`, `gcn`: the workarounds for one back end.
 //! - `bit_counts`, `divisions`, `media`: arithmetic that both get wrong or lack.
-//! - `entry`, `local_arguments`, `promote_alloca`, `sections`, `stack`: code that does not fit Mesa's
+//! - `entry`, `local_arguments`, `promote_alloca`, `sections`: code that does not fit Mesa's
 //!   launch ABI.
 //! - `finalize`: values that are known only after a run, which `edit` writes into the object.
 //! - `hidden_zero`, `selects`, `uses`: helpers that the workarounds share.
@@ -24,7 +24,6 @@ mod promote_alloca;
 pub(crate) mod r600;
 pub(crate) mod sections;
 mod selects;
-mod stack;
 pub(crate) mod stages;
 mod uses;
 

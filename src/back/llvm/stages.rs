@@ -5,8 +5,10 @@ use super::gcn::{
     structurize, temporal_divergence, unaligned, vectors, wide_loads,
 };
 use super::r600::{self, arrays};
-use super::{entry, local_arguments, sections, stack};
+use super::{entry, local_arguments, sections};
 use crate::description::device::Errata;
+use crate::llvm::CallGraph;
+use crate::transforms::launch::stack;
 use crate::transforms::stage::When::{Always, Suffers};
 use crate::transforms::stage::Work::{Edit, EditFor, Try};
 use crate::transforms::stage::{Stage, stage};
@@ -39,7 +41,7 @@ pub(crate) const BEFORE_BACK_END: &[Stage<Target>] = &[
     stage("end-kernels",        Always,                                Edit(entry::end_each_kernel)),
     stage("private-arrays",     Suffers(Errata::SHARED_ARRAYS),        Try(entry::keep_arrays_private)),
     stage("keep-arrays",        Suffers(Errata::PROMOTED_ARRAYS),      EditFor(arrays::keep_as_arrays)),
-    stage("reserve-stack",      Suffers(Errata::FIXED_STACK),          EditFor(stack::reserve)),
+    stage("reserve-stack",      Suffers(Errata::FIXED_STACK),          EditFor(|target, module| stack::reserve(target, module, &CallGraph::new(module)))),
     stage("describe",           Always,                                Try(sections::embed_description)),
     stage("shift-locals",       Suffers(Errata::LOCAL_ARGUMENTS),      Edit(local_arguments::shift_local_pointers)),
     stage("align-locals",       Suffers(Errata::LOCAL_POINTERS),       EditFor(local_arguments::align_local_pointers)),

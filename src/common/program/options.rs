@@ -76,8 +76,8 @@ impl Emit {
 pub enum Backend {
     /// LLVM's back end for the device.
     Llvm,
-    /// The direct back end: this library's code generator for kernels on Evergreen and Northern
-    /// Islands.
+    /// The direct back end: this library's code generator, for kernels and for TeraScale's vertex and
+    /// pixel shaders.
     Direct,
 }
 
@@ -151,9 +151,8 @@ impl Options {
 
     /// Chooses the back end. A device or a program that it does not support is refused.
     ///
-    /// The default is [`Backend::Direct`] for kernels, vertex shaders and pixel shaders on TeraScale. It is
-    /// [`Backend::Llvm`] for other chips, and for a module with a shader, inline assembly or the
-    /// like.
+    /// The default is [`Backend::Direct`], except for a module that only LLVM's can compile, such as one
+    /// with a geometry shader, or with any shader on GCN.
     pub fn backend(mut self, backend: Backend) -> Options {
         self.settings.backend = Some(backend);
         self

@@ -9,6 +9,7 @@ pub(crate) struct CodeGenerator {
     pub added_abilities: Abilities,
     pub errata: Option<Errata>,
     pub missing_intrinsics: &'static [&'static str],
+    pub selected_intrinsics: &'static [&'static str],
     pub shader_intrinsics: &'static [&'static str],
     pub selects_graphics: bool,
     pub selects_doubles: bool,

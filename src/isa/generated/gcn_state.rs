@@ -32,8 +32,10 @@ pub(crate) const DESCRIPTOR_ELEMENT_SIZE: BitRange = BitRange(51, 2);
 pub(crate) const DESCRIPTOR_INDEX_STRIDE: BitRange = BitRange(53, 2);
 pub(crate) const DESCRIPTOR_ADDS_LANE: BitRange = BitRange(55, 1);
 pub(crate) const ADDRESS_BITS: u32 = 48;
+pub(crate) const UNTYPED_FORMAT: u32 = 61440;
 pub(crate) const CHECKS_LOCAL_BASE: Encodings = Encodings(0b010000);
 pub(crate) const FRACT_FAULT: Encodings = Encodings(0b010000);
+pub(crate) const DIV_SCALE_FAULT: Encodings = Encodings(0b010000);
 
 pub(crate) static LAYOUTS: [[u32; 4]; 16] = [
     [0, 0, 0, 0],

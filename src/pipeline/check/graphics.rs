@@ -32,7 +32,7 @@ pub(super) fn of_tables(
 ) -> Option<Diagnostic> {
     let bytes = table_bytes(target, reachable);
     let most = ShaderResources::get().table_bytes;
-    (target.backend.record().selects_graphics && draws(entry) && bytes > most.into()).then(|| {
+    (target.record().selects_graphics && draws(entry) && bytes > most.into()).then(|| {
         let what =
             format!("the shader's constant tables have {bytes} bytes, and the limit is {most}");
         refuse(what, "put large tables in a constant buffer")
@@ -47,7 +47,7 @@ fn of_constant_buffer(target: &Target, instruction: Value) -> Option<Diagnostic>
         let what = format!("constant buffer {buffer} is written");
         return Some(refuse(what, "export the value"));
     }
-    let how = if target.backend.record().selects_graphics {
+    let how = if target.record().selects_graphics {
         return None;
     } else if access.ty?.size(target.data()) % 4 != 0 {
         "in other units than 32-bit words"
@@ -76,7 +76,7 @@ fn of_call(target: &Target, call: Value, name: &str, stage: Option<bool>) -> Opt
             what,
             "call it in one, or sample with `llvm.r600.tex`",
         ));
-    } else if !known.selected && !target.backend.record().selects_graphics {
+    } else if !known.selected && !target.record().selects_graphics {
         let what = format!("LLVM's back end has no `llvm.{name}`");
         return Some(refuse(what, "use the direct back end").remedied_by(Remedy::Backend));
     }

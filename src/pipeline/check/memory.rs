@@ -62,7 +62,7 @@ fn of_access(target: &Target, instruction: Value, access: PointerUse) -> Option<
     let space = AddressSpace::from_number(access.space(), DIALECT)?;
     let is_in_shader = || shaders::draws(instruction.block().function());
     let reads_table = || {
-        target.backend.record().selects_graphics
+        target.record().selects_graphics
             && is_in_shader()
             && shaders::buffer_space(access).is_none()
     };

@@ -154,8 +154,7 @@ fn private_memory(target: &Target, entry: Function) -> Option<Diagnostic> {
         .fold(0, |total: u64, bytes| {
             total.saturating_add(bytes.div_ceil(4).saturating_mul(4))
         });
-    let (limit, place) = if target.can(Abilities::SCRATCH_MEMORY) || target.backend.record().spills
-    {
+    let (limit, place) = if target.can(Abilities::SCRATCH_MEMORY) || target.record().spills {
         (Limit::PrivateMemory.on(target.chip), "scratch memory holds")
     } else {
         let place = "the registers, where the device keeps them, hold";

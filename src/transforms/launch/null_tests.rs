@@ -20,9 +20,7 @@ pub(super) fn find(
     }
     let instructions = kernel.instructions();
     // The direct back end gives null another value, so only the arguments' own values are ambiguous there.
-    let mut own = instructions
-        .iter()
-        .filter(|_| !target.backend.record().remaps_null);
+    let mut own = instructions.iter().filter(|_| !target.record().remaps_null);
     if let Some(&test) = own.find(|&&it| relies_on_addresses(it, layout)) {
         return Some(test);
     }

@@ -51,7 +51,7 @@ pub(crate) fn resolve(target: &Target, module: &Module<'_>) -> Result<(), Error>
                 is_changed = true;
             }
             // Instruction selection makes a volatile load wait for earlier writes.
-            Err(_) if target.backend.record().forwards_stores => {
+            Err(_) if target.record().forwards_stores => {
                 (accesses.reads_after_writes().iter()).for_each(|it| make_volatile(it.instruction));
             }
             Err(_) => {}
@@ -117,7 +117,7 @@ fn plan(
 ) -> Result<Vec<ForwardedPair>, Box<Hazard>> {
     let pairs = hazards::of(target, kernel, Layout::of(module), accesses)?;
     // Forwarding adds branches, on which LLVM's back end may crash.
-    let can_forward = target.backend.record().forwards_stores && forward::is_cheap(&pairs);
+    let can_forward = target.record().forwards_stores && forward::is_cheap(&pairs);
     let unforwarded = pairs.iter().filter(|_| !can_forward);
     // `restrict` does not help a pair within one buffer, so report such a pair first.
     match unforwarded.min_by_key(|it| it.write.parameter != it.read.parameter) {

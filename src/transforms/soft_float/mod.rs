@@ -170,7 +170,10 @@ fn software_format(instruction: Value, wanted: Software) -> Option<FloatFormat> 
         if opcode == LLVMFDiv && (wanted.exact_f32 || may_be_narrowed())
             || wanted.exact_f32 && is_root()
         {
-            return (!instruction.has_error_bound()).then_some(FloatFormat::Single);
+            return instruction
+                .error_bound()
+                .is_none()
+                .then_some(FloatFormat::Single);
         }
     }
     let computes = match opcode {

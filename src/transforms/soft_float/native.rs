@@ -7,7 +7,7 @@ use crate::llvm::{Kind, Opcode, Value};
 use crate::transforms::target::Target;
 
 pub(super) fn uses_instructions(target: &Target) -> bool {
-    target.backend.record().selects_doubles
+    target.record().selects_doubles
         && !target.subtarget.has_feature(Feature::SoftFp64)
         && has_doubles(target.chip)
         // Without it, as on R600 and R700, a subnormal product cannot be rounded correctly.

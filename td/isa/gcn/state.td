@@ -1,5 +1,5 @@
-// What a running wave keeps, and the descriptors that it reads: the facts that only the simulator
-// needs. They are from chapters 3, 4 and 8 of the manual, unless a comment names another source.
+// What a running wave keeps, and the descriptors that it reads. The facts are from chapters 3, 4 and 8
+// of the manual, unless a comment names another source.
 
 // Each of these records becomes a Rust constant.
 class GcnStateField<int first, int width> : BitRange<first, width>;
@@ -59,3 +59,9 @@ def GcnLayouts {
 def GcnChecksLocalBase : GcnQuirk<GcnSI>;
 // `v_fract` can give 1, and `v_frexp` mistakes infinities and NaN (the same file, and CLRX).
 def GcnFractFault : GcnQuirk<GcnSI>;
+// The condition that `v_div_scale_f64` gives cannot be used (LLVM 22's GCNSubtarget.h).
+def GcnDivScaleFault : GcnQuirk<GcnSI>;
+
+// The last word of a descriptor for untyped accesses to global memory. It only has to state some
+// data format, and this is LLVM's.
+def GcnUntypedFormat : GcnFigure<0xf000>;

@@ -32,6 +32,7 @@ use crate::transforms::attributes::stated_group_items;
 use crate::transforms::launch::{description, notes, rules};
 use crate::transforms::target::Target;
 use constant_data::ConstantData;
+use kernel::Kernel;
 use private::PrivateArrays;
 
 /// The registers within which a shader is compiled if it fits. The vertex and the pixel stage share
@@ -64,7 +65,14 @@ pub(super) fn object(
             let budget = register_budget(target, kernel);
             let select = |array_layout: &_| {
                 let arrays = (&private, array_layout);
-                Translator::translate(target, module, (kernel, shader), &variables, &data, arrays)
+                Translator::<Kernel>::translate(
+                    target,
+                    module,
+                    (kernel, shader),
+                    &variables,
+                    &data,
+                    arrays,
+                )
             };
             codegen::compile(target.chip, budget, &private.sizes, &mut passes, select)
         });

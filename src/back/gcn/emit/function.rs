@@ -55,7 +55,7 @@ pub(crate) enum Reference {
     High(Symbol, i64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Symbol {
     /// An index into the object's functions.
     Function(usize),

@@ -82,9 +82,8 @@ impl Selector {
 
     /// Whether a float is known not to be subnormal.
     fn is_flushed(&self, x: Operand) -> bool {
-        let is_computed = |opcode| matches!(opcode, FAdd | FMul | FMad | Fma | SToF | UToF);
         (x.constant()).is_some_and(|it| !f32::from_bits(it).is_subnormal())
-            || self.def(x).is_some_and(|it| is_computed(it.0))
+            || self.def(x).is_some_and(|it| it.0.gives_canonical_float())
     }
 
     /// The maximum or minimum, with -0 less than +0. `nan_wins` says whether a NaN propagates.

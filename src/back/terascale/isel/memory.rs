@@ -7,7 +7,7 @@ use crate::back::ir::{Operand, VReg};
 use crate::back::isel::Op::{Add, *};
 use crate::back::isel::fold::low_bits;
 use crate::back::isel::integer::WideValue;
-use crate::back::isel::memory;
+use crate::back::isel::memory::{self, pieces};
 use crate::back::terascale::arrays::ArrayStorage;
 use crate::back::terascale::ir::{CONSTANT_DATA_BASE, Inst, InstKind};
 use crate::description::abi::BoundBuffer;
@@ -45,24 +45,18 @@ pub(crate) enum GlobalPath {
 pub(crate) type MemOperand = memory::MemOperand<MemoryKind>;
 
 impl MemOperand {
-    /// Splits an access of `bytes` bytes into legal ones, and gives the offset and size of each.
-    fn pieces(self, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
+    /// The most bytes that one instruction can access.
+    fn widest(self) -> u32 {
         let is_by_words = match self.kind {
             MemoryKind::Private(storage) => !storage.is_packed || self.alignment < 16,
             MemoryKind::Uniforms(_) | MemoryKind::Table(..) => true,
             kind => matches!(kind, MemoryKind::Arguments | MemoryKind::Local),
         };
-        let widest = match self.alignment {
+        match self.alignment {
             narrow @ ..4 => narrow,
             _ if is_by_words => 4,
             _ => 16,
-        };
-        let mut done = 0;
-        std::iter::from_fn(move || {
-            let size = 1 << (bytes - done).min(widest).checked_ilog2()?;
-            done += size;
-            Some((done - size, size))
-        })
+        }
     }
 }
 
@@ -89,7 +83,7 @@ impl Selector {
             return loaded.remove(0);
         }
         let mut whole = WideValue::constant(8 * bytes, 0);
-        for (offset, size) in mem.pieces(bytes) {
+        for (offset, size) in pieces(bytes, mem.widest()) {
             let piece = self.load_piece(mem.after(offset), size);
             self.insert_bits(&mut whole, 8 * offset, &piece);
         }
@@ -162,7 +156,7 @@ impl Selector {
 
     /// Stores the whole bytes that hold `value`. `None` if the memory cannot be written.
     pub fn store(&mut self, mem: MemOperand, value: &WideValue) -> Option<()> {
-        for (offset, bytes) in mem.pieces(value.bits.div_ceil(8)) {
+        for (offset, bytes) in pieces(value.bits.div_ceil(8), mem.widest()) {
             let (mem, piece) = (
                 mem.after(offset),
                 self.extract(value, 8 * offset, 8 * bytes),
