@@ -371,7 +371,7 @@ impl Lowering<'_> {
             holds: test.condition != Test::Lanes(false),
             is_exact: self.is_exact(test.inputs, 4),
         };
-        let (near, far, mut staying) = match edges[0].0 < edges[1].0 {
+        let (near, far, mut staying) = match edges[1].1 {
             true => (edges[0], edges[1].0, first),
             false => (edges[1], edges[0].0, first.others()),
         };

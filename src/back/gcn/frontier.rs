@@ -6,10 +6,12 @@
 //! 2011). This takes any control flow as it is, and a branch with no frontier before its target is a
 //! plain jump.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::mem;
 
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
 
 use crate::back::ir::linear::{Loop, LoopKind, LoopNest};
 use crate::back::ir::{Block, Edge};
@@ -77,13 +79,13 @@ impl Frontiers {
         self.waiting.extend(&self.waiting_from[block]);
         self.waiting.remove(&block);
         let (old, next_before) = (self.blocks[block], self.waiting.first().copied());
-        // Of a divergent branch's edges, only the one to the earlier block can be followed at once.
-        let mut order = Vec::from_iter(0..edges.len());
-        order.sort_by_key(|&it| std::cmp::Reverse(edges[it].to));
+        // The wave gets to a header again by way of the loop's end.
+        let reach = |to| (nest.headed_by(to).filter(|_| to <= block)).map_or((to, true), |it| (nest.loops[it].blocks.end, false));
+        // Of a divergent branch's edges, only the nearer can be followed at once.
+        let mut order = SmallVec::<[usize; 2]>::from_iter(0..edges.len());
+        order.sort_by_key(|&it| Reverse(reach(edges[it].to)));
         for (rank, &edge) in order.iter().enumerate() {
-            let to = edges[edge].to;
-            let around = nest.headed_by(to).filter(|_| to <= block);
-            let reach = around.map_or(to, |it| nest.loops[it].blocks.end);
+            let (to, (reach, _)) = (edges[edge].to, reach(edges[edge].to));
             let next = match old.is_divergent {
                 true => self.waiting.first().copied(),
                 false => next_before,
