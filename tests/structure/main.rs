@@ -84,7 +84,7 @@ fn imports_point_down_and_never_through_the_root() {
     // A unit test may drive its module from above.
     for file in library()
         .iter()
-        .filter(|it| !it.path.ends_with("/tests.rs"))
+        .filter(|it| !it.path.ends_with("/tests.rs") && !it.path.contains("/tests/"))
     {
         let own = height(file.module()).unwrap_or_else(|| panic!("{} is in no layer", file.path));
         let code = file.code();

@@ -64,7 +64,8 @@ def GcnModeRegister : GcnHazardFigure<1>;
 def GcnVskipBit : GcnHazardFigure<28>;
 
 // A scalar load corrupts `vccz` as it ends, and a write of half of `vcc` does not update it. The
-// next write of all of `vcc` repairs it (LLVM).
+// next write of all of `vcc` repairs it (LLVM). LLVM 22 always waits for the load before a branch,
+// but its code can lack that write, so only the code generator insists on it after a load.
 def GcnVcczHazard : GcnHazardQuirk<GcnBoth>;
 // A store reads its registers late, and `expcnt` tells when (LLVM, ACO).
 def GcnLateStoreData : GcnHazardQuirk<GcnSI>;

@@ -88,7 +88,7 @@ fn each_finding_says_what_mends_it() {
         ("", format!("{mode} / ? {mode}"), "s_nop 0"),
         (
             "",
-            "s_mov_b64 vcc, 0 / s_memtime s[0:1] / s_waitcnt 0 / ? s_cbranch_vccz 0".into(),
+            "s_mov_b64 vcc, 0 / s_memtime s[0:1] / ? s_cbranch_vccz 0".into(),
             "vcc, vcc",
         ),
         (
@@ -151,6 +151,8 @@ fn what_may_be_right_is_no_finding() {
         format!("{load} / .rept 15 / buffer_load_dword v2, off, s[0:3], 0 / .endr / v_mov_b32 v0, v1"),
         "buffer_store_dword v0, off, s[0:3], 0 / s_waitcnt vmcnt(0) / v_mov_b32 v0, 0".into(),
         "ds_read_b32 v1, v0 / s_memtime s[0:1] / ds_read_b32 v2, v0 / s_waitcnt lgkmcnt(1) / v_mov_b32 v0, v1".into(),
+        // LLVM 22 emits this.
+        "s_memtime s[0:1] / v_cmp_eq_u32 vcc, 0, v0 / s_waitcnt 0 / s_cbranch_vccz 0".into(),
         // ACO emits these two.
         "s_mov_b32 s3, 0 / s_load_dwordx4 s[0:3], s[2:3], 0 / s_waitcnt 0 / s_buffer_load_dword s0, s[0:3], 0".into(),
         format!("{load} / s_andn2_b64 exec, s[4:5], exec / v_mov_b32 v1, 0"),

@@ -38,8 +38,6 @@ pub(super) struct Scoreboard {
     written_at: [u64; 128],
     scalar_written_at: [u64; 128],
     pub mode_set_at: u64,
-    /// When the last scalar load was waited for.
-    loads_ended_at: u64,
 }
 
 /// More wait states than any hazard needs.
@@ -58,14 +56,13 @@ impl Scoreboard {
             written_at: [0; _],
             scalar_written_at: [0; _],
             mode_set_at: 0,
-            loads_ended_at: 0,
         }
     }
 
     pub fn restart(&mut self) {
         self.wait(0, 0, 0);
         (self.clock, self.written_at, self.mode_set_at) = (LONG_AGO, [0; _], 0);
-        (self.scalar_written_at, self.loads_ended_at) = ([0; _], 0);
+        self.scalar_written_at = [0; _];
     }
 
     #[inline(always)]
@@ -146,8 +143,6 @@ impl Scoreboard {
         });
         if !self.is_idle && !self.scalar.is_empty() {
             Some("`vccz` is tested while a scalar load may still change it")
-        } else if low.max(high) < self.loads_ended_at {
-            Some("`vccz` is tested, and a scalar load may have changed it since `vcc` was written")
         } else {
             (low != high)
                 .then_some("`vccz` is tested, and a write of half of `vcc` does not set it")
@@ -183,8 +178,8 @@ impl Scoreboard {
     /// Does what `s_waitcnt` does.
     #[inline(always)]
     pub fn wait(&mut self, memory: u32, stores: u32, others: u32) {
-        if others == 0 && !self.scalar.is_empty() {
-            (self.scalar, self.loads_ended_at) = (CodeSet::default(), self.clock);
+        if others == 0 {
+            self.scalar = CodeSet::default();
         }
         if memory == 0 && (others == 0 || self.local.is_empty()) {
             self.memory.clear();

@@ -188,7 +188,7 @@ impl InFlight {
     #[inline]
     pub fn reads_stale_vccz(&self, effects: &Effects) -> bool {
         let is_operand = || effects.reads.shared(Special::Vccz.into()).is_some();
-        self.is_vccz_stale
+        (self.is_vccz_stale || self.has_scalar_load)
             && (matches!(effects.op(), Op::SCbranchVccz | Op::SCbranchVccnz)
                 || effects.rules == Rules::Guarded && is_operand())
             && VCCZ_HAZARD.contains(effects.instruction.encoding())
@@ -204,7 +204,7 @@ impl InFlight {
 
     /// Does what `s_mov_b64 vcc, vcc` does, after that wait.
     pub fn repair_vccz(&mut self) {
-        self.is_vccz_stale = self.has_scalar_load;
+        self.is_vccz_stale = false;
     }
 
     /// `wait` without the counters that are 0 already.
@@ -235,7 +235,8 @@ impl InFlight {
     #[inline]
     pub fn issue(&mut self, effects: &Effects) {
         if let Some(written) = effects.writes.shared(Special::Vcc.into()) {
-            self.is_vccz_stale = self.has_scalar_load || written != Special::Vcc.into();
+            let is_overtaken = self.has_scalar_load && effects.rules == Rules::Guarded;
+            self.is_vccz_stale = is_overtaken || written != Special::Vcc.into();
         }
         match effects.unit {
             Unit::VectorAlu | Unit::Interpolation => {}
@@ -273,7 +274,10 @@ impl InFlight {
         let vectors = effects.reads.iter().copied().filter(|it| it.is_vector());
         let with_exec = vectors.chain([Special::Exec.into()]);
         match effects.unit {
-            Unit::ScalarMemory => (self.has_scalar_load, self.is_vccz_stale) = (true, true),
+            Unit::ScalarMemory => {
+                self.has_scalar_load = true;
+                self.is_vccz_stale |= is_guarded;
+            }
             Unit::Flat if is_guarded => {
                 let results = effects.writes.iter().copied();
                 self.start(Event::Unordered(Counter::Lgkm), results, rules);
