@@ -26,7 +26,6 @@ impl Op {
         &FORMS[usize::from(BY_OP[self as usize][0])]
     }
 
-    #[allow(dead_code)]
     pub(crate) fn mnemonic(self) -> &'static str {
         self.form().mnemonic()
     }

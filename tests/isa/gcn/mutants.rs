@@ -122,7 +122,7 @@ fn sweep(chip: &str, level: &str, programs: &[(PathBuf, Vec<String>)]) -> Tally 
     tally
 }
 
-/// The waits that are not missed order memory, or are more than the registers need.
+/// The waits whose change is not found order memory, or are more than the registers need.
 #[test]
 fn most_weakened_waits_of_a_sample_of_piglit_are_found() {
     let programs = piglit::programs().into_iter().step_by(61);
