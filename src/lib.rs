@@ -22,6 +22,7 @@
 //! |---|---|---|
 //! | The crate root | none | Describes devices: [`Subtarget`], [`Chip`], [`DataLayout`] |
 //! | [`abi`] | none | Lays out a launch's arguments, and images |
+//! | [`stream`] | none | Builds the command stream of a launch on Evergreen and Cayman |
 //! | [`llvm_target`] | none | Gives what a front end needs for a `TargetMachine` of its own |
 //! | [`identify`] | none | Finds the chip in a PCI id or a product name. Reading sysfs needs `std` |
 //! | [`isa`] | `isa` | Assembles, decodes, encodes, prints and verifies instructions |
@@ -29,6 +30,7 @@
 //! | [`inspect`] | `inspect` | Reads objects and Clover binaries |
 //! | [`machine_code`] | `inspect` and `isa` | Lists and verifies whole objects, and writes `.gsh` files |
 //! | [`simulate`] | `emulate` | Executes machine code |
+//! | [`card`] | `emulate` | Runs machine code on an Evergreen or Cayman card, under Linux |
 //! | [`emulate`] | `emulate` | Describes launches and runs test files. With LLVM, it also runs IR on the host |
 //! | [`report`] | `report` | Gives the command's reports, as text and JSON |
 //! | [`codegen`], [`inkwell`] | One of `llvm19-1` to `llvm22-1` | Compiles OpenCL C and LLVM IR |
@@ -139,9 +141,9 @@ pub use description::subtarget::{
     CommonGround, Extension, Limit, Operation, Resource, Subnormals, Subtarget, SubtargetBuilder,
     Unmet, ValidationError,
 };
-pub use description::{abi, identify, llvm_target};
+pub use description::{abi, identify, llvm_target, stream};
 #[cfg(feature = "emulate")]
-pub use engine::simulator as simulate;
+pub use engine::{card, simulator as simulate};
 #[cfg(feature = "_llvm")]
 #[cfg_attr(docsrs, doc(cfg(feature = "llvm22-1")))]
 pub use inkwell;
@@ -398,6 +400,8 @@ mod manual {
     #[cfg(feature = "emulate")]
     #[doc = include_str!("../docs/running-shaders.md")]
     struct RunningShaders;
+    #[doc = include_str!("../docs/streams.md")]
+    struct Streams;
     #[cfg(feature = "isa")]
     #[doc = include_str!("../docs/terascale.md")]
     struct TeraScale;

@@ -52,7 +52,7 @@ def NeedDispatchId : Need<"dispatch_id", 4, "The number of the launch in its HSA
 def NeedUncachedReads : Need<"uncached_reads", 5,
     "Global memory that is bound so that reads go past the cache.">;
 def NeedReturnBuffer : Need<"return_buffer", 6,
-    "A word for each work-item, to which global atomics write the old value.">;
+    "A word for each work-item on the chip, to which global atomics write the old value.">;
 def NeedScratchRing : Need<"scratch_ring", 7,
     "A ring of scratch memory, for private arrays and values that the registers cannot hold.">;
 def NeedNonzeroAddresses : Need<"nonzero_addresses", 8,

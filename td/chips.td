@@ -184,6 +184,8 @@ def ChipLatte : R700Chip<"latte", ProcRV730, ?> {
 //===-- Evergreen --===//
 
 def ChipCedar : EvergreenChip<"cedar", ProcCedar, 2> {
+  let quad_pipes = 2;
+  let has_vertex_cache = false;
   let device_class = ClassCedar;
   let device_flag = FlagCedar;
   let wavefront_size = 32;
@@ -253,6 +255,8 @@ def ChipHemlock : EvergreenChip<"hemlock", ProcCypress, 20> {
 }
 
 def ChipPalm : EvergreenChip<"palm", ProcCedar, 2> {
+  let quad_pipes = 2;
+  let has_vertex_cache = false;
   let device_class = ClassCedar;
   let device_flag = FlagCedar;
   let wavefront_size = 32;
@@ -268,6 +272,7 @@ def ChipPalm : EvergreenChip<"palm", ProcCedar, 2> {
 
 // AMD's own tables call this die SuperSumo, and the next one Sumo; pci.ids has it the other way.
 def ChipSumo : EvergreenChip<"sumo", ProcSumo, 5> {
+  let has_vertex_cache = false;
   let device_class = ClassRedwood;
   let device_flag = FlagRedwood;
   let integrated = true;
@@ -282,6 +287,7 @@ def ChipSumo : EvergreenChip<"sumo", ProcSumo, 5> {
 
 // The kernel gives it 248 wave slots; AMD's runtime uses 192, the safer figure.
 def ChipSumo2 : EvergreenChip<"sumo2", ProcSumo, 2> {
+  let has_vertex_cache = false;
   let device_class = ClassRedwood;
   let device_flag = FlagRedwood;
   let integrated = true;
@@ -328,6 +334,8 @@ def ChipTurks : NorthernIslandsChip<"turks", ProcTurks, 6> {
 }
 
 def ChipCaicos : NorthernIslandsChip<"caicos", ProcCaicos, 2> {
+  let quad_pipes = 2;
+  let has_vertex_cache = false;
   let device_flag = FlagCaicos;
   let wave_slots = 192;
   let aliases = ["Seymour"];

@@ -74,6 +74,13 @@ class Chip<string spelling, Processor mcpu, int units> {
   // The entries of control-flow stack that a compute unit's waves share, where a driver launches
   // kernels. Mesa's evergreen_compute.c allots them as NUM_LS_STACK_ENTRIES.
   int stack_entries = ?;
+  // These three are for the command stream, where td/stream.td has one for the chip. The first is the
+  // waves of a kernel that a shader engine runs at once: Mesa's NUM_LS_THREADS.
+  int compute_waves = ?;
+  // Linux's max_pipes. Mesa counts a group's waves as if each had 16 work-items for each pipe.
+  int quad_pipes = 4;
+  // Without one, fetches go through the texture cache. From Mesa's r600_pipe.c.
+  bit has_vertex_cache = true;
   int max_registers_per_work_item = 124;
   int scalar_register_file = ?;
   int scalar_register_granule = 1;
@@ -124,6 +131,7 @@ class EvergreenChip<string spelling, Processor mcpu, int units> : Chip<spelling,
   // Mesa caps kernels at 240 registers to work around a hardware bug (SQ_DYN_GPR_RESOURCE_LIMIT_1).
   let reserved_registers = 16;
   let stack_entries = 256;
+  let compute_waves = 128;
 }
 
 class NorthernIslandsChip<string spelling, Processor mcpu, int units>
@@ -142,6 +150,9 @@ class Vliw4Chip<string spelling, Processor mcpu, int units>
   let reserved_registers = 8;
   // The whole stack, according to ni.c: Mesa does not divide it among stages here.
   let stack_entries = 512;
+  // Likewise all of ni.c's max_threads.
+  let compute_waves = 256;
+  let has_vertex_cache = false;
 }
 
 class SouthernIslandsChip<string spelling, Processor mcpu, int units>

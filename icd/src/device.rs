@@ -1,4 +1,4 @@
-//! A simulated chip, and the answers about it, which come from its description.
+//! A simulated chip or a card, and the answers about it, which come from its description.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,7 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use opencl_sys::*;
 use parking_lot::Mutex;
 use radeon_target::abi::{Image, ScalarType, ValueType};
-use radeon_target::simulate::{Device as _, SimulatedDevice};
+use radeon_target::card::Card;
+use radeon_target::simulate::{self, SimulatedDevice};
 use radeon_target::{Chip, Extension, Limit, Operation, Subnormals, Subtarget};
 
 use crate::error::{Result, ensure};
@@ -26,10 +27,14 @@ pub const MAX_IMAGE_DEPTH: usize = 2048;
 /// The clock differs from board to board, and applications divide by it.
 const NOMINAL_MHZ: u32 = 1000;
 
+/// What holds a device's buffers and runs its kernels.
+pub type Executor = dyn simulate::Device + Send;
+
 pub struct Device {
     pub subtarget: Subtarget,
     /// Locked for the whole of a launch. Dropping a buffer or a program locks it too.
-    pub simulator: Mutex<SimulatedDevice<'static>>,
+    pub executor: Mutex<Box<Executor>>,
+    is_simulated: bool,
     memory: u64,
     reserved: AtomicU64,
 }
@@ -39,13 +44,24 @@ impl Kind for Device {
 }
 
 impl Device {
-    pub fn new(simulator: SimulatedDevice<'static>, memory: u64) -> Device {
-        let subtarget = simulator.subtarget().clone();
+    pub fn simulated(simulator: SimulatedDevice<'static>, memory: u64) -> Device {
+        Device::new(Box::new(simulator), true, memory)
+    }
+
+    pub fn of_card(card: Card, memory: u64) -> Device {
+        // A quarter is left for the gaps between buffers, and for the display.
+        let memory = memory.min(card.memory_size() / 4 * 3);
+        Device::new(Box::new(card), false, memory)
+    }
+
+    fn new(executor: Box<Executor>, is_simulated: bool, memory: u64) -> Device {
+        let subtarget = executor.subtarget().clone();
         // A quarter of the addresses is left for the gaps between buffers.
         let addressable = 3 << (8 * subtarget.abi().size_type().size() - 2);
         Device {
             subtarget,
-            simulator: Mutex::new(simulator),
+            executor: Mutex::new(executor),
+            is_simulated,
             memory: memory.min(addressable),
             reserved: AtomicU64::new(0),
         }
@@ -187,7 +203,8 @@ impl Device {
         let chip = self.chip();
         match chip.aliases().iter().find(|it| it.starts_with("gfx")) {
             Some(number) => format!("{chip} ({number}, simulated)"),
-            None => format!("{chip} (simulated)"),
+            None if self.is_simulated => format!("{chip} (simulated)"),
+            None => chip.to_string(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! A kernel launch: checking its sizes, binding its memory, and running it on the simulator.
+//! A kernel launch: checking its sizes, binding its memory, and running it on its device.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -7,8 +7,9 @@ use std::time::Duration;
 use opencl_sys::*;
 use radeon_target::Limit;
 use radeon_target::emulate::{Argument, Launch, Outputs, RunError};
-use radeon_target::simulate::{Buffer, Device as _, HostMemory, SimulatedDevice};
+use radeon_target::simulate::{Buffer, HostMemory};
 
+use crate::device::Executor;
 use crate::error::{Result, ensure, report};
 use crate::event::Work;
 use crate::handle::Ref;
@@ -115,9 +116,9 @@ fn run(
     operands: &[Operand],
 ) -> std::result::Result<Outputs, Box<dyn Error>> {
     let device = &code.executable.device;
-    let mut simulator = device.simulator.lock();
+    let mut executor = device.executor.lock();
     let mut copies = Copies {
-        simulator: &mut simulator,
+        executor: &mut **executor,
         all: Vec::new(),
     };
     for (operand, parameter) in operands.iter().zip(code.parameters()) {
@@ -131,7 +132,7 @@ fn run(
         launch = launch.argument(match operand {
             Operand::Plain(argument) => argument.clone(),
             Operand::Memory { memory, .. } if memory.is_on_devices() => Argument::at(
-                memory.storage.buffer_on(device, copies.simulator, name)?,
+                memory.storage.buffer_on(device, copies.executor, name)?,
                 memory.offset as u64,
             ),
             Operand::Memory { memory, .. } => {
@@ -139,7 +140,7 @@ fn run(
             }
         });
     }
-    let outputs = host::with_default_floats(|| code.executable.launch(copies.simulator, &launch));
+    let outputs = host::with_default_floats(|| code.executable.launch(copies.executor, &launch));
     // Stores made before a fault remain, as they do in memory that is used in place.
     for operand in operands {
         if let Operand::Memory {
@@ -155,7 +156,7 @@ fn run(
 
 /// Copies, for one launch, of memory that a device cannot use where it lies.
 struct Copies<'a> {
-    simulator: &'a mut SimulatedDevice<'static>,
+    executor: &'a mut Executor,
     all: Vec<StagedCopy<'a>>,
 }
 
@@ -205,7 +206,7 @@ impl<'a> Copies<'a> {
             }
             None => bytes.copy(0, original, 0, original.size()),
         }
-        let buffer = self.simulator.attach(name, &shared)?;
+        let buffer = self.executor.attach(name, &shared)?;
         self.all.push(StagedCopy {
             of: memory,
             bytes,
@@ -233,7 +234,7 @@ impl Drop for Copies<'_> {
     fn drop(&mut self) {
         for copy in &self.all {
             // This cannot fail: nothing else has had the handle.
-            let _ = self.simulator.free(copy.buffer);
+            let _ = self.executor.free(copy.buffer);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! An OpenCL 1.2 installable client driver (ICD) whose devices are simulated Radeons.
+//! An OpenCL 1.2 installable client driver (ICD) whose devices are simulated Radeons, or a card.
 //! `docs/driver.md` is its manual. Without the feature `llvm22-1` or `llvm19-1` this crate is empty.
 //!
 //! Two folders are `unsafe`:
@@ -8,7 +8,7 @@
 //! The rest is safe, and has a module for each kind of OpenCL object:
 //! - `platform`, `device`, `context`: what `settings` names, and what the description says of it.
 //! - `memory`, `transfer`, `sampler`: buffers and images, and the copies between them.
-//! - `program`, `kernel`, `launch`: building in a worker process, and running on the simulator.
+//! - `program`, `kernel`, `launch`: building in a worker process, and running on a device.
 //! - `event`, `queue`: the order of commands.
 //!
 //! They share `handle`, which counts references and checks handles, `info`, the answer to a query,

@@ -24,7 +24,7 @@ pub struct Platform {
     devices: Vec<Ref<Device>>,
     /// It starts no worker before the first build.
     pub compiler: Compiler,
-    /// Each device's simulator, which holds its profiles.
+    /// Each simulated device's simulator, which holds its profiles. A card comes after those devices.
     simulators: Vec<Simulator<'static>>,
     /// The process that made the platform, as opposed to its forks.
     process: u32,
@@ -51,10 +51,12 @@ impl Platform {
         };
         for subtarget in &settings.subtargets {
             let simulator = simulator(&settings);
-            let device = Device::new(simulator.device(subtarget), settings.memory);
+            let device = Device::simulated(simulator.device(subtarget), settings.memory);
             platform.devices.push(Object::new(device));
             platform.simulators.push(simulator);
         }
+        let card = settings.card.map(|it| Device::of_card(it, settings.memory));
+        platform.devices.extend(card.map(Object::new));
         if settings.profiles {
             host::at_exit(print_profiles);
         }

@@ -1,13 +1,19 @@
 //! The environment variables that configure the driver.
 
 use std::env;
+use std::error::Error;
 use std::num::NonZeroU32;
+use std::path::Path;
 
+use radeon_target::card::{Card, open_node};
+use radeon_target::simulate::Device;
 use radeon_target::{Environment, Subtarget};
 
 const DEFAULT_MEMORY_MIB: u32 = 2048;
 
 pub struct Settings {
+    pub card: Option<Card>,
+    /// The simulated devices.
     pub subtargets: Vec<Subtarget>,
     /// Bytes of global memory on each device.
     pub memory: u64,
@@ -20,9 +26,11 @@ pub struct Settings {
 impl Settings {
     /// `None` if no device is named, in which case nothing else is read.
     pub fn from_env() -> Result<Option<Settings>, String> {
-        let Some(devices) = variable("RADEON_TARGET_SIMULATE") else {
+        let devices = variable("RADEON_TARGET_SIMULATE");
+        let node = env::var_os("RADEON_TARGET_CARD").filter(|it| !it.is_empty());
+        if devices.is_none() && node.is_none() {
             return Ok(None);
-        };
+        }
         let environment = Environment::from_env().map_err(|error| error.to_string())?;
         let memory = match variable("RADEON_TARGET_MEMORY") {
             Some(text) => text.parse().map(NonZeroU32::get).map_err(|_| {
@@ -30,19 +38,32 @@ impl Settings {
             })?,
             None => DEFAULT_MEMORY_MIB,
         };
+        let features = environment.features().unwrap_or("");
+        let simulated = devices.map_or(Ok(Vec::new()), |it| subtargets(&it, features));
+        let open = |node: &Path| {
+            card(node, &environment)
+                .map_err(|error| format!("RADEON_TARGET_CARD: {}: {error}", node.display()))
+        };
         Ok(Some(Settings {
-            subtargets: subtargets(&devices, environment.features().unwrap_or(""))
-                .map_err(|error| format!("RADEON_TARGET_SIMULATE: {error}"))?,
+            subtargets: simulated.map_err(|error| format!("RADEON_TARGET_SIMULATE: {error}"))?,
             memory: u64::from(memory) << 20,
             tolerates_faults: switch("RADEON_TARGET_FAULTS", ["stop", "continue"])?,
             detects_races: switch("RADEON_TARGET_RACES", ["0", "1"])?,
             profiles: switch("RADEON_TARGET_PROFILE", ["0", "1"])?,
+            card: node.map(|it| open(it.as_ref())).transpose()?,
             environment,
         }))
     }
 }
 
-fn subtargets(devices: &str, features: &str) -> Result<Vec<Subtarget>, Box<dyn std::error::Error>> {
+fn card(node: &Path, environment: &Environment) -> Result<Card, Box<dyn Error>> {
+    let mut card = Card::new(open_node(node)?, environment.self_test_records()?)?;
+    let features = environment.features().unwrap_or("");
+    card.set_subtarget(&subtargets(card.subtarget().device_name(), features)?[0])?;
+    Ok(card)
+}
+
+fn subtargets(devices: &str, features: &str) -> Result<Vec<Subtarget>, Box<dyn Error>> {
     for subtarget in Subtarget::resolve_list(devices, features)? {
         subtarget.validate()?;
         if !subtarget.abi().has_driver() {

@@ -8,6 +8,7 @@
 //! - `subtarget`: a chip with a feature string applied.
 //! - `layout`: data layouts and address spaces.
 //! - `abi`: the launch ABI.
+//! - `stream`: the command stream of a launch on Evergreen and Cayman.
 //! - `llvm_target`: what a front end needs to drive one version of LLVM itself.
 //! - `identify`: from a PCI id or a product's name to a chip.
 //! - `generated`: the tables, as `scripts/regenerate` writes them.
@@ -18,4 +19,5 @@ pub(crate) mod generated;
 pub mod identify;
 pub(crate) mod layout;
 pub mod llvm_target;
+pub mod stream;
 pub(crate) mod subtarget;

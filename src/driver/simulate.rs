@@ -1,9 +1,10 @@
-//! Compiling for the simulator.
+//! Compiling for the simulator, and for a card.
 
 use super::Compiler;
 use crate::common::diagnostic::Error;
 use crate::common::program::{Emit, Source};
 use crate::description::subtarget::Subtarget;
+use crate::engine::card::{Card, CardEngine};
 use crate::engine::simulator::launch::{ObjectCompiler, Simulator};
 use crate::runtime::Runs;
 
@@ -25,5 +26,14 @@ impl<'a> Simulator<'a> {
         let mut simulator = Simulator::new();
         simulator.compiler = Some(compiler);
         simulator
+    }
+}
+
+impl<'a> CardEngine<'a> {
+    /// An engine that also takes OpenCL C and IR, and has `compiler` make objects of them.
+    pub fn with_compiler(card: Card, compiler: &'a Compiler) -> Self {
+        let mut engine = CardEngine::new(card);
+        engine.compiler = Some(compiler);
+        engine
     }
 }

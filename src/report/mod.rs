@@ -14,7 +14,7 @@
 //! The reports are in the library so that the command stays a thin shell.
 //!
 //! - `compare`, `describe`, `detect`, `export`, `flags`, `identify`, `layout`, `list`, `occupancy`,
-//!   `run`, `test`: the report of that subcommand.
+//!   `run`, `self_test`, `stream`, `test`: the report of that subcommand.
 //! - `batch`: `compile` and `check`.
 //! - `object`, `kernel`: `inspect`.
 //! - `machine_code`: `assemble`, `disassemble` and `verify`.
@@ -40,6 +40,8 @@ mod object;
 mod occupancy;
 mod program;
 mod run;
+mod self_test;
+mod stream;
 mod support;
 mod table;
 mod test;
@@ -58,4 +60,6 @@ pub use machine_code::{AssembleReport, ListingReport, VerifyReport};
 pub use object::ObjectReport;
 pub use occupancy::OccupancyReport;
 pub use run::RunReport;
+pub use self_test::SelfTestReport;
+pub use stream::StreamReport;
 pub use test::TestReport;

@@ -11,7 +11,7 @@ use crate::description::subtarget::Subtarget;
 /// Something that holds buffers and executes machine code on them.
 ///
 /// A [`LoadedProgram`](super::LoadedProgram) launches kernels through this trait alone. The
-/// simulator is its one implementation so far, and only this crate can add another.
+/// simulator and a [`Card`](crate::card::Card) implement it, and only this crate can add another.
 pub trait Device {
     /// The chip, and the features that decide a launch's default group size.
     fn subtarget(&self) -> &Subtarget;
@@ -27,7 +27,8 @@ pub trait Device {
     /// that until it is [freed](Self::free). Faults and errors call the buffer `name`.
     ///
     /// Attach a memory once to each device, and pass its parts with
-    /// [`Argument::at`](super::Argument::at): a launch takes two buffers to be disjoint.
+    /// [`Argument::at`](super::Argument::at): a launch takes two buffers to be disjoint. A card copies
+    /// it there and back for each launch that has it as an argument.
     ///
     /// # Errors
     ///
@@ -146,4 +147,14 @@ pub enum DeviceError {
     /// The object cannot be loaded, for this reason.
     #[error("{0}")]
     InvalidObject(String),
+    /// A card or its driver has failed, for this reason.
+    #[error("{0}")]
+    Card(String),
+}
+
+impl DeviceError {
+    pub(crate) fn no_room(name: &str, size: u64) -> DeviceError {
+        let name = name.into();
+        DeviceError::OutOfMemory { name, size }
+    }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::loader::lines;
 use super::trace::{TraceSink, TraceStep};
-use super::{CodePlace, Launch, RunError};
+use super::{Buffer, CodePlace, Launch, RunError};
 use crate::description::abi::stated::StatedBits;
 use crate::description::abi::{BufferSlot, NdRange};
 use crate::description::device::Chip;
@@ -28,7 +28,7 @@ pub struct Dispatch<'a> {
     pub(crate) chip: Chip,
     pub(crate) entry: u64,
     pub(crate) range: NdRange,
-    registers: Vec<(u32, u32)>,
+    pub(crate) registers: Vec<(u32, u32)>,
     pub(crate) user_registers: Vec<u32>,
     pub(crate) slots: Vec<BoundSlot>,
     pub(crate) scratch: Option<u64>,
@@ -37,6 +37,8 @@ pub struct Dispatch<'a> {
     pub(crate) trace: Option<([u32; 3], &'a TraceSink<'a>)>,
     /// The object that the code came from, and the entry's offset in its section.
     pub(crate) origin: Option<(&'a CompiledObject, u64)>,
+    /// The device's buffers that the launch passes. `None` if the kernel may reach others too.
+    pub(crate) passed: Option<Vec<Buffer>>,
 }
 
 /// Memory that TeraScale code reaches through a numbered slot.
@@ -65,6 +67,7 @@ impl<'a> Dispatch<'a> {
             threads: None,
             trace: None,
             origin: None,
+            passed: None,
         }
     }
 

@@ -89,6 +89,15 @@ pub enum RunError {
         /// The instruction. A fetch shader's offsets follow those of its caller.
         place: Option<Box<CodePlace>>,
     },
+    /// A card or its driver has failed.
+    #[error("kernel `{kernel}`: {reason}")]
+    #[non_exhaustive]
+    Card {
+        /// The kernel's name.
+        kernel: String,
+        /// What happened.
+        reason: String,
+    },
 }
 
 impl RunError {

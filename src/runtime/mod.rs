@@ -4,7 +4,7 @@
 //! - `launch`, `image`: a launch's sizes and arguments, and its outputs.
 //! - `loader`: puts an object on a device, and turns each launch into a dispatch.
 //! - `dispatch`: the registers and bindings that start a kernel. It can ask for a `trace`.
-//! - `device`: the trait that holds buffers and executes a dispatch. `engine/simulator/` implements it.
+//! - `device`: the trait that holds buffers and executes a dispatch. `engine/` implements it.
 //! - `host_memory`: memory that the host shares with devices.
 //!
 //! A shader needs no device: `shader` has its inputs and its results.

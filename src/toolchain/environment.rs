@@ -20,6 +20,7 @@ pub struct Environment {
     libclc: Option<PathBuf>,
     worker: Option<PathBuf>,
     sysfs: Option<PathBuf>,
+    records: Option<PathBuf>,
 }
 
 /// A variable has a value that cannot be used.
@@ -88,7 +89,16 @@ impl Environment {
             };
             text(variable)?.map(parse).transpose()
         };
+        // The XDG Base Directory Specification has a relative path ignored.
+        let directory = |variable| {
+            get(variable)
+                .map(PathBuf::from)
+                .filter(|it| it.is_absolute())
+        };
+        let state =
+            directory("XDG_STATE_HOME").or_else(|| Some(directory("HOME")?.join(".local/state")));
         Ok(Self {
+            records: state.map(|it| it.join("radeon-target")),
             device: text(Self::DEVICE)?,
             features: text(Self::FEATURES)?,
             relaxed_math: switch(Self::RELAXED_MATH)?,
@@ -145,6 +155,20 @@ impl Environment {
     /// Where to look for cards in place of `/sys`.
     pub fn sysfs(&self) -> Option<&Path> {
         self.sysfs.as_deref()
+    }
+
+    /// The directory for the records of cards' self-tests: `radeon-target` in `XDG_STATE_HOME`, or else
+    /// in `.local/state` in `HOME`.
+    ///
+    /// # Errors
+    ///
+    /// If neither variable is an absolute path.
+    pub fn self_test_records(&self) -> Result<&Path, EnvironmentError> {
+        self.records.as_deref().ok_or(EnvironmentError {
+            variable: "XDG_STATE_HOME",
+            value: String::new(),
+            expected: "an absolute path, since HOME is none",
+        })
     }
 }
 

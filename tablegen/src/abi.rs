@@ -153,18 +153,7 @@ pub fn abi(records: &Records) -> Result<String> {
     let space: Fields = &[("space", Variant(SPACE))];
     file.table("AllOnesNull", "ALL_ONES_NULLS", "AllOnesNull", space)?;
     file.table("Convention", "CONVENTIONS", "Convention", CONVENTION)?;
-    for record in records.of("StatedBits")? {
-        if record.get("!anonymous")? == false {
-            let (name, value) = (
-                record.def,
-                file.structure("StatedBits", STATED_BITS, record)?,
-            );
-            writeln!(
-                file.text,
-                "\npub(crate) const {name}: StatedBits = {value};"
-            )?;
-        }
-    }
+    file.constants("StatedBits", STATED_BITS)?;
     file.text += REGISTER_ARRAY;
     for register in records.of("DriverRegister")? {
         let address = serde_json::from_value::<u32>(register.get("address")?.clone())?;

@@ -124,6 +124,17 @@ impl {class} {{
         Ok(writeln!(self.text, "];")?)
     }
 
+    /// A constant for each record of the class that has a name. The class is also its Rust type.
+    pub fn constants(&mut self, class: &str, fields: Fields) -> Result<()> {
+        for record in self.records.of(class)? {
+            if record.get("!anonymous")? == false {
+                let (name, value) = (record.def, self.structure(class, fields, record)?);
+                writeln!(self.text, "\npub(crate) const {name}: {class} = {value};")?;
+            }
+        }
+        Ok(())
+    }
+
     /// A function from the exact name of a record to its value. A `match` beats a table search.
     pub fn lookup(&mut self, class: &str, function: &str, kind: Kind) -> Result<()> {
         let mut arms = String::new();

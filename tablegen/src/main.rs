@@ -10,6 +10,7 @@ mod llvm;
 mod matrix;
 mod opencl;
 mod records;
+mod stream;
 mod support;
 mod tables;
 mod workarounds;
@@ -52,6 +53,7 @@ fn generate() -> Result<Vec<(PathBuf, String)>> {
         ("layouts", tables::layouts(&records)?),
         ("llvm", llvm::llvm(&records)?),
         ("opencl", opencl::opencl(&records)?),
+        ("stream", stream::stream(&records)?),
         ("support", support::support(&records)?),
     ];
     let mut files = vec![

@@ -125,6 +125,18 @@ fn a_global_atomic_is_awaited_before_its_result_is_fetched() {
 }
 
 #[test]
+fn the_return_buffer_is_numbered_by_the_waves_place() {
+    let body = "p[id + 64u] = atomic_add(AT(p[id]), 5u);";
+    for pattern in [
+        r"(MBCNT_32LO\w+)",
+        r"(MBCNT_32HI\w+)",
+        r"(MULADD_UINT24) .*(SE_ID, 0x100, HW_WAVE_ID)",
+    ] {
+        assert_alike(BOTH, body, pattern);
+    }
+}
+
+#[test]
 fn a_global_swap_has_its_operands_in_mesas_channels() {
     let body = "p[id + 64u] = atomic_cmpxchg(AT(p[id]), 111111u, 222222u);";
     for literal in [111_111, 222_222] {

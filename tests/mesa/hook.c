@@ -155,7 +155,7 @@ static bool answer(const struct info *info) {
     switch (info->question) {
     case VA_START: *word = 8 << 20; return is_gcn;
     case IB_VM_MAX_SIZE: *word = 64; return is_gcn;
-    case MAX_PIPES: *word = 4; return true;
+    case MAX_PIPES: *word = atoi(getenv("RIG_PIPES")); return true;
     case BACKEND_MASK: *word = 1; return true;
     case TILE_MODES: memset(word, 0, 32 * sizeof *word); return true;
     case MACRO_TILE_MODES: memset(word, 0, 16 * sizeof *word); return true;

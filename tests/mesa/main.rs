@@ -9,6 +9,7 @@
 //! - `binaries`, `loading`: Clover binaries, sections, symbols and relocations.
 //! - `signatures`, `resources`, `images`: argument layout, registers, stacks and images.
 //! - `executed`, `faults`, `corpus`: results, the workarounds for launches, and piglit's programs.
+//! - `streams`: the library's own command streams, compared with Mesa's.
 //! - `forms`: the direct back end's instructions, compared with those of Mesa's shader compiler.
 //! - `shaders`: the simulator on that compiler's vertex and pixel shaders.
 #![cfg(target_os = "linux")]
@@ -27,6 +28,7 @@ mod resources;
 mod rig;
 mod shaders;
 mod signatures;
+mod streams;
 mod submission;
 
 use std::path::{Path, PathBuf};

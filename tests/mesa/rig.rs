@@ -103,6 +103,8 @@ impl Mesa {
         } else {
             "r600"
         };
+        // As in Linux's evergreen.c.
+        let has_two_pipes = ["cedar", "palm", "caicos"].contains(&self.chip.name());
         let joined = |paths: [&Path; 2]| std::env::join_paths(paths).unwrap();
         let scratch = tempfile::tempdir().unwrap();
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| scratch.path().join(name));
@@ -115,6 +117,7 @@ impl Mesa {
             .env("MESA_LOADER_DRIVER_OVERRIDE", driver)
             .env("MESA_SHADER_CACHE_DISABLE", "true")
             .env("RADEON_GPU_ID", format!("{:#x}", self.chip.pci_ids()[0]))
+            .env("RIG_PIPES", if has_two_pipes { "2" } else { "4" })
             .env("RIG_ROOT", unpacked("common"))
             .stdin(OwnedFd::from(theirs))
             .stdout(File::create(&stdout).unwrap())

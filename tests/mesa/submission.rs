@@ -87,6 +87,8 @@ pub struct FetchBuffer {
 pub struct Dispatch {
     pub groups: [u32; 3],
     pub vertices: u32,
+    /// The whole submission.
+    pub words: Vec<u32>,
     /// By byte address; one that Mesa never wrote is absent.
     pub registers: HashMap<u32, u32>,
     /// On TeraScale, the whole address in each register that names a buffer.
@@ -146,6 +148,7 @@ impl Submission {
 
     pub fn play(&mut self, card: &mut impl FnMut(&Dispatch, &mut Memory)) {
         let (mut state, memory) = (Dispatch::default(), &mut self.memory);
+        state.words.clone_from(&self.words);
         let listed: Vec<_> = memory.0.iter().map(|buffer| buffer.address).collect();
         let listed = (!self.has_addresses).then_some(&listed[..]);
         for Packet { code, body, bases } in packets(&self.words, listed) {

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use radeon_target::abi::{ChannelOrder, ChannelType, Image, ImageType};
+use radeon_target::card::{Record, StepOutcome};
 use radeon_target::emulate::Argument;
 use radeon_target::emulate::Launch;
 use radeon_target::emulate::piglit::TestFile;
@@ -217,4 +218,25 @@ fn a_test_file_passes() {
 fn emitted_ir_and_bitcode_compile_and_run() {
     assert_mirror_runs("ll");
     assert_mirror_runs("bc");
+}
+
+#[test]
+fn the_record_of_a_self_test_opens_whole() {
+    let record = Record::read(&sample("self-test.v1.txt")).unwrap().unwrap();
+    assert_eq!(record.to_string().as_bytes(), read("self-test.v1.txt"));
+    assert_eq!((record.pci_id(), record.results().len()), (0x68e0, 28));
+    let count = |outcome| {
+        record
+            .results()
+            .iter()
+            .filter(|it| it.outcome() == outcome)
+            .count()
+    };
+    let outcomes = [
+        StepOutcome::Passed,
+        StepOutcome::Failed,
+        StepOutcome::Skipped,
+        StepOutcome::Hung,
+    ];
+    assert_eq!(outcomes.map(count), [22, 4, 1, 1]);
 }

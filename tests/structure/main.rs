@@ -128,6 +128,7 @@ fn one_folder_names_the_c_api_and_few_places_are_unsafe() {
         [
             "common/process.rs",
             "driver/worker/serve.rs",
+            "engine/card/node.rs",
             "engine/jit/emulator.rs",
             "engine/jit/runtime/",
             "llvm/",

@@ -2,10 +2,10 @@
 
 use opencl_sys::*;
 use parking_lot::Mutex;
-use radeon_target::simulate::{Buffer, Device as _, DeviceError, HostMemory, SimulatedDevice};
+use radeon_target::simulate::{Buffer, DeviceError, HostMemory};
 
 use crate::context::Context;
-use crate::device::{Device, Reservation};
+use crate::device::{Device, Executor, Reservation};
 use crate::error::Result;
 use crate::handle::Ref;
 use crate::host::Span;
@@ -50,12 +50,12 @@ impl Storage {
         self.shared.is_some()
     }
 
-    /// Its buffer on `device`, whose simulator the caller has locked. It must be shared.
+    /// Its buffer on `device`, whose executor the caller has locked. It must be shared.
     /// Faults call it by the first `name` that it is given.
     pub fn buffer_on(
         &self,
         device: &Ref<Device>,
-        simulator: &mut SimulatedDevice<'_>,
+        executor: &mut Executor,
         name: impl FnOnce() -> String,
     ) -> std::result::Result<Buffer, DeviceError> {
         let mut buffers = self.buffers.lock();
@@ -63,7 +63,7 @@ impl Storage {
             return Ok(buffer);
         }
         let memory = self.shared.as_ref().ok_or(DeviceError::UnknownBuffer)?;
-        let buffer = simulator.attach(&name(), memory)?;
+        let buffer = executor.attach(&name(), memory)?;
         buffers.push((device.clone(), buffer));
         Ok(buffer)
     }
@@ -80,7 +80,7 @@ impl Drop for Storage {
     fn drop(&mut self) {
         for (device, buffer) in self.buffers.get_mut().drain(..) {
             // This cannot fail: nothing else frees it.
-            let _ = device.simulator.lock().free(buffer);
+            let _ = device.executor.lock().free(buffer);
         }
     }
 }

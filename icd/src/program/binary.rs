@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 use radeon_target::codegen::Unit;
 use radeon_target::emulate::{Launch, Outputs, RunError};
 use radeon_target::inspect::CompiledObject;
-use radeon_target::simulate::{LoadedProgram, SimulatedDevice};
+use radeon_target::simulate::LoadedProgram;
 
-use crate::device::Device;
+use crate::device::{Device, Executor};
 use crate::error::{Result, ensure};
 use crate::handle::Ref;
 
@@ -67,21 +67,21 @@ pub struct Executable {
 }
 
 impl Executable {
-    /// `simulator` is that of its device, which the caller has locked.
+    /// `executor` is that of its device, which the caller has locked.
     pub fn launch(
         &self,
-        simulator: &mut SimulatedDevice<'_>,
+        executor: &mut Executor,
         launch: &Launch,
     ) -> std::result::Result<Outputs, RunError> {
         let mut loaded = self.loaded.lock();
         let program = match &mut *loaded {
             Some(program) => program,
             unloaded => {
-                let program = LoadedProgram::load(simulator, &self.object);
+                let program = LoadedProgram::load(executor, &self.object);
                 unloaded.insert(program.map_err(|error| RunError::Host(error.to_string()))?)
             }
         };
-        program.launch(simulator, launch)
+        program.launch(executor, launch)
     }
 }
 
@@ -89,7 +89,7 @@ impl Drop for Executable {
     fn drop(&mut self) {
         if let Some(program) = self.loaded.get_mut().take() {
             // This cannot fail: it is the device that the program was loaded onto.
-            let _ = program.unload(&mut *self.device.simulator.lock());
+            let _ = program.unload(&mut **self.device.executor.lock());
         }
     }
 }

@@ -2,6 +2,7 @@
 //! samples: see `scripts/test driver` and `scripts/test driver-all`.
 
 mod applications;
+mod card;
 mod hosts;
 mod libraries;
 mod piglit;

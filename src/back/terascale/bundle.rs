@@ -95,6 +95,19 @@ impl Bundle {
         bundle
     }
 
+    /// A closed bundle of finished instructions, each in its destination's slot.
+    pub fn of_finished(instructions: &[Instruction], literal: u32) -> Box<Bundle> {
+        let mut bundle = Box::<Bundle>::default();
+        for &instruction in instructions {
+            let slot = instruction.get(WordField::DstChan);
+            bundle.slots[slot as usize] = Some((instruction, SourceLine::default()));
+            bundle.filled |= 1 << slot;
+        }
+        bundle.literals.push(literal.into());
+        bundle.is_closed = true;
+        bundle
+    }
+
     pub fn members(&self) -> impl Iterator<Item = &(Instruction, SourceLine)> {
         self.slots.iter().flatten()
     }

@@ -21,6 +21,7 @@
 //! - `bundle`: one VLIW bundle, which AMD's manuals call an instruction group.
 //! - `windows`: the constants that a bundle or a clause locks.
 //! - `parallel_copy`: the moves on edges.
+//! - `prologue`: the first bundles of a kernel that uses the return buffer.
 //! - `chip`: what the tables say of the chip.
 //!
 //! Each work-item has its own registers and runs only its own path. So registers are allocated on
@@ -40,6 +41,7 @@ mod insert_waits;
 pub(crate) mod ir;
 pub(crate) mod isel;
 mod parallel_copy;
+mod prologue;
 mod regalloc;
 mod schedule;
 pub(crate) mod spill;

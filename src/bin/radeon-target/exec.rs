@@ -5,18 +5,25 @@ use std::io;
 use std::path::PathBuf;
 use std::process::Command;
 
+use radeon_target::simulate::Device;
 use radeon_target::{Environment, Subtarget};
 
 use crate::devices::Targets;
 use crate::failure::Exit;
-use crate::{Context, Failure};
+use crate::{Context, Failure, card};
 
 const DRIVER: &str = "libradeon_target_icd.so";
+const SIMULATE: &str = "RADEON_TARGET_SIMULATE";
+const CARD: &str = "RADEON_TARGET_CARD";
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     targets: Targets,
+
+    /// Offer the card with this render node, which must have passed `self-test`, and no simulated device
+    #[arg(long, value_name = "NODE", conflicts_with_all = ["profile", "keep_going", "races"])]
+    card: Option<PathBuf>,
 
     /// Print each kernel's counts to standard error when the program exits
     #[arg(long)]
@@ -36,9 +43,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
-    let subtargets = args.targets.all(context)?;
-    subtargets.iter().try_for_each(check)?;
-    let names = Vec::from_iter(subtargets.iter().map(Subtarget::device_name));
+    let (devices, value) = match &args.card {
+        Some(node) => {
+            check(card::open(node, &args.targets, context)?.subtarget())?;
+            // The program may change its directory first.
+            let node = std::path::absolute(node).map_err(Failure::refused)?;
+            (CARD, node.into_os_string())
+        }
+        None => {
+            let subtargets = args.targets.all(context)?;
+            subtargets.iter().try_for_each(check)?;
+            let names = Vec::from_iter(subtargets.iter().map(Subtarget::device_name));
+            (SIMULATE, names.join(":").into())
+        }
+    };
     let (program, driver) = (&args.command[0], driver()?);
     let switches = [
         args.profile.then_some(("RADEON_TARGET_PROFILE", "1")),
@@ -49,7 +67,9 @@ pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     let mut command = Command::new(program);
     command
         .args(&args.command[1..])
-        .env("RADEON_TARGET_SIMULATE", names.join(":"))
+        .env_remove(CARD)
+        .env_remove(SIMULATE)
+        .env(devices, value)
         .envs(features.map(|it| (Environment::FEATURES, it)))
         .envs(switches.into_iter().flatten())
         // ocl-icd loads only this file. Khronos's loader takes it for a directory, and finds nothing.

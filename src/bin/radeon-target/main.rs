@@ -3,7 +3,8 @@
 //!
 //! Each subcommand has a module of its name, with these exceptions:
 //! - `compile` also has `check`.
-//! - `emulate` has `run` and `test`.
+//! - `emulate` has `run`, `test` and `stream`.
+//! - `card` has `self-test`, and opens the card that another subcommand names.
 //! - `manual` has `completions` and `man`.
 //!
 //! Shared by the subcommands:
@@ -16,6 +17,7 @@
 mod output;
 
 mod assemble;
+mod card;
 mod compare;
 mod compile;
 mod describe;
@@ -54,6 +56,7 @@ Environment (flags take precedence):
   RADEON_TARGET_LIBCLC            directory of libclc's bitcode
   RADEON_TARGET_WORKER            path of radeon-target-worker
   RADEON_TARGET_SYSFS             root of sysfs, for detect and the device `native`
+  XDG_STATE_HOME                  where self-test keeps its records, under radeon-target/
 
 Exit status:
   0 success, 1 a refused input or a failed test, 2 a usage error, 3 an internal error
@@ -90,8 +93,12 @@ enum Command {
     Run(Box<emulate::RunArgs>),
     /// Run tests in piglit's format on this machine, as devices would
     Test(emulate::TestArgs),
-    /// Run an OpenCL program on simulated devices
+    /// Run an OpenCL program on simulated devices or a card
     Exec(exec::Args),
+    /// Find out what an Evergreen or Cayman card does right; a failure can hang the display
+    SelfTest(card::SelfTestArgs),
+    /// Print the command stream that launches a kernel on Evergreen or Cayman
+    Stream(emulate::stream::Args),
     /// Find the chip in a PCI id, a retail name, or a line of lspci, dmesg, clinfo or glxinfo
     Identify(identify::Args),
     /// List this machine's cards
@@ -153,6 +160,8 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Run(args) => emulate::run(*args, context),
         Command::Test(args) => emulate::test(args, context),
         Command::Exec(args) => exec::run(args, context),
+        Command::SelfTest(args) => card::self_test(args, context),
+        Command::Stream(args) => emulate::stream::run(args, context),
         Command::Export => output::json(&Database::default()),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),

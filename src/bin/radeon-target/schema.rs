@@ -25,6 +25,8 @@ const REPORTS: &[Report] = &[
     ("layout", schema::<report::LayoutReport>),
     ("occupancy", schema::<report::OccupancyReport>),
     ("run", schema::<report::RunReport>),
+    ("self-test", schema::<report::SelfTestReport>),
+    ("stream", schema::<report::StreamReport>),
     ("test", schema::<report::TestReport>),
     ("verify", schema::<report::VerifyReport>),
 ];

@@ -50,7 +50,7 @@ impl Error {
     /// The error's category.
     pub fn kind(&self) -> ErrorKind {
         let kind = |cause| match cause {
-            Cause::Toolchain => Some(ErrorKind::Setup),
+            Cause::Toolchain | Cause::Card => Some(ErrorKind::Setup),
             Cause::Crash | Cause::TimeLimit | Cause::MemoryLimit => Some(ErrorKind::Fault),
             Cause::Cancelled => Some(ErrorKind::Cancelled),
             _ => None,

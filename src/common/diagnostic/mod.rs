@@ -88,6 +88,8 @@ pub enum Cause {
     Stage,
     /// Something that Mesa's Clover would not load, or would launch incorrectly.
     Launch,
+    /// The card that was to run the program has failed, or is of another chip.
+    Card,
 }
 
 /// Whether a [`Diagnostic`] stops the compilation.

@@ -30,7 +30,6 @@ impl StatedBits {
     }
 
     /// `word` with the field set to `value`.
-    #[cfg_attr(not(feature = "emulate"), allow(dead_code))]
     pub fn set(self, word: u32, value: u32) -> u32 {
         word & !(self.mask() << self.first) | (value & self.mask()) << self.first
     }

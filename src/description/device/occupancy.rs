@@ -206,7 +206,6 @@ impl Chip {
     }
 
     /// Whether a compute unit has `entries` control-flow stack entries for every wave of a group.
-    #[cfg_attr(not(feature = "inspect"), allow(dead_code))]
     pub(crate) fn holds_stacks(self, entries: u32, group_size: u32) -> bool {
         let waves = group_size.div_ceil(self.wavefront_size());
         (self.data().stack_entries).is_none_or(|pool| entries.saturating_mul(waves) <= pool)

@@ -14,6 +14,7 @@ use crate::description::abi::{Addressing, ChannelOrder, ChannelType, Filter, Ima
 use crate::description::generated::abi::{
     ArgumentKind, BoundBuffer, BufferSlot, EntryValue, LaunchValue, Need, RegisterBank, ScalarType,
 };
+use crate::description::generated::stream::{Opcode, StreamBuffer};
 use crate::description::generated::support::{Limit, Operation, Subnormals};
 use crate::description::identify::Evidence;
 use crate::description::layout::{AddressSpace, Dialect};
@@ -112,6 +113,8 @@ fn parse_members<Set: Copy + FromIterator<Set>>(
 serde_as_text!(super::WorkGroupSize);
 display_by_name!(Chip, Generation, Processor);
 text_by_name!(
+    Opcode: "packet",
+    StreamBuffer: "buffer",
     AddressSpace: "address space",
     Addressing: "addressing mode",
     AmdilGeneration: "AMDIL generation",

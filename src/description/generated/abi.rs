@@ -166,7 +166,7 @@ pub enum Need {
     DispatchId,
     /// Global memory that is bound so that reads go past the cache.
     UncachedReads,
-    /// A word for each work-item, to which global atomics write the old value.
+    /// A word for each work-item on the chip, to which global atomics write the old value.
     ReturnBuffer,
     /// A ring of scratch memory, for private arrays and values that the registers cannot hold.
     ScratchRing,
@@ -221,7 +221,7 @@ impl Need {
             Self::DispatchId => "The number of the launch in its HSA queue.",
             Self::UncachedReads => "Global memory that is bound so that reads go past the cache.",
             Self::ReturnBuffer => {
-                "A word for each work-item, to which global atomics write the old value."
+                "A word for each work-item on the chip, to which global atomics write the old value."
             }
             Self::ScratchRing => {
                 "A ring of scratch memory, for private arrays and values that the registers cannot hold."
@@ -1535,6 +1535,105 @@ pub(crate) const VGPRS: StatedBits = StatedBits {
 pub(crate) const FETCH_UNCACHED: StatedBits = StatedBits {
     first: 2,
     width: 1,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const PACKET_TYPE: StatedBits = StatedBits {
+    first: 30,
+    width: 2,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const PACKET_COUNT: StatedBits = StatedBits {
+    first: 16,
+    width: 14,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const PACKET_OPCODE: StatedBits = StatedBits {
+    first: 8,
+    width: 8,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const PACKET_COMPUTE: StatedBits = StatedBits {
+    first: 1,
+    width: 1,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const FETCH_STRIDE: StatedBits = StatedBits {
+    first: 8,
+    width: 11,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const FETCH_FORMAT: StatedBits = StatedBits {
+    first: 20,
+    width: 6,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const PITCH_TILE_MAX: StatedBits = StatedBits {
+    first: 0,
+    width: 11,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const GROUP_WAVES: StatedBits = StatedBits {
+    first: 14,
+    width: 18,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const LS_THREADS: StatedBits = StatedBits {
+    first: 8,
+    width: 8,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const LS_STACK_ENTRIES: StatedBits = StatedBits {
+    first: 16,
+    width: 12,
+    register: None,
+    header: None,
+    descriptor: None,
+    key: None,
+};
+
+pub(crate) const ENGINE_INDEX: StatedBits = StatedBits {
+    first: 16,
+    width: 14,
     register: None,
     header: None,
     descriptor: None,

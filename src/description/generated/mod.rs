@@ -13,4 +13,5 @@ pub(crate) mod ir;
 pub(crate) mod layouts;
 pub(crate) mod llvm;
 pub(crate) mod opencl;
+pub(crate) mod stream;
 pub(crate) mod support;

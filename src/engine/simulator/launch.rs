@@ -175,32 +175,30 @@ impl<'a> Simulator<'a> {
     ) -> Result<Exports, RunError> {
         terascale::run_shader(shader, subtarget.nearest_chip(), draw, &self.options)
     }
+}
 
-    fn object_of(
-        &self,
-        source: &Source,
-        subtarget: &Subtarget,
-    ) -> Result<(CompiledObject, Runs), Error> {
-        let (bytes, runs) = match self.compiler {
-            Some(compiler) if source.has_language() => {
-                compiler.compile_object(source, subtarget)?
-            }
-            compiler => {
-                let bytes = source.bytes()?.into_owned();
-                match (compiler, CompiledObject::parse(&bytes)) {
-                    // The compiler says what to do about a source of no known language.
-                    (Some(compiler), Err(InspectError::NotElf)) => {
-                        compiler.compile_object(source, subtarget)?
-                    }
-                    _ => (bytes, Runs::empty(Vec::new(), Vec::new())),
+/// The object that `source` is, or that `compiler` makes of it, and runs that hold no result yet.
+pub(crate) fn object_of(
+    compiler: Option<&dyn ObjectCompiler>,
+    source: &Source,
+    subtarget: &Subtarget,
+) -> Result<(CompiledObject, Runs), Error> {
+    let (bytes, runs) = match compiler {
+        Some(compiler) if source.has_language() => compiler.compile_object(source, subtarget)?,
+        compiler => {
+            let bytes = source.bytes()?.into_owned();
+            match (compiler, CompiledObject::parse(&bytes)) {
+                // The compiler says what to do about a source of no known language.
+                (Some(compiler), Err(InspectError::NotElf)) => {
+                    compiler.compile_object(source, subtarget)?
                 }
+                _ => (bytes, Runs::empty(Vec::new(), Vec::new())),
             }
-        };
-        let object = CompiledObject::parse(&bytes).map_err(|error| {
-            Diagnostic::error(Cause::Input, format!("{}: {error}", source.name()))
-        })?;
-        Ok((object, runs))
-    }
+        }
+    };
+    let object = CompiledObject::parse(&bytes)
+        .map_err(|error| Diagnostic::error(Cause::Input, format!("{}: {error}", source.name())))?;
+    Ok((object, runs))
 }
 
 impl Engine for Simulator<'_> {
@@ -210,7 +208,7 @@ impl Engine for Simulator<'_> {
         subtarget: &Subtarget,
         launches: Vec<Launch>,
     ) -> Result<Runs, Error> {
-        let (object, mut runs) = self.object_of(source, subtarget)?;
+        let (object, mut runs) = object_of(self.compiler, source, subtarget)?;
         for launch in launches {
             if self.is_cancelled() {
                 return Err(Diagnostic::cancelled().into());

@@ -50,7 +50,7 @@ mod memory;
 mod profile;
 mod races;
 mod schedule;
-mod terascale;
+pub(crate) mod terascale;
 mod wave;
 mod write_log;
 

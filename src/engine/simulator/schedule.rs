@@ -104,7 +104,8 @@ pub(super) fn run<C: Core>(
         1
     } else {
         let affordable = MAX_SCRATCH_BYTES / (u64::from(waves) * core.scratch_bytes()).max(1);
-        groups::threads(dispatch.threads).min(affordable)
+        let resident = core.max_waves() / waves;
+        groups::threads(dispatch.threads).min(affordable.min(resident.into()))
     };
     groups::run_polled(dispatch.name, &grid, threads, dispatch.time_limit, work)?;
     Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))

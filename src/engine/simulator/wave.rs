@@ -31,6 +31,11 @@ pub(super) trait Core: Sync {
     /// The most that one wave's scratch memory can take of the host's.
     fn scratch_bytes(&self) -> u64;
 
+    /// How many waves may exist at once.
+    fn max_waves(&self) -> u32 {
+        u32::MAX
+    }
+
     fn new_wave(&self) -> Self::Wave;
 
     /// Takes back a wave that has run its last group.

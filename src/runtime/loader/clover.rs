@@ -7,6 +7,7 @@ use super::allocations::Allocations;
 use crate::description::abi::{
     Abi, ArgumentBuffer, BoundBuffer, EntryValue, LaunchValue, NdRange, RegisterBank,
 };
+use crate::description::device::Isa;
 use crate::description::generated::abi::{
     ELEMENT_SIZE, LOCAL_GRANULES, LOCAL_WORDS, PRIVATE_ELEMENT_SIZE, WAVE_SCRATCH_KIB,
 };
@@ -111,11 +112,12 @@ fn program_registers<'a>(
     }
     let (local, granule) = (local as u32, chip.data().local_memory_granule);
     let wave_scratch = scratch * chip.wavefront_size();
-    // TeraScale reads the first of these fields, and GCN the other two.
-    Ok(dispatch
-        .with_field(LOCAL_WORDS, local.div_ceil(4))
-        .with_field(LOCAL_GRANULES, local.div_ceil(granule))
-        .with_field(WAVE_SCRATCH_KIB, wave_scratch.div_ceil(1024)))
+    Ok(match chip.isa() {
+        Isa::Gcn => dispatch
+            .with_field(LOCAL_GRANULES, local.div_ceil(granule))
+            .with_field(WAVE_SCRATCH_KIB, wave_scratch.div_ceil(1024)),
+        _ => dispatch.with_field(LOCAL_WORDS, local.div_ceil(4)),
+    })
 }
 
 /// The buffer descriptor through which each lane of GCN reaches its own scratch memory. It is empty

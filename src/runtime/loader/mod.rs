@@ -131,12 +131,15 @@ impl LoadedProgram {
         let (dispatch, arguments) =
             (self.prepare(index, launch, &mut allocations)).map_err(invalid)?;
         let ended = allocations.device.submit(&dispatch);
+        let buffers = (arguments.read_back(allocations.device))
+            // A card that has failed gives nothing back.
+            .map_err(|error| ended.clone().err().unwrap_or_else(|| invalid(error.into())))?;
         let prints = kernel.layout().is_some_and(|layout| layout.prints);
         Outputs::new(
             kernel.name().into(),
             dispatch.range.group_size,
             kernel.layout(),
-            (arguments.read_back(allocations.device)).map_err(|it| invalid(it.into()))?,
+            buffers,
             prints.then(|| kernel.printf_formats()),
         )
         .unless_failed(ended)

@@ -8,6 +8,7 @@
 //! - [`driver`]: runs programs on the OpenCL driver.
 //! - [`stock`] and [`llvm_mc`]: unmodified clang, and LLVM's assembler.
 //! - [`host_float`]: the host's floating point as a reference.
+//! - [`pm4`]: the packets of a command stream.
 //! - [`schema`]: checks JSON reports against their schemas.
 //! - [`snapshot`]: compares results with those recorded in `tests/data/snapshots/`.
 //! - [`temp`]: temporary directories.
@@ -19,6 +20,7 @@ pub mod host_float;
 pub mod launches;
 pub mod llvm_mc;
 pub mod piglit;
+pub mod pm4;
 pub mod schema;
 pub mod snapshot;
 pub mod stock;

@@ -41,7 +41,7 @@ impl Selector {
             MemoryKind::Global => {
                 let comparand =
                     u8::from(expected.is_some()) << self.target.chip.limits.comparand_channel;
-                let index = is_wanted.then_some(self.target.linear_id);
+                let index = is_wanted.then(|| self.return_index());
                 let data: Vec<_> = [value].into_iter().chain(index).chain(expected).collect();
                 if !is_wanted {
                     self.write(mem, global, 0b01 | comparand, &data);
@@ -64,13 +64,15 @@ impl Selector {
     /// Reads the word that contains `mem` through the colour cache, as Mesa reads an image that a
     /// shader writes.
     pub(super) fn read_through_cache(&mut self, mem: MemOperand) -> Operand {
-        self.write(mem, RatNopRtn, 0b11, &[ZERO, self.target.linear_id]);
+        let index = self.return_index();
+        self.write(mem, RatNopRtn, 0b11, &[ZERO, index]);
         self.returned()
     }
 
     /// The work-item's word of the return buffer.
     fn returned(&mut self) -> Operand {
-        let offset = self.op(Shl, [self.target.linear_id, 2.into()]);
+        let index = self.return_index();
+        let offset = self.op(Shl, [index, 2.into()]);
         let mem = MemOperand::new(MemoryKind::Global, &offset.into(), 4);
         self.fetch(mem, BoundBuffer::Returns, 4).low()
     }

@@ -1,9 +1,9 @@
 //! A work-item's ids and the sizes of its launch, from where the launch ABI puts them.
 
-use super::{Selector, ZERO};
+use super::Selector;
 use crate::back::ir::Operand;
-use crate::back::isel::Op::{Add, Mul};
 use crate::back::terascale::ir::PReg;
+use crate::back::terascale::prologue::RETURN_INDEX;
 use crate::description::abi::EntryValue::{self, *};
 use crate::description::abi::LaunchValue;
 
@@ -26,16 +26,9 @@ impl Selector {
         Operand::Argument(first as u8 + axis as u8)
     }
 
-    /// The work-item's linear index in the launch, with x changing fastest.
-    pub(super) fn compute_linear_id(&mut self) -> Operand {
-        (0..3).rev().fold(ZERO, |outer, axis| {
-            let size = |this: &Self, value| this.launch_size(value, axis);
-            let (group, local) = (self.group_id(axis), self.local_id(axis));
-            let rows = self.op(Mul, [outer, size(self, LaunchValue::GlobalSize)]);
-            let groups = self.op(Mul, [group, size(self, LaunchValue::LocalSize)]);
-            let within = self.op(Add, [groups, local]);
-            self.op(Add, [rows, within])
-        })
+    /// The work-item's word of the return buffer, which a prologue computes.
+    pub(super) fn return_index(&mut self) -> Operand {
+        self.live_in(RETURN_INDEX, u32::BITS)
     }
 
     fn entry_value(&mut self, value: EntryValue, bits: u32) -> Operand {

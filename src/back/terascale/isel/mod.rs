@@ -43,8 +43,6 @@ pub(crate) type Selector = isel::Selector<TeraScale>;
 
 pub(crate) struct TeraScale {
     chip: ChipInfo,
-    /// The work-item's linear index in the launch, and so in the return buffer.
-    linear_id: Operand,
     path: GlobalPath,
     /// The instructions of the current block, for common subexpression elimination.
     computed: FxHashMap<(Opcode, [Input; 3]), VReg>,
@@ -120,7 +118,6 @@ impl Selector {
     /// For a kernel.
     pub fn new(chip: Chip, arrays: &ArrayLayout, path: GlobalPath) -> Selector {
         let mut selector = Selector::empty(chip, arrays);
-        selector.target.linear_id = selector.compute_linear_id();
         selector.target.path = path;
         selector
     }
@@ -144,7 +141,6 @@ impl Selector {
     fn empty(chip: Chip, arrays: &ArrayLayout) -> Selector {
         let target = TeraScale {
             chip: ChipInfo::of(chip),
-            linear_id: ZERO,
             path: GlobalPath::Cacheless,
             computed: FxHashMap::default(),
             computed_vectors: FxHashMap::default(),

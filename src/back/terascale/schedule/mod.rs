@@ -23,8 +23,8 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use super::bundle::{Bundle, MachineInst, MachineOperand};
 use super::chip::ChipInfo;
 use super::constraints::Constraints;
-use super::parallel_copy;
 use super::regalloc::{PRegSet, RegisterAllocator};
+use super::{parallel_copy, prologue};
 use crate::back::ir::dep_graph::DepGraph;
 use crate::back::ir::error::CodegenError;
 use crate::back::ir::liveness::{BlockPressure, Liveness};
@@ -106,6 +106,8 @@ impl Scheduler<'_> {
                 first_edges[edge.to].get_or_insert(edge);
             }
         }
+        let prologue = prologue::bundles(self.chip, self.kernel);
+        code[0].splice(..0, prologue.into_iter().map(ScheduledItem::Bundle));
         let with_copies = |edge: &Edge| {
             let pairs = blocks[edge.to].parameters.iter().zip(&edge.values);
             let pairs = pairs.map(|(&to, &from)| (regs.preg(to), machine_operand(&regs, from)));

@@ -1,8 +1,12 @@
-//! The choice between IR and machine code.
+//! The choice between the simulator, the IR engine and a card.
 
+use std::path::PathBuf;
+
+use radeon_target::card::Card;
 use radeon_target::simulate::Simulator;
 
-use crate::{Context, Failure, output};
+use crate::devices::Targets;
+use crate::{Context, Failure, card, output};
 
 #[derive(clap::Args)]
 #[group(id = "engine_choice")]
@@ -22,6 +26,10 @@ pub struct Args {
     /// Run the IR of a source, and do not check its memory accesses
     #[arg(long)]
     pub no_bounds_checks: bool,
+
+    /// Run on the card with this render node, which must have passed `self-test`; its chip is the device
+    #[arg(long, value_name = "NODE", conflicts_with_all = ["engine", "trace", "profile", "no_bounds_checks"])]
+    pub card: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -46,6 +54,12 @@ fn global_id(text: &str) -> Result<[u32; 3], &'static str> {
 }
 
 impl Args {
+    /// The card, if one is named.
+    pub fn card(&self, targets: &Targets, context: &Context) -> Result<Option<Card>, Failure> {
+        let open = |node| card::open(node, targets, context);
+        self.card.as_deref().map(open).transpose()
+    }
+
     /// Whether machine code is to be run.
     pub fn is_machine(&self, is_object: bool) -> Result<bool, Failure> {
         let watches = self.trace.is_some() || self.profile;

@@ -1,16 +1,19 @@
-//! `radeon-target run` and `radeon-target test`, and the flags of both.
+//! `radeon-target run`, `test` and `stream`, and their flags.
 //!
-//! - `engine`: the choice between the simulator and the IR engine.
-//! - `run`, `test`: the two subcommands.
+//! - `engine`: the choice between the simulator, the IR engine and a card.
+//! - `launch`: the flags that describe a launch.
+//! - `run`, `test`, `stream`: the subcommands.
 //! - `shader`: `run` for a shader.
 //! - `save`: the files that `run` writes.
 
 #![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 
 mod engine;
+mod launch;
 mod run;
 mod save;
 mod shader;
+pub mod stream;
 #[cfg(feature = "_llvm")]
 mod test;
 
@@ -65,24 +68,8 @@ pub struct RunArgs {
     #[command(flatten)]
     targets: Targets,
 
-    /// The kernel or shader, if the program has several
-    #[arg(short, long, value_name = "NAME")]
-    kernel: Option<String>,
-
     #[command(flatten)]
-    size: Option<StatedSize>,
-
-    /// The size of a work-group [default: the kernel's required size, or that of +mwgs]
-    #[arg(long, value_name = "X[,Y[,Z]]", value_delimiter = ',')]
-    group_size: Vec<u32>,
-
-    /// The global id of the first work-item
-    #[arg(long, value_name = "X[,Y[,Z]]", value_delimiter = ',')]
-    global_offset: Vec<u32>,
-
-    /// The next argument of the kernel; see below
-    #[arg(short, long = "arg", value_name = "ARGUMENT")]
-    arguments: Vec<String>,
+    launch: launch::Args,
 
     /// Print only these buffers, counting arguments from 0, or these exports [default: all, unless any is saved]
     #[arg(long, value_name = "INDEX", value_delimiter = ',', value_parser = output)]
@@ -97,7 +84,7 @@ pub struct RunArgs {
     save_text: Vec<(Output, PathBuf)>,
 
     /// How many threads run work-groups [default: one for each core]
-    #[arg(long, value_name = "COUNT")]
+    #[arg(long, value_name = "COUNT", conflicts_with = "card")]
     threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
@@ -126,20 +113,6 @@ impl RunArgs {
 enum Output {
     Index(u32),
     Export(Export),
-}
-
-// A separate struct, because clap makes a group `None` when its flags have only their defaults.
-#[derive(clap::Args)]
-struct StatedSize {
-    /// How many work-items, vertices or pixels to run; with images and without this flag, one for each pixel
-    #[arg(
-        short,
-        long,
-        value_name = "X[,Y[,Z]]",
-        value_delimiter = ',',
-        default_value = "1"
-    )]
-    global_size: Vec<u32>,
 }
 
 #[derive(clap::Args)]

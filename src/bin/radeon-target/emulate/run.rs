@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use radeon_target::card::Card;
 use radeon_target::codegen::{Language, Source};
 use radeon_target::emulate::{DataType, Launch, Outputs, RunError, TextArgument};
 use radeon_target::inspect::{CompiledObject, InspectError, check_raw};
 use radeon_target::isa::Assembler;
 use radeon_target::report::RunReport;
-use radeon_target::simulate::{Profile, Shader, Simulator};
+use radeon_target::simulate::{Device, Profile, Shader, Simulator};
 use radeon_target::{ExecutionMode, Operation, Subtarget};
 
 use super::save::{self, Save};
@@ -29,6 +30,13 @@ enum Input {
 enum Kernels {
     Object(Box<CompiledObject>),
     Source(Option<Source>),
+}
+
+/// What runs a kernel.
+enum Runner {
+    Simulator,
+    Ir,
+    Card(Box<Card>),
 }
 
 fn read(args: &RunArgs) -> Result<Input, Failure> {
@@ -63,9 +71,11 @@ fn read(args: &RunArgs) -> Result<Input, Failure> {
 
 pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
     let input = read(&args)?;
-    let subtargets = match &input {
-        Input::Object(object) => args.targets.all_or(object.chip(), context)?,
-        Input::Source(_) | Input::Raw(_) => args.targets.all(context)?,
+    let card = args.engine.card(&args.targets, context)?;
+    let subtargets = match (&card, &input) {
+        (Some(card), _) => vec![card.subtarget().clone()],
+        (_, Input::Object(object)) => args.targets.all_or(object.chip(), context)?,
+        (_, Input::Source(_) | Input::Raw(_)) => args.targets.all(context)?,
     };
     let [subtarget] = &subtargets[..] else {
         return Err(Failure::usage(
@@ -101,7 +111,12 @@ pub fn run(args: RunArgs, context: &Context) -> Result<(), Failure> {
             Kernels::Source(loaded)
         }
     };
-    run_kernel(&args, program, subtarget, is_machine, writer, context)
+    let runner = match card {
+        Some(card) => Runner::Card(card.into()),
+        None if is_machine => Runner::Simulator,
+        None => Runner::Ir,
+    };
+    run_kernel(&args, program, subtarget, runner, writer, context)
 }
 
 /// An object whose kernel is this bare code. The simulator enforces the verifier's rules itself.
@@ -129,18 +144,18 @@ fn kernel_of(
 /// Only IR has shaders, and they take no arguments.
 fn may_be_shader(args: &RunArgs) -> bool {
     let is_c = Language::of_path(&args.input) == Some(Language::OpenCl);
-    !args.shader.is_empty() || args.arguments.is_empty() && !is_c
+    !args.shader.is_empty() || args.launch.arguments.is_empty() && !is_c
 }
 
 fn run_kernel(
     args: &RunArgs,
     program: Kernels,
     subtarget: &Subtarget,
-    is_machine: bool,
+    runner: Runner,
     mut writer: Writer,
     context: &Context,
 ) -> Result<(), Failure> {
-    let arguments = TextArgument::parse_all(&args.arguments).map_err(Failure::refused)?;
+    let arguments = TextArgument::parse_all(&args.launch.arguments).map_err(Failure::refused)?;
     let types: Vec<_> = arguments.iter().map(TextArgument::element_type).collect();
     let images: Vec<_> = (0..arguments.len())
         .filter(|&index| arguments[index].image_size().is_some())
@@ -156,29 +171,24 @@ fn run_kernel(
     let printed = printed.collect::<Result<Vec<_>, Failure>>()?;
     let wanted = Vec::from_iter(saves.iter().map(|it| &it.0).chain(&printed));
 
-    let mut launch = Launch::new(global_size(args, &arguments, &wanted))
-        .global_offset(&args.global_offset)
+    writer.protect(arguments.iter().filter_map(TextArgument::file));
+    let launch = (args.launch.with(arguments, &wanted))
         .time_limit(args.guards.kernel_time_limit)
         .bounds_checks(!args.engine.no_bounds_checks);
-    launch = args.kernel.iter().fold(launch, Launch::kernel);
-    launch = args.threads.into_iter().fold(launch, Launch::threads);
-    if !args.group_size.is_empty() {
-        launch = launch.group_size(&args.group_size);
-    }
-    for parsed in arguments {
-        writer.protect(parsed.file());
-        launch = launch.argument(parsed.into());
-    }
+    let launch = args.threads.into_iter().fold(launch, Launch::threads);
 
-    let (result, profile) = match program {
-        Kernels::Object(object) => {
+    let (result, profile) = match (program, runner) {
+        (Kernels::Object(object), Runner::Card(mut card)) => {
+            (card.run_object(&object, &launch), BTreeMap::new())
+        }
+        (Kernels::Object(object), _) => {
             let simulator = args.engine.configure(Simulator::new(), context);
             let result = simulator.run_object(&object, subtarget, &launch);
             (result, simulator.profiles())
         }
-        Kernels::Source(loaded) => {
+        (Kernels::Source(loaded), runner) => {
             let job = (loaded, subtarget, launch);
-            run_source(args, context, job, is_machine, &mut writer)?
+            run_source(args, context, job, runner, &mut writer)?
         }
     };
     let outputs = result.map_err(|error| {
@@ -242,18 +252,6 @@ fn warn(outputs: &Outputs, types: &[Option<DataType>]) {
     }
 }
 
-/// Unless it is stated, the size of the first image that is `wanted`, or else of the first image.
-fn global_size<'a>(
-    args: &'a RunArgs,
-    arguments: &'a [TextArgument],
-    wanted: &[&usize],
-) -> &'a [u32] {
-    let wanted = wanted.iter().map(|&&index| &arguments[index]);
-    let of_image = wanted.chain(arguments).find_map(TextArgument::image_size);
-    let stated = args.size.as_ref().map(|size| &size.global_size[..]);
-    stated.or(of_image).unwrap_or(&[1])
-}
-
 /// The source of the input file, unless it has been `loaded`.
 #[cfg(feature = "_llvm")]
 fn source_of(args: &RunArgs, loaded: Option<Source>) -> Result<Source, Failure> {
@@ -293,9 +291,10 @@ fn run_source(
     args: &RunArgs,
     context: &Context,
     (loaded, subtarget, launch): (Option<Source>, &Subtarget, Launch),
-    is_machine: bool,
+    runner: Runner,
     writer: &mut Writer,
 ) -> Result<Launched, Failure> {
+    use radeon_target::card::CardEngine;
     use radeon_target::emulate::Engine;
 
     let (source, compiler) = (
@@ -306,7 +305,11 @@ fn run_source(
         let simulator = args
             .engine
             .configure(Simulator::with_compiler(&compiler), context);
-        let engine: &dyn Engine = if is_machine { &simulator } else { &compiler };
+        let engine: &dyn Engine = match runner {
+            Runner::Simulator => &simulator,
+            Runner::Ir => &compiler,
+            Runner::Card(card) => &CardEngine::with_compiler(*card, &compiler),
+        };
         let runs = engine.run(&source, subtarget, vec![launch]);
         runs.map(|runs| (runs, simulator.profiles()))
     })?;
@@ -330,7 +333,7 @@ fn run_source(
     _: &RunArgs,
     _: &Context,
     _: (Option<Source>, &Subtarget, Launch),
-    _: bool,
+    _: Runner,
     _: &mut Writer,
 ) -> Result<Launched, Failure> {
     Err(pipeline::unavailable())

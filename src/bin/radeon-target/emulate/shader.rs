@@ -96,7 +96,7 @@ pub fn choose<'a>(
     args: &RunArgs,
     object: &'a CompiledObject,
 ) -> Result<Option<Shader<'a>>, Failure> {
-    let (name, stage) = (args.kernel.as_deref(), args.shader.stage());
+    let (name, stage) = (args.launch.kernel.as_deref(), args.shader.stage());
     let shaders = object.kernels().iter().filter(|it| it.is_shader());
     let has_only_shaders = (1..=shaders.clone().count()).contains(&object.kernels().len());
     let is_named = shaders.clone().any(|it| Some(it.name()) == name);
@@ -127,11 +127,19 @@ pub fn run(
     writer: &mut Writer,
     context: &Context,
 ) -> Result<(), Failure> {
-    if !(args.arguments.is_empty() && args.group_size.is_empty() && args.global_offset.is_empty()) {
+    if !(args.launch.arguments.is_empty()
+        && args.launch.group_size.is_empty()
+        && args.launch.global_offset.is_empty())
+    {
         return Err(Failure::usage(format_args!(
             "`{}` is a shader, which has no arguments, group size or offset; `run --help` lists its inputs",
             shader.name().escape_debug()
         )));
+    }
+    if args.engine.card.is_some() {
+        return Err(Failure::usage(
+            "a card runs only kernels: leave out `--card` for a shader",
+        ));
     }
     let export = |output: &Output| match (*output, shader.stage()) {
         (Output::Export(export), _) => export,
@@ -230,7 +238,7 @@ fn draw(args: &RunArgs, stage: ShaderStage, writer: &mut Writer) -> Result<Draw,
     let of_registers = [vectors.max().unwrap_or(0).max(1)];
     let of_texture = levels.values().next().map(|it| it[0].size());
     let of_texture = of_texture.filter(|it| stage == ShaderStage::Pixel && it.len() <= 2);
-    let stated = args.size.as_ref().map(|it| &it.global_size[..]);
+    let stated = args.launch.size.as_ref().map(|it| &it.global_size[..]);
     let mut draw = match (stage, stated.or(of_texture).unwrap_or(&of_registers)) {
         (ShaderStage::Vertex, &[count]) => Draw::vertices(count),
         (ShaderStage::Vertex, _) | (_, [_, _, _, ..]) => {

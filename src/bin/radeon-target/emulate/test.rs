@@ -1,8 +1,10 @@
 //! `radeon-target test`
 
+use radeon_target::card::CardEngine;
+use radeon_target::emulate::Engine;
 use radeon_target::emulate::piglit::{Outcome, Status, TestFile, Tester};
 use radeon_target::report::TestReport;
-use radeon_target::simulate::Simulator;
+use radeon_target::simulate::{Device, Simulator};
 
 use super::TestArgs;
 use crate::failure::Exit;
@@ -10,7 +12,11 @@ use crate::{Context, Failure, output, pipeline};
 
 pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
     let is_machine = args.engine.is_machine(false)?;
-    let subtargets = args.targets.all(context)?;
+    let card = args.engine.card(&args.targets, context)?;
+    let subtargets = match &card {
+        Some(card) => vec![card.subtarget().clone()],
+        None => args.targets.all(context)?,
+    };
     for subtarget in &subtargets {
         subtarget.validate().map_err(|error| {
             Failure::refused(format_args!("{}: {error}", subtarget.device_name()))
@@ -46,7 +52,13 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
         let simulator = args
             .engine
             .configure(Simulator::with_compiler(&compiler), context);
-        let tester = Tester::with_engine(if is_machine { &simulator } else { &compiler })
+        let card = card.map(|card| CardEngine::with_compiler(card, &compiler));
+        let engine: &dyn Engine = match &card {
+            Some(card) => card,
+            None if is_machine => &simulator,
+            None => &compiler,
+        };
+        let tester = Tester::with_engine(engine)
             .filter(args.filter.as_deref().unwrap_or_default())
             .build_options(build_options)
             .time_limit(args.guards.kernel_time_limit)
@@ -68,7 +80,7 @@ pub fn test(args: TestArgs, context: &Context) -> Result<(), Failure> {
         });
         progress.finish_and_clear();
         report.set_profiles(simulator.profiles());
-        drop(simulator);
+        drop((simulator, card));
         drop(compiler);
     });
     if let Some(error) = missing_tool {

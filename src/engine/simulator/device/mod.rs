@@ -1,9 +1,7 @@
 //! The simulator as a [`Device`]: where it puts buffers, and how a dispatch reaches a chip's model.
 //!
-//! - `addresses`: finds room for a buffer.
-//! - `code_cache`: keeps decoded kernels between launches.
+//! `code_cache` keeps decoded kernels between launches.
 
-mod addresses;
 mod code_cache;
 
 use std::collections::HashMap;
@@ -17,8 +15,8 @@ use super::profile::Profile;
 use super::{gcn, terascale};
 use crate::description::device::Encoding;
 use crate::description::subtarget::Subtarget;
+use crate::engine::addresses::{AddressAllocator, GUARD};
 use crate::runtime::{Buffer, BufferKind, Device, DeviceError, Dispatch, HostMemory, RunError};
-use addresses::{AddressAllocator, GUARD};
 use code_cache::{CachedKernel, CodeCache};
 
 // The address map. All of it lies above 4 GiB, so that an address that loses its upper half faults.
@@ -73,6 +71,16 @@ impl<'a> SimulatedDevice<'a> {
         }
     }
 
+    /// The name, the address and the storage of each buffer that starts within `addresses`.
+    pub(crate) fn buffers_in(
+        &self,
+        addresses: Range<u64>,
+    ) -> impl Iterator<Item = (&str, u64, &HostMemory)> {
+        let all = self.memory.buffers();
+        all.filter(move |it| addresses.contains(&it.address))
+            .map(|it| (&*it.name, it.address, &it.storage))
+    }
+
     fn region(&mut self, kind: BufferKind) -> &mut AddressAllocator {
         match kind {
             BufferKind::Global => &mut self.pool,
@@ -92,7 +100,7 @@ impl<'a> SimulatedDevice<'a> {
         let addresses = self
             .region(kind)
             .take(size)
-            .ok_or_else(|| no_room(name, size))?;
+            .ok_or_else(|| DeviceError::no_room(name, size))?;
         if let Some(storage) = storage {
             self.memory
                 .attach(name, addresses.start, storage, kind != BufferKind::ReadOnly);
@@ -110,11 +118,6 @@ impl<'a> SimulatedDevice<'a> {
     }
 }
 
-fn no_room(name: &str, size: u64) -> DeviceError {
-    let name = name.into();
-    DeviceError::OutOfMemory { name, size }
-}
-
 impl Device for SimulatedDevice<'_> {
     fn subtarget(&self) -> &Subtarget {
         &self.subtarget
@@ -123,7 +126,12 @@ impl Device for SimulatedDevice<'_> {
     fn allocate(&mut self, name: &str, kind: BufferKind, size: u64) -> Result<Buffer, DeviceError> {
         let zeros = || HostMemory::zeroed(size.try_into().unwrap_or(usize::MAX));
         let storage = (kind != BufferKind::Return).then(zeros).transpose();
-        self.place(name, kind, size, storage.map_err(|_| no_room(name, size))?)
+        self.place(
+            name,
+            kind,
+            size,
+            storage.map_err(|_| DeviceError::no_room(name, size))?,
+        )
     }
 
     fn attach(&mut self, name: &str, memory: &HostMemory) -> Result<Buffer, DeviceError> {

@@ -41,7 +41,7 @@ mod shader;
 mod stack;
 mod step;
 mod store;
-mod unsupported;
+pub(crate) mod unsupported;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -52,6 +52,7 @@ use super::schedule;
 use super::wave::{Core, GroupState, Position, WaveEnd, WaveFault, WavePlace};
 use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::generated::abi::GROUP_LOCAL_WORDS;
+use crate::description::generated::stream::WAVE_SLOTS;
 use crate::runtime::{Dispatch, RunError};
 use program::DecodedProgram;
 use rows::{LaneRow, Rows};
@@ -133,6 +134,11 @@ impl Core for TeraScaleCore<'_> {
 
     fn scratch_bytes(&self) -> u64 {
         ScratchMemory::host_bytes(self.setup.scratch_words)
+    }
+
+    /// Each needs its own `SE_ID` and `HW_WAVE_ID`, by which code numbers the return buffer.
+    fn max_waves(&self) -> u32 {
+        WAVE_SLOTS * self.setup.chip().shader_engines()
     }
 
     fn new_wave(&self) -> TeraScaleWave {

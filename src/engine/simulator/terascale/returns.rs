@@ -1,6 +1,6 @@
 //! The return buffer, to which a global atomic writes the old value.
 //!
-//! It has a word for each work-item of a launch, which only that work-item reads. So a device gives it
+//! While a work-item runs it has a word to itself, which only that work-item reads. So a device gives it
 //! no storage, and each group keeps the words that it has written.
 
 use std::sync::atomic::Ordering::Relaxed;

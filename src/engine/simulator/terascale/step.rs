@@ -6,6 +6,7 @@ use super::local::LocalStep;
 use super::rows::LaneRow;
 use super::running::{RunningWave, TeraScaleWave, blame};
 use super::unsupported::invalid;
+use crate::description::generated::stream::WAVE_SLOTS;
 use crate::engine::simulator::lanes;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
@@ -339,8 +340,8 @@ impl RunningWave<'_, '_> {
         let value = match state {
             WaveState::Mask(bit) => (wave.stack.active >> bit) as u32,
             WaveState::Time(bit) => (wave.clock >> bit) as u32,
-            WaveState::WaveId => wave.id % 256,
-            WaveState::EngineId => wave.id / 256,
+            WaveState::WaveId => wave.id % WAVE_SLOTS,
+            WaveState::EngineId => wave.id / WAVE_SLOTS,
             WaveState::WaveInGroup => wave.index,
             WaveState::GroupWaves => wave.group_waves,
             WaveState::LoopIndex => wave.stack.loop_index() as u32,

@@ -55,7 +55,8 @@ fn reason_in_shader(opcode: Opcode) -> Option<&'static str> {
     })
 }
 
-fn reason(opcode: Opcode) -> Option<&'static str> {
+/// Why a kernel cannot have the instruction here.
+pub(crate) fn reason(opcode: Opcode) -> Option<&'static str> {
     use Opcode::*;
     let row = opcode.row();
     Some(match (opcode, row.format) {

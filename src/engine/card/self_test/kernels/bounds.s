@@ -1,0 +1,5 @@
+; The upper half of `work` is the test's own memory, but lies past the end of what is bound.
+TC BARRIER
+  FETCH R3.x___, R4.w BUFFER(1) FORMAT(FMT_32) NUM_FORMAT(INT) TYPE(NO_OFFSET) MEGA MEGA_COUNT(4)
+vliw5 MEM_RAT_CACHELESS STORE_RAW RAT0, R4.x___, R5 TYPE(WRITE_IND) BARRIER
+vliw4 MEM_RAT_CACHELESS STORE_DWORD RAT0, R4.x___, R5 TYPE(WRITE_IND) BARRIER

@@ -1,0 +1,14 @@
+; The loop constant has a count of 4,095.
+ALU BARRIER
+  0 x: ADD_INT R7.x, R0.x, 4200
+LOOP_START_DX10 after BARRIER
+again:
+ALU_PUSH_BEFORE BARRIER
+  0 x: ADD_INT R3.x, R3.x, 1
+  1 x: PRED_SETGE_INT ____, R3.x, R7.x UPDATE_EXEC_MASK
+JUMP next POP_COUNT(1) BARRIER
+LOOP_BREAK next BARRIER
+POP POP_COUNT(1) BARRIER
+next:
+LOOP_END again BARRIER
+after:
