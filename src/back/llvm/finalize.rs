@@ -11,7 +11,7 @@ use crate::description::device::{Abilities, Errata};
 use crate::description::generated::abi as bits;
 use crate::llvm::Function;
 use crate::object::{CompiledObject, Kernel};
-use crate::transforms::launch::notes::{LOCAL_BASE, is_crowded, local_base, paired};
+use crate::transforms::launch::notes::{LOCAL_BASE, STACK_BYTES, is_crowded, local_base, paired};
 use crate::transforms::launch::{rules, stack};
 use crate::transforms::target::Target;
 
@@ -50,7 +50,10 @@ fn raise_local_base(kernel: Function, code: &Kernel) -> bool {
 
 fn trim_stack(target: &Target, kernel: Function, code: &Kernel) -> bool {
     let fixed = (code.stated(bits::SCRATCH_ENABLED) == Some(1)).then(|| code.scratch());
-    stack::trim(target, kernel, fixed) < code.stack_size()
+    let room = stack::room(target, fixed);
+    (code.stack_size() > room)
+        .then(|| STACK_BYTES.set(kernel, room))
+        .is_some()
 }
 
 /// A back end that cannot spill has no register limit either. Its scheduler uses more registers to fill

@@ -49,17 +49,13 @@ pub(crate) fn reserve(target: &Target, module: &Module<'_>, graph: &CallGraph) {
     }
 }
 
-/// Shrinks the stack of a kernel whose fixed frames take `fixed` bytes, and returns its size. Code without
-/// frames needs none, and the default stack makes room for large ones.
-pub(crate) fn trim(target: &Target, kernel: Function, fixed: Option<u32>) -> u32 {
+/// The largest stack for a kernel whose fixed frames take `fixed` bytes. Code without frames needs none, and
+/// the default stack shrinks to make room for large ones.
+pub(crate) fn room(target: &Target, fixed: Option<u32>) -> u32 {
     let most = target.processor().abi().data().max_private_bytes;
-    let room = match (fixed, target.settings().stack_size) {
+    match (fixed, target.settings().stack_size) {
         (None, _) => 0,
         (_, Some(_)) => u32::MAX,
         (Some(fixed), None) => most.saturating_sub(fixed),
-    };
-    let bytes = notes::STACK_BYTES.of(kernel).map(|it| it.min(room));
-    bytes
-        .inspect(|&it| notes::STACK_BYTES.set(kernel, it))
-        .unwrap_or(0)
+    }
 }

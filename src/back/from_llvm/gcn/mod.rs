@@ -127,13 +127,17 @@ fn compile_function(
                 .fold(result.registers[bank as usize], u32::max)
         };
         let fixed = result.frame_bytes.saturating_add(callee_frames);
-        let stack = stack::trim(program.target, function, Some(fixed).filter(|&it| it > 0));
+        let room = stack::room(program.target, Some(fixed).filter(|&it| it > 0));
+        let stack = notes::STACK_BYTES.of(function).map(|it| it.min(room));
+        if let Some(bytes) = stack {
+            notes::STACK_BYTES.set(function, bytes);
+        }
         let single = MODE_SINGLE_SUBNORMALS.mask() * u64::from(keeps_subnormals(function));
         result.code.kernel = Some(KernelResources {
             vector_registers: most(Bank::Vector),
             scalar_registers: most(Bank::Scalar),
-            scratch_bytes: fixed.saturating_add(stack),
-            has_dynamic_stack: notes::STACK_BYTES.of(function).is_some(),
+            scratch_bytes: fixed.saturating_add(stack.unwrap_or(0)),
+            has_dynamic_stack: stack.is_some(),
             local_bytes,
             argument_bytes: program.arguments[index]
                 .as_ref()
