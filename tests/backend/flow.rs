@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use radeon_target::emulate::{Argument, Launch};
 
-use crate::{DEVICES, ir, run};
+use crate::{DEVICES, GCN, ir_for, run};
 
 const ITEMS: u32 = 64;
 /// A work-item takes no more edges backwards than this.
@@ -93,7 +93,11 @@ fn check(graphs: &[Graph], device: &str) {
         let launch = Launch::new(&[ITEMS]).group_size(&[ITEMS]);
         (launch.kernel(format!("k{n}"))).argument(Argument::buffer(&[0u32; ITEMS as usize]))
     };
-    let outputs = run(&ir(&text), device, (0..graphs.len()).map(launch).collect());
+    let outputs = run(
+        &ir_for(device, &text),
+        device,
+        (0..graphs.len()).map(launch).collect(),
+    );
     for (graph, output) in graphs.iter().zip(outputs) {
         let expected = (0..ITEMS).map(|id| graph.on_host(id)).collect();
         assert_eq!(output.buffer(0), Some(expected), "{device}: {:?}", graph.0);
@@ -102,7 +106,7 @@ fn check(graphs: &[Graph], device: &str) {
 
 #[test]
 fn any_flow_graph_runs_as_on_the_host() {
-    for (first, device) in (0..).step_by(40).zip(DEVICES) {
+    for (first, device) in (0..).step_by(40).zip(DEVICES.into_iter().chain(GCN)) {
         check(
             &Vec::from_iter((first..first + 40).map(Graph::random)),
             device,

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use radeon_target::emulate::{Argument, Launch};
 
-use crate::{DEVICES, ir, run};
+use crate::{DEVICES, GCN, ir_for, run};
 
 /// An integer of a width, as the host has it.
 #[derive(Clone, Copy)]
@@ -117,7 +117,11 @@ fn check(bits: u32, device: &str) {
             .kernel(format!("k{index}"));
         launches.push((launch.argument(Argument::bytes(vec![0; 16 * 64]))).argument(input.clone()));
     }
-    for ((body, on_host), output) in OPERATIONS.iter().zip(run(&ir(&text), device, launches)) {
+    for ((body, on_host), output) in
+        OPERATIONS
+            .iter()
+            .zip(run(&ir_for(device, &text), device, launches))
+    {
         for (&[a, b], &bytes) in pairs.iter().zip(output.bytes(0).unwrap().as_chunks().0) {
             assert_eq!(
                 u128::from_le_bytes(bytes),
@@ -134,4 +138,5 @@ fn check(bits: u32, device: &str) {
 fn each_operation_gives_the_hosts_result() {
     let widths = [5, 16, 24, 32, 33, 64, 96, 128];
     (widths.into_iter().zip(DEVICES.iter().cycle())).for_each(|(bits, device)| check(bits, device));
+    (widths.into_iter().zip(GCN.iter().cycle())).for_each(|(bits, device)| check(bits, device));
 }

@@ -6,6 +6,7 @@
 //! - `aliasing`, `raw_hazards`, `null`: aliased buffers, reads after writes, and null pointers.
 //! - `estimates`: results stay in bounds when the chip's reciprocals and roots err.
 //! - `hardware`: instruction forms on which manuals and other compilers disagree.
+//! - `gcn`: calls, the stack, atomics, inline assembly and intrinsics on GCN.
 //! - `shaders`: vertex and pixel shaders, and their fuzzer.
 //! - `objects`: what an object states, and what is refused.
 //!
@@ -15,6 +16,7 @@ mod aliasing;
 mod doubles;
 mod estimates;
 mod flow;
+mod gcn;
 mod hardware;
 mod integers;
 mod memory;
@@ -25,13 +27,16 @@ mod raw_hazards;
 mod scratch;
 mod shaders;
 
-use radeon_target::codegen::{Backend, Compiler, Emit, Error, OptLevel, Options, Output, Source};
+use radeon_target::codegen::{
+    Backend, Compiler, DIALECT, Emit, Error, OptLevel, Options, Output, Source,
+};
 use radeon_target::emulate::{Launch, Outputs};
 use radeon_target::simulate::Simulator;
 use radeon_target::{Environment, Subtarget};
 
 /// Narrow waves, five slots with doubles, and four slots.
 const DEVICES: [&str; 3] = ["cedar", "cypress", "cayman"];
+const GCN: [&str; 2] = ["tahiti", "bonaire"];
 
 fn compiler(level: OptLevel) -> Compiler {
     compiler_with(Options::new().backend(Backend::Direct).opt_level(level))
@@ -61,9 +66,19 @@ fn run(source: &Source, device: &str, launches: Vec<Launch>) -> Vec<Outputs> {
 }
 
 fn ir(functions: &str) -> Source {
-    let layout = subtarget("cedar")
-        .data_layout(radeon_target::codegen::DIALECT)
-        .to_string();
-    let head = format!("target datalayout = \"{layout}\"\ntarget triple = \"r600--\"\n");
-    Source::memory("test.ll", head + functions)
+    ir_for("cedar", functions)
+}
+
+/// On GCN, its own intrinsics replace TeraScale's for the work-item's id and for a barrier.
+fn ir_for(device: &str, functions: &str) -> Source {
+    let target = subtarget(device);
+    let (layout, triple) = (target.data_layout(DIALECT), target.triple());
+    let text =
+        format!("target datalayout = \"{layout}\"\ntarget triple = \"{triple}\"\n{functions}");
+    let text = match GCN.contains(&device) {
+        true => (text.replace("r600.read.tidig", "amdgcn.workitem.id"))
+            .replace("r600.group.barrier", "amdgcn.s.barrier"),
+        false => text,
+    };
+    Source::memory("test.ll", text)
 }

@@ -3,22 +3,31 @@
 use radeon_target::codegen::Source;
 use radeon_target::emulate::{Argument, Launch};
 
-use crate::{DEVICES, ir, run};
+use crate::{DEVICES, GCN, ir_for, run};
 
 /// Runs one group, whose first argument is `N` words of 0.
 #[track_caller]
-fn assert_gives<const N: usize>(source: Source, items: u32, more: &[Argument], expected: [u32; N]) {
+fn assert_gives<const N: usize>(
+    source: impl Fn(&str) -> Source,
+    items: u32,
+    more: &[Argument],
+    expected: [u32; N],
+) {
     let launch = Launch::new(&[items]).group_size(&[items]);
     let launch = launch.argument(Argument::buffer(&[0u32; N]));
     let launch = more.iter().cloned().fold(launch, Launch::argument);
-    for device in DEVICES {
-        let outputs = run(&source, device, vec![launch.clone()]);
+    for device in DEVICES.into_iter().chain(GCN) {
+        let outputs = run(&source(device), device, vec![launch.clone()]);
         assert_eq!(outputs[0].buffer::<u32>(0).unwrap(), expected, "{device}");
     }
 }
 
-fn cl(text: &str) -> Source {
-    Source::memory("test.cl", text)
+fn cl(text: &str) -> impl Fn(&str) -> Source {
+    move |_| Source::memory("test.cl", text)
+}
+
+fn ir(text: &str) -> impl Fn(&str) -> Source {
+    move |device| ir_for(device, text)
 }
 
 #[test]

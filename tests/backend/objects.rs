@@ -74,8 +74,8 @@ fn one_that_writes_last_or_elsewhere_needs_nothing() {
 fn what_it_cannot_do_is_refused_by_name() {
     let refused =
         |source, device, cause, words| assert_refused(&source, device, Emit::Object, cause, words);
-    let plain = || cl("kernel void k(global int *p) { *p = 1; }");
-    refused(plain(), "tahiti", Cause::Unsupported, "direct back end");
+    let assembly = cl("__asm(\"s_nop 0\"); kernel void k() {}");
+    refused(assembly, "tahiti", Cause::Unsupported, "assembly outside");
     refused(
         cl("kernel void k() {}"),
         "rv770",

@@ -8,7 +8,7 @@ use radeon_target::codegen::{Cause, Emit, OptLevel, Options, Source};
 use radeon_target::emulate::{Argument, Launch};
 use radeon_target::simulate::Simulator;
 
-use crate::{DEVICES, compiler_with, subtarget};
+use crate::{DEVICES, GCN, compiler_with, subtarget};
 
 const ITEMS: u32 = 8;
 /// A work-item takes no more edges backwards than this.
@@ -168,8 +168,18 @@ fn type_name(bytes: u32) -> &'static str {
 
 /// Returns whether the code uses scratch memory.
 fn check(seed: u64, registers: u32, variables: usize, longest: u32) -> bool {
+    check_on(
+        DEVICES[seed as usize % 3],
+        seed,
+        registers,
+        variables,
+        longest,
+    )
+}
+
+fn check_on(device: &str, seed: u64, registers: u32, variables: usize, longest: u32) -> bool {
     let program = Program::random(&mut Rng::with_seed(seed), variables, longest);
-    let (text, target) = (program.source(), subtarget(DEVICES[seed as usize % 3]));
+    let (text, target) = (program.source(), subtarget(device));
     let level = [OptLevel::O0, OptLevel::O2][seed as usize % 2];
     let compiler = compiler_with(Options::new().opt_level(level).max_registers(registers));
     let output = compiler.compile(&Source::memory("test.cl", &*text), &target, Emit::Object);
@@ -188,6 +198,13 @@ fn check(seed: u64, registers: u32, variables: usize, longest: u32) -> bool {
 #[test]
 fn spilled_values_are_the_hosts() {
     assert!((0..12).all(|seed| check(seed, 6, 40, 0)));
+}
+
+#[test]
+fn spills_and_arrays_are_right_on_gcn() {
+    for (seed, longest) in (0..16).zip([0, 0, 0, 0, 200, 1600].into_iter().cycle()) {
+        assert!(check_on(GCN[seed as usize / 8], seed, 16, 60, longest));
+    }
 }
 
 #[test]
@@ -218,5 +235,13 @@ fn many_more_are_the_hosts() {
         let mut random = Rng::with_seed(!seed);
         let longest = random.choice([0, 0, 16, 100, 400, 1600]).unwrap();
         check(seed, random.u32(5..24), random.usize(8..90), longest);
+        let device = random.choice(GCN).unwrap();
+        check_on(
+            device,
+            seed,
+            random.u32(16..64),
+            random.usize(8..300),
+            longest,
+        );
     }
 }

@@ -359,6 +359,8 @@ fn programs(element: &str, bits: u32) -> impl Iterator<Item = Program<'_>> {
     let ways = [
         ("cypress", Backend::Direct, "-O2", 1),
         ("cayman", Backend::Direct, "-O0", 2),
+        ("tahiti", Backend::Direct, "-O0", 2),
+        ("bonaire", Backend::Direct, "-O2", 1),
         ("tahiti", Backend::Llvm, "-O0", 1),
         ("tahiti", Backend::Llvm, "-O2", 2),
         ("bonaire", Backend::Llvm, "-O2", 1),
@@ -460,14 +462,12 @@ fn powers_with_llvms_back_end_for_terascale() {
 
 #[test]
 fn none_sends_a_program_to_llvms_back_end() {
-    let [integers, reals] = ["i32", "float"].map(|it| programs(it, 32).next().unwrap());
-    for source in [
-        integers.source(&integers.rows(ON_INTEGERS)),
-        reals.source(&reals.rows(ON_REALS)),
-    ] {
+    let direct = |element| programs(element, 32).filter(|it| it.backend == Backend::Direct);
+    let integers = direct("i32").map(|it| (it.target, it.source(&it.rows(ON_INTEGERS))));
+    let reals = direct("float").map(|it| (it.target, it.source(&it.rows(ON_REALS))));
+    for (target, source) in integers.chain(reals) {
         let [chosen, ours] = [options(), options().backend(Backend::Direct)].map(|options| {
-            let output =
-                compiler_with(options).compile(&source, &subtarget("cypress"), Emit::Object);
+            let output = compiler_with(options).compile(&source, &subtarget(target), Emit::Object);
             output.unwrap().into_bytes()
         });
         assert!(chosen == ours);

@@ -31,9 +31,9 @@ fn trial(path: &Path, test: impl FnOnce() -> Vec<String> + Send + 'static) -> Tr
     })
 }
 
-fn compiler(level: OptLevel) -> Compiler {
-    let options = Options::new().environment(&Environment::from_env().unwrap());
-    Compiler::new(options.opt_level(level)).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
+fn compiler(options: Options) -> Compiler {
+    let options = options.environment(&Environment::from_env().unwrap());
+    Compiler::new(options).worker(env!("CARGO_BIN_EXE_radeon-target-worker"), &[])
 }
 
 /// `DEVICE` or `DEVICE FEATURES`.

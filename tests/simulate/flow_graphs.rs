@@ -173,9 +173,9 @@ struct Kernel {
 }
 
 impl Kernel {
-    fn new(seed: u64) -> Kernel {
+    fn new(seed: u64, most_blocks: usize) -> Kernel {
         let rng = &mut Rng::with_seed(seed);
-        let count = rng.usize(3..9);
+        let count = rng.usize(3..=most_blocks);
         Kernel {
             seed,
             argument: rng.u32(..2),
@@ -238,13 +238,13 @@ impl Display for Kernel {
     }
 }
 
-fn assert_all_pass(seeds: Range<u64>, devices: &[&str], level: u8) {
-    let cases = seeds.map(Kernel::new);
+fn assert_all_pass(seeds: Range<u64>, most_blocks: usize, devices: &[&str], flags: &str) {
+    let cases = seeds.map(|seed| Kernel::new(seed, most_blocks));
     let (tests, kernels): (Vec<_>, String) = cases
         .filter_map(|kernel| Some((kernel.test()?, kernel.to_string())))
         .unzip();
     let file = format!("/*!\n[config]\n{}!*/\n{kernels}", tests.concat());
-    let arguments = format!("test k.cl -O{level} -d {}", devices.join(":"));
+    let arguments = format!("test k.cl {flags} -d {}", devices.join(":"));
     let output = command(directory(&[("k.cl", &file)]).path(), &arguments, 0);
     let runs = tests.len() * devices.len();
     assert_has(&output, &[&format!("{runs} passed, 0 failed, 0 skipped")]);
@@ -252,16 +252,23 @@ fn assert_all_pass(seeds: Range<u64>, devices: &[&str], level: u8) {
 
 #[test]
 fn a_sample_is_right() {
-    assert_all_pass(0..200, &["cypress", "tahiti"], 2);
+    assert_all_pass(0..200, 8, &["cypress", "tahiti"], "-O2");
+    assert_all_pass(200..240, 40, &["bonaire"], "-O0");
+}
+
+#[test]
+fn a_sample_is_right_with_llvms_back_end() {
+    assert_all_pass(0..200, 8, &["tahiti"], "-O2 --backend llvm");
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn thousands_are_right() {
     for first in (0..4000).step_by(200) {
-        for level in [0, 2] {
+        for level in ["-O0", "-O2"] {
             let devices = ["cypress", "cayman", "tahiti", "bonaire"];
-            assert_all_pass(first..first + 200, &devices, level);
+            assert_all_pass(first..first + 200, 8, &devices, level);
+            assert_all_pass(first..first + 50, 40, &devices, level);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Runs the passes over one function.
 
+use rustc_hash::FxHashMap;
+
 use super::chip::ChipInfo;
 use super::emit::{self, FunctionCode, KernelResources, MachineFunction, MachineInst, Reference};
 use super::expand::{self, Item};
@@ -114,7 +116,7 @@ fn encode(
         Item::Label(label) => Some(label),
         _ => None,
     });
-    let numbers = rustc_hash::FxHashMap::<usize, usize>::from_iter(labels.zip(1..));
+    let numbers = FxHashMap::<usize, usize>::from_iter(labels.zip(1..));
     let mut blocks = vec![Vec::new()];
     for (item, line) in items {
         let inst = match item {

@@ -8,7 +8,7 @@ use super::chip::{ChipInfo, inline_pair, inline_word};
 use super::emit::Reference;
 use super::frame::FrameLayout;
 use super::machine::{BufferMode, Inst, Jump, MachineIr, MachineOp};
-use super::opaque::{OpaqueBody, TemplatePiece};
+use super::opaque::{OpaqueBody, filled};
 use super::regalloc::Allocation;
 use super::registers::{Bank, PReg};
 use crate::back::ir::error::CodegenError;
@@ -413,10 +413,7 @@ impl Expander<'_> {
                         .chain(inputs)
                         .map(|(first, words)| self.register(first).name(words)),
                 );
-                let text = String::from_iter(pieces.iter().map(|piece| match piece {
-                    TemplatePiece::Text(text) => text.as_str(),
-                    TemplatePiece::Operand(index) => &names[*index],
-                }));
+                let text = filled(pieces, &names);
                 self.assemble(&text)?;
                 if !text.trim().is_empty() {
                     self.open_local_memory();

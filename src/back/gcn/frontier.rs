@@ -80,7 +80,10 @@ impl Frontiers {
         self.waiting.remove(&block);
         let (old, next_before) = (self.blocks[block], self.waiting.first().copied());
         // The wave gets to a header again by way of the loop's end.
-        let reach = |to| (nest.headed_by(to).filter(|_| to <= block)).map_or((to, true), |it| (nest.loops[it].blocks.end, false));
+        let reach = |to| {
+            (nest.headed_by(to).filter(|_| to <= block))
+                .map_or((to, true), |it| (nest.loops[it].blocks.end, false))
+        };
         // Of a divergent branch's edges, only the nearer can be followed at once.
         let mut order = SmallVec::<[usize; 2]>::from_iter(0..edges.len());
         order.sort_by_key(|&it| Reverse(reach(edges[it].to)));

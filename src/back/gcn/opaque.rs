@@ -75,6 +75,14 @@ fn ranges(constraints: &[Constraint]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The text of inline assembly, with the name of each operand: its results, and then its inputs.
+pub(crate) fn filled(pieces: &[TemplatePiece], names: &[String]) -> String {
+    String::from_iter(pieces.iter().map(|piece| match piece {
+        TemplatePiece::Text(text) => text.as_str(),
+        TemplatePiece::Operand(index) => &names[*index],
+    }))
+}
+
 impl Opaque {
     /// Whether it asks for a register that a function with a frame keeps for that.
     pub fn names_frame_registers(&self) -> bool {

@@ -30,15 +30,7 @@ pub(super) fn optimize(mut items: Items) -> Items {
                 compared = Some(inst.clone());
             }
             Item::Inst(inst) => {
-                compared.take_if(|it| {
-                    !keeps_scc(inst.op)
-                        || inst
-                            .operands
-                            .iter()
-                            .take(2)
-                            .any(|&written| it.operands.iter().any(|&it| overlap(written, it)))
-                            && !only_reads_second(inst, it)
-                });
+                compared.take_if(|it| !keeps_scc(inst.op) || overwrites_operand(inst, it));
                 if let Some((Item::Inst(earlier), _)) = result.last_mut()
                     && pair_up(earlier, inst)
                 {
@@ -184,13 +176,9 @@ fn overlap(a: Operand, b: Operand) -> bool {
         .is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
 }
 
-/// Whether only the second operand of `inst` is one of a comparison's, and is no result.
-fn only_reads_second(inst: &Unencoded, comparison: &Unencoded) -> bool {
-    inst.op.result_types().count() < 2
-        && !comparison
-            .operands
-            .iter()
-            .any(|&it| overlap(inst.operands[0], it))
+fn overwrites_operand(inst: &Unencoded, comparison: &Unencoded) -> bool {
+    let mut results = inst.operands.iter().take(inst.op.result_types().count());
+    results.any(|&result| comparison.operands.iter().any(|&it| overlap(result, it)))
 }
 
 /// Whether `comparison` asks if the last result is not 0, which its instruction has left in `scc`.
@@ -220,12 +208,11 @@ fn is_known_by_result(items: &Items, comparison: &Unencoded) -> bool {
         && comparison.operands[..] == [last.operands[0], Operand::Integer(0)]
 }
 
-/// Makes one instruction on two words of `first`, if `second` does the same to the other word.
+/// Makes `first` a move of two words, if it moves one and `second` the other.
 fn pair_up(first: &mut Unencoded, second: &Unencoded) -> bool {
-    let wide = match (first.op, second.op) {
-        (SMovB32, SMovB32) => SMovB64,
-        _ => return false,
-    };
+    if (first.op, second.op) != (SMovB32, SMovB32) {
+        return false;
+    }
     let is_reversed = matches!(first.operands[0], Operand::Scalar { first, .. } if first % 2 == 1);
     let joined = |(&a, &b): (&Operand, &Operand)| match if is_reversed { (b, a) } else { (a, b) } {
         (Operand::Scalar { first, .. }, high)
@@ -245,7 +232,7 @@ fn pair_up(first: &mut Unencoded, second: &Unencoded) -> bool {
     else {
         return false;
     };
-    (first.op, first.operands) = (wide, operands);
+    (first.op, first.operands) = (SMovB64, operands);
     true
 }
 

@@ -76,6 +76,17 @@ fn a_sample_is_right_on_gcn() {
 }
 
 #[test]
+fn a_sample_is_right_with_llvms_back_end_for_gcn() {
+    let options = || Options::new().backend(Backend::Llvm);
+    for (device, level) in [("tahiti", "2"), ("bonaire", "0")] {
+        assert_all_pass(
+            Campaign::new(Engine::Machine, options(), &[device], &[level]),
+            SAMPLE,
+        );
+    }
+}
+
+#[test]
 fn a_sample_is_right_on_terascale() {
     assert_all_pass(
         Campaign::new(
@@ -92,11 +103,16 @@ fn a_sample_is_right_on_terascale() {
     );
 }
 
-/// This kernel runs out of scalar registers, so that some of its arguments are loaded twice.
+/// LLVM's back end runs out of scalar registers here, and loads some arguments twice.
 #[test]
 fn arguments_are_right_when_loaded_again() {
     assert_all_pass(
-        Campaign::new(Engine::Machine, Options::new(), &["bonaire"], &["0"]),
+        Campaign::new(
+            Engine::Machine,
+            Options::new().backend(Backend::Llvm),
+            &["bonaire"],
+            &["0"],
+        ),
         9683..9684,
     );
 }

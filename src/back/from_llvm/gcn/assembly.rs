@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::function::FunctionTranslator;
 use crate::back::from_llvm::{Translated, shape, unsupported};
-use crate::back::gcn::opaque::{Constraint, Opaque, OpaqueBody, Place, TemplatePiece};
+use crate::back::gcn::opaque::{Constraint, Opaque, OpaqueBody, Place, TemplatePiece, filled};
 use crate::back::gcn::registers::{Bank, PReg};
 use crate::back::isel::integer::WideValue;
+use crate::description::device::Chip;
+use crate::isa::Assembler;
 use crate::isa::gcn::Special;
 use crate::isa::generated::gcn_names::SPECIALS;
 use crate::llvm::{Layout, Type, Value};
@@ -60,6 +62,29 @@ fn constraint_of(code: &str, words: usize) -> Option<Constraint> {
 }
 
 impl Assembly {
+    /// Whether our assembler takes the text by itself. LLVM's also has macros, and symbols that other
+    /// statements define.
+    pub fn assembles(&self, chip: Chip) -> bool {
+        let Opaque {
+            body: OpaqueBody::Assembly(pieces),
+            results,
+            inputs,
+            ..
+        } = &self.opaque
+        else {
+            return false;
+        };
+        let name = |it: &Constraint| match it.place {
+            Place::Fixed(register) => register.name(it.words),
+            _ => PReg::new(it.bank, 0).name(it.words),
+        };
+        let text = filled(
+            pieces,
+            &Vec::from_iter(results.iter().chain(inputs).map(name)),
+        );
+        Assembler::new(chip).verify(false).code(&text).is_ok()
+    }
+
     /// `None` if it has an operand or a constraint that this back end lacks.
     pub fn of(layout: Layout, call: Value) -> Option<Assembly> {
         let called = call.called()?;

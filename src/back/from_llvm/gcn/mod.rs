@@ -20,6 +20,7 @@ mod reals;
 mod support;
 
 use inkwell::module::Module;
+use rustc_hash::FxHashMap;
 
 use super::static_data::StaticData;
 use super::{Translated, internal_error, listings, unsupported};
@@ -27,6 +28,7 @@ use crate::back::gcn::compile::{self, CompiledFunction};
 use crate::back::gcn::emit::{KernelResources, ObjectParts, Variables};
 use crate::back::gcn::regalloc::Demands;
 use crate::back::gcn::registers::Bank;
+use crate::back::passes::Instrumentation;
 use crate::common::diagnostic::{Diagnostic, Error};
 use crate::common::program::Emit;
 use crate::isa::generated::gcn_state::{MODE_DOUBLE_SUBNORMALS, MODE_SINGLE_SUBNORMALS};
@@ -98,7 +100,7 @@ fn compile_function(
     index: usize,
     (compiled, overwritten): (&[CompiledFunction], &[[u32; 2]]),
     emit: Emit,
-    passes: &mut crate::back::passes::Instrumentation,
+    passes: &mut Instrumentation,
 ) -> Translated<CompiledFunction> {
     let function = program.functions[index];
     let (ir, local_bytes) = FunctionTranslator::translate(program, index, overwritten)?;
@@ -164,8 +166,8 @@ fn stack_depth(
     {
         return frames.fold(0, u32::saturating_add);
     }
-    let mut depths = rustc_hash::FxHashMap::<usize, u32>::default();
-    let deepest = |depths: &rustc_hash::FxHashMap<_, _>, caller: usize| {
+    let mut depths = FxHashMap::<usize, u32>::default();
+    let deepest = |depths: &FxHashMap<_, _>, caller: usize| {
         program.callees[caller]
             .iter()
             .filter_map(|it| depths.get(it).copied())

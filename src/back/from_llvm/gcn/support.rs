@@ -8,6 +8,7 @@ use super::launch::LaunchValue;
 use super::memory::{is_global, space_of};
 use super::{intrinsics, reals};
 use crate::back::from_llvm::shape;
+use crate::description::device::Feature;
 use crate::description::layout::AddressSpace;
 use crate::llvm::{Function, Layout, ModuleExt, Opcode, Type, Value};
 use crate::transforms::target::Target;
@@ -15,34 +16,18 @@ use crate::transforms::target::Target;
 /// Describes the first part of a module that is meant for a linker or a graphics driver.
 pub(super) fn linked_construct(target: &Target, module: &Module<'_>) -> Option<String> {
     let is_other = |it: &Function| !it.is_kernel() && (it.is_entry() || !it.is_internal());
-    let other = module.definitions().into_iter().find(is_other);
-    let undefined = || {
-        module
-            .variables()
-            .into_iter()
-            .find(|it| it.is_declaration() && it.is_used())
-    };
-    (other.map(|it| format!("`{}`, which is no kernel", it.name())))
-        .or_else(|| {
-            target
-                .settings()
-                .relocatable
-                .then(|| "a relocatable object as its output".into())
-        })
-        .or_else(|| {
-            undefined().map(|it| format!("`{}`, a variable that is not defined", it.name()))
-        })
-        .or_else(|| {
-            module
-                .aliases()
-                .first()
-                .map(|it| format!("the alias `{}`", it.name()))
-        })
-        .or_else(|| {
-            module
-                .has_assembly()
-                .then(|| "assembly outside its functions".into())
-        })
+    let is_undefined = |it: &Value| it.is_declaration() && it.is_used();
+    if let Some(other) = module.definitions().into_iter().find(is_other) {
+        Some(format!("`{}`, which is no kernel", other.name()))
+    } else if target.settings().relocatable {
+        Some("a relocatable object as its output".into())
+    } else if let Some(it) = module.variables().into_iter().find(is_undefined) {
+        Some(format!("`{}`, a variable that is not defined", it.name()))
+    } else if let Some(alias) = module.aliases().first() {
+        Some(format!("the alias `{}`", alias.name()))
+    } else {
+        (module.has_assembly()).then(|| "assembly outside its functions".into())
+    }
 }
 
 /// Describes the first construct of an optimised module that this back end lacks. None comes from standard
@@ -68,9 +53,11 @@ pub(crate) fn unsupported_construct(target: &Target, module: &Module<'_>) -> Opt
             .chain([it]);
         values
             .find_map(|it| of_type(it.ty()).or_else(|| of_cast(it)))
-            .or_else(|| of_assembly(layout, it))
+            .or_else(|| of_assembly(target, layout, it))
     };
+    let dumps = target.subtarget.has_feature(Feature::DumpCode);
     (linked_construct(target, module))
+        .or_else(|| dumps.then(|| "the feature `+DumpCode`".into()))
         .or_else(|| module.functions().iter().find_map(of_function))
         .or_else(|| module.instructions().into_iter().find_map(of_instruction))
 }
@@ -123,9 +110,9 @@ fn of_cast(value: Value) -> Option<String> {
     }
 }
 
-fn of_assembly(layout: Layout, instruction: Value) -> Option<String> {
+fn of_assembly(target: &Target, layout: Layout, instruction: Value) -> Option<String> {
     instruction.called().filter(|it| it.is_inline_asm())?;
-    let is_known =
-        Assembly::of(layout, instruction).is_some_and(|it| !it.opaque.names_frame_registers());
-    (!is_known).then(|| "inline assembly with constraints that only it takes".into())
+    let is_known = Assembly::of(layout, instruction)
+        .is_some_and(|it| !it.opaque.names_frame_registers() && it.assembles(target.chip));
+    (!is_known).then(|| "inline assembly that the direct back end does not take".into())
 }

@@ -90,8 +90,13 @@ impl<'a> Assigner<'a> {
                     .filter(|it| !it.0.is_empty())
                     .map(|it| it.hull().start)
                     .min();
+                // Scalar registers are seldom short, so those that arrive in one may as well stay there.
+                let is_fixed =
+                    |it: &(VReg, VReg)| groups.list[groups.place(it.1).0].fixed.is_some();
+                let stays = data.bank == Bank::Scalar && data.hints.iter().any(is_fixed);
                 (
                     data.fixed.is_none(),
+                    !stays,
                     std::cmp::Reverse(data.words.len().min(3)),
                     start,
                 )

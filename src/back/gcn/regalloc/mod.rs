@@ -16,6 +16,8 @@ mod coalesce;
 mod constraints;
 mod ranges;
 mod spill;
+#[cfg(test)]
+mod tests;
 
 use cranelift_entity::SecondaryMap;
 

@@ -39,12 +39,10 @@ impl LiveRange {
             }
             _ => self.0.len(),
         };
-        first
-            ..first
-                + self.0[first..]
-                    .iter()
-                    .take_while(|it| it.start < segment.end)
-                    .count()
+        let met = self.0[first..]
+            .iter()
+            .take_while(|it| it.start < segment.end);
+        first..first + met.count()
     }
 
     pub fn conflicts_with(&self, other: &LiveRange) -> bool {

@@ -22,7 +22,7 @@ use smallvec::{SmallVec, smallvec};
 use super::chip::ChipInfo;
 use super::generic::{self, Generic, GenericIr, LiveIn};
 use super::machine::{Frame, Inst, MachineIr, MachineOp, Reserved, Words};
-use super::opaque::Place;
+use super::opaque::{Constraint, Place};
 use super::registers::Bank;
 use super::uniformity::{Class, Uniformity};
 use crate::back::ir::{Block, BlockData, Edge, Operand, SourceLine, VReg};
@@ -223,17 +223,17 @@ impl<'a> Selection<'a> {
                 words
             });
         }
-        let fixed_as_words = |words: usize, place| match place {
-            Place::Fixed(_) => vec![1; words],
-            _ => vec![words],
+        // Words in fixed registers are neighbours anyway.
+        let tuple_size = |it: &Constraint| match it.place {
+            Place::Fixed(_) => 1,
+            _ => it.words,
         };
         let inputs = (tuples.iter().zip(&opaque.inputs))
-            .flat_map(|(words, it)| words.chunks(fixed_as_words(it.words, it.place)[0]));
-        let results = opaque.results.iter().flat_map(|it| {
-            fixed_as_words(it.words, it.place)
-                .into_iter()
-                .map(|words| (it.bank, words))
-        });
+            .flat_map(|(words, it)| words.chunks(tuple_size(it)));
+        let results = opaque
+            .results
+            .iter()
+            .flat_map(|it| vec![(it.bank, tuple_size(it)); it.words / tuple_size(it)]);
         self.emit(
             MachineOp::Opaque(index),
             &Vec::from_iter(inputs),

@@ -6,6 +6,7 @@ use super::Selection;
 use super::operands::Source;
 use crate::back::gcn::chip::{inline_pair, inline_word};
 use crate::back::gcn::compare::Comparison;
+use crate::back::gcn::generic::Generic;
 use crate::back::gcn::machine::{MachineOp, Words};
 use crate::back::gcn::registers::Bank;
 use crate::back::ir::Operand::{self, Constant};
@@ -112,9 +113,7 @@ impl Selection<'_> {
         }
         let (inst, _) = self.defs[mask.vreg()?]?;
         match inst.kind {
-            crate::back::gcn::generic::Generic::Compare(it) => {
-                Some((it, [0, 1].map(|it| inst.inputs[it].operand)))
-            }
+            Generic::Compare(it) => Some((it, [0, 1].map(|it| inst.inputs[it].operand))),
             _ => None,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::Selection;
 use super::operands::Source;
+use super::scalar::is_literal;
 use crate::back::gcn::machine::{MachineOp, Words};
 use crate::back::gcn::registers::Bank;
 use crate::back::ir::Operand::{self, Constant};
@@ -51,9 +52,8 @@ impl Selection<'_> {
         let (inner, [x, y, _]) = self.foldable(a, Bank::Vector)?;
         // None of these can have a literal, and only one source can be scalar.
         let is_scalar = |it: &&Operand| {
-            it.vreg().map_or(super::scalar::is_literal(**it), |it| {
-                self.bank_for(it) == Bank::Scalar
-            })
+            it.vreg()
+                .map_or(is_literal(**it), |it| self.bank_for(it) == Bank::Scalar)
         };
         let bounds = y.constant().zip(b.constant());
         let (opcode, sources) = match (op, inner) {
