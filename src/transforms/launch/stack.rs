@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 
 use super::notes;
-use crate::llvm::{CallGraph, Function, ModuleExt, Opcode, Value};
+use crate::llvm::{CallGraph, ModuleExt, Opcode, Value};
 use crate::transforms::target::Target;
 
 pub(crate) fn is_indirect_call(instruction: Value) -> bool {

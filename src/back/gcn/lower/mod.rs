@@ -212,16 +212,17 @@ impl Selector {
         results: u32,
         body: impl Fn(&mut Self, &WideValue) -> WideValue,
     ) -> WideValue {
-        let mut state = self.do_while(&[], |this, _| {
+        let mut values = Vec::new();
+        self.do_while(&[], |this, _| {
             let first = this.first_lane(words);
             let differs = this.is_unequal(words, &first);
             // The body must stay in the loop, since lanes that have left it run together again.
-            let values = this.if_else(differs, &[32 * results], |this, differs| match differs {
+            values = this.if_else(differs, &[32 * results], |this, differs| match differs {
                 true => vec![WideValue::constant(32 * results, 0)],
                 false => vec![body(this, &first)],
             });
-            (values, differs)
+            (Vec::new(), differs)
         });
-        state.remove(0)
+        values.remove(0)
     }
 }

@@ -379,8 +379,8 @@ impl Selection<'_> {
             let ops = if writes { PAIRED_STORES } else { PAIRED_LOADS }[size as usize / 8];
             let form = |offset: u32| {
                 let fits = |unit: u32| {
-                    offset % unit == 0
-                        && second % unit == 0
+                    offset.is_multiple_of(unit)
+                        && second.is_multiple_of(unit)
                         && (offset + second) / unit <= ops[0].most(Modifier::Offset1)
                 };
                 ops.into_iter().zip([size, 64 * size]).find(|it| fits(it.1))

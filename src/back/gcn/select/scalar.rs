@@ -75,7 +75,7 @@ impl Selection<'_> {
             (SBfe, ZERO, Constant(16)) => (SSextI32I16, &[a]),
             (UBfe | SBfe, Constant(first), Constant(count)) => (
                 if op == UBfe { SBfeU32 } else { SBfeI32 },
-                &[a, Constant(first % 32 | (count % 32) << 16)],
+                &[a, Constant((first % 32) | (count % 32) << 16)],
             ),
             (Bfi, ZERO, _) => (SAndn2B32, &[c, a]),
             (Bfi, ..) => {
