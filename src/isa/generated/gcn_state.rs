@@ -1,6 +1,7 @@
 // Written by scripts/regenerate from td/isa/. Do not edit.
 
 #![cfg(feature = "emulate")]
+#![cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 
 use crate::isa::gcn::semantics::{AtomicOp::*, Domain::*, Semantics, AccessWidth::*, AddressMode::*, Unsupported::*};
 use crate::isa::table::{BitRange, Encodings};

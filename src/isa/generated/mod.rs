@@ -9,7 +9,6 @@ pub(crate) mod gcn_hazards;
 #[rustfmt::skip]
 pub(crate) mod gcn_names;
 #[rustfmt::skip]
-#[cfg_attr(not(feature = "_llvm"), allow(dead_code))]
 pub(crate) mod gcn_state;
 #[rustfmt::skip]
 pub(crate) mod registers;

@@ -12,6 +12,7 @@ use crate::records::Records;
 pub fn module(records: &Records, forms: &[Form]) -> Result<String> {
     let mut text = String::from(
         "#![cfg(feature = \"emulate\")]
+#![cfg_attr(not(feature = \"_llvm\"), allow(dead_code))]
 
 use crate::isa::gcn::semantics::{AtomicOp::*, Domain::*, Semantics, AccessWidth::*, AddressMode::*, Unsupported::*};
 use crate::isa::table::{BitRange, Encodings};
