@@ -69,6 +69,11 @@ impl TargetLowering for Gcn {
             // The instructions truncate by themselves.
             (FToU | FToS, Some((Trunc, [x, ..]))) => isel.op(op, [x]),
             (Rcp, Some((Sqrt, [x, ..]))) => isel.op(Rsq, [x]),
+            // A shift by 31 stays, since it shows that two words are one sign-extended.
+            (AShr, Some((Shl, [x, Operand::Constant(left @ ..32), _]))) => {
+                let right = b.constant().filter(|it| (left.max(1)..31).contains(it))?;
+                isel.op(SBfe, [x, (right - left).into(), (32 - right).into()])
+            }
             (IfZero, _) if are_masks && (b == ZERO || c == ONES) => match b == ZERO {
                 true => isel.op(And, [a, c]),
                 false => isel.op(Or, [a, b]),

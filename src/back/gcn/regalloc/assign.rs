@@ -1,5 +1,7 @@
 //! Gives each group the first registers that are free throughout its live ranges.
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
 
 use super::coalesce::{Group, GroupData, Groups};
@@ -18,13 +20,40 @@ pub(super) enum Order {
     ByWeight,
 }
 
+/// Where one register is taken. It is kept in pieces of so many positions, so that a search or an insertion
+/// takes no longer in a long function.
+#[derive(Clone, Default)]
+struct Taken(Vec<LiveRange>);
+const PIECE: u32 = 256 * STEP;
+
+impl Taken {
+    fn pieces(segment: Segment) -> Range<usize> {
+        (segment.start / PIECE) as usize..segment.end.div_ceil(PIECE) as usize
+    }
+
+    fn conflicts_with(&self, range: &LiveRange) -> bool {
+        range.0.iter().any(|&segment| {
+            let pieces = Taken::pieces(segment);
+            let mut met = self.0.iter().take(pieces.end).skip(pieces.start);
+            met.any(|it| it.conflicts_with_segment(segment))
+        })
+    }
+
+    fn insert(&mut self, segment: Segment) {
+        let pieces = Taken::pieces(segment);
+        self.0
+            .resize(self.0.len().max(pieces.end), LiveRange::default());
+        self.0[pieces].iter_mut().for_each(|it| it.insert(segment));
+    }
+}
+
 pub(super) struct Assigner<'a> {
     function: &'a MachineIr,
     groups: &'a Groups,
     nest: &'a LoopNest,
     firsts: [u32; 2],
-    /// For each register, where it is taken.
-    taken: Vec<LiveRange>,
+    /// For each register.
+    taken: Vec<Taken>,
     /// The results of comparisons, whose instructions are shorter with `vcc`.
     prefers_vcc: SecondaryMap<Group, bool>,
     bases: SecondaryMap<Group, Option<PReg>>,
@@ -37,8 +66,7 @@ impl<'a> Assigner<'a> {
         nest: &'a LoopNest,
         firsts: [u32; 2],
     ) -> Self {
-        let (mut taken, mut prefers_vcc) =
-            (vec![LiveRange::default(); PReg::END], SecondaryMap::new());
+        let (mut taken, mut prefers_vcc) = (vec![Taken::default(); PReg::END], SecondaryMap::new());
         for (inst, position) in function
             .blocks
             .values()
@@ -112,8 +140,9 @@ impl<'a> Assigner<'a> {
             let Some(base) = self.bases[group] else {
                 return true;
             };
-            (self.taken[base.0.into()..].iter_mut().zip(&data.words))
-                .for_each(|(taken, word)| taken.add(word));
+            for (taken, word) in self.taken[base.0.into()..].iter_mut().zip(&data.words) {
+                word.0.iter().for_each(|&it| taken.insert(it));
+            }
             false
         });
         pending

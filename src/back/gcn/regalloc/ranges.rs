@@ -51,13 +51,15 @@ impl LiveRange {
         } else {
             (other, self)
         };
-        short.0.iter().any(|&segment| {
-            let first = long.0.partition_point(|it| it.end <= segment.start);
-            let mut met = long.0[first..]
-                .iter()
-                .take_while(|it| it.start < segment.end);
-            met.any(|it| it.value.is_none() || it.value != segment.value)
-        })
+        short.0.iter().any(|&it| long.conflicts_with_segment(it))
+    }
+
+    pub fn conflicts_with_segment(&self, segment: Segment) -> bool {
+        let first = self.0.partition_point(|it| it.end <= segment.start);
+        let mut met = self.0[first..]
+            .iter()
+            .take_while(|it| it.start < segment.end);
+        met.any(|it| it.value.is_none() || it.value != segment.value)
     }
 
     /// Whatever `segment` overlaps must have the same value.

@@ -38,12 +38,42 @@ impl Selection<'_> {
                 let sources = [a, b, c].map(|it| self.with_modifiers(&[it], true));
                 return self.multiply_add(sources);
             }
+            Mul | UMul24 => match self.narrow_product(op, [a, b]) {
+                Some(([multiply, _], [x, y])) => (multiply, &[x, y]),
+                None => (Opcode::VMulLoU32, inputs),
+            },
             Xor if b == ONES => (Opcode::VNotB32, &[a]),
             Shl | LShr | AShr => (vector_opcode(op), &[b, a]),
             PopCount => (vector_opcode(op), &[a, ZERO]),
             _ => (vector_opcode(op), inputs),
         };
         self.vector_instruction(opcode, sources)[0]
+    }
+
+    /// The instructions for a product of 24 bits by 24, without and with an addend, and their factors. They
+    /// are four times as fast as a full product, and extend their factors themselves.
+    fn narrow_product(&self, op: Op, factors: [Operand; 2]) -> Option<([Opcode; 2], [Operand; 2])> {
+        if op == UMul24 {
+            let unmasked = |factor| match self.def(factor) {
+                Some(
+                    (And, [inner, Constant(0xff_ffff), _]) | (UBfe, [inner, ZERO, Constant(24)]),
+                ) => inner,
+                _ => factor,
+            };
+            return Some((
+                [Opcode::VMulU32U24, Opcode::VMadU32U24],
+                factors.map(unmasked),
+            ));
+        }
+        let [x, y] = factors.map(|factor| match (self.def(factor), factor) {
+            (Some((SBfe, [inner, ZERO, Constant(24)])), _) => Some(inner),
+            (Some((SBfe, [_, _, Constant(..=24)]) | (AShr, [_, Constant(8..32), _])), _) => {
+                Some(factor)
+            }
+            (_, Constant(bits)) => (bits.wrapping_add(1 << 23) < 1 << 24).then_some(factor),
+            _ => (self.source.frame.bits_of(factor).width < 24).then_some(factor),
+        });
+        Some(([Opcode::VMulI32I24, Opcode::VMadI32I24], [x?, y?]))
     }
 
     /// An instruction of three sources for `op`, together with the operation that defines `a`.
@@ -57,7 +87,10 @@ impl Selection<'_> {
         };
         let bounds = y.constant().zip(b.constant());
         let (opcode, sources) = match (op, inner) {
-            (Add, UMul24) => (VMadU32U24, [x, y, b]),
+            (Add, Mul | UMul24) => {
+                let ([_, multiply_add], [x, y]) = self.narrow_product(inner, [x, y])?;
+                (multiply_add, [x, y, b])
+            }
             (And, Xor) if y == ONES && !self.is_lane_mask(a) && !self.is_lane_mask(b) => {
                 (VBfiB32, [x, ZERO, b])
             }
@@ -156,8 +189,6 @@ impl Selection<'_> {
 fn vector_opcode(op: Op) -> Opcode {
     use Opcode::*;
     match op {
-        Mul => VMulLoU32,
-        UMul24 => VMulU32U24,
         UMulHi => VMulHiU32,
         SMulHi => VMulHiI32,
         UMin => VMinU32,
@@ -210,7 +241,7 @@ fn vector_opcode(op: Op) -> Opcode {
         Byte3ToFloat => VCvtF32Ubyte3,
         HalfToFloat => VCvtF32F16,
         FloatToHalf => VCvtF16F32,
-        Add | Sub | Carry | Borrow | IfZero | FAdd | FMad => {
+        Add | Sub | Mul | UMul24 | Carry | Borrow | IfZero | FAdd | FMad => {
             unreachable!("{op:?} has a case of its own")
         }
         Eq | Ne | UGt | UGe | SGt | SGe | FEq | FNe | FGt | FGe => {
