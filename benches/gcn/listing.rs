@@ -40,7 +40,7 @@ pub fn with_counts<'a>(
         let blocks = lines.chunk_by(|a, b| b.0 != LineKind::Label && !a.2.contains("branch"));
         for block in blocks {
             // A trace omits the vector instructions for which its work-item is off.
-            let traced = block.iter().filter_map(|it| counts.get(&(start + it.1)));
+            let traced = block.iter().filter_map(|it| counts.get(&(start? + it.1)));
             let count = traced.max().map_or(String::new(), u32::to_string);
             for (kind, offset, line) in block {
                 match kind {
@@ -53,12 +53,13 @@ pub fn with_counts<'a>(
     text
 }
 
-fn start_of(routine: &Routine<'_>, object: &CompiledObject) -> usize {
+/// `None` outside the kernels' section.
+fn start_of(routine: &Routine<'_>, object: &CompiledObject) -> Option<usize> {
     if let Some(kernel) = routine.name().and_then(|it| object.kernel(it)) {
-        return kernel.entry_offset() as usize;
+        return Some(kernel.entry_offset() as usize);
     }
     // A private function has no symbol.
     let section = &object.sections()[object.kernels()[0].section()];
     let mut places = section.bytes().windows(routine.code().len());
-    places.position(|it| it == routine.code()).unwrap()
+    places.position(|it| it == routine.code())
 }

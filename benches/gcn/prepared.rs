@@ -47,9 +47,7 @@ pub fn cached(
 
 fn codegen(subtarget: &Subtarget, options: Options) -> Codegen {
     let options = options.environment(&Environment::from_env().unwrap());
-    Codegen::with_options(subtarget, options.clone())
-        .or_else(|_| Codegen::with_options(subtarget, options.backend(Backend::Llvm)))
-        .unwrap()
+    Codegen::with_options(subtarget, options).unwrap()
 }
 
 fn prepare(codegen: &Codegen, source: &Source) -> Result<Vec<u8>, String> {

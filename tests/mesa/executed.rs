@@ -98,8 +98,7 @@ fn a_host_reads_back_the_right_values_from_our_binary() {
         words(1, |_| 9 + (0..ITEMS).sum::<u32>()),
     ];
     for chip in chips() {
-        let direct = (chip.isa() != Isa::Gcn).then_some(Backend::Direct);
-        for backend in [Backend::Llvm].into_iter().chain(direct) {
+        for backend in [Backend::Llvm, Backend::Direct] {
             let object = binary(&cl(EVERYTHING), chip.name(), options().backend(backend));
             let program = object.to_clover().unwrap();
             for mesa in Mesa::each(chip) {
@@ -150,12 +149,12 @@ fn scratch_memory_and_calls_work_as_mesa_sets_them_up() {
     let expected = words(ITEMS, |item| (input(item) % 300).pow(2) + item);
     for chip in chips().into_iter().filter(|chip| chip.isa() == Isa::Gcn) {
         let arguments = [HostArgument::Buffer(words(ITEMS, input))];
-        let found = read_back(
-            Mesa::newest(chip),
-            ("binary", &ours(source, chip)),
-            &arguments,
-        );
-        assert_eq!(found, [hex(&expected)], "{chip}");
+        for backend in [Backend::Llvm, Backend::Direct] {
+            let object = binary(&cl(source), chip.name(), options().backend(backend));
+            let program = object.to_clover().unwrap();
+            let found = read_back(Mesa::newest(chip), ("binary", &program), &arguments);
+            assert_eq!(found, [hex(&expected)], "{chip}, {backend:?}");
+        }
     }
 }
 
@@ -189,7 +188,8 @@ fn kernels_with_workarounds_compute_the_right_values() {
         (both, "table-of-pointers", "-a int[]=0,1,1".into(), "6 1 1"),
         (gcn, "recursion", "-a int[]=0,10".into(), "55 10"),
     ] {
-        for device in devices {
+        let of_llvm = gcn.iter().map(|it| format!("{it} --backend llvm"));
+        for device in devices.iter().map(|it| it.to_string()).chain(of_llvm) {
             let arguments = format!("run {file}.cl -d {device} --engine machine {launch}");
             let (printed, _) = crate::command(&crate::path(""), &arguments, 0);
             let printed = String::from_utf8(printed).unwrap();

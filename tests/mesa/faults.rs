@@ -46,52 +46,56 @@ fn mesa_launches_each_kernel_that_has_a_workaround() {
                 "kernel void k(global int *o) { if (o[0]) __builtin_trap(); o[1] = 1; }",
             ));
         }
-        let objects: Vec<_> = sources
-            .iter()
-            .map(|it| binary(it, chip.name(), options()))
-            .collect();
-        check_all(&objects);
+        let also_llvm = (chip.isa() == Isa::Gcn).then(on_llvm);
+        for options in [options()].into_iter().chain(also_llvm) {
+            let build = |source| binary(source, chip.name(), options.clone());
+            check_all(&Vec::from_iter(sources.iter().map(build)));
+        }
     }
 }
 
 #[test]
 fn what_clover_lacks_is_a_warning_a_stated_need_and_a_refusal() {
-    let hidden = "kernel void k(global int *o) { *o = __builtin_amdgcn_workgroup_size_x(); }";
-    let number = "kernel void k(global long *o) { *o = (long)__builtin_amdgcn_queue_ptr(); }";
-    for (source, need) in [
-        (file("generic-pointer.cl"), Need::Apertures),
-        (file("global-variable.cl"), Need::WritableData),
-        (cl(hidden), Need::HiddenArguments),
-        (cl(number), Need::Queue),
-    ] {
-        let source = with_options(source, "-cl-std=CL2.0");
-        let output = build(&source, "bonaire", options(), Emit::Object).unwrap();
-        let said: Vec<_> = output
-            .diagnostics()
-            .iter()
-            .map(|it| (it.severity(), it.cause(), it.kernel()))
-            .collect();
-        assert_eq!(
-            said,
-            [(Severity::Warning, Cause::Launch, Some("k"))],
-            "{need:?}"
-        );
-        let object = output.describe().unwrap();
-        assert_eq!(object.kernels()[0].needs()[0], need);
-        assert_eq!(object.to_clover().unwrap_err().need(), Some(need));
-        let error = build(&source, "bonaire", options(), Emit::Clover).unwrap_err();
-        assert_eq!(error.causes().collect::<Vec<_>>(), [Cause::Launch]);
+    for options in [options, on_llvm] {
+        let hidden = "kernel void k(global int *o) { *o = __builtin_amdgcn_workgroup_size_x(); }";
+        let number = "kernel void k(global long *o) { *o = (long)__builtin_amdgcn_queue_ptr(); }";
+        for (source, need) in [
+            (file("generic-pointer.cl"), Need::Apertures),
+            (file("global-variable.cl"), Need::WritableData),
+            (cl(hidden), Need::HiddenArguments),
+            (cl(number), Need::Queue),
+        ] {
+            let source = with_options(source, "-cl-std=CL2.0");
+            let output = build(&source, "bonaire", options(), Emit::Object).unwrap();
+            let said: Vec<_> = output
+                .diagnostics()
+                .iter()
+                .map(|it| (it.severity(), it.cause(), it.kernel()))
+                .collect();
+            assert_eq!(
+                said,
+                [(Severity::Warning, Cause::Launch, Some("k"))],
+                "{need:?}"
+            );
+            let object = output.describe().unwrap();
+            assert_eq!(object.kernels()[0].needs()[0], need);
+            assert_eq!(object.to_clover().unwrap_err().need(), Some(need));
+            let error = build(&source, "bonaire", options(), Emit::Clover).unwrap_err();
+            assert_eq!(error.causes().collect::<Vec<_>>(), [Cause::Launch]);
+        }
     }
 }
 
 #[test]
 fn a_generic_pointer_that_can_be_traced_needs_nothing() {
-    let source = "__attribute__((noinline)) int get(int *p, int i) { return p[i]; }
+    for options in [options, on_llvm] {
+        let source = "__attribute__((noinline)) int get(int *p, int i) { return p[i]; }
         kernel void k(global int *o, local int *l) { int own[2] = {o[2], o[3]}; *o = get(l, 1) + get(own, o[1]); }";
-    for level in [OptLevel::O0, OptLevel::O2] {
-        let source = with_options(cl(source), "-cl-std=CL2.0");
-        assert!(!listing(&source, "bonaire", options().opt_level(level)).contains("flat_load"));
-        check_all(&[binary(&source, "bonaire", options().opt_level(level))]);
+        for level in [OptLevel::O0, OptLevel::O2] {
+            let source = with_options(cl(source), "-cl-std=CL2.0");
+            assert!(!listing(&source, "bonaire", options().opt_level(level)).contains("flat_load"));
+            check_all(&[binary(&source, "bonaire", options().opt_level(level))]);
+        }
     }
 }
 
@@ -139,22 +143,24 @@ fn local_arguments_lie_past_the_kernels_own_arrays() {
 
 #[test]
 fn local_pointers_are_read_at_clovers_offsets() {
-    let source = file("local-pointers.cl");
-    let object = binary(&source, "tahiti", options());
-    for (kernel, offsets) in [("two", [0, 8, 16]), ("after_int", [0, 8, 16])] {
-        let arguments = object
-            .kernel(kernel)
-            .unwrap()
-            .layout()
-            .unwrap()
-            .arguments()
-            .iter();
-        assert_eq!(arguments.map(|it| it.offset()).collect::<Vec<_>>(), offsets);
-        let read = words_read(&object, kernel);
-        assert!(
-            offsets.iter().all(|offset| read.contains(offset)),
-            "{kernel}: {read:?}"
-        );
+    for options in [options, on_llvm] {
+        let source = file("local-pointers.cl");
+        let object = binary(&source, "tahiti", options());
+        for (kernel, offsets) in [("two", [0, 8, 16]), ("after_int", [0, 8, 16])] {
+            let arguments = object
+                .kernel(kernel)
+                .unwrap()
+                .layout()
+                .unwrap()
+                .arguments()
+                .iter();
+            assert_eq!(arguments.map(|it| it.offset()).collect::<Vec<_>>(), offsets);
+            let read = words_read(&object, kernel);
+            assert!(
+                offsets.iter().all(|offset| read.contains(offset)),
+                "{kernel}: {read:?}"
+            );
+        }
     }
 }
 
@@ -203,34 +209,38 @@ fn a_test_for_null_is_refused_where_the_first_buffer_is_at_0() {
 
 #[test]
 fn each_work_item_has_its_own_private_array() {
-    let source = file("private-array-in-local-memory.cl");
-    let object = binary(&source, "tahiti", options());
-    assert_eq!(object.kernels()[0].local_memory(), 0);
-    assert!(!listing(&source, "tahiti", options()).contains("ds_write"));
-    // An array that fits in registers still goes there.
-    let plain = cl(
-        "kernel void k(global int *o) { int t[4] = {o[0], o[1], o[2], o[3]}; t[o[4]] = 1; *o = t[o[5]]; }",
-    );
-    assert_eq!(
-        binary(&plain, "tahiti", options()).kernels()[0].scratch(),
-        0
-    );
+    for options in [options, on_llvm] {
+        let source = file("private-array-in-local-memory.cl");
+        let object = binary(&source, "tahiti", options());
+        assert_eq!(object.kernels()[0].local_memory(), 0);
+        assert!(!listing(&source, "tahiti", options()).contains("ds_write"));
+        // An array that fits in registers still goes there.
+        let plain = cl(
+            "kernel void k(global int *o) { int t[4] = {o[0], o[1], o[2], o[3]}; t[o[4]] = 1; *o = t[o[5]]; }",
+        );
+        assert_eq!(
+            binary(&plain, "tahiti", options()).kernels()[0].scratch(),
+            0
+        );
+    }
 }
 
 #[test]
 fn unoptimised_code_finds_its_arguments() {
-    for chip in ["tahiti", "bonaire"] {
-        let object = binary(
-            &file("unoptimised.cl"),
-            chip,
-            options().opt_level(OptLevel::O0),
-        );
-        let registers = object.kernels()[0].entry_registers();
-        let arguments = registers
-            .iter()
-            .find(|it| it.value() == EntryValue::Arguments)
-            .unwrap();
-        assert!(arguments.is_set() && arguments.to_string() == "s[6:7]");
+    for options in [options, on_llvm] {
+        for chip in ["tahiti", "bonaire"] {
+            let object = binary(
+                &file("unoptimised.cl"),
+                chip,
+                options().opt_level(OptLevel::O0),
+            );
+            let registers = object.kernels()[0].entry_registers();
+            let arguments = registers
+                .iter()
+                .find(|it| it.value() == EntryValue::Arguments)
+                .unwrap();
+            assert!(arguments.is_set() && arguments.to_string() == "s[6:7]");
+        }
     }
 }
 

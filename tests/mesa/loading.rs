@@ -5,19 +5,21 @@ use std::process::Command;
 use radeon_target::codegen::{Emit, OptLevel, Source};
 
 use crate::launch::check_all;
-use crate::{binary, build, cl, file, listing, options, with_options};
+use crate::{binary, build, cl, file, listing, on_llvm, options, with_options};
 
 #[test]
 fn a_kernel_comes_first() {
-    let object = binary(&file("function-first.cl"), "tahiti", options());
-    let (kernel, sections) = (&object.kernels()[0], object.sections());
-    assert_eq!(sections[kernel.section()].name(), ".text");
-    assert!(
-        sections[kernel.section()]
-            .bytes()
-            .starts_with(kernel.header().unwrap())
-    );
-    assert_eq!(object.functions(), ["f"]);
+    for options in [options, on_llvm] {
+        let object = binary(&file("function-first.cl"), "tahiti", options());
+        let (kernel, sections) = (&object.kernels()[0], object.sections());
+        assert_eq!(sections[kernel.section()].name(), ".text");
+        assert!(
+            sections[kernel.section()]
+                .bytes()
+                .starts_with(kernel.header().unwrap())
+        );
+        assert_eq!(object.functions(), ["f"]);
+    }
 }
 
 #[test]
@@ -51,7 +53,7 @@ fn tables_of_pointers_lie_in_memory_that_is_loaded() {
         );
     }
     // Nothing relocates on TeraScale, so the table must hold the others' offsets as it is.
-    let object = binary(&file("table-of-pointers.cl"), "cypress", crate::on_llvm());
+    let object = binary(&file("table-of-pointers.cl"), "cypress", on_llvm());
     let text = &object.sections()[0];
     let word = |at: usize| u32::from_le_bytes(*text.bytes()[at..].first_chunk().unwrap()) as usize;
     let code_end = object.kernels()[0].code().len();
@@ -70,28 +72,30 @@ fn tables_of_pointers_lie_in_memory_that_is_loaded() {
 
 #[test]
 fn debug_data_is_still_sound_without_its_relocations() {
-    let source = with_options(file("function-first.cl"), "-g");
-    let object = binary(&source, "tahiti", options());
-    let saved = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&saved, object.elf()).unwrap();
-    let line_at = |address: u64| {
-        let mut dump = Command::new("llvm-dwarfdump-22");
-        let output = dump
-            .arg(format!("--lookup={address}"))
-            .arg(saved.path())
-            .output()
-            .unwrap();
-        let text = String::from_utf8(output.stdout).unwrap();
-        text.split_once("Line info: ")
-            .map(|(_, it)| it.split(", ").nth(1).unwrap().to_owned())
-    };
-    let (kernel, sections) = (&object.kernels()[0], object.sections());
-    let function = sections[0].size().next_multiple_of(sections[1].align());
-    assert_eq!(
-        line_at(kernel.entry_offset() + kernel.code_size() - 4).unwrap(),
-        "line 3"
-    );
-    assert_eq!(line_at(function).unwrap(), "line 2");
+    for options in [options, on_llvm] {
+        let source = with_options(file("function-first.cl"), "-g");
+        let object = binary(&source, "tahiti", options());
+        let saved = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&saved, object.elf()).unwrap();
+        let line_at = |address: u64| {
+            let mut dump = Command::new("llvm-dwarfdump-22");
+            let output = dump
+                .arg(format!("--lookup={address}"))
+                .arg(saved.path())
+                .output()
+                .unwrap();
+            let text = String::from_utf8(output.stdout).unwrap();
+            text.split_once("Line info: ")
+                .map(|(_, it)| it.split(", ").nth(1).unwrap().to_owned())
+        };
+        let (kernel, sections) = (&object.kernels()[0], object.sections());
+        let function = sections[0].size().next_multiple_of(sections[1].align());
+        assert_eq!(
+            line_at(kernel.entry_offset() + kernel.code_size() - 4).unwrap(),
+            "line 3"
+        );
+        assert_eq!(line_at(function).unwrap(), "line 2");
+    }
 }
 
 #[test]
@@ -110,8 +114,12 @@ fn unusual_ir_still_loads() {
         define amdgpu_kernel void @0(i1 %flag, { i8, i64 } %pair, ptr addrspace(3) %l) { ret void }
         define amdgpu_kernel void @"\01bare"() { ret void }"#,
     );
-    for chip in ["cypress", "tahiti"] {
-        let object = binary(&source, chip, options().opt_level(OptLevel::O0));
+    for (chip, options) in [
+        ("cypress", options()),
+        ("tahiti", options()),
+        ("tahiti", on_llvm()),
+    ] {
+        let object = binary(&source, chip, options.opt_level(OptLevel::O0));
         assert_eq!(object.kernels().len(), 3);
         assert_eq!(
             object.kernel("weak").unwrap().layout().unwrap().arguments()[1].name(),
@@ -142,9 +150,11 @@ fn tables_of_odd_sizes_load() {
 
 #[test]
 fn a_kernel_with_no_defined_path_still_ends() {
-    let source = cl("kernel void k(global int *o) { __builtin_unreachable(); }");
-    for level in [OptLevel::O0, OptLevel::O2] {
-        assert!(listing(&source, "tahiti", options().opt_level(level)).contains("s_endpgm"));
+    for options in [options, on_llvm] {
+        let source = cl("kernel void k(global int *o) { __builtin_unreachable(); }");
+        for level in [OptLevel::O0, OptLevel::O2] {
+            assert!(listing(&source, "tahiti", options().opt_level(level)).contains("s_endpgm"));
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 //! - `binaries`, `loading`: Clover binaries, sections, symbols and relocations.
 //! - `signatures`, `resources`, `images`: argument layout, registers, stacks and images.
 //! - `executed`, `faults`, `corpus`: results, the workarounds for launches, and piglit's programs.
+//! - `real_programs`: the results of the direct back end's binaries for GCN.
 //! - `streams`: the library's own command streams, compared with Mesa's.
 //! - `forms`: the direct back end's instructions, compared with those of Mesa's shader compiler.
 //! - `shaders`: the simulator on that compiler's vertex and pixel shaders.
@@ -23,6 +24,7 @@ mod forms;
 mod images;
 mod launch;
 mod loading;
+mod real_programs;
 mod registers;
 mod resources;
 mod rig;

@@ -7,7 +7,7 @@ use radeon_target::inspect::CompiledObject;
 use radeon_target::{Chip, Toolchain};
 
 use crate::launch::check_all;
-use crate::{binary, build, cl, command, file, json, listing, options, path};
+use crate::{binary, build, cl, command, file, json, listing, on_llvm, options, path};
 
 #[test]
 fn a_stack_that_grows_gets_the_stated_size() {
@@ -30,13 +30,16 @@ fn a_stack_that_grows_gets_the_stated_size() {
         }
         _ => sources.push(file("variable-array.ll")),
     }
-    for source in sources {
+    for (source, options) in sources
+        .iter()
+        .flat_map(|it| [options, on_llvm].map(|options| (it, options)))
+    {
         let objects = [
             options(),
             options().stack_size(0),
             options().stack_size(10_000),
         ]
-        .map(|it| binary(&source, "tahiti", it));
+        .map(|it| binary(source, "tahiti", it));
         let [default, none, large] = objects.each_ref().map(|it| &it.kernels()[0]);
         assert_eq!(
             [default.stack_size(), none.stack_size(), large.stack_size()],
@@ -48,7 +51,7 @@ fn a_stack_that_grows_gets_the_stated_size() {
         );
         check_all(&objects);
         let error = build(
-            &source,
+            source,
             "tahiti",
             options().stack_size(u32::MAX),
             Emit::Object,
@@ -87,22 +90,24 @@ fn a_stack_that_grows_gets_the_stated_size() {
 
 #[test]
 fn the_default_stack_gives_way_to_large_frames() {
-    let source = cl("int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+    for options in [options, on_llvm] {
+        let source = cl("int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
         kernel void k(global int *o) { volatile int big[32500]; big[o[0]] = fib(o[1]); *o = big[o[2]]; }");
-    let object = binary(&source, "tahiti", options());
-    assert!(object.kernels()[0].scratch() == 131_056 && object.kernels()[0].stack_size() > 0);
+        let object = binary(&source, "tahiti", options());
+        assert!(object.kernels()[0].scratch() == 131_056 && object.kernels()[0].stack_size() > 0);
+    }
 }
 
 /// `llvm-mc` makes the same statements of the listing as the object has.
 #[test]
-fn the_listing_states_what_the_object_does() {
+fn llvms_listing_states_what_the_object_does() {
     for (name, target) in [
         ("recursion.cl", "tahiti"),
         ("padded-registers.cl", "tahiti +mwgs-3-64-1-1"),
         ("local-argument-and-array.cl", "tahiti"),
     ] {
         let saved = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&saved, listing(&file(name), target, options())).unwrap();
+        std::fs::write(&saved, listing(&file(name), target, on_llvm())).unwrap();
         let mut assembler = Command::new(format!("llvm-mc-{}", Toolchain::LINKED_LLVM.unwrap()));
         assembler.args([
             "-triple=amdgcn-mesa-mesa3d",
@@ -117,7 +122,7 @@ fn the_listing_states_what_the_object_does() {
         );
         let [theirs, ours] = [
             CompiledObject::parse(&output.stdout).unwrap(),
-            binary(&file(name), target, options()),
+            binary(&file(name), target, on_llvm()),
         ];
         let stated = |object: &CompiledObject| {
             let kernel = &object.kernels()[0];
@@ -133,8 +138,8 @@ fn the_listing_states_what_the_object_does() {
 }
 
 #[test]
-fn registers_are_not_padded() {
-    let arguments = "check padded-registers.cl -d SI -F +mwgs-3-64-1-1 --report";
+fn llvms_back_end_does_not_pad_registers() {
+    let arguments = "check padded-registers.cl -d SI -F +mwgs-3-64-1-1 --backend llvm --report";
     let kernel = &json(&path(""), arguments)["results"][0]["report"]["kernels"][0];
     assert_eq!(
         (&kernel["occupancy"]["waves"], &kernel["occupancy"]["limit"]),
@@ -152,13 +157,13 @@ fn registers_are_not_padded() {
     check_all(&[binary(
         &file("padded-registers.cl"),
         "tahiti +mwgs-3-64-1-1",
-        options(),
+        on_llvm(),
     )]);
 
     // Padding that the source asks for stays.
     let few =
         cl("__attribute__((amdgpu_waves_per_eu(1, 2))) kernel void k(global int *o) { *o = 1; }");
-    assert!(binary(&few, "tahiti", options()).kernels()[0].allocated_registers() > 84);
+    assert!(binary(&few, "tahiti", on_llvm()).kernels()[0].allocated_registers() > 84);
 }
 
 #[test]

@@ -244,6 +244,7 @@ fn the_code_reads_where_mesa_writes() {
         (cypress, options(), 50),
         (cypress, on_llvm(), 50),
         (tahiti, options(), 51),
+        (tahiti, on_llvm(), 51),
     ] {
         for (last, body) in probes {
             let source = cl(&Program::new(seed).source(last, body));

@@ -1,10 +1,12 @@
 //! OpenCL C as real programs use it.
 //!
+//! - `back_ends`: the direct back end's code for GCN, judged by LLVM's and by `llvm-mc`.
 //! - `extensions`, `media`: the extensions' macros and functions.
 //! - `leniency`: constructs that older compilers accepted and clang now rejects.
 //! - `printf`: compared with the host's C library.
 //! - `real_programs`: kernels of OpenCV, CLBlast and hashcat.
 
+mod back_ends;
 mod extensions;
 mod leniency;
 mod media;

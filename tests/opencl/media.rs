@@ -228,6 +228,13 @@ fn every_function_is_right_on_gcn() {
 }
 
 #[test]
+fn every_function_is_right_with_llvms_back_end_for_gcn() {
+    for device in ["tahiti", "bonaire"] {
+        every_function_is_right(Options::new().backend(Backend::Llvm), (device, MachineCode));
+    }
+}
+
+#[test]
 fn the_chips_own_instructions_are_used() {
     let calls = [
         ("bitalign(a, b, c)", "BIT_ALIGN_INT", "v_alignbit_b32"),
@@ -265,17 +272,19 @@ fn the_chips_own_instructions_are_used() {
         &calls.iter().enumerate().map(kernel).collect::<String>(),
         "",
     );
-    for (device, wanted) in [
-        ("cypress", calls.map(|it| it.1)),
-        ("bonaire", calls.map(|it| it.2)),
+    for (device, backend, wanted) in [
+        ("cypress", Backend::Direct, calls.map(|it| it.1)),
+        ("bonaire", Backend::Direct, calls.map(|it| it.2)),
+        ("bonaire", Backend::Llvm, calls.map(|it| it.2)),
     ] {
-        let listing = compiler().compile(&source, &subtarget(device), Emit::Assembly);
+        let compiler = compiler_with(Options::new().backend(backend));
+        let listing = compiler.compile(&source, &subtarget(device), Emit::Assembly);
         let listing = String::from_utf8(listing.unwrap().into_bytes()).unwrap();
         let missing: Vec<_> = wanted
             .into_iter()
             .filter(|it| !listing.contains(it))
             .collect();
-        assert_eq!(missing, [""; 0], "{device}");
+        assert_eq!(missing, [""; 0], "{device}, {backend:?}");
     }
 }
 
