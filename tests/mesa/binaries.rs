@@ -208,7 +208,7 @@ fn what_is_not_for_clover_is_refused_as_a_binary_only() {
     ] {
         let source = Source::memory("k.ll", ir);
         assert!(
-            build(&source, chip, options(), Emit::Object)
+            build(&source, chip, crate::on_llvm(), Emit::Object)
                 .unwrap()
                 .diagnostics()
                 .is_empty()

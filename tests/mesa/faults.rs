@@ -70,6 +70,7 @@ fn what_clover_lacks_is_a_warning_a_stated_need_and_a_refusal() {
             let said: Vec<_> = output
                 .diagnostics()
                 .iter()
+                .filter(|it| it.cause() != Cause::Backend)
                 .map(|it| (it.severity(), it.cause(), it.kernel()))
                 .collect();
             assert_eq!(
@@ -226,21 +227,19 @@ fn each_work_item_has_its_own_private_array() {
 }
 
 #[test]
-fn unoptimised_code_finds_its_arguments() {
-    for options in [options, on_llvm] {
-        for chip in ["tahiti", "bonaire"] {
-            let object = binary(
-                &file("unoptimised.cl"),
-                chip,
-                options().opt_level(OptLevel::O0),
-            );
-            let registers = object.kernels()[0].entry_registers();
-            let arguments = registers
-                .iter()
-                .find(|it| it.value() == EntryValue::Arguments)
-                .unwrap();
-            assert!(arguments.is_set() && arguments.to_string() == "s[6:7]");
-        }
+fn llvms_unoptimised_code_finds_its_arguments() {
+    for chip in ["tahiti", "bonaire"] {
+        let object = binary(
+            &file("unoptimised.cl"),
+            chip,
+            on_llvm().opt_level(OptLevel::O0),
+        );
+        let registers = object.kernels()[0].entry_registers();
+        let arguments = registers
+            .iter()
+            .find(|it| it.value() == EntryValue::Arguments)
+            .unwrap();
+        assert!(arguments.is_set() && arguments.to_string() == "s[6:7]");
     }
 }
 

@@ -24,7 +24,7 @@ fn a_kernel_comes_first() {
 
 #[test]
 fn relocatable_tables_do_not_become_a_clover_binary() {
-    let (source, options) = (file("relocatable-tables.cl"), options().relocatable(true));
+    let (source, options) = (file("relocatable-tables.cl"), on_llvm().relocatable(true));
     let error = build(&source, "cypress", options.clone(), Emit::Clover).unwrap_err();
     assert!(
         error
@@ -89,7 +89,10 @@ fn debug_data_is_still_sound_without_its_relocations() {
                 .map(|(_, it)| it.split(", ").nth(1).unwrap().to_owned())
         };
         let (kernel, sections) = (&object.kernels()[0], object.sections());
-        let function = sections[0].size().next_multiple_of(sections[1].align());
+        let function = match sections {
+            [first, second, ..] => first.size().next_multiple_of(second.align()),
+            _ => object.function_code()[0].entry_offset(),
+        };
         assert_eq!(
             line_at(kernel.entry_offset() + kernel.code_size() - 4).unwrap(),
             "line 3"
@@ -166,7 +169,7 @@ fn local_memory_that_a_loader_must_place_is_not_for_clover() {
         define amdgpu_kernel void @k() { store volatile i32 1, ptr addrspace(3) @shared
           ret void }",
     );
-    let output = build(&source, "tahiti", options(), Emit::Object).unwrap();
+    let output = build(&source, "tahiti", on_llvm(), Emit::Object).unwrap();
     assert!(
         output.diagnostics()[0]
             .message()

@@ -29,8 +29,9 @@ pub fn of(code: &MachineCode<'_>) -> Forms {
 pub fn of_aco() -> impl Iterator<Item = String> {
     let rows = include_str!("aco.tsv").lines();
     rows.filter(|row| !row.starts_with('#')).flat_map(|row| {
-        let [format, forms, _source] = Vec::from_iter(row.split('\t')).try_into().expect(row);
-        forms.split(", ").map(move |it| format!("{format} {it}"))
+        let [formats, forms, _source] = Vec::from_iter(row.split('\t')).try_into().expect(row);
+        let in_format = move |format| forms.split(", ").map(move |it| format!("{format} {it}"));
+        formats.split(' ').flat_map(in_format)
     })
 }
 

@@ -25,8 +25,14 @@ struct Program {
     launches: Vec<launches::Launch>,
 }
 
-fn real_programs() -> impl Iterator<Item = Program> {
-    apps::names().map(|name| {
+/// The real programs, and `forms.cl`.
+fn programs() -> impl Iterator<Item = Program> {
+    let forms = Program {
+        name: "forms.cl".into(),
+        source: Source::memory("forms.cl", include_str!("forms.cl")),
+        launches: Vec::new(),
+    };
+    let real = apps::names().map(|name| {
         let launches = launches::of(name);
         assert!(!launches.is_empty(), "{name} has no launch");
         Program {
@@ -34,7 +40,8 @@ fn real_programs() -> impl Iterator<Item = Program> {
             source: source!(apps::app(name)),
             launches,
         }
-    })
+    });
+    real.chain([forms])
 }
 
 fn of_piglit(program: piglit::Program) -> Program {
@@ -51,15 +58,23 @@ fn judge(program: &Program, chip: &str, is_whole: bool) -> Result<[Forms; 2], St
     let compile = |backend, emit| {
         let kernels = program.launches.iter().filter(|_| !is_whole);
         let options = (kernels.map(|it| it.kernel)).fold(Options::new(), Options::kernel);
-        compiler_with(options.backend(backend)).compile(&program.source, &subtarget, emit)
+        let options = Option::into_iter(backend).fold(options, Options::backend);
+        compiler_with(options).compile(&program.source, &subtarget, emit)
     };
-    let theirs = match compile(Backend::Llvm, Emit::Object) {
+    let theirs = match compile(Some(Backend::Llvm), Emit::Object) {
         Ok(output) => output.describe().unwrap(),
         // A few of piglit's programs are for other chips.
         Err(_) if program.launches.is_empty() => return Ok(Default::default()),
         Err(error) => return Err(format!("with LLVM's back end: {error}")),
     };
-    let output = compile(Backend::Direct, Emit::Assembly).map_err(|error| error.to_string())?;
+    let output = match compile(Some(Backend::Direct), Emit::Assembly) {
+        Ok(output) => output,
+        // By default, some of piglit's inline assembly goes to LLVM's back end.
+        Err(_) if program.launches.is_empty() && compile(None, Emit::Object).is_ok() => {
+            return Ok(Default::default());
+        }
+        Err(error) => return Err(error.to_string()),
+    };
     let objects = [output.describe().unwrap(), theirs];
     for launch in &program.launches {
         compare_results(launch, &objects, &subtarget)?;
@@ -111,7 +126,7 @@ fn failures(cases: impl Iterator<Item = (Program, &'static str)>, is_whole: bool
 #[test]
 fn the_real_programs_and_some_of_piglit_pass_on_one_chip_each() {
     let sample = piglit::programs().into_iter().filter(|it| it.in_sample);
-    let programs = real_programs().chain(sample.step_by(5).map(of_piglit));
+    let programs = programs().chain(sample.step_by(5).map(of_piglit));
     let failures = failures(programs.zip(CHIPS.into_iter().cycle()), false);
     assert!(failures.is_empty(), "{failures}");
 }
@@ -120,7 +135,7 @@ fn the_real_programs_and_some_of_piglit_pass_on_one_chip_each() {
 #[ignore = "compiles every program four times"]
 fn all_programs_pass_on_both_chips() {
     let failures = CHIPS.map(|chip| {
-        let programs = real_programs().chain(piglit::programs().into_iter().map(of_piglit));
+        let programs = programs().chain(piglit::programs().into_iter().map(of_piglit));
         failures(programs.map(|it| (it, chip)), true)
     });
     assert!(failures.concat().is_empty(), "{}", failures.concat());

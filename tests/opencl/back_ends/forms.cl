@@ -1,0 +1,12 @@
+// Makes LLVM's back end emit forms that it leaves out of the other programs, and that ACO lacks.
+
+kernel void scalar_at_most(volatile global uint *p, uint a, uint b, int c, int d) {
+    if (a > b) p[0] = 1;
+    if (c > d) p[1] = 2;
+}
+
+kernel void classes_of_doubles(global double *p) {
+    p += 3 * get_global_id(0);
+    double a = p[0], b = p[1];
+    p[2] = isnormal(a) & isnormal(b) ? a : b;
+}
