@@ -10,3 +10,8 @@ kernel void classes_of_doubles(global double *p) {
     double a = p[0], b = p[1];
     p[2] = isnormal(a) & isnormal(b) ? a : b;
 }
+
+kernel void equal_longs(global ulong *p) {
+    p += 5 * get_global_id(0);
+    p[4] = (p[0] == p[1]) ^ (p[2] == p[3]) ? p[0] : p[3];
+}
