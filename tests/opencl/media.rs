@@ -204,7 +204,29 @@ fn every_function_is_right_on_terascale() {
         ("cedar", MachineCode),
         ("cayman", MachineCode),
     ] {
-        every_function_is_right(Options::new(), target);
+        every_function_is_right(Options::new().backend(Backend::Direct), target);
+    }
+}
+
+#[test]
+fn a_quad_sum_overwrites_none_of_its_sources() {
+    let text = "kernel void k(global ulong *p) {
+        p += 3 * get_local_id(0);
+        *p = amd_mqsad(amd_qsad(p[0], (uint)p[1], p[2]), (uint)get_local_id(1), p[3]);
+    }";
+    let listing = compiler().compile(&cl(text, ""), &subtarget("bonaire"), Emit::Assembly);
+    let listing = String::from_utf8(listing.unwrap().into_bytes()).unwrap();
+    let numbers = |text: &str| {
+        let words = text.split(|it: char| !it.is_ascii_digit());
+        Vec::from_iter(words.filter_map(|it| it.parse::<u32>().ok()))
+    };
+    let lines = listing.lines().map(|it| it.split(';').next().unwrap());
+    let sums = Vec::from_iter(lines.filter_map(|it| it.split_once("qsad_pk_u16_u8 ")));
+    assert_eq!(sums.len(), 2, "{listing}");
+    for (_, operands) in sums {
+        let (result, sources) = operands.split_once(',').unwrap();
+        let is_shared = |register: &u32| numbers(sources).contains(register);
+        assert!(!numbers(result).iter().any(is_shared), "{operands}");
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) fn instruction_for(name: &str, is_double: bool) -> Option<Op> {
         "div.fixup" => either(VDivFixupF32, VDivFixupF64),
         "div.fmas" => either(VDivFmasF32, VDivFmasF64),
         "trig.preop" if is_double => VTrigPreopF64,
+        "qsad.pk.u16.u8" => VQsadPkU16U8,
+        "mqsad.pk.u16.u8" => VMqsadPkU16U8,
         _ if is_double => return None,
         "rcp.legacy" => VRcpLegacyF32,
         "rsq.legacy" => VRsqLegacyF32,

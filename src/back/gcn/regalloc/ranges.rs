@@ -15,6 +15,7 @@ use crate::back::gcn::registers::{Bank, PReg};
 use crate::back::ir::linear::LoopNest;
 use crate::back::ir::{Block, VReg};
 use crate::isa::gcn::Special;
+use crate::isa::generated::gcn_forms::Op;
 
 /// Each instruction has four positions: an early read and write, and a late read and write.
 pub(super) const STEP: u32 = 4;
@@ -104,6 +105,8 @@ fn read_at(inst: &Inst, input: usize, frame: &Frame) -> u32 {
 fn written_at(inst: &Inst, result: usize, frame: &Frame) -> u32 {
     let is_early = match inst.kind.op {
         MachineOp::Chain { .. } | MachineOp::Copy => result + 1 < inst.results.len(),
+        // As in LLVM, their result may not overlap a source.
+        MachineOp::Vector(Op::VQsadPkU16U8 | Op::VMqsadPkU16U8) => true,
         MachineOp::Opaque(index) => {
             let opaque = &frame.info.opaques[index as usize];
             let mut constraints = opaque.result_ranges().zip(&opaque.results);
