@@ -158,5 +158,6 @@ int main(int count, const char *const arguments[]) {
         if (glGetError() != GL_NO_ERROR) fail(next[0], "OpenGL reports an error");
         for (int i = 0; renders && i < PIXELS * 4; i++) printf("%x%c", pixels[i], i + 1 < PIXELS * 4 ? ' ' : '\n');
     }
-    return 0;
+    /* radeonsi may still be compiling on another thread, which LLVM's destructors would crash. */
+    _Exit(fflush(stdout) != 0);
 }
