@@ -22,8 +22,8 @@ use crate::transforms::target::Target;
 
 /// The pipeline for one subtarget, in this process.
 ///
-/// TeraScale's kernels, vertex shaders and pixel shaders go to the direct [`Backend`](crate::codegen::Backend),
-/// which reports failure as an [`Error`]. Everything else goes to LLVM's back end, which aborts the process on a
+/// Kernels, and TeraScale's vertex and pixel shaders, go to the direct [`Backend`](crate::codegen::Backend),
+/// which reports failure as an [`Error`]. What that lacks goes to LLVM's back end, which aborts the process on a
 /// failure that no check foresaw. Where that matters, hand
 /// [`Source::module`](crate::codegen::Source::module) to a [`Compiler`](crate::codegen::Compiler), which
 /// runs LLVM in a worker.

@@ -64,7 +64,7 @@ fn probe(operation: Operation) -> (Probe, &'static [&'static str]) {
              %r = load volatile i32, ptr addrspace(5) %array"), &["SCRATCH", "offen"]),
         DynamicArrays => (Memory(
             "%array = alloca i32, i32 %a, addrspace(5); store volatile i32 %b, ptr addrspace(5) %array
-             %r = load volatile i32, ptr addrspace(5) %array"), &["s32"]),
+             %r = load volatile i32, ptr addrspace(5) %array"), &["s32", ", -16"]),
         GenericPointers => (Memory(
             "%global = addrspacecast ptr addrspace(1) %p to ptr; %is_first = icmp eq i32 %a, 0
              %either = select i1 %is_first, ptr %global, ptr addrspacecast (ptr addrspace(3) @shared to ptr)
