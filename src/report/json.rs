@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 /// Incremented when a key is removed or changes its meaning, but not when one is added.
-const SCHEMA_VERSION: u32 = 1;
+pub(super) const SCHEMA_VERSION: u32 = 1;
 
 /// Writes a report as JSON, with `schema_version` in front and a line feed after it.
 ///

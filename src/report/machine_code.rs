@@ -1,13 +1,11 @@
-//! `assemble`, `disassemble` and `verify`
+//! `assemble` and `verify`
 
 use std::fmt;
 use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde::ser::{SerializeSeq, Serializer};
 
-use super::program::{ProgramReport, serialize_program};
 use crate::description::device::Chip;
 use crate::object::machine_code::{MachineCode, Routine};
 
@@ -35,31 +33,8 @@ impl AssembleReport {
     }
 }
 
-/// A disassembly. It is produced during serialisation, and never held in memory as a whole.
 #[derive(Serialize, JsonSchema)]
-pub struct ListingReport<'a> {
-    /// The chip for which the code was read.
-    chip: &'static str,
-    /// That chip's instruction encoding.
-    encoding: &'static str,
-    routines: Vec<RoutineListing<'a>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct RoutineListing<'a> {
-    #[serde(flatten)]
-    routine: RoutineReport<'a>,
-    #[serde(serialize_with = "serialize_lines")]
-    #[schemars(with = "Vec<LineReport>")]
-    lines: &'a Routine<'a>,
-    /// On TeraScale, its first program by parts. Null on GCN, and if it does not decode whole.
-    #[serde(serialize_with = "serialize_program")]
-    #[schemars(with = "Option<ProgramReport>")]
-    program: (Chip, &'a [u8]),
-}
-
-#[derive(Serialize, JsonSchema)]
-struct RoutineReport<'a> {
+pub(super) struct RoutineReport<'a> {
     /// Null for raw code, and for a function that has no symbol.
     name: Option<&'a str>,
     /// `kernel`, `shader`, `function`, or `code` for raw code.
@@ -72,25 +47,8 @@ struct RoutineReport<'a> {
     code_size: usize,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct LineReport<'a> {
-    /// Bytes from the routine's first instruction.
-    offset: usize,
-    /// The number of bytes that the line was decoded from.
-    size: usize,
-    /// `instruction`, `literal`, `data`, `label`, `clause` or `program`.
-    kind: &'static str,
-    text: &'a str,
-    /// Its whole 32-bit words.
-    words: &'a [u32],
-    /// On TeraScale, the number of an arithmetic instruction's group; otherwise null.
-    group: Option<u32>,
-    /// On TeraScale, its slot in the group; otherwise null.
-    slot: Option<char>,
-}
-
 impl<'a> RoutineReport<'a> {
-    fn new(routine: &Routine<'a>) -> Self {
+    pub(super) fn new(routine: &Routine<'a>) -> Self {
         let (section, offset) = routine.place().unzip();
         Self {
             name: routine.name(),
@@ -100,40 +58,6 @@ impl<'a> RoutineReport<'a> {
             code_size: routine.code().len(),
         }
     }
-}
-
-impl<'a> ListingReport<'a> {
-    /// The listing of each routine.
-    pub fn new(code: &'a MachineCode<'a>) -> Self {
-        let listing = |lines: &'a Routine| RoutineListing {
-            program: (code.chip(), lines.code()),
-            routine: RoutineReport::new(lines),
-            lines,
-        };
-        Self {
-            chip: code.chip().name(),
-            encoding: code.chip().processor().encoding().name(),
-            routines: code.routines().iter().map(listing).collect(),
-        }
-    }
-}
-
-fn serialize_lines<S: Serializer>(routine: &Routine, serializer: S) -> Result<S::Ok, S::Error> {
-    let (mut lines, mut words) = (serializer.serialize_seq(None)?, Vec::new());
-    routine.disassemble(|line| {
-        words.clear();
-        words.extend(line.words());
-        lines.serialize_element(&LineReport {
-            offset: line.offset(),
-            size: line.bytes().len(),
-            kind: line.kind().name(),
-            text: line.text(),
-            words: &words,
-            group: line.group(),
-            slot: line.slot(),
-        })
-    })?;
-    lines.end()
 }
 
 /// The verifier's findings. `Display` prints a line for each.

@@ -17,8 +17,8 @@
 //!   `run`, `self_test`, `stream`, `test`: the report of that subcommand.
 //! - `batch`: `compile` and `check`.
 //! - `object`, `kernel`: `inspect`.
-//! - `machine_code`: `assemble`, `disassemble` and `verify`.
-//! - `program`: the parts of a TeraScale program, for `disassemble`.
+//! - `machine_code`: `assemble` and `verify`.
+//! - `listing`, `program`: `disassemble`, and in it the parts of a TeraScale program.
 //! - `facts`, `support`: descriptions of a device that several reports share.
 //! - `json`: the schema version and the schemas.
 //! - `table`: text layout.
@@ -35,6 +35,7 @@ mod json;
 mod kernel;
 mod layout;
 mod list;
+mod listing;
 mod machine_code;
 mod object;
 mod occupancy;
@@ -56,7 +57,8 @@ pub use identify::IdentifyReport;
 pub use json::{schema, write_json};
 pub use layout::LayoutReport;
 pub use list::ListReport;
-pub use machine_code::{AssembleReport, ListingReport, VerifyReport};
+pub use listing::ListingReport;
+pub use machine_code::{AssembleReport, VerifyReport};
 pub use object::ObjectReport;
 pub use occupancy::OccupancyReport;
 pub use run::RunReport;

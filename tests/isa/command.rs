@@ -4,6 +4,8 @@ use std::io::Read;
 use std::process::{Command, Stdio};
 
 use radeon_target::inspect::CompiledObject;
+use radeon_target::machine_code::MachineCode;
+use radeon_target::report::{ListingReport, write_json};
 use serde_json::json;
 use test_support::llvm_mc;
 use test_support::schema::checked_report;
@@ -72,6 +74,29 @@ fn objects_of_both_families_are_listed_and_verified() {
             sources.is_some_and(|it| it[0]["kind"].is_string()),
             has_slots
         );
+    }
+}
+
+#[test]
+fn the_fast_writer_of_listings_gives_the_same_json_as_serde() {
+    let check = |code: &MachineCode| {
+        let (report, mut fast, mut plain) = (ListingReport::new(code), Vec::new(), Vec::new());
+        report.write_json(&mut fast).unwrap();
+        write_json(&report, &mut plain).unwrap();
+        let parse = |it: &[u8]| serde_json::from_slice::<serde_json::Value>(it).unwrap();
+        assert_eq!(parse(&fast), parse(&plain));
+    };
+    let mut random = fastrand::Rng::with_seed(1);
+    for chip in ["cypress", "tahiti"] {
+        let object = CompiledObject::parse(&stock::object(chip, "cl", stock::PROGRAM)).unwrap();
+        let mut code = MachineCode::of_object(&object, object.chip()).unwrap();
+        check(&code);
+        code.retain(|_| false);
+        check(&code);
+        for length in [0, 20_003] {
+            let noise = Vec::from_iter((0..length).map(|_| random.u8(..)));
+            check(&MachineCode::raw(&noise, object.chip()));
+        }
     }
 }
 

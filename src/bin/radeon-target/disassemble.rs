@@ -87,7 +87,7 @@ impl CodeInput {
 pub fn run(args: Args, context: &Context) -> Result<(), Failure> {
     args.input.with_code(context, |code| {
         if context.json {
-            return output::json(&ListingReport::new(code));
+            return output::json_with(|out| ListingReport::new(code).write_json(out));
         }
         // `output` records the error, and reports it at exit unless it is a broken pipe.
         let _ = code.write_listing(output::Stream, args.encodings);

@@ -81,9 +81,13 @@ pub fn warn(message: impl fmt::Display) {
 
 /// Prints a report as JSON.
 pub fn json(report: &impl Serialize) -> Result<(), Failure> {
+    json_with(|out| radeon_target::report::write_json(report, io::BufWriter::new(out)))
+}
+
+/// Prints the report that `write` writes as JSON.
+pub fn json_with(write: impl FnOnce(Stream) -> io::Result<()>) -> Result<(), Failure> {
     HAS_REPORT.store(true, Ordering::Relaxed);
-    let mut out = io::BufWriter::with_capacity(64 << 10, Stream);
-    match radeon_target::report::write_json(report, &mut out) {
+    match write(Stream) {
         // `finish` reports an error in writing.
         Err(error) if !is_closed() => Err(Failure::fault(error)),
         _ => Ok(()),
