@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use radeon_target::codegen::{Compiler, Emit, Options};
 use radeon_target::{Chip, Environment, Subtarget, Toolchain};
 use stock::Stock;
-use test_support::{piglit, source};
+use test_support::{large, piglit, source};
 
 /// Twelve processors, in the proportion of those that take kernels: seven TeraScale and five GCN.
 const TWELVE: [&str; 12] = [
@@ -184,10 +184,13 @@ fn scaling(scratch: &Path) {
                 + &format!("kernel void k(global float *o) {{ {calls} }}"),
         ]
     };
-    let shapes: [(_, &dyn Fn(usize) -> Vec<String>); 3] = [
+    let shapes: [(_, &dyn Fn(usize) -> Vec<String>); 6] = [
         ("files", &|count| (0..count).map(kernel).collect()),
         ("kernels in a module", &kernels),
         ("functions that one kernel calls", &functions),
+        ("loops in a row", &|count| vec![large::loops(count)]),
+        ("live values", &|count| vec![large::live_values(count)]),
+        ("calls in a chain", &|count| vec![large::calls(count)]),
     ];
     println!(
         "\n| cypress and tahiti | 100 | 1,000 | time grows | memory grows |\n|---|--:|--:|--:|--:|"

@@ -3,6 +3,7 @@
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 
+use super::compile_time;
 use super::optimizer::Optimizer;
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::OptLevel;
@@ -42,20 +43,17 @@ pub(crate) fn run_required(
 }
 
 pub(crate) fn optimize(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
-    match target.settings.opt_level {
+    let passes = match target.settings.opt_level {
         // GCN's back end would forward these stores itself, after the workarounds have looked for
         // their patterns.
-        OptLevel::O0 if target.can(Abilities::SCRATCH_MEMORY) => run(
-            target,
-            module,
-            "always-inline,globaldce,function(sroa,early-cse)",
-        ),
+        OptLevel::O0 if target.can(Abilities::SCRATCH_MEMORY) => {
+            "always-inline,globaldce,function(sroa,early-cse)"
+        }
         // Without scratch memory each stack slot would occupy a register for the whole kernel.
-        OptLevel::O0 => run(
-            target,
-            module,
-            "always-inline,globaldce,function(sroa,early-cse,sccp,simplifycfg,sroa,instsimplify,adce),globaldce",
-        ),
-        level => run(target, module, &format!("default<{level:?}>")),
-    }
+        OptLevel::O0 => {
+            "always-inline,globaldce,function(sroa,early-cse,sccp,simplifycfg,sroa,instsimplify,adce),globaldce"
+        }
+        level => &format!("default<{level:?}>"),
+    };
+    compile_time::bounded(target, module, || run(target, module, passes))
 }

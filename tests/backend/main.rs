@@ -8,6 +8,7 @@
 //! - `hardware`: instruction forms on which manuals and other compilers disagree.
 //! - `gcn`: calls, the stack, atomics, inline assembly and intrinsics on GCN.
 //! - `shaders`: vertex and pixel shaders, and their fuzzer.
+//! - `large`: many loops, and long chains of calls.
 //! - `objects`: what an object states, and what is refused.
 //!
 //! Single passes have unit tests beside them. `tests/filetests` and `tests/simulate` run whole kernels.
@@ -19,6 +20,7 @@ mod flow;
 mod gcn;
 mod hardware;
 mod integers;
+mod large;
 mod memory;
 mod null;
 mod objects;

@@ -5,6 +5,7 @@
 //!
 //! - [`piglit`] and [`apps`]: OpenCL programs from Debian's packages.
 //! - [`launches`]: sizes and arguments for the kernels of [`apps`].
+//! - [`large`]: generated kernels that are slow to optimise.
 //! - [`driver`]: runs programs on the OpenCL driver.
 //! - [`stock`] and [`llvm_mc`]: unmodified clang, and LLVM's assembler.
 //! - [`host_float`]: the host's floating point as a reference.
@@ -17,6 +18,7 @@
 pub mod apps;
 pub mod driver;
 pub mod host_float;
+pub mod large;
 pub mod launches;
 pub mod llvm_mc;
 pub mod piglit;
