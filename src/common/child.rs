@@ -15,6 +15,8 @@ use super::process::{Lifetime, Pipes, Process};
 /// The polling interval for cancellation and the time limit.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
 
+const TUNABLES: &str = "GLIBC_TUNABLES";
+
 pub(crate) const SHORTEN_CHAINS: &str =
     "split any expression, `else if` chain or metadata chain that has thousands of parts";
 
@@ -48,6 +50,10 @@ impl ChildLimits {
     ) -> io::Result<(Process, Pipes)> {
         // Symbolizing a crash takes seconds, and tells a user nothing.
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        // Page faults are a third of a small compilation, so have glibc's malloc ask for huge pages.
+        if std::env::var_os(TUNABLES).is_none() {
+            command.env(TUNABLES, "glibc.malloc.hugetlb=1");
+        }
         Process::spawn(command, self.memory, lifetime)
     }
 

@@ -6,6 +6,8 @@
 
 use std::collections::HashSet;
 use std::ffi::CString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use inkwell::context::Context;
 use inkwell::llvm_sys::LLVMLinkage;
@@ -21,10 +23,9 @@ use crate::common::diagnostic::{Cause, Diagnostic};
 
 /// A lazily loaded bitcode module. A function's body is read only when it is needed.
 pub(crate) struct Library {
-    /// Declared first, so that it is dropped before the two that it borrows.
+    /// Declared first, so that it is dropped before its context.
     module: Module<'static>,
     _context: Context,
-    _bitcode: Vec<u8>,
 }
 
 /// Pairs of a global and the stub that holds its uses and body. Dropping this moves them back.
@@ -38,11 +39,19 @@ impl Drop for RestoreGuard {
 
 impl Library {
     /// On failure, returns LLVM's message.
-    pub(crate) fn open(bitcode: Vec<u8>) -> Result<Library, String> {
+    pub(crate) fn open(path: &Path) -> Result<Library, String> {
+        // LLVM maps a large file, so the functions that stay unused are never read.
+        let path = CString::new(path.as_os_str().as_bytes()).map_err(|it| it.to_string())?;
+        let (mut buffer, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
+        unsafe {
+            if LLVMCreateMemoryBufferWithContentsOfFile(path.as_ptr(), &mut buffer, &mut message)
+                != 0
+            {
+                return Err(super::message(message));
+            }
+        }
         let (context, mut module) = (Context::create(), std::ptr::null_mut());
         let (failed, messages) = diagnostics::capture(&context, Cause::Link, || unsafe {
-            let (start, name) = (bitcode.as_ptr().cast(), c"library".as_ptr());
-            let buffer = LLVMCreateMemoryBufferWithMemoryRange(start, bitcode.len(), name, 0);
             LLVMGetBitcodeModuleInContext2(context.raw(), buffer, &mut module) != 0
         });
         if failed {
@@ -51,7 +60,6 @@ impl Library {
         Ok(Library {
             module: unsafe { Module::new(module) },
             _context: context,
-            _bitcode: bitcode,
         })
     }
 

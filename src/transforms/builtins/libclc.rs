@@ -99,8 +99,7 @@ fn with_library<T>(target: &Optimizer, work: impl FnOnce(&Library) -> T) -> Resu
 }
 
 fn open(path: &Path) -> Result<Library, Diagnostic> {
-    let bitcode = std::fs::read(path).map_err(|error| error.to_string());
-    bitcode.and_then(Library::open).map_err(|why| {
+    Library::open(path).map_err(|why| {
         let message = format!("cannot read {}: {why}", path.display());
         Diagnostic::error(Cause::Toolchain, message)
             .with_help(format!("install libclc {LLVM_VERSION}"))
