@@ -131,10 +131,26 @@ unpack() {
     rm -r "$scratch"
 }
 
+# Debian has clang's static libraries. Elsewhere the programs do without them if they must.
+need_static_clang() {
+    need g++ library g++
+    need libclang-22-dev library libclang-22-dev
+}
+
+# The Cargo feature with which to build the programs.
+program_feature() {
+    libraries=$(llvm-config-22 --libdir 2>/dev/null || llvm-config --libdir 2>/dev/null) || :
+    if has c++ && [ -f "$libraries/libclangCodeGen.a" ] && [ -f "$libraries/libLLVMCore.a" ]; then
+        echo static-worker
+    else
+        echo llvm22-1
+    fi
+}
+
 # build_checkout DIRECTORY ARGUMENT…: `cargo build` with LLVM 22. Naming both packages gives the
 # library the same features whether or not the driver is built, so it is compiled only once.
 build_checkout() {
-    cargo build --manifest-path "$root/Cargo.toml" --features llvm22-1 \
+    cargo build --manifest-path "$root/Cargo.toml" --features "$(program_feature)" \
         --package radeon-target --package radeon-target-icd --target-dir "$@" >&2
 }
 

@@ -38,6 +38,8 @@
 //! `serde` adds `Serialize` and `Deserialize` to the description, and `cli` builds the command. The
 //! defaults are `std` and `cli`, so a library should set `default-features = false`. With no feature, or
 //! only `isa`, the crate is `no_std`. Only the LLVM features link LLVM, and they exclude each other.
+//! `static-worker` is `llvm22-1` for building the two programs: it links LLVM and clang's front end into the
+//! worker, and into no crate that depends on this one.
 //!
 //! ```text
 //! cli ──> report ──┐            ┌──> inspect ──┬──> std

@@ -15,9 +15,9 @@ use crate::common::diagnostic::{Diagnostic, Error};
 use crate::common::parallel;
 use crate::common::program::{Emit, Options, Source};
 use crate::description::subtarget::Subtarget;
+use crate::front::FrontEnd;
 use crate::pipeline::Output;
-
-const WORKER_NAME: &str = "radeon-target-worker";
+use crate::toolchain::linked::WORKER_NAME;
 
 /// Compiles with LLVM in worker processes, so that a crash, a hang or a runaway allocation comes back
 /// as an [`Error`]. A program that uses only this never loads LLVM itself.
@@ -170,6 +170,14 @@ impl Compiler {
 }
 
 impl Compiler {
+    pub(super) fn front_end(&self) -> FrontEnd<'_> {
+        FrontEnd {
+            options: &self.options,
+            limits: &self.limits,
+            worker: Some(&self.worker.0),
+        }
+    }
+
     pub(super) fn idle_workers(&self) -> MutexGuard<'_, Vec<Worker>> {
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         Worker::disown_inherited(&mut idle);

@@ -33,10 +33,7 @@ impl<'a> WorkerGuard<'a> {
     }
 
     pub(super) fn front_end(&self) -> FrontEnd<'a> {
-        let Compiler {
-            options, limits, ..
-        } = self.compiler;
-        FrontEnd { options, limits }
+        self.compiler.front_end()
     }
 
     fn worker(&mut self) -> Result<&mut Worker, Diagnostic> {

@@ -7,7 +7,6 @@ use super::worker::{Job, TryLink};
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
 use crate::common::program::{Emit, OptLevel, Settings, Source};
 use crate::description::subtarget::Subtarget;
-use crate::front::FrontEnd;
 use crate::pipeline::{Output, codegen};
 
 impl Compiler {
@@ -19,8 +18,7 @@ impl Compiler {
     /// If the source does not compile. What the device cannot do shows only in [`link`](Self::link).
     pub fn compile_unit(&self, source: &Source, subtarget: &Subtarget) -> Result<Unit, Error> {
         codegen::validate(subtarget)?;
-        let (options, limits) = (&self.options, &self.limits);
-        let front_end = FrontEnd { options, limits }.compile(source, subtarget)?;
+        let front_end = self.front_end().compile(source, subtarget)?;
         let build = source.options();
         let member = Member {
             ir: front_end.ir,

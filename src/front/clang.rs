@@ -16,6 +16,8 @@ use crate::common::child::{ChildLimits, POLL, SHORTEN_CHAINS};
 use crate::common::diagnostic::{Cause, Diagnostic};
 use crate::common::process::{Lifetime, pipe_thread};
 use crate::common::program::is_bitcode;
+use crate::toolchain::linked::{LLVM_VERSION, WORKER_NAME};
+use crate::toolchain::{Environment, Toolchain, ToolchainError};
 
 /// A path for standard input. clang looks for a quoted header in its input's directory first. For
 /// `-` that is the current directory, which may hold a header of the same name. This directory
@@ -49,15 +51,46 @@ impl ClangOutput {
     }
 }
 
-pub(super) fn run(
-    clang: &Path,
-    arguments: &[OsString],
-    source: Vec<u8>,
-    limits: &ChildLimits,
-) -> Result<ClangOutput, Diagnostic> {
-    let start = Instant::now();
-    let mut command = Command::new(clang);
-    command.args(arguments).args(["-x", "cl", INPUT]);
+/// An installed clang, and how to start it.
+pub(super) struct Clang {
+    path: PathBuf,
+    /// A worker that has clang's front end linked in, and so starts sooner.
+    worker: Option<PathBuf>,
+}
+
+impl Clang {
+    /// A clang that the user has named is always run itself.
+    pub(super) fn find(
+        environment: &Environment,
+        worker: Option<&Path>,
+    ) -> Result<Clang, ToolchainError> {
+        let has_clang = |worker: &&Path| {
+            cfg!(feature = "static-worker") && worker.ends_with(WORKER_NAME) && worker.is_file()
+        };
+        let worker = worker.filter(|it| environment.clang().is_none() && has_clang(it));
+        Ok(Clang {
+            path: Toolchain::new(LLVM_VERSION, environment).clang()?,
+            worker: worker.map(Into::into),
+        })
+    }
+
+    pub(super) fn run(
+        &self,
+        arguments: &[OsString],
+        source: Vec<u8>,
+        limits: &ChildLimits,
+    ) -> Result<ClangOutput, Diagnostic> {
+        let mut command = Command::new(self.worker.as_ref().unwrap_or(&self.path));
+        if self.worker.is_some() {
+            command.arg("--clang").arg(&self.path);
+        }
+        command.args(arguments).args(["-x", "cl", INPUT]);
+        run(command, source, limits)
+    }
+}
+
+fn run(command: Command, source: Vec<u8>, limits: &ChildLimits) -> Result<ClangOutput, Diagnostic> {
+    let (start, clang) = (Instant::now(), command.get_program().to_owned());
     let (mut child, (mut stdin, stdout, stderr)) = limits
         .spawn(command, Lifetime::ThisThread)
         .map_err(|error| {

@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::clang::Clang;
 use super::extensions::Extensions;
 use super::headers::HeaderDirectory;
 use super::probe::Run;
-use super::{clang, messages, prelude};
+use super::{messages, prelude};
 use crate::common::child::ChildLimits;
 use crate::common::diagnostic::{Cause, Diagnostic, Error, Location};
 use crate::common::input;
 use crate::common::program::{IrFile, Language, Options, Source};
 use crate::description::device::{Abilities, Capabilities, Feature, Processor};
 use crate::description::subtarget::Subtarget;
-use crate::toolchain::linked::LLVM_VERSION;
-use crate::toolchain::{Toolchain, arguments};
+use crate::toolchain::arguments;
 
 /// A program as IR, with clang's warnings and the headers that it read.
 #[derive(Clone)]
@@ -60,6 +60,8 @@ impl FrontEndKey {
 pub(crate) struct FrontEnd<'a> {
     pub(crate) options: &'a Options,
     pub(crate) limits: &'a ChildLimits,
+    /// The worker's program, which may have clang linked in.
+    pub(crate) worker: Option<&'a Path>,
 }
 
 impl FrontEnd<'_> {
@@ -123,8 +125,7 @@ impl FrontEnd<'_> {
         }
         let bytes = input::program(&bytes)
             .map_err(|error| Diagnostic::from(error).at(Some(Location::new(source.name(), 1))))?;
-        let clang = Toolchain::new(LLVM_VERSION, &self.options.environment)
-            .clang()
+        let clang = Clang::find(&self.options.environment, self.worker)
             .map_err(|error| Diagnostic::error(Cause::Toolchain, error.to_string()))?;
         let (user, mut warnings) = source
             .options()
@@ -153,7 +154,7 @@ impl FrontEnd<'_> {
             }
             let mut text = prelude::text(&source.name(), &directives, &source.options().headers);
             text.extend_from_slice(&bytes);
-            clang::run(&clang, &arguments, text, self.limits)
+            clang.run(&arguments, text, self.limits)
         };
         let probe = |declarations: &str| {
             (key.extensions).probe(|attempt, run| try_with(declarations, attempt, run))

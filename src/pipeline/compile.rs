@@ -177,11 +177,12 @@ impl Codegen {
     }
 
     fn run_front_end(&self, source: &Source) -> Result<FrontEndOutput, Error> {
-        let (options, limits) = (
-            &self.options(self.target.settings().clone()),
-            &ChildLimits::default(),
-        );
-        FrontEnd { options, limits }.compile(source, &self.target.subtarget)
+        let front_end = FrontEnd {
+            options: &self.options(self.target.settings().clone()),
+            limits: &ChildLimits::default(),
+            worker: None,
+        };
+        front_end.compile(source, &self.target.subtarget)
     }
 
     fn load_unit<'ctx>(

@@ -6,3 +6,4 @@ mod card;
 mod hosts;
 mod libraries;
 mod piglit;
+mod static_worker;

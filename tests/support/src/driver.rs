@@ -18,13 +18,13 @@ pub const PYTHON: &str = "/usr/bin/python3";
 pub static PRODUCTS: LazyLock<PathBuf> = LazyLock::new(|| {
     let target = crate::path("target");
     let built = Command::new(env!("CARGO"))
-        .args("build --quiet --profile optimized --features llvm22-1 --bins --lib".split(' '))
+        .args("build --quiet --release --features static-worker --bins --lib".split(' '))
         .args("--package radeon-target --package radeon-target-icd --target-dir".split(' '))
         .arg(&target)
         .current_dir(crate::path(""))
         .status();
     assert!(built.unwrap().success());
-    target.join("optimized")
+    target.join("release")
 });
 
 /// A new working and home directory for programs, in which they find no cache of binaries.
