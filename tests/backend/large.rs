@@ -30,7 +30,7 @@ fn check(text: &str, expected: impl Fn(&[u32], usize) -> u32) -> [String; 2] {
                 "{device}, {level:?}"
             );
         }
-        let ir = compiler(OptLevel::O2).compile(&source, &device, Emit::LlvmIr);
+        let ir = compiler(OptLevel::O2).compile(&source, &device, Emit::Ir);
         String::from_utf8(ir.unwrap().into_bytes()).unwrap()
     })
 }
