@@ -184,7 +184,7 @@ fn check_on(device: &str, seed: u64, registers: u32, variables: usize, longest: 
     let compiler = compiler_with(Options::new().opt_level(level).max_registers(registers));
     let output = compiler.compile(&Source::memory("test.cl", &*text), &target, Emit::Object);
     let object = output
-        .unwrap_or_else(|it| panic!("seed {seed}: {it}"))
+        .unwrap_or_else(|it| panic!("seed {seed}, {device}, {registers} registers: {it}\n{text}"))
         .describe()
         .unwrap();
     let expected: Vec<_> = (0..ITEMS).flat_map(|id| program.on_host(id)).collect();
@@ -205,6 +205,12 @@ fn spills_and_arrays_are_right_on_gcn() {
     for (seed, longest) in (0..16).zip([0, 0, 0, 0, 200, 1600].into_iter().cycle()) {
         assert!(check_on(GCN[seed as usize / 8], seed, 16, 60, longest));
     }
+}
+
+/// Its arrays become vectors, and many indices are invariant in a loop. Each gives a mask for each element.
+#[test]
+fn masks_for_variable_indices_do_not_fill_the_registers_on_gcn() {
+    assert!(check_on("bonaire", 107, 54, 282, 100));
 }
 
 #[test]

@@ -195,10 +195,16 @@ impl Generic {
     }
 }
 
+pub(super) fn has_constant<K: Kind>(inst: &ir::Inst<K>) -> bool {
+    inst.inputs.iter().any(|it| it.operand.constant().is_some())
+}
+
 pub(super) fn mobility(inst: &Inst, _: &Frame) -> Mobility {
     let (reuse, may_hoist) = match inst.kind {
         Generic::Load(it) if it.memory.classes == 0 => (Reuse::WhereDominant, false),
         Generic::Load(_) | Generic::FirstLane | Generic::Ballot => (Reuse::Never, false),
+        // A variable index gives a lane mask for each element, and masks cannot be spilled to memory.
+        Generic::Compare(_) if has_constant(inst) => (Reuse::Nearby, false),
         _ => (Reuse::WhereDominant, true),
     };
     Mobility { reuse, may_hoist }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::access::{AliasClass, Memory};
 use super::compare::Comparison;
 use super::emit::Symbol;
-use super::generic::{FunctionInfo, LiveIn};
+use super::generic::{FunctionInfo, LiveIn, has_constant};
 use super::registers::{self, Bank, PReg};
 use crate::back::ir::gvn::{Mobility, Reuse};
 use crate::back::ir::verify::require;
@@ -309,6 +309,7 @@ pub(super) fn mobility(inst: &Inst, _: &Frame) -> Mobility {
     let (reuse, may_hoist) = match inst.kind.op {
         op if op.memory().is_some() => (Reuse::Never, false),
         MachineOp::Copy if inst.results.len() == 1 => (Reuse::InBlock, true),
+        MachineOp::Compare(_) if has_constant(inst) => (Reuse::Nearby, false),
         _ => (Reuse::WhereDominant, true),
     };
     Mobility { reuse, may_hoist }

@@ -17,6 +17,8 @@ use super::{Block, FunctionIr, Input, Inst, Kind, Operand, VReg};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reuse {
     Never,
+    /// Only by the next `NEARBY` instructions, since there is little room for such results.
+    Nearby,
     /// It is cheaper to repeat than to keep in a register.
     InBlock,
     WhereDominant,
@@ -28,6 +30,8 @@ pub(crate) struct Mobility {
     /// Whether it may leave a loop, and so run where it would not have.
     pub may_hoist: bool,
 }
+
+const NEARBY: usize = 512;
 
 type Key<K> = (K, SmallVec<[Input; 3]>);
 
@@ -78,10 +82,15 @@ pub(crate) fn number_values<K: Kind + Eq + Hash>(
                 let earlier = known
                     .entry((inst.kind, inst.inputs.clone()))
                     .or_insert(place);
-                let serves = earlier.0 == home
-                    || reuse == Reuse::WhereDominant
-                        && tree.dominates(earlier.0, home)
-                        && nest.left(earlier.0, home).next().is_none();
+                let serves = match reuse {
+                    Reuse::Nearby => earlier.0 == home && place.1 - earlier.1 <= NEARBY,
+                    _ if earlier.0 == home => true,
+                    Reuse::WhereDominant => {
+                        tree.dominates(earlier.0, home)
+                            && nest.left(earlier.0, home).next().is_none()
+                    }
+                    Reuse::InBlock | Reuse::Never => false,
+                };
                 if *earlier != place && serves {
                     let results = &function.blocks[earlier.0].insts[earlier.1].results;
                     for (&old, &new) in inst.results.iter().zip(results) {
