@@ -88,11 +88,17 @@ impl LiveRange {
     }
 }
 
+/// Whether the result may not overlap a source, as in LLVM.
+fn is_early_clobber(op: Op) -> bool {
+    matches!(op, Op::VQsadPkU16U8 | Op::VMqsadPkU16U8)
+}
+
 /// When an instruction reads an input, from its first position.
 fn read_at(inst: &Inst, input: usize, frame: &Frame) -> u32 {
     let is_late = match inst.kind.op {
         MachineOp::Chain { .. } => input >= 2,
         MachineOp::Copy => input > 0,
+        MachineOp::Vector(op) => is_early_clobber(op),
         MachineOp::Opaque(index) => match &frame.info.opaques[index as usize].body {
             OpaqueBody::Call { has_grown } => *has_grown && input == 2,
             _ => true,
@@ -105,8 +111,7 @@ fn read_at(inst: &Inst, input: usize, frame: &Frame) -> u32 {
 fn written_at(inst: &Inst, result: usize, frame: &Frame) -> u32 {
     let is_early = match inst.kind.op {
         MachineOp::Chain { .. } | MachineOp::Copy => result + 1 < inst.results.len(),
-        // As in LLVM, their result may not overlap a source.
-        MachineOp::Vector(Op::VQsadPkU16U8 | Op::VMqsadPkU16U8) => true,
+        MachineOp::Vector(op) => is_early_clobber(op),
         MachineOp::Opaque(index) => {
             let opaque = &frame.info.opaques[index as usize];
             let mut constraints = opaque.result_ranges().zip(&opaque.results);

@@ -113,6 +113,11 @@ impl Selection<'_> {
                 let [mask, then, _, otherwise] = pairs.into_iter().find(is_inverse)?;
                 (VBfiB32, [mask, then, otherwise])
             }
+            (Add, Sub) if let Some([p, q]) = self.extremes([y, x], [UMin, UMax]) => {
+                (VSadU32, [p, q, b])
+            }
+            (SMax, SMin) if let Some(it) = self.median(a, b, [SMin, SMax]) => (VMed3I32, it),
+            (UMax, UMin) if let Some(it) = self.median(a, b, [UMin, UMax]) => (VMed3U32, it),
             (SMin, SMin) => (VMin3I32, [x, y, b]),
             (SMax, SMax) => (VMax3I32, [x, y, b]),
             (UMin, UMin) => (VMin3U32, [x, y, b]),
@@ -136,6 +141,23 @@ impl Selection<'_> {
             _ => return None,
         };
         (sources.iter().filter(is_scalar).count() <= 1).then_some((opcode, sources))
+    }
+
+    /// The two values of which `pair` is the minimum and the maximum, by these operations.
+    fn extremes(&self, pair: [Operand; 2], ops: [Op; 2]) -> Option<[Operand; 2]> {
+        let [(min, [a, b, _]), (max, [c, d, _])] = [self.def(pair[0])?, self.def(pair[1])?];
+        ([min, max] == ops && ([a, b] == [c, d] || [a, b] == [d, c])).then_some([a, b])
+    }
+
+    /// The three values, if `low` is `min(a, b)` and `high` is `min(max(a, b), c)`.
+    fn median(&self, low: Operand, high: Operand, ops: [Op; 2]) -> Option<[Operand; 3]> {
+        let (_, [p, q, _]) = self
+            .foldable(high, Bank::Vector)
+            .filter(|it| it.0 == ops[0])?;
+        [[p, q], [q, p]].into_iter().find_map(|[greater, c]| {
+            let [a, b] = self.extremes([low, greater], ops)?;
+            Some([a, b, c])
+        })
     }
 
     /// `v_mad_f32` rounds twice and flushes, so where subnormals are flushed it is a product and a sum.
