@@ -1,7 +1,7 @@
 //! Each of piglit's programs that compiles is loaded, and each of its kernels enqueued, by Mesa.
 
 use radeon_target::Subtarget;
-use radeon_target::codegen::{Cause, Emit, Error, Output};
+use radeon_target::codegen::{Cause, Diagnostic, Emit, Error, Output};
 use radeon_target::inspect::CompiledObject;
 use test_support::piglit::programs;
 use test_support::source;
@@ -23,17 +23,18 @@ struct Tally {
 fn sweep(step: usize) -> [usize; 4] {
     let programs: Vec<_> = programs().into_iter().step_by(step).collect();
     let (mut tallies, mut refusals, mut done) = ([Tally::default(); 4], Vec::new(), 0);
+    // A kernel may rightly need what Clover lacks.
+    let is_wrong = |it: &Diagnostic| match it.cause() {
+        Cause::Launch => !it.message().contains("Clover does not supply"),
+        cause => cause == Cause::Crash,
+    };
     // The shim never gives memory back, so each host gets a share.
     for share in programs.chunks(40) {
         let sources: Vec<_> = share.iter().map(|it| source!(it)).collect();
         let mut objects = chips().map(|_| Vec::new());
         let keep = |program: usize, chip: usize, result: Result<Output, Error>| match result {
             Ok(output) => objects[chip].push(CompiledObject::parse(output.bytes()).unwrap()),
-            Err(error)
-                if error
-                    .causes()
-                    .any(|it| matches!(it, Cause::Launch | Cause::Crash)) =>
-            {
+            Err(error) if error.diagnostics().iter().any(is_wrong) => {
                 refusals.push(format!(
                     "{} on {}: {error}",
                     share[program].name,
