@@ -26,3 +26,9 @@ kernel void unequal_reals(global double *d, global float *f, global int *o) {
     o[i] = islessgreater(d[i], d[i + 1]) & islessgreater(d[i + 2], d[i + 3]) ? o[i + 1] : 0;
     o[i + 2] = (!islessgreater(f[i], f[i + 1]) & !islessgreater(f[i + 2], f[i + 3])) ? o[i + 3] : 0;
 }
+
+kernel void equal_or_unordered(global double *d, global float *f, global int *o) {
+    size_t i = 4 * get_global_id(0);
+    o[i] = (!islessgreater(d[i], d[i + 1]) & !islessgreater(d[i + 2], d[i + 3])) ? o[i + 1] : 0;
+    o[i + 2] = (islessgreater(f[i], f[i + 1]) & islessgreater(f[i + 2], f[i + 3])) ? o[i + 3] : 0;
+}
