@@ -206,12 +206,12 @@ pub mod codegen {
     //! # Ok::<(), Box<dyn std::error::Error>>(())
     //! ```
     //!
-    //! A diagnostic says where the problem is, and which option would help:
+    //! A diagnostic says where the problem is, and its cause:
     //!
     //! ```
     //! # #[cfg(feature = "_llvm")] {
     //! use radeon_target::Subtarget;
-    //! use radeon_target::codegen::{Backend, Codegen, Emit, Options, Remedy, Source};
+    //! use radeon_target::codegen::{Backend, Cause, Codegen, Emit, Options, Source};
     //!
     //! let source = Source::memory("k.cl", "kernel void k(global int *n) {\n n[1] = atomic_inc(n); }");
     //! let compile = |chip, backend| {
@@ -221,9 +221,9 @@ pub mod codegen {
     //! };
     //! let refused = compile("cypress", Backend::Llvm).unwrap_err();
     //! assert_eq!(refused.diagnostics()[0].location().unwrap().to_string(), "k.cl:2");
-    //! assert_eq!(refused.diagnostics()[0].remedy(), Some(Remedy::Backend));
+    //! assert_eq!(refused.diagnostics()[0].cause(), Cause::AtomicResult);
     //!
-    //! let ir = String::from_utf8(compile("tahiti", Backend::Llvm)?.into_bytes())?;
+    //! let ir = String::from_utf8(compile("tahiti", Backend::Direct)?.into_bytes())?;
     //! assert!(ir.contains("atomicrmw"));
     //! # }
     //! # Ok::<(), Box<dyn std::error::Error>>(())
