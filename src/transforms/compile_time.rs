@@ -8,7 +8,7 @@ use inkwell::module::Module;
 use super::optimizer::Optimizer;
 use crate::common::program::{Backend, OptLevel};
 use crate::description::layout::AddressSpace;
-use crate::llvm::{self, Builder, CallGraph, Function, ModuleExt, Value};
+use crate::llvm::{self, Builder, CallGraph, Function, ModuleExt, Opcode, Value};
 
 /// Up to this depth of calls, the inliner keeps its own order.
 const MAX_BOTTOM_UP_DEPTH: usize = 24;
@@ -62,9 +62,7 @@ fn separate_loops(graph: &CallGraph) -> bool {
             for instruction in block.instructions() {
                 if writes_shared_memory(instruction) {
                     loops = 0;
-                } else if loops >= MAX_LOOPS_WITHOUT_WRITES
-                    && !instruction.is_a(llvm::Opcode::LLVMPHI)
-                {
+                } else if loops >= MAX_LOOPS_WITHOUT_WRITES && may_follow_a_write(instruction) {
                     Builder::before(instruction).intrinsic(DUMMY_WRITE, &[], &[]);
                     (loops, has_added) = (0, true);
                 }
@@ -79,6 +77,11 @@ fn separate_loops(graph: &CallGraph) -> bool {
         loops_at_exit.insert(function, loops);
     }
     has_added
+}
+
+/// Phis must come first, and a `ret` may have to follow its tail call at once.
+fn may_follow_a_write(instruction: Value) -> bool {
+    !instruction.is_a(Opcode::LLVMPHI) && !instruction.is_a(Opcode::LLVMRet)
 }
 
 /// Writes to private memory do not count, since most become registers.
