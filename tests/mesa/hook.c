@@ -149,13 +149,13 @@ static void submit(int device, const struct cs *cs) {
 
 /* radeonsi does not start without these answers. r600 must get no virtual addresses. */
 static bool answer(const struct info *info) {
-    const char *driver = getenv("MESA_LOADER_DRIVER_OVERRIDE");
+    const char *driver = getenv("MESA_LOADER_DRIVER_OVERRIDE"), *pipes = getenv("RIG_PIPES");
     bool is_gcn = driver && strcmp(driver, "radeonsi") == 0;
     uint32_t *word = info->answer;
     switch (info->question) {
     case VA_START: *word = 8 << 20; return is_gcn;
     case IB_VM_MAX_SIZE: *word = 64; return is_gcn;
-    case MAX_PIPES: *word = atoi(getenv("RIG_PIPES")); return true;
+    case MAX_PIPES: *word = pipes ? atoi(pipes) : 0; return pipes != NULL;
     case BACKEND_MASK: *word = 1; return true;
     case TILE_MODES: memset(word, 0, 32 * sizeof *word); return true;
     case MACRO_TILE_MODES: memset(word, 0, 16 * sizeof *word); return true;
