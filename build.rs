@@ -44,7 +44,9 @@ mod static_worker {
         for argument in arguments {
             println!("cargo::rustc-link-arg-bin=radeon-target-worker={argument}");
         }
-        for target in ["tests", "benches", "examples"] {
+        // A package has no tests or benchmarks, and Cargo refuses arguments for them there.
+        let targets = ["tests", "benches", "examples"].into_iter();
+        for target in targets.filter(|it| Path::new(it).is_dir()) {
             println!("cargo::rustc-link-arg-{target}=-L{directory}");
             println!("cargo::rustc-link-arg-{target}=-lLLVM");
         }
