@@ -214,6 +214,33 @@ fn masks_for_variable_indices_do_not_fill_the_registers_on_gcn() {
 }
 
 #[test]
+fn more_booleans_than_the_lanes_of_all_registers_hold_are_right_on_gcn() {
+    let (count, items) = (700, 70);
+    let tests = (0..count).map(|n| format!("bool b{n} = *p > {n}u;"));
+    let uses = (0..count).map(|n| format!("*p = b{n} ? 3 : 5; p[128] = p[128] * 7 + *p + {n};"));
+    let body = String::from_iter(tests.chain(uses));
+    let text =
+        format!("kernel void k(volatile global uint *p) {{ p += get_global_id(0); {body} }}");
+    let input = Vec::from_iter((0..256).map(|n| 11 * n));
+    let launch = Launch::new(&[items]).argument(Argument::buffer(&input));
+    let (compiler, target) = (
+        compiler_with(Options::new().max_registers(16)),
+        subtarget("tahiti"),
+    );
+    let output = compiler.compile(&Source::memory("k.cl", text), &target, Emit::Object);
+    let object = output.unwrap().describe().unwrap();
+    let outputs = Simulator::new().run_object(&object, &target, &launch);
+    let found: Vec<u32> = outputs.unwrap().buffer(0).unwrap();
+    for item in 0..items as usize {
+        let step = |sum: u32, n| {
+            sum.wrapping_mul(7)
+                .wrapping_add(n + if input[item] > n { 3 } else { 5 })
+        };
+        assert_eq!(found[128 + item], (0..count).fold(input[128 + item], step));
+    }
+}
+
+#[test]
 fn arrays_in_scratch_memory_match_the_host() {
     assert!((0..6).all(|seed| check(seed, 8, 30, 200)));
 }

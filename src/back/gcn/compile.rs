@@ -41,7 +41,7 @@ pub(crate) fn compile(
     combine::combine(&mut function);
     passes.after(Pass::Combine, &function)?;
 
-    // Uniform values go to vector registers only if there are too many to spill to their lanes.
+    // Uniform values and booleans go to vector registers only if there are too many to spill to their lanes.
     let copy = (function.vreg_count > 16 * demands.limit as usize).then(|| function.clone());
     let mut lower =
         |function, floor| allocated(chip, function, (&nest, &tree), floor, demands, passes);
@@ -92,12 +92,16 @@ fn allocated(
     let uniformity = uniformity::analyze(&mut generic, shape.0, floor);
     merge::merge_accesses(chip, &mut generic, &uniformity);
     passes.after(Pass::MergeAccesses, &generic)?;
-    let mut function = select::select(chip, &generic, &uniformity);
+    let keeps_masks = floor == Class::Scalar;
+    let mut function = select::select(chip, &generic, &uniformity, keeps_masks);
     drop(generic);
     dce::remove_unused_values(&mut function);
     gvn::number_values(&mut function, shape, machine::mobility);
     passes.after(Pass::Isel, &function)?;
-    schedule::schedule(chip, &mut function, demands.limit);
+    // The scheduler saves vector registers, and would keep the masks alive again for that.
+    if keeps_masks {
+        schedule::schedule(chip, &mut function, demands.limit);
+    }
     passes.after(Pass::Schedule, &function)?;
     exec_mask::lower(&mut function, shape, &uniformity.frontiers);
     passes.print(Pass::ExecMask, &function);

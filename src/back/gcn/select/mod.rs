@@ -55,7 +55,13 @@ struct Selection<'a> {
     is_volatile: bool,
 }
 
-pub(super) fn select(chip: ChipInfo, source: &GenericIr, uniformity: &Uniformity) -> MachineIr {
+/// Unless it `keeps_masks`, each boolean becomes a word at once, which can be spilled to memory.
+pub(super) fn select(
+    chip: ChipInfo,
+    source: &GenericIr,
+    uniformity: &Uniformity,
+    keeps_masks: bool,
+) -> MachineIr {
     let mut this = Selection {
         chip,
         source,
@@ -108,6 +114,9 @@ pub(super) fn select(chip: ChipInfo, source: &GenericIr, uniformity: &Uniformity
         for inst in &data.insts {
             this.line = inst.line;
             this.select_inst(inst);
+            for &result in inst.results.iter().filter(|_| !keeps_masks) {
+                this.homes[result] = Some(Home::Word(this.word(Operand::VReg(result))));
+            }
             inst.results
                 .iter()
                 .for_each(|&it| this.defs[it] = Some((inst, block)));
