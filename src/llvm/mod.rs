@@ -99,6 +99,12 @@ unsafe fn lent(text: *const c_char, length: usize) -> String {
     String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(text.cast(), length) }).into_owned()
 }
 
+/// Whether an intrinsic's name starts with `stem`, up to a dot or the end.
+pub(crate) fn is_under(intrinsic: &str, stem: &str) -> bool {
+    let rest = intrinsic.strip_prefix(stem);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 /// Copies and frees a message that the caller owns.
 unsafe fn message(text: *mut c_char) -> String {
     if text.is_null() {

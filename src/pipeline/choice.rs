@@ -49,7 +49,7 @@ fn llvm_only_stem(intrinsic: &str) -> Option<&'static str> {
         .iter()
         .chain(record.shader_intrinsics))
     .copied();
-    stems.find(|stem| super::check::is_under(intrinsic, stem))
+    stems.find(|stem| llvm::is_under(intrinsic, stem))
 }
 
 /// The back end for one module.

@@ -5,7 +5,7 @@ use crate::description::device::processor::IntrinsicsData;
 use crate::description::device::{Abilities, Chip, Isa, Processor};
 use crate::description::generated::intrinsics::{ASSEMBLER, INTRINSICS};
 use crate::isa::InstructionSet;
-use crate::llvm::Value;
+use crate::llvm::{Value, is_under};
 use crate::transforms::target::Target;
 
 pub(super) fn of_instruction(target: &Target, call: Value) -> Option<Diagnostic> {
@@ -61,12 +61,6 @@ fn has(processor: Processor, intrinsic: &str) -> bool {
         Some(group) => group.encodings.contains(&processor.encoding()),
         None => intrinsic.starts_with(processor.backend().intrinsic_prefix),
     }
-}
-
-/// Whether an intrinsic's name starts with `stem`, up to a dot or the end.
-pub(in crate::pipeline) fn is_under(intrinsic: &str, stem: &str) -> bool {
-    let rest = intrinsic.strip_prefix(stem);
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn group_of(intrinsic: &str) -> Option<&'static IntrinsicsData> {

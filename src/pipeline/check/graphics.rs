@@ -3,7 +3,7 @@
 use crate::common::diagnostic::{Cause, Diagnostic, Remedy};
 use crate::description::device::Isa;
 use crate::description::device::shader::{GraphicsIntrinsics, Immediate, ShaderResources};
-use crate::llvm::{Function, Value};
+use crate::llvm::{Function, Value, is_under};
 use crate::transforms::shaders::{draws, exports, is_pixel_shader, table_bytes};
 use crate::transforms::target::Target;
 
@@ -135,7 +135,7 @@ fn of_work_item(target: &Target, name: &str) -> Option<Diagnostic> {
         ),
         (backend.barrier, "a barrier"),
     ];
-    let (_, what) = uses.into_iter().find(|it| super::is_under(&name, it.0))?;
+    let (_, what) = uses.into_iter().find(|it| is_under(&name, it.0))?;
     let what = format!("a shader uses {what}, which only kernels have");
     Some(refuse(
         what,

@@ -24,7 +24,7 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
-pub(super) use foreign::{is_deferred, is_under};
+pub(super) use foreign::is_deferred;
 pub(crate) use machine_code::of_code;
 pub(crate) use resources::of_object;
 pub(crate) use sizes::within_limits;

@@ -10,7 +10,7 @@ use super::{intrinsics, reals};
 use crate::back::from_llvm::shape;
 use crate::description::device::Feature;
 use crate::description::layout::AddressSpace;
-use crate::llvm::{Function, Layout, ModuleExt, Opcode, Type, Value};
+use crate::llvm::{Function, Layout, ModuleExt, Opcode, Type, Value, is_under};
 use crate::transforms::target::Target;
 
 /// Describes the first part of a module that is meant for a linker or a graphics driver.
@@ -64,16 +64,15 @@ pub(crate) fn unsupported_construct(target: &Target, module: &Module<'_>) -> Opt
 
 fn has_intrinsic(target: &Target, call: Value) -> bool {
     let (stem, record) = (call.intrinsic_stem().unwrap_or_default(), target.record());
-    let is_under = |it: &&str| {
-        stem.strip_prefix(*it)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
     let own = stem
         .strip_prefix("amdgcn.")
         .and_then(|it| intrinsics::instruction_for(it, call.operand(0).ty().bits() == 64));
     own.is_some()
         || LaunchValue::of(target, &stem).is_some()
-        || record.selected_intrinsics.iter().any(is_under)
+        || record
+            .selected_intrinsics
+            .iter()
+            .any(|it| is_under(&stem, it))
 }
 
 fn has_type(layout: Layout, ty: Type) -> bool {
