@@ -81,7 +81,8 @@ pub fn warn(message: impl fmt::Display) {
 
 /// Prints a report as JSON.
 pub fn json(report: &impl Serialize) -> Result<(), Failure> {
-    json_with(|out| radeon_target::report::write_json(report, io::BufWriter::new(out)))
+    let buffered = |out| io::BufWriter::with_capacity(64 << 10, out);
+    json_with(|out| radeon_target::report::write_json(report, buffered(out)))
 }
 
 /// Prints the report that `write` writes as JSON.
