@@ -1,10 +1,18 @@
 //! Floating-point operations that the host lacks and both families need: flushing, halves, and
-//! directed rounding.
+//! directed rounding. Those that are `inline(always)` have no branch, so that they vectorise.
 
 use std::ops::{Div, Mul, Neg};
 
-use rustc_apfloat::ieee::{Double, Half, Quad, Single};
+use rustc_apfloat::ieee::{Double, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
+
+use super::lanes::{self, HostVectors, Lanes};
+
+const SIGN: u32 = 1 << 31;
+const INFINITY: u32 = f32::INFINITY.to_bits();
+/// The difference between the biases of a float and a half, in the float's exponent field.
+const HALF_REBIAS: u32 = (127 - 15) << 23;
+const HALF_INFINITY: u32 = 0x7c00;
 
 /// Indexed by the value of the chips' rounding fields.
 pub(super) const ROUNDINGS: [Round; 4] = [
@@ -154,11 +162,155 @@ macro_rules! real {
 real!(f32, u32, Single);
 real!(f64, u64, Double);
 
-pub(super) fn from_half(half: u16) -> f32 {
-    f32::hard(Half::from_bits(half.into()).convert(&mut false).value)
+/// `a * b + c` with two roundings to nearest, unless flushing might change a lane. To rule that out
+/// takes half as long as to flush five values.
+#[inline(always)]
+pub(super) fn multiply_add_unless_tiny(
+    host: HostVectors,
+    a: &Lanes,
+    b: &Lanes,
+    c: &Lanes,
+) -> Option<Lanes> {
+    // Beside a sum of this size, a subnormal product or addend is lost in rounding anyway.
+    const TINY: u32 = (127 - 99) << 23;
+    // Orders by falling magnitude, with zero first.
+    let key = |bits: u32| (bits << 1).wrapping_neg();
+    // Checked before the product, since some hosts multiply subnormal values very slowly.
+    if host.any_above(&[a, b], key(TINY), key) {
+        return None;
+    }
+    let float = f32::from_bits;
+    let sums = lanes::each(|lane| (float(a[lane]) * float(b[lane]) + float(c[lane])).to_bits());
+    (!host.any_above(&[&sums], key(TINY), key)).then_some(sums)
 }
 
+/// The low 32 bits of the integer part of a finite value's magnitude.
+#[inline(always)]
+pub(super) fn whole_magnitude(value: f32) -> u32 {
+    let significand = value.to_bits() << 8 | SIGN;
+    let right = (f32::BIAS + 31 - value.exponent()) as u32;
+    significand.unbounded_shr(right) | significand.unbounded_shl(right.wrapping_neg())
+}
+
+/// `value as u32`, which the compiler does not vectorise.
+#[inline(always)]
+pub(super) fn to_unsigned(value: f32) -> u32 {
+    let all_if = |holds: bool| u32::from(holds).wrapping_neg();
+    whole_magnitude(value) & all_if(value > 0.0) | all_if(value >= u32::MAX as f32)
+}
+
+/// The same for `value as i32`.
+#[inline(always)]
+pub(super) fn to_signed(value: f32) -> i32 {
+    let sign = value.to_bits() as i32 >> 31;
+    let magnitude = to_unsigned(value.abs()).min(i32::MAX.wrapping_sub(sign) as u32);
+    (magnitude as i32 ^ sign).wrapping_sub(sign)
+}
+
+/// A NaN becomes quiet.
+#[inline(always)]
+pub(super) fn from_half(half: u16) -> f32 {
+    let (sign, magnitude) = (u32::from(half) << 16 & SIGN, u32::from(half) & 0x7fff);
+    let subnormal = (magnitude as i32 as f32 / (1 << 24) as f32).to_bits();
+    let normal = (magnitude << 13) + HALF_REBIAS;
+    let special = magnitude << 13 | INFINITY | u32::from(magnitude > HALF_INFINITY) << 22;
+    let finite = if magnitude < 0x400 { subnormal } else { normal };
+    let is_finite = magnitude < HALF_INFINITY;
+    f32::from_bits(sign | if is_finite { finite } else { special })
+}
+
+/// A NaN becomes quiet. `rounding` is one of [`ROUNDINGS`].
+#[inline(always)]
 pub(super) fn to_half(value: f32, rounding: Round) -> u32 {
-    let half: Half = value.soft().convert_r(rounding, &mut false).value;
-    half.to_bits() as u32
+    let (magnitude, exponent) = (value.to_bits() & !SIGN, value.exponent() as u32);
+    let (bits, dropped) = if magnitude >= HALF_REBIAS + (1 << 23) {
+        (magnitude - HALF_REBIAS, 13)
+    } else {
+        let significand = magnitude & 0x7f_ffff | exponent.min(1) << 23;
+        (significand, (126 - exponent).min(25))
+    };
+    let is_nearest = matches!(rounding, Round::NearestTiesToEven);
+    let is_away = matches!(rounding, Round::TowardPositive) & !value.is_negative()
+        | matches!(rounding, Round::TowardNegative) & value.is_negative();
+    let mask = (1 << dropped) - 1;
+    let to_even = mask / 2 + (bits >> dropped & 1);
+    let increment = if is_nearest {
+        to_even
+    } else {
+        mask * u32::from(is_away)
+    };
+    let overflows = is_nearest | is_away | (magnitude == INFINITY);
+    let number = ((bits + increment) >> dropped).min(HALF_INFINITY - u32::from(!overflows));
+    let nan = magnitude >> 13 & 0x3ff | HALF_INFINITY | 0x200;
+    (value.to_bits() & SIGN) >> 16 | if magnitude > INFINITY { nan } else { number }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_apfloat::ieee::Half;
+
+    use super::*;
+    use crate::engine::simulator::lanes::LANES;
+
+    /// Every sign and exponent, with fractions at and beside each place where one may be rounded.
+    fn edges() -> impl Iterator<Item = f32> {
+        let fractions = (0..23).flat_map(|bit| [1 << bit, 3 << bit, u32::MAX << bit]);
+        let fractions = fractions.flat_map(|it| [it - 1, it, it.wrapping_add(1)]);
+        let with = |fraction| (0..512).map(move |high| high << 23 | fraction & 0x7f_ffff);
+        fractions.flat_map(with).map(f32::from_bits)
+    }
+
+    #[test]
+    fn halves_convert_as_with_llvms_apfloat() {
+        for half in 0..=u16::MAX {
+            let expected = f32::hard(Half::from_bits(half.into()).convert(&mut false).value);
+            assert_eq!(from_half(half).to_bits(), expected.to_bits(), "{half:#x}");
+        }
+        for value in edges() {
+            for rounding in ROUNDINGS {
+                let expected: Half = value.soft().convert_r(rounding, &mut false).value;
+                let (bits, half) = (value.to_bits(), to_half(value, rounding));
+                assert_eq!(half, expected.to_bits() as u32, "{bits:#x} {rounding:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn integers_convert_as_on_the_host() {
+        for value in edges() {
+            assert_eq!(to_unsigned(value), value as u32, "{value}");
+            assert_eq!(to_signed(value), value as i32, "{value}");
+            if value.is_finite() {
+                assert_eq!(whole_magnitude(value), value.abs() as u128 as u32);
+            }
+        }
+    }
+
+    #[test]
+    fn the_short_multiply_add_is_taken_only_where_flushing_changes_nothing() {
+        let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
+        for turn in 0..50_000 {
+            let mut float = |exponents| {
+                let bits = random.u32(..) & (SIGN | 0x7f_ffff) | random.u32(exponents) << 23;
+                f32::from_bits(if random.u8(..) < 20 {
+                    bits & SIGN
+                } else {
+                    bits
+                })
+            };
+            let (a, b) = (float(0..100), float(0..140));
+            let c = match turn % 3 {
+                0 => float(0..2),
+                1 => float(0..40),
+                _ => f32::from_bits((-a * b).to_bits() ^ turn & 3),
+            };
+            let [x, y, z] = [a, b, c].map(|it| [it.to_bits(); LANES]);
+            if let Some(sums) = multiply_add_unless_tiny(HostVectors::detect(), &x, &y, &z) {
+                let flushed = ((a.flushed() * b.flushed()).flushed() + c.flushed()).flushed();
+                assert_eq!(sums[0], flushed.to_bits(), "{a:e} {b:e} {c:e}");
+                taken += 1;
+            }
+        }
+        assert!(taken > 10_000, "{taken}");
+    }
 }

@@ -1,71 +1,210 @@
-//! The fast path of a load, for a wave whose lanes all read one buffer.
+//! Reads a word for each lane from one array.
 
-use std::sync::atomic::Ordering::Relaxed;
+use super::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
 
-use super::lanes::{self, LANES, LaneMask, Lanes};
-use super::memory::MappedBuffer;
-
-/// The offsets at which the lanes of a load read.
+/// The words that a wave's lanes access. Most have a pattern that takes fewer loads.
+///
+/// One is reused for every access, since the compiler would copy a new one around.
+#[derive(Default)]
 pub(super) struct Gather {
-    /// In bytes. Inactive lanes repeat the offset of an active one.
-    offsets: Lanes,
-    pub(super) lowest: u32,
-    highest: u32,
-    /// The bits that are set in any offset.
-    bits: u32,
+    /// An inactive lane repeats an active one.
+    pub(super) indices: AlignedLanes,
+    /// Where each lane's bytes start in its word, if they are fewer than 4.
+    pub(super) first_bits: AlignedLanes,
+    pub(super) lanes: u64,
+    pub(super) bytes: u32,
+    pattern: Pattern,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Pattern {
+    Consecutive,
+    /// Each eight lanes share an index, as when it depends only on a work-item's row.
+    ByRow,
+    /// Each sixteen lanes have the same indices, as when they depend only on the column.
+    ByColumn,
+    #[default]
+    Scattered,
+}
+
+/// The integer that a load takes from what a lane accesses.
+#[derive(Clone, Copy)]
+pub(super) struct Component {
+    /// Its distance in bytes from the lane's address, and its size.
+    pub(super) offset: u32,
+    pub(super) bytes: u32,
+    pub(super) is_signed: bool,
 }
 
 impl Gather {
-    /// Each lane of `active` reads at `offset` of its word in `indices`.
+    /// Lets each of `lanes` access `bytes` at its place, which counts bytes too. Returns `None` if one
+    /// is misaligned, or is not in the first `words`.
     #[inline(always)]
-    pub(super) fn new(indices: &Lanes, active: &LaneMask, offset: impl Fn(u32) -> u32) -> Gather {
-        let first = indices[active.lanes().trailing_zeros() as usize % LANES];
-        let mut offsets = [first; LANES];
-        active.write(&mut offsets, indices);
-        let (mut lowest, mut highest, mut bits) = (u32::MAX, 0, 0);
-        for place in &mut offsets {
-            *place = offset(*place);
-            (lowest, highest, bits) = (lowest.min(*place), highest.max(*place), bits | *place);
-        }
-        Gather {
-            offsets,
-            lowest,
-            highest,
-            bits,
-        }
-    }
-
-    /// The bytes from the lowest offset on that are read, if each lane reads `extent`.
-    #[inline(always)]
-    pub(super) fn length(&self, extent: u32) -> u64 {
-        u64::from(self.highest - self.lowest) + u64::from(extent)
-    }
-
-    /// Whether every lane reads at a multiple of `bytes`, if the lowest offset leads to `first`.
-    #[inline(always)]
-    pub(super) fn is_aligned(&self, first: usize, bytes: u32) -> bool {
-        (self.bits | first as u32) & (bytes - 1) == 0
-    }
-
-    /// The `bytes` that each lane finds, in the low bits of its word, if the lowest offset leads to
-    /// the byte `first` of `buffer`. They must be [aligned](Self::is_aligned).
-    #[inline(always)]
-    pub(super) fn read(&self, buffer: &MappedBuffer, first: usize, bytes: u32, into: &mut Lanes) {
-        let (words, skipped) = (&buffer.words()[first / 4..], first as u32 % 4);
-        if self.lowest == self.highest {
-            *into = [words[0].load(Relaxed) >> (8 * skipped); LANES];
-            return;
-        }
-        let places = lanes::each(|lane| (self.offsets[lane] - self.lowest).wrapping_add(skipped));
-        *into = lanes::each(|lane| places[lane] / 4);
-        // In eights, so that the compiler unrolls it.
-        for eight in into.as_chunks_mut::<8>().0 {
-            for word in eight {
-                *word = words[*word as usize].load(Relaxed);
-            }
-        }
+    pub(super) fn aim(
+        &mut self,
+        host: HostVectors,
+        (lanes, places): (u64, &Lanes),
+        bytes: u32,
+        words: usize,
+    ) -> Option<()> {
+        // A misaligned place gives an index past the end.
+        let kept = u32::MAX >> 2 | (bytes - 1) << 30;
+        self.indices.0 = lanes::each(|lane| places[lane].rotate_right(2) & kept);
         if bytes < 4 {
-            *into = lanes::each(|lane| into[lane] >> (8 * (places[lane] % 4)));
+            self.first_bits.0 = lanes::each(|lane| 8 * (places[lane] % 4));
+        }
+        (self.lanes, self.bytes) = (lanes, bytes);
+        let last = words.min(1 << 30).checked_sub(1)? as u32;
+        if host.any_above(&[&self.indices.0], last, |index| index) {
+            return None;
+        }
+        // Where some lanes are inactive, a pattern is too rare to look for.
+        self.pattern = match lanes {
+            u64::MAX => Pattern::of(&self.indices.0),
+            _ => Pattern::Scattered,
+        };
+        Some(())
+    }
+
+    /// The words that the next wave will probably read, if there are such.
+    #[inline(always)]
+    pub(super) fn following<'w, T>(&self, words: &'w [T]) -> Option<&'w Lanes<T>> {
+        let first = (self.pattern == Pattern::Consecutive).then_some(self.indices.0[0] as usize)?;
+        words.get(first + LANES..)?.first_chunk()
+    }
+
+    /// Loads into the active lanes. `words` must have all that the component lies in.
+    #[inline(never)]
+    pub(super) fn load<T>(
+        &self,
+        host: HostVectors,
+        (words, value): (&[T], impl Fn(&T) -> u32),
+        component: Component,
+        into: &mut Lanes,
+    ) {
+        let words = &words[component.offset as usize / 4..];
+        host.run(
+            #[inline(always)]
+            move |host| {
+                if self.lanes == u64::MAX && component.bytes == 4 {
+                    return self.read(words, value, into);
+                }
+                let mut values = [0; LANES];
+                self.read(words, value, &mut values);
+                if self.bytes < 4 {
+                    values = lanes::each(|lane| values[lane] >> (self.first_bits.0[lane] % 32));
+                }
+                if component.bytes < 4 {
+                    values = lanes::each(|lane| component.of(values[lane]));
+                }
+                host.merge(self.lanes, into, &values);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn read<T>(&self, words: &[T], value: impl Fn(&T) -> u32, into: &mut Lanes) {
+        let indices = &self.indices.0;
+        let of_lane = |lane: usize| value(&words[indices[lane] as usize]);
+        match self.pattern {
+            Pattern::Consecutive => {
+                let from = &words[indices[0] as usize..][..LANES];
+                for lane in 0..LANES {
+                    into[lane] = value(&from[lane]);
+                }
+            }
+            Pattern::ByRow => lanes::unrolled(|row| into[8 * row..][..8].fill(of_lane(8 * row))),
+            Pattern::ByColumn => {
+                for (lane, word) in into[..16].iter_mut().enumerate() {
+                    *word = of_lane(lane);
+                }
+                for part in 1..LANES / 16 {
+                    into.copy_within(..16, 16 * part);
+                }
+            }
+            Pattern::Scattered => lanes::unrolled(
+                #[inline(always)]
+                |eight| lanes::unrolled(|it| into[8 * eight + it] = of_lane(8 * eight + it)),
+            ),
+        }
+    }
+}
+
+impl Pattern {
+    #[inline(always)]
+    fn of(indices: &Lanes) -> Pattern {
+        // The last lane alone rules out most.
+        let (first, last) = (indices[0], indices[LANES - 1]);
+        if last.wrapping_sub(first) == LANES as u32 - 1
+            && agree(LANES, |lane| [indices[lane], first + lane as u32])
+        {
+            Pattern::Consecutive
+        } else if last == indices[LANES - 8]
+            && agree(LANES, |lane| [indices[lane], indices[lane & !7]])
+        {
+            Pattern::ByRow
+        } else if last == indices[15]
+            && agree(LANES - 16, |lane| [indices[lane], indices[lane + 16]])
+        {
+            Pattern::ByColumn
+        } else {
+            Pattern::Scattered
+        }
+    }
+}
+
+impl Component {
+    /// From the word that it lies in, shifted so that the lane's address comes first.
+    #[inline(always)]
+    fn of(self, word: u32) -> u32 {
+        let unused = 32 - 8 * self.bytes;
+        let high = word >> (8 * (self.offset % 4)) << unused;
+        (high as i32 >> unused) as u32 & u32::MAX >> if self.is_signed { 0 } else { unused }
+    }
+}
+
+/// Whether the pair of each of the first `count` lanes is equal.
+#[inline(always)]
+fn agree(count: usize, pair: impl Fn(usize) -> [u32; 2]) -> bool {
+    let mut differences = 0;
+    for lane in 0..count {
+        let [a, b] = pair(lane);
+        differences |= a ^ b;
+    }
+    differences == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_reads_what_each_lane_would() {
+        let words = Vec::from_iter((0..200).map(|it| it * it));
+        let (mut gather, host) = (Gather::default(), HostVectors::detect());
+        let whole = Component {
+            offset: 0,
+            bytes: 4,
+            is_signed: false,
+        };
+        let lane_by_lane = |index: fn(u32) -> u32| lanes::each(|lane| index(lane as u32));
+        for (regular, pattern) in [
+            (lane_by_lane(|lane| 9 + lane), Pattern::Consecutive),
+            (lane_by_lane(|lane| 3 * (lane / 8)), Pattern::ByRow),
+            (lane_by_lane(|lane| 4 * (lane % 16)), Pattern::ByColumn),
+            (lane_by_lane(|lane| 3 * lane), Pattern::Scattered),
+        ] {
+            assert_eq!(Pattern::of(&regular), pattern);
+            // The last turn leaves the pattern whole.
+            for odd in 0..=LANES {
+                let indices = lanes::each(|lane| if lane == odd { 199 } else { regular[lane] });
+                let at = (u64::MAX, &indices.map(|it| 4 * it));
+                let (last, mut read) = (lanes::extremes(&indices).1 as usize, [0; LANES]);
+                assert_eq!(gather.aim(host, at, 4, last), None);
+                gather.aim(host, at, 4, last + 1).unwrap();
+                gather.load(host, (&words, |it| *it), whole, &mut read);
+                assert_eq!(read, indices.map(|it| it * it));
+            }
         }
     }
 }

@@ -30,14 +30,16 @@
 //
 // What both families use:
 // - `context`: the options of a run, and allocations that outlive it.
-// - `memory`: global memory. `gather` is the fast path of a load from it.
+// - `memory`: global memory. `coalesced` is the fast path of an access to it.
 // - `write_log`: a log of a group's stores, which detects stale reads.
 // - `races`: detects races on global memory, if asked to.
 // - `local`: local memory, with race detection.
+// - `gather`: reads a word for each lane, from either memory.
 // - `lanes`: operations on all lanes of a wave, in the host's SIMD instructions.
 // - `float`: flushing, halves and directed rounding.
 // - `profile`: counts of what was executed.
 
+mod coalesced;
 mod context;
 mod device;
 mod float;

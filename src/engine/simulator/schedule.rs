@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
+use super::coalesced::Coalescer;
 use super::context::RunContext;
+use super::lanes::{LANES, Lanes};
 use super::local::MAX_WAVES;
 use super::profile::Profile;
 use super::races::RaceDetector;
@@ -23,6 +25,8 @@ struct Schedule<'a, C> {
     dispatch: &'a Dispatch<'a>,
     context: &'a RunContext<'a>,
     grid: NdRange,
+    /// For each wave of a group.
+    local_ids: Vec<[Lanes; 3]>,
     /// The number of the traced work-item's group, and its index in that group.
     traced: Option<(u64, u32)>,
     /// The instructions at which a fault has been tolerated.
@@ -61,6 +65,7 @@ pub(super) fn run<C: Core>(
         dispatch,
         context,
         grid,
+        local_ids: local_ids(grid.group_size, chip.wavefront_size() as usize),
         traced: traced.transpose()?,
         reported: Mutex::default(),
     };
@@ -72,6 +77,7 @@ pub(super) fn run<C: Core>(
         let report = |group, item, position, fault| schedule.report(group, item, position, fault);
         let mut state = GroupState {
             memory: context.memory,
+            coalescer: Coalescer::new(context.memory),
             local,
             written,
             returned: Default::default(),
@@ -111,6 +117,23 @@ pub(super) fn run<C: Core>(
     Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
+fn local_ids([width, height, depth]: [u32; 3], lanes: usize) -> Vec<[Lanes; 3]> {
+    let mut waves = vec![[[0; LANES]; 3]; ((width * height * depth) as usize).div_ceil(lanes)];
+    let mut id = [0; 3];
+    let places = (0..waves.len()).flat_map(|wave| (0..lanes).map(move |lane| (wave, lane)));
+    for (wave, lane) in places.take((width * height * depth) as usize) {
+        for (row, own) in waves[wave].iter_mut().zip(id) {
+            row[lane] = own;
+        }
+        id = match id {
+            [x, y, z] if x + 1 < width => [x + 1, y, z],
+            [_, y, z] if y + 1 < height => [0, y + 1, z],
+            [_, _, z] => [0, 0, z + 1],
+        };
+    }
+    waves
+}
+
 impl<C: Core> Schedule<'_, C> {
     fn place(&self, position: Position) -> Option<Box<CodePlace>> {
         let (offset, instruction) = self.core.describe(position);
@@ -143,12 +166,13 @@ impl<C: Core> Schedule<'_, C> {
         state.written.start_group();
         state.returned.clear();
         state.races.iter_mut().for_each(RaceDetector::start_group);
-        for (index, wave) in (0..).zip(&mut *waves) {
+        let group_id = self.grid.work_item(group, 0).group_id();
+        for ((index, wave), local_ids) in (0..).zip(&mut *waves).zip(&self.local_ids) {
             let place = WavePlace {
-                group_id: self.grid.work_item(group, 0).group_id(),
+                group_id,
                 group_size: self.grid.group_size,
                 index,
-                first_item: index * lanes,
+                local_ids,
                 items: lanes.min(self.grid.items_per_group() as u32 - index * lanes),
             };
             self.core.start(wave, &place);
@@ -166,7 +190,8 @@ impl<C: Core> Schedule<'_, C> {
                 state.traced = lane
                     .zip(self.dispatch.trace)
                     .map(|((_, item), (_, sink))| (item % lanes, sink as _));
-                (state.local.wave, state.first_item) = (index as u32, first_item);
+                state.first_item = first_item;
+                state.local.start_turn(index as u32);
                 state.races.iter_mut().for_each(RaceDetector::start_turn);
                 let end = self.core.run(&mut waves[index], state);
                 let halt = |wave: &C::Wave, item: u32, fault| {

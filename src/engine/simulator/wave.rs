@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
+use super::coalesced::Coalescer;
+use super::lanes::Lanes;
 use super::local::LocalMemory;
 use super::memory::{MappedBuffer, Memory};
 use super::profile::Profile;
@@ -42,7 +44,7 @@ pub(super) trait Core: Sync {
     fn retire(&self, _: Self::Wave) {}
 
     /// Fills `wave` with poison, and then sets what the driver and the chip set.
-    fn start(&self, wave: &mut Self::Wave, place: &WavePlace);
+    fn start(&self, wave: &mut Self::Wave, place: &WavePlace<'_>);
 
     /// Runs until the wave ends, reaches a barrier, faults or is told to stop.
     fn run(&self, wave: &mut Self::Wave, group: &mut GroupState<'_>) -> Result<WaveEnd, WaveFault>;
@@ -55,22 +57,15 @@ pub(super) trait Core: Sync {
 }
 
 /// A wave's position in its dispatch.
-pub(super) struct WavePlace {
+pub(super) struct WavePlace<'a> {
     pub(super) group_id: [u32; 3],
     pub(super) group_size: [u32; 3],
     /// Among the waves of its group.
     pub(super) index: u32,
-    /// The number of the work-item in its first lane, within the group.
-    pub(super) first_item: u32,
     /// How many of its lanes, from the first on, hold a work-item.
     pub(super) items: u32,
-}
-
-impl WavePlace {
-    pub(super) fn local_id(&self, lane: u32) -> [u32; 3] {
-        let ([width, height, _], item) = (self.group_size, self.first_item + lane);
-        [item % width, item / width % height, item / width / height]
-    }
+    /// For each dimension, the local id of each of those lanes.
+    pub(super) local_ids: &'a [Lanes; 3],
 }
 
 /// Why a wave yielded to the scheduler.
@@ -100,6 +95,7 @@ pub(super) fn fault_in(lane: u32, fault: Fault) -> WaveFault {
 /// The state outside itself that a running wave accesses.
 pub(super) struct GroupState<'a> {
     pub(super) memory: &'a Memory,
+    pub(super) coalescer: Coalescer<'a>,
     pub(super) local: LocalMemory,
     pub(super) written: WriteLog,
     /// The group's words of a return buffer that [has no storage](Memory::returns), by address.
@@ -123,6 +119,12 @@ pub(super) struct GroupState<'a> {
 }
 
 impl GroupState<'_> {
+    /// Whether the running wave is traced or profiled.
+    #[inline(always)]
+    pub(super) fn is_observed(&self) -> bool {
+        self.traced.is_some() || self.profile.is_some()
+    }
+
     /// A wave must ask this at every backward branch.
     #[inline(always)]
     pub(super) fn should_stop(&mut self) -> bool {
@@ -135,6 +137,14 @@ impl GroupState<'_> {
         let is_due;
         (self.branches_to_poll, is_due) = self.branches_to_poll.overflowing_sub(branches);
         is_due && self.polls_stop()
+    }
+
+    /// Counts a backward branch, unless it is due to ask [`should_stop`](Self::should_stop).
+    #[inline(always)]
+    pub(super) fn passes_without_poll(&mut self) -> bool {
+        let passes = self.branches_to_poll != 0;
+        self.branches_to_poll -= u32::from(passes);
+        passes
     }
 
     #[cold]

@@ -9,6 +9,7 @@ use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::engine::simulator::memory::Memory;
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
+use crate::engine::simulator::write_log::Writer;
 use crate::runtime::Access;
 
 /// The addresses of one word, or part of a word, for some lanes.
@@ -177,17 +178,22 @@ impl RunningWave<'_, '_> {
         Ok(())
     }
 
+    /// GCN has no acknowledgements, so the ticket counts the barriers that the wave has passed.
+    #[inline(always)]
+    pub fn writer(&self) -> Writer {
+        Writer {
+            wave: self.wave.index as u8,
+            ticket: self.wave.barriers,
+            is_cached: false,
+        }
+    }
+
     #[inline(always)]
     pub fn after_store(&mut self, targets: &LaneAddresses, bytes: u32, words: &Lanes) {
         if !targets.is_scratch {
-            let (wave, barriers) = (self.wave.index, self.wave.barriers);
+            let (by, bits) = (self.writer(), u32::MAX >> (32 - 8 * bytes));
             for address in lanes::members(targets.lanes).map(|lane| targets.addresses[lane]) {
-                self.group.written.add(
-                    address & !3,
-                    ((1 << bytes) - 1) << (address % 4),
-                    wave,
-                    barriers,
-                );
+                (self.group.written).add(address & !3, bits << (8 * (address % 4)), by);
             }
         }
         if let Some(lane) = self.traced_lane(targets.lanes) {

@@ -2,7 +2,8 @@
 
 use super::registers::{GcnWave, ScalarFile, ScalarPlace, row};
 use super::step::Decoding;
-use crate::engine::simulator::lanes::{self, LANES, Lanes};
+use crate::engine::simulator::coalesced::{LaneOffsets, WaveAddresses};
+use crate::engine::simulator::lanes::{self, HostVectors, LANES, Lanes};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::semantics::AddressMode;
 use crate::isa::generated::gcn_names::Modifier;
@@ -23,23 +24,27 @@ pub(super) struct Descriptor([u64; 2]);
 impl Descriptor {
     #[inline(always)]
     pub fn read(scalars: &ScalarFile, code: u16) -> Self {
-        let half = |code| scalars.get(ScalarPlace::of(Coded { code, words: 2 }));
-        Self([half(code), half(code + 2)])
+        let pair = (code / 2) as u8;
+        Self([scalars.pair(pair), scalars.pair(pair + 1)])
     }
 
+    #[inline(always)]
     pub fn base(self) -> u64 {
         self.0[0] & ADDRESS_MASK
     }
 
+    #[inline(always)]
     pub fn swizzles(self) -> bool {
         DESCRIPTOR_SWIZZLES.get(self.0[0]) != 0
     }
 
+    #[inline(always)]
     fn stride(self) -> u32 {
         DESCRIPTOR_STRIDE.get(self.0[0])
     }
 
     /// A field of its second half.
+    #[inline(always)]
     pub fn get(self, field: BitRange) -> u32 {
         field.get(self.0[1])
     }
@@ -90,33 +95,59 @@ impl Addressing {
 
     #[inline(always)]
     pub fn descriptor(&self, wave: &GcnWave) -> Option<Descriptor> {
-        self.descriptor
-            .map(|code| Descriptor::read(&wave.scalars, code))
+        Some(Descriptor::read(&wave.scalars, self.descriptor?))
     }
 
-    /// A base and each lane's offset from it, if the active lanes have 64-bit addresses with the
-    /// same high word.
+    /// The addresses as one base and an offset for each lane, which most are.
     #[inline(always)]
-    pub fn shared_base<'w>(&self, wave: &'w GcnWave) -> Option<(u64, &'w Lanes)> {
-        let (descriptor, active) = (self.descriptor(wave), wave.active.lanes());
+    pub fn of_wave<'w>(
+        &self,
+        host: HostVectors,
+        wave: &'w GcnWave,
+        bytes: u32,
+        words: usize,
+    ) -> Option<WaveAddresses<'w>> {
+        let (descriptor, lanes) = (self.descriptor(wave), wave.exec());
         let is_odd = |it: Descriptor| it.swizzles() || it.get(DESCRIPTOR_LAYOUT) == 0;
-        if !self.is_wide || active == 0 || descriptor.is_some_and(is_odd) {
+        if descriptor.is_some_and(is_odd) {
             return None;
         }
         let [low, high] = wave.rows[row(self.registers)..].first_chunk()?;
-        let shared = high.0[active.trailing_zeros() as usize];
-        let differing = wave
-            .host
-            .nonzero(&lanes::each(|lane| high.0[lane] ^ shared));
-        let base = descriptor.map_or(0, Descriptor::base)
-            + wave.scalars.get(self.scalar_offset)
-            + u64::from(self.offset);
-        (differing & active == 0).then_some((base.wrapping_add(u64::from(shared) << 32), &low.0))
+        let scalar_offset = wave.scalars.get(self.scalar_offset);
+        let base = descriptor.map_or(0, Descriptor::base) + scalar_offset;
+        let (base, added, end) = if self.is_wide {
+            let shared = *high.0.get(lanes.trailing_zeros() as usize)?;
+            if host.nonzero(&lanes::each(|lane| high.0[lane] ^ shared)) & lanes != 0 {
+                return None;
+            }
+            let rest = u64::from(shared) << 32 | u64::from(self.offset);
+            (base.wrapping_add(rest), 0, u64::MAX)
+        } else {
+            let descriptor = descriptor.filter(|it| it.stride() == 0)?;
+            if self.has_index || !self.has_offset {
+                return None;
+            }
+            let records = u64::from(descriptor.get(DESCRIPTOR_RECORDS));
+            (base, self.offset, records.saturating_sub(scalar_offset))
+        };
+        Some(WaveAddresses {
+            base,
+            mask: if self.is_wide { self.mask() } else { u64::MAX },
+            offsets: LaneOffsets {
+                indices: &low.0,
+                stride: 1,
+                added,
+            },
+            end,
+            lanes,
+            bytes,
+            words,
+        })
     }
 
     /// The bits of a sum that make the address.
     #[inline(always)]
-    pub fn mask(&self) -> u64 {
+    fn mask(&self) -> u64 {
         self.descriptor.map_or(u64::MAX, |_| ADDRESS_MASK)
     }
 
@@ -180,9 +211,7 @@ impl Addressing {
                     .wrapping_add(offsets[lane])
             })
         };
-        for (address, place) in addresses.iter_mut().zip(places) {
-            *address = base + u64::from(place);
-        }
+        *addresses = lanes::each(|lane| base + u64::from(places[lane]));
         let records = descriptor.get(DESCRIPTOR_RECORDS);
         if stride == 0 {
             let end = records.saturating_sub(scalar_offset as u32);

@@ -61,12 +61,18 @@ impl AtomicOp {
 }
 
 impl AccessWidth {
+    #[inline(always)]
     pub(super) fn bytes(self) -> u32 {
         match self {
             Self::Byte | Self::SignedByte => 1,
             Self::Short | Self::SignedShort => 2,
             Self::Words | Self::Channels => 4,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_signed(self) -> bool {
+        matches!(self, Self::SignedByte | Self::SignedShort)
     }
 
     /// Zero-extends or sign-extends the loaded bytes, which are the low ones of `word`.

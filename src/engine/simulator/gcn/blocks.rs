@@ -9,7 +9,7 @@ use super::control::FlowStep;
 use super::observe::register_name;
 use super::program::GcnProgram;
 use super::registers::CodeSet;
-use super::step::{GcnAction, GcnStep};
+use super::step::{GcnAction, GcnStep, StepDetails};
 use crate::isa::gcn::instruction::Instruction;
 use crate::runtime::Fault;
 
@@ -64,7 +64,7 @@ impl SharedPages {
     pub fn bytes(&self) -> usize {
         let pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
         pages.len() * size_of::<CodePage>()
-            + self.steps.load(Ordering::Relaxed) * size_of::<GcnStep>()
+            + self.steps.load(Ordering::Relaxed) * (size_of::<GcnStep>() + size_of::<StepDetails>())
     }
 
     /// Whether a block lies in another buffer than the entry, so that it can change unnoticed.
@@ -94,7 +94,7 @@ fn drop_dead_carries(steps: &mut [GcnStep]) {
             GcnAction::Vector(vector) => {
                 let mask = vector.mask_result();
                 if mask.combine(&overwritten, |a, b| a & !b).is_empty() {
-                    vector.drop_carry(step.instruction.form.op);
+                    vector.drop_carry(step.details.instruction.form.op);
                 }
                 overwritten = overwritten.combine(&mask, |a, b| a | b);
             }
@@ -102,7 +102,7 @@ fn drop_dead_carries(steps: &mut [GcnStep]) {
             GcnAction::Vmem(_) | GcnAction::Control(FlowStep::Wait { .. }) => {}
             _ => overwritten = CodeSet::default(),
         }
-        overwritten = overwritten.combine(&step.reads, |a, b| a & !b);
+        overwritten = overwritten.combine(&step.details.reads, |a, b| a & !b);
     }
 }
 
@@ -120,7 +120,7 @@ impl GcnProgram<'_> {
         };
         let block = std::iter::successors(Some(decode(address)?), |step| match &step.action {
             GcnAction::Control(control) if !control.falls_through() => None,
-            _ => decode(step.next).ok().filter(|it| !it.has_derived_source),
+            _ => decode(step.next()).ok().filter(|it| !it.has_derived_source),
         });
         let mut steps: BasicBlock = block.take(MAX_BLOCK_STEPS).collect();
         if !self.is_traced {
@@ -145,9 +145,12 @@ impl GcnProgram<'_> {
             return Ok(());
         };
         let overwritten = store.exposed_data(self.encoding).and_then(|data| {
-            let next = self.step_at(step.next).ok()?;
+            let next = self.step_at(step.next()).ok()?;
             let is_alu = matches!(next.action, GcnAction::Vector(_) | GcnAction::CrossLane(_));
-            let both = next.writes.combine(&CodeSet::of(data), |a, b| a & b);
+            let both = next
+                .details
+                .writes
+                .combine(&CodeSet::of(data), |a, b| a & b);
             both.codes().next().filter(|_| is_alu)
         });
         overwritten.map_or(Ok(()), |code| {

@@ -31,10 +31,10 @@ fn of_type<T: LaneSource + PartialOrd>(relations: u8) -> WaveFormula {
         4 => wide2(|a: T, b: T| ((), a > b)),
         5 => wide2(|a: T, b: T| ((), (a < b) | (a > b))),
         6 => wide2(|a: T, b: T| ((), a >= b)),
-        _ => narrow2(|a: T, b: T| ((), a.partial_cmp(&b).is_some())),
+        _ => wide2(|a: T, b: T| ((), (a < b) | (a >= b))),
     };
     if is_inverted {
-        Box::new(move |wave, operands| !test(wave, operands))
+        Box::new(move |wave, operands| !(*test)(wave, operands))
     } else {
         test
     }

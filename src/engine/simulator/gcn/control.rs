@@ -1,7 +1,8 @@
 //! Branches, calls, barriers, `s_waitcnt`, and the scalar instructions that change the wave's mode.
 
 use super::execute::{RunningWave, StepEnd};
-use super::registers::{EXEC, M0, NO_REGISTERS, ScalarPlace, VCC};
+use super::registers::{EXEC, M0, ScalarPlace, VCC};
+use super::scoreboard::InFlight;
 use super::step::Decoding;
 use crate::engine::simulator::wave::WaveEnd;
 use crate::isa::gcn::codes::Coded;
@@ -369,10 +370,9 @@ impl RareControl {
                 running.wave.scoreboard.start_scalar(result.registers());
             }
             Self::InvalidateScalarCache => running.group.written.start_group(),
-            Self::InvalidateVectorCache => running
-                .wave
-                .scoreboard
-                .start_memory(NO_REGISTERS, NO_REGISTERS),
+            Self::InvalidateVectorCache => {
+                running.wave.scoreboard.start_memory(&InFlight::default())
+            }
             Self::Trap => return Err(Fault::Trap),
         }
         Ok(())

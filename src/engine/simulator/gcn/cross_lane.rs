@@ -1,7 +1,8 @@
 //! Vector instructions that move a word between lanes or units, or that index registers by `m0`.
 
 use super::execute::RunningWave;
-use super::registers::{M0, ScalarPlace, row};
+use super::registers::{M0, NO_REGISTERS, ScalarPlace, row};
+use super::scoreboard::InFlight;
 use super::step::{DecodedOperand, Decoding};
 use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::isa::gcn::codes::Coded;
@@ -157,7 +158,10 @@ impl CrossLaneStep {
                     result,
                     lanes::each(|lane| from(lane).map_or(0, |it| words[it])),
                 );
-                running.wave.scoreboard.start_local(result);
+                running
+                    .wave
+                    .scoreboard
+                    .start_local(&InFlight::new(result, NO_REGISTERS));
             }
             Self::Count {
                 result,
@@ -172,7 +176,10 @@ impl CrossLaneStep {
                     .local
                     .update(address, |count| count.wrapping_add_signed(step))?;
                 running.keep(result, [old; LANES]);
-                running.wave.scoreboard.start_local(result);
+                running
+                    .wave
+                    .scoreboard
+                    .start_local(&InFlight::new(result, NO_REGISTERS));
             }
         }
         Ok(())
@@ -205,7 +212,8 @@ impl RunningWave<'_, '_> {
 
     fn keep(&mut self, result: Coded, words: Lanes) {
         self.wave.results[0].0 = words;
-        self.wave.keep_results(Coded { words: 1, ..result });
+        self.wave
+            .keep_results(self.program.host, Coded { words: 1, ..result });
     }
 }
 

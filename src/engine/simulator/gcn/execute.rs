@@ -28,12 +28,13 @@ impl RunningWave<'_, '_> {
     #[inline(always)]
     pub fn run(&mut self, pages: &mut PageCache) -> Result<WaveEnd, WaveFault> {
         let program = self.program;
-        let is_observed = self.group.traced.is_some() || self.group.profile.is_some();
+        let is_observed = self.group.is_observed();
         loop {
             self.wave.at = self.wave.next;
             let block = pages.block(self.wave.next, program);
             let block = block.map_err(|fault| self.fault(*fault))?;
-            let end = if is_observed | self.skips_vectors() | block[0].has_derived_source {
+            let has_odd_mode = self.skips_vectors() | self.wave.floats.is_directed;
+            let end = if is_observed | has_odd_mode | block[0].has_derived_source {
                 self.run_block::<true>(block)?
             } else {
                 self.run_block::<false>(block)?
@@ -45,28 +46,36 @@ impl RunningWave<'_, '_> {
     }
 
     /// Runs to the end of the block, or to a taken branch. The slow path handles tracing,
-    /// profiling, `s_setvskip` and derived sources.
+    /// profiling, `s_setvskip`, directed rounding and derived sources.
     #[inline(always)]
     fn run_block<const SLOW_PATH: bool>(&mut self, block: &[GcnStep]) -> StepEnd {
         for step in block {
             self.begin(step)?;
+            if step.is_vector
+                && !SLOW_PATH
+                && let GcnAction::Vector(vector) = &step.action
+            {
+                vector.run(self, false)?;
+                continue;
+            }
             match &step.action {
-                GcnAction::Vector(vector) if !SLOW_PATH => vector.run(self)?,
                 GcnAction::Scalar(scalar) if !SLOW_PATH => scalar.run(self.wave),
+                GcnAction::Vmem(vmem) if !SLOW_PATH => vmem.run(self)?,
+                GcnAction::Lds(lds) if !SLOW_PATH => lds.run(self)?,
                 action => {
-                    self.wave.next = step.next;
+                    self.wave.next = step.next();
                     let end = match action {
                         _ if SLOW_PATH => self.perform_slow(step)?,
                         GcnAction::Control(control) => control.run(self)?,
                         _ => self.perform(step)?,
                     };
-                    if end.is_some() || self.wave.next != step.next {
+                    if end.is_some() || self.wave.next != step.next() {
                         return Ok(end);
                     }
                 }
             }
         }
-        self.wave.next = block[block.len() - 1].next;
+        self.wave.next = block[block.len() - 1].next();
         Ok(None)
     }
 
@@ -92,7 +101,7 @@ impl RunningWave<'_, '_> {
     fn perform(&mut self, step: &GcnStep) -> StepEnd {
         match &step.action {
             GcnAction::Scalar(scalar) => scalar.run(self.wave),
-            GcnAction::Vector(vector) => vector.run(self)?,
+            GcnAction::Vector(vector) => vector.run(self, self.wave.floats.is_directed)?,
             GcnAction::Control(control) => return control.run(self),
             GcnAction::ScalarLoad(load) => load.run(self)?,
             GcnAction::Vmem(vmem) => vmem.run(self)?,
@@ -121,7 +130,7 @@ impl RunningWave<'_, '_> {
 
     /// Computes sources such as `src_vccz`, and stores each in the scalar file under its own code.
     fn derive_sources(&mut self, step: &GcnStep) -> Result<(), Fault> {
-        for operand in step.instruction.operands() {
+        for operand in step.details.instruction.operands() {
             let Operand::Special(source) = operand else {
                 continue;
             };

@@ -10,11 +10,11 @@ use rustc_apfloat::{Float, FloatConvert, Round};
 
 use super::float_mode::{LaneReal, Unflushed, extreme};
 use super::formula::{
-    InLane, LaneResult, LaneSource, WaveFormula, narrow, narrow1, narrow2, narrow3, wide, wide1,
-    wide2, wide3,
+    InLane, LaneResult, LaneSource, WaveFormula, multiply_add, narrow, narrow1, narrow2, narrow3,
+    wide, wide1, wide2, wide3,
 };
 use crate::description::device::Encoding;
-use crate::engine::simulator::float::{Real, from_half, to_half};
+use crate::engine::simulator::float::{Real, from_half, to_half, to_signed, to_unsigned};
 use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_state::FRACT_FAULT;
 
@@ -37,9 +37,11 @@ fn arithmetic(op: Op) -> Option<WaveFormula> {
         VMulF32 => wide2(|a: f32, b: f32| a * b),
         VFmaF32 => wide3(f32::mul_add),
         // These round twice, and flush in any mode.
-        VMadF32 | VMacF32 | VMadmkF32 | VMadakF32 => wide3(|a: Raw, b: Raw, c: Raw| {
-            Unflushed(((a.0.flushed() * b.0.flushed()).flushed() + c.0.flushed()).flushed())
-        }),
+        VMadF32 | VMacF32 | VMadmkF32 | VMadakF32 => {
+            multiply_add(wide3(|a: Raw, b: Raw, c: Raw| {
+                Unflushed(((a.0.flushed() * b.0.flushed()).flushed() + c.0.flushed()).flushed())
+            }))
+        }
         VMadLegacyF32 | VMacLegacyF32 => narrow3(|a: f32, b: f32, c: f32| {
             (legacy_product(a.flushed(), b.flushed()).flushed() + c.flushed()).flushed()
         }),
@@ -289,8 +291,8 @@ fn conversion(op: Op) -> Option<WaveFormula> {
         VCvtF32U32 => wide1(|a: u32| Unflushed(a as f32)),
         VCvtF64I32 => wide1(|a: i32| Unflushed(f64::from(a))),
         VCvtF64U32 => wide1(|a: u32| Unflushed(f64::from(a))),
-        VCvtI32F32 => wide1(|a: Raw| a.0 as i32),
-        VCvtU32F32 => wide1(|a: Raw| a.0 as u32),
+        VCvtI32F32 => wide1(|a: Raw| to_signed(a.0)),
+        VCvtU32F32 => wide1(|a: Raw| to_unsigned(a.0)),
         VCvtI32F64 => narrow1(|a: f64| a as i32),
         VCvtU32F64 => narrow1(|a: f64| a as u32),
         VCvtF32F64 => wide1(|a: f64| a as f32),
@@ -302,8 +304,11 @@ fn conversion(op: Op) -> Option<WaveFormula> {
         VCvtF32Ubyte1 => wide1(|a: u32| Unflushed(f32::from((a >> 8) as u8))),
         VCvtF32Ubyte2 => wide1(|a: u32| Unflushed(f32::from((a >> 16) as u8))),
         VCvtF32Ubyte3 => wide1(|a: u32| Unflushed(f32::from((a >> 24) as u8))),
-        VCvtF32F16 => narrow1(|a: u32| from_half(a as u16)),
-        VCvtF16F32 => narrow(|a, (), (), lane| to_half(a, f64::rounding(lane.mode))),
+        VCvtF32F16 => wide1(|a: u32| from_half(a as u16)),
+        VCvtF16F32 => wide(
+            #[inline(always)]
+            |a, (), (), lane| to_half(a, f64::rounding(lane.mode)),
+        ),
         VCvtPkrtzF16F32 => {
             narrow2(|a, b| to_half(a, Round::TowardZero) | to_half(b, Round::TowardZero) << 16)
         }

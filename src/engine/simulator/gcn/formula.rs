@@ -7,6 +7,7 @@
 
 use super::float_mode::FloatMode;
 use super::registers::{GcnWave, ScalarPlace};
+use crate::engine::simulator::float::multiply_add_unless_tiny;
 use crate::engine::simulator::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
 
 /// Writes the result's active lanes, and returns the mask that the instruction writes.
@@ -14,8 +15,8 @@ pub(super) type WaveFormula = Box<dyn Fn(&mut GcnWave, &FormulaOperands) -> u64 
 
 pub(super) struct FormulaOperands {
     /// The first row of each source, and of the result.
-    pub sources: [usize; 3],
-    pub result: usize,
+    pub sources: [u16; 3],
+    pub result: u16,
     /// The first source, if it is the same in all lanes. It then has no row.
     pub uniform: Option<ScalarPlace>,
     /// The mask that the instruction reads.
@@ -121,27 +122,39 @@ fn source<'a, T: LaneSource>(
 
 impl FormulaOperands {
     #[inline(always)]
+    pub fn source_rows(&self) -> [usize; 3] {
+        let [a, b, c] = self.sources;
+        [a.into(), b.into(), c.into()]
+    }
+
+    #[inline(always)]
+    pub fn result_row(&self) -> usize {
+        self.result.into()
+    }
+
+    #[inline(always)]
     pub fn uniform<T: LaneSource>(&self, wave: &GcnWave) -> Option<T> {
         let value = wave.scalars.get(self.uniform?);
         Some(T::read(value as u32, (value >> 32) as u32, &wave.floats))
     }
 }
 
+lanes::vectorizer!(fn vectorized(GcnWave, FormulaOperands) -> u64);
+
 pub(super) fn wide<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
 ) -> WaveFormula {
-    Box::new(move |wave, operands| {
-        wave.host.run(
-            #[inline(always)]
-            move |host| match operands.uniform(wave) {
-                Some(first) => on_all_lanes(host, wave, operands, Some(first), of),
-                None => on_all_lanes(host, wave, operands, None, of),
-            },
-        )
-    })
+    vectorized(
+        #[inline(always)]
+        move |host, wave, operands| match operands.uniform(wave) {
+            uniform if !host.is_wide() => on_all_lanes(host, wave, operands, uniform, of),
+            Some(first) => on_all_lanes(host, wave, operands, Some(first), of),
+            None => on_all_lanes(host, wave, operands, None, of),
+        },
+    )
 }
 
-/// Inlined twice, so that each copy knows whether there is a `uniform` first source.
+/// Inlined twice for wide vectors, so that each copy knows whether there is a `uniform` first source.
 #[inline(always)]
 fn on_all_lanes<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     host: HostVectors,
@@ -153,7 +166,7 @@ fn on_all_lanes<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     let (mut words, mut made): ([Lanes; 2], Lanes) = ([[0; LANES]; 2], [0; LANES]);
     {
         let (mode, given) = (&{ wave.floats }, wave.scalars.get(operands.flags));
-        let [a, b, c] = operands.sources;
+        let [a, b, c] = operands.source_rows();
         let (a, b, c) = (
             source(&wave.rows, if uniform.is_some() { 0 } else { a }, mode),
             source(&wave.rows, b, mode),
@@ -172,20 +185,43 @@ fn on_all_lanes<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     }
     let flags = if R::HAS_FLAG { host.nonzero(&made) } else { 0 };
     for (index, words) in words[..R::WORDS].iter().enumerate() {
-        let row = &mut wave.rows[operands.result + index];
-        wave.active.write(&mut row.0, words);
+        host.merge(
+            wave.exec(),
+            &mut wave.rows[operands.result_row() + index].0,
+            words,
+        );
     }
     flags
+}
+
+/// `a * b + c`, which is left to `flushing` if a value is near the subnormal range.
+pub(super) fn multiply_add(flushing: WaveFormula) -> WaveFormula {
+    vectorized(
+        #[inline(always)]
+        move |host, wave, operands| {
+            let [a, b, c] = operands.source_rows();
+            let (b, c) = (&wave.rows[b].0, &wave.rows[c].0);
+            let sums = match operands.uniform(wave) {
+                Some(first) => multiply_add_unless_tiny(host, &[first; LANES], b, c),
+                None => multiply_add_unless_tiny(host, &wave.rows[a].0, b, c),
+            };
+            let Some(sums) = sums else {
+                return (*flushing)(wave, operands);
+            };
+            host.merge(wave.exec(), &mut wave.rows[operands.result_row()].0, &sums);
+            0
+        },
+    )
 }
 
 pub(super) fn narrow<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,
 ) -> WaveFormula {
     Box::new(move |wave, operands| {
-        let (uniform, [a, b, c]) = (operands.uniform(wave), operands.sources);
+        let (uniform, [a, b, c]) = (operands.uniform(wave), operands.source_rows());
         let (given, mut made) = (wave.scalars.get(operands.flags), 0);
-        let (rows, mode) = (&mut wave.rows, &wave.floats);
-        for number in lanes::members(wave.active.lanes()) {
+        let (active, rows, mode) = (wave.exec(), &mut wave.rows, &wave.floats);
+        for number in lanes::members(active) {
             let lane = InLane {
                 number,
                 flag: lanes::contains(given, number),
@@ -198,7 +234,7 @@ pub(super) fn narrow<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>
                 lane,
             );
             for (index, &word) in result.words(mode)[..R::WORDS].iter().enumerate() {
-                rows[operands.result + index].0[number] = word;
+                rows[operands.result_row() + index].0[number] = word;
             }
             made |= u64::from(result.flag()) << number;
         }

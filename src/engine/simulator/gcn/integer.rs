@@ -133,14 +133,14 @@ fn packed(op: Op) -> Option<WaveFormula> {
         VQsadU8 | VQsadPkU16U8 => narrow3(|a, b, c| sliding_distances(a, b, c, false)),
         VMqsadPkU16U8 => narrow3(|a, b, c| sliding_distances(a, b, c, true)),
         VMqsadU32U8 => Box::new(|wave, operands| {
-            let (uniform, [a, b, c]) = (operands.uniform(wave), operands.sources);
-            for lane in lanes::members(wave.active.lanes()) {
+            let (uniform, [a, b, c]) = (operands.uniform(wave), operands.source_rows());
+            for lane in lanes::members(wave.exec()) {
                 let bytes: u64 = uniform.unwrap_or_else(|| wave.lane_value(a, 2, lane));
                 let sums = [0, 1, 2, 3].map(|index| {
                     byte_distance((bytes >> (8 * index)) as u32, wave.rows[b].0[lane], true)
                         .saturating_add(wave.rows[c + index].0[lane])
                 });
-                for (row, sum) in wave.rows[operands.result..].iter_mut().zip(sums) {
+                for (row, sum) in wave.rows[operands.result_row()..].iter_mut().zip(sums) {
                     row.0[lane] = sum;
                 }
             }

@@ -2,8 +2,10 @@
 
 use super::execute::RunningWave;
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
+use super::scoreboard::InFlight;
 use super::step::{DecodedOperand, Decoding};
-use crate::engine::simulator::lanes;
+use crate::engine::simulator::lanes::{self, HostVectors};
+use crate::engine::simulator::local::LocalShape;
 use crate::engine::simulator::wave::{POISON, WaveFault};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::semantics::{AccessWidth, AtomicOp, Semantics};
@@ -21,6 +23,7 @@ pub(super) struct LdsStep {
     offsets: [Option<u32>; 2],
     data: [Coded; 2],
     result: Coded,
+    in_flight: InFlight,
     checks_base: bool,
 }
 
@@ -93,6 +96,7 @@ impl LdsStep {
             offsets,
             data,
             result,
+            in_flight: InFlight::new(result, NO_REGISTERS),
             checks_base,
         })
     }
@@ -111,24 +115,88 @@ impl LdsStep {
                 "it uses local memory before `m0` has been set to its limit".into(),
             )));
         }
-        for (element, offset) in self.offsets.into_iter().flatten().enumerate() {
-            for lane in lanes::members(active) {
-                if let Err(fault) = self.run_lane(running, lane, element, offset, limit) {
-                    running.tolerate(lane, fault)?;
-                    self.rerun_lane(running, lane, element, offset, limit);
+        running.program.host.run(
+            #[inline(always)]
+            move |host| {
+                for (element, &offset) in self.offsets.iter().enumerate() {
+                    let Some(offset) = offset else { break };
+                    if self
+                        .run_wave(host, running, element, offset, limit)
+                        .is_none()
+                    {
+                        self.run_lanes(running, element, offset, limit)?;
+                    }
                 }
+                running.wave.keep_results(host, self.result);
+                running.wave.scoreboard.start_local(&self.in_flight);
+                Ok(())
+            },
+        )
+    }
+
+    /// The fast path, for one element of a load or a store.
+    #[inline(always)]
+    fn run_wave(
+        &self,
+        host: HostVectors,
+        running: &mut RunningWave<'_, '_>,
+        element: usize,
+        offset: u32,
+        limit: u32,
+    ) -> Option<()> {
+        if running.group.is_observed() {
+            return None;
+        }
+        let (wave, local) = (&mut *running.wave, &mut running.group.local);
+        // A negative base is kept out of range, if the chip refuses it.
+        let (bases, sign) = (
+            &wave.rows[row(self.address)].0,
+            u32::from(self.checks_base) << 31,
+        );
+        let addresses = lanes::each(|lane| bases[lane].wrapping_add(offset) | bases[lane] & sign);
+        let (at, words) = ((wave.exec(), &addresses), usize::from(self.words));
+        let shape = LocalShape {
+            bytes: self.bytes,
+            words: self.words.into(),
+            is_signed: matches!(self.work, LdsOp::Load(width) if width.is_signed()),
+        };
+        match self.work {
+            LdsOp::Load(_) => {
+                let results = &mut wave.results[element * words..][..words];
+                local.read_wave(host, at, shape, limit, results)
             }
-            let mut count =
-                |access| running.count(|profile| &mut profile.local, access, active, self.size());
-            if !matches!(self.work, LdsOp::Store) {
-                count(Access::Read);
+            LdsOp::Store => {
+                let data = &wave.rows[row(self.data[element])..][..words];
+                local.write_wave(host, at, shape, limit, data)
             }
-            if self.access() == Access::Write {
-                count(Access::Write);
+            LdsOp::Atomic(_) | LdsOp::AtomicInPlace(..) => None,
+        }
+    }
+
+    /// The general path, which also finds the first faulting lane.
+    #[inline(never)]
+    fn run_lanes(
+        &self,
+        running: &mut RunningWave<'_, '_>,
+        element: usize,
+        offset: u32,
+        limit: u32,
+    ) -> Result<(), WaveFault> {
+        let active = running.wave.exec();
+        for lane in lanes::members(active) {
+            if let Err(fault) = self.run_lane(running, lane, element, offset, limit) {
+                running.tolerate(lane, fault)?;
+                self.rerun_lane(running, lane, element, offset, limit);
             }
         }
-        running.wave.keep_results(self.result);
-        running.wave.scoreboard.start_local(self.result);
+        let mut count =
+            |access| running.count(|profile| &mut profile.local, access, active, self.size());
+        if !matches!(self.work, LdsOp::Store) {
+            count(Access::Read);
+        }
+        if self.access() == Access::Write {
+            count(Access::Write);
+        }
         Ok(())
     }
 

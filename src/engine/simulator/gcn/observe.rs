@@ -39,7 +39,8 @@ impl RunningWave<'_, '_> {
         };
         let ignores_exec = matches!(&step.action, GcnAction::CrossLane(it) if it.ignores_exec());
         if is_done {
-            step.writes
+            step.details
+                .writes
                 .codes()
                 .for_each(|code| self.note_register(code));
             if matches!(&step.action, GcnAction::Scalar(it) if it.writes_scc()) {
@@ -50,7 +51,7 @@ impl RunningWave<'_, '_> {
         if !on_lanes || ignores_exec || active >> lane & 1 != 0 {
             self.group.trace(
                 self.program.offset_of(self.wave.at),
-                step.instruction.to_string(),
+                step.details.instruction.to_string(),
                 writes,
             );
         }

@@ -11,7 +11,7 @@ use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::device::Encoding;
 use crate::description::generated::abi as bits;
 use crate::engine::simulator::context::RunContext;
-use crate::engine::simulator::lanes::{self, HostVectors, LANES};
+use crate::engine::simulator::lanes::{HostVectors, LANES};
 use crate::engine::simulator::local::MAX_WAVES;
 use crate::engine::simulator::memory::Memory;
 use crate::engine::simulator::profile::Profile;
@@ -122,10 +122,10 @@ impl Core for GcnProgram<'_> {
     }
 
     fn new_wave(&self) -> GcnWave {
-        GcnWave::new(self.vector_registers as usize, self.host)
+        GcnWave::new(self.vector_registers as usize)
     }
 
-    fn start(&self, wave: &mut GcnWave, place: &WavePlace) {
+    fn start(&self, wave: &mut GcnWave, place: &WavePlace<'_>) {
         wave.scalars = ScalarFile::POISONED;
         for row in &mut wave.rows[..self.vector_registers as usize] {
             row.0 = [POISON; LANES];
@@ -137,15 +137,13 @@ impl Core for GcnProgram<'_> {
         wave.set_mode(self.mode);
         let active = u64::MAX >> (LANES as u32 - place.items);
         wave.scalars.set(EXEC, active);
-        wave.select_exec();
         for (code, &word) in (0..).zip(self.user_registers) {
             wave.scalars.set(ScalarPlace::word(code), word.into());
         }
         for register in &self.set_by_chip {
-            let mut local_id = |dimension| {
-                let ids = local_ids(place, dimension);
-                let row = &mut wave.rows[register.register() as usize];
-                wave.active.write(&mut row.0, &ids);
+            let mut local_id = |dimension: usize| {
+                let (row, items) = (register.register() as usize, place.items as usize);
+                wave.rows[row].0[..items].copy_from_slice(&place.local_ids[dimension][..items]);
                 None
             };
             let word = match register.value() {
@@ -197,15 +195,7 @@ impl GcnProgram<'_> {
     }
 }
 
-fn local_ids(place: &WavePlace, dimension: usize) -> lanes::Lanes {
-    match (place.group_size, dimension) {
-        // Most groups are one row, which needs no division.
-        ([_, 1, 1], 0) => lanes::each(|lane| place.first_item + lane as u32),
-        _ => lanes::each(|lane| place.local_id(lane as u32)[dimension]),
-    }
-}
-
-fn group_info(place: &WavePlace) -> u32 {
+fn group_info(place: &WavePlace<'_>) -> u32 {
     let waves = place
         .group_size
         .iter()

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU32;
 use super::blocks::PageCache;
 use super::float_mode::FloatMode;
 use super::scoreboard::Scoreboard;
-use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, LaneMask};
+use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES};
 use crate::engine::simulator::wave::POISON;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_names::{FILE_VECTOR, SPECIALS, Special};
@@ -32,6 +32,7 @@ pub(super) const VCC: ScalarPlace = ScalarPlace::of(special(Special::Vcc));
 pub(super) const M0: ScalarPlace = ScalarPlace::of(special(Special::M0));
 
 /// The number of the first VGPR of an operand.
+#[inline(always)]
 pub(super) fn row(registers: Coded) -> usize {
     usize::from(registers.code - FILE_VECTOR.first)
 }
@@ -80,6 +81,11 @@ impl ScalarPlace {
         }
     }
 
+    /// Its number for [`ScalarFile::pair`], if it is two registers.
+    pub fn pair(self) -> Option<u8> {
+        (self.mask == u64::MAX).then_some(self.pair)
+    }
+
     pub fn registers(self) -> Coded {
         Coded {
             code: self.code.into(),
@@ -100,6 +106,17 @@ impl ScalarFile {
         self.0[usize::from(place.pair)] >> place.shift & place.mask | place.constant
     }
 
+    /// The registers with the codes `2 * pair` and `2 * pair + 1`.
+    #[inline(always)]
+    pub fn pair(&self, pair: u8) -> u64 {
+        self.0[usize::from(pair)]
+    }
+
+    #[inline(always)]
+    pub fn set_pair(&mut self, pair: u8, value: u64) {
+        self.0[usize::from(pair)] = value;
+    }
+
     #[inline(always)]
     pub fn set(&mut self, place: ScalarPlace, value: u64) {
         let (pair, shift) = (&mut self.0[usize::from(place.pair)], place.shift);
@@ -111,6 +128,11 @@ impl ScalarFile {
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct CodeSet([u64; 8]);
+
+/// The part of a [`CodeSet`] that has the codes below 256, or the VGPRs.
+pub(super) type HalfSet = [u64; 4];
+
+const _: () = assert!(FILE_VECTOR.first == 256);
 
 impl CodeSet {
     #[inline(always)]
@@ -134,8 +156,8 @@ impl CodeSet {
     #[inline(always)]
     pub fn combine(&self, other: &Self, how: impl Fn(u64, u64) -> u64) -> Self {
         let mut set = *self;
-        for (own, other) in set.0.iter_mut().zip(other.0) {
-            *own = how(*own, other);
+        for (index, own) in set.0.iter_mut().enumerate() {
+            *own = how(*own, other.0[index]);
         }
         set
     }
@@ -143,6 +165,21 @@ impl CodeSet {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, bits| any | bits) == 0
+    }
+
+    /// Its scalar registers, and its vector registers.
+    #[inline(always)]
+    pub fn halves(&mut self) -> (&mut HalfSet, &mut HalfSet) {
+        let [scalar, vector] = self.0.as_chunks_mut().0 else {
+            unreachable!()
+        };
+        (scalar, vector)
+    }
+
+    pub fn of_vectors(vectors: HalfSet) -> Self {
+        let mut set = Self::default();
+        *set.halves().1 = vectors;
+        set
     }
 
     pub fn codes(self) -> impl Iterator<Item = u16> {
@@ -158,9 +195,6 @@ pub(super) struct GcnWave {
     pub rows: Box<[AlignedLanes]>,
     /// Loaded values, before their active lanes are copied to the destination.
     pub results: [AlignedLanes; 4],
-    /// `exec` at the start of the current vector instruction.
-    pub active: LaneMask,
-    pub host: HostVectors,
     /// The hardware register MODE, and its floating-point fields decoded.
     pub mode: u32,
     pub floats: FloatMode,
@@ -177,15 +211,13 @@ pub(super) struct GcnWave {
 }
 
 impl GcnWave {
-    pub fn new(vector_registers: usize, host: HostVectors) -> Self {
+    pub fn new(vector_registers: usize) -> Self {
         let poisoned = AlignedLanes([POISON; LANES]);
         Self {
             scalars: ScalarFile::POISONED,
             scc: false,
             rows: vec![poisoned; vector_registers + STAGING_ROWS].into(),
             results: [poisoned; 4],
-            active: LaneMask::ALL,
-            host,
             mode: 0,
             floats: FloatMode::of(0),
             next: 0,
@@ -207,21 +239,13 @@ impl GcnWave {
         (self.mode, self.floats) = (mode, FloatMode::of(mode));
     }
 
-    /// Updates [`active`](Self::active) from `exec`, and returns `exec`.
-    #[inline(always)]
-    pub fn select_exec(&mut self) -> u64 {
-        let exec = self.exec();
-        self.active.select(exec);
-        exec
-    }
-
     /// Copies the active lanes of `results` to these VGPRs.
     #[inline(always)]
-    pub fn keep_results(&mut self, registers: Coded) {
-        self.select_exec();
+    pub fn keep_results(&mut self, host: HostVectors, registers: Coded) {
+        let exec = self.exec();
         let rows = &mut self.rows[row(registers)..][..registers.words.into()];
-        for (row, result) in rows.iter_mut().zip(&self.results) {
-            self.active.write(&mut row.0, &result.0);
+        for (index, row) in rows.iter_mut().enumerate() {
+            host.merge(exec, &mut row.0, &self.results[index].0);
         }
     }
 

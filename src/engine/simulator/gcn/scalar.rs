@@ -25,6 +25,8 @@ enum SccRule {
 enum ScalarWork {
     /// The result is the exclusive or of `a & b`, `a`, `b` and all ones, each under its mask here.
     Logic([u64; 4]),
+    /// The same on lane masks, with the pairs of its two sources and of its result.
+    Masks([u64; 4], [u8; 3]),
     Formula(ScalarFormula),
 }
 
@@ -65,6 +67,14 @@ impl ScalarStep {
             sources[1] = EXEC;
             decoding.also_writes.insert(EXEC.registers());
         }
+        let work = match (work, sources[0].pair(), sources[1].pair(), result.pair()) {
+            (ScalarWork::Logic(terms), Some(a), b, Some(result))
+                if b.is_some() || decoding.sources.len() == 1 =>
+            {
+                ScalarWork::Masks(terms, [a, b.unwrap_or(a), result])
+            }
+            _ => work,
+        };
         Some(Self {
             work,
             sources,
@@ -75,10 +85,30 @@ impl ScalarStep {
 
     #[inline(always)]
     pub fn run(&self, wave: &mut GcnWave) {
+        let logic = |terms: &[u64; 4], a: u64, b: u64| {
+            a & (b & terms[0] ^ terms[1]) ^ b & terms[2] ^ terms[3]
+        };
+        if let ScalarWork::Masks(terms, [a, b, result]) = &self.work {
+            let b = wave.scalars.pair(*b);
+            let value = logic(terms, wave.scalars.pair(*a), b);
+            wave.scoreboard.scalar_writes_pair(*result);
+            if self.rule == SccRule::SavesExec {
+                wave.scalars.set_pair(*result, b);
+                wave.scalars.set(EXEC, value);
+            } else {
+                wave.scalars.set_pair(*result, value);
+            }
+            wave.scc = if self.writes_scc() {
+                value != 0
+            } else {
+                wave.scc
+            };
+            return;
+        }
         let [a, b, c] = &self.sources;
         let (a, b) = (wave.scalars.get(*a), wave.scalars.get(*b));
         let value = match &self.work {
-            ScalarWork::Logic(terms) => a & (b & terms[0] ^ terms[1]) ^ b & terms[2] ^ terms[3],
+            ScalarWork::Logic(terms) | ScalarWork::Masks(terms, _) => logic(terms, a, b),
             ScalarWork::Formula(formula) => formula(a, b, wave.scalars.get(*c), &mut wave.scc),
         };
         wave.scoreboard.scalar_writes(self.result);
@@ -94,6 +124,7 @@ impl ScalarStep {
         }
     }
 
+    #[inline(always)]
     pub fn writes_scc(&self) -> bool {
         self.rule != SccRule::Kept
     }

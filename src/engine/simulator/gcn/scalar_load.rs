@@ -10,6 +10,7 @@ use super::step::Decoding;
 use crate::engine::simulator::memory::MappedBuffer;
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{POISON, WaveFault};
+use crate::engine::simulator::write_log::Writer;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_hazards::{SCALAR_DESCRIPTOR_HAZARD, SCALAR_LOAD_HAZARD};
 use crate::runtime::{Access, Fault};
@@ -178,19 +179,13 @@ fn find<'t>(
 /// first: it is this wave's, or there is a barrier between.
 #[inline(never)]
 fn check_fresh(
-    running: &RunningWave<'_, '_>,
+    running: &mut RunningWave<'_, '_>,
     buffer: &MappedBuffer,
     addresses: Range<u64>,
 ) -> Result<(), WaveFault> {
-    let came_first =
-        |(wave, barriers)| wave == running.wave.index || barriers < running.wave.barriers;
-    let is_stale = |address: &u64| {
-        running
-            .group
-            .written
-            .last_write(*address)
-            .is_some_and(came_first)
-    };
+    let (own, log) = (running.writer(), &mut running.group.written);
+    let came_first = |by: Writer| by.wave == own.wave || by.ticket < own.ticket;
+    let is_stale = |address: &u64| log.last_write(*address).is_some_and(came_first);
     let Some(address) = addresses.step_by(4).find(is_stale) else {
         return Ok(());
     };

@@ -4,32 +4,39 @@
 //! Each access takes effect at once here. But its registers stay pending until an `s_waitcnt`
 //! covers it, by the counting rules of section 4.4 of the manual, and to use one is a fault.
 
-use std::collections::VecDeque;
-
 use super::observe::register_name;
-use super::registers::{CodeSet, NO_REGISTERS, ScalarPlace, VCC};
+use super::registers::{CodeSet, HalfSet, ScalarPlace, VCC};
 use super::step::{GcnAction, GcnStep};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::form::Hazard;
 use crate::isa::generated::gcn_names::{EXPORT_COUNT, FILE_SCALAR, LGKM_COUNT, VM_COUNT};
 use crate::runtime::Fault;
 
-/// A vector memory access that may not have completed.
-struct InFlight {
-    result: Coded,
+/// An access to memory that may not have completed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct InFlight {
+    result: HalfSet,
     /// The registers that a store may not have read yet.
-    data: Coded,
+    data: HalfSet,
+}
+
+/// The accesses of one kind, which complete in order.
+#[derive(Default)]
+struct Queue {
+    ring: [InFlight; 32],
+    completed: usize,
+    started: usize,
+    /// The value of `started` after the last store.
+    last_store: usize,
 }
 
 pub(super) struct Scoreboard {
-    /// The accesses that `vmcnt` counts, and those to local memory. Each kind completes in order.
-    memory: VecDeque<InFlight>,
-    local: VecDeque<Coded>,
-    /// The results of scalar loads, which complete in any order.
-    scalar: CodeSet,
-    /// The pending registers of the first two kinds, and of all three.
-    vector: CodeSet,
+    /// The accesses that `vmcnt` counts, and those to local memory.
+    memory: Queue,
+    local: Queue,
+    /// Their registers, and the results of scalar loads, which complete in any order.
     pending: CodeSet,
+    has_scalar_load: bool,
     /// Whether nothing is pending, cached for the common case.
     is_idle: bool,
     /// Counts the wave's instructions, and the extra wait states of `s_nop`.
@@ -40,17 +47,99 @@ pub(super) struct Scoreboard {
     pub mode_set_at: u64,
 }
 
+const NONE: HalfSet = [0; 4];
+
 /// More wait states than any hazard needs.
 const LONG_AGO: u64 = 16;
+
+impl InFlight {
+    pub fn new(result: Coded, data: Coded) -> Self {
+        let [result, data] = [result, data].map(|it| *CodeSet::of(it).halves().1);
+        Self { result, data }
+    }
+}
+
+#[inline(always)]
+fn add(set: &mut HalfSet, other: &HalfSet) {
+    for (index, bits) in set.iter_mut().enumerate() {
+        *bits |= other[index];
+    }
+}
+
+#[inline(always)]
+fn any(set: &HalfSet) -> bool {
+    set[0] | set[1] | set[2] | set[3] != 0
+}
+
+impl Queue {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.started - self.completed
+    }
+
+    #[inline(always)]
+    fn push(&mut self, access: &InFlight) {
+        const { assert!(VM_COUNT.max() < 32 && LGKM_COUNT.max() < 32) };
+        self.ring[self.started % 32] = *access;
+        self.started += 1;
+        if any(&access.data) {
+            self.last_store = self.started;
+        }
+    }
+
+    /// Completes all but the last `count`.
+    #[inline(always)]
+    fn keep(&mut self, count: u32) {
+        if self.len() > count as usize {
+            self.completed = self.started - count as usize;
+        }
+    }
+
+    /// Lets all but the last `count` stores read their data.
+    #[inline(always)]
+    fn keep_stores(&mut self, count: u32) {
+        if self.len() <= count as usize || self.last_store <= self.completed {
+            return;
+        }
+        let mut later = 0;
+        for number in (self.completed..self.started).rev() {
+            let data = &mut self.ring[number % 32].data;
+            later += u32::from(any(data));
+            if later > count {
+                *data = NONE;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_to(&self, set: &mut HalfSet) {
+        let all = self.all();
+        add(set, &all.result);
+        add(set, &all.data);
+    }
+
+    /// The registers of all.
+    #[inline(always)]
+    fn all(&self) -> InFlight {
+        let mut all = InFlight {
+            result: NONE,
+            data: NONE,
+        };
+        for number in self.completed..self.started {
+            add(&mut all.result, &self.ring[number % 32].result);
+            add(&mut all.data, &self.ring[number % 32].data);
+        }
+        all
+    }
+}
 
 impl Scoreboard {
     pub fn new() -> Self {
         Self {
-            memory: VecDeque::new(),
-            local: VecDeque::new(),
-            scalar: CodeSet::default(),
-            vector: CodeSet::default(),
+            memory: Queue::default(),
+            local: Queue::default(),
             pending: CodeSet::default(),
+            has_scalar_load: false,
             is_idle: true,
             clock: LONG_AGO,
             written_at: [0; _],
@@ -83,7 +172,7 @@ impl Scoreboard {
             own_memory.unwrap_or(step.uses),
             own_local.unwrap_or(step.uses),
         );
-        self.check_sets(&memory, &local, &step.uses, &step.writes)
+        self.check_sets(&memory, &local, &step.uses, &step.details.writes)
     }
 
     /// The same for registers that `m0` indexes.
@@ -107,14 +196,12 @@ impl Scoreboard {
                 .flatten()
                 .map(register_name)
         };
-        let (mut loaded, mut held, mut lds) = <(CodeSet, CodeSet, CodeSet)>::default();
-        for access in &self.memory {
-            loaded.insert(access.result);
-            held.insert(access.data);
-        }
-        self.local.iter().for_each(|result| lds.insert(*result));
+        let InFlight { result, data } = self.memory.all();
+        let [loaded, held, lds] = [result, data, self.local.all().result].map(CodeSet::of_vectors);
+        let mut scalar_loads = self.pending;
+        *scalar_loads.halves().1 = NONE;
         let early = first(&loaded, memory).or_else(|| first(&lds, local));
-        if let Some(name) = early.or_else(|| first(&self.scalar, scalar)) {
+        if let Some(name) = early.or_else(|| first(&scalar_loads, scalar)) {
             return Err(Fault::UnawaitedResult(name));
         }
         first(&held, writes).map_or(Ok(()), |name| {
@@ -130,18 +217,19 @@ impl Scoreboard {
                 self.scalar_written_at[code % 128],
             ) = (0, 0);
         }
-        self.scalar.insert(result);
         self.pending.insert(result);
-        self.is_idle = false;
+        (self.has_scalar_load, self.is_idle) = (true, false);
     }
 
     /// Why `vccz` may differ from `vcc`, if it may.
     #[inline(always)]
     pub fn doubt_of_vccz(&self) -> Option<&'static str> {
-        let [low, high] = [VCC.code, VCC.code + 1].map(|code| {
-            self.written_at[usize::from(code)].max(self.scalar_written_at[usize::from(code)])
-        });
-        if !self.is_idle && !self.scalar.is_empty() {
+        let last_write = |code: usize| self.written_at[code].max(self.scalar_written_at[code]);
+        let (low, high) = (
+            last_write(VCC.code.into()),
+            last_write(usize::from(VCC.code) + 1),
+        );
+        if self.has_scalar_load {
             Some("`vccz` is tested while a scalar load may still change it")
         } else {
             (low != high)
@@ -150,66 +238,50 @@ impl Scoreboard {
     }
 
     /// A full counter stalls the wave until the oldest access has completed.
-    pub fn start_memory(&mut self, result: Coded, data: Coded) {
-        self.memory.push_back(InFlight { result, data });
-        self.started(result);
-        if data.words != 0 {
-            self.started(data);
-        }
-        if self.memory.len() > EXPORT_COUNT.max() as usize {
+    #[inline(always)]
+    pub fn start_memory(&mut self, access: &InFlight) {
+        self.memory.push(access);
+        self.started(access);
+        let length = self.memory.len() as u32;
+        let is_store = self.memory.last_store == self.memory.started;
+        if length > VM_COUNT.max() || is_store && length > EXPORT_COUNT.max() {
             self.wait(VM_COUNT.max(), EXPORT_COUNT.max(), LGKM_COUNT.max());
         }
     }
 
-    pub fn start_local(&mut self, result: Coded) {
-        self.local.push_back(result);
-        self.started(result);
+    #[inline(always)]
+    pub fn start_local(&mut self, access: &InFlight) {
+        self.local.push(access);
+        self.started(access);
         if self.local.len() > LGKM_COUNT.max() as usize {
             self.wait(VM_COUNT.max(), EXPORT_COUNT.max(), LGKM_COUNT.max());
         }
     }
 
-    fn started(&mut self, registers: Coded) {
-        self.vector.insert(registers);
-        self.pending.insert(registers);
+    #[inline(always)]
+    fn started(&mut self, access: &InFlight) {
+        add(self.pending.halves().1, &access.result);
+        add(self.pending.halves().1, &access.data);
         self.is_idle = false;
     }
 
     /// Does what `s_waitcnt` does.
     #[inline(always)]
     pub fn wait(&mut self, memory: u32, stores: u32, others: u32) {
+        let (scalar, vector) = self.pending.halves();
         if others == 0 {
-            self.scalar = CodeSet::default();
+            (*scalar, self.has_scalar_load) = (NONE, false);
         }
-        if memory == 0 && (others == 0 || self.local.is_empty()) {
-            self.memory.clear();
-            self.local.clear();
-            self.vector = CodeSet::default();
-        } else if !self.memory.is_empty() || !self.local.is_empty() {
-            self.retire(memory as usize, stores as usize, others as usize);
+        self.memory.keep(memory);
+        self.local.keep(others);
+        let has_accesses = self.memory.len() + self.local.len() != 0;
+        self.is_idle = !self.has_scalar_load && !has_accesses;
+        *vector = NONE;
+        if has_accesses {
+            self.memory.keep_stores(stores);
+            self.memory.add_to(vector);
+            self.local.add_to(vector);
         }
-        self.pending = self.vector.combine(&self.scalar, |a, b| a | b);
-        self.is_idle = self.pending.is_empty();
-    }
-
-    fn retire(&mut self, memory: usize, stores: usize, local: usize) {
-        while self.memory.len() > memory {
-            self.memory.pop_front();
-        }
-        while self.local.len() > local {
-            self.local.pop_front();
-        }
-        let (mut vector, mut later_stores) = (CodeSet::default(), 0);
-        for access in self.memory.iter_mut().rev() {
-            later_stores += usize::from(access.data.words != 0);
-            if later_stores > stores {
-                access.data = NO_REGISTERS;
-            }
-            vector.insert(access.result);
-            vector.insert(access.data);
-        }
-        self.local.iter().for_each(|result| vector.insert(*result));
-        self.vector = vector;
     }
 
     /// Notes that the vector unit writes one or two scalar registers.
@@ -227,6 +299,11 @@ impl Scoreboard {
             self.scalar_written_at[usize::from(result.code) % 128] = self.clock;
             self.scalar_written_at[usize::from(last) % 128] = self.clock;
         }
+    }
+
+    #[inline(always)]
+    pub fn scalar_writes_pair(&mut self, pair: u8) {
+        self.scalar_written_at.as_chunks_mut().0[usize::from(pair) % 64] = [self.clock; 2];
     }
 
     /// Checks that the hazard's wait states have passed since the scalar ALU wrote these SGPRs.

@@ -20,17 +20,27 @@ use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_names::{FILE_SCALAR, FILE_VECTOR, Modifier, Special};
 use crate::runtime::Fault;
 
+/// It is kept small, since a long loop streams its steps through the cache.
+#[repr(C)]
 pub(super) struct GcnStep {
-    /// The registers that it reads or writes, those that it reads, and those that it writes.
+    /// The registers that it reads or writes.
     pub uses: CodeSet,
-    pub reads: CodeSet,
-    pub writes: CodeSet,
-    pub action: GcnAction,
-    /// Its address, and that of the instruction after it.
+    /// Its address.
     pub at: u64,
-    pub next: u64,
+    pub action: GcnAction,
+    pub details: Box<StepDetails>,
+    /// Whether its action is `Vector`. As a field of its own, it is tested before the jump table.
+    pub is_vector: bool,
+    /// The bytes of its instruction.
+    size: u8,
     /// Whether a source is computed from other state, as `src_scc` is.
     pub has_derived_source: bool,
+}
+
+/// What only decoding, checks and traces need.
+pub(super) struct StepDetails {
+    pub reads: CodeSet,
+    pub writes: CodeSet,
     pub instruction: Instruction,
 }
 
@@ -41,8 +51,8 @@ pub(super) enum GcnAction {
     ScalarLoad(ScalarLoadStep),
     Vector(VectorStep),
     CrossLane(CrossLaneStep),
-    Vmem(VmemStep),
-    Lds(LdsStep),
+    Vmem(Box<VmemStep>),
+    Lds(Box<LdsStep>),
 }
 
 impl GcnAction {
@@ -148,12 +158,12 @@ impl Decoding<'_> {
             | Semantics::Atomic(address_mode, ..)
                 if address_mode != AddressMode::Local =>
             {
-                GcnAction::Vmem(VmemStep::decode(self, address_mode)?)
+                GcnAction::Vmem(VmemStep::decode(self, address_mode)?.into())
             }
             _ => {
                 let action = (ScalarStep::decode(self).map(GcnAction::Scalar))
                     .or_else(|| VectorStep::decode(self).map(GcnAction::Vector))
-                    .or_else(|| LdsStep::decode(self).map(GcnAction::Lds))
+                    .or_else(|| LdsStep::decode(self).map(|it| GcnAction::Lds(it.into())))
                     .or_else(|| CrossLaneStep::decode(self).map(GcnAction::CrossLane));
                 action.map_or_else(|| FlowStep::decode(self).map(GcnAction::Control), Ok)?
             }
@@ -233,14 +243,23 @@ impl GcnStep {
         }
         Ok(Self {
             uses: reads.combine(&writes, |a, b| a | b),
-            reads,
-            writes,
-            action,
             at: address,
-            next: decoding.next,
+            is_vector: matches!(action, GcnAction::Vector(_)),
+            action,
+            details: Box::new(StepDetails {
+                reads,
+                writes,
+                instruction,
+            }),
+            size: size as u8,
             has_derived_source,
-            instruction,
         })
+    }
+
+    /// The address of the instruction after it.
+    #[inline(always)]
+    pub fn next(&self) -> u64 {
+        self.at.wrapping_add(self.size.into())
     }
 }
 

@@ -2,6 +2,7 @@
 //! modifiers.
 
 use rustc_apfloat::Round;
+use smallvec::SmallVec;
 
 use super::execute::RunningWave;
 use super::float_mode::{FloatMode, LaneReal};
@@ -25,13 +26,13 @@ pub(super) struct VectorStep {
     flags_out: ScalarPlace,
     /// The rare cases, kept together so that most instructions skip them with one test.
     extras: Option<Box<VectorExtras>>,
+    /// Replaces the formula when the rounding mode is not to nearest.
+    directed: Option<WaveFormula>,
 }
 
 struct VectorExtras {
-    staged: Vec<StagedSource>,
+    staged: SmallVec<[StagedSource; 2]>,
     writes_exec: bool,
-    /// Replaces the formula when the rounding mode is not to nearest.
-    directed: Option<WaveFormula>,
     finish: Option<OutputModifiers>,
     reads_vcc_late: bool,
 }
@@ -77,8 +78,8 @@ impl VectorStep {
         let result = row(decoding.vector_result());
         let mut operands = FormulaOperands {
             // Accumulating instructions read their destination as a third source.
-            sources: [0, 0, result],
-            result,
+            sources: [0, 0, result as u16],
+            result: result as u16,
             uniform: None,
             flags: if reads_vcc_late {
                 VCC
@@ -86,7 +87,7 @@ impl VectorStep {
                 ScalarPlace::NOWHERE
             },
         };
-        let mut staged = Vec::new();
+        let mut staged = SmallVec::new();
         for (index, source) in decoding.sources.iter().enumerate() {
             if source.field.kinds & KIND_VECTOR == 0 && source.field.role != FieldRole::Constant {
                 operands.flags = source.place();
@@ -98,11 +99,10 @@ impl VectorStep {
             decoding.also_writes.insert(EXEC.registers());
         }
         let (directed, finish) = (float::directed(op), OutputModifiers::decode(decoding));
-        let is_plain = staged.is_empty() && directed.is_none() && finish.is_none();
+        let is_plain = staged.is_empty() && finish.is_none();
         let extras = VectorExtras {
             staged,
             writes_exec,
-            directed,
             finish,
             reads_vcc_late,
         };
@@ -111,6 +111,7 @@ impl VectorStep {
             operands,
             flags_out: decoding.scalar_result(),
             extras: (!is_plain || writes_exec || reads_vcc_late).then(|| Box::new(extras)),
+            directed,
         })
     }
 
@@ -126,12 +127,17 @@ impl VectorStep {
         CodeSet::of(self.flags_out.registers())
     }
 
+    /// `is_directed` is that of the wave's mode.
     #[inline(always)]
-    pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
-        let wave = &mut *running.wave;
-        wave.select_exec();
+    pub fn run(
+        &self,
+        running: &mut RunningWave<'_, '_>,
+        is_directed: bool,
+    ) -> Result<(), WaveFault> {
+        let (wave, directed) = (&mut *running.wave, self.directed.as_ref());
+        let formula = directed.filter(|_| is_directed).unwrap_or(&self.formula);
         let Some(extras) = &self.extras else {
-            self.compute(&self.formula, wave);
+            self.compute(formula, wave);
             return Ok(());
         };
         if extras.reads_vcc_late {
@@ -145,8 +151,7 @@ impl VectorStep {
         for source in &extras.staged {
             source.stage(wave);
         }
-        let directed = extras.directed.as_ref().filter(|_| wave.floats.is_directed);
-        self.compute(directed.unwrap_or(&self.formula), wave);
+        self.compute(formula, wave);
         if let Some(finish) = &extras.finish {
             finish.apply(wave);
         }
@@ -159,10 +164,9 @@ impl VectorStep {
 
     #[inline(always)]
     fn compute(&self, formula: &WaveFormula, wave: &mut GcnWave) {
-        let flags = formula(wave, &self.operands);
+        let flags = (**formula)(wave, &self.operands);
         if self.flags_out.mask != 0 {
-            wave.scalars
-                .set(self.flags_out, flags & wave.active.lanes());
+            wave.scalars.set(self.flags_out, flags & wave.exec());
             wave.scoreboard.vector_writes(self.flags_out.code, true);
         }
     }
@@ -185,7 +189,7 @@ fn add_source(
     let vector = source.is_vector().then(|| row(source.registers));
     match vector {
         Some(first) if clear | flip == 0 || source.field.words > 2 => {
-            operands.sources[index] = first;
+            operands.sources[index] = first as u16;
             None
         }
         None if clear | flip == 0 && index == 0 => {
@@ -193,11 +197,11 @@ fn add_source(
             None
         }
         _ => {
-            operands.sources[index] = decoding.program.vector_registers as usize + 2 * index;
+            operands.sources[index] = decoding.program.vector_registers as u16 + 2 * index as u16;
             Some(StagedSource {
                 scalar: source.place(),
                 vector,
-                to: operands.sources[index],
+                to: operands.sources[index].into(),
                 is_wide: source.field.words > 1,
                 clear,
                 flip,
@@ -247,7 +251,7 @@ impl OutputModifiers {
     #[inline(never)]
     fn apply(&self, wave: &mut GcnWave) {
         let (first, words, mode) = (row(self.result), self.result.words, &{ wave.floats });
-        for lane in lanes::members(wave.active.lanes()) {
+        for lane in lanes::members(wave.exec()) {
             let bits = wave.lane_value(first, words, lane);
             let bits = if self.number == NumberType::Half {
                 let [low, high] = [0, 16].map(|shift| self.on_half((bits >> shift) as u16, mode));

@@ -10,10 +10,11 @@ use super::address::Addressing;
 use super::channels::ElementFormat;
 use super::execute::RunningWave;
 use super::registers::{CodeSet, M0, NO_REGISTERS, row};
+use super::scoreboard::InFlight;
 use super::step::Decoding;
 use crate::description::device::Encoding;
-use crate::engine::simulator::gather::Gather;
-use crate::engine::simulator::lanes::{self, LANES, Lanes};
+use crate::engine::simulator::gather::Component;
+use crate::engine::simulator::lanes::{self, HostVectors, LANES, Lanes};
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
 use crate::isa::gcn::codes::Coded;
@@ -33,7 +34,9 @@ pub(super) struct VmemStep {
     /// The format that the instruction states.
     format: Option<u32>,
     loads_into_local: bool,
-    reads_data_late: bool,
+    in_flight: InFlight,
+    /// For a load or a store that may take the fast path, its width and its registers.
+    plain: Option<(AccessWidth, Coded)>,
 }
 
 impl VmemStep {
@@ -73,14 +76,21 @@ impl VmemStep {
             (_, Some(decoded)) => result.words = result.words.min(decoded.field.words),
             _ => {}
         }
+        let is_late = LATE_STORE_DATA.contains(decoding.program.encoding);
+        let plain = match semantics {
+            Semantics::Load(_, width) if !loads_into_local => Some((width, result)),
+            Semantics::Store(_, width) => Some((width, data)),
+            _ => None,
+        };
         Ok(Self {
+            plain: plain.filter(|it| it.0 != AccessWidth::Channels && it.1.words != 0),
             semantics,
             addressing: Addressing::decode(decoding, address_mode, format.is_some()),
             data,
             result,
             format,
             loads_into_local,
-            reads_data_late: LATE_STORE_DATA.contains(decoding.program.encoding),
+            in_flight: InFlight::new(result, if is_late { data } else { NO_REGISTERS }),
         })
     }
 
@@ -98,70 +108,75 @@ impl VmemStep {
         set
     }
 
+    #[inline(never)]
     pub fn run(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
         running.program.host.run(
             #[inline(always)]
-            |_| {
-                let active = running.wave.select_exec();
-                if self.load_fast(running).is_none() {
+            move |host| {
+                if self.access_coalesced(host, running).is_none() {
                     self.access_per_lane(running)?;
                 }
-                if let Semantics::Load(_, width) = self.semantics
-                    && width.bytes() < 4
-                {
-                    let words = &mut running.wave.results[0].0;
-                    *words = lanes::each(|lane| width.extend(words[lane]));
-                }
-                if self.loads_into_local {
-                    self.pass_to_local(running, active)?;
-                }
-                running.wave.keep_results(self.result);
-                let late = if self.reads_data_late {
-                    self.data
-                } else {
-                    NO_REGISTERS
-                };
-                running.wave.scoreboard.start_memory(self.result, late);
+                running.wave.scoreboard.start_memory(&self.in_flight);
                 Ok(())
             },
         )
     }
 
-    /// The fast path: an unformatted load whose lanes all read one buffer.
+    /// The fast path, for a plain load or store.
     #[inline(always)]
-    fn load_fast(&self, running: &mut RunningWave<'_, '_>) -> Option<()> {
-        let width = match self.semantics {
-            Semantics::Load(_, width)
-                if width != AccessWidth::Channels && running.group.races.is_none() =>
-            {
-                width
-            }
-            _ => return None,
-        };
-        let (wave, bytes) = (&mut *running.wave, width.bytes());
-        let (base, offsets) = self.addressing.shared_base(wave)?;
-        let (gather, count) = (
-            Gather::new(offsets, &wave.active, |offset| offset),
-            self.result.words.max(1),
-        );
-        let (buffer, first) = running.group.memory.holding(
-            base.wrapping_add(gather.lowest.into()) & self.addressing.mask(),
-            gather.length(u32::from(count) * bytes),
-        )?;
-        if !gather.is_aligned(first, bytes) {
+    fn access_coalesced(&self, host: HostVectors, running: &mut RunningWave<'_, '_>) -> Option<()> {
+        let (width, registers) = self.plain?;
+        let is_load = matches!(self.semantics, Semantics::Load(..));
+        if running.group.races.is_some() || !is_load && running.group.is_observed() {
             return None;
         }
-        for (index, result) in wave.results[..count.into()].iter_mut().enumerate() {
-            gather.read(buffer, first + 4 * index, bytes, &mut result.0);
+        let (by, wave, group) = (running.writer(), &mut *running.wave, &mut *running.group);
+        let (bytes, words) = (width.bytes(), registers.words.into());
+        let wanted = self.addressing.of_wave(host, wave, bytes, words)?;
+        let access = (group.coalescer).resolve(host, wave.at as usize / 8, &wanted)?;
+        let rows = wave.rows[row(registers)..][..words].iter_mut().enumerate();
+        if is_load {
+            for (index, row) in rows {
+                let component = Component {
+                    offset: 4 * index as u32,
+                    bytes,
+                    is_signed: width.is_signed(),
+                };
+                access.load(host, component, &mut row.0);
+            }
+            let (active, bytes) = (wave.exec(), bytes * words as u32);
+            running.count(|profile| &mut profile.global, Access::Read, active, bytes);
+        } else {
+            group.written.cover(access.span(words), by);
+            for (index, row) in rows {
+                access.store(index, &row.0, &mut group.written, by);
+            }
         }
-        let (active, bytes) = (wave.active.lanes(), u32::from(count) * bytes);
-        running.count(|profile| &mut profile.global, Access::Read, active, bytes);
         Some(())
     }
 
     /// The general path, which also finds the first faulting lane.
-    #[inline(always)]
+    #[inline(never)]
     fn access_per_lane(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
+        running.program.host.run(
+            #[inline(always)]
+            |host| {
+                self.access_each_lane(running)?;
+                if let Semantics::Load(_, width) = self.semantics {
+                    let words = &mut running.wave.results[0].0;
+                    *words = lanes::each(|lane| width.extend(words[lane]));
+                }
+                if self.loads_into_local {
+                    self.pass_to_local(running, running.wave.exec())?;
+                }
+                running.wave.keep_results(host, self.result);
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn access_each_lane(&self, running: &mut RunningWave<'_, '_>) -> Result<(), WaveFault> {
         let mut targets = LaneAddresses {
             addresses: [0; LANES],
             lanes: 0,

@@ -1,7 +1,7 @@
 //! The ALU operations that take one slot (Evergreen manual, section 9.2).
 //!
 //! A source that the tables type as a float has already been flushed, unless the instruction may
-//! pass it through. Reciprocals, roots, logarithms, powers and sines are the host's unless they are
+//! pass it through or is `MULADD_IEEE`. Reciprocals, roots, logarithms, powers and sines are the host's unless they are
 //! skewed. The chip's are approximations that may differ in their last bits, and so may a NaN's
 //! payload.
 
@@ -12,8 +12,10 @@ use rustc_apfloat::Round;
 
 use super::float::{PrecisionMode, SIGN, float, flushed};
 use super::rows::{LaneRow, Rows};
-use crate::engine::simulator::float::{from_half, to_half};
-use crate::engine::simulator::lanes;
+use crate::engine::simulator::float::{
+    from_half, multiply_add_unless_tiny, to_half, to_unsigned, whole_magnitude,
+};
+use crate::engine::simulator::lanes::{self, HostVectors};
 use crate::engine::simulator::wave::POISON;
 use crate::isa::generated::terascale::Opcode;
 use crate::isa::terascale::tables::Limits;
@@ -26,56 +28,69 @@ pub(super) struct FormulaRows {
     pub(super) into: LaneRow,
     pub(super) sources: [LaneRow; 3],
     pub(super) precision: PrecisionMode,
-    /// Whether it may overwrite inactive lanes, which is faster.
-    pub(super) is_unmasked: bool,
+    /// The lanes that it may overwrite even if they are inactive: all or none.
+    pub(super) spare: u64,
 }
 
 /// Computes the lanes that are selected.
-pub(super) type SlotFormula = fn(&mut Rows, &FormulaRows);
+pub(super) type CompiledFormula = &'static (dyn Fn(&mut Rows, &FormulaRows) + Send + Sync);
+
+/// Gives the version of a formula that suits the host.
+pub(super) type SlotFormula = fn() -> CompiledFormula;
+
+lanes::vectorizer!(fn vectorized(Rows, FormulaRows) -> ());
+
+fn compiled<W>(work: W) -> CompiledFormula
+where
+    W: Fn(HostVectors, &mut Rows, &FormulaRows) + Send + Sync + 'static,
+{
+    // Nothing is allocated, so nothing leaks.
+    const { assert!(size_of::<W>() == 0) };
+    Box::leak(vectorized(work))
+}
 
 #[inline(always)]
-fn for_all_lanes(
+fn for_all_lanes<const SOURCES: usize>(
+    host: HostVectors,
     rows: &mut Rows,
     at: &FormulaRows,
     value: impl Fn([u32; 3], PrecisionMode) -> u32,
 ) {
-    rows.host.run(
+    let source = |index: usize| &rows[at.sources[index.min(SOURCES - 1)]];
+    let (a, b, c) = (source(0), source(1), source(2));
+    let precision = PrecisionMode {
+        rounding: Round::NearestTiesToEven,
+        ..at.precision
+    };
+    let result = lanes::each(
         #[inline(always)]
-        move |_| {
-            let [a, b, c] = at.sources;
-            let (a, b, c) = (&rows[a], &rows[b], &rows[c]);
-            let precision = PrecisionMode {
-                rounding: Round::NearestTiesToEven,
-                ..at.precision
-            };
-            let result = lanes::each(
-                #[inline(always)]
-                |lane| value([a[lane], b[lane], c[lane]], precision),
-            );
-            if at.is_unmasked {
-                rows[at.into] = result;
-            } else {
-                rows.write(at.into, &result);
-            }
-        },
+        |lane| value([a[lane], b[lane], c[lane]], precision),
     );
+    rows.write(host, at.into, &result, at.spare);
 }
 
 fn lane_by_lane(rows: &mut Rows, at: &FormulaRows, value: fn([u32; 3], PrecisionMode) -> u32) {
     for lane in lanes::members(rows.wanted) {
-        rows[at.into][lane] = value(at.sources.map(|row| rows[row][lane]), at.precision);
+        let [a, b, c] = at.sources;
+        rows[at.into][lane] = value([rows[a][lane], rows[b][lane], rows[c][lane]], at.precision);
     }
 }
 
 /// A formula that the host's vector instructions can compute.
 macro_rules! vector {
     (|$($source:tt),*; $precision:tt| $value:expr) => {
-        |rows, at| {
-            for_all_lanes(
-                rows,
-                at,
+        || {
+            compiled(
                 #[inline(always)]
-                |[$($source,)* ..], $precision| $value,
+                |host, rows, at| {
+                    for_all_lanes::<{ [$(stringify!($source)),*].len() }>(
+                        host,
+                        rows,
+                        at,
+                        #[inline(always)]
+                        |[$($source,)* ..], $precision| $value,
+                    )
+                },
             )
         }
     };
@@ -85,7 +100,7 @@ macro_rules! vector {
 /// A formula that is cheaper to compute for the active lanes alone.
 macro_rules! scalar {
     (|$($source:tt),*; $precision:tt| $value:expr) => {
-        |rows, at| lane_by_lane(rows, at, |[$($source,)* ..], $precision| $value)
+        || &|rows, at| lane_by_lane(rows, at, |[$($source,)* ..], $precision| $value)
     };
     (|$($source:tt),*| $value:expr) => { scalar!(|$($source),*; _| $value) };
 }
@@ -175,8 +190,9 @@ fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
         Muladd | MuladdM2 | MuladdM4 | MuladdD2 | MuladdPrev | Dot | Dot4 => {
             rounded!(mode, |a, b, c; p| p.add(p.multiply_legacy(a, b), c))
         }
-        MuladdIeee | MuladdIeeeM2 | MuladdIeeeM4 | MuladdIeeeD2 | MuladdIeeePrev | DotIeee
-        | Dot4Ieee => {
+        MuladdIeee if mode.is_nearest() => multiply_add,
+        MuladdIeee => scalar!(|a, b, c; p| p.flush_and_multiply_add(a, b, c)),
+        MuladdIeeeM2 | MuladdIeeeM4 | MuladdIeeeD2 | MuladdIeeePrev | DotIeee | Dot4Ieee => {
             rounded!(mode, |a, b, c; p| p.add(p.multiply(a, b), c))
         }
         Fma => rounded!(mode, |a, b, c; p| p.fused(a, b, c)),
@@ -200,6 +216,21 @@ fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
         Rndne => vector!(|a| float(a).round_ties_even().to_bits()),
         _ => return None,
     })
+}
+
+/// The most common operation on floats flushes its own sources, since it can mostly skip that.
+fn multiply_add() -> CompiledFormula {
+    const FLUSHING: SlotFormula = vector!(|a, b, c; p| p.flush_and_multiply_add(a, b, c));
+    compiled(
+        #[inline(always)]
+        |host, rows, at| {
+            let [a, b, c] = at.sources;
+            match multiply_add_unless_tiny(host, &rows[a], &rows[b], &rows[c]) {
+                Some(sums) => rows.write(host, at.into, &sums, at.spare),
+                None => FLUSHING()(rows, at),
+            }
+        },
+    )
 }
 
 fn transcendentals(opcode: Opcode) -> Option<SlotFormula> {
@@ -357,14 +388,14 @@ fn conversions(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
     Some(match opcode {
         IntToFlt => rounded!(mode, |a; p| p.of_integer(a as i32)),
         UintToFlt => rounded!(mode, |a; p| p.of_integer(a)),
-        FltToInt => scalar!(|a; p| wrapped(p.whole(a))),
-        FltToIntTrunc => scalar!(|a| wrapped(float(a))),
-        FltToUint => vector!(|a| float(a) as u32),
+        FltToInt => rounded!(mode, |a; p| wrapped(p.whole(a))),
+        FltToIntTrunc => vector!(|a| wrapped(float(a))),
+        FltToUint => vector!(|a| to_unsigned(float(a))),
         FltToIntFloor => scalar!(|a| saturated(float(a).into())),
         FltToIntRpi => scalar!(|a| saturated(f64::from(float(a)) + 0.5)),
-        Flt32ToFlt16 => scalar!(|a; p| to_half(float(a), p.rounding)),
-        Flt32ToFlt16Rtz => scalar!(|a| to_half(float(a), Round::TowardZero)),
-        Flt16ToFlt32 => scalar!(|a| from_half(a as u16).to_bits()),
+        Flt32ToFlt16 => rounded!(mode, |a; p| to_half(float(a), p.rounding)),
+        Flt32ToFlt16Rtz => vector!(|a| to_half(float(a), Round::TowardZero)),
+        Flt16ToFlt32 => vector!(|a| from_half(a as u16).to_bits()),
         Ubyte0Flt => vector!(|a| (byte(a, 0) as f32).to_bits()),
         Ubyte1Flt => vector!(|a| (byte(a, 1) as f32).to_bits()),
         Ubyte2Flt => vector!(|a| (byte(a, 2) as f32).to_bits()),
@@ -470,12 +501,11 @@ fn of_turns(a: u32, function: fn(f64) -> f64) -> f64 {
 }
 
 /// The low 32 bits of the integer part. Only infinities saturate.
+#[inline(always)]
 fn wrapped(value: f32) -> u32 {
-    match value {
-        _ if value.is_infinite() => value as i32 as u32,
-        _ if value.abs() < i64::MAX as f32 => value as i64 as u32,
-        _ => 0,
-    }
+    let sign = truth(value.is_sign_negative());
+    let finite = (whole_magnitude(value) ^ sign).wrapping_sub(sign);
+    choose(value.is_infinite(), !SIGN ^ sign, finite)
 }
 
 /// Rounds down. A NaN or a value out of range gives the largest magnitude, with its sign.

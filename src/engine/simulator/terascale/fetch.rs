@@ -11,7 +11,7 @@ use super::setup::{ChipSetup, SlotBuffer};
 use super::shader::VERTEX_BUFFERS;
 use super::unsupported::{OTHER_STAGES, UNDOCUMENTED, invalid, not_simulated, unsupported};
 use crate::description::abi::BufferSlot;
-use crate::engine::simulator::lanes::{self, LANES};
+use crate::engine::simulator::lanes::{self, HostVectors, LANES};
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::isa::generated::terascale::{Opcode, OpcodeRole, WordField, WordFormat};
@@ -149,23 +149,19 @@ impl DecodedFetch {
         let is_plain = self.instruction.opcode() == Opcode::Fetch
             && self.buffer_index == 0
             && index.max(result) < setup.registers
-            && self.selects.into_iter().all(is_loaded)
-            && !format.swaps_bytes()
-            && !format.is_packed();
+            && self.selects.into_iter().all(is_loaded);
         let loads = || self.loads(format.components);
         let last = loads().map(|(_, component)| component).max()?;
-        is_plain.then(|| PlainFetch {
+        let raw =
+            |(channel, number)| Some((LaneRow::of(result, channel), format.raw_component(number)?));
+        is_plain.then_some(PlainFetch {
             buffer: number,
             format,
             indices: LaneRow::of(index, self.channel),
             stride: if self.has_stride { buffer.stride } else { 0 },
             offset: self.offset,
-            loads: loads()
-                .map(|(channel, component)| {
-                    (LaneRow::of(result, channel), component * format.bytes)
-                })
-                .collect(),
-            extent: (last + 1) * format.bytes,
+            loads: loads().map(raw).collect::<Option<_>>()?,
+            words: ((last + 1) * format.bytes).div_ceil(4) as usize,
         })
     }
 
@@ -185,6 +181,7 @@ impl RunningWave<'_, '_> {
     #[inline(always)]
     pub(super) fn fetch_clause(
         &mut self,
+        host: HostVectors,
         first: u32,
         fetches: &[Result<DecodedFetch, Fault>],
     ) -> Result<(), WaveFault> {
@@ -193,7 +190,7 @@ impl RunningWave<'_, '_> {
             self.wave.at = at;
             let fetch = fetch.as_ref().map_err(|it| blame(active)(it.clone()))?;
             match &fetch.plain {
-                Some(plain) if self.load_fast(plain).is_some() => {
+                Some(plain) if self.load_fast(host, plain).is_some() => {
                     self.count_loads(fetch, plain.format)
                 }
                 _ => self.fetch_per_lane(fetch)?,
@@ -372,19 +369,19 @@ impl RunningWave<'_, '_> {
     /// Checks that a read at `address`, which is `byte` in the buffer `name`, sees what its group wrote there.
     #[inline]
     fn check_fresh(
-        &self,
+        &mut self,
         place: &FetchPlace<'_>,
         lane: usize,
         address: u64,
         (name, byte): (&str, usize),
     ) -> Result<(), WaveFault> {
-        let written = &self.group.written;
+        let written = &mut self.group.written;
         let what = || format!("its group wrote offset {byte} in {name}");
-        let fault = match written.is_awaited(address, place.format.bytes) {
-            Some(is_awaited) if !(is_awaited && place.is_uncached) => {
+        let fault = match written.acknowledgement(address, place.format.bytes) {
+            Some((_, is_awaited)) if !(is_awaited && place.is_uncached) => {
                 stale(&what(), is_awaited, place.is_uncached)
             }
-            Some(_) if written.is_cached(address) == Some(true) => {
+            Some((by, _)) if by.is_cached => {
                 Fault::StaleRead(what() + " through the colour cache, which no fetch sees")
             }
             _ => return Ok(()),

@@ -88,6 +88,14 @@ impl PrecisionMode {
         self.result(float(a).mul_r(float(b), self.rounding))
     }
 
+    /// With two roundings, on sources that are not yet flushed.
+    #[inline(always)]
+    pub(super) fn flush_and_multiply_add(self, a: u32, b: u32, c: u32) -> u32 {
+        let keeps = self.keeps_inputs;
+        let product = self.multiply(flushed(a, keeps), flushed(b, keeps));
+        self.add(product, flushed(c, keeps))
+    }
+
     /// DirectX 9's product, in which zero times anything is zero.
     #[inline(always)]
     pub(super) fn multiply_legacy(self, a: u32, b: u32) -> u32 {
@@ -116,6 +124,7 @@ impl PrecisionMode {
     }
 
     /// Rounds a float to an integer in this mode.
+    #[inline(always)]
     pub(super) fn whole(self, a: u32) -> f32 {
         match self.rounding {
             Round::TowardPositive => float(a).ceil(),

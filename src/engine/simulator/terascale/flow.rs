@@ -24,30 +24,14 @@ pub(super) fn call_count(call: &Instruction) -> u32 {
 
 impl RunningWave<'_, '_> {
     pub(super) fn run(&mut self, program: &DecodedProgram) -> Result<WaveEnd, WaveFault> {
-        let is_observed = self.group.traced.is_some() || self.group.profile.is_some();
-        if is_observed {
-            self.follow::<true, true>(program)
-        } else if self.setup.shader.is_some() {
-            self.setup.host.run(
-                #[inline(always)]
-                |_| self.follow::<false, true>(program),
-            )
-        } else {
-            self.setup.host.run(
-                #[inline(always)]
-                |_| self.follow::<false, false>(program),
-            )
-        }
-    }
-
-    /// Without `SHADERS` it runs only kernels, which then pay nothing for what shaders need.
-    #[inline(always)]
-    fn follow<const OBSERVED: bool, const SHADERS: bool>(
-        &mut self,
-        program: &DecodedProgram,
-    ) -> Result<WaveEnd, WaveFault> {
-        let mut number = self.wave.control;
+        let (mut number, is_observed) = (self.wave.control, self.group.is_observed());
         loop {
+            if !is_observed {
+                number = self.setup.host.run(
+                    #[inline(always)]
+                    |host| self.follow_plain(host, program, number),
+                )?;
+            }
             let (active, offset) = (self.wave.stack.active, (number * CONTROL_SIZE) as u32);
             self.wave.control = number;
             let control = match program.control.get(number) {
@@ -59,30 +43,25 @@ impl RunningWave<'_, '_> {
                 _ => return Err(blame(active)(invalid("the control flow leaves the code"))),
             };
             let barrier = std::mem::replace(&mut self.wave.at, offset);
-            if OBSERVED && self.wave.progress.is_none() {
+            if is_observed && self.wave.progress.is_none() {
                 self.observe_start(control);
             }
             let (mut next, blamed) = (number + 1, |fault: Box<Fault>| blame(active)(*fault));
             if let ControlWork::Branch = control.body {
                 next = self.branch(control, next).map_err(blamed)?;
             } else if let ControlWork::Alu(clause) = &control.body {
-                if let Some(plain) = clause.plain.as_ref().filter(|_| !OBSERVED && active != 0) {
-                    self.begin_clause::<SHADERS>(control).map_err(blamed)?;
-                    let leaving = [plain.run(self.wave), 0, 0];
-                    self.end_clause(control, leaving).map_err(blamed)?;
-                } else if !self.alu_clause::<OBSERVED>(control, clause, barrier)? {
+                if !self.alu_clause(control, clause, barrier)? {
                     return Ok(WaveEnd::Barrier(self.wave.at.into()));
                 }
-            } else if SHADERS && matches!(control.body, ControlWork::Shader) {
+            } else if let ControlWork::Shader = control.body {
                 next = self.shader_control(control, next).map_err(blamed)?;
             } else if active != 0 {
-                match SHADERS {
-                    true => self.access_memory_in_mode(control)?,
-                    false => self.access_memory(control)?,
-                }
+                self.access_memory_in_mode(control)?;
                 self.wave.at = offset;
             }
-            if OBSERVED && !matches!(control.body, ControlWork::Alu(_) | ControlWork::Fetches(..)) {
+            if is_observed
+                && !matches!(control.body, ControlWork::Alu(_) | ControlWork::Fetches(..))
+            {
                 self.trace_control(active | self.wave.stack.active);
             }
             self.wave.clock += 1;
@@ -108,12 +87,12 @@ impl RunningWave<'_, '_> {
         Ok(())
     }
 
-    #[inline(never)]
-    fn access_memory(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
+    #[inline(always)]
+    pub(super) fn access_memory(&mut self, control: &DecodedControl) -> Result<(), WaveFault> {
         match &control.body {
             ControlWork::Fetches(first, fetches) => self.setup.host.run(
                 #[inline(always)]
-                |_| self.fetch_clause(*first, fetches),
+                |host| self.fetch_clause(host, *first, fetches),
             ),
             _ => self.write_memory(&control.instruction),
         }
@@ -121,8 +100,7 @@ impl RunningWave<'_, '_> {
 
     /// Returns false if the wave stops at a barrier. When it resumes, `barrier` is that barrier's
     /// offset.
-    #[inline(never)]
-    fn alu_clause<const OBSERVED: bool>(
+    fn alu_clause(
         &mut self,
         control: &DecodedControl,
         clause: &DecodedClause,
@@ -132,7 +110,7 @@ impl RunningWave<'_, '_> {
         let blame = |fault: Box<Fault>| blame(active)(*fault);
         let is_resumed = self.wave.progress.is_some();
         if !is_resumed {
-            self.begin_clause::<true>(control).map_err(blame)?;
+            self.begin_clause(control).map_err(blame)?;
         }
         let lanes = control.mode.lanes(self.wave);
         let mut progress = self.wave.progress.take().unwrap_or(ClauseProgress {
@@ -142,11 +120,15 @@ impl RunningWave<'_, '_> {
         });
         if lanes != 0 {
             self.wave.stack.active = lanes;
-            let outcome = self.setup.host.run(
-                #[inline(always)]
-                |_| self.run_steps::<OBSERVED>(&clause.steps, &mut progress),
-            );
-            if OBSERVED {
+            let (host, is_observed) = (self.setup.host, self.group.is_observed());
+            let outcome = match is_observed {
+                true => self.run_steps::<true>(host, &clause.steps, &mut progress),
+                false => host.run(
+                    #[inline(always)]
+                    |host| self.run_steps::<false>(host, &clause.steps, &mut progress),
+                ),
+            };
+            if is_observed {
                 let stop = (!matches!(outcome, Ok(true))).then_some(self.wave.at);
                 self.trace_clause(&control.instruction, is_resumed.then_some(barrier), stop);
             }
@@ -157,31 +139,23 @@ impl RunningWave<'_, '_> {
             }
         }
         self.wave.at = offset;
-        let leaving = progress.leaving.map(|lanes| lanes & active);
-        self.end_clause(control, leaving).map_err(blame)?;
+        progress.leaving.iter_mut().for_each(|it| *it &= active);
+        self.end_clause(control, progress.leaving).map_err(blame)?;
         Ok(true)
     }
 
-    #[inline(always)]
-    fn begin_clause<const SHADERS: bool>(&mut self, control: &DecodedControl) -> StackResult<()> {
+    fn begin_clause(&mut self, control: &DecodedControl) -> StackResult<()> {
         match control.opcode {
             Opcode::AluPushBefore => self.wave.stack.push(self.setup),
-            Opcode::AluElseAfter if SHADERS && self.setup.limits.else_after_pushes => {
+            Opcode::AluElseAfter if self.setup.limits.else_after_pushes => {
                 self.wave.stack.push(self.setup)
             }
             _ => Ok(()),
         }
     }
 
-    #[inline(always)]
     fn end_clause(&mut self, control: &DecodedControl, leaving: [u64; 3]) -> StackResult<()> {
         let (stack, [branching, mut breaking, mut continuing]) = (&mut self.wave.stack, leaving);
-        if matches!(control.opcode, Opcode::Alu | Opcode::AluPushBefore)
-            && breaking | continuing == 0
-        {
-            stack.active &= !branching;
-            return Ok(());
-        }
         match control.opcode {
             Opcode::AluBreak => breaking |= branching,
             Opcode::AluContinue => continuing |= branching,
@@ -199,7 +173,6 @@ impl RunningWave<'_, '_> {
     }
 
     /// Executes an instruction that has no clause, and returns the number of the next one.
-    #[inline(always)]
     pub(super) fn branch(&mut self, control: &DecodedControl, next: usize) -> StackResult<usize> {
         use Opcode::*;
         let (stack, opcode) = (&mut self.wave.stack, control.opcode);

@@ -2,6 +2,7 @@
 
 use super::unsupported::{invalid, not_simulated};
 use crate::engine::simulator::float::from_half;
+use crate::engine::simulator::gather::Component;
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::errata::BROKEN_FORMATS;
 use crate::isa::terascale::instruction::Instruction;
@@ -114,14 +115,17 @@ impl FetchFormat {
         })
     }
 
-    /// Whether a component needs no conversion.
-    pub(super) fn is_raw(self) -> bool {
-        let is_kept = matches!(self.number, NumberFormat::Integer | NumberFormat::Float);
-        self.bytes == 4 && is_kept && !self.swaps_bytes()
-    }
-
-    pub(super) fn swaps_bytes(self) -> bool {
-        self.swap != 0
+    /// The component with this number, if it needs no more than to be extended.
+    pub(super) fn raw_component(self, number: u32) -> Option<Component> {
+        let is_kept = match self.number {
+            NumberFormat::Float => self.bytes == 4,
+            other => other == NumberFormat::Integer,
+        };
+        (is_kept && self.swap == 0 && !self.is_packed()).then_some(Component {
+            offset: number * self.bytes,
+            bytes: self.bytes,
+            is_signed: self.is_signed,
+        })
     }
 
     pub(super) fn is_packed(self) -> bool {

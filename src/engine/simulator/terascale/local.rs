@@ -3,8 +3,8 @@
 use super::float::{float, flushed};
 use super::rows::LaneRow;
 use super::running::RunningWave;
-use crate::engine::simulator::lanes;
-use crate::engine::simulator::local::LocalMemory;
+use crate::engine::simulator::lanes::{self, HostVectors};
+use crate::engine::simulator::local::{LocalMemory, LocalShape};
 use crate::engine::simulator::wave::WaveFault;
 use crate::isa::generated::terascale::Opcode;
 use crate::runtime::Fault;
@@ -98,12 +98,54 @@ pub(super) fn word_update(opcode: Opcode) -> Option<AtomicUpdate> {
 }
 
 impl RunningWave<'_, '_> {
-    pub(super) fn access_local(&mut self, step: &LocalStep, lanes: u64) -> Result<(), WaveFault> {
+    #[inline(always)]
+    pub(super) fn access_local(
+        &mut self,
+        host: HostVectors,
+        step: &LocalStep,
+        lanes: u64,
+    ) -> Result<(), WaveFault> {
+        match self.access_local_wave(host, step, lanes) {
+            Some(()) => Ok(()),
+            None => self.access_local_lanes(step, lanes),
+        }
+    }
+
+    /// The fast path, for a read or a write.
+    #[inline(always)]
+    fn access_local_wave(&mut self, host: HostVectors, step: &LocalStep, lanes: u64) -> Option<()> {
+        if self.group.is_observed() {
+            return None;
+        }
+        let (rows, local) = (&mut self.wave.rows, &mut self.group.local);
+        let (bases, offset) = (&rows[step.address], step.offset);
+        let addresses = lanes::each(|lane| bases[lane].wrapping_add(offset));
+        let at = (lanes, &addresses);
+        let shape = |bytes, is_signed| LocalShape {
+            bytes,
+            words: 1,
+            is_signed,
+        };
+        match (step.access, step.into) {
+            (LocalAccess::Read { bytes, is_signed }, Some(into)) => {
+                local.read_wave(host, at, shape(bytes, is_signed), u32::MAX, rows.only(into))
+            }
+            (LocalAccess::Write { bytes }, None) => {
+                let values = rows.only(step.operands[0]);
+                local.write_wave(host, at, shape(bytes, false), u32::MAX, values)
+            }
+            _ => None,
+        }
+    }
+
+    /// The general path, which also finds the first faulting lane.
+    #[inline(never)]
+    fn access_local_lanes(&mut self, step: &LocalStep, lanes: u64) -> Result<(), WaveFault> {
         let traced = self.traced_among(lanes);
         for lane in lanes::members(lanes) {
             let rows = &self.wave.rows;
             let address = rows[step.address][lane].wrapping_add(step.offset);
-            let [a, b] = step.operands.map(|row| rows[row][lane]);
+            let (a, b) = (rows[step.operands[0]][lane], rows[step.operands[1]][lane]);
             let old = match step.access.perform(&mut self.group.local, address, [a, b]) {
                 Ok(old) => old,
                 Err(fault) => {

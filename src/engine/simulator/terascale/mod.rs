@@ -10,7 +10,7 @@
 //!
 //! Execution:
 //! - `running`, `rows`: a wave's state, and its registers.
-//! - `flow`, `stack`: control flow, and the stack of lane masks.
+//! - `flow`, `plain_flow`, `stack`: control flow, its fast path, and the stack of lane masks.
 //! - `step`: runs an ALU clause.
 //! - `arithmetic`, `doubles`, `float`: ALU operations, and the floating-point modes.
 //! - `fetch`, `plain_fetch`, `format`: loads from global memory, their fast path, and data formats.
@@ -31,6 +31,7 @@ mod local;
 mod lower;
 mod observe;
 mod plain_fetch;
+mod plain_flow;
 mod program;
 mod returns;
 mod rows;
@@ -161,15 +162,14 @@ impl Core for TeraScaleCore<'_> {
         self.spares.rows.keep(wave.rows.into_spare());
     }
 
-    fn start(&self, wave: &mut TeraScaleWave, place: &WavePlace) {
+    fn start(&self, wave: &mut TeraScaleWave, place: &WavePlace<'_>) {
         wave.start(place, &self.setup);
-        let local_ids = lanes::each(|lane| place.local_id(lane as u32));
         for register in &self.entry {
             let row = LaneRow::of(register.register(), register.channel().unwrap_or(0));
             wave.rows[row] = match register.value() {
-                EntryValue::LocalIdX => local_ids.map(|id| id[0]),
-                EntryValue::LocalIdY => local_ids.map(|id| id[1]),
-                EntryValue::LocalIdZ => local_ids.map(|id| id[2]),
+                EntryValue::LocalIdX => place.local_ids[0],
+                EntryValue::LocalIdY => place.local_ids[1],
+                EntryValue::LocalIdZ => place.local_ids[2],
                 EntryValue::GroupIdX => [place.group_id[0]; LANES],
                 EntryValue::GroupIdY => [place.group_id[1]; LANES],
                 EntryValue::GroupIdZ => [place.group_id[2]; LANES],

@@ -1,12 +1,14 @@
-//! The fast path for fetches whose buffer and registers are known at decoding, as most are.
+//! The fast path for fetches whose buffer and registers are known at decoding and whose format needs no
+//! conversion, as with most.
 
 use smallvec::SmallVec;
 
 use super::format::FetchFormat;
 use super::rows::LaneRow;
 use super::running::RunningWave;
-use crate::engine::simulator::gather::Gather;
-use crate::engine::simulator::lanes::{self, LANES};
+use crate::engine::simulator::coalesced::{LaneOffsets, WaveAddresses};
+use crate::engine::simulator::gather::Component;
+use crate::engine::simulator::lanes::HostVectors;
 
 pub(super) struct PlainFetch {
     /// Its number among the dispatch's buffers.
@@ -15,54 +17,39 @@ pub(super) struct PlainFetch {
     pub(super) indices: LaneRow,
     pub(super) stride: u32,
     pub(super) offset: u32,
-    /// Each row of the result, and the first byte of its component.
-    pub(super) loads: SmallVec<[(LaneRow, u32); 4]>,
-    /// The bytes up to the end of the last of those.
-    pub(super) extent: u32,
+    /// Each row of the result, and its component.
+    pub(super) loads: SmallVec<[(LaneRow, Component); 4]>,
+    /// The words up to the end of the last of those.
+    pub(super) words: usize,
 }
 
 impl RunningWave<'_, '_> {
     /// Loads if every lane reads one buffer, at addresses that its group has not written.
     #[inline(always)]
-    pub(super) fn load_fast(&mut self, fetch: &PlainFetch) -> Option<()> {
+    pub(super) fn load_fast(&mut self, host: HostVectors, fetch: &PlainFetch) -> Option<()> {
         if self.group.races.is_some() {
             return None;
         }
-        let addresses = &self.setup.buffers[fetch.buffer].addresses;
-        let (format, rows) = (&fetch.format, &mut self.wave.rows);
-        rows.select(self.wave.stack.active, 0);
-        let gather = Gather::new(&rows[fetch.indices], &rows.changed, |index| {
-            index.wrapping_mul(fetch.stride).wrapping_add(fetch.offset)
-        });
-        let start = addresses.start.checked_add(gather.lowest.into())?;
-        let length = gather.length(fetch.extent);
-        let (buffer, first) = self.setup.memory.holding(start, length)?;
-        if start + length > addresses.end
-            || !gather.is_aligned(first, format.bytes)
-            || self.group.written.may_have(start..start + length)
-        {
+        let (format, wave) = (&fetch.format, &mut *self.wave);
+        let active = wave.stack.active;
+        let offsets = LaneOffsets {
+            indices: &wave.rows[fetch.indices],
+            stride: fetch.stride,
+            added: fetch.offset,
+        };
+        // Narrow components are taken out of whole elements.
+        let bytes = (format.bytes * format.components).min(4);
+        let wanted = WaveAddresses {
+            words: fetch.words,
+            ..self.setup.buffers[fetch.buffer].addresses_at(offsets, active, bytes)
+        };
+        let access = (self.group.coalescer).resolve(host, wave.at as usize / 16, &wanted)?;
+        if access.is_in(&mut self.group.written, fetch.words) {
             return None;
         }
-        let mut values = [0; LANES];
         for &(row, component) in &fetch.loads {
-            gather.read(
-                buffer,
-                first + component as usize,
-                format.bytes,
-                &mut values,
-            );
-            if !format.is_raw() {
-                convert(format, &mut values, rows.wanted);
-            }
-            rows.write(row, &values);
+            access.load(host, component, &mut wave.rows[row]);
         }
         Some(())
-    }
-}
-
-#[inline(never)]
-fn convert(format: &FetchFormat, values: &mut lanes::Lanes, lanes: u64) {
-    for lane in lanes::members(lanes) {
-        values[lane] = format.value(values[lane], 0, 0);
     }
 }

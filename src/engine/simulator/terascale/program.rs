@@ -3,6 +3,7 @@
 use super::fetch::{self, DecodedFetch};
 use super::hazards;
 use super::lower::{self, RowPool};
+use super::plain_flow::{self, PlainControl};
 use super::setup::ChipSetup;
 use super::shader::PixelMode;
 use super::step::{ConstantWindow, DecodedClause};
@@ -42,9 +43,18 @@ pub(super) enum ControlWork {
 pub(super) struct DecodedProgram {
     /// By number. An instruction that no path reaches is left out.
     pub(super) control: Vec<Option<Result<DecodedControl, Box<Fault>>>>,
+    /// The same, for the fast path.
+    pub(super) plain: Vec<PlainControl>,
     pub(super) pool: RowPool,
     /// Roughly how much memory it takes.
     pub(super) bytes: usize,
+}
+
+impl DecodedProgram {
+    #[inline(always)]
+    pub(super) fn at(&self, number: usize) -> Option<&DecodedControl> {
+        self.control.get(number)?.as_ref()?.as_ref().ok()
+    }
 }
 
 struct ProgramDecoder<'a> {
@@ -84,11 +94,16 @@ pub(super) fn decode(setup: &ChipSetup<'_>, code: &[u8]) -> DecodedProgram {
         ControlWork::Fetches(_, fetches) => size_of_val(&fetches[..]),
         ControlWork::Branch | ControlWork::Shader | ControlWork::Write => 0,
     });
-    DecodedProgram {
-        bytes: size_of_val(&control[..]) + bodies.sum::<usize>(),
+    let bytes = size_of_val(&control[..]) + control.len() * size_of::<PlainControl>();
+    let mut program = DecodedProgram {
+        bytes: bytes + bodies.sum::<usize>(),
         control,
+        plain: Vec::new(),
         pool: decoder.pool,
-    }
+    };
+    let plain = |it| plain_flow::decode(it, |it| program.at(it)).unwrap_or(PlainControl::Other);
+    program.plain = (0..program.control.len()).map(plain).collect();
+    program
 }
 
 pub(super) fn control_at(setup: &ChipSetup<'_>, code: &[u8], offset: usize) -> Option<Instruction> {
@@ -116,7 +131,7 @@ impl ProgramDecoder<'_> {
             ));
         }
         let (opcode, mode) = (instruction.opcode(), PixelMode::of(&instruction, stage)?);
-        let mut body = match Clause::named_by(&instruction, offset) {
+        let body = match Clause::named_by(&instruction, offset) {
             Some(clause) => self.clause(&instruction, clause)?,
             None if matches!(
                 instruction.format(),
@@ -133,9 +148,6 @@ impl ProgramDecoder<'_> {
             }
             None => ControlWork::Branch,
         };
-        if let ControlWork::Alu(clause) = &mut body {
-            clause.plain.take_if(|_| mode != PixelMode::Active);
-        }
         let fetch_shader = self.setup.shader.and_then(|it| it.fetch_shader);
         hazards::check(self.setup, self.code, offset, &instruction)?;
         let boolean = || {

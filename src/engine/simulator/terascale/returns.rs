@@ -35,9 +35,8 @@ impl RunningWave<'_, '_> {
                 "which uses too many words of the return buffer",
             ));
         }
-        self.group
-            .written
-            .add(address, 0xf, self.wave.index, ticket);
+        let by = self.writer(ticket, false);
+        self.group.written.add(address, u32::MAX, by);
         Ok(())
     }
 

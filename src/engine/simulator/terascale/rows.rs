@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::setup::ChipSetup;
-use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, LaneMask, Lanes};
+use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, Lanes};
 use crate::engine::simulator::wave::POISON;
 use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
 
@@ -49,9 +49,8 @@ impl From<RegisterChannel> for LaneRow {
 pub(super) struct Rows {
     rows: Vec<AlignedLanes>,
     /// The lanes that a write changes, and those of them whose values matter.
-    pub(super) changed: LaneMask,
+    changed: u64,
     pub(super) wanted: u64,
-    pub(super) host: HostVectors,
 }
 
 impl Rows {
@@ -61,9 +60,8 @@ impl Rows {
         rows.resize(count, AlignedLanes([POISON; LANES]));
         Rows {
             rows,
-            changed: LaneMask::ALL,
+            changed: u64::MAX,
             wanted: u64::MAX,
-            host: setup.host,
         }
     }
 
@@ -75,23 +73,24 @@ impl Rows {
         self.rows[..4 * registers as usize].fill(AlignedLanes([POISON; LANES]));
     }
 
-    /// Selects the lanes `wanted` for [`write`](Self::write). The `spare` ones may change too,
-    /// which avoids masking if the two cover the whole wave.
+    /// Selects the lanes `wanted` for [`write`](Self::write). The `spare` ones change too, which
+    /// avoids masking if the two cover the whole wave.
     #[inline(always)]
     pub(super) fn select(&mut self, wanted: u64, spare: u64) {
         self.wanted = wanted;
-        self.changed.select(if wanted | spare == u64::MAX {
-            u64::MAX
-        } else {
-            wanted
-        });
+        self.changed = wanted | spare;
     }
 
-    /// Changes the selected lanes of a row.
+    /// One row, as a slice of rows.
     #[inline(always)]
-    pub(super) fn write(&mut self, row: LaneRow, values: &Lanes) {
-        let into = &mut self.rows[usize::from(row.0)].0;
-        self.changed.write(into, values);
+    pub(super) fn only(&mut self, row: LaneRow) -> &mut [AlignedLanes] {
+        std::slice::from_mut(&mut self.rows[usize::from(row.0)])
+    }
+
+    /// Changes the selected lanes of a row, and the `spare` ones.
+    #[inline(always)]
+    pub(super) fn write(&mut self, host: HostVectors, row: LaneRow, values: &Lanes, spare: u64) {
+        host.merge(self.changed | spare, &mut self[row], values);
     }
 }
 

@@ -8,7 +8,7 @@ use super::stack::MaskStack;
 use super::step::ClauseProgress;
 use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::wave::{GroupState, Position, WaveFault, WavePlace, fault_in};
-use crate::engine::simulator::write_log::Ticket;
+use crate::engine::simulator::write_log::{Ticket, Writer};
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
 use crate::runtime::Fault;
@@ -65,7 +65,7 @@ impl TeraScaleWave {
         (self.control as u64) << 32 | u64::from(self.at)
     }
 
-    pub(super) fn start(&mut self, place: &WavePlace, setup: &ChipSetup<'_>) {
+    pub(super) fn start(&mut self, place: &WavePlace<'_>, setup: &ChipSetup<'_>) {
         self.rows.poison_registers(setup.registers);
         self.scratch.clear();
         self.lanes = u64::MAX >> (LANES as u32 - place.items);
@@ -101,13 +101,22 @@ impl RunningWave<'_, '_> {
         self.group.tolerate(self.wave.position(), lane, fault)
     }
 
+    #[inline(always)]
+    pub(super) fn writer(&self, ticket: Ticket, is_cached: bool) -> Writer {
+        Writer {
+            wave: self.wave.index as u8,
+            ticket,
+            is_cached,
+        }
+    }
+
     pub(super) fn fill(&mut self, row: LaneRow, value: u32, changed: u64) {
         let (rows, absent) = (&mut self.wave.rows, !self.wave.lanes);
-        rows.host.run(
+        self.setup.host.run(
             #[inline(always)]
-            |_| {
+            |host| {
                 rows.select(changed, absent);
-                rows.write(row, &[value; LANES]);
+                rows.write(host, row, &[value; LANES], 0);
             },
         );
     }

@@ -12,6 +12,7 @@ use crate::description::generated::abi::{
     SQ_PGM_RESOURCES_2_LS, SQ_VTX_CONSTANT_WORD2, SQ_VTX_CONSTANT_WORD3, STACK_ENTRIES,
     SX_MEMORY_EXPORT_BASE, SX_SCATTER_EXPORT_BASE,
 };
+use crate::engine::simulator::coalesced::{LaneOffsets, WaveAddresses};
 use crate::engine::simulator::lanes::HostVectors;
 use crate::engine::simulator::memory::{MappedBuffer, Memory};
 use crate::isa::terascale::operand::REGISTER_COUNT;
@@ -213,6 +214,25 @@ impl SlotBuffer {
             is_uncached: false,
             format_word: 0,
         })
+    }
+
+    /// An access by `lanes` to `bytes` at these offsets.
+    #[inline(always)]
+    pub(super) fn addresses_at<'a>(
+        &self,
+        offsets: LaneOffsets<'a>,
+        lanes: u64,
+        bytes: u32,
+    ) -> WaveAddresses<'a> {
+        WaveAddresses {
+            base: self.addresses.start,
+            mask: u64::MAX,
+            offsets,
+            end: self.addresses.end.saturating_sub(self.addresses.start),
+            lanes,
+            bytes,
+            words: 1,
+        }
     }
 
     /// The memory that has the bytes at `offset`, and their offset in that.

@@ -66,6 +66,7 @@ impl MaskStack {
     }
 
     /// The lanes that no pop reactivates before the end of the iteration.
+    #[inline(always)]
     fn left(&self) -> u64 {
         self.inner.broken | self.inner.continued
     }
@@ -99,6 +100,7 @@ impl MaskStack {
     }
 
     /// Inverts those of `lanes` that were active at the last push.
+    #[inline(always)]
     pub(super) fn invert(&mut self, lanes: u64) -> StackResult<()> {
         self.active ^= self.pushed()? & lanes;
         Ok(())
@@ -113,6 +115,7 @@ impl MaskStack {
     }
 
     /// Starts a loop for the active lanes. `index` has the initial index and its step.
+    #[inline(always)]
     pub(super) fn start_loop(
         &mut self,
         trip_count: Option<u32>,

@@ -1,13 +1,13 @@
 //! The steps that an ALU clause is lowered to, and their execution. Each works on a whole wave.
 
-use super::arithmetic::{FormulaRows, SlotFormula};
+use super::arithmetic::{CompiledFormula, FormulaRows};
 use super::doubles::DoubleStep;
 use super::local::LocalStep;
 use super::rows::LaneRow;
-use super::running::{RunningWave, TeraScaleWave, blame};
+use super::running::{RunningWave, blame};
 use super::unsupported::invalid;
 use crate::description::generated::stream::WAVE_SLOTS;
-use crate::engine::simulator::lanes;
+use crate::engine::simulator::lanes::{self, HostVectors};
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
 use crate::runtime::Fault;
@@ -18,45 +18,8 @@ const NO_CONSTANT: u32 = 0x7fff_ffff;
 #[derive(Default)]
 pub(super) struct DecodedClause {
     pub(super) steps: Vec<AluStep>,
-    /// The fast form of the same steps, if they allow one.
-    pub(super) plain: Option<PlainClause>,
     pub(super) groups: u32,
     pub(super) instructions: u32,
-}
-
-/// The common case: unpredicated arithmetic, and perhaps a branch condition at the end.
-pub(super) struct PlainClause {
-    formulas: Vec<(SlotFormula, FormulaRows)>,
-    test: Option<LaneRow>,
-}
-
-impl PlainClause {
-    pub(super) fn of(steps: &[AluStep]) -> Option<PlainClause> {
-        let (mut formulas, mut test) = (Vec::new(), None);
-        for step in steps {
-            match step.action {
-                _ if step.predicate.is_some() || test.is_some() => return None,
-                AluAction::Compute(formula, at) => formulas.push((formula, at)),
-                AluAction::Deactivate(row, Deactivation::Branch) => test = Some(row),
-                _ => return None,
-            }
-        }
-        Some(PlainClause { formulas, test })
-    }
-
-    /// Returns the lanes to deactivate.
-    #[inline(always)]
-    pub(super) fn run(&self, wave: &mut TeraScaleWave) -> u64 {
-        let (rows, active) = (&mut wave.rows, wave.stack.active);
-        rows.select(active, !wave.lanes);
-        for (formula, at) in &self.formulas {
-            formula(rows, at);
-        }
-        match self.test {
-            Some(row) => rows.host.nonzero(&rows[row]) & active,
-            None => 0,
-        }
-    }
 }
 
 pub(super) struct AluStep {
@@ -71,7 +34,7 @@ pub(super) struct AluStep {
 
 #[repr(u8)]
 pub(super) enum AluAction {
-    Compute(SlotFormula, FormulaRows),
+    Compute(CompiledFormula, FormulaRows),
     Double(Box<DoubleStep>),
     Local(Box<LocalStep>),
     Fill(LaneRow, u32),
@@ -169,6 +132,7 @@ impl RunningWave<'_, '_> {
     #[inline(always)]
     pub(super) fn run_steps<const TRACED: bool>(
         &mut self,
+        host: HostVectors,
         steps: &[AluStep],
         progress: &mut ClauseProgress,
     ) -> Result<bool, WaveFault> {
@@ -189,7 +153,7 @@ impl RunningWave<'_, '_> {
                 Some(false) => active & !progress.predicate,
             };
             if let AluAction::Deactivate(row, how) = step.action {
-                progress.leaving = progress.leaving.map(|leaving| leaving & !lanes);
+                progress.leaving.iter_mut().for_each(|it| *it &= !lanes);
                 progress.leaving[how as usize] |= self.nonzero(row) & lanes;
             } else {
                 self.wave.at = step.at;
@@ -197,7 +161,10 @@ impl RunningWave<'_, '_> {
                     progress.steps_done = steps.len() - steps_left.len();
                     return Ok(false);
                 }
-                self.run_rare(&step.action, lanes, progress)?;
+                match &step.action {
+                    AluAction::Local(local) => self.access_local(host, local, lanes)?,
+                    rare => self.run_rare(rare, lanes, progress)?,
+                }
             }
             if TRACED {
                 self.note_step(step, lanes);
@@ -215,13 +182,12 @@ impl RunningWave<'_, '_> {
         progress: &mut ClauseProgress,
     ) -> Result<(), WaveFault> {
         match *action {
-            AluAction::Deactivate(..) | AluAction::Barrier => {}
+            AluAction::Deactivate(..) | AluAction::Barrier | AluAction::Local(_) => {}
             AluAction::Compute(formula, ref at) => {
                 self.wave.rows.select(lanes, !self.wave.lanes);
                 formula(&mut self.wave.rows, at);
             }
             AluAction::Double(ref step) => step.run(&mut self.wave.rows, lanes),
-            AluAction::Local(ref step) => self.access_local(step, lanes)?,
             AluAction::Fill(row, value) => self.fill(row, value, u64::MAX),
             AluAction::State(row, state) => self.read_state(row, state),
             AluAction::Constant(row, constant) => {
@@ -289,7 +255,7 @@ impl RunningWave<'_, '_> {
 
     #[inline(always)]
     fn nonzero(&self, row: LaneRow) -> u64 {
-        self.wave.rows.host.nonzero(&self.wave.rows[row])
+        self.setup.host.nonzero(&self.wave.rows[row])
     }
 
     fn index(&self, register: IndexedRegister, lane: usize) -> i64 {

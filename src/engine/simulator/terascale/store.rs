@@ -8,10 +8,11 @@ use super::running::{RunningWave, blame};
 use super::setup::SlotBuffer;
 use super::unsupported::{UNDOCUMENTED, invalid, not_simulated};
 use crate::description::abi::BufferSlot;
-use crate::engine::simulator::lanes::{self, LANES};
+use crate::engine::simulator::coalesced::LaneOffsets;
+use crate::engine::simulator::lanes::{self, HostVectors, LANES};
 use crate::engine::simulator::races::WordUse;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
-use crate::engine::simulator::write_log::{Ticket, UNACKNOWLEDGED, WriteLog};
+use crate::engine::simulator::write_log::{Ticket, UNACKNOWLEDGED};
 use crate::isa::generated::terascale::{Opcode, WITHOUT_RETURN, WordField};
 use crate::isa::terascale::instruction::Instruction;
 use crate::runtime::{Access, Fault};
@@ -162,8 +163,14 @@ impl RunningWave<'_, '_> {
     }
 
     fn write_words(&mut self, write: &WordWrite<'_>) -> Result<(), WaveFault> {
-        let active = self.wave.stack.active;
-        for lane in lanes::members(active) {
+        let coalesced = self.setup.host.run(
+            #[inline(always)]
+            |host| self.write_coalesced(host, write),
+        );
+        if coalesced.is_some() {
+            return Ok(());
+        }
+        for lane in lanes::members(self.wave.stack.active) {
             let old = self.write_word(write, lane)?;
             if let Some((buffer, indices)) = &write.returns {
                 let index = self.wave.rows[*indices][lane];
@@ -174,11 +181,44 @@ impl RunningWave<'_, '_> {
         Ok(())
     }
 
+    /// The fast path, for a store that returns nothing.
+    #[inline(always)]
+    fn write_coalesced(&mut self, host: HostVectors, write: &WordWrite<'_>) -> Option<()> {
+        let (stride, bytes) = match write.extent {
+            WordExtent::Whole if write.update.is_none() => (write.buffer.stride, 4),
+            WordExtent::Masked => (write.buffer.stride, 4),
+            WordExtent::Narrow(bytes) => (bytes, bytes),
+            WordExtent::Whole | WordExtent::Nothing => return None,
+        };
+        if write.returns.is_some() || self.group.races.is_some() || self.group.is_observed() {
+            return None;
+        }
+        let (by, rows) = (self.writer(write.ticket, write.is_cached), &self.wave.rows);
+        let offsets = LaneOffsets {
+            indices: &rows[LaneRow::BURST_INDEX],
+            stride,
+            added: 4 * write.distance,
+        };
+        let wanted = (write.buffer).addresses_at(offsets, self.wave.stack.active, bytes);
+        let access = (self.group.coalescer).resolve(host, self.wave.control, &wanted)?;
+        let (span, log) = (access.span(1), &mut self.group.written);
+        if log.may_have_on_other_path(span.clone(), by) {
+            return None;
+        }
+        log.cover(span, by);
+        let [a, b] = write.operands;
+        match write.extent {
+            WordExtent::Masked => access.store_masked(&rows[a], &rows[b], log, by),
+            _ => access.store(0, &rows[a], log, by),
+        }
+        Some(())
+    }
+
     /// Returns the old value, if the write is an update.
     #[inline(always)]
     fn write_word(&mut self, write: &WordWrite<'_>, lane: usize) -> Result<u32, WaveFault> {
         let rows = &self.wave.rows;
-        let [mut a, mut b] = write.operands.map(|row| rows[row][lane]);
+        let (mut a, mut b) = (rows[write.operands[0]][lane], rows[write.operands[1]][lane]);
         let index = rows[LaneRow::BURST_INDEX][lane];
         let mut offset = (index.wrapping_mul(write.buffer.stride)).wrapping_add(4 * write.distance);
         if let WordExtent::Narrow(bytes) = write.extent {
@@ -212,7 +252,8 @@ impl RunningWave<'_, '_> {
                 .check_race(self.wave.position(), lane, (mapped, byte), bits, how)?;
         }
         let (word, address) = (&mapped.words()[byte / 4], mapped.address + byte as u64);
-        if self.group.written.is_cached(address) == Some(!write.is_cached) {
+        let earlier = self.group.written.last_write(address);
+        if earlier.is_some_and(|it| it.is_cached != write.is_cached) {
             let what = format!(
                 "its group reaches offset {byte} in {} both through the colour cache and past it, \
                  and nothing orders the two",
@@ -228,25 +269,13 @@ impl RunningWave<'_, '_> {
             word.store(a, Relaxed);
             (0, a)
         };
-        let bytes = (0..4).fold(0, |all, n| all | u8::from(bits >> (8 * n) & 0xff != 0) << n);
-        if bytes != 0 {
-            let add = if write.is_cached {
-                WriteLog::add_cached
-            } else {
-                WriteLog::add
-            };
-            add(
-                &mut self.group.written,
-                address,
-                bytes,
-                self.wave.index,
-                write.ticket,
-            );
-        }
+        let by = self.writer(write.ticket, write.is_cached);
+        self.group.written.add(address, bits, by);
         if let Some(profile) = &mut self.group.profile {
             let reads = write.update.is_some()
                 && matches!(write.extent, WordExtent::Whole | WordExtent::Nothing);
-            profile.global.written += u64::from(bytes.count_ones());
+            profile.global.written +=
+                bits.to_le_bytes().iter().filter(|it| **it != 0).count() as u64;
             profile.global.read += 4 * u64::from(reads);
         }
         if self.traced_among(1 << lane).is_some() {

@@ -29,7 +29,7 @@ use super::arithmetic::{self, CLAMP, COPY, FormulaRows, SlotFormula};
 use super::float::{FloatModes, PrecisionMode};
 use super::rows::LaneRow;
 use super::setup::ChipSetup;
-use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause, PlainClause};
+use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause};
 use super::unsupported::invalid;
 use crate::isa::generated::terascale::{AluType, Opcode, OpcodeRole, WordField, WordFormat};
 use crate::isa::terascale::group::{Group, Member, TRANS, forwarded_slot, groups};
@@ -90,7 +90,6 @@ pub(super) fn clause(
     if let Err(fault) = lowering.groups(&groups) {
         lowering.emit(AluAction::Fail(Box::new(fault)));
     }
-    lowering.clause.plain = PlainClause::of(&lowering.clause.steps);
     lowering.clause
 }
 
@@ -322,10 +321,10 @@ impl ClauseLowering<'_> {
             into,
             sources,
             precision: self.modes.single,
-            is_unmasked,
+            spare: if is_unmasked { u64::MAX } else { 0 },
         };
         self.normal.retain(|&other| other != into);
-        self.emit(AluAction::Compute(formula, rows));
+        self.emit(AluAction::Compute(formula(), rows));
     }
 }
 

@@ -51,6 +51,7 @@ impl ClauseLowering<'_> {
             let is_negated = instruction.is_set(fields.negate);
             let flushes = kind == AluType::Float
                 && !self.modes.single.keeps_inputs
+                && instruction.opcode() != Opcode::MuladdIeee
                 && !passes_on(instruction.opcode(), n);
             // The modifiers change the sign bit of an integer too, and LLVM relies on that.
             let modifiers = SourceModifiers {

@@ -171,7 +171,7 @@ impl Core for ShaderCore<'_> {
         self.core.new_wave()
     }
 
-    fn start(&self, wave: &mut TeraScaleWave, place: &WavePlace) {
+    fn start(&self, wave: &mut TeraScaleWave, place: &WavePlace<'_>) {
         let (setup, draw) = (&self.core.setup, self.state.draw);
         let first_lane = place.group_id[0] * setup.wave_size;
         let items = place.items.min(inputs::lanes_in(draw) - first_lane);
