@@ -6,10 +6,9 @@ use core::fmt;
 /// Longer than any line.
 const CAPACITY: usize = 256;
 /// The most that is copied at once.
-const CHUNK: usize = 32;
+const CHUNK: usize = 64;
 
 /// A line of ASCII. Overflow garbles the line, but does not panic.
-#[derive(Clone)]
 pub(crate) struct Text {
     bytes: [u8; CAPACITY + CHUNK],
     length: u8,
@@ -35,7 +34,6 @@ impl Text {
 
     /// The whole buffer, including stale bytes past the end, so that a caller can make a fixed-size
     /// copy.
-    #[cfg(feature = "inspect")]
     #[inline]
     pub fn padded(&self) -> &[u8] {
         &self.bytes
@@ -52,6 +50,12 @@ impl Text {
         let start = self.length;
         self.bytes[start.into()..][..N].copy_from_slice(padded);
         self.length = start.wrapping_add(length);
+    }
+
+    /// Removes the last bytes.
+    #[inline]
+    pub fn pop(&mut self, count: u8) {
+        self.length = self.length.wrapping_sub(count);
     }
 
     #[inline]

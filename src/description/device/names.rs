@@ -19,6 +19,14 @@ pub(crate) fn nearest(
     typed: &str,
     candidates: impl IntoIterator<Item = &'static str>,
 ) -> Option<&'static str> {
+    nearest_of(typed, &mut candidates.into_iter())
+}
+
+/// Not generic, so that it is compiled once.
+fn nearest_of(
+    typed: &str,
+    candidates: &mut dyn Iterator<Item = &'static str>,
+) -> Option<&'static str> {
     const LONGEST: usize = 32;
     let typed: SmallVec<[u8; LONGEST]> = significant(typed).take(LONGEST).collect();
     let score = |candidate: &'static str| {
@@ -28,10 +36,7 @@ pub(crate) fn nearest(
         let begun = typed.len() >= 3 && known.starts_with(&typed);
         (close || begun).then_some((edits, candidate))
     };
-    let best = candidates
-        .into_iter()
-        .filter_map(score)
-        .min_by_key(|(edits, _)| *edits);
+    let best = candidates.filter_map(score).min_by_key(|(edits, _)| *edits);
     best.map(|(_, candidate)| candidate)
 }
 

@@ -163,25 +163,31 @@ real!(f32, u32, Single);
 real!(f64, u64, Double);
 
 /// `a * b + c` with two roundings to nearest, unless flushing might change a lane. To rule that out
-/// takes half as long as to flush five values.
+/// is faster than to flush five values.
 #[inline(always)]
-pub(super) fn multiply_add_unless_tiny(
-    host: HostVectors,
-    a: &Lanes,
-    b: &Lanes,
-    c: &Lanes,
-) -> Option<Lanes> {
-    // Beside a sum of this size, a subnormal product or addend is lost in rounding anyway.
-    const TINY: u32 = (127 - 99) << 23;
-    // Orders by falling magnitude, with zero first.
-    let key = |bits: u32| (bits << 1).wrapping_neg();
+pub(super) fn multiply_add_unless_tiny(host: HostVectors, [a, b, c]: [&Lanes; 3]) -> Option<Lanes> {
     // Checked before the product, since some hosts multiply subnormal values very slowly.
-    if host.any_above(&[a, b], key(TINY), key) {
+    if has_tiny(host, &[a, b]) {
         return None;
     }
-    let float = f32::from_bits;
-    let sums = lanes::each(|lane| (float(a[lane]) * float(b[lane]) + float(c[lane])).to_bits());
-    (!host.any_above(&[&sums], key(TINY), key)).then_some(sums)
+    let product = |lane: usize| f32::from_bits(a[lane]) * f32::from_bits(b[lane]);
+    add_unless_tiny(host, [&lanes::each(|lane| product(lane).to_bits()), c, c])
+}
+
+/// The same for the sum of the first two.
+#[inline(always)]
+pub(super) fn add_unless_tiny(host: HostVectors, [a, b, _]: [&Lanes; 3]) -> Option<Lanes> {
+    let sums = lanes::each(|lane| (f32::from_bits(a[lane]) + f32::from_bits(b[lane])).to_bits());
+    (!has_tiny(host, &[&sums])).then_some(sums)
+}
+
+/// Whether a float is below 2^-99, and not zero. Beside a larger sum, a subnormal term is lost in
+/// rounding anyway.
+#[inline(always)]
+fn has_tiny(host: HostVectors, rows: &[&Lanes]) -> bool {
+    // Orders by falling magnitude, with zero first.
+    let key = |bits: u32| (bits << 1).wrapping_neg();
+    host.any_above(rows, key((127 - 99) << 23), key)
 }
 
 /// The low 32 bits of the integer part of a finite value's magnitude.
@@ -305,7 +311,7 @@ mod tests {
                 _ => f32::from_bits((-a * b).to_bits() ^ turn & 3),
             };
             let [x, y, z] = [a, b, c].map(|it| [it.to_bits(); LANES]);
-            if let Some(sums) = multiply_add_unless_tiny(HostVectors::detect(), &x, &y, &z) {
+            if let Some(sums) = multiply_add_unless_tiny(HostVectors::detect(), [&x, &y, &z]) {
                 let flushed = ((a.flushed() * b.flushed()).flushed() + c.flushed()).flushed();
                 assert_eq!(sums[0], flushed.to_bits(), "{a:e} {b:e} {c:e}");
                 taken += 1;

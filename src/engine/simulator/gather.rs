@@ -74,7 +74,7 @@ impl Gather {
     }
 
     /// Loads into the active lanes. `words` must have all that the component lies in.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn load<T>(
         &self,
         host: HostVectors,
@@ -83,50 +83,58 @@ impl Gather {
         into: &mut Lanes,
     ) {
         let words = &words[component.offset as usize / 4..];
-        host.run(
-            #[inline(always)]
-            move |host| {
-                if self.lanes == u64::MAX && component.bytes == 4 {
-                    return self.read(words, value, into);
-                }
-                let mut values = [0; LANES];
-                self.read(words, value, &mut values);
-                if self.bytes < 4 {
-                    values = lanes::each(|lane| values[lane] >> (self.first_bits.0[lane] % 32));
-                }
-                if component.bytes < 4 {
-                    values = lanes::each(|lane| component.of(values[lane]));
-                }
-                host.merge(self.lanes, into, &values);
-            },
-        );
+        if self.lanes == u64::MAX && component.bytes == 4 {
+            return self.read(words, value, into);
+        }
+        let mut values = [0; LANES];
+        self.read(words, value, &mut values);
+        if self.bytes < 4 {
+            values = lanes::each(|lane| values[lane] >> (self.first_bits.0[lane] % 32));
+        }
+        if component.bytes < 4 {
+            values = lanes::each(|lane| component.of(values[lane]));
+        }
+        host.merge(self.lanes, into, &values);
     }
 
     #[inline(always)]
     fn read<T>(&self, words: &[T], value: impl Fn(&T) -> u32, into: &mut Lanes) {
         let indices = &self.indices.0;
-        let of_lane = |lane: usize| value(&words[indices[lane] as usize]);
         match self.pattern {
             Pattern::Consecutive => {
                 let from = &words[indices[0] as usize..][..LANES];
-                for lane in 0..LANES {
-                    into[lane] = value(&from[lane]);
+                for (word, from) in into.iter_mut().zip(from) {
+                    *word = value(from);
                 }
             }
-            Pattern::ByRow => lanes::unrolled(|row| into[8 * row..][..8].fill(of_lane(8 * row))),
-            Pattern::ByColumn => {
-                for (lane, word) in into[..16].iter_mut().enumerate() {
-                    *word = of_lane(lane);
-                }
-                for part in 1..LANES / 16 {
-                    into.copy_within(..16, 16 * part);
-                }
-            }
-            Pattern::Scattered => lanes::unrolled(
+            Pattern::ByRow => lanes::unrolled(
                 #[inline(always)]
-                |eight| lanes::unrolled(|it| into[8 * eight + it] = of_lane(8 * eight + it)),
+                |row| into.as_chunks_mut().0[row] = [value(&words[indices[8 * row] as usize]); 8],
             ),
+            Pattern::ByColumn => {
+                read_each::<16, T>(indices, words, value, into);
+                let [first, rest @ ..] = into.as_chunks_mut::<16>().0 else {
+                    return;
+                };
+                rest.fill(*first);
+            }
+            Pattern::Scattered => read_each::<LANES, T>(indices, words, value, into),
         }
+    }
+}
+
+/// Reads for the first `COUNT` lanes. It is out of line, since it has no use for vectors.
+#[inline(never)]
+fn read_each<const COUNT: usize, T>(
+    indices: &Lanes,
+    words: &[T],
+    value: impl Fn(&T) -> u32,
+    into: &mut Lanes,
+) {
+    for eight in 0..COUNT / 8 {
+        lanes::unrolled(|it| {
+            into[8 * eight + it] = value(&words[indices[8 * eight + it] as usize])
+        });
     }
 }
 

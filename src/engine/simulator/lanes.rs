@@ -3,8 +3,7 @@
 //! A value is an array with an element for each lane, and a set of lanes is a `u64`. Plain loops
 //! over such arrays are vectorised. [`HostVectors::run`] compiles them twice, and picks the wider
 //! version if the host supports it. Only code that is inlined there benefits, hence
-//! `inline(always)`. A release is built without LTO, so such code also avoids what the standard
-//! library does not mark for inlining, such as `zip` and the `map` of arrays.
+//! `inline(always)`.
 
 /// The work-items of the largest wave.
 pub(crate) const LANES: usize = 64;

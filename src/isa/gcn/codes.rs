@@ -181,24 +181,19 @@ impl ShortName {
 
 /// An index into the precomputed tables for operands of one or two words, which nearly all are.
 #[derive(Clone, Copy)]
-pub(crate) struct CodeIndex(u16);
+pub(crate) struct CodeIndex(pub u16);
 
-const INDICES: usize = 2 * CODES;
+pub(super) const INDICES: usize = 2 * CODES;
 
 impl CodeIndex {
-    /// The index of a later code of the same size.
-    pub fn plus(self, codes: u16) -> Self {
-        Self(self.0 + codes)
+    #[inline]
+    pub const fn kind(self, generation: usize) -> u8 {
+        KINDS[generation][self.0 as usize % INDICES]
     }
 
     #[inline]
-    pub fn kind(self, generation: usize) -> u8 {
-        KINDS[generation][usize::from(self.0) % INDICES]
-    }
-
-    #[inline]
-    pub fn name(self) -> &'static ShortName {
-        &NAMES[usize::from(self.0) % INDICES]
+    pub const fn name(self) -> &'static ShortName {
+        &NAMES[self.0 as usize % INDICES]
     }
 }
 

@@ -2,82 +2,146 @@
 //! instructions that have no modifier and whose operands are all registers or constants of one or
 //! two words. Those are four in five of a compiler's, and get the same text as from `print`.
 
-use crate::isa::gcn::codes::{CodeIndex, Coded};
-use crate::isa::gcn::form::{self, FieldRole, Form, FormLayout, GENERATIONS, NumberType};
+use crate::isa::gcn::codes::{CodeIndex, Coded, INDICES};
+use crate::isa::gcn::form::{self, FieldRole, Form, GENERATIONS, NumberType};
 use crate::isa::gcn::print;
 use crate::isa::gcn::spelling::FROM_SCALAR_UNIT;
-use crate::isa::generated::gcn_forms::{FORMATS, LAYOUTS, OPERANDS};
-use crate::isa::generated::gcn_names::KIND_LITERAL;
+use crate::isa::generated::gcn_forms::{FORMATS, FORMS, LAYOUTS, OPERANDS, STRINGS};
+use crate::isa::generated::gcn_names::{KIND_LITERAL, KIND_VECTOR};
 use crate::isa::text::Text;
 
-/// This many operands are always printed, as empty text if absent, since a loop would be
-/// mispredicted.
-const USUAL_OPERANDS: usize = 3;
 const MAX_OPERANDS: usize = 5;
 
-/// What the fast path precomputes from a `FormLayout`.
+const SEPARATOR: &str = ", ";
+
+/// All that the fast path needs to know of a `Form`.
 #[derive(Clone, Copy)]
 struct Plan {
-    operands: [Step; MAX_OPERANDS],
-    count: u8,
-    words: u8,
-    most_scalars: u8,
-    /// Bits that must be 0. All are, for a layout that has no fast path.
+    /// Bits that must be 0.
     other_bits: u64,
+    /// A bit for each generation on which it has a fast path.
+    generations: u8,
+    /// Those of its format, without a literal.
+    words: u8,
+    count: u8,
+    most_scalars: u8,
+    /// With the space after it.
+    name: Piece<24>,
+    operands: [Step; MAX_OPERANDS],
 }
 
 #[derive(Clone, Copy)]
 struct Step {
     first_bit: u8,
     mask: u16,
-    /// What the field's 0 stands for.
-    base: CodeIndex,
+    /// What the field's 0 stands for, as an index into `SPELLINGS`.
+    base: u16,
     kinds: u8,
     /// The kinds that count towards `most_scalars`.
     scalar_kinds: u8,
-    /// All ones, or 0 for an operand that only fills the plan.
-    shown: u8,
 }
 
-static PLANS: [Plan; LAYOUTS.len()] = {
+/// Text that is copied whole, since a copy of a fixed size is faster.
+#[derive(Clone, Copy)]
+struct Piece<const N: usize> {
+    bytes: [u8; N],
+    length: u8,
+}
+
+/// An operand, with the separator after it. Its kind is 0 if it has no fast path.
+#[derive(Clone, Copy)]
+struct Spelling {
+    name: Piece<14>,
+    kind: u8,
+}
+
+static PLANS: [Plan; FORMS.len()] = {
     let mut plans = [Plan::NONE; _];
     let mut index = 0;
     while index < plans.len() {
-        plans[index] = Plan::of(&LAYOUTS[index]);
+        plans[index] = Plan::of(&FORMS[index]);
         index += 1;
     }
     plans
 };
 
+/// By generation and `CodeIndex`. The last is for an operand that only fills a plan.
+static SPELLINGS: [[Spelling; INDICES + 1]; GENERATIONS.len()] = {
+    let absent = Spelling {
+        name: Piece::EMPTY,
+        kind: KIND_VECTOR,
+    };
+    let mut table = [[absent; _]; _];
+    let mut step = 0;
+    while step < GENERATIONS.len() * INDICES {
+        let (generation, code) = (step / INDICES, CodeIndex((step % INDICES) as u16));
+        let name = code.name().bytes.split_at(code.name().length() as usize).0;
+        table[generation][code.0 as usize] = match Piece::of(name, SEPARATOR) {
+            Some(name) => Spelling {
+                name,
+                kind: code.kind(generation),
+            },
+            None => Spelling { kind: 0, ..absent },
+        };
+        step += 1;
+    }
+    table
+};
+
+impl<const N: usize> Piece<N> {
+    const EMPTY: Self = Self {
+        bytes: [0; N],
+        length: 0,
+    };
+
+    const fn of(text: &[u8], after: &str) -> Option<Self> {
+        let (mut bytes, length) = ([0; N], text.len() + after.len());
+        let Some((used, _)) = bytes.split_at_mut_checked(length) else {
+            return None;
+        };
+        let (first, second) = used.split_at_mut(text.len());
+        first.copy_from_slice(text);
+        second.copy_from_slice(after.as_bytes());
+        Some(Self {
+            bytes,
+            length: length as u8,
+        })
+    }
+}
+
 impl Plan {
     const NONE: Self = Self {
-        // An operand that is always valid.
+        other_bits: 0,
+        generations: 0,
+        words: 0,
+        count: 0,
+        most_scalars: 0,
+        name: Piece::EMPTY,
         operands: [Step {
             first_bit: 0,
             mask: 0,
-            base: Coded { code: 0, words: 1 }.index(),
+            base: INDICES as u16,
             kinds: !0,
             scalar_kinds: 0,
-            shown: 0,
         }; _],
-        count: 0,
-        words: 0,
-        most_scalars: 0,
-        other_bits: !0,
     };
 
-    const fn of(layout: &FormLayout) -> Self {
+    const fn of(form: &Form) -> Self {
+        let layout = &LAYOUTS[form.layout as usize];
         let format = &FORMATS[layout.format as usize];
         let own_bits = u64::MAX >> (64 - 32 * format.words);
+        let most_scalars = if format.one_scalar { 1 } else { u8::MAX };
         let mut plan = Self {
-            count: layout.operands.1,
-            words: format.words,
-            most_scalars: if format.one_scalar { 1 } else { u8::MAX },
             other_bits: own_bits & !layout.spelled_bits | layout.setting_bits,
+            words: format.words,
+            count: layout.operands.1,
+            most_scalars: most_scalars - form.implied.is_some() as u8,
             ..Self::NONE
         };
-        if plan.count == 0 || layout.forced_bits != 0 {
-            return Self::NONE;
+        let name = STRINGS.as_bytes().split_at(form.name.0 as usize).1;
+        match Piece::of(name.split_at(form.name.1 as usize).0, " ") {
+            Some(name) if plan.count != 0 && layout.forced_bits == 0 => plan.name = name,
+            _ => return plan,
         }
         let mut index = 0;
         while index < plan.count as usize {
@@ -89,78 +153,72 @@ impl Plan {
                 || words > 2
                 || matches!(field.number, NumberType::Half) && !field.written
             {
-                return Self::NONE;
+                return plan;
             }
             plan.operands[index] = Step {
                 first_bit: field.place.0,
                 mask: field.place.max() as u16,
-                base: Coded { code, words }.index(),
+                base: Coded { code, words }.index().0,
                 kinds: field.spelled_kinds,
                 scalar_kinds: if field.written { 0 } else { FROM_SCALAR_UNIT },
-                shown: !0,
             };
             index += 1;
+        }
+        let mut generation = 0;
+        while generation < GENERATIONS.len() {
+            let is_in_llvm = form.in_llvm.contains(GENERATIONS[generation]);
+            plan.generations |= (is_in_llvm as u8) << generation;
+            generation += 1;
         }
         plan
     }
 }
 
-/// Prints the instruction at the start of `code` and returns its size. On `None`, `text` holds
-/// garbage.
-#[inline]
-pub(super) fn print(generation: usize, code: &[u8], text: &mut Text) -> Option<usize> {
-    let bits = u64::from_le_bytes(*code.first_chunk()?);
-    let form = form::find(generation, bits as u32)?;
-    let plan = &PLANS[usize::from(form.layout)];
-    if bits & plan.other_bits != 0 || !form.in_llvm.contains(GENERATIONS[generation]) {
-        return None;
-    }
-    form.print_name(text);
-    let mut tally = Tally {
-        is_valid: plan.count > 0,
-        scalars: form.implied.is_some().into(),
-        words: plan.words,
-    };
-    for index in 0..USUAL_OPERANDS {
-        print_operand(generation, form, index, bits, &mut tally, text);
-    }
-    for index in USUAL_OPERANDS..plan.count.into() {
-        print_operand(generation, form, index, bits, &mut tally, text);
-    }
-    (tally.is_valid && tally.scalars <= plan.most_scalars).then_some(4 * usize::from(tally.words))
-}
-
-/// The totals over the operands so far.
-struct Tally {
-    is_valid: bool,
-    scalars: u8,
-    words: u8,
-}
-
+/// Prints the instruction that starts in the low bits, and returns its size. If it has no fast path,
+/// `text` holds garbage, and the error is its size without a literal, or 0 if it has no form.
 #[inline(always)]
-fn print_operand(
-    generation: usize,
-    form: &Form,
-    index: usize,
-    bits: u64,
-    tally: &mut Tally,
-    text: &mut Text,
-) {
-    let step = &PLANS[usize::from(form.layout)].operands[index];
-    let code = step.base.plus((bits >> step.first_bit) as u16 & step.mask);
-    let kind = code.kind(generation) & step.kinds;
-    tally.is_valid &= kind != 0;
-    tally.scalars += u8::from(kind & step.scalar_kinds != 0);
-    match index {
-        0 => text.push_byte(b' '),
-        _ => text.push_padded(b", ", 2 & step.shown),
+pub(super) fn print(generation: usize, bits: u64, text: &mut Text) -> Result<usize, usize> {
+    let form = form::find_index(generation, bits as u32);
+    let (plan, spellings) = (PLANS.get(form).ok_or(0_usize)?, &SPELLINGS[generation]);
+    let declined = 4 * usize::from(plan.words);
+    if bits & plan.other_bits != 0 || plan.generations >> generation & 1 == 0 {
+        return Err(declined);
     }
-    if kind == KIND_LITERAL {
-        tally.words = 2;
-        let field = &form.layout().operands()[index];
-        print::literal(field, (bits >> 32) as u32, text);
-    } else {
-        let name = code.name();
-        text.push_padded(&name.bytes, name.length() & step.shown);
+    text.push_padded(&plan.name.bytes, plan.name.length);
+    let (mut size, mut scalars) = (declined, 0);
+    // A macro, since the compiler would neither unroll a loop nor inline a closure.
+    macro_rules! print_operand {
+        ($index:expr) => {
+            let step = &plan.operands[$index];
+            let code = step.base + ((bits >> step.first_bit) as u16 & step.mask);
+            let spelling = spellings.get(usize::from(code)).ok_or(declined)?;
+            let kind = spelling.kind & step.kinds;
+            scalars += u8::from(kind & step.scalar_kinds != 0);
+            match kind {
+                0 => return Err(declined),
+                KIND_LITERAL => {
+                    size = 8;
+                    print::literal(
+                        &FORMS[form].layout().operands()[$index],
+                        (bits >> 32) as u32,
+                        text,
+                    );
+                    text.push(SEPARATOR);
+                }
+                _ => text.push_padded(&spelling.name.bytes, spelling.name.length),
+            }
+        };
     }
+    // Absent ones are printed too, as empty text, since a test would be mispredicted.
+    print_operand!(0);
+    print_operand!(1);
+    print_operand!(2);
+    print_operand!(3);
+    if usize::from(plan.count) == MAX_OPERANDS {
+        print_operand!(4);
+    }
+    text.pop(SEPARATOR.len() as u8);
+    (scalars <= plan.most_scalars)
+        .then_some(size)
+        .ok_or(declined)
 }

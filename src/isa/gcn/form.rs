@@ -403,9 +403,15 @@ static FORM_INDEX: [[u16; first_slot(FORMATS.len())]; GENERATIONS.len()] = {
 /// The form of the instruction that starts with `word`.
 #[inline]
 pub(crate) fn find(generation: usize, word: u32) -> Option<&'static Form> {
+    FORMS.get(find_index(generation, word))
+}
+
+/// The index of that form in `FORMS`, which is past the end if there is none.
+#[inline]
+pub(super) fn find_index(generation: usize, word: u32) -> usize {
     let (first, opcode) = BY_PREFIX[(word >> (32 - PREFIX_WIDTH)) as usize];
     let slot = usize::from(first) + opcode.get(word.into()) as usize;
-    FORMS.get(usize::from(FORM_INDEX[generation][slot]))
+    FORM_INDEX[generation][slot].into()
 }
 
 /// Whether a word may be a branch. This is faster than `find`, and has few false positives.

@@ -96,12 +96,24 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
             lines.text.push(":");
             lines.emit(LineKind::Label, offset..offset)?;
         }
-        if let Some(size) = fast_path::print(generation, &code[offset..], &mut lines.text) {
-            lines.emit(LineKind::Instruction, offset..offset + size)?;
-            offset += size;
-            continue;
+        let mut key = None;
+        if let Some(bits) = code[offset..]
+            .first_chunk()
+            .copied()
+            .map(u64::from_le_bytes)
+        {
+            let size = fast_path::print(generation, bits, &mut lines.text).or_else(|size| {
+                lines.text.clear();
+                key = RecentKey::new(bits, size);
+                key.and_then(|key| recent.print(key, &mut lines.text))
+                    .ok_or(())
+            });
+            if let Ok(size) = size {
+                lines.emit(LineKind::Instruction, offset..offset + size)?;
+                offset += size;
+                continue;
+            }
         }
-        lines.text.clear();
         if offset == code.len() {
             return ControlFlow::Continue(());
         }
@@ -117,7 +129,10 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
                 .filter(|it| labels.contains(*it));
             print_line(&instruction, target.map(label), &mut lines.text);
         } else {
-            recent.print(&instruction, &mut lines.text);
+            print_line(&instruction, None, &mut lines.text);
+            if let Some(key) = key.filter(|it| it.size == instruction.size()) {
+                recent.keep(key, &lines.text);
+            }
         }
         let end = offset + instruction.size();
         lines.emit(LineKind::Instruction, offset..end)?;
@@ -140,28 +155,72 @@ fn print_line(instruction: &Instruction, target: Option<Label>, text: &mut Text)
 
 /// The instructions that miss the fast path are mostly waits, loads and stores, which compilers
 /// repeat. This caches their text, by a hash of their bits.
-struct RecentLines(Vec<Option<(u64, Text)>>);
+struct RecentLines(Vec<RecentLine>);
+
+/// As large as a cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct RecentLine {
+    bits: u64,
+    text: [u8; 55],
+    /// 0 while it is unused.
+    length: u8,
+}
+
+/// The bits of an instruction without a literal, and their size in bytes.
+#[derive(Clone, Copy)]
+struct RecentKey {
+    bits: u64,
+    size: usize,
+}
+
+impl RecentKey {
+    #[inline]
+    fn new(bits: u64, size: usize) -> Option<Self> {
+        let bits = if size == 4 { bits << 32 >> 32 } else { bits };
+        (size != 0).then_some(Self { bits, size })
+    }
+}
 
 impl RecentLines {
-    const MOST: usize = 256;
+    const MOST: usize = 1024;
 
     fn new(code: &[u8]) -> Self {
+        let unused = RecentLine {
+            bits: 0,
+            text: [0; _],
+            length: 0,
+        };
         Self(vec![
-            None;
-            (code.len() / 256).next_power_of_two().min(Self::MOST)
+            unused;
+            (code.len() / 64).next_power_of_two().min(Self::MOST)
         ])
     }
 
     #[inline]
-    fn print(&mut self, instruction: &Instruction, text: &mut Text) {
-        let hash = instruction.bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56;
+    fn line(&mut self, key: RecentKey) -> &mut RecentLine {
+        let hash = key.bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::MOST.ilog2());
         let place = hash as usize & (self.0.len() - 1);
-        match &mut self.0[place] {
-            Some((bits, known)) if *bits == instruction.bits => text.clone_from(known),
-            entry => {
-                print_line(instruction, None, text);
-                *entry = Some((instruction.bits, text.clone()));
-            }
+        &mut self.0[place]
+    }
+
+    /// Returns the instruction's size, if its text is here.
+    #[inline]
+    fn print(&mut self, key: RecentKey, text: &mut Text) -> Option<usize> {
+        let line = Some(self.line(key)).filter(|it| it.bits == key.bits && it.length != 0)?;
+        text.push_padded(&line.text, line.length);
+        Some(key.size)
+    }
+
+    #[inline]
+    fn keep(&mut self, key: RecentKey, text: &Text) {
+        let (line, length) = (self.line(key), text.as_bytes().len());
+        if let Some(padded) = text
+            .padded()
+            .first_chunk()
+            .filter(|_| length <= line.text.len())
+        {
+            (line.bits, line.text, line.length) = (key.bits, *padded, length as u8);
         }
     }
 }

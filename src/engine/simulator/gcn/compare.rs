@@ -34,7 +34,7 @@ fn of_type<T: LaneSource + PartialOrd>(relations: u8) -> WaveFormula {
         _ => wide2(|a: T, b: T| ((), (a < b) | (a >= b))),
     };
     if is_inverted {
-        Box::new(move |wave, operands| !(*test)(wave, operands))
+        Box::new(move |wave, operands| !test(wave, operands))
     } else {
         test
     }

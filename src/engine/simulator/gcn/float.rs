@@ -10,11 +10,13 @@ use rustc_apfloat::{Float, FloatConvert, Round};
 
 use super::float_mode::{LaneReal, Unflushed, extreme};
 use super::formula::{
-    InLane, LaneResult, LaneSource, WaveFormula, multiply_add, narrow, narrow1, narrow2, narrow3,
+    InLane, LaneResult, LaneSource, WaveFormula, narrow, narrow1, narrow2, narrow3, unless_tiny,
     wide, wide1, wide2, wide3,
 };
 use crate::description::device::Encoding;
-use crate::engine::simulator::float::{Real, from_half, to_half, to_signed, to_unsigned};
+use crate::engine::simulator::float::{
+    Real, add_unless_tiny, from_half, multiply_add_unless_tiny, to_half, to_signed, to_unsigned,
+};
 use crate::isa::generated::gcn_forms::Op;
 use crate::isa::generated::gcn_state::FRACT_FAULT;
 
@@ -31,17 +33,23 @@ pub(super) fn formula(op: Op, encoding: Encoding) -> Option<WaveFormula> {
 fn arithmetic(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {
-        VAddF32 => wide2(|a: f32, b: f32| a + b),
+        VAddF32 => unless_tiny(
+            #[inline(always)]
+            |host, rows| add_unless_tiny(host, rows),
+            wide2(|a: f32, b: f32| a + b),
+        ),
         VSubF32 => wide2(|a: f32, b: f32| a - b),
         VSubrevF32 => wide2(|a: f32, b: f32| b - a),
         VMulF32 => wide2(|a: f32, b: f32| a * b),
         VFmaF32 => wide3(f32::mul_add),
         // These round twice, and flush in any mode.
-        VMadF32 | VMacF32 | VMadmkF32 | VMadakF32 => {
-            multiply_add(wide3(|a: Raw, b: Raw, c: Raw| {
+        VMadF32 | VMacF32 | VMadmkF32 | VMadakF32 => unless_tiny(
+            #[inline(always)]
+            |host, rows| multiply_add_unless_tiny(host, rows),
+            wide3(|a: Raw, b: Raw, c: Raw| {
                 Unflushed(((a.0.flushed() * b.0.flushed()).flushed() + c.0.flushed()).flushed())
-            }))
-        }
+            }),
+        ),
         VMadLegacyF32 | VMacLegacyF32 => narrow3(|a: f32, b: f32, c: f32| {
             (legacy_product(a.flushed(), b.flushed()).flushed() + c.flushed()).flushed()
         }),

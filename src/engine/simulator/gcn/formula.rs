@@ -7,7 +7,6 @@
 
 use super::float_mode::FloatMode;
 use super::registers::{GcnWave, ScalarPlace};
-use crate::engine::simulator::float::multiply_add_unless_tiny;
 use crate::engine::simulator::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
 
 /// Writes the result's active lanes, and returns the mask that the instruction writes.
@@ -194,21 +193,28 @@ fn on_all_lanes<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     flags
 }
 
-/// `a * b + c`, which is left to `flushing` if a value is near the subnormal range.
-pub(super) fn multiply_add(flushing: WaveFormula) -> WaveFormula {
+/// Uses `flushing` only if `short` declines, because a value is near the subnormal range.
+pub(super) fn unless_tiny(
+    short: impl Fn(HostVectors, [&Lanes; 3]) -> Option<Lanes> + Shareable,
+    flushing: WaveFormula,
+) -> WaveFormula {
     vectorized(
         #[inline(always)]
         move |host, wave, operands| {
             let [a, b, c] = operands.source_rows();
             let (b, c) = (&wave.rows[b].0, &wave.rows[c].0);
-            let sums = match operands.uniform(wave) {
-                Some(first) => multiply_add_unless_tiny(host, &[first; LANES], b, c),
-                None => multiply_add_unless_tiny(host, &wave.rows[a].0, b, c),
+            let result = match operands.uniform(wave) {
+                Some(first) => short(host, [&[first; LANES], b, c]),
+                None => short(host, [&wave.rows[a].0, b, c]),
             };
-            let Some(sums) = sums else {
-                return (*flushing)(wave, operands);
+            let Some(result) = result else {
+                return flushing(wave, operands);
             };
-            host.merge(wave.exec(), &mut wave.rows[operands.result_row()].0, &sums);
+            host.merge(
+                wave.exec(),
+                &mut wave.rows[operands.result_row()].0,
+                &result,
+            );
             0
         },
     )

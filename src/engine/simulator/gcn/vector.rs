@@ -164,7 +164,7 @@ impl VectorStep {
 
     #[inline(always)]
     fn compute(&self, formula: &WaveFormula, wave: &mut GcnWave) {
-        let flags = (**formula)(wave, &self.operands);
+        let flags = formula(wave, &self.operands);
         if self.flags_out.mask != 0 {
             wave.scalars.set(self.flags_out, flags & wave.exec());
             wave.scoreboard.vector_writes(self.flags_out.code, true);

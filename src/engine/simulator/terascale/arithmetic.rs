@@ -1,7 +1,7 @@
 //! The ALU operations that take one slot (Evergreen manual, section 9.2).
 //!
 //! A source that the tables type as a float has already been flushed, unless the instruction may
-//! pass it through or is `MULADD_IEEE`. Reciprocals, roots, logarithms, powers and sines are the host's unless they are
+//! pass it through or flushes it itself. Reciprocals, roots, logarithms, powers and sines are the host's unless they are
 //! skewed. The chip's are approximations that may differ in their last bits, and so may a NaN's
 //! payload.
 
@@ -13,7 +13,7 @@ use rustc_apfloat::Round;
 use super::float::{PrecisionMode, SIGN, float, flushed};
 use super::rows::{LaneRow, Rows};
 use crate::engine::simulator::float::{
-    from_half, multiply_add_unless_tiny, to_half, to_unsigned, whole_magnitude,
+    add_unless_tiny, from_half, multiply_add_unless_tiny, to_half, to_unsigned, whole_magnitude,
 };
 use crate::engine::simulator::lanes::{self, HostVectors};
 use crate::engine::simulator::wave::POISON;
@@ -112,6 +112,34 @@ macro_rules! rounded {
     };
 }
 
+/// A formula that flushes its own sources, which `$short` can mostly skip.
+macro_rules! unless_tiny {
+    ($mode:ident, $short:ident, $($formula:tt)*) => {
+        if !$mode.is_nearest() {
+            scalar!($($formula)*)
+        } else {
+            || {
+                const FLUSHING: SlotFormula = vector!($($formula)*);
+                compiled(
+                    #[inline(always)]
+                    |host, rows, at| {
+                        let [a, b, c] = at.sources;
+                        match $short(host, [&rows[a], &rows[b], &rows[c]]) {
+                            Some(result) => rows.write(host, at.into, &result, at.spare),
+                            None => FLUSHING()(rows, at),
+                        }
+                    },
+                )
+            }
+        }
+    };
+}
+
+/// Whether the formula of an instruction takes its sources unflushed.
+pub(super) fn flushes_own_sources(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::Add | Opcode::MuladdIeee)
+}
+
 pub(super) const COPY: SlotFormula = vector!(|a| a);
 pub(super) const NEGATE: SlotFormula = vector!(|a| a ^ SIGN);
 pub(super) const ABSOLUTE: SlotFormula = vector!(|a| a & !SIGN);
@@ -184,14 +212,16 @@ fn skewed(opcode: Opcode) -> Option<SlotFormula> {
 fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
     use Opcode::*;
     Some(match opcode {
-        Add | AddPrev => rounded!(mode, |a, b; p| p.add(a, b)),
+        Add => unless_tiny!(mode, add_unless_tiny, |a, b; p| p.add(p.source(a), p.source(b))),
+        AddPrev => rounded!(mode, |a, b; p| p.add(a, b)),
         Mul | MulPrev => rounded!(mode, |a, b; p| p.multiply_legacy(a, b)),
         MulIeee | MulIeeePrev => rounded!(mode, |a, b; p| p.multiply(a, b)),
         Muladd | MuladdM2 | MuladdM4 | MuladdD2 | MuladdPrev | Dot | Dot4 => {
             rounded!(mode, |a, b, c; p| p.add(p.multiply_legacy(a, b), c))
         }
-        MuladdIeee if mode.is_nearest() => multiply_add,
-        MuladdIeee => scalar!(|a, b, c; p| p.flush_and_multiply_add(a, b, c)),
+        MuladdIeee => unless_tiny!(mode, multiply_add_unless_tiny, |a, b, c; p| {
+            p.add(p.multiply(p.source(a), p.source(b)), p.source(c))
+        }),
         MuladdIeeeM2 | MuladdIeeeM4 | MuladdIeeeD2 | MuladdIeeePrev | DotIeee | Dot4Ieee => {
             rounded!(mode, |a, b, c; p| p.add(p.multiply(a, b), c))
         }
@@ -216,21 +246,6 @@ fn floats(opcode: Opcode, mode: PrecisionMode) -> Option<SlotFormula> {
         Rndne => vector!(|a| float(a).round_ties_even().to_bits()),
         _ => return None,
     })
-}
-
-/// The most common operation on floats flushes its own sources, since it can mostly skip that.
-fn multiply_add() -> CompiledFormula {
-    const FLUSHING: SlotFormula = vector!(|a, b, c; p| p.flush_and_multiply_add(a, b, c));
-    compiled(
-        #[inline(always)]
-        |host, rows, at| {
-            let [a, b, c] = at.sources;
-            match multiply_add_unless_tiny(host, &rows[a], &rows[b], &rows[c]) {
-                Some(sums) => rows.write(host, at.into, &sums, at.spare),
-                None => FLUSHING()(rows, at),
-            }
-        },
-    )
 }
 
 fn transcendentals(opcode: Opcode) -> Option<SlotFormula> {

@@ -39,10 +39,16 @@ impl PrecisionMode {
         flushed(value.to_bits(), self.keeps_results)
     }
 
+    /// The bits of a source.
+    #[inline(always)]
+    pub(super) fn source(self, a: u32) -> u32 {
+        flushed(a, self.keeps_inputs)
+    }
+
     /// A source as a minimum or a maximum compares it.
     #[inline(always)]
     pub(super) fn compared(self, a: u32) -> f32 {
-        float(flushed(a, self.keeps_inputs))
+        float(self.source(a))
     }
 
     /// The bits of an estimate of `exact`, which is moved by the skew.
@@ -86,14 +92,6 @@ impl PrecisionMode {
             return self.result(float(a) * float(b));
         }
         self.result(float(a).mul_r(float(b), self.rounding))
-    }
-
-    /// With two roundings, on sources that are not yet flushed.
-    #[inline(always)]
-    pub(super) fn flush_and_multiply_add(self, a: u32, b: u32, c: u32) -> u32 {
-        let keeps = self.keeps_inputs;
-        let product = self.multiply(flushed(a, keeps), flushed(b, keeps));
-        self.add(product, flushed(c, keeps))
     }
 
     /// DirectX 9's product, in which zero times anything is zero.

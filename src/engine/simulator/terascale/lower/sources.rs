@@ -4,7 +4,7 @@ use super::ClauseLowering;
 use super::graphics::is_graphics;
 use super::pool::{SourceModifiers, Uniform};
 use crate::engine::simulator::terascale::arithmetic::{
-    ABSOLUTE, FLUSH, FLUSH_NEGATED, NEGATE, NEGATIVE,
+    ABSOLUTE, FLUSH, FLUSH_NEGATED, NEGATE, NEGATIVE, flushes_own_sources,
 };
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::step::{
@@ -51,7 +51,7 @@ impl ClauseLowering<'_> {
             let is_negated = instruction.is_set(fields.negate);
             let flushes = kind == AluType::Float
                 && !self.modes.single.keeps_inputs
-                && instruction.opcode() != Opcode::MuladdIeee
+                && !flushes_own_sources(instruction.opcode())
                 && !passes_on(instruction.opcode(), n);
             // The modifiers change the sign bit of an integer too, and LLVM relies on that.
             let modifiers = SourceModifiers {
