@@ -93,6 +93,22 @@ impl CallGraph {
         order
     }
 
+    /// The instructions of each of [`bottom_up`](Self::bottom_up), once the callees for which
+    /// `is_inlined` holds are inlined.
+    pub(crate) fn inlined_sizes(
+        &self,
+        is_inlined: impl Fn(&Function) -> bool,
+    ) -> HashMap<Function, u64> {
+        let mut sizes = HashMap::new();
+        for function in self.bottom_up() {
+            let inlined = self.callees(function).iter().filter(|it| is_inlined(it));
+            let own = function.instructions().len() as u64;
+            let size = inlined.map(|it| sizes[it]).fold(own, u64::saturating_add);
+            sizes.insert(function, size);
+        }
+        sizes
+    }
+
     /// The functions that call themselves, directly or through others.
     pub(crate) fn recursive(&self) -> HashSet<Function> {
         let plain: HashSet<_> = self.bottom_up().into_iter().collect();

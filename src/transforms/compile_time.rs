@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
+use super::late_inlining;
 use super::optimizer::Optimizer;
+use crate::common::diagnostic::Error;
 use crate::common::program::{Backend, OptLevel};
 use crate::description::layout::AddressSpace;
 use crate::llvm::{self, Builder, CallGraph, Function, ModuleExt, Opcode, Value};
@@ -22,15 +24,17 @@ const NO_VECTORS: &str = "noimplicitfloat";
 /// An intrinsic that counts as a write, but changes nothing that a program can read.
 const DUMMY_WRITE: &str = "sideeffect";
 
-/// Runs `optimize` on the prepared module, and then removes what was added.
-pub(super) fn bounded<T>(
+/// Prepares the module for `passes`, has `run` run them, and then removes what was added.
+pub(super) fn bounded(
     target: &Optimizer,
     module: &Module<'_>,
-    optimize: impl FnOnce() -> T,
-) -> T {
+    passes: &str,
+    run: impl Fn(&str) -> Result<(), Error>,
+) -> Result<(), Error> {
     let graph = CallGraph::new(module);
     let is_optimized = target.settings.opt_level != OptLevel::O0;
     let has_dummy_writes = is_optimized && separate_loops(&graph);
+    let inlines_late = is_optimized && late_inlining::defer(target, &graph)?;
     inline_chains_top_down(&graph, is_optimized);
     // The direct back end splits vectors again, and merges loads and stores itself.
     let skips_vectorizers = target.settings.backend != Some(Backend::Llvm);
@@ -38,7 +42,11 @@ pub(super) fn bounded<T>(
         (module.definitions().iter()).for_each(|it| it.add_attribute(NO_VECTORS));
     }
 
-    let result = optimize();
+    run(passes)?;
+    if inlines_late {
+        late_inlining::resume(target, module)?;
+        run(late_inlining::PASSES)?;
+    }
 
     if skips_vectorizers {
         (module.definitions().iter()).for_each(|it| it.remove_attribute(NO_VECTORS));
@@ -49,7 +57,7 @@ pub(super) fn bounded<T>(
             .filter(|(name, _)| name == DUMMY_WRITE)
             .for_each(|(_, call)| call.erase());
     }
-    result
+    Ok(())
 }
 
 /// For each load that LICM hoists, MemorySSA walks back to the last write, at a cost that is quadratic

@@ -11,7 +11,7 @@
 //! - `upgrade`: reads IR of any era, and gives it today's syntax and address spaces.
 //! - `attributes`: function attributes, from the device, its features and the options.
 //! - `link`, `builtins`: the user's libraries, and OpenCL's built-in functions.
-//! - `passes`: LLVM's own optimiser, with `compile_time` to keep it fast.
+//! - `passes`: LLVM's own optimiser, with `compile_time` and `late_inlining` to keep it fast.
 //! - `legalize`: calls, pointers and atomics that a device lacks, and OpenCL's semantics where clang's IR
 //!   says less.
 //! - `soft_float`: doubles, halves and fused multiply-add in software.
@@ -23,6 +23,7 @@
 pub(crate) mod attributes;
 pub(crate) mod builtins;
 mod compile_time;
+mod late_inlining;
 pub(crate) mod launch;
 pub(crate) mod legalize;
 pub(crate) mod link;

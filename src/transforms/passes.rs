@@ -55,5 +55,5 @@ pub(crate) fn optimize(target: &Optimizer, module: &Module<'_>) -> Result<(), Er
         }
         level => &format!("default<{level:?}>"),
     };
-    compile_time::bounded(target, module, || run(target, module, passes))
+    compile_time::bounded(target, module, passes, |passes| run(target, module, passes))
 }

@@ -59,3 +59,57 @@ fn a_chain_of_calls_gives_its_result_and_is_inlined_up_to_noinline() {
     // TeraScale has no calls.
     assert_eq!(irs.map(|ir| ir.matches("\ndefine ").count()), [1, 2]);
 }
+
+/// Each of `levels` functions calls the one before five times. `f0` has the body given.
+fn tree_of_calls(levels: u32, body: &str) -> String {
+    let mut text = format!("uint f0(uint x, uint y) {{ {body} return x; }}\n");
+    for level in 1..=levels {
+        let calls = format!("x = f{}(x, y); ", level - 1).repeat(5);
+        text += &format!("uint f{level}(uint x, uint y) {{ {calls} return x ^ y; }}\n");
+    }
+    text + &format!(
+        "kernel void k(global uint *o, global const uint *a) {{
+             uint i = get_global_id(0);
+             o[i] = f{levels}(a[i], a[i + 1]);
+         }}"
+    )
+}
+
+#[test]
+fn a_program_that_is_too_large_only_until_it_is_optimised_gives_its_result() {
+    fn call(level: u32, x: u32, y: u32) -> u32 {
+        match level {
+            0 => x.wrapping_add(1500).wrapping_mul(y),
+            _ => (0..5).fold(x, |x, _| call(level - 1, x, y)) ^ y,
+        }
+    }
+    let text = tree_of_calls(4, &("x++; ".repeat(1500) + "x *= y;"));
+    let (source, input) = (Source::memory("tree.cl", text), [3, 5, 7, 9, 11]);
+    let launch = Launch::new(&[ITEMS as u32])
+        .argument(Argument::buffer(&[0u32; ITEMS]))
+        .argument(Argument::buffer(&input));
+    let expected = Vec::from_iter(input.windows(2).map(|it| call(4, it[0], it[1])));
+    let compiler = compiler(OptLevel::O2);
+    for device in ["cypress", "tahiti"].map(subtarget) {
+        let runs = Simulator::with_compiler(&compiler).run(&source, &device, vec![launch.clone()]);
+        let outputs = runs.unwrap().into_results().remove(0).unwrap();
+        assert_eq!(outputs.buffer::<u32>(0).unwrap(), expected, "{device}");
+        let ir = compiler.compile(&source, &device, Emit::Ir).unwrap();
+        let ir = String::from_utf8(ir.into_bytes()).unwrap();
+        assert!(!ir.contains("radeon-deferred") && !ir.contains("noinline"));
+    }
+}
+
+#[test]
+fn a_program_that_inlining_makes_too_large_is_refused_without_calls() {
+    let source = Source::memory("tree.cl", tree_of_calls(20, "x = x * x + y;"));
+    for level in [OptLevel::O0, OptLevel::O2] {
+        let compile = |device| compiler(level).compile(&source, &subtarget(device), Emit::Object);
+        let refusal = compile("cypress").unwrap_err().to_string();
+        assert!(
+            refusal.contains("limit of 2000000 instructions"),
+            "{refusal}"
+        );
+        compile("tahiti").unwrap();
+    }
+}

@@ -21,6 +21,8 @@ struct Plan {
     other_bits: u64,
     /// A bit for each generation on which it has a fast path.
     generations: u8,
+    /// The same for a branch whose only operand is its target.
+    branch_generations: u8,
     /// Those of its format, without a literal.
     words: u8,
     count: u8,
@@ -113,6 +115,7 @@ impl Plan {
     const NONE: Self = Self {
         other_bits: 0,
         generations: 0,
+        branch_generations: 0,
         words: 0,
         count: 0,
         most_scalars: 0,
@@ -143,7 +146,16 @@ impl Plan {
             Some(name) if plan.count != 0 && layout.forced_bits == 0 => plan.name = name,
             _ => return plan,
         }
-        let mut index = 0;
+        let (mut generations, mut index) = (0, 0);
+        while index < GENERATIONS.len() {
+            generations |= (form.in_llvm.contains(GENERATIONS[index]) as u8) << index;
+            index += 1;
+        }
+        if form.is_branch && plan.count == 1 {
+            plan.branch_generations = generations;
+            return plan;
+        }
+        index = 0;
         while index < plan.count as usize {
             let field = &OPERANDS[layout.operands.0 as usize + index];
             let (code, words) = (field.base, field.words);
@@ -164,21 +176,79 @@ impl Plan {
             };
             index += 1;
         }
-        let mut generation = 0;
-        while generation < GENERATIONS.len() {
-            let is_in_llvm = form.in_llvm.contains(GENERATIONS[generation]);
-            plan.generations |= (is_in_llvm as u8) << generation;
-            generation += 1;
-        }
+        plan.generations = generations;
         plan
     }
+}
+
+/// The forms that the words of some code would have, found for a run of words at once. In the
+/// listing's loop, each mispredicted branch would be followed by this chain of loads.
+pub(super) struct Forms<'a> {
+    generation: usize,
+    words: &'a [[u8; 4]],
+    /// The number of the run in `indices`.
+    run: usize,
+    indices: [u16; 64],
+}
+
+impl<'a> Forms<'a> {
+    pub(super) fn new(generation: usize, code: &'a [u8]) -> Self {
+        Self {
+            generation,
+            words: code.as_chunks().0,
+            run: usize::MAX,
+            indices: [0; _],
+        }
+    }
+
+    /// The index in `FORMS` for the word at `offset`.
+    #[inline(always)]
+    pub(super) fn at(&mut self, offset: usize) -> usize {
+        let (run, place) = (
+            offset / 4 / self.indices.len(),
+            offset / 4 % self.indices.len(),
+        );
+        if run != self.run {
+            self.find(run);
+        }
+        self.indices[place].into()
+    }
+
+    #[inline(never)]
+    fn find(&mut self, run: usize) {
+        self.run = run;
+        let words = &self.words[run * self.indices.len()..];
+        for (index, word) in self.indices.iter_mut().zip(words) {
+            *index = form::find_index(self.generation, u32::from_le_bytes(*word)) as u16;
+        }
+    }
+}
+
+/// If the instruction is a plain branch: prints all but its target, and returns the words that it jumps.
+#[inline]
+pub(super) fn print_branch(
+    generation: usize,
+    form: usize,
+    bits: u64,
+    text: &mut Text,
+) -> Option<i16> {
+    let plan = PLANS.get(form)?;
+    let is_plain = bits & plan.other_bits == 0 && plan.branch_generations >> generation & 1 != 0;
+    is_plain.then(|| {
+        text.push_padded(&plan.name.bytes, plan.name.length);
+        FORMS[form].layout().operands()[0].place.get(bits) as i16
+    })
 }
 
 /// Prints the instruction that starts in the low bits, and returns its size. If it has no fast path,
 /// `text` holds garbage, and the error is its size without a literal, or 0 if it has no form.
 #[inline(always)]
-pub(super) fn print(generation: usize, bits: u64, text: &mut Text) -> Result<usize, usize> {
-    let form = form::find_index(generation, bits as u32);
+pub(super) fn print(
+    generation: usize,
+    form: usize,
+    bits: u64,
+    text: &mut Text,
+) -> Result<usize, usize> {
     let (plan, spellings) = (PLANS.get(form).ok_or(0_usize)?, &SPELLINGS[generation]);
     let declined = 4 * usize::from(plan.words);
     if bits & plan.other_bits != 0 || plan.generations >> generation & 1 == 0 {

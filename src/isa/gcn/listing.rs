@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use crate::description::device::Encoding;
-use crate::isa::gcn::fast_path;
+use crate::isa::gcn::fast_path::{self, Forms};
 use crate::isa::gcn::form;
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::print::Label;
@@ -88,7 +88,7 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
     let generation = form::generation(encoding).unwrap_or_default();
     let (labels, scope) = (labels(encoding, code), lines.scope);
     let label = |offset| Label { scope, offset };
-    let mut recent = RecentLines::new(code);
+    let (mut forms, mut recent) = (Forms::new(generation, code), RecentLines::new(code));
     let mut offset = 0;
     loop {
         if labels.contains(offset) && offset.is_multiple_of(4) {
@@ -102,11 +102,16 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
             .copied()
             .map(u64::from_le_bytes)
         {
-            let size = fast_path::print(generation, bits, &mut lines.text).or_else(|size| {
-                lines.text.clear();
-                key = RecentKey::new(bits, size);
-                key.and_then(|key| recent.print(key, &mut lines.text))
-                    .ok_or(())
+            let (form, text) = (forms.at(offset), &mut lines.text);
+            let size = fast_path::print(generation, form, bits, text).or_else(|size| {
+                text.clear();
+                let Some(words) = fast_path::print_branch(generation, form, bits, text) else {
+                    key = RecentKey::new(bits, size);
+                    return key.and_then(|key| recent.print(key, text)).ok_or(());
+                };
+                let target = (offset + size).checked_add_signed(4 * isize::from(words));
+                label(target.filter(|it| labels.contains(*it)).ok_or(())?).print(text);
+                Ok(size)
             });
             if let Ok(size) = size {
                 lines.emit(LineKind::Instruction, offset..offset + size)?;
@@ -114,6 +119,7 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
                 continue;
             }
         }
+        lines.text.clear();
         if offset == code.len() {
             return ControlFlow::Continue(());
         }

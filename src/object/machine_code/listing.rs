@@ -46,17 +46,21 @@ impl MachineCode<'_> {
                 .as_mut()
                 .map_or(Ok(()), |it| it.before(index, &mut buffer))?;
             heading(routine, &mut buffer)?;
-            let offset_digits = (routine.code().len() | 0x1000).ilog(16).min(7) as usize + 1;
-            routine.disassemble(|line| {
-                if let Some(outline) = &mut outline {
-                    outline.within(
-                        line.offset(),
-                        line.offset() + line.bytes().len(),
-                        &mut buffer,
-                    )?;
+            let columns = Columns {
+                offset_digits: (routine.code().len() | 0x1000).ilog(16).min(7) as u8 + 1,
+                with_words,
+            };
+            // An error is kept apart, so that the usual line needs no call and no stack frame.
+            let mut error = None;
+            let _ = routine.disassemble(|line| {
+                let end = line.offset() + line.bytes().len();
+                let is_alone = outline.as_ref().is_none_or(|it| it.has_nothing_before(end));
+                if is_alone && buffer.append_usual(line, columns) {
+                    return Ok(());
                 }
-                buffer.append(line, offset_digits, with_words)
-            })?;
+                append_any(&mut buffer, &mut outline, line, columns, &mut error)
+            });
+            error.map_or(Ok(()), Err)?;
             outline
                 .as_mut()
                 .map_or(Ok(()), |it| it.after(index, &mut buffer))?;
@@ -66,7 +70,29 @@ impl MachineCode<'_> {
     }
 }
 
-/// An output buffer that always has room for a whole line. A line can then be assembled from
+#[derive(Clone, Copy)]
+struct Columns {
+    offset_digits: u8,
+    with_words: bool,
+}
+
+#[inline(never)]
+fn append_any(
+    buffer: &mut OutputBuffer,
+    outline: &mut Option<Outline>,
+    line: &Line,
+    columns: Columns,
+    error: &mut Option<io::Error>,
+) -> Result<(), ()> {
+    let (start, end) = (line.offset(), line.offset() + line.bytes().len());
+    let within = outline
+        .as_mut()
+        .map_or(Ok(()), |it| it.within(start, end, buffer));
+    let appended = within.and_then(|()| buffer.append(line, columns));
+    appended.map_err(|it| *error = Some(it))
+}
+
+/// An output buffer that has room for a whole line, once it is flushed when due. A line can then be assembled from
 /// fixed-size copies, each overwriting the excess of the one before.
 struct OutputBuffer<'a> {
     bytes: Vec<u8>,
@@ -76,6 +102,7 @@ struct OutputBuffer<'a> {
 
 impl Write for OutputBuffer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.advance(0)?;
         let written = (&mut self.bytes[self.length..]).write(bytes)?;
         self.advance(written)?;
         Ok(written)
@@ -97,41 +124,50 @@ impl OutputBuffer<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn append(&mut self, line: &Line, offset_digits: usize, with_words: bool) -> io::Result<()> {
-        let text = line.text.as_bytes();
+    /// Takes a short instruction of GCN, if the buffer is not due to be flushed.
+    #[inline(always)]
+    fn append_usual(&mut self, line: &Line, columns: Columns) -> bool {
+        let is_usual = line.kind() == LineKind::Instruction
+            && line.group().is_none()
+            && line.text.as_bytes().len() <= USUAL_TEXT
+            && !columns.with_words;
+        let room = self
+            .bytes
+            .get_mut(self.length..)
+            .and_then(|it| it.first_chunk_mut());
+        let Some(room) = room.filter(|_| is_usual) else {
+            return false;
+        };
+        let end = put_line(room, b"    ", line, columns);
+        room[end] = b'\n';
+        self.length += end + 1;
+        true
+    }
+
+    fn append(&mut self, line: &Line, columns: Columns) -> io::Result<()> {
         if matches!(
             line.kind(),
             LineKind::Label | LineKind::Clause | LineKind::Program
         ) {
-            self.write_all(text)?;
+            self.write_all(line.text.as_bytes())?;
             return self.write_all(b"\n");
         }
-        let room = &mut self.bytes[self.length..][..LONGEST_LINE];
-        let mut put = |at: usize, bytes: &[u8]| {
-            room[at..][..bytes.len()].copy_from_slice(bytes);
-            at + bytes.len()
+        self.advance(0)?;
+        let room = self.bytes[self.length..]
+            .first_chunk_mut()
+            .expect("there is room");
+        let end = match line.group() {
+            Some(group) => put_line(
+                room,
+                group_and_slot(group, line.slot()).as_bytes(),
+                line,
+                columns,
+            ),
+            None => put_line(room, b"    ", line, columns),
         };
-        let mut start = put(0, b"    ");
-        if let Some(group) = line.group() {
-            start = put(start, group_and_slot(group, line.slot()).as_bytes());
-        }
-        put(start, &line.text.padded()[..USUAL_TEXT]);
-        if text.len() > USUAL_TEXT {
-            put(start, text);
-        }
-        put(start + text.len(), &[b' '; COMMENT_COLUMN]);
-        let comment = put((start + text.len()).max(COMMENT_COLUMN - 1), b" ; ");
-        let offset = (line.offset() as u32) << (4 * (8 - offset_digits));
-        put(comment, &hex_digits(offset));
-        let end = comment + offset_digits;
-        if !with_words {
-            let end = put(end, b"\n");
-            return self.advance(end);
-        }
-        let end = put(end, b":");
-        self.advance(end)?;
-        for word in line.words() {
+        room[end] = b':';
+        self.advance(end + usize::from(columns.with_words))?;
+        for word in line.words().filter(|_| columns.with_words) {
             let room = &mut self.bytes[self.length..][..9];
             room[0] = b' ';
             room[1..].copy_from_slice(&hex_digits(word));
@@ -140,6 +176,25 @@ impl OutputBuffer<'_> {
         self.bytes[self.length] = b'\n';
         self.advance(1)
     }
+}
+
+/// Writes a line up to the end of its offset, and returns its length.
+#[inline(always)]
+fn put_line(room: &mut [u8; LONGEST_LINE], margin: &[u8], line: &Line, columns: Columns) -> usize {
+    let mut put = |at: usize, bytes: &[u8]| {
+        room[at..][..bytes.len()].copy_from_slice(bytes);
+        at + bytes.len()
+    };
+    let (start, text) = (put(0, margin), line.text.as_bytes());
+    put(start, &line.text.padded()[..USUAL_TEXT]);
+    if text.len() > USUAL_TEXT {
+        put(start, text);
+    }
+    put(start + text.len(), &[b' '; COMMENT_COLUMN - 4]);
+    let comment = put((start + text.len()).max(COMMENT_COLUMN - 1), b" ; ");
+    let offset = (line.offset() as u32) << (4 * (8 - columns.offset_digits));
+    put(comment, &hex_digits(offset));
+    comment + usize::from(columns.offset_digits)
 }
 
 fn heading(routine: &Routine, buffer: &mut OutputBuffer) -> io::Result<()> {
@@ -155,6 +210,7 @@ fn heading(routine: &Routine, buffer: &mut OutputBuffer) -> io::Result<()> {
 
 fn group_and_slot(group: u32, slot: Option<char>) -> Text {
     let mut text = Text::new();
+    text.push("    ");
     let digits = group.max(1).ilog10() as u8 + 1;
     text.push_padded(b"    ", 4u8.saturating_sub(digits));
     text.decimal(group);

@@ -192,13 +192,18 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// All that precedes a line of a routine's code, which has these offsets in the routine.
-    #[inline]
-    pub fn within(&mut self, start: usize, end: usize, out: &mut dyn Write) -> io::Result<()> {
+    /// Whether [`within`](Self::within) has nothing for a line that ends at this offset.
+    #[inline(always)]
+    pub fn has_nothing_before(&self, end: usize) -> bool {
         // On TeraScale a directive would end the group, so they wait for the routine's end.
-        match self.next_mark() < self.done + end && !self.prefix.is_empty() {
-            true => self.marks(self.done + start, self.done + end, out),
-            false => Ok(()),
+        self.next_mark() >= self.done + end || self.prefix.is_empty()
+    }
+
+    /// All that precedes a line of a routine's code, which has these offsets in the routine.
+    pub fn within(&mut self, start: usize, end: usize, out: &mut dyn Write) -> io::Result<()> {
+        match self.has_nothing_before(end) {
+            true => Ok(()),
+            false => self.marks(self.done + start, self.done + end, out),
         }
     }
 

@@ -32,7 +32,7 @@ pub(crate) fn share_formats(target: &Optimizer, module: &Module<'_>) -> Result<(
         return Ok(());
     };
     let graph = CallGraph::new(module);
-    calls::within_inlining_limit(target, &graph)?;
+    calls::within_inlining_limit(target, &graph, |_| true)?;
     let mut users = HashSet::from([header]);
     for function in graph.bottom_up() {
         if !function.is_entry() && graph.callees(function).iter().any(|it| users.contains(it)) {

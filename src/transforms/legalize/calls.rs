@@ -1,10 +1,9 @@
 //! Inlining: of all calls where the back end has none, and of calls to kernels, which no back end has.
 
-use std::collections::HashMap;
-
 use inkwell::module::Module;
 
 use crate::common::diagnostic::{Cause, Diagnostic, Error};
+use crate::common::program::OptLevel;
 use crate::description::device::Abilities;
 use crate::llvm::{CallGraph, Function, Linkage, ModuleExt};
 use crate::object::functions::KERNEL_TWIN;
@@ -87,15 +86,14 @@ pub(crate) fn inline_kernels(target: &Optimizer, module: &Module<'_>) -> Result<
 }
 
 /// Refuses a program that inlining would make too large.
-pub(crate) fn within_inlining_limit(target: &Optimizer, graph: &CallGraph) -> Result<(), Error> {
-    let mut sizes = HashMap::new();
+pub(crate) fn within_inlining_limit(
+    target: &Optimizer,
+    graph: &CallGraph,
+    is_inlined: fn(&Function) -> bool,
+) -> Result<(), Error> {
+    let sizes = graph.inlined_sizes(is_inlined);
     for function in graph.bottom_up() {
-        let size = graph
-            .callees(function)
-            .iter()
-            .map(|callee| sizes[callee])
-            .fold(function.instructions().len() as u64, u64::saturating_add);
-        if size > MAX_INLINED_INSTRUCTIONS {
+        if sizes[&function] > MAX_INLINED_INSTRUCTIONS {
             let message = format!(
                 "with its calls inlined, `{}` exceeds the limit of {MAX_INLINED_INSTRUCTIONS} instructions",
                 function.name()
@@ -110,15 +108,12 @@ pub(crate) fn within_inlining_limit(target: &Optimizer, graph: &CallGraph) -> Re
             }
             .into());
         }
-        sizes.insert(function, size);
     }
     Ok(())
 }
 
 /// Marks every non-recursive function for inlining. The optimiser may still turn the others into loops.
-fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
-    let graph = CallGraph::new(module);
-    within_inlining_limit(target, &graph)?;
+fn mark_for_inlining(module: &Module<'_>, graph: &CallGraph) {
     let recursive = graph.recursive();
     for function in module.definitions() {
         function.remove_attribute("optnone");
@@ -127,7 +122,6 @@ fn mark_for_inlining(target: &Optimizer, module: &Module<'_>) -> Result<(), Erro
             function.add_attribute("alwaysinline");
         }
     }
-    Ok(())
 }
 
 pub(crate) fn force_inlining(function: Function) {
@@ -147,7 +141,12 @@ pub(crate) fn inline_as_needed(target: &Optimizer, module: &Module<'_>) -> Resul
                 .into_iter()
                 .any(needs::makes_on_chip_pointer_generic));
     if must_infer || !target.can(Abilities::CALLS) {
-        mark_for_inlining(target, module)?;
+        let graph = CallGraph::new(module);
+        // Otherwise a large program is optimised first, and `late_inlining` measures it.
+        if must_infer || target.settings.opt_level == OptLevel::O0 {
+            within_inlining_limit(target, &graph, |_| true)?;
+        }
+        mark_for_inlining(module, &graph);
     }
     if must_infer {
         passes::run(target, module, "always-inline,globaldce,function(sroa)")?;

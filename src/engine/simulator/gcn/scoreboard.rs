@@ -37,6 +37,8 @@ pub(super) struct Scoreboard {
     /// Their registers, and the results of scalar loads, which complete in any order.
     pending: CodeSet,
     has_scalar_load: bool,
+    /// Whether two accesses may have a register in common, so that one's completion does not free it.
+    has_shared_register: bool,
     /// Whether nothing is pending, cached for the common case.
     is_idle: bool,
     /// Counts the wave's instructions, and the extra wait states of `s_nop`.
@@ -87,20 +89,26 @@ impl Queue {
         }
     }
 
-    /// Completes all but the last `count`.
+    /// Completes all but the last `count`, and takes their registers out of `pending`.
     #[inline(always)]
-    fn keep(&mut self, count: u32) {
-        if self.len() > count as usize {
-            self.completed = self.started - count as usize;
+    fn keep(&mut self, count: u32, pending: &mut HalfSet) {
+        while self.len() > count as usize {
+            let InFlight { result, data } = &self.ring[self.completed % 32];
+            for (index, bits) in pending.iter_mut().enumerate() {
+                *bits &= !(result[index] | data[index]);
+            }
+            self.completed += 1;
         }
+    }
+
+    #[inline(always)]
+    fn has_store(&self) -> bool {
+        self.last_store > self.completed
     }
 
     /// Lets all but the last `count` stores read their data.
     #[inline(always)]
     fn keep_stores(&mut self, count: u32) {
-        if self.len() <= count as usize || self.last_store <= self.completed {
-            return;
-        }
         let mut later = 0;
         for number in (self.completed..self.started).rev() {
             let data = &mut self.ring[number % 32].data;
@@ -109,13 +117,6 @@ impl Queue {
                 *data = NONE;
             }
         }
-    }
-
-    #[inline(always)]
-    fn add_to(&self, set: &mut HalfSet) {
-        let all = self.all();
-        add(set, &all.result);
-        add(set, &all.data);
     }
 
     /// The registers of all.
@@ -140,6 +141,7 @@ impl Scoreboard {
             local: Queue::default(),
             pending: CodeSet::default(),
             has_scalar_load: false,
+            has_shared_register: false,
             is_idle: true,
             clock: LONG_AGO,
             written_at: [0; _],
@@ -260,8 +262,10 @@ impl Scoreboard {
 
     #[inline(always)]
     fn started(&mut self, access: &InFlight) {
-        add(self.pending.halves().1, &access.result);
-        add(self.pending.halves().1, &access.data);
+        let (pending, mut own) = (self.pending.halves().1, access.result);
+        add(&mut own, &access.data);
+        self.has_shared_register |= any(&std::array::from_fn(|index| pending[index] & own[index]));
+        add(pending, &own);
         self.is_idle = false;
     }
 
@@ -272,16 +276,23 @@ impl Scoreboard {
         if others == 0 {
             (*scalar, self.has_scalar_load) = (NONE, false);
         }
-        self.memory.keep(memory);
-        self.local.keep(others);
+        self.memory.keep(memory, vector);
+        self.local.keep(others, vector);
         let has_accesses = self.memory.len() + self.local.len() != 0;
         self.is_idle = !self.has_scalar_load && !has_accesses;
-        *vector = NONE;
-        if has_accesses {
-            self.memory.keep_stores(stores);
-            self.memory.add_to(vector);
-            self.local.add_to(vector);
+        self.has_shared_register &= has_accesses;
+        if self.has_shared_register || self.memory.has_store() {
+            self.recount(stores);
         }
+    }
+
+    #[inline(never)]
+    fn recount(&mut self, stores: u32) {
+        self.memory.keep_stores(stores);
+        let (InFlight { result, data }, vector) = (self.memory.all(), self.pending.halves().1);
+        *vector = result;
+        add(vector, &data);
+        add(vector, &self.local.all().result);
     }
 
     /// Notes that the vector unit writes one or two scalar registers.
