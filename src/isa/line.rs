@@ -98,17 +98,25 @@ impl fmt::Debug for Line<'_> {
     }
 }
 
+/// Takes each line, and may stop the listing.
+pub(crate) trait Sink: FnMut(&Line) -> ControlFlow<()> {}
+
+impl<S: FnMut(&Line) -> ControlFlow<()>> Sink for S {}
+
 /// The output of the GCN or TeraScale printer, which fills `text` and then calls `emit`.
-pub(crate) struct Lines<'a> {
+pub(crate) struct Lines<'a, S: ?Sized = dyn Sink + 'a> {
     pub text: Text,
     /// The function's index in the listing, which makes its labels unique.
     pub scope: u32,
     code: &'a [u8],
-    sink: &'a mut dyn FnMut(&Line) -> ControlFlow<()>,
+    sink: S,
 }
 
-impl<'a> Lines<'a> {
-    pub fn new(code: &'a [u8], sink: &'a mut dyn FnMut(&Line) -> ControlFlow<()>) -> Self {
+impl<'a, S: Sink + ?Sized> Lines<'a, S> {
+    pub fn new(code: &'a [u8], sink: S) -> Self
+    where
+        S: Sized,
+    {
         Self {
             text: Text::new(),
             scope: 0,
@@ -118,12 +126,12 @@ impl<'a> Lines<'a> {
     }
 
     /// Emits `text` as the line for this byte range of the code, and clears it.
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, kind: LineKind, bytes: Range<usize>) -> ControlFlow<()> {
         self.emit_in_group(kind, bytes, None, None)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit_in_group(
         &mut self,
         kind: LineKind,

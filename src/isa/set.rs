@@ -86,14 +86,17 @@ impl InstructionSet {
         mut each: impl FnMut(&Line) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut outcome = Ok(());
-        let mut sink = |line: &Line| match each(line) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(error) => {
-                outcome = Err(error);
-                ControlFlow::Break(())
-            }
-        };
-        let lines = &mut Lines::new(code, &mut sink);
+        let lines = &mut Lines::new(
+            code,
+            #[inline(always)]
+            |line: &Line| match each(line) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(error) => {
+                    outcome = Err(error);
+                    ControlFlow::Break(())
+                }
+            },
+        );
         lines.scope = scope;
         let _ = if self.is_gcn() {
             gcn::listing::list(self.encoding(), code, lines)

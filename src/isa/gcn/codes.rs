@@ -78,7 +78,7 @@ impl Coded {
         }
     }
 
-    /// It must have one or two words.
+    /// It must have one to four words.
     pub const fn index(self) -> CodeIndex {
         CodeIndex((self.words as u16 - 1) * CODES as u16 + self.code)
     }
@@ -87,7 +87,7 @@ impl Coded {
     #[inline]
     pub fn kind(self, generation: usize) -> u8 {
         match self.words {
-            1 | 2 => self.index().kind(generation),
+            1..=4 => self.index().kind(generation),
             _ => self.compute_kind(GENERATIONS[generation]),
         }
     }
@@ -111,7 +111,7 @@ impl Coded {
     #[inline]
     pub fn print(self, text: &mut Text) {
         let name = match self.words {
-            1 | 2 => *self.index().name(),
+            1..=4 => *self.index().name(),
             _ => self.compute_name(),
         };
         text.push_padded(&name.bytes, name.length());
@@ -179,11 +179,11 @@ impl ShortName {
     }
 }
 
-/// An index into the precomputed tables for operands of one or two words, which nearly all are.
+/// An index into the precomputed tables for operands of up to four words, which nearly all are.
 #[derive(Clone, Copy)]
 pub(crate) struct CodeIndex(pub u16);
 
-pub(super) const INDICES: usize = 2 * CODES;
+const INDICES: usize = 4 * CODES;
 
 impl CodeIndex {
     #[inline]

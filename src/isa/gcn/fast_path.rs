@@ -2,15 +2,18 @@
 //! instructions that have no modifier and whose operands are all registers or constants of one or
 //! two words. Those are four in five of a compiler's, and get the same text as from `print`.
 
-use crate::isa::gcn::codes::{CodeIndex, Coded, INDICES};
+use crate::isa::gcn::codes::{CodeIndex, Coded};
 use crate::isa::gcn::form::{self, FieldRole, Form, GENERATIONS, NumberType};
 use crate::isa::gcn::print;
 use crate::isa::gcn::spelling::FROM_SCALAR_UNIT;
 use crate::isa::generated::gcn_forms::{FORMATS, FORMS, LAYOUTS, OPERANDS, STRINGS};
-use crate::isa::generated::gcn_names::{KIND_LITERAL, KIND_VECTOR};
+use crate::isa::generated::gcn_names::{KIND_LITERAL, KIND_VECTOR, LITERAL_CODE};
 use crate::isa::text::Text;
 
 const MAX_OPERANDS: usize = 5;
+
+/// The indices of operands of one or two words lie below this.
+const INDICES: usize = Coded { code: 0, words: 3 }.index().0 as usize;
 
 const SEPARATOR: &str = ", ";
 
@@ -25,6 +28,8 @@ struct Plan {
     branch_generations: u8,
     /// Those of its format, without a literal.
     words: u8,
+    /// Whether a literal follows whatever its operands are.
+    has_constant: bool,
     count: u8,
     most_scalars: u8,
     /// With the space after it.
@@ -117,6 +122,7 @@ impl Plan {
         generations: 0,
         branch_generations: 0,
         words: 0,
+        has_constant: false,
         count: 0,
         most_scalars: 0,
         name: Piece::EMPTY,
@@ -141,6 +147,11 @@ impl Plan {
             most_scalars: most_scalars - form.implied.is_some() as u8,
             ..Self::NONE
         };
+        let mut index = 0;
+        while index < plan.count as usize {
+            plan.has_constant |= OPERANDS[layout.operands.0 as usize + index].base == LITERAL_CODE;
+            index += 1;
+        }
         let name = STRINGS.as_bytes().split_at(form.name.0 as usize).1;
         match Piece::of(name.split_at(form.name.1 as usize).0, " ") {
             Some(name) if plan.count != 0 && layout.forced_bits == 0 => plan.name = name,
@@ -224,20 +235,27 @@ impl<'a> Forms<'a> {
     }
 }
 
-/// If the instruction is a plain branch: prints all but its target, and returns the words that it jumps.
+/// False if no instruction of 64 bits starts with this word.
 #[inline]
-pub(super) fn print_branch(
-    generation: usize,
-    form: usize,
-    bits: u64,
-    text: &mut Text,
-) -> Option<i16> {
+pub(super) fn may_be_long(generation: usize, word: [u8; 4]) -> bool {
+    // A field that can name the literal starts at one of the two low bytes.
+    let plan = PLANS.get(form::find_index(generation, u32::from_le_bytes(word)));
+    word[..2].contains(&(LITERAL_CODE as u8))
+        || plan.is_some_and(|it| it.words > 1 || it.has_constant)
+}
+
+/// The words that the instruction jumps, if it is a plain branch.
+#[inline]
+pub(super) fn branch(generation: usize, form: usize, bits: u64) -> Option<i16> {
     let plan = PLANS.get(form)?;
     let is_plain = bits & plan.other_bits == 0 && plan.branch_generations >> generation & 1 != 0;
-    is_plain.then(|| {
-        text.push_padded(&plan.name.bytes, plan.name.length);
-        FORMS[form].layout().operands()[0].place.get(bits) as i16
-    })
+    is_plain.then(|| FORMS[form].layout().operands()[0].place.get(bits) as i16)
+}
+
+/// Prints all of such a branch but its target.
+#[inline]
+pub(super) fn print_branch(form: usize, text: &mut Text) {
+    text.push_padded(&PLANS[form].name.bytes, PLANS[form].name.length);
 }
 
 /// Prints the instruction that starts in the low bits, and returns its size. If it has no fast path,
@@ -291,4 +309,30 @@ pub(super) fn print(
     (scalars <= plan.most_scalars)
         .then_some(size)
         .ok_or(declined)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::isa::gcn::instruction::Instruction;
+
+    #[test]
+    fn every_long_instruction_is_suspected() {
+        let (mut random, mut long) = (fastrand::Rng::with_seed(1), 0);
+        for (generation, encoding) in GENERATIONS.into_iter().enumerate() {
+            for form in (0..64).flat_map(|_| &FORMS) {
+                let others = random.u32(..) & form.layout().spelled_bits as u32 & random.u32(..);
+                let literal = random
+                    .choice([0, 0xff, 0xff00, 0xff << 9, 0xff << 16])
+                    .unwrap();
+                let word = form.fixed_bits() as u32 | others | literal;
+                let decoded = Instruction::decode(encoding, &u64::from(word).to_le_bytes());
+                if decoded.is_ok_and(|it| it.size() > 4) {
+                    assert!(may_be_long(generation, word.to_le_bytes()), "{word:#x}");
+                    long += 1;
+                }
+            }
+        }
+        assert!(long > 10_000, "{long}");
+    }
 }

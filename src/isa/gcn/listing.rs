@@ -9,7 +9,7 @@ use crate::isa::gcn::fast_path::{self, Forms};
 use crate::isa::gcn::form;
 use crate::isa::gcn::instruction::Instruction;
 use crate::isa::gcn::print::Label;
-use crate::isa::line::{LineKind, Lines};
+use crate::isa::line::{LineKind, Lines, Sink};
 use crate::isa::text::Text;
 
 /// A set of the offsets of whole words in some code, its end included.
@@ -44,13 +44,28 @@ impl LineStarts<'_> {
     /// the previous line starts. From there on, 64-bit instructions alternate with their second
     /// words.
     fn has(&mut self, offset: usize) -> bool {
-        let decode = |offset| Instruction::decode(self.encoding, &self.code[offset..]);
+        let generation = form::generation(self.encoding).unwrap_or_default();
+        let is_long = |offset: usize| {
+            fast_path::may_be_long(generation, self.code.as_chunks().0[offset / 4])
+                && Instruction::decode(self.encoding, &self.code[offset..])
+                    .is_ok_and(|it| it.size() > 4)
+        };
         let mut start = offset;
-        while start > self.known && decode(start - 4).is_ok_and(|it| it.size() > 4) {
+        while start > self.known && is_long(start - 4) {
             start -= 4;
         }
         self.known = offset - (offset - start) % 8;
         self.known == offset
+    }
+}
+
+/// The target of the instruction at `offset`, if it is a branch.
+#[inline]
+fn target_of(encoding: Encoding, word: [u8; 4], offset: usize) -> Option<i64> {
+    let (generation, bits) = (form::generation(encoding)?, u32::from_le_bytes(word));
+    match fast_path::branch(generation, form::find_index(generation, bits), bits.into()) {
+        Some(words) => Some(offset as i64 + 4 + 4 * i64::from(words)),
+        None => Instruction::decode(encoding, &word).ok()?.target(offset),
     }
 }
 
@@ -65,8 +80,7 @@ fn labels(encoding: Encoding, code: &[u8]) -> WordSet {
     let mut targets = WordSet::new(code);
     for (word, offset) in code.as_chunks().0.iter().zip((0..).step_by(4)) {
         if form::may_be_branch(u32::from_le_bytes(*word))
-            && let Ok(branch) = Instruction::decode(encoding, word)
-            && let Some(Ok(target)) = branch.target(offset).map(usize::try_from)
+            && let Some(Ok(target)) = target_of(encoding, *word, offset).map(usize::try_from)
             && target <= code.len()
             && branch_starts.has(offset)
         {
@@ -84,17 +98,25 @@ fn labels(encoding: Encoding, code: &[u8]) -> WordSet {
     targets
 }
 
-pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> ControlFlow<()> {
+/// It is generic so that the sink is inlined for the usual line.
+pub(crate) fn list<'a>(
+    encoding: Encoding,
+    code: &[u8],
+    lines: &mut Lines<'a, impl Sink + 'a>,
+) -> ControlFlow<()> {
     let generation = form::generation(encoding).unwrap_or_default();
-    let (labels, scope) = (labels(encoding, code), lines.scope);
-    let label = |offset| Label { scope, offset };
-    let (mut forms, mut recent) = (Forms::new(generation, code), RecentLines::new(code));
+    let mut forms = Forms::new(generation, code);
+    let mut lister = Lister {
+        encoding,
+        code,
+        labels: labels(encoding, code),
+        recent: RecentLines::new(code),
+        scope: lines.scope,
+    };
     let mut offset = 0;
     loop {
-        if labels.contains(offset) && offset.is_multiple_of(4) {
-            label(offset).print(&mut lines.text);
-            lines.text.push(":");
-            lines.emit(LineKind::Label, offset..offset)?;
+        if lister.labels.contains(offset) && offset.is_multiple_of(4) {
+            lister.emit_label(offset, lines)?;
         }
         let mut key = None;
         if let Some(bits) = code[offset..]
@@ -103,46 +125,87 @@ pub(crate) fn list(encoding: Encoding, code: &[u8], lines: &mut Lines) -> Contro
             .map(u64::from_le_bytes)
         {
             let (form, text) = (forms.at(offset), &mut lines.text);
-            let size = fast_path::print(generation, form, bits, text).or_else(|size| {
-                text.clear();
-                let Some(words) = fast_path::print_branch(generation, form, bits, text) else {
+            let size = match fast_path::print(generation, form, bits, text) {
+                Ok(size) => Some(size),
+                Err(size) => {
+                    text.clear();
                     key = RecentKey::new(bits, size);
-                    return key.and_then(|key| recent.print(key, text)).ok_or(());
-                };
-                let target = (offset + size).checked_add_signed(4 * isize::from(words));
-                label(target.filter(|it| labels.contains(*it)).ok_or(())?).print(text);
-                Ok(size)
-            });
-            if let Ok(size) = size {
+                    match fast_path::branch(generation, form, bits) {
+                        Some(words) => lister.print_branch(form, offset, words, text),
+                        None => key.and_then(|key| lister.recent.print(key, text)),
+                    }
+                }
+            };
+            if let Some(size) = size {
                 lines.emit(LineKind::Instruction, offset..offset + size)?;
                 offset += size;
                 continue;
             }
         }
-        lines.text.clear();
         if offset == code.len() {
             return ControlFlow::Continue(());
         }
-        let Ok(instruction) = Instruction::decode(encoding, &code[offset..]) else {
-            let end = code.len().min(offset + 4);
-            lines.data(offset..end)?;
-            offset = end;
-            continue;
+        offset = lister.emit_any(offset, key, lines)?;
+    }
+}
+
+/// What the lines that miss the fast path need.
+struct Lister<'a> {
+    encoding: Encoding,
+    code: &'a [u8],
+    labels: WordSet,
+    recent: RecentLines,
+    scope: u32,
+}
+
+impl Lister<'_> {
+    fn label(&self, offset: usize) -> Option<Label> {
+        let scope = self.scope;
+        (self.labels.contains(offset)).then_some(Label { scope, offset })
+    }
+
+    #[inline(never)]
+    fn emit_label(&self, offset: usize, lines: &mut Lines) -> ControlFlow<()> {
+        let scope = self.scope;
+        Label { scope, offset }.print(&mut lines.text);
+        lines.text.push(":");
+        lines.emit(LineKind::Label, offset..offset)
+    }
+
+    /// Prints a plain branch and returns its size, if its target has a label.
+    fn print_branch(
+        &self,
+        form: usize,
+        offset: usize,
+        words: i16,
+        text: &mut Text,
+    ) -> Option<usize> {
+        let label = self.label((offset + 4).checked_add_signed(4 * isize::from(words))?)?;
+        fast_path::print_branch(form, text);
+        label.print(text);
+        Some(4)
+    }
+
+    /// Emits the line at `offset`, and returns its end.
+    #[inline(never)]
+    fn emit_any(
+        &mut self,
+        offset: usize,
+        key: Option<RecentKey>,
+        lines: &mut Lines,
+    ) -> ControlFlow<(), usize> {
+        let Ok(instruction) = Instruction::decode(self.encoding, &self.code[offset..]) else {
+            let end = self.code.len().min(offset + 4);
+            return lines.data(offset..end).map_continue(|()| end);
         };
-        if let Some(target) = instruction.target(offset) {
-            let target = usize::try_from(target)
-                .ok()
-                .filter(|it| labels.contains(*it));
-            print_line(&instruction, target.map(label), &mut lines.text);
-        } else {
-            print_line(&instruction, None, &mut lines.text);
-            if let Some(key) = key.filter(|it| it.size == instruction.size()) {
-                recent.keep(key, &lines.text);
-            }
+        let target = instruction.target(offset);
+        let label = target.and_then(|it| self.label(it.try_into().ok()?));
+        print_line(&instruction, label, &mut lines.text);
+        if let Some(key) = key.filter(|it| it.size == instruction.size() && target.is_none()) {
+            self.recent.keep(key, &lines.text);
         }
         let end = offset + instruction.size();
-        lines.emit(LineKind::Instruction, offset..end)?;
-        offset = end;
+        (lines.emit(LineKind::Instruction, offset..end)).map_continue(|()| end)
     }
 }
 

@@ -8,8 +8,8 @@ use super::routine::{MachineCode, Routine};
 use crate::isa::line::{Line, LineKind};
 use crate::isa::text::{Text, hex_digits};
 
-/// The output buffer is flushed at about this size.
-const FLUSH_SIZE: usize = 64 << 10;
+/// The output buffer is flushed at about this size, which leaves the tables room in the first cache.
+const FLUSH_SIZE: usize = 16 << 10;
 /// An upper bound on a line without its encoding words, including what fixed-size copies overshoot.
 const LONGEST_LINE: usize = 1024;
 /// Few instructions have a longer text.
@@ -52,14 +52,17 @@ impl MachineCode<'_> {
             };
             // An error is kept apart, so that the usual line needs no call and no stack frame.
             let mut error = None;
-            let _ = routine.disassemble(|line| {
-                let end = line.offset() + line.bytes().len();
-                let is_alone = outline.as_ref().is_none_or(|it| it.has_nothing_before(end));
-                if is_alone && buffer.append_usual(line, columns) {
-                    return Ok(());
-                }
-                append_any(&mut buffer, &mut outline, line, columns, &mut error)
-            });
+            let _ = routine.disassemble(
+                #[inline(always)]
+                |line| {
+                    let end = line.offset() + line.bytes().len();
+                    let is_alone = outline.as_ref().is_none_or(|it| it.has_nothing_before(end));
+                    if is_alone && buffer.append_usual(line, columns) {
+                        return Ok(());
+                    }
+                    append_any(&mut buffer, &mut outline, line, columns, &mut error)
+                },
+            );
             error.map_or(Ok(()), Err)?;
             outline
                 .as_mut()

@@ -98,7 +98,9 @@ fn drop_dead_carries(steps: &mut [GcnStep]) {
                 }
                 overwritten = overwritten.combine(&mask, |a, b| a | b);
             }
-            GcnAction::Scalar(_) => overwritten = overwritten.combine(&step.uses, |a, b| a & !b),
+            GcnAction::Scalar(_) => {
+                overwritten = overwritten.combine(&step.details.uses, |a, b| a & !b)
+            }
             GcnAction::Vmem(_) | GcnAction::Control(FlowStep::Wait { .. }) => {}
             _ => overwritten = CodeSet::default(),
         }

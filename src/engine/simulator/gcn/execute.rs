@@ -84,7 +84,7 @@ impl RunningWave<'_, '_> {
         let wave = &mut *self.wave;
         wave.at = step.at;
         wave.scoreboard.clock += 1;
-        if wave.scoreboard.may_conflict(&step.uses) {
+        if wave.scoreboard.may_conflict(step) {
             wave.scoreboard
                 .check(step)
                 .map_err(|fault| self.fault(fault))?;

@@ -24,6 +24,8 @@ pub(super) struct LdsStep {
     data: [Coded; 2],
     result: Coded,
     in_flight: InFlight,
+    /// Whether the result is loaded into the register of the address.
+    replaces_address: bool,
     checks_base: bool,
 }
 
@@ -97,6 +99,8 @@ impl LdsStep {
             data,
             result,
             in_flight: InFlight::new(result, NO_REGISTERS),
+            replaces_address: (address.code.checked_sub(result.code))
+                .is_some_and(|it| it < result.words.into()),
             checks_base,
         })
     }
@@ -118,84 +122,85 @@ impl LdsStep {
         running.program.host.run(
             #[inline(always)]
             move |host| {
-                for (element, &offset) in self.offsets.iter().enumerate() {
-                    let Some(offset) = offset else { break };
-                    if self
-                        .run_wave(host, running, element, offset, limit)
-                        .is_none()
-                    {
-                        self.run_lanes(running, element, offset, limit)?;
-                    }
+                if self.run_wave(host, running, limit).is_none() {
+                    self.run_lanes(running, limit)?;
+                    running.wave.keep_results(host, self.result);
                 }
-                running.wave.keep_results(host, self.result);
                 running.wave.scoreboard.start_local(&self.in_flight);
                 Ok(())
             },
         )
     }
 
-    /// The fast path, for one element of a load or a store.
+    /// The fast path, for a load or a store. If it declines the second element, the general path does
+    /// the first again, which changes nothing.
     #[inline(always)]
     fn run_wave(
         &self,
         host: HostVectors,
         running: &mut RunningWave<'_, '_>,
-        element: usize,
-        offset: u32,
         limit: u32,
     ) -> Option<()> {
-        if running.group.is_observed() {
+        if running.group.is_observed() || !matches!(self.work, LdsOp::Load(_) | LdsOp::Store) {
             return None;
         }
         let (wave, local) = (&mut *running.wave, &mut running.group.local);
-        // A negative base is kept out of range, if the chip refuses it.
-        let (bases, sign) = (
-            &wave.rows[row(self.address)].0,
-            u32::from(self.checks_base) << 31,
-        );
-        let addresses = lanes::each(|lane| bases[lane].wrapping_add(offset) | bases[lane] & sign);
-        let (at, words) = ((wave.exec(), &addresses), usize::from(self.words));
+        let (active, words) = (wave.exec(), usize::from(self.words));
         let shape = LocalShape {
             bytes: self.bytes,
             words: self.words.into(),
             is_signed: matches!(self.work, LdsOp::Load(width) if width.is_signed()),
         };
-        match self.work {
-            LdsOp::Load(_) => {
-                let results = &mut wave.results[element * words..][..words];
-                local.read_wave(host, at, shape, limit, results)
-            }
-            LdsOp::Store => {
+        // A negative base is kept out of range, if the chip refuses it.
+        let sign = u32::from(self.checks_base) << 31;
+        for (element, &offset) in self.offsets.iter().enumerate() {
+            let Some(offset) = offset else { break };
+            let bases = &wave.rows[row(self.address)].0;
+            let addresses =
+                lanes::each(|lane| bases[lane].wrapping_add(offset) | bases[lane] & sign);
+            let at = (active, &addresses);
+            if let LdsOp::Store = self.work {
                 let data = &wave.rows[row(self.data[element])..][..words];
-                local.write_wave(host, at, shape, limit, data)
+                local.write_wave(host, at, shape, limit, data)?;
+                continue;
             }
-            LdsOp::Atomic(_) | LdsOp::AtomicInPlace(..) => None,
+            let results = match self.replaces_address {
+                true => &mut wave.results[..],
+                false => &mut wave.rows[row(self.result)..],
+            };
+            local.read_wave(
+                host,
+                at,
+                shape,
+                limit,
+                &mut results[element * words..][..words],
+            )?;
         }
+        if self.replaces_address {
+            wave.keep_results(host, self.result);
+        }
+        Some(())
     }
 
     /// The general path, which also finds the first faulting lane.
     #[inline(never)]
-    fn run_lanes(
-        &self,
-        running: &mut RunningWave<'_, '_>,
-        element: usize,
-        offset: u32,
-        limit: u32,
-    ) -> Result<(), WaveFault> {
+    fn run_lanes(&self, running: &mut RunningWave<'_, '_>, limit: u32) -> Result<(), WaveFault> {
         let active = running.wave.exec();
-        for lane in lanes::members(active) {
-            if let Err(fault) = self.run_lane(running, lane, element, offset, limit) {
-                running.tolerate(lane, fault)?;
-                self.rerun_lane(running, lane, element, offset, limit);
+        for (element, offset) in self.offsets.into_iter().flatten().enumerate() {
+            for lane in lanes::members(active) {
+                if let Err(fault) = self.run_lane(running, lane, element, offset, limit) {
+                    running.tolerate(lane, fault)?;
+                    self.rerun_lane(running, lane, element, offset, limit);
+                }
             }
-        }
-        let mut count =
-            |access| running.count(|profile| &mut profile.local, access, active, self.size());
-        if !matches!(self.work, LdsOp::Store) {
-            count(Access::Read);
-        }
-        if self.access() == Access::Write {
-            count(Access::Write);
+            let mut count =
+                |access| running.count(|profile| &mut profile.local, access, active, self.size());
+            if !matches!(self.work, LdsOp::Store) {
+                count(Access::Read);
+            }
+            if self.access() == Access::Write {
+                count(Access::Write);
+            }
         }
         Ok(())
     }

@@ -167,6 +167,14 @@ impl CodeSet {
         self.0.iter().fold(0, |any, bits| any | bits) == 0
     }
 
+    /// The set folded into one word. Sets whose digests have no bit in common are disjoint.
+    #[inline(always)]
+    pub fn digest(&self) -> u64 {
+        let [a, b, c, d, vectors @ ..] = self.0;
+        // The low registers of either kind are the most used, so they are kept apart.
+        (a | b | c | d).rotate_left(32) | vectors.iter().fold(0, |any, bits| any | bits)
+    }
+
     /// Its scalar registers, and its vector registers.
     #[inline(always)]
     pub fn halves(&mut self) -> (&mut HalfSet, &mut HalfSet) {

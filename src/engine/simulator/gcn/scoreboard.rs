@@ -39,8 +39,8 @@ pub(super) struct Scoreboard {
     has_scalar_load: bool,
     /// Whether two accesses may have a register in common, so that one's completion does not free it.
     has_shared_register: bool,
-    /// Whether nothing is pending, cached for the common case.
-    is_idle: bool,
+    /// That of `pending`, which rules out most conflicts at once.
+    digest: u64,
     /// Counts the wave's instructions, and the extra wait states of `s_nop`.
     pub clock: u64,
     /// When the vector ALU and the scalar ALU last wrote each scalar register.
@@ -142,7 +142,7 @@ impl Scoreboard {
             pending: CodeSet::default(),
             has_scalar_load: false,
             has_shared_register: false,
-            is_idle: true,
+            digest: 0,
             clock: LONG_AGO,
             written_at: [0; _],
             scalar_written_at: [0; _],
@@ -157,8 +157,9 @@ impl Scoreboard {
     }
 
     #[inline(always)]
-    pub fn may_conflict(&self, registers: &CodeSet) -> bool {
-        !self.is_idle && !self.pending.combine(registers, |a, b| a & b).is_empty()
+    pub fn may_conflict(&self, step: &GcnStep) -> bool {
+        self.digest & step.digest != 0
+            && !(self.pending.combine(&step.details.uses, |a, b| a & b)).is_empty()
     }
 
     /// Faults if `step` uses a pending register. A load may overwrite the result of an earlier one
@@ -171,10 +172,10 @@ impl Scoreboard {
             _ => (None, None),
         };
         let (memory, local) = (
-            own_memory.unwrap_or(step.uses),
-            own_local.unwrap_or(step.uses),
+            own_memory.unwrap_or(step.details.uses),
+            own_local.unwrap_or(step.details.uses),
         );
-        self.check_sets(&memory, &local, &step.uses, &step.details.writes)
+        self.check_sets(&memory, &local, &step.details.uses, &step.details.writes)
     }
 
     /// The same for registers that `m0` indexes.
@@ -220,7 +221,7 @@ impl Scoreboard {
             ) = (0, 0);
         }
         self.pending.insert(result);
-        (self.has_scalar_load, self.is_idle) = (true, false);
+        (self.has_scalar_load, self.digest) = (true, self.pending.digest());
     }
 
     /// Why `vccz` may differ from `vcc`, if it may.
@@ -266,7 +267,7 @@ impl Scoreboard {
         add(&mut own, &access.data);
         self.has_shared_register |= any(&std::array::from_fn(|index| pending[index] & own[index]));
         add(pending, &own);
-        self.is_idle = false;
+        self.digest = self.pending.digest();
     }
 
     /// Does what `s_waitcnt` does.
@@ -279,11 +280,11 @@ impl Scoreboard {
         self.memory.keep(memory, vector);
         self.local.keep(others, vector);
         let has_accesses = self.memory.len() + self.local.len() != 0;
-        self.is_idle = !self.has_scalar_load && !has_accesses;
         self.has_shared_register &= has_accesses;
         if self.has_shared_register || self.memory.has_store() {
             self.recount(stores);
         }
+        self.digest = self.pending.digest();
     }
 
     #[inline(never)]

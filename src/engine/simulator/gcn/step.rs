@@ -23,8 +23,8 @@ use crate::runtime::Fault;
 /// It is kept small, since a long loop streams its steps through the cache.
 #[repr(C)]
 pub(super) struct GcnStep {
-    /// The registers that it reads or writes.
-    pub uses: CodeSet,
+    /// The [digest](CodeSet::digest) of the registers that it reads or writes.
+    pub digest: u64,
     /// Its address.
     pub at: u64,
     pub action: GcnAction,
@@ -41,6 +41,8 @@ pub(super) struct GcnStep {
 pub(super) struct StepDetails {
     pub reads: CodeSet,
     pub writes: CodeSet,
+    /// Both of those.
+    pub uses: CodeSet,
     pub instruction: Instruction,
 }
 
@@ -241,14 +243,16 @@ impl GcnStep {
         if action.works_on_lanes() {
             reads.insert(special(Special::Exec));
         }
+        let uses = reads.combine(&writes, |a, b| a | b);
         Ok(Self {
-            uses: reads.combine(&writes, |a, b| a | b),
+            digest: uses.digest(),
             at: address,
             is_vector: matches!(action, GcnAction::Vector(_)),
             action,
             details: Box::new(StepDetails {
                 reads,
                 writes,
+                uses,
                 instruction,
             }),
             size: size as u8,

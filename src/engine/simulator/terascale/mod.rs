@@ -13,6 +13,7 @@
 //! - `flow`, `plain_flow`, `stack`: control flow, its fast path, and the stack of lane masks.
 //! - `step`: runs an ALU clause.
 //! - `arithmetic`, `doubles`, `float`: ALU operations, and the floating-point modes.
+//! - `formula`: lifts such an operation to a whole wave.
 //! - `fetch`, `plain_fetch`, `format`: loads from global memory, their fast path, and data formats.
 //! - `store`: stores and atomics on global memory.
 //! - `returns`: the return buffer, which takes the results of atomics.
@@ -26,6 +27,7 @@ mod fetch;
 mod float;
 mod flow;
 mod format;
+mod formula;
 mod hazards;
 mod local;
 mod lower;

@@ -2,7 +2,7 @@
 //!
 //! It has no trace or profile, and takes a push, a clause and a jump in one step.
 
-use super::arithmetic::{CompiledFormula, FormulaRows};
+use super::formula::{CompiledFormula, FormulaRows};
 use super::program::{ControlWork, DecodedControl, DecodedProgram};
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};

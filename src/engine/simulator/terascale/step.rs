@@ -1,7 +1,7 @@
 //! The steps that an ALU clause is lowered to, and their execution. Each works on a whole wave.
 
-use super::arithmetic::{CompiledFormula, FormulaRows};
 use super::doubles::DoubleStep;
+use super::formula::{CompiledFormula, FormulaRows};
 use super::local::LocalStep;
 use super::rows::LaneRow;
 use super::running::{RunningWave, blame};

@@ -25,8 +25,9 @@ mod sources;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::arithmetic::{self, CLAMP, COPY, FormulaRows, SlotFormula};
+use super::arithmetic::{self, CLAMP, COPY};
 use super::float::{FloatModes, PrecisionMode};
+use super::formula::{FormulaRows, SlotFormula};
 use super::rows::LaneRow;
 use super::setup::ChipSetup;
 use super::step::{AluAction, AluStep, ConstantWindow, DecodedClause};
