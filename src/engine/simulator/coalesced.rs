@@ -42,6 +42,7 @@ pub(super) struct Coalescer<'m> {
     /// The whole words that both the buffer and the descriptor have, and the address of the first.
     words: &'m [AtomicU32],
     address: u64,
+    is_writable: bool,
     gather: Gather,
 }
 
@@ -52,6 +53,7 @@ impl<'m> Coalescer<'m> {
             recent: [None; _],
             words: &[],
             address: 0,
+            is_writable: false,
             gather: Gather::default(),
         }
     }
@@ -85,7 +87,7 @@ impl<'m> Coalescer<'m> {
         let allowed = wanted.end.min(u32::MAX as u64 - 3).checked_sub(lowest)?;
         let end = buffer.size.min(start.saturating_add(allowed));
         self.words = buffer.words().get(start as usize / 4..end as usize / 4)?;
-        self.address = buffer.address + (start & !3);
+        (self.address, self.is_writable) = (buffer.address + (start & !3), buffer.is_writable);
 
         let (lowest, skipped) = (lowest as u32, start as u32 % 4);
         let indices = host.or_first(wanted.lanes, indices);
@@ -113,16 +115,17 @@ impl<'m> Coalescer<'m> {
         log.may_have(all) && log.has_any(self.address, &self.gather.indices.0, count)
     }
 
-    /// The addresses from the lowest to the highest, if each lane has `count` words.
+    /// From the lowest address to the highest that a store of `count` words writes. `None` if the buffer
+    /// is read-only.
     #[inline(always)]
-    pub(super) fn span(&self, count: usize) -> Range<u64> {
+    pub(super) fn written_span(&self, count: usize) -> Option<Range<u64>> {
         let (lowest, highest) = lanes::extremes(&self.gather.indices.0);
         let address = |index: u32| self.address + 4 * u64::from(index);
-        address(lowest)..address(highest) + 4 * count as u64
+        (self.is_writable).then(|| address(lowest)..address(highest) + 4 * count as u64)
     }
 
     /// Stores the low bits of `values`, `further` words past each lane's address. The caller has told
-    /// `log` of the [`span`](Self::span).
+    /// `log` of the [span](Self::written_span).
     #[inline(always)]
     pub(super) fn store(&self, further: usize, values: &Lanes, log: &mut WriteLog, by: Writer) {
         let (indices, first_bits) = (&self.gather.indices.0, &self.gather.first_bits.0);
@@ -171,6 +174,31 @@ impl<'m> Coalescer<'m> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_store_to_a_read_only_buffer_is_declined() {
+        let mut memory = Memory::new();
+        memory.map("open", 0x1000, &[0; 512]).unwrap();
+        memory.map_read_only("closed", 0x2000, &[0; 512]).unwrap();
+        let (mut coalescer, indices) = (Coalescer::new(&memory), lanes::each(|it| it as u32));
+        for (base, span) in [(0x1000, Some(0x1008..0x110c)), (0x2000, None)] {
+            let wanted = WaveAddresses {
+                base,
+                mask: u64::MAX,
+                offsets: LaneOffsets {
+                    indices: &indices,
+                    stride: 4,
+                    added: 8,
+                },
+                end: 512,
+                lanes: u64::MAX,
+                bytes: 4,
+                words: 2,
+            };
+            let access = coalescer.resolve(HostVectors::detect(), 0, &wanted);
+            assert_eq!(access.unwrap().written_span(2), span);
+        }
+    }
 
     /// Addresses around both ends of a buffer and of the offsets' range, checked one lane at a time.
     #[test]

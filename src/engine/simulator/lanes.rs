@@ -88,12 +88,14 @@ impl HostVectors {
     /// Starts to load `words` into the cache.
     #[inline(always)]
     pub fn prefetch<T>(self, words: &Lanes<T>) {
-        for line in words.as_chunks::<16>().0 {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            if let Some(avx2) = self.avx2 {
-                avx2::prefetch(avx2, line.as_ptr().cast());
+        cfg_select! {
+            any(target_arch = "x86", target_arch = "x86_64") => {
+                let Some(avx2) = self.avx2 else { return };
+                for line in words.as_chunks::<16>().0 {
+                    avx2::prefetch(avx2, line.as_ptr().cast());
+                }
             }
-            let _ = line;
+            _ => _ = words,
         }
     }
 
@@ -144,19 +146,19 @@ impl HostVectors {
 /// Defines a function that boxes an operation on a wave, compiled for this host. A call then goes
 /// straight there, which is faster than through [`HostVectors::run`].
 macro_rules! vectorizer {
-    (fn $name:ident($state:ty, $operands:ty) -> $result:ty) => {
+    (fn $name:ident($state:ty, $operands:ty) $(-> $result:ty)?) => {
         fn $name(
-            work: impl Fn(HostVectors, &mut $state, &$operands) -> $result + Send + Sync + 'static,
-        ) -> Box<dyn Fn(&mut $state, &$operands) -> $result + Send + Sync> {
+            work: impl Fn(HostVectors, &mut $state, &$operands) $(-> $result)? + Send + Sync + 'static,
+        ) -> Box<dyn Fn(&mut $state, &$operands) $(-> $result)? + Send + Sync> {
             // A closure has the target features of the function that it is written in.
             fearless_simd::kernel!(
                 fn for_avx2(
                     avx2: Avx2,
-                    work: impl Fn(HostVectors, &mut $state, &$operands) -> $result
+                    work: impl Fn(HostVectors, &mut $state, &$operands) $(-> $result)?
                     + Send
                     + Sync
                     + 'static,
-                ) -> Box<dyn Fn(&mut $state, &$operands) -> $result + Send + Sync> {
+                ) -> Box<dyn Fn(&mut $state, &$operands) $(-> $result)? + Send + Sync> {
                     Box::new(move |state, at| work(HostVectors { avx2: Some(avx2) }, state, at))
                 }
             );

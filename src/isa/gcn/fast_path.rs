@@ -325,7 +325,7 @@ mod tests {
                 let literal = random
                     .choice([0, 0xff, 0xff00, 0xff << 9, 0xff << 16])
                     .unwrap();
-                let word = form.fixed_bits() as u32 | others | literal;
+                let word = form.fixed_bits() | others | literal;
                 let decoded = Instruction::decode(encoding, &u64::from(word).to_le_bytes());
                 if decoded.is_ok_and(|it| it.size() > 4) {
                     assert!(may_be_long(generation, word.to_le_bytes()), "{word:#x}");

@@ -30,6 +30,10 @@ pub(super) fn formula(op: Op, encoding: Encoding) -> Option<WaveFormula> {
         .or_else(|| conversion(op))
 }
 
+#[expect(
+    clippy::redundant_closure,
+    reason = "only a closure can be forced inline"
+)]
 fn arithmetic(op: Op) -> Option<WaveFormula> {
     use Op::*;
     Some(match op {

@@ -147,7 +147,7 @@ impl VmemStep {
             let (active, bytes) = (wave.exec(), bytes * words as u32);
             running.count(|profile| &mut profile.global, Access::Read, active, bytes);
         } else {
-            group.written.cover(access.span(words), by);
+            group.written.cover(access.written_span(words)?, by);
             for (index, row) in rows {
                 access.store(index, &row.0, &mut group.written, by);
             }

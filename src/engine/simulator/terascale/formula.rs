@@ -22,7 +22,7 @@ pub(super) type CompiledFormula = &'static (dyn Fn(&mut Rows, &FormulaRows) + Se
 /// Gives the version of a formula that suits the host.
 pub(super) type SlotFormula = fn() -> CompiledFormula;
 
-lanes::vectorizer!(fn vectorized(Rows, FormulaRows) -> ());
+lanes::vectorizer!(fn vectorized(Rows, FormulaRows));
 
 pub(super) fn compiled<W>(work: W) -> CompiledFormula
 where

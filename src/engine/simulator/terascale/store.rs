@@ -201,7 +201,7 @@ impl RunningWave<'_, '_> {
         };
         let wanted = (write.buffer).addresses_at(offsets, self.wave.stack.active, bytes);
         let access = (self.group.coalescer).resolve(host, self.wave.control, &wanted)?;
-        let (span, log) = (access.span(1), &mut self.group.written);
+        let (span, log) = (access.written_span(1)?, &mut self.group.written);
         if log.may_have_on_other_path(span.clone(), by) {
             return None;
         }
