@@ -38,7 +38,7 @@ mod static_worker {
         arguments.extend(objects.iter().map(|it| it.display().to_string()));
         arguments.push("-Wl,--start-group".into());
         arguments.extend(clang.chain(llvm));
-        arguments.extend(["-Wl,--end-group", "-lstdc++"].map(String::from));
+        arguments.extend(["-Wl,--end-group".into(), standard_library()]);
         arguments.extend(system);
         // The command never calls LLVM, and would pay for the constructors in these archives.
         for argument in arguments {
@@ -63,6 +63,14 @@ mod static_worker {
             .define("NDEBUG", None)
             .file(SOURCE)
             .compile_intermediates()
+    }
+
+    /// The static one if there is one, since the shared one takes 11,000 relocations at each start.
+    fn standard_library() -> String {
+        let mut compiler = cc::Build::new().cpp(true).get_compiler().to_command();
+        let output = compiler.arg("-print-file-name=libstdc++.a").output();
+        let path = output.map(|it| String::from_utf8_lossy(&it.stdout).trim().to_owned());
+        (path.ok().filter(|it| Path::new(it).is_absolute())).unwrap_or("-lstdc++".into())
     }
 
     /// Looks where llvm-sys does.

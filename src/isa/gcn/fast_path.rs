@@ -33,7 +33,7 @@ struct Plan {
     count: u8,
     most_scalars: u8,
     /// With the space after it.
-    name: Piece<24>,
+    name: Piece<32>,
     operands: [Step; MAX_OPERANDS],
 }
 
@@ -55,11 +55,22 @@ struct Piece<const N: usize> {
     length: u8,
 }
 
-/// An operand, with the separator after it. Its kind is 0 if it has no fast path.
+/// An operand with the separator after it, then its length, and its kind or 0 if it has no fast path.
+/// One move copies it all.
 #[derive(Clone, Copy)]
-struct Spelling {
-    name: Piece<14>,
-    kind: u8,
+#[repr(align(16))]
+struct Spelling([u8; 16]);
+
+impl Spelling {
+    const LENGTH: usize = 14;
+    const KIND: usize = 15;
+
+    const fn of(name: Piece<16>, kind: u8) -> Self {
+        let mut bytes = name.bytes;
+        let fits = name.length as usize <= Self::LENGTH;
+        (bytes[Self::LENGTH], bytes[Self::KIND]) = (name.length, if fits { kind } else { 0 });
+        Self(bytes)
+    }
 }
 
 static PLANS: [Plan; FORMS.len()] = {
@@ -74,21 +85,14 @@ static PLANS: [Plan; FORMS.len()] = {
 
 /// By generation and `CodeIndex`. The last is for an operand that only fills a plan.
 static SPELLINGS: [[Spelling; INDICES + 1]; GENERATIONS.len()] = {
-    let absent = Spelling {
-        name: Piece::EMPTY,
-        kind: KIND_VECTOR,
-    };
-    let mut table = [[absent; _]; _];
+    let mut table = [[Spelling::of(Piece::EMPTY, KIND_VECTOR); _]; _];
     let mut step = 0;
     while step < GENERATIONS.len() * INDICES {
         let (generation, code) = (step / INDICES, CodeIndex((step % INDICES) as u16));
         let name = code.name().bytes.split_at(code.name().length() as usize).0;
         table[generation][code.0 as usize] = match Piece::of(name, SEPARATOR) {
-            Some(name) => Spelling {
-                name,
-                kind: code.kind(generation),
-            },
-            None => Spelling { kind: 0, ..absent },
+            Some(name) => Spelling::of(name, code.kind(generation)),
+            None => Spelling::of(Piece::EMPTY, 0),
         };
         step += 1;
     }
@@ -279,12 +283,13 @@ pub(super) fn print(
         ($index:expr) => {
             let step = &plan.operands[$index];
             let code = step.base + ((bits >> step.first_bit) as u16 & step.mask);
-            let spelling = spellings.get(usize::from(code)).ok_or(declined)?;
-            let kind = spelling.kind & step.kinds;
+            let Spelling(spelling) = spellings.get(usize::from(code)).ok_or(declined)?;
+            let kind = spelling[Spelling::KIND] & step.kinds;
             scalars += u8::from(kind & step.scalar_kinds != 0);
             match kind {
                 0 => return Err(declined),
                 KIND_LITERAL => {
+                    core::hint::cold_path();
                     size = 8;
                     print::literal(
                         &FORMS[form].layout().operands()[$index],
@@ -293,7 +298,7 @@ pub(super) fn print(
                     );
                     text.push(SEPARATOR);
                 }
-                _ => text.push_padded(&spelling.name.bytes, spelling.name.length),
+                _ => text.push_padded(spelling, spelling[Spelling::LENGTH]),
             }
         };
     }
@@ -303,6 +308,7 @@ pub(super) fn print(
     print_operand!(2);
     print_operand!(3);
     if usize::from(plan.count) == MAX_OPERANDS {
+        core::hint::cold_path();
         print_operand!(4);
     }
     text.pop(SEPARATOR.len() as u8);

@@ -116,6 +116,7 @@ pub(crate) fn list<'a>(
     let mut offset = 0;
     loop {
         if lister.labels.contains(offset) && offset.is_multiple_of(4) {
+            core::hint::cold_path();
             lister.emit_label(offset, lines)?;
         }
         let mut key = None;
@@ -128,6 +129,7 @@ pub(crate) fn list<'a>(
             let size = match fast_path::print(generation, form, bits, text) {
                 Ok(size) => Some(size),
                 Err(size) => {
+                    core::hint::cold_path();
                     text.clear();
                     key = RecentKey::new(bits, size);
                     match fast_path::branch(generation, form, bits) {

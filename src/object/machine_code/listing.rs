@@ -8,8 +8,8 @@ use super::routine::{MachineCode, Routine};
 use crate::isa::line::{Line, LineKind};
 use crate::isa::text::{Text, hex_digits};
 
-/// The output buffer is flushed at about this size, which leaves the tables room in the first cache.
-const FLUSH_SIZE: usize = 16 << 10;
+/// The output buffer is flushed at about this size.
+const FLUSH_SIZE: usize = 32 << 10;
 /// An upper bound on a line without its encoding words, including what fixed-size copies overshoot.
 const LONGEST_LINE: usize = 1024;
 /// Few instructions have a longer text.
@@ -79,7 +79,7 @@ struct Columns {
     with_words: bool,
 }
 
-#[inline(never)]
+#[cold]
 fn append_any(
     buffer: &mut OutputBuffer,
     outline: &mut Option<Outline>,
@@ -194,7 +194,7 @@ fn put_line(room: &mut [u8; LONGEST_LINE], margin: &[u8], line: &Line, columns: 
         put(start, text);
     }
     put(start + text.len(), &[b' '; COMMENT_COLUMN - 4]);
-    let comment = put((start + text.len()).max(COMMENT_COLUMN - 1), b" ; ");
+    let comment = put((start + text.len()).max(COMMENT_COLUMN - 1), b" ;  ") - 1;
     let offset = (line.offset() as u32) << (4 * (8 - columns.offset_digits));
     put(comment, &hex_digits(offset));
     comment + usize::from(columns.offset_digits)
