@@ -45,6 +45,7 @@ pub(super) fn bounded(
     run(passes)?;
     if inlines_late {
         late_inlining::resume(target, module)?;
+        inline_chains_top_down(&CallGraph::new(module), is_optimized);
         run(late_inlining::PASSES)?;
     }
 
