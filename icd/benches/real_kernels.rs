@@ -47,9 +47,10 @@ fn main() {
     let mut random = Rng::with_seed(1);
     let workloads = [gemm, bandwidth, convolution, md5crypt, pyramid].map(|it| it(&mut random));
     let is_chosen = |it: &&Workload| it.program.contains(filter.as_deref().unwrap_or(""));
+    let mut logarithms = DEVICES.map(|_| Vec::new());
     for workload in workloads.iter().filter(is_chosen) {
         let app = apps::app(workload.program);
-        for device in DEVICES {
+        for (device, logarithms) in DEVICES.into_iter().zip(&mut logarithms) {
             let mut on_pocl = home.on_pocl("taskset");
             on_pocl.env("POCL_MAX_PTHREAD_COUNT", "1");
             on_pocl.env("POCL_EXTRA_BUILD_FLAGS", HASHCAT_ON_POCL);
@@ -57,6 +58,7 @@ fn main() {
             let (ours, result) =
                 workload.time(&app, &home, &host, home.exec(device, &[], "taskset"));
             workload.check(&result, &expected);
+            logarithms.push((theirs / ours).ln());
             println!(
                 "| {} `{}` | {device} | {:.1} | {:.1} | {:.2} |",
                 workload.program,
@@ -66,6 +68,10 @@ fn main() {
                 theirs / ours
             );
         }
+    }
+    for (device, logarithms) in DEVICES.into_iter().zip(logarithms) {
+        let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
+        println!("| geometric mean | {device} | | | {:.2} |", mean.exp());
     }
 }
 
