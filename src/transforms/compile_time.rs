@@ -44,8 +44,9 @@ pub(super) fn bounded(
 
     run(passes)?;
     if inlines_late {
-        late_inlining::resume(target, module)?;
-        inline_chains_top_down(&CallGraph::new(module), is_optimized);
+        let graph = CallGraph::new(module);
+        late_inlining::resume(target, module, &graph)?;
+        inline_chains_top_down(&graph, is_optimized);
         run(late_inlining::PASSES)?;
     }
 

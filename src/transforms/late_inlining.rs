@@ -55,7 +55,11 @@ pub(super) fn defer(target: &Optimizer, graph: &CallGraph) -> Result<bool, Error
 }
 
 /// Marks for [`PASSES`] the deferred functions that must be inlined, and those with one call.
-pub(super) fn resume(target: &Optimizer, module: &Module<'_>) -> Result<(), Error> {
+pub(super) fn resume(
+    target: &Optimizer,
+    module: &Module<'_>,
+    graph: &CallGraph,
+) -> Result<(), Error> {
     for function in module.definitions() {
         let Some(must_inline) = function.string_attribute(DEFERRED) else {
             continue;
@@ -66,7 +70,7 @@ pub(super) fn resume(target: &Optimizer, module: &Module<'_>) -> Result<(), Erro
             force_inlining(function);
         }
     }
-    within_limit(target, &CallGraph::new(module))
+    within_limit(target, graph)
 }
 
 fn is_forced(function: &Function) -> bool {

@@ -7,8 +7,9 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::gather::{Component, Gather};
-use super::lanes::{self, HostVectors, LANES, Lanes};
+use super::lanes::{self, LANES, Lanes};
 use super::memory::{MappedBuffer, Memory};
+use super::simd::HostVectors;
 use super::write_log::{WaveWrite, WriteLog, Writer};
 
 /// Each of `lanes` accesses `bytes` at `base` plus its offset.

@@ -1,14 +1,15 @@
 //! Floating-point operations that the host lacks and both families need: flushing, halves, and
-//! directed rounding. Those that are `inline(always)` have no branch, so that they vectorise.
+//! directed rounding. Those on one value that are `inline(always)` have no branch, so that they vectorise.
 
 use std::ops::{Div, Mul, Neg};
 
 use rustc_apfloat::ieee::{Double, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
-use super::lanes::{self, HostVectors, Lanes};
+use super::lanes::{self, Lanes};
+use super::simd::HostVectors;
 
-const SIGN: u32 = 1 << 31;
+pub(super) const SIGN: u32 = 1 << 31;
 const INFINITY: u32 = f32::INFINITY.to_bits();
 /// The difference between the biases of a float and a half, in the float's exponent field.
 const HALF_REBIAS: u32 = (127 - 15) << 23;

@@ -1,6 +1,7 @@
 //! Reads a word for each lane from one array.
 
-use super::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
+use super::lanes::{self, AlignedLanes, LANES, Lanes};
+use super::simd::HostVectors;
 
 /// The words that a wave's lanes access. Most have a pattern that takes fewer loads.
 ///
@@ -92,7 +93,9 @@ impl Gather {
             values = lanes::each(|lane| values[lane] >> (self.first_bits.0[lane] % 32));
         }
         if component.bytes < 4 {
-            values = lanes::each(|lane| component.of(values[lane]));
+            let (first_bit, bytes) = (8 * (component.offset % 4), component.bytes);
+            values =
+                lanes::each(|lane| extend(values[lane] >> first_bit, bytes, component.is_signed));
         }
         host.merge(self.lanes, into, &values);
     }
@@ -161,14 +164,11 @@ impl Pattern {
     }
 }
 
-impl Component {
-    /// From the word that it lies in, shifted so that the lane's address comes first.
-    #[inline(always)]
-    fn of(self, word: u32) -> u32 {
-        let unused = 32 - 8 * self.bytes;
-        let high = word >> (8 * (self.offset % 4)) << unused;
-        (high as i32 >> unused) as u32 & u32::MAX >> if self.is_signed { 0 } else { unused }
-    }
+/// Zero-extends or sign-extends the low `bytes` of a word.
+#[inline(always)]
+pub(super) fn extend(word: u32, bytes: u32, is_signed: bool) -> u32 {
+    let unused = 32 - 8 * bytes;
+    ((word << unused) as i32 >> unused) as u32 & u32::MAX >> if is_signed { 0 } else { unused }
 }
 
 /// Whether the pair of each of the first `count` lanes is equal.

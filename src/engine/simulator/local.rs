@@ -5,11 +5,12 @@
 //! write. OpenCL 1.2 has no atomic load, so a compare-and-swap loop must start with a plain read.
 //!
 //! Waves mostly keep to their own parts of the memory, or only read. So the memory is divided into 64
-//! regions, and a whole wave's access to regions that cannot race is only queued. It is recorded word by
-//! word if another access comes near it before the barrier.
+//! regions, and a whole wave's access to regions that cannot race is only queued. The queue is recorded word
+//! by word only if an access before the barrier may race, or takes one lane at a time.
 
 use super::gather::{Component, Gather};
-use super::lanes::{self, AlignedLanes, HostVectors, Lanes};
+use super::lanes::{self, AlignedLanes, Lanes};
+use super::simd::HostVectors;
 use super::wave::POISON;
 use crate::runtime::{Access, Fault};
 

@@ -35,7 +35,7 @@
 // - `races`: detects races on global memory, if asked to.
 // - `local`: local memory, with race detection.
 // - `gather`: reads a word for each lane, from either memory.
-// - `lanes`: operations on all lanes of a wave, in the host's SIMD instructions.
+// - `lanes`, `simd`: values that span a wave, and operations on them in the host's SIMD instructions.
 // - `float`: flushing, halves and directed rounding.
 // - `profile`: counts of what was executed.
 
@@ -52,6 +52,7 @@ mod memory;
 mod profile;
 mod races;
 mod schedule;
+mod simd;
 pub(crate) mod terascale;
 mod wave;
 mod write_log;

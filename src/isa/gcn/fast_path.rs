@@ -248,12 +248,13 @@ pub(super) fn may_be_long(generation: usize, word: [u8; 4]) -> bool {
         || plan.is_some_and(|it| it.words > 1 || it.has_constant)
 }
 
-/// The words that the instruction jumps, if it is a plain branch.
+/// The target of the instruction at `offset`, if it is a plain branch.
 #[inline]
-pub(super) fn branch(generation: usize, form: usize, bits: u64) -> Option<i16> {
+pub(super) fn branch(generation: usize, form: usize, bits: u64, offset: usize) -> Option<i64> {
     let plan = PLANS.get(form)?;
     let is_plain = bits & plan.other_bits == 0 && plan.branch_generations >> generation & 1 != 0;
-    is_plain.then(|| FORMS[form].layout().operands()[0].place.get(bits) as i16)
+    let words = is_plain.then(|| FORMS[form].layout().operands()[0].place.get(bits) as i16)?;
+    Some(offset as i64 + 4 + 4 * i64::from(words))
 }
 
 /// Prints all of such a branch but its target.

@@ -63,10 +63,9 @@ impl LineStarts<'_> {
 #[inline]
 fn target_of(encoding: Encoding, word: [u8; 4], offset: usize) -> Option<i64> {
     let (generation, bits) = (form::generation(encoding)?, u32::from_le_bytes(word));
-    match fast_path::branch(generation, form::find_index(generation, bits), bits.into()) {
-        Some(words) => Some(offset as i64 + 4 + 4 * i64::from(words)),
-        None => Instruction::decode(encoding, &word).ok()?.target(offset),
-    }
+    let form = form::find_index(generation, bits);
+    fast_path::branch(generation, form, bits.into(), offset)
+        .or_else(|| Instruction::decode(encoding, &word).ok()?.target(offset))
 }
 
 /// The offsets at which a line starts and to which some branch jumps.
@@ -132,8 +131,8 @@ pub(crate) fn list<'a>(
                     core::hint::cold_path();
                     text.clear();
                     key = RecentKey::new(bits, size);
-                    match fast_path::branch(generation, form, bits) {
-                        Some(words) => lister.print_branch(form, offset, words, text),
+                    match fast_path::branch(generation, form, bits, offset) {
+                        Some(target) => lister.print_branch(form, target, text),
                         None => key.and_then(|key| lister.recent.print(key, text)),
                     }
                 }
@@ -175,14 +174,8 @@ impl Lister<'_> {
     }
 
     /// Prints a plain branch and returns its size, if its target has a label.
-    fn print_branch(
-        &self,
-        form: usize,
-        offset: usize,
-        words: i16,
-        text: &mut Text,
-    ) -> Option<usize> {
-        let label = self.label((offset + 4).checked_add_signed(4 * isize::from(words))?)?;
+    fn print_branch(&self, form: usize, target: i64, text: &mut Text) -> Option<usize> {
+        let label = self.label(target.try_into().ok()?)?;
         fast_path::print_branch(form, text);
         label.print(text);
         Some(4)

@@ -95,8 +95,8 @@ fn append_any(
     appended.map_err(|it| *error = Some(it))
 }
 
-/// An output buffer that has room for a whole line, once it is flushed when due. A line can then be assembled from
-/// fixed-size copies, each overwriting the excess of the one before.
+/// An output buffer that always has room for one more line. So a line can be assembled from fixed-size
+/// copies, each overwriting the excess of the one before.
 struct OutputBuffer<'a> {
     bytes: Vec<u8>,
     length: usize,

@@ -130,3 +130,17 @@ fn the_profile_counts_instructions_lanes_and_bytes() {
         );
     }
 }
+
+#[test]
+fn the_clock_counts_each_instruction_on_every_path() {
+    // Some end a block, and the last branch leaves one early.
+    for moves in [0, 1, 29, 30, 31, 70] {
+        let code = format!(
+            "s_memtime s[4:5]; {} s_cbranch_execnz 1f; v_mov_b32 v1, 0; 1:; v_mov_b32 v1, 0
+            s_memtime s[6:7]; s_waitcnt 0; s_sub_u32 s4, s6, s4; v_mov_b32 v1, s4
+            buffer_store_dword v1, off, s[0:3], 0",
+            "v_mov_b32 v1, 0; ".repeat(moves)
+        );
+        assert_eq!(run("tahiti", &code, 1, 64).unwrap()[0], moves as u32 + 3);
+    }
+}

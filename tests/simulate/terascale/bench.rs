@@ -28,6 +28,8 @@ pub struct Bench {
     registers: Vec<(u32, u32)>,
     shared: Vec<u32>,
     pub time_limit: Duration,
+    /// A profile turns the fast paths off.
+    pub profiles: bool,
 }
 
 pub struct Results {
@@ -48,6 +50,7 @@ impl Bench {
             registers: vec![(RESOURCES, 16 | 4 << 8), (0x288e8, 1024), uncached],
             shared: vec![0; 256],
             time_limit: Duration::from_secs(60),
+            profiles: false,
         }
     }
 
@@ -115,7 +118,10 @@ impl Bench {
         for &(address, value) in &self.registers {
             dispatch = dispatch.register(address, value);
         }
-        dispatch.run(&memory)?;
+        match self.profiles {
+            true => _ = dispatch.profile(&memory)?,
+            false => dispatch.run(&memory)?,
+        }
         let [output, shared] = [output, shared].map(|range| {
             let bytes = memory.read(range.start, range.count()).unwrap();
             Vec::from_iter(bytes.as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)))

@@ -50,6 +50,41 @@ fn lanes_break_and_continue_on_their_own() {
     }
 }
 
+/// Each shape of a conditional break, on stacks that fit and that overflow, and outside a loop. R4.y is the
+/// wave's clock.
+#[test]
+fn the_fast_path_of_a_break_equals_the_general_one() {
+    let test = "PRED_SETGE_INT _.x 4.x 2.x UPDATE_EXEC_MASK";
+    let pushes = [
+        format!("ALU: MOV 4.z 4.x \n PUSH ADDR=5 \n ALU: {test}"),
+        format!("NOP \n ALU: MOV 4.z 4.x \n ALU_PUSH_BEFORE: {test}"),
+        format!("PUSH ADDR=4 \n ALU: MOV 4.z 4.x \n ALU: {test}"),
+    ];
+    let loops = [["LOOP_START_DX10 ADDR=11", "LOOP_END ADDR=3"], ["NOP"; 2]];
+    let mut outcomes = [0; 2];
+    for (push, [start, end]) in pushes.iter().flat_map(|push| loops.map(|it| (push, it))) {
+        let program = short(&format!(
+            "ALU: MOV 4.x 248 \n {start} \n {push}
+             JUMP ADDR=9 POP_COUNT=1 \n LOOP_BREAK ADDR=10 \n POP POP_COUNT=1
+             ALU: ADD_INT 4.x 4.x 250 \n {end} \n ALU: MOV 4.y 228"
+        ));
+        for (chip, entries) in CHIPS.into_iter().flat_map(|it| [(it, 1), (it, 2)]) {
+            let mut bench = Bench::counting(chip, 70).register(RESOURCES, 16 | entries << 8);
+            let [fast, general] = [false, true].map(|profiles| {
+                bench.profiles = profiles;
+                let ended = bench.launch(&bench.code(&program));
+                ended.map(|it| it.r4).map_err(|it| it.to_string())
+            });
+            assert_eq!(fast, general, "{chip} {program}");
+            if let Ok(r4) = &fast {
+                assert_eq!(Vec::from_iter(r4.iter().map(|it| it[0])), expected(|n| n));
+            }
+            outcomes[usize::from(fast.is_ok())] += 1;
+        }
+    }
+    assert_eq!(outcomes, [27, 9]);
+}
+
 #[test]
 fn a_clause_can_leave_a_loop() {
     for (chip, runner, field) in [

@@ -3,7 +3,8 @@
 use super::registers::{GcnWave, ScalarFile, ScalarPlace, row};
 use super::step::Decoding;
 use crate::engine::simulator::coalesced::{LaneOffsets, WaveAddresses};
-use crate::engine::simulator::lanes::{self, HostVectors, LANES, Lanes};
+use crate::engine::simulator::lanes::{self, LANES, Lanes};
+use crate::engine::simulator::simd::HostVectors;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::semantics::AddressMode;
 use crate::isa::generated::gcn_names::Modifier;

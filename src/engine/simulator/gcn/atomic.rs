@@ -1,6 +1,7 @@
 //! Atomic operations, and the extension of narrow loads.
 
 use super::float_mode::extreme;
+use crate::engine::simulator::gather;
 use crate::isa::gcn::semantics::{AccessWidth, AtomicOp};
 
 impl AtomicOp {
@@ -78,12 +79,6 @@ impl AccessWidth {
     /// Zero-extends or sign-extends the loaded bytes, which are the low ones of `word`.
     #[inline(always)]
     pub(super) fn extend(self, word: u32) -> u32 {
-        match self {
-            Self::Byte => word & 0xff,
-            Self::SignedByte => word as i8 as u32,
-            Self::Short => word & 0xffff,
-            Self::SignedShort => word as i16 as u32,
-            Self::Words | Self::Channels => word,
-        }
+        gather::extend(word, self.bytes(), self.is_signed())
     }
 }

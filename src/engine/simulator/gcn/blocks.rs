@@ -98,13 +98,22 @@ fn drop_dead_carries(steps: &mut [GcnStep]) {
                 }
                 overwritten = overwritten.combine(&mask, |a, b| a | b);
             }
-            GcnAction::Scalar(_) => {
+            GcnAction::Scalar(_) | GcnAction::Masks(_) => {
                 overwritten = overwritten.combine(&step.details.uses, |a, b| a & !b)
             }
             GcnAction::Vmem(_) | GcnAction::Control(FlowStep::Wait { .. }) => {}
             _ => overwritten = CodeSet::default(),
         }
         overwritten = overwritten.combine(&step.details.reads, |a, b| a & !b);
+    }
+}
+
+/// Only the steps that are not plain read the clock, so they also count the plain ones before them.
+fn defer_ticks(steps: &mut [GcnStep]) {
+    for next in 1..steps.len() {
+        if matches!(&steps[next - 1].action, GcnAction::Vector(it) if it.is_plain()) {
+            steps[next].ticks += std::mem::take(&mut steps[next - 1].ticks);
+        }
     }
 }
 
@@ -128,6 +137,7 @@ impl GcnProgram<'_> {
         if !self.is_traced {
             drop_dead_carries(&mut steps);
         }
+        defer_ticks(&mut steps);
         let [own, home] =
             [address, self.entry].map(|it| self.memory.buffer_at(it).map(|buffer| buffer.address));
         self.pages

@@ -1,5 +1,7 @@
 //! Branches, calls, barriers, `s_waitcnt`, and the scalar instructions that change the wave's mode.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::execute::{RunningWave, StepEnd};
 use super::registers::{EXEC, M0, ScalarPlace, VCC};
 use super::scoreboard::InFlight;
@@ -190,15 +192,16 @@ impl FlowStep {
             }
             Self::Barrier => {
                 wave.barriers = wave.barriers.saturating_add(1);
-                return Ok(Some(WaveEnd::Barrier(running.program.offset_of(wave.at))));
+                let offset = running.program.offset_of(wave.at);
+                return Ok(Break(Some(WaveEnd::Barrier(offset))));
             }
-            Self::End => return Ok(Some(WaveEnd::Finished)),
+            Self::End => return Ok(Break(Some(WaveEnd::Finished))),
             Self::Rare(ref rare) => {
                 rare.run(running).map_err(|fault| running.fault(fault))?;
                 return running.jump(running.wave.next);
             }
         }
-        Ok(None)
+        Ok(Continue(()))
     }
 }
 
@@ -206,7 +209,7 @@ impl RunningWave<'_, '_> {
     #[inline(always)]
     fn jump(&mut self, target: u64) -> StepEnd {
         self.wave.next = target & !3;
-        Ok(self.group.should_stop().then_some(WaveEnd::Stopped))
+        Ok(Break(self.group.should_stop().then_some(WaveEnd::Stopped)))
     }
 
     /// An entry of the fork stack: a lane mask, and the address at which those lanes resume.

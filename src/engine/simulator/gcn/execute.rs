@@ -1,5 +1,7 @@
 //! The interpreter's loop, which runs one wave until it ends or reaches a barrier.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::blocks::PageCache;
 use super::program::GcnProgram;
 use super::registers::{GcnWave, M0, ScalarPlace, special};
@@ -21,8 +23,8 @@ pub(super) struct RunningWave<'t, 'g> {
     pub noted: Vec<(String, u32)>,
 }
 
-/// `Some` if the wave yields to the scheduler.
-pub(super) type StepEnd = Result<Option<WaveEnd>, WaveFault>;
+/// `Break` leaves the block, with `Some` if the wave yields to the scheduler.
+pub(super) type StepEnd = Result<ControlFlow<Option<WaveEnd>>, WaveFault>;
 
 impl RunningWave<'_, '_> {
     #[inline(always)]
@@ -33,61 +35,79 @@ impl RunningWave<'_, '_> {
             self.wave.at = self.wave.next;
             let block = pages.block(self.wave.next, program);
             let block = block.map_err(|fault| self.fault(*fault))?;
+            // A branch that is taken overwrites this.
+            self.wave.next = block[block.len() - 1].next();
             let has_odd_mode = self.skips_vectors() | self.wave.floats.is_directed;
             let end = if is_observed | has_odd_mode | block[0].has_derived_source {
-                self.run_block::<true>(block)?
+                self.run_slowly(block)?
             } else {
-                self.run_block::<false>(block)?
+                self.run_fast(block)?
             };
-            if let Some(end) = end {
+            if let Break(Some(end)) = end {
                 return Ok(end);
             }
         }
     }
 
-    /// Runs to the end of the block, or to a taken branch. The slow path handles tracing,
-    /// profiling, `s_setvskip`, directed rounding and derived sources.
+    /// Runs to the end of the block, or to a taken branch.
     #[inline(always)]
-    fn run_block<const SLOW_PATH: bool>(&mut self, block: &[GcnStep]) -> StepEnd {
+    fn run_fast(&mut self, block: &[GcnStep]) -> StepEnd {
         for step in block {
-            self.begin(step)?;
-            if step.is_vector
-                && !SLOW_PATH
+            self.check_pending(step)?;
+            if step.ticks == 0
                 && let GcnAction::Vector(vector) = &step.action
             {
-                vector.run(self, false)?;
+                vector.run_plain(self.wave);
                 continue;
             }
+            self.wave.at = step.at;
+            self.wave.scoreboard.clock += u64::from(step.ticks);
             match &step.action {
-                GcnAction::Scalar(scalar) if !SLOW_PATH => scalar.run(self.wave),
-                GcnAction::Vmem(vmem) if !SLOW_PATH => vmem.run(self)?,
-                GcnAction::Lds(lds) if !SLOW_PATH => lds.run(self)?,
-                action => {
-                    self.wave.next = step.next();
-                    let end = match action {
-                        _ if SLOW_PATH => self.perform_slow(step)?,
-                        GcnAction::Control(control) => control.run(self)?,
-                        _ => self.perform(step)?,
-                    };
-                    if end.is_some() || self.wave.next != step.next() {
+                GcnAction::Vector(vector) => vector.run(self, false)?,
+                GcnAction::Masks(masks) => masks.run(self.wave),
+                GcnAction::Scalar(scalar) => scalar.run(self.wave),
+                GcnAction::Vmem(vmem) => vmem.run(self)?,
+                GcnAction::Lds(lds) => lds.run(self)?,
+                GcnAction::Control(control) => {
+                    if let end @ Break(_) = control.run(self)? {
                         return Ok(end);
                     }
                 }
+                GcnAction::ScalarLoad(_) | GcnAction::CrossLane(_) => _ = self.perform(step)?,
             }
         }
-        self.wave.next = block[block.len() - 1].next();
-        Ok(None)
+        Ok(Continue(()))
+    }
+
+    /// The same with tracing, profiling, `s_setvskip`, directed rounding and derived sources.
+    #[inline(never)]
+    fn run_slowly(&mut self, block: &[GcnStep]) -> StepEnd {
+        for step in block {
+            self.check_pending(step)?;
+            self.wave.at = step.at;
+            self.wave.scoreboard.clock += 1;
+            if self.skips_vectors() && step.action.works_on_lanes() {
+                continue;
+            }
+            if step.has_derived_source {
+                self.derive_sources(step)
+                    .map_err(|fault| self.fault(fault))?;
+            }
+            let active = self.wave.exec();
+            let end = self.perform(step);
+            self.observe(step, active, end.is_ok());
+            if !matches!(end, Ok(Continue(()))) {
+                return end;
+            }
+        }
+        Ok(Continue(()))
     }
 
     #[inline(always)]
-    fn begin(&mut self, step: &GcnStep) -> Result<(), WaveFault> {
-        let wave = &mut *self.wave;
-        wave.at = step.at;
-        wave.scoreboard.clock += 1;
-        if wave.scoreboard.may_conflict(step) {
-            wave.scoreboard
-                .check(step)
-                .map_err(|fault| self.fault(fault))?;
+    fn check_pending(&mut self, step: &GcnStep) -> Result<(), WaveFault> {
+        if self.wave.scoreboard.may_conflict(step) {
+            self.wave.at = step.at;
+            (self.wave.scoreboard.check(step)).map_err(|fault| self.fault(fault))?;
         }
         Ok(())
     }
@@ -101,6 +121,7 @@ impl RunningWave<'_, '_> {
     fn perform(&mut self, step: &GcnStep) -> StepEnd {
         match &step.action {
             GcnAction::Scalar(scalar) => scalar.run(self.wave),
+            GcnAction::Masks(masks) => masks.run(self.wave),
             GcnAction::Vector(vector) => vector.run(self, self.wave.floats.is_directed)?,
             GcnAction::Control(control) => return control.run(self),
             GcnAction::ScalarLoad(load) => load.run(self)?,
@@ -110,22 +131,7 @@ impl RunningWave<'_, '_> {
                 cross_lane.run(self).map_err(|fault| self.fault(fault))?
             }
         }
-        Ok(None)
-    }
-
-    #[inline(never)]
-    fn perform_slow(&mut self, step: &GcnStep) -> StepEnd {
-        if self.skips_vectors() && step.action.works_on_lanes() {
-            return Ok(None);
-        }
-        if step.has_derived_source {
-            self.derive_sources(step)
-                .map_err(|fault| self.fault(fault))?;
-        }
-        let active = self.wave.exec();
-        let end = self.perform(step);
-        self.observe(step, active, end.is_ok());
-        end
+        Ok(Continue(()))
     }
 
     /// Computes sources such as `src_vccz`, and stores each in the scalar file under its own code.

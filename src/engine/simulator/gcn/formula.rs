@@ -7,7 +7,8 @@
 
 use super::float_mode::FloatMode;
 use super::registers::{GcnWave, ScalarPlace};
-use crate::engine::simulator::lanes::{self, AlignedLanes, HostVectors, LANES, Lanes};
+use crate::engine::simulator::lanes::{self, AlignedLanes, LANES, Lanes};
+use crate::engine::simulator::simd::{self, HostVectors};
 
 /// Writes the result's active lanes, and returns the mask that the instruction writes.
 pub(super) type WaveFormula = Box<dyn Fn(&mut GcnWave, &FormulaOperands) -> u64 + Send + Sync>;
@@ -138,7 +139,7 @@ impl FormulaOperands {
     }
 }
 
-lanes::vectorizer!(fn vectorized(GcnWave, FormulaOperands) -> u64);
+simd::vectorizer!(fn vectorized(GcnWave, FormulaOperands) -> u64);
 
 pub(super) fn wide<A: LaneSource, B: LaneSource, C: LaneSource, R: LaneResult>(
     of: impl Fn(A, B, C, InLane<'_>) -> R + Shareable,

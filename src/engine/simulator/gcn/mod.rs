@@ -12,6 +12,7 @@
 //!
 //! The scalar unit:
 //! - `scalar`, `control`, `scalar_load`: SALU, program flow and SMRD instructions.
+//! - `masks`: the fast path of logic on lane masks.
 //!
 //! The vector unit:
 //! - `vector`: operands, modifiers and `exec` for VALU instructions.
@@ -42,6 +43,7 @@ mod float_mode;
 mod formula;
 mod integer;
 mod lds;
+mod masks;
 mod observe;
 mod program;
 mod registers;

@@ -43,7 +43,7 @@ impl RunningWave<'_, '_> {
                 .writes
                 .codes()
                 .for_each(|code| self.note_register(code));
-            if matches!(&step.action, GcnAction::Scalar(it) if it.writes_scc()) {
+            if step.action.writes_scc() {
                 self.noted.push(("scc".into(), self.wave.scc.into()));
             }
         }

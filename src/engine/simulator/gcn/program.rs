@@ -11,11 +11,12 @@ use crate::description::abi::{EntryRegister, EntryValue};
 use crate::description::device::Encoding;
 use crate::description::generated::abi as bits;
 use crate::engine::simulator::context::RunContext;
-use crate::engine::simulator::lanes::{HostVectors, LANES};
+use crate::engine::simulator::lanes::LANES;
 use crate::engine::simulator::local::MAX_WAVES;
 use crate::engine::simulator::memory::Memory;
 use crate::engine::simulator::profile::Profile;
 use crate::engine::simulator::schedule;
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::{
     Core, GroupState, POISON, Position, WaveEnd, WaveFault, WavePlace,
 };

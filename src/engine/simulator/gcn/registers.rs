@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicU32;
 use super::blocks::PageCache;
 use super::float_mode::FloatMode;
 use super::scoreboard::Scoreboard;
-use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES};
+use crate::engine::simulator::lanes::{AlignedLanes, LANES};
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::POISON;
 use crate::isa::gcn::codes::Coded;
 use crate::isa::generated::gcn_names::{FILE_VECTOR, SPECIALS, Special};
@@ -86,6 +87,10 @@ impl ScalarPlace {
         (self.mask == u64::MAX).then_some(self.pair)
     }
 
+    pub fn as_constant(self) -> Option<u64> {
+        (self.mask == 0).then_some(self.constant)
+    }
+
     pub fn registers(self) -> Coded {
         Coded {
             code: self.code.into(),
@@ -156,8 +161,8 @@ impl CodeSet {
     #[inline(always)]
     pub fn combine(&self, other: &Self, how: impl Fn(u64, u64) -> u64) -> Self {
         let mut set = *self;
-        for (index, own) in set.0.iter_mut().enumerate() {
-            *own = how(*own, other.0[index]);
+        for (own, other) in set.0.iter_mut().zip(other.0) {
+            *own = how(*own, other);
         }
         set
     }
@@ -252,8 +257,8 @@ impl GcnWave {
     pub fn keep_results(&mut self, host: HostVectors, registers: Coded) {
         let exec = self.exec();
         let rows = &mut self.rows[row(registers)..][..registers.words.into()];
-        for (index, row) in rows.iter_mut().enumerate() {
-            host.merge(exec, &mut row.0, &self.results[index].0);
+        for (row, result) in rows.iter_mut().zip(&self.results) {
+            host.merge(exec, &mut row.0, &result.0);
         }
     }
 

@@ -8,10 +8,10 @@ use crate::isa::gcn::semantics::{Domain, Semantics};
 use crate::isa::generated::gcn_forms::Op;
 
 /// Takes two sources, a third that is usually the result's old value, and `scc`.
-type ScalarFormula = fn(u64, u64, u64, &mut bool) -> u64;
+pub(super) type ScalarFormula = fn(u64, u64, u64, &mut bool) -> u64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum SccRule {
+pub(super) enum SccRule {
     Kept,
     ByFormula,
     IsNotZero,
@@ -20,34 +20,24 @@ enum SccRule {
     SavesExec,
 }
 
-/// Most scalar instructions are logic on masks, which is faster without an indirect call.
-#[derive(Clone, Copy)]
-enum ScalarWork {
-    /// The result is the exclusive or of `a & b`, `a`, `b` and all ones, each under its mask here.
-    Logic([u64; 4]),
-    /// The same on lane masks, with the pairs of its two sources and of its result.
-    Masks([u64; 4], [u8; 3]),
-    Formula(ScalarFormula),
-}
-
 pub(super) struct ScalarStep {
-    work: ScalarWork,
-    sources: [ScalarPlace; 3],
-    result: ScalarPlace,
-    rule: SccRule,
+    pub formula: ScalarFormula,
+    pub sources: [ScalarPlace; 3],
+    pub result: ScalarPlace,
+    pub rule: SccRule,
+    /// Whether each bit of the result depends only on that bit of the first two sources.
+    pub is_bitwise: bool,
 }
 
 impl ScalarStep {
     pub fn decode(decoding: &mut Decoding<'_>) -> Option<Self> {
         let result = decoding.scalar_result();
         let mut sources = [decoding.source(0), decoding.source(1), result];
-        let (op, with) = (decoding.op, |rule| {
-            move |it| (ScalarWork::Formula(it), rule)
-        });
-        let (work, rule) = match op.semantics() {
+        let (op, with) = (decoding.op, |rule| move |it| (it, rule));
+        let (formula, rule) = match op.semantics() {
             Semantics::ScalarCompare(relations, domain) => {
                 sources[2] = ScalarPlace::constant(relations.into());
-                with(SccRule::ByFormula)(comparison(domain))
+                (comparison(domain), SccRule::ByFormula)
             }
             _ => logic(op)
                 .or_else(|| nonzero(op).map(with(SccRule::IsNotZero)))
@@ -67,50 +57,19 @@ impl ScalarStep {
             sources[1] = EXEC;
             decoding.also_writes.insert(EXEC.registers());
         }
-        let work = match (work, sources[0].pair(), sources[1].pair(), result.pair()) {
-            (ScalarWork::Logic(terms), Some(a), b, Some(result))
-                if b.is_some() || decoding.sources.len() == 1 =>
-            {
-                ScalarWork::Masks(terms, [a, b.unwrap_or(a), result])
-            }
-            _ => work,
-        };
         Some(Self {
-            work,
+            formula,
             sources,
             result,
             rule,
+            is_bitwise: logic(op).is_some(),
         })
     }
 
     #[inline(always)]
     pub fn run(&self, wave: &mut GcnWave) {
-        let logic = |terms: &[u64; 4], a: u64, b: u64| {
-            a & (b & terms[0] ^ terms[1]) ^ b & terms[2] ^ terms[3]
-        };
-        if let ScalarWork::Masks(terms, [a, b, result]) = &self.work {
-            let b = wave.scalars.pair(*b);
-            let value = logic(terms, wave.scalars.pair(*a), b);
-            wave.scoreboard.scalar_writes_pair(*result);
-            if self.rule == SccRule::SavesExec {
-                wave.scalars.set_pair(*result, b);
-                wave.scalars.set(EXEC, value);
-            } else {
-                wave.scalars.set_pair(*result, value);
-            }
-            wave.scc = if self.writes_scc() {
-                value != 0
-            } else {
-                wave.scc
-            };
-            return;
-        }
-        let [a, b, c] = &self.sources;
-        let (a, b) = (wave.scalars.get(*a), wave.scalars.get(*b));
-        let value = match &self.work {
-            ScalarWork::Logic(terms) | ScalarWork::Masks(terms, _) => logic(terms, a, b),
-            ScalarWork::Formula(formula) => formula(a, b, wave.scalars.get(*c), &mut wave.scc),
-        };
+        let [a, b, c] = self.sources.each_ref().map(|it| wave.scalars.get(*it));
+        let value = (self.formula)(a, b, c, &mut wave.scc);
         wave.scoreboard.scalar_writes(self.result);
         if self.rule == SccRule::SavesExec {
             wave.scalars.set(self.result, b);
@@ -122,11 +81,6 @@ impl ScalarStep {
         if self.rule == SccRule::IsNotZero {
             wave.scc = value & self.result.mask != 0;
         }
-    }
-
-    #[inline(always)]
-    pub fn writes_scc(&self) -> bool {
-        self.rule != SccRule::Kept
     }
 }
 
@@ -206,19 +160,19 @@ fn nonzero(op: Op) -> Option<ScalarFormula> {
 }
 
 /// Bitwise operations.
-fn logic(op: Op) -> Option<(ScalarWork, SccRule)> {
+fn logic(op: Op) -> Option<(ScalarFormula, SccRule)> {
     use Op::*;
-    let bits: fn(u64, u64) -> u64 = match op {
-        SMovB32 | SMovB64 | SMovkI32 => |a, _| a,
-        SNotB32 | SNotB64 => |a, _| !a,
-        SAndB32 | SAndB64 | SAndSaveexecB64 => |a, b| a & b,
-        SOrB32 | SOrB64 | SOrSaveexecB64 => |a, b| a | b,
-        SXorB32 | SXorB64 | SXorSaveexecB64 => |a, b| a ^ b,
-        SAndn2B32 | SAndn2B64 | SAndn2SaveexecB64 => |a, b| a & !b,
-        SOrn2B32 | SOrn2B64 | SOrn2SaveexecB64 => |a, b| a | !b,
-        SNandB32 | SNandB64 | SNandSaveexecB64 => |a, b| !(a & b),
-        SNorB32 | SNorB64 | SNorSaveexecB64 => |a, b| !(a | b),
-        SXnorB32 | SXnorB64 | SXnorSaveexecB64 => |a, b| !(a ^ b),
+    let formula: ScalarFormula = match op {
+        SMovB32 | SMovB64 | SMovkI32 => |a, _, _, _| a,
+        SNotB32 | SNotB64 => |a, _, _, _| !a,
+        SAndB32 | SAndB64 | SAndSaveexecB64 => |a, b, _, _| a & b,
+        SOrB32 | SOrB64 | SOrSaveexecB64 => |a, b, _, _| a | b,
+        SXorB32 | SXorB64 | SXorSaveexecB64 => |a, b, _, _| a ^ b,
+        SAndn2B32 | SAndn2B64 | SAndn2SaveexecB64 => |a, b, _, _| a & !b,
+        SOrn2B32 | SOrn2B64 | SOrn2SaveexecB64 => |a, b, _, _| a | !b,
+        SNandB32 | SNandB64 | SNandSaveexecB64 => |a, b, _, _| !(a & b),
+        SNorB32 | SNorB64 | SNorSaveexecB64 => |a, b, _, _| !(a | b),
+        SXnorB32 | SXnorB64 | SXnorSaveexecB64 => |a, b, _, _| !(a ^ b),
         _ => return None,
     };
     let rule = match op {
@@ -229,9 +183,7 @@ fn logic(op: Op) -> Option<(ScalarWork, SccRule)> {
         }
         _ => SccRule::IsNotZero,
     };
-    let (neither, a, b, both) = (bits(0, 0), bits(!0, 0), bits(0, !0), bits(!0, !0));
-    let terms = [neither ^ a ^ b ^ both, neither ^ a, neither ^ b, neither];
-    Some((ScalarWork::Logic(terms), rule))
+    Some((formula, rule))
 }
 
 /// Operations that leave `scc` unchanged.

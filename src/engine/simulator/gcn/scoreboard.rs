@@ -63,8 +63,8 @@ impl InFlight {
 
 #[inline(always)]
 fn add(set: &mut HalfSet, other: &HalfSet) {
-    for (index, bits) in set.iter_mut().enumerate() {
-        *bits |= other[index];
+    for (bits, other) in set.iter_mut().zip(other) {
+        *bits |= other;
     }
 }
 
@@ -263,11 +263,12 @@ impl Scoreboard {
 
     #[inline(always)]
     fn started(&mut self, access: &InFlight) {
-        let (pending, mut own) = (self.pending.halves().1, access.result);
+        let mut own = access.result;
         add(&mut own, &access.data);
-        self.has_shared_register |= any(&std::array::from_fn(|index| pending[index] & own[index]));
-        add(pending, &own);
-        self.digest = self.pending.digest();
+        add(self.pending.halves().1, &own);
+        let digest = CodeSet::of_vectors(own).digest();
+        self.has_shared_register |= self.digest & digest != 0;
+        self.digest |= digest;
     }
 
     /// Does what `s_waitcnt` does.
@@ -277,12 +278,16 @@ impl Scoreboard {
         if others == 0 {
             (*scalar, self.has_scalar_load) = (NONE, false);
         }
-        self.memory.keep(memory, vector);
-        self.local.keep(others, vector);
-        let has_accesses = self.memory.len() + self.local.len() != 0;
-        self.has_shared_register &= has_accesses;
-        if self.has_shared_register || self.memory.has_store() {
-            self.recount(stores);
+        if (memory == 0 || self.memory.len() == 0) && (others == 0 || self.local.len() == 0) {
+            (self.memory.completed, self.local.completed) =
+                (self.memory.started, self.local.started);
+            (*vector, self.has_shared_register) = (NONE, false);
+        } else {
+            self.memory.keep(memory, vector);
+            self.local.keep(others, vector);
+            if self.has_shared_register || self.memory.has_store() {
+                self.recount(stores);
+            }
         }
         self.digest = self.pending.digest();
     }

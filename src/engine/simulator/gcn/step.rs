@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 use super::control::FlowStep;
 use super::cross_lane::CrossLaneStep;
 use super::lds::LdsStep;
+use super::masks::MaskStep;
 use super::program::GcnProgram;
 use super::registers::{CodeSet, NO_REGISTERS, ScalarPlace, special};
-use super::scalar::ScalarStep;
+use super::scalar::{ScalarStep, SccRule};
 use super::scalar_load::ScalarLoadStep;
 use super::vector::VectorStep;
 use super::vmem::VmemStep;
@@ -29,8 +30,9 @@ pub(super) struct GcnStep {
     pub at: u64,
     pub action: GcnAction,
     pub details: Box<StepDetails>,
-    /// Whether its action is `Vector`. As a field of its own, it is tested before the jump table.
-    pub is_vector: bool,
+    /// What it adds to the wave's clock. A [plain](VectorStep::is_plain) one may have 0, and leave that
+    /// to the next.
+    pub ticks: u8,
     /// The bytes of its instruction.
     size: u8,
     /// Whether a source is computed from other state, as `src_scc` is.
@@ -49,6 +51,7 @@ pub(super) struct StepDetails {
 #[repr(u8)]
 pub(super) enum GcnAction {
     Scalar(ScalarStep),
+    Masks(MaskStep),
     Control(FlowStep),
     ScalarLoad(ScalarLoadStep),
     Vector(VectorStep),
@@ -61,8 +64,16 @@ impl GcnAction {
     pub fn works_on_lanes(&self) -> bool {
         !matches!(
             self,
-            Self::Scalar(_) | Self::Control(_) | Self::ScalarLoad(_)
+            Self::Scalar(_) | Self::Masks(_) | Self::Control(_) | Self::ScalarLoad(_)
         )
+    }
+
+    pub fn writes_scc(&self) -> bool {
+        match self {
+            Self::Scalar(scalar) => scalar.rule != SccRule::Kept,
+            Self::Masks(masks) => masks.writes_scc,
+            _ => false,
+        }
     }
 }
 
@@ -163,7 +174,8 @@ impl Decoding<'_> {
                 GcnAction::Vmem(VmemStep::decode(self, address_mode)?.into())
             }
             _ => {
-                let action = (ScalarStep::decode(self).map(GcnAction::Scalar))
+                let scalar = |it| MaskStep::of(&it).map_or(GcnAction::Scalar(it), GcnAction::Masks);
+                let action = (ScalarStep::decode(self).map(scalar))
                     .or_else(|| VectorStep::decode(self).map(GcnAction::Vector))
                     .or_else(|| LdsStep::decode(self).map(|it| GcnAction::Lds(it.into())))
                     .or_else(|| CrossLaneStep::decode(self).map(GcnAction::CrossLane));
@@ -247,7 +259,7 @@ impl GcnStep {
         Ok(Self {
             digest: uses.digest(),
             at: address,
-            is_vector: matches!(action, GcnAction::Vector(_)),
+            ticks: 1,
             action,
             details: Box::new(StepDetails {
                 reads,

@@ -99,7 +99,7 @@ impl VectorStep {
             decoding.also_writes.insert(EXEC.registers());
         }
         let (directed, finish) = (float::directed(op), OutputModifiers::decode(decoding));
-        let is_plain = staged.is_empty() && finish.is_none();
+        let has_extras = !staged.is_empty() || finish.is_some() || writes_exec || reads_vcc_late;
         let extras = VectorExtras {
             staged,
             writes_exec,
@@ -110,7 +110,7 @@ impl VectorStep {
             formula,
             operands,
             flags_out: decoding.scalar_result(),
-            extras: (!is_plain || writes_exec || reads_vcc_late).then(|| Box::new(extras)),
+            extras: has_extras.then(|| Box::new(extras)),
             directed,
         })
     }
@@ -125,6 +125,17 @@ impl VectorStep {
     /// The registers of the mask that it writes.
     pub fn mask_result(&self) -> CodeSet {
         CodeSet::of(self.flags_out.registers())
+    }
+
+    /// Whether it only writes VGPRs, and cannot fault.
+    pub fn is_plain(&self) -> bool {
+        self.extras.is_none() && self.flags_out.mask == 0
+    }
+
+    /// [`run`](Self::run) for one that is plain, when rounding is to nearest.
+    #[inline(always)]
+    pub fn run_plain(&self, wave: &mut GcnWave) {
+        (self.formula)(wave, &self.operands);
     }
 
     /// `is_directed` is that of the wave's mode.

@@ -14,8 +14,9 @@ use super::scoreboard::InFlight;
 use super::step::Decoding;
 use crate::description::device::Encoding;
 use crate::engine::simulator::gather::Component;
-use crate::engine::simulator::lanes::{self, HostVectors, LANES, Lanes};
+use crate::engine::simulator::lanes::{self, LANES, Lanes};
 use crate::engine::simulator::races::WordUse;
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::{POISON, WaveFault, fault_in};
 use crate::isa::gcn::codes::Coded;
 use crate::isa::gcn::semantics::{AccessWidth, AddressMode, AtomicOp, Semantics};
@@ -162,7 +163,9 @@ impl VmemStep {
             #[inline(always)]
             |host| {
                 self.access_each_lane(running)?;
-                if let Semantics::Load(_, width) = self.semantics {
+                if let Semantics::Load(_, width) = self.semantics
+                    && width.bytes() < 4
+                {
                     let words = &mut running.wave.results[0].0;
                     *words = lanes::each(|lane| width.extend(words[lane]));
                 }

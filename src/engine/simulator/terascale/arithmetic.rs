@@ -10,12 +10,14 @@ use std::f64::consts::TAU;
 
 use rustc_apfloat::Round;
 
-use super::float::{PrecisionMode, SIGN, float, flushed};
+use super::float::{PrecisionMode, float, flushed};
 use super::formula::{
-    SlotFormula, compiled, for_all_lanes, lane_by_lane, rounded, scalar, unless_tiny, vector,
+    CompiledFormula, SlotFormula, compiled, for_all_lanes, lane_by_lane, rounded, scalar,
+    unless_tiny, vector,
 };
 use crate::engine::simulator::float::{
-    add_unless_tiny, from_half, multiply_add_unless_tiny, to_half, to_unsigned, whole_magnitude,
+    SIGN, add_unless_tiny, from_half, multiply_add_unless_tiny, to_half, to_unsigned,
+    whole_magnitude,
 };
 use crate::engine::simulator::wave::POISON;
 use crate::isa::generated::terascale::Opcode;

@@ -4,8 +4,6 @@ use rustc_apfloat::{FloatConvert, Round};
 
 use crate::engine::simulator::float::{ROUNDINGS, Real};
 
-pub(super) const SIGN: u32 = 1 << 31;
-
 /// How floats of one width are rounded, and whether subnormal ones are kept or flushed to zero.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct PrecisionMode {

@@ -11,7 +11,6 @@ use super::unsupported::invalid;
 use crate::engine::simulator::wave::{WaveEnd, WaveFault};
 use crate::isa::generated::terascale::{Opcode, WordField};
 use crate::isa::terascale::instruction::Instruction;
-use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::runtime::Fault;
 
 /// How much a call adds to the depth of nesting.
@@ -32,17 +31,13 @@ impl RunningWave<'_, '_> {
                     |host| self.follow_plain(host, program, number),
                 )?;
             }
-            let (active, offset) = (self.wave.stack.active, (number * CONTROL_SIZE) as u32);
-            self.wave.control = number;
-            let control = match program.control.get(number) {
-                Some(Some(Ok(control))) => control,
-                Some(Some(Err(fault))) => {
-                    self.wave.at = offset;
-                    return Err(blame(active)(Fault::clone(fault)));
-                }
-                _ => return Err(blame(active)(invalid("the control flow leaves the code"))),
+            let (active, barrier) = (self.wave.stack.active, self.wave.at);
+            let Some(Some(control)) = program.control.get(number) else {
+                self.wave.control = number;
+                return Err(blame(active)(invalid("the control flow leaves the code")));
             };
-            let barrier = std::mem::replace(&mut self.wave.at, offset);
+            let offset = self.wave.move_to(number);
+            let control = (control.as_ref()).map_err(|fault| blame(active)(Fault::clone(fault)))?;
             if is_observed && self.wave.progress.is_none() {
                 self.observe_start(control);
             }
@@ -139,8 +134,8 @@ impl RunningWave<'_, '_> {
             }
         }
         self.wave.at = offset;
-        progress.leaving.iter_mut().for_each(|it| *it &= active);
-        self.end_clause(control, progress.leaving).map_err(blame)?;
+        let leaving = progress.leaving.map(|lanes| lanes & active);
+        self.end_clause(control, leaving).map_err(blame)?;
         Ok(true)
     }
 

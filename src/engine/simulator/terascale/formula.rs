@@ -4,7 +4,8 @@ use rustc_apfloat::Round;
 
 use super::float::PrecisionMode;
 use super::rows::{LaneRow, Rows};
-use crate::engine::simulator::lanes::{self, HostVectors};
+use crate::engine::simulator::lanes;
+use crate::engine::simulator::simd::{self, HostVectors};
 
 /// The operands of a formula.
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub(super) type CompiledFormula = &'static (dyn Fn(&mut Rows, &FormulaRows) + Se
 /// Gives the version of a formula that suits the host.
 pub(super) type SlotFormula = fn() -> CompiledFormula;
 
-lanes::vectorizer!(fn vectorized(Rows, FormulaRows));
+simd::vectorizer!(fn vectorized(Rows, FormulaRows));
 
 pub(super) fn compiled<W>(work: W) -> CompiledFormula
 where
@@ -107,14 +108,15 @@ macro_rules! unless_tiny {
             scalar!($($formula)*)
         } else {
             || {
-                const FLUSHING: SlotFormula = vector!($($formula)*);
+                use std::sync::LazyLock;
+                static FLUSHING: LazyLock<CompiledFormula> = LazyLock::new(vector!($($formula)*));
                 compiled(
                     #[inline(always)]
                     |host, rows, at| {
                         let [a, b, c] = at.sources;
                         match $short(host, [&rows[a], &rows[b], &rows[c]]) {
                             Some(result) => rows.write(host, at.into, &result, at.spare),
-                            None => FLUSHING()(rows, at),
+                            None => FLUSHING(rows, at),
                         }
                     },
                 )

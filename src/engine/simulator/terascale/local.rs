@@ -3,8 +3,10 @@
 use super::float::{float, flushed};
 use super::rows::LaneRow;
 use super::running::RunningWave;
-use crate::engine::simulator::lanes::{self, HostVectors};
+use crate::engine::simulator::gather;
+use crate::engine::simulator::lanes;
 use crate::engine::simulator::local::{LocalMemory, LocalShape};
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::WaveFault;
 use crate::isa::generated::terascale::Opcode;
 use crate::runtime::Fault;
@@ -30,11 +32,11 @@ impl LocalAccess {
         [a, b]: [u32; 2],
     ) -> Result<u32, Fault> {
         match self {
-            LocalAccess::Read { bytes, is_signed } => {
-                let unused = if is_signed { 32 - 8 * bytes } else { 0 };
-                let value = local.read(address, bytes);
-                value.map(|value| ((value << unused) as i32 >> unused) as u32)
-            }
+            LocalAccess::Read { bytes, is_signed } => Ok(gather::extend(
+                local.read(address, bytes)?,
+                bytes,
+                is_signed,
+            )),
             LocalAccess::Write { bytes } => local.write(address, bytes, a).map(|()| 0),
             LocalAccess::Update(update) => local.update(address, |old| update(old, a, b)),
         }
@@ -145,7 +147,7 @@ impl RunningWave<'_, '_> {
         for lane in lanes::members(lanes) {
             let rows = &self.wave.rows;
             let address = rows[step.address][lane].wrapping_add(step.offset);
-            let (a, b) = (rows[step.operands[0]][lane], rows[step.operands[1]][lane]);
+            let [a, b] = step.operands.map(|row| rows[row][lane]);
             let old = match step.access.perform(&mut self.group.local, address, [a, b]) {
                 Ok(old) => old,
                 Err(fault) => {

@@ -8,7 +8,7 @@ use super::rows::LaneRow;
 use super::running::RunningWave;
 use crate::engine::simulator::coalesced::{LaneOffsets, WaveAddresses};
 use crate::engine::simulator::gather::Component;
-use crate::engine::simulator::lanes::HostVectors;
+use crate::engine::simulator::simd::HostVectors;
 
 pub(super) struct PlainFetch {
     /// Its number among the dispatch's buffers.

@@ -1,6 +1,6 @@
 //! The fast path of control flow, for the instructions that compilers mostly emit.
 //!
-//! It has no trace or profile, and takes a push, a clause and a jump in one step.
+//! It has no trace or profile, and takes the clauses, the push and the jump or break of a branch in one step.
 
 use super::formula::{CompiledFormula, FormulaRows};
 use super::program::{ControlWork, DecodedControl, DecodedProgram};
@@ -9,10 +9,9 @@ use super::running::{RunningWave, blame};
 use super::shader::PixelMode;
 use super::stack::StackResult;
 use super::step::{AluAction, AluStep, Deactivation};
-use crate::engine::simulator::lanes::HostVectors;
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::WaveFault;
 use crate::isa::generated::terascale::Opcode;
-use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::runtime::Fault;
 
 /// What the fast path does at one control-flow instruction.
@@ -31,12 +30,22 @@ pub(super) enum PlainControl {
 
 /// Unpredicated arithmetic and perhaps a branch condition, with the push before and the jump after.
 pub(super) struct PlainClause {
-    pushes: bool,
-    formulas: Box<[(CompiledFormula, FormulaRows)]>,
+    formulas: Vec<(CompiledFormula, FormulaRows)>,
+    /// How far from its first instruction the one that pushes is.
+    push: Option<u8>,
     test: Option<LaneRow>,
-    jump: Option<Jump>,
-    /// The control-flow instructions that it stands for.
+    exit: ClauseExit,
+    /// The control-flow instructions that it stands for, up to its `JUMP`.
     length: u8,
+}
+
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum ClauseExit {
+    Next,
+    Jump(Jump),
+    /// A `JUMP` over a `LOOP_BREAK` with this target and a `POP`: the lanes that pass leave the loop.
+    Break(u32),
 }
 
 /// Taken, with its pops, if no lane is active.
@@ -63,30 +72,47 @@ pub(super) fn decode<'p>(
         control(target as usize)?;
         (target as usize > number).then_some(Jump { target, pops })
     };
-    let clause = |at: usize, pushes| {
+    let is = |number, opcode| plain(number).is_some_and(|it| it.opcode == opcode);
+    let exit = |at: usize, pushes: bool| {
+        let Some(over) = jump(at).filter(|_| is(at, Opcode::Jump)) else {
+            return ClauseExit::Next;
+        };
+        let pops_once = is(at + 2, Opcode::Pop) && plain(at + 2).is_some_and(|it| it.pops == 1);
+        let is_skip = pushes && over.pops == 1 && over.target as usize == at + 3;
+        match jump(at + 1).filter(|_| is_skip && is(at + 1, Opcode::LoopBreak) && pops_once) {
+            Some(out) => ClauseExit::Break(out.target),
+            None => ClauseExit::Jump(over),
+        }
+    };
+    let clause = |first: usize| {
+        let (at, pushes) = match plain(first)?.opcode {
+            Opcode::Alu => (first, false),
+            Opcode::AluPushBefore => (first, true),
+            Opcode::Push if plain(first)?.target == first + 1 && is(first + 1, Opcode::Alu) => {
+                (first + 1, true)
+            }
+            _ => return None,
+        };
         let ControlWork::Alu(clause) = &plain(at)?.body else {
             return None;
         };
-        let jump =
-            jump(at + 1).filter(|_| plain(at + 1).is_some_and(|it| it.opcode == Opcode::Jump));
-        let (formulas, test) = formulas(&clause.steps)?;
-        Some(PlainControl::Clause(PlainClause {
-            pushes,
-            formulas,
-            test,
-            jump,
-            length: (at - number) as u8 + 1 + u8::from(jump.is_some()),
-        }))
+        let mut clause = PlainClause::of(&clause.steps)?;
+        (clause.push, clause.exit) = (pushes.then_some(0), exit(at + 1, pushes));
+        clause.length += (at - first) as u8 + u8::from(!matches!(clause.exit, ClauseExit::Next));
+        Some(clause)
     };
+    if let Some(mut own) = clause(number) {
+        if own.is_only_arithmetic()
+            && let Some(branch) = clause(number + 1).filter(|it| it.push.is_some())
+        {
+            own = own.then(branch);
+        }
+        return Some(PlainControl::Clause(own));
+    }
     let own = plain(number)?;
     Some(match own.opcode {
         _ if matches!(own.body, ControlWork::Fetches(..) | ControlWork::Write) => {
             PlainControl::Memory
-        }
-        Opcode::Alu => clause(number, false)?,
-        Opcode::AluPushBefore => clause(number, true)?,
-        Opcode::Push if own.target == number + 1 && plain(own.target)?.opcode == Opcode::Alu => {
-            clause(number + 1, true)?
         }
         Opcode::Pop => PlainControl::Pop(own.pops),
         Opcode::Else => PlainControl::Else(jump(number)?),
@@ -97,19 +123,39 @@ pub(super) fn decode<'p>(
     })
 }
 
-type Formulas = Box<[(CompiledFormula, FormulaRows)]>;
+impl PlainClause {
+    fn of(steps: &[AluStep]) -> Option<Self> {
+        let (mut formulas, mut test) = (Vec::with_capacity(steps.len()), None);
+        for step in steps {
+            match step.action {
+                _ if step.predicate.is_some() || test.is_some() => return None,
+                AluAction::Compute(formula, at) => formulas.push((formula, at)),
+                AluAction::Deactivate(row, Deactivation::Branch) => test = Some(row),
+                _ => return None,
+            }
+        }
+        Some(PlainClause {
+            formulas,
+            push: None,
+            test,
+            exit: ClauseExit::Next,
+            length: 1,
+        })
+    }
 
-fn formulas(steps: &[AluStep]) -> Option<(Formulas, Option<LaneRow>)> {
-    let (mut formulas, mut test) = (Vec::new(), None);
-    for step in steps {
-        match step.action {
-            _ if step.predicate.is_some() || test.is_some() => return None,
-            AluAction::Compute(formula, at) => formulas.push((formula, at)),
-            AluAction::Deactivate(row, Deactivation::Branch) => test = Some(row),
-            _ => return None,
+    fn is_only_arithmetic(&self) -> bool {
+        self.push.is_none() && self.test.is_none() && matches!(self.exit, ClauseExit::Next)
+    }
+
+    /// Joins the two. A push changes no lane, so it may come before this arithmetic.
+    fn then(self, next: Self) -> Self {
+        PlainClause {
+            formulas: [self.formulas, next.formulas].concat(),
+            push: next.push.map(|it| self.length + it),
+            length: self.length + next.length,
+            ..next
         }
     }
-    Some((formulas.into(), test))
 }
 
 impl RunningWave<'_, '_> {
@@ -131,7 +177,7 @@ impl RunningWave<'_, '_> {
                 }
                 Some(PlainControl::Memory) if let Some(control) = program.at(number) => {
                     if active != 0 {
-                        self.move_to(number);
+                        self.wave.move_to(number);
                         self.access_memory(control)?;
                     }
                     Ok(next)
@@ -172,27 +218,40 @@ impl RunningWave<'_, '_> {
         clause: &PlainClause,
         number: usize,
     ) -> Result<usize, WaveFault> {
-        let (mut active, next) = (self.wave.stack.active, number + usize::from(clause.length));
-        if clause.pushes {
-            let pushed = self.wave.stack.push(self.setup);
-            pushed.map_err(|fault| self.fault_at(number, active, fault))?;
+        let (entered, next) = (self.wave.stack.active, number + usize::from(clause.length));
+        if let Some(push) = clause.push {
+            let pushed = match clause.exit {
+                ClauseExit::Break(_) => self.wave.stack.check_room(self.setup),
+                _ => self.wave.stack.push(self.setup),
+            };
+            pushed.map_err(|fault| self.fault_at(number + usize::from(push), entered, fault))?;
         }
-        let wave = &mut *self.wave;
+        let (wave, mut passing) = (&mut *self.wave, entered);
         wave.clock += u64::from(clause.length);
-        if active != 0 {
-            wave.rows.select(active, !wave.lanes);
+        if entered != 0 {
+            wave.rows.select(entered, !wave.lanes);
             for (formula, at) in &clause.formulas {
                 formula(&mut wave.rows, at);
             }
             if let Some(row) = clause.test {
-                active &= !host.nonzero(&wave.rows[row]);
-                wave.stack.active = active;
+                passing &= !host.nonzero(&wave.rows[row]);
             }
         }
-        let Some(jump) = clause.jump else {
-            return Ok(next);
-        };
-        (self.jump_if_idle(jump, next)).map_err(|fault| self.fault_at(next - 1, active, fault))
+        match clause.exit {
+            ClauseExit::Next => wave.stack.active = passing,
+            ClauseExit::Jump(jump) => {
+                wave.stack.active = passing;
+                let moved = self.jump_if_idle(jump, next);
+                return moved.map_err(|fault| self.fault_at(next - 1, passing, fault));
+            }
+            ClauseExit::Break(target) => {
+                let is_over = wave.stack.break_some(passing);
+                let is_over = is_over.map_err(|fault| self.fault_at(next, passing, fault))?;
+                self.wave.clock += u64::from(passing != 0) * (2 - u64::from(is_over));
+                return Ok(if is_over { target as usize } else { next + 2 });
+            }
+        }
+        Ok(next)
     }
 
     #[inline(always)]
@@ -204,15 +263,10 @@ impl RunningWave<'_, '_> {
         Ok(jump.target as usize)
     }
 
-    #[inline(always)]
-    fn move_to(&mut self, number: usize) {
-        (self.wave.control, self.wave.at) = (number, (number * CONTROL_SIZE) as u32);
-    }
-
     #[cold]
     #[expect(clippy::boxed_local, reason = "so that callers only pass a pointer")]
     fn fault_at(&mut self, number: usize, lanes: u64, fault: Box<Fault>) -> WaveFault {
-        self.move_to(number);
+        self.wave.move_to(number);
         blame(lanes)(*fault)
     }
 }

@@ -3,7 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use super::setup::ChipSetup;
-use crate::engine::simulator::lanes::{AlignedLanes, HostVectors, LANES, Lanes};
+use crate::engine::simulator::lanes::{AlignedLanes, LANES, Lanes};
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::POISON;
 use crate::isa::terascale::operand::{REGISTER_COUNT, RegisterChannel};
 

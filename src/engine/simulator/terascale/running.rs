@@ -11,6 +11,7 @@ use crate::engine::simulator::wave::{GroupState, Position, WaveFault, WavePlace,
 use crate::engine::simulator::write_log::{Ticket, Writer};
 use crate::isa::generated::terascale::WordField;
 use crate::isa::terascale::instruction::Instruction;
+use crate::isa::terascale::program::CONTROL_SIZE;
 use crate::runtime::Fault;
 
 pub(super) struct TeraScaleWave {
@@ -63,6 +64,13 @@ impl TeraScaleWave {
     /// The number of its control-flow instruction, above the offset of the current instruction.
     pub(super) fn position(&self) -> Position {
         (self.control as u64) << 32 | u64::from(self.at)
+    }
+
+    /// Makes this control-flow instruction the current one, and returns its offset.
+    #[inline(always)]
+    pub(super) fn move_to(&mut self, number: usize) -> u32 {
+        (self.control, self.at) = (number, (number * CONTROL_SIZE) as u32);
+        self.at
     }
 
     pub(super) fn start(&mut self, place: &WavePlace<'_>, setup: &ChipSetup<'_>) {

@@ -13,8 +13,8 @@ use crate::description::generated::abi::{
     SX_MEMORY_EXPORT_BASE, SX_SCATTER_EXPORT_BASE,
 };
 use crate::engine::simulator::coalesced::{LaneOffsets, WaveAddresses};
-use crate::engine::simulator::lanes::HostVectors;
 use crate::engine::simulator::memory::{MappedBuffer, Memory};
+use crate::engine::simulator::simd::HostVectors;
 use crate::isa::terascale::operand::REGISTER_COUNT;
 use crate::isa::terascale::tables::Limits;
 use crate::runtime::{Access, Dispatch, Fault, ShaderStage};

@@ -48,13 +48,15 @@ pub(super) struct MaskStack {
     entries: Vec<StackEntry>,
     loops: u32,
     call_depth: u32,
+    /// Numbers of loops and of pushes that are known to fit.
+    fitting: (u32, u32),
 }
 
 impl MaskStack {
     pub(super) fn start(&mut self, lanes: u64) {
         self.entries.clear();
         (self.active, self.inner) = (lanes, LoopState::default());
-        (self.loops, self.call_depth) = (0, 0);
+        (self.loops, self.call_depth, self.fitting) = (0, 0, (0, 0));
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -71,17 +73,23 @@ impl MaskStack {
         self.inner.broken | self.inner.continued
     }
 
+    /// Faults unless the stack can take another entry.
+    #[inline(always)]
+    pub(super) fn check_room(&mut self, setup: &ChipSetup<'_>) -> StackResult<()> {
+        let (loops, pushes) = (self.loops, self.entries.len() as u32 + 1 - self.loops);
+        if loops > self.fitting.0 || pushes > self.fitting.1 {
+            if setup.limits.stack_entries(loops, pushes, setup.wave_size) > setup.stack_entries {
+                return Err(Fault::ControlStackOverflow(setup.stack_entries).into());
+            }
+            self.fitting = (loops, pushes);
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn add(&mut self, entry: StackEntry, setup: &ChipSetup<'_>) -> StackResult<()> {
+        self.check_room(setup)?;
         self.entries.push(entry);
-        let pushes = self.entries.len() as u32 - self.loops;
-        if setup
-            .limits
-            .stack_entries(self.loops, pushes, setup.wave_size)
-            > setup.stack_entries
-        {
-            return Err(Fault::ControlStackOverflow(setup.stack_entries).into());
-        }
         Ok(())
     }
 
@@ -155,6 +163,15 @@ impl MaskStack {
             self.entries.pop();
         }
         is_over
+    }
+
+    /// Does what a break of `lanes` between a push and a pop does. Returns whether that abandons the
+    /// iteration.
+    #[inline(always)]
+    pub(super) fn break_some(&mut self, lanes: u64) -> StackResult<bool> {
+        let is_over = lanes != 0 && self.leave(lanes, true).map(|()| self.abandon_iteration())?;
+        self.active &= if is_over { 0 } else { !self.left() };
+        Ok(is_over)
     }
 
     /// Returns whether there is another iteration. Without `may_repeat` there is none.

@@ -7,7 +7,8 @@ use super::rows::LaneRow;
 use super::running::{RunningWave, blame};
 use super::unsupported::invalid;
 use crate::description::generated::stream::WAVE_SLOTS;
-use crate::engine::simulator::lanes::{self, HostVectors};
+use crate::engine::simulator::lanes;
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::isa::terascale::operand::{CACHE_LINE, RegisterChannel};
 use crate::runtime::Fault;
@@ -153,7 +154,7 @@ impl RunningWave<'_, '_> {
                 Some(false) => active & !progress.predicate,
             };
             if let AluAction::Deactivate(row, how) = step.action {
-                progress.leaving.iter_mut().for_each(|it| *it &= !lanes);
+                progress.leaving = progress.leaving.map(|leaving| leaving & !lanes);
                 progress.leaving[how as usize] |= self.nonzero(row) & lanes;
             } else {
                 self.wave.at = step.at;

@@ -9,8 +9,9 @@ use super::setup::SlotBuffer;
 use super::unsupported::{UNDOCUMENTED, invalid, not_simulated};
 use crate::description::abi::BufferSlot;
 use crate::engine::simulator::coalesced::LaneOffsets;
-use crate::engine::simulator::lanes::{self, HostVectors, LANES};
+use crate::engine::simulator::lanes::{self, LANES};
 use crate::engine::simulator::races::WordUse;
+use crate::engine::simulator::simd::HostVectors;
 use crate::engine::simulator::wave::{WaveFault, fault_in};
 use crate::engine::simulator::write_log::{Ticket, UNACKNOWLEDGED};
 use crate::isa::generated::terascale::{Opcode, WITHOUT_RETURN, WordField};
@@ -218,7 +219,7 @@ impl RunningWave<'_, '_> {
     #[inline(always)]
     fn write_word(&mut self, write: &WordWrite<'_>, lane: usize) -> Result<u32, WaveFault> {
         let rows = &self.wave.rows;
-        let (mut a, mut b) = (rows[write.operands[0]][lane], rows[write.operands[1]][lane]);
+        let [mut a, mut b] = write.operands.map(|row| rows[row][lane]);
         let index = rows[LaneRow::BURST_INDEX][lane];
         let mut offset = (index.wrapping_mul(write.buffer.stride)).wrapping_add(4 * write.distance);
         if let WordExtent::Narrow(bytes) = write.extent {

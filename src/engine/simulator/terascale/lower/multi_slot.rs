@@ -3,9 +3,9 @@
 
 use super::graphics::is_graphics;
 use super::{ClauseLowering, GroupSources, scale};
+use crate::engine::simulator::float::SIGN;
 use crate::engine::simulator::terascale::arithmetic::SHIFT_IN_BYTE;
 use crate::engine::simulator::terascale::doubles::{DoubleFunction, DoubleStep};
-use crate::engine::simulator::terascale::float::SIGN;
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::step::AluAction;
 use crate::engine::simulator::terascale::unsupported::invalid;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::engine::simulator::terascale::float::{SIGN, flushed};
+use crate::engine::simulator::float::SIGN;
+use crate::engine::simulator::terascale::float::flushed;
 use crate::engine::simulator::terascale::rows::LaneRow;
 use crate::engine::simulator::terascale::setup::ChipSetup;
 use crate::runtime::Fault;
