@@ -1,6 +1,6 @@
 //! The index space of a launch: checking its sizes, and numbering its groups and work-items.
 
-use std::array;
+use std::{array, fmt};
 
 use super::signature::Signature;
 use super::{Launch, WorkItemId};
@@ -196,6 +196,6 @@ fn product(sizes: [u32; 3]) -> u128 {
     sizes.into_iter().map(u128::from).product()
 }
 
-fn spell([x, y, z]: [u32; 3]) -> String {
-    format!("{x}x{y}x{z}")
+fn spell([x, y, z]: [u32; 3]) -> impl fmt::Display {
+    fmt::from_fn(move |f| write!(f, "{x}x{y}x{z}"))
 }

@@ -117,19 +117,15 @@ pub(super) fn run<C: Core>(
     Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
+/// Counts through a group, since [`NdRange::work_item`] would divide for each work-item.
 fn local_ids([width, height, depth]: [u32; 3], lanes: usize) -> Vec<[Lanes; 3]> {
     let mut waves = vec![[[0; LANES]; 3]; ((width * height * depth) as usize).div_ceil(lanes)];
-    let mut id = [0; 3];
-    let places = (0..waves.len()).flat_map(|wave| (0..lanes).map(move |lane| (wave, lane)));
-    for (wave, lane) in places.take((width * height * depth) as usize) {
-        for (row, own) in waves[wave].iter_mut().zip(id) {
-            row[lane] = own;
+    let rows = (0..depth).flat_map(|z| (0..height).map(move |y| (y, z)));
+    let mut ids = rows.flat_map(|(y, z)| (0..width).map(move |x| [x, y, z]));
+    for [xs, ys, zs] in &mut waves {
+        for (lane, id) in (0..lanes).zip(&mut ids) {
+            [xs[lane], ys[lane], zs[lane]] = id;
         }
-        id = match id {
-            [x, y, z] if x + 1 < width => [x + 1, y, z],
-            [_, y, z] if y + 1 < height => [0, y + 1, z],
-            [_, _, z] => [0, 0, z + 1],
-        };
     }
     waves
 }

@@ -4,9 +4,10 @@
 
 mod code_cache;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::context::{RunContext, Spares};
 use super::launch::SimulatorOptions;
@@ -37,7 +38,7 @@ pub struct SimulatedDevice<'a> {
     options: SimulatorOptions<'a>,
     memory: Memory,
     /// Each buffer's kind, and its addresses with the guard after them.
-    buffers: HashMap<Buffer, (BufferKind, Range<u64>)>,
+    buffers: FxHashMap<Buffer, (BufferKind, Range<u64>)>,
     pool: AddressAllocator,
     programs: AddressAllocator,
     returns: AddressAllocator,
@@ -62,7 +63,7 @@ impl<'a> SimulatedDevice<'a> {
             subtarget: subtarget.clone(),
             options,
             memory,
-            buffers: HashMap::new(),
+            buffers: FxHashMap::default(),
             pool: AddressAllocator::new(start..POOL + addressable.unwrap_or(MAX_POOL_BYTES)),
             programs: AddressAllocator::new(PROGRAMS),
             returns: AddressAllocator::new(RETURNS),

@@ -1,9 +1,10 @@
 //! The cache of decoded basic blocks. Code can jump anywhere, so a block is decoded when a wave
 //! first reaches it, and kept in a page that all threads share.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use super::control::FlowStep;
 use super::observe::register_name;
@@ -28,7 +29,7 @@ struct CodePage([OnceLock<BasicBlock>; PAGE_WORDS]);
 
 #[derive(Default)]
 pub(super) struct SharedPages {
-    pages: Mutex<HashMap<u64, Arc<CodePage>>>,
+    pages: Mutex<FxHashMap<u64, Arc<CodePage>>>,
     steps: AtomicUsize,
     has_foreign_code: AtomicBool,
 }
