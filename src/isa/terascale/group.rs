@@ -130,8 +130,8 @@ impl Group {
             Some(SourceKind::Literal | SourceKind::Direct) => 2,
             _ => 0,
         };
-        let sources = self.each().flat_map(|it| (0..3).map(|n| it.source(n)));
-        sources.map(needs).max().unwrap_or(0)
+        let most = |it: &Instruction| (0..3).fold(0, |most, n| most.max(needs(it.source(n))));
+        self.each().map(most).max().unwrap_or(0)
     }
 
     /// What the group takes from the queues of local memory: whether it reads each, and pops.
@@ -152,7 +152,7 @@ impl Group {
 
     /// How many values wait in each queue after the group, given how many did before.
     pub fn queued_after(&self, before: [u32; 2]) -> [u32; 2] {
-        let pops = self.queue_reads().1.into();
+        let pops = u32::from(before != [0; 2] && self.queue_reads().1);
         [0, 1].map(|queue| {
             let added = self.each().filter(|it| it.row().queued > queue).count();
             before[usize::from(queue)].saturating_sub(pops) + added as u32

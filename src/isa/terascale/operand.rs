@@ -140,7 +140,8 @@ pub(crate) struct RegisterUse {
 
 impl Instruction {
     /// The `n`th source of an ALU instruction, whether or not the instruction uses it.
-    #[inline]
+    /// Most callers want only one of its fields, hence `inline(always)`.
+    #[inline(always)]
     pub(crate) fn source(&self, n: usize) -> AluSource {
         let select = self.get(SOURCE_FIELDS[n].select) as u16;
         AluSource {
@@ -182,9 +183,8 @@ impl Instruction {
     }
 
     pub(crate) fn reads_address(&self) -> bool {
-        let is_relative = |register: RegisterChannel| register.relative;
-        self.indexes_by_address()
-            && (self.destination().is_some_and(is_relative) || self.sources().any(|it| it.relative))
+        let writes_relative = self.is_set(WordField::DstRel) && self.destination().is_some();
+        (writes_relative || self.sources().any(|it| it.relative)) && self.indexes_by_address()
     }
 
     /// On Cayman `MOVA_INT` can load other registers than `AR`.

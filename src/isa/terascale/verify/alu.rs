@@ -177,10 +177,11 @@ impl ProgramVerifier<'_> {
             let message = "it depends on the predicate, which no earlier group of this clause sets";
             self.report(offset, "carried-value", message);
         }
-        if instruction.reads_address() && !state.has_address {
+        let reads_address = instruction.reads_address();
+        if reads_address && !state.has_address {
             let message = "it is indexed by AR, which no earlier group of this clause loads";
             self.report(offset, "carried-value", message);
-        } else if instruction.reads_address() && group.each().any(|it| it.loads_address()) {
+        } else if reads_address && group.each().any(|it| it.loads_address()) {
             self.report(
                 offset,
                 "slot",
