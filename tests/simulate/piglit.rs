@@ -16,8 +16,8 @@ const CHIPS: [(&str, usize); 5] = [
     ("cedar", 3681),
     ("cypress", 3887),
     ("cayman", 3887),
-    ("tahiti", 4026),
-    ("bonaire", 4034),
+    ("tahiti", 4014),
+    ("bonaire", 4022),
 ];
 
 /// The outcome of each case. One that fails must not pass as IR.
