@@ -42,7 +42,6 @@ fn main() {
         Stock::new(&toolchain, device.parse::<Chip>().unwrap().processor()).command(
             source,
             options,
-            "-c",
             &scratch.path().join(name),
         )
     };

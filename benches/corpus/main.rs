@@ -5,7 +5,6 @@
 //! It fails if a program is lost or ends in a fault. Stock clang's results are kept under
 //! `target/corpus/`, where `DEVICE.tsv` and `DEVICE.real.tsv` get a line for each program.
 
-mod quality;
 mod real;
 mod stock;
 
@@ -14,7 +13,6 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use quality::Quality;
 use radeon_target::codegen::{Compiler, Emit, Error, ErrorKind, Options, Output, Severity};
 use radeon_target::inspect::CompiledObject;
 use radeon_target::{Environment, Subtarget, Toolchain};
@@ -25,9 +23,6 @@ const DEVICES: [&str; 7] = [
     "cedar", "cypress", "barts", "cayman", "tahiti", "bonaire", "rv770",
 ];
 
-/// One of each family: measuring code takes a second run of both compilers.
-const MEASURED: [&str; 2] = ["cypress", "tahiti"];
-
 #[derive(Default)]
 struct Tally {
     /// Programs that compile: ours, then stock's; of the sample, then of all.
@@ -37,18 +32,17 @@ struct Tally {
     faults: usize,
     disagreements: usize,
     causes: BTreeMap<String, usize>,
-    quality: Quality,
 }
 
 impl Tally {
-    /// Counts one program, and returns stock clang's object if that is whole.
-    fn count(&mut self, ours: bool, stock: Outcome, in_sample: bool) -> Option<CompiledObject> {
+    /// Counts one program, and returns whether stock clang's object is whole.
+    fn count(&mut self, ours: bool, stock: Outcome, in_sample: bool) -> bool {
         self.stock_crashes += usize::from(matches!(stock, Outcome::Crash));
         let theirs = stock
             .output()
             .map(|bytes| CompiledObject::parse(&bytes).unwrap());
-        let theirs = theirs.filter(|object| object.undefined_symbols().is_empty());
-        for (side, compiled) in [ours, theirs.is_some()].into_iter().enumerate() {
+        let theirs = theirs.is_some_and(|object| object.undefined_symbols().is_empty());
+        for (side, compiled) in [ours, theirs].into_iter().enumerate() {
             self.compiled[side][0] += usize::from(compiled && in_sample);
             self.compiled[side][1] += usize::from(compiled);
         }
@@ -125,7 +119,6 @@ fn compare_on_piglit(
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|---|");
     let mut failed = false;
-    let mut quality = String::new();
     for device in &devices {
         let tally = measure(device, programs, also_check);
         let Tally {
@@ -139,15 +132,6 @@ fn compare_on_piglit(
             "| {device} | {sample} | {stock_sample} | {all} | {stock_all} | {stock_crashes} | {lost} | {faults} | {} |",
             tally.causes()
         );
-        if tally.quality.programs() > 0 {
-            let [instructions, registers] = tally.quality.means();
-            writeln!(
-                quality,
-                "| {device} | {} | {instructions:.3} | {registers:.3} |",
-                tally.quality.programs()
-            )
-            .unwrap();
-        }
         if also_check {
             eprintln!(
                 "{device}: check and compile disagree on {} programs",
@@ -156,9 +140,6 @@ fn compare_on_piglit(
         }
         failed |= lost + faults + tally.disagreements > 0;
     }
-    println!(
-        "\n| device | programs | instructions, ours/stock | registers, ours/stock |\n|---|--:|--:|--:|\n{quality}"
-    );
     failed
 }
 
@@ -171,45 +152,24 @@ fn measure(device: &str, programs: &[piglit::Program], also_check: bool) -> Tall
         kept,
     } = Rivals::new(device);
     let sources: Vec<_> = programs.iter().map(|it| source!(it)).collect();
-    let emit = if MEASURED.contains(&device) {
-        Emit::Assembly
-    } else {
-        Emit::Object
-    };
-
     let (mut tally, mut lines) = (Tally::default(), String::new());
     compiler.compile_all(
         &sources,
         std::slice::from_ref(&subtarget),
-        emit,
+        Emit::Object,
         |index, _, ours| {
             let program = &programs[index];
-            let run_stock = |mode, extension| {
-                stock.compile_once(
-                    &program.source,
-                    &program.options,
-                    mode,
-                    &kept.join(format!("{}.{extension}", program.name)),
-                )
-            };
-            let theirs = tally.count(ours.is_ok(), run_stock("-c", "o"), program.in_sample);
+            let output = kept.join(format!("{}.o", program.name));
+            let theirs = stock.compile_once(&program.source, &program.options, &output);
+            let stock_compiles = tally.count(ours.is_ok(), theirs, program.in_sample);
             if also_check {
                 let checked = compiler.check(&sources[index], &subtarget);
                 tally.disagreements +=
                     usize::from(checked.as_deref() != ours.as_ref().map(Output::diagnostics));
             }
-            let note = match (&ours, &theirs) {
-                (Ok(ours), Some(theirs)) if emit == Emit::Assembly => {
-                    let assembly = run_stock("-S", "s").output().unwrap();
-                    let object = CompiledObject::parse(ours.object()).unwrap();
-                    let ratio = tally.quality.add(
-                        (&object, str::from_utf8(ours.bytes()).unwrap()),
-                        (theirs, str::from_utf8(&assembly).unwrap()),
-                    );
-                    format!("ok\t{ratio:.3}")
-                }
-                (Ok(_), _) => "ok".into(),
-                (Err(error), _) => refusal(&mut tally, error, theirs.is_some()),
+            let note = match &ours {
+                Ok(_) => "ok".into(),
+                Err(error) => refusal(&mut tally, error, stock_compiles),
             };
             writeln!(lines, "{}\t{note}", program.name).unwrap();
         },

@@ -50,11 +50,11 @@ fn measure<'a>(device: &str, programs: &'a [apps::App]) -> (Tally, (Duration, &'
         slowest = slowest.max((time, &program.name));
 
         let kept = rivals.kept.join(format!("{}.o", program.name));
-        let outcome = (rivals.stock).compile_once(&program.source, &program.options, "-c", &kept);
-        let theirs = tally.count(ours.is_ok(), outcome, false);
+        let outcome = (rivals.stock).compile_once(&program.source, &program.options, &kept);
+        let stock_compiles = tally.count(ours.is_ok(), outcome, false);
         let note = match ours {
             Ok(_) => "ok".into(),
-            Err(error) => refusal(&mut tally, &error, theirs.is_some()),
+            Err(error) => refusal(&mut tally, &error, stock_compiles),
         };
         writeln!(lines, "{}\t{:.1}\t{note}", program.name, time.as_secs_f64()).unwrap();
     }

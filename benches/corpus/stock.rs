@@ -40,8 +40,9 @@ impl Stock {
             libclc,
         }
     }
-    /// The command for one source file; `mode` is `-c` or `-S`.
-    pub fn command(&self, source: &Path, options: &[String], mode: &str, output: &Path) -> Command {
+
+    /// The command that compiles one source file to an object.
+    pub fn command(&self, source: &Path, options: &[String], output: &Path) -> Command {
         let mut command = Command::new(&self.clang);
         command.args([
             "-target",
@@ -49,7 +50,7 @@ impl Stock {
             &format!("-mcpu={}", self.processor),
         ]);
         command
-            .args(["-O2", "-fno-crash-diagnostics", mode, "-x", "cl"])
+            .args(["-O2", "-fno-crash-diagnostics", "-c", "-x", "cl"])
             .args(options);
         if let Some(libclc) = &self.libclc {
             command
@@ -66,17 +67,11 @@ impl Stock {
     }
 
     /// Compiles into `output`, unless an earlier run left its outcome there.
-    pub fn compile_once(
-        &self,
-        source: &Path,
-        options: &[String],
-        mode: &str,
-        output: &Path,
-    ) -> Outcome {
+    pub fn compile_once(&self, source: &Path, options: &[String], output: &Path) -> Outcome {
         let record = output.with_added_extension("status");
         let status = fs::read_to_string(&record).unwrap_or_else(|_| {
             fs::create_dir_all(output.parent().unwrap()).unwrap();
-            let clang = self.command(source, options, mode, output);
+            let clang = self.command(source, options, output);
             let mut limited = Command::new("timeout");
             limited
                 .arg("300")
