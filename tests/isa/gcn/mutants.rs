@@ -136,7 +136,7 @@ fn most_weakened_waits_of_a_sample_of_piglit_are_found() {
 }
 
 #[test]
-#[ignore = "takes half an hour, and the packages of the real programs"]
+#[ignore = "takes ten minutes in a release build, and the packages of the real programs"]
 fn weakened_waits_of_all_programs() {
     let tests = piglit::programs()
         .into_iter()
