@@ -168,7 +168,7 @@ real!(f64, u64, Double);
 #[inline(always)]
 pub(super) fn multiply_add_unless_tiny(host: HostVectors, [a, b, c]: [&Lanes; 3]) -> Option<Lanes> {
     // Checked before the product, since some hosts multiply subnormal values very slowly.
-    if has_tiny(host, &[a, b]) {
+    if has_tiny(host, [a, b]) {
         return None;
     }
     let product = |lane: usize| f32::from_bits(a[lane]) * f32::from_bits(b[lane]);
@@ -179,13 +179,13 @@ pub(super) fn multiply_add_unless_tiny(host: HostVectors, [a, b, c]: [&Lanes; 3]
 #[inline(always)]
 pub(super) fn add_unless_tiny(host: HostVectors, [a, b, _]: [&Lanes; 3]) -> Option<Lanes> {
     let sums = lanes::each(|lane| (f32::from_bits(a[lane]) + f32::from_bits(b[lane])).to_bits());
-    (!has_tiny(host, &[&sums])).then_some(sums)
+    (!has_tiny(host, [&sums])).then_some(sums)
 }
 
 /// Whether a float is below 2^-99, and not zero. Beside a larger sum, a subnormal term is lost in
 /// rounding anyway.
 #[inline(always)]
-fn has_tiny(host: HostVectors, rows: &[&Lanes]) -> bool {
+fn has_tiny<const N: usize>(host: HostVectors, rows: [&Lanes; N]) -> bool {
     // Orders by falling magnitude, with zero first.
     let key = |bits: u32| (bits << 1).wrapping_neg();
     host.any_above(rows, key((127 - 99) << 23), key)

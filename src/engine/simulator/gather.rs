@@ -50,14 +50,14 @@ impl Gather {
     ) -> Option<()> {
         // A misaligned place gives an index past the end.
         let kept = u32::MAX >> 2 | (bytes - 1) << 30;
-        self.indices.0 = lanes::each(|lane| places[lane].rotate_right(2) & kept);
+        let indices = lanes::each(|lane| places[lane].rotate_right(2) & kept);
+        let last = words.min(1 << 30).checked_sub(1)? as u32;
+        if host.any_above([&indices], last, |index| index) {
+            return None;
+        }
+        (self.indices.0, self.lanes, self.bytes) = (indices, lanes, bytes);
         if bytes < 4 {
             self.first_bits.0 = lanes::each(|lane| 8 * (places[lane] % 4));
-        }
-        (self.lanes, self.bytes) = (lanes, bytes);
-        let last = words.min(1 << 30).checked_sub(1)? as u32;
-        if host.any_above(&[&self.indices.0], last, |index| index) {
-            return None;
         }
         // Where some lanes are inactive, a pattern is too rare to look for.
         self.pattern = match lanes {

@@ -155,7 +155,7 @@ impl RunningWave<'_, '_> {
             };
             if let AluAction::Deactivate(row, how) = step.action {
                 progress.leaving = progress.leaving.map(|leaving| leaving & !lanes);
-                progress.leaving[how as usize] |= self.nonzero(row) & lanes;
+                progress.leaving[how as usize] |= host.nonzero(&self.wave.rows[row]) & lanes;
             } else {
                 self.wave.at = step.at;
                 if let AluAction::Barrier = step.action {
