@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::gather::{Component, Gather};
 use super::lanes::{self, LANES, Lanes};
@@ -152,10 +152,21 @@ impl<'m> Coalescer<'m> {
         log: &mut WriteLog,
         by: Writer,
     ) {
-        // Another thread may be storing to a word's other bytes.
-        for lane in lanes::members(self.gather.lanes) {
-            let word = &self.words[self.gather.indices.0[lane] as usize];
-            word.update(AcqRel, Acquire, |old| old & !masks[lane] | values[lane]);
+        let indices = &self.gather.indices.0;
+        let mut members = lanes::members(self.gather.lanes).peekable();
+        while let Some(first) = members.next() {
+            // Neighbours often fill a word together, which spares the host a slow atomic update.
+            let (mut mask, mut value) = (masks[first], values[first]);
+            while let Some(lane) = members.next_if(|&lane| indices[lane] == indices[first]) {
+                (mask, value) = (mask | masks[lane], value & !masks[lane] | values[lane]);
+            }
+            let word = &self.words[indices[first] as usize];
+            if mask == u32::MAX {
+                word.store(value, Release);
+            } else {
+                // Another thread may be storing to the word's other bytes.
+                word.update(AcqRel, Acquire, |old| old & !mask | value);
+            }
         }
         self.note(0, lanes::each(|lane| masks[lane] | values[lane]), log, by);
     }
@@ -198,6 +209,42 @@ mod tests {
             };
             let access = coalescer.resolve(HostVectors::detect(), 0, &wanted);
             assert_eq!(access.unwrap().written_span(2), span);
+        }
+    }
+
+    #[test]
+    fn a_masked_store_leaves_what_the_lanes_would_in_turn() {
+        let (mut random, host) = (fastrand::Rng::with_seed(1), HostVectors::detect());
+        let (mut memory, mut expected) = (Memory::new(), [0u32; LANES]);
+        memory.map("it", 0x1000, &[0; 4 * LANES]).unwrap();
+        let (mut coalescer, mut log) = (Coalescer::new(&memory), WriteLog::default());
+        for _ in 0..500 {
+            let (run, words) = (random.usize(1..8), random.usize(1..LANES));
+            let indices = lanes::each(|lane| (lane / run % words) as u32);
+            let masks: Lanes = std::array::from_fn(|lane| 0xff << (8 * (lane % 4)));
+            let masks = masks.map(|it| *random.choice(&[it, it, it, 0, 0xffff, !0]).unwrap());
+            let values = masks.map(|it| random.u32(..) & (it | 1));
+            let wanted = WaveAddresses {
+                base: 0x1000,
+                mask: u64::MAX,
+                offsets: LaneOffsets {
+                    indices: &indices,
+                    stride: 4,
+                    added: 0,
+                },
+                end: u64::MAX,
+                lanes: random.u64(..) | random.u64(..),
+                bytes: 4,
+                words: 1,
+            };
+            let access = coalescer.resolve(host, 0, &wanted).unwrap();
+            access.store_masked(&masks, &values, &mut log, Writer::default());
+            for lane in lanes::members(wanted.lanes) {
+                let word = &mut expected[indices[lane] as usize];
+                *word = *word & !masks[lane] | values[lane];
+            }
+            let stored = memory.read(0x1000, 4 * LANES).unwrap();
+            assert_eq!(stored, expected.map(u32::to_le_bytes).as_flattened());
         }
     }
 
