@@ -20,14 +20,16 @@ const CHIPS: [(&str, usize); 5] = [
     ("bonaire", 4022),
 ];
 
-/// The outcome of each case. One that fails must not pass as IR.
+/// The outcome of each case. One that fails must not pass as IR, unless its program is for a later chip.
 fn run(compiler: &Compiler, program: &Program, chip: &str) -> Vec<Outcome> {
     let file = TestFile::read(&program.test).unwrap();
     let run = |tester: Tester| tester.run(&file, &subtarget(chip)).unwrap();
     let mut as_ir = None;
     let results = run(Tester::with_engine(&Simulator::with_compiler(compiler)));
     for (place, case) in results.iter().enumerate() {
-        if case.outcome().status() == Status::Failed {
+        // Such assembly stops the whole build, but as IR only the cases that reach it.
+        let is_for_later_chip = case.reason().contains("is no instruction of any chip");
+        if case.outcome().status() == Status::Failed && !is_for_later_chip {
             let as_ir = as_ir.get_or_insert_with(|| run(Tester::with_engine(compiler)));
             let (status, name) = (as_ir[place].outcome().status(), program.test.display());
             assert_ne!(status, Status::Passed, "{name} on {chip}: {case:?}");
